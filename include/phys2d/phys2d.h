@@ -1,0 +1,9 @@
+/* phys2d: a 2D collision simulator of balls and segments. The manual is phys2d(3). */
+#ifndef PHYS2D_PHYS2D_H
+#define PHYS2D_PHYS2D_H
+
+#include <phys2d/base.h>
+#include <phys2d/body.h>
+#include <phys2d/world.h>
+
+#endif

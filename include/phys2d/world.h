@@ -1,0 +1,93 @@
+/* A world: its settings, its clock, and what happened in its last tick.
+ * One thread at a time may use a world; different worlds share nothing. */
+#ifndef PHYS2D_WORLD_H
+#define PHYS2D_WORLD_H
+
+#include <phys2d/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Start from phys2d_settings_of. */
+typedef struct phys2d_settings {
+    size_t struct_size;
+    phys2d_vec size;    /* m: the box from 0,0 to here */
+    phys2d_vec gravity; /* m/s² */
+    double floor;       /* friction of the table that a top-down world lies on */
+    double drag;        /* kg/m: a force of drag times speed² against the motion */
+    double bounce;      /* of the walls */
+    double friction;    /* of the walls */
+    double rate;        /* ticks a second */
+    int64_t walls;      /* 1 for four segments named left, right, bottom and top; else 0 */
+    int64_t sleep;      /* 1 to spare work on bodies at rest; else 0 */
+} phys2d_settings;
+
+typedef enum phys2d_event_kind {
+    PHYS2D_IMPACT = 0,
+    PHYS2D_ENTER = 1, /* a came to overlap the sensor b */
+    PHYS2D_LEAVE = 2,
+    PHYS2D_SNAP = 3 /* the link b, which began at the ball a, broke */
+} phys2d_event_kind;
+
+typedef struct phys2d_event {
+    size_t struct_size;
+    int64_t kind;                /* a phys2d_event_kind */
+    double time;                 /* s since the world began: the moment within the tick */
+    phys2d_id a, b;              /* a is a ball wherever one takes part; either may be gone */
+    const char *a_name, *b_name; /* the world's; they last until the next add or step */
+    phys2d_vec point;            /* m */
+    double impulse;              /* N s, along the normal or the link; 0 for a sensor */
+} phys2d_event;
+
+/* Fills *settings, whose struct_size is set, with a level's defaults and a size of 1 by 1. */
+PHYS2D_API phys2d_status phys2d_settings_defaults(phys2d_settings *settings);
+
+static inline phys2d_settings phys2d_settings_of(double width, double height)
+{
+    phys2d_settings settings = PHYS2D_INIT(phys2d_settings);
+    (void)phys2d_settings_defaults(&settings);
+    settings.size.x = width;
+    settings.size.y = height;
+    return settings;
+}
+
+/* Makes a world that holds only its walls. Fails with PHYS2D_ERR_RANGE or PHYS2D_ERR_MEMORY. */
+PHYS2D_API phys2d_status phys2d_world_create(const phys2d_settings *settings, phys2d_world **world);
+
+/* Makes a world with the same ids that will go on exactly as this one does. */
+PHYS2D_API phys2d_status phys2d_world_copy(const phys2d_world *world, phys2d_world **copy);
+
+/* NULL is allowed. */
+PHYS2D_API void phys2d_world_destroy(phys2d_world *world);
+
+PHYS2D_API phys2d_status phys2d_world_settings(const phys2d_world *world,
+                                               phys2d_settings *settings);
+
+/* About how many bytes a copy of the world takes. */
+PHYS2D_API size_t phys2d_world_bytes(const phys2d_world *world);
+
+/* The most threads that a step may use; 0, the default, for as many as help. The result is the
+ * same for any number. Fails with PHYS2D_ERR_RANGE. */
+PHYS2D_API phys2d_status phys2d_world_set_threads(phys2d_world *world, int threads);
+
+/* Advances one tick, then clears the forces. Fails only with PHYS2D_ERR_MEMORY. */
+PHYS2D_API phys2d_status phys2d_world_step(phys2d_world *world);
+
+/* The ticks done so far, and the same in seconds. */
+PHYS2D_API uint64_t phys2d_world_ticks(const phys2d_world *world);
+PHYS2D_API double phys2d_world_time(const phys2d_world *world);
+
+/* How many bodies can move and do not sleep. At 0, a step changes only the clock. */
+PHYS2D_API size_t phys2d_world_awake(const phys2d_world *world);
+
+/* The events of the last tick, in order of time. Fails with PHYS2D_ERR_RANGE past the last. */
+PHYS2D_API size_t phys2d_event_count(const phys2d_world *world);
+PHYS2D_API phys2d_status phys2d_event_get(const phys2d_world *world, size_t index,
+                                          phys2d_event *event);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

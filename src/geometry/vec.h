@@ -1,0 +1,144 @@
+/* Vectors, boxes and nearest points. Only + - * / and sqrt, which give the same bits everywhere. */
+#ifndef P2_VEC_H
+#define P2_VEC_H
+
+#include <phys2d/base.h>
+
+#include <math.h>
+
+typedef phys2d_vec vec;
+
+struct p2_box {
+    vec low, high;
+};
+
+static inline double p2_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double p2_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double p2_clamp(double value, double low, double high)
+{
+    return p2_min(p2_max(value, low), high);
+}
+
+static inline vec vec_add(vec a, vec b)
+{
+    return (vec){a.x + b.x, a.y + b.y};
+}
+
+static inline vec vec_sub(vec a, vec b)
+{
+    return (vec){a.x - b.x, a.y - b.y};
+}
+
+static inline vec vec_scale(vec a, double s)
+{
+    return (vec){a.x * s, a.y * s};
+}
+
+/* a + s b */
+static inline vec vec_step(vec a, vec b, double s)
+{
+    return (vec){a.x + b.x * s, a.y + b.y * s};
+}
+
+static inline double vec_dot(vec a, vec b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline double vec_cross(vec a, vec b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+/* A quarter turn anticlockwise. */
+static inline vec vec_left(vec a)
+{
+    return (vec){-a.y, a.x};
+}
+
+static inline double vec_square(vec a)
+{
+    return vec_dot(a, a);
+}
+
+static inline double vec_length(vec a)
+{
+    return sqrt(vec_square(a));
+}
+
+static inline bool vec_is_zero(vec a)
+{
+    return a.x == 0 && a.y == 0;
+}
+
+/* The direction of a, or `fallback` if it has none. */
+static inline vec vec_unit(vec a, vec fallback)
+{
+    double length = vec_length(a);
+    return length > 0 ? (vec){a.x / length, a.y / length} : fallback;
+}
+
+/* a, shortened to at most `limit`. */
+static inline vec vec_cap(vec a, double limit)
+{
+    return vec_square(a) > limit * limit ? vec_scale(a, limit / vec_length(a)) : a;
+}
+
+/* a, turned by the angle whose cosine and sine `turn` holds. */
+static inline vec vec_turn(vec a, vec turn)
+{
+    return (vec){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
+}
+
+/* The cosine and sine of an angle. The C library's differ from one system to the next. */
+vec p2_turn(double angle);
+
+/* How far from a to b, 0 to 1, the segment is nearest to a point. */
+static inline double p2_nearest_share(vec a, vec b, vec point)
+{
+    vec along = vec_sub(b, a);
+    double square = vec_square(along);
+    return square > 0 ? p2_clamp(vec_dot(vec_sub(point, a), along) / square, 0, 1) : 0;
+}
+
+/* The shortest vector from a segment to a point. Beside the segment it is an exact multiple of the
+ * normal, so that a level floor pushes straight up. */
+static inline vec p2_from_segment(vec a, vec b, vec point)
+{
+    vec along = vec_sub(b, a), offset = vec_sub(point, a);
+    double reach = vec_dot(offset, along), square = vec_square(along);
+    if (reach <= 0)
+        return offset;
+    if (reach >= square)
+        return vec_sub(point, b);
+    return vec_scale(vec_left(along), vec_cross(along, offset) / square);
+}
+
+/* The box about a segment, widened by a margin. */
+static inline struct p2_box p2_box_about(vec a, vec b, double margin)
+{
+    return (struct p2_box){{p2_min(a.x, b.x) - margin, p2_min(a.y, b.y) - margin},
+                           {p2_max(a.x, b.x) + margin, p2_max(a.y, b.y) + margin}};
+}
+
+static inline struct p2_box p2_box_join(struct p2_box a, struct p2_box b)
+{
+    return (struct p2_box){{p2_min(a.low.x, b.low.x), p2_min(a.low.y, b.low.y)},
+                           {p2_max(a.high.x, b.high.x), p2_max(a.high.y, b.high.y)}};
+}
+
+/* Boxes that only touch do meet. */
+static inline bool p2_boxes_meet(struct p2_box a, struct p2_box b)
+{
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
+}
+
+#endif

@@ -1,0 +1,232 @@
+/* What a world holds.
+ *
+ * A body has a slot, which is its id and never moves, and a record in the array of its kind, which
+ * does. Slots follow the order of the file, so no result may depend on their values. The arrays are
+ * kept in an order that comes from the bodies' data, and work is done in that order. */
+#ifndef P2_WORLD_H
+#define P2_WORLD_H
+
+#include "base/array.h"
+#include "geometry/tree.h"
+#include "geometry/vec.h"
+
+#include <phys2d/body.h>
+#include <phys2d/world.h>
+
+/* A slot: a body's identity, and what a tick seldom needs. */
+struct p2_body {
+    uint32_t generation;     /* odd while in use */
+    uint32_t index;          /* in balls, outlines or links */
+    uint32_t previous, next; /* in the order of adding; `next` also chains the free slots */
+    uint32_t name;           /* an offset in world->names */
+    uint32_t first_key;      /* plus an edge's number, names that edge from tick to tick */
+    uint32_t link_count;     /* of a ball */
+    uint8_t kind, role, color, flags; /* as in phys2d_body */
+    double mass, rolling, max_speed;
+    vec force, drive; /* N, for this tick */
+};
+
+/* Bits of the `flags` of a ball, outline or link. */
+enum {
+    P2_FIXED = 1 << 0,      /* it does not move: a peg, a sensor, an outline that is no motor */
+    P2_KNOT = 1 << 1,       /* it cannot spin */
+    P2_GONE = 1 << 2,       /* sunk or snapped in this tick, and removed at its end */
+    P2_LINKED = 1 << 3,     /* a ball with links */
+    P2_SPECIAL = 1 << 4,    /* a ball whose slot holds a force, a drive, rolling or a speed cap */
+    P2_SUPPORTED = 1 << 5,  /* a contact or link acted on it in the last slice */
+    P2_CROWDED = 1 << 6,    /* another ball pressed on it in the last slice */
+    P2_HEMMED = 1 << 7,     /* supported, with another ball all but touching */
+    P2_RIGGED = 1 << 8,     /* the rig moves it in this slice */
+    P2_OVERLAPPED = 1 << 9, /* it may lie in another body, and need easing out */
+    P2_CLOSED = 1 << 10,    /* an outline whose last point joins its first */
+    P2_GHOST = 1 << 11      /* a link that hits nothing */
+};
+
+struct p2_rest {
+    uint32_t island; /* 0 while awake; bodies that sleep together share a number */
+    float still;     /* s for which it has barely moved */
+};
+
+struct p2_ball {
+    vec position, velocity;
+    double radius;
+    double inverse_mass; /* 0 if fixed */
+    double bounce, friction;
+    double angle, spin;
+    uint32_t body; /* its slot */
+    uint32_t flags;
+    struct p2_rest rest;
+    uint32_t first_load, load_count; /* its range of world->loads */
+};
+
+/* A segment, chain or polygon. It is free if it has an inverse inertia, and otherwise a motor
+ * unless P2_FIXED. Its anchor is its pivot, or else its centre of mass. A laid point p is now at
+ *     anchor + shift + turn(angle) (p - anchor). */
+struct p2_outline {
+    vec anchor, centre;     /* as laid */
+    vec shift, velocity;    /* of the anchor */
+    double angle, spin;     /* about the anchor */
+    double inverse_mass;    /* 0 if pivoted */
+    double inverse_inertia; /* about the anchor */
+    double extent;          /* m, from the anchor to its farthest point */
+    double radius, bounce, friction;
+    uint32_t first_point, point_count; /* its range of world->points */
+    uint32_t body;
+    uint32_t flags;
+    struct p2_rest rest;
+};
+
+struct p2_link {
+    uint32_t a, b; /* the slots of its balls */
+    uint32_t body;
+    uint32_t flags;
+    double radius, length, stiffness, damping, strength;
+    double tension; /* N */
+};
+
+/* An edge of a fixed outline, motor or sensor, or a fixed ball as an edge of no length. */
+struct p2_obstacle {
+    vec a, b; /* at the start of the slice */
+    double radius, bounce, friction;
+    uint32_t body;
+    uint32_t key;   /* the same from tick to tick, and no other edge's */
+    uint32_t motor; /* its index in world->outlines if it moves, else P2_NONE */
+};
+
+/* What a lasting contact of the ball solver carried at the end of the last slice. */
+struct p2_load {
+    uint32_t partner;      /* the other ball's slot, or P2_OBSTACLE_KEY plus an obstacle's key */
+    float normal, tangent; /* force over the pair's reduced mass, m/s² */
+};
+#define P2_OBSTACLE_KEY 0x80000000U
+
+/* The same for a contact of the rig, which alone gives the fields their meaning. */
+struct p2_grip {
+    uint64_t first, second;
+    double value[4];
+};
+
+/* A body and a sensor that overlap. */
+struct p2_insider {
+    uint32_t body, sensor;
+};
+
+struct p2_event {
+    double time, impulse;
+    vec point;
+    phys2d_id a, b;
+    uint32_t a_name, b_name;
+    uint32_t kind, serial;
+};
+
+struct p2_scratch;
+
+struct phys2d_world {
+    phys2d_settings settings;
+    uint64_t ticks;
+
+    /* Who exists. */
+    P2_ARRAY(struct p2_body) bodies;
+    uint32_t first_body, last_body, free_body, body_count;
+    P2_ARRAY(char) names;
+    p2_indices name_table;
+    P2_ARRAY(vec) points;
+    size_t dead_name_bytes, dead_points;
+    uint32_t next_key;
+    uint32_t name_counters[PHYS2D_LINK + 1];
+
+    /* What a tick changes. */
+    P2_ARRAY(struct p2_ball) balls;
+    P2_ARRAY(struct p2_outline) outlines; /* those that move come first */
+    P2_ARRAY(struct p2_link) links;
+    P2_ARRAY(struct p2_load) loads;
+    P2_ARRAY(struct p2_grip) grips;
+    P2_ARRAY(struct p2_insider) insiders;
+    P2_ARRAY(struct p2_event) events;
+    struct p2_pace {
+        uint32_t next_island;
+        float substep_rate; /* substeps a second that the ball solver's loads last called for */
+    } pace;
+
+    /* Changes since the last tick. */
+    p2_indices pushed;    /* slots that hold a force or a drive */
+    bool unsorted;        /* the arrays are out of their order */
+    bool obstacles_stale; /* a fixed body came, went or moved */
+    bool disturbed;       /* something changed, so even a world at rest needs a tick */
+    bool wake_all;        /* what sleeps may have lost its support */
+    size_t awake;         /* as of the last tick */
+
+    /* Derived from the above at the start of a slice; a copy of the world starts without them. */
+    size_t moving_outlines;
+    P2_ARRAY(struct p2_obstacle) obstacles; /* fixed ones and sensors, then the motors' */
+    size_t fixed_obstacles;
+    struct p2_tree fixed_tree, sensor_tree;
+    struct p2_tree motor_tree; /* its boxes cover the slice's whole motion */
+
+    int threads;
+    int widest_lanes; /* 0 for the best that the processor has; tests ask for less */
+    struct p2_scratch *scratch;
+};
+
+/* A tick is cut into equal slices, most often one. Times within a slice count from its start. */
+struct p2_slice {
+    double start; /* s since the world began */
+    double span;  /* s */
+};
+
+static inline struct p2_ball *p2_ball_in(const phys2d_world *world, uint32_t slot)
+{
+    return &world->balls.at[world->bodies.at[slot].index];
+}
+
+static inline phys2d_id p2_id_of(const phys2d_world *world, uint32_t slot)
+{
+    return (phys2d_id){(uint64_t)world->bodies.at[slot].generation << 32 | slot};
+}
+
+/* The slot that an id names, or P2_NONE. */
+static inline uint32_t p2_slot_of(const phys2d_world *world, phys2d_id id)
+{
+    uint32_t slot = (uint32_t)id.bits, generation = (uint32_t)(id.bits >> 32);
+    bool live = slot < world->bodies.count && generation % 2 == 1 &&
+                world->bodies.at[slot].generation == generation;
+    return live ? slot : P2_NONE;
+}
+
+static inline const char *p2_name_of(const phys2d_world *world, uint32_t slot)
+{
+    return world->names.at + world->bodies.at[slot].name;
+}
+
+/* A uniform disc has I = m r²/2. */
+static inline double p2_ball_inverse_inertia(const struct p2_ball *ball)
+{
+    return ball->flags & P2_KNOT ? 0 : 2 * ball->inverse_mass / (ball->radius * ball->radius);
+}
+
+static inline bool p2_outline_is_free(const struct p2_outline *outline)
+{
+    return outline->inverse_inertia > 0;
+}
+
+/* Edge i runs from point i to point (i + 1) % point_count. */
+static inline uint32_t p2_edge_count(const struct p2_outline *outline)
+{
+    return outline->point_count - !(outline->flags & P2_CLOSED);
+}
+
+/* Where a laid point of an outline is now, given turn = p2_turn(outline->angle). An outline that
+ * has not moved keeps the very doubles it was given. */
+static inline vec p2_outline_place(const struct p2_outline *outline, vec turn, vec laid)
+{
+    if (outline->angle == 0)
+        return vec_add(laid, outline->shift);
+    vec arm = vec_turn(vec_sub(laid, outline->anchor), turn);
+    return vec_add(vec_add(outline->anchor, outline->shift), arm);
+}
+
+/* Notes an event between two slots, at a time since the world began. False if out of memory. */
+bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint32_t a, uint32_t b,
+                  vec point, double impulse);
+
+#endif
