@@ -4,6 +4,8 @@
 
 #include <phys2d/base.h>
 #include <phys2d/body.h>
+#include <phys2d/query.h>
+#include <phys2d/raster.h>
 #include <phys2d/world.h>
 
 #endif

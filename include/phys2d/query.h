@@ -1,0 +1,87 @@
+/* Questions about a world: what meets, what is where, and the sums that mechanics conserves.
+ * None of them changes the world. */
+#ifndef PHYS2D_QUERY_H
+#define PHYS2D_QUERY_H
+
+#include <phys2d/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum phys2d_meeting_kind {
+    PHYS2D_APART = 0,
+    PHYS2D_CROSS = 1,  /* one shared point, an end of neither */
+    PHYS2D_TOUCH = 2,  /* one shared point, an end of either */
+    PHYS2D_OVERLAP = 3 /* a shared stretch */
+} phys2d_meeting_kind;
+
+/* Two edges whose centre lines meet. Edge i of a body runs from its point i to the next. */
+typedef struct phys2d_meeting {
+    size_t struct_size;
+    int64_t kind;                /* a phys2d_meeting_kind, never PHYS2D_APART */
+    phys2d_id a, b;              /* a was added before b */
+    const char *a_name, *b_name; /* the world's; they last until the next add or step */
+    size_t a_edge, b_edge;
+    phys2d_vec point; /* m, as phys2d_segments_meet gives it */
+} phys2d_meeting;
+
+/* Returns true to go on. It must not change the world. */
+typedef bool phys2d_meeting_visitor(const phys2d_meeting *meeting, void *context);
+
+/* Bits that say which bodies phys2d_body_nearest may find. */
+enum {
+    PHYS2D_FIND_BALLS = 1,
+    PHYS2D_FIND_OUTLINES = 2, /* walls aside */
+    PHYS2D_FIND_LINKS = 4,
+    PHYS2D_FIND_WALLS = 8,
+    PHYS2D_FIND_ANY = 15,
+    PHYS2D_FIND_MOVABLE = 16 /* of those, only what can move */
+};
+
+/* Bits that ask phys2d_world_stats for the figures that need a search for pairs. */
+enum { PHYS2D_STATS_OVERLAP = 1, PHYS2D_STATS_CROSSINGS = 2, PHYS2D_STATS_ALL = 3 };
+
+/* Sums are over the balls and outlines that forces can move, and the springs. */
+typedef struct phys2d_stats {
+    size_t struct_size;
+    double energy;           /* J: kinetic, in springs, and of gravity, which is zero at 0,0 */
+    double kinetic;          /* J, rotation included */
+    phys2d_vec momentum;     /* kg m/s */
+    double angular_momentum; /* kg m²/s, about 0,0 */
+    double overlap; /* the worst of a ball with what it can hit, over the smaller ball's radius */
+    uint64_t crossings; /* meetings of the kind PHYS2D_CROSS */
+    uint64_t awake;     /* as phys2d_world_awake */
+} phys2d_stats;
+
+/* How the segment from a to b meets the one from c to d. The answer is exact for any finite
+ * doubles; a segment with any other is apart. Unless they are apart or point is NULL, stores the
+ * shared point, rounded if they cross, or the middle of the shared stretch. */
+PHYS2D_API phys2d_meeting_kind phys2d_segments_meet(phys2d_vec a, phys2d_vec b, phys2d_vec c,
+                                                    phys2d_vec d, phys2d_vec *point);
+
+/* Visits each pair of edges of different bodies that meet, walls and two links that share a ball
+ * aside, in order of a, a_edge, b and b_edge. Fails with PHYS2D_ERR_MEMORY before any visit. */
+PHYS2D_API phys2d_status phys2d_world_meetings(const phys2d_world *world,
+                                               phys2d_meeting_visitor *visit, void *context);
+
+/* The body whose surface is nearest to a point and at most `reach` metres off, or the zero id.
+ * A reach of 0 finds what is at the point; of several there, the one of least radius. Polygons are
+ * hollow. Stores the distance, 0 from inside, if a body is found and distance is not NULL. */
+PHYS2D_API phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec point, double reach,
+                                         unsigned which, double *distance);
+
+/* Fills *stats, with the same bits for any order of adding. A figure that `parts` does not ask for
+ * is 0; with no parts this is one pass with no allocation. Fails with PHYS2D_ERR_MEMORY. */
+PHYS2D_API phys2d_status phys2d_world_stats(const phys2d_world *world, unsigned parts,
+                                            phys2d_stats *stats);
+
+/* A digest of where every body is and how it moves. Names, ids, the clock and the order of adding
+ * do not count. Compare digests within one release only. */
+PHYS2D_API uint64_t phys2d_world_hash(const phys2d_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
