@@ -4,8 +4,10 @@
 
 #include <phys2d/base.h>
 #include <phys2d/body.h>
+#include <phys2d/level.h>
 #include <phys2d/query.h>
 #include <phys2d/raster.h>
+#include <phys2d/text.h>
 #include <phys2d/world.h>
 
 #endif
