@@ -1,0 +1,43 @@
+/* A digest of the state. Each body is hashed alone and the results are added, in any order. */
+#include "query/piece.h"
+
+#include <phys2d/query.h>
+
+#include <string.h>
+
+/* The constants are SplitMix64's, with which each bit of input flips half of the output. */
+static uint64_t mix(uint64_t hash, double number)
+{
+    uint64_t bits = 0;
+    number += 0.0; /* -0 is the same place as 0 */
+    memcpy(&bits, &number, sizeof bits);
+    hash = (hash ^ bits) + 0x9e3779b97f4a7c15U;
+    hash = (hash ^ hash >> 30) * 0xbf58476d1ce4e5b9U;
+    hash = (hash ^ hash >> 27) * 0x94d049bb133111ebU;
+    return hash ^ hash >> 31;
+}
+
+static uint64_t mix_vec(uint64_t hash, vec v)
+{
+    return mix(mix(hash, v.x), v.y);
+}
+
+static uint64_t hash_body(const phys2d_world *world, uint32_t slot)
+{
+    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    (void)phys2d_body_motion(world, p2_id_of(world, slot), &motion);
+    uint64_t hash = world->bodies.at[slot].kind;
+    if (world->bodies.at[slot].kind != PHYS2D_LINK)
+        hash = mix(mix(mix_vec(hash, motion.velocity), motion.angle), motion.spin);
+    for (struct p2_pieces walk = p2_pieces_of(world, slot); p2_next_piece(&walk);)
+        hash = mix(mix_vec(mix_vec(hash, walk.piece.a), walk.piece.b), walk.piece.radius);
+    return hash;
+}
+
+uint64_t phys2d_world_hash(const phys2d_world *world)
+{
+    uint64_t hash = 0;
+    for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next)
+        hash += hash_body(world, slot);
+    return hash;
+}

@@ -1,0 +1,56 @@
+/* The body at or near a point. One pass over the bodies costs less than any index would. */
+#include "query/piece.h"
+
+#include <phys2d/query.h>
+
+struct candidate {
+    uint32_t slot;
+    double distance, radius;
+};
+
+static unsigned class_of(const struct p2_body *body)
+{
+    if (body->kind == PHYS2D_BALL)
+        return PHYS2D_FIND_BALLS;
+    if (body->kind == PHYS2D_LINK)
+        return PHYS2D_FIND_LINKS;
+    return body->flags & PHYS2D_WALL ? PHYS2D_FIND_WALLS : PHYS2D_FIND_OUTLINES;
+}
+
+static bool can_move(const phys2d_world *world, uint32_t slot)
+{
+    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    return phys2d_body_motion(world, p2_id_of(world, slot), &motion) == PHYS2D_OK &&
+           motion.can_move;
+}
+
+static struct candidate measure(const phys2d_world *world, uint32_t slot, vec point)
+{
+    double least = INFINITY;
+    struct p2_pieces walk = p2_pieces_of(world, slot);
+    while (p2_next_piece(&walk))
+        least = p2_min(vec_length(p2_from_segment(walk.piece.a, walk.piece.b, point)), least);
+    return (struct candidate){slot, p2_max(least - walk.piece.radius, 0), walk.piece.radius};
+}
+
+phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec point, double reach,
+                              unsigned which, double *distance)
+{
+    if (!isfinite(point.x) || !isfinite(point.y))
+        return (phys2d_id){0};
+    struct candidate best = {P2_NONE, reach, INFINITY};
+    for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
+        if (!(which & class_of(&world->bodies.at[slot])))
+            continue;
+        struct candidate next = measure(world, slot, point);
+        bool is_better = next.distance < best.distance ||
+                         (next.distance == best.distance && next.radius < best.radius);
+        if (is_better && (!(which & PHYS2D_FIND_MOVABLE) || can_move(world, slot)))
+            best = next;
+    }
+    if (best.slot == P2_NONE)
+        return (phys2d_id){0};
+    if (distance)
+        *distance = best.distance;
+    return p2_id_of(world, best.slot);
+}

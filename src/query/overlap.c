@@ -1,0 +1,137 @@
+/* The worst overlap of a ball with what it can hit, by branch and bound.
+ *
+ * Each ball measures overlaps against its own radius; of two balls the smaller finds the larger
+ * figure, so the greatest of all is the one wanted. A group is passed over unless it could beat the
+ * worst so far, which is what makes thousands of balls on one spot cheap. */
+#include "query/index.h"
+#include "query/pairs.h"
+
+struct search {
+    const phys2d_world *world;
+    struct p2_index index;
+    P2_ARRAY(uint64_t) linked; /* sorted pair_keys of the balls that a rigid link joins */
+    double worst;
+};
+
+static uint64_t pair_key(uint32_t a, uint32_t b)
+{
+    return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+}
+
+static int compare_keys(const void *a, const void *b, const void *context)
+{
+    (void)context;
+    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static bool list_linked(struct search *search)
+{
+    for (size_t i = 0; i < search->world->links.count; i++) {
+        const struct p2_link *link = &search->world->links.at[i];
+        if (link->stiffness == 0 && !P2_PUSH(search->linked, pair_key(link->a, link->b)))
+            return false;
+    }
+    P2_SORT(search->linked, compare_keys, NULL);
+    return true;
+}
+
+static bool are_linked(const struct search *search, uint32_t a, uint32_t b)
+{
+    uint64_t key = pair_key(a, b);
+    size_t low = 0, high = search->linked.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (search->linked.at[middle] < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < search->linked.count && search->linked.at[low] == key;
+}
+
+static bool is_solid(const phys2d_world *world, uint32_t slot)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
+    return body->role == PHYS2D_SOLID && !(body->flags & PHYS2D_GHOST);
+}
+
+static bool can_hit(const struct search *search, uint32_t ball, uint32_t other)
+{
+    const struct p2_body *body = &search->world->bodies.at[other];
+    if (body->kind != PHYS2D_LINK)
+        return other != ball && !are_linked(search, ball, other);
+    const struct p2_link *link = &search->world->links.at[body->index];
+    return link->a != ball && link->b != ball;
+}
+
+static double distance_to_box(vec point, struct p2_box box)
+{
+    return vec_length((vec){p2_max(p2_max(box.low.x - point.x, point.x - box.high.x), 0),
+                            p2_max(p2_max(box.low.y - point.y, point.y - box.high.y), 0)});
+}
+
+static bool beats_worst(const struct search *search, const struct p2_piece *ball, double radius,
+                        double distance)
+{
+    double depth = ball->radius + radius - distance;
+    return depth > 0 && depth / ball->radius > search->worst;
+}
+
+/* At most the distance to any piece of the group, even after rounding; else the result would
+ * depend on the order of the search. */
+static double distance_to_group(vec point, const struct p2_group *group)
+{
+    double distance = distance_to_box(point, group->box);
+    if (vec_is_zero(group->normal))
+        return distance;
+    double offset = vec_dot(group->normal, point);
+    double outside = p2_max(group->low - offset, offset - group->high);
+    return p2_max(distance, outside - p2_strip_slack((struct p2_box){point, point}));
+}
+
+static void measure(struct search *search, const struct p2_piece *ball,
+                    const struct p2_piece *other)
+{
+    double distance = distance_to_box(ball->a, p2_box_about(other->a, other->b, 0));
+    if (!beats_worst(search, ball, other->radius, distance))
+        return;
+    distance = p2_max(distance, vec_length(p2_from_segment(other->a, other->b, ball->a)));
+    if (beats_worst(search, ball, other->radius, distance) &&
+        can_hit(search, ball->body, other->body))
+        search->worst = (ball->radius + other->radius - distance) / ball->radius;
+}
+
+static void search_about(struct search *search, const struct p2_entry *ball)
+{
+    const struct p2_index *index = &search->index;
+    for (uint32_t g = 0; g < index->groups.count;) {
+        const struct p2_group *group = &index->groups.at[g];
+        double distance = distance_to_group(ball->piece.a, group);
+        if (!(ball->loose || group->loose) ||
+            !beats_worst(search, &ball->piece, group->radius, distance)) {
+            g = group->skip;
+            continue;
+        }
+        for (uint32_t i = group->first; i < group->first + group->count; i++)
+            if (ball->loose || index->entries.at[i].loose)
+                measure(search, &ball->piece, &index->entries.at[i].piece);
+        g++;
+    }
+}
+
+bool p2_worst_overlap(const phys2d_world *world, double *overlap)
+{
+    struct search search = {.world = world};
+    bool ready = world->balls.count == 0 ||
+                 (p2_index_build(&search.index, world, is_solid) && list_linked(&search));
+    for (size_t i = 0; ready && i < search.index.entries.count; i++) {
+        const struct p2_entry *entry = &search.index.entries.at[i];
+        if (world->bodies.at[entry->piece.body].kind == PHYS2D_BALL)
+            search_about(&search, entry);
+    }
+    *overlap = search.worst;
+    p2_index_free(&search.index);
+    P2_FREE(search.linked);
+    return ready;
+}

@@ -1,0 +1,31 @@
+/* Any body as it lies now, in pieces of one shape: a segment with a radius. An outline has one for
+ * each edge, a link has one, and a ball has one of no length. */
+#ifndef P2_PIECE_H
+#define P2_PIECE_H
+
+#include "physics/world.h"
+
+struct p2_piece {
+    vec a, b;
+    double radius;
+    uint32_t body; /* its slot */
+    uint32_t edge;
+};
+
+/*     for (struct p2_pieces walk = p2_pieces_of(world, slot); p2_next_piece(&walk);)
+ *         use(&walk.piece); */
+struct p2_pieces {
+    struct p2_piece piece;
+    uint32_t done, count;
+    const struct p2_outline *outline; /* NULL for a ball or link */
+    const vec *points;
+    vec turn;
+};
+
+struct p2_pieces p2_pieces_of(const phys2d_world *world, uint32_t slot);
+bool p2_next_piece(struct p2_pieces *walk);
+
+/* Whether forces can move a body. A link counts as loose; a motor does not. */
+bool p2_is_loose(const phys2d_world *world, uint32_t slot);
+
+#endif
