@@ -1,0 +1,109 @@
+/* What a canvas holds, and the pen that marks it.
+ *
+ * Drawing works in dots: x counts them from the left edge and y from the top. A braille or
+ * half-block dot is square. An ASCII dot is a whole cell, twice as high as it is wide. */
+#ifndef P2_CANVAS_H
+#define P2_CANVAS_H
+
+#include "geometry/vec.h"
+
+#include <phys2d/raster.h>
+
+/* Where bodies share a cell the higher layer gives it its look, so that a picture does not depend
+ * on the order of the bodies, nor flicker as that changes. */
+enum p2_layer {
+    P2_LAYER_CALLER, /* the caller's own drawing: it covers all but glyphs, and yields to all */
+    P2_LAYER_SENSOR,
+    P2_LAYER_SIGN, /* the letter on a sink or goal */
+    P2_LAYER_WALL,
+    P2_LAYER_OUTLINE,
+    P2_LAYER_LINK,
+    P2_LAYER_BALL,
+    P2_LAYER_SELECTED,
+    P2_LAYER_GLYPH
+};
+
+enum p2_stroke { P2_SOLID, P2_THREAD, P2_DASHED, P2_FAINT, P2_ERASER };
+
+struct p2_pen {
+    phys2d_canvas *canvas;
+    enum p2_layer layer;
+    enum p2_stroke stroke;
+    unsigned ink;
+};
+
+/* A cell's look packs a layer, a character (0 to show the dots) and an ink, from the top down. */
+enum { P2_CODE_SHIFT = 16, P2_LAYER_SHIFT = 48 };
+
+struct phys2d_canvas {
+    int columns, rows;
+    phys2d_glyphs glyphs;
+    int x_shift, y_shift; /* a cell is 1 << x_shift dots wide and 1 << y_shift high */
+    int width, height;    /* dots */
+    double dot_height;    /* over a dot's width */
+    phys2d_view view;
+    uint8_t *dots; /* for each cell, a bit for each dot, row by row */
+    uint64_t looks[];
+};
+
+/* Gives the cell of a dot, which must be on the canvas, the pen's ink and a character or 0. */
+static inline size_t p2_mark_cell(const struct p2_pen *pen, int x, int y, uint32_t code)
+{
+    phys2d_canvas *canvas = pen->canvas;
+    size_t cell = (size_t)((y >> canvas->y_shift) * canvas->columns + (x >> canvas->x_shift));
+    uint64_t old = canvas->looks[cell];
+    uint64_t look = (uint64_t)pen->layer << P2_LAYER_SHIFT | (uint64_t)code << P2_CODE_SHIFT |
+                    (uint16_t)pen->ink;
+    bool covers = pen->layer == P2_LAYER_CALLER ? old >> P2_LAYER_SHIFT < P2_LAYER_GLYPH
+                                                : pen->layer == P2_LAYER_GLYPH || look > old;
+    canvas->looks[cell] = covers ? look : old;
+    return cell;
+}
+
+/* Sets a dot, which must be on the canvas. On an ASCII canvas the character stands for it. */
+static inline void p2_plot(const struct p2_pen *pen, int x, int y, char ascii)
+{
+    phys2d_canvas *canvas = pen->canvas;
+    size_t cell = p2_mark_cell(pen, x, y, canvas->glyphs == PHYS2D_ASCII ? (uint32_t)ascii : 0);
+    int across = x & ((1 << canvas->x_shift) - 1), down = y & ((1 << canvas->y_shift) - 1);
+    unsigned bit = 1U << (down << canvas->x_shift | across), old = canvas->dots[cell];
+    canvas->dots[cell] = (uint8_t)(pen->stroke == P2_ERASER ? old & ~bit : old | bit);
+}
+
+/* Whether the pen is down at this many dots along its way. */
+static inline bool p2_pen_is_down(const struct p2_pen *pen, int along)
+{
+    bool is_fine = pen->canvas->glyphs == PHYS2D_BRAILLE;
+    switch (pen->stroke) {
+    case P2_THREAD:
+        return !is_fine || along % 2 == 0;
+    case P2_DASHED:
+        return is_fine ? along % 6 < 3 : along % 3 < 2;
+    case P2_FAINT:
+        return along % (is_fine ? 4 : 2) == 0;
+    default:
+        return true;
+    }
+}
+
+static inline bool p2_is_on_canvas(const phys2d_canvas *canvas, vec dot)
+{
+    return dot.x >= 0 && dot.x < canvas->width && dot.y >= 0 && dot.y < canvas->height;
+}
+
+/* Rounds down, and brings in what is far off the canvas, or NaN, to just outside of it. */
+static inline int p2_dot_index(double place)
+{
+    enum { MARGIN = 4, FAR = 4 * PHYS2D_MAX_CANVAS + MARGIN };
+    return (int)(p2_clamp(place, -MARGIN, FAR) + MARGIN) - MARGIN;
+}
+
+/* A point of the world, and a length across it, in dots. */
+vec p2_to_dots(const phys2d_canvas *canvas, vec point);
+
+static inline double p2_length_in_dots(const phys2d_canvas *canvas, double metres)
+{
+    return metres / canvas->view.scale * (1 << canvas->x_shift);
+}
+
+#endif

@@ -1,0 +1,232 @@
+/* How each kind of body looks, and the caller's own marks. All can be told apart without colour:
+ *
+ *     ball           a ring, with a spoke if it is large     link      a thread
+ *     selected ball  filled, or @ if it is small             spring    a zigzag
+ *     fixed ball     shaded                                  ghost     a fainter thread
+ *     outline        a line; shaded if it is thick           sensor    dashed; v a sink, X a goal
+ */
+#include "query/piece.h"
+#include "raster/shapes.h"
+
+/* Radii in dot widths, by glyphs, from which a ball or a piece is drawn in another way. */
+static const struct sizes {
+    double ring;  /* below it a ball is one dot or letter */
+    double spoke; /* there is room for a spoke */
+    double plain; /* a filled ball stands out with no @ */
+    double thick; /* a piece is wider than a line */
+} sizes[] = {[PHYS2D_BRAILLE] = {0.75, 3.25, 2.75, 1},
+             [PHYS2D_BLOCKS] = {0.75, 3.25, 3.25, 1},
+             [PHYS2D_ASCII] = {1, 3.75, 1, 1.1}};
+
+/* Columns: from this radius an ASCII ball is O, not o. */
+#define CAPITAL_RADIUS 0.5
+
+/* The colour of a selected body that has none. It shows on dark and light backgrounds. */
+#define SELECTED_COLOR PHYS2D_CYAN
+
+enum { SPRING_BENDS = 8 };
+
+struct subject {
+    const phys2d_world *world;
+    uint32_t slot;
+    bool selected;
+};
+
+static char letter_of(const struct p2_ball *ball, enum p2_fill fill, double radius)
+{
+    if (fill == P2_SHADED)
+        return '*';
+    if (ball->flags & P2_KNOT)
+        return '+';
+    return radius < CAPITAL_RADIUS ? 'o' : 'O';
+}
+
+static void draw_spoke(struct p2_pen pen, vec centre, double radius, double angle, bool filled)
+{
+    bool is_ascii = pen.canvas->glyphs == PHYS2D_ASCII;
+    vec turn = p2_turn(angle), way = {turn.x, -turn.y / pen.canvas->dot_height};
+    if (is_ascii)
+        pen.stroke = P2_THREAD;
+    else if (filled)
+        pen.stroke = P2_ERASER;
+    if (is_ascii && filled)
+        pen.layer = P2_LAYER_CALLER;
+    p2_draw_line(&pen, centre, vec_step(centre, way, radius - (is_ascii || filled ? 1.5 : 1)));
+}
+
+static void draw_ball(const struct p2_pen *pen, const struct subject *subject)
+{
+    const struct p2_ball *ball = p2_ball_in(subject->world, subject->slot);
+    const struct sizes *size = &sizes[pen->canvas->glyphs];
+    vec centre = p2_to_dots(pen->canvas, ball->position);
+    double radius = p2_length_in_dots(pen->canvas, ball->radius);
+    bool is_peg = ball->inverse_mass == 0 && pen->stroke == P2_SOLID;
+    enum p2_fill fill = subject->selected ? P2_FILLED : is_peg ? P2_SHADED : P2_HOLLOW;
+    if (radius < size->ring) {
+        p2_draw_dot(pen, centre, pen->stroke == P2_SOLID ? letter_of(ball, fill, radius) : ':');
+        return;
+    }
+    centre = p2_draw_disc(pen, centre, radius, fill);
+    if (radius >= size->spoke && p2_ball_inverse_inertia(ball) > 0)
+        draw_spoke(*pen, centre, radius, ball->angle, subject->selected);
+}
+
+static void draw_piece(const struct p2_pen *pen, const struct p2_piece *piece)
+{
+    vec a = p2_to_dots(pen->canvas, piece->a), b = p2_to_dots(pen->canvas, piece->b);
+    double radius = p2_length_in_dots(pen->canvas, piece->radius);
+    if (radius < sizes[pen->canvas->glyphs].thick || pen->stroke == P2_FAINT) {
+        p2_draw_line(pen, a, b);
+        return;
+    }
+    struct p2_pen rim = *pen;
+    if (pen->stroke == P2_THREAD)
+        rim.stroke = P2_SOLID;
+    p2_draw_capsule(&rim, a, b, radius, pen->stroke == P2_SOLID ? P2_SHADED : P2_HOLLOW);
+}
+
+/* False, with nothing drawn, if the spring is too short on the canvas for its bends to show. */
+static bool draw_spring(struct p2_pen pen, const struct p2_piece *piece)
+{
+    vec along = vec_sub(piece->b, piece->a);
+    double dot = 1 / p2_length_in_dots(pen.canvas, 1) * pen.canvas->dot_height;
+    if (!(vec_length(along) >= 2 * SPRING_BENDS * dot))
+        return false;
+    vec side = vec_scale(vec_left(vec_unit(along, along)), p2_max(piece->radius, 1.5 * dot));
+    vec from = p2_to_dots(pen.canvas, piece->a);
+    pen.stroke = P2_SOLID;
+    for (int bend = 1; bend <= SPRING_BENDS + 1; bend++) {
+        double swing = bend > SPRING_BENDS ? 0 : bend % 2 ? 1 : -1;
+        vec on_axis = vec_step(piece->a, along, bend / (SPRING_BENDS + 1.0));
+        vec to = p2_to_dots(pen.canvas, vec_step(on_axis, side, swing));
+        p2_draw_line(&pen, from, to);
+        from = to;
+    }
+    return true;
+}
+
+static vec middle_in_dots(const phys2d_canvas *canvas, const struct subject *subject)
+{
+    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    (void)phys2d_body_motion(subject->world, p2_id_of(subject->world, subject->slot), &motion);
+    return p2_to_dots(canvas, motion.position);
+}
+
+static void draw_subject(const struct p2_pen *pen, const struct subject *subject)
+{
+    const phys2d_world *world = subject->world;
+    const struct p2_body *body = &world->bodies.at[subject->slot];
+    if (body->kind == PHYS2D_BALL) {
+        draw_ball(pen, subject);
+    } else {
+        bool is_spring = body->kind == PHYS2D_LINK && world->links.at[body->index].stiffness > 0;
+        for (struct p2_pieces walk = p2_pieces_of(world, subject->slot); p2_next_piece(&walk);)
+            if (!is_spring || !draw_spring(*pen, &walk.piece))
+                draw_piece(pen, &walk.piece);
+    }
+    if (body->role == PHYS2D_SINK || body->role == PHYS2D_GOAL) {
+        struct p2_pen sign = *pen;
+        if (pen->layer == P2_LAYER_SENSOR)
+            sign.layer = P2_LAYER_SIGN;
+        p2_draw_sign(&sign, middle_in_dots(pen->canvas, subject),
+                     body->role == PHYS2D_SINK ? 'v' : 'X');
+    }
+}
+
+static struct p2_pen pen_for(phys2d_canvas *canvas, const struct p2_body *body)
+{
+    if (body->role != PHYS2D_SOLID)
+        return (struct p2_pen){canvas, P2_LAYER_SENSOR, P2_DASHED, body->color};
+    if (body->kind == PHYS2D_BALL)
+        return (struct p2_pen){canvas, P2_LAYER_BALL, P2_SOLID, body->color};
+    if (body->kind == PHYS2D_LINK)
+        return (struct p2_pen){canvas, P2_LAYER_LINK,
+                               body->flags & PHYS2D_GHOST ? P2_FAINT : P2_THREAD, body->color};
+    return (struct p2_pen){canvas, body->flags & PHYS2D_WALL ? P2_LAYER_WALL : P2_LAYER_OUTLINE,
+                           P2_SOLID, body->color};
+}
+
+static void draw_selected(phys2d_canvas *canvas, const phys2d_world *world, uint32_t slot)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
+    struct subject subject = {world, slot, true};
+    struct p2_pen pen = pen_for(canvas, body);
+    pen.layer = P2_LAYER_SELECTED;
+    pen.ink = (body->color ? body->color : SELECTED_COLOR) | PHYS2D_BOLD;
+    draw_subject(&pen, &subject);
+
+    bool stands_out =
+        body->kind == PHYS2D_BALL &&
+        p2_length_in_dots(canvas, p2_ball_in(world, slot)->radius) >= sizes[canvas->glyphs].plain;
+    if (!stands_out) {
+        struct p2_pen sign = {canvas, P2_LAYER_GLYPH, P2_SOLID, pen.ink | PHYS2D_REVERSE};
+        p2_draw_sign(&sign, middle_in_dots(canvas, &subject), '@');
+    }
+}
+
+void phys2d_draw_world(phys2d_canvas *canvas, const phys2d_world *world, phys2d_id selected)
+{
+    uint32_t chosen = p2_slot_of(world, selected);
+    for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
+        struct p2_pen pen = pen_for(canvas, &world->bodies.at[slot]);
+        if (slot != chosen)
+            draw_subject(&pen, &(struct subject){world, slot, false});
+    }
+    if (chosen != P2_NONE)
+        draw_selected(canvas, world, chosen);
+}
+
+phys2d_status phys2d_draw_body(phys2d_canvas *canvas, const phys2d_world *world, phys2d_id id,
+                               unsigned ink)
+{
+    if (!canvas || !world)
+        return PHYS2D_ERR_RANGE;
+    uint32_t slot = p2_slot_of(world, id);
+    if (slot == P2_NONE)
+        return PHYS2D_ERR_ID;
+    struct p2_pen pen = {canvas, P2_LAYER_CALLER, pen_for(canvas, &world->bodies.at[slot]).stroke,
+                         ink};
+    draw_subject(&pen, &(struct subject){world, slot, false});
+    return PHYS2D_OK;
+}
+
+static struct p2_pen callers_pen(phys2d_canvas *canvas, unsigned ink)
+{
+    return (struct p2_pen){canvas, P2_LAYER_CALLER, P2_SOLID, ink};
+}
+
+void phys2d_draw_dot(phys2d_canvas *canvas, phys2d_vec point, unsigned ink)
+{
+    struct p2_pen pen = callers_pen(canvas, ink);
+    p2_draw_dot(&pen, p2_to_dots(canvas, point), '.');
+}
+
+void phys2d_draw_line(phys2d_canvas *canvas, phys2d_vec from, phys2d_vec to, unsigned ink)
+{
+    struct p2_pen pen = callers_pen(canvas, ink);
+    p2_draw_line(&pen, p2_to_dots(canvas, from), p2_to_dots(canvas, to));
+}
+
+void phys2d_draw_circle(phys2d_canvas *canvas, phys2d_vec centre, double radius, unsigned ink)
+{
+    struct p2_pen pen = callers_pen(canvas, ink);
+    double dots = p2_length_in_dots(canvas, radius);
+    if (dots >= sizes[canvas->glyphs].ring)
+        p2_draw_disc(&pen, p2_to_dots(canvas, centre), dots, P2_HOLLOW);
+    else if (dots >= 0)
+        p2_draw_dot(&pen, p2_to_dots(canvas, centre), dots < CAPITAL_RADIUS ? 'o' : 'O');
+}
+
+static bool can_show(const phys2d_canvas *canvas, uint32_t code)
+{
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    if (code < 0xa0)
+        return code >= ' ' && code <= '~';
+    return canvas->glyphs != PHYS2D_ASCII && code <= 0x10ffff && !is_surrogate;
+}
+
+void phys2d_draw_glyph(phys2d_canvas *canvas, phys2d_vec point, uint32_t code, unsigned ink)
+{
+    struct p2_pen pen = {canvas, P2_LAYER_GLYPH, P2_SOLID, ink};
+    p2_draw_sign(&pen, p2_to_dots(canvas, point), can_show(canvas, code) ? code : '?');
+}

@@ -1,0 +1,208 @@
+/* Discs and capsules. Both are convex, so each row of dots cuts them in one run. Comparing a run
+ * with those above and below finds the rim, and in ASCII which way it leans. */
+#include "raster/shapes.h"
+
+/* Here y is in dot widths too, so that circles are circles. */
+struct capsule {
+    vec a, b;
+    double radius;
+    vec side; /* from the centre line to a straight side; zero for a disc */
+};
+
+/* The dots from first to last; none if first > last. */
+struct run {
+    int first, last;
+};
+#define NO_RUN ((struct run){INT32_MAX / 2, -INT32_MAX / 2})
+
+struct chord {
+    double left, right;
+};
+
+struct rows {
+    struct run above, here, below;
+    int y;
+};
+
+static int lesser(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static int greater(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static bool is_empty(struct run run)
+{
+    return run.first > run.last;
+}
+
+static void reach_to(struct chord *chord, double left, double right)
+{
+    *chord = (struct chord){p2_min(left, chord->left), p2_max(right, chord->right)};
+}
+
+static void cut_circle(struct chord *chord, vec centre, double radius, double y)
+{
+    double square = (radius - (y - centre.y)) * (radius + (y - centre.y));
+    if (square >= 0)
+        reach_to(chord, centre.x - sqrt(square), centre.x + sqrt(square));
+}
+
+static void cut_side(struct chord *chord, vec a, vec b, double y)
+{
+    if ((a.y < y) == (b.y < y))
+        return;
+    double x = a.x + (b.x - a.x) * ((y - a.y) / (b.y - a.y));
+    reach_to(chord, x, x);
+}
+
+/* The dots of a row whose middles lie in the shape. */
+static struct run run_at(const phys2d_canvas *canvas, const struct capsule *shape, int row)
+{
+    double y = (row + 0.5) * canvas->dot_height;
+    struct chord chord = {INFINITY, -INFINITY};
+    cut_circle(&chord, shape->a, shape->radius, y);
+    if (!vec_is_zero(shape->side)) {
+        cut_circle(&chord, shape->b, shape->radius, y);
+        cut_side(&chord, vec_add(shape->a, shape->side), vec_add(shape->b, shape->side), y);
+        cut_side(&chord, vec_sub(shape->a, shape->side), vec_sub(shape->b, shape->side), y);
+    }
+    struct run run = {p2_dot_index(chord.left + 0.5), p2_dot_index(chord.right - 0.5)};
+    return is_empty(run) ? NO_RUN : run;
+}
+
+static struct run on_canvas(const phys2d_canvas *canvas, struct run run)
+{
+    return (struct run){greater(run.first, 0), lesser(run.last, canvas->width - 1)};
+}
+
+/* Dashes are counted along the rim: by rows where it is steep, else by columns. */
+static void draw_rim(const struct p2_pen *pen, struct run run, int y, char ascii)
+{
+    bool steep = run.first == run.last && ascii != '_';
+    run = on_canvas(pen->canvas, run);
+    for (int x = run.first; x <= run.last; x++)
+        if (p2_pen_is_down(pen, steep ? y : x))
+            p2_plot(pen, x, y, ascii);
+}
+
+static void draw_inside(const struct p2_pen *pen, struct run run, int y, enum p2_fill fill)
+{
+    bool is_ascii = pen->canvas->glyphs == PHYS2D_ASCII;
+    int pitch = fill == P2_STIPPLED ? 4 : fill == P2_SHADED && !is_ascii ? 2 : 1;
+    if (fill == P2_HOLLOW || (fill == P2_STIPPLED && !is_ascii && y % 2))
+        return;
+    static const char characters[] = {[P2_STIPPLED] = '.', [P2_SHADED] = '#', [P2_FILLED] = '@'};
+    run = on_canvas(pen->canvas, run);
+    int stagger = fill == P2_STIPPLED && is_ascii ? 2 * y : y;
+    for (int x = run.first; x <= run.last; x++)
+        if (((x + stagger) & (pitch - 1)) == 0)
+            p2_plot(pen, x, y, characters[fill]);
+}
+
+/* A dot is inside if its four neighbours are in the shape. */
+static void draw_dot_row(const struct p2_pen *pen, const struct rows *rows, enum p2_fill fill)
+{
+    struct run here = rows->here;
+    struct run inside = {greater(here.first + 1, greater(rows->above.first, rows->below.first)),
+                         lesser(here.last - 1, lesser(rows->above.last, rows->below.last))};
+    if (is_empty(inside)) {
+        draw_rim(pen, here, rows->y, 0);
+        return;
+    }
+    draw_rim(pen, (struct run){here.first, inside.first - 1}, rows->y, 0);
+    draw_rim(pen, (struct run){inside.last + 1, here.last}, rows->y, 0);
+    draw_inside(pen, inside, rows->y, fill);
+}
+
+enum lean { WIDENS, NARROWS, UPRIGHT, ALONE };
+
+/* How one side goes on downwards, given how much further out it is above and below. */
+static enum lean lean_of(const struct rows *rows, int out_above, int out_below)
+{
+    bool is_top = is_empty(rows->above), is_bottom = is_empty(rows->below);
+    if (is_top && is_bottom)
+        return ALONE;
+    if (out_below > 0)
+        return WIDENS;
+    if (out_above > 0 || is_bottom)
+        return NARROWS;
+    return is_top ? WIDENS : UPRIGHT;
+}
+
+/*     __      Each row has its two sides, and `_` along the line between it and the next wherever
+ *    /  \     only one of the two lies in the shape.
+ *    \__/  */
+static void draw_ascii_row(const struct p2_pen *pen, const struct rows *rows, enum p2_fill fill)
+{
+    struct run above = rows->above, here = rows->here, below = rows->below;
+    struct run inside = {here.first + 1, here.last - 1};
+    struct run outer = {lesser(here.first, below.first) + 1, greater(here.last, below.last) - 1};
+    struct run inner = {greater(here.first, below.first), lesser(here.last, below.last)};
+    if (fill == P2_HOLLOW || fill == P2_STIPPLED) {
+        draw_rim(pen, (struct run){outer.first, lesser(inner.first - 1, outer.last)}, rows->y, '_');
+        draw_rim(pen, (struct run){greater(inner.last + 1, outer.first), outer.last}, rows->y, '_');
+    }
+    if (is_empty(here))
+        return;
+    draw_inside(pen, here.last - here.first < 2 ? here : inside, rows->y, fill);
+    if (fill != P2_HOLLOW && here.last - here.first < 2)
+        return;
+    enum lean left = lean_of(rows, here.first - above.first, here.first - below.first);
+    enum lean right = lean_of(rows, above.last - here.last, below.last - here.last);
+    draw_rim(pen, (struct run){here.first, here.first}, rows->y, "/\\|("[left]);
+    draw_rim(pen, (struct run){here.last, here.last}, rows->y, "\\/|)"[right]);
+}
+
+static void draw_rows(const struct p2_pen *pen, const struct capsule *shape, enum p2_fill fill)
+{
+    const phys2d_canvas *canvas = pen->canvas;
+    bool is_ascii = canvas->glyphs == PHYS2D_ASCII;
+    struct p2_box box = p2_box_about(shape->a, shape->b, shape->radius);
+    if (!(box.high.x >= 0 && box.low.x <= canvas->width))
+        return;
+    int top = greater(p2_dot_index(box.low.y / canvas->dot_height) - is_ascii, 0);
+    int bottom = lesser(p2_dot_index(box.high.y / canvas->dot_height - 0.5), canvas->height - 1);
+    if (top > bottom)
+        return;
+
+    struct rows rows = {NO_RUN, run_at(canvas, shape, top - 1), run_at(canvas, shape, top), top};
+    for (; rows.y <= bottom; rows.y++) {
+        rows = (struct rows){rows.here, rows.below, run_at(canvas, shape, rows.y + 1), rows.y};
+        if (is_ascii)
+            draw_ascii_row(pen, &rows, fill);
+        else
+            draw_dot_row(pen, &rows, fill);
+    }
+}
+
+/* The nearest middle of a whole number of dots in a row. */
+static double snap(double middle, double dots)
+{
+    return floor(middle - dots / 2 + 0.5) + dots / 2;
+}
+
+vec p2_draw_disc(const struct p2_pen *pen, vec centre, double radius, enum p2_fill fill)
+{
+    /* Dots. A disc of exactly its size has square shoulders when small: three across is a block. */
+    const double rounder = 0.1;
+    double height = pen->canvas->dot_height, across = p2_max(floor(2 * radius + 0.5), 1);
+    double down = p2_max(floor(across / height + 0.25), 1);
+    centre = (vec){snap(centre.x, across), snap(centre.y, down)};
+    vec middle = {centre.x, centre.y * height};
+    if (isfinite(middle.x) && isfinite(middle.y))
+        draw_rows(pen, &(struct capsule){middle, middle, across / 2 - rounder, {0, 0}}, fill);
+    return centre;
+}
+
+void p2_draw_capsule(const struct p2_pen *pen, vec a, vec b, double radius, enum p2_fill fill)
+{
+    a.y *= pen->canvas->dot_height;
+    b.y *= pen->canvas->dot_height;
+    vec side = vec_scale(vec_left(vec_unit(vec_sub(b, a), (vec){0, 0})), radius);
+    if (isfinite(side.x) && isfinite(side.y))
+        draw_rows(pen, &(struct capsule){a, b, radius, side}, fill);
+}

@@ -1,0 +1,23 @@
+/* Lines and round shapes, in dots. However large a shape, its cost is bounded by the canvas. */
+#ifndef P2_SHAPES_H
+#define P2_SHAPES_H
+
+#include "raster/canvas.h"
+
+enum p2_fill { P2_HOLLOW, P2_STIPPLED, P2_SHADED, P2_FILLED };
+
+void p2_draw_dot(const struct p2_pen *pen, vec dot, char ascii);
+
+/* Puts a character in the dot's cell, in place of its dots. */
+void p2_draw_sign(const struct p2_pen *pen, vec dot, uint32_t code);
+
+void p2_draw_line(const struct p2_pen *pen, vec a, vec b);
+
+/* Radii are in dot widths. A disc is a whole number of dots across and centred to suit, so that it
+ * is symmetric and keeps its shape as it moves. Returns that centre. */
+vec p2_draw_disc(const struct p2_pen *pen, vec centre, double radius, enum p2_fill fill);
+
+/* All that lies within a radius of a segment. */
+void p2_draw_capsule(const struct p2_pen *pen, vec a, vec b, double radius, enum p2_fill fill);
+
+#endif
