@@ -117,11 +117,10 @@ check: all $(BUILD)/check
 	@PHYS2D="$(abspath $(BIN))/phys2d" PHYS2D_TUI="$(abspath $(BIN))/phys2d-tui" \
 	PHYS2D_BUILD="$(BUILD)" CC="$(CC)" CFLAGS="$(CFLAGS)" LDFLAGS="$(LDFLAGS)" $(BUILD)/check $(ONLY)
 
-# Tests may call into the programs too; an archive links only what they use.
-$(BUILD)/support.a: $(SUPPORT) $(filter-out %/main.o,$(CLI) $(BATCH) $(TUI))
+# From an archive, a suite links only the helpers that it uses.
+$(BUILD)/support.a: $(SUPPORT)
 $(BUILD)/check: $(TESTS) $(BUILD)/support.a $(BUILD)/libphys2d.a $(BUILD)/suites
-	$(CC) $(CFLAGS) $(LDFLAGS) $(WRAP_FLAGS) -o $@ $(filter %.o %.a,$^) $(BUILD)/support.a \
-		$(CURSES_LIBS) $(LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(WRAP_FLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS)
 $(BUILD)/suites: ALWAYS
 	$(call remember,$(TESTS))
 
@@ -144,7 +143,7 @@ bench:
 # Packaging
 
 deps:
-	@sh src/package/deps.sh $(MAKECMDGOALS)
+	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" sh src/package/deps.sh $(MAKECMDGOALS)
 
 HEADERS = $(wildcard include/phys2d/*.h)
 LEVELS = $(wildcard levels/*.txt)
@@ -155,13 +154,15 @@ section = man$(subst .,,$(suffix $(1)))
 put = install -d "$(DESTDIR)$(3)" && install -m $(1) $(2) "$(DESTDIR)$(3)"
 take = rm -f $(foreach file,$(notdir $(1)),"$(DESTDIR)$(2)/$(file)")
 
-$(BUILD)/phys2d.pc: src/package/phys2d.pc.in ALWAYS
+$(BUILD)/phys2d.pc: src/package/phys2d.pc.in
+$(BUILD)/completion/phys2d: src/package/completion.bash
+$(BUILD)/phys2d.pc $(BUILD)/completion/phys2d: ALWAYS
 	@mkdir -p $(@D)
 	@rm -f $@
 	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
-		-e 's|@LEVELDIR@|$(LEVELDIR)|; s|@VERSION@|$(VERSION)|' $< >$@
+		-e 's|@LEVELDIR@|$(LEVELDIR)|; s|@VERSION@|$(VERSION)|' $(filter src/%,$^) >$@
 
-install: all $(BUILD)/phys2d.pc
+install: all $(BUILD)/phys2d.pc $(BUILD)/completion/phys2d
 	$(call put,755,$(PROGRAMS),$(BINDIR))
 	$(call put,644,$(BUILD)/libphys2d.a $(BUILD)/$(SHARED_FILE),$(LIBDIR))
 	ln -sf $(SHARED_FILE) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
@@ -170,8 +171,7 @@ install: all $(BUILD)/phys2d.pc
 	$(call put,644,$(HEADERS),$(INCLUDEDIR)/phys2d)
 	$(call put,644,$(LEVELS),$(LEVELDIR))
 	$(foreach page,$(PAGES),$(call put,644,man/$(page),$(MANDIR)/$(call section,$(page))) &&) true
-	install -d "$(DESTDIR)$(COMPLETIONDIR)"
-	install -m 644 src/package/completion.bash "$(DESTDIR)$(COMPLETIONDIR)/phys2d"
+	$(call put,644,$(BUILD)/completion/phys2d,$(COMPLETIONDIR))
 	ln -sf phys2d "$(DESTDIR)$(COMPLETIONDIR)/phys2d-tui"
 
 uninstall:
