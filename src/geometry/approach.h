@@ -34,4 +34,7 @@ double p2_approach_point(struct p2_path path, double reach, double span);
 /* The same for the segment from a to b. */
 double p2_approach_segment(struct p2_path path, vec a, vec b, double reach, double span);
 
+/* The same, with no limit in time, for height + rate t + acceleration t²/2 to come down to 0. */
+double p2_approach_level(double height, double rate, double acceleration);
+
 #endif

@@ -13,6 +13,9 @@
 #include <phys2d/body.h>
 #include <phys2d/world.h>
 
+/* m/s along each axis. No force or kick takes a body past it, which keeps every number finite. */
+#define P2_TOP_SPEED 1e8
+
 /* A slot: a body's identity, and what a tick seldom needs. */
 struct p2_body {
     uint32_t generation;     /* odd while in use */
@@ -43,7 +46,7 @@ enum {
 };
 
 struct p2_rest {
-    uint32_t island; /* 0 while awake; bodies that sleep together share a number */
+    uint32_t island; /* 0 while awake */
     float still;     /* s for which it has barely moved */
 };
 
@@ -97,6 +100,7 @@ struct p2_obstacle {
 struct p2_load {
     uint32_t partner;      /* the other ball's slot, or P2_OBSTACLE_KEY plus an obstacle's key */
     float normal, tangent; /* force over the pair's reduced mass, m/s² */
+    float usual;           /* a running mean of `normal` */
 };
 #define P2_OBSTACLE_KEY 0x80000000U
 
@@ -109,6 +113,13 @@ struct p2_grip {
 /* A body and a sensor that overlap. */
 struct p2_insider {
     uint32_t body, sensor;
+};
+
+/* A time within a slice for which they do, and where the body is at its two ends. */
+struct p2_visit {
+    struct p2_insider who;
+    double from, to;
+    vec entry, exit;
 };
 
 struct p2_event {
@@ -136,17 +147,16 @@ struct phys2d_world {
     uint32_t name_counters[PHYS2D_LINK + 1];
 
     /* What a tick changes. */
-    P2_ARRAY(struct p2_ball) balls;
+    P2_ARRAY(struct p2_ball) balls;       /* the fixed ones come first */
     P2_ARRAY(struct p2_outline) outlines; /* those that move come first */
+    size_t fixed_balls, moving_outlines;  /* how many, unless `unsorted` */
     P2_ARRAY(struct p2_link) links;
     P2_ARRAY(struct p2_load) loads;
     P2_ARRAY(struct p2_grip) grips;
     P2_ARRAY(struct p2_insider) insiders;
     P2_ARRAY(struct p2_event) events;
-    struct p2_pace {
-        uint32_t next_island;
-        float substep_rate; /* substeps a second that the ball solver's loads last called for */
-    } pace;
+    uint32_t slices; /* in a tick */
+    float substeps;  /* in a slice, as the ball solver last took */
 
     /* Changes since the last tick. */
     p2_indices pushed;    /* slots that hold a force or a drive */
@@ -157,11 +167,11 @@ struct phys2d_world {
     size_t awake;         /* as of the last tick */
 
     /* Derived from the above at the start of a slice; a copy of the world starts without them. */
-    size_t moving_outlines;
     P2_ARRAY(struct p2_obstacle) obstacles; /* fixed ones and sensors, then the motors' */
     size_t fixed_obstacles;
     struct p2_tree fixed_tree, sensor_tree;
     struct p2_tree motor_tree; /* its boxes cover the slice's whole motion */
+    P2_ARRAY(struct p2_visit) visits;
 
     int threads;
     int widest_lanes; /* 0 for the best that the processor has; tests ask for less */
@@ -225,8 +235,23 @@ static inline vec p2_outline_place(const struct p2_outline *outline, vec turn, v
     return vec_add(vec_add(outline->anchor, outline->shift), arm);
 }
 
+/* Where an outline's centre of mass lies now, from its anchor. */
+static inline vec p2_outline_arm(const struct p2_outline *outline)
+{
+    return vec_turn(vec_sub(outline->centre, outline->anchor), p2_turn(outline->angle));
+}
+
+/* Whether a ball, or an outline, counts as awake. */
+bool p2_ball_is_awake(const phys2d_world *world, const struct p2_ball *ball);
+bool p2_outline_is_awake(const phys2d_world *world, const struct p2_outline *outline);
+size_t p2_count_awake(const phys2d_world *world);
+
+/* Releases a world that has no scratch. */
+void p2_world_free(phys2d_world *world);
+
 /* Notes an event between two slots, at a time since the world began. False if out of memory. */
 bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint32_t a, uint32_t b,
                   vec point, double impulse);
+void p2_sort_events(phys2d_world *world);
 
 #endif

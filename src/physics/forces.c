@@ -1,0 +1,76 @@
+#include "physics/forces.h"
+
+static double floor_grip(const phys2d_world *world, const struct p2_ball *ball)
+{
+    return world->settings.floor * ball->friction * P2_FLOOR_GRAVITY;
+}
+
+static vec drive_of(const phys2d_world *world, const struct p2_ball *ball)
+{
+    return ball->flags & P2_SPECIAL ? world->bodies.at[ball->body].drive : (vec){0, 0};
+}
+
+/* Alone, air gives dv/dt = -k |v| v, whose solution is v / (1 + k |v| t). */
+vec p2_drag_acceleration(double drag, double inverse_mass, vec velocity, double span)
+{
+    double rate = drag * inverse_mass * vec_length(velocity);
+    return vec_scale(velocity, -rate / (1 + rate * span));
+}
+
+/* With a pull a as well, the speed at the end is (v + a t) / (1 + k |v| t): exact for air alone,
+ * and steady at just the terminal speed. Starting from rest, the mean speed stands in for |v|. */
+static vec with_air(const phys2d_world *world, const struct p2_ball *ball, vec velocity, vec pull,
+                    double span)
+{
+    double k = world->settings.drag * ball->inverse_mass, speed = vec_length(velocity);
+    double reach = p2_min(vec_length(pull) * span / 2, sqrt(vec_length(pull) / k));
+    double rate = k * p2_max(speed, reach);
+    return vec_scale(vec_step(pull, velocity, -rate), 1 / (1 + rate * span));
+}
+
+vec p2_ball_acceleration(const phys2d_world *world, const struct p2_ball *ball, vec velocity,
+                         double span)
+{
+    vec pull = world->settings.gravity;
+    double cap = 0;
+    if (ball->flags & P2_SPECIAL) {
+        const struct p2_body *body = &world->bodies.at[ball->body];
+        vec traction = vec_cap(vec_scale(body->drive, ball->inverse_mass), floor_grip(world, ball));
+        pull = vec_add(vec_step(pull, body->force, ball->inverse_mass), traction);
+        cap = body->max_speed > 0 ? body->max_speed : P2_TOP_SPEED;
+    }
+    if (world->settings.drag > 0)
+        pull = with_air(world, ball, velocity, pull, span);
+    vec end = vec_step(velocity, pull, span);
+    if (cap > 0 && span > 0 && vec_square(end) > cap * cap)
+        pull = vec_scale(vec_sub(vec_cap(end, cap), velocity), 1 / span);
+    return pull;
+}
+
+double p2_ball_braking(const phys2d_world *world, const struct p2_ball *ball)
+{
+    return vec_is_zero(drive_of(world, ball)) ? floor_grip(world, ball) : 0;
+}
+
+/* Friction spread over a disc's face has an arm of 2r/3, so it brakes the spin by 4 μ g / 3r. */
+double p2_ball_braked_spin(const phys2d_world *world, const struct p2_ball *ball, double span)
+{
+    double loss = 4 * floor_grip(world, ball) * span / (3 * ball->radius);
+    return ball->spin - p2_clamp(ball->spin, -loss, loss);
+}
+
+double p2_ball_drive_spin(const phys2d_world *world, const struct p2_ball *ball, vec normal)
+{
+    vec drive = drive_of(world, ball);
+    if (vec_is_zero(drive) || world->settings.floor > 0)
+        return 0;
+    if (vec_is_zero(normal))
+        normal = vec_unit(vec_scale(world->settings.gravity, -1), (vec){0, 1});
+    return -ball->radius * vec_cross(drive, normal) * p2_ball_inverse_inertia(ball);
+}
+
+vec p2_ball_capped(const phys2d_world *world, const struct p2_ball *ball, vec velocity)
+{
+    double cap = ball->flags & P2_SPECIAL ? world->bodies.at[ball->body].max_speed : 0;
+    return cap > 0 ? vec_cap(velocity, cap) : velocity;
+}

@@ -1,0 +1,20 @@
+/* What a world accepts. Nothing that is not finite passes. */
+#ifndef P2_RANGES_H
+#define P2_RANGES_H
+
+#include "geometry/vec.h"
+
+#include <phys2d/body.h>
+#include <phys2d/world.h>
+
+static inline bool p2_vec_within(vec value, double limit)
+{
+    return fabs(value.x) <= limit && fabs(value.y) <= limit;
+}
+
+bool p2_settings_in_range(const phys2d_settings *settings);
+
+/* Checks the fields that the body's kind uses, its name and a link's balls aside. */
+bool p2_body_in_range(const phys2d_body *body);
+
+#endif

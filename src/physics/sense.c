@@ -1,0 +1,168 @@
+#include "physics/sense.h"
+
+/* The time of a visit that stands for an overlap left from the last slice. */
+#define BEFORE (-1.0)
+
+/* Of a slice: visits closer than this are one. */
+#define SAME_MOMENT 1e-9
+
+static bool is_sink(const phys2d_world *world, const struct p2_obstacle *sensor)
+{
+    return world->bodies.at[sensor->body].role == PHYS2D_SINK;
+}
+
+static double entry_time(const struct p2_obstacle *sensor, double reach, struct p2_path path,
+                         double span)
+{
+    if (vec_square(p2_from_segment(sensor->a, sensor->b, path.position)) <= reach * reach)
+        return 0;
+    return p2_approach_segment(path, sensor->a, sensor->b, reach, span);
+}
+
+bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_path path,
+                   double from, double to)
+{
+    /* A path that ends where it touches a sink must be seen to touch it, whatever the rounding. */
+    double span = to - from, hair = 1e-9 * radius;
+    struct p2_path back = p2_path_later(path, span);
+    back.velocity = vec_scale(back.velocity, -1);
+    hair += 0x1p-48 * (fabs(path.position.x) + fabs(path.position.y));
+    struct p2_box box = p2_path_box(path, span, radius + hair);
+    for (uint32_t cursor = 0, i;
+         (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
+        const struct p2_obstacle *sensor = &world->obstacles.at[i];
+        double reach = radius + sensor->radius + (is_sink(world, sensor) ? hair : 0);
+        double entry = entry_time(sensor, reach, path, span);
+        if (entry > span)
+            continue;
+        double exit = p2_max(entry, span - entry_time(sensor, reach, back, span));
+        struct p2_visit visit = {{slot, sensor->body},
+                                 from + entry,
+                                 from + exit,
+                                 p2_path_point(path, entry),
+                                 p2_path_point(path, exit)};
+        if (!P2_PUSH(world->visits, visit))
+            return false;
+    }
+    return true;
+}
+
+bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec b, double from,
+                   double to)
+{
+    struct p2_box box = p2_box_about(a, b, radius);
+    struct p2_path along = {a, vec_sub(b, a), {0, 0}};
+    for (uint32_t cursor = 0, i;
+         (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
+        const struct p2_obstacle *sensor = &world->obstacles.at[i];
+        double share = entry_time(sensor, radius + sensor->radius, along, 1);
+        if (share > 1)
+            continue;
+        vec point = p2_path_point(along, share);
+        if (!P2_PUSH(world->visits,
+                     (struct p2_visit){{slot, sensor->body}, from, to, point, point}))
+            return false;
+    }
+    return true;
+}
+
+double p2_sink_time(const phys2d_world *world, double radius, struct p2_path path, double span)
+{
+    struct p2_box box = p2_path_box(path, span, radius);
+    double first = INFINITY;
+    for (uint32_t cursor = 0, i;
+         (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
+        const struct p2_obstacle *sensor = &world->obstacles.at[i];
+        if (is_sink(world, sensor))
+            first = p2_min(first, entry_time(sensor, radius + sensor->radius, path, span));
+    }
+    return first;
+}
+
+/* A number for a body that does not depend on its slot. */
+static uint64_t rank(const phys2d_world *world, uint32_t slot)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
+    return (uint64_t)body->index * 2 + (body->kind != PHYS2D_BALL);
+}
+
+static int by_pair_and_time(const void *first, const void *second, const void *world)
+{
+    const struct p2_visit *a = first, *b = second;
+    uint64_t pair_a = rank(world, a->who.body) << 32 | rank(world, a->who.sensor);
+    uint64_t pair_b = rank(world, b->who.body) << 32 | rank(world, b->who.sensor);
+    if (pair_a != pair_b)
+        return pair_a < pair_b ? -1 : 1;
+    return (a->from > b->from) - (a->from < b->from);
+}
+
+static struct p2_visit visit_before(const phys2d_world *world, struct p2_insider who)
+{
+    const struct p2_body *body = &world->bodies.at[who.body];
+    struct p2_visit visit = {.who = who, .from = BEFORE};
+    if (body->kind == PHYS2D_BALL) {
+        visit.exit = world->balls.at[body->index].position;
+    } else {
+        const struct p2_outline *outline = &world->outlines.at[body->index];
+        visit.exit = vec_add(outline->anchor, outline->shift);
+    }
+    return visit;
+}
+
+/* A body that sleeps shows no path, and stays where it was. */
+static bool sleeps(const phys2d_world *world, uint32_t slot)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
+    return body->kind == PHYS2D_BALL ? world->balls.at[body->index].rest.island
+                                     : world->outlines.at[body->index].rest.island;
+}
+
+/* Joins the visits that follow the one at *next without a break, and moves *next past them. */
+static struct p2_visit whole_visit(const phys2d_world *world, size_t *next, double moment)
+{
+    struct p2_visit whole = world->visits.at[(*next)++];
+    for (; *next < world->visits.count; ++*next) {
+        const struct p2_visit *part = &world->visits.at[*next];
+        if (part->who.body != whole.who.body || part->who.sensor != whole.who.sensor ||
+            part->from > whole.to + moment)
+            break;
+        if (part->to >= whole.to) {
+            whole.to = part->to;
+            whole.exit = part->exit;
+        }
+    }
+    return whole;
+}
+
+static void report(phys2d_world *world, struct p2_visit visit, struct p2_slice slice)
+{
+    struct p2_insider who = visit.who;
+    if (visit.from != BEFORE)
+        (void)p2_event_add(world, PHYS2D_ENTER, slice.start + visit.from, who.body, who.sensor,
+                           visit.entry, 0);
+    bool sunk = world->bodies.at[who.sensor].role == PHYS2D_SINK &&
+                world->bodies.at[who.body].kind == PHYS2D_BALL;
+    bool unseen = visit.to == 0 && sleeps(world, who.body);
+    if (sunk || unseen || visit.to >= slice.span * (1 - SAME_MOMENT))
+        world->insiders.at[world->insiders.count++] = who;
+    else
+        (void)p2_event_add(world, PHYS2D_LEAVE, slice.start + visit.to, who.body, who.sensor,
+                           visit.exit, 0);
+}
+
+bool p2_sense_finish(phys2d_world *world, struct p2_slice slice)
+{
+    size_t most = world->visits.count + world->insiders.count;
+    if (!P2_RESERVE(world->visits, most) || !P2_RESERVE(world->insiders, most) ||
+        !P2_RESERVE(world->events, world->events.count + 2 * most))
+        return false;
+    for (size_t i = 0; i < world->insiders.count; i++)
+        world->visits.at[world->visits.count++] = visit_before(world, world->insiders.at[i]);
+    P2_SORT(world->visits, by_pair_and_time, world);
+
+    world->insiders.count = 0;
+    for (size_t next = 0; next < world->visits.count;)
+        report(world, whole_visit(world, &next, slice.span * SAME_MOMENT), slice);
+    world->visits.count = 0;
+    return true;
+}
