@@ -85,6 +85,7 @@ struct p2_link {
     uint32_t flags;
     double radius, length, stiffness, damping, strength;
     double tension; /* N */
+    double felt;    /* N, the tension of the last few milliseconds, which snaps it */
 };
 
 /* An edge of a fixed outline, motor or sensor, or a fixed ball as an edge of no length. */
@@ -104,10 +105,20 @@ struct p2_load {
 };
 #define P2_OBSTACLE_KEY 0x80000000U
 
-/* The same for a contact of the rig, which alone gives the fields their meaning. */
+/* What a contact of the rig carries. */
+struct p2_hold {
+    double normal, tangent; /* N */
+    double rolling;         /* N m */
+    double slip;            /* m, how far it has crept while it stuck */
+    double allowance;       /* m, of overlap that is eased away rather than pushed against */
+    bool stuck;
+};
+
+/* That, at the end of the last slice. */
 struct p2_grip {
-    uint64_t first, second;
-    double value[4];
+    uint64_t first, second; /* who touch: each a slot, above the number of its point or edge */
+    struct p2_hold hold;
+    uint32_t owner; /* the slot of one of them that can move */
 };
 
 /* A body and a sensor that overlap. */
@@ -157,6 +168,7 @@ struct phys2d_world {
     P2_ARRAY(struct p2_event) events;
     uint32_t slices; /* in a tick */
     float substeps;  /* in a slice, as the ball solver last took */
+    float rig_rate;  /* substeps a second that the rig last called for */
 
     /* Changes since the last tick. */
     p2_indices pushed;    /* slots that hold a force or a drive */

@@ -1,0 +1,47 @@
+/* The timing of a substep, and how forces carry over from one to the next.
+ *
+ * A single pass that starts from the last forces acts like a spring on whatever it leaves unsolved,
+ * and mending errors of position would pump that spring. Letting the forces leak away at twice the
+ * rate of mending makes it a damped solid instead, which can only lose energy. */
+#ifndef P2_RIG_BEAT_H
+#define P2_RIG_BEAT_H
+
+#include "geometry/vec.h"
+
+/* Times are in seconds. */
+struct beat {
+    double now;                /* since the slice began */
+    double last;               /* the length of the substep before; 0 in the first */
+    double span, inverse_span; /* of this one; in the closing pass, of the one before */
+    double kick;     /* for which forces act: from the middle of the last to the middle of this */
+    double recovery; /* 1/s, the rate at which errors of position are mended */
+    uint32_t count;  /* of substeps begun */
+    bool closing;    /* the pass that brings velocities level with positions */
+};
+
+/* 48 a second mends an error within a few frames; a twentieth in a substep is safe from ringing. */
+static inline double p2_rig_recovery(double span)
+{
+    return p2_min(48, 0.05 / span);
+}
+
+/* The share of a force that leaks away in this substep. */
+static inline double p2_beat_leak(const struct beat *beat)
+{
+    return 2 * beat->recovery * beat->span;
+}
+
+/* The time over which an impulse counts as a force. A slice's first kick is only half a substep,
+ * but must strike the same balance as the others, or what rests would tremble once a slice. */
+static inline double p2_beat_period(const struct beat *beat)
+{
+    return p2_max(beat->span, beat->kick);
+}
+
+/* The impulse to start from, for each newton that was carried. */
+static inline double p2_beat_warmth(const struct beat *beat)
+{
+    return beat->kick - p2_beat_leak(beat) * p2_beat_period(beat);
+}
+
+#endif

@@ -1,0 +1,54 @@
+/* Eases apart what was laid overlapping. It runs the solver on a world at rest and keeps only the
+ * displacement, so nothing gains speed. */
+#include "rig/contact.h"
+
+/* An overlap shrinks at this rate, 1/s, and by at most this many sizes a second. */
+#define EASE_RATE 24.0
+#define EASE_SPEED 4.0
+
+enum { EASE_PASSES = 4 };
+
+static void aim(struct p2_rig *rig, struct contact *contact)
+{
+    const struct pair *pair = &rig->pairs.at[contact->pair];
+    double rate = p2_min(EASE_RATE, rig->beat.recovery);
+    contact->normal_impulse = 0;
+    contact->normal_bias = contact->gap > 0
+                               ? contact->gap * rig->beat.inverse_span
+                               : -p2_min(rate * pair->hold.allowance, EASE_SPEED * pair->size);
+    p2_contact_weigh(contact, rig->motions.at);
+}
+
+/* The allowance follows the move, so that the solver proper notices nothing. */
+static void keep_displacements(struct p2_rig *rig)
+{
+    double span = rig->beat.span;
+    for (size_t i = 0; i < rig->contacts.count; i++) {
+        const struct contact *contact = &rig->contacts.at[i];
+        struct p2_hold *hold = &rig->pairs.at[contact->pair].hold;
+        double opened = span * p2_contact_speeds(contact, rig->motions.at).x;
+        hold->allowance = p2_max(hold->allowance - opened, 0);
+    }
+    for (uint32_t i = 1; i < rig->body_end; i++) {
+        rig->bodies.at[i].shift = vec_scale(rig->motions.at[i].velocity, span);
+        rig->bodies.at[i].twist = rig->motions.at[i].spin * span;
+    }
+}
+
+void p2_rig_ease(struct p2_rig *rig)
+{
+    if (!rig->overlapped || !p2_rig_got(rig, P2_COPY(rig->spare_motions, rig->motions)))
+        return;
+    for (size_t i = 0; i < rig->motions.count; i++) {
+        rig->motions.at[i].velocity = (vec){0, 0};
+        rig->motions.at[i].spin = 0;
+    }
+    for (size_t i = 0; i < rig->contacts.count; i++)
+        aim(rig, &rig->contacts.at[i]);
+    for (int pass = 0; pass < EASE_PASSES; pass++)
+        for (size_t i = 0; i < rig->contacts.count; i++)
+            p2_contact_part(&rig->contacts.at[i], rig->motions.at);
+    p2_rig_keep_lengths(rig);
+    keep_displacements(rig);
+    P2_SWAP(rig->motions, rig->spare_motions);
+}

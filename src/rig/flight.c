@@ -1,0 +1,224 @@
+/* What happens to a body by itself: outside forces, the floor, and moving along its path. */
+#include "physics/forces.h"
+#include "physics/sense.h"
+#include "rig/state.h"
+
+/* Far beyond any level, and far below where squares overflow, rad/s. */
+
+#define TOP_SPIN 1e12
+
+/* An outline should turn by no more than this in a substep, rad. */
+#define MOST_TURN 0.1
+
+static const struct p2_ball *ball_of(const struct p2_rig *rig, uint32_t index)
+{
+    return &rig->world->balls.at[rig->bodies.at[index].source];
+}
+
+/* The way that the surfaces under a ball face, or zero in flight. */
+static vec footing(const struct p2_rig *rig, uint32_t ball)
+{
+    vec sum = {0, 0};
+    for (size_t i = 0; i < rig->contacts.count; i++) {
+        const struct contact *contact = &rig->contacts.at[i];
+        double force = rig->pairs.at[contact->pair].hold.normal;
+        if (contact->a == ball)
+            sum = vec_step(sum, contact->normal, force);
+        else if (contact->b == ball && rig->probes.at[contact->pair].kind == PAIR_BALLS)
+            sum = vec_step(sum, contact->normal, -force);
+    }
+    return vec_unit(sum, (vec){0, 0});
+}
+
+/* A tension T on a link of length L pulls a ball sideways like a spring of T/L, which a substep h
+ * can only follow if the ball's mass is at least h² T/L. Where the rate cannot rise that far, the
+ * ball is given that inertia: a small share of whatever load makes the tension. */
+static void kick_ball(struct p2_rig *rig, uint32_t index)
+{
+    struct body *body = &rig->bodies.at[index];
+    struct motion *motion = &rig->motions.at[index];
+    const struct p2_ball *ball = ball_of(rig, index);
+    double kick = rig->beat.kick, span = rig->beat.span;
+    if (ball->flags & P2_SPECIAL || rig->world->settings.drag > 0) {
+        body->pull = p2_ball_acceleration(rig->world, ball, motion->velocity, kick);
+        if (!vec_is_zero(rig->world->bodies.at[ball->body].drive) && motion->inverse_inertia > 0)
+            motion->spin += kick * p2_ball_drive_spin(rig->world, ball, footing(rig, index));
+    }
+    double burden = span * span * body->load * body->inverse_mass;
+    motion->inverse_mass = body->inverse_mass;
+    if (burden > 1) {
+        motion->inverse_mass /= burden;
+        kick /= burden;
+    }
+    motion->velocity = vec_step(motion->velocity, body->pull, kick);
+}
+
+static void kick_outline(struct p2_rig *rig, uint32_t index)
+{
+    struct body *body = &rig->bodies.at[index];
+    struct motion *motion = &rig->motions.at[index];
+    const phys2d_settings *settings = &rig->world->settings;
+    const struct p2_outline *outline = &rig->world->outlines.at[body->source];
+    const struct p2_body *slot = &rig->world->bodies.at[outline->body];
+    double kick = rig->beat.kick;
+
+    /* All of these act on the centre of mass, which swings about a pivot. */
+    vec arm = vec_sub(outline->centre, outline->anchor);
+    if (!vec_is_zero(arm))
+        arm = vec_turn(arm, p2_turn(outline->angle + body->angle));
+    vec velocity = vec_step(motion->velocity, vec_left(arm), motion->spin);
+    body->pull = vec_add(vec_step(settings->gravity, slot->force, 1 / slot->mass),
+                         p2_drag_acceleration(settings->drag, 1 / slot->mass, velocity, kick));
+    if (motion->inverse_mass > 0)
+        motion->velocity = vec_step(motion->velocity, body->pull, kick);
+    else
+        motion->spin += kick * motion->inverse_inertia * slot->mass * vec_cross(arm, body->pull);
+    rig->demand = p2_max(rig->demand, fabs(motion->spin) / MOST_TURN);
+}
+
+void p2_rig_kick(struct p2_rig *rig)
+{
+    for (uint32_t i = 1; i < rig->ball_end; i++)
+        kick_ball(rig, i);
+    for (uint32_t i = rig->ball_end; i < rig->body_end; i++)
+        kick_outline(rig, i);
+}
+
+static vec slowed(vec velocity, double loss)
+{
+    return vec_sub(velocity, vec_cap(velocity, loss));
+}
+
+static void brake_ball(struct p2_rig *rig, uint32_t index)
+{
+    struct motion *motion = &rig->motions.at[index];
+    struct p2_ball ball = *ball_of(rig, index);
+    ball.spin = motion->spin;
+    motion->velocity =
+        slowed(motion->velocity, rig->beat.kick * p2_ball_braking(rig->world, &ball));
+    motion->spin = p2_ball_braked_spin(rig->world, &ball, rig->beat.kick);
+}
+
+/* The floor rubs on an outline as if its mass lay at its radius of gyration. */
+static void brake_outline(struct p2_rig *rig, uint32_t index)
+{
+    struct motion *motion = &rig->motions.at[index];
+    const struct p2_outline *outline = &rig->world->outlines.at[rig->bodies.at[index].source];
+    double loss =
+        rig->beat.kick * rig->world->settings.floor * outline->friction * P2_FLOOR_GRAVITY;
+    double spin_loss =
+        loss * sqrt(motion->inverse_inertia * rig->world->bodies.at[outline->body].mass);
+    motion->velocity = slowed(motion->velocity, loss);
+    motion->spin -= p2_clamp(motion->spin, -spin_loss, spin_loss);
+}
+
+static void limit(struct p2_rig *rig, uint32_t index)
+{
+    struct motion *motion = &rig->motions.at[index];
+    if (index < rig->ball_end && ball_of(rig, index)->flags & P2_SPECIAL)
+        motion->velocity = p2_ball_capped(rig->world, ball_of(rig, index), motion->velocity);
+    double square = vec_square(motion->velocity);
+    if (!(square <= P2_TOP_SPEED * P2_TOP_SPEED))
+        motion->velocity = isfinite(square) ? vec_cap(motion->velocity, P2_TOP_SPEED) : (vec){0, 0};
+    if (!(fabs(motion->spin) <= TOP_SPIN))
+        motion->spin = isfinite(motion->spin) ? p2_clamp(motion->spin, -TOP_SPIN, TOP_SPIN) : 0;
+}
+
+void p2_rig_brake(struct p2_rig *rig)
+{
+    for (uint32_t i = 1; i < rig->body_end; i++) {
+        if (rig->world->settings.floor > 0 && i < rig->ball_end)
+            brake_ball(rig, i);
+        else if (rig->world->settings.floor > 0)
+            brake_outline(rig, i);
+        limit(rig, i);
+    }
+}
+
+void p2_rig_plan_body(struct p2_rig *rig, uint32_t index)
+{
+    struct body *body = &rig->bodies.at[index];
+    const struct motion *motion = &rig->motions.at[index];
+    body->end = vec_add(body->position, vec_step(body->shift, motion->velocity, rig->beat.span));
+    body->end_angle = body->angle + body->twist + motion->spin * rig->beat.span;
+    if (body->kind != BODY_BALL)
+        body->end_turn = p2_turn(body->end_angle);
+}
+
+void p2_rig_plan_point(struct p2_rig *rig, uint32_t index)
+{
+    struct point *point = &rig->points.at[index];
+    const struct body *body = &rig->bodies.at[point->body];
+    const struct motion *motion = &rig->motions.at[point->body];
+    point->end = body->end;
+    point->velocity = motion->velocity;
+    if (body->kind != BODY_BALL) {
+        vec arm = vec_turn(rig->nodes.at[index].arm, body->end_turn);
+        point->end = vec_add(point->end, arm);
+        point->velocity = vec_step(point->velocity, vec_left(arm), motion->spin);
+    }
+}
+
+/* What nothing holds follows its parabola; all else goes straight. */
+void p2_rig_plan(struct p2_rig *rig)
+{
+    for (uint32_t i = 1; i < rig->bodies.count; i++) {
+        struct body *body = &rig->bodies.at[i];
+        bool flies = !body->touching && !body->linked && body->inverse_mass > 0;
+        body->bend = flies ? body->pull : (vec){0, 0};
+        p2_rig_plan_body(rig, i);
+    }
+    for (uint32_t i = 1; i < rig->points.count; i++)
+        if (rig->points.at[i].body != GROUND)
+            p2_rig_plan_point(rig, i);
+    p2_rig_search_strays(rig, 1, rig->point_end - 1);
+}
+
+static void sense_ball(struct p2_rig *rig, uint32_t index)
+{
+    const struct body *body = &rig->bodies.at[index];
+    const struct p2_ball *ball = ball_of(rig, index);
+    double now = rig->beat.now, span = rig->beat.span;
+    vec mean = vec_scale(vec_sub(body->end, body->position), 1 / span);
+    struct p2_path path = {body->position, vec_step(mean, body->bend, -span / 2), body->bend};
+    double sunk = p2_sink_time(rig->world, ball->radius, path, span);
+    p2_rig_got(rig, p2_sense_path(rig->world, ball->body, ball->radius, path, now,
+                                  now + p2_min(sunk, span)));
+    if (sunk <= span)
+        p2_rig_drop_ball(rig, index);
+}
+
+static void sense(struct p2_rig *rig)
+{
+    for (uint32_t i = 1; i < rig->ball_end; i++)
+        if (!rig->bodies.at[i].gone)
+            sense_ball(rig, i);
+    for (size_t i = rig->links.count; i < rig->edge_end; i++) {
+        const struct edge *edge = &rig->edges.at[i];
+        p2_rig_got(rig, p2_sense_edge(rig->world, edge->surface.slot, edge->surface.radius,
+                                      rig->points.at[edge->a].end, rig->points.at[edge->b].end,
+                                      rig->beat.now, rig->beat.now + rig->beat.span));
+    }
+}
+
+void p2_rig_move(struct p2_rig *rig)
+{
+    if (p2_has_sensors(rig->world))
+        sense(rig);
+    for (uint32_t i = 1; i < rig->bodies.count; i++) {
+        struct body *body = &rig->bodies.at[i];
+        body->position = body->end;
+        body->angle = body->end_angle;
+        body->shift = (vec){0, 0};
+        body->twist = 0;
+        body->losses = 0;
+    }
+    for (uint32_t i = 1; i < rig->points.count; i++)
+        rig->points.at[i].position = rig->points.at[i].end;
+    for (uint32_t i = 1; i < rig->point_end; i++)
+        p2_rig_note_travel(rig, i, rig->points.at[i].position);
+
+    struct beat *beat = &rig->beat;
+    beat->last = beat->span;
+    beat->now = beat->span < rig->slice.span - beat->now ? beat->now + beat->span : rig->slice.span;
+}

@@ -1,0 +1,244 @@
+/* Links and springs.
+ *
+ * With n the direction of a link, L its length and Δv the velocity of b less that of a, a rigid
+ * link's impulse λ over a substep h must give
+ *     n·Δv + (Δv across)² h/2L + recovery × excess = give × λ.
+ * The second term is the length that swinging adds, so with it the substep is the RATTLE method and
+ * a pendulum keeps its energy. `give` is tiny, and lets a taut or over-braced thread be solved. */
+#include "rig/state.h"
+
+/* The give of a link, as a share of its balls' inverse masses. */
+#define GIVE 1e-4
+
+/* The stretch that the rate of substeps aims to stay under, and the most that counts in recovery.
+ */
+#define STRETCH_TOLERANCE 3e-3
+#define MOST_STRETCH 0.1
+
+/* Swinging may add at most this share of the length in a substep. Nothing is added for a ball whose
+ * sideways ringing turns by more than the root of RINGING in a substep, which would feed on it. */
+#define MOST_SWING 0.02
+#define RINGING 0.01
+
+/* Substeps for each radian of a ball's ringing: under tension, and on springs, whose period shows.
+ */
+#define TENSION_STEPS 1.5
+#define SPRING_STEPS 16.0
+
+/* A rigid link meets any jerk with a force that grows without end as substeps shorten. So what
+ * snaps it is its tension averaged over this time, s. */
+#define SNAP_TIME 0.004
+
+/* A thread loses at most this many links in a substep. */
+enum { MOST_SNAPS = 4 };
+
+static void measure(struct p2_rig *rig, struct strand *strand)
+{
+    vec along = vec_sub(rig->points.at[strand->b].position, rig->points.at[strand->a].position);
+    double length = vec_length(along);
+    strand->inverse_length = 1 / p2_max(length, MOST_STRETCH * strand->length + 1e-12);
+    strand->direction = length * strand->inverse_length > 0.5 + 0.499999
+                            ? vec_scale(along, strand->inverse_length)
+                            : vec_unit(along, (vec){1, 0});
+    strand->excess = length - strand->length;
+    double load = fabs(strand->tension) * strand->inverse_length;
+    rig->bodies.at[strand->a_body].load += load;
+    rig->bodies.at[strand->b_body].load += load;
+}
+
+void p2_rig_measure_links(struct p2_rig *rig)
+{
+    if (rig->strands.count == 0)
+        return;
+    struct body *bodies = rig->bodies.at;
+    for (uint32_t i = 0; i < rig->ball_end; i++)
+        bodies[i].load = bodies[i].springs = 0;
+
+    double stretch = 0, ringing = 0;
+    for (uint32_t i = 0; i < rig->strands.count; i++) {
+        struct strand *strand = &rig->strands.at[i];
+        if (strand->gone)
+            continue;
+        measure(rig, strand);
+        if (i < rig->thread_end) {
+            stretch = p2_max(stretch, fabs(strand->excess) * strand->inverse_length);
+        } else {
+            bodies[strand->a_body].springs += rig->links.at[strand->link].source->stiffness;
+            bodies[strand->b_body].springs += rig->links.at[strand->link].source->stiffness;
+        }
+    }
+    for (uint32_t i = 1; i < rig->ball_end; i++)
+        ringing = p2_max(ringing, (TENSION_STEPS * TENSION_STEPS * bodies[i].load +
+                                   SPRING_STEPS * SPRING_STEPS * bodies[i].springs) *
+                                      bodies[i].inverse_mass);
+    rig->demand = p2_max(rig->demand, sqrt(ringing));
+    rig->fault = p2_max(rig->fault, stretch / STRETCH_TOLERANCE);
+}
+
+static void pull(struct motion *motions, const struct strand *strand, double impulse)
+{
+    struct motion *a = &motions[strand->a_body], *b = &motions[strand->b_body];
+    a->velocity = vec_step(a->velocity, strand->direction, impulse * a->inverse_mass);
+    b->velocity = vec_step(b->velocity, strand->direction, -impulse * b->inverse_mass);
+}
+
+static vec parting(const struct motion *motions, const struct strand *strand)
+{
+    return vec_sub(motions[strand->b_body].velocity, motions[strand->a_body].velocity);
+}
+
+void p2_rig_warm_links(struct p2_rig *rig)
+{
+    double warmth = p2_beat_warmth(&rig->beat);
+    for (size_t i = 0; i < rig->strands.count; i++)
+        pull(rig->motions.at, &rig->strands.at[i], rig->strands.at[i].tension * warmth);
+}
+
+static double give_of(const struct p2_rig *rig, const struct strand *strand)
+{
+    const struct motion *motions = rig->motions.at;
+    return GIVE *
+           p2_max(motions[strand->a_body].inverse_mass + motions[strand->b_body].inverse_mass,
+                  1 / rig->heaviest);
+}
+
+/* What a rigid link needs mended besides its rate of stretch, m/s. */
+static double bias_of(const struct p2_rig *rig, const struct strand *strand, vec velocity)
+{
+    const struct body *a = &rig->bodies.at[strand->a_body], *b = &rig->bodies.at[strand->b_body];
+    double span = rig->beat.span, most = MOST_STRETCH * strand->length;
+    double across = vec_cross(strand->direction, velocity) * strand->inverse_length * span;
+    double ringing = span * span * p2_max(a->load * a->inverse_mass, b->load * b->inverse_mass);
+    double swing = ringing < RINGING ? p2_min(across * across / 2, MOST_SWING) : 0;
+    return swing * strand->length * rig->beat.inverse_span +
+           rig->beat.recovery * p2_clamp(strand->excess, -most, most);
+}
+
+/* Leaves in each strand's `value` the change of impulse that the thread from `first` calls for, and
+ * returns where the thread ends. This is Gaussian elimination: neighbours are coupled through the
+ * ball that they share. */
+static uint32_t eliminate(struct p2_rig *rig, uint32_t first, bool biased)
+{
+    struct strand *strands = rig->strands.at;
+    const struct motion *motions = rig->motions.at;
+    double carried = p2_beat_period(&rig->beat) * (1 - p2_beat_leak(&rig->beat));
+    double pivot = 0, value = 0;
+    vec direction = {0, 0};
+    uint32_t end = first;
+    do {
+        struct strand *strand = &strands[end];
+        double shared = motions[strand->a_body].inverse_mass, give = give_of(rig, strand);
+        vec velocity = parting(motions, strand);
+        double error = vec_dot(strand->direction, velocity);
+        if (biased)
+            error += bias_of(rig, strand, velocity) - give * strand->tension * carried;
+        double coupling = shared * vec_dot(direction, strand->direction);
+        double diagonal = shared + motions[strand->b_body].inverse_mass + give;
+        strand->coupling = coupling * pivot;
+        value = error + strand->coupling * value;
+        pivot = 1 / (diagonal - coupling * coupling * pivot);
+        strand->value = value * pivot;
+        direction = strand->direction;
+    } while (++end < rig->thread_end && strands[end].joined);
+
+    for (uint32_t i = end - 1; i > first; i--)
+        strands[i - 1].value += strands[i].coupling * strands[i].value;
+    return end;
+}
+
+/* A strand's tension once it has taken its `value`. */
+static double tension_after(const struct beat *beat, const struct strand *strand)
+{
+    return strand->tension * (1 - p2_beat_leak(beat)) + strand->value * (1 / p2_beat_period(beat));
+}
+
+static double felt_after(const struct p2_rig *rig, const struct strand *strand)
+{
+    const struct link *link = &rig->links.at[strand->link];
+    double share = link->source->stiffness > 0 ? 1 : p2_min(rig->beat.span / SNAP_TIME, 1);
+    return link->felt + share * (tension_after(&rig->beat, strand) - link->felt);
+}
+
+/* Snaps the most overloaded link of a run, if any is, before it takes the load. */
+static bool snap_worst(struct p2_rig *rig, uint32_t first, uint32_t end)
+{
+    const struct strand *worst = NULL;
+    double overload = 1;
+    for (const struct strand *strand = &rig->strands.at[first]; first < end; first++, strand++) {
+        double strength = rig->links.at[strand->link].source->strength;
+        if (strength > 0 && !strand->gone && felt_after(rig, strand) > overload * strength) {
+            overload = felt_after(rig, strand) / strength;
+            worst = strand;
+        }
+    }
+    if (!worst)
+        return false;
+
+    const struct p2_link *link = rig->links.at[worst->link].source;
+    vec sum = vec_add(rig->points.at[worst->a].position, rig->points.at[worst->b].position);
+    p2_rig_got(rig, p2_event_add(rig->world, PHYS2D_SNAP, rig->slice.start + rig->beat.now, link->a,
+                                 link->body, vec_scale(sum, 0.5), link->strength * SNAP_TIME));
+    pull(rig->motions.at, worst, -worst->tension * p2_beat_warmth(&rig->beat));
+    p2_rig_drop_link(rig, worst->link);
+    return true;
+}
+
+static void apply(struct p2_rig *rig, uint32_t first, uint32_t end, bool lasting)
+{
+    const struct beat beat = rig->beat;
+    for (uint32_t i = first; i < end; i++) {
+        struct strand *strand = &rig->strands.at[i];
+        pull(rig->motions.at, strand, strand->value);
+        if (lasting && rig->breakable)
+            rig->links.at[strand->link].felt = felt_after(rig, strand);
+        if (lasting && !strand->gone)
+            strand->tension = tension_after(&beat, strand);
+    }
+}
+
+/* The impulse is kick × (stiffness × excess + damping × the rate of stretch after it). Stiffness is
+ * taken as it stands, which keeps the energy. A spring too stiff for the substeps is damped until
+ * it creeps to its length as a rigid link does. */
+static void solve_spring(struct p2_rig *rig, uint32_t index)
+{
+    struct strand *strand = &rig->strands.at[index];
+    const struct p2_link *link = rig->links.at[strand->link].source;
+    const struct body *a = &rig->bodies.at[strand->a_body], *b = &rig->bodies.at[strand->b_body];
+    const struct motion *motions = rig->motions.at;
+    double kick = rig->beat.kick, span = rig->beat.span, damping = link->damping;
+    if (span * span * p2_max(a->springs * a->inverse_mass, b->springs * b->inverse_mass) > 1)
+        damping = p2_max(damping, link->stiffness / p2_rig_recovery(span));
+
+    double inverse_mass =
+        motions[strand->a_body].inverse_mass + motions[strand->b_body].inverse_mass;
+    double force = link->stiffness * strand->excess +
+                   damping * vec_dot(strand->direction, parting(motions, strand));
+    double warm = strand->tension * p2_beat_warmth(&rig->beat);
+    strand->value = (kick * force - warm) / (1 + kick * damping * inverse_mass);
+    bool lasting = !rig->beat.closing;
+    if (!(lasting && rig->breakable && snap_worst(rig, index, index + 1)))
+        apply(rig, index, index + 1, lasting);
+}
+
+void p2_rig_solve_links(struct p2_rig *rig)
+{
+    bool lasting = !rig->beat.closing;
+    for (uint32_t i = rig->thread_end; i < rig->strands.count; i++)
+        if (!rig->strands.at[i].gone)
+            solve_spring(rig, i);
+    for (uint32_t first = 0, end; first < rig->thread_end; first = end) {
+        end = eliminate(rig, first, lasting);
+        for (int i = 0; lasting && rig->breakable && i < MOST_SNAPS && snap_worst(rig, first, end);
+             i++)
+            eliminate(rig, first, true);
+        apply(rig, first, end, lasting);
+    }
+}
+
+void p2_rig_keep_lengths(struct p2_rig *rig)
+{
+    for (uint32_t first = 0, end; first < rig->thread_end; first = end) {
+        end = eliminate(rig, first, false);
+        apply(rig, first, end, false);
+    }
+}

@@ -1,0 +1,66 @@
+/* Chooses the substeps. Their rate follows what speeds and tensions demand at once, and overlap and
+ * stretch by feedback. It holds steady over a wide band, since any change stirs what is at rest. */
+#include "rig/state.h"
+
+/* Substeps a second, and in one slice. */
+#define SLOWEST_RATE 960.0
+#define FASTEST_RATE 30720.0
+#define MOST_SUBSTEPS 1024.0
+
+/* Points, links and pairs that may be visited per simulated second. It caps the rate in a large
+ * scene, to keep it near real time. */
+#define WORK_RATE 2.4e7
+
+/* Faults go as the square of the substep. Above 1 the rate climbs, below CALM it sinks, and above
+ * ALARM it climbs with every substep. The two speeds are shares per second. */
+#define CALM 0.25
+#define ALARM 8.0
+#define ALARM_CLIMB 1.1
+#define CLIMB 12.0
+#define SINK 6.0
+#define HEADROOM 1.25
+
+/* The work that impacts may take in a slice, in contacts visited: in all, and for each body. */
+enum { IMPACT_WORK = 600000, IMPACT_WORK_EACH = 200 };
+
+static double allowed(const struct p2_rig *rig, double rate)
+{
+    double size = (double)(rig->point_end + rig->links.count + rig->pairs.count);
+    rate = p2_max(p2_min(rate, p2_min(WORK_RATE / size, FASTEST_RATE)), SLOWEST_RATE);
+    return p2_min(rate, MOST_SUBSTEPS / rig->slice.span);
+}
+
+void p2_rig_begin_pace(struct p2_rig *rig)
+{
+    rig->beat = (struct beat){0};
+    rig->rate = allowed(rig, rig->world->rig_rate);
+    rig->demand = 0;
+    rig->impact_budget = IMPACT_WORK + IMPACT_WORK_EACH * (int64_t)rig->body_end;
+}
+
+void p2_rig_choose_span(struct p2_rig *rig)
+{
+    if (rig->fault > ALARM)
+        rig->rate *= ALARM_CLIMB;
+    if (rig->demand > rig->rate)
+        rig->rate = HEADROOM * rig->demand;
+    rig->rate = allowed(rig, rig->rate);
+
+    struct beat *beat = &rig->beat;
+    double left = rig->slice.span - beat->now, rounding = 1e-6;
+    beat->span = left / p2_max(ceil(left * rig->rate - rounding), 1);
+    beat->kick = (beat->last + beat->span) / 2;
+    beat->inverse_span = 1 / beat->span;
+    beat->recovery = p2_rig_recovery(beat->span);
+    beat->count++;
+}
+
+void p2_rig_end_pace(struct p2_rig *rig)
+{
+    double span = p2_min(rig->slice.span, 1 / (2 * SINK));
+    if (rig->fault > 1)
+        rig->rate *= 1 + CLIMB * span;
+    else if (rig->fault < CALM && HEADROOM * HEADROOM * rig->demand < rig->rate)
+        rig->rate *= 1 - SINK * span;
+    rig->world->rig_rate = (float)allowed(rig, rig->rate);
+}

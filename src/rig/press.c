@@ -1,0 +1,132 @@
+/* Lasting contacts: one pass of sequential impulses, with Coulomb friction and rolling resistance.
+ *
+ * A contact may close its gap within the substep and no more. One that sticks remembers how far it
+ * has slipped and takes that back, so that nothing creeps down a slope. */
+#include "rig/contact.h"
+
+/* A body is crowded when another presses it with this share of its weight. */
+#define CROWDING 0.01
+
+static void resist_rolling(const struct p2_rig *rig, struct contact *contact, double change)
+{
+    struct motion *a = &rig->motions.at[contact->a], *b = &rig->motions.at[contact->b];
+    a->spin += change * a->inverse_inertia;
+    if (rig->probes.at[contact->pair].kind != PAIR_LINK)
+        b->spin -= change * b->inverse_inertia;
+}
+
+static void solve_rolling(const struct p2_rig *rig, struct contact *contact, double rolling)
+{
+    const struct motion *a = &rig->motions.at[contact->a];
+    bool link = rig->probes.at[contact->pair].kind == PAIR_LINK;
+    const struct motion *b = &rig->motions.at[link ? GROUND : contact->b];
+    double inverse = a->inverse_inertia + b->inverse_inertia;
+    double most = rolling * contact->normal_impulse, before = contact->rolling_impulse;
+    if (inverse > 0)
+        contact->rolling_impulse = p2_clamp(before - (a->spin - b->spin) / inverse, -most, most);
+    resist_rolling(rig, contact, contact->rolling_impulse - before);
+}
+
+void p2_rig_warm_contacts(struct p2_rig *rig)
+{
+    const struct beat beat = rig->beat;
+    double warmth = p2_beat_warmth(&beat);
+    for (size_t i = 0; i < rig->contacts.count; i++) {
+        struct contact *contact = &rig->contacts.at[i];
+        const struct pair *pair = &rig->pairs.at[contact->pair];
+        double room = contact->gap + pair->hold.allowance + contact->leeway;
+        contact->normal_bias =
+            room > 0 ? room * beat.inverse_span : beat.recovery * p2_max(room, -pair->size);
+        contact->tangent_bias = beat.recovery * pair->hold.slip;
+        contact->normal_impulse = pair->hold.normal * warmth;
+        contact->tangent_impulse = pair->hold.tangent * warmth;
+        contact->rolling_impulse = pair->hold.rolling * beat.kick;
+        if (pair->hold.normal > 0)
+            p2_contact_push(contact, rig->motions.at, contact->normal_impulse,
+                            contact->tangent_impulse);
+        if (pair->hold.rolling != 0)
+            resist_rolling(rig, contact, contact->rolling_impulse);
+    }
+}
+
+/* False if the contact is idle. */
+static bool solve(struct p2_rig *rig, struct contact *contact)
+{
+    struct motion *motions = rig->motions.at;
+    vec speeds = p2_contact_speeds(contact, motions);
+    double closing = -(speeds.x + contact->normal_bias);
+    if (closing <= 0 && contact->normal_impulse == 0)
+        return false;
+
+    const struct pair *pair = &rig->pairs.at[contact->pair];
+    p2_contact_weigh(contact, motions);
+    double normal = p2_max(contact->normal_mass * closing, -contact->normal_impulse);
+    contact->normal_impulse += normal;
+    double sliding = speeds.y + contact->tangent_bias + contact->mix * normal;
+    double most = pair->friction * contact->normal_impulse, before = contact->tangent_impulse;
+    contact->tangent_impulse = p2_clamp(before - contact->tangent_mass * sliding, -most, most);
+    p2_contact_push(contact, motions, normal, contact->tangent_impulse - before);
+    if (pair->rolling > 0)
+        solve_rolling(rig, contact, pair->rolling);
+    return true;
+}
+
+/* Turns the impulses into forces. Where the kick is short of a whole period, the old force stands
+ * for the rest. */
+static void hold(struct pair *pair, const struct contact *contact, double old, double per_second)
+{
+    struct p2_hold *hold = &pair->hold;
+    if (contact->normal_impulse == 0) {
+        *hold = (struct p2_hold){.allowance = hold->allowance};
+        return;
+    }
+    hold->normal = old * hold->normal + per_second * contact->normal_impulse;
+    hold->tangent = old * hold->tangent + per_second * contact->tangent_impulse;
+    hold->rolling = old * hold->rolling + per_second * contact->rolling_impulse;
+    hold->stuck = fabs(contact->tangent_impulse) < pair->friction * contact->normal_impulse;
+}
+
+static void mark_pressed(struct p2_rig *rig, const struct contact *contact, double weight)
+{
+    bool other_moves = p2_rig_can_move(rig, contact->b) || contact->c != GROUND;
+    bool crowd = other_moves && p2_rig_can_move(rig, contact->a) &&
+                 contact->normal_impulse > weight * contact->normal_mass;
+    uint32_t bodies[] = {contact->a, contact->b, contact->c};
+    for (size_t i = 0; i < P2_COUNT(bodies); i++) {
+        struct body *body = &rig->bodies.at[bodies[i]];
+        body->touching = true;
+        body->crowded |= crowd && bodies[i] != GROUND;
+    }
+}
+
+/* An impact that is the solver's, in a crowd or on a limp rope, is still an event. */
+static void report_landing(struct p2_rig *rig, const struct contact *contact)
+{
+    if (contact->approach <= p2_rig_impact_speed(rig, contact->pair, contact->normal))
+        return;
+    double time = p2_min(contact->gap / contact->approach, rig->beat.span);
+    const struct point *point = &rig->points.at[rig->probes.at[contact->pair].p];
+    p2_rig_report(rig, contact->pair, time, vec_step(point->position, point->velocity, time),
+                  contact->normal, contact->normal_mass * contact->approach);
+}
+
+void p2_rig_solve_contacts(struct p2_rig *rig)
+{
+    const struct beat beat = rig->beat;
+    double per_second = 1 / p2_beat_period(&beat), old = p2_max(1 - beat.kick * per_second, 0);
+    double weight = CROWDING * vec_length(rig->world->settings.gravity) * beat.kick;
+    for (uint32_t i = 1; i < rig->body_end && !beat.closing; i++) {
+        rig->bodies.at[i].touching = false;
+        rig->bodies.at[i].crowded = rig->bodies.at[i].collapsed;
+    }
+    for (size_t i = 0; i < rig->contacts.count; i++) {
+        struct contact *contact = &rig->contacts.at[i];
+        if (!solve(rig, contact) || beat.closing)
+            continue;
+        if (contact->normal_impulse > 0)
+            mark_pressed(rig, contact, weight);
+        if (contact->approach > 0)
+            report_landing(rig, contact);
+        hold(&rig->pairs.at[contact->pair], contact, old, per_second);
+    }
+}

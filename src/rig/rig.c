@@ -1,0 +1,108 @@
+#include "rig/state.h"
+
+struct p2_rig *p2_rig_create(void)
+{
+    return calloc(1, sizeof(struct p2_rig));
+}
+
+void p2_rig_destroy(struct p2_rig *rig)
+{
+    if (!rig)
+        return;
+    void *arrays[] = {rig->motions.at,
+                      rig->spare_motions.at,
+                      rig->bodies.at,
+                      rig->points.at,
+                      rig->nodes.at,
+                      rig->envelopes.at,
+                      rig->edges.at,
+                      rig->first_spoke.at,
+                      rig->spokes.at,
+                      rig->obstacle_edges.at,
+                      rig->motor_bodies.at,
+                      rig->links.at,
+                      rig->strands.at,
+                      rig->point_index.leaf_of.at,
+                      rig->edge_index.leaf_of.at,
+                      rig->strays.at,
+                      rig->stray_edges.at,
+                      rig->probes.at,
+                      rig->pairs.at,
+                      rig->contacts.at,
+                      rig->cluster.at,
+                      rig->grip_heads.at,
+                      rig->grip_chain.at,
+                      rig->hot.at,
+                      rig->clustered.at,
+                      rig->agenda.at,
+                      rig->groups.at};
+    for (size_t i = 0; i < P2_COUNT(arrays); i++)
+        free(arrays[i]);
+    p2_tree_free(&rig->point_index.tree);
+    p2_tree_free(&rig->edge_index.tree);
+    free(rig);
+}
+
+/* One pass over links and lasting contacts, starting from the forces that they last carried. Many
+ * short substeps of one pass each converge faster than many passes over a long one. */
+static void solve(struct p2_rig *rig)
+{
+    p2_rig_kick(rig);
+    p2_rig_warm_links(rig);
+    p2_rig_warm_contacts(rig);
+    p2_rig_solve_links(rig);
+    p2_rig_solve_contacts(rig);
+    p2_rig_brake(rig);
+}
+
+static void substep(struct p2_rig *rig)
+{
+    p2_rig_find_contacts(rig);
+    p2_rig_measure_links(rig);
+    p2_rig_choose_span(rig);
+    solve(rig);
+    p2_rig_ease(rig);
+    p2_rig_plan(rig);
+    p2_rig_sweep(rig);
+    p2_rig_guard(rig);
+    if (!rig->jammed && !rig->failed)
+        p2_rig_move(rig);
+}
+
+/* Gives the velocities the half substep by which they lag. It leaves the forces as they are. */
+static void close_slice(struct p2_rig *rig)
+{
+    rig->beat.closing = true;
+    rig->beat.kick = rig->beat.last / 2;
+    rig->beat.recovery = 0;
+    p2_rig_find_contacts(rig);
+    p2_rig_measure_links(rig);
+    solve(rig);
+}
+
+bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cast,
+                    struct p2_slice slice)
+{
+    rig->world = world;
+    rig->slice = slice;
+    rig->failed = rig->jammed = false;
+    p2_rig_load(rig, cast);
+    if (rig->failed)
+        return false;
+
+    p2_rig_weave(rig);
+    p2_rig_begin_pace(rig);
+    p2_rig_search_all(rig);
+    p2_rig_recall_grips(rig);
+    while (rig->beat.now < slice.span && !rig->failed && !rig->jammed)
+        substep(rig);
+    if (!rig->failed && !rig->jammed)
+        close_slice(rig);
+    if (rig->failed)
+        return false;
+
+    p2_rig_end_pace(rig);
+    p2_rig_store_grips(rig);
+    p2_rig_store(rig, cast);
+    return !rig->failed;
+}

@@ -1,0 +1,300 @@
+/* The rig's working copy of a slice, and its phases.
+ *
+ * Bodies carry points, and edges join points. Two edges can only come to touch through an end of
+ * one, so every encounter is a pair: a point against an edge, or a ball against a ball.
+ *
+ * A slice is cut into substeps of leapfrog. A body's velocity is that of the middle of a substep,
+ * and is brought level with its position only at the slice's end. */
+#ifndef P2_RIG_STATE_H
+#define P2_RIG_STATE_H
+
+#include "rig/beat.h"
+#include "rig/rig.h"
+
+/* Body 0 is everything fixed. Balls follow, and ball i is also point i. */
+enum { GROUND = 0 };
+
+/* What an impulse needs of a body. */
+struct motion {
+    vec velocity;
+    double spin;
+    double inverse_mass, inverse_inertia;
+};
+
+enum body_kind { BODY_GROUND, BODY_BALL, BODY_OUTLINE, BODY_MOTOR };
+
+/* Within a substep of length h, a body is at
+ *     position + shift + velocity t + bend t (t - h)/2,   turned by angle + twist + spin t. */
+struct body {
+    vec position, shift, bend, end;
+    double angle, twist, end_angle; /* since the slice began */
+    vec end_turn;
+    vec pull;            /* m/s², from all but contacts and links */
+    vec origin;          /* its position when the slice began */
+    double travel;       /* m², the square of the farthest from there */
+    double inverse_mass; /* the true one; its motion may hold less */
+    double load;         /* N/m, the stiffness that its links give it */
+    double springs;      /* N/m, of its springs alone */
+    uint32_t source;     /* its index in world->balls or world->outlines */
+    uint32_t first_point, point_count;
+    uint16_t losses; /* inelastic impacts in this substep */
+    uint8_t kind;
+    bool linked, gone;
+    bool touching, crowded; /* pressed in the last substep by anything; by a body that can move */
+    bool collapsed;         /* too many impacts: crowded for the rest of the slice */
+    bool held;              /* by the guard, in the last substep */
+    bool clustered;         /* in the impact being resolved */
+};
+
+struct point {
+    vec position, velocity, end;
+    uint32_t body;
+    uint32_t first_pair; /* of those that it takes part in */
+};
+
+struct surface {
+    double radius, bounce, friction;
+    uint32_t slot, number; /* together they name it from slice to slice */
+};
+
+/* What a point seldom needs. */
+struct node {
+    struct surface surface;
+    vec arm;      /* from its body's position, when the slice began */
+    double size;  /* m, the scale of its surroundings */
+    uint32_t kin; /* a point that an edge joins it to, or itself */
+    uint32_t stamp;
+};
+
+/* Until it expires, a point stays within `skin` of origin + velocity t, or is searched again. */
+struct envelope {
+    vec origin, velocity;
+    double skin, expiry;
+};
+
+struct edge {
+    struct surface surface;
+    uint32_t a, b;   /* points */
+    uint32_t link;   /* its index in rig->links, or P2_NONE */
+    uint32_t source; /* its index in world->obstacles, or P2_NONE */
+    uint32_t stamp, renewal;
+    bool solid;
+};
+
+/* Link i is also edge i. */
+struct link {
+    const struct p2_link *source;
+    uint32_t strand;
+    uint32_t next[2]; /* the links that continue its thread past each end */
+    double felt;      /* N, its tension of late */
+    bool gone;
+};
+
+/* A link as the solver sees it. Those of a thread lie in a row, each starting where the last ends.
+ */
+struct strand {
+    vec direction; /* from a to b */
+    double length, inverse_length, excess;
+    double tension;                /* N */
+    double coupling, pivot, value; /* the thread's elimination */
+    uint32_t a, b, a_body, b_body;
+    uint32_t link;
+    bool joined; /* to the one before */
+    bool gone;
+};
+
+enum pair_kind { PAIR_BALLS, PAIR_EDGE, PAIR_LINK, PAIR_GONE };
+
+/* The part of a pair that every substep reads: point p against the edge ab, or the ball a = b. */
+struct probe {
+    double reach; /* m between centre lines, when they touch */
+    uint32_t p, a, b;
+    uint32_t kind;
+};
+
+struct pair {
+    struct p2_hold hold;
+    double size; /* m, what an overlap is measured against */
+    double bounce, friction, rolling;
+    double due;       /* s into the substep, of its next impact */
+    uint32_t edge;    /* P2_NONE for two balls */
+    uint32_t next[3]; /* in the lists of p, a and b */
+    uint32_t seen;    /* the last substep in which it was near, from 1 */
+    uint32_t stamp;
+    bool linked; /* a link or a linked ball takes part */
+    bool sunk;   /* it overlapped when last seen */
+};
+
+/* A pair that is near. Body a is pushed along the normal; b and c share the reaction. */
+struct contact {
+    vec normal;
+    double share;                          /* c's; above 0 only on a link */
+    double a_normal, a_tangent;            /* the torque on a of a unit impulse each way */
+    double b_normal, b_tangent;            /* and on b */
+    double normal_mass, tangent_mass, mix; /* mix: tangent speed gained by a unit normal impulse */
+    double gap, leeway;                    /* m; leeway is what sliding round a curve adds */
+    double normal_bias, tangent_bias;      /* m/s */
+    double normal_impulse, tangent_impulse, rolling_impulse;
+    double approach; /* m/s, if it has only just come to touch; else 0 */
+    uint32_t a, b, c, pair;
+};
+
+/* Bodies that the guard moves as one. The fields past `parent` count at a group's root. */
+struct group {
+    uint32_t parent;
+    uint32_t leader; /* the ground or the motor that it follows, or P2_NONE */
+    double mass;
+    vec move, momentum; /* each summed with the masses as weights */
+    bool joined, again; /* again: a member was held in the last substep too */
+};
+
+struct appointment {
+    double time;
+    uint32_t pair;
+};
+
+/* A tree whose leaves can be moved. */
+struct index {
+    struct p2_tree tree;
+    p2_indices leaf_of;
+};
+
+struct p2_rig {
+    phys2d_world *world;
+    struct p2_slice slice;
+    struct beat beat;
+    bool failed; /* out of memory */
+    bool jammed; /* too many pairs to look at, so nothing moves for the rest of the slice */
+    bool breakable;
+
+    P2_ARRAY(struct motion) motions, spare_motions;
+    P2_ARRAY(struct body) bodies;
+    uint32_t ball_end, body_end; /* motors come after body_end */
+
+    P2_ARRAY(struct point) points;
+    P2_ARRAY(struct node) nodes;
+    P2_ARRAY(struct envelope) envelopes;
+    P2_ARRAY(struct edge) edges;
+    uint32_t point_end, edge_end;   /* fixed and motors' ones come after these */
+    p2_indices first_spoke, spokes; /* for each point that can move, its edges */
+    p2_indices obstacle_edges, motor_bodies;
+
+    P2_ARRAY(struct link) links;
+    P2_ARRAY(struct strand) strands;
+    uint32_t thread_end; /* springs come after it */
+    double heaviest;     /* kg */
+
+    struct index point_index, edge_index;
+    p2_indices strays, stray_edges;
+    P2_ARRAY(struct probe) probes;
+    P2_ARRAY(struct pair) pairs;
+    P2_ARRAY(struct contact) contacts, cluster;
+    p2_indices grip_heads, grip_chain;
+    uint32_t stamp;
+    int64_t search_budget, impact_budget;
+    bool overlapped; /* some contact needs easing */
+
+    p2_indices hot, clustered;
+    P2_ARRAY(struct appointment) agenda;
+    P2_ARRAY(struct group) groups;
+
+    double rate;   /* substeps a second */
+    double demand; /* the highest rate that speeds and tensions have called for in this slice */
+    double fault;  /* the worst overlap or stretch in this substep, in tolerances */
+};
+
+/* Notes a failed allocation, and passes on whether it went well. */
+static inline bool p2_rig_got(struct p2_rig *rig, bool memory)
+{
+    rig->failed |= !memory;
+    return memory;
+}
+
+static inline bool p2_rig_is_ball(const struct p2_rig *rig, uint32_t point)
+{
+    return point != GROUND && point < rig->ball_end;
+}
+
+static inline bool p2_rig_can_move(const struct p2_rig *rig, uint32_t body)
+{
+    return body != GROUND && body < rig->body_end;
+}
+
+/* The pair after this one among those of a point. */
+static inline uint32_t p2_rig_next_pair(const struct p2_rig *rig, uint32_t pair, uint32_t point)
+{
+    const struct probe *probe = &rig->probes.at[pair];
+    return rig->pairs.at[pair].next[probe->p == point ? 0 : probe->a == point ? 1 : 2];
+}
+
+/* What a pair's point runs into. */
+static inline const struct surface *p2_rig_target(const struct p2_rig *rig, uint32_t pair)
+{
+    uint32_t edge = rig->pairs.at[pair].edge;
+    return edge == P2_NONE ? &rig->nodes.at[rig->probes.at[pair].a].surface
+                           : &rig->edges.at[edge].surface;
+}
+
+static inline void p2_rig_note_travel(struct p2_rig *rig, uint32_t point, vec place)
+{
+    struct body *body = &rig->bodies.at[rig->points.at[point].body];
+    vec start = vec_add(body->origin, rig->nodes.at[point].arm);
+    body->travel = p2_max(body->travel, vec_square(vec_sub(place, start)));
+}
+
+/* load.c and store.c: from the world and back. */
+void p2_rig_load(struct p2_rig *rig, const struct p2_cast *cast);
+uint32_t p2_rig_obstacle_edge(struct p2_rig *rig, uint32_t obstacle); /* P2_NONE on failure */
+void p2_rig_store(struct p2_rig *rig, struct p2_cast *cast);
+
+/* grips.c: what contacts remember from slice to slice. */
+void p2_rig_recall_grips(struct p2_rig *rig);
+void p2_rig_store_grips(struct p2_rig *rig);
+
+/* threads.c */
+void p2_rig_weave(struct p2_rig *rig);
+
+/* search.c: keeps every pair that could meet on the list. */
+void p2_rig_search_all(struct p2_rig *rig);
+void p2_rig_search_strays(struct p2_rig *rig, uint32_t first_point, uint32_t count);
+
+/* pairs.c: who hits whom. `edge` is P2_NONE for the balls p and `ball`. */
+void p2_rig_add_pair(struct p2_rig *rig, uint32_t p, uint32_t edge, uint32_t ball);
+void p2_rig_drop_link(struct p2_rig *rig, uint32_t link);
+void p2_rig_drop_ball(struct p2_rig *rig, uint32_t ball);
+
+/* pace.c: how long the substeps are. */
+void p2_rig_begin_pace(struct p2_rig *rig);
+void p2_rig_choose_span(struct p2_rig *rig);
+void p2_rig_end_pace(struct p2_rig *rig);
+
+/* flight.c: forces that need no contact, and moving. */
+void p2_rig_kick(struct p2_rig *rig);
+void p2_rig_brake(struct p2_rig *rig);
+void p2_rig_plan_body(struct p2_rig *rig, uint32_t index);
+void p2_rig_plan_point(struct p2_rig *rig, uint32_t index);
+void p2_rig_plan(struct p2_rig *rig);
+void p2_rig_move(struct p2_rig *rig);
+
+/* links.c */
+void p2_rig_measure_links(struct p2_rig *rig);
+void p2_rig_warm_links(struct p2_rig *rig);
+void p2_rig_solve_links(struct p2_rig *rig);
+void p2_rig_keep_lengths(struct p2_rig *rig);
+
+/* near.c and press.c: lasting contacts. */
+void p2_rig_find_contacts(struct p2_rig *rig);
+void p2_rig_warm_contacts(struct p2_rig *rig);
+void p2_rig_solve_contacts(struct p2_rig *rig);
+
+/* ease.c: parts what was laid overlapping. */
+void p2_rig_ease(struct p2_rig *rig);
+
+/* sweep.c and impact.c: impacts at their moment. */
+void p2_rig_sweep(struct p2_rig *rig);
+void p2_rig_resolve(struct p2_rig *rig, uint32_t pair, double time);
+
+/* guard.c: nothing crosses. */
+void p2_rig_guard(struct p2_rig *rig);
+
+#endif

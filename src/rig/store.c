@@ -1,0 +1,75 @@
+/* Writes the outcome of a slice back to the world and the cast. */
+#include "rig/state.h"
+
+static uint32_t flags_after(const struct body *body, uint32_t flags)
+{
+    flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED);
+    return flags | (body->touching || body->load > 0 ? P2_SUPPORTED : 0U) |
+           (body->crowded ? P2_CROWDED : 0U) | (body->gone ? P2_GONE : 0U);
+}
+
+/* These two return the body's travel. */
+static double store_ball(struct p2_rig *rig, const struct body *body, const struct motion *motion)
+{
+    struct p2_ball *ball = &rig->world->balls.at[body->source];
+    ball->position = body->position;
+    ball->velocity = motion->velocity;
+    ball->angle += body->angle;
+    ball->spin = motion->spin;
+    ball->flags = flags_after(body, ball->flags);
+    return sqrt(body->travel);
+}
+
+static double store_outline(struct p2_rig *rig, uint32_t index)
+{
+    const struct body *body = &rig->bodies.at[index];
+    struct p2_outline *outline = &rig->world->outlines.at[body->source];
+    outline->shift = vec_add(outline->shift, vec_sub(body->position, body->origin));
+    outline->velocity = rig->motions.at[index].velocity;
+    outline->angle += body->angle;
+    outline->spin = rig->motions.at[index].spin;
+    outline->flags = flags_after(body, outline->flags);
+    return sqrt(body->travel);
+}
+
+static void store_links(struct p2_rig *rig, const struct p2_cast *cast)
+{
+    for (size_t i = 0; i < rig->links.count; i++) {
+        const struct link *link = &rig->links.at[i];
+        struct p2_link *target = &rig->world->links.at[cast->links.at[i]];
+        target->tension = rig->strands.at[link->strand].tension;
+        target->felt = link->felt;
+        if (link->gone)
+            target->flags |= P2_GONE;
+    }
+}
+
+static bool store_bonds(const struct p2_rig *rig, struct p2_cast *cast)
+{
+    cast->bonds.count = 0;
+    for (size_t i = 0; i < rig->pairs.count; i++) {
+        const struct probe *probe = &rig->probes.at[i];
+        uint32_t other = probe->a < rig->point_end ? probe->a : probe->b;
+        if (rig->pairs.at[i].hold.normal == 0 || probe->p >= rig->point_end ||
+            other >= rig->point_end)
+            continue;
+        struct p2_bond bond = {rig->nodes.at[probe->p].surface.slot,
+                               rig->nodes.at[other].surface.slot};
+        if (!P2_PUSH(cast->bonds, bond))
+            return false;
+    }
+    return true;
+}
+
+void p2_rig_store(struct p2_rig *rig, struct p2_cast *cast)
+{
+    if (!p2_rig_got(rig, P2_RESIZE(cast->ball_travel, cast->balls.count) &&
+                             P2_RESIZE(cast->outline_travel, cast->outlines.count) &&
+                             store_bonds(rig, cast)))
+        return;
+    for (uint32_t i = 1; i < rig->ball_end; i++)
+        cast->ball_travel.at[i - 1] = store_ball(rig, &rig->bodies.at[i], &rig->motions.at[i]);
+    for (uint32_t i = rig->ball_end; i < rig->body_end; i++)
+        cast->outline_travel.at[i - rig->ball_end] = store_outline(rig, i);
+    store_links(rig, cast);
+}

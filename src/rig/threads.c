@@ -1,0 +1,121 @@
+/* Strings the rigid links into threads: the straightest paths, which meet no ball twice. A thread's
+ * equations are tridiagonal, so a rope of any length is solved exactly in one pass. */
+#include "rig/state.h"
+
+/* At a hub, links are matched this many at a time. */
+enum { MOST_AT_ONCE = 8 };
+
+/* Straightness is judged in steps this coarse, so that threads at rest keep their course. */
+#define STRAIGHTNESS_STEPS 3.7
+
+struct spoke {
+    vec direction;
+    uint32_t link, end;
+};
+
+static bool is_rigid(const struct p2_rig *rig, uint32_t link)
+{
+    return rig->links.at[link].source->stiffness == 0;
+}
+
+static uint32_t end_point(const struct p2_rig *rig, uint32_t link, uint32_t end)
+{
+    return end ? rig->edges.at[link].b : rig->edges.at[link].a;
+}
+
+/* Joins the straightest two, then the straightest two of the rest, and so on. */
+static void match(struct p2_rig *rig, struct spoke *spokes, size_t count)
+{
+    for (; count >= 2; count -= 2) {
+        size_t first = 0, second = 1;
+        int least = INT32_MAX;
+        for (size_t i = 0; i < count; i++) {
+            for (size_t j = i + 1; j < count; j++) {
+                double cosine = vec_dot(spokes[i].direction, spokes[j].direction);
+                int bend = (int)((cosine + 1) * STRAIGHTNESS_STEPS);
+                if (bend < least) {
+                    least = bend;
+                    first = i;
+                    second = j;
+                }
+            }
+        }
+        rig->links.at[spokes[first].link].next[spokes[first].end] = spokes[second].link;
+        rig->links.at[spokes[second].link].next[spokes[second].end] = spokes[first].link;
+        spokes[second] = spokes[count - 1];
+        spokes[first] = spokes[count - 2];
+    }
+}
+
+static void match_at(struct p2_rig *rig, uint32_t ball)
+{
+    struct spoke spokes[MOST_AT_ONCE];
+    size_t count = 0;
+    for (uint32_t i = rig->first_spoke.at[ball]; i < rig->first_spoke.at[ball + 1]; i++) {
+        uint32_t link = rig->spokes.at[i], end = rig->edges.at[link].b == ball;
+        if (!is_rigid(rig, link))
+            continue;
+        vec away = vec_sub(rig->points.at[end_point(rig, link, !end)].position,
+                           rig->points.at[ball].position);
+        spokes[count++] = (struct spoke){vec_unit(away, (vec){1, 0}), link, end};
+        if (count == MOST_AT_ONCE) {
+            match(rig, spokes, count);
+            count = 0;
+        }
+    }
+    match(rig, spokes, count);
+}
+
+static void add_strand(struct p2_rig *rig, uint32_t link, uint32_t from, bool joined)
+{
+    const struct p2_link *source = rig->links.at[link].source;
+    uint32_t a = end_point(rig, link, from), b = end_point(rig, link, !from);
+    rig->links.at[link].strand = (uint32_t)rig->strands.count;
+    rig->strands.at[rig->strands.count++] = (struct strand){.length = source->length,
+                                                            .tension = source->tension,
+                                                            .a = a,
+                                                            .b = b,
+                                                            .a_body = rig->points.at[a].body,
+                                                            .b_body = rig->points.at[b].body,
+                                                            .link = link,
+                                                            .joined = joined};
+}
+
+/* Lays the path that starts at one end of a link. Where it meets itself, a new thread begins. */
+static void lay(struct p2_rig *rig, uint32_t link, uint32_t from)
+{
+    struct node *nodes = rig->nodes.at;
+    for (bool joined = false; link != P2_NONE && rig->links.at[link].strand == P2_NONE;) {
+        uint32_t far = end_point(rig, link, !from);
+        joined = joined && nodes[far].stamp != rig->stamp;
+        if (!joined)
+            nodes[end_point(rig, link, from)].stamp = ++rig->stamp;
+        nodes[far].stamp = rig->stamp;
+        add_strand(rig, link, from, joined);
+
+        joined = true;
+        link = rig->links.at[link].next[!from];
+        from = link != P2_NONE && rig->edges.at[link].b == far;
+    }
+}
+
+void p2_rig_weave(struct p2_rig *rig)
+{
+    uint32_t count = (uint32_t)rig->links.count;
+    rig->strands.count = 0;
+    for (uint32_t ball = 1; ball < rig->ball_end; ball++)
+        match_at(rig, ball);
+    for (uint32_t link = 0; link < count; link++)
+        for (uint32_t end = 0; end < 2; end++)
+            if (is_rigid(rig, link) && rig->links.at[link].next[end] == P2_NONE)
+                lay(rig, link, end);
+
+    /* What is left of the rigid links is rings. */
+    for (uint32_t link = 0; link < count; link++)
+        if (is_rigid(rig, link))
+            lay(rig, link, 0);
+    rig->thread_end = (uint32_t)rig->strands.count;
+    for (uint32_t link = 0; link < count; link++)
+        if (!is_rigid(rig, link))
+            add_strand(rig, link, 0, false);
+}
