@@ -115,7 +115,8 @@ flags:
 
 check: all $(BUILD)/check
 	@PHYS2D="$(abspath $(BIN))/phys2d" PHYS2D_TUI="$(abspath $(BIN))/phys2d-tui" \
-	PHYS2D_BUILD="$(BUILD)" CC="$(CC)" CFLAGS="$(CFLAGS)" LDFLAGS="$(LDFLAGS)" $(BUILD)/check $(ONLY)
+	PHYS2D_BUILD="$(BUILD)" MAKE="$(MAKE_COMMAND)" CC="$(CC)" CFLAGS="$(CFLAGS)" LDFLAGS="$(LDFLAGS)" \
+	$(BUILD)/check $(ONLY)
 
 # From an archive, a suite links only the helpers that it uses.
 $(BUILD)/support.a: $(SUPPORT)

@@ -65,10 +65,24 @@ static bool can_hit(const struct search *search, uint32_t ball, uint32_t other)
     return link->a != ball && link->b != ball;
 }
 
+/* How far outside a box a point is along each axis; negative if it is within. */
+static vec gaps_to_box(vec point, struct p2_box box)
+{
+    return (vec){p2_max(box.low.x - point.x, point.x - box.high.x),
+                 p2_max(box.low.y - point.y, point.y - box.high.y)};
+}
+
 static double distance_to_box(vec point, struct p2_box box)
 {
-    return vec_length((vec){p2_max(p2_max(box.low.x - point.x, point.x - box.high.x), 0),
-                            p2_max(p2_max(box.low.y - point.y, point.y - box.high.y), 0)});
+    vec gaps = gaps_to_box(point, box);
+    return vec_length((vec){p2_max(gaps.x, 0), p2_max(gaps.y, 0)});
+}
+
+/* A first test, with no square root, that rules out nearly everything. */
+static bool is_within_reach(const struct p2_piece *ball, struct p2_box box, double radius)
+{
+    vec gaps = gaps_to_box(ball->a, box);
+    return p2_max(gaps.x, gaps.y) < ball->radius + radius;
 }
 
 static bool beats_worst(const struct search *search, const struct p2_piece *ball, double radius,
@@ -90,13 +104,23 @@ static double distance_to_group(vec point, const struct p2_group *group)
     return p2_max(distance, outside - p2_strip_slack((struct p2_box){point, point}));
 }
 
+static bool may_hold_worse(const struct search *search, const struct p2_entry *ball,
+                           const struct p2_group *group)
+{
+    vec centre = ball->piece.a;
+    return is_within_reach(&ball->piece, group->box, group->radius) &&
+           (ball->loose || group->loose) &&
+           beats_worst(search, &ball->piece, group->radius, distance_to_group(centre, group));
+}
+
 static void measure(struct search *search, const struct p2_piece *ball,
                     const struct p2_piece *other)
 {
-    double distance = distance_to_box(ball->a, p2_box_about(other->a, other->b, 0));
-    if (!beats_worst(search, ball, other->radius, distance))
+    struct p2_box box = p2_box_about(other->a, other->b, 0);
+    if (!is_within_reach(ball, box, other->radius))
         return;
-    distance = p2_max(distance, vec_length(p2_from_segment(other->a, other->b, ball->a)));
+    double distance = p2_max(distance_to_box(ball->a, box),
+                             vec_length(p2_from_segment(other->a, other->b, ball->a)));
     if (beats_worst(search, ball, other->radius, distance) &&
         can_hit(search, ball->body, other->body))
         search->worst = (ball->radius + other->radius - distance) / ball->radius;
@@ -107,9 +131,7 @@ static void search_about(struct search *search, const struct p2_entry *ball)
     const struct p2_index *index = &search->index;
     for (uint32_t g = 0; g < index->groups.count;) {
         const struct p2_group *group = &index->groups.at[g];
-        double distance = distance_to_group(ball->piece.a, group);
-        if (!(ball->loose || group->loose) ||
-            !beats_worst(search, &ball->piece, group->radius, distance)) {
+        if (!may_hold_worse(search, ball, group)) {
             g = group->skip;
             continue;
         }

@@ -23,7 +23,7 @@ enum p2_layer {
     P2_LAYER_GLYPH
 };
 
-enum p2_stroke { P2_SOLID, P2_THREAD, P2_DASHED, P2_FAINT, P2_ERASER };
+enum p2_stroke { P2_SOLID, P2_THREAD, P2_COIL, P2_DASHED, P2_FAINT, P2_ERASER };
 
 struct p2_pen {
     phys2d_canvas *canvas;
@@ -78,7 +78,7 @@ static inline bool p2_pen_is_down(const struct p2_pen *pen, int along)
     case P2_THREAD:
         return !is_fine || along % 2 == 0;
     case P2_DASHED:
-        return is_fine ? along % 6 < 3 : along % 3 < 2;
+        return is_fine ? along % 4 < 2 : along % 3 < 2;
     case P2_FAINT:
         return along % (is_fine ? 4 : 2) == 0;
     default:

@@ -24,7 +24,9 @@ static const struct sizes {
 /* The colour of a selected body that has none. It shows on dark and light backgrounds. */
 #define SELECTED_COLOR PHYS2D_CYAN
 
-enum { SPRING_BENDS = 8 };
+/* A spring has one bend to this many dots, within these numbers of bends. */
+#define BEND_PITCH 2.5
+enum { FEWEST_BENDS = 3, MOST_BENDS = 10 };
 
 struct subject {
     const phys2d_world *world;
@@ -80,26 +82,26 @@ static void draw_piece(const struct p2_pen *pen, const struct p2_piece *piece)
         return;
     }
     struct p2_pen rim = *pen;
-    if (pen->stroke == P2_THREAD)
+    if (pen->stroke != P2_DASHED)
         rim.stroke = P2_SOLID;
     p2_draw_capsule(&rim, a, b, radius, pen->stroke == P2_SOLID ? P2_SHADED : P2_HOLLOW);
 }
 
-/* False, with nothing drawn, if the spring is too short on the canvas for its bends to show. */
-static bool draw_spring(struct p2_pen pen, const struct p2_piece *piece)
+/* False, with nothing drawn, if the canvas is too coarse for the spring's bends to show. */
+static bool draw_zigzag(const struct p2_pen *pen, const struct p2_piece *piece)
 {
     vec along = vec_sub(piece->b, piece->a);
-    double dot = 1 / p2_length_in_dots(pen.canvas, 1) * pen.canvas->dot_height;
-    if (!(vec_length(along) >= 2 * SPRING_BENDS * dot))
+    double dot = 1 / p2_length_in_dots(pen->canvas, 1);
+    int bends = (int)p2_clamp(vec_length(along) / (BEND_PITCH * dot), 0, MOST_BENDS);
+    if (bends < FEWEST_BENDS || pen->canvas->glyphs == PHYS2D_ASCII)
         return false;
     vec side = vec_scale(vec_left(vec_unit(along, along)), p2_max(piece->radius, 1.5 * dot));
-    vec from = p2_to_dots(pen.canvas, piece->a);
-    pen.stroke = P2_SOLID;
-    for (int bend = 1; bend <= SPRING_BENDS + 1; bend++) {
-        double swing = bend > SPRING_BENDS ? 0 : bend % 2 ? 1 : -1;
-        vec on_axis = vec_step(piece->a, along, bend / (SPRING_BENDS + 1.0));
-        vec to = p2_to_dots(pen.canvas, vec_step(on_axis, side, swing));
-        p2_draw_line(&pen, from, to);
+    vec from = p2_to_dots(pen->canvas, piece->a);
+    for (int bend = 1; bend <= bends + 1; bend++) {
+        double swing = bend > bends ? 0 : bend % 2 ? 1 : -1;
+        vec on_axis = vec_step(piece->a, along, bend / (bends + 1.0));
+        vec to = p2_to_dots(pen->canvas, vec_step(on_axis, side, swing));
+        p2_draw_line(pen, from, to);
         from = to;
     }
     return true;
@@ -119,9 +121,8 @@ static void draw_subject(const struct p2_pen *pen, const struct subject *subject
     if (body->kind == PHYS2D_BALL) {
         draw_ball(pen, subject);
     } else {
-        bool is_spring = body->kind == PHYS2D_LINK && world->links.at[body->index].stiffness > 0;
         for (struct p2_pieces walk = p2_pieces_of(world, subject->slot); p2_next_piece(&walk);)
-            if (!is_spring || !draw_spring(*pen, &walk.piece))
+            if (pen->stroke != P2_COIL || !draw_zigzag(pen, &walk.piece))
                 draw_piece(pen, &walk.piece);
     }
     if (body->role == PHYS2D_SINK || body->role == PHYS2D_GOAL) {
@@ -133,15 +134,23 @@ static void draw_subject(const struct p2_pen *pen, const struct subject *subject
     }
 }
 
-static struct p2_pen pen_for(phys2d_canvas *canvas, const struct p2_body *body)
+static enum p2_stroke stroke_of(const struct p2_link *link)
 {
+    if (link->stiffness > 0)
+        return P2_COIL;
+    return link->flags & P2_GHOST ? P2_FAINT : P2_THREAD;
+}
+
+static struct p2_pen pen_for(phys2d_canvas *canvas, const phys2d_world *world, uint32_t slot)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
     if (body->role != PHYS2D_SOLID)
         return (struct p2_pen){canvas, P2_LAYER_SENSOR, P2_DASHED, body->color};
     if (body->kind == PHYS2D_BALL)
         return (struct p2_pen){canvas, P2_LAYER_BALL, P2_SOLID, body->color};
     if (body->kind == PHYS2D_LINK)
-        return (struct p2_pen){canvas, P2_LAYER_LINK,
-                               body->flags & PHYS2D_GHOST ? P2_FAINT : P2_THREAD, body->color};
+        return (struct p2_pen){canvas, P2_LAYER_LINK, stroke_of(&world->links.at[body->index]),
+                               body->color};
     return (struct p2_pen){canvas, body->flags & PHYS2D_WALL ? P2_LAYER_WALL : P2_LAYER_OUTLINE,
                            P2_SOLID, body->color};
 }
@@ -150,7 +159,7 @@ static void draw_selected(phys2d_canvas *canvas, const phys2d_world *world, uint
 {
     const struct p2_body *body = &world->bodies.at[slot];
     struct subject subject = {world, slot, true};
-    struct p2_pen pen = pen_for(canvas, body);
+    struct p2_pen pen = pen_for(canvas, world, slot);
     pen.layer = P2_LAYER_SELECTED;
     pen.ink = (body->color ? body->color : SELECTED_COLOR) | PHYS2D_BOLD;
     draw_subject(&pen, &subject);
@@ -168,7 +177,7 @@ void phys2d_draw_world(phys2d_canvas *canvas, const phys2d_world *world, phys2d_
 {
     uint32_t chosen = p2_slot_of(world, selected);
     for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
-        struct p2_pen pen = pen_for(canvas, &world->bodies.at[slot]);
+        struct p2_pen pen = pen_for(canvas, world, slot);
         if (slot != chosen)
             draw_subject(&pen, &(struct subject){world, slot, false});
     }
@@ -184,8 +193,7 @@ phys2d_status phys2d_draw_body(phys2d_canvas *canvas, const phys2d_world *world,
     uint32_t slot = p2_slot_of(world, id);
     if (slot == P2_NONE)
         return PHYS2D_ERR_ID;
-    struct p2_pen pen = {canvas, P2_LAYER_CALLER, pen_for(canvas, &world->bodies.at[slot]).stroke,
-                         ink};
+    struct p2_pen pen = {canvas, P2_LAYER_CALLER, pen_for(canvas, world, slot).stroke, ink};
     draw_subject(&pen, &(struct subject){world, slot, false});
     return PHYS2D_OK;
 }

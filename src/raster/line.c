@@ -55,21 +55,20 @@ static void draw_ascii_row(const struct p2_pen *pen, const struct graph *graph, 
 }
 
 /* A thread is lighter than a line: it shows in which third of a cell it runs. */
-static char thread_character(vec dot, bool steep)
+static char link_character(const struct p2_pen *pen, vec dot, bool steep)
 {
+    if (pen->stroke == P2_COIL)
+        return steep ? 'z' : 'w';
     double depth = dot.y - floor(dot.y);
     return *(steep ? ":" : depth < 0.3 ? "'" : depth > 0.7 ? "." : "-");
 }
 
 static void draw_step(const struct p2_pen *pen, const struct graph *graph, int step, bool steep)
 {
-    bool is_thread = pen->stroke == P2_THREAD || pen->stroke == P2_FAINT;
-    if (pen->canvas->glyphs != PHYS2D_ASCII) {
+    bool is_link = pen->stroke == P2_THREAD || pen->stroke == P2_COIL || pen->stroke == P2_FAINT;
+    if (pen->canvas->glyphs != PHYS2D_ASCII || is_link) {
         vec dot = {step, value_at(graph, step + 0.5)};
-        p2_draw_dot(pen, steep ? transposed(dot) : dot, 0);
-    } else if (is_thread) {
-        vec dot = {step, value_at(graph, step + 0.5)};
-        p2_draw_dot(pen, steep ? transposed(dot) : dot, thread_character(dot, steep));
+        p2_draw_dot(pen, steep ? transposed(dot) : dot, link_character(pen, dot, steep));
     } else if (steep) {
         draw_ascii_row(pen, graph, step);
     } else {

@@ -7,6 +7,7 @@ struct capsule {
     vec a, b;
     double radius;
     vec side; /* from the centre line to a straight side; zero for a disc */
+    double row_height;
 };
 
 /* The dots from first to last; none if first > last. */
@@ -60,9 +61,9 @@ static void cut_side(struct chord *chord, vec a, vec b, double y)
 }
 
 /* The dots of a row whose middles lie in the shape. */
-static struct run run_at(const phys2d_canvas *canvas, const struct capsule *shape, int row)
+static struct run run_at(const struct capsule *shape, int row)
 {
-    double y = (row + 0.5) * canvas->dot_height;
+    double y = (row + 0.5) * shape->row_height;
     struct chord chord = {INFINITY, -INFINITY};
     cut_circle(&chord, shape->a, shape->radius, y);
     if (!vec_is_zero(shape->side)) {
@@ -89,18 +90,14 @@ static void draw_rim(const struct p2_pen *pen, struct run run, int y, char ascii
             p2_plot(pen, x, y, ascii);
 }
 
+/* Shading is every other dot, as on a chessboard. */
 static void draw_inside(const struct p2_pen *pen, struct run run, int y, enum p2_fill fill)
 {
-    bool is_ascii = pen->canvas->glyphs == PHYS2D_ASCII;
-    int pitch = fill == P2_STIPPLED ? 4 : fill == P2_SHADED && !is_ascii ? 2 : 1;
-    if (fill == P2_HOLLOW || (fill == P2_STIPPLED && !is_ascii && y % 2))
-        return;
-    static const char characters[] = {[P2_STIPPLED] = '.', [P2_SHADED] = '#', [P2_FILLED] = '@'};
+    bool is_solid = fill == P2_FILLED || pen->canvas->glyphs == PHYS2D_ASCII;
     run = on_canvas(pen->canvas, run);
-    int stagger = fill == P2_STIPPLED && is_ascii ? 2 * y : y;
-    for (int x = run.first; x <= run.last; x++)
-        if (((x + stagger) & (pitch - 1)) == 0)
-            p2_plot(pen, x, y, characters[fill]);
+    for (int x = run.first; fill != P2_HOLLOW && x <= run.last; x++)
+        if (is_solid || (x + y) % 2 == 0)
+            p2_plot(pen, x, y, fill == P2_FILLED ? '@' : '#');
 }
 
 /* A dot is inside if its four neighbours are in the shape. */
@@ -142,7 +139,7 @@ static void draw_ascii_row(const struct p2_pen *pen, const struct rows *rows, en
     struct run inside = {here.first + 1, here.last - 1};
     struct run outer = {lesser(here.first, below.first) + 1, greater(here.last, below.last) - 1};
     struct run inner = {greater(here.first, below.first), lesser(here.last, below.last)};
-    if (fill == P2_HOLLOW || fill == P2_STIPPLED) {
+    if (fill == P2_HOLLOW) {
         draw_rim(pen, (struct run){outer.first, lesser(inner.first - 1, outer.last)}, rows->y, '_');
         draw_rim(pen, (struct run){greater(inner.last + 1, outer.first), outer.last}, rows->y, '_');
     }
@@ -164,15 +161,17 @@ static void draw_rows(const struct p2_pen *pen, const struct capsule *shape, enu
     struct p2_box box = p2_box_about(shape->a, shape->b, shape->radius);
     if (!(box.high.x >= 0 && box.low.x <= canvas->width))
         return;
-    int top = greater(p2_dot_index(box.low.y / canvas->dot_height) - is_ascii, 0);
-    int bottom = lesser(p2_dot_index(box.high.y / canvas->dot_height - 0.5), canvas->height - 1);
+    int top = greater(p2_dot_index(box.low.y / shape->row_height) - is_ascii, 0);
+    int bottom = lesser(p2_dot_index(box.high.y / shape->row_height - 0.5), canvas->height - 1);
     if (top > bottom)
         return;
 
-    struct rows rows = {NO_RUN, run_at(canvas, shape, top - 1), run_at(canvas, shape, top), top};
+    struct rows rows = {NO_RUN, run_at(shape, top - 1), run_at(shape, top), top};
     for (; rows.y <= bottom; rows.y++) {
-        rows = (struct rows){rows.here, rows.below, run_at(canvas, shape, rows.y + 1), rows.y};
-        if (is_ascii)
+        rows = (struct rows){rows.here, rows.below, run_at(shape, rows.y + 1), rows.y};
+        if (is_ascii && fill != P2_HOLLOW && !vec_is_zero(shape->side))
+            draw_inside(pen, rows.here, rows.y, fill); /* a bar is too thin for a rim as well */
+        else if (is_ascii)
             draw_ascii_row(pen, &rows, fill);
         else
             draw_dot_row(pen, &rows, fill);
@@ -187,22 +186,24 @@ static double snap(double middle, double dots)
 
 vec p2_draw_disc(const struct p2_pen *pen, vec centre, double radius, enum p2_fill fill)
 {
-    /* Dots. A disc of exactly its size has square shoulders when small: three across is a block. */
-    const double rounder = 0.1;
-    double height = pen->canvas->dot_height, across = p2_max(floor(2 * radius + 0.5), 1);
-    double down = p2_max(floor(across / height + 0.25), 1);
+    double across = p2_max(floor(2 * radius + 0.5), 1);
+    double down = p2_max(floor(across / pen->canvas->dot_height + 0.25), 1);
     centre = (vec){snap(centre.x, across), snap(centre.y, down)};
-    vec middle = {centre.x, centre.y * height};
+
+    /* Three dots across, a true circle would take in the corners and make a square. */
+    vec middle = {centre.x, centre.y * (across / down)};
+    struct capsule disc = {middle, middle, across == 3 ? 1.25 : across / 2, {0, 0}, across / down};
     if (isfinite(middle.x) && isfinite(middle.y))
-        draw_rows(pen, &(struct capsule){middle, middle, across / 2 - rounder, {0, 0}}, fill);
+        draw_rows(pen, &disc, fill);
     return centre;
 }
 
 void p2_draw_capsule(const struct p2_pen *pen, vec a, vec b, double radius, enum p2_fill fill)
 {
-    a.y *= pen->canvas->dot_height;
-    b.y *= pen->canvas->dot_height;
+    double row_height = pen->canvas->dot_height;
+    a.y *= row_height;
+    b.y *= row_height;
     vec side = vec_scale(vec_left(vec_unit(vec_sub(b, a), (vec){0, 0})), radius);
     if (isfinite(side.x) && isfinite(side.y))
-        draw_rows(pen, &(struct capsule){a, b, radius, side}, fill);
+        draw_rows(pen, &(struct capsule){a, b, radius, side, row_height}, fill);
 }

@@ -4,7 +4,7 @@
 
 #include "raster/canvas.h"
 
-enum p2_fill { P2_HOLLOW, P2_STIPPLED, P2_SHADED, P2_FILLED };
+enum p2_fill { P2_HOLLOW, P2_SHADED, P2_FILLED };
 
 void p2_draw_dot(const struct p2_pen *pen, vec dot, char ascii);
 
