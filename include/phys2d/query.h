@@ -56,7 +56,7 @@ typedef struct phys2d_stats {
 
 /* How the segment from a to b meets the one from c to d. The answer is exact for any finite
  * doubles; a segment with any other is apart. Unless they are apart or point is NULL, stores the
- * shared point, rounded if they cross, or the middle of the shared stretch. */
+ * shared point, to within a few roundings if they cross, or the middle of the shared stretch. */
 PHYS2D_API phys2d_meeting_kind phys2d_segments_meet(phys2d_vec a, phys2d_vec b, phys2d_vec c,
                                                     phys2d_vec d, phys2d_vec *point);
 

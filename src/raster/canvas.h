@@ -47,10 +47,10 @@ struct phys2d_canvas {
 };
 
 /* Gives the cell of a dot, which must be on the canvas, the pen's ink and a character or 0. */
-static inline size_t p2_mark_cell(const struct p2_pen *pen, int x, int y, uint32_t code)
+static inline int p2_mark_cell(const struct p2_pen *pen, int x, int y, uint32_t code)
 {
     phys2d_canvas *canvas = pen->canvas;
-    size_t cell = (size_t)((y >> canvas->y_shift) * canvas->columns + (x >> canvas->x_shift));
+    int cell = (y >> canvas->y_shift) * canvas->columns + (x >> canvas->x_shift);
     uint64_t old = canvas->looks[cell];
     uint64_t look = (uint64_t)pen->layer << P2_LAYER_SHIFT | (uint64_t)code << P2_CODE_SHIFT |
                     (uint16_t)pen->ink;
@@ -64,7 +64,7 @@ static inline size_t p2_mark_cell(const struct p2_pen *pen, int x, int y, uint32
 static inline void p2_plot(const struct p2_pen *pen, int x, int y, char ascii)
 {
     phys2d_canvas *canvas = pen->canvas;
-    size_t cell = p2_mark_cell(pen, x, y, canvas->glyphs == PHYS2D_ASCII ? (uint32_t)ascii : 0);
+    int cell = p2_mark_cell(pen, x, y, canvas->glyphs == PHYS2D_ASCII ? (uint32_t)ascii : 0);
     int across = x & ((1 << canvas->x_shift) - 1), down = y & ((1 << canvas->y_shift) - 1);
     unsigned bit = 1U << (down << canvas->x_shift | across), old = canvas->dots[cell];
     canvas->dots[cell] = (uint8_t)(pen->stroke == P2_ERASER ? old & ~bit : old | bit);
