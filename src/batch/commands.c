@@ -1,0 +1,136 @@
+/* What each command prints at one moment. */
+#include "batch/batch.h"
+#include "cli/levels.h"
+
+#include <stdlib.h>
+
+static void output_vec(phys2d_vec vec)
+{
+    output_number(vec.x);
+    output_number(vec.y);
+}
+
+static phys2d_status print_trace(struct run *run)
+{
+    char time[PHYS2D_NUMBER_SIZE];
+    phys2d_number_write(phys2d_world_time(run->world), time);
+    for (phys2d_id id = {0}; (id = phys2d_body_next(run->world, id)).bits;) {
+        phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+        phys2d_body body = PHYS2D_INIT(phys2d_body);
+        if (phys2d_body_motion(run->world, id, &motion) != PHYS2D_OK || !motion.can_move ||
+            phys2d_body_get(run->world, id, &body) != PHYS2D_OK || !run_shows(run, body.name))
+            continue;
+        output_word(time);
+        output_word(body.name);
+        output_vec(motion.position);
+        output_vec(motion.velocity);
+        output_number(motion.angle);
+        output_number(motion.spin);
+        output_end_row();
+    }
+    return PHYS2D_OK;
+}
+
+static phys2d_status print_stats(struct run *run)
+{
+    phys2d_stats stats = PHYS2D_INIT(phys2d_stats);
+    phys2d_status status = phys2d_world_stats(run->world, PHYS2D_STATS_ALL, &stats);
+    if (status != PHYS2D_OK)
+        return status;
+    output_number(phys2d_world_time(run->world));
+    output_number(stats.energy);
+    output_number(stats.kinetic);
+    output_vec(stats.momentum);
+    output_number(stats.overlap);
+    output_number((double)stats.crossings);
+    output_number((double)stats.awake);
+    output_end_row();
+    return PHYS2D_OK;
+}
+
+static bool shows_either(struct run *run, const char *a, const char *b)
+{
+    bool first = run_shows(run, a), second = run_shows(run, b);
+    return first || second;
+}
+
+static phys2d_status print_events(struct run *run)
+{
+    static const char *const kinds[] = {"impact", "enter", "leave", "snap"};
+    phys2d_event event = PHYS2D_INIT(phys2d_event);
+    for (size_t i = 0; phys2d_event_get(run->world, i, &event) == PHYS2D_OK; i++) {
+        if (!shows_either(run, event.a_name, event.b_name))
+            continue;
+        output_number(event.time);
+        output_word(kinds[event.kind]);
+        output_word(event.a_name);
+        output_word(event.b_name);
+        output_vec(event.point);
+        output_number(event.impulse);
+        output_end_row();
+    }
+    return PHYS2D_OK;
+}
+
+static bool print_meeting(const phys2d_meeting *meeting, void *run)
+{
+    static const char *const kinds[] = {"apart", "cross", "touch", "overlap"};
+    if (!shows_either(run, meeting->a_name, meeting->b_name))
+        return true;
+    output_word(meeting->a_name);
+    output_word(meeting->b_name);
+    output_word(kinds[meeting->kind]);
+    output_vec(meeting->point);
+    output_end_row();
+    return true;
+}
+
+static phys2d_status print_crossings(struct run *run)
+{
+    return phys2d_world_meetings(run->world, print_meeting, run);
+}
+
+static phys2d_status print_picture(struct run *run)
+{
+    const struct request *request = run->request;
+    phys2d_canvas *canvas = NULL;
+    phys2d_status status =
+        phys2d_canvas_create(request->columns, request->rows, request->glyphs, &canvas);
+    if (status != PHYS2D_OK)
+        return status;
+    phys2d_view_fit(canvas, run->world);
+    phys2d_draw_world(canvas, run->world, phys2d_level_selected(run->level));
+    for (int row = 0; row < request->rows; row++) {
+        char text[4 * PHYS2D_MAX_CANVAS + 1];
+        phys2d_canvas_row(canvas, row, text, sizeof text);
+        output_line(text);
+    }
+    phys2d_canvas_destroy(canvas);
+    return PHYS2D_OK;
+}
+
+static phys2d_status print_level(struct run *run)
+{
+    phys2d_text text = {0};
+    progress_clear();
+    phys2d_status status = phys2d_level_write(run->level, &text, cli_print_error, run->path);
+    if (status == PHYS2D_OK)
+        output_text(text.bytes, text.size);
+    phys2d_text_free(&text);
+    return status;
+}
+
+const struct command COMMANDS[] = {
+    {"trace", "where each moving body is, and how it moves", "time,name,x,y,vx,vy,angle,spin", 10,
+     SAMPLES, true, print_trace},
+    {"stats", "energy, momentum, overlap and crossings",
+     "time,energy,kinetic,px,py,overlap,crossings,awake", 10, SAMPLES, false, print_stats},
+    {"events", "each impact, snap, and entry to or exit from a sensor", "time,kind,a,b,x,y,impulse",
+     10, EACH_TICK, true, print_events},
+    {"crossings", "the segments that meet, and where", "a,b,kind,x,y", 0, THE_END, true,
+     print_crossings},
+    {"draw", "one picture, as text", NULL, 0, THE_END, false, print_picture},
+    {"save", "one moment, as a level that starts there", NULL, 0, THE_END, false, print_level},
+    {"check", "the errors in one or more levels", NULL, 0, NEVER, false, NULL},
+};
+const size_t COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS;

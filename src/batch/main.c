@@ -1,0 +1,134 @@
+/* The command line of phys2d. */
+#include "batch/batch.h"
+#include "cli/levels.h"
+#include "cli/options.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double LONGEST_TIME = 1e9; /* s */
+
+static bool read_seconds(const char *word, double *seconds)
+{
+    return phys2d_number_read(word, seconds) == PHYS2D_OK && *seconds >= 0 &&
+           *seconds <= LONGEST_TIME;
+}
+
+static const char *set_time(void *settings, const char *value)
+{
+    struct request *request = settings;
+    return read_seconds(value, &request->time) ? NULL : "seconds from 0 to 1e9, such as 2.5";
+}
+
+static const char *set_every(void *settings, const char *value)
+{
+    struct request *request = settings;
+    return read_seconds(value, &request->every) ? NULL : "seconds from 0 to 1e9, such as 0.1";
+}
+
+static const char *set_only(void *settings, const char *value)
+{
+    struct request *request = settings;
+    if (request->only_count == MOST_NAMES)
+        return "no more names than 64 in all";
+    request->only[request->only_count++] = value;
+    return NULL;
+}
+
+static const char *set_threads(void *settings, const char *value)
+{
+    struct request *request = settings;
+    return cli_whole_number(value, 0, PHYS2D_MAX_THREADS, &request->threads)
+               ? NULL
+               : "a whole number from 1 to 64, or 0 for as many as help";
+}
+
+static const char *set_size(void *settings, const char *value)
+{
+    struct request *request = settings;
+    char columns[16] = "";
+    size_t size = strcspn(value, "xX");
+    if (value[size] && size < sizeof columns)
+        memcpy(columns, value, size);
+    return cli_whole_number(columns, 1, PHYS2D_MAX_CANVAS, &request->columns) &&
+                   cli_whole_number(value + size + 1, 1, PHYS2D_MAX_CANVAS, &request->rows)
+               ? NULL
+               : "columns and rows from 1 to 4096, such as 80x24";
+}
+
+static const char *set_glyphs(void *settings, const char *value)
+{
+    static const char *const names[] = {
+        [PHYS2D_BRAILLE] = "braille", [PHYS2D_BLOCKS] = "blocks", [PHYS2D_ASCII] = "ascii"};
+    struct request *request = settings;
+    for (request->glyphs = 0; request->glyphs < sizeof names / sizeof *names; request->glyphs++)
+        if (strcmp(value, names[request->glyphs]) == 0)
+            return NULL;
+    return "braille, blocks or ascii";
+}
+
+static const struct cli_option OPTIONS[] = {
+    {"--time", "S", "seconds to simulate (10; 0 for crossings, draw and save)", set_time},
+    {"--every", "S", "seconds between rows of trace and stats (one tick)", set_every},
+    {"--only", "NAME", "just this body, rope, cloth or grid; may be repeated", set_only},
+    {"--threads", "N", "the most threads to use; the result is the same", set_threads},
+    {"--size", "COLUMNSxROWS", "of the picture (80x24)", set_size},
+    {"--glyphs", "KIND", "of the picture: braille, blocks or ascii (braille)", set_glyphs},
+};
+
+static void introduce(void)
+{
+    printf("Runs a level with no screen, and prints what happens.\n"
+           "LEVEL is a file, the name of a shipped level, or - for standard input.\n"
+           "\nCommands:\n");
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        printf("  %-10s %s\n", COMMANDS[i].name, COMMANDS[i].help);
+}
+
+static const struct cli_usage USAGE = {
+    "phys2d",
+    "COMMAND LEVEL [OPTION]...",
+    introduce,
+    OPTIONS,
+    sizeof OPTIONS / sizeof *OPTIONS,
+    "Example: phys2d trace box --time 2 --every 0.5\n"
+    "Tables are CSV, in SI units. See phys2d(1), and phys2d-level(5) for levels.\n"};
+
+static const struct command *find_command(const char *word)
+{
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(word, COMMANDS[i].name) == 0)
+            return &COMMANDS[i];
+    cli_misuse(&USAGE,
+               "\"%s\" is not a command: write trace, stats, events, crossings, draw, save or "
+               "check, then the level",
+               word);
+}
+
+int main(int argc, char **argv)
+{
+    struct request request = {.time = -1, .every = -1, .columns = 80, .rows = 24};
+    int words = cli_parse(&USAGE, argc, argv, &request);
+    if (words == 0)
+        cli_misuse(&USAGE, "give a command and a level, as in \"phys2d draw box\"");
+    const struct command *command = find_command(argv[1]);
+    if (words == 1)
+        cli_misuse(&USAGE, "%s needs a level, as in \"phys2d %s box\"", argv[1], argv[1]);
+    if (words > 2 && command->moments != NEVER)
+        cli_misuse(&USAGE, "%s takes one level, and \"%s\" is a second", argv[1], argv[3]);
+    if (request.only_count > 0 && !command->takes_only)
+        cli_misuse(&USAGE, "%s is of the whole world, and takes no --only", argv[1]);
+
+    /* A closed pipe or a file past its quota then shows as a failed write. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    int status = EXIT_SUCCESS;
+    for (int i = 2; i <= words; i++) {
+        char path[CLI_PATH_SIZE];
+        cli_find_level(argv[0], argv[i], path);
+        int result = run_command(command, &request, path);
+        status = result > status ? result : status;
+    }
+    return status;
+}

@@ -1,0 +1,95 @@
+/* Rows are put together here and written in large pieces, since a trace may have millions. */
+#include "batch/batch.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ROOM = 1 << 16 };
+
+static struct {
+    char bytes[ROOM];
+    size_t size;
+    bool in_row;
+} pending;
+
+/* A reader that has closed the pipe has all it wants. */
+static _Noreturn void give_up(int cause)
+{
+    progress_clear();
+    if (cause != EPIPE)
+        (void)fprintf(stderr, "phys2d: cannot write the output: %s\n", strerror(cause));
+    exit(cause == EPIPE ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static void write_out(const char *bytes, size_t size)
+{
+    if (size > 0 && isatty(STDOUT_FILENO))
+        progress_clear();
+    while (size > 0) {
+        ssize_t written = write(STDOUT_FILENO, bytes, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written <= 0)
+            give_up(written < 0 ? errno : ENOSPC);
+        bytes += written;
+        size -= (size_t)written;
+    }
+}
+
+void output_flush(void)
+{
+    write_out(pending.bytes, pending.size);
+    pending.size = 0;
+}
+
+void output_text(const char *text, size_t size)
+{
+    if (size > ROOM - pending.size)
+        output_flush();
+    if (size > ROOM) {
+        write_out(text, size);
+        return;
+    }
+    memcpy(pending.bytes + pending.size, text, size);
+    pending.size += size;
+}
+
+void output_line(const char *text)
+{
+    output_text(text, strlen(text));
+    output_text("\n", 1);
+}
+
+/* Room is made for a whole row at its start, so that output that is cut off ends with one. */
+static void start_cell(void)
+{
+    enum { LONGEST_ROW = 1024 };
+    if (pending.in_row)
+        pending.bytes[pending.size++] = ',';
+    else if (ROOM - pending.size < LONGEST_ROW)
+        output_flush();
+    pending.in_row = true;
+}
+
+/* A name begins with a letter and has no comma or quote, so it needs no quoting, and no
+ * spreadsheet takes it for a formula. */
+void output_word(const char *word)
+{
+    start_cell();
+    output_text(word, strlen(word));
+}
+
+/* Adding 0 turns -0 into 0. */
+void output_number(double number)
+{
+    start_cell();
+    pending.size += phys2d_number_write(number + 0.0, pending.bytes + pending.size);
+}
+
+void output_end_row(void)
+{
+    pending.bytes[pending.size++] = '\n';
+    pending.in_row = false;
+}

@@ -1,0 +1,51 @@
+#include "batch/batch.h"
+
+#include <time.h>
+#include <unistd.h>
+
+static const double PATIENCE = 1;    /* s before the line first shows */
+static const double INTERVAL = 0.25; /* s between updates */
+
+static struct {
+    bool watched;
+    double began, due; /* s */
+    int width;         /* of what stands on the screen */
+} line;
+
+static double now(void)
+{
+    struct timespec time = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+void progress_start(void)
+{
+    line.watched = isatty(STDERR_FILENO);
+    line.began = now();
+    line.due = line.began + PATIENCE;
+}
+
+/* Spaces and a carriage return do on any terminal. */
+void progress_clear(void)
+{
+    if (line.width > 0)
+        (void)fprintf(stderr, "\r%*s\r", line.width, "");
+    line.width = 0;
+}
+
+void progress_show(double time, double end)
+{
+    if (!line.watched || now() < line.due)
+        return;
+    line.due = now() + INTERVAL;
+    output_flush();
+    if (tcgetpgrp(STDERR_FILENO) > 0 && tcgetpgrp(STDERR_FILENO) != getpgrp())
+        return; /* a job in the background keeps off the prompt */
+
+    char text[96];
+    int width = snprintf(text, sizeof text, "%.1f of %g s (%d%%), about %.0f s to go", time, end,
+                         (int)(100 * time / end), (now() - line.began) * (end - time) / time);
+    line.width = width > line.width ? width : line.width;
+    (void)fprintf(stderr, "\r%-*s", line.width, text);
+}

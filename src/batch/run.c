@@ -1,0 +1,123 @@
+/* Stepping a level through the time that was asked for. */
+#include "batch/batch.h"
+#include "cli/levels.h"
+#include "cli/options.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MESSAGE_SIZE = 300 };
+
+/* A name also stands for the members of its rope, cloth or grid. */
+static bool matches(const char *wanted, const char *name)
+{
+    size_t size = strlen(wanted);
+    return strncasecmp(wanted, name, size) == 0 && (name[size] == '\0' || name[size] == '.');
+}
+
+bool run_shows(struct run *run, const char *name)
+{
+    bool shown = run->request->only_count == 0;
+    for (size_t i = 0; i < run->request->only_count; i++)
+        if (matches(run->request->only[i], name))
+            shown = run->seen[i] = true;
+    return shown;
+}
+
+static void complain(const struct run *run, const char *message)
+{
+    progress_clear();
+    cli_print_error(run->path, &(phys2d_error){sizeof(phys2d_error), 0, 0, message});
+}
+
+/* The first name of --only that no body has had so far, or NULL. */
+static const char *unseen_name(struct run *run)
+{
+    if (run->request->only_count == 0)
+        return NULL;
+    for (phys2d_id id = {0}; (id = phys2d_body_next(run->world, id)).bits;) {
+        phys2d_body body = PHYS2D_INIT(phys2d_body);
+        if (phys2d_body_get(run->world, id, &body) == PHYS2D_OK)
+            run_shows(run, body.name);
+    }
+    for (size_t i = 0; i < run->request->only_count; i++)
+        if (!run->seen[i])
+            return run->request->only[i];
+    return NULL;
+}
+
+static int refuse_name(const struct run *run, const char *name)
+{
+    char message[MESSAGE_SIZE];
+    (void)snprintf(message, sizeof message,
+                   "--only \"%.130s\" matches no body in this run: \"phys2d save\" lists the names",
+                   name);
+    complain(run, message);
+    return EXIT_USAGE;
+}
+
+static uint64_t ticks_in(double seconds, double rate)
+{
+    return (uint64_t)floor(seconds * rate + 0.5);
+}
+
+static bool is_moment(enum moments moments, uint64_t tick, uint64_t every, uint64_t last)
+{
+    if (moments == EACH_TICK)
+        return tick > 0;
+    return tick == last || (moments == SAMPLES && tick % every == 0);
+}
+
+static phys2d_status play(const struct command *command, struct run *run)
+{
+    phys2d_settings settings = PHYS2D_INIT(phys2d_settings);
+    (void)phys2d_world_settings(run->world, &settings);
+    const struct request *request = run->request;
+    uint64_t last = ticks_in(request->time < 0 ? command->time : request->time, settings.rate);
+    uint64_t every = ticks_in(fmax(request->every, 1 / settings.rate), settings.rate);
+
+    phys2d_status status = phys2d_world_set_threads(run->world, request->threads);
+    for (uint64_t tick = 0; status == PHYS2D_OK; tick++) {
+        if (is_moment(command->moments, tick, every, last))
+            status = command->print(run);
+        if (tick == last || status != PHYS2D_OK)
+            break;
+        status = phys2d_level_step(run->level);
+        progress_show((double)(tick + 1) / settings.rate, (double)last / settings.rate);
+    }
+    return status;
+}
+
+static int run_level(const struct command *command, struct run *run)
+{
+    /* An action may yet add a body of the name. */
+    const char *unseen = unseen_name(run);
+    if (unseen && phys2d_level_pending(run->level) == 0)
+        return refuse_name(run, unseen);
+
+    if (command->header)
+        output_line(command->header);
+    progress_start();
+    phys2d_status status = play(command, run);
+    progress_clear();
+    output_flush();
+    if (status != PHYS2D_OK && status != PHYS2D_ERR_LEVEL)
+        complain(run, phys2d_status_text(status));
+    if (status != PHYS2D_OK)
+        return EXIT_FAILURE;
+    unseen = unseen_name(run);
+    return unseen ? refuse_name(run, unseen) : EXIT_SUCCESS;
+}
+
+int run_command(const struct command *command, const struct request *request, char *path)
+{
+    struct run run = {.request = request, .path = path};
+    if (!cli_open_level(path, &run.level, NULL, cli_print_error, path))
+        return EXIT_FAILURE;
+    run.world = phys2d_level_world(run.level);
+    int status = command->moments == NEVER ? EXIT_SUCCESS : run_level(command, &run);
+    phys2d_level_destroy(run.level);
+    return status;
+}

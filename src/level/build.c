@@ -1,0 +1,195 @@
+/* The later stages of reading: each line takes effect on the level. */
+#include "level/number.h"
+#include "level/reader.h"
+
+static void take_text(struct p2_reader *reader, struct p2_buffer *text)
+{
+    const struct p2_statement *statement = &reader->statement;
+    if (text->bytes.count > 0 && statement->text.at < statement->text.end)
+        p2_put(text, " ");
+    if (p2_span_size(statement->text) <= P2_MAX_TITLE)
+        p2_put_showable(text, statement->text);
+    if (p2_span_size(statement->text) > P2_MAX_TITLE || text->bytes.count > P2_MAX_TITLE)
+        p2_fail(&reader->report, statement->text.at,
+                "the %s text is past the limit of %d bytes: shorten it",
+                P2_KEYWORDS[statement->keyword].name, P2_MAX_TITLE);
+}
+
+static void take_title(struct p2_reader *reader)
+{
+    if (reader->title_line) {
+        p2_fail(&reader->report, reader->statement.keyword_at,
+                "there is already a \"title\", on line %zu: keep one, or make this an \"about\"",
+                reader->title_line);
+        return;
+    }
+    reader->title_line = reader->lines.number;
+    take_text(reader, &reader->title);
+}
+
+static void schedule(struct p2_reader *reader)
+{
+    struct p2_script *script = reader->level->script;
+    struct p2_action action = {p2_ticks_in(reader->level, reader->statement.time),
+                               (uint32_t)reader->lines.number, script->words.bytes.count};
+    p2_spell_statement(&script->words, &reader->statement);
+    p2_put_code(&script->words, '\0');
+    if (!P2_PUSH(script->actions, action))
+        p2_fail_for_memory(&reader->report);
+}
+
+static bool note_arrival(struct p2_reader *reader, phys2d_id id)
+{
+    double time = reader->statement.time;
+    struct p2_arrival arrival = {id, p2_ticks_in(reader->level, time), time, reader->report.number};
+    if (!P2_PUSH(reader->arrivals, arrival))
+        return false;
+    struct p2_arrival *at = reader->arrivals.at;
+    for (size_t i = reader->arrivals.count - 1; i > 0 && at[i - 1].id.bits > at[i].id.bits; i--)
+        P2_SWAP(at[i - 1], at[i]);
+    return true;
+}
+
+/* Notes where the bodies after `last` came from. */
+static void note_origins(struct p2_reader *reader, phys2d_id last)
+{
+    const phys2d_world *world = reader->level->world;
+    const struct p2_statement *statement = &reader->statement;
+    struct p2_origin origin = {.id = last,
+                               .key = p2_name_key(p2_span_of(statement->name)),
+                               .line = reader->report.number & INT32_MAX,
+                               .alone = !p2_is_in(statement->keyword, P2_GROUPS)};
+    while ((origin.id = phys2d_body_next(world, origin.id)).bits) {
+        if (statement->keyword == P2_MAP) {
+            phys2d_body body = PHYS2D_INIT(phys2d_body);
+            (void)phys2d_body_get(world, origin.id, &body);
+            origin.key = p2_name_key(p2_span_of(body.name));
+        }
+        if (!p2_origin_add(reader->level->script, origin) ||
+            (statement->timed && !note_arrival(reader, origin.id)))
+            p2_fail_for_memory(&reader->report);
+    }
+}
+
+static bool mentions(struct p2_span line, struct p2_span name)
+{
+    size_t size = p2_span_size(name);
+    for (; p2_span_size(line) >= size; line.at++) {
+        size_t same = 0;
+        while (same < size && p2_lower(line.at[same]) == p2_lower(name.at[same]))
+            same++;
+        if (same == size)
+            return true;
+    }
+    return false;
+}
+
+/* True if a line that has an error might have laid a body of this name. Its loss is then no news.
+ */
+static bool may_be_lost(const struct p2_reader *reader, const char *name)
+{
+    const struct p2_report *report = &reader->report;
+    struct p2_span stem = p2_span_before(p2_span_of(name), '.');
+    bool automatic = p2_key_is_numbered(p2_name_key(stem)) || p2_span_is(stem, "player");
+    for (size_t i = 0; i < report->count; i++) {
+        struct p2_span line = report->faults[i].line;
+        line.at = p2_span_before(line, '=').end;
+        if (automatic || mentions(line, stem))
+            return true;
+    }
+    return report->count == PHYS2D_MAX_ERRORS;
+}
+
+static int compare_arrival(const void *id, const void *arrival)
+{
+    uint64_t sought = ((const phys2d_id *)id)->bits;
+    uint64_t found = ((const struct p2_arrival *)arrival)->id.bits;
+    return (sought > found) - (sought < found);
+}
+
+static bool check_has_arrived(struct p2_reader *reader, size_t target, phys2d_id id)
+{
+    const struct p2_statement *statement = &reader->statement;
+    const struct p2_arrival *arrival =
+        reader->arrivals.count == 0 ? NULL
+                                    : bsearch(&id, reader->arrivals.at, reader->arrivals.count,
+                                              sizeof *arrival, compare_arrival);
+    if (!arrival)
+        return true;
+    uint64_t tick = statement->timed ? p2_ticks_in(reader->level, statement->time) : 0;
+    if (statement->timed &&
+        (arrival->tick < tick || (arrival->tick == tick && arrival->line < reader->lines.number)))
+        return true;
+    return p2_fail(&reader->report, statement->target_at[target],
+                   "%s is not there until line %zu adds it, at the time %s: "
+                   "give this line a later time, or that time and a place below it",
+                   p2_quote_name(statement->targets[target]).text, arrival->line,
+                   p2_show(arrival->time).text);
+}
+
+static bool find_targets(struct p2_reader *reader, phys2d_id *id)
+{
+    const struct p2_statement *statement = &reader->statement;
+    const phys2d_world *world = reader->level->world;
+    for (size_t i = 0; i < P2_KEYWORDS[statement->keyword].name_count; i++) {
+        if (!p2_find_target(world, statement, i, NULL, id))
+            return !may_be_lost(reader, statement->targets[i]) &&
+                   p2_find_target(world, statement, i, &reader->report, id);
+        if (!check_has_arrived(reader, i, *id))
+            return false;
+    }
+    return true;
+}
+
+static void lay_map(struct p2_reader *reader, const struct p2_site *site)
+{
+    phys2d_level *level = reader->level;
+    p2_lay_map(site, &reader->picture, &level->namer, &level->selected);
+    struct p2_map_lines lines = {reader->report.number, reader->picture.last_line};
+    if (!P2_PUSH(level->script->maps, lines))
+        p2_fail_for_memory(&reader->report);
+}
+
+static void lay_bodies(struct p2_reader *reader)
+{
+    phys2d_level *level = reader->level;
+    struct p2_statement *statement = &reader->statement;
+    phys2d_id last = phys2d_body_previous(level->world, (phys2d_id){0});
+    struct p2_site site = p2_site_in(level, statement, &reader->report);
+    site.rehearsal = statement->timed;
+    if (statement->keyword == P2_MAP) {
+        lay_map(reader, &site);
+    } else {
+        if (!statement->name[0])
+            p2_next_name(&level->namer, level->world, statement->keyword, statement->name);
+        statement->values.given |= P2_BIT(P2_NAME);
+        if (p2_lay(&site) && statement->timed)
+            schedule(reader);
+    }
+    note_origins(reader, last);
+}
+
+static void direct(struct p2_reader *reader, phys2d_id target)
+{
+    if (!p2_check_target(reader->level, &reader->statement, target, &reader->report))
+        return;
+    if (reader->statement.timed)
+        schedule(reader);
+    else
+        reader->level->selected = target;
+}
+
+void p2_build_line(struct p2_reader *reader)
+{
+    phys2d_id target = {0};
+    if (!p2_reader_parse(reader) || !find_targets(reader, &target))
+        return;
+    if (reader->keyword == P2_TITLE)
+        take_title(reader);
+    else if (reader->keyword == P2_ABOUT)
+        take_text(reader, &reader->about);
+    else if (p2_is_in(reader->keyword, P2_BODIES))
+        lay_bodies(reader);
+    else
+        direct(reader, target);
+}

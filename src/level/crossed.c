@@ -1,0 +1,139 @@
+/* Links never come to cross each other or an obstacle, so they may not start that way. */
+#include "geometry/tree.h"
+#include "level/number.h"
+#include "level/reader.h"
+
+#include <phys2d/query.h>
+
+struct edge {
+    phys2d_id id;
+    vec ends[2];
+    double slack[2]; /* m: an end that is a fixed ball may be sunk this deep in what it hangs on */
+};
+
+struct search {
+    const phys2d_level *level;
+    struct p2_report *report;
+    P2_ARRAY(struct edge) links;
+    struct p2_tree tree;
+};
+
+static phys2d_body body_of(const struct search *search, phys2d_id id)
+{
+    phys2d_body body = PHYS2D_INIT(phys2d_body);
+    (void)phys2d_body_get(search->level->world, id, &body);
+    return body;
+}
+
+static bool add_link(struct search *search, phys2d_id id, const phys2d_body *link)
+{
+    struct edge edge = {.id = id};
+    for (size_t i = 0; i < 2; i++) {
+        phys2d_body ball = body_of(search, i == 0 ? link->a : link->b);
+        edge.ends[i] = ball.position;
+        edge.slack[i] = ball.flags & PHYS2D_FIXED ? ball.radius : 0;
+    }
+    return p2_tree_add(&search->tree, p2_box_about(edge.ends[0], edge.ends[1], 0),
+                       (uint32_t)search->links.count) &&
+           P2_PUSH(search->links, edge);
+}
+
+static bool gather_links(struct search *search)
+{
+    for (phys2d_id id = {0}; (id = phys2d_body_next(search->level->world, id)).bits;) {
+        phys2d_body body = body_of(search, id);
+        if (body.kind == PHYS2D_LINK && !(body.flags & PHYS2D_GHOST) &&
+            !add_link(search, id, &body))
+            return false;
+    }
+    return p2_tree_build(&search->tree);
+}
+
+static bool is_at_a_hook(const struct edge *edge, vec point)
+{
+    return vec_length(vec_sub(point, edge->ends[0])) < edge->slack[0] ||
+           vec_length(vec_sub(point, edge->ends[1])) < edge->slack[1];
+}
+
+static size_t line_of(const struct search *search, phys2d_id id)
+{
+    const struct p2_origin *origin = p2_origin_find(search->level->script, id);
+    return origin ? (size_t)origin->line : 0;
+}
+
+static void fail_crossing(struct search *search, phys2d_id link, phys2d_id other, vec point)
+{
+    if (body_of(search, other).kind == PHYS2D_LINK &&
+        line_of(search, other) > line_of(search, link))
+        P2_SWAP(link, other);
+    p2_report_turn_to(search->report, p2_span_of(""), line_of(search, link));
+    p2_fail(search->report, NULL,
+            "the link %s is laid crossing %s, from line %zu, near %s,%s: "
+            "move them apart, or use a link that is a \"ghost\" and hits nothing",
+            p2_quote_name(body_of(search, link).name).text,
+            p2_quote_name(body_of(search, other).name).text, line_of(search, other),
+            p2_show(floor(point.x * 1000 + 0.5) / 1000).text,
+            p2_show(floor(point.y * 1000 + 0.5) / 1000).text);
+}
+
+/* Holds an edge against the first `count` links. True if it crosses one. */
+static bool check_edge(struct search *search, const struct edge *edge, size_t count)
+{
+    struct p2_box box = p2_box_about(edge->ends[0], edge->ends[1], 0);
+    for (uint32_t cursor = 0, i; (i = p2_tree_next(&search->tree, box, &cursor)) != P2_NONE;) {
+        const struct edge *link = &search->links.at[i];
+        vec point = {0, 0};
+        if (i < count &&
+            phys2d_segments_meet(link->ends[0], link->ends[1], edge->ends[0], edge->ends[1],
+                                 &point) == PHYS2D_CROSS &&
+            !is_at_a_hook(link, point) && !is_at_a_hook(edge, point)) {
+            fail_crossing(search, link->id, edge->id, point);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A motor may slip through a link, so a saved moment can hold such a crossing. */
+static bool is_obstacle(const phys2d_body *body)
+{
+    bool motor = body->mass == 0 && (!vec_is_zero(body->velocity) || body->spin != 0);
+    return body->kind != PHYS2D_BALL && body->kind != PHYS2D_LINK && body->role == PHYS2D_SOLID &&
+           !(body->flags & PHYS2D_WALL) && !motor;
+}
+
+static bool check_outline(struct search *search, phys2d_id id)
+{
+    phys2d_body body = body_of(search, id);
+    size_t edges = is_obstacle(&body) ? body.point_count - (body.kind != PHYS2D_POLYGON) : 0;
+    for (size_t i = 0; i < edges; i++) {
+        struct edge edge = {.id = id};
+        (void)phys2d_body_point(search->level->world, id, i, &edge.ends[0]);
+        (void)phys2d_body_point(search->level->world, id, (i + 1) % body.point_count,
+                                &edge.ends[1]);
+        if (check_edge(search, &edge, search->links.count))
+            return true;
+    }
+    return false;
+}
+
+static void check_all(struct search *search)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < search->links.count && found < PHYS2D_MAX_ERRORS; i++)
+        found += check_edge(search, &search->links.at[i], i);
+    for (phys2d_id id = {0};
+         found < PHYS2D_MAX_ERRORS && (id = phys2d_body_next(search->level->world, id)).bits;)
+        found += check_outline(search, id);
+}
+
+void p2_check_crossed_links(const phys2d_level *level, struct p2_report *report)
+{
+    struct search search = {.level = level, .report = report};
+    if (!gather_links(&search))
+        p2_fail_for_memory(report);
+    else if (search.links.count > 0)
+        check_all(&search);
+    P2_FREE(search.links);
+    p2_tree_free(&search.tree);
+}

@@ -1,0 +1,181 @@
+#include "level/grammar.h"
+
+#define EITHER_SIGN(limit) -(limit), (limit)
+
+static const struct p2_range PLACE = {EITHER_SIGN(PHYS2D_MAX_COORDINATE), " m", P2_ANY};
+static const struct p2_range LENGTH = {0, PHYS2D_MAX_COORDINATE, " m", P2_POSITIVE};
+static const struct p2_range RADIUS = {PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS, " m", P2_POSITIVE};
+static const struct p2_range THICKNESS = {0, PHYS2D_MAX_RADIUS, " m", P2_ANY};
+static const struct p2_range MASS = {PHYS2D_MIN_MASS, PHYS2D_MAX_MASS, " kg", P2_POSITIVE};
+static const struct p2_range VELOCITY = {EITHER_SIGN(PHYS2D_MAX_SPEED), " m/s", P2_ANY};
+static const struct p2_range SPEED = {0, PHYS2D_MAX_SPEED, " m/s", P2_ANY};
+static const struct p2_range SPEED_CAP = {0, PHYS2D_MAX_SPEED, " m/s", P2_POSITIVE};
+static const struct p2_range SPIN = {EITHER_SIGN(PHYS2D_MAX_SPIN), " rad/s", P2_ANY};
+static const struct p2_range ANGLE = {EITHER_SIGN(PHYS2D_MAX_ANGLE), " rad", P2_ANY};
+static const struct p2_range GRAVITY = {EITHER_SIGN(PHYS2D_MAX_GRAVITY), " m/s^2", P2_ANY};
+static const struct p2_range FORCE = {EITHER_SIGN(PHYS2D_MAX_FORCE), " N", P2_ANY};
+static const struct p2_range IMPULSE = {EITHER_SIGN(PHYS2D_MAX_FORCE), " N s", P2_ANY};
+static const struct p2_range STRENGTH = {0, PHYS2D_MAX_FORCE, " N", P2_POSITIVE};
+static const struct p2_range STIFFNESS = {0, PHYS2D_MAX_FORCE, " N/m", P2_POSITIVE};
+static const struct p2_range DAMPING = {0, PHYS2D_MAX_FORCE, " N s/m", P2_ANY};
+static const struct p2_range FRICTION = {0, PHYS2D_MAX_FRICTION, "", P2_ANY};
+static const struct p2_range SHARE = {0, 1, "", P2_SHARE};
+static const struct p2_range RATE = {PHYS2D_MIN_RATE, PHYS2D_MAX_RATE, " Hz", P2_POSITIVE};
+static const struct p2_range COUNT = {1, PHYS2D_MAX_BODIES, "", P2_WHOLE};
+static const struct p2_range KNOTS = {2, PHYS2D_MAX_BODIES, "", P2_WHOLE};
+static const struct p2_range SEED = {0, 1e15, "", P2_WHOLE};
+static const struct p2_range DURATION = {0, P2_MAX_TIME, " s", P2_POSITIVE};
+const struct p2_range P2_TIME_RANGE = {0, P2_MAX_TIME, " s", P2_ANY};
+
+static const char *const COLORS[] = {"none",    "red",  "green", "yellow", "blue",
+                                     "magenta", "cyan", "white", "grey",   NULL};
+static const char *const ROPE_PINS[] = {"start", "end", "both", "none", NULL};
+static const char *const CLOTH_PINS[] = {"corners", "top", "none", NULL};
+const char *const P2_WALL_NAMES[] = {"left", "right", "bottom", "top", NULL};
+
+/* clang-format off */
+const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
+    [P2_BALL]         = {"ball",     "X Y",              0, 2, false, &PLACE,    NULL},
+    [P2_SEGMENT]      = {"segment",  "X1 Y1 X2 Y2",      0, 4, false, &PLACE,    &PLACE},
+    [P2_CHAIN]        = {"chain",    "X Y X Y ...",      0, 4, true,  &PLACE,    &PLACE},
+    [P2_POLYGON]      = {"polygon",  "X Y X Y X Y ...",  0, 6, true,  &PLACE,    &PLACE},
+    [P2_LINK]         = {"link",     "A B",              2, 0, false, NULL,      NULL},
+    [P2_ROPE]         = {"rope",     "X1 Y1 X2 Y2",      0, 4, false, &PLACE,    &PLACE},
+    [P2_CLOTH]        = {"cloth",    "X Y W H",          0, 4, false, &PLACE,    &LENGTH},
+    [P2_GRID]         = {"grid",     "X Y COLUMNS ROWS", 0, 4, false, &PLACE,    &COUNT},
+    [P2_MAP]          = {"map",      "",                 0, 0, false, NULL,      NULL},
+    [P2_WORLD]        = {"world",    "W H",              0, 2, false, &LENGTH,   NULL},
+    [P2_AT]           = {"at",       "TIME ACTION",      0, 0, false, NULL,      NULL},
+    [P2_TITLE]        = {"title",    "TEXT",             0, 0, false, NULL,      NULL},
+    [P2_ABOUT]        = {"about",    "TEXT",             0, 0, false, NULL,      NULL},
+    [P2_DEFAULT]      = {"default",  "KEYWORD OPTIONS",  0, 0, false, NULL,      NULL},
+    [P2_SELECT]       = {"select",   "NAME",             1, 0, false, NULL,      NULL},
+    [P2_PUSH_BODY]    = {"push",     "NAME FX FY",       1, 2, false, &FORCE,    NULL},
+    [P2_DRIVE]        = {"drive",    "NAME FX FY",       1, 2, false, &FORCE,    NULL},
+    [P2_KICK]         = {"kick",     "NAME JX JY",       1, 2, false, &IMPULSE,  NULL},
+    [P2_SET_VELOCITY] = {"velocity", "NAME VX VY",       1, 2, false, &VELOCITY, NULL},
+    [P2_MOVE]         = {"move",     "NAME X Y",         1, 2, false, &PLACE,    NULL},
+    [P2_REMOVE]       = {"remove",   "NAME",             1, 0, false, NULL,      NULL},
+};
+
+enum {
+    BALLS = P2_BALL_LIKE, OUTLINES = P2_OUTLINE_LIKE, RIGID = BALLS | OUTLINES, WOVEN = P2_WOVEN,
+    LINK = P2_BIT(P2_LINK), ROPE = P2_BIT(P2_ROPE), CLOTH = P2_BIT(P2_CLOTH),
+    GRID = P2_BIT(P2_GRID), WORLD = P2_BIT(P2_WORLD)
+};
+
+#define FIELD(member) offsetof(struct p2_values, member)
+#define NUMBER(member, limits, sample) P2_NUMBER, FIELD(member), &(limits), .example = (sample)
+#define PAIR(member, limits, sample)   P2_PAIR, FIELD(member), &(limits), .example = (sample)
+#define CHOICE(member, words, sample)  P2_CHOICE, FIELD(member), .example = (sample), .choices = (words)
+#define OR_NONE .may_be_none = true
+
+const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
+    [P2_NAME]          = {"name",      P2_BODIES,       P2_LABEL, .example = "cue"},
+    [P2_RADIUS]        = {"radius",    BALLS | WOVEN,   NUMBER(body.radius, RADIUS, "0.2")},
+    [P2_MASS]          = {"mass",      BALLS | WOVEN,   NUMBER(body.mass, MASS, "2")},
+    [P2_VELOCITY]      = {"velocity",  RIGID,           PAIR(body.velocity, VELOCITY, "2,0")},
+    [P2_BOUNCE]        = {"bounce",    RIGID | WOVEN,   NUMBER(body.bounce, SHARE, "0.5")},
+    [P2_FRICTION]      = {"friction",  RIGID | WOVEN,   NUMBER(body.friction, FRICTION, "0.5")},
+    [P2_SPIN]          = {"spin",      RIGID,           NUMBER(body.spin, SPIN, "3")},
+    [P2_ANGLE]         = {"angle",     RIGID,           NUMBER(body.angle, ANGLE, "1.57")},
+    [P2_THICKNESS]     = {"radius",    OUTLINES | LINK, NUMBER(body.radius, THICKNESS, "0.1")},
+    [P2_OUTLINE_MASS]  = {"mass",      OUTLINES,        NUMBER(body.mass, MASS, "2"), OR_NONE},
+    [P2_PIVOT]         = {"pivot",     OUTLINES,        PAIR(body.pivot, PLACE, "4,3"),
+                                                        .mark = PHYS2D_PIVOTED, OR_NONE},
+    [P2_SHIFT]         = {"shift",     OUTLINES,        PAIR(body.shift, PLACE, "1,0")},
+    [P2_ROLLING]       = {"rolling",   BALLS,           NUMBER(body.rolling, FRICTION, "0.02")},
+    [P2_MAX_SPEED]     = {"max-speed", BALLS,           NUMBER(body.max_speed, SPEED_CAP, "10"), OR_NONE},
+    [P2_LENGTH]        = {"length",    LINK | ROPE,     NUMBER(body.length, LENGTH, "3"), OR_NONE},
+    [P2_STIFFNESS]     = {"stiffness", LINK,            NUMBER(body.stiffness, STIFFNESS, "40"), OR_NONE},
+    [P2_DAMPING]       = {"damping",   LINK,            NUMBER(body.damping, DAMPING, "0.5")},
+    [P2_STRENGTH]      = {"strength",  LINK | WOVEN,    NUMBER(body.strength, STRENGTH, "200"), OR_NONE},
+    [P2_COLOR]         = {"color",     P2_BODIES,       CHOICE(body.color, COLORS, "red")},
+    [P2_IS_FIXED]      = {"fixed",     BALLS,           P2_FLAG, .mark = PHYS2D_FIXED},
+    [P2_IS_KNOT]       = {"knot",      BALLS,           P2_FLAG, .mark = PHYS2D_KNOT},
+    [P2_IS_GHOST]      = {"ghost",     LINK,            P2_FLAG, .mark = PHYS2D_GHOST},
+    [P2_IS_SENSOR]     = {"sensor",    RIGID,           P2_ROLE, .mark = PHYS2D_SENSOR},
+    [P2_IS_SINK]       = {"sink",      RIGID,           P2_ROLE, .mark = PHYS2D_SINK},
+    [P2_IS_GOAL]       = {"goal",      RIGID,           P2_ROLE, .mark = PHYS2D_GOAL},
+    [P2_LINKS]         = {"links",     ROPE,            NUMBER(links, COUNT, "20")},
+    [P2_COLUMNS]       = {"columns",   CLOTH,           NUMBER(columns, KNOTS, "12")},
+    [P2_ROWS]          = {"rows",      CLOTH,           NUMBER(rows, KNOTS, "8")},
+    [P2_ROPE_PIN]      = {"pin",       ROPE,            CHOICE(pin, ROPE_PINS, "both")},
+    [P2_CLOTH_PIN]     = {"pin",       CLOTH,           CHOICE(pin, CLOTH_PINS, "top")},
+    [P2_PITCH]         = {"pitch",     GRID,            NUMBER(pitch, LENGTH, "1.5")},
+    [P2_SCATTER]       = {"scatter",   GRID,            NUMBER(scatter, SPEED, "2")},
+    [P2_SEED]          = {"seed",      GRID,            NUMBER(seed, SEED, "7")},
+    [P2_FOR]           = {"for",       P2_FORCES,       NUMBER(duration, DURATION, "1.5")},
+    [P2_GRAVITY]       = {"gravity",   WORLD,           PAIR(world.gravity, GRAVITY, "0,-9.81")},
+    [P2_FLOOR]         = {"floor",     WORLD,           NUMBER(world.floor, FRICTION, "0.2")},
+    [P2_DRAG]          = {"drag",      WORLD,           NUMBER(world.drag, FRICTION, "0.01")},
+    [P2_WALLS]         = {"walls",     WORLD,           P2_SIDES, FIELD(walls), .example = "off",
+                                                        .choices = P2_WALL_NAMES},
+    [P2_WALL_BOUNCE]   = {"bounce",    WORLD,           NUMBER(world.bounce, SHARE, "0.5")},
+    [P2_WALL_FRICTION] = {"friction",  WORLD,           NUMBER(world.friction, FRICTION, "0.5")},
+    [P2_SLEEP]         = {"sleep",     WORLD,           P2_SWITCH, FIELD(world.sleep), .example = "off"},
+    [P2_RATE]          = {"rate",      WORLD,           NUMBER(world.rate, RATE, "120")},
+};
+/* clang-format on */
+
+static struct p2_span respell(struct p2_span word)
+{
+    if (p2_span_is(word, "colour"))
+        return p2_span_of("color");
+    return p2_span_is(word, "gray") ? p2_span_of("grey") : word;
+}
+
+enum p2_keyword_id p2_find_keyword(struct p2_span word)
+{
+    enum p2_keyword_id id = 0;
+    while (id < P2_KEYWORD_COUNT && !p2_span_is(word, P2_KEYWORDS[id].name))
+        id++;
+    return id;
+}
+
+enum p2_option_id p2_find_option(struct p2_span word, uint64_t keywords)
+{
+    word = respell(word);
+    enum p2_option_id id = 0;
+    while (id < P2_OPTION_COUNT &&
+           !((P2_OPTIONS[id].keywords & keywords) && p2_span_is(word, P2_OPTIONS[id].name)))
+        id++;
+    return id;
+}
+
+int p2_find_choice(struct p2_span word, const char *const *choices)
+{
+    word = respell(word);
+    for (int i = 0; choices[i]; i++)
+        if (p2_span_is(word, choices[i]))
+            return i;
+    return -1;
+}
+
+static phys2d_kind kind_laid_by(enum p2_keyword_id keyword)
+{
+    _Static_assert((int)P2_POLYGON == PHYS2D_POLYGON && (int)P2_LINK == PHYS2D_LINK,
+                   "the first keywords are the kinds of body");
+    if (keyword <= P2_LINK)
+        return (phys2d_kind)keyword;
+    return keyword == P2_MAP ? PHYS2D_SEGMENT : PHYS2D_BALL;
+}
+
+struct p2_values p2_standard_values(enum p2_keyword_id keyword)
+{
+    struct p2_values values = {.body = phys2d_body_of(kind_laid_by(keyword)),
+                               .world = phys2d_settings_of(1, 1),
+                               .walls = P2_ALL_WALLS,
+                               .links = 20,
+                               .columns = 12,
+                               .rows = 8,
+                               .seed = 1};
+    if (p2_is_in(keyword, P2_WOVEN))
+        values.body.bounce = 0;
+    return values;
+}
+
+double p2_standard_thickness(double mass)
+{
+    return mass > 0 ? 0.05 : 0;
+}

@@ -1,0 +1,186 @@
+/* The level format as tables, which the reader, the writer and the hints in errors all follow. */
+#ifndef P2_GRAMMAR_H
+#define P2_GRAMMAR_H
+
+#include "level/span.h"
+
+#include <phys2d/body.h>
+#include <phys2d/world.h>
+
+#define P2_MAX_TIME 1e9 /* s: at the highest rate, still a count of ticks that a double holds */
+
+enum {
+    P2_NAME_SIZE = PHYS2D_MAX_NAME + 1,
+    P2_MAX_GROUP_NAME = 95, /* bytes, which leaves room for the longest ending of a member's name */
+    P2_MAX_TITLE = 4000,    /* bytes, of the title and of the about text */
+    P2_MAX_MAP_CELLS = 1000000,
+    P2_ALL_WALLS = 15 /* a bit for each of P2_WALL_NAMES */
+};
+
+#define P2_BIT(index) (1ULL << (index))
+
+/* Those that lay bodies come first. */
+enum p2_keyword_id {
+    P2_BALL,
+    P2_SEGMENT,
+    P2_CHAIN,
+    P2_POLYGON,
+    P2_LINK,
+    P2_ROPE,
+    P2_CLOTH,
+    P2_GRID,
+    P2_MAP,
+    P2_WORLD,
+    P2_AT,
+    P2_TITLE,
+    P2_ABOUT,
+    P2_DEFAULT,
+    P2_SELECT,
+    P2_PUSH_BODY,
+    P2_DRIVE,
+    P2_KICK,
+    P2_SET_VELOCITY,
+    P2_MOVE,
+    P2_REMOVE,
+    P2_KEYWORD_COUNT
+};
+
+/* Sets of keywords. */
+enum {
+    P2_BALL_LIKE = P2_BIT(P2_BALL) | P2_BIT(P2_GRID),
+    P2_OUTLINE_LIKE = P2_BIT(P2_SEGMENT) | P2_BIT(P2_CHAIN) | P2_BIT(P2_POLYGON) | P2_BIT(P2_MAP),
+    P2_WOVEN = P2_BIT(P2_ROPE) | P2_BIT(P2_CLOTH),
+    P2_GROUPS = P2_WOVEN | P2_BIT(P2_GRID) | P2_BIT(P2_MAP),
+    P2_BODIES = P2_BALL_LIKE | P2_OUTLINE_LIKE | P2_WOVEN | P2_BIT(P2_LINK),
+    P2_FORCES = P2_BIT(P2_PUSH_BODY) | P2_BIT(P2_DRIVE),
+    P2_STATEMENTS = P2_BIT(P2_SELECT + 1) - 1,
+    P2_VERBS = P2_BIT(P2_KEYWORD_COUNT) - P2_BIT(P2_SELECT),
+    P2_ACTIONS = P2_VERBS | (P2_BODIES & ~P2_BIT(P2_MAP)),
+    P2_DEFAULTABLE = P2_BODIES | P2_BIT(P2_WORLD)
+};
+
+static inline bool p2_is_in(enum p2_keyword_id keyword, uint64_t set)
+{
+    return set & P2_BIT(keyword);
+}
+
+/* The values that a number may have. */
+struct p2_range {
+    double low, high;
+    const char *unit; /* with a space before it */
+    enum { P2_ANY, P2_POSITIVE, P2_WHOLE, P2_SHARE } sort;
+};
+
+struct p2_keyword {
+    const char *name;
+    const char *operands; /* as the manual shows them */
+    size_t name_count;    /* the operands begin with so many names of bodies */
+    size_t number_count;  /* and go on with so many numbers */
+    bool more_points;     /* or more, in pairs */
+    const struct p2_range *first_pair, *second_pair;
+};
+
+/* In the order that they are written, which puts the commonest first. */
+enum p2_option_id {
+    P2_NAME,
+    P2_RADIUS,
+    P2_MASS,
+    P2_VELOCITY,
+    P2_BOUNCE,
+    P2_FRICTION,
+    P2_SPIN,
+    P2_ANGLE,
+    P2_THICKNESS,
+    P2_OUTLINE_MASS,
+    P2_PIVOT,
+    P2_SHIFT,
+    P2_ROLLING,
+    P2_MAX_SPEED,
+    P2_LENGTH,
+    P2_STIFFNESS,
+    P2_DAMPING,
+    P2_STRENGTH,
+    P2_COLOR,
+    P2_IS_FIXED,
+    P2_IS_KNOT,
+    P2_IS_GHOST,
+    P2_IS_SENSOR,
+    P2_IS_SINK,
+    P2_IS_GOAL,
+    P2_LINKS,
+    P2_COLUMNS,
+    P2_ROWS,
+    P2_ROPE_PIN,
+    P2_CLOTH_PIN,
+    P2_PITCH,
+    P2_SCATTER,
+    P2_SEED,
+    P2_FOR,
+    P2_GRAVITY,
+    P2_FLOOR,
+    P2_DRAG,
+    P2_WALLS,
+    P2_WALL_BOUNCE,
+    P2_WALL_FRICTION,
+    P2_SLEEP,
+    P2_RATE,
+    P2_OPTION_COUNT
+};
+
+enum p2_rope_pin { P2_PIN_START, P2_PIN_END, P2_PIN_BOTH, P2_PIN_NEITHER };
+enum p2_cloth_pin { P2_PIN_CORNERS, P2_PIN_TOP, P2_PIN_NOTHING };
+
+/* All that options can say. */
+struct p2_values {
+    uint64_t given; /* a bit for each option that the line or a default has set */
+    phys2d_body body;
+    phys2d_settings world;
+    int64_t walls, pin;
+    double links, columns, rows, pitch, scatter, seed, duration;
+};
+
+enum p2_option_type {
+    P2_NUMBER, /* a double */
+    P2_PAIR,   /* a phys2d_vec */
+    P2_CHOICE, /* an int64_t: which of `choices` */
+    P2_SWITCH, /* an int64_t: on or off */
+    P2_SIDES,  /* an int64_t: on, off, or some of `choices` as bits */
+    P2_FLAG,   /* the bit `mark` of the body's flags */
+    P2_ROLE,   /* `mark` as the body's role */
+    P2_LABEL   /* the statement's name */
+};
+
+struct p2_option {
+    const char *name;
+    uint64_t keywords; /* the set that takes it */
+    enum p2_option_type type;
+    size_t offset; /* in struct p2_values */
+    const struct p2_range *range;
+    const char *example;
+    const char *const *choices; /* ended by NULL */
+    unsigned mark;              /* a pair with one sets that flag when it is given */
+    bool may_be_none;           /* "none" makes it zero, which is otherwise out of range */
+};
+
+extern const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT];
+extern const struct p2_option P2_OPTIONS[P2_OPTION_COUNT];
+extern const struct p2_range P2_TIME_RANGE;
+extern const char *const P2_WALL_NAMES[];
+
+/* Each of these returns its count, or -1 for a choice, if the word is none of them. */
+enum p2_keyword_id p2_find_keyword(struct p2_span word);
+enum p2_option_id p2_find_option(struct p2_span word, uint64_t keywords);
+int p2_find_choice(struct p2_span word, const char *const *choices);
+
+/* What a keyword's options are before any line has set them. */
+struct p2_values p2_standard_values(enum p2_keyword_id keyword);
+
+/* The radius of an outline that was given none. */
+double p2_standard_thickness(double mass);
+
+static inline void *p2_field(const struct p2_values *values, const struct p2_option *option)
+{
+    return (char *)values + option->offset;
+}
+
+#endif

@@ -1,0 +1,216 @@
+#include "level/lay.h"
+
+#include "level/number.h"
+
+static const double FULL_TURN = 6.28318530717958647692;
+static const double STANDARD_PITCH = 2.2; /* radii */
+
+struct p2_site p2_site_in(const phys2d_level *level, const struct p2_statement *statement,
+                          struct p2_report *report)
+{
+    struct p2_site site = {.world = level->world,
+                           .settings = PHYS2D_INIT(phys2d_settings),
+                           .closed = level->closed,
+                           .script = level->script,
+                           .statement = statement,
+                           .report = report};
+    (void)phys2d_world_settings(level->world, &site.settings);
+    return site;
+}
+
+/* To the millimetre, since a message has no use for a computed place's last digits. */
+static struct p2_shown show_place(double coordinate, double size)
+{
+    double rounded = floor(coordinate * 1000 + 0.5) / 1000;
+    return p2_show(rounded == 0 || rounded == size ? coordinate : rounded);
+}
+
+bool p2_check_inside(const struct p2_site *site, const phys2d_body *body, vec centre)
+{
+    /* A peg or a pocket may stand beyond a wall, so long as it reaches in. */
+    bool stays = (body->flags & PHYS2D_FIXED) || body->role != PHYS2D_SOLID;
+    if (!site->closed || (body->kind != PHYS2D_BALL && body->mass == 0))
+        return true;
+    vec size = site->settings.size;
+    struct p2_box reach = p2_box_about(centre, centre, stays ? body->radius : 0);
+    if (p2_boxes_meet(reach, (struct p2_box){{0, 0}, size}))
+        return true;
+
+    const struct p2_statement *statement = site->statement;
+    return p2_fail(site->report, statement->numbers_at,
+                   "the centre of %s, at %s,%s, is outside the walls, which run from 0,0 to %s,%s: "
+                   "%s, make the world larger, or write walls=off",
+                   p2_quote_name(body->name).text, show_place(centre.x, size.x).text,
+                   show_place(centre.y, size.y).text, p2_show(size.x).text, p2_show(size.y).text,
+                   p2_is_in(statement->keyword, P2_GROUPS) ? "move or shrink the whole"
+                                                           : "move it in");
+}
+
+static bool fail_name(const struct p2_site *site, const char *name)
+{
+    const char *at = p2_place_of(site->statement, P2_NAME);
+    struct p2_quoted quoted = p2_quote_name(name);
+    phys2d_id holder = phys2d_body_find(site->world, name);
+    const struct p2_origin *origin = p2_origin_find(site->script, holder);
+    if (origin)
+        return p2_fail(site->report, at, "the name %s is already used on line %u: choose another",
+                       quoted.text, (unsigned)origin->line);
+    bool wall = p2_find_choice(p2_span_of(name), P2_WALL_NAMES) >= 0;
+    return p2_fail(site->report, at, "the name %s is %s: choose another", quoted.text,
+                   wall ? "that of a wall" : "already used");
+}
+
+static bool fail_placing(const struct p2_site *site, const phys2d_body *body, phys2d_status status)
+{
+    const char *at = site->statement->keyword_at;
+    struct p2_quoted name = p2_quote_name(body->name);
+    if (status == PHYS2D_ERR_MEMORY)
+        return p2_fail_for_memory(site->report);
+    if (status == PHYS2D_ERR_NAME)
+        return fail_name(site, body->name);
+    if (status == PHYS2D_ERR_LIMIT)
+        return p2_fail(site->report, at,
+                       "%s is past the limit of %d bodies or %d points: use fewer", name.text,
+                       PHYS2D_MAX_BODIES, PHYS2D_MAX_POINTS);
+    if (body->kind == PHYS2D_LINK)
+        return p2_fail(site->report, at,
+                       "the balls of the link %s are on one spot, or past the limit of a length "
+                       "apart: move one, or give the link a length",
+                       name.text);
+    return p2_fail(site->report, at,
+                   "%s would be past a limit on its place, size, mass or speed: "
+                   "see LIMITS in phys2d-level(5)",
+                   name.text);
+}
+
+bool p2_place(const struct p2_site *site, const phys2d_body *body, phys2d_id *id)
+{
+    phys2d_id added = {0};
+    phys2d_status status = phys2d_body_add(site->world, body, &added);
+    if (status != PHYS2D_OK)
+        return fail_placing(site, body, status);
+    if (id)
+        *id = added;
+    if (body->kind == PHYS2D_LINK || body->kind == PHYS2D_BALL)
+        return body->kind == PHYS2D_LINK || p2_check_inside(site, body, body->position);
+    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    (void)phys2d_body_motion(site->world, added, &motion);
+    return p2_check_inside(site, body, motion.position);
+}
+
+static bool find_end(const struct p2_site *site, size_t index, phys2d_id *id)
+{
+    if (!p2_find_target(site->world, site->statement, index, site->report, id))
+        return false;
+    phys2d_body end = PHYS2D_INIT(phys2d_body);
+    (void)phys2d_body_get(site->world, *id, &end);
+    return (end.kind == PHYS2D_BALL && end.role == PHYS2D_SOLID) ||
+           p2_fail(site->report, site->statement->target_at[index],
+                   "a link joins solid balls, and %s is a %s: to hang something there, "
+                   "link it to a fixed ball",
+                   p2_quote_name(end.name).text,
+                   end.kind == PHYS2D_BALL ? "sensor" : P2_KEYWORDS[end.kind].name);
+}
+
+static bool lay_link(const struct p2_site *site, phys2d_body *link)
+{
+    if (!find_end(site, 0, &link->a) || !find_end(site, 1, &link->b))
+        return false;
+    if (link->a.bits == link->b.bits)
+        return p2_fail(site->report, site->statement->target_at[1],
+                       "a link cannot join %s to itself: name two different balls",
+                       p2_quote_name(site->statement->targets[1]).text);
+    if (site->rehearsal && link->length == 0)
+        link->length = 1;
+    return p2_place(site, link, NULL);
+}
+
+/* A direction that depends on nothing but the seed and the index (SplitMix64's mixing). */
+static vec random_direction(uint64_t seed, uint64_t index)
+{
+    uint64_t bits = seed * 0xd1342543de82ef95U + (index + 1) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    bits ^= bits >> 31;
+    return p2_turn(FULL_TURN * (double)(bits >> 11) * 0x1p-53);
+}
+
+static bool lay_grid(const struct p2_site *site)
+{
+    const struct p2_statement *grid = site->statement;
+    const struct p2_values *values = &grid->values;
+    char name[P2_NAME_SIZE], *ending = stpcpy(name, grid->name);
+    phys2d_body ball = values->body;
+    ball.name = name;
+    double pitch = values->pitch > 0 ? values->pitch : STANDARD_PITCH * ball.radius;
+    size_t columns = (size_t)grid->pairs.at[1].x, rows = (size_t)grid->pairs.at[1].y;
+
+    for (size_t i = 0; i < columns * rows; i++) {
+        size_t column = i % columns, row = i / columns;
+        p2_append_index(ending, ".", i);
+        ball.position = vec_step(grid->pairs.at[0], (vec){(double)column, (double)row}, pitch);
+        if (values->scatter > 0)
+            ball.velocity = vec_step(values->body.velocity,
+                                     random_direction((uint64_t)values->seed, i), values->scatter);
+        if (!p2_place(site, &ball, NULL))
+            return false;
+    }
+    return true;
+}
+
+bool p2_lay(const struct p2_site *site)
+{
+    const struct p2_statement *statement = site->statement;
+    phys2d_body body = statement->values.body;
+    body.name = statement->name;
+    switch (statement->keyword) {
+    case P2_ROPE:
+        return p2_lay_rope(site);
+    case P2_CLOTH:
+        return p2_lay_cloth(site);
+    case P2_GRID:
+        return lay_grid(site);
+    case P2_LINK:
+        return lay_link(site, &body);
+    case P2_BALL:
+        body.position = statement->pairs.at[0];
+        return p2_place(site, &body, NULL);
+    default:
+        body.points = statement->pairs.at;
+        body.point_count = statement->pairs.count;
+        return p2_place(site, &body, NULL);
+    }
+}
+
+static double bodies_in(const struct p2_statement *statement)
+{
+    const struct p2_values *values = &statement->values;
+    switch (statement->keyword) {
+    case P2_ROPE:
+        return 2 * values->links + 1;
+    case P2_CLOTH:
+        return 3 * values->columns * values->rows - values->columns - values->rows;
+    case P2_GRID:
+        return statement->pairs.at[1].x * statement->pairs.at[1].y;
+    default:
+        return 1;
+    }
+}
+
+bool p2_count_bodies(const struct p2_statement *statement, size_t *total, struct p2_report *report)
+{
+    double sum = (double)*total + bodies_in(statement);
+    if (sum > PHYS2D_MAX_BODIES)
+        return p2_fail(report, statement->keyword_at,
+                       "this %s brings the level to %s bodies, links included, "
+                       "which is past the limit of %d: use fewer",
+                       P2_KEYWORDS[statement->keyword].name, p2_show(sum).text, PHYS2D_MAX_BODIES);
+    *total = (size_t)sum;
+    return true;
+}
+
+void p2_remove_after(phys2d_world *world, phys2d_id last)
+{
+    for (phys2d_id id; (id = phys2d_body_previous(world, (phys2d_id){0})).bits != last.bits;)
+        (void)phys2d_body_remove(world, id);
+}

@@ -1,0 +1,45 @@
+/* Laying the bodies that a statement describes into a world. */
+#ifndef P2_LAY_H
+#define P2_LAY_H
+
+#include "geometry/vec.h"
+#include "level/level.h"
+
+struct p2_site {
+    phys2d_world *world;
+    phys2d_settings settings;
+    bool closed;    /* centres must lie within the walls */
+    bool rehearsal; /* the bodies are for later, when others will be elsewhere */
+    const struct p2_script *script;
+    const struct p2_statement *statement; /* it has its name, unless it is a map */
+    struct p2_report *report;
+};
+
+struct p2_site p2_site_in(const phys2d_level *level, const struct p2_statement *statement,
+                          struct p2_report *report);
+
+/* All of these are false after reporting why, and then may have laid some of their bodies. */
+
+/* Any statement that lays bodies but a map. */
+bool p2_lay(const struct p2_site *site);
+
+bool p2_lay_rope(const struct p2_site *site);
+bool p2_lay_cloth(const struct p2_site *site);
+
+/* Adds one body, and stores its id unless that is NULL. */
+bool p2_place(const struct p2_site *site, const phys2d_body *body, phys2d_id *id);
+
+/* Reports a centre that would lie outside the walls. */
+bool p2_check_inside(const struct p2_site *site, const phys2d_body *body, vec centre);
+
+/* How many bodies a statement lays, and reports more than there is room for. */
+bool p2_count_bodies(const struct p2_statement *statement, size_t *total, struct p2_report *report);
+
+/* Removes every body that was added after `last`. */
+void p2_remove_after(phys2d_world *world, phys2d_id last);
+
+/* sag.c: stores the links + 1 knots of a slack rope from knots[0] to knots[links], which are given,
+ * each `spacing` from the next. It hangs along `down`, or bows toward `inward` if it cannot. */
+void p2_sag(vec *knots, size_t links, double spacing, vec down, vec inward);
+
+#endif

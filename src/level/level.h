@@ -1,0 +1,93 @@
+/* What a level holds. */
+#ifndef P2_LEVEL_H
+#define P2_LEVEL_H
+
+#include "level/names.h"
+#include "level/statement.h"
+
+#include <stdatomic.h>
+
+/* An action is kept as its own words, with its defaults and its name filled in. So it takes little
+ * room, is performed as a typed one is, and is saved as it stands. */
+struct p2_action {
+    uint64_t tick;
+    uint32_t line;
+    size_t words; /* an offset in script->words */
+};
+
+struct p2_origin {
+    phys2d_id id;
+    uint32_t key; /* of its name, which no later body may have */
+    unsigned line : 31, alone : 1;
+};
+
+struct p2_map_lines {
+    size_t first, last;
+};
+
+/* What the text said. It never changes once read, so copies of a level share it. */
+struct p2_script {
+    atomic_size_t users;
+    phys2d_text title, about;
+    P2_ARRAY(struct p2_action) actions; /* in the order that they happen */
+    struct p2_buffer words;
+    P2_ARRAY(struct p2_origin) origins; /* in order of id */
+    P2_ARRAY(struct p2_map_lines) maps;
+    size_t world_line;
+    bool walled;                 /* its world began with walls, whose names stay taken */
+    p2_indices numbered_names;   /* sorted keys */
+    struct p2_defaults defaults; /* as at the text's end */
+};
+
+/* A push or drive in progress. */
+struct p2_lasting {
+    phys2d_id id;
+    phys2d_vec force;
+    uint64_t ticks_left;
+    enum p2_keyword_id keyword;
+};
+
+struct phys2d_level {
+    phys2d_world *world;
+    struct p2_script *script;
+    double rate;
+    bool closed; /* it has four walls, and no action removes one */
+    phys2d_id selected;
+    size_t next_action;
+    P2_ARRAY(struct p2_lasting) forces;
+    size_t forces_applied; /* in this tick, should it have to be tried again */
+    struct p2_namer namer;
+    p2_indices typed_names;     /* keys of those that phys2d_level_act was given */
+    struct p2_statement action; /* scratch */
+};
+
+/* level.c: a level with no world yet, or NULL. */
+phys2d_level *p2_level_new(void);
+
+/* False if out of memory. */
+bool p2_origin_add(struct p2_script *script, struct p2_origin origin);
+
+/* NULL for a body that the text did not lay. */
+const struct p2_origin *p2_origin_find(const struct p2_script *script, phys2d_id id);
+
+/* The whole number of ticks nearest to a time. */
+uint64_t p2_ticks_in(const phys2d_level *level, double seconds);
+
+/* Parses one of the script's actions. Fails only for lack of memory. */
+bool p2_action_recall(const struct p2_script *script, size_t index, struct p2_statement *action);
+
+/* targets.c: a ball or an outline that forces can move. */
+bool p2_can_be_steered(const phys2d_world *world, phys2d_id id);
+
+/* The first ball that can be steered, from one body on and round again; else any such outline. */
+phys2d_id p2_first_to_steer(const phys2d_world *world, phys2d_id from);
+
+/* Finds the body that a statement names, or reports that there is none. */
+bool p2_find_target(const phys2d_world *world, const struct p2_statement *statement, size_t index,
+                    struct p2_report *report, phys2d_id *id);
+
+/* Reports an action that its body could not respond to. */
+bool p2_check_target(const phys2d_level *level, const struct p2_statement *action, phys2d_id id,
+                     struct p2_report *report);
+
+#endif

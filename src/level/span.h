@@ -1,0 +1,72 @@
+/* Stretches of a level's text, and the characters in them. The text is UTF-8, in which any byte
+ * that does not fit is a Latin-1 character. Nothing here asks the locale. */
+#ifndef P2_SPAN_H
+#define P2_SPAN_H
+
+#include <phys2d/text.h>
+
+#include <string.h>
+
+enum { P2_MINUS_SIGN = 0x2212, P2_BYTE_ORDER_MARK = 0xfeff, P2_CHARACTER_BYTES = 4 };
+
+struct p2_span {
+    const char *at, *end;
+};
+
+static inline struct p2_span p2_span_of(const char *text)
+{
+    return (struct p2_span){text, text + strlen(text)};
+}
+
+static inline size_t p2_span_size(struct p2_span span)
+{
+    return (size_t)(span.end - span.at);
+}
+
+/* What comes before the first `byte`, or all of it. */
+static inline struct p2_span p2_span_before(struct p2_span span, char byte)
+{
+    const char *found = memchr(span.at, byte, p2_span_size(span));
+    return (struct p2_span){span.at, found ? found : span.end};
+}
+
+static inline bool p2_is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline int p2_lower(char byte)
+{
+    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+}
+
+/* True if the span spells a lower-case word, in any case. */
+static inline bool p2_span_is(struct p2_span span, const char *word)
+{
+    for (; span.at < span.end; span.at++, word++)
+        if (p2_lower(*span.at) != *word || !*word)
+            return false;
+    return !*word;
+}
+
+/* Removes the first character of a span that is not empty, and returns its code point. */
+uint32_t p2_take_character(struct p2_span *span);
+
+/* Writes a code point as UTF-8, and returns how many bytes that took. */
+size_t p2_put_character(uint32_t code, char bytes[P2_CHARACTER_BYTES]);
+
+size_t p2_character_count(struct p2_span span);
+
+/* Spaces of any width, tabs, and marks that take no room. */
+bool p2_is_blank(uint32_t code);
+
+/* Letters of any script, with their accents. */
+bool p2_is_letter(uint32_t code);
+
+/* The character itself if it is safe to show; a space for a blank, and `?` for a control. */
+uint32_t p2_showable(uint32_t code);
+
+/* The span without the blanks at either end. */
+struct p2_span p2_trim(struct p2_span span);
+
+#endif
