@@ -76,11 +76,11 @@ static inline bool p2_pen_is_down(const struct p2_pen *pen, int along)
     bool is_fine = pen->canvas->glyphs == PHYS2D_BRAILLE;
     switch (pen->stroke) {
     case P2_THREAD:
-        return !is_fine || along % 2 == 0;
+        return pen->canvas->glyphs == PHYS2D_ASCII || along % 2 == 0;
     case P2_DASHED:
         return is_fine ? along % 4 < 2 : along % 3 < 2;
     case P2_FAINT:
-        return along % (is_fine ? 4 : 2) == 0;
+        return along % (is_fine ? 4 : 3) == 0;
     default:
         return true;
     }

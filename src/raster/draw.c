@@ -14,12 +14,15 @@ static const struct sizes {
     double spoke; /* there is room for a spoke */
     double plain; /* a filled ball stands out with no @ */
     double thick; /* a piece is wider than a line */
-} sizes[] = {[PHYS2D_BRAILLE] = {0.75, 3.25, 2.75, 1},
+} sizes[] = {[PHYS2D_BRAILLE] = {0.75, 3.25, 2.25, 1},
              [PHYS2D_BLOCKS] = {0.75, 3.25, 3.25, 1},
              [PHYS2D_ASCII] = {1, 3.75, 1, 1.1}};
 
 /* Columns: from this radius an ASCII ball is O, not o. */
 #define CAPITAL_RADIUS 0.5
+
+/* Columns: below this radius, a ball that bears a sign is drawn as the sign alone. */
+#define SIGN_RADIUS 1.125
 
 /* The colour of a selected body that has none. It shows on dark and light backgrounds. */
 #define SELECTED_COLOR PHYS2D_CYAN
@@ -33,6 +36,11 @@ struct subject {
     uint32_t slot;
     bool selected;
 };
+
+static bool has_letter(uint8_t role)
+{
+    return role == PHYS2D_SINK || role == PHYS2D_GOAL;
+}
 
 static char letter_of(const struct p2_ball *ball, enum p2_fill fill, double radius)
 {
@@ -64,6 +72,10 @@ static void draw_ball(const struct p2_pen *pen, const struct subject *subject)
     double radius = p2_length_in_dots(pen->canvas, ball->radius);
     bool is_peg = ball->inverse_mass == 0 && pen->stroke == P2_SOLID;
     enum p2_fill fill = subject->selected ? P2_FILLED : is_peg ? P2_SHADED : P2_HOLLOW;
+    uint8_t role = subject->world->bodies.at[subject->slot].role;
+    bool has_sign = has_letter(role) || (subject->selected && radius < size->plain);
+    if (has_sign && ball->radius < SIGN_RADIUS * pen->canvas->view.scale)
+        return;
     if (radius < size->ring) {
         p2_draw_dot(pen, centre, pen->stroke == P2_SOLID ? letter_of(ball, fill, radius) : ':');
         return;
@@ -125,7 +137,7 @@ static void draw_subject(const struct p2_pen *pen, const struct subject *subject
             if (pen->stroke != P2_COIL || !draw_zigzag(pen, &walk.piece))
                 draw_piece(pen, &walk.piece);
     }
-    if (body->role == PHYS2D_SINK || body->role == PHYS2D_GOAL) {
+    if (has_letter(body->role)) {
         struct p2_pen sign = *pen;
         if (pen->layer == P2_LAYER_SENSOR)
             sign.layer = P2_LAYER_SIGN;

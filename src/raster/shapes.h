@@ -4,6 +4,11 @@
 
 #include "raster/canvas.h"
 
+/* The dots from first to last along a row or column; none if first > last. */
+struct p2_run {
+    int first, last;
+};
+
 enum p2_fill { P2_HOLLOW, P2_SHADED, P2_FILLED };
 
 void p2_draw_dot(const struct p2_pen *pen, vec dot, char ascii);
