@@ -1,0 +1,148 @@
+#include "app.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+static const double note_time = 4;     /* s that any note stays, and ... */
+static const double reading_rate = 20; /* ... the characters a second that it is read at */
+
+enum { PANEL_COLUMNS = 27, PLOT_ROWS = 8, LIST_COLUMNS = 34, CAPTION_ROWS = 6 };
+enum { GRID_COLUMNS = 4 }; /* about this far apart */
+
+void app_free(struct app *app)
+{
+    timeline_free(&app->play.timeline);
+    document_free(&app->document);
+    survey_free(&app->editor.survey);
+    catalog_free(&app->picker.catalog);
+    phys2d_level_destroy(app->picker.preview);
+    phys2d_canvas_destroy(app->scene.canvas);
+    phys2d_canvas_destroy(app->plot.canvas);
+    page_free(&app->page);
+}
+
+const phys2d_level *app_level(const struct app *app)
+{
+    if (app->mode == MODE_PICK)
+        return app->picker.preview;
+    return app->mode == MODE_EDIT ? app->document.level : app->play.timeline.level;
+}
+
+const phys2d_world *app_world(const struct app *app)
+{
+    return phys2d_level_world(app_level(app));
+}
+
+phys2d_id app_selected(const struct app *app)
+{
+    if (app->mode == MODE_EDIT && app->editor.picked)
+        return app->editor.picked->body;
+    if (app->mode == MODE_PLAY && body_of(app_world(app), app->play.examined).name)
+        return app->play.examined;
+    return phys2d_level_selected(app_level(app));
+}
+
+bool app_is_running(const struct app *app)
+{
+    return app->mode == MODE_PLAY && !app->play.paused && !app->dialog.accept &&
+           !app->dialog.on_yes;
+}
+
+double app_speed(const struct app *app)
+{
+    return ldexp(1, app->play.speed_power);
+}
+
+void app_say(struct app *app, enum tone tone, const char *pattern, ...)
+{
+    struct notes *notes = &app->notes;
+    va_list values;
+    va_start(values, pattern);
+    (void)vsnprintf(notes->passing, MESSAGE_SIZE, pattern, values);
+    va_end(values);
+    notes->tone = tone;
+    notes->until = now() + note_time + (double)strlen(notes->passing) / reading_rate;
+    app->stale = true;
+}
+
+static struct box cut_top(struct box *rest, int rows)
+{
+    struct box cut = {rest->left, rest->top, rest->columns, rows};
+    rest->top += rows;
+    rest->rows -= rows;
+    return cut;
+}
+
+static struct box cut_bottom(struct box *rest, int rows)
+{
+    rest->rows -= rows;
+    return (struct box){rest->left, rest->top + rest->rows, rest->columns, rows};
+}
+
+static struct box cut_left(struct box *rest, int columns)
+{
+    struct box cut = {rest->left, rest->top, columns, rest->rows};
+    rest->left += columns;
+    rest->columns -= columns;
+    return cut;
+}
+
+static struct box cut_right(struct box *rest, int columns)
+{
+    rest->columns -= columns;
+    return (struct box){rest->left + rest->columns, rest->top, columns, rest->rows};
+}
+
+/* The world comes first: in a small window the other parts give way, one by one. */
+struct layout app_layout(const struct app *app)
+{
+    struct layout layout = {0};
+    struct box rest = {0, 0, app->page.columns, app->page.rows};
+    layout.status = cut_top(&rest, 1);
+    layout.hints = cut_bottom(&rest, rest.rows >= 4);
+    layout.note = cut_top(&rest, rest.rows >= 8);
+    if (app->mode == MODE_PICK) {
+        bool narrow = rest.columns < 2 * LIST_COLUMNS;
+        layout.list = cut_left(&rest, narrow ? rest.columns * 2 / 5 : LIST_COLUMNS);
+        layout.caption = cut_top(&rest, least(CAPTION_ROWS, rest.rows / 3));
+    }
+    if (app->mode == MODE_PLAY && app->gauges.shown[SHOW_PLOTS])
+        layout.plots = cut_bottom(&rest, least(most(PLOT_ROWS, rest.rows / 4), rest.rows / 2));
+    if (app->mode != MODE_PICK && app->gauges.shown[SHOW_PANEL])
+        layout.panel = cut_right(&rest, least(PANEL_COLUMNS, rest.columns * 2 / 3));
+    layout.scene = rest;
+    return layout;
+}
+
+phys2d_canvas *app_canvas(struct app *app)
+{
+    phys2d_canvas *canvas = easel_fit(&app->scene, app_layout(app).scene, app->page.glyphs);
+    if (!canvas || !app_level(app))
+        return NULL;
+    bool may_follow = app->mode == MODE_PLAY && app->mouse.drag == DRAG_NONE;
+    if (app->mode == MODE_PICK)
+        phys2d_view_fit(canvas, app_world(app));
+    else
+        camera_aim(&app->camera, canvas, app_world(app), may_follow ? app_selected(app) : NO_BODY);
+    return canvas;
+}
+
+phys2d_vec app_pointer(struct app *app)
+{
+    const phys2d_canvas *canvas = app_canvas(app);
+    struct box scene = app_layout(app).scene;
+    phys2d_vec place = vec(clamp(app->mouse.column - scene.left, 0, scene.columns - 1) + 0.5,
+                           clamp(app->mouse.row - scene.top, 0, scene.rows - 1) + 0.5);
+    return canvas ? phys2d_view_to_world(canvas, place) : vec(0, 0);
+}
+
+double app_scale(struct app *app)
+{
+    const phys2d_canvas *canvas = app_canvas(app);
+    return canvas ? view_of(canvas).scale : 1;
+}
+
+double app_grid(struct app *app)
+{
+    return round_number_near(GRID_COLUMNS * app_scale(app));
+}

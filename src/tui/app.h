@@ -1,0 +1,164 @@
+/* The whole state of phys2d-tui. The folders beside this file, from the top down:
+ *
+ *     commands/  what each key does, from the one table in keys.c; they change the state
+ *     draw/      the state, as a page of cells
+ *     run/       a level in play: its history, recording, steering, camera and instruments
+ *     document/  a level as text and as a file: edits, undo, saving, reloading
+ *     terminal/  pages out, at the pace of the link; keys and signals in
+ *
+ * Only the first two, and main.c, know of this struct. */
+#ifndef TUI_APP_H
+#define TUI_APP_H
+
+#include "tui/document/catalog.h"
+#include "tui/document/document.h"
+#include "tui/document/survey.h"
+#include "tui/run/camera.h"
+#include "tui/run/gauges.h"
+#include "tui/run/steering.h"
+#include "tui/run/timeline.h"
+#include "tui/terminal/input.h"
+#include "tui/terminal/page.h"
+#include "tui/terminal/typing.h"
+
+struct app;
+
+enum mode { MODE_PLAY, MODE_EDIT, MODE_PICK };
+
+struct play {
+    struct timeline timeline;
+    struct steering steering;
+    uint64_t revision; /* of the document that this run began from */
+    bool paused;
+    int speed_power;    /* time runs at 2 to this power */
+    double clock;       /* when the time owed was last reckoned */
+    double owed;        /* simulated seconds still to be stepped */
+    double watched;     /* real seconds, and ... */
+    double lost;        /* ... how many of them the machine could not keep up with */
+    double kept_up;     /* the share of the asked speed that was lately reached */
+    phys2d_id examined; /* selected, though the level's own `select` does not take it */
+    double goal_time;   /* s; negative until a goal is reached */
+    unsigned dropped;   /* how many balls the player has dropped */
+};
+
+struct editor {
+    struct survey survey;
+    uint64_t revision; /* of the document that was surveyed */
+    const struct handle *picked;
+    phys2d_vec cursor; /* m: where the next body goes */
+    bool moves_whole;  /* the picked end takes the rest of its body along */
+    bool snaps;
+    uint64_t last_move; /* the revision that it made: a further move joins it for undo */
+};
+
+struct picker {
+    struct catalog catalog;
+    size_t chosen;
+    phys2d_level *preview;
+    char complaint[MESSAGE_SIZE]; /* if the chosen level is bad */
+    enum mode came_from;
+};
+
+enum drag { DRAG_NONE, DRAG_VIEW, DRAG_PRESSED, DRAG_HOLDING };
+enum { SWING_SIZE = 16 };
+
+struct mouse {
+    enum drag drag;
+    int column, row;   /* of the last report */
+    phys2d_vec moved;  /* columns and rows since the one before */
+    bool seen;         /* there has been a report */
+    phys2d_vec offset; /* m, from the pointer to what it holds */
+    phys2d_id held;
+    bool holds_end; /* in the editor: a handle, not the body that has it */
+    struct {
+        double time;
+        phys2d_vec point;
+    } swing[SWING_SIZE]; /* where it has lately been pulled to, newest first */
+};
+
+/* Returns false to keep the prompt open, with a complaint. */
+typedef bool prompt_action(struct app *app, const char *text);
+typedef void command(struct app *app);
+
+/* A line to type or a question to answer. Time stands still meanwhile. */
+struct dialog {
+    prompt_action *accept; /* NULL unless a prompt is open */
+    const char *label, *guide;
+    char complaint[MESSAGE_SIZE];
+    struct typing typing;
+    size_t line;     /* of the statement being changed */
+    command *on_yes; /* NULL unless a question is open; it may be over a prompt */
+    bool may_save;   /* the question is about unsaved edits */
+    char question[MESSAGE_SIZE];
+    bool may_replace; /* the answer was yes, to replacing a file */
+    command *after_save;
+};
+
+enum tone { TONE_PLAIN, TONE_GOOD, TONE_BAD };
+
+struct notes {
+    char passing[MESSAGE_SIZE];
+    enum tone tone;
+    double until;               /* counts only while time runs; otherwise the next key ends it */
+    char trouble[MESSAGE_SIZE]; /* what is wrong with the file, for as long as it is */
+};
+
+struct app {
+    const char *program; /* argv[0] */
+    enum mode mode;
+    struct document document;
+    struct play play;
+    struct editor editor;
+    struct picker picker;
+    struct camera camera;
+    struct gauges gauges;
+    struct mouse mouse;
+    struct dialog dialog;
+    struct notes notes;
+    bool help_open;
+    int help_scroll;
+
+    struct event event; /* the one being handled */
+    struct page page;
+    bool has_unicode;
+    struct easel scene, plot;
+    bool stale;       /* the page must be drawn again */
+    bool scene_stale; /* and the world on it too */
+    bool wants_quit, wants_suspend, wants_reset;
+};
+
+void app_free(struct app *app);
+
+/* The level on screen: in play, in the editor or previewed. NULL if there is none. */
+const phys2d_level *app_level(const struct app *app);
+const phys2d_world *app_world(const struct app *app);
+
+/* The body whose numbers are shown, or the zero id. */
+phys2d_id app_selected(const struct app *app);
+
+bool app_is_running(const struct app *app);
+double app_speed(const struct app *app);
+
+/* Says something on the line under the status. */
+void app_say(struct app *app, enum tone tone, const char *pattern, ...) PRINTF_LIKE(3, 4);
+
+/* Where things go on the page. A part that is not shown is empty. */
+struct layout {
+    struct box status, note, list, caption, scene, panel, plots, hints;
+};
+
+struct layout app_layout(const struct app *app);
+
+/* The canvas of the scene, aimed by the camera. NULL if there is no level or no room. */
+phys2d_canvas *app_canvas(struct app *app);
+
+/* The point in the world under the mouse's last report. */
+phys2d_vec app_pointer(struct app *app);
+
+/* Metres across a column of the scene. */
+double app_scale(struct app *app);
+
+/* The spacing of the editor's grid, m. */
+double app_grid(struct app *app);
+
+#endif

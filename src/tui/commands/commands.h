@@ -1,0 +1,99 @@
+/* What the keys do. A `command` finds the key or mouse report that called it in app->event. */
+#ifndef TUI_COMMANDS_H
+#define TUI_COMMANDS_H
+
+#include "tui/app.h"
+
+/* clock.c: the passing of time. */
+command toggle_pause, step_on, step_back, jump_on, jump_back, slow_down, speed_up, restart;
+
+/* Plays a document that was just opened. False if memory runs out. */
+bool play_new_level(struct app *app);
+
+/* Starts the document's level afresh. False, after saying so, if memory runs out. */
+bool play_start(struct app *app);
+
+/* A long rewind is replayed between frames. This completes it, for what needs the present. */
+void play_finish_rewind(struct app *app);
+
+/* Steps as far as the clock asks, but no longer than until a deadline. */
+void play_advance(struct app *app, double deadline);
+
+/* When there is more to step, if nothing need be ready before a frame's time. */
+double play_wake_time(const struct app *app, double next_frame);
+
+/* player.c: what the player does to the world. All of it goes through play_act. */
+command nudge, toggle_drive, select_next, select_previous, drop_ball, remove_selected, type_action;
+
+/* Performs an action, or says why not. */
+bool play_act(struct app *app, const char *action);
+void play_select(struct app *app, phys2d_id id);
+
+/* Says that the selected body is gone, and which is selected now. */
+void report_removal(struct app *app, const char *name);
+
+/* Writes the options of a new ball that suits the world, and returns its radius. `nth` picks its
+ * colour. */
+double describe_new_ball(const phys2d_world *world, size_t nth, char options[MESSAGE_SIZE]);
+
+/* The nearest point at which a ball is inside the walls, if there are any. */
+phys2d_vec inside_walls(const phys2d_world *world, phys2d_vec point, double radius);
+
+/* grab.c: the mouse in play. */
+command grab_press, grab_drag, grab_release;
+
+/* Call before each tick. */
+void grab_pull(struct app *app);
+
+/* view.c: how the world is looked at. */
+command toggle_arrows, toggle_trails, toggle_flashes, toggle_panel, toggle_plots;
+command zoom_in, zoom_out, zoom_to_fit, pan, pan_with_mouse, toggle_follow, cycle_glyphs;
+command toggle_help, scroll_help, redraw, suspend;
+const char *glyphs_name(phys2d_glyphs glyphs);
+
+/* editor.c: picking and moving. */
+command editor_enter, editor_leave, editor_escape, pick_next, pick_previous, move_picked;
+command toggle_whole, toggle_snap, editor_press, editor_drag, editor_release;
+
+/* Call after the document may have changed. It picks a point of the statement on a line, if any. */
+void editor_refresh(struct app *app, size_t line, size_t point);
+
+/* Makes the picked body a statement of its own, if a map drew it. False, after saying why, if
+ * nothing is picked or that fails. */
+bool editor_isolate_picked(struct app *app);
+
+void editor_complain(struct app *app, const struct problem *problem);
+
+/* building.c: adding, changing and removing statements. */
+command add_ball, add_segment, add_statement, change_picked, change_world, change_title;
+command remove_picked, undo, redo;
+
+/* saving.c: the level's file. */
+command save_level, save_moment, reload, watch_file, quit, save_first;
+
+/* Names the recovery file that a level has, if any. */
+void mention_recovery(struct app *app, const char *level_path);
+
+/* Goes on at once if nothing is unsaved, and otherwise asks. */
+void unless_edits_are_lost(struct app *app, const char *doing, command *go_on);
+
+/* picker.c */
+command picker_open, picker_move, picker_click, picker_play, picker_edit, picker_new, picker_leave;
+
+/* The entry at the top of a list of so many rows. */
+size_t picker_first_shown(const struct picker *picker, int rows);
+
+/* dialog.c: prompts and questions. */
+command prompt_accept, prompt_cancel, prompt_type, prompt_move, prompt_erase, prompt_recall;
+command answer_yes, answer_no;
+
+/* The label and guide must outlast the prompt. */
+void prompt_open(struct app *app, const char *label, const char *guide, const char *text,
+                 prompt_action *accept);
+
+/* Shows a complaint over the prompt, and returns false. */
+bool prompt_refuse(struct app *app, const char *pattern, ...) PRINTF_LIKE(2, 3);
+
+void ask(struct app *app, command *on_yes, const char *pattern, ...) PRINTF_LIKE(3, 4);
+
+#endif

@@ -1,0 +1,211 @@
+#include "keys.h"
+
+#include "commands.h"
+
+#define ARROWS INPUT_UP, INPUT_DOWN, INPUT_LEFT, INPUT_RIGHT
+#define SHIFT_ARROWS INPUT_SHIFT_UP, INPUT_SHIFT_DOWN, INPUT_SHIFT_LEFT, INPUT_SHIFT_RIGHT
+#define WHEEL INPUT_WHEEL_UP, INPUT_WHEEL_DOWN
+#define PAGES INPUT_PAGE_UP, INPUT_PAGE_DOWN
+#define NO_HINT 0, NULL
+#define UNLISTED NULL, NULL
+
+/* In the order of the help and of the hints. A help has at most 27 columns, so that at 80x24 two
+ * columns of them fit. */
+/* clang-format off */
+const struct binding bindings[] = {
+    {HELPING, {INPUT_UP, INPUT_DOWN, PAGES, WHEEL}, scroll_help, UNLISTED, HELPING, "arrows scroll"},
+    {HELPING, {'?', INPUT_ESCAPE},  toggle_help,     UNLISTED, HELPING, "? close"},
+
+    {PLAYING, {ARROWS},             nudge,           "arrows", "nudge the selected body", RUNNING, "arrows steer"},
+    {PLAYING, {'h', 'j', 'k', 'l'}, nudge,           "h j k l", "left, down, up, right", NO_HINT},
+    {PLAYING, {'y', 'u', 'b', 'n'}, nudge,           "y u b n", "the four diagonals", NO_HINT},
+    {PLAYING, {'d'},                toggle_drive,    "d", "push, or drive by grip", NO_HINT},
+    {PLAYING, {INPUT_TAB},          select_next,     "Tab S-Tab", "select next, previous", NO_HINT},
+    {PLAYING, {INPUT_SHIFT_TAB},    select_previous, UNLISTED, NO_HINT},
+    {RUNNING, {' '},                toggle_pause,    "Space", "pause", RUNNING, "Space pause"},
+    {PAUSED,  {' '},                toggle_pause,    "Space", "go on", PAUSED, "Space go"},
+    {PLAYING, {'.'},                step_on,         ". ,", "one tick on, back", PAUSED, ". step"},
+    {PLAYING, {','},                step_back,       UNLISTED, PAUSED, ", back"},
+    {PLAYING, {'>'},                jump_on,         "> <", "one second on, back", NO_HINT},
+    {PLAYING, {'<'},                jump_back,       UNLISTED, NO_HINT},
+    {PLAYING, {'['},                slow_down,       "[ ]", "slow motion, fast forward", NO_HINT},
+    {PLAYING, {']'},                speed_up,        UNLISTED, NO_HINT},
+    {PLAYING, {'r'},                restart,         "r", "restart", PLAYING, "r restart"},
+    {PLAYING, {'a', INPUT_RIGHT_CLICK}, drop_ball,   "a", "drop a ball (right click)", NO_HINT},
+    {PLAYING, {'x', INPUT_DELETE},  remove_selected, "x", "remove the selected body", NO_HINT},
+    {PLAYING, {':', INPUT_PASTE},   type_action,     ":", "type an action", NO_HINT},
+    {PLAYING, {INPUT_PRESS},        grab_press,      "click", "select", NO_HINT},
+    {PLAYING, {INPUT_DRAG},         grab_drag,       "drag", "throw a body, or pan", NO_HINT},
+    {PLAYING, {INPUT_RELEASE},      grab_release,    UNLISTED, NO_HINT},
+
+    {EDITING, {'b', 'a'},           add_ball,        "b", "add a ball", EDITING, "b ball"},
+    {EDITING, {'s'},                add_segment,     "s", "add a segment", POINTING, "s segment"},
+    {EDITING, {INPUT_TAB},          pick_next,       "Tab S-Tab", "pick next, previous", EDITING, "Tab pick"},
+    {EDITING, {INPUT_SHIFT_TAB},    pick_previous,   UNLISTED, NO_HINT},
+    {EDITING, {ARROWS},             move_picked,     "arrows", "move it, or the cursor", EDITING, "arrows move"},
+    {EDITING, {'h', 'j', 'k', 'l'}, move_picked,     "h j k l", "left, down, up, right", NO_HINT},
+    {EDITING, {'m'},                toggle_whole,    "m", "move one end, or all", NO_HINT},
+    {EDITING, {INPUT_ENTER},        change_picked,   "Enter", "change its options", PICKED, "Enter options"},
+    {EDITING, {'x', INPUT_DELETE, INPUT_BACKSPACE}, remove_picked, "x", "delete it", NO_HINT},
+    {EDITING, {INPUT_ESCAPE},       editor_escape,   "Esc", "let go, then leave", NO_HINT},
+    {EDITING, {'u'},                undo,            "u U", "undo, redo", POINTING, "u undo"},
+    {EDITING, {'U', CONTROL('R')},  redo,            UNLISTED, NO_HINT},
+    {EDITING, {'g'},                toggle_snap,     "g", "snap to a grid", NO_HINT},
+    {EDITING, {'G'},                change_world,    "G", "gravity and the world", NO_HINT},
+    {EDITING, {'T'},                change_title,    "T", "the title", NO_HINT},
+    {EDITING, {':', INPUT_PASTE},   add_statement,   ":", "add any statement", NO_HINT},
+    {EDITING, {INPUT_PRESS},        editor_press,    "click", "pick, or set the cursor", NO_HINT},
+    {EDITING, {INPUT_DRAG},         editor_drag,     "drag", "move an end or body; pan", NO_HINT},
+    {EDITING, {INPUT_RELEASE},      editor_release,  UNLISTED, NO_HINT},
+
+    {IN_LEVEL, {'i'},               toggle_panel,    "i", "the body's numbers", PLAYING, "i numbers"},
+    {PLAYING, {'p'},                toggle_plots,    "p", "plot energy and momentum", PAUSED, "p plots"},
+    {PLAYING, {'v'},                toggle_arrows,   "v", "velocity arrows", NO_HINT},
+    {PLAYING, {'t'},                toggle_trails,   "t", "trails", NO_HINT},
+    {PLAYING, {'c'},                toggle_flashes,  "c", "flash at collisions", NO_HINT},
+    {IN_LEVEL, {'+', '=', INPUT_WHEEL_UP}, zoom_in,  "+ - wheel", "zoom in, out", NO_HINT},
+    {IN_LEVEL, {'-', '_', INPUT_WHEEL_DOWN}, zoom_out, UNLISTED, NO_HINT},
+    {IN_LEVEL, {'0', INPUT_HOME},   zoom_to_fit,     "0", "show the whole world", NO_HINT},
+    {IN_LEVEL, {'H', 'J', 'K', 'L', SHIFT_ARROWS}, pan, "H J K L", "pan (or Shift and arrows)", NO_HINT},
+    {PLAYING, {'f'},                toggle_follow,   "f", "follow the selected body", NO_HINT},
+
+    {LISTING, {INPUT_UP, INPUT_DOWN, PAGES, WHEEL}, picker_move, "arrows", "choose a level", LISTING, "arrows choose"},
+    {LISTING, {'j', 'k', INPUT_TAB, INPUT_SHIFT_TAB, INPUT_HOME, INPUT_END}, picker_move, "j k", "down, up", NO_HINT},
+    {LISTING, {INPUT_PRESS},        picker_click,    "click", "choose; again to play", NO_HINT},
+    {LISTING, {INPUT_ENTER, ' '},   picker_play,     "Enter", "play it", LISTING, "Enter play"},
+    {LISTING, {'e'},                picker_edit,     "e", "edit it", LISTING, "e edit"},
+    {LISTING, {'n'},                picker_new,      "n", "build a new level", LISTING, "n new level"},
+    {LISTING, {INPUT_ESCAPE, 'o'},  picker_leave,    "Esc", "go back", NO_HINT},
+
+    {PLAYING | LISTING, {'g'},      cycle_glyphs,    "g", "braille, blocks or ASCII", NO_HINT},
+    {PLAYING, {'e'},                editor_enter,    "e", "edit the level", PLAYING, "e edit"},
+    {EDITING, {'e', ' '},           editor_leave,    "e Space", "play the level", EDITING, "e play"},
+    {IN_LEVEL, {'w', CONTROL('S')}, save_level,      "w W", "save the level, the moment", EDITING, "w save"},
+    {IN_LEVEL, {'W'},               save_moment,     UNLISTED, NO_HINT},
+    {IN_LEVEL, {'R'},               reload,          "R", "load the file again", NO_HINT},
+    {IN_LEVEL, {'o'},               picker_open,     "o", "open another, or a new one", RUNNING, "o open"},
+    {AT_LARGE, {'?'},               toggle_help,     "?", "this help", AT_LARGE, "? help"},
+    {AT_LARGE, {'q', CONTROL('C')}, quit,            "q Ctrl-C", "quit", PLAYING | LISTING | HELPING, "q quit"},
+    {ANYWHERE, {CONTROL('Z')},      suspend,         "Ctrl-Z", "suspend", NO_HINT},
+    {ANYWHERE, {CONTROL('L')},      redraw,          "Ctrl-L", "redraw the screen", NO_HINT},
+
+    {PROMPTING, {INPUT_ENTER},      prompt_accept,   "Enter", "accept", PROMPTING, "Enter accept"},
+    {PROMPTING, {INPUT_ESCAPE, CONTROL('C'), CONTROL('G')}, prompt_cancel, "Esc", "cancel", PROMPTING, "Esc cancel"},
+    {PROMPTING, {CONTROL('U'), CONTROL('W'), CONTROL('K'), CONTROL('D'), INPUT_BACKSPACE, INPUT_DELETE},
+                                    prompt_erase,    "Ctrl-U Ctrl-W Ctrl-K", "erase all, a word, the rest", PROMPTING, "Ctrl-U clear"},
+    {PROMPTING, {INPUT_LEFT, INPUT_RIGHT, INPUT_HOME, INPUT_END, CONTROL('A'), CONTROL('E')},
+                                    prompt_move,     "Left Right Home End", "move the cursor", NO_HINT},
+    {PROMPTING, {INPUT_UP, INPUT_DOWN}, prompt_recall, "Up Down", "lines typed before", PROMPTING, "Up earlier lines"},
+
+    {ASKING_TO_SAVE, {'w'},         save_first,      "w", "save first", ASKING_TO_SAVE, "w save first"},
+    {QUESTIONED, {'y', 'Y'},        answer_yes,      "y", "yes", QUESTIONED, "y yes"},
+    {QUESTIONED, {'n', 'N', INPUT_ESCAPE, CONTROL('C')}, answer_no, "n Esc", "no", QUESTIONED, "n no"},
+};
+/* clang-format on */
+
+const size_t binding_count = COUNT(bindings);
+
+enum situation situation_under_help(const struct app *app)
+{
+    if (app->dialog.on_yes)
+        return app->dialog.may_save ? ASKING_TO_SAVE : ASKING;
+    if (app->dialog.accept)
+        return PROMPTING;
+    if (app->mode == MODE_PLAY)
+        return app->play.paused ? PAUSED : RUNNING;
+    if (app->mode == MODE_EDIT)
+        return app->editor.picked ? PICKED : POINTING;
+    return LISTING;
+}
+
+enum situation situation_of(const struct app *app)
+{
+    return app->help_open ? HELPING : situation_under_help(app);
+}
+
+static command *command_for(enum situation situation, int key)
+{
+    for (size_t i = 0; i < binding_count; i++)
+        for (int k = 0; k < MOST_KEYS && (bindings[i].situations & situation); k++)
+            if (bindings[i].keys[k] == key)
+                return bindings[i].run;
+    bool is_text = key >= ' ' && key < INPUT_UNKNOWN;
+    return situation == PROMPTING && is_text ? prompt_type : NULL;
+}
+
+static void follow_mouse(struct app *app)
+{
+    int key = app->event.key;
+    if (key != INPUT_DRAG && key != INPUT_RELEASE)
+        app->mouse.drag = DRAG_NONE;
+    if (key < INPUT_PRESS)
+        return;
+    app->mouse.moved = vec(app->event.column - app->mouse.column, app->event.row - app->mouse.row);
+    app->mouse.column = app->event.column;
+    app->mouse.row = app->event.row;
+    app->mouse.seen = true;
+}
+
+/* A key that the help has no use for closes it and does its work, so that it can be tried out. */
+void keys_dispatch(struct app *app)
+{
+    int key = app->event.key;
+    if (app->event.pasted && situation_of(app) != PROMPTING)
+        return;
+    follow_mouse(app);
+    if (!app_is_running(app) && key != INPUT_RELEASE && key != INPUT_DRAG)
+        app->notes.passing[0] = '\0';
+
+    command *run = command_for(situation_of(app), key);
+    if (!run && app->help_open && key != INPUT_RELEASE) {
+        app->help_open = false;
+        run = key < INPUT_PRESS ? command_for(situation_of(app), key) : NULL;
+    }
+    if (run && run != step_back && run != jump_back && run != quit)
+        play_finish_rewind(app);
+    if (run)
+        run(app);
+    app->stale = app->scene_stale = true;
+}
+
+phys2d_vec key_direction(int key)
+{
+    static const struct {
+        int keys[4];
+        phys2d_vec direction;
+    } directions[] = {
+        {{'h', 'H', INPUT_LEFT, INPUT_SHIFT_LEFT}, {-1, 0}},
+        {{'j', 'J', INPUT_DOWN, INPUT_SHIFT_DOWN}, {0, -1}},
+        {{'k', 'K', INPUT_UP, INPUT_SHIFT_UP}, {0, 1}},
+        {{'l', 'L', INPUT_RIGHT, INPUT_SHIFT_RIGHT}, {1, 0}},
+        {{INPUT_TAB, INPUT_WHEEL_DOWN, INPUT_PAGE_DOWN, INPUT_END}, {0, -1}},
+        {{INPUT_SHIFT_TAB, INPUT_WHEEL_UP, INPUT_PAGE_UP, INPUT_HOME}, {0, 1}},
+        {{'y'}, {-1, 1}},
+        {{'u'}, {1, 1}},
+        {{'b'}, {-1, -1}},
+        {{'n'}, {1, -1}},
+    };
+    for (size_t i = 0; i < COUNT(directions); i++)
+        for (size_t k = 0; k < COUNT(directions[i].keys); k++)
+            if (directions[i].keys[k] == key)
+                return directions[i].direction;
+    return vec(0, 0);
+}
+
+bool keys_print(FILE *out)
+{
+    static const struct {
+        unsigned situations;
+        const char *heading;
+    } sections[] = {
+        {PLAYING, "Playing"},       {EDITING, "Editing"},          {LISTING, "Choosing a level"},
+        {PROMPTING, "At a prompt"}, {QUESTIONED, "At a question"},
+    };
+    for (size_t s = 0; s < COUNT(sections); s++) {
+        (void)fprintf(out, "%s%s\n", s ? "\n" : "", sections[s].heading);
+        for (size_t i = 0; i < binding_count; i++)
+            if (bindings[i].label && (bindings[i].situations & sections[s].situations))
+                (void)fprintf(out, "  %-20s  %s\n", bindings[i].label, bindings[i].help);
+    }
+    return fflush(out) == 0 && !ferror(out);
+}

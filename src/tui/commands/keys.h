@@ -1,0 +1,55 @@
+/* The one table of keys. It feeds dispatch, the hints, the help and --keys. */
+#ifndef TUI_KEYS_H
+#define TUI_KEYS_H
+
+#include "tui/app.h"
+
+/* What the program is doing. A binding has a set of these. */
+enum situation {
+    RUNNING = 1 << 0,
+    PAUSED = 1 << 1,
+    POINTING = 1 << 2, /* in the editor, with nothing picked */
+    PICKED = 1 << 3,
+    LISTING = 1 << 4,
+    PROMPTING = 1 << 5,
+    ASKING = 1 << 6,
+    ASKING_TO_SAVE = 1 << 7,
+    HELPING = 1 << 8,
+
+    PLAYING = RUNNING | PAUSED,
+    EDITING = POINTING | PICKED,
+    IN_LEVEL = PLAYING | EDITING,
+    AT_LARGE = IN_LEVEL | LISTING,
+    QUESTIONED = ASKING | ASKING_TO_SAVE,
+    ANYWHERE = AT_LARGE | PROMPTING | QUESTIONED | HELPING
+};
+
+enum { MOST_KEYS = 10 };
+
+struct binding {
+    unsigned situations;
+    int keys[MOST_KEYS];
+    command *run;
+    const char *label, *help; /* NULL where a neighbour's label covers it */
+    unsigned hinted;          /* the situations whose line of hints has it */
+    const char *hint;         /* a key, a space and a word or two */
+};
+
+extern const struct binding bindings[];
+extern const size_t binding_count;
+
+enum situation situation_of(const struct app *app);
+
+/* The same, as if the help were closed. */
+enum situation situation_under_help(const struct app *app);
+
+/* Does what app->event asks for. */
+void keys_dispatch(struct app *app);
+
+/* -1, 0 or 1 along each axis, y up, for any key that stands for a direction. */
+phys2d_vec key_direction(int key);
+
+/* False if it could not be written. */
+bool keys_print(FILE *out);
+
+#endif

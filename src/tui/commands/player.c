@@ -1,0 +1,165 @@
+/* Every input becomes an action that a level could hold, so recording and replay need no more. */
+#include "commands.h"
+
+#include "keys.h"
+
+#include <string.h>
+
+static const double ball_share = 1.0 / 18; /* a new ball's radius, of the world's shorter side */
+static const double golden_ratio = 0.6180339887; /* its multiples spread most evenly */
+
+bool play_act(struct app *app, const char *action)
+{
+    struct problem problem;
+    app->scene_stale = true;
+    if (timeline_act(&app->play.timeline, action, NULL, &problem))
+        return true;
+    app_say(app, TONE_BAD, "%s", problem.message);
+    return false;
+}
+
+void nudge(struct app *app)
+{
+    const phys2d_world *world = app_world(app);
+    phys2d_id id = app_selected(app);
+    if (!id.bits)
+        app_say(app, TONE_PLAIN, "There is nothing to steer. Press a to drop a ball.");
+    else if (!is_free(world, id))
+        app_say(app, TONE_PLAIN, "Nothing can push %s. Press Tab to select another body.",
+                body_of(world, id).name);
+    else
+        steering_press(&app->play.steering, world, key_direction(app->event.key),
+                       app->play.timeline.rate * app_speed(app));
+}
+
+void toggle_drive(struct app *app)
+{
+    app->play.steering.drives = !app->play.steering.drives;
+    app_say(app, TONE_PLAIN,
+            app->play.steering.drives ? "The arrows drive: the ball moves only by its grip."
+                                      : "The arrows push: a force from outside.");
+}
+
+/* A level can select only what it can steer. Any other body is just examined. */
+void play_select(struct app *app, phys2d_id id)
+{
+    if (same_body(id, app_selected(app)))
+        return;
+    char action[MESSAGE_SIZE];
+    struct problem problem;
+    format(action, sizeof action, "select %s", body_of(app_world(app), id).name);
+    bool taken =
+        is_free(app_world(app), id) && timeline_act(&app->play.timeline, action, NULL, &problem);
+    app->play.examined = taken ? NO_BODY : id;
+    steering_release(&app->play.steering);
+}
+
+static void select_along(struct app *app, phys2d_id (*step)(const phys2d_world *, phys2d_id))
+{
+    const phys2d_world *world = app_world(app);
+    phys2d_id id = app_selected(app);
+    for (size_t left = phys2d_body_count(world) + 1; left > 0; left--) {
+        id = step(world, id);
+        if (is_free(world, id)) {
+            play_select(app, id);
+            return;
+        }
+    }
+    app_say(app, TONE_PLAIN, "No body here can be pushed. Press a to drop a ball.");
+}
+
+void select_next(struct app *app)
+{
+    select_along(app, phys2d_body_next);
+}
+
+void select_previous(struct app *app)
+{
+    select_along(app, phys2d_body_previous);
+}
+
+void report_removal(struct app *app, const char *name)
+{
+    const char *next = body_of(app_world(app), app_selected(app)).name;
+    steering_release(&app->play.steering);
+    if (next)
+        app_say(app, TONE_PLAIN, "%s was removed; %s is selected now.", name, next);
+    else
+        app_say(app, TONE_PLAIN, "%s was removed, and no ball is left. Press r to restart.", name);
+}
+
+void remove_selected(struct app *app)
+{
+    const char *selected = body_of(app_world(app), app_selected(app)).name;
+    char action[MESSAGE_SIZE];
+    if (selected && format(action, sizeof action, "remove %s", selected) && play_act(app, action))
+        report_removal(app, strchr(action, ' ') + 1);
+}
+
+double describe_new_ball(const phys2d_world *world, size_t nth, char options[MESSAGE_SIZE])
+{
+    static const char *const colors[] = {"yellow", "cyan", "magenta", "green", "red", "blue"};
+    phys2d_vec size = settings_of(world).size;
+    double radius = clamp(round_number_near(ball_share * fmin(size.x, size.y)), PHYS2D_MIN_RADIUS,
+                          PHYS2D_MAX_RADIUS);
+    format(options, MESSAGE_SIZE, "radius=%g color=%s", radius, colors[nth % COUNT(colors)]);
+    return radius;
+}
+
+phys2d_vec inside_walls(const phys2d_world *world, phys2d_vec point, double radius)
+{
+    phys2d_settings settings = settings_of(world);
+    phys2d_vec size = settings.size;
+    double margin = fmin(radius, fmin(size.x, size.y) / 2);
+    if (!settings.walls)
+        return point;
+    return vec(clamp(point.x, margin, size.x - margin), clamp(point.y, margin, size.y - margin));
+}
+
+/* From the keyboard, balls come in along the top of the view, each well apart from the last. */
+static phys2d_vec drop_point(struct app *app, const phys2d_canvas *canvas)
+{
+    if (app->event.key == INPUT_RIGHT_CLICK)
+        return app_pointer(app);
+    double across = 0.2 + 0.6 * fmod(0.5 + golden_ratio * app->play.dropped, 1);
+    phys2d_vec extent = extent_of(canvas);
+    phys2d_vec left = phys2d_view_to_world(canvas, vec(0, 0.1 * extent.y));
+    phys2d_vec right = phys2d_view_to_world(canvas, vec(extent.x, 0.1 * extent.y));
+    left = inside_walls(app_world(app), left, 0);
+    right = inside_walls(app_world(app), right, 0);
+    return plus(left, times(minus(right, left), across));
+}
+
+void drop_ball(struct app *app)
+{
+    const phys2d_canvas *canvas = app_canvas(app);
+    if (!canvas)
+        return;
+    char options[MESSAGE_SIZE], action[MESSAGE_SIZE];
+    double radius = describe_new_ball(app_world(app), app->play.dropped, options);
+    phys2d_vec at = inside_walls(app_world(app), drop_point(app, canvas), radius);
+    format(action, sizeof action, "ball %.14g %.14g %s", round_to(at.x, radius / 100),
+           round_to(at.y, radius / 100), options);
+    app->play.dropped += play_act(app, action);
+}
+
+static bool perform_typed(struct app *app, const char *action)
+{
+    struct problem problem;
+    if (!*action)
+        return true;
+    phys2d_id before = phys2d_level_selected(app_level(app));
+    if (!timeline_act(&app->play.timeline, action, NULL, &problem))
+        return prompt_refuse(app, "%s", problem.message);
+    if (!same_body(before, phys2d_level_selected(app_level(app))))
+        app->play.examined = NO_BODY;
+    return true;
+}
+
+void type_action(struct app *app)
+{
+    prompt_open(app, "Action",
+                "As after `at` in a level: kick NAME JX JY, velocity NAME VX VY, move NAME X Y, "
+                "push NAME FX FY for=S, select NAME, remove NAME, ball X Y ...",
+                "", perform_typed);
+}

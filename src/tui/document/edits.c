@@ -1,0 +1,211 @@
+#include "edits.h"
+
+#include "statements.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Words being put together, of any length. */
+struct draft {
+    FILE *out;
+    char *words;
+    size_t size;
+};
+
+static bool draft_begin(struct draft *draft)
+{
+    draft->words = NULL;
+    draft->out = open_memstream(&draft->words, &draft->size);
+    return draft->out != NULL;
+}
+
+/* The words are then the caller's to free, even on failure. */
+static bool draft_end(struct draft *draft)
+{
+    bool whole = !ferror(draft->out);
+    return fclose(draft->out) == 0 && whole;
+}
+
+/* Takes over the text that a call of the library has just made. */
+static bool commit(struct document *document, phys2d_status made, phys2d_text *text, bool merge,
+                   struct problem *problem)
+{
+    problem_clear(problem);
+    if (made != PHYS2D_OK)
+        format(problem->message, MESSAGE_SIZE, "%s", phys2d_status_text(made));
+    bool changed = made == PHYS2D_OK && document_change(document, *text, merge, problem);
+    phys2d_text_free(text);
+    return changed;
+}
+
+static bool amend(struct document *document, size_t line, const char *words, bool merge,
+                  struct problem *problem)
+{
+    phys2d_text text = {0};
+    phys2d_status made = phys2d_text_amend(document_text(document), line, words, &text);
+    return commit(document, made, &text, merge, problem);
+}
+
+static bool replace(struct document *document, size_t line, const char *statement,
+                    struct problem *problem)
+{
+    phys2d_text text = {0};
+    phys2d_status made = phys2d_text_replace(document_text(document), line, statement, &text);
+    return commit(document, made, &text, false, problem);
+}
+
+/* An outline with an angle turns about its middle, which moves when one end does. So it is laid
+ * afresh, as it now stands. */
+static void print_laid_afresh(FILE *out, const phys2d_world *world, const struct handle *handle,
+                              phys2d_vec to)
+{
+    phys2d_body body = body_of(world, handle->body);
+    phys2d_vec point;
+    for (size_t i = 0; phys2d_body_point(world, handle->body, i, &point) == PHYS2D_OK; i++)
+        print_point(out, NULL, i == handle->point ? to : point);
+    (void)fputs(length(body.shift) > 0 ? " angle=0 shift=0,0" : " angle=0", out);
+    if (body.flags & PHYS2D_PIVOTED)
+        print_point(out, " pivot=", plus(body.pivot, body.shift));
+}
+
+static void print_move(FILE *out, const phys2d_world *world, const char *statement,
+                       const struct handle *handle, phys2d_vec to, bool whole)
+{
+    phys2d_body body = body_of(world, handle->body);
+    struct shift shift = {handle->point, 1, handle->at, to};
+    if (whole && handle->kind == HANDLE_END)
+        shift = (struct shift){0, SIZE_MAX, handle->at, to};
+    if (!whole && body.kind != PHYS2D_BALL && (body.angle != 0 || length(body.shift) > 0))
+        print_laid_afresh(out, world, handle, to);
+    else
+        statement_print_shifted(out, statement, shift);
+    if (whole && (body.flags & PHYS2D_PIVOTED))
+        print_point(out, " pivot=", shifted(body.pivot, shift));
+}
+
+bool edit_move(struct document *document, const struct handle *handle, phys2d_vec to, bool whole,
+               bool merge, struct problem *problem)
+{
+    phys2d_text statement = {0};
+    struct draft draft;
+    problem_clear(problem);
+    if (!draft_begin(&draft))
+        return false;
+    size_t line = handle->origin.line;
+    bool found = phys2d_text_statement(document_text(document), line, &statement) == PHYS2D_OK;
+    if (found)
+        print_move(draft.out, phys2d_level_world(document->level), statement.bytes, handle, to,
+                   whole);
+    bool moved = draft_end(&draft) && found && amend(document, line, draft.words, merge, problem);
+    phys2d_text_free(&statement);
+    free(draft.words);
+    return moved;
+}
+
+/* Options typed after the statement amend it, so that one it already has may simply be given
+ * again. */
+bool edit_restate(struct document *document, size_t line, const char *typed,
+                  struct problem *problem)
+{
+    char before[PATH_SIZE];
+    statement_on(document_text(document), line, before, sizeof before);
+    size_t size = strlen(before);
+    if (strncmp(typed, before, size) == 0 && typed[size] == ' ' && strchr(typed + size, '=') &&
+        amend(document, line, typed + size, false, problem))
+        return true;
+    if (statement_has_keyword(typed) || statement_is(typed, "link"))
+        return replace(document, line, typed, problem);
+    return amend(document, line, typed, false, problem);
+}
+
+bool edit_add(struct document *document, const char *statement, struct problem *problem)
+{
+    static const char *const once[] = {"title", "about", "world", "select"};
+    size_t line = 0;
+    for (size_t i = 0; i < COUNT(once); i++)
+        if (statement_is(statement, once[i]))
+            line = statement_find(document_text(document), once[i]);
+    return replace(document, line, statement, problem);
+}
+
+static bool remove_line(phys2d_text *text, size_t line)
+{
+    phys2d_text shorter = {0};
+    if (line == 0 || phys2d_text_replace(*text, line, "", &shorter) != PHYS2D_OK)
+        return false;
+    phys2d_text_free(text);
+    *text = shorter;
+    return true;
+}
+
+/* The level was good before, so what the reader now objects to named the body that is gone. */
+bool edit_remove(struct document *document, size_t line, size_t *dependents,
+                 struct problem *problem)
+{
+    phys2d_text text = {0};
+    problem_clear(problem);
+    *dependents = 0;
+    bool going = phys2d_text_replace(document_text(document), line, "", &text) == PHYS2D_OK;
+    while (going && !document_change(document, text, false, problem)) {
+        size_t size = text.size;
+        for (size_t i = problem->count; i-- > 0;)
+            if (i == 0 || problem->lines[i] != problem->lines[i - 1])
+                *dependents += remove_line(&text, problem->lines[i]);
+        going = text.size < size;
+    }
+    phys2d_text_free(&text);
+    return going;
+}
+
+static bool print_map(FILE *out, const struct document *document, phys2d_origin map)
+{
+    const phys2d_world *world = phys2d_level_world(document->level);
+    phys2d_text text = document_text(document), statement = {0};
+    if (!statement_find(text, "world")) {
+        (void)fputs("world", out);
+        print_point(out, NULL, settings_of(world).size);
+        (void)fputc('\n', out);
+    }
+    EACH_BODY (id, world) {
+        phys2d_body body = body_of(world, id);
+        if (origin_of(document->level, id).line != map.line || (body.flags & PHYS2D_WALL))
+            continue;
+        if (phys2d_body_write(world, id, &statement) != PHYS2D_OK)
+            return false;
+        (void)fprintf(out, "%s\n", statement.bytes);
+        phys2d_text_free(&statement);
+        if (same_body(id, phys2d_level_selected(document->level)) &&
+            !statement_find(text, "select"))
+            (void)fprintf(out, "select %s\n", body.name);
+    }
+    return true;
+}
+
+/* The statements leave out what the format's own defaults say, so they go above any `default`. */
+static phys2d_text with_map_replaced(phys2d_text text, phys2d_origin map, const char *statements)
+{
+    size_t line = statement_find(text, "default");
+    phys2d_text without = text_splice(text, map.line, map.last_line - map.line + 1, "");
+    if (!without.bytes)
+        return without;
+    phys2d_text with =
+        text_splice(without, line && line < map.line ? line : map.line, 0, statements);
+    text_drop(&without);
+    return with;
+}
+
+bool edit_unpack_map(struct document *document, phys2d_origin map, struct problem *problem)
+{
+    struct draft draft;
+    problem_clear(problem);
+    if (!draft_begin(&draft))
+        return false;
+    bool printed = print_map(draft.out, document, map);
+    phys2d_text text = {0};
+    if (draft_end(&draft) && printed)
+        text = with_map_replaced(document_text(document), map, draft.words);
+    bool unpacked = text.bytes && document_change(document, text, false, problem);
+    text_drop(&text);
+    free(draft.words);
+    return unpacked;
+}

@@ -1,0 +1,27 @@
+/* The editor's changes to a document. Each rewrites as little text as it can, and has the library
+ * read the result. On failure nothing has changed, and the problem is in the reader's own words. */
+#ifndef TUI_EDITS_H
+#define TUI_EDITS_H
+
+#include "document.h"
+#include "survey.h"
+
+/* Takes a handle to a point; with `whole`, its statement's other points go along. */
+bool edit_move(struct document *document, const struct handle *handle, phys2d_vec to, bool whole,
+               bool merge, struct problem *problem);
+
+/* Takes what was typed over a line's statement: a whole statement, or some options. */
+bool edit_restate(struct document *document, size_t line, const char *typed,
+                  struct problem *problem);
+
+/* Adds a statement at the end, or in place of the one of its kind if a level has only one. */
+bool edit_add(struct document *document, const char *statement, struct problem *problem);
+
+/* Removes a statement, and those that cannot stand without it. Stores how many those were. */
+bool edit_remove(struct document *document, size_t line, size_t *dependents,
+                 struct problem *problem);
+
+/* Writes a map out as one statement for each of its bodies, so that they can be edited. */
+bool edit_unpack_map(struct document *document, phys2d_origin map, struct problem *problem);
+
+#endif

@@ -1,0 +1,32 @@
+/* Files, handled so that nothing in them is lost. What fails leaves its reason in errno. */
+#ifndef TUI_FILES_H
+#define TUI_FILES_H
+
+#include "tui/basics.h"
+
+/* Enough about a regular file to tell that it has changed. All zero if there is none. */
+struct stamp {
+    uint64_t device, inode, size, seconds, nanoseconds;
+};
+
+struct stamp file_stamp(const char *path);
+bool same_stamp(struct stamp a, struct stamp b);
+bool file_exists(const char *path);
+bool same_file(const char *a, const char *b);
+
+/* The last part of a path. */
+const char *file_name(const char *path);
+
+/* The first of PATH.1, PATH.2 and so on that does not exist. */
+bool file_unused_number(const char *path, char numbered[PATH_SIZE]);
+
+/* The text is the library's, for phys2d_text_free. */
+bool file_load(const char *path, phys2d_text *text);
+
+bool file_write_all(int descriptor, const char *bytes, size_t size);
+
+/* Replaces a file, or the one that it links to, in one step: a reader or a crash finds all of the
+ * old text or all of the new. It keeps the file's permissions. */
+bool file_save(const char *path, phys2d_text text);
+
+#endif

@@ -1,0 +1,17 @@
+/* Unsaved edits outlive a dropped line: as FILE.recovered beside the level, or if that folder
+ * cannot be written, in the present one, the home folder or the temporary one. */
+#ifndef TUI_RECOVERY_H
+#define TUI_RECOVERY_H
+
+#include "tui/basics.h"
+
+#define RECOVERY_SUFFIX ".recovered"
+
+/* Never replaces an earlier one. What was being typed, if anything, is added as a comment. */
+bool recovery_write(const char *level_path, phys2d_text text, const char *typing,
+                    char path[PATH_SIZE]);
+
+/* Finds the latest that was written for a level. */
+bool recovery_find(const char *level_path, char path[PATH_SIZE]);
+
+#endif

@@ -1,0 +1,165 @@
+#include "statements.h"
+
+#include "tui/terminal/utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+static const char *text_start(phys2d_text text)
+{
+    size_t size = strlen(byte_order_mark);
+    bool marked = text.size >= size && memcmp(text.bytes, byte_order_mark, size) == 0;
+    return text.bytes + (marked ? size : 0);
+}
+
+static const char *next_line(const char *at, const char *end)
+{
+    while (at < end && *at != '\n' && *at != '\r')
+        at++;
+    if (end - at >= 2 && at[0] == '\r' && at[1] == '\n')
+        return at + 2;
+    return at < end ? at + 1 : end;
+}
+
+static const char *line_start(phys2d_text text, size_t line)
+{
+    const char *at = text_start(text);
+    for (size_t i = 1; i < line; i++)
+        at = next_line(at, text.bytes + text.size);
+    return at;
+}
+
+phys2d_text text_splice(phys2d_text text, size_t first, size_t count, const char *lines)
+{
+    size_t before = (size_t)(line_start(text, first) - text.bytes), added = strlen(lines);
+    const char *rest = line_start(text, first + count);
+    size_t after = (size_t)(text.bytes + text.size - rest), size = before + added + after;
+    char *bytes = malloc(size + 1);
+    if (!bytes)
+        return (phys2d_text){0};
+    memcpy(bytes, text.bytes, before);
+    memcpy(bytes + before, lines, added + 1);
+    memcpy(bytes + before + added, rest, after);
+    bytes[size] = '\0';
+    return (phys2d_text){bytes, size};
+}
+
+phys2d_text text_copy(phys2d_text text)
+{
+    return text_splice(text.bytes ? text : (phys2d_text){"", 0}, 1, 0, "");
+}
+
+void text_drop(phys2d_text *text)
+{
+    free((void *)text->bytes);
+    *text = (phys2d_text){0};
+}
+
+bool same_text(phys2d_text a, phys2d_text b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
+}
+
+/* Spaces, commas, semicolons and parentheses, in their plain, no-break and full-width forms. */
+static bool separates(uint32_t code)
+{
+    static const uint32_t separators[] = {' ',    '\t',   ',',    ';',    '(',    ')',    0xa0,
+                                          0x202f, 0x3000, 0xff0c, 0xff1b, 0xff08, 0xff09, 0x2007};
+    for (size_t i = 0; i < COUNT(separators); i++)
+        if (code == separators[i])
+            return true;
+    return false;
+}
+
+static const char *skip_while(const char *text, bool separator)
+{
+    for (const char *next = text; *text && *text != '\n' && *text != '\r'; text = next)
+        if (separates(utf8_next(&next)) != separator)
+            break;
+    return text;
+}
+
+/* Copies the next word, cut if it is long, and returns what follows it. */
+static const char *take_word(const char *text, char *word, size_t size)
+{
+    const char *start = skip_while(text, true), *end = skip_while(start, false);
+    format(word, size, "%.*s", (int)(end - start), start);
+    return end;
+}
+
+bool statement_is(const char *statement, const char *keyword)
+{
+    const char *start = skip_while(statement, true);
+    size_t size = strlen(keyword);
+    return strncasecmp(start, keyword, size) == 0 && skip_while(start, false) == start + size;
+}
+
+size_t statement_find(phys2d_text text, const char *keyword)
+{
+    const char *end = text.bytes + text.size;
+    size_t line = 1;
+    for (const char *at = text_start(text); at < end; at = next_line(at, end), line++)
+        if (statement_is(at, keyword))
+            return line;
+    return 0;
+}
+
+bool statement_on(phys2d_text text, size_t line, char *statement, size_t size)
+{
+    phys2d_text found = {0};
+    bool fits = phys2d_text_statement(text, line, &found) == PHYS2D_OK && found.size < size;
+    format(statement, size, "%s", fits ? found.bytes : "");
+    phys2d_text_free(&found);
+    return fits;
+}
+
+bool statement_has_keyword(const char *statement)
+{
+    char first[MESSAGE_SIZE], second[MESSAGE_SIZE];
+    double number;
+    take_word(take_word(statement, first, sizeof first), second, sizeof second);
+    return phys2d_number_read(first, &number) != PHYS2D_OK && !strchr(first, '=') &&
+           phys2d_number_read(second, &number) == PHYS2D_OK;
+}
+
+static double shifted_number(double number, double from, double to)
+{
+    if (from == to || number == from)
+        return number == from ? to : number;
+    double last_digit = 1e-12 * round_number_near(fabs(number) + fabs(from) + fabs(to));
+    return round_to(number + (to - from), last_digit);
+}
+
+phys2d_vec shifted(phys2d_vec point, struct shift shift)
+{
+    return vec(shifted_number(point.x, shift.from.x, shift.to.x),
+               shifted_number(point.y, shift.from.y, shift.to.y));
+}
+
+void statement_print_shifted(FILE *out, const char *statement, struct shift shift)
+{
+    char word[MESSAGE_SIZE];
+    const char *rest = take_word(statement, word, sizeof word);
+    for (size_t i = 0;; i++) {
+        double number;
+        rest = take_word(rest, word, sizeof word);
+        if (phys2d_number_read(word, &number) != PHYS2D_OK)
+            return;
+        phys2d_vec moved = shifted(vec(number, number), shift);
+        double wanted = i % 2 ? moved.y : moved.x;
+        if (i / 2 >= shift.first && i / 2 - shift.first < shift.count && wanted != number)
+            phys2d_number_write(wanted, word);
+        (void)fprintf(out, " %s", word);
+    }
+}
+
+void print_point(FILE *out, const char *prefix, phys2d_vec point)
+{
+    char x[PHYS2D_NUMBER_SIZE], y[PHYS2D_NUMBER_SIZE];
+    phys2d_number_write(point.x, x);
+    phys2d_number_write(point.y, y);
+    (void)fprintf(out, "%s%s%c%s", prefix ? prefix : " ", x, prefix ? ',' : ' ', y);
+}

@@ -1,0 +1,42 @@
+/* The little that the editor must know about a level's text. The library does the reading. */
+#ifndef TUI_STATEMENTS_H
+#define TUI_STATEMENTS_H
+
+#include "tui/basics.h"
+
+/* Text made here is released with text_drop. Its bytes are NULL if memory ran out. */
+phys2d_text text_copy(phys2d_text text);
+
+/* Puts whole lines in place of `count` lines from `first` on. */
+phys2d_text text_splice(phys2d_text text, size_t first, size_t count, const char *lines);
+
+void text_drop(phys2d_text *text);
+bool same_text(phys2d_text a, phys2d_text b);
+
+/* The first line whose statement starts with a keyword, or 0. */
+size_t statement_find(phys2d_text text, const char *keyword);
+
+/* Stores the statement on a line. False, with nothing stored, if there is none or it is too long.
+ */
+bool statement_on(phys2d_text text, size_t line, char *statement, size_t size);
+
+bool statement_is(const char *statement, const char *keyword);
+
+/* True for "ball 3 4", but not for "3 4", "fixed" or "mass=2". */
+bool statement_has_keyword(const char *statement);
+
+/* A move of some of a statement's points, which takes `from` exactly to `to`. */
+struct shift {
+    size_t first, count;
+    phys2d_vec from, to;
+};
+
+phys2d_vec shifted(phys2d_vec point, struct shift shift);
+
+/* Prints a statement's numbers after a shift. Those that it leaves alone stay as typed. */
+void statement_print_shifted(FILE *out, const char *statement, struct shift shift);
+
+/* Prints " X Y", or with a prefix such as " pivot=", "X,Y" after it. */
+void print_point(FILE *out, const char *prefix, phys2d_vec point);
+
+#endif

@@ -1,0 +1,111 @@
+/* The selected body's numbers, the most useful first, for as many rows as there are. */
+#include "draw.h"
+
+enum { LABEL_COLUMNS = 9, VALUE_COLUMNS = 9, SIGNIFICANT_DIGITS = 5 };
+
+struct sheet {
+    struct page *page;
+    struct box rest;
+};
+
+static void add_line(struct sheet *sheet, const char *text, unsigned ink)
+{
+    if (sheet->rest.rows-- > 0)
+        page_write(sheet->page, sheet->rest.left, sheet->rest.top++, sheet->rest.columns, text,
+                   ink);
+}
+
+void format_quantity(double value, char text[QUANTITY_SIZE])
+{
+    double size = fabs(value);
+    if (size < 1e-12)
+        format(text, QUANTITY_SIZE, "0");
+    else if (size < 1e-3 || size >= 1e7)
+        format(text, QUANTITY_SIZE, "%.2e", value);
+    else
+        format(text, QUANTITY_SIZE, "%.*f",
+               (int)clamp(SIGNIFICANT_DIGITS - 1 - floor(log10(size * (1 + 1e-9))), 0, 5), value);
+}
+
+static void add_number(struct sheet *sheet, const char *label, double value, const char *unit)
+{
+    char digits[QUANTITY_SIZE], line[MESSAGE_SIZE];
+    format_quantity(value, digits);
+    format(line, sizeof line, "%-*s%*s %s", LABEL_COLUMNS, label, VALUE_COLUMNS, digits, unit);
+    add_line(sheet, line, 0);
+}
+
+static void add_link(struct sheet *sheet, const phys2d_world *world, phys2d_id id)
+{
+    phys2d_body link = body_of(world, id);
+    phys2d_vec span = minus(motion_of(world, link.a).position, motion_of(world, link.b).position);
+    add_number(sheet, "tension", motion_of(world, id).tension, "N");
+    add_number(sheet, "length", length(span), "m");
+    add_number(sheet, "at rest", link.length, "m");
+    if (link.stiffness > 0)
+        add_number(sheet, "stiffness", link.stiffness, "N/m");
+    if (link.strength > 0)
+        add_number(sheet, "strength", link.strength, "N");
+}
+
+static void add_motion(struct sheet *sheet, const phys2d_body *body, const phys2d_motion *motion)
+{
+    double speed = length(motion->velocity);
+    add_number(sheet, "x", motion->position.x, "m");
+    add_number(sheet, "y", motion->position.y, "m");
+    add_number(sheet, "vx", motion->velocity.x, "m/s");
+    add_number(sheet, "vy", motion->velocity.y, "m/s");
+    add_number(sheet, "spin", motion->spin, "rad/s");
+    if (body->mass == 0)
+        return;
+    add_number(sheet, "mass", body->mass, "kg");
+    add_number(sheet, "px", body->mass * motion->velocity.x, "kg m/s");
+    add_number(sheet, "py", body->mass * motion->velocity.y, "kg m/s");
+    add_number(sheet, "kinetic",
+               (body->mass * speed * speed + motion->inertia * motion->spin * motion->spin) / 2,
+               "J");
+}
+
+static void add_last_impact(struct sheet *sheet, const struct app *app, phys2d_id id)
+{
+    const struct reading *hit = gauges_last_impact(&app->gauges, id);
+    if (!hit || app->mode != MODE_PLAY)
+        return;
+    phys2d_id other = same_body(hit->impact.a, id) ? hit->impact.b : hit->impact.a;
+    const char *name = body_of(app_world(app), other).name;
+    char line[MESSAGE_SIZE];
+    format(line, sizeof line, "last hit %s", name ? name : "a body now gone");
+    add_line(sheet, line, PHYS2D_BOLD);
+    add_number(sheet, "when", hit->time, "s");
+    add_number(sheet, "impulse", hit->impact.impulse, "N s");
+}
+
+static void add_body(struct sheet *sheet, const struct app *app, phys2d_id id)
+{
+    phys2d_body body = body_of(app_world(app), id);
+    phys2d_motion motion = motion_of(app_world(app), id);
+    add_line(sheet, body.name, PHYS2D_BOLD);
+    if (body.kind == PHYS2D_LINK) {
+        add_link(sheet, app_world(app), id);
+        return;
+    }
+    add_motion(sheet, &body, &motion);
+    add_last_impact(sheet, app, id);
+    add_line(sheet, "", 0);
+    add_number(sheet, "speed", length(motion.velocity), "m/s");
+    add_number(sheet, "angle", motion.angle, "rad");
+    add_number(sheet, "radius", body.radius, "m");
+    add_number(sheet, "bounce", body.bounce, "");
+    add_number(sheet, "friction", body.friction, "");
+}
+
+void draw_panel(struct app *app, struct box box)
+{
+    if (box.columns == 0)
+        return;
+    struct sheet sheet = {&app->page, {box.left + 1, box.top, box.columns - 1, box.rows}};
+    if (app_selected(app).bits)
+        add_body(&sheet, app, app_selected(app));
+    else
+        add_line(&sheet, "No body is selected.", 0);
+}

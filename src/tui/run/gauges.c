@@ -1,0 +1,109 @@
+#include "gauges.h"
+
+static const double reading_rate = 60; /* a second, at most */
+
+/* In a world of more bodies, sums are taken only while the plots are shown. */
+enum { FEW_BODIES = 2000 };
+
+/* Trails are drawn for this many bodies, or else for the selected one alone. */
+enum { MOST_TRAILS = 32 };
+
+static void log_add(struct log *log, struct reading reading)
+{
+    log->readings[log->next] = reading;
+    log->next = (log->next + 1) % LOG_SIZE;
+    log->count += log->count < LOG_SIZE;
+}
+
+const struct reading *log_reading(const struct log *log, size_t age)
+{
+    return age < log->count ? &log->readings[(log->next + LOG_SIZE - 1 - age) % LOG_SIZE] : NULL;
+}
+
+static void log_cut(struct log *log, double time)
+{
+    for (; log->count > 0 && log_reading(log, 0)->time > time; log->count--)
+        log->next = (log->next + LOG_SIZE - 1) % LOG_SIZE;
+}
+
+void gauges_rewind(struct gauges *gauges, double time)
+{
+    log_cut(&gauges->sums, time);
+    log_cut(&gauges->tracks, time);
+    log_cut(&gauges->impacts, time);
+    log_cut(&gauges->own_impacts, time);
+}
+
+struct reading sums_of(const phys2d_world *world)
+{
+    phys2d_stats stats = PHYS2D_INIT(phys2d_stats);
+    (void)phys2d_world_stats(world, 0, &stats);
+    return (struct reading){
+        .time = phys2d_world_time(world),
+        .sums = {stats.energy, stats.kinetic, stats.momentum.x, stats.momentum.y},
+    };
+}
+
+static bool involves(const struct reading *reading, phys2d_id id)
+{
+    return same_body(reading->impact.a, id) || same_body(reading->impact.b, id);
+}
+
+static void observe_impacts(struct gauges *gauges, const phys2d_world *world, phys2d_id selected)
+{
+    phys2d_event event = PHYS2D_INIT(phys2d_event);
+    for (size_t i = 0; phys2d_event_get(world, i, &event) == PHYS2D_OK; i++) {
+        if (event.kind != PHYS2D_IMPACT)
+            continue;
+        struct reading reading = {.time = event.time,
+                                  .impact = {event.point, event.a, event.b, event.impulse}};
+        log_add(&gauges->impacts, reading);
+        if (involves(&reading, selected))
+            log_add(&gauges->own_impacts, reading);
+    }
+}
+
+static void track(struct gauges *gauges, const phys2d_world *world, phys2d_id id)
+{
+    phys2d_motion motion = motion_of(world, id);
+    if (motion.awake)
+        log_add(&gauges->tracks,
+                (struct reading){.time = phys2d_world_time(world),
+                                 .track = {motion.position, (unsigned)body_of(world, id).color}});
+}
+
+static void observe_tracks(struct gauges *gauges, const phys2d_world *world, phys2d_id selected)
+{
+    if (phys2d_world_awake(world) > MOST_TRAILS || phys2d_body_count(world) > FEW_BODIES) {
+        track(gauges, world, selected);
+        return;
+    }
+    EACH_BODY (id, world)
+        if (is_free(world, id))
+            track(gauges, world, id);
+}
+
+void gauges_observe(struct gauges *gauges, const phys2d_world *world, phys2d_id selected)
+{
+    observe_impacts(gauges, world, selected);
+    uint64_t stride = (uint64_t)ceil(settings_of(world).rate / reading_rate);
+    if (phys2d_world_ticks(world) % stride != 0)
+        return;
+    observe_tracks(gauges, world, selected);
+    if (gauges->shown[SHOW_PLOTS] || phys2d_body_count(world) <= FEW_BODIES)
+        log_add(&gauges->sums, sums_of(world));
+}
+
+static const struct reading *last_of(const struct log *log, phys2d_id id)
+{
+    for (size_t age = 0; age < log->count; age++)
+        if (involves(log_reading(log, age), id))
+            return log_reading(log, age);
+    return NULL;
+}
+
+const struct reading *gauges_last_impact(const struct gauges *gauges, phys2d_id id)
+{
+    const struct reading *recent = last_of(&gauges->impacts, id);
+    return recent ? recent : last_of(&gauges->own_impacts, id);
+}

@@ -1,0 +1,225 @@
+#include "timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const size_t memory_budget = (size_t)128 << 20; /* bytes, for all the snapshots */
+static const double remembered = 600;                  /* s */
+static const double least_interval = 0.25;             /* s between snapshots */
+static const double copy_rate = 16e6; /* bytes for each simulated second: about 1% of a core */
+
+static uint64_t tick_of(const phys2d_level *level)
+{
+    return phys2d_world_ticks(phys2d_level_world(level));
+}
+
+static void drop_snapshot(struct timeline *timeline, size_t index)
+{
+    struct snapshot *snapshot = &timeline->snapshots[index];
+    phys2d_level_destroy(snapshot->level);
+    memmove(snapshot, snapshot + 1, (--timeline->snapshot_count - index) * sizeof *snapshot);
+}
+
+static void drop_deeds(struct timeline *timeline, size_t first, size_t end)
+{
+    if (first == end)
+        return;
+    for (size_t i = first; i < end; i++)
+        free(timeline->deeds[i].action);
+    memmove(timeline->deeds + first, timeline->deeds + end,
+            (timeline->deed_count - end) * sizeof *timeline->deeds);
+    timeline->deed_count -= end - first;
+}
+
+static size_t deeds_before(const struct timeline *timeline, uint64_t tick)
+{
+    size_t count = timeline->deed_count;
+    while (count > 0 && timeline->deeds[count - 1].tick >= tick)
+        count--;
+    return count;
+}
+
+static void forget_distant_past(struct timeline *timeline)
+{
+    if ((double)(timeline->present - timeline->snapshots[1].tick) < remembered * timeline->rate)
+        return;
+    drop_snapshot(timeline, 0);
+    size_t forgotten = deeds_before(timeline, timeline->snapshots[0].tick);
+    drop_deeds(timeline, 0, forgotten);
+    timeline->deeds_done -= forgotten;
+}
+
+static bool is_overfull(const struct timeline *timeline)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < timeline->snapshot_count; i++)
+        bytes += timeline->snapshots[i].bytes;
+    return timeline->snapshot_count > MOST_SNAPSHOTS || bytes > memory_budget;
+}
+
+/* The one whose loss leaves the smallest gap for its age. Never the oldest or the newest. */
+static size_t least_missed(const struct timeline *timeline)
+{
+    const struct snapshot *snapshots = timeline->snapshots;
+    size_t newest = timeline->snapshot_count - 1, best = 1;
+    double least_loss = INFINITY;
+    for (size_t i = 1; i < newest; i++) {
+        double gap = (double)(snapshots[i + 1].tick - snapshots[i - 1].tick);
+        double loss = gap / (double)(snapshots[newest].tick - snapshots[i].tick);
+        if (loss < least_loss) {
+            least_loss = loss;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static bool take_snapshot(struct timeline *timeline, const phys2d_level *level)
+{
+    struct snapshot snapshot = {.tick = tick_of(level), .bytes = phys2d_level_bytes(level)};
+    if (phys2d_level_copy(level, &snapshot.level) != PHYS2D_OK)
+        return false;
+    timeline->snapshots[timeline->snapshot_count++] = snapshot;
+    return true;
+}
+
+/* A snapshot that cannot be made only makes a rewind slower. */
+static void remember(struct timeline *timeline)
+{
+    const struct snapshot *newest = &timeline->snapshots[timeline->snapshot_count - 1];
+    double interval = fmax(least_interval, (double)newest->bytes / copy_rate);
+    if ((double)(tick_of(timeline->level) - newest->tick) < interval * timeline->rate ||
+        !take_snapshot(timeline, timeline->level))
+        return;
+    forget_distant_past(timeline);
+    while (timeline->snapshot_count > 2 && is_overfull(timeline))
+        drop_snapshot(timeline, least_missed(timeline));
+}
+
+static void forget_all(struct timeline *timeline)
+{
+    while (timeline->snapshot_count > 0)
+        drop_snapshot(timeline, timeline->snapshot_count - 1);
+    drop_deeds(timeline, 0, timeline->deed_count);
+    timeline->deeds_done = 0;
+    timeline->present = 0;
+    phys2d_level_destroy(timeline->level);
+    timeline->level = NULL;
+}
+
+bool timeline_start(struct timeline *timeline, const phys2d_level *level, phys2d_text text)
+{
+    phys2d_level *copy = NULL;
+    if (phys2d_level_copy(level, &copy) != PHYS2D_OK || !take_snapshot(timeline, level)) {
+        phys2d_level_destroy(copy);
+        return false;
+    }
+    struct snapshot first = timeline->snapshots[--timeline->snapshot_count];
+    forget_all(timeline);
+    timeline->snapshots[timeline->snapshot_count++] = first;
+    timeline->level = copy;
+    timeline->rate = settings_of(phys2d_level_world(level)).rate;
+    tape_begin(&timeline->tape, text);
+    return true;
+}
+
+static bool advance(struct timeline *timeline)
+{
+    if (phys2d_level_step(timeline->level) != PHYS2D_OK)
+        return false;
+    if (timeline->present < tick_of(timeline->level))
+        timeline->present++;
+    remember(timeline);
+    return true;
+}
+
+bool timeline_is_behind(const struct timeline *timeline)
+{
+    return timeline->level && (tick_of(timeline->level) < timeline->present ||
+                               timeline->deeds_done < timeline->deed_count);
+}
+
+static bool replay_one(struct timeline *timeline)
+{
+    size_t next = timeline->deeds_done;
+    if (next == timeline->deed_count || timeline->deeds[next].tick > tick_of(timeline->level))
+        return advance(timeline);
+    const char *action = timeline->deeds[next].action;
+    if (phys2d_level_act(timeline->level, action, NULL, NULL, NULL) == PHYS2D_ERR_MEMORY)
+        return false;
+    timeline->deeds_done++;
+    return true;
+}
+
+bool timeline_catch_up(struct timeline *timeline, double deadline)
+{
+    while (timeline_is_behind(timeline) && now() < deadline)
+        if (!replay_one(timeline))
+            return false;
+    return true;
+}
+
+bool timeline_step(struct timeline *timeline)
+{
+    return timeline_catch_up(timeline, INFINITY) && advance(timeline);
+}
+
+/* Takes up the newest snapshot that is not after a tick, and drops those that are. */
+static bool restore(struct timeline *timeline, uint64_t tick)
+{
+    size_t index = timeline->snapshot_count - 1;
+    while (timeline->snapshots[index].tick > tick)
+        index--;
+    phys2d_level *copy = NULL;
+    if (phys2d_level_copy(timeline->snapshots[index].level, &copy) != PHYS2D_OK)
+        return false;
+    phys2d_level_destroy(timeline->level);
+    timeline->level = copy;
+    timeline->deeds_done = deeds_before(timeline, tick_of(copy));
+    while (timeline->snapshot_count > index + 1)
+        drop_snapshot(timeline, timeline->snapshot_count - 1);
+    return true;
+}
+
+bool timeline_rewind(struct timeline *timeline, uint64_t tick)
+{
+    if (tick < timeline->snapshots[0].tick)
+        tick = timeline->snapshots[0].tick;
+    if (tick < tick_of(timeline->level) && !restore(timeline, tick))
+        return false;
+    timeline->present = tick;
+    size_t kept = deeds_before(timeline, tick + 1);
+    if (kept < timeline->deed_count)
+        tape_cut(&timeline->tape, timeline->deeds[kept].tape_size);
+    drop_deeds(timeline, kept, timeline->deed_count);
+    return true;
+}
+
+bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
+                  struct problem *problem)
+{
+    problem_clear(problem);
+    struct deed *deeds =
+        with_room(timeline->deeds, timeline->deed_count, &timeline->deed_capacity, sizeof *deeds);
+    if (!deeds)
+        return false;
+    timeline->deeds = deeds;
+
+    struct deed deed = {timeline->present, strdup(action), timeline->tape.size};
+    if (!deed.action || !timeline_catch_up(timeline, INFINITY) ||
+        phys2d_level_act(timeline->level, action, id, problem_hear, problem) != PHYS2D_OK) {
+        free(deed.action);
+        return false;
+    }
+    deeds[timeline->deed_count++] = deed;
+    timeline->deeds_done++;
+    tape_write(&timeline->tape, phys2d_world_time(phys2d_level_world(timeline->level)), action);
+    return true;
+}
+
+void timeline_free(struct timeline *timeline)
+{
+    forget_all(timeline);
+    free(timeline->deeds);
+    tape_close(&timeline->tape);
+}

@@ -1,0 +1,57 @@
+/* A run of a level, which can be wound back. It keeps every input as an action, and copies of the
+ * level that thin out with age; any past moment is the copy before it, played forward again. */
+#ifndef TUI_TIMELINE_H
+#define TUI_TIMELINE_H
+
+#include "tape.h"
+#include "tui/document/problem.h"
+
+enum { MOST_SNAPSHOTS = 96 };
+
+struct deed {
+    uint64_t tick;
+    char *action;
+    size_t tape_size; /* before it was written */
+};
+
+/* The level at the start of a tick, before that tick's deeds. */
+struct snapshot {
+    uint64_t tick;
+    phys2d_level *level;
+    size_t bytes;
+};
+
+struct timeline {
+    phys2d_level *level;
+    double rate;      /* ticks a second */
+    uint64_t present; /* a tick; after a rewind, the level has yet to catch up with it */
+    struct snapshot snapshots[MOST_SNAPSHOTS + 1]; /* oldest first */
+    size_t snapshot_count;
+    struct deed *deeds;
+    size_t deed_count, deed_capacity, deeds_done;
+    struct tape tape;
+};
+
+/* Each of these is false if memory runs out, and the timeline is then still whole. */
+
+/* Starts a run, and a take on the tape, from a level and the text that it was read from. */
+bool timeline_start(struct timeline *timeline, const phys2d_level *level, phys2d_text text);
+
+bool timeline_step(struct timeline *timeline);
+
+/* Goes back to a tick, or as far as is remembered, and forgets what came after it. */
+bool timeline_rewind(struct timeline *timeline, uint64_t tick);
+
+/* Replays towards the present until it is there, or the clock reaches a deadline. */
+bool timeline_catch_up(struct timeline *timeline, double deadline);
+
+/* Performs an action now and remembers it. Stores the body concerned unless id is NULL.
+ * It is also false for an action that the level refuses; *problem says why. */
+bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
+                  struct problem *problem);
+
+bool timeline_is_behind(const struct timeline *timeline);
+
+void timeline_free(struct timeline *timeline);
+
+#endif

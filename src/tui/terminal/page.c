@@ -1,0 +1,187 @@
+#include "page.h"
+
+#include "utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool page_resize(struct page *page, int columns, int rows)
+{
+    struct cell *cells = calloc((size_t)columns * (size_t)rows, sizeof *cells);
+    if (!cells)
+        return false;
+    free(page->cells);
+    page->cells = cells;
+    page->columns = columns;
+    page->rows = rows;
+    page_clear(page);
+    return true;
+}
+
+void page_clear(struct page *page)
+{
+    for (int i = 0; i < page->columns * page->rows; i++)
+        page->cells[i] = (struct cell){.code = ' '};
+    page->cursor_row = -1;
+}
+
+void page_free(struct page *page)
+{
+    free(page->cells);
+    page->cells = NULL;
+}
+
+const char *page_spell(const struct page *page, const char *rich, const char *plain)
+{
+    return page->glyphs == PHYS2D_BRAILLE ? rich : plain;
+}
+
+static struct cell *cell_at(struct page *page, int column, int row)
+{
+    bool inside = box_holds((struct box){0, 0, page->columns, page->rows}, column, row);
+    return inside ? &page->cells[row * page->columns + column] : NULL;
+}
+
+/* Covering one half of a wide character blanks the other. */
+static void vacate(struct page *page, int column, int row)
+{
+    struct cell *cell = cell_at(page, column, row), *next = cell_at(page, column + 1, row);
+    if (cell->code == 0)
+        cell[-1] = (struct cell){.code = ' ', .ink = cell->ink, .is_text = true};
+    else if (next && next->code == 0)
+        next->code = ' ';
+    cell->code = ' ';
+}
+
+static void put(struct page *page, int column, int row, uint32_t code, unsigned ink)
+{
+    int width = utf8_columns(code);
+    if (!cell_at(page, column, row) || !cell_at(page, column + width - 1, row))
+        return;
+    for (int i = 0; i < width; i++)
+        vacate(page, column + i, row);
+    for (int i = 0; i < width; i++)
+        *cell_at(page, column + i, row) = (struct cell){
+            .code = i == 0 ? utf8_showable(code) : 0, .ink = (uint16_t)ink, .is_text = true};
+}
+
+static void add_mark(struct cell *cell, uint32_t code)
+{
+    if (cell && cell->code == 0)
+        cell--;
+    for (int i = 0; cell && i < MOST_MARKS; i++)
+        if (cell->marks[i] == 0) {
+            cell->marks[i] = code;
+            return;
+        }
+}
+
+void page_fill(struct page *page, struct box box, const char *character, unsigned ink)
+{
+    uint32_t code = utf8_next(&character);
+    for (int row = 0; row < box.rows; row++)
+        for (int column = 0; column < box.columns; column++)
+            put(page, box.left + column, box.top + row, code, ink);
+}
+
+/* The end of the longest start of the text that fits. */
+static const char *fitting_end(const char *text, int columns)
+{
+    for (const char *next = text; *text; text = next)
+        if ((columns -= utf8_columns(utf8_next(&next))) < 0)
+            break;
+    return text;
+}
+
+static int write_part(struct page *page, int left, int row, const char *text, const char *end,
+                      unsigned ink)
+{
+    int used = 0;
+    while (text < end) {
+        uint32_t code = utf8_next(&text);
+        int width = utf8_columns(code);
+        if (width > 0)
+            put(page, left + used, row, code, ink);
+        else if (used > 0)
+            add_mark(cell_at(page, left + used - 1, row), code);
+        used += width;
+    }
+    return used;
+}
+
+int page_write(struct page *page, int left, int row, int columns, const char *text, unsigned ink)
+{
+    const char *end = fitting_end(text, columns);
+    const char *ellipsis = page_spell(page, "…", "...");
+    int ellipsis_width = utf8_width(ellipsis, SIZE_MAX);
+    if (*end == '\0' || columns <= ellipsis_width)
+        return write_part(page, left, row, text, end, ink);
+    int used = write_part(page, left, row, text, fitting_end(text, columns - ellipsis_width), ink);
+    return used + write_part(page, left + used, row, ellipsis, strchr(ellipsis, '\0'), ink);
+}
+
+/* Where a row of wrapped text ends. It takes at least one character, so that wrapping ends. */
+static const char *row_end(const char *text, int columns)
+{
+    const char *end = fitting_end(text, columns);
+    if (*end == '\0')
+        return end;
+    for (const char *space = end; space > text; space--)
+        if (*space == ' ')
+            return space;
+    if (end == text)
+        utf8_next(&end);
+    return end;
+}
+
+static const char *next_row(const char *text, int columns)
+{
+    const char *end = row_end(text, columns);
+    return end + strspn(end, " ");
+}
+
+int page_wrap(struct page *page, struct box box, const char *text, unsigned ink)
+{
+    int row = 0;
+    for (; row < box.rows && *text; row++, text = next_row(text, box.columns)) {
+        page_fill(page, (struct box){box.left, box.top + row, box.columns, 1}, " ", 0);
+        if (row == box.rows - 1)
+            page_write(page, box.left, box.top + row, box.columns, text, ink);
+        else
+            write_part(page, box.left, box.top + row, text, row_end(text, box.columns), ink);
+    }
+    return row;
+}
+
+int wrapped_rows(const char *text, int columns)
+{
+    int rows = 0;
+    for (; *text; text = next_row(text, columns))
+        rows++;
+    return rows;
+}
+
+void page_picture(struct page *page, struct box box, const phys2d_canvas *canvas)
+{
+    phys2d_cell drawn = PHYS2D_INIT(phys2d_cell);
+    for (int row = 0; row < box.rows; row++)
+        for (int column = 0; column < box.columns; column++) {
+            struct cell *cell = cell_at(page, box.left + column, box.top + row);
+            if (!cell || phys2d_canvas_cell(canvas, column, row, &drawn) != PHYS2D_OK)
+                continue;
+            bool colored = !page->plain_picture || (drawn.emphasis & PHYS2D_BOLD);
+            uint64_t ink = drawn.emphasis | (colored ? (uint64_t)drawn.color : 0);
+            *cell = (struct cell){.code = (uint32_t)drawn.code, .ink = (uint16_t)ink};
+        }
+}
+
+phys2d_canvas *easel_fit(struct easel *easel, struct box box, phys2d_glyphs glyphs)
+{
+    if (easel->canvas && easel->columns == box.columns && easel->rows == box.rows &&
+        easel->glyphs == glyphs)
+        return easel->canvas;
+    phys2d_canvas_destroy(easel->canvas);
+    *easel = (struct easel){NULL, box.columns, box.rows, glyphs};
+    (void)phys2d_canvas_create(box.columns, box.rows, glyphs, &easel->canvas);
+    return easel->canvas;
+}

@@ -1,0 +1,66 @@
+/* A page: what the screen should show, as cells. Everything is drawn here, and display.c sends the
+ * difference. Only showable characters get in, so no text can reach the terminal as a command. */
+#ifndef TUI_PAGE_H
+#define TUI_PAGE_H
+
+#include "tui/basics.h"
+
+enum { MOST_MARKS = 2 }; /* combining characters on one cell */
+
+struct cell {
+    uint32_t code; /* 0 in the right half of a wide character */
+    uint32_t marks[MOST_MARKS];
+    uint16_t ink;     /* as the canvas's: a phys2d_color and emphasis */
+    uint16_t is_text; /* on a slow link, text overtakes the picture */
+};
+
+struct box {
+    int left, top, columns, rows;
+};
+
+struct page {
+    int columns, rows;
+    struct cell *cells;
+    int cursor_column, cursor_row; /* the row is -1 for no cursor */
+    phys2d_glyphs glyphs;
+    bool plain_picture; /* leave out the picture's colours, which cost as much as its shapes */
+};
+
+/* Also clears it. False, with the page as it was, if memory runs out. */
+bool page_resize(struct page *page, int columns, int rows);
+void page_clear(struct page *page);
+void page_free(struct page *page);
+
+/* The first of two spellings where the font is rich, else the second, which is ASCII. */
+const char *page_spell(const struct page *page, const char *rich, const char *plain);
+
+void page_fill(struct page *page, struct box box, const char *character, unsigned ink);
+
+/* Writes in at most `columns`, ending in an ellipsis if it is cut. Returns the columns used. */
+int page_write(struct page *page, int left, int row, int columns, const char *text, unsigned ink);
+
+/* Writes over as many of the box's rows as it needs, breaking at spaces. Returns how many. */
+int page_wrap(struct page *page, struct box box, const char *text, unsigned ink);
+
+/* How many rows that would take. */
+int wrapped_rows(const char *text, int columns);
+
+void page_picture(struct page *page, struct box box, const phys2d_canvas *canvas);
+
+/* A canvas that is made again only when its size or glyphs change. */
+struct easel {
+    phys2d_canvas *canvas;
+    int columns, rows;
+    phys2d_glyphs glyphs;
+};
+
+/* Its canvas, at the size of a box; NULL if that is empty or memory runs out. */
+phys2d_canvas *easel_fit(struct easel *easel, struct box box, phys2d_glyphs glyphs);
+
+static inline bool box_holds(struct box box, int column, int row)
+{
+    return column >= box.left && column < box.left + box.columns && row >= box.top &&
+           row < box.top + box.rows;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* Signals, turned into flags and a descriptor that the main loop can wait on. */
+#ifndef TUI_SIGNALS_H
+#define TUI_SIGNALS_H
+
+#include <stdbool.h>
+
+enum news { NEWS_RESIZED, NEWS_SUSPEND, NEWS_CONTINUED, NEWS_COUNT };
+
+/* Returns a descriptor that is readable once a signal has come, or -1. On a crash, `rescue` runs
+ * in the signal's handler before the program dies. */
+int signals_catch(void (*rescue)(void));
+
+/* Empties that descriptor. */
+void signals_drain(void);
+
+/* True once for each time that it has happened. */
+bool signals_take(enum news news);
+
+/* The signal that asked the program to end, or 0. */
+int signals_ending(void);
+
+/* Stops the job, as Ctrl-Z would, and returns when it is continued. */
+void signals_stop_job(void);
+
+/* Dies of the signal that asked the program to end, if any, so that the shell learns of it. */
+void signals_pass_on(void);
+
+#endif

@@ -1,0 +1,44 @@
+/* The terminal: taking it, talking with it, and giving it back as it was. */
+#ifndef TUI_TERMINAL_H
+#define TUI_TERMINAL_H
+
+#include "display.h"
+#include "input.h"
+#include "pace.h"
+
+struct terminal {
+    struct input input;
+    struct pace pace;
+    struct display display;
+    int columns, rows;
+    int signals; /* a descriptor */
+    bool gone;   /* the line has dropped */
+};
+
+/* Sets the locale and returns the best glyphs for it. With `insist`, it tries for UTF-8 even though
+ * the environment does not name it. */
+phys2d_glyphs terminal_choose_glyphs(bool insist);
+
+bool terminal_has_unicode(void);
+
+/* Keys are read from /dev/tty if standard input held the level. Returns NULL, or why it cannot. */
+const char *terminal_open(struct terminal *terminal, bool input_was_level, bool unlimited);
+void terminal_close(struct terminal *terminal);
+
+/* Learns the window's size and blanks it. False if memory runs out. */
+bool terminal_reset(struct terminal *terminal);
+
+/* Gives the terminal back and stops the job. Call terminal_resume after it. */
+void terminal_suspend(struct terminal *terminal);
+void terminal_resume(struct terminal *terminal);
+
+/* Sleeps until there is input or a signal, or until a time. */
+void terminal_wait(struct terminal *terminal, double until);
+
+/* The next key or mouse report, if there is one. */
+bool terminal_event(struct terminal *terminal, struct event *event);
+
+/* Sends as much of a page as the link has room for. True if the screen now shows all of it. */
+bool terminal_show(struct terminal *terminal, const struct page *page);
+
+#endif
