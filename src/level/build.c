@@ -71,14 +71,14 @@ static void note_origins(struct p2_reader *reader, phys2d_id last)
     }
 }
 
-static bool mentions(struct p2_span line, struct p2_span name)
+/* True if a line, good or not, seems to give a name with this key. */
+static bool gives_name(struct p2_span line, uint32_t key)
 {
-    size_t size = p2_span_size(name);
-    for (; p2_span_size(line) >= size; line.at++) {
-        size_t same = 0;
-        while (same < size && p2_lower(line.at[same]) == p2_lower(name.at[same]))
-            same++;
-        if (same == size)
+    for (struct p2_words words = p2_words_of(line); p2_more_words(&words);) {
+        if (p2_slips(p2_take_word(&words), "name") > 1)
+            continue;
+        p2_take_equals(&words);
+        if (p2_name_key(words.word) == key)
             return true;
     }
     return false;
@@ -89,14 +89,11 @@ static bool mentions(struct p2_span line, struct p2_span name)
 static bool may_be_lost(const struct p2_reader *reader, const char *name)
 {
     const struct p2_report *report = &reader->report;
-    struct p2_span stem = p2_span_before(p2_span_of(name), '.');
-    bool automatic = p2_key_is_numbered(p2_name_key(stem)) || p2_span_is(stem, "player");
-    for (size_t i = 0; i < report->count; i++) {
-        struct p2_span line = report->faults[i].line;
-        line.at = p2_span_before(line, '=').end;
-        if (automatic || mentions(line, stem))
+    uint32_t key = p2_name_key(p2_span_of(name));
+    bool automatic = p2_key_is_numbered(key) || p2_span_is(p2_span_of(name), "player");
+    for (size_t i = 0; i < report->count; i++)
+        if (automatic || gives_name(report->faults[i].line, key))
             return true;
-    }
     return report->count == PHYS2D_MAX_ERRORS;
 }
 

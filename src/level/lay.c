@@ -18,13 +18,6 @@ struct p2_site p2_site_in(const phys2d_level *level, const struct p2_statement *
     return site;
 }
 
-/* To the millimetre, since a message has no use for a computed place's last digits. */
-static struct p2_shown show_place(double coordinate, double size)
-{
-    double rounded = floor(coordinate * 1000 + 0.5) / 1000;
-    return p2_show(rounded == 0 || rounded == size ? coordinate : rounded);
-}
-
 bool p2_check_inside(const struct p2_site *site, const phys2d_body *body, vec centre)
 {
     /* A peg or a pocket may stand beyond a wall, so long as it reaches in. */
@@ -40,8 +33,8 @@ bool p2_check_inside(const struct p2_site *site, const phys2d_body *body, vec ce
     return p2_fail(site->report, statement->numbers_at,
                    "the centre of %s, at %s,%s, is outside the walls, which run from 0,0 to %s,%s: "
                    "%s, make the world larger, or write walls=off",
-                   p2_quote_name(body->name).text, show_place(centre.x, size.x).text,
-                   show_place(centre.y, size.y).text, p2_show(size.x).text, p2_show(size.y).text,
+                   p2_quote_name(body->name).text, p2_show_place(centre.x).text,
+                   p2_show_place(centre.y).text, p2_show(size.x).text, p2_show(size.y).text,
                    p2_is_in(statement->keyword, P2_GROUPS) ? "move or shrink the whole"
                                                            : "move it in");
 }

@@ -13,6 +13,9 @@ struct p2_shown {
 };
 struct p2_shown p2_show(double number);
 
+/* The same to a micrometre, since a message has no use for a computed place's last digits. */
+struct p2_shown p2_show_place(double metres);
+
 /* A finite double's magnitude is significand * 2^exponent. */
 struct p2_binary {
     uint64_t significand;

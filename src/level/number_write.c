@@ -112,3 +112,8 @@ struct p2_shown p2_show(double number)
     phys2d_number_write(number, shown.text);
     return shown;
 }
+
+struct p2_shown p2_show_place(double metres)
+{
+    return p2_show(floor(metres * 1e6 + 0.5) / 1e6);
+}
