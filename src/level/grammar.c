@@ -135,12 +135,14 @@ enum p2_keyword_id p2_find_keyword(struct p2_span word)
 
 enum p2_option_id p2_find_option(struct p2_span word, uint64_t keywords)
 {
-    word = respell(word);
-    enum p2_option_id id = 0;
-    while (id < P2_OPTION_COUNT &&
-           !((P2_OPTIONS[id].keywords & keywords) && p2_span_is(word, P2_OPTIONS[id].name)))
-        id++;
-    return id;
+    int first = word.at < word.end ? p2_lower(*word.at) : 0;
+    word = first == 'c' ? respell(word) : word;
+    for (const struct p2_option *option = P2_OPTIONS; option < P2_OPTIONS + P2_OPTION_COUNT;
+         option++)
+        if (option->name[0] == first && (option->keywords & keywords) &&
+            p2_span_is(word, option->name))
+            return (enum p2_option_id)(option - P2_OPTIONS);
+    return P2_OPTION_COUNT;
 }
 
 int p2_find_choice(struct p2_span word, const char *const *choices)

@@ -2,7 +2,7 @@
 
 /* A numbered key is this bit, the stem, then the number. */
 #define NUMBERED 0x80000000U
-enum { NUMBER_BITS = 27, MOST_DIGITS = 8 };
+enum { NUMBER_BITS = 27, MOST_DIGITS = 8, SHORTEST_STEM = 3 };
 
 static const char *stem_name(unsigned stem)
 {
@@ -33,7 +33,8 @@ uint32_t p2_name_key(struct p2_span name)
     for (uint32_t worth = 1; letters.end > name.at && p2_is_digit(letters.end[-1]); worth *= 10)
         number += worth * (uint32_t)(*--letters.end - '0');
 
-    if (letters.end < name.end && name.end - letters.end <= MOST_DIGITS && *letters.end != '0')
+    if (letters.end - name.at >= SHORTEST_STEM && letters.end < name.end &&
+        name.end - letters.end <= MOST_DIGITS && *letters.end != '0')
         for (unsigned stem = 0; stem < P2_STEM_COUNT; stem++)
             if (p2_span_is(letters, stem_name(stem)))
                 return numbered_key(stem, number);

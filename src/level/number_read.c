@@ -23,7 +23,7 @@ struct decimal {
 };
 
 /* Skips a sign, and returns -1 or 1. */
-static int take_sign(struct p2_span *word)
+static inline int take_sign(struct p2_span *word)
 {
     if (word->at == word->end || p2_is_digit(*word->at))
         return 1;
@@ -34,26 +34,35 @@ static int take_sign(struct p2_span *word)
     return code == '-' || code == P2_MINUS_SIGN ? -1 : 1;
 }
 
+/* Appends a run of digits to a value, and returns where the run ends. Eight at a time, digits are
+ * joined into twos, fours and an eight by three multiplications. */
+static inline const char *append_digits(const char *at, const char *end, uint64_t *value)
+{
+    for (; end - at >= 8; at += 8) {
+        uint64_t digits = p2_eight_bytes(at) ^ P2_EACH_BYTE('0');
+        if ((digits | (digits + P2_EACH_BYTE(0x80 - 10))) & P2_EACH_BYTE(0x80))
+            break;
+        digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
+        digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffffU;
+        *value = *value * 100000000 + (uint32_t)(digits * 10000 + (digits >> 32));
+    }
+    for (; at < end && p2_is_digit(*at); at++)
+        *value = *value * 10 + (uint64_t)(*at - '0');
+    return at;
+}
+
 static bool take_digits(struct p2_span *word, struct decimal *decimal)
 {
-    const char *at = word->at, *point = NULL;
-    for (; at < word->end && (*at == '0' || (*at == '.' && !point)); at++)
-        point = *at == '.' ? at : point;
-
-    const char *first = at;
     uint64_t value = 0;
-    for (; at < word->end; at++) {
-        if (p2_is_digit(*at))
-            value = 10 * value + (uint64_t)(*at - '0');
-        else if (*at == '.' && !point)
-            point = at;
-        else
-            break;
-    }
-    *decimal = (struct decimal){
-        {first, at}, value, at - first - (point && point >= first), point ? point + 1 - at : 0};
-    bool any = at - word->at > (point ? 1 : 0);
-    word->at = at;
+    const char *first = word->at, *point = append_digits(first, word->end, &value), *end = point;
+    if (point < word->end && *point == '.')
+        end = append_digits(point + 1, word->end, &value);
+    int64_t decimals = end > point ? end - point - 1 : 0, count = point - first + decimals;
+    bool any = count > 0;
+    for (; first < end && (*first == '0' || *first == '.'); first++)
+        count -= *first == '0';
+    *decimal = (struct decimal){{first, end}, value, count, -decimals};
+    word->at = end;
     return any;
 }
 

@@ -122,8 +122,10 @@ static bool parse_value(struct p2_parser *parser, const struct p2_option *option
 {
     if (option->type == P2_FLAG || option->type == P2_ROLE)
         return parse_flag(parser, option, key);
-    bool has_equals = p2_take_equals(&parser->words);
-    if (!has_equals || !p2_more_words(&parser->words) || p2_before_equals(&parser->words))
+    struct p2_words *words = &parser->words;
+    bool has_equals = p2_take_equals(words);
+    if (!has_equals || !p2_more_words(words) ||
+        (!p2_is_digit(*words->word.at) && p2_before_equals(words)))
         return fail_without_value(parser, option, key, has_equals);
 
     void *field = p2_field(&parser->statement->values, option);

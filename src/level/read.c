@@ -126,7 +126,8 @@ static void read_text(struct p2_reader *reader)
         if (reader->survey.lines_for[stage])
             go_through(reader, stage);
     finish(reader);
-    p2_check_crossed_links(reader->level, &reader->report);
+    if (reader->survey.has_links)
+        p2_check_crossed_links(reader->level, &reader->report);
     check_has_world(reader);
 }
 

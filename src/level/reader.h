@@ -25,7 +25,7 @@ struct p2_arrival {
 struct p2_survey {
     size_t lines_for[P2_STAGE_COUNT];
     size_t bodies, points;
-    bool past_limit, opens_a_wall;
+    bool past_limit, has_links, opens_a_wall;
     bool world_is_good;
     struct p2_values world;
     vec map_size; /* m, at the size that a map has with no world */

@@ -57,7 +57,8 @@ static int at_most(int value, int limit)
     return value < limit ? value : limit;
 }
 
-static struct p2_scaled scale_by_limbs(uint64_t factor, int twos, int fives)
+__attribute__((noinline)) static struct p2_scaled scale_by_limbs(uint64_t factor, int twos,
+                                                                 int fives)
 {
     struct big big = {{(uint32_t)factor, (uint32_t)(factor >> 32)}, 2, false};
     for (int left = fives; left > 0; left -= FIVES_IN_A_LIMB)
@@ -76,10 +77,10 @@ struct p2_scaled p2_scale(uint64_t factor, int twos, int tens)
     int shift = -(twos + tens);
 #ifdef __SIZEOF_INT128__
     /* Numbers of everyday size take one multiplication. */
-    if (tens >= 0 && tens <= FIVES_IN_A_WORD && shift >= 0 && shift < 128) {
+    if (tens >= 0 && tens <= FIVES_IN_A_WORD && shift > 0 && shift < 64) {
         __uint128_t product = (__uint128_t)factor * POWER_OF_FIVE[tens];
-        __uint128_t whole = product >> shift;
-        return (struct p2_scaled){(uint64_t)whole, whole << shift == product};
+        uint64_t high = (uint64_t)(product >> 64), low = (uint64_t)product;
+        return (struct p2_scaled){high << (64 - shift) | low >> shift, low << (64 - shift) == 0};
     }
 #endif
     return scale_by_limbs(factor, -shift, tens);

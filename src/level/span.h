@@ -30,6 +30,18 @@ static inline struct p2_span p2_span_before(struct p2_span span, char byte)
     return (struct p2_span){span.at, found ? found : span.end};
 }
 
+/* Eight bytes as one number, the first lowest, and a byte repeated eight times to match. */
+#define P2_EACH_BYTE(byte) (0x0101010101010101U * (byte))
+static inline uint64_t p2_eight_bytes(const char *at)
+{
+    uint64_t bytes = 0;
+    memcpy(&bytes, at, sizeof bytes);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    bytes = __builtin_bswap64(bytes);
+#endif
+    return bytes;
+}
+
 static inline bool p2_is_digit(char byte)
 {
     return byte >= '0' && byte <= '9';
@@ -44,7 +56,7 @@ static inline int p2_lower(char byte)
 static inline bool p2_span_is(struct p2_span span, const char *word)
 {
     for (; span.at < span.end; span.at++, word++)
-        if (p2_lower(*span.at) != *word || !*word)
+        if (!*word || (*span.at != *word && p2_lower(*span.at) != *word))
             return false;
     return !*word;
 }

@@ -28,6 +28,7 @@ static void survey_bodies(struct p2_reader *reader)
     struct p2_survey *survey = &reader->survey;
     struct p2_statement *statement = &reader->statement;
     note_numbered_name(reader);
+    survey->has_links |= p2_is_in(reader->keyword, P2_WOVEN | P2_BIT(P2_LINK));
     if (p2_is_in(reader->keyword, SIMPLE)) {
         statement->keyword = reader->keyword;
         statement->keyword_at = reader->words.word.at;

@@ -20,29 +20,51 @@ static bool is_wide_gap(uint32_t code)
 }
 
 /* Skips the characters of one class, which is PLAIN or GAP. */
-static inline const char *skip(const char *at, const char *end, enum class class)
+__attribute__((noinline)) static const char *skip_any(const char *at, const char *end,
+                                                      enum class class)
 {
-    while (at < end) {
-        unsigned char byte = (unsigned char)*at;
-        if (byte < 0x80) {
-            if (ASCII_CLASS[byte] != class)
-                break;
-            at++;
-            continue;
-        }
-        struct p2_span rest = {at, end};
-        if (is_wide_gap(p2_take_character(&rest)) != (class == GAP))
+    for (struct p2_span rest = {at, end}; at < end; at = rest.at) {
+        uint32_t code = p2_take_character(&rest);
+        if ((code < 0x80 ? ASCII_CLASS[code] : is_wide_gap(code) ? GAP : PLAIN) != class)
             break;
-        at = rest.at;
     }
     return at;
+}
+
+/* The same, and quick while they are ASCII. */
+static inline const char *skip(const char *at, const char *end, enum class class)
+{
+    for (; at < end; at++) {
+        unsigned char byte = (unsigned char)*at;
+        if (byte >= 0x80)
+            return skip_any(at, end, class);
+        if (ASCII_CLASS[byte] != class)
+            break;
+    }
+    return at;
+}
+
+/* Most of a large level is plain, so that is skipped eight bytes at a time. A subtraction borrows,
+ * and so sets a byte's top bit, where the byte is below a hyphen or equals ; or =. */
+static inline const char *end_of_word(const char *at, const char *end)
+{
+    for (; end - at >= 8; at += 8) {
+        uint64_t bytes = p2_eight_bytes(at);
+        uint64_t doubtful = bytes | (bytes - P2_EACH_BYTE('-')) |
+                            ((bytes ^ P2_EACH_BYTE(';')) - P2_EACH_BYTE(1)) |
+                            ((bytes ^ P2_EACH_BYTE('=')) - P2_EACH_BYTE(1));
+        doubtful &= P2_EACH_BYTE(0x80);
+        if (doubtful)
+            return skip(at + __builtin_ctzll(doubtful) / 8, end, PLAIN);
+    }
+    return skip(at, end, PLAIN);
 }
 
 struct p2_span p2_take_word(struct p2_words *words)
 {
     struct p2_span taken = words->word;
     const char *end = words->rest.end, *at = skip(words->rest.at, end, GAP);
-    words->word = (struct p2_span){at, at < end && *at == '=' ? at + 1 : skip(at, end, PLAIN)};
+    words->word = (struct p2_span){at, at < end && *at == '=' ? at + 1 : end_of_word(at, end)};
     words->rest.at = words->word.end;
     return taken;
 }
@@ -76,7 +98,8 @@ bool p2_looks_numeric(struct p2_span word)
     if (p2_is_digit(*word.at) || first == '-' || first == '+' || first == '.')
         return true;
     if (first >= 'a' && first <= 'z')
-        return p2_span_is(word, "nan") || p2_span_is(word, "inf") || p2_span_is(word, "infinity");
+        return first == 'i' ? p2_span_is(word, "inf") || p2_span_is(word, "infinity")
+                            : first == 'n' && p2_span_is(word, "nan");
     uint32_t code = p2_take_character(&word);
     return code == P2_MINUS_SIGN || code == EN_DASH ||
            (code >= WIDE_OFFSET + '+' && code <= WIDE_OFFSET + '9');
