@@ -1,0 +1,178 @@
+/* A bad level is refused by line, column, cause and remedy. */
+#include "helpers.h"
+
+static const char START[] = "world 16 9\n"
+                            "ball 3 7 name=cue\n"
+                            "ball 8 8 name=peg fixed\n"
+                            "segment 5 1 5 4 name=post\n";
+
+struct refusal {
+    const char *statement;
+    int column;
+    const char *words;
+};
+
+static void check_refusals(const struct refusal *refusal)
+{
+    for (; refusal->statement; refusal++) {
+        const char *errors = errors_in(text_in(text_of("%s%s", START, refusal->statement)));
+        const char *place = text_of("5:%d: ", refusal->column);
+        if (strncmp(errors, place, strlen(place)) != 0 || !strstr(errors, refusal->words) ||
+            strchr(errors, '\n')[1] != '\0')
+            FAIL("`%s` should give %s...%s, and gives: %s", refusal->statement, place,
+                 refusal->words, errors);
+    }
+}
+
+#define CHECK_REFUSALS(...) check_refusals((const struct refusal[]){__VA_ARGS__, {NULL, 0, NULL}})
+
+TEST(an_unknown_word_is_met_with_the_nearest_known_one)
+{
+    CHECK_REFUSALS(
+        {"segmnet 1 1 2 2", 1, "\"segmnet\" is not a statement: did you mean \"segment"},
+        {"  circle 1 1", 3, "\"ball\""}, {"ball 1 1 raduis=2", 10, "\"radius\""},
+        {"ball 1 1 max_speed=2", 10, "\"max-speed\""}, {"ball 1 1 restitution=1", 10, "\"bounce\""},
+        {"ball 1 1 color=yelow", 16, "\"yellow\""}, {"ball 1 1 color=purple", 16, "magenta, cyan"},
+        {"at 1 kik cue 1 1", 6, "\"kick\""}, {"select cur", 8, "\"cue\""},
+        {"select nobody", 8, "\"nobody\""}, {"default bal mass=2", 9, "\"ball\""},
+        {"xyzzy", 1, "ball, segment"});
+}
+
+TEST(a_word_in_the_wrong_place_is_told_its_right_one)
+{
+    CHECK_REFUSALS({"gravity 0 -9", 1, "world 16 9 gravity="}, {"kick cue 1 1", 1, "at 0"},
+                   {"ball 1 1 links=3", 10, "rope"}, {"end", 1, "map"},
+                   {"segment 1 1 2 2 fixed", 17, "unless it has a mass"},
+                   {"ball 1 1 ball 2 2", 10, "a line of its own"}, {"// note", 1, "#"},
+                   {"ball 1 1 radius 0.2", 10, "\"radius=0.2\""},
+                   {"ball 1 1 radius= mass=2", 10, "needs a value"},
+                   {"select cue now", 12, "select NAME"}, {"at 1 map", 6, "not an action"},
+                   {"default ball name=x", 14, "name"});
+}
+
+TEST(a_wrong_count_of_numbers_is_refused_and_a_decimal_comma_named)
+{
+    CHECK_REFUSALS({"ball 1", 6, "ball X Y"}, {"ball 1 2 3", 6, "ball X Y"},
+                   {"ball mass=2", 6, "has none"}, {"ball 1,5 2,5", 6, "decimal comma"},
+                   {"ball 1 1 radius=0,3", 17, "decimal comma"},
+                   {"at 0,5 remove cue", 4, "decimal comma"}, {"chain 1 1 2 2 3", 7, "pairs"},
+                   {"polygon 1 1 2 2", 9, "polygon takes 6"},
+                   {"ball 1 1 velocity=3", 19, "velocity=2,0"}, {"link cue", 9, "two balls"});
+}
+
+TEST(a_bad_number_is_quoted_and_its_place_named)
+{
+    CHECK_REFUSALS({"ball 1 nan", 8, "ball's Y must be a number, not \"nan\""},
+                   {"ball 1 1 radius=0.3cm", 17, "no unit"}, {"ball 1 1 mass=1/2", 15, "decimal"},
+                   {"ball 1 1 mass=0", 15, "mass must be above 0"},
+                   {"ball 1 1 bounce=1.5", 17, "bounce must be from 0 to 1"},
+                   {"ball 1 1 friction=-1", 19, "0 or more"},
+                   {"ball 1 1 velocity=0,1e400", 21, "velocity is past its limit"},
+                   {"ball 1 1 radius=1e-9", 17, "at least 0.0001 m"},
+                   {"grid 1 1 2.5 2", 10, "COLUMNS must be a whole number"},
+                   {"at -1 remove cue", 4, "time"});
+}
+
+TEST(options_that_contradict_each_other_are_refused)
+{
+    CHECK_REFUSALS({"ball 1 1 fixed velocity=1,0", 16, "never moves"},
+                   {"ball 1 1 knot spin=1", 15, "cannot spin"},
+                   {"ball 1 1 sink goal", 15, "only one"}, {"ball 1 1 mass=1 MASS=2", 17, "twice"},
+                   {"segment 1 1 2 2 sensor mass=1", 24, "sensor"},
+                   {"segment 1 1 2 2 mass=1 pivot=1,1 velocity=1,0", 34, "spin"},
+                   {"rope 6 5 8 5 radius=0.06", 14, "at most 0.05"});
+}
+
+TEST(names_are_well_spelt_and_used_once)
+{
+    CHECK_REFUSALS({"ball 1 1 name=CUE", 10, "line 2"}, {"ball 1 1 name=top", 10, "wall"},
+                   {"at 9 ball 1 1 name=cue", 15, "line 2"}, {"ball 1 1 name=@SUM", 15, "letter"},
+                   {"ball 1 1 name=a\"b", 16, "letter"}, {"ball 1 1 name=€", 15, "letter"},
+                   {text_of("ball 1 1 name=a%0127d", 0), 15, "limit"}, {"world 5 5", 1, "line 1"});
+}
+
+TEST(an_action_must_suit_its_body)
+{
+    CHECK_REFUSALS({"at 1 push peg 1 1", 11, "fixed ball"}, {"at 1 kick post 1 1", 11, "mass"},
+                   {"at 1 drive post 1 1", 12, "push"}, {"at 1 move left 1 1", 11, "wall"},
+                   {"select peg", 8, "fixed"}, {"link cue post", 10, "solid balls"},
+                   {"link cue cue", 10, "itself"},
+                   {"at 1 kick late 1 1\nat 2 ball 1 1 name=late", 11, "until line 6"},
+                   {"link cue late\nat 0 ball 1 1 name=late", 10, "until line 6"},
+                   {"select r\nrope 6 5 8 5 name=r", 8, "\"r.0\""});
+}
+
+TEST(a_centre_outside_the_walls_is_refused)
+{
+    CHECK_REFUSALS({"ball 99 1", 6, "outside"}, {"at 1 ball 1 -1", 11, "outside"},
+                   {"at 1 move cue 17 1", 15, "outside"}, {"grid 1 1 20 1", 6, "\"grid1.14\""},
+                   {"segment 20 1 22 1 mass=1", 9, "outside"},
+                   {"rope 7 1 9 1 length=9", 6, "outside"}, {"ball 17 1 fixed", 6, "outside"});
+    CHECK_TEXT(errors_in(text_in("world 9 9\nball 0 9 fixed\nball 9.2 -0.2 sink")), "");
+    CHECK_TEXT(errors_in(text_in("world 9 9 walls=off\nball 99 1")), "");
+    CHECK_TEXT(errors_in(text_in("world 9 9\nat 2 ball 1 99\nat 1 remove top")), "");
+}
+
+TEST(links_laid_crossing_are_refused_even_exactly_at_a_knot)
+{
+    CHECK_REFUSALS({"rope 4 2 6.1 2", 1, "crossing \"post\""}, {"rope 4 2 6 2", 1, "crossing"});
+    CHECK_CONTAINS(errors_in(text_in("world 9 9\nrope 1 1 5 5\nrope 1 5 5.1 1")), "3:1: the link");
+    CHECK_CONTAINS(errors_in(text_in("world 9 9\nrope 1 1 5 5\nrope 1 5 5 1")), "3:1: the link");
+}
+
+TEST(links_may_touch_and_ghosts_may_cross)
+{
+    CHECK_TEXT(errors_in(text_in("world 9 9\nrope 4 8 1 5\nrope 4 8 7 5\nsegment 0 7.99 9 7.99")),
+               "");
+    CHECK_TEXT(errors_in(text_in("world 9 9\nrope 1 5 5 5\nrope 3 5 3 1 pin=none")), "");
+    CHECK_TEXT(errors_in(text_in("world 9 9\nrope 1 5 5 5\nsegment 3 0 3 5")), "");
+    CHECK_TEXT(errors_in(text_in("world 9 9\ngrid 1 1 2 2 name=g\nlink g.0 g.3\n"
+                                 "link g.1 g.2 ghost")),
+               "");
+}
+
+TEST(what_is_past_a_limit_is_refused_before_it_is_built)
+{
+    CHECK_REFUSALS({"grid 1 1 2000000 2000000", 1, "limit"}, {"ball 1e9 1", 6, "limit"},
+                   {"cloth 1 1 5 5 columns=99999 rows=99999", 1, "limit"},
+                   {"rope 1 1 2 2 links=1000000", 1, "limit"},
+                   {"rope 1 1 1.001 1 links=100", 6, "limit"},
+                   {text_of("title %04001d", 0), 7, "limit"},
+                   {text_of("map\n%01000001d\nend", 0), 1, "limit"});
+    CHECK_CONTAINS(
+        errors_in(text_in("world 9 9\ngrid 1 1 1000 1000\ngrid 1 1 1000 1000\nball 1 1")),
+        "4:1: this ball brings the level to 2000001 bodies");
+}
+
+TEST(a_level_needs_a_world_or_a_map)
+{
+    CHECK_CONTAINS(errors_in(text_in("")), "1:1: this level is empty");
+    CHECK_CONTAINS(errors_in(text_in("\n# nothing\n")), "empty");
+    CHECK_CONTAINS(errors_in(text_in("ball 1 1")), "no world");
+    CHECK_TEXT(errors_in(text_in("world 1 1")), "");
+}
+
+TEST(one_mistake_gives_one_error)
+{
+    CHECK_TEXT(errors_in(text_in("wrold 9 9\nball 5 5\nat 1 remove left")),
+               "1:1: \"wrold\" is not a statement: did you mean \"world\"?\n");
+    CHECK_TEXT(errors_in(text_in("world 9 9\nrope 1 1 2 2 mass=-1 name=r\nselect r.3")),
+               "2:19: mass must be above 0, not \"-1\"\n");
+}
+
+TEST(the_first_twenty_errors_come_in_order_of_line)
+{
+    const char *text = "world 9 9\n";
+    for (int i = 0; i < 15; i++)
+        text = text_of("%sselect x y\nball 1\nbal 1 1\n", text);
+    const char *errors = errors_in(text_in(text));
+    for (int line = 2; line < 22; line++, errors = strchr(errors, '\n') + 1)
+        CHECK_TEXT(text_of("%.*s", (int)strcspn(errors, ":"), errors), text_of("%d", line));
+    CHECK_TEXT(errors, "");
+}
+
+TEST(columns_count_characters_and_messages_hold_no_controls)
+{
+    CHECK_REFUSALS({"ball 1 1 name=小球 mas=2", 18, "\"mass\""}, {"\033[2J 1 1", 1, "\"?[2J\""},
+                   {text_of("x%0999d", 0), 1, "...\""});
+}
