@@ -57,7 +57,7 @@ PHYS2D_API phys2d_world *phys2d_level_world(const phys2d_level *level);
 PHYS2D_API const char *phys2d_level_title(const phys2d_level *level);
 PHYS2D_API const char *phys2d_level_about(const phys2d_level *level);
 
-/* The ball that a player steers, or the zero id if no ball can move. */
+/* The ball or free outline that a player steers, or the zero id if there is neither. */
 PHYS2D_API phys2d_id phys2d_level_selected(const phys2d_level *level);
 
 /* How many actions are still to come or in progress. At 0, only the world's own motion is left. */

@@ -166,7 +166,7 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
     if (takers_of(word))
         return p2_fail(report, word.at, "%s is not an option of %s: drop it, or give it to %s",
                        quoted.text, name, keywords_among(word, takers_of(word)).list);
-    if (candidates.slips > 0 && p2_is_in(p2_find_keyword(word), P2_STATEMENTS))
+    if (!candidates.nearest && p2_is_in(p2_find_keyword(word), P2_STATEMENTS))
         return p2_fail(report, word.at, "%s is a statement: give it a line of its own",
                        quoted.text);
     return fail_unknown(report, &candidates, "an option of ", name);

@@ -122,12 +122,13 @@ static void write_world(struct writer *writer)
     p2_put(&writer->text, "\n");
 }
 
-static void write_bodies(struct writer *writer)
+/* Links come last, where the reader puts them, so that saving a saved level changes nothing. */
+static void write_bodies(struct writer *writer, bool links)
 {
     for (phys2d_id id = {0}; (id = phys2d_body_next(writer->world, id)).bits;) {
         phys2d_body body = PHYS2D_INIT(phys2d_body);
         (void)phys2d_body_get(writer->world, id, &body);
-        if (body.flags & PHYS2D_WALL)
+        if ((body.flags & PHYS2D_WALL) || (body.kind == PHYS2D_LINK) != links)
             continue;
         write_body(writer, &body);
         p2_put(&writer->text, "\n");
@@ -223,7 +224,8 @@ phys2d_status phys2d_level_write(const phys2d_level *level, phys2d_text *text,
     write_text(&writer, "title ", phys2d_level_title(level));
     write_text(&writer, "about ", phys2d_level_about(level));
     write_world(&writer);
-    write_bodies(&writer);
+    write_bodies(&writer, false);
+    write_bodies(&writer, true);
     char selected[P2_NAME_SIZE];
     if (copy_name(level->world, phys2d_level_selected(level), selected))
         write_text(&writer, "select ", selected);

@@ -92,9 +92,9 @@ TEST(bytes_that_are_not_utf8_show_as_latin1)
 
 TEST(titles_keep_their_hash_and_lose_their_controls)
 {
-    phys2d_level *level = scene("world 9 9\ntitle No. #1 \033[2J\xc2\x9b\xe2\x80\xae!\n"
+    phys2d_level *level = scene("world 9 9\ntitle No. #1 \033[2J\xc2\x9b\xe2\x80\xae.\n"
                                 "about One.\nabout\tTwo. ");
-    CHECK_TEXT(phys2d_level_title(level), "No. #1 ?[2J??!");
+    CHECK_TEXT(phys2d_level_title(level), "No. #1 ?[2J??.");
     CHECK_TEXT(phys2d_level_about(level), "One. Two.");
 }
 

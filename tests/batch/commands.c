@@ -1,0 +1,93 @@
+/* What each command prints. */
+#include "support/check.h"
+#include "support/shell.h"
+
+/* At 4 ticks a second, every number here is exact. The balls meet at 1 s and trade speeds. */
+static const char PAIR[] = "world 20 8 rate=4\ndefault ball bounce=1 friction=0\n"
+                           "ball 2 4 velocity=2,0 name=a\nball 5 4 name=b\nball 18 1 fixed\n";
+
+static const char *run(const char *level, const char *words)
+{
+    return shell_ok("\"$PHYS2D\" %s - < '%s'", words, write_file("level.txt", level));
+}
+
+TEST(trace_prints_what_can_move_at_the_start_each_interval_and_the_end)
+{
+    CHECK_TEXT(run(PAIR, "trace --time 0.75 --every 0.5"),
+               "time,name,x,y,vx,vy,angle,spin\n0,a,2,4,2,0,0,0\n0,b,5,4,0,0,0,0\n"
+               "0.5,a,3,4,2,0,0,0\n0.5,b,5,4,0,0,0,0\n0.75,a,3.5,4,2,0,0,0\n0.75,b,5,4,0,0,0,0\n");
+}
+
+TEST(times_round_to_whole_ticks_and_default_to_every_tick_for_ten_seconds)
+{
+    CHECK_TEXT(run(PAIR, "stats --time=0.6 --every 0.001 -- > \"$HERE/out\""), "");
+    CHECK_TEXT(shell_ok("cut -d, -f1 \"$HERE/out\""), "time\n0\n0.25\n0.5\n");
+    CHECK_TEXT(shell_ok("\"$PHYS2D\" stats \"$HERE/level.txt\" | sed -n '42,$s/,.*//p'"), "10\n");
+}
+
+TEST(stats_prints_the_sums_of_mechanics)
+{
+    CHECK_TEXT(
+        run("world 9 9 gravity=0,-10\nball 5 4 mass=2 velocity=3,0 spin=4", "stats --time 0"),
+        "time,energy,kinetic,px,py,overlap,crossings,awake\n0,91,11,6,0,0,0,1\n");
+}
+
+TEST(events_prints_each_impact_at_its_moment)
+{
+    CHECK_TEXT(
+        run("world 20 8 rate=4\nball 1.75 4 velocity=-2,0 bounce=1 name=a", "events --time 2"),
+        "time,kind,a,b,x,y,impulse\n0.625,impact,a,left,0,4,4\n");
+}
+
+TEST(crossings_prints_how_and_where_segments_meet)
+{
+    const char *level = "world 9 9\nsegment 3 0 3 8 name=a\nsegment 1 1 7 4 name=b\n"
+                        "segment 3 6 3 9 name=c\nsegment 7 4 8 8 name=d";
+    CHECK_TEXT(run(level, "crossings"),
+               "a,b,kind,x,y\na,b,cross,3,2\na,c,overlap,3,7\nb,d,touch,7,4\n");
+    CHECK_TEXT(run(level, "crossings --only D"), "a,b,kind,x,y\nb,d,touch,7,4\n");
+}
+
+TEST(only_keeps_bodies_by_name_and_by_group)
+{
+    const char *level = "world 9 9\nball 1 1 name=g2\nball 1 3 name=b\ngrid 5 5 2 1 name=g\n"
+                        "at 0 ball 7 1 name=late";
+    run(level, "trace --time 1 --every 1 --only G --only late > \"$HERE/out\"");
+    CHECK_TEXT(shell_ok("cut -d, -f2 \"$HERE/out\""), "name\ng.0\ng.1\ng.0\ng.1\nlate\n");
+}
+
+TEST(draw_prints_as_many_rows_as_asked)
+{
+    run(PAIR, "draw --size 40x8 --glyphs ascii > \"$HERE/out\"");
+    CHECK_TEXT(shell_ok("awk 'length > 40 || /[^ -~]/ { print } END { print NR }' \"$HERE/out\""),
+               "8\n");
+    CHECK_CONTAINS(shell_ok("cat \"$HERE/out\""), "@");
+}
+
+TEST(save_prints_a_level_that_starts_at_the_time_asked)
+{
+    CHECK_CONTAINS(run(PAIR, "save --time 2"),
+                   "\nball 7 4 name=b velocity=2,0 bounce=1 friction=0\n");
+}
+
+TEST(check_is_silent_on_good_levels_and_reports_every_bad_one)
+{
+    write_file("good", PAIR);
+    write_file("bad", "world 9 9\nbal 1 1\n");
+    CHECK_TEXT(shell_ok("\"$PHYS2D\" check \"$HERE/good\" levels/*.txt 2>&1"), "");
+    struct outcome outcome = shell("cd \"$HERE\" && \"$PHYS2D\" check bad none . good");
+    CHECK_EQUAL(outcome.status, 1);
+    CHECK_TEXT(outcome.out, "");
+    CHECK_TEXT(outcome.err, "bad:2:1: \"bal\" is not a statement: did you mean \"ball\"?\n"
+                            "none: no such file, nor a shipped level of that name\n"
+                            ".: this is a folder: name a level file in it\n");
+}
+
+TEST(a_shipped_level_is_found_by_name_from_any_folder_unless_a_file_has_it)
+{
+    const char *maze = shell_ok("\"$PHYS2D\" save levels/maze.txt");
+    CHECK_TEXT(shell_ok("cd \"$HERE\" && \"$PHYS2D\" save maze"), maze);
+    CHECK_TEXT(shell_ok("cd \"$HERE\" && \"$PHYS2D\" save levels/maze.txt"), maze);
+    write_file("maze", "world 1 2");
+    CHECK_TEXT(shell_ok("cd \"$HERE\" && \"$PHYS2D\" save maze"), "world 1 2\n");
+}

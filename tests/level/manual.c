@@ -1,0 +1,83 @@
+/* The manual, the fuzzer's dictionary and the shipped levels keep up with the format's tables. */
+#include "helpers.h"
+#include "level/grammar.h"
+
+#include <glob.h>
+
+static const char MANUAL[] = "man/phys2d-level.5";
+
+static void check_has(const char *path, const char *text, const char *words, const char *endings)
+{
+    for (const char *at = text; (at = strstr(at, words)); at++)
+        if (strchr(endings, at[strlen(words)]))
+            return;
+    FAIL("%s lacks \"%s\"", path, words);
+}
+
+TEST(the_manual_describes_every_statement_with_its_operands)
+{
+    const char *manual = read_file(MANUAL);
+    for (size_t i = 0; i < P2_KEYWORD_COUNT; i++) {
+        const struct p2_keyword *keyword = &P2_KEYWORDS[i];
+        check_has(MANUAL, manual,
+                  text_of(".It Ic %s%s%s", keyword->name, *keyword->operands ? " Ar " : "",
+                          keyword->operands),
+                  " \n");
+    }
+}
+
+/* How an option begins its entry, with the default if the manual shows that as a number. */
+static const char *entry_of(const struct p2_option *option, enum p2_keyword_id keyword)
+{
+    struct p2_values standard = p2_standard_values(keyword);
+    double value = option->type == P2_NUMBER ? *(double *)p2_field(&standard, option) : 0;
+    return value == 0 ? text_of("Cm %s", option->name)
+                      : text_of("Cm %s Ns =%g", option->name, value);
+}
+
+TEST(the_manual_describes_every_option_with_its_default_and_choices)
+{
+    const char *manual = read_file(MANUAL);
+    for (size_t i = 0; i < P2_OPTION_COUNT; i++) {
+        const struct p2_option *option = &P2_OPTIONS[i];
+        for (enum p2_keyword_id keyword = 0; keyword < P2_KEYWORD_COUNT; keyword++)
+            if (p2_is_in(keyword, option->keywords))
+                check_has(MANUAL, manual, entry_of(option, keyword), " \n");
+        for (const char *const *choice = option->choices; choice && *choice; choice++)
+            check_has(MANUAL, manual, *choice, " ,.\n");
+    }
+}
+
+TEST(the_fuzzer_knows_every_statement_and_option)
+{
+    const char *path = "tests/fuzz/level.dict", *dictionary = read_file(path);
+    for (size_t i = 0; i < P2_KEYWORD_COUNT; i++)
+        check_has(path, dictionary, text_of("\"%s", P2_KEYWORDS[i].name), " ");
+    for (size_t i = 0; i < P2_OPTION_COUNT; i++)
+        check_has(path, dictionary, text_of("\" %s", P2_OPTIONS[i].name), "=\"");
+}
+
+TEST(the_levels_in_the_manual_are_good_and_run)
+{
+    shell_ok(
+        "sed 's/\\\\e/\\\\/g' %s | awk -v here=\"$HERE\" '/^.Ed/ { on = 0 } on { print > (here "
+        "\"/\" n) } /^.Bd -literal/ { on = 1; n++ }'",
+        MANUAL);
+    for (int example = 1; example <= 4; example++) {
+        phys2d_level *level = scene("%s", read_file(text_of("%s/%d", test_folder(), example)));
+        scene_run(level, 0.5);
+        CHECK(scene_stats(level).kinetic > 0);
+    }
+}
+
+TEST(every_shipped_level_has_a_title_and_an_about_and_can_be_saved)
+{
+    glob_t paths;
+    CHECK_OK(glob("levels/*.txt", 0, NULL, &paths));
+    for (size_t i = 0; i < paths.gl_pathc; i++) {
+        phys2d_level *level = scene("%s", read_file(paths.gl_pathv[i]));
+        CHECK(*phys2d_level_title(level) && *phys2d_level_about(level));
+        CHECK_CONTAINS(saved(level), "\nworld ");
+    }
+    globfree(&paths);
+}
