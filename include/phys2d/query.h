@@ -27,7 +27,7 @@ typedef struct phys2d_meeting {
 } phys2d_meeting;
 
 /* Returns true to go on. It must not change the world. */
-typedef bool phys2d_meeting_visitor(const phys2d_meeting *meeting, void *context);
+typedef bool phys2d_meeting_visitor(void *context, const phys2d_meeting *meeting);
 
 /* Bits that say which bodies phys2d_body_nearest may find. */
 enum {

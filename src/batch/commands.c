@@ -72,7 +72,7 @@ static phys2d_status print_events(struct run *run)
     return PHYS2D_OK;
 }
 
-static bool print_meeting(const phys2d_meeting *meeting, void *run)
+static bool print_meeting(void *run, const phys2d_meeting *meeting)
 {
     static const char *const kinds[] = {"apart", "cross", "touch", "overlap"};
     if (!shows_either(run, meeting->a_name, meeting->b_name))

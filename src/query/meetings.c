@@ -139,7 +139,7 @@ static bool visit_meetings_of(struct search *search, const struct p2_entry *entr
                                   .a_edge = s->edge,
                                   .b_edge = t->edge,
                                   .point = point};
-        if (!visit(&meeting, context))
+        if (!visit(context, &meeting))
             return false;
     }
     return true;

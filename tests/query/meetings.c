@@ -4,7 +4,7 @@
 #include "support/scene.h"
 #include "support/shell.h"
 
-static bool list_meeting(const phys2d_meeting *meeting, void *context)
+static bool list_meeting(void *context, const phys2d_meeting *meeting)
 {
     static const char *const kinds[] = {"apart", "cross", "touch", "overlap"};
     const char **list = context;
@@ -44,7 +44,7 @@ TEST(links_meet_other_edges_but_not_links_that_share_a_ball)
     CHECK_TEXT(meetings_of(level), "bar/0 bc/0 cross 6,4\n");
 }
 
-static bool stop_at_once(const phys2d_meeting *meeting, void *visits)
+static bool stop_at_once(void *visits, const phys2d_meeting *meeting)
 {
     (void)meeting;
     ++*(int *)visits;
@@ -61,7 +61,7 @@ TEST(a_visitor_can_stop_the_meetings)
 
 enum { SEGMENTS = 400 };
 
-static bool count_meeting(const phys2d_meeting *meeting, void *counts)
+static bool count_meeting(void *counts, const phys2d_meeting *meeting)
 {
     ((size_t *)counts)[meeting->kind]++;
     return true;

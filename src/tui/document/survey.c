@@ -99,7 +99,7 @@ static int compare_handles(const void *first, const void *second)
     return order(a->point, b->point);
 }
 
-static bool note_meeting(const phys2d_meeting *meeting, void *context)
+static bool note_meeting(void *context, const phys2d_meeting *meeting)
 {
     struct survey *survey = context;
     survey->crossings += meeting->kind == PHYS2D_CROSS;
