@@ -197,6 +197,7 @@ static const struct p2_ball *tie(phys2d_world *world, uint32_t slot)
     struct p2_ball *ball = p2_ball_in(world, slot);
     world->bodies.at[slot].link_count++;
     ball->flags |= P2_LINKED;
+    ball->load_count = 0;
     ball->rest = (struct p2_rest){0};
     return ball;
 }
@@ -224,7 +225,7 @@ static void add_link(phys2d_world *world, uint32_t slot, const phys2d_body *give
 phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body, phys2d_id *id)
 {
     phys2d_body given = defaults_of(PHYS2D_BALL);
-    if (p2_record_copy(&given, body) != PHYS2D_OK || !p2_body_in_range(&given))
+    if (!world || p2_record_copy(&given, body) != PHYS2D_OK || !p2_body_in_range(&given))
         return PHYS2D_ERR_RANGE;
     struct p2_name name;
     phys2d_status status = given.kind == PHYS2D_LINK ? check_ends(world, &given) : PHYS2D_OK;

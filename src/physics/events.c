@@ -42,7 +42,7 @@ size_t phys2d_event_count(const phys2d_world *world)
 
 phys2d_status phys2d_event_get(const phys2d_world *world, size_t index, phys2d_event *event)
 {
-    if (index >= world->events.count)
+    if (!world || index >= world->events.count)
         return PHYS2D_ERR_RANGE;
     const struct p2_event *held = &world->events.at[index];
     phys2d_event out = {.struct_size = sizeof out,

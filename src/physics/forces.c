@@ -53,9 +53,14 @@ double p2_ball_braking(const phys2d_world *world, const struct p2_ball *ball)
 }
 
 /* Friction spread over a disc's face has an arm of 2r/3, so it brakes the spin by 4 μ g / 3r. */
+double p2_floor_spin_braking(const phys2d_world *world, const struct p2_ball *ball)
+{
+    return 4 * floor_grip(world, ball) / (3 * ball->radius);
+}
+
 double p2_ball_braked_spin(const phys2d_world *world, const struct p2_ball *ball, double span)
 {
-    double loss = 4 * floor_grip(world, ball) * span / (3 * ball->radius);
+    double loss = p2_floor_spin_braking(world, ball) * span;
     return ball->spin - p2_clamp(ball->spin, -loss, loss);
 }
 

@@ -15,6 +15,9 @@ vec p2_ball_acceleration(const phys2d_world *world, const struct p2_ball *ball, 
 /* How fast the floor slows a ball, m/s²; 0 while it drives itself. */
 double p2_ball_braking(const phys2d_world *world, const struct p2_ball *ball);
 
+/* How fast the floor slows a ball's spin, rad/s². */
+double p2_floor_spin_braking(const phys2d_world *world, const struct p2_ball *ball);
+
 /* A ball's spin after the floor has braked it for `span` seconds. */
 double p2_ball_braked_spin(const phys2d_world *world, const struct p2_ball *ball, double span);
 

@@ -113,8 +113,8 @@ static struct p2_visit visit_before(const phys2d_world *world, struct p2_insider
 static bool sleeps(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
-    return body->kind == PHYS2D_BALL ? world->balls.at[body->index].rest.island
-                                     : world->outlines.at[body->index].rest.island;
+    return body->kind == PHYS2D_BALL ? world->balls.at[body->index].rest.asleep
+                                     : world->outlines.at[body->index].rest.asleep;
 }
 
 /* Joins the visits that follow the one at *next without a break, and moves *next past them. */

@@ -77,7 +77,7 @@ static bool duplicate(void *items, size_t bytes)
 
 phys2d_status phys2d_world_copy(const phys2d_world *world, phys2d_world **copy)
 {
-    if (!copy)
+    if (!world || !copy)
         return PHYS2D_ERR_RANGE;
     phys2d_world *made = malloc(sizeof *made);
     if (!made)
@@ -126,12 +126,12 @@ void p2_world_free(phys2d_world *world)
 
 phys2d_status phys2d_world_settings(const phys2d_world *world, phys2d_settings *settings)
 {
-    return p2_record_copy(settings, &world->settings);
+    return world ? p2_record_copy(settings, &world->settings) : PHYS2D_ERR_RANGE;
 }
 
 phys2d_status phys2d_world_set_threads(phys2d_world *world, int threads)
 {
-    if (threads < 0 || threads > PHYS2D_MAX_THREADS)
+    if (!world || threads < 0 || threads > PHYS2D_MAX_THREADS)
         return PHYS2D_ERR_RANGE;
     world->threads = threads;
     return PHYS2D_OK;
@@ -149,13 +149,13 @@ double phys2d_world_time(const phys2d_world *world)
 
 bool p2_ball_is_awake(const phys2d_world *world, const struct p2_ball *ball)
 {
-    return !(ball->flags & P2_FIXED) && (ball->rest.island == 0 || world->wake_all);
+    return !(ball->flags & P2_FIXED) && (!ball->rest.asleep || world->wake_all);
 }
 
 bool p2_outline_is_awake(const phys2d_world *world, const struct p2_outline *outline)
 {
     if (p2_outline_is_free(outline))
-        return outline->rest.island == 0 || world->wake_all;
+        return !outline->rest.asleep || world->wake_all;
     return !vec_is_zero(outline->velocity) || outline->spin != 0;
 }
 

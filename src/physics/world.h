@@ -15,6 +15,7 @@
 
 /* m/s along each axis. No force or kick takes a body past it, which keeps every number finite. */
 #define P2_TOP_SPEED 1e8
+#define P2_TOP_SPIN 1e12 /* rad/s, likewise */
 
 /* A slot: a body's identity, and what a tick seldom needs. */
 struct p2_body {
@@ -38,7 +39,6 @@ enum {
     P2_SPECIAL = 1 << 4,    /* a ball whose slot holds a force, a drive, rolling or a speed cap */
     P2_SUPPORTED = 1 << 5,  /* a contact or link acted on it in the last slice */
     P2_CROWDED = 1 << 6,    /* another ball pressed on it in the last slice */
-    P2_HEMMED = 1 << 7,     /* supported, with another ball all but touching */
     P2_RIGGED = 1 << 8,     /* the rig moves it in this slice */
     P2_OVERLAPPED = 1 << 9, /* it may lie in another body, and need easing out */
     P2_CLOSED = 1 << 10,    /* an outline whose last point joins its first */
@@ -46,8 +46,8 @@ enum {
 };
 
 struct p2_rest {
-    uint32_t island; /* 0 while awake */
-    float still;     /* s for which it has barely moved */
+    float still; /* s for which it has barely moved */
+    bool asleep;
 };
 
 struct p2_ball {
@@ -166,9 +166,9 @@ struct phys2d_world {
     P2_ARRAY(struct p2_grip) grips;
     P2_ARRAY(struct p2_insider) insiders;
     P2_ARRAY(struct p2_event) events;
-    uint32_t slices; /* in a tick */
-    float substeps;  /* in a slice, as the ball solver last took */
-    float rig_rate;  /* substeps a second that the rig last called for */
+    uint32_t slices;   /* in a tick */
+    uint32_t substeps; /* in a slice, as the ball solver last took */
+    float rig_rate;    /* substeps a second that the rig last called for */
 
     /* Changes since the last tick. */
     p2_indices pushed;    /* slots that hold a force or a drive */
@@ -210,7 +210,7 @@ static inline phys2d_id p2_id_of(const phys2d_world *world, uint32_t slot)
 static inline uint32_t p2_slot_of(const phys2d_world *world, phys2d_id id)
 {
     uint32_t slot = (uint32_t)id.bits, generation = (uint32_t)(id.bits >> 32);
-    bool live = slot < world->bodies.count && generation % 2 == 1 &&
+    bool live = world && slot < world->bodies.count && generation % 2 == 1 &&
                 world->bodies.at[slot].generation == generation;
     return live ? slot : P2_NONE;
 }

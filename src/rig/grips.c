@@ -63,8 +63,8 @@ static bool sleeps(const phys2d_world *world, uint32_t slot)
     const struct p2_body *body = &world->bodies.at[slot];
     if (body->generation % 2 == 0 || body->kind == PHYS2D_LINK)
         return false;
-    return body->kind == PHYS2D_BALL ? world->balls.at[body->index].rest.island != 0
-                                     : world->outlines.at[body->index].rest.island != 0;
+    return body->kind == PHYS2D_BALL ? world->balls.at[body->index].rest.asleep
+                                     : world->outlines.at[body->index].rest.asleep;
 }
 
 void p2_rig_store_grips(struct p2_rig *rig)

@@ -1,13 +1,93 @@
-#include "physics/world.h"
+/* A tick, as a table of contents. */
+#include "physics/order.h"
+#include "physics/remove.h"
+#include "step/scratch.h"
+#include "step/sleep.h"
+#include "step/slice.h"
+
+/* Of a typical radius: how far g t² may be in a slice, so that small balls get the same physics. */
+#define MOST_FALL 0.03
+
+enum { MOST_SLICES = 16, TICKS_BETWEEN_REORDERS = 16 };
+
+static uint32_t slices_for(const phys2d_world *world)
+{
+    double curvature = 0, loose = 0, tick = 1 / world->settings.rate;
+    for (size_t i = world->fixed_balls; i < world->balls.count; i++) {
+        if (!(world->balls.at[i].flags & P2_LINKED)) {
+            curvature += 1 / world->balls.at[i].radius;
+            loose++;
+        }
+    }
+    double fall = vec_length(world->settings.gravity) * tick * tick * curvature / p2_max(loose, 1);
+    return (uint32_t)p2_clamp(ceil(sqrt(fall / MOST_FALL)), 1, MOST_SLICES);
+}
+
+static void take_in_changes(phys2d_world *world)
+{
+    p2_compact_pools(world);
+    if (world->unsorted) {
+        p2_sort_bodies(world);
+        world->slices = slices_for(world);
+    }
+    if (world->wake_all)
+        p2_wake_all(world);
+}
+
+static bool advance_slices(phys2d_world *world)
+{
+    struct p2_checkpoint *start = &world->scratch->tick_start;
+    bool may_need_undoing = world->slices > 1 || p2_has_rig(world);
+    if (may_need_undoing && !p2_checkpoint_save(start, world))
+        return false;
+    double span = 1 / world->settings.rate / world->slices, time = phys2d_world_time(world);
+    for (uint32_t i = 0; i < world->slices; i++) {
+        if (p2_advance_slice(world, (struct p2_slice){time + i * span, span}))
+            continue;
+        if (may_need_undoing)
+            p2_checkpoint_restore(start, world);
+        world->events.count = 0;
+        return false;
+    }
+    return true;
+}
+
+static void clear_forces(phys2d_world *world)
+{
+    for (size_t i = 0; i < world->pushed.count; i++) {
+        struct p2_body *body = &world->bodies.at[world->pushed.at[i]];
+        body->force = body->drive = (vec){0, 0};
+        bool is_ball = body->generation % 2 == 1 && body->kind == PHYS2D_BALL;
+        if (is_ball && body->rolling == 0 && body->max_speed == 0)
+            world->balls.at[body->index].flags &= ~(uint32_t)P2_SPECIAL;
+    }
+    world->pushed.count = 0;
+}
+
+static void tidy_up(phys2d_world *world)
+{
+    if (world->ticks % TICKS_BETWEEN_REORDERS == 0)
+        p2_flock_reorder(&world->scratch->flock);
+    world->disturbed = false;
+    if (world->sensor_tree.nodes.count > 0 || world->links.count > 0)
+        p2_remove_gone(world);
+    clear_forces(world);
+    p2_sort_events(world);
+    world->awake = p2_count_awake(world);
+}
 
 phys2d_status phys2d_world_step(phys2d_world *world)
 {
+    if (!world)
+        return PHYS2D_ERR_RANGE;
+    world->events.count = 0;
+    if (world->awake > 0 || world->disturbed) {
+        take_in_changes(world);
+        if (!p2_scratch_prepare(world) || !advance_slices(world))
+            return PHYS2D_ERR_MEMORY;
+        p2_rest_still_islands(world);
+        tidy_up(world);
+    }
     world->ticks++;
     return PHYS2D_OK;
-}
-
-void phys2d_world_destroy(phys2d_world *world)
-{
-    if (world)
-        p2_world_free(world);
 }

@@ -1,0 +1,135 @@
+/* The flock: every ball that can move, through one slice.
+ *
+ * Lasting contacts are solved first, in substeps. Then a sweep moves the balls from impact to
+ * impact, in order of time, and is also the guard that lets nothing through. */
+#ifndef P2_FLOCK_H
+#define P2_FLOCK_H
+
+#include "balls/kernels.h"
+#include "balls/loft.h"
+#include "balls/solver.h"
+#include "balls/sweep.h"
+#include "base/crew.h"
+#include "geometry/zones.h"
+
+typedef P2_ARRAY(struct p2_pair) p2_pairs;
+
+/* Who deals with a pair of balls, or with a ball and an obstacle. */
+enum p2_verdict {
+    P2_SWEPT,     /* the sweep */
+    P2_SOLVED,    /* the solver */
+    P2_FACE_ONLY, /* the solver, for which this edge has no ends */
+    P2_IGNORED,
+    P2_IF_CHOSEN, /* the solver, if it has both balls anyway */
+    P2_CATCHING,  /* the solver, if it has either ball */
+    P2_PRESSED    /* the solver, which takes both balls for it */
+};
+
+/* A run of tracks, and so a band of the world. How a flock is parted depends on its size alone, and
+ * a job writes only to its own part, so the number of threads changes no result. */
+struct p2_part {
+    uint32_t first, end;
+    bool failed;       /* out of memory */
+    uint32_t flags;    /* of all its balls together */
+    bool hops;         /* some envelope ends within the slice */
+    size_t kept_loads; /* of its sleepers */
+
+    p2_pairs pairs, edges; /* in order of a; an edge's b is an obstacle */
+    P2_ARRAY(uint8_t) pair_verdicts, edge_verdicts;
+    p2_indices doubts;   /* pairs whose verdict waits for the flood */
+    p2_pairs overlaps;   /* to ease apart; b may be P2_OBSTACLE_KEY plus an obstacle */
+    p2_indices restless; /* tracks that have to find their events for themselves */
+    p2_forecasts forecasts;
+    struct p2_solver_part solver;
+};
+
+struct p2_placement {
+    struct p2_spot spot;
+    uint32_t key;
+    float share; /* of the slice that the envelope covers */
+};
+
+struct p2_nudge {
+    vec sum;
+    double largest;
+};
+
+struct p2_flock {
+    /* Set before gathering. */
+    phys2d_world *world;
+    struct p2_slice slice;
+    struct p2_crew *crew;
+    struct p2_kernels kernels;
+    const struct p2_zones *zones; /* where the rig moves, or NULL if there is none */
+
+    vec drift; /* envelopes are drawn in a frame that moves at this velocity */
+    P2_ARRAY(struct p2_track) tracks;
+    P2_ARRAY(struct p2_placement) placements;
+    p2_indices order, sets, found;
+    P2_ARRAY(uint8_t) chosen; /* by track: the solver has it */
+    P2_ARRAY(struct p2_nudge) nudges;
+    struct p2_grid grid;
+    struct p2_loft loft;
+    size_t part_count; /* the last part is the loft's, and may be empty */
+    struct p2_part parts[P2_MOST_PARTS];
+
+    struct p2_solver solver;
+    struct p2_sweep sweep;
+    p2_indices trespassers; /* balls that came near a zone, by index in the world */
+};
+
+/* How many threads that many balls can keep busy. */
+size_t p2_flock_parts(size_t balls);
+
+/* Runs a job on every part. False if one of them ran out of memory, as everywhere below. */
+bool p2_flock_run(struct p2_flock *flock, p2_job *job);
+
+/* Copies the balls into tracks, and sorts their envelopes into the grid. */
+bool p2_flock_gather(struct p2_flock *flock);
+
+/* Leaves the flock with no balls. */
+void p2_flock_dismiss(struct p2_flock *flock);
+
+/* Stores in flock->found the tracks whose envelopes meet a circle. */
+bool p2_flock_search(struct p2_flock *flock, struct p2_circle circle);
+
+/* Moves the tracks that are not absent through the slice, and notes their events. */
+bool p2_flock_advance(struct p2_flock *flock);
+
+/* Copies the tracks back. It cannot fail. */
+void p2_flock_commit(struct p2_flock *flock);
+
+/* Puts the world's balls in the tracks' order, which keeps neighbours together in memory. */
+void p2_flock_reorder(struct p2_flock *flock);
+
+void p2_flock_free(struct p2_flock *flock);
+
+/* The phases of p2_flock_advance, in order. */
+bool p2_find_pairs(struct p2_flock *flock);
+bool p2_wake_touched(struct p2_flock *flock);
+bool p2_find_edges(struct p2_flock *flock);
+bool p2_share_out(struct p2_flock *flock);
+bool p2_solve_contacts(struct p2_flock *flock);
+bool p2_ease_overlaps(struct p2_flock *flock);
+bool p2_sweep_impacts(struct p2_flock *flock);
+
+void p2_judge_edges(struct p2_flock *flock, struct p2_part *part);
+
+/* Sets a track that is not held on its free flight, from its own time. */
+void p2_track_launch(const struct p2_flock *flock, struct p2_track *track);
+
+/* The flags that any track had when it was gathered. */
+uint32_t p2_flock_flags(const struct p2_flock *flock);
+
+/* Each part's dummy has a cache line to itself. */
+static inline uint32_t p2_dummy_body(const struct p2_flock *flock, size_t part)
+{
+    return (uint32_t)((flock->tracks.count / 4 + 1 + part) * 4);
+}
+
+static inline void p2_part_expect(struct p2_part *part, bool allocated)
+{
+    part->failed |= !allocated;
+}
+
+#endif

@@ -1,0 +1,145 @@
+/* When a pair next needs the sweep.
+ *
+ * Free balls meet at the exact moment that they touch. A held ball does so only for an impact;
+ * otherwise it may sink a little further, where a guard stops it. Each guard lies less than half
+ * way to a floor, so no number of them can take a ball through anything. */
+#include "balls/touch.h"
+
+/* These are shares of the smaller radius. */
+#define ALLOWANCE 0.01       /* how much further a guard lies */
+#define CROWD_ALLOWANCE 0.05 /* between balls of a crowd */
+#define GRAZE 0.01           /* a held ball does not feel an end that it would only graze so */
+#define BALL_FLOOR 1.0       /* the deepest that a ball gets in another */
+#define EDGE_FLOOR 0.5       /* and in an obstacle */
+
+/* Of the reach: how near to it a turning edge counts as there. */
+#define CLOSE_ENOUGH 1e-10
+
+enum { MOST_ADVANCES = 32 };
+
+static double guard_reach(const struct p2_touch *touch, double allowance, double floor)
+{
+    double near = p2_min(touch->distance, touch->reach);
+    double room = p2_max(near - (touch->reach - floor * touch->radius), 0);
+    return near - p2_min(p2_max(allowance * touch->radius, (touch->reach - near) / 4), room / 3);
+}
+
+/* Things that were laid touching do touch, though rounding may have left a gap. */
+static double with_tolerance(double reach, double square, vec place)
+{
+    double loose = reach * (1 + 1e-10) + 0x1p-50 * (fabs(place.x) + fabs(place.y));
+    return square <= loose * loose ? loose : reach;
+}
+
+/* Whether things that touch at this moment need an event for it. */
+static bool needs_event(const struct p2_flock *flock, const struct p2_touch *touch)
+{
+    if (touch->either & P2_HELD)
+        return touch->path_closing > touch->noise && p2_touch_is_impact(flock, touch);
+    return touch->path_closing > touch->noise || touch->pressing > 0;
+}
+
+static double forecast_near_balls(const struct p2_flock *flock, const struct p2_track *a,
+                                  const struct p2_track *b, struct p2_path path, double now,
+                                  double span)
+{
+    double square = vec_square(path.position), reach = a->radius + b->radius;
+    double t = p2_approach_point(path, with_tolerance(reach, square, a->path.position), span);
+    if (t > span || (t > 0 && square > reach * reach && !((a->flags | b->flags) & P2_HELD)))
+        return now + t;
+
+    struct p2_touch touch = p2_touch_balls(a, b, now + t);
+    touch.distance = sqrt(square);
+    if (touch.distance < reach - P2_MERGED * touch.radius)
+        return INFINITY;
+    if (needs_event(flock, &touch))
+        return now + t;
+    double allowance = touch.either & (P2_CROWDED | P2_OVERLAPPED) ? CROWD_ALLOWANCE : ALLOWANCE;
+    double guard = guard_reach(&touch, allowance, BALL_FLOOR);
+    if (vec_is_zero(path.velocity) && vec_is_zero(path.acceleration))
+        return INFINITY;
+    return now + p2_approach_point(path, guard, span);
+}
+
+double p2_forecast_balls(const struct p2_flock *flock, const struct p2_track *a,
+                         const struct p2_track *b, double now)
+{
+    struct p2_path first = p2_track_path(a, now), second = p2_track_path(b, now);
+    struct p2_path path = {vec_sub(first.position, second.position),
+                           vec_sub(first.velocity, second.velocity),
+                           vec_sub(first.acceleration, second.acceleration)};
+    double span = p2_max(p2_min(a->until, b->until) - now, 0), reach = a->radius + b->radius;
+
+    /* |p + v t + a t²/2|² is at least p² + 2 p.v t + p.a t², which settles most pairs. */
+    double closing = p2_min(vec_dot(path.position, path.velocity), 0);
+    double bending = p2_min(vec_dot(path.position, path.acceleration), 0);
+    double least = vec_square(path.position) + (2 * closing + bending * span) * span;
+    if (least > reach * reach * (1 + 1e-3))
+        return INFINITY;
+    return forecast_near_balls(flock, a, b, path, now, span);
+}
+
+/* Seen from a turning edge, a ball accelerates by at most |a| + 2 |ω v| + ω² ρ, and its distance
+ * from the edge is convex in its place. So each step may go to where a parabola would touch. If the
+ * steps run out, the time that they reached is one to look again at. */
+static double approach_turning(const struct p2_flock *flock, const struct p2_track *ball,
+                               const struct p2_obstacle *edge, double reach, double now, double end)
+{
+    const phys2d_world *world = flock->world;
+    struct p2_path path = p2_track_path(ball, now);
+    struct p2_pose pose = p2_pose_of(world, edge, now);
+    double span = end - now, spin = fabs(pose.spin), pull = vec_length(path.acceleration);
+    double speed = vec_length(vec_sub(path.velocity, pose.velocity)) + pull * span;
+    double arm = vec_length(vec_sub(path.position, pose.hub));
+    double bound = pull + 2 * spin * speed + spin * spin * (arm + speed * span);
+    double outside = arm - reach - world->outlines.at[edge->motor].extent;
+
+    double t = outside > 0 ? now + outside / speed : now;
+    for (int i = 0; i < MOST_ADVANCES && t <= end; i++) {
+        struct p2_touch touch = p2_touch_edge(world, ball, edge, t);
+        double height = p2_max(touch.distance - reach, 0);
+        if (height <= CLOSE_ENOUGH * reach && touch.path_closing >= 0)
+            return t;
+        t += p2_approach_level(height, -touch.path_closing, -bound);
+    }
+    return t <= end ? t : INFINITY;
+}
+
+static double approach_edge(const struct p2_flock *flock, const struct p2_track *ball,
+                            const struct p2_obstacle *edge, double reach, double now)
+{
+    struct p2_path path = p2_track_path(ball, now);
+    struct p2_pose pose = p2_pose_of(flock->world, edge, now);
+    double end = p2_max(ball->until, now);
+    if (pose.spin != 0)
+        return approach_turning(flock, ball, edge, reach, now, end);
+    path.velocity = vec_sub(path.velocity, pose.velocity);
+    if (vec_is_zero(path.velocity) && vec_is_zero(path.acceleration))
+        return INFINITY;
+    return now + p2_approach_segment(path, pose.a, pose.b, reach, end - now);
+}
+
+static bool only_grazes(const struct p2_touch *touch)
+{
+    double sideways = fabs(vec_cross(touch->velocity, touch->normal)) * touch->distance;
+    return touch->round && (touch->either & P2_HELD) &&
+           sideways > (touch->reach - GRAZE * touch->radius) * vec_length(touch->velocity);
+}
+
+double p2_forecast_edge(const struct p2_flock *flock, const struct p2_track *ball,
+                        const struct p2_obstacle *edge, double now)
+{
+    struct p2_touch start = p2_touch_edge(flock->world, ball, edge, now);
+    double reach =
+        with_tolerance(start.reach, start.distance * start.distance, ball->path.position);
+    if (start.distance == 0)
+        return start.path_closing > 0 || start.pressing > 0 ? now : INFINITY;
+    bool resting = (ball->flags & P2_HELD) && start.distance <= reach;
+    double t = resting ? now : approach_edge(flock, ball, edge, reach, now);
+    if (isinf(t) || (t > now && !(ball->flags & P2_HELD)))
+        return t;
+    struct p2_touch touch = t > now ? p2_touch_edge(flock->world, ball, edge, t) : start;
+    if (needs_event(flock, &touch) && !only_grazes(&touch))
+        return t;
+    return approach_edge(flock, ball, edge, guard_reach(&start, ALLOWANCE, EDGE_FLOOR), now);
+}

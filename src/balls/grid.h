@@ -1,0 +1,72 @@
+/* The grid: envelopes of ordinary size, sorted by the cell that holds their centre.
+ *
+ * Cells are numbered row after row, and the numbers wrap, so the table stays small however far the
+ * balls spread. Places are fixed-point and wrap too, so they are as fine at 1e7 m as at the origin.
+ * Either wrap can only add a false pair, which the exact test then drops. */
+#ifndef P2_GRID_H
+#define P2_GRID_H
+
+#include "balls/track.h"
+
+enum {
+    P2_CELL_BITS = 16, /* a cell is 2^16 units wide */
+    P2_WIDEST = 8      /* lanes that a kernel may read past the last entry */
+};
+
+/* An envelope in units. A radius of NaN meets nothing. */
+struct p2_spot {
+    uint32_t x, y;
+    float radius;
+};
+
+struct p2_grid {
+    double cell;       /* m: twice the largest radius that it takes */
+    double units;      /* in a metre */
+    uint32_t origin;   /* the number that the first cell would have without it */
+    uint32_t columns;  /* cells in a row */
+    uint32_t cells;    /* a power of two, above two rows and a bit */
+    uint32_t count;    /* of entries, which are the first so many tracks */
+    p2_indices starts; /* the first entry of each cell, and then the count */
+    p2_indices keys;   /* each entry's cell */
+    p2_indices homes;  /* the column and row of that cell, 16 bits each */
+    p2_indices x, y;
+    P2_ARRAY(float) radius;
+};
+
+static inline int64_t p2_grid_units(const struct p2_grid *grid, double metres)
+{
+    return (int64_t)p2_clamp(metres * grid->units, -0x1p61, 0x1p61) + ((int64_t)1 << 62);
+}
+
+static inline uint32_t p2_grid_key(const struct p2_grid *grid, int64_t x, int64_t y)
+{
+    uint32_t column = (uint32_t)(x >> P2_CELL_BITS), row = (uint32_t)(y >> P2_CELL_BITS);
+    return (row * grid->columns + column - grid->origin) & (grid->cells - 1);
+}
+
+/* The padding covers the rounding of both the places and the floats. */
+static inline float p2_grid_radius(const struct p2_grid *grid, double metres)
+{
+    return (float)p2_min(metres * grid->units * (1 + 1e-6) + 2, 0x1p40);
+}
+
+static inline void p2_grid_hide(struct p2_grid *grid, uint32_t entry)
+{
+    grid->radius.at[entry] = NAN;
+}
+
+/* Chooses the cells for about `count` balls, most of them in a box, and empties them. */
+bool p2_grid_lay_out(struct p2_grid *grid, double cell, struct p2_box box, size_t count);
+
+/* Replaces an entry's envelope, unless the new one strays too far from its cell. */
+bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circle);
+
+struct p2_kernels;
+
+/* Appends the entries whose envelopes meet a circle. False if out of memory. */
+bool p2_grid_search(const struct p2_grid *grid, const struct p2_kernels *kernels,
+                    struct p2_circle circle, p2_indices *found);
+
+void p2_grid_free(struct p2_grid *grid);
+
+#endif

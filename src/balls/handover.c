@@ -1,0 +1,140 @@
+/* From the solver to the sweep. A ball that nothing pressed keeps its exact parabola. Any other is
+ * held to a path that ends where the solver took it, and its true velocity is kept apart. */
+#include "balls/envelope.h"
+#include "balls/touch.h"
+
+/* Of its weight: pressed harder by other balls, a ball is crowded. */
+#define CROWDING 0.01
+
+/* Of its change in velocity: with less lag than this, a ball's acceleration was steady. */
+#define STEADY 0.02
+
+/* The last stride has left the final changes as the earlier ones. */
+static const struct p2_change *change_of(const struct p2_flock *flock, uint32_t track)
+{
+    return &flock->solver.bodies.earlier[track];
+}
+
+static bool was_pressed(const struct p2_flock *flock, uint32_t track)
+{
+    return flock->chosen.at[track] == P2_RAILED ||
+           (flock->chosen.at[track] && change_of(flock, track)->impulse != 0);
+}
+
+/* Floats lose about 1e-7 of each change in velocity. Where the balls pressed only each other, that
+ * loss is known, and is given back. */
+static vec residue_of(const struct p2_flock *flock)
+{
+    for (size_t i = 0; i < flock->part_count; i++)
+        if (flock->parts[i].solver.rails.count || flock->world->settings.floor > 0)
+            return (vec){0, 0};
+    vec momentum = {0, 0};
+    double mass = 0;
+    for (uint32_t i = 0; i < flock->tracks.count; i++) {
+        const struct p2_track *track = &flock->tracks.at[i];
+        if (!was_pressed(flock, i))
+            continue;
+        vec change = {change_of(flock, i)->x, change_of(flock, i)->y};
+        change = vec_step(change, track->path.acceleration, -flock->slice.span);
+        momentum = vec_step(momentum, change, 1 / track->inverse_mass);
+        mass += 1 / track->inverse_mass;
+    }
+    return mass > 0 ? vec_scale(momentum, 1 / mass) : momentum;
+}
+
+/* The solver has no single moment for an impact, so this is an estimate from the approach. */
+static bool report_strike(struct p2_flock *flock, const struct p2_part *part, uint32_t strike)
+{
+    phys2d_world *world = flock->world;
+    bool with_edge = strike & P2_OBSTACLE_KEY;
+    struct p2_pair pair =
+        with_edge ? part->edges.at[strike ^ P2_OBSTACLE_KEY] : part->pairs.at[strike];
+    const struct p2_track *a = &flock->tracks.at[pair.a];
+    const struct p2_track *b = with_edge ? NULL : &flock->tracks.at[pair.b];
+    if (!was_pressed(flock, pair.a) || (b && !was_pressed(flock, pair.b)))
+        return true;
+    struct p2_touch touch =
+        b ? p2_touch_balls(a, b, 0) : p2_touch_edge(world, a, &world->obstacles.at[pair.b], 0);
+    double time = p2_clamp((touch.distance - touch.reach) / touch.closing, 0, flock->slice.span);
+    vec point = vec_step(p2_path_point(a->path, time), touch.normal, -a->radius);
+    return p2_event_add(world, PHYS2D_IMPACT, flock->slice.start + time, a->body,
+                        b ? b->body : world->obstacles.at[pair.b].body, point,
+                        touch.closing / (a->inverse_mass + (b ? b->inverse_mass : 0)));
+}
+
+/* Substeps move at their final velocity, which for a steady acceleration goes h Δv / 2 too far. */
+static void hold(const struct p2_flock *flock, uint32_t index, struct p2_track *track)
+{
+    const struct p2_change *change = change_of(flock, index);
+    const struct p2_offset *offset = &flock->solver.bodies.offsets[index];
+    double span = flock->slice.span, rate = 1 / span;
+    vec gain = vec_sub((vec){change->x, change->y}, flock->solver.residue);
+    vec detour = {offset->x * rate, offset->y * rate};
+    double pull = fabs(track->path.acceleration.x) + fabs(track->path.acceleration.y);
+    bool crowded = change->impulse * track->inverse_mass > CROWDING * pull * span;
+    vec slip = vec_step(detour, gain, -(1 + flock->solver.substep.span * rate) / 2);
+
+    if (!crowded && vec_square(slip) <= STEADY * STEADY * vec_square(gain)) {
+        track->path.velocity = vec_add(track->path.velocity, slip);
+        track->path.acceleration = vec_scale(gain, rate);
+        track->lag = vec_scale(slip, -1);
+    } else {
+        track->path.velocity = vec_add(track->path.velocity, detour);
+        track->path.acceleration = (vec){0, 0};
+        track->lag = vec_sub(gain, detour);
+    }
+    track->spin_rate = change->rim * rate / track->radius;
+    track->flags |= P2_HELD | P2_SUPPORTED | (crowded ? P2_CROWDED : 0U);
+}
+
+static bool keeps_within(const struct p2_flock *flock, const struct p2_track *track,
+                         struct p2_circle envelope)
+{
+    double span = flock->slice.span;
+    vec end = vec_step(p2_path_point(track->path, span), flock->drift, -span);
+    double bend = fabs(track->path.acceleration.x) + fabs(track->path.acceleration.y);
+    double room = envelope.radius - track->radius - bend * span * span / 8;
+    return track->until == span && room > 0 &&
+           vec_square(vec_sub(end, envelope.centre)) < room * room;
+}
+
+static void hand_over_part(void *context, size_t index)
+{
+    struct p2_flock *flock = context;
+    struct p2_part *part = &flock->parts[index];
+    for (uint32_t i = part->first; i < part->end; i++) {
+        struct p2_track *track = &flock->tracks.at[i];
+        if (track->flags & (P2_ASLEEP | P2_ABSENT))
+            continue;
+        track->flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED);
+        if (!was_pressed(flock, i))
+            continue;
+        struct p2_circle envelope = p2_envelope_of(flock, track);
+        hold(flock, i, track);
+        if (!keeps_within(flock, track, envelope))
+            p2_part_expect(part, P2_PUSH(part->restless, i));
+    }
+    for (size_t i = 0; i < part->solver.squeezed.count; i++)
+        flock->tracks.at[part->solver.squeezed.at[i]].flags |= P2_OVERLAPPED;
+}
+
+static void finish_part(void *context, size_t index)
+{
+    struct p2_flock *flock = context;
+    struct p2_part *part = &flock->parts[index];
+    p2_lot_empty(flock, part, &part->solver.inner);
+    p2_lot_empty(flock, part, &part->solver.seam);
+    p2_rails_finish(flock, part);
+}
+
+bool p2_hand_over(struct p2_flock *flock)
+{
+    if (!p2_flock_run(flock, finish_part))
+        return false;
+    for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++)
+        for (size_t i = 0; i < part->solver.strikes.count; i++)
+            if (!report_strike(flock, part, part->solver.strikes.at[i]))
+                return false;
+    flock->solver.residue = residue_of(flock);
+    return p2_flock_run(flock, hand_over_part);
+}

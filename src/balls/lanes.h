@@ -1,0 +1,50 @@
+/* A vector of floats, and the few operations on it that C has no operator for. It has four lanes,
+ * in portable code, unless the file that includes this has asked for AVX2. */
+#ifndef P2_LANES_H
+#define P2_LANES_H
+
+#include "balls/kernels.h"
+
+#include <string.h>
+
+#define KERNEL static inline __attribute__((always_inline))
+
+#ifdef P2_USE_AVX2
+#define LANES 8
+#else
+#define LANES 4
+#endif
+
+typedef float lanes __attribute__((vector_size(4 * LANES)));
+typedef int32_t lane_ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t lane_words __attribute__((vector_size(4 * LANES)));
+
+/* Records of four floats, turned so that each vector holds one field. */
+struct quad {
+    lanes of[4];
+};
+
+KERNEL lanes lanes_load(const void *from)
+{
+    lanes value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+KERNEL void lanes_store(void *to, lanes value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+KERNEL lanes lanes_of_difference(const uint32_t *places, uint32_t origin)
+{
+    return __builtin_convertvector((lane_ints)((lane_words)lanes_load(places) - origin), lanes);
+}
+
+#ifdef P2_USE_AVX2
+#include "balls/lanes_avx2.h"
+#else
+#include "balls/lanes_plain.h"
+#endif
+
+#endif

@@ -1,0 +1,176 @@
+/* Finding each ball's next events: from the lists of pairs at first, and then by looking around
+ * whenever its path has changed. */
+#include "balls/envelope.h"
+#include "physics/sense.h"
+
+/* A ball that sees fewer others than the first takes longer strides, and with the second, shorter.
+ */
+enum { FEW_NEIGHBOURS = 3, MANY_NEIGHBOURS = 12, LONGEST_STRIDE = 40 };
+
+/* Forecasts go to the queue, or first to the list of a part, which has a thread of its own. */
+static bool expect(struct p2_flock *flock, p2_forecasts *list, double time, uint32_t a, uint32_t b)
+{
+    if (!(time <= flock->slice.span))
+        return true;
+    const struct p2_track *tracks = flock->tracks.at;
+    struct p2_forecast forecast = {time, a, b, tracks[a].stamp,
+                                   b & P2_OBSTACLE_KEY ? 0 : tracks[b].stamp};
+    return list == &flock->sweep.queue ? p2_queue_add(list, forecast) : P2_PUSH(*list, forecast);
+}
+
+static bool expect_own(struct p2_flock *flock, p2_forecasts *list, uint32_t index)
+{
+    const struct p2_track *track = &flock->tracks.at[index];
+    if (track->until < flock->slice.span && !expect(flock, list, track->until, index, P2_LOOK))
+        return false;
+    if (!p2_has_sensors(flock->world))
+        return true;
+    double sinks =
+        p2_sink_time(flock->world, track->radius, track->path, track->until - track->time);
+    return expect(flock, list, track->time + sinks, index, P2_SINK);
+}
+
+static void forecast_part(void *context, size_t index)
+{
+    struct p2_flock *flock = context;
+    struct p2_part *part = &flock->parts[index];
+    const struct p2_track *tracks = flock->tracks.at;
+    const uint32_t skipped = P2_ABSENT | P2_PENDING;
+    p2_forecasts *list = &part->forecasts;
+    list->count = 0;
+    for (size_t i = 0; i < part->pairs.count; i++) {
+        if (flock->solver.ran && part->pair_verdicts.at[i] != P2_SWEPT)
+            continue;
+        struct p2_pair pair = part->pairs.at[i];
+        const struct p2_track *a = &tracks[pair.a], *b = &tracks[pair.b];
+        if (!((a->flags | b->flags) & skipped))
+            p2_part_expect(part,
+                           expect(flock, list, p2_forecast_balls(flock, a, b, 0), pair.a, pair.b));
+    }
+    for (size_t i = 0; i < part->edges.count; i++) {
+        struct p2_pair pair = part->edges.at[i];
+        if (tracks[pair.a].flags & skipped)
+            continue;
+        double time =
+            p2_forecast_edge(flock, &tracks[pair.a], &flock->world->obstacles.at[pair.b], 0);
+        p2_part_expect(part, expect(flock, list, time, pair.a, P2_OBSTACLE_KEY | pair.b));
+    }
+    bool sensors = p2_has_sensors(flock->world);
+    for (uint32_t i = part->first; (sensors || part->hops) && i < part->end; i++)
+        if ((sensors || tracks[i].until < flock->slice.span) && !(tracks[i].flags & skipped))
+            p2_part_expect(part, expect_own(flock, list, i));
+}
+
+bool p2_first_forecasts(struct p2_flock *flock)
+{
+    if (!p2_flock_run(flock, forecast_part))
+        return false;
+    flock->sweep.queue.count = 0;
+    for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++)
+        for (size_t i = 0; i < part->forecasts.count; i++)
+            if (!p2_queue_add(&flock->sweep.queue, part->forecasts.at[i]))
+                return false;
+    return true;
+}
+
+static void file_envelope(struct p2_flock *flock, uint32_t index, struct p2_circle envelope)
+{
+    struct p2_track *track = &flock->tracks.at[index];
+    if (track->flags & P2_LOFTED) {
+        p2_loft_move(&flock->loft, index, envelope);
+    } else if (!p2_grid_update(&flock->grid, index, envelope)) {
+        p2_grid_hide(&flock->grid, index);
+        p2_loft_add(&flock->loft, index, envelope);
+        track->flags |= P2_LOFTED;
+    }
+}
+
+static struct p2_circle draw_envelope(struct p2_flock *flock, struct p2_track *track)
+{
+    double span = flock->slice.span, left = span - track->time;
+    track->until = span;
+    if (!(track->flags & P2_HELD))
+        p2_track_launch(flock, track);
+    double limit =
+        p2_envelope_limit(&flock->grid, track->radius) * (double)((uint64_t)1 << track->stride);
+    double swell = p2_envelope_swell(track->path, flock->drift, left);
+    double share = p2_envelope_share(track->radius, swell, limit);
+    if (share < 1)
+        track->until =
+            p2_min(track->until, track->time + p2_max(share * left, P2_SHORTEST_HOP * span));
+    return p2_envelope_of(flock, track);
+}
+
+static bool look_for_balls(struct p2_flock *flock, uint32_t index, struct p2_circle envelope)
+{
+    struct p2_track *track = &flock->tracks.at[index];
+    if (!p2_flock_search(flock, envelope))
+        return false;
+    file_envelope(flock, index, envelope);
+    size_t count = flock->found.count;
+    flock->sweep.work += count;
+    if (count < FEW_NEIGHBOURS && track->stride < LONGEST_STRIDE &&
+        track->until < flock->slice.span)
+        track->stride++;
+    else if (count > MANY_NEIGHBOURS && track->stride > 0)
+        track->stride--;
+
+    /* A pending ball, this one included, will find the pair when its own turn comes. */
+    for (size_t i = 0; i < count; i++) {
+        const struct p2_track *other = &flock->tracks.at[flock->found.at[i]];
+        if (!(other->flags & (P2_ABSENT | P2_PENDING)) &&
+            !expect(flock, &flock->sweep.queue, p2_forecast_balls(flock, track, other, track->time),
+                    index, flock->found.at[i]))
+            return false;
+    }
+    return true;
+}
+
+/* An event with an obstacle voids the later ones, so only the earliest so far are kept. */
+static bool look_for_edges(struct p2_flock *flock, uint32_t index, const struct p2_tree *tree)
+{
+    const struct p2_track *track = &flock->tracks.at[index];
+    double span = track->until - track->time, latest = INFINITY;
+    struct p2_box box = p2_path_box(track->path, span, track->radius * (1 + 1e-6));
+    for (uint32_t cursor = 0, i; (i = p2_tree_next(tree, box, &cursor)) != P2_NONE;) {
+        double time = p2_forecast_edge(flock, track, &flock->world->obstacles.at[i], track->time);
+        flock->sweep.work++;
+        if (time > latest)
+            continue;
+        latest = p2_min(latest, time + P2_SAME_MOMENT * flock->slice.span);
+        if (!expect(flock, &flock->sweep.queue, time, index, P2_OBSTACLE_KEY | i))
+            return false;
+    }
+    return true;
+}
+
+static bool look_around(struct p2_flock *flock, uint32_t index)
+{
+    const phys2d_world *world = flock->world;
+    struct p2_track *track = &flock->tracks.at[index];
+    struct p2_circle envelope = draw_envelope(flock, track);
+    if (flock->zones && p2_zones_meet(flock->zones, envelope.centre, envelope.radius) &&
+        !P2_PUSH(flock->trespassers, track->home))
+        return false;
+    if (!(track->flags & P2_SMOTHERED) && !look_for_balls(flock, index, envelope))
+        return false;
+    if (!(track->flags & P2_STALLED) &&
+        (!look_for_edges(flock, index, &world->fixed_tree) ||
+         (world->motor_tree.nodes.count && !look_for_edges(flock, index, &world->motor_tree))))
+        return false;
+    return expect_own(flock, &flock->sweep.queue, index);
+}
+
+bool p2_renew_forecasts(struct p2_flock *flock)
+{
+    for (size_t i = 0; i < flock->sweep.members.count; i++) {
+        uint32_t index = flock->sweep.members.at[i].track;
+        if (index == P2_NONE)
+            continue;
+        if (!(flock->tracks.at[index].flags & P2_GONE) && !look_around(flock, index))
+            return false;
+        flock->tracks.at[index].flags &= ~(uint32_t)P2_PENDING;
+    }
+    flock->sweep.members.count = 0;
+    return true;
+}

@@ -1,0 +1,213 @@
+/* Sharing the pairs out between the solver and the sweep.
+ *
+ * The solver starts from the balls that were supported in the last slice or now press on something,
+ * and floods through the quiet pairs that touch. A stack that is laid at rest so stays at rest. */
+#include "balls/touch.h"
+#include "base/sets.h"
+
+/* Of the reach: how far a gap in a crowd may close for reasons that the velocities do not show. */
+#define CROWD_MARGIN 0.03
+
+static void note_overlap(struct p2_part *part, const struct p2_touch *touch, struct p2_pair pair)
+{
+    if (touch->reach - touch->distance > P2_EASED_OVERLAP * touch->radius)
+        p2_part_expect(part, P2_PUSH(part->overlaps, pair));
+}
+
+/* A face that a ball touches, and so a plane that hides what lies behind it. */
+struct face {
+    vec point, normal; /* on its surface */
+    uint32_t motor;
+};
+
+static size_t find_faces(const struct p2_flock *flock, const struct p2_pair *edges, size_t count,
+                         struct face faces[2])
+{
+    const struct p2_track *ball = &flock->tracks.at[edges->a];
+    size_t found = 0;
+    for (size_t i = 0; i < count && found < 2; i++) {
+        const struct p2_obstacle *edge = &flock->world->obstacles.at[edges[i].b];
+        struct p2_touch touch = p2_touch_edge(flock->world, ball, edge, 0);
+        bool beside = fabs(vec_dot(touch.normal, vec_sub(edge->b, edge->a))) <
+                      1e-4 * vec_length(vec_sub(edge->b, edge->a));
+        if (beside && touch.distance - touch.reach < P2_TOUCHING * touch.radius)
+            faces[found++] = (struct face){
+                vec_step(ball->path.position, touch.normal, edge->radius - touch.distance),
+                touch.normal, edge->motor};
+    }
+    return found;
+}
+
+static bool is_buried(const struct p2_track *ball, const struct p2_obstacle *edge,
+                      const struct p2_touch *touch, const struct face *faces, size_t count)
+{
+    vec end = vec_step(ball->path.position, touch->normal, -touch->distance);
+    for (size_t i = 0; i < count; i++)
+        if (faces[i].motor == edge->motor && vec_dot(touch->normal, faces[i].normal) > 0 &&
+            vec_dot(vec_sub(end, faces[i].point), faces[i].normal) + edge->radius <
+                P2_BURIED * ball->radius)
+            return true;
+    return false;
+}
+
+/* Makes a touch with an end into one with the face that begins there, as if it were longer. */
+static bool turn_to_face(const struct p2_track *ball, const struct p2_obstacle *edge,
+                         struct p2_touch *touch)
+{
+    vec normal = vec_unit(vec_left(vec_sub(edge->b, edge->a)), (vec){0, 0});
+    double cosine = vec_dot(normal, touch->normal);
+    touch->normal = cosine < 0 ? vec_scale(normal, -1) : normal;
+    touch->distance *= fabs(cosine);
+    touch->closing = -vec_dot(touch->velocity, touch->normal);
+    touch->pressing = -vec_dot(ball->path.acceleration, touch->normal);
+    touch->round = false;
+    return touch->distance > touch->reach - 0.1 * touch->radius;
+}
+
+/* Judges one ball's edges. The end of the next segment in a row must not bump a ball that slides
+ * towards it, so an end that is buried in a touched face counts only for the face that it begins.
+ */
+static void judge_edges_of_ball(struct p2_flock *flock, struct p2_part *part, size_t first,
+                                size_t count)
+{
+    const struct p2_pair *edges = part->edges.at + first;
+    const struct p2_track *ball = &flock->tracks.at[edges->a];
+    struct face faces[2];
+    size_t face_count = count > 1 ? find_faces(flock, edges, count, faces) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct p2_obstacle *edge = &flock->world->obstacles.at[edges[i].b];
+        struct p2_touch touch = p2_touch_edge(flock->world, ball, edge, 0);
+        bool buried = touch.round && is_buried(ball, edge, &touch, faces, face_count);
+        bool quiet = (!buried || turn_to_face(ball, edge, &touch)) && touch.distance > 0 &&
+                     p2_touch_will_be_quiet(flock, &touch);
+        part->edge_verdicts.at[first + i] = !quiet ? P2_SWEPT : buried ? P2_FACE_ONLY : P2_SOLVED;
+        if (quiet && !buried && touch.pressing > 0 &&
+            p2_touch_is_due(flock, &touch, touch.pressing)) {
+            flock->chosen.at[edges->a] = true;
+            part->flags |= P2_SUPPORTED;
+        }
+        if (!buried && (!quiet || !flock->chosen.at[edges->a]))
+            note_overlap(part, &touch, (struct p2_pair){edges->a, P2_OBSTACLE_KEY | edges[i].b});
+    }
+}
+
+void p2_judge_edges(struct p2_flock *flock, struct p2_part *part)
+{
+    p2_fill_bytes(flock->chosen.at + part->first, 0, part->end - part->first);
+    for (uint32_t i = part->first; (part->flags & P2_SUPPORTED) && i < part->end; i++)
+        flock->chosen.at[i] =
+            (flock->tracks.at[i].flags & (P2_SUPPORTED | P2_ABSENT | P2_ASLEEP)) == P2_SUPPORTED;
+    for (size_t first = 0, end = 0; first < part->edges.count; first = end) {
+        while (end < part->edges.count && part->edges.at[end].a == part->edges.at[first].a)
+            end++;
+        judge_edges_of_ball(flock, part, first, end - first);
+    }
+}
+
+/* Most pairs of a pile end here, at the cost of a few products. */
+static bool are_in_one_crowd(const struct p2_flock *flock, const struct p2_track *a,
+                             const struct p2_track *b, uint8_t *verdict)
+{
+    vec velocity = vec_sub(a->path.velocity, b->path.velocity);
+    vec apart = vec_sub(a->path.position, b->path.position);
+    double speed = fabs(velocity.x) + fabs(velocity.y), reach = a->radius + b->radius;
+    double near = reach * (1 + CROWD_MARGIN) + speed * flock->slice.span;
+    double square = vec_square(apart);
+    *verdict = square < near * near ? P2_SOLVED : P2_SWEPT;
+    return speed * flock->slice.span < 4 * p2_min(a->radius, b->radius) &&
+           a->bounce * b->bounce < 1 && square > 0.25 * reach * reach;
+}
+
+static uint8_t judge_pair(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair)
+{
+    const struct p2_track *a = &flock->tracks.at[pair.a], *b = &flock->tracks.at[pair.b];
+    uint32_t either = a->flags | b->flags, both = a->flags & b->flags;
+    uint8_t verdict = P2_SWEPT;
+    if (!(either & (P2_ABSENT | P2_ASLEEP | P2_SMOTHERED)) && (both & P2_CROWDED) &&
+        are_in_one_crowd(flock, a, b, &verdict))
+        return verdict;
+    if ((either & P2_ABSENT) || (both & P2_ASLEEP))
+        return P2_IGNORED;
+    if (either & P2_ASLEEP)
+        return P2_SWEPT;
+
+    struct p2_touch touch = p2_touch_balls(a, b, 0);
+    bool merged =
+        (either & P2_SMOTHERED) || touch.distance < touch.reach - P2_MERGED * touch.radius;
+    if (merged || !p2_touch_will_be_quiet(flock, &touch)) {
+        note_overlap(part, &touch, pair);
+        return merged ? P2_IGNORED : P2_SWEPT;
+    }
+    if (both & P2_SUPPORTED)
+        return P2_SOLVED;
+    double pull = vec_length(flock->world->settings.gravity) + p2_max(touch.pressing, 0);
+    if (!p2_touch_is_due(flock, &touch, pull))
+        return P2_IF_CHOSEN;
+    return touch.pressing > 0 && (either & P2_SPECIAL) ? P2_PRESSED : P2_CATCHING;
+}
+
+static void judge_pairs(void *context, size_t index)
+{
+    struct p2_flock *flock = context;
+    struct p2_part *part = &flock->parts[index];
+    part->doubts.count = 0;
+    for (uint32_t i = 0; i < part->pairs.count; i++) {
+        uint8_t verdict = judge_pair(flock, part, part->pairs.at[i]);
+        part->pair_verdicts.at[i] = verdict;
+        if (verdict >= P2_IF_CHOSEN)
+            p2_part_expect(part, P2_PUSH(part->doubts, i));
+    }
+}
+
+typedef void doubt_pass(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
+                        uint8_t *verdict);
+
+static void join_touching(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
+                          uint8_t *verdict)
+{
+    (void)part;
+    if (*verdict != P2_IF_CHOSEN)
+        p2_sets_join(&flock->sets, pair.a, pair.b);
+}
+
+static void choose_sets(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
+                        uint8_t *verdict)
+{
+    (void)part;
+    uint8_t *chosen = flock->chosen.at;
+    if (*verdict == P2_PRESSED || (*verdict == P2_CATCHING && (chosen[pair.a] | chosen[pair.b])))
+        chosen[p2_sets_find(&flock->sets, pair.a)] = true;
+}
+
+static void settle_doubt(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
+                         uint8_t *verdict)
+{
+    uint8_t *chosen = flock->chosen.at;
+    chosen[pair.a] |= chosen[p2_sets_find(&flock->sets, pair.a)];
+    chosen[pair.b] |= chosen[p2_sets_find(&flock->sets, pair.b)];
+    bool touching = *verdict != P2_IF_CHOSEN;
+    *verdict = chosen[pair.a] & chosen[pair.b] ? P2_SOLVED : P2_SWEPT;
+    const struct p2_track *a = &flock->tracks.at[pair.a], *b = &flock->tracks.at[pair.b];
+    if (*verdict == P2_SWEPT && touching && p2_tracks_touch(a, b)) {
+        struct p2_touch touch = p2_touch_balls(a, b, 0);
+        note_overlap(part, &touch, pair);
+    }
+}
+
+static void for_each_doubt(struct p2_flock *flock, doubt_pass *pass)
+{
+    for (struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++)
+        for (size_t i = 0; i < part->doubts.count; i++)
+            pass(flock, part, part->pairs.at[part->doubts.at[i]],
+                 &part->pair_verdicts.at[part->doubts.at[i]]);
+}
+
+bool p2_share_out(struct p2_flock *flock)
+{
+    if (!p2_flock_run(flock, judge_pairs) || !p2_sets_reset(&flock->sets, flock->tracks.count))
+        return false;
+    for_each_doubt(flock, join_touching);
+    for_each_doubt(flock, choose_sets);
+    for_each_doubt(flock, settle_doubt);
+    return true;
+}

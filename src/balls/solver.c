@@ -1,0 +1,135 @@
+/* Solving the lasting contacts: many substeps, each a single pass. */
+#include "balls/flock.h"
+
+enum {
+    FEWEST_SUBSTEPS = 16,
+    MOST_SUBSTEPS = 512,
+    MOST_SUBSTEPS_AT_ANY_COST = 96,
+    CHEAP_WORK = 200000, /* contacts times substeps, below which no substep is spared */
+    CACHE_LINE = 64
+};
+
+/* A large scene takes this share of the substeps that its loads ask for. */
+#define THRIFT 0.3
+
+/* The count falls no faster than this from slice to slice, so that it does not flutter. */
+#define EBB 0.9
+
+/* The leak of kernel_press.h, summed over a slice. */
+#define LEAK 0.5
+
+static bool make_room(struct p2_flock *flock)
+{
+    struct p2_solver *solver = &flock->solver;
+    size_t loads = 0, bodies = p2_dummy_body(flock, flock->part_count);
+    for (struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++) {
+        part->solver.first_load = loads;
+        loads += part->pairs.count + part->edges.count + part->kept_loads;
+    }
+    if (loads > UINT32_MAX || !P2_RESIZE(solver->loads, loads) ||
+        !P2_RESIZE(solver->spans, flock->tracks.count) ||
+        !P2_RESIZE(solver->colours, flock->tracks.count) ||
+        !P2_RESIZE(solver->storage, 3 * bodies + CACHE_LINE))
+        return false;
+    char *start = (char *)solver->storage.at;
+    struct p2_change *first = (void *)(start + (-(uintptr_t)start & (CACHE_LINE - 1)));
+    solver->bodies = (struct p2_bodies){first, first + bodies, (void *)(first + 2 * bodies)};
+    for (size_t i = flock->tracks.count; i < bodies; i++) {
+        solver->bodies.changes[i] = solver->bodies.earlier[i] = (struct p2_change){0};
+        solver->bodies.offsets[i] = (struct p2_offset){.mobility = 1};
+    }
+    return true;
+}
+
+/* A contact is a spring of stiffness m / h², so a load a squeezes it by a h². */
+static void choose_substeps(struct p2_flock *flock)
+{
+    double strain = 0, contacts = 1, span = flock->slice.span;
+    for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count;
+         part++) {
+        strain = p2_max(strain, part->solver.strain);
+        contacts += (double)(part->solver.inner.contacts.count + part->solver.seam.contacts.count +
+                             4 * part->solver.rails.count);
+    }
+    double wanted = span * sqrt(strain / P2_SQUEEZE);
+    double afforded =
+        p2_max(CHEAP_WORK / contacts, p2_min(THRIFT * wanted, MOST_SUBSTEPS_AT_ANY_COST));
+    double count = p2_max(p2_min(wanted, afforded), EBB * flock->world->substeps);
+    uint32_t substeps = (uint32_t)p2_clamp(count, FEWEST_SUBSTEPS, MOST_SUBSTEPS);
+    flock->solver.substeps = substeps;
+    flock->solver.substep = (struct p2_substep){.span = (float)(span / substeps),
+                                                .rate = (float)(substeps / span),
+                                                .slice = (float)span,
+                                                .leak = (float)(LEAK / substeps)};
+}
+
+static void prime_part(void *context, size_t index)
+{
+    struct p2_flock *flock = context;
+    struct p2_part *part = &flock->parts[index];
+    const struct p2_bodies bodies = flock->solver.bodies;
+    const double span = flock->solver.substep.span;
+    part->solver.inner.batch_count = part->solver.seam.batch_count = 0;
+    if (!part->solver.active)
+        return;
+    for (uint32_t i = part->first; i < part->end; i++) {
+        const struct p2_track *track = &flock->tracks.at[i];
+        vec gain = vec_scale(track->path.acceleration, span);
+        bodies.changes[i] = (struct p2_change){(float)gain.x, (float)gain.y, 0, 0};
+        bodies.earlier[i] = (struct p2_change){0};
+        bodies.offsets[i] = (struct p2_offset){0, 0, (float)track->inverse_mass,
+                                               (float)p2_track_rim_mobility(track)};
+    }
+    p2_lot_fill(flock, part, &part->solver.inner);
+    p2_rails_prime(flock, part);
+    p2_brakes_fit(flock, part);
+}
+
+static void press_lot(struct p2_flock *flock, const struct p2_lot *lot)
+{
+    flock->kernels.press(lot->batches, lot->batch_count, flock->solver.bodies,
+                         &flock->solver.substep);
+}
+
+static void stride_part(void *context, size_t index)
+{
+    struct p2_flock *flock = context;
+    const struct p2_part *part = &flock->parts[index];
+    if (part->solver.active)
+        flock->kernels.stride(flock->solver.bodies, part->first, (part->end + 1) & ~1U,
+                              flock->solver.substep.span);
+}
+
+static void press_part(void *context, size_t index)
+{
+    struct p2_flock *flock = context;
+    struct p2_part *part = &flock->parts[index];
+    if (flock->solver.substep.time > 0)
+        stride_part(flock, index);
+    p2_brakes_press(flock, part);
+    press_lot(flock, &part->solver.inner);
+    p2_rails_press(flock, part);
+}
+
+bool p2_solve_contacts(struct p2_flock *flock)
+{
+    struct p2_solver *solver = &flock->solver;
+    if (!make_room(flock) || !p2_flock_run(flock, p2_list_contacts))
+        return false;
+    choose_substeps(flock);
+    if (!p2_flock_run(flock, prime_part))
+        return false;
+    for (struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++) {
+        p2_lot_fill(flock, part, &part->solver.seam);
+        if (part->failed)
+            return false;
+    }
+    for (uint32_t i = 0; i < solver->substeps; i++) {
+        solver->substep.time = (float)i * solver->substep.span;
+        p2_crew_run(flock->crew, press_part, flock, flock->part_count);
+        for (size_t k = 0; k < flock->part_count; k++)
+            press_lot(flock, &flock->parts[k].solver.seam);
+    }
+    p2_crew_run(flock->crew, stride_part, flock, flock->part_count);
+    return p2_hand_over(flock);
+}

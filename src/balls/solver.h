@@ -1,0 +1,108 @@
+/* The solver of lasting contacts: what it works on, and its parts. */
+#ifndef P2_SOLVER_H
+#define P2_SOLVER_H
+
+#include "balls/kernels.h"
+
+/* Of a radius: how far a load may squeeze a ball, where enough substeps can be afforded. */
+#define P2_SQUEEZE 0.005
+
+/* Of a radius: nothing sleeps with a deeper overlap. */
+#define P2_RESTING_OVERLAP 0.015
+
+/* 1/s²: a load over a radius that is too slight to push an overlap out with. */
+#define P2_NO_LOAD 0.1
+
+/* In flock->chosen: an obstacle pressed on the ball. */
+enum { P2_RAILED = 2 };
+
+struct p2_flock;
+struct p2_part;
+
+/* A contact between two balls. */
+struct p2_contact {
+    uint32_t pair;  /* in its part */
+    uint32_t load;  /* in solver->loads */
+    uint32_t place; /* its colour at first, then its batch and lane */
+    float radius;   /* the smaller one */
+};
+
+/* Contacts that one thread solves, in batches of one colour after another. */
+struct p2_lot {
+    P2_ARRAY(struct p2_contact) contacts;
+    P2_ARRAY(struct p2_batch) storage;
+    struct p2_batch *batches; /* aligned, within the storage */
+    size_t batch_count;
+};
+
+/* A contact of a ball with an obstacle, in the frame of the obstacle's nearest point. These are
+ * few, so they are solved one at a time. */
+struct p2_rail {
+    uint32_t track, edge, load;
+    bool face_only, turning;
+    vec offset, velocity; /* of the ball, but for what the solver has changed */
+    vec along;            /* a unit vector */
+    double low, high;     /* how far the edge runs along it */
+    vec swirl, turn;      /* the point's velocity about its hub, and how both turn in a substep */
+    double spin, thickness;
+    double reach, friction, rim, bias;
+    double normal, tangent, usual, total; /* as in a batch, and the normal ones summed */
+    vec impulse;
+    double gap; /* as last measured */
+};
+
+/* The floor and rolling resistance, which hold one ball back with a force of limited size. */
+struct p2_brake {
+    uint32_t track, first_rail, end_rail;
+    double rolling, floor, floor_rim; /* limits for a substep: on the load, and as speeds */
+    vec applied;
+    double applied_rim;
+};
+
+struct p2_solver_part {
+    bool active;
+    size_t first_load;
+    struct p2_lot inner, seam; /* a seam's contacts reach into other parts */
+    P2_ARRAY(struct p2_rail) rails;
+    P2_ARRAY(struct p2_brake) brakes;
+    p2_indices strikes;  /* pairs, and edges plus P2_OBSTACLE_KEY, that are about to meet hard */
+    p2_indices squeezed; /* tracks that end too deep in something to sleep */
+    double strain;       /* 1/s²: the greatest load over a radius, or what stands for it */
+};
+
+struct p2_span {
+    uint32_t first, count;
+};
+
+struct p2_solver {
+    bool ran;
+    P2_ARRAY(struct p2_change) storage;
+    struct p2_bodies bodies; /* by track, and then a dummy for each part to pad batches with */
+    p2_indices colours;      /* by track: a bit for each that it has a contact of */
+    P2_ARRAY(struct p2_load) loads;
+    P2_ARRAY(struct p2_span) spans; /* by track: its range of those */
+    struct p2_substep substep;
+    uint32_t substeps;
+    vec residue; /* m/s, to take from every ball that was pressed */
+};
+
+/* contacts.c: lists a part's contacts, each with the load that it last bore. */
+void p2_list_contacts(void *flock, size_t part);
+
+/* lot.c */
+void p2_lot_fill(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lot);
+void p2_lot_empty(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lot);
+
+/* rails.c */
+void p2_rails_prime(struct p2_flock *flock, struct p2_part *part);
+void p2_rails_press(struct p2_flock *flock, struct p2_part *part);
+void p2_rails_finish(struct p2_flock *flock, struct p2_part *part);
+
+/* brakes.c */
+void p2_brakes_fit(struct p2_flock *flock, struct p2_part *part);
+void p2_brakes_press(struct p2_flock *flock, struct p2_part *part);
+
+/* handover.c: turns the solver's result into events and paths for the sweep. */
+bool p2_hand_over(struct p2_flock *flock);
+
+#endif

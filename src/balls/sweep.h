@@ -1,0 +1,87 @@
+/* The sweep: what it foresees, and the impacts of one moment. */
+#ifndef P2_SWEEP_H
+#define P2_SWEEP_H
+
+#include "balls/track.h"
+
+struct p2_flock;
+
+/* What a forecast's b is, if not another track or P2_OBSTACLE_KEY plus an obstacle. */
+#define P2_LOOK 0xffffffffU /* the envelope ends, or the floor stops the ball */
+#define P2_SINK 0xfffffffeU
+
+/* Of a slice: events closer than this happen at one moment. */
+#define P2_SAME_MOMENT 6e-10
+
+struct p2_forecast {
+    double time;
+    uint32_t a, b;
+    uint32_t a_stamp, b_stamp;
+};
+
+typedef P2_ARRAY(struct p2_forecast) p2_forecasts;
+
+/* A ball, or an obstacle's surface, that takes part in the present moment. */
+struct p2_member {
+    uint32_t track;             /* P2_NONE for a surface */
+    vec velocity, acceleration; /* of a surface */
+    vec value;                  /* whichever velocity or acceleration is being solved for */
+    double mobility;
+    double rim, rim_mobility;
+    bool lossy, struck, resting;
+};
+
+struct p2_hit {
+    uint32_t a, b;  /* members */
+    uint32_t group; /* hits that share balls are resolved together */
+    uint32_t body;  /* the slot of b */
+    vec normal;     /* towards a */
+    double bounce, friction;
+    double closing, noise;   /* m/s, before */
+    double resting;          /* m/s: a slower rebound ends in rest */
+    double impulse, tangent; /* N s */
+    bool impact, reported, lossy, rests;
+};
+
+struct p2_sweep {
+    p2_forecasts queue; /* a heap, earliest first */
+    p2_forecasts due;
+    P2_ARRAY(struct p2_member) members;
+    P2_ARRAY(struct p2_hit) hits;
+    p2_indices groups;
+    size_t free_impacts; /* how many more that lose nothing count against no budget */
+    size_t work, most_work;
+};
+
+/* forecast.c: the next event of a pair from a time on, or INFINITY if it has none for now. */
+double p2_forecast_balls(const struct p2_flock *flock, const struct p2_track *a,
+                         const struct p2_track *b, double now);
+double p2_forecast_edge(const struct p2_flock *flock, const struct p2_track *ball,
+                        const struct p2_obstacle *edge, double now);
+
+/* lookout.c: fills the queue at first, and then for each member, whose path has changed. */
+bool p2_first_forecasts(struct p2_flock *flock);
+bool p2_renew_forecasts(struct p2_flock *flock);
+
+/* impulses.c: the mechanics of a group of hits, on its members' values. */
+struct p2_group {
+    struct p2_member *members;
+    struct p2_hit *hits;
+    size_t count; /* of hits */
+    size_t *work;
+};
+
+/* Gives the least impulses that leave no hit closing. */
+void p2_group_stop(struct p2_group group);
+
+/* The same, and then the rebound and the friction. */
+void p2_group_bounce(struct p2_group group);
+
+/* impact.c: resolves the hits of a moment, and reports them. */
+bool p2_resolve_hits(struct p2_flock *flock, double now);
+
+/* queue.c */
+bool p2_queue_add(p2_forecasts *queue, struct p2_forecast forecast);
+struct p2_forecast p2_queue_take(p2_forecasts *queue);
+
+#endif

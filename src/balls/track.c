@@ -1,0 +1,19 @@
+#include "balls/track.h"
+
+struct p2_flight p2_flight_under_forces(const phys2d_world *world, const struct p2_ball *ball,
+                                        vec velocity, double span)
+{
+    vec pull = p2_ball_acceleration(world, ball, velocity, span);
+    double braking = p2_ball_braking(world, ball), speed = vec_length(velocity);
+    if (braking == 0 || span == 0)
+        return (struct p2_flight){pull, span};
+
+    /* The floor takes a fixed amount from the velocity that the ball would end with, or all. */
+    vec unbraked = vec_step(velocity, pull, span);
+    if (vec_square(unbraked) > braking * span * braking * span)
+        return (struct p2_flight){vec_step(pull, vec_unit(unbraked, pull), -braking), span};
+    if (speed == 0)
+        return (struct p2_flight){{0, 0}, span};
+    double slowing = p2_max(braking - vec_dot(pull, velocity) / speed, speed / span);
+    return (struct p2_flight){vec_scale(velocity, -slowing / speed), p2_min(speed / slowing, span)};
+}

@@ -1,0 +1,91 @@
+/* A ball's working copy for one slice. The world itself changes only once the slice has worked. */
+#ifndef P2_TRACK_H
+#define P2_TRACK_H
+
+#include "geometry/approach.h"
+#include "physics/forces.h"
+
+/* Bits of a track's flags, above those of its ball. */
+enum {
+    P2_BALL_FLAGS = 0xffff,
+    P2_ASLEEP = 1 << 16,
+    P2_HELD = 1 << 17,      /* contacts shape its path, so it may sink a little between events */
+    P2_PENDING = 1 << 18,   /* its path has changed, and its next events are yet to be found */
+    P2_SMOTHERED = 1 << 19, /* it lies in too many balls to hit them, and is only eased apart */
+    P2_STALLED = 1 << 20,   /* it has had too many events, and stands still for the slice */
+    P2_ANCHORED = 1 << 21,  /* its events lead back to a fixed obstacle */
+    P2_LOFTED = 1 << 22,    /* its envelope is in the loft, not the grid */
+    P2_ELSEWHERE = P2_LINKED | P2_RIGGED,
+    P2_ABSENT = P2_ELSEWHERE | P2_GONE
+};
+
+struct p2_track {
+    struct p2_path path; /* from `time` on */
+    double time;
+    double until; /* when its envelope ends, or the floor stops it */
+    double radius;
+    uint32_t flags;
+    uint32_t stamp; /* counts changes of path: an event with an older one is void */
+    double inverse_mass, bounce, friction;
+    vec lag; /* its true velocity less its path's; 0 unless it is held */
+    double angle, spin, spin_rate;
+    uint32_t home, body; /* its index in world->balls, and its slot */
+    uint32_t first_load, load_count;
+    uint32_t member; /* its place among the balls of the present moment, while pending */
+    uint8_t losses;  /* events in this slice that count against its budget */
+    uint8_t stride;  /* how many times its envelope has doubled */
+};
+
+struct p2_circle {
+    vec centre;
+    double radius;
+};
+
+/* What a ball that touches nothing does next. */
+struct p2_flight {
+    vec acceleration;
+    double lasts; /* s, at most the time asked about */
+};
+
+struct p2_flight p2_flight_under_forces(const phys2d_world *world, const struct p2_ball *ball,
+                                        vec velocity, double span);
+
+static inline struct p2_flight p2_flight_of(const phys2d_world *world, const struct p2_ball *ball,
+                                            vec velocity, double span)
+{
+    if ((ball->flags & P2_SPECIAL) || world->settings.floor > 0 || world->settings.drag > 0)
+        return p2_flight_under_forces(world, ball, velocity, span);
+    return (struct p2_flight){world->settings.gravity, span};
+}
+
+static inline struct p2_path p2_track_path(const struct p2_track *track, double time)
+{
+    return p2_path_later(track->path, time - track->time);
+}
+
+static inline vec p2_track_velocity(const struct p2_track *track)
+{
+    return vec_add(track->path.velocity, track->lag);
+}
+
+/* The change in the speed of its rim, for a unit of impulse along it. */
+static inline double p2_track_rim_mobility(const struct p2_track *track)
+{
+    return track->flags & P2_KNOT ? 0 : 2 * track->inverse_mass;
+}
+
+/* Moves a track along its path to a later time. */
+static inline void p2_track_advance(const phys2d_world *world, struct p2_track *track, double time)
+{
+    double span = time - track->time, spin = track->spin + track->spin_rate * span;
+    if (world->settings.floor > 0 && !(track->flags & P2_HELD)) {
+        double loss = p2_floor_spin_braking(world, &world->balls.at[track->home]) * span;
+        spin -= p2_clamp(spin, -loss, loss);
+    }
+    track->path = p2_path_later(track->path, span);
+    track->angle += (track->spin + spin) / 2 * span;
+    track->spin = spin;
+    track->time = time;
+}
+
+#endif

@@ -1,0 +1,40 @@
+#include "step/checkpoint.h"
+
+bool p2_checkpoint_save(struct p2_checkpoint *checkpoint, const phys2d_world *world)
+{
+    checkpoint->events = world->events.count;
+    checkpoint->substeps = world->substeps;
+    checkpoint->rig_rate = world->rig_rate;
+    if (!P2_RESIZE(checkpoint->outlines, world->moving_outlines))
+        return false;
+    p2_copy_bytes(checkpoint->outlines.at, world->outlines.at,
+                  world->moving_outlines * sizeof *world->outlines.at);
+    return P2_COPY(checkpoint->balls, world->balls) && P2_COPY(checkpoint->links, world->links) &&
+           P2_COPY(checkpoint->loads, world->loads) && P2_COPY(checkpoint->grips, world->grips) &&
+           P2_COPY(checkpoint->insiders, world->insiders);
+}
+
+void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world)
+{
+    p2_copy_bytes(world->outlines.at, checkpoint->outlines.at,
+                  world->moving_outlines * sizeof *world->outlines.at);
+    P2_SWAP(world->balls, checkpoint->balls);
+    P2_SWAP(world->links, checkpoint->links);
+    P2_SWAP(world->loads, checkpoint->loads);
+    P2_SWAP(world->grips, checkpoint->grips);
+    P2_SWAP(world->insiders, checkpoint->insiders);
+    world->events.count = checkpoint->events;
+    world->visits.count = 0;
+    world->substeps = checkpoint->substeps;
+    world->rig_rate = checkpoint->rig_rate;
+}
+
+void p2_checkpoint_free(struct p2_checkpoint *checkpoint)
+{
+    P2_FREE(checkpoint->balls);
+    P2_FREE(checkpoint->outlines);
+    P2_FREE(checkpoint->links);
+    P2_FREE(checkpoint->loads);
+    P2_FREE(checkpoint->grips);
+    P2_FREE(checkpoint->insiders);
+}

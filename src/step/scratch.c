@@ -1,0 +1,58 @@
+#include "step/scratch.h"
+
+/* More threads than this spend longer waiting for each other than they save. */
+enum { MOST_HELPFUL_THREADS = 8 };
+
+static int threads_for(const phys2d_world *world)
+{
+    int processors = world->scratch->processors, threads = world->threads;
+    if (threads == 0)
+        threads = processors < MOST_HELPFUL_THREADS ? processors : MOST_HELPFUL_THREADS;
+    int parts = (int)p2_flock_parts(world->balls.count - world->fixed_balls);
+    return threads < parts ? threads : parts;
+}
+
+bool p2_scratch_prepare(phys2d_world *world)
+{
+    if (!world->scratch) {
+        world->scratch = calloc(1, sizeof *world->scratch);
+        if (!world->scratch)
+            return false;
+        world->scratch->processors = p2_processor_count();
+    }
+
+    /* A crew that cannot be had is no error: the step only takes longer. */
+    struct p2_scratch *scratch = world->scratch;
+    int threads = threads_for(world);
+    if (threads != scratch->crew_size) {
+        p2_crew_destroy(scratch->flock.crew);
+        scratch->flock.crew = threads > 1 ? p2_crew_create(threads) : NULL;
+        scratch->crew_size = threads;
+    }
+    scratch->flock.world = world;
+    scratch->flock.kernels = p2_choose_kernels(world->widest_lanes);
+    return true;
+}
+
+static void destroy(struct p2_scratch *scratch)
+{
+    p2_crew_destroy(scratch->flock.crew);
+    p2_flock_free(&scratch->flock);
+    if (scratch->rig)
+        p2_rig_destroy(scratch->rig);
+    p2_casting_free(&scratch->casting);
+    p2_checkpoint_free(&scratch->tick_start);
+    p2_checkpoint_free(&scratch->slice_start);
+    free(scratch->islands.at);
+    free(scratch->stirring.at);
+    free(scratch);
+}
+
+void phys2d_world_destroy(phys2d_world *world)
+{
+    if (!world)
+        return;
+    if (world->scratch)
+        destroy(world->scratch);
+    p2_world_free(world);
+}

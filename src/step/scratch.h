@@ -1,0 +1,23 @@
+/* What a step works with. Nothing in it outlives a tick but its capacity. */
+#ifndef P2_SCRATCH_H
+#define P2_SCRATCH_H
+
+#include "balls/flock.h"
+#include "step/casting.h"
+#include "step/checkpoint.h"
+
+struct p2_scratch {
+    struct p2_flock flock;
+    struct p2_rig *rig;
+    struct p2_casting casting;
+    struct p2_checkpoint tick_start, slice_start;
+    p2_indices islands;
+    P2_ARRAY(bool) stirring; /* by island */
+    int crew_size;
+    int processors;
+};
+
+/* Makes the world's scratch if it has none, and fits its crew to the world. */
+bool p2_scratch_prepare(phys2d_world *world);
+
+#endif

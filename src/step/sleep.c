@@ -1,0 +1,172 @@
+#include "step/sleep.h"
+#include "balls/touch.h"
+#include "base/sets.h"
+#include "step/scratch.h"
+
+/* Below these speeds, as shares of sqrt(g size), a supported body is still. What is not supported,
+ * or has no weight, must have stopped outright. */
+#define LONE_SPEED 1e-5   /* a ball that could roll on for ever */
+#define RIGGED_SPEED 3e-4 /* a linked ball or an outline */
+#define HEMMED_SPEED 3e-3 /* a ball in a crowd */
+
+#define LEAST_DOZE 0.5 /* s for which it must be still */
+#define DOZE_FALLS 3.0 /* and as many times sqrt(size / g) */
+
+enum { TICKS_BETWEEN_SEARCHES = 8 };
+
+bool p2_sleep_prepare(phys2d_world *world)
+{
+    struct p2_scratch *scratch = world->scratch;
+    size_t bodies = world->balls.count + world->moving_outlines;
+    return !world->settings.sleep ||
+           (P2_RESERVE(scratch->islands, bodies) && P2_RESIZE(scratch->stirring, bodies) &&
+            P2_RESERVE(scratch->flock.found, bodies + 1));
+}
+
+void p2_wake_all(phys2d_world *world)
+{
+    for (size_t i = 0; i < world->balls.count; i++)
+        world->balls.at[i].rest = (struct p2_rest){0};
+    for (size_t i = 0; i < world->moving_outlines; i++)
+        world->outlines.at[i].rest = (struct p2_rest){0};
+    world->wake_all = false;
+}
+
+/* A ball that rattles in a hollow of a pile is pressed by none, but has nowhere to go. */
+static bool is_hemmed(phys2d_world *world, const struct p2_ball *ball)
+{
+    struct p2_flock *flock = &world->scratch->flock;
+    if (ball->flags & P2_CROWDED)
+        return true;
+    (void)p2_flock_search(flock, (struct p2_circle){ball->position, 2 * ball->radius});
+    for (size_t i = 0; i < flock->found.count; i++)
+        if (flock->tracks.at[flock->found.at[i]].flags & P2_CROWDED)
+            return true;
+    return false;
+}
+
+static bool ball_is_still(phys2d_world *world, const struct p2_ball *ball, double gravity)
+{
+    double rim = ball->spin * ball->radius, square = p2_max(vec_square(ball->velocity), rim * rim);
+    double scale = ball->flags & P2_SUPPORTED ? gravity * ball->radius : 0;
+    double limit = ball->flags & P2_LINKED ? RIGGED_SPEED : LONE_SPEED;
+    if (ball->flags & P2_OVERLAPPED)
+        return false;
+    if (square <= limit * limit * scale)
+        return true;
+    return !(ball->flags & P2_LINKED) && square <= HEMMED_SPEED * HEMMED_SPEED * scale &&
+           is_hemmed(world, ball);
+}
+
+static double size_of(const struct p2_outline *outline)
+{
+    return outline->extent + outline->radius;
+}
+
+static bool outline_is_still(const struct p2_outline *outline, double gravity)
+{
+    double speed = vec_length(outline->velocity) + fabs(outline->spin) * size_of(outline);
+    double scale = outline->flags & P2_SUPPORTED ? gravity * size_of(outline) : 0;
+    return !(outline->flags & P2_OVERLAPPED) &&
+           speed * speed <= RIGGED_SPEED * RIGGED_SPEED * scale;
+}
+
+/* Keeps a body's clock, and tells whether it is ready to sleep. */
+static bool dozes(const phys2d_world *world, struct p2_rest *rest, bool still, double size,
+                  double gravity)
+{
+    double tick = 1 / world->settings.rate, time = still ? rest->still + tick : 0;
+    rest->still = (float)time;
+    return time >= LEAST_DOZE && time > 2.5 * tick &&
+           (gravity == 0 || time * time * gravity >= DOZE_FALLS * DOZE_FALLS * size);
+}
+
+/* Notes who stirs, and tells whether anyone awake is ready to sleep. */
+static bool keep_clocks(phys2d_world *world)
+{
+    bool *stirring = world->scratch->stirring.at, any = false;
+    double gravity = vec_length(world->settings.gravity);
+    P2_ZERO(world->scratch->stirring);
+    for (size_t i = world->fixed_balls; i < world->balls.count; i++) {
+        struct p2_ball *ball = &world->balls.at[i];
+        if (ball->rest.asleep)
+            continue;
+        stirring[i] =
+            !dozes(world, &ball->rest, ball_is_still(world, ball, gravity), ball->radius, gravity);
+        any |= !stirring[i];
+    }
+    stirring += world->balls.count;
+    for (size_t i = 0; i < world->moving_outlines; i++) {
+        struct p2_outline *outline = &world->outlines.at[i];
+        if (outline->rest.asleep || !p2_outline_is_free(outline))
+            continue;
+        stirring[i] = !dozes(world, &outline->rest, outline_is_still(outline, gravity),
+                             size_of(outline), gravity);
+        any |= !stirring[i];
+    }
+    return any;
+}
+
+static uint32_t node_of(const phys2d_world *world, uint32_t slot)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
+    return body->index + (body->kind == PHYS2D_BALL ? 0 : (uint32_t)world->balls.count);
+}
+
+static void join_slots(phys2d_world *world, uint32_t a, uint32_t b)
+{
+    a = node_of(world, a);
+    b = node_of(world, b);
+    if (a >= world->fixed_balls && b >= world->fixed_balls)
+        p2_sets_join(&world->scratch->islands, a, b);
+}
+
+static void find_islands(phys2d_world *world)
+{
+    struct p2_scratch *scratch = world->scratch;
+    const struct p2_flock *flock = &scratch->flock;
+    (void)p2_sets_reset(&scratch->islands, scratch->stirring.count);
+    for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count;
+         part++) {
+        for (size_t i = 0; i < part->pairs.count; i++) {
+            const struct p2_track *a = &flock->tracks.at[part->pairs.at[i].a];
+            const struct p2_track *b = &flock->tracks.at[part->pairs.at[i].b];
+            if (!((a->flags | b->flags) & P2_ABSENT) && p2_tracks_touch(a, b))
+                p2_sets_join(&scratch->islands, a->home, b->home);
+        }
+    }
+    for (size_t i = 0; i < world->links.count; i++)
+        join_slots(world, world->links.at[i].a, world->links.at[i].b);
+    for (size_t i = 0; i < scratch->casting.cast.bonds.count; i++)
+        join_slots(world, scratch->casting.cast.bonds.at[i].a, scratch->casting.cast.bonds.at[i].b);
+    for (uint32_t i = 0; i < scratch->stirring.count; i++)
+        scratch->stirring.at[p2_sets_find(&scratch->islands, i)] |= scratch->stirring.at[i];
+}
+
+static bool island_rests(struct p2_scratch *scratch, size_t node)
+{
+    return !scratch->stirring.at[p2_sets_find(&scratch->islands, (uint32_t)node)];
+}
+
+void p2_rest_still_islands(phys2d_world *world)
+{
+    if (!world->settings.sleep || !keep_clocks(world) || world->ticks % TICKS_BETWEEN_SEARCHES != 0)
+        return;
+    find_islands(world);
+    for (size_t i = world->fixed_balls; i < world->balls.count; i++) {
+        struct p2_ball *ball = &world->balls.at[i];
+        if (island_rests(world->scratch, i)) {
+            ball->rest.asleep = true;
+            ball->velocity = (vec){0, 0};
+            ball->spin = 0;
+        }
+    }
+    for (size_t i = 0; i < world->moving_outlines; i++) {
+        struct p2_outline *outline = &world->outlines.at[i];
+        if (p2_outline_is_free(outline) && island_rests(world->scratch, world->balls.count + i)) {
+            outline->rest.asleep = true;
+            outline->velocity = (vec){0, 0};
+            outline->spin = 0;
+        }
+    }
+}
