@@ -93,6 +93,15 @@ static struct box cut_right(struct box *rest, int columns)
     return (struct box){rest->left + rest->columns, rest->top, columns, rest->rows};
 }
 
+/* Enough for the level's `about`, within reason. */
+static int note_rows(const struct app *app)
+{
+    if (app->mode == MODE_PICK)
+        return 1;
+    int wanted = wrapped_rows(phys2d_level_about(app_level(app)), app->page.columns - 2);
+    return most(1, least(wanted, app->page.rows / 12));
+}
+
 /* The world comes first: in a small window the other parts give way, one by one. */
 struct layout app_layout(const struct app *app)
 {
@@ -100,7 +109,7 @@ struct layout app_layout(const struct app *app)
     struct box rest = {0, 0, app->page.columns, app->page.rows};
     layout.status = cut_top(&rest, 1);
     layout.hints = cut_bottom(&rest, rest.rows >= 4);
-    layout.note = cut_top(&rest, rest.rows >= 8);
+    layout.note = cut_top(&rest, rest.rows >= 8 ? note_rows(app) : 0);
     if (app->mode == MODE_PICK) {
         bool narrow = rest.columns < 2 * LIST_COLUMNS;
         layout.list = cut_left(&rest, narrow ? rest.columns * 2 / 5 : LIST_COLUMNS);

@@ -61,7 +61,7 @@ static void draw_editor_line(struct app *app, struct box box)
     page_write(&app->page, box.left + box.columns - width, box.top, width, meeting, PHYS2D_BOLD);
 }
 
-/* News may run on over the top of the world. What is always there keeps to its own line. */
+/* News may run on over the top of the world. What is always there keeps to its own rows. */
 void draw_note(struct app *app, const struct layout *layout)
 {
     const struct notes *notes = &app->notes;
@@ -74,8 +74,8 @@ void draw_note(struct app *app, const struct layout *layout)
     else if (layout->note.rows > 0 && app->mode == MODE_EDIT)
         draw_editor_line(app, box);
     else if (layout->note.rows > 0 && app->mode == MODE_PLAY)
-        page_write(&app->page, box.left, box.top, box.columns, phys2d_level_about(app_level(app)),
-                   PHYS2D_DIM);
+        page_wrap(&app->page, (struct box){box.left, box.top, box.columns, layout->note.rows},
+                  phys2d_level_about(app_level(app)), PHYS2D_DIM);
 }
 
 /* Writes upwards from a row, under a rule. */

@@ -1,0 +1,192 @@
+/* Saving, reloading, recovery and the picker: nothing that was typed is lost. */
+#include "pane.h"
+#include "samples.h"
+
+#include <signal.h>
+#include <string.h>
+
+static void play_with_an_edit(void)
+{
+    pane_play("--paused", CROSSING);
+    pane_press("e Tab Up");
+    SEE("level.txt*");
+}
+
+TEST(saving_keeps_line_ends_foreign_bytes_permissions_and_links)
+{
+    write_file("real.txt", "\xef\xbb\xbf# caf\xe9\r\nWORLD 16 9\r\n\r\n\tBall (3, 4) # mine\r\n");
+    shell_ok("cd \"$HERE\" && chmod 640 real.txt && ln -s real.txt link.txt");
+    pane_run("\"$PHYS2D_TUI\" link.txt");
+    SEE("t=");
+    pane_press("e Tab Up w Enter");
+    SEE("Saved link.txt");
+    pane_quit();
+    CHECK_CONTAINS(own_file("real.txt"), "\xef\xbb\xbf# caf\xe9\r\nWORLD 16 9\r\n\r\n\tBall ");
+    CHECK_CONTAINS(own_file("real.txt"), "4.2");
+    CHECK_CONTAINS(own_file("real.txt"), " # mine\r\n");
+    CHECK_CONTAINS(shell_ok("cd \"$HERE\" && test -L link.txt && ls -l real.txt"), "-rw-r-----");
+}
+
+TEST(a_failed_save_says_why_and_keeps_the_edits)
+{
+    play_with_an_edit();
+    pane_type("w\025nowhere/x.txt\r");
+    SEE("Not saved: nowhere/x.txt: No such file");
+    pane_type("\025~/other.txt\r");
+    SEE("Saved");
+    pane_quit();
+    CHECK_CONTAINS(own_file("other.txt"), "segment 10 5.5");
+    CHECK_TEXT(own_file("level.txt"), CROSSING);
+}
+
+TEST(a_save_that_runs_out_of_room_leaves_the_old_file_and_no_litter)
+{
+    const char *level = text_of("%s# %02000d\n", CROSSING, 0);
+    write_file("level.txt", level);
+    pane_run("(ulimit -f 1; \"$PHYS2D_TUI\" level.txt)");
+    SEE("t=");
+    pane_press("e b w Enter");
+    SEE("Not saved: level.txt: File too large");
+    CHECK_TEXT(own_file("level.txt"), level);
+    CHECK(!strstr(shell_ok("ls -a \"$HERE\""), "phys2d"));
+    pane_press("C-c");
+    pane_quit();
+}
+
+TEST(replacing_some_other_file_asks_first)
+{
+    write_file("other.txt", "precious");
+    play_with_an_edit();
+    pane_type("w\025other.txt\r");
+    SEE("other.txt exists. Replace it?");
+    pane_press("n");
+    SEE("Save as: other.txt");
+    CHECK_TEXT(own_file("other.txt"), "precious");
+    pane_press("Enter y");
+    SEE("Saved other.txt");
+    CHECK_CONTAINS(own_file("other.txt"), "segment 10 5.5");
+    pane_quit();
+}
+
+TEST(the_moment_is_saved_as_a_new_level_that_goes_on_from_there)
+{
+    pane_play("--paused", MOVING);
+    pane_press("> W Enter");
+    SEE("Saved this moment as level-1.00s.txt");
+    pane_press("W");
+    SEE("Save as: level-1.00s-2.txt");
+    pane_press("C-c");
+    pane_quit();
+    CHECK_NEAR(batch_number(TRACE_X, "trace level-1.00s.txt --time 1"), 140, 1e-9);
+    CHECK_TEXT(own_file("level.txt"), MOVING);
+}
+
+TEST(quitting_with_unsaved_edits_asks_and_can_save_first)
+{
+    play_with_an_edit();
+    pane_press("C-c");
+    SEE("unsaved edits");
+    pane_press("q q n");
+    SEE_NO("unsaved edits");
+    pane_press("q w Enter");
+    SEE("exit=0");
+    CHECK_CONTAINS(own_file("level.txt"), "segment 10 5.5");
+}
+
+TEST(a_hang_up_leaves_the_edits_in_a_file_that_the_next_start_names)
+{
+    play_with_an_edit();
+    pane_type("\rfriction=0.12");
+    SEE("friction=0.12");
+    pane_run("true");
+    AWAIT(*own_file("level.txt.recovered"));
+    CHECK_CONTAINS(own_file("level.txt.recovered"), "segment 10 5.5");
+    CHECK_CONTAINS(own_file("level.txt.recovered"), "friction=0.12");
+    CHECK_TEXT(own_file("level.txt"), CROSSING);
+
+    pane_play("--paused", CROSSING);
+    SEE("level.txt.recovered");
+    pane_press("e b");
+    SEE("level.txt*");
+    kill(pane_program(), SIGTERM);
+    SEE("the unsaved edits are in level.txt.recovered.2");
+    shell_ok("cd \"$HERE\" && \"$PHYS2D\" check level.txt.recovered level.txt.recovered.2");
+}
+
+TEST(a_changed_file_is_loaded_and_a_bad_one_is_reported_until_it_is_mended)
+{
+    pane_play("--paused", TABLE);
+    write_file("level.txt", TABLE "bal 1 1\n");
+    SEE("level.txt:5:1:");
+    pane_press("Tab");
+    SEE("other x=30.00");
+    CHECK(pane_shows("level.txt:5:1:"));
+    write_file("new", "title Mended\nworld 9 9\n");
+    shell_ok("cd \"$HERE\" && mv level.txt level.txt~ && mv new level.txt");
+    SEE("Mended");
+    CHECK(!pane_shows(":5:"));
+    pane_quit();
+}
+
+TEST(a_change_on_disk_and_unsaved_edits_both_survive)
+{
+    play_with_an_edit();
+    write_file("level.txt", TABLE);
+    SEE("changed on disk");
+    CHECK(pane_shows("y=5.50"));
+    pane_press("w Enter");
+    SEE("kept as level.txt.1");
+    CHECK_CONTAINS(own_file("level.txt"), "segment 10 5.5");
+    CHECK_TEXT(own_file("level.txt.1"), TABLE);
+    pane_quit();
+}
+
+TEST(loading_the_file_over_edits_can_be_undone)
+{
+    play_with_an_edit();
+    pane_press("R Tab");
+    SEE("a x=10.00 y=5.00");
+    pane_press("u");
+    SEE("a x=10.00 y=5.50");
+    pane_quit();
+}
+
+TEST(the_picker_lists_shipped_and_local_levels_with_a_preview)
+{
+    write_file("mine.txt", "title My own\nabout Watch the dot.\nworld 90 50\nball 9 9\n");
+    write_file("wrong.txt", "world 9 9\nbal 1 1\n");
+    write_file("shopping.txt", "milk\n");
+    pane_run("\"$PHYS2D_TUI\" --paused");
+    SEE("> box");
+    pane_resize(80, 50);
+    pane_press("End");
+    SEE("wrong.txt:2:1:");
+    CHECK(!pane_shows("shopping"));
+    pane_press("Enter");
+    SEE("Not opened");
+    pane_press("Up");
+    SEE("Watch the dot.");
+    CHECK(pane_count("My own") == 2 && pane_shows("@"));
+    pane_mouse(LEFT_BUTTON, pane_find("mine.txt", 0));
+    SEE("ball1 x=9.00");
+    pane_quit();
+}
+
+TEST(opening_another_level_asks_about_unsaved_edits)
+{
+    play_with_an_edit();
+    pane_press("o Home Enter");
+    SEE("unsaved edits");
+    pane_press("n Escape");
+    SEE("y=5.50");
+    pane_press("o n y");
+    SEE("Untitled");
+    pane_quit();
+}
+
+TEST(a_level_can_come_from_a_pipe)
+{
+    pane_run("printf 'world 9 9\\nball 2 3\\n' | \"$PHYS2D_TUI\" -");
+    SEE("x=2.00 y=3.00");
+    pane_quit();
+}

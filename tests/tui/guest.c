@@ -1,0 +1,183 @@
+/* A good guest in any terminal. */
+#include "pane.h"
+#include "samples.h"
+
+#include <signal.h>
+#include <string.h>
+
+static bool is_restored(void)
+{
+    return strcmp(pane_tmux("display -p '#{alternate_on}#{mouse_any_flag}#{cursor_flag}'"),
+                  "001\n") == 0;
+}
+
+static bool is_ascii(const char *text)
+{
+    while (*text && !(*text & 0x80))
+        text++;
+    return !*text;
+}
+
+TEST(every_way_out_restores_the_terminal)
+{
+    static const int signals[] = {0, SIGINT, SIGTERM, SIGQUIT, SIGABRT};
+    write_file("level.txt", MOVING);
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        pane_run("ulimit -c 0; before=$(stty -g)\n"
+                 "sh -c 'echo $$ >.pid; exec \"$PHYS2D_TUI\" --paused level.txt'; echo status=$?\n"
+                 "test \"$(stty -g)\" = \"$before\"");
+        SEE("t=");
+        CHECK(!is_restored());
+        if (signals[i])
+            kill(pane_program(), signals[i]);
+        else
+            pane_press("C-c");
+        SEE("exit=0");
+        CHECK(is_restored() && pane_shows(text_of("status=%d", signals[i] ? 128 + signals[i] : 0)));
+    }
+}
+
+TEST(ctrl_z_gives_the_terminal_back_and_the_time_away_is_not_simulated)
+{
+    write_file("level.txt", MOVING);
+    pane_run("PS1='ready> ' ENV= sh -i");
+    SEE("ready>");
+    pane_type("\"$PHYS2D_TUI\" --paused level.txt\r");
+    SEE("t=0.00");
+    pane_press("Space C-z");
+    AWAIT(is_restored() && pane_count("ready>") == 2);
+    CHECK(!pane_shows("[0n"));
+    double start = pane_clock();
+    pane_type("sleep 0.5; fg\r");
+    AWAIT(!is_restored());
+    pane_press("Space");
+    SEE("paused");
+    CHECK_AT_MOST(pane_reading("t"), pane_clock() - start - 0.5 + 0.02);
+    pane_mouse(RIGHT_BUTTON, (struct place){9, 9});
+    pane_press("Tab");
+    SEE("ball1 x=");
+    pane_press("q");
+    AWAIT(is_restored() && pane_count("ready>") == 3);
+}
+
+TEST(any_window_size_will_do_whatever_lines_and_columns_say)
+{
+    static const int sizes[][2] = {{1, 1}, {5, 2}, {2, 30}, {300, 100}, {20, 6}, {132, 43}};
+    write_file("level.txt", MOVING);
+    pane_run("LINES=10 COLUMNS=40 \"$PHYS2D_TUI\" level.txt");
+    SEE("t=");
+    pane_press("i p");
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        pane_resize(sizes[i][0], sizes[i][1]);
+        if (sizes[i][0] >= 20)
+            AWAIT(strlen(pane_row(0)) == (size_t)sizes[i][0] && pane_reading("t") > 0);
+    }
+    CHECK_CONTAINS(pane_row(42), "q quit");
+    pane_quit();
+}
+
+TEST(the_glyphs_suit_the_locale_and_the_terminal)
+{
+    static const char *const cases[][2] = {
+        {"", "⣿"},
+        {"LC_ALL=xx_XX.UTF-8", "⣿"},
+        {"LC_ALL= LANG=C.UTF-8 LC_CTYPE= LC_TIME=nonsense", "⣿"},
+        {"TERM=xterm-unheard-of", "⣿"},
+        {"TERM=linux", "█"},
+        {"LC_ALL=C", NULL},
+        {"LC_ALL=C TERM=vt100", NULL},
+    };
+    write_file("level.txt", "title Zoë\nworld 160 90\nball 80 45 radius=25\n");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        pane_run(text_of("%s \"$PHYS2D_TUI\" --paused level.txt", cases[i][0]));
+        SEE("q quit");
+        if (cases[i][1])
+            SEE(cases[i][1]);
+        else
+            AWAIT(pane_shows("Zo?") && pane_shows("@") && is_ascii(pane_text()));
+        pane_quit();
+    }
+}
+
+TEST(g_changes_the_glyphs_and_ascii_stays_ascii_everywhere)
+{
+    pane_play("--paused",
+              HEAD_ON "about A line so long that it is cut, and has to end in some mark; a "
+                      "line so long that it is cut, and has to end in some mark; a line so "
+                      "long that it is cut, and has to end in some mark\n");
+    pane_press("g");
+    SEE("█");
+    pane_press("g v i p t > Up w");
+    SEE("Save as");
+    CHECK(is_ascii(pane_text()) && !pane_shows("%"));
+    pane_press("C-c");
+    pane_quit();
+}
+
+TEST(no_color_means_none)
+{
+    write_file("level.txt", "world 16 9\nball 8 4 radius=2 color=red\n");
+    for (int refused = 0; refused <= 1; refused++) {
+        pane_run(text_of("NO_COLOR=%s \"$PHYS2D_TUI\" --paused level.txt", refused ? "1" : ""));
+        SEE("⣿");
+        const char *inked = pane_tmux("capture-pane -p -e");
+        CHECK_EQUAL(strstr(inked, "\033[31m") == NULL, refused);
+        CHECK(!strstr(inked, "\033[40m"));
+    }
+}
+
+TEST(wide_characters_line_up)
+{
+    static const char *const titles[] = {"球と壁 e\xcc\x81",
+                                         "球球球球球球球球球球球球球球球球球球球球球球球球球"};
+    for (size_t i = 0; i < 2; i++) {
+        pane_play("--paused", text_of("title %s\nworld 9 9\nball 2 3 name=玉\n", titles[i]));
+        SEE("玉 x=2.00 y=3.00");
+        CHECK_EQUAL(pane_shows(titles[i]), i == 0);
+        const char *row = pane_row(0);
+        int columns = 0;
+        for (; *row != '\n'; row++)
+            columns += (*row & 0x80) == 0 || *row == '\xe2' ? 1 : (*row & 0xf0) == 0xe0 ? 2 : 0;
+        CHECK_EQUAL(columns, 79);
+        pane_quit();
+    }
+}
+
+TEST(unknown_sequences_are_swallowed_and_either_spelling_of_an_arrow_works)
+{
+    pane_play("--paused", TABLE);
+    pane_type("\033[99;5q\033[?1;2r\033]11;rgb:qq\007\033Pq\033\\\033[[Q\033OC");
+    SEE("→");
+    pane_type("\033[");
+    pane_type("D");
+    SEE("←");
+    pane_press("Escape Tab");
+    SEE("other x=");
+    pane_quit();
+}
+
+TEST(without_a_terminal_or_with_a_bad_level_it_refuses_before_touching_the_screen)
+{
+    struct outcome outcome =
+        shell("\"$PHYS2D_TUI\" --record \"$HERE/tape\" levels/box.txt </dev/null");
+    CHECK(outcome.status == 1 && !*outcome.out);
+    CHECK_CONTAINS(outcome.err, "ssh -t");
+    shell_ok("test ! -e \"$HERE/tape\"");
+
+    outcome = shell("\"$PHYS2D_TUI\" %s", write_file("bad.txt", "world 9 9\n bal 1 1\n"));
+    CHECK(outcome.status == 1 && !*outcome.out);
+    CHECK_CONTAINS(outcome.err, "bad.txt:2:2: ");
+
+    pane_run("TERM=dumb \"$PHYS2D_TUI\" box");
+    SEE("exit=1");
+    CHECK(pane_shows("cannot move its cursor"));
+}
+
+TEST(bad_usage_is_told_apart)
+{
+    static const char *const misuses[] = {"--fps 0", "--glyphs runes", "--record", "a b", "--what"};
+    for (size_t i = 0; i < sizeof misuses / sizeof *misuses; i++)
+        CHECK_EQUAL(shell("\"$PHYS2D_TUI\" %s", misuses[i]).status, 2);
+    CHECK_CONTAINS(shell_ok("\"$PHYS2D_TUI\" --help"), "--paused");
+    CHECK_CONTAINS(shell_ok("\"$PHYS2D_TUI\" --version"), "phys2d-tui ");
+}

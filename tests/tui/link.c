@@ -1,0 +1,143 @@
+/* What goes over the line. Bounds are in bytes, so that they hold however busy the machine is. */
+#include "pane.h"
+#include "samples.h"
+#include "wire.h"
+
+#include <string.h>
+
+enum { SLOW_LINK = 32000 }; /* bytes a second: 256 kbit/s */
+
+static size_t bytes_in(struct wire *wire, double seconds)
+{
+    size_t before = wire->sent;
+    wire_carry_for(wire, seconds);
+    return wire->sent - before;
+}
+
+/* Closes the help again, and returns how much arrived between the key and its effect. */
+static size_t bytes_before_help(struct wire *wire)
+{
+    size_t arrived = wire->arrived;
+    wire_send(wire, "?");
+    size_t help = wire_await(wire, arrived, "Keys");
+    wire_send(wire, "?");
+    return help - arrived;
+}
+
+TEST(on_a_slow_link_a_key_waits_behind_less_than_half_a_second_of_picture)
+{
+    static struct wire wire = {.columns = 200, .rows = 50, .bytes_a_second = SLOW_LINK};
+    wire_open(&wire, "", GAS);
+    for (size_t round = 1; round <= 3; round++) {
+        AWAIT(wire_carry(&wire)->arrived > round * SLOW_LINK);
+        CHECK_AT_MOST(bytes_before_help(&wire), 0.4 * SLOW_LINK);
+    }
+}
+
+TEST(a_slow_link_sheds_colour)
+{
+    static struct wire wire = {.columns = 120, .rows = 40, .bytes_a_second = SLOW_LINK / 2.0};
+    wire_open(&wire, "", GAS);
+    wire_await(&wire, 0, "\033[32m");
+    AWAIT(wire_carry(&wire)->sent > 5000 && !strstr(wire.bytes + wire.sent - 5000, "\033[32m"));
+}
+
+TEST(a_fast_link_gets_far_more_than_the_flat_rate_but_no_more_frames_than_were_asked_for)
+{
+    static struct wire wire = {.columns = 200, .rows = 50};
+    wire_open(&wire, "", GAS);
+    AWAIT(bytes_in(&wire, 0.5) > SLOW_LINK);
+
+    static struct wire sparing;
+    wire_open(&sparing, "--fps 5", MOVING);
+    double start = pane_clock();
+    size_t before = sparing.queries;
+    AWAIT(wire_carry(&sparing)->queries >= before + 5);
+    CHECK_AT_LEAST(pane_clock() - start, 0.5);
+}
+
+static void check_flat_rate(struct wire *wire)
+{
+    double start = pane_clock();
+    wire_open(wire, "", GAS);
+    AWAIT(wire_carry(wire)->sent > 1.5 * SLOW_LINK);
+    CHECK_AT_MOST(wire->sent, SLOW_LINK * (pane_clock() - start + 0.5));
+    bytes_before_help(wire);
+}
+
+TEST(a_terminal_that_never_answers_is_asked_once_and_gets_a_flat_rate)
+{
+    static struct wire wire = {.columns = 200, .rows = 50, .silent = true};
+    check_flat_rate(&wire);
+    CHECK_EQUAL(wire.queries, 1);
+}
+
+TEST(a_multiplexer_on_the_far_side_of_ssh_gets_a_flat_rate)
+{
+    static struct wire wire = {.columns = 200, .rows = 50, .environment = "TMUX=x SSH_TTY=x"};
+    check_flat_rate(&wire);
+}
+
+TEST(the_picture_goes_on_when_answers_stop)
+{
+    static struct wire wire;
+    wire_open(&wire, "", GAS);
+    AWAIT(wire_carry(&wire)->queries > 3);
+    wire.silent = true;
+    AWAIT(bytes_in(&wire, 0.5) == 0);
+    AWAIT(bytes_in(&wire, 0.1) > 0);
+}
+
+TEST(nothing_is_sent_while_paused_and_only_the_clock_while_at_rest)
+{
+    static struct wire wire;
+    wire_open(&wire, "--paused", TABLE);
+    AWAIT(bytes_in(&wire, 0.1) == 0);
+    CHECK_EQUAL(bytes_in(&wire, 0.6), 0);
+
+    wire_send(&wire, " ");
+    size_t start = wire_await(&wire, wire.sent, "next"), frames = wire.queries;
+    AWAIT(wire_carry(&wire)->queries > frames + 15);
+    CHECK_AT_MOST(wire.sent - start, 300 + 45 * (wire.queries - frames));
+    CHECK(!strchr(wire.bytes + start, '\xe2'));
+}
+
+TEST(a_dropped_line_ends_the_program_even_if_the_signal_is_ignored)
+{
+    static struct wire wires[2] = {{.ignores_hang_up = false}, {.ignores_hang_up = true}};
+    for (size_t i = 0; i < 2; i++) {
+        wire_open(&wires[i], i ? "--paused" : "", MOVING);
+        wire_hang_up(&wires[i]);
+        AWAIT(wire_has_ended(&wires[i]));
+    }
+}
+
+/* Once the terminal echoes again, a late answer would come back as ^[[0n. */
+TEST(no_answer_is_left_to_land_in_the_shell)
+{
+    static struct wire wire = {.bytes_a_second = SLOW_LINK};
+    wire_open(&wire, "", GAS);
+    AWAIT(wire_carry(&wire)->arrived > SLOW_LINK / 2);
+    wire_send(&wire, "q");
+    size_t farewell = wire_await(&wire, wire.arrived, "\033[?1049l");
+    AWAIT(wire_has_ended(wire_carry(&wire)));
+    CHECK_EQUAL(wire.status, 0);
+    CHECK(!strstr(wire.bytes, "[0n") && !strstr(wire.bytes + farewell, "[5n"));
+}
+
+TEST(no_escape_sequence_gets_from_a_level_or_a_files_name_to_the_terminal)
+{
+    static struct wire wire;
+    write_file("\033]0;name\a.txt", "title \033]0;other\a\nworld 9 9\n");
+    wire_open(&wire, "--paused", "world 9 9\nball 2 2 # \033]0;comment\a\n");
+    wire_send(&wire, "e\t\r\003o\033[F");
+    wire_await(&wire, 0, "choose a level");
+    wire_send(&wire, "k");
+    wire_await(&wire, 0, "0;name");
+    wire_send(&wire, "o");
+    write_file("level.txt", "title \033]0;title\a \xc2\x9b"
+                            "2J\nworld 9 9\n\033]0;word\a\n");
+    wire_await(&wire, 0, "level.txt:");
+    CHECK(!strstr(wire.bytes, "\033]") && !strchr(wire.bytes, '\a') &&
+          !strstr(wire.bytes, "\xc2\x9b"));
+}

@@ -1,0 +1,133 @@
+/* Pause, step, speed, rewind and recording. */
+#include "pane.h"
+#include "samples.h"
+
+#include <signal.h>
+#include <string.h>
+
+TEST(steps_go_one_tick_on_or_back_and_r_restarts)
+{
+    pane_play("--paused", MOVING);
+    pane_repeat(".", 12);
+    SEE("x=86.00");
+    pane_repeat(",", 6);
+    SEE("x=83.00");
+    pane_repeat(",", 7);
+    SEE("This is the start");
+    pane_press("Space");
+    AWAIT(pane_reading("t") > 0.2);
+    pane_press("Space r");
+    SEE("paused t=0.00");
+    CHECK_EQUAL(pane_reading("x"), 80);
+    pane_quit();
+}
+
+/* Only upper bounds are checked, since a busy machine may always be slower. */
+TEST(time_never_runs_faster_than_the_speed_that_is_shown)
+{
+    pane_play("--paused", MOVING);
+    double start = pane_clock();
+    pane_press("Space");
+    AWAIT(pane_reading("t") >= 0.5);
+    CHECK_AT_LEAST(pane_clock() - start, 0.5);
+
+    pane_press("Space r [ [ [");
+    SEE("paused 1/8x t=0.00");
+    start = pane_clock();
+    pane_press("Space");
+    AWAIT(pane_reading("t") >= 0.05);
+    CHECK_AT_LEAST(pane_clock() - start, 0.4);
+
+    pane_repeat("]", 9);
+    AWAIT(pane_reading("t") > 40); /* longer than a test waits in real time */
+    pane_quit();
+}
+
+TEST(a_level_too_heavy_for_real_time_says_so_and_keys_still_answer)
+{
+    pane_play("", "world 100 60 rate=100000\ngrid 3 3 20 10 pitch=4 scatter=10\n");
+    SEE("slowed to");
+    pane_press("?");
+    SEE("Keys");
+    pane_quit();
+}
+
+TEST(a_minute_can_be_rewound_with_its_inputs_and_goes_on_from_there)
+{
+    pane_play("--paused", MOVING "ball 20 20 radius=9 velocity=-11,5\n");
+    pane_press("> Up > Left >");
+    SEE("t=3.00");
+    const char *then = pane_text();
+    pane_press("Down");
+    pane_repeat(">", 70);
+    SEE("t=73.00");
+    pane_repeat("<", 70);
+    AWAIT(strcmp(pane_text(), then) == 0);
+    pane_press("Space");
+    AWAIT(pane_reading("t") > 3);
+    pane_quit();
+}
+
+static void save_moment(const char *name)
+{
+    pane_press("W C-u");
+    pane_type(text_of("%s\r", name));
+    SEE(text_of("Saved this moment as %s", name));
+}
+
+/* The saved moment spells every number in full, so equal text means equal bits. */
+TEST(a_recording_replays_bit_for_bit_in_both_programs_after_a_rewind_and_a_kill)
+{
+    pane_play("--paused --record tape.txt", "world 16 9 gravity=0,-9.81\ngrid 2 2 5 2 scatter=3");
+    pane_press("Up > a Tab Right . . . d Left > x Up > Down > < , , , u >");
+    pane_repeat(".", 3);
+    SEE("rec drive paused t=4.05");
+    save_moment("played.txt");
+    kill(pane_program(), SIGKILL);
+    SEE("exit=137");
+
+    shell_ok("cd \"$HERE\" && \"$PHYS2D\" save tape.txt --time 4.05 >batch.txt");
+    CHECK_TEXT(own_file("batch.txt"), own_file("played.txt"));
+    pane_play("--paused", own_file("tape.txt"));
+    pane_press("> > > > . . .");
+    SEE("t=4.05");
+    save_moment("replayed.txt");
+    CHECK_TEXT(own_file("replayed.txt"), own_file("played.txt"));
+    pane_quit();
+}
+
+TEST(a_restart_an_edit_and_a_reload_each_begin_a_take_and_keep_the_earlier_ones)
+{
+    pane_play("--paused --record tape.txt", TABLE);
+    pane_press("Right . r Tab e b e e u e");
+    AWAIT(*own_file("tape.txt.3"));
+    write_file("level.txt", "title Second\nworld 9 9\n");
+    SEE("Second");
+    pane_quit();
+    CHECK_CONTAINS(own_file("tape.txt.1"), "at 0 push cue");
+    CHECK_CONTAINS(own_file("tape.txt.2"), "at 0 select other");
+    CHECK_CONTAINS(own_file("tape.txt.3"), "color=");
+    CHECK_CONTAINS(own_file("tape.txt.4"), "title Table");
+    CHECK_CONTAINS(own_file("tape.txt"), "title Second");
+}
+
+TEST(a_recording_never_replaces_a_file)
+{
+    const char *precious = write_file("precious.txt", "mine");
+    struct outcome outcome = shell("\"$PHYS2D_TUI\" --record %s levels/box.txt", precious);
+    CHECK_EQUAL(outcome.status, 1);
+    CHECK_CONTAINS(outcome.err, "already exists");
+    CHECK_TEXT(own_file("precious.txt"), "mine");
+}
+
+TEST(a_recording_that_runs_out_of_room_says_so_and_stays_a_good_level)
+{
+    write_file("level.txt", TABLE);
+    pane_run("(ulimit -f 1; \"$PHYS2D_TUI\" --paused --record tape.txt level.txt)");
+    SEE("t=");
+    pane_repeat("Tab", 80);
+    SEE("The recording has stopped");
+    pane_press("q");
+    SEE("exit=1");
+    shell_ok("\"$PHYS2D\" check \"$HERE/tape.txt\"");
+}
