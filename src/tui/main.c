@@ -15,6 +15,7 @@
 static const double watch_interval = 0.2; /* s between glances at the level's file */
 static const double longest_sleep = 0.05; /* s, while time runs or the screen is behind */
 static const double work_slice = 0.03;    /* s of physics before keys and screen get a turn */
+static const double key_slice = 0.1;      /* s of keys before the screen gets a turn */
 static const double strain_time = 1.5;    /* s that the link must lag before colour is shed */
 static const double first_respite = 4;    /* s that it must keep up before colour is tried again */
 
@@ -100,6 +101,7 @@ struct loop {
     struct terminal terminal;
     double frame_time;             /* s */
     double next_frame, next_watch; /* when */
+    bool keys_waiting;             /* more may have been read than were handled */
     bool shown;                    /* the screen shows all of the page */
     double strain;                 /* s: rises while the link lags, falls while it keeps up */
     double respite;
@@ -122,7 +124,7 @@ static void attend_to_signals(struct loop *loop)
     app->wants_suspend = false;
     if (suspends)
         terminal_suspend(&loop->terminal);
-    if (signals_take(NEWS_CONTINUED) || suspends) {
+    if ((signals_take(NEWS_CONTINUED) || suspends) && !signals_ending()) {
         terminal_resume(&loop->terminal);
         app->play.clock = now();
         app->wants_reset = true;
@@ -134,8 +136,13 @@ static void attend_to_signals(struct loop *loop)
 static void attend_to_keys(struct loop *loop)
 {
     struct app *app = loop->app;
-    while (!app->wants_quit && !app->wants_suspend && terminal_event(&loop->terminal, &app->event))
+    double deadline = now() + key_slice;
+    loop->keys_waiting = false;
+    while (!app->wants_quit && !loop->keys_waiting &&
+           terminal_event(&loop->terminal, &app->event)) {
         keys_dispatch(app);
+        loop->keys_waiting = app->wants_suspend || now() > deadline;
+    }
 }
 
 static void attend_to_file(struct loop *loop)
@@ -177,6 +184,8 @@ static void show_frame(struct loop *loop)
 static double wake_time(const struct loop *loop)
 {
     const struct app *app = loop->app;
+    if (loop->keys_waiting)
+        return 0;
     double time = fmin(loop->next_watch, play_wake_time(app, loop->next_frame));
     if (app->stale)
         time = fmin(time, loop->next_frame);
@@ -189,12 +198,12 @@ static bool run(struct loop *loop)
     app->wants_reset = true;
     app->play.clock = now();
     while (!app->wants_quit && !loop->terminal.gone && !signals_ending()) {
-        attend_to_signals(loop);
         if (app->wants_reset && !reset_screen(loop))
             return false;
         attend_to_file(loop);
         show_frame(loop);
         terminal_wait(&loop->terminal, wake_time(loop));
+        attend_to_signals(loop);
         play_advance(app, now() + work_slice);
         attend_to_keys(loop);
     }

@@ -23,15 +23,15 @@ TEST(dragging_an_end_shows_at_once_whether_and_where_segments_meet)
     pane_play("", CROSSING);
     pane_press("e");
     SEE("crossings=1");
-    CHECK(pane_count("◆") == 4 && pane_count("X") == 1);
-    CHECK(pane_shows("a crosses b at 20.00,10.00"));
+    AWAIT(pane_count("◆") == 4 && pane_count("X") == 1);
+    SEE("a crosses b at 20.00,10.00");
     CHECK_CONTAINS(pane_tmux("capture-pane -p -e"), "\033[31m");
 
     struct place top = pane_find("◆", 0), bottom = pane_find("◆", 2);
     pane_mouse(LEFT_BUTTON, top);
     pane_mouse(DRAGGING, (struct place){top.column, bottom.row + 2});
     SEE("crossings=0");
-    CHECK(!pane_shows("X"));
+    SEE_NO("X");
     pane_mouse(DRAGGING, bottom);
     SEE("a touches b at 10.00,5.00");
     pane_mouse(RELEASING, bottom);
@@ -45,7 +45,7 @@ TEST(the_shipped_crossing_can_be_pulled_apart_with_the_keyboard_alone_in_ascii)
     pane_play("--glyphs ascii", read_file("levels/crossing.txt"));
     pane_press("e");
     SEE("crossings=1");
-    CHECK(pane_count("%") == 4 && !pane_shows("◆"));
+    AWAIT(pane_count("%") == 4 && !pane_shows("◆"));
     pane_press("Tab");
     pane_repeat("Right", 120);
     SEE("crossings=0");
@@ -63,7 +63,7 @@ TEST(a_run_of_moves_is_undone_and_redone_as_one)
     SEE("segment 10.5 6 30 15");
     pane_press("u u");
     SEE("nothing to undo");
-    CHECK(!pane_shows("level.txt*"));
+    SEE_NO("level.txt*");
     pane_press("U C-r U");
     SEE("nothing to redo");
     CHECK_CONTAINS(saved_level(), "segment 10.5 6 30 14.5 name=a");

@@ -120,11 +120,11 @@ TEST(a_changed_file_is_loaded_and_a_bad_one_is_reported_until_it_is_mended)
     SEE("level.txt:5:1:");
     pane_press("Tab");
     SEE("other x=30.00");
-    CHECK(pane_shows("level.txt:5:1:"));
+    SEE("level.txt:5:1:");
     write_file("new", "title Mended\nworld 9 9\n");
     shell_ok("cd \"$HERE\" && mv level.txt level.txt~ && mv new level.txt");
     SEE("Mended");
-    CHECK(!pane_shows(":5:"));
+    SEE_NO(":5:");
     pane_quit();
 }
 
@@ -133,7 +133,7 @@ TEST(a_change_on_disk_and_unsaved_edits_both_survive)
     play_with_an_edit();
     write_file("level.txt", TABLE);
     SEE("changed on disk");
-    CHECK(pane_shows("y=5.50"));
+    SEE("y=5.50");
     pane_press("w Enter");
     SEE("kept as level.txt.1");
     CHECK_CONTAINS(own_file("level.txt"), "segment 10 5.5");
@@ -161,12 +161,12 @@ TEST(the_picker_lists_shipped_and_local_levels_with_a_preview)
     pane_resize(80, 50);
     pane_press("End");
     SEE("wrong.txt:2:1:");
-    CHECK(!pane_shows("shopping"));
+    SEE_NO("shopping");
     pane_press("Enter");
     SEE("Not opened");
     pane_press("Up");
     SEE("Watch the dot.");
-    CHECK(pane_count("My own") == 2 && pane_shows("@"));
+    AWAIT(pane_count("My own") == 2 && pane_shows("@"));
     pane_mouse(LEFT_BUTTON, pane_find("mine.txt", 0));
     SEE("ball1 x=9.00");
     pane_quit();

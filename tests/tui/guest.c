@@ -46,7 +46,7 @@ TEST(ctrl_z_gives_the_terminal_back_and_the_time_away_is_not_simulated)
     SEE("t=0.00");
     pane_press("Space C-z");
     AWAIT(is_restored() && pane_count("ready>") == 2);
-    CHECK(!pane_shows("[0n"));
+    SEE_NO("[0n");
     double start = pane_clock();
     pane_type("sleep 0.5; fg\r");
     AWAIT(!is_restored());
@@ -70,9 +70,9 @@ TEST(any_window_size_will_do_whatever_lines_and_columns_say)
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         pane_resize(sizes[i][0], sizes[i][1]);
         if (sizes[i][0] >= 20)
-            AWAIT(strlen(pane_row(0)) == (size_t)sizes[i][0] && pane_reading("t") > 0);
+            AWAIT(strstr(pane_row(sizes[i][1] - 1), "q quit"));
     }
-    CHECK_CONTAINS(pane_row(42), "q quit");
+    AWAIT(strlen(pane_row(0)) == 132);
     pane_quit();
 }
 
@@ -170,7 +170,7 @@ TEST(without_a_terminal_or_with_a_bad_level_it_refuses_before_touching_the_scree
 
     pane_run("TERM=dumb \"$PHYS2D_TUI\" box");
     SEE("exit=1");
-    CHECK(pane_shows("cannot move its cursor"));
+    SEE("cannot move its cursor");
 }
 
 TEST(bad_usage_is_told_apart)

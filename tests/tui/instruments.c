@@ -39,10 +39,10 @@ TEST(the_plots_have_labelled_axes_and_show_what_a_collision_keeps)
     pane_press("p");
     SEE("energy  E 16.000     K 16.000");
     SEE("momentum  x 8.0000     y 0");
-    CHECK(pane_count("time, s") == 2 && pane_shows("J|") && pane_shows("kg m/s|"));
+    AWAIT(pane_count("time, s") == 2 && pane_shows("J|") && pane_shows("kg m/s|"));
     pane_press(">");
     SEE("E 1.0000");
-    CHECK(pane_shows(" 20|") && pane_shows("  8|"));
+    AWAIT(pane_shows(" 20|") && pane_shows("  8|"));
     pane_quit();
 }
 
@@ -75,7 +75,7 @@ TEST(an_impact_flashes_for_a_moment)
     pane_press("c");
     pane_repeat(".", 29);
     SEE("t=0.48");
-    CHECK(!pane_shows("*"));
+    SEE_NO("*");
     pane_press(". .");
     SEE("*");
     pane_repeat(".", 15);

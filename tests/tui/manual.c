@@ -71,7 +71,7 @@ TEST(in_a_small_window_the_help_scrolls)
     pane_resize(40, 10);
     pane_press("?");
     SEE("Keys");
-    CHECK(!pane_shows("Ctrl-L"));
+    SEE_NO("Ctrl-L");
     pane_repeat("Down", 50);
     SEE("Ctrl-L");
     pane_quit();

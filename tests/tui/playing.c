@@ -3,12 +3,13 @@
 #include "samples.h"
 
 #include <math.h>
+#include <stddef.h>
 
 TEST(the_first_level_runs_helps_and_quits)
 {
     pane_run("\"$PHYS2D_TUI\" levels/box.txt");
     AWAIT(pane_reading("t") > 0.2);
-    CHECK(!pane_shows("Keys") && pane_shows("? help") && pane_shows("q quit"));
+    AWAIT(!pane_shows("Keys") && pane_shows("? help") && pane_shows("q quit"));
     pane_press("?");
     SEE("Keys");
     pane_press("?");
@@ -122,7 +123,7 @@ TEST(a_click_selects_and_leaves_the_body_alone)
     pane_mouse(RELEASING, first);
     pane_press(">");
     SEE("t=1.00");
-    CHECK(pane_shows("a x=30.00 y=20.00 v=0.00"));
+    SEE("a x=30.00 y=20.00 v=0.00");
     pane_quit();
 }
 

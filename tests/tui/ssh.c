@@ -55,5 +55,5 @@ TEST(a_ball_is_steered_over_real_ssh)
     pane_resize(100, 30);
     AWAIT(strstr(pane_row(29), "q quit"));
     pane_quit();
-    CHECK(!pane_shows("[0n"));
+    SEE_NO("[0n");
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 static const double most_owed = 0.25; /* real s: beyond this, time slows instead of catching up */
+static const double longest_jump = 1; /* real s that a jump may take */
 static const double lag_window = 1;   /* real s over which slowness is judged */
 
 enum { SLOWEST_POWER = -6, FASTEST_POWER = 6 };
@@ -65,13 +66,13 @@ bool play_new_level(struct app *app)
     return true;
 }
 
-static void look_for_goal(struct app *app, phys2d_id steered)
+static void look_for_goal(struct app *app, phys2d_id selected)
 {
     const phys2d_world *world = app_world(app);
     phys2d_event event = PHYS2D_INIT(phys2d_event);
     for (size_t i = 0; app->play.goal_time < 0 && phys2d_event_get(world, i, &event) == PHYS2D_OK;
          i++)
-        if (event.kind == PHYS2D_ENTER && same_body(event.a, steered) &&
+        if (event.kind == PHYS2D_ENTER && same_body(event.a, selected) &&
             body_of(world, event.b).role == PHYS2D_GOAL) {
             app->play.goal_time = event.time;
             app_say(app, TONE_GOOD, "Goal! %s got there in %.2f s. Press r to try again.",
@@ -88,10 +89,11 @@ static bool tick(struct app *app)
 {
     struct play *play = &app->play;
     const phys2d_world *world = app_world(app);
-    phys2d_id steered = app_selected(app);
+    phys2d_id selected = app_selected(app);
     char action[MESSAGE_SIZE], name[PHYS2D_MAX_NAME + 1];
-    format(name, sizeof name, "%s", steered.bits ? body_of(world, steered).name : "");
-    if (steering_action(&play->steering, world, steered, action) && !play_act(app, action))
+    format(name, sizeof name, "%s", selected.bits ? body_of(world, selected).name : "");
+    if (steering_action(&play->steering, world, play_steered(app), action) &&
+        !play_act(app, action))
         steering_release(&play->steering);
     grab_pull(app);
 
@@ -100,9 +102,9 @@ static bool tick(struct app *app)
         out_of_memory(app);
         return false;
     }
-    gauges_observe(&app->gauges, world, steered);
-    look_for_goal(app, steered);
-    if (steered.bits && !body_of(world, steered).name)
+    gauges_observe(&app->gauges, world, selected);
+    look_for_goal(app, selected);
+    if (selected.bits && !body_of(world, selected).name)
         report_removal(app, name);
 
     const bool *shown = app->gauges.shown;
@@ -192,7 +194,7 @@ static uint64_t ticks_in_a_second(const struct app *app)
 /* A heavy level gets less than its second, so that keys still answer. */
 void jump_on(struct app *app)
 {
-    double deadline = now() + most_owed;
+    double deadline = now() + longest_jump;
     for (uint64_t i = 0; i < ticks_in_a_second(app) && now() < deadline && tick(app); i++)
         continue;
 }

@@ -29,6 +29,9 @@ command nudge, toggle_drive, select_next, select_previous, drop_ball, remove_sel
 bool play_act(struct app *app, const char *action);
 void play_select(struct app *app, phys2d_id id);
 
+/* The body that a nudge pushes: the selected one, or a selected link's ball. */
+phys2d_id play_steered(const struct app *app);
+
 /* Says that the selected body is gone, and which is selected now. */
 void report_removal(struct app *app, const char *name);
 

@@ -24,8 +24,8 @@ const struct binding bindings[] = {
     {PLAYING, {INPUT_SHIFT_TAB},    select_previous, UNLISTED, NO_HINT},
     {RUNNING, {' '},                toggle_pause,    "Space", "pause", RUNNING, "Space pause"},
     {PAUSED,  {' '},                toggle_pause,    "Space", "go on", PAUSED, "Space go"},
-    {PLAYING, {'.'},                step_on,         ". ,", "one tick on, back", PAUSED, ". step"},
-    {PLAYING, {','},                step_back,       UNLISTED, PAUSED, ", back"},
+    {PLAYING, {'.'},                step_on,         ". ,", "one tick on, back", PAUSED, ",/. step"},
+    {PLAYING, {','},                step_back,       UNLISTED, NO_HINT},
     {PLAYING, {'>'},                jump_on,         "> <", "one second on, back", NO_HINT},
     {PLAYING, {'<'},                jump_back,       UNLISTED, NO_HINT},
     {PLAYING, {'['},                slow_down,       "[ ]", "slow motion, fast forward", NO_HINT},
@@ -199,7 +199,7 @@ bool keys_print(FILE *out)
         const char *heading;
     } sections[] = {
         {PLAYING, "Playing"},       {EDITING, "Editing"},          {LISTING, "Choosing a level"},
-        {PROMPTING, "At a prompt"}, {QUESTIONED, "At a question"},
+        {PROMPTING, "In a prompt"}, {QUESTIONED, "In a question"},
     };
     for (size_t s = 0; s < COUNT(sections); s++) {
         (void)fprintf(out, "%s%s\n", s ? "\n" : "", sections[s].heading);

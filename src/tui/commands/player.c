@@ -18,10 +18,19 @@ bool play_act(struct app *app, const char *action)
     return false;
 }
 
+phys2d_id play_steered(const struct app *app)
+{
+    phys2d_id id = app_selected(app);
+    phys2d_body body = body_of(app_world(app), id);
+    if (body.kind != PHYS2D_LINK)
+        return id;
+    return is_free(app_world(app), body.b) ? body.b : body.a;
+}
+
 void nudge(struct app *app)
 {
     const phys2d_world *world = app_world(app);
-    phys2d_id id = app_selected(app);
+    phys2d_id id = play_steered(app);
     if (!id.bits)
         app_say(app, TONE_PLAIN, "There is nothing to steer. Press a to drop a ball.");
     else if (!is_free(world, id))

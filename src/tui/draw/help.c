@@ -9,7 +9,7 @@ enum { LABEL_COLUMNS = 11, ENTRY_COLUMNS = 39, HINT_GAP = 2, KEPT_HINTS = 2, MOS
 
 static int hints_width(const char *const *hints, int count)
 {
-    int width = 1 - HINT_GAP;
+    int width = 2 - HINT_GAP;
     for (int i = 0; i < count; i++)
         width += (int)strlen(hints[i]) + HINT_GAP;
     return width;

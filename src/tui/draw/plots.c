@@ -49,12 +49,16 @@ static void fit_range(struct axes *axes, const struct plot *plot, const struct l
 
 /* A new canvas has a scale of 1: a column is 1 wide and a row 2 high, from the lower left. The
  * ends of the range lie in the middle of the rows that are labelled with them. */
+static double height_of(const struct axes *axes, double value)
+{
+    return 0.9 + (value - axes->low) / (axes->high - axes->low) * (2 * axes->box.rows - 2);
+}
+
 static phys2d_vec point_of(const struct axes *axes, const struct reading *reading,
                            const struct curve *curve)
 {
-    double up = (reading->sums[curve->quantity] - axes->low) / (axes->high - axes->low);
     return vec(0.1 + (reading->time - axes->start) / span * (axes->box.columns - 1.2),
-               0.9 + up * (2 * axes->box.rows - 2));
+               height_of(axes, reading->sums[curve->quantity]));
 }
 
 static void draw_curve(phys2d_canvas *canvas, const struct axes *axes, const struct curve *curve,
@@ -100,8 +104,10 @@ static void draw_axes(struct page *page, const struct axes *axes, const struct p
               0);
     page_fill(page, (struct box){box.left, bottom, box.columns, 1}, page_spell(page, "─", "-"), 0);
     page_write(page, box.left - 1, bottom, 1, page_spell(page, "└", "+"), 0);
-    if (box.rows > 2)
-        write_ending_at(page, box.left - 1, box.top + (box.rows - 1) / 2, plot->unit);
+    int zero = bottom - 1 - (int)(height_of(axes, 0) / 2), middle = box.top + (box.rows - 1) / 2;
+    if (box.rows > 3)
+        write_ending_at(page, box.left - 1, middle + (middle == zero), plot->unit);
+    write_ending_at(page, box.left - 1, zero, "0");
     format(text, sizeof text, "%.3g", axes->high);
     write_ending_at(page, box.left - 1, box.top, text);
     format(text, sizeof text, "%.3g", axes->low);

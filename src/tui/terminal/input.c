@@ -30,6 +30,8 @@ bool input_read(struct input *input, int descriptor)
     input->end -= input->start;
     memmove(input->bytes, input->bytes + input->start, input->end);
     input->start = 0;
+    if (input->end == sizeof input->bytes)
+        return true;
     ssize_t count = read(descriptor, input->bytes + input->end, sizeof input->bytes - input->end);
     if (count <= 0)
         return count < 0 && (errno == EINTR || errno == EAGAIN);
@@ -173,7 +175,7 @@ static size_t peek(const struct input *input, struct event *event)
 {
     size_t waiting = input->end - input->start;
     size_t used = decode(input->bytes + input->start, waiting, event);
-    if (used != INCOMPLETE || (waiting < LONGEST_SEQUENCE && now() < input_deadline(input)))
+    if (used != INCOMPLETE || (waiting < LONGEST_SEQUENCE && input->quiet < input_deadline(input)))
         return used;
     if (waiting == 1 && input->bytes[input->start] == INPUT_ESCAPE)
         event->key = INPUT_ESCAPE;

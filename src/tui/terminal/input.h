@@ -50,6 +50,7 @@ struct input {
     char bytes[4096];
     size_t start, end;
     double arrived;      /* when the last bytes did */
+    double quiet;        /* when it was last known that no more had */
     double escape_delay; /* s that a lone Esc waits to become a sequence */
     bool pasting;
 };

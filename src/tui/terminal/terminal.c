@@ -19,12 +19,15 @@ static const char modes_on[] = "\033[?1000h\033[?1002h\033[?1006h\033[?2004h";
 static const char modes_off[] = "\033[?2004l\033[?1006l\033[?1002l\033[?1000l";
 static const char status_query[] = "\033[5n";
 
+static const double hang_up_patience = 0.3; /* s to wait for answers after SIGHUP */
+
 /* What must be given back, where the handler of a crash can reach it. */
 static struct {
     SCREEN *screen;
     FILE *keyboard;
     int descriptor; /* the keyboard's */
     bool ansi;      /* it understands the sequences above */
+    bool in_hand;   /* it has not been given back yet */
     struct termios modes;
     char farewell[256];
 } taken;
@@ -154,11 +157,15 @@ bool terminal_reset(struct terminal *terminal)
 
 static void collect_answers(struct terminal *terminal)
 {
+    double last = signals_ending() == SIGHUP ? now() + hang_up_patience : INFINITY;
     struct event event;
-    while (taken.ansi && !terminal->gone && now() < pace_quiet_time(&terminal->pace)) {
+    while (taken.ansi && !terminal->gone) {
         while (terminal_event(terminal, &event))
             continue;
-        terminal_wait(terminal, pace_quiet_time(&terminal->pace));
+        double until = fmin(pace_quiet_time(&terminal->pace), last);
+        if (now() >= until)
+            break;
+        terminal_wait(terminal, until);
     }
     tcflush(taken.descriptor, TCIFLUSH);
 }
@@ -166,12 +173,13 @@ static void collect_answers(struct terminal *terminal)
 /* The last query comes after the mouse is switched off, so that its reports are collected too. */
 static void give_back(struct terminal *terminal)
 {
+    if (!taken.in_hand)
+        return;
     send_ansi(modes_off);
-    if (signals_ending() != SIGHUP) {
-        end_parcel(terminal, 0);
-        collect_answers(terminal);
-    }
+    end_parcel(terminal, 0);
+    collect_answers(terminal);
     endwin();
+    taken.in_hand = false;
 }
 
 void terminal_close(struct terminal *terminal)
@@ -189,6 +197,7 @@ void terminal_suspend(struct terminal *terminal)
 
 void terminal_resume(struct terminal *terminal)
 {
+    taken.in_hand = true;
     reset_prog_mode();
     refresh();
     send_ansi(modes_on);
@@ -199,7 +208,7 @@ void terminal_wait(struct terminal *terminal, double until)
 {
     struct pollfd sources[] = {{taken.descriptor, POLLIN, 0}, {terminal->signals, POLLIN, 0}};
     double seconds = clamp(fmin(until, input_deadline(&terminal->input)) - now(), 0, 3600);
-    if (poll(sources, COUNT(sources), (int)ceil(1000 * seconds)) <= 0)
+    if (poll(sources, COUNT(sources), (int)ceil(1000 * seconds)) < 0)
         return;
     if (sources[1].revents)
         signals_drain();
@@ -207,6 +216,8 @@ void terminal_wait(struct terminal *terminal, double until)
         terminal->gone = true;
     else if (sources[0].revents)
         terminal->gone = !input_read(&terminal->input, taken.descriptor);
+    else
+        terminal->input.quiet = now();
 }
 
 bool terminal_event(struct terminal *terminal, struct event *event)
