@@ -24,7 +24,7 @@ enum situation {
     ANYWHERE = AT_LARGE | PROMPTING | QUESTIONED | HELPING
 };
 
-enum { MOST_KEYS = 10 };
+enum { MOST_KEYS = 9 };
 
 struct binding {
     unsigned situations;
