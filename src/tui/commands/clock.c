@@ -1,8 +1,6 @@
 /* Physics runs at the level's own tick, against the real clock and apart from the frames. */
 #include "commands.h"
 
-#include <string.h>
-
 static const double most_owed = 0.25; /* real s: beyond this, time slows instead of catching up */
 static const double longest_jump = 1; /* real s that a jump may take */
 static const double lag_window = 1;   /* real s over which slowness is judged */
@@ -13,14 +11,6 @@ static void out_of_memory(struct app *app)
 {
     app->play.paused = true;
     app_say(app, TONE_BAD, "Paused: %s.", phys2d_status_text(PHYS2D_ERR_MEMORY));
-}
-
-static void report_tape(struct app *app)
-{
-    const struct tape *tape = &app->play.timeline.tape;
-    if (tape->failure && !tape->rolling)
-        format(app->notes.trouble, MESSAGE_SIZE, "The recording has stopped: %s: %s.",
-               file_name(tape->path), strerror(tape->failure));
 }
 
 static void forget_after(struct app *app, double time)
@@ -146,7 +136,6 @@ void play_advance(struct app *app, double deadline)
 {
     struct play *play = &app->play;
     catch_up(app, deadline);
-    report_tape(app);
     double elapsed = now() - play->clock;
     play->clock += elapsed;
     if (!app_is_running(app) || timeline_is_behind(&play->timeline))

@@ -61,14 +61,26 @@ static void draw_editor_line(struct app *app, struct box box)
     page_write(&app->page, box.left + box.columns - width, box.top, width, meeting, PHYS2D_BOLD);
 }
 
+static bool describe_stopped_tape(const struct tape *tape, char text[MESSAGE_SIZE])
+{
+    if (!tape->failure || tape->rolling)
+        return false;
+    format(text, MESSAGE_SIZE, "The recording has stopped: %s: %s. A restart tries again.",
+           file_name(tape->path), strerror(tape->failure));
+    return true;
+}
+
 /* News may run on over the top of the world. What is always there keeps to its own rows. */
 void draw_note(struct app *app, const struct layout *layout)
 {
     const struct notes *notes = &app->notes;
     int rows = least(MOST_NOTE_ROWS, app->page.rows - 1 - layout->hints.rows);
     struct box box = {1, layout->note.top, app->page.columns - 2, rows};
+    char stopped[MESSAGE_SIZE];
     if (notes->passing[0])
         page_wrap(&app->page, box, notes->passing, ink_of(notes->tone));
+    else if (describe_stopped_tape(&app->play.timeline.tape, stopped))
+        page_wrap(&app->page, box, stopped, ink_of(TONE_BAD));
     else if (notes->trouble[0] && app->mode != MODE_PICK)
         page_wrap(&app->page, box, notes->trouble, ink_of(TONE_BAD));
     else if (layout->note.rows > 0 && app->mode == MODE_EDIT)

@@ -96,6 +96,14 @@ static void prepare_farewell(void)
     }
 }
 
+/* Curses would reset the terminal's palette, which the user may have set and we never touch. */
+static void spare_palette(void)
+{
+    char *reset = tigetstr("oc");
+    if (reset)
+        *reset = '\0';
+}
+
 static const char *start_curses(void)
 {
     unsetenv("LINES"); /* these two would freeze the window's size */
@@ -112,6 +120,7 @@ static const char *start_curses(void)
     }
     taken.ansi = strncmp(capability("cup"), "\033[", 2) == 0;
     prepare_farewell();
+    spare_palette();
     return NULL;
 }
 
