@@ -84,10 +84,22 @@ static struct candidates keywords_among(struct p2_span word, uint64_t set)
     return candidates;
 }
 
+static bool holds_a_control(struct p2_span word)
+{
+    while (word.at < word.end) {
+        uint32_t code = p2_take_character(&word);
+        if (p2_showable(code) != code)
+            return true;
+    }
+    return false;
+}
+
 static bool fail_unknown(struct p2_report *report, const struct candidates *candidates,
                          const char *what, const char *owner)
 {
     struct p2_span word = candidates->word;
+    if (holds_a_control(word))
+        return p2_fail(report, word.at, "%s holds a control character, shown here as ?: delete it, or type the line again", p2_quote(word).text);
     if (candidates->nearest)
         return p2_fail(report, word.at, "%s is not %s%s: did you mean \"%s\"?", p2_quote(word).text,
                        what, owner, candidates->nearest);
@@ -109,6 +121,8 @@ static const char *misplaced_start(struct p2_span word)
         return "is an option: put it on the line of its statement, as in \"ball 3 4 mass=2\"";
     if (p2_looks_numeric(word))
         return "cannot begin a statement: keep each on one line, with its keyword first";
+    if (p2_span_size(word) > 4 && memcmp(word.at, "{\\rtf", 5) == 0)
+        return "begins a rich-text document: save the level as plain text";
     if (*word.at == '/' || *word.at == '%')
         return "is not a statement: begin a comment with #";
     return NULL;

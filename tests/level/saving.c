@@ -22,7 +22,7 @@ static void check_same_bodies(const phys2d_level *level, const phys2d_level *oth
         again.points = body.points;
         again.a = body.a;
         again.b = body.b;
-        if (memcmp(&body, &again, sizeof body) != 0)
+        if (memcmp((const char *)&body, (const char *)&again, sizeof body) != 0)
             FAIL("%s was changed by saving", body.name);
     }
 }
