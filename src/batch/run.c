@@ -32,28 +32,30 @@ static void complain(const struct run *run, const char *message)
     cli_print_error(run->path, &(phys2d_error){sizeof(phys2d_error), 0, 0, message});
 }
 
-/* The first name of --only that no body has had so far, or NULL. */
-static const char *unseen_name(struct run *run)
+static bool has_seen_all(const struct run *run)
 {
-    if (run->request->only_count == 0)
-        return NULL;
-    for (phys2d_id id = {0}; (id = phys2d_body_next(run->world, id)).bits;) {
+    return !memchr(run->seen, false, run->request->only_count);
+}
+
+/* Notes which names of --only the bodies now have. */
+static void look_for_names(struct run *run)
+{
+    for (phys2d_id id = {0}; !has_seen_all(run) && (id = phys2d_body_next(run->world, id)).bits;) {
         phys2d_body body = PHYS2D_INIT(phys2d_body);
         if (phys2d_body_get(run->world, id, &body) == PHYS2D_OK)
             run_shows(run, body.name);
     }
-    for (size_t i = 0; i < run->request->only_count; i++)
-        if (!run->seen[i])
-            return run->request->only[i];
-    return NULL;
 }
 
-static int refuse_name(const struct run *run, const char *name)
+static int refuse_unseen(const struct run *run)
 {
+    size_t unseen = 0;
+    while (run->seen[unseen])
+        unseen++;
     char message[MESSAGE_SIZE];
     (void)snprintf(message, sizeof message,
                    "--only \"%.130s\" matches no body in this run: \"phys2d save\" lists the names",
-                   name);
+                   run->request->only[unseen]);
     complain(run, message);
     return EXIT_USAGE;
 }
@@ -84,7 +86,10 @@ static phys2d_status play(const struct command *command, struct run *run)
             status = command->print(run);
         if (tick == last || status != PHYS2D_OK)
             break;
+        size_t pending = phys2d_level_pending(run->level);
         status = phys2d_level_step(run->level);
+        if (phys2d_level_pending(run->level) != pending)
+            look_for_names(run);
         progress_show((double)(tick + 1) / settings.rate, (double)last / settings.rate);
     }
     return status;
@@ -93,9 +98,9 @@ static phys2d_status play(const struct command *command, struct run *run)
 static int run_level(const struct command *command, struct run *run)
 {
     /* An action may yet add a body of the name. */
-    const char *unseen = unseen_name(run);
-    if (unseen && phys2d_level_pending(run->level) == 0)
-        return refuse_name(run, unseen);
+    look_for_names(run);
+    if (!has_seen_all(run) && phys2d_level_pending(run->level) == 0)
+        return refuse_unseen(run);
 
     if (command->header)
         output_line(command->header);
@@ -107,8 +112,7 @@ static int run_level(const struct command *command, struct run *run)
         complain(run, phys2d_status_text(status));
     if (status != PHYS2D_OK)
         return EXIT_FAILURE;
-    unseen = unseen_name(run);
-    return unseen ? refuse_name(run, unseen) : EXIT_SUCCESS;
+    return has_seen_all(run) ? EXIT_SUCCESS : refuse_unseen(run);
 }
 
 int run_command(const struct command *command, const struct request *request, char *path)

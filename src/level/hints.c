@@ -86,7 +86,7 @@ static struct candidates keywords_among(struct p2_span word, uint64_t set)
 
 static bool holds_a_control(struct p2_span word)
 {
-    while (word.at < word.end) {
+    for (int i = 0; i < LONGEST_COMPARED && word.at < word.end; i++) {
         uint32_t code = p2_take_character(&word);
         if (p2_showable(code) != code)
             return true;
@@ -99,7 +99,10 @@ static bool fail_unknown(struct p2_report *report, const struct candidates *cand
 {
     struct p2_span word = candidates->word;
     if (holds_a_control(word))
-        return p2_fail(report, word.at, "%s holds a control character, shown here as ?: delete it, or type the line again", p2_quote(word).text);
+        return p2_fail(
+            report, word.at,
+            "%s holds a control character, shown here as ?: delete it, or type the line again",
+            p2_quote(word).text);
     if (candidates->nearest)
         return p2_fail(report, word.at, "%s is not %s%s: did you mean \"%s\"?", p2_quote(word).text,
                        what, owner, candidates->nearest);

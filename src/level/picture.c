@@ -76,9 +76,6 @@ bool p2_picture_measure(struct p2_picture *picture, struct p2_lines *lines,
                        "this \"map\" has no end: put a line that says \"end\" below its last row");
     if (picture->columns == 0)
         return p2_fail(report, at, "this \"map\" is empty: draw its rows before the \"end\"");
-    if (picture->rows > P2_MAX_MAP_CELLS / picture->columns)
-        return p2_fail(report, at, "this \"map\" is past the limit of %d cells: draw it smaller",
-                       P2_MAX_MAP_CELLS);
     return true;
 }
 

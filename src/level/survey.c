@@ -49,6 +49,13 @@ static void survey_bodies(struct p2_reader *reader)
 
 static void survey_map(struct p2_reader *reader)
 {
+    reader->survey.cells += (uint64_t)reader->picture.columns * reader->picture.rows;
+    reader->survey.past_limit = reader->survey.cells > P2_MAX_MAP_CELLS;
+    if (reader->survey.past_limit)
+        p2_fail(&reader->report, reader->words.word.at,
+                "this \"map\" takes the level past the limit of %d cells: draw it smaller",
+                P2_MAX_MAP_CELLS);
+
     vec *size = &reader->survey.map_size;
     size->x = p2_max(size->x, CELL.x * (double)reader->picture.columns);
     size->y = p2_max(size->y, CELL.y * (double)reader->picture.rows);

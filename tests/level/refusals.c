@@ -43,8 +43,8 @@ TEST(a_word_in_the_wrong_place_is_told_its_right_one)
     CHECK_REFUSALS({"gravity 0 -9", 1, "world 16 9 gravity="}, {"kick cue 1 1", 1, "at 0"},
                    {"ball 1 1 links=3", 10, "rope"}, {"end", 1, "map"},
                    {"segment 1 1 2 2 fixed", 17, "unless it has a mass"},
-                   {"ball 1 1 ball 2 2", 10, "a line of its own"}, {"// note", 1, "#"}, {"{\\rtf1", 1, "plain text"},
-                   {"ball 1 1 radius 0.2", 10, "\"radius=0.2\""},
+                   {"ball 1 1 ball 2 2", 10, "a line of its own"}, {"// note", 1, "#"},
+                   {"{\\rtf1", 1, "plain text"}, {"ball 1 1 radius 0.2", 10, "\"radius=0.2\""},
                    {"ball 1 1 radius= mass=2", 10, "needs a value"},
                    {"select cue now", 12, "select NAME"}, {"at 1 map", 6, "not an action"},
                    {"default ball name=x", 14, "name"});
@@ -173,6 +173,7 @@ TEST(the_first_twenty_errors_come_in_order_of_line)
 
 TEST(columns_count_characters_and_messages_hold_no_controls)
 {
-    CHECK_REFUSALS({"ball 1 1 name=小球 mas=2", 18, "\"mass\""}, {"\033[2J 1 1", 1, "\"?[2J\" holds a control"},
+    CHECK_REFUSALS({"ball 1 1 name=小球 mas=2", 18, "\"mass\""},
+                   {"\033[2J 1 1", 1, "\"?[2J\" holds a control"},
                    {text_of("x%0999d", 0), 1, "...\""});
 }
