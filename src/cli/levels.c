@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { MESSAGE_SIZE = 1024 };
 
@@ -25,9 +26,24 @@ static bool join(char path[CLI_PATH_SIZE], const char *a, const char *b, const c
     return size >= 0 && size < CLI_PATH_SIZE;
 }
 
+/* Finds the program's file as the shell did. */
+static bool find_program(const char *program, char path[CLI_PATH_SIZE])
+{
+    if (strchr(program, '/'))
+        return join(path, program, "", "");
+    for (const char *at = getenv("PATH"); at && *at; at += *at == ':') {
+        int length = (int)strcspn(at, ":");
+        int size = snprintf(path, CLI_PATH_SIZE, "%.*s/%s", length, at, program);
+        if (size > 0 && size < CLI_PATH_SIZE && is_file(path) && access(path, X_OK) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
 static bool find_beside(const char *program, char folder[CLI_PATH_SIZE])
 {
-    char *real = program && strchr(program, '/') ? realpath(program, NULL) : NULL;
+    char *real = program && find_program(program, folder) ? realpath(folder, NULL) : NULL;
     char *slash = real ? strrchr(real, '/') : NULL;
     if (slash)
         *slash = '\0';

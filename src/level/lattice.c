@@ -100,13 +100,19 @@ static void go_straight_on(struct p2_lattice *lattice, struct p2_spot end, unsig
         p2_lattice_draw(lattice, end, heading, 2);
 }
 
-/* An underscore ramps to a line half a cell higher or lower, as in __-- . */
-static void ramp(struct p2_lattice *lattice, struct p2_spot end, unsigned heading)
+static bool is_one_arm(unsigned arms)
 {
-    if (!is_underscore(end, heading))
-        return;
-    reach_for(lattice, end, heading + 1);
-    reach_for(lattice, end, heading + P2_HEADINGS - 1);
+    return arms && !(arms & (arms - 1));
+}
+
+/* An underscore ramps to a line half a cell higher or lower, as in __-- . A - and a | meet across
+ * the empty corner of a box. */
+static void veer(struct p2_lattice *lattice, struct p2_spot end, unsigned heading)
+{
+    for (unsigned way = heading + P2_HEADINGS - 1; way <= heading + P2_HEADINGS + 1; way += 2)
+        if (is_underscore(end, heading) ||
+            (heading % 2 == 0 && is_one_arm(earlier_arms_at(lattice, p2_spot_toward(end, way, 1)))))
+            reach_for(lattice, end, way);
 }
 
 /* What is still loose steps aside to a line half a cell away, as in \| . */
@@ -147,7 +153,7 @@ static void at_loose_ends(struct p2_lattice *lattice, joint *join)
 
 void p2_lattice_join(struct p2_lattice *lattice)
 {
-    static joint *const joints[] = {go_straight_on, ramp, step_aside};
+    static joint *const joints[] = {go_straight_on, veer, step_aside};
     for (size_t i = 0; i < sizeof joints / sizeof *joints; i++) {
         memcpy(lattice->earlier, lattice->arms, point_count(lattice));
         at_loose_ends(lattice, joints[i]);

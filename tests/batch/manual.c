@@ -36,7 +36,7 @@ static const char *run_example(int number)
 
 TEST(the_manuals_first_examples_draw_save_and_time_a_fall)
 {
-    CHECK_CONTAINS(run_example(1), "@");
+    CHECK_TEXT(run_example(1), shell_ok("\"$PHYS2D\" draw levels/box.txt --time 3"));
     shell_ok("\"$PHYS2D\" check \"$HERE/later.txt\"");
     CHECK_NEAR(strtod(strchr(run_example(2), '\n'), NULL), sqrt(2 * 5 / 9.81), 1e-9);
 }

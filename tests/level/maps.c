@@ -46,6 +46,7 @@ TEST(lines_that_look_joined_meet_at_a_point_with_no_spur)
     CHECK_TEXT(lines_of("|__|"), "0.5 2 0.5 0; 3.5 2 3.5 0; 0.5 0 3.5 0");
     CHECK_TEXT(lines_of("/__\\"), "1 2 0 0; 3 2 4 0; 0 0 4 0");
     CHECK_TEXT(lines_of("__--"), "2.5 1 4 1; 2.5 1 2 0; 0 0 2 0");
+    CHECK_TEXT(lines_of(".-\n|"), "1 3 2 3; 1 3 0.5 2; 0.5 2 0.5 0");
     CHECK_TEXT(lines_of("--|"), "2.5 2 2.5 0; 0 1 2.5 1");
 }
 
