@@ -14,9 +14,9 @@
 enum p2_layer {
     P2_LAYER_CALLER, /* the caller's own drawing: it covers all but glyphs, and yields to all */
     P2_LAYER_SENSOR,
-    P2_LAYER_SIGN, /* the letter on a sink or goal */
     P2_LAYER_WALL,
     P2_LAYER_OUTLINE,
+    P2_LAYER_SIGN, /* the letter on a sink or goal */
     P2_LAYER_LINK,
     P2_LAYER_BALL,
     P2_LAYER_SELECTED,
@@ -78,7 +78,7 @@ static inline bool p2_pen_is_down(const struct p2_pen *pen, int along)
     case P2_THREAD:
         return pen->canvas->glyphs == PHYS2D_ASCII || along % 2 == 0;
     case P2_DASHED:
-        return is_fine ? along % 4 < 2 : along % 3 < 2;
+        return is_fine ? along % 4 < 3 : along % 3 < 2;
     case P2_FAINT:
         return along % (is_fine ? 4 : 3) == 0;
     default:
