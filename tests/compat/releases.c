@@ -1,0 +1,60 @@
+/* What worked with an earlier release still does. Each folder here holds one release's files. */
+#include "support/check.h"
+#include "support/client.h"
+#include "support/scene.h"
+
+#include <stddef.h>
+
+#define EVERY_STATEMENT "tests/compat/1.0/every-statement.txt"
+
+TEST(the_client_of_release_1_0_builds_and_runs)
+{
+    CHECK_TEXT(shell_ok("%s <" EVERY_STATEMENT, build_client("tests/compat/1.0/client.c")),
+               "impact at 0.625 s of 4.000 N s\n"
+               "at 1.000 s red is at 7.000 m\n"
+               "6 bodies, 8.000 J, 60 ticks a second\n"
+               "segment1 meets segment2 at 2,2\n"
+               "ball 8 7 name=new\n"
+               "an error at 2:1\n"
+               "Every statement\n");
+}
+
+TEST(the_level_of_release_1_0_opens_and_runs)
+{
+    phys2d_level *level = scene("%s", read_file(EVERY_STATEMENT));
+    const phys2d_world *world = phys2d_level_world(level);
+    scene_run(level, 2);
+    CHECK_EQUAL(phys2d_level_pending(level), 0);
+    CHECK(phys2d_level_selected(level).bits == scene_id(level, "latecomer").bits);
+    CHECK(!phys2d_body_find(world, "doomed").bits && !phys2d_body_find(world, "thread").bits);
+    CHECK_NEAR(scene_motion(level, "paddle").angle, 2, 1e-9);
+    CHECK_NEAR(scene_motion(level, "lift").position.y, 1.2, 1e-9);
+    CHECK_NEAR(scene_motion(level, "flag.3.2").position.x, 38.5, 1e-9);
+    CHECK_EQUAL(scene_stats(level).crossings, 0);
+}
+
+/* The status line showed these figures when play stopped. */
+TEST(the_recording_of_release_1_0_replays)
+{
+    phys2d_level *level = scene("%s", read_file("tests/compat/1.0/recording.txt"));
+    scene_run(level, 4.92);
+    CHECK(phys2d_level_selected(level).bits == scene_id(level, "red").bits);
+    CHECK_NEAR(scene_motion(level, "red").position.x, 28.37, 0.005);
+    CHECK_NEAR(scene_motion(level, "red").position.y, 10.64, 0.005);
+}
+
+/* A program built with an earlier header passes records laid out as they were then. */
+#define AT(type, field, words) _Static_assert(offsetof(type, field) / 8 == (words), #field " moved")
+#if SIZE_MAX == UINT64_MAX
+AT(phys2d_settings, sleep, 11);
+AT(phys2d_body, position, 14);
+AT(phys2d_body, strength, 29);
+AT(phys2d_motion, awake, 10);
+AT(phys2d_event, impulse, 9);
+AT(phys2d_meeting, point, 8);
+AT(phys2d_stats, awake, 8);
+AT(phys2d_cell, emphasis, 3);
+AT(phys2d_view, scale, 3);
+AT(phys2d_error, message, 3);
+AT(phys2d_origin, alone, 3);
+#endif

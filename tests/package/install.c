@@ -1,0 +1,115 @@
+/* What make install and make dist give. */
+#include "support/check.h"
+#include "support/shell.h"
+
+#include <phys2d/base.h>
+
+/* Makes a goal in a copy of the built tree, which saves compiling it again and leaves it alone. */
+static void make_in_a_copy(const char *arguments)
+{
+    shell_ok("set -e; unset MAKEFLAGS MAKELEVEL; built=${PHYS2D_BUILD:-build}\n"
+             "if [ ! -d $HERE/source ]; then\n"
+             "    mkdir -p $HERE/source/build\n"
+             "    cp -Rp Makefile README.md include levels man src $HERE/source\n"
+             "    cp -Rp $built/src $built/lib* $HERE/source/build\n"
+             "fi\n"
+             "cd $HERE/source; ${MAKE:-make} -s %s",
+             arguments);
+}
+
+static void install(void)
+{
+    make_in_a_copy("install PREFIX=$HERE/prefix");
+    shell_ok("rm -rf $HERE/source");
+}
+
+TEST(installed_programs_find_their_levels_from_any_folder_with_the_source_gone)
+{
+    install();
+    CHECK_TEXT(shell_ok("cd / && $HERE/prefix/bin/phys2d draw levels/box.txt"),
+               shell_ok("\"$PHYS2D\" draw levels/box.txt"));
+    CHECK_CONTAINS(shell_ok("$HERE/prefix/bin/phys2d-tui --version"), PHYS2D_VERSION);
+    CHECK_TEXT(shell_ok("ls $HERE/prefix/share/phys2d/levels"), shell_ok("cd levels; ls *.txt"));
+    CHECK_TEXT(shell_ok("cd $HERE/prefix/share/man; ls */*"),
+               shell_ok("cd man; ls | sed 's|.*\\.\\(.\\)|man\\1/&|' | sort"));
+}
+
+TEST(a_staged_install_stays_in_destdir_and_uninstall_takes_it_all_away)
+{
+    make_in_a_copy("install PREFIX=$HERE/prefix DESTDIR=\"$HERE/a stage\"");
+    CHECK(shell("test -e $HERE/prefix").status != 0);
+    CHECK_CONTAINS(shell_ok("cat \"$HERE/a stage$HERE/prefix/lib/pkgconfig/phys2d.pc\""),
+                   text_of("prefix=%s/prefix\n", test_folder()));
+    make_in_a_copy("uninstall PREFIX=$HERE/prefix DESTDIR=\"$HERE/a stage\"");
+    CHECK_TEXT(shell_ok("cd \"$HERE/a stage$HERE\"; find . ! -type d -o -name 'phys2d*'"), "");
+}
+
+#ifdef __ELF__
+TEST(the_shared_library_has_a_soname_and_exports_just_the_public_functions)
+{
+    const char *library = "${PHYS2D_BUILD:-build}/libphys2d.so." PHYS2D_VERSION;
+    const char *dynamic = shell_ok("readelf -d %s | grep -E 'SONAME|curses|tinfo'", library);
+    CHECK_CONTAINS(dynamic, "[libphys2d.so.1]\n");
+    CHECK_EQUAL(shell("readelf -d %s | grep -E 'curses|tinfo'", library).status, 1);
+    CHECK_TEXT(shell_ok("nm -D --defined-only %s | awk '$3 !~ /^_/ { print $3 }' | sort", library),
+               shell_ok("grep -h ^PHYS2D_API include/phys2d/*.h | grep -oE 'phys2d_[a-z_]+\\(' | "
+                        "tr -d '(' | sort"));
+}
+
+TEST(the_static_library_keeps_to_its_own_names_and_never_prints_or_exits)
+{
+    const char *library = "${PHYS2D_BUILD:-build}/libphys2d.a";
+    CHECK_TEXT(shell_ok("nm -g --defined-only %s | awk 'NF == 3 && $3 !~ /^(phys2d_|p2_|P2_|_)/'",
+                        library),
+               "");
+    CHECK_TEXT(shell_ok("nm -u %s | awk '$2 ~ /^(_?exit|abort|__assert_fail|printf|puts|perror|"
+                        "stdout|stderr)$/'",
+                        library),
+               "");
+}
+#endif
+
+TEST(a_cpp_program_builds_with_pkg_config_and_runs_on_the_shared_library)
+{
+    need_program("pkg-config");
+    need_program("c++");
+    install();
+    shell_ok("c++ -x c++ -std=c++11 -Wall -Wextra -pedantic -Werror -c tests/compat/1.0/client.c "
+             "$(PKG_CONFIG_PATH=$HERE/prefix/lib/pkgconfig pkg-config --cflags phys2d) "
+             "-fno-exceptions -o $HERE/client.o");
+    shell_ok(
+        "${CC:-cc} $CFLAGS $LDFLAGS $HERE/client.o -Wl,-rpath,$HERE/prefix/lib -o $HERE/client "
+        "$(PKG_CONFIG_PATH=$HERE/prefix/lib/pkgconfig pkg-config --libs phys2d)");
+    CHECK_CONTAINS(shell_ok("$HERE/client <tests/compat/1.0/every-statement.txt"),
+                   "Every statement\n");
+}
+
+static const char *completions(const char *program, const char *previous, const char *word)
+{
+    return shell_ok("cd $HERE; PATH=$HERE/prefix/bin:$PATH bash -c '"
+                    ". prefix/share/bash-completion/completions/$0; COMP_CWORD=2; "
+                    "[ $1 = $0 ] && COMP_CWORD=1; _phys2d_complete $0 $2 $1; echo ${COMPREPLY[*]}' "
+                    "%s %s %s",
+                    program, previous, word);
+}
+
+TEST(bash_completes_commands_flags_values_and_levels)
+{
+    need_program("bash");
+    install();
+    CHECK_TEXT(completions("phys2d", "phys2d", "tr"), "trace\n");
+    CHECK_TEXT(completions("phys2d", "trace", "--ev"), "--every\n");
+    CHECK_TEXT(completions("phys2d", "--glyphs", "b"), "braille blocks\n");
+    CHECK_TEXT(completions("phys2d-tui", "phys2d-tui", "--pa"), "--paused\n");
+    CHECK_TEXT(completions("phys2d-tui", "phys2d-tui", "bo"), "box\n");
+}
+
+TEST(the_tarball_holds_the_whole_source_in_one_folder_and_nothing_built)
+{
+    shell_ok(
+        "set -e; mkdir $HERE/source; cp -R Makefile README.md include levels man src tests .ci "
+        ".clang-* .gitignore $HERE/source; cd $HERE/source; unset MAKEFLAGS MAKELEVEL; "
+        "touch phys2d; ${MAKE:-make} -s dist; mv phys2d-*.tar.gz ..; rm -r phys2d build");
+    shell_ok("cd $HERE; tar -xzf phys2d-" PHYS2D_VERSION
+             ".tar.gz; diff -r source phys2d-" PHYS2D_VERSION);
+}
