@@ -1,23 +1,16 @@
-/* phys2d-tui: the command line, and the loop that joins the terminal to everything else. */
+/* phys2d-tui: the command line, the start and the end. */
 #include "cli/levels.h"
 #include "cli/options.h"
+#include "loop.h"
 #include "tui/commands/commands.h"
 #include "tui/commands/keys.h"
 #include "tui/document/recovery.h"
-#include "tui/draw/draw.h"
 #include "tui/terminal/signals.h"
 #include "tui/terminal/terminal.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const double watch_interval = 0.2; /* s between glances at the level's file */
-static const double longest_sleep = 0.05; /* s, while time runs or the screen is behind */
-static const double work_slice = 0.03;    /* s of physics before keys and screen get a turn */
-static const double key_slice = 0.1;      /* s of keys before the screen gets a turn */
-static const double strain_time = 1.5;    /* s that the link must lag before colour is shed */
-static const double first_respite = 4;    /* s that it must keep up before colour is tried again */
 
 enum { USUAL_FPS = 30, MOST_FPS = 240 };
 
@@ -96,120 +89,6 @@ static bool complain(const char *path, const char *message)
     return false;
 }
 
-struct loop {
-    struct app *app;
-    struct terminal terminal;
-    double frame_time;             /* s */
-    double next_frame, next_watch; /* when */
-    bool keys_waiting;             /* more may have been read than were handled */
-    bool shown;                    /* the screen shows all of the page */
-    double strain;                 /* s: rises while the link lags, falls while it keeps up */
-    double respite;
-};
-
-static bool reset_screen(struct loop *loop)
-{
-    struct app *app = loop->app;
-    app->wants_reset = false;
-    app->stale = app->scene_stale = true;
-    loop->next_frame = 0;
-    return terminal_reset(&loop->terminal) &&
-           page_resize(&app->page, loop->terminal.columns, loop->terminal.rows);
-}
-
-static void attend_to_signals(struct loop *loop)
-{
-    struct app *app = loop->app;
-    bool suspends = signals_take(NEWS_SUSPEND) || app->wants_suspend;
-    app->wants_suspend = false;
-    if (suspends)
-        terminal_suspend(&loop->terminal);
-    if ((signals_take(NEWS_CONTINUED) || suspends) && !signals_ending()) {
-        terminal_resume(&loop->terminal);
-        app->play.clock = now();
-        app->wants_reset = true;
-    }
-    if (signals_take(NEWS_RESIZED))
-        app->wants_reset = true;
-}
-
-static void attend_to_keys(struct loop *loop)
-{
-    struct app *app = loop->app;
-    double deadline = now() + key_slice;
-    loop->keys_waiting = false;
-    while (!app->wants_quit && !loop->keys_waiting &&
-           terminal_event(&loop->terminal, &app->event)) {
-        keys_dispatch(app);
-        loop->keys_waiting = app->wants_suspend || now() > deadline;
-    }
-}
-
-static void attend_to_file(struct loop *loop)
-{
-    if (now() < loop->next_watch)
-        return;
-    loop->next_watch = now() + watch_interval;
-    watch_file(loop->app);
-}
-
-/* Colour is shed while the link lags. Each time it waits twice as long to return, so that a link
- * which is just fast enough without it does not flicker. */
-static void judge_link(struct loop *loop)
-{
-    bool *plain = &loop->app->page.plain_picture;
-    loop->strain += loop->shown ? -loop->frame_time : loop->frame_time;
-    loop->strain = clamp(loop->strain, *plain ? -loop->respite : 0, strain_time);
-    if (*plain ? loop->strain <= -loop->respite : loop->strain >= strain_time) {
-        loop->respite *= *plain ? 2 : 1;
-        *plain = !*plain;
-    }
-}
-
-static void show_frame(struct loop *loop)
-{
-    struct app *app = loop->app;
-    double time = now();
-    if (app->stale && time >= loop->next_frame) {
-        bool on_beat = time < loop->next_frame + loop->frame_time;
-        loop->next_frame = (on_beat ? loop->next_frame : time) + loop->frame_time;
-        judge_link(loop);
-        draw_frame(app);
-        loop->shown = false;
-    }
-    if (!loop->shown)
-        loop->shown = terminal_show(&loop->terminal, &app->page);
-}
-
-static double wake_time(const struct loop *loop)
-{
-    const struct app *app = loop->app;
-    if (loop->keys_waiting)
-        return 0;
-    double time = fmin(loop->next_watch, play_wake_time(app, loop->next_frame));
-    if (app->stale)
-        time = fmin(time, loop->next_frame);
-    return app_is_running(app) || !loop->shown ? fmin(time, now() + longest_sleep) : time;
-}
-
-static bool run(struct loop *loop)
-{
-    struct app *app = loop->app;
-    app->wants_reset = true;
-    app->play.clock = now();
-    while (!app->wants_quit && !loop->terminal.gone && !signals_ending()) {
-        if (app->wants_reset && !reset_screen(loop))
-            return false;
-        attend_to_file(loop);
-        show_frame(loop);
-        terminal_wait(&loop->terminal, wake_time(loop));
-        attend_to_signals(loop);
-        play_advance(app, now() + work_slice);
-        attend_to_keys(loop);
-    }
-    return true;
-}
-
 static bool open_level(struct app *app, const char *name)
 {
     char path[CLI_PATH_SIZE];
@@ -259,19 +138,18 @@ static void rescue_edits(const struct app *app, char last_words[MESSAGE_SIZE])
 
 static bool use_terminal(struct app *app, const struct options *options, bool input_was_level)
 {
-    struct loop loop = {.app = app,
-                        .frame_time = 1.0 / (options->fps ? options->fps : USUAL_FPS),
-                        .respite = first_respite};
-    const char *obstacle = terminal_open(&loop.terminal, input_was_level, options->fps != 0);
+    struct terminal terminal = {0};
+    const char *obstacle = terminal_open(&terminal, input_was_level, options->fps != 0);
     if (obstacle)
         return complain(usage.program, obstacle);
 
     if (!app->document.level)
         picker_open(app);
-    bool ran = (!app->document.level || play_new_level(app)) && run(&loop);
+    bool ran = (!app->document.level || play_new_level(app)) &&
+               loop_run(app, &terminal, options->fps ? options->fps : USUAL_FPS);
     char last_words[MESSAGE_SIZE] = "";
     rescue_edits(app, last_words);
-    terminal_close(&loop.terminal);
+    terminal_close(&terminal);
     if (*last_words)
         complain(usage.program, last_words);
     return ran || complain(usage.program, phys2d_status_text(PHYS2D_ERR_MEMORY));

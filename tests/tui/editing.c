@@ -137,6 +137,14 @@ TEST(a_statement_can_be_retyped_or_given_options_alone)
     pane_quit();
 }
 
+TEST(numbers_typed_after_a_chain_lengthen_it)
+{
+    pane_play("", "world 16 9\nchain 1 1 2 2\n");
+    pane_type("e\t\r3 1 4 2 color=red # zigzag\r");
+    CHECK_TEXT(saved_level(), "world 16 9\nchain 1 1 2 2 3 1 4 2 color=red # zigzag\n");
+    pane_quit();
+}
+
 TEST(an_abandoned_line_can_be_called_back)
 {
     pane_play("", TABLE);

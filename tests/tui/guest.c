@@ -60,6 +60,20 @@ TEST(ctrl_z_gives_the_terminal_back_and_the_time_away_is_not_simulated)
     AWAIT(is_restored() && pane_count("ready>") == 3);
 }
 
+TEST(a_suspended_job_can_be_killed)
+{
+    write_file("level.txt", MOVING);
+    pane_run("PS1='ready> ' ENV= sh -i");
+    SEE("ready>");
+    pane_type("\"$PHYS2D_TUI\" level.txt\r");
+    SEE("t=");
+    pane_press("e b C-z");
+    AWAIT(is_restored() && pane_count("ready>") == 2);
+    pane_type("kill %1; bg\r");
+    SEE("the unsaved edits are in");
+    CHECK(is_restored());
+}
+
 TEST(any_window_size_will_do_whatever_lines_and_columns_say)
 {
     static const int sizes[][2] = {{1, 1}, {5, 2}, {2, 30}, {300, 100}, {20, 6}, {132, 43}};

@@ -29,6 +29,8 @@ TEST(a_clicked_link_shows_its_tension)
     struct place bob = pane_find("@", 0);
     pane_mouse(LEFT_BUTTON, (struct place){bob.column, bob.row - 5});
     AWAIT(pane_shows("tension     30.0") || pane_shows("tension     29.9"));
+    pane_press("Right >");
+    AWAIT(pane_reading("x") > 8.02);
     pane_quit();
 }
 

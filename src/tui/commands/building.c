@@ -55,7 +55,7 @@ void add_ball(struct app *app)
 {
     char options[MESSAGE_SIZE], statement[MESSAGE_SIZE];
     struct problem problem;
-    double radius = describe_new_ball(app_world(app), app->editor.survey.handle_count, options);
+    double radius = describe_new_ball(app, app->editor.survey.handle_count, options);
     phys2d_vec at = free_spot(app, radius);
     format(statement, sizeof statement, "ball %.14g %.14g %s", at.x, at.y, options);
     if (!add(app, statement, 0, &problem))

@@ -35,9 +35,9 @@ phys2d_id play_steered(const struct app *app);
 /* Says that the selected body is gone, and which is selected now. */
 void report_removal(struct app *app, const char *name);
 
-/* Writes the options of a new ball that suits the world, and returns its radius. `nth` picks its
- * colour. */
-double describe_new_ball(const phys2d_world *world, size_t nth, char options[MESSAGE_SIZE]);
+/* Writes the options of a new ball, like the selected one or else to suit the world, and returns
+ * its radius. `nth` picks its colour. */
+double describe_new_ball(const struct app *app, size_t nth, char options[MESSAGE_SIZE]);
 
 /* The nearest point at which a ball is inside the walls, if there are any. */
 phys2d_vec inside_walls(const phys2d_world *world, phys2d_vec point, double radius);

@@ -36,7 +36,8 @@ void editor_complain(struct app *app, const struct problem *problem)
 void editor_enter(struct app *app)
 {
     app->mode = MODE_EDIT;
-    app->notes.passing[0] = '\0';
+    if (app->notes.tone != TONE_BAD)
+        app->notes.passing[0] = '\0';
     editor_refresh(app, 0, 0);
     const phys2d_canvas *canvas = app_canvas(app);
     phys2d_vec middle = canvas ? view_of(canvas).centre : vec(0, 0);

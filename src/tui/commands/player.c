@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "keys.h"
+#include "tui/document/statements.h"
 
 #include <string.h>
 
@@ -105,14 +106,20 @@ void remove_selected(struct app *app)
         report_removal(app, strchr(action, ' ') + 1);
 }
 
-double describe_new_ball(const phys2d_world *world, size_t nth, char options[MESSAGE_SIZE])
+double describe_new_ball(const struct app *app, size_t nth, char options[MESSAGE_SIZE])
 {
     static const char *const colors[] = {"yellow", "cyan", "magenta", "green", "red", "blue"};
-    phys2d_vec size = settings_of(world).size;
-    double radius = clamp(round_number_near(ball_share * fmin(size.x, size.y)), PHYS2D_MIN_RADIUS,
-                          PHYS2D_MAX_RADIUS);
-    format(options, MESSAGE_SIZE, "radius=%g color=%s", radius, colors[nth % COUNT(colors)]);
-    return radius;
+    phys2d_vec size = settings_of(app_world(app)).size;
+    phys2d_body model = body_of(app_world(app), phys2d_level_selected(app_level(app)));
+    if (!model.name || model.kind != PHYS2D_BALL || (model.flags & PHYS2D_KNOT)) {
+        model = phys2d_body_of(PHYS2D_BALL);
+        model.radius = clamp(round_number_near(ball_share * fmin(size.x, size.y)),
+                             PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS);
+    }
+    bool may_be_fixed = statement_find(document_text(&app->document), "default") != 0;
+    format(options, MESSAGE_SIZE, "radius=%g mass=%g color=%s%s", model.radius, model.mass,
+           colors[nth % COUNT(colors)], may_be_fixed ? " fixed=off" : "");
+    return model.radius;
 }
 
 phys2d_vec inside_walls(const phys2d_world *world, phys2d_vec point, double radius)
@@ -145,7 +152,7 @@ void drop_ball(struct app *app)
     if (!canvas)
         return;
     char options[MESSAGE_SIZE], action[MESSAGE_SIZE];
-    double radius = describe_new_ball(app_world(app), app->play.dropped, options);
+    double radius = describe_new_ball(app, app->play.dropped, options);
     phys2d_vec at = inside_walls(app_world(app), drop_point(app, canvas), radius);
     format(action, sizeof action, "ball %.14g %.14g %s", round_to(at.x, radius / 100),
            round_to(at.y, radius / 100), options);

@@ -110,9 +110,9 @@ bool edit_restate(struct document *document, size_t line, const char *typed,
     char before[PATH_SIZE];
     statement_on(document_text(document), line, before, sizeof before);
     size_t size = strlen(before);
-    if (strncmp(typed, before, size) == 0 && typed[size] == ' ' && strchr(typed + size, '=') &&
-        amend(document, line, typed + size, false, problem))
-        return true;
+    if (strncmp(typed, before, size) == 0 && typed[size] == ' ' &&
+        !starts_with_number(typed + size) && !strchr(typed, '#'))
+        return amend(document, line, typed + size, false, problem);
     if (statement_has_keyword(typed) || statement_is(typed, "link"))
         return replace(document, line, typed, problem);
     return amend(document, line, typed, false, problem);

@@ -116,13 +116,19 @@ bool statement_on(phys2d_text text, size_t line, char *statement, size_t size)
     return fits;
 }
 
+bool starts_with_number(const char *words)
+{
+    char word[MESSAGE_SIZE];
+    double number;
+    take_word(words, word, sizeof word);
+    return phys2d_number_read(word, &number) == PHYS2D_OK;
+}
+
 bool statement_has_keyword(const char *statement)
 {
-    char first[MESSAGE_SIZE], second[MESSAGE_SIZE];
-    double number;
-    take_word(take_word(statement, first, sizeof first), second, sizeof second);
-    return phys2d_number_read(first, &number) != PHYS2D_OK && !strchr(first, '=') &&
-           phys2d_number_read(second, &number) == PHYS2D_OK;
+    char first[MESSAGE_SIZE];
+    const char *rest = take_word(statement, first, sizeof first);
+    return !starts_with_number(first) && !strchr(first, '=') && starts_with_number(rest);
 }
 
 static double shifted_number(double number, double from, double to)

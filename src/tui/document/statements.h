@@ -22,6 +22,8 @@ bool statement_on(phys2d_text text, size_t line, char *statement, size_t size);
 
 bool statement_is(const char *statement, const char *keyword);
 
+bool starts_with_number(const char *words);
+
 /* True for "ball 3 4", but not for "3 4", "fixed" or "mass=2". */
 bool statement_has_keyword(const char *statement);
 

@@ -1,6 +1,8 @@
 #include "gauges.h"
 
-static const double reading_rate = 60; /* a second, at most */
+static const double sum_rate = 60; /* readings a second, at most */
+static const double track_rate =
+    15; /* so few that a trail is dotted, and is not taken for a wall */
 
 /* In a world of more bodies, sums are taken only while the plots are shown. */
 enum { FEW_BODIES = 2000 };
@@ -83,14 +85,18 @@ static void observe_tracks(struct gauges *gauges, const phys2d_world *world, phy
             track(gauges, world, id);
 }
 
+static bool is_due(const phys2d_world *world, double rate)
+{
+    return phys2d_world_ticks(world) % (uint64_t)ceil(settings_of(world).rate / rate) == 0;
+}
+
 void gauges_observe(struct gauges *gauges, const phys2d_world *world, phys2d_id selected)
 {
     observe_impacts(gauges, world, selected);
-    uint64_t stride = (uint64_t)ceil(settings_of(world).rate / reading_rate);
-    if (phys2d_world_ticks(world) % stride != 0)
-        return;
-    observe_tracks(gauges, world, selected);
-    if (gauges->shown[SHOW_PLOTS] || phys2d_body_count(world) <= FEW_BODIES)
+    if (is_due(world, track_rate) && phys2d_world_awake(world) > 0)
+        observe_tracks(gauges, world, selected);
+    if (is_due(world, sum_rate) &&
+        (gauges->shown[SHOW_PLOTS] || phys2d_body_count(world) <= FEW_BODIES))
         log_add(&gauges->sums, sums_of(world));
 }
 

@@ -6,7 +6,8 @@
 static const size_t memory_budget = (size_t)128 << 20; /* bytes, for all the snapshots */
 static const double remembered = 600;                  /* s */
 static const double least_interval = 0.25;             /* s between snapshots */
-static const double copy_rate = 16e6; /* bytes for each simulated second: about 1% of a core */
+static const double resting_interval = 10; /* s: a world at rest is replayed in no time */
+static const double copy_rate = 16e6;      /* bytes for each simulated second: about 1% of a core */
 
 static uint64_t tick_of(const phys2d_level *level)
 {
@@ -87,7 +88,9 @@ static bool take_snapshot(struct timeline *timeline, const phys2d_level *level)
 static void remember(struct timeline *timeline)
 {
     const struct snapshot *newest = &timeline->snapshots[timeline->snapshot_count - 1];
-    double interval = fmax(least_interval, (double)newest->bytes / copy_rate);
+    bool at_rest = phys2d_world_awake(phys2d_level_world(timeline->level)) == 0;
+    double interval =
+        fmax(at_rest ? resting_interval : least_interval, (double)newest->bytes / copy_rate);
     if ((double)(tick_of(timeline->level) - newest->tick) < interval * timeline->rate ||
         !take_snapshot(timeline, timeline->level))
         return;

@@ -30,6 +30,11 @@ void pace_start(struct pace *pace, bool unlimited)
     };
 }
 
+bool pace_is_flat(const struct pace *pace)
+{
+    return !pace->unlimited && (!pace->answers || pace->link_hidden);
+}
+
 static double flat_room(struct pace *pace)
 {
     double time = now();

@@ -32,6 +32,8 @@ struct pace {
 
 void pace_start(struct pace *pace, bool unlimited);
 
+bool pace_is_flat(const struct pace *pace);
+
 /* The bytes that may go now; none unless it is above 0. */
 double pace_room(struct pace *pace);
 
