@@ -86,6 +86,7 @@ struct p2_link {
     double radius, length, stiffness, damping, strength;
     double tension; /* N */
     double felt;    /* N, the tension of the last few milliseconds, which snaps it */
+    double usual;   /* N, the mean size of its tension over a little longer */
 };
 
 /* An edge of a fixed outline, motor or sensor, or a fixed ball as an edge of no length. */
@@ -108,6 +109,7 @@ struct p2_load {
 /* What a contact of the rig carries. */
 struct p2_hold {
     double normal, tangent; /* N */
+    double usual;           /* N, a running mean of `normal` */
     double rolling;         /* N m */
     double slip;            /* m, how far it has crept while it stuck */
     double allowance;       /* m, of overlap that is eased away rather than pushed against */

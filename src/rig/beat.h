@@ -44,4 +44,10 @@ static inline double p2_beat_warmth(const struct beat *beat)
     return beat->kick - p2_beat_leak(beat) * p2_beat_period(beat);
 }
 
+/* Moves a running mean of a force, which remembers about two frames, on by a substep. */
+static inline double p2_beat_usual(const struct beat *beat, double usual, double force)
+{
+    return usual + (force - usual) * beat->recovery * beat->span;
+}
+
 #endif

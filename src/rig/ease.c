@@ -6,7 +6,13 @@
 #define EASE_RATE 24.0
 #define EASE_SPEED 4.0
 
-enum { EASE_PASSES = 4 };
+/* Contacts that may be visited per simulated second, within these numbers of passes a substep. */
+#define EASE_WORK 1e7
+#define FEWEST_PASSES 2
+#define MOST_PASSES 256
+
+/* Passes end when none changes a speed by this share of the fastest easing. */
+#define SETTLED 0.002
 
 static void aim(struct p2_rig *rig, struct contact *contact)
 {
@@ -17,6 +23,23 @@ static void aim(struct p2_rig *rig, struct contact *contact)
                                ? contact->gap * rig->beat.inverse_span
                                : -p2_min(rate * pair->hold.allowance, EASE_SPEED * pair->size);
     p2_contact_weigh(contact, rig->motions.at);
+}
+
+static void part(struct p2_rig *rig)
+{
+    double affordable = EASE_WORK * rig->beat.span / (double)(rig->contacts.count + 1);
+    for (int passes = (int)p2_clamp(affordable, FEWEST_PASSES, MOST_PASSES); passes > 0; passes--) {
+        double fastest = 0, changed = 0;
+        for (size_t i = 0; i < rig->contacts.count; i++) {
+            struct contact *contact = &rig->contacts.at[i];
+            double change = fabs(p2_contact_part(contact, rig->motions.at));
+            fastest = p2_max(fastest, -contact->normal_bias);
+            if (change > changed * contact->normal_mass)
+                changed = change / contact->normal_mass;
+        }
+        if (changed <= SETTLED * fastest)
+            return;
+    }
 }
 
 /* The allowance follows the move, so that the solver proper notices nothing. */
@@ -45,9 +68,7 @@ void p2_rig_ease(struct p2_rig *rig)
     }
     for (size_t i = 0; i < rig->contacts.count; i++)
         aim(rig, &rig->contacts.at[i]);
-    for (int pass = 0; pass < EASE_PASSES; pass++)
-        for (size_t i = 0; i < rig->contacts.count; i++)
-            p2_contact_part(&rig->contacts.at[i], rig->motions.at);
+    part(rig);
     p2_rig_keep_lengths(rig);
     keep_displacements(rig);
     P2_SWAP(rig->motions, rig->spare_motions);

@@ -10,6 +10,8 @@
 /* An outline should turn by no more than this in a substep, rad. */
 #define MOST_TURN 0.1
 
+#define PRESSURE_INERTIA 2.0
+
 static const struct p2_ball *ball_of(const struct p2_rig *rig, uint32_t index)
 {
     return &rig->world->balls.at[rig->bodies.at[index].source];
@@ -44,11 +46,17 @@ static void kick_ball(struct p2_rig *rig, uint32_t index)
         if (!vec_is_zero(rig->world->bodies.at[ball->body].drive) && motion->inverse_inertia > 0)
             motion->spin += kick * p2_ball_drive_spin(rig->world, ball, footing(rig, index));
     }
-    double burden = span * span * body->load * body->inverse_mass;
+    double burden = span * span *
+                    p2_max(motion->load, rig->flat_out ? PRESSURE_INERTIA * motion->pressure : 0) *
+                    body->inverse_mass;
+    motion->pressure = 0;
+    double before = motion->inverse_mass;
     motion->inverse_mass = body->inverse_mass;
     if (burden > 1) {
         motion->inverse_mass /= burden;
         kick /= burden;
+        if (rig->beat.count > 1 && motion->inverse_mass < before)
+            motion->velocity = vec_scale(motion->velocity, sqrt(motion->inverse_mass / before));
     }
     motion->velocity = vec_step(motion->velocity, body->pull, kick);
 }
@@ -157,6 +165,8 @@ void p2_rig_plan_point(struct p2_rig *rig, uint32_t index)
         point->end = vec_add(point->end, arm);
         point->velocity = vec_step(point->velocity, vec_left(arm), motion->spin);
     }
+    rig->outlooks.at[index] =
+        point->mileage + p2_rough_length(vec_sub(point->end, point->position));
 }
 
 /* What nothing holds follows its parabola; all else goes straight. */
@@ -213,8 +223,10 @@ void p2_rig_move(struct p2_rig *rig)
         body->twist = 0;
         body->losses = 0;
     }
-    for (uint32_t i = 1; i < rig->points.count; i++)
+    for (uint32_t i = 1; i < rig->points.count; i++) {
         rig->points.at[i].position = rig->points.at[i].end;
+        rig->points.at[i].mileage = rig->outlooks.at[i];
+    }
     for (uint32_t i = 1; i < rig->point_end; i++)
         p2_rig_note_travel(rig, i, rig->points.at[i].position);
 

@@ -50,11 +50,6 @@ static bool is_safe(const struct p2_rig *rig, const struct probe *probe)
     const struct point *p = &points[probe->p], *a = &points[probe->a], *b = &points[probe->b];
     struct view from = {vec_sub(a->position, p->position), vec_sub(b->position, p->position)};
     struct view to = {vec_sub(a->end, p->end), vec_sub(b->end, p->end)};
-    double moved = p2_max(vec_square(vec_sub(to.a, from.a)), vec_square(vec_sub(to.b, from.b)));
-    if (4 * moved <= vec_square(nearest_in(from)) &&
-        4 * vec_square(nearest_in(from)) > probe->reach * probe->reach)
-        return true;
-
     struct touch touch = p2_rig_touch(rig, probe, (vec){0, 0}, from.a, from.b);
     vec after = nearest_in(to);
     if (touch.distance <= ON_THE_LINE * probe->reach)
@@ -171,7 +166,8 @@ static bool join_unsafe(struct p2_rig *rig)
     bool changed = false;
     for (size_t i = 0; i < rig->probes.count; i++) {
         const struct probe *probe = &rig->probes.at[i];
-        if (probe->kind == PAIR_BALLS || probe->kind == PAIR_GONE || is_safe(rig, probe))
+        if (p2_least_gap(rig->outlooks.at, probe) > (CLEARANCE - 1) * probe->reach ||
+            probe->kind == PAIR_BALLS || is_safe(rig, probe))
             continue;
         if (rig->groups.count == 0 && !start_groups(rig))
             return false;

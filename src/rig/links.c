@@ -7,13 +7,18 @@
  * a pendulum keeps its energy. `give` is tiny, and lets a taut or over-braced thread be solved. */
 #include "rig/state.h"
 
-/* The give of a link, as a share of its balls' inverse masses. */
+/* The give of a link, as a share of its balls' inverse masses. It is less, down to the second
+ * share, where it would exceed the third share of the heaviest body's, which it may have to bear.
+ */
 #define GIVE 1e-4
+#define LEAST_GIVE 1e-8
+#define HEAVY_GIVE 1.0
 
 /* The stretch that the rate of substeps aims to stay under, and the most that counts in recovery.
  */
 #define STRETCH_TOLERANCE 3e-3
 #define MOST_STRETCH 0.1
+#define BORNE_STRETCH 0.01
 
 /* Swinging may add at most this share of the length in a substep. Nothing is added for a ball whose
  * sideways ringing turns by more than the root of RINGING in a substep, which would feed on it. */
@@ -32,50 +37,57 @@
 /* A thread loses at most this many links in a substep. */
 enum { MOST_SNAPS = 4 };
 
-static void measure(struct p2_rig *rig, struct strand *strand)
+/* Shorter than this, m, a link has no direction. */
+#define NO_LENGTH 1e-12
+
+/* The square of the fastest that a spring's balls can ring, 1/s². */
+static double spring_ringing(const struct p2_rig *rig, const struct strand *strand)
 {
-    vec along = vec_sub(rig->points.at[strand->b].position, rig->points.at[strand->a].position);
-    double length = vec_length(along);
-    strand->inverse_length = 1 / p2_max(length, MOST_STRETCH * strand->length + 1e-12);
-    strand->direction = length * strand->inverse_length > 0.5 + 0.499999
-                            ? vec_scale(along, strand->inverse_length)
-                            : vec_unit(along, (vec){1, 0});
+    const struct body *a = &rig->bodies.at[strand->a_body], *b = &rig->bodies.at[strand->b_body];
+    return p2_max(a->springs * a->inverse_mass, b->springs * b->inverse_mass);
+}
+
+/* Returns the stretch. */
+static double measure(const struct point *points, struct motion *motions, struct strand *strand)
+{
+    vec along = vec_sub(points[strand->b].position, points[strand->a].position);
+    double length = vec_length(along), inverse = length > NO_LENGTH ? 1 / length : 0;
+    strand->direction = length > NO_LENGTH ? vec_scale(along, inverse) : (vec){1, 0};
+    strand->inverse_length = inverse;
     strand->excess = length - strand->length;
-    double load = fabs(strand->tension) * strand->inverse_length;
-    rig->bodies.at[strand->a_body].load += load;
-    rig->bodies.at[strand->b_body].load += load;
+    double load = fabs(strand->tension) * inverse;
+    struct motion *a = &motions[strand->a_body], *b = &motions[strand->b_body];
+    a->load += load;
+    b->load += load;
+    double pressure = strand->usual * inverse * (1 / BORNE_STRETCH);
+    a->pressure = p2_max(a->pressure, pressure);
+    b->pressure = p2_max(b->pressure, pressure);
+    return fabs(strand->excess) * inverse;
 }
 
 void p2_rig_measure_links(struct p2_rig *rig)
 {
-    if (rig->strands.count == 0)
-        return;
-    struct body *bodies = rig->bodies.at;
+    struct motion *motions = rig->motions.at;
     for (uint32_t i = 0; i < rig->ball_end; i++)
-        bodies[i].load = bodies[i].springs = 0;
-
+        motions[i].load = 0;
     double stretch = 0, ringing = 0;
-    for (uint32_t i = 0; i < rig->strands.count; i++) {
-        struct strand *strand = &rig->strands.at[i];
-        if (strand->gone)
-            continue;
-        measure(rig, strand);
-        if (i < rig->thread_end) {
-            stretch = p2_max(stretch, fabs(strand->excess) * strand->inverse_length);
-        } else {
-            bodies[strand->a_body].springs += rig->links.at[strand->link].source->stiffness;
-            bodies[strand->b_body].springs += rig->links.at[strand->link].source->stiffness;
-        }
+    for (uint32_t i = 0; i < rig->thread_end; i++)
+        if (!rig->strands.at[i].gone)
+            stretch = p2_max(stretch, measure(rig->points.at, motions, &rig->strands.at[i]));
+    for (uint32_t i = rig->thread_end; i < rig->strands.count; i++) {
+        if (!rig->strands.at[i].gone)
+            measure(rig->points.at, motions, &rig->strands.at[i]);
+        ringing =
+            p2_max(ringing, SPRING_STEPS * SPRING_STEPS * spring_ringing(rig, &rig->strands.at[i]));
     }
     for (uint32_t i = 1; i < rig->ball_end; i++)
-        ringing = p2_max(ringing, (TENSION_STEPS * TENSION_STEPS * bodies[i].load +
-                                   SPRING_STEPS * SPRING_STEPS * bodies[i].springs) *
-                                      bodies[i].inverse_mass);
+        ringing = p2_max(ringing,
+                         TENSION_STEPS * TENSION_STEPS * motions[i].load * motions[i].inverse_mass);
     rig->demand = p2_max(rig->demand, sqrt(ringing));
     rig->fault = p2_max(rig->fault, stretch / STRETCH_TOLERANCE);
 }
 
-static void pull(struct motion *motions, const struct strand *strand, double impulse)
+static inline void pull(struct motion *motions, const struct strand *strand, double impulse)
 {
     struct motion *a = &motions[strand->a_body], *b = &motions[strand->b_body];
     a->velocity = vec_step(a->velocity, strand->direction, impulse * a->inverse_mass);
@@ -94,24 +106,24 @@ void p2_rig_warm_links(struct p2_rig *rig)
         pull(rig->motions.at, &rig->strands.at[i], rig->strands.at[i].tension * warmth);
 }
 
-static double give_of(const struct p2_rig *rig, const struct strand *strand)
+static double give_of(double inverse_mass, double least_inverse_mass)
 {
-    const struct motion *motions = rig->motions.at;
-    return GIVE *
-           p2_max(motions[strand->a_body].inverse_mass + motions[strand->b_body].inverse_mass,
-                  1 / rig->heaviest);
+    double give =
+        p2_clamp(HEAVY_GIVE * least_inverse_mass, LEAST_GIVE * inverse_mass, GIVE * inverse_mass);
+    return p2_max(give, GIVE * least_inverse_mass);
 }
 
 /* What a rigid link needs mended besides its rate of stretch, m/s. */
-static double bias_of(const struct p2_rig *rig, const struct strand *strand, vec velocity)
+static double bias_of(const struct beat *beat, const struct strand *strand, const struct motion *a,
+                      const struct motion *b)
 {
-    const struct body *a = &rig->bodies.at[strand->a_body], *b = &rig->bodies.at[strand->b_body];
-    double span = rig->beat.span, most = MOST_STRETCH * strand->length;
-    double across = vec_cross(strand->direction, velocity) * strand->inverse_length * span;
+    double span = beat->span, most = MOST_STRETCH * strand->length;
+    double across = vec_cross(strand->direction, vec_sub(b->velocity, a->velocity)) *
+                    strand->inverse_length * span;
     double ringing = span * span * p2_max(a->load * a->inverse_mass, b->load * b->inverse_mass);
     double swing = ringing < RINGING ? p2_min(across * across / 2, MOST_SWING) : 0;
-    return swing * strand->length * rig->beat.inverse_span +
-           rig->beat.recovery * p2_clamp(strand->excess, -most, most);
+    return swing * strand->length * beat->inverse_span +
+           beat->recovery * p2_clamp(strand->excess, -most, most);
 }
 
 /* Leaves in each strand's `value` the change of impulse that the thread from `first` calls for, and
@@ -121,19 +133,21 @@ static uint32_t eliminate(struct p2_rig *rig, uint32_t first, bool biased)
 {
     struct strand *strands = rig->strands.at;
     const struct motion *motions = rig->motions.at;
-    double carried = p2_beat_period(&rig->beat) * (1 - p2_beat_leak(&rig->beat));
+    const struct beat beat = rig->beat;
+    double carried = p2_beat_period(&beat) * (1 - p2_beat_leak(&beat)),
+           least = rig->least_inverse_mass;
     double pivot = 0, value = 0;
     vec direction = {0, 0};
     uint32_t end = first;
     do {
         struct strand *strand = &strands[end];
-        double shared = motions[strand->a_body].inverse_mass, give = give_of(rig, strand);
-        vec velocity = parting(motions, strand);
-        double error = vec_dot(strand->direction, velocity);
+        const struct motion *a = &motions[strand->a_body], *b = &motions[strand->b_body];
+        double give = give_of(a->inverse_mass + b->inverse_mass, least);
+        double error = vec_dot(strand->direction, parting(motions, strand));
         if (biased)
-            error += bias_of(rig, strand, velocity) - give * strand->tension * carried;
-        double coupling = shared * vec_dot(direction, strand->direction);
-        double diagonal = shared + motions[strand->b_body].inverse_mass + give;
+            error += bias_of(&beat, strand, a, b) - give * strand->tension * carried;
+        double coupling = a->inverse_mass * vec_dot(direction, strand->direction);
+        double diagonal = a->inverse_mass + b->inverse_mass + give;
         strand->coupling = coupling * pivot;
         value = error + strand->coupling * value;
         pivot = 1 / (diagonal - coupling * coupling * pivot);
@@ -191,8 +205,10 @@ static void apply(struct p2_rig *rig, uint32_t first, uint32_t end, bool lasting
         pull(rig->motions.at, strand, strand->value);
         if (lasting && rig->breakable)
             rig->links.at[strand->link].felt = felt_after(rig, strand);
-        if (lasting && !strand->gone)
+        if (lasting && !strand->gone) {
             strand->tension = tension_after(&beat, strand);
+            strand->usual = p2_beat_usual(&beat, strand->usual, fabs(strand->tension));
+        }
     }
 }
 
@@ -203,10 +219,9 @@ static void solve_spring(struct p2_rig *rig, uint32_t index)
 {
     struct strand *strand = &rig->strands.at[index];
     const struct p2_link *link = rig->links.at[strand->link].source;
-    const struct body *a = &rig->bodies.at[strand->a_body], *b = &rig->bodies.at[strand->b_body];
     const struct motion *motions = rig->motions.at;
     double kick = rig->beat.kick, span = rig->beat.span, damping = link->damping;
-    if (span * span * p2_max(a->springs * a->inverse_mass, b->springs * b->inverse_mass) > 1)
+    if (span * span * spring_ringing(rig, strand) > 1)
         damping = p2_max(damping, link->stiffness / p2_rig_recovery(span));
 
     double inverse_mass =

@@ -19,7 +19,8 @@ static double least_radius(double length, vec place)
 static bool reserve_points(struct p2_rig *rig, size_t count)
 {
     return p2_rig_got(rig, P2_RESERVE(rig->points, count) && P2_RESERVE(rig->nodes, count) &&
-                               P2_RESERVE(rig->envelopes, count));
+                               P2_RESERVE(rig->envelopes, count) &&
+                               P2_RESERVE(rig->outlooks, count));
 }
 
 static bool reserve_bodies(struct p2_rig *rig, size_t count)
@@ -51,7 +52,8 @@ static uint32_t add_point(struct p2_rig *rig, uint32_t body, vec position, struc
     vec arm = vec_sub(position, rig->bodies.at[body].origin);
     const struct motion *motion = &rig->motions.at[body];
     vec velocity = vec_step(motion->velocity, vec_left(arm), motion->spin);
-    rig->points.at[index] = (struct point){position, velocity, position, body, P2_NONE};
+    rig->points.at[index] = (struct point){position, velocity, position, 0, body, P2_NONE};
+    rig->outlooks.at[index] = 0;
     rig->nodes.at[rig->nodes.count++] = (struct node){surface, arm, surface.radius, index, 0};
     rig->envelopes.at[rig->envelopes.count++] = (struct envelope){position, {0, 0}, 0, INFINITY};
     rig->bodies.at[body].point_count++;
@@ -77,9 +79,10 @@ static struct surface ball_surface(const struct p2_ball *ball)
 static void load_ball(struct p2_rig *rig, uint32_t source)
 {
     const struct p2_ball *ball = &rig->world->balls.at[source];
-    struct motion motion = {ball->velocity, ball->spin, ball->inverse_mass,
-                            p2_ball_inverse_inertia(ball)};
+    struct motion motion = {
+        ball->velocity, ball->spin, ball->inverse_mass, p2_ball_inverse_inertia(ball), 0, 0};
     uint32_t body = add_body(rig, BODY_BALL, source, ball->position, motion);
+    rig->ball_bodies.at[source] = body;
     rig->bodies.at[body].crowded = ball->flags & P2_CROWDED;
     rig->bodies.at[body].touching = ball->flags & P2_SUPPORTED && !(ball->flags & P2_LINKED);
     add_point(rig, body, ball->position, ball_surface(ball));
@@ -87,8 +90,8 @@ static void load_ball(struct p2_rig *rig, uint32_t source)
 
 static struct motion outline_motion(const struct p2_outline *outline)
 {
-    return (struct motion){outline->velocity, outline->spin, outline->inverse_mass,
-                           outline->inverse_inertia};
+    return (struct motion){
+        outline->velocity, outline->spin, outline->inverse_mass, outline->inverse_inertia, 0, 0};
 }
 
 static void load_outline(struct p2_rig *rig, uint32_t source)
@@ -116,28 +119,20 @@ static void load_outline_edges(struct p2_rig *rig, const struct body *body)
 }
 
 /* The point for a link's ball. One that the cast does not list gets a fixed point of its own. */
-static uint32_t link_end(struct p2_rig *rig, const struct p2_cast *cast, uint32_t slot)
+static uint32_t link_end(struct p2_rig *rig, uint32_t slot)
 {
-    uint32_t source = rig->world->bodies.at[slot].index;
-    size_t low = 0, high = cast->balls.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (cast->balls.at[middle] < source)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < cast->balls.count && cast->balls.at[low] == source) {
-        rig->bodies.at[low + 1].linked = true;
-        return (uint32_t)low + 1;
+    uint32_t source = rig->world->bodies.at[slot].index, body = rig->ball_bodies.at[source];
+    if (body != P2_NONE) {
+        rig->bodies.at[body].linked = true;
+        return body;
     }
     const struct p2_ball *ball = &rig->world->balls.at[source];
     return add_point(rig, GROUND, ball->position, ball_surface(ball));
 }
 
-static void load_link(struct p2_rig *rig, const struct p2_cast *cast, const struct p2_link *link)
+static void load_link(struct p2_rig *rig, const struct p2_link *link)
 {
-    uint32_t a = link_end(rig, cast, link->a), b = link_end(rig, cast, link->b);
+    uint32_t a = link_end(rig, link->a), b = link_end(rig, link->b);
     struct surface *first = &rig->nodes.at[a].surface, *second = &rig->nodes.at[b].surface;
     double radius = p2_max(link->radius, least_radius(link->length, rig->points.at[a].position));
     add_edge(rig, a, b,
@@ -150,6 +145,8 @@ static void load_link(struct p2_rig *rig, const struct p2_cast *cast, const stru
     rig->links.at[rig->links.count++] =
         (struct link){link, P2_NONE, {P2_NONE, P2_NONE}, link->felt, false};
     rig->breakable |= link->strength > 0;
+    rig->bodies.at[rig->points.at[a].body].springs += link->stiffness;
+    rig->bodies.at[rig->points.at[b].body].springs += link->stiffness;
 
     /* A ball stands in for the round ends of its links. */
     if (edge->solid) {
@@ -177,22 +174,33 @@ static void list_spokes(struct p2_rig *rig)
     }
 }
 
-/* A level may have a great many obstacles, so only the entries that were used are cleared. */
-static bool forget_obstacles(struct p2_rig *rig)
+/* Makes sure that a map has an entry for each of `count` things. New maps hold P2_NONE. */
+static bool widen(p2_indices *map, size_t count)
+{
+    if (map->count >= count)
+        return true;
+    if (!P2_RESIZE(*map, count))
+        return false;
+    P2_FILL_NONE(*map);
+    return true;
+}
+
+/* A world may be far larger than the cast, so only the entries that were used are cleared. */
+static bool clear_maps(struct p2_rig *rig)
 {
     for (size_t i = 0; i < rig->edges.count; i++)
         if (rig->edges.at[i].source != P2_NONE)
             rig->obstacle_edges.at[rig->edges.at[i].source] = P2_NONE;
-    rig->edges.count = 0;
-    if (rig->obstacle_edges.count < rig->world->obstacles.count) {
-        if (!P2_RESIZE(rig->obstacle_edges, rig->world->obstacles.count))
-            return false;
-        P2_FILL_NONE(rig->obstacle_edges);
+    for (size_t i = 0; i < rig->bodies.count; i++) {
+        if (rig->bodies.at[i].kind == BODY_BALL)
+            rig->ball_bodies.at[rig->bodies.at[i].source] = P2_NONE;
+        if (rig->bodies.at[i].kind == BODY_MOTOR)
+            rig->motor_bodies.at[rig->bodies.at[i].source] = P2_NONE;
     }
-    if (!P2_RESIZE(rig->motor_bodies, rig->world->moving_outlines))
-        return false;
-    P2_FILL_NONE(rig->motor_bodies);
-    return true;
+    rig->edges.count = rig->bodies.count = 0;
+    return widen(&rig->obstacle_edges, rig->world->obstacles.count) &&
+           widen(&rig->ball_bodies, rig->world->balls.count) &&
+           widen(&rig->motor_bodies, rig->world->moving_outlines);
 }
 
 static bool make_room(struct p2_rig *rig, const struct p2_cast *cast)
@@ -203,10 +211,10 @@ static bool make_room(struct p2_rig *rig, const struct p2_cast *cast)
     rig->ball_end = (uint32_t)cast->balls.count + 1;
     rig->body_end = rig->ball_end + (uint32_t)cast->outlines.count;
     rig->point_end = rig->ball_end + (uint32_t)corners;
-    rig->bodies.count = rig->motions.count = rig->links.count = 0;
+    rig->motions.count = rig->links.count = 0;
     rig->points.count = rig->nodes.count = rig->envelopes.count = 0;
     rig->probes.count = rig->pairs.count = rig->contacts.count = 0;
-    return p2_rig_got(rig, forget_obstacles(rig) && reserve_bodies(rig, rig->body_end) &&
+    return p2_rig_got(rig, clear_maps(rig) && reserve_bodies(rig, rig->body_end) &&
                                reserve_points(rig, rig->point_end + 2 * links) &&
                                P2_RESERVE(rig->edges, links + corners) &&
                                P2_RESERVE(rig->links, links) && P2_RESERVE(rig->strands, links));
@@ -216,25 +224,26 @@ void p2_rig_load(struct p2_rig *rig, const struct p2_cast *cast)
 {
     if (!make_room(rig, cast))
         return;
-    rig->breakable = false;
+    rig->breakable = rig->overlapped = false;
     rig->stamp = 0;
-    add_body(rig, BODY_GROUND, P2_NONE, (vec){0, 0}, (struct motion){{0, 0}, 0, 0, 0});
+    add_body(rig, BODY_GROUND, P2_NONE, (vec){0, 0}, (struct motion){0});
     add_point(rig, GROUND, (vec){0, 0}, (struct surface){0});
     for (size_t i = 0; i < cast->balls.count; i++)
         load_ball(rig, cast->balls.at[i]);
     for (size_t i = 0; i < cast->outlines.count; i++)
         load_outline(rig, cast->outlines.at[i]);
     for (size_t i = 0; i < cast->links.count; i++)
-        load_link(rig, cast, &rig->world->links.at[cast->links.at[i]]);
+        load_link(rig, &rig->world->links.at[cast->links.at[i]]);
     for (uint32_t i = rig->ball_end; i < rig->body_end; i++)
         load_outline_edges(rig, &rig->bodies.at[i]);
     rig->edge_end = (uint32_t)rig->edges.count;
     list_spokes(rig);
 
-    rig->heaviest = PHYS2D_MIN_MASS;
+    rig->least_inverse_mass = 1 / PHYS2D_MIN_MASS;
     for (uint32_t i = 1; i < rig->body_end; i++)
         if (rig->bodies.at[i].inverse_mass > 0)
-            rig->heaviest = p2_max(rig->heaviest, 1 / rig->bodies.at[i].inverse_mass);
+            rig->least_inverse_mass =
+                p2_min(rig->least_inverse_mass, rig->bodies.at[i].inverse_mass);
 }
 
 static uint32_t motor_body(struct p2_rig *rig, uint32_t source)

@@ -3,13 +3,14 @@
 #include "rig/state.h"
 
 /* Substeps a second, and in one slice. */
-#define SLOWEST_RATE 960.0
+#define SLOWEST_RATE 720.0
+#define USUAL_RATE 960.0
 #define FASTEST_RATE 30720.0
 #define MOST_SUBSTEPS 1024.0
 
 /* Points, links and pairs that may be visited per simulated second. It caps the rate in a large
  * scene, to keep it near real time. */
-#define WORK_RATE 2.4e7
+#define WORK_RATE 8e6
 
 /* Faults go as the square of the substep. Above 1 the rate climbs, below CALM it sinks, and above
  * ALARM it climbs with every substep. The two speeds are shares per second. */
@@ -19,6 +20,7 @@
 #define CLIMB 12.0
 #define SINK 6.0
 #define HEADROOM 1.25
+#define FLAT_OUT 1.5
 
 /* The work that impacts may take in a slice, in contacts visited: in all, and for each body. */
 enum { IMPACT_WORK = 600000, IMPACT_WORK_EACH = 200 };
@@ -26,7 +28,7 @@ enum { IMPACT_WORK = 600000, IMPACT_WORK_EACH = 200 };
 static double allowed(const struct p2_rig *rig, double rate)
 {
     double size = (double)(rig->point_end + rig->links.count + rig->pairs.count);
-    rate = p2_max(p2_min(rate, p2_min(WORK_RATE / size, FASTEST_RATE)), SLOWEST_RATE);
+    rate = p2_min(p2_max(rate, USUAL_RATE), p2_clamp(WORK_RATE / size, SLOWEST_RATE, FASTEST_RATE));
     return p2_min(rate, MOST_SUBSTEPS / rig->slice.span);
 }
 
@@ -35,6 +37,7 @@ void p2_rig_begin_pace(struct p2_rig *rig)
     rig->beat = (struct beat){0};
     rig->rate = allowed(rig, rig->world->rig_rate);
     rig->demand = 0;
+    rig->flat_out = false;
     rig->impact_budget = IMPACT_WORK + IMPACT_WORK_EACH * (int64_t)rig->body_end;
 }
 
@@ -45,6 +48,7 @@ void p2_rig_choose_span(struct p2_rig *rig)
     if (rig->demand > rig->rate)
         rig->rate = HEADROOM * rig->demand;
     rig->rate = allowed(rig, rig->rate);
+    rig->flat_out = FLAT_OUT * rig->rate > allowed(rig, INFINITY);
 
     struct beat *beat = &rig->beat;
     double left = rig->slice.span - beat->now, rounding = 1e-6;

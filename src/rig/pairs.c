@@ -7,6 +7,11 @@
 /* A link reaches at most this share of the way to a ball that is linked to one of its own. */
 #define NEIGHBOUR_REACH 0.99
 
+/* The overlap to stay under, as a share of a pair's size; more for rope on rope, where none shows.
+ */
+#define OVERLAP_TOLERANCE 0.01
+#define WOVEN_TOLERANCE 0.05
+
 static uint32_t slot_of(const struct p2_rig *rig, uint32_t point)
 {
     return rig->nodes.at[point].surface.slot;
@@ -116,6 +121,12 @@ static double rolling_of(const struct p2_rig *rig, uint32_t point)
     return ball->flags & P2_SPECIAL ? rig->world->bodies.at[ball->body].rolling * ball->radius : 0;
 }
 
+static bool is_knot(const struct p2_rig *rig, uint32_t point)
+{
+    return p2_rig_is_ball(rig, point) && rig->bodies.at[point].linked &&
+           rig->motions.at[point].inverse_inertia == 0;
+}
+
 static struct pair describe(const struct p2_rig *rig, const struct probe *probe, uint32_t edge,
                             const struct surface *other)
 {
@@ -136,12 +147,14 @@ static struct pair describe(const struct p2_rig *rig, const struct probe *probe,
     pair.linked = probe->kind == PAIR_LINK ||
                   rig->bodies.at[rig->points.at[probe->p].body].linked ||
                   rig->bodies.at[rig->points.at[probe->a].body].linked;
+    bool woven = is_knot(rig, probe->p) && (probe->kind == PAIR_LINK || is_knot(rig, probe->a));
+    pair.tolerance = (woven ? WOVEN_TOLERANCE : OVERLAP_TOLERANCE) * pair.size;
     return pair;
 }
 
 void p2_rig_add_pair(struct p2_rig *rig, uint32_t p, uint32_t edge, uint32_t ball)
 {
-    struct probe probe = {0, p, ball, ball, PAIR_BALLS};
+    struct probe probe = {0, -INFINITY, p, ball, ball, PAIR_BALLS};
     if (edge != P2_NONE) {
         probe.a = rig->edges.at[edge].a;
         probe.b = rig->edges.at[edge].b;
@@ -172,6 +185,7 @@ static void drop_pairs(struct p2_rig *rig, uint32_t point, uint32_t edge)
          i = p2_rig_next_pair(rig, i, point)) {
         if (edge == P2_NONE || rig->pairs.at[i].edge == edge) {
             rig->probes.at[i].kind = PAIR_GONE;
+            rig->probes.at[i].clear = INFINITY;
             rig->pairs.at[i].hold = (struct p2_hold){0};
         }
     }

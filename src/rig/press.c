@@ -30,13 +30,14 @@ static void solve_rolling(const struct p2_rig *rig, struct contact *contact, dou
 void p2_rig_warm_contacts(struct p2_rig *rig)
 {
     const struct beat beat = rig->beat;
-    double warmth = p2_beat_warmth(&beat);
+    double warmth = p2_beat_warmth(&beat), per_span = beat.closing ? 0 : beat.inverse_span;
     for (size_t i = 0; i < rig->contacts.count; i++) {
         struct contact *contact = &rig->contacts.at[i];
         const struct pair *pair = &rig->pairs.at[contact->pair];
-        double room = contact->gap + pair->hold.allowance + contact->leeway;
+        bool apart = contact->room > 0 && pair->hold.normal == 0;
         contact->normal_bias =
-            room > 0 ? room * beat.inverse_span : beat.recovery * p2_max(room, -pair->size);
+            contact->curve * per_span +
+            (apart ? contact->room * per_span : beat.recovery * p2_max(contact->room, -pair->size));
         contact->tangent_bias = beat.recovery * pair->hold.slip;
         contact->normal_impulse = pair->hold.normal * warmth;
         contact->tangent_impulse = pair->hold.tangent * warmth;
@@ -73,14 +74,17 @@ static bool solve(struct p2_rig *rig, struct contact *contact)
 
 /* Turns the impulses into forces. Where the kick is short of a whole period, the old force stands
  * for the rest. */
-static void hold(struct pair *pair, const struct contact *contact, double old, double per_second)
+static void hold(struct pair *pair, const struct contact *contact, const struct beat *beat)
 {
+    double per_second = 1 / p2_beat_period(beat), old = 1 - beat->kick / p2_beat_period(beat);
     struct p2_hold *hold = &pair->hold;
+
     if (contact->normal_impulse == 0) {
         *hold = (struct p2_hold){.allowance = hold->allowance};
         return;
     }
     hold->normal = old * hold->normal + per_second * contact->normal_impulse;
+    hold->usual = p2_beat_usual(beat, hold->usual, hold->normal);
     hold->tangent = old * hold->tangent + per_second * contact->tangent_impulse;
     hold->rolling = old * hold->rolling + per_second * contact->rolling_impulse;
     hold->stuck = fabs(contact->tangent_impulse) < pair->friction * contact->normal_impulse;
@@ -113,7 +117,7 @@ static void report_landing(struct p2_rig *rig, const struct contact *contact)
 void p2_rig_solve_contacts(struct p2_rig *rig)
 {
     const struct beat beat = rig->beat;
-    double per_second = 1 / p2_beat_period(&beat), old = p2_max(1 - beat.kick * per_second, 0);
+
     double weight = CROWDING * vec_length(rig->world->settings.gravity) * beat.kick;
     for (uint32_t i = 1; i < rig->body_end && !beat.closing; i++) {
         rig->bodies.at[i].touching = false;
@@ -127,6 +131,6 @@ void p2_rig_solve_contacts(struct p2_rig *rig)
             mark_pressed(rig, contact, weight);
         if (contact->approach > 0)
             report_landing(rig, contact);
-        hold(&rig->pairs.at[contact->pair], contact, old, per_second);
+        hold(&rig->pairs.at[contact->pair], contact, &beat);
     }
 }

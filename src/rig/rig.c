@@ -15,11 +15,13 @@ void p2_rig_destroy(struct p2_rig *rig)
                       rig->points.at,
                       rig->nodes.at,
                       rig->envelopes.at,
+                      rig->outlooks.at,
                       rig->edges.at,
                       rig->first_spoke.at,
                       rig->spokes.at,
                       rig->obstacle_edges.at,
                       rig->motor_bodies.at,
+                      rig->ball_bodies.at,
                       rig->links.at,
                       rig->strands.at,
                       rig->point_index.leaf_of.at,
@@ -91,6 +93,7 @@ bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cas
         return false;
 
     p2_rig_weave(rig);
+    p2_rig_damp_bending(rig);
     p2_rig_begin_pace(rig);
     p2_rig_search_all(rig);
     p2_rig_recall_grips(rig);

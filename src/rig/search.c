@@ -4,7 +4,7 @@
 #include "rig/state.h"
 
 /* An envelope's skin is this share of the point's size, plus this share of its path. */
-#define SKIN_OF_SIZE 0.4
+#define SKIN_OF_SIZE 0.25
 #define SKIN_OF_PATH 0.15
 
 /* A promise covers a path of at most this many sizes, but at least this many substeps. */

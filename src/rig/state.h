@@ -19,6 +19,8 @@ struct motion {
     vec velocity;
     double spin;
     double inverse_mass, inverse_inertia;
+    double load;     /* N/m, the sideways stiffness that the tension of its links gives it */
+    double pressure; /* N/m, what its most loaded link or contact needs to stay in tolerance */
 };
 
 enum body_kind { BODY_GROUND, BODY_BALL, BODY_OUTLINE, BODY_MOTOR };
@@ -33,9 +35,9 @@ struct body {
     vec origin;          /* its position when the slice began */
     double travel;       /* m², the square of the farthest from there */
     double inverse_mass; /* the true one; its motion may hold less */
-    double load;         /* N/m, the stiffness that its links give it */
-    double springs;      /* N/m, of its springs alone */
-    uint32_t source;     /* its index in world->balls or world->outlines */
+
+    double springs;  /* N/m, the stiffness of its springs */
+    uint32_t source; /* its index in world->balls or world->outlines */
     uint32_t first_point, point_count;
     uint16_t losses; /* inelastic impacts in this substep */
     uint8_t kind;
@@ -48,6 +50,7 @@ struct body {
 
 struct point {
     vec position, velocity, end;
+    double mileage; /* m, at least the length of its path since the slice began */
     uint32_t body;
     uint32_t first_pair; /* of those that it takes part in */
 };
@@ -95,8 +98,8 @@ struct link {
 struct strand {
     vec direction; /* from a to b */
     double length, inverse_length, excess;
-    double tension;                /* N */
-    double coupling, pivot, value; /* the thread's elimination */
+    double tension, usual;  /* N, now and in a running mean of its size */
+    double coupling, value; /* the thread's elimination */
     uint32_t a, b, a_body, b_body;
     uint32_t link;
     bool joined; /* to the one before */
@@ -105,16 +108,19 @@ struct strand {
 
 enum pair_kind { PAIR_BALLS, PAIR_EDGE, PAIR_LINK, PAIR_GONE };
 
-/* The part of a pair that every substep reads: point p against the edge ab, or the ball a = b. */
+/* The part of a pair that every substep reads: point p against the edge ab, or the ball a = b. It
+ * cannot touch until the mileages of p, a and b add up to `clear`. */
 struct probe {
     double reach; /* m between centre lines, when they touch */
+    double clear;
     uint32_t p, a, b;
     uint32_t kind;
 };
 
 struct pair {
     struct p2_hold hold;
-    double size; /* m, what an overlap is measured against */
+    double size;      /* m, what an overlap is measured against */
+    double tolerance; /* m, the overlap that the rate of substeps aims to stay under */
     double bounce, friction, rolling;
     double due;       /* s into the substep, of its next impact */
     uint32_t edge;    /* P2_NONE for two balls */
@@ -122,7 +128,8 @@ struct pair {
     uint32_t seen;    /* the last substep in which it was near, from 1 */
     uint32_t stamp;
     bool linked; /* a link or a linked ball takes part */
-    bool sunk;   /* it overlapped when last seen */
+
+    bool sunk; /* it overlapped when last seen */
 };
 
 /* A pair that is near. Body a is pushed along the normal; b and c share the reaction. */
@@ -132,8 +139,8 @@ struct contact {
     double a_normal, a_tangent;            /* the torque on a of a unit impulse each way */
     double b_normal, b_tangent;            /* and on b */
     double normal_mass, tangent_mass, mix; /* mix: tangent speed gained by a unit normal impulse */
-    double gap, leeway;                    /* m; leeway is what sliding round a curve adds */
-    double normal_bias, tangent_bias;      /* m/s */
+    double gap, room, curve;          /* m: as it is, as it counts, and what a slide will add */
+    double normal_bias, tangent_bias; /* m/s */
     double normal_impulse, tangent_impulse, rolling_impulse;
     double approach; /* m/s, if it has only just come to touch; else 0 */
     uint32_t a, b, c, pair;
@@ -166,6 +173,7 @@ struct p2_rig {
     bool failed; /* out of memory */
     bool jammed; /* too many pairs to look at, so nothing moves for the rest of the slice */
     bool breakable;
+    bool flat_out; /* the rate of substeps can rise no more */
 
     P2_ARRAY(struct motion) motions, spare_motions;
     P2_ARRAY(struct body) bodies;
@@ -174,15 +182,16 @@ struct p2_rig {
     P2_ARRAY(struct point) points;
     P2_ARRAY(struct node) nodes;
     P2_ARRAY(struct envelope) envelopes;
+    P2_ARRAY(double) outlooks; /* each point's mileage after the move in question */
     P2_ARRAY(struct edge) edges;
     uint32_t point_end, edge_end;   /* fixed and motors' ones come after these */
     p2_indices first_spoke, spokes; /* for each point that can move, its edges */
-    p2_indices obstacle_edges, motor_bodies;
+    p2_indices ball_bodies, motor_bodies, obstacle_edges; /* by index in the world, or P2_NONE */
 
     P2_ARRAY(struct link) links;
     P2_ARRAY(struct strand) strands;
-    uint32_t thread_end; /* springs come after it */
-    double heaviest;     /* kg */
+    uint32_t thread_end;       /* springs come after it */
+    double least_inverse_mass; /* of the heaviest body */
 
     struct index point_index, edge_index;
     p2_indices strays, stray_edges;
@@ -192,7 +201,7 @@ struct p2_rig {
     p2_indices grip_heads, grip_chain;
     uint32_t stamp;
     int64_t search_budget, impact_budget;
-    bool overlapped; /* some contact needs easing */
+    bool overlapped, eased; /* some contact needs easing; did in the last substep */
 
     p2_indices hot, clustered;
     P2_ARRAY(struct appointment) agenda;
@@ -227,6 +236,18 @@ static inline uint32_t p2_rig_next_pair(const struct p2_rig *rig, uint32_t pair,
     return rig->pairs.at[pair].next[probe->p == point ? 0 : probe->a == point ? 1 : 2];
 }
 
+/* The least gap that a pair can have after the move in question, m. */
+static inline double p2_least_gap(const double *outlooks, const struct probe *probe)
+{
+    return probe->clear - (outlooks[probe->p] + outlooks[probe->a] + outlooks[probe->b]);
+}
+
+/* At least the length of a vector, and cheaper. */
+static inline double p2_rough_length(vec a)
+{
+    return fabs(a.x) + fabs(a.y);
+}
+
 /* What a pair's point runs into. */
 static inline const struct surface *p2_rig_target(const struct p2_rig *rig, uint32_t pair)
 {
@@ -253,6 +274,7 @@ void p2_rig_store_grips(struct p2_rig *rig);
 
 /* threads.c */
 void p2_rig_weave(struct p2_rig *rig);
+void p2_rig_damp_bending(struct p2_rig *rig);
 
 /* search.c: keeps every pair that could meet on the list. */
 void p2_rig_search_all(struct p2_rig *rig);

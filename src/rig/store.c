@@ -1,10 +1,10 @@
 /* Writes the outcome of a slice back to the world and the cast. */
 #include "rig/state.h"
 
-static uint32_t flags_after(const struct body *body, uint32_t flags)
+static uint32_t flags_after(const struct body *body, bool pulled, uint32_t flags)
 {
     flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED);
-    return flags | (body->touching || body->load > 0 ? P2_SUPPORTED : 0U) |
+    return flags | (body->touching || pulled ? P2_SUPPORTED : 0U) |
            (body->crowded ? P2_CROWDED : 0U) | (body->gone ? P2_GONE : 0U);
 }
 
@@ -16,7 +16,7 @@ static double store_ball(struct p2_rig *rig, const struct body *body, const stru
     ball->velocity = motion->velocity;
     ball->angle += body->angle;
     ball->spin = motion->spin;
-    ball->flags = flags_after(body, ball->flags);
+    ball->flags = flags_after(body, motion->load > 0, ball->flags);
     return sqrt(body->travel);
 }
 
@@ -28,7 +28,7 @@ static double store_outline(struct p2_rig *rig, uint32_t index)
     outline->velocity = rig->motions.at[index].velocity;
     outline->angle += body->angle;
     outline->spin = rig->motions.at[index].spin;
-    outline->flags = flags_after(body, outline->flags);
+    outline->flags = flags_after(body, body->inverse_mass == 0, outline->flags);
     return sqrt(body->travel);
 }
 
@@ -38,6 +38,7 @@ static void store_links(struct p2_rig *rig, const struct p2_cast *cast)
         const struct link *link = &rig->links.at[i];
         struct p2_link *target = &rig->world->links.at[cast->links.at[i]];
         target->tension = rig->strands.at[link->strand].tension;
+        target->usual = rig->strands.at[link->strand].usual;
         target->felt = link->felt;
         if (link->gone)
             target->flags |= P2_GONE;

@@ -2,11 +2,17 @@
  * equations are tridiagonal, so a rope of any length is solved exactly in one pass. */
 #include "rig/state.h"
 
+#include <float.h>
+
 /* At a hub, links are matched this many at a time. */
 enum { MOST_AT_ONCE = 8 };
 
 /* Straightness is judged in steps this coarse, so that threads at rest keep their course. */
 #define STRAIGHTNESS_STEPS 3.7
+
+/* The rate at which a lone knot's flexing dies away, 1/s, and the most that a slice takes of it. */
+#define BENDING_LOSS 8.0
+#define MOST_BENDING_LOSS 0.5
 
 struct spoke {
     vec direction;
@@ -73,6 +79,7 @@ static void add_strand(struct p2_rig *rig, uint32_t link, uint32_t from, bool jo
     rig->links.at[link].strand = (uint32_t)rig->strands.count;
     rig->strands.at[rig->strands.count++] = (struct strand){.length = source->length,
                                                             .tension = source->tension,
+                                                            .usual = source->usual,
                                                             .a = a,
                                                             .b = b,
                                                             .a_body = rig->points.at[a].body,
@@ -118,4 +125,42 @@ void p2_rig_weave(struct p2_rig *rig)
     for (uint32_t link = 0; link < count; link++)
         if (!is_rigid(rig, link))
             add_strand(rig, link, 0, false);
+}
+
+/* A strand's spin for each m/s of its far end. */
+static vec spin_gradient(const struct p2_rig *rig, const struct strand *strand)
+{
+    vec along = vec_sub(rig->points.at[strand->b].position, rig->points.at[strand->a].position);
+    return vec_scale(vec_left(along), 1 / (vec_square(along) + DBL_MIN));
+}
+
+static void damp_joint(struct p2_rig *rig, const struct strand *before, const struct strand *after,
+                       double share)
+{
+    vec first = spin_gradient(rig, before), second = spin_gradient(rig, after);
+    vec gradients[] = {first, vec_scale(vec_add(first, second), -1), second};
+    struct motion *motions[] = {&rig->motions.at[before->a_body], &rig->motions.at[after->a_body],
+                                &rig->motions.at[after->b_body]};
+    double flexing = 0, inverse_mass = 0;
+    for (size_t i = 0; i < P2_COUNT(motions); i++) {
+        flexing += vec_dot(gradients[i], motions[i]->velocity);
+        inverse_mass += vec_square(gradients[i]) * motions[i]->inverse_mass;
+    }
+    double impulse = -share * flexing / inverse_mass;
+    for (size_t i = 0; i < P2_COUNT(motions) && isfinite(impulse); i++)
+        motions[i]->velocity =
+            vec_step(motions[i]->velocity, gradients[i], impulse * motions[i]->inverse_mass);
+}
+
+/* Rope rubs on itself as it bends, or a kink would swing for ever. This slows the difference
+ * between the spins of the two links at a knot, and so keeps momentum and leaves a long swing
+ * alone. */
+void p2_rig_damp_bending(struct p2_rig *rig)
+{
+    double share = p2_min(BENDING_LOSS * rig->slice.span, MOST_BENDING_LOSS);
+    for (uint32_t i = 1; i < rig->thread_end; i++) {
+        const struct strand *strand = &rig->strands.at[i];
+        if (strand->joined && rig->motions.at[strand->a_body].inverse_inertia == 0)
+            damp_joint(rig, strand - 1, strand, share);
+    }
 }
