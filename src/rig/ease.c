@@ -14,6 +14,9 @@
 /* Passes end when none changes a speed by this share of the fastest easing. */
 #define SETTLED 0.002
 
+/* Below this many sizes a second, easing does not keep a body awake. */
+#define CREEPING 1e-3
+
 static void aim(struct p2_rig *rig, struct contact *contact)
 {
     const struct pair *pair = &rig->pairs.at[contact->pair];
@@ -55,6 +58,8 @@ static void keep_displacements(struct p2_rig *rig)
     for (uint32_t i = 1; i < rig->body_end; i++) {
         rig->bodies.at[i].shift = vec_scale(rig->motions.at[i].velocity, span);
         rig->bodies.at[i].twist = rig->motions.at[i].spin * span;
+        double size = rig->nodes.at[rig->bodies.at[i].first_point].size;
+        rig->bodies.at[i].easing |= p2_rough_length(rig->motions.at[i].velocity) > CREEPING * size;
     }
 }
 

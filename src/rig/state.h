@@ -44,7 +44,8 @@ struct body {
     bool linked, gone;
     bool touching, crowded; /* pressed in the last substep by anything; by a body that can move */
     bool collapsed;         /* too many impacts: crowded for the rest of the slice */
-    bool held;              /* by the guard, in the last substep */
+    bool easing; /* out of an overlap, at a speed that shows, at some time in the slice */
+ bool held;              /* by the guard, in the last substep */
     bool clustered;         /* in the impact being resolved */
 };
 

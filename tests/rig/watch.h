@@ -1,0 +1,41 @@
+/* What the rig's tests share. */
+#ifndef RIG_WATCH_H
+#define RIG_WATCH_H
+
+#include "support/scene.h"
+
+#define G 9.81
+#define TICK (1.0 / 60)
+
+/* A level, written line by line. */
+struct text {
+    char letters[32768];
+    size_t length;
+};
+
+void say(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Walks the bodies: for (struct visit visit = {0}; next_body(level, &visit);) */
+struct visit {
+    phys2d_id id;
+    phys2d_body body;
+    phys2d_motion motion;
+};
+
+bool next_body(const phys2d_level *level, struct visit *visit);
+
+double speed_of(phys2d_motion motion);
+
+/* The speed of the fastest ball or outline. */
+double top_speed(const phys2d_level *level);
+
+/* The worst error in the length of a rigid link, as a share of it. */
+double worst_stretch(const phys2d_level *level);
+
+/* Steps for a time, and counts the events of one kind. */
+int run_counting(phys2d_level *level, double seconds, phys2d_event_kind kind);
+
+/* Steps for a time, and fails if anything is ever crossed, or outside the walls. */
+void run_uncrossed(phys2d_level *level, double seconds);
+
+#endif
