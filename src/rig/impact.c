@@ -13,10 +13,13 @@ enum { MOST_BACKING = 32 };
 enum { MOST_PASSES = 200, CROWD_PASSES = 8, FRICTION_PASSES = 8 };
 #define SETTLED 1e-14
 
+/* Contacts that oppose each other, as in a wedge, can call for any scale. Less only loses energy. */
+#define MOST_SCALE 100
+
 /* After this many lossy impacts in a substep a body is crowded, which ends inelastic collapse. */
 enum { MOST_LOSSES = 16 };
 
-/* In a cluster's rows, `approach` is above 0 for an impact, `pair` is P2_NONE for a link, and the
+/* In a cluster's rows, `pair` is P2_NONE for a link, and the
  * biases hold the difference between the bodies' velocities now and at the middle of the substep.
  */
 
@@ -29,6 +32,7 @@ static void enlist(struct p2_rig *rig, uint32_t body)
 static void add_row(struct p2_rig *rig, struct contact row)
 {
     p2_contact_weigh(&row, rig->motions.at);
+ row.approach = -(p2_contact_speeds(&row, rig->motions.at).x + row.normal_bias);
     if (!p2_rig_got(rig, P2_PUSH(rig->cluster, row)))
         return;
     enlist(rig, row.a);
@@ -48,10 +52,9 @@ static void add_contact(struct p2_rig *rig, uint32_t pair, double time, bool str
                  p2_rig_body_at(rig, other, time).position);
     vec lag = vec_scale(vec_sub(rig->bodies.at[own].bend, rig->bodies.at[other].bend),
                         time - rig->beat.span / 2);
-    double speed = p2_contact_speeds(&row, rig->motions.at).x;
-    row.normal_bias = strikes ? vec_dot(touch.normal, lag) : -speed;
+    row.normal_bias = vec_dot(touch.normal, lag);
     row.tangent_bias = vec_cross(touch.normal, lag);
-    row.approach = strikes ? -(speed + row.normal_bias) : 0;
+    row.strikes = strikes;
     rig->pairs.at[pair].stamp = rig->stamp;
     if (strikes) {
         rig->pairs.at[pair].due = INFINITY;
@@ -69,7 +72,7 @@ static void add_link(struct p2_rig *rig, struct edge *edge, double time)
                           .a = rig->points.at[edge->a].body,
                           .b = rig->points.at[edge->b].body,
                           .pair = P2_NONE};
-    row.normal_bias = -p2_contact_speeds(&row, rig->motions.at).x;
+    
     edge->stamp = rig->stamp;
     add_row(rig, row);
 }
@@ -148,27 +151,26 @@ static void stop_approaches(struct p2_rig *rig, int passes)
 /* Returns the restitution: that of the impacts, weighted by what each would lose. */
 static double rebound(struct p2_rig *rig)
 {
-    double lost = 0, returned = 0, stiffness = 0;
+    double work = 0, stiffness = 0, lost = 0, returned = 0;
     for (size_t i = 0; i < rig->cluster.count; i++) {
         const struct contact *row = &rig->cluster.at[i];
         double speed = p2_contact_speeds(row, rig->motions.at).x + row->normal_bias;
         stiffness += row->normal_impulse * (speed + row->approach);
-        if (row->approach > 0) {
-            lost += row->normal_impulse * row->approach;
+        work += row->normal_impulse * row->approach;
+ if (row->strikes) { lost += row->normal_impulse * row->approach;
             returned += row->normal_impulse * row->approach * rig->pairs.at[row->pair].bounce;
         }
     }
-    if (!(stiffness > 0 && lost > 0))
-        return 0;
+    double bounce = lost > 0 ? returned / lost : 0;
 
-    /* Contacts that oppose each other, as in a wedge, can leave next to no stiffness. */
-    double scale = p2_min((lost + returned) / stiffness, MOST_PASSES);
+    
+    double scale = stiffness > 0 ? p2_clamp((1 + bounce) * work / stiffness, 0, MOST_SCALE) : 0;
     for (size_t i = 0; i < rig->cluster.count; i++) {
         struct contact *row = &rig->cluster.at[i];
         p2_contact_push(row, rig->motions.at, (scale - 1) * row->normal_impulse, 0);
         row->normal_impulse *= scale;
     }
-    return returned / lost;
+    return bounce;
 }
 
 /* Returns whether friction took anything. */
@@ -178,7 +180,7 @@ static bool rub(struct p2_rig *rig)
     for (int pass = 0; pass < FRICTION_PASSES && (pass == 0 || rubbed); pass++) {
         for (size_t i = 0; i < rig->cluster.count; i++) {
             struct contact *row = &rig->cluster.at[i];
-            if (row->approach <= 0)
+            if (!row->strikes)
                 continue;
             double sliding = p2_contact_speeds(row, rig->motions.at).y + row->tangent_bias;
             double most = rig->pairs.at[row->pair].friction * row->normal_impulse;
@@ -205,13 +207,13 @@ static void report(struct p2_rig *rig, double time)
 {
     struct contact *rows = rig->cluster.at;
     for (size_t i = 0; i < rig->cluster.count; i++) {
-        if (rows[i].approach <= 0 || rows[i].normal_impulse <= 0)
+        if (!rows[i].strikes || rows[i].normal_impulse <= 0)
             continue;
         double impulse = rows[i].normal_impulse;
         for (size_t j = i + 1; j < rig->cluster.count && j <= i + MOST_BACKING; j++) {
-            if (rows[j].approach > 0 && same_bodies(rig, rows[i].pair, rows[j].pair)) {
+            if (rows[j].strikes && same_bodies(rig, rows[i].pair, rows[j].pair)) {
                 impulse += rows[j].normal_impulse;
-                rows[j].approach = 0;
+                rows[j].strikes = false;
             }
         }
         vec point = p2_rig_point_at(rig, rig->probes.at[rows[i].pair].p, time).position;

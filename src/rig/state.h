@@ -145,6 +145,7 @@ struct contact {
     double normal_impulse, tangent_impulse, rolling_impulse;
     double approach; /* m/s, if it has only just come to touch; else 0 */
     uint32_t a, b, c, pair;
+ bool strikes; /* in an impact: it is one, and does not merely back one */
 };
 
 /* Bodies that the guard moves as one. The fields past `parent` count at a group's root. */
