@@ -32,6 +32,8 @@ void nudge(struct app *app)
 {
     const phys2d_world *world = app_world(app);
     phys2d_id id = play_steered(app);
+    if (app->play.paused)
+        app_say(app, TONE_PLAIN, "Paused: the nudge waits for Space, or a step.");
     if (!id.bits)
         app_say(app, TONE_PLAIN, "There is nothing to steer. Press a to drop a ball.");
     else if (!is_free(world, id))

@@ -120,7 +120,7 @@ bool edit_restate(struct document *document, size_t line, const char *typed,
 
 bool edit_add(struct document *document, const char *statement, struct problem *problem)
 {
-    static const char *const once[] = {"title", "about", "world", "select"};
+    static const char *const once[] = {"title", "world", "select"};
     size_t line = 0;
     for (size_t i = 0; i < COUNT(once); i++)
         if (statement_is(statement, once[i]))
