@@ -57,6 +57,11 @@ TEST(a_held_key_crosses_the_world_in_about_three_seconds)
     hold("Right", 180);
     CHECK_BETWEEN(pane_reading("x"), 70, 130);
     pane_quit();
+
+    pane_play("--paused", "world 16 9 gravity=0,-9.81 walls=bottom\nball 0.5 0.5 rolling=0.1\n");
+    hold("Right", 180);
+    CHECK_BETWEEN(pane_reading("x"), 11, 21);
+    pane_quit();
 }
 
 TEST(a_held_up_lifts_the_ball_and_never_lets_it_drop)

@@ -3,8 +3,6 @@
 
 #include "tui/terminal/utf8.h"
 
-#include <string.h>
-
 static const double keeping_up = 0.95; /* of the asked speed; less is reported */
 
 enum { LEAST_TITLE = 12, LONGEST_NAME = 20, GAP = 2, PART_SIZE = 256 };
@@ -78,47 +76,71 @@ static void describe_speed(const struct app *app, char text[PART_SIZE])
            length(thrust) > 0 ? arrow_for(&app->page, thrust) : " ");
 }
 
-static const char *title_of(const struct app *app)
+struct status {
+    const char *title, *mark, *name;
+    char place[PART_SIZE], speed[PART_SIZE], state[PART_SIZE], time[PART_SIZE];
+};
+
+static void describe(const struct app *app, struct status *status)
 {
     const char *title = phys2d_level_title(app_level(app));
-    return *title ? title : file_name(app->document.path);
+    const char *name = body_of(app_world(app), app_selected(app)).name;
+    *status = (struct status){
+        .title = *title ? title : file_name(app->document.path),
+        .mark = document_is_edited(&app->document) ? "*" : "",
+        .name = name ? name : "",
+    };
+    if (name)
+        describe_place(app, status->place);
+    if (name && app->mode == MODE_PLAY)
+        describe_speed(app, status->speed);
+    describe_state(app, status->state);
+    const struct timeline *timeline = &app->play.timeline;
+    format(status->time, PART_SIZE, "t=%.*f", time_decimals(app),
+           app->mode == MODE_PLAY ? (double)timeline->present / timeline->rate : 0);
 }
 
-/* When room is short, the title is cut first; then the speed, the state and the body go. */
+static int name_width(const struct status *status)
+{
+    return least(width_of(status->name), LONGEST_NAME);
+}
+
+/* The columns left for the title. The sum allows for both margins and the gaps. */
+static int title_room(const struct status *status, int columns)
+{
+    return columns - 3 - GAP - width_of(status->mark) - name_width(status) -
+           width_of(status->place) - width_of(status->speed) - width_of(status->state) -
+           width_of(status->time);
+}
+
+/* The title is cut first; then the speed, the state and the position go. */
+static void shorten(struct status *status, int columns)
+{
+    if (title_room(status, columns) < least(LEAST_TITLE, width_of(status->title)))
+        status->speed[0] = '\0';
+    if (title_room(status, columns) < 0)
+        status->state[0] = '\0';
+    if (title_room(status, columns) < 0)
+        status->place[0] = '\0';
+}
+
 static void draw_level_status(struct app *app, int columns)
 {
-    char place[PART_SIZE] = "", speed[PART_SIZE] = "", state[PART_SIZE] = "", time[PART_SIZE];
-    const char *name = body_of(app_world(app), app_selected(app)).name, *title = title_of(app);
-    const char *mark = document_is_edited(&app->document) ? "*" : "";
-    if (name)
-        describe_place(app, place);
-    if (name && app->mode == MODE_PLAY)
-        describe_speed(app, speed);
-    describe_state(app, state);
-    double seconds =
-        app->mode == MODE_EDIT ? 0 : (double)app->play.timeline.present / app->play.timeline.rate;
-    format(time, sizeof time, "t=%.*f", time_decimals(app), seconds);
-
-    int name_width = name ? least(width_of(name), LONGEST_NAME) : 0;
-    int room = columns - 2 - width_of(time) - width_of(state) - GAP - name_width - width_of(place) -
-               width_of(speed) - width_of(mark) - 1;
-    char *const optional[] = {speed, state, place};
-    for (size_t i = 0; i < COUNT(optional); i++)
-        if (room < (i == 0 ? least(LEAST_TITLE, width_of(title)) : 0)) {
-            room += width_of(optional[i]);
-            optional[i][0] = '\0';
-        }
+    struct status status;
+    describe(app, &status);
+    shorten(&status, columns);
 
     struct page *page = &app->page;
-    unsigned bold = PHYS2D_REVERSE | PHYS2D_BOLD;
-    int at = 1 + page_write(page, 1, 0, room, title, bold);
-    at += page_write(page, at, 0, columns, mark, bold) + GAP;
-    at += page_write(page, at, 0, name_width + least(room, 0), name ? name : "", PHYS2D_REVERSE);
-    at += page_write(page, at, 0, columns, place, PHYS2D_REVERSE);
-    page_write(page, at, 0, columns, speed, PHYS2D_REVERSE);
-    at = most(0, columns - 1 - width_of(time) - width_of(state));
-    at += page_write(page, at, 0, columns, state, bold);
-    page_write(page, at, 0, columns, time, PHYS2D_REVERSE);
+    unsigned plain = PHYS2D_REVERSE, bold = PHYS2D_REVERSE | PHYS2D_BOLD;
+    int room = title_room(&status, columns);
+    int at = 1 + page_write(page, 1, 0, room, status.title, bold);
+    at += page_write(page, at, 0, columns, status.mark, bold) + GAP;
+    at += page_write(page, at, 0, name_width(&status) + least(room, 0), status.name, plain);
+    at += page_write(page, at, 0, columns, status.place, plain);
+    page_write(page, at, 0, columns, status.speed, plain);
+    at = most(0, columns - 1 - width_of(status.time) - width_of(status.state));
+    at += page_write(page, at, 0, columns, status.state, bold);
+    page_write(page, at, 0, columns, status.time, plain);
 }
 
 void draw_status(struct app *app, struct box box)

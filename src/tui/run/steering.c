@@ -1,11 +1,14 @@
 #include "steering.h"
 
-static const double thrust_time = 0.15;  /* s: longer than the gap between a key's repeats */
-static const double lift_time = 0.75;    /* s: longer than the wait for the first repeat */
-static const double burst_time = 0.05;   /* s that one action lasts: a recording stays short */
-static const double crossing_time = 2.6; /* s; 3 with the wait for the first repeat */
-static const double braking_time = 0.25; /* s in which opposing speed is taken away, at best */
-static const double table_gravity = 9.81;
+static const double thrust_time = 0.15;   /* s: longer than the gap between a key's repeats */
+static const double lift_time = 0.75;     /* s: longer than the wait for the first repeat */
+static const double burst_time = 0.05;    /* s that one action lasts: a recording stays short */
+static const double crossing_time = 2.6;  /* s; 3 with the wait for the first repeat */
+static const double braking_time = 0.25;  /* s in which opposing speed is taken away, at best */
+static const double table_gravity = 9.81; /* m/s² */
+
+/* Across gravity a ball mostly rolls, and a rolling disc acts as this many times its mass. */
+static const double rolling_inertia = 1.5;
 
 /* A knot is pushed as hard as the rope about it needs, but never so hard that it whips. */
 enum { MOST_LOAD = 24 };
@@ -78,12 +81,11 @@ static int count_linked(const phys2d_world *world, phys2d_id ball)
 }
 
 /* Along one axis, for a direction of 1: from rest, extent = a t² / 2. */
-static double thrust_along(double extent, double velocity, double gravity, double resistance)
+static double thrust_along(double extent, double velocity, double gravity, double rolling)
 {
-    double cruise = 2 * extent / (crossing_time * crossing_time);
+    double cruise = 2 * extent / (crossing_time * crossing_time) * (gravity == 0 ? rolling : 1);
     double lively = fmax(cruise, fabs(gravity) / 4);
-    double braking = clamp(-velocity / braking_time, 0, 2 * lively + fabs(gravity));
-    return lively + braking + resistance;
+    return lively + clamp(-velocity / braking_time, 0, 2 * lively + fabs(gravity));
 }
 
 static phys2d_vec thrust_of(const struct steering *steering, const phys2d_world *world,
@@ -91,14 +93,16 @@ static phys2d_vec thrust_of(const struct steering *steering, const phys2d_world 
 {
     phys2d_settings settings = settings_of(world);
     phys2d_body body = body_of(world, id);
-    phys2d_vec way = steering->direction, velocity = motion_of(world, id).velocity;
-    double cruising_speed = fmax(settings.size.x, settings.size.y) / crossing_time;
-    double speed = fmin(length(velocity), cruising_speed);
-    double resistance =
-        settings.floor * body.friction * table_gravity + settings.drag * speed * speed / body.mass;
-    return vec(
-        way.x * thrust_along(settings.size.x, way.x * velocity.x, settings.gravity.x, resistance),
-        way.y * thrust_along(settings.size.y, way.y * velocity.y, settings.gravity.y, resistance));
+    phys2d_vec way = steering->direction, size = settings.size, gravity = settings.gravity;
+    phys2d_vec velocity = motion_of(world, id).velocity;
+    double rolling = length(gravity) > 0 ? rolling_inertia : 1;
+    phys2d_vec thrust = vec(way.x * thrust_along(size.x, way.x * velocity.x, gravity.x, rolling),
+                            way.y * thrust_along(size.y, way.y * velocity.y, gravity.y, rolling));
+
+    double speed = fmin(length(velocity), fmax(size.x, size.y) / crossing_time);
+    double resistance = settings.floor * body.friction * table_gravity +
+                        settings.drag * speed * speed / body.mass + body.rolling * length(gravity);
+    return plus(thrust, times(way, resistance));
 }
 
 static phys2d_vec lift_of(const struct steering *steering, const phys2d_world *world)

@@ -8,6 +8,10 @@
 static const double queue_time = 0.1;    /* s that output may wait on the link */
 static const double first_window = 8192; /* bytes: a quarter of a second at 256 kbit/s */
 static const double least_window = 512;
+
+/* Of the window. One large parcel would leave the link idle while its answer travels. */
+static const double parcel_share = 0.25;
+
 static const double flat_rate = 24000; /* bytes a second: safely below 256 kbit/s */
 static const double flat_burst = 8192;
 static const double answers_lost = 3;     /* s of silence after which none is expected */
@@ -60,7 +64,9 @@ double pace_room(struct pace *pace)
     double flat = flat_room(pace);
     if (!pace->answers)
         return flat;
-    double room = pace->count < MOST_PARCELS ? pace->window - pace->unanswered : 0;
+    if (pace->count == MOST_PARCELS)
+        return 0;
+    double room = fmin(pace->window - pace->unanswered, parcel_share * pace->window);
     return pace->link_hidden ? fmin(room, flat) : room;
 }
 

@@ -34,7 +34,7 @@ void pace_start(struct pace *pace, bool unlimited);
 
 bool pace_is_flat(const struct pace *pace);
 
-/* The bytes that may go now; none unless it is above 0. */
+/* The bytes that the next parcel may have; none unless it is above 0. */
 double pace_room(struct pace *pace);
 
 /* Notes a parcel, and returns true if a query must follow it. */

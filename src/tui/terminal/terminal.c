@@ -239,14 +239,20 @@ bool terminal_event(struct terminal *terminal, struct event *event)
     return false;
 }
 
-bool terminal_show(struct terminal *terminal, const struct page *page)
+static bool is_writable(void)
 {
     struct pollfd screen = {STDOUT_FILENO, POLLOUT, 0};
-    double room = pace_room(&terminal->pace);
-    if (room <= 0 || poll(&screen, 1, 0) <= 0)
-        return false;
-    double bytes = display_send(&terminal->display, page, room);
-    if (bytes > 0)
-        end_parcel(terminal, bytes);
-    return !terminal->display.behind;
+    return poll(&screen, 1, 0) > 0;
+}
+
+bool terminal_show(struct terminal *terminal, const struct page *page)
+{
+    for (double room; (room = pace_room(&terminal->pace)) > 0 && is_writable();) {
+        double bytes = display_send(&terminal->display, page, room);
+        if (bytes > 0)
+            end_parcel(terminal, bytes);
+        if (!terminal->display.behind)
+            return true;
+    }
+    return false;
 }
