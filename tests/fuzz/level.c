@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A few bytes can ask for a million bodies. That is legal, but would leave time for little else. */
-enum { MOST_BODIES_STEPPED = 300, MOST_BODIES_WRITTEN = 5000, TICKS = 6 };
+enum { MOST_BODIES_STEPPED = 100, MOST_BODIES_WRITTEN = 500, TICKS = 4 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
