@@ -42,12 +42,7 @@ static bool note_arrival(struct p2_reader *reader, phys2d_id id)
 {
     double time = reader->statement.time;
     struct p2_arrival arrival = {id, p2_ticks_in(reader->level, time), time, reader->report.number};
-    if (!P2_PUSH(reader->arrivals, arrival))
-        return false;
-    struct p2_arrival *at = reader->arrivals.at;
-    for (size_t i = reader->arrivals.count - 1; i > 0 && at[i - 1].id.bits > at[i].id.bits; i--)
-        P2_SWAP(at[i - 1], at[i]);
-    return true;
+    return P2_ADD_BY_ID(reader->arrivals, arrival);
 }
 
 /* Notes where the bodies after `last` came from. */
@@ -61,11 +56,10 @@ static void note_origins(struct p2_reader *reader, phys2d_id last)
                                .alone = !p2_is_in(statement->keyword, P2_GROUPS)};
     while ((origin.id = phys2d_body_next(world, origin.id)).bits) {
         if (statement->keyword == P2_MAP) {
-            phys2d_body body = PHYS2D_INIT(phys2d_body);
-            (void)phys2d_body_get(world, origin.id, &body);
+            phys2d_body body = p2_body_read(world, origin.id);
             origin.key = p2_name_key(p2_span_of(body.name));
         }
-        if (!p2_origin_add(reader->level->script, origin) ||
+        if (!P2_ADD_BY_ID(reader->level->script->origins, origin) ||
             (statement->timed && !note_arrival(reader, origin.id)))
             p2_fail_for_memory(&reader->report);
     }
@@ -97,20 +91,10 @@ static bool may_be_lost(const struct p2_reader *reader, const char *name)
     return report->count == PHYS2D_MAX_ERRORS;
 }
 
-static int compare_arrival(const void *id, const void *arrival)
-{
-    uint64_t sought = ((const phys2d_id *)id)->bits;
-    uint64_t found = ((const struct p2_arrival *)arrival)->id.bits;
-    return (sought > found) - (sought < found);
-}
-
 static bool check_has_arrived(struct p2_reader *reader, size_t target, phys2d_id id)
 {
     const struct p2_statement *statement = &reader->statement;
-    const struct p2_arrival *arrival =
-        reader->arrivals.count == 0 ? NULL
-                                    : bsearch(&id, reader->arrivals.at, reader->arrivals.count,
-                                              sizeof *arrival, compare_arrival);
+    const struct p2_arrival *arrival = P2_FIND_BY_ID(reader->arrivals, id);
     if (!arrival)
         return true;
     uint64_t tick = statement->timed ? p2_ticks_in(reader->level, statement->time) : 0;

@@ -21,18 +21,11 @@ struct search {
     struct p2_tree tree;
 };
 
-static phys2d_body body_of(const struct search *search, phys2d_id id)
-{
-    phys2d_body body = PHYS2D_INIT(phys2d_body);
-    (void)phys2d_body_get(search->level->world, id, &body);
-    return body;
-}
-
 static bool add_link(struct search *search, phys2d_id id, const phys2d_body *link)
 {
     struct edge edge = {.id = id, .balls = {link->a, link->b}};
     for (size_t i = 0; i < 2; i++) {
-        phys2d_body ball = body_of(search, edge.balls[i]);
+        phys2d_body ball = p2_body_read(search->level->world, edge.balls[i]);
         edge.ends[i] = ball.position;
         edge.slack[i] = ball.flags & PHYS2D_FIXED ? ball.radius : 0;
     }
@@ -44,7 +37,7 @@ static bool add_link(struct search *search, phys2d_id id, const phys2d_body *lin
 static bool gather_links(struct search *search)
 {
     for (phys2d_id id = {0}; (id = phys2d_body_next(search->level->world, id)).bits;) {
-        phys2d_body body = body_of(search, id);
+        phys2d_body body = p2_body_read(search->level->world, id);
         if (body.kind == PHYS2D_LINK && !(body.flags & PHYS2D_GHOST) &&
             !add_link(search, id, &body))
             return false;
@@ -66,16 +59,17 @@ static size_t line_of(const struct search *search, phys2d_id id)
 
 static bool fail_crossing(struct search *search, phys2d_id link, phys2d_id other, vec point)
 {
-    if (body_of(search, other).kind == PHYS2D_LINK &&
+    if (p2_body_read(search->level->world, other).kind == PHYS2D_LINK &&
         line_of(search, other) > line_of(search, link))
         P2_SWAP(link, other);
     p2_report_turn_to(search->report, p2_span_of(""), line_of(search, link));
     return p2_fail(search->report, NULL,
                    "the link %s is laid crossing %s, from line %zu, near %s,%s: "
                    "move them apart, or use a link that is a \"ghost\" and hits nothing",
-                   p2_quote_name(body_of(search, link).name).text,
-                   p2_quote_name(body_of(search, other).name).text, line_of(search, other),
-                   p2_show_place(point.x).text, p2_show_place(point.y).text);
+                   p2_quote_name(p2_body_read(search->level->world, link).name).text,
+                   p2_quote_name(p2_body_read(search->level->world, other).name).text,
+                   line_of(search, other), p2_show_place(point.x).text,
+                   p2_show_place(point.y).text);
 }
 
 /* Ropes laid on round numbers often cross exactly at a knot, where no two edges cross. So for each
@@ -170,7 +164,7 @@ static bool is_obstacle(const phys2d_body *body)
 
 static bool check_outline(struct search *search, phys2d_id id)
 {
-    phys2d_body body = body_of(search, id);
+    phys2d_body body = p2_body_read(search->level->world, id);
     size_t edges = is_obstacle(&body) ? body.point_count - (body.kind != PHYS2D_POLYGON) : 0;
     for (size_t i = 0; i < edges; i++) {
         struct edge edge = {.id = id};

@@ -120,11 +120,10 @@ phys2d_status phys2d_text_replace(phys2d_text text, size_t line, const char *sta
 /* Takes a run of numbers, with the parentheses about it. It may be empty. */
 static struct p2_span take_numbers(struct p2_words *words, const char *after)
 {
-    struct p2_span run = {after, after};
-    if (!p2_looks_numeric(words->word))
-        return run;
-    while (p2_looks_numeric(words->word))
-        run.end = p2_take_word(words).end;
+    struct p2_span run;
+    if (p2_take_numeric(words, &run) == 0)
+        return (struct p2_span){after, after};
+    run.at = after;
     for (const char *at = run.end; at < words->word.at; at++)
         run.end = *at == ')' ? at + 1 : run.end;
     return run;

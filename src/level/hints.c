@@ -158,6 +158,26 @@ static uint64_t takers_of(struct p2_span word)
     return takers;
 }
 
+/* The option that a word is a value of, as red is of color; or that it begins with, before a colon
+ * that stands for an equals sign. Stores the value. */
+static const struct p2_option *option_behind(struct p2_span word, enum p2_keyword_id keyword,
+                                             struct p2_span *value)
+{
+    struct p2_span key = p2_span_before(word, ':');
+    enum p2_option_id id = p2_find_option(key, P2_BIT(keyword));
+    if (id < P2_OPTION_COUNT && P2_OPTIONS[id].example) {
+        *value = p2_span_of(P2_OPTIONS[id].example);
+        return &P2_OPTIONS[id];
+    }
+    *value = word;
+    for (const struct p2_option *option = P2_OPTIONS; option < P2_OPTIONS + P2_OPTION_COUNT;
+         option++)
+        if (p2_is_in(keyword, option->keywords) && option->choices &&
+            p2_find_choice(word, option->choices) >= 0)
+            return option;
+    return NULL;
+}
+
 bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keyword_id keyword)
 {
     if (!report)
@@ -177,6 +197,11 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
                        "the number %s belongs to no option: put the numbers of %s first, "
                        "and write each option as key=value",
                        quoted.text, name);
+    struct p2_span value;
+    const struct p2_option *meant = option_behind(word, keyword, &value);
+    if (meant)
+        return p2_fail(report, word.at, "%s is not written as key=value: write \"%s=%.*s\"",
+                       quoted.text, meant->name, (int)p2_span_size(value), value.at);
     if (p2_is_in(keyword, P2_OUTLINE_LIKE) && p2_span_is(word, "fixed"))
         return p2_fail(report, word.at, "a %s is fixed unless it has a mass: drop %s", name,
                        quoted.text);

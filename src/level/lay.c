@@ -95,8 +95,7 @@ static bool find_end(const struct p2_site *site, size_t index, phys2d_id *id)
 {
     if (!p2_find_target(site->world, site->statement, index, site->report, id))
         return false;
-    phys2d_body end = PHYS2D_INIT(phys2d_body);
-    (void)phys2d_body_get(site->world, *id, &end);
+    phys2d_body end = p2_body_read(site->world, *id);
     return (end.kind == PHYS2D_BALL && end.role == PHYS2D_SOLID) ||
            p2_fail(site->report, site->statement->target_at[index],
                    "a link joins solid balls, and %s is a %s: to hang something there, "

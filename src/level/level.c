@@ -62,8 +62,7 @@ static bool take_stock(phys2d_level *level)
     size_t walls = 0;
     p2_indices *names = &level->script->numbered_names;
     for (phys2d_id id = {0}; (id = phys2d_body_next(level->world, id)).bits;) {
-        phys2d_body body = PHYS2D_INIT(phys2d_body);
-        (void)phys2d_body_get(level->world, id, &body);
+        phys2d_body body = p2_body_read(level->world, id);
         walls += (body.flags & PHYS2D_WALL) != 0;
         uint32_t key = p2_name_key(p2_span_of(body.name));
         if (p2_key_is_numbered(key) && !P2_PUSH(*names, key))
@@ -145,30 +144,9 @@ size_t phys2d_level_pending(const phys2d_level *level)
     return level->script->actions.count - level->next_action + level->forces.count;
 }
 
-/* A new world's ids all but always rise, so the new origin belongs at or near the end. */
-bool p2_origin_add(struct p2_script *script, struct p2_origin origin)
-{
-    if (!P2_PUSH(script->origins, origin))
-        return false;
-    struct p2_origin *at = script->origins.at;
-    for (size_t i = script->origins.count - 1; i > 0 && at[i - 1].id.bits > at[i].id.bits; i--)
-        P2_SWAP(at[i - 1], at[i]);
-    return true;
-}
-
-static int compare_origin(const void *id, const void *origin)
-{
-    uint64_t sought = ((const phys2d_id *)id)->bits;
-    uint64_t found = ((const struct p2_origin *)origin)->id.bits;
-    return (sought > found) - (sought < found);
-}
-
 const struct p2_origin *p2_origin_find(const struct p2_script *script, phys2d_id id)
 {
-    if (script->origins.count == 0)
-        return NULL;
-    return bsearch(&id, script->origins.at, script->origins.count, sizeof *script->origins.at,
-                   compare_origin);
+    return P2_FIND_BY_ID(script->origins, id);
 }
 
 phys2d_status phys2d_level_origin(const phys2d_level *level, phys2d_id id, phys2d_origin *origin)

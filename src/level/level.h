@@ -2,6 +2,7 @@
 #ifndef P2_LEVEL_H
 #define P2_LEVEL_H
 
+#include "level/by_id.h"
 #include "level/names.h"
 #include "level/statement.h"
 
@@ -61,11 +62,16 @@ struct phys2d_level {
     struct p2_statement action; /* scratch */
 };
 
+/* A body's record; all zero, with no name, if it has gone. */
+static inline phys2d_body p2_body_read(const phys2d_world *world, phys2d_id id)
+{
+    phys2d_body body = PHYS2D_INIT(phys2d_body);
+    (void)phys2d_body_get(world, id, &body);
+    return body;
+}
+
 /* level.c: a level with no world yet, or NULL. */
 phys2d_level *p2_level_new(void);
-
-/* False if out of memory. */
-bool p2_origin_add(struct p2_script *script, struct p2_origin origin);
 
 /* NULL for a body that the text did not lay. */
 const struct p2_origin *p2_origin_find(const struct p2_script *script, phys2d_id id);

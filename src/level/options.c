@@ -14,10 +14,8 @@ static void set_flag(struct p2_values *values, unsigned mark, bool on)
 static bool check_count(struct p2_parser *parser, const struct p2_option *option, size_t wanted)
 {
     struct p2_words ahead = parser->words;
-    struct p2_span numbers = {ahead.word.at, ahead.word.at};
-    size_t found = 0;
-    for (; p2_looks_numeric(ahead.word); found++)
-        numbers.end = p2_take_word(&ahead).end;
+    struct p2_span numbers;
+    size_t found = p2_take_numeric(&ahead, &numbers);
     bool bad_word = found < wanted && p2_more_words(&ahead) && !p2_before_equals(&ahead) &&
                     p2_find_option(ahead.word, option->keywords) == P2_OPTION_COUNT;
     if (found == wanted || bad_word)
@@ -34,6 +32,11 @@ static bool take_numbers(struct p2_parser *parser, const struct p2_option *optio
             p2_parse_number(parser, option->range, option->name, &pair->y));
 }
 
+static bool is_lone_zero(struct p2_words words)
+{
+    return p2_span_is(p2_take_word(&words), "0") && !p2_looks_numeric(words.word);
+}
+
 /* As with a statement's own numbers, bad ones are gone over again to find what to say. */
 static bool parse_numbers(struct p2_parser *parser, const struct p2_option *option)
 {
@@ -41,6 +44,11 @@ static bool parse_numbers(struct p2_parser *parser, const struct p2_option *opti
     struct p2_parser trial = {.words = parser->words};
     phys2d_vec pair = {0, 0};
     bool none = option->may_be_none && p2_span_is(trial.words.word, "none");
+    if (option->may_be_none && option->type == P2_NUMBER && is_lone_zero(trial.words))
+        return p2_fail(
+            parser->report, trial.words.word.at,
+            "%s must be above 0, not \"0\": to have none, leave it out or write \"%s=none\"",
+            option->name, option->name);
     if (none)
         p2_take_word(&trial.words);
     else if (!take_numbers(&trial, option, &pair) || p2_looks_numeric(trial.words.word))

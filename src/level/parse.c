@@ -69,11 +69,8 @@ static bool at_operand(const struct p2_parser *parser, size_t found)
 static bool check_count(struct p2_parser *parser, const struct p2_keyword *keyword)
 {
     struct p2_parser ahead = *parser;
-    struct p2_span numbers = {ahead.words.word.at, ahead.words.word.at};
-    size_t found = 0;
-    for (; p2_looks_numeric(ahead.words.word); found++)
-        numbers.end = p2_take_word(&ahead.words).end;
-
+    struct p2_span numbers;
+    size_t found = p2_take_numeric(&ahead.words, &numbers);
     size_t wanted = keyword->number_count;
     bool fits = keyword->more_points ? found >= wanted && found % 2 == 0 : found == wanted;
     if (fits || ((found < wanted || keyword->more_points) && at_operand(&ahead, found)))
@@ -147,15 +144,13 @@ bool p2_parse_action(struct p2_parser *parser)
 
 static bool parse_timed(struct p2_parser *parser)
 {
-    struct p2_span time = parser->words.word;
-    if (!p2_parse_number(parser, &P2_TIME_RANGE, "the time", &parser->statement->time))
-        return false;
-    size_t found = 1;
-    for (; p2_looks_numeric(parser->words.word); found++)
-        time.end = p2_take_word(&parser->words).end;
+    struct p2_words ahead = parser->words;
+    struct p2_span time;
+    size_t found = p2_take_numeric(&ahead, &time);
     if (found > 1)
         return p2_fail_count(parser->report, "the time", "at TIME ACTION", time, found, 1);
-    return p2_parse_action(parser);
+    return p2_parse_number(parser, &P2_TIME_RANGE, "the time", &parser->statement->time) &&
+           p2_parse_action(parser);
 }
 
 static bool parse_default(struct p2_parser *parser)

@@ -30,8 +30,7 @@ static phys2d_status begin_force(phys2d_level *level, const struct p2_statement 
 
 static phys2d_status remove_body(phys2d_level *level, phys2d_id id)
 {
-    phys2d_body body = PHYS2D_INIT(phys2d_body);
-    (void)phys2d_body_get(level->world, id, &body);
+    phys2d_body body = p2_body_read(level->world, id);
     phys2d_id next = phys2d_body_next(level->world, level->selected);
     phys2d_status status = phys2d_body_remove(level->world, id);
     level->closed &= status != PHYS2D_OK || !(body.flags & PHYS2D_WALL);

@@ -7,7 +7,12 @@
 
 #include <string.h>
 
-enum { P2_MINUS_SIGN = 0x2212, P2_BYTE_ORDER_MARK = 0xfeff, P2_CHARACTER_BYTES = 4 };
+enum {
+    P2_EN_DASH = 0x2013,
+    P2_MINUS_SIGN = 0x2212,
+    P2_BYTE_ORDER_MARK = 0xfeff,
+    P2_CHARACTER_BYTES = 4
+};
 
 struct p2_span {
     const char *at, *end;

@@ -12,16 +12,16 @@ static bool is_steerable(const phys2d_body *body)
 
 bool p2_can_be_steered(const phys2d_world *world, phys2d_id id)
 {
-    phys2d_body body = PHYS2D_INIT(phys2d_body);
-    return phys2d_body_get(world, id, &body) == PHYS2D_OK && is_steerable(&body);
+    phys2d_body body = p2_body_read(world, id);
+    return is_steerable(&body);
 }
 
 phys2d_id p2_first_to_steer(const phys2d_world *world, phys2d_id from)
 {
     phys2d_id outline = {0}, id = from;
     for (size_t left = phys2d_body_count(world) + 2; left > 0; left--) {
-        phys2d_body body = PHYS2D_INIT(phys2d_body);
-        if (phys2d_body_get(world, id, &body) == PHYS2D_OK && is_steerable(&body)) {
+        phys2d_body body = p2_body_read(world, id);
+        if (is_steerable(&body)) {
             if (body.kind == PHYS2D_BALL)
                 return id;
             outline = outline.bits ? outline : id;
@@ -37,8 +37,7 @@ static const char *nearest_name(const phys2d_world *world, const char *name)
     unsigned fewest = P2_UNLIKE;
     phys2d_id id = {0};
     for (int i = 0; i < MOST_COMPARED && (id = phys2d_body_next(world, id)).bits; i++) {
-        phys2d_body body = PHYS2D_INIT(phys2d_body);
-        (void)phys2d_body_get(world, id, &body);
+        phys2d_body body = p2_body_read(world, id);
         unsigned slips = p2_slips(p2_span_of(name), body.name);
         if (slips < fewest) {
             fewest = slips;
@@ -105,8 +104,7 @@ static const char *objection(enum p2_keyword_id action, const phys2d_body *body)
 bool p2_check_target(const phys2d_level *level, const struct p2_statement *action, phys2d_id id,
                      struct p2_report *report)
 {
-    phys2d_body body = PHYS2D_INIT(phys2d_body);
-    (void)phys2d_body_get(level->world, id, &body);
+    phys2d_body body = p2_body_read(level->world, id);
     const char *reason = objection(action->keyword, &body);
     if (reason)
         return p2_fail(report, action->target_at[0], "%s cannot act on %s, which is %s",

@@ -13,6 +13,11 @@ static const char *number_remedy(struct p2_span word)
     double number = 0;
     if (p2_span_before(word, '/').end < word.end || p2_span_before(word, '*').end < word.end)
         return "work it out and write a decimal, such as 0.25";
+    struct p2_span unit = {digits.end, word.end}, rest = word;
+    if (p2_span_is(unit, "deg") || p2_span_is(unit, "\xc2\xb0"))
+        return "write radians, which are degrees times 0.0174533";
+    if (p2_take_character(&rest) == P2_EN_DASH)
+        return "that is a dash, so type a minus sign in its place";
     if (digits.end < word.end && p2_number_parse(digits, &number))
         return "write it with no unit, in metres, kilograms, seconds or radians";
     return "write one such as 2, -0.5 or 1e3";
@@ -72,8 +77,8 @@ bool p2_parse_name(struct p2_parser *parser, const char *what, char name[P2_NAME
         uint32_t code = p2_take_character(&rest);
         if (!(size > 0 && may_follow_a_letter(code)) && !p2_is_letter(code))
             return p2_fail(parser->report, at,
-                           "%s cannot take %s: begin a name with a letter, "
-                           "and go on with letters, digits, _ - and .",
+                           "%s cannot take %s: begin a name with a letter, go on with letters, "
+                           "digits, _ - and ., and leave out any quotation marks",
                            what, p2_quote(word).text);
         char bytes[P2_CHARACTER_BYTES];
         size_t count = p2_put_character(code, bytes);

@@ -4,8 +4,7 @@ enum class { PLAIN, GAP, EQUALS, COMMENT };
 
 enum {
     IDEOGRAPHIC_COMMA = 0x3001,
-    WIDE_OFFSET = 0xfee0, /* from an ASCII character to its full-width form */
-    EN_DASH = 0x2013
+    WIDE_OFFSET = 0xfee0 /* from an ASCII character to its full-width form */
 };
 
 static const uint8_t ASCII_CLASS[128] = {
@@ -101,8 +100,16 @@ bool p2_looks_numeric(struct p2_span word)
         return first == 'i' ? p2_span_is(word, "inf") || p2_span_is(word, "infinity")
                             : first == 'n' && p2_span_is(word, "nan");
     uint32_t code = p2_take_character(&word);
-    return code == P2_MINUS_SIGN || code == EN_DASH ||
+    return code == P2_MINUS_SIGN || code == P2_EN_DASH ||
            (code >= WIDE_OFFSET + '+' && code <= WIDE_OFFSET + '9');
+}
+
+size_t p2_take_numeric(struct p2_words *words, struct p2_span *run)
+{
+    size_t count = 0;
+    for (run->at = run->end = words->word.at; p2_looks_numeric(words->word); count++)
+        run->end = p2_take_word(words).end;
+    return count;
 }
 
 bool p2_has_tight_comma(struct p2_span span)

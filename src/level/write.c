@@ -52,11 +52,10 @@ static void spell(struct writer *writer)
 /* False if the body has gone. */
 static bool copy_name(const phys2d_world *world, phys2d_id id, char name[P2_NAME_SIZE])
 {
-    phys2d_body body = PHYS2D_INIT(phys2d_body);
-    if (phys2d_body_get(world, id, &body) != PHYS2D_OK)
-        return false;
-    memcpy(name, body.name, strlen(body.name) + 1);
-    return true;
+    const char *found = p2_body_read(world, id).name;
+    if (found)
+        memcpy(name, found, strlen(found) + 1);
+    return found;
 }
 
 static void write_body(struct writer *writer, const phys2d_body *body)
@@ -112,9 +111,8 @@ static void write_world(struct writer *writer)
     struct p2_values *values = &writer->statement.values;
     values->world = settings;
     for (unsigned side = 0; P2_WALL_NAMES[side]; side++) {
-        phys2d_body wall = PHYS2D_INIT(phys2d_body);
-        (void)phys2d_body_get(writer->world, phys2d_body_find(writer->world, P2_WALL_NAMES[side]),
-                              &wall);
+        phys2d_body wall =
+            p2_body_read(writer->world, phys2d_body_find(writer->world, P2_WALL_NAMES[side]));
         if (!(wall.flags & PHYS2D_WALL))
             values->walls &= ~(int64_t)P2_BIT(side);
     }
@@ -126,8 +124,7 @@ static void write_world(struct writer *writer)
 static void write_bodies(struct writer *writer, bool links)
 {
     for (phys2d_id id = {0}; (id = phys2d_body_next(writer->world, id)).bits;) {
-        phys2d_body body = PHYS2D_INIT(phys2d_body);
-        (void)phys2d_body_get(writer->world, id, &body);
+        phys2d_body body = p2_body_read(writer->world, id);
         if ((body.flags & PHYS2D_WALL) || (body.kind == PHYS2D_LINK) != links)
             continue;
         write_body(writer, &body);

@@ -44,6 +44,7 @@ TEST(a_word_in_the_wrong_place_is_told_its_right_one)
                    {"ball 1 1 links=3", 10, "rope"}, {"end", 1, "map"},
                    {"segment 1 1 2 2 fixed", 17, "unless it has a mass"},
                    {"ball 1 1 ball 2 2", 10, "a line of its own"}, {"// note", 1, "#"},
+                   {"ball 1 1 red", 10, "\"color=red\""}, {"ball 1 1 mass:3", 10, "\"mass="},
                    {"{\\rtf1", 1, "plain text"}, {"ball 1 1 radius 0.2", 10, "\"radius=0.2\""},
                    {"ball 1 1 radius= mass=2", 10, "needs a value"},
                    {"select cue now", 12, "select NAME"}, {"at 1 map", 6, "not an action"},
@@ -64,6 +65,9 @@ TEST(a_bad_number_is_quoted_and_its_place_named)
 {
     CHECK_REFUSALS({"ball 1 nan", 8, "ball's Y must be a number, not \"nan\""},
                    {"ball 1 1 radius=0.3cm", 17, "no unit"}, {"ball 1 1 mass=1/2", 15, "decimal"},
+                   {"ball 1 1 angle=45°", 16, "radians, which"}, {"ball 1 –1", 8, "minus sign"},
+                   {"segment 1 1 2 2 mass=0", 22, "mass=none"},
+                   {"segment 1 1 2 2 mass=0,5", 22, "decimal comma"},
                    {"ball 1 1 mass=0", 15, "mass must be above 0"},
                    {"ball 1 1 bounce=1.5", 17, "bounce must be from 0 to 1"},
                    {"ball 1 1 friction=-1", 19, "0 or more"},
