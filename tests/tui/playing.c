@@ -110,6 +110,17 @@ TEST(tab_goes_round_all_that_can_be_pushed)
     pane_quit();
 }
 
+TEST(a_pivoted_body_swings_unless_the_pivot_is_at_its_centre)
+{
+    pane_play("--paused", "world 16 9\nsegment 2 4 6 4 mass=1 pivot=2,4 name=door\n"
+                          "segment 9 4 13 4 mass=1 pivot=11,4 name=beam\nselect door\n");
+    pane_press("Up >");
+    AWAIT(pane_reading("y") > 4.05);
+    pane_press("Tab Up");
+    SEE("beam is pivoted at its centre");
+    pane_quit();
+}
+
 TEST(a_nudge_on_one_knot_swings_the_rope)
 {
     pane_play("--paused", "world 16 9 gravity=0,-9.81\nrope 8 8 8 3 name=r\nselect r.20\n");

@@ -68,6 +68,25 @@ TEST(a_minute_can_be_rewound_with_its_inputs_and_goes_on_from_there)
     pane_quit();
 }
 
+TEST(only_the_last_ten_minutes_are_kept)
+{
+    pane_play("--paused", "world 160 90 rate=2\nball 80 45 velocity=3,1 bounce=1 friction=0\n");
+    pane_press("Up");
+    pane_repeat(">", 800);
+    pane_press("Left");
+    pane_repeat(">", 50);
+    SEE("t=850.00");
+    const char *then = pane_row(0);
+    pane_repeat(">", 50);
+    pane_repeat("<", 50);
+    pane_press("i");
+    AWAIT(pane_shows("kinetic") && strcmp(pane_row(0), then) == 0);
+    pane_repeat("<", 850);
+    SEE("Nothing earlier is remembered");
+    CHECK_BETWEEN(pane_reading("t"), 1, 300);
+    pane_quit();
+}
+
 static void save_moment(const char *name)
 {
     pane_press("W C-u");

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const double ball_share = 1.0 / 18; /* a new ball's radius, of the world's shorter side */
+static const double least_lever = 1e-6;    /* of the radius of gyration; less is rounding */
 static const double golden_ratio = 0.6180339887; /* its multiples spread most evenly */
 
 bool play_act(struct app *app, const char *action)
@@ -28,6 +29,17 @@ phys2d_id play_steered(const struct app *app)
     return is_free(app_world(app), body.b) ? body.b : body.a;
 }
 
+/* A nudge acts on the centre of mass, so it has no lever on a body that is pivoted there. */
+static bool is_balanced(const phys2d_world *world, phys2d_id id)
+{
+    phys2d_body body = body_of(world, id);
+    if (!(body.flags & PHYS2D_PIVOTED))
+        return false;
+    phys2d_motion motion = motion_of(world, id);
+    double lever = length(minus(motion.position, plus(body.pivot, body.shift)));
+    return lever < least_lever * sqrt(motion.inertia / body.mass);
+}
+
 void nudge(struct app *app)
 {
     const phys2d_world *world = app_world(app);
@@ -39,6 +51,11 @@ void nudge(struct app *app)
     else if (!is_free(world, id))
         app_say(app, TONE_PLAIN, "Nothing can push %s. Press Tab to select another body.",
                 body_of(world, id).name);
+    else if (is_balanced(world, id))
+        app_say(
+            app, TONE_PLAIN,
+            "%s is pivoted at its centre, where a push cannot turn it. Drop a ball on it with a.",
+            body_of(world, id).name);
     else
         steering_press(&app->play.steering, world, key_direction(app->event.key),
                        app->play.timeline.rate * app_speed(app));

@@ -9,6 +9,8 @@ static const double least_interval = 0.25;             /* s between snapshots */
 static const double resting_interval = 10; /* s: a world at rest is replayed in no time */
 static const double copy_rate = 16e6;      /* bytes for each simulated second: about 1% of a core */
 
+enum { STEPS_IN_HAND = 8 };
+
 static uint64_t tick_of(const phys2d_level *level)
 {
     return phys2d_world_ticks(phys2d_level_world(level));
@@ -84,15 +86,22 @@ static bool take_snapshot(struct timeline *timeline, const phys2d_level *level)
     return true;
 }
 
-/* A snapshot that cannot be made only makes a rewind slower. */
-static void remember(struct timeline *timeline)
+/* A replay also leaves one just short of its end, since one step back is seldom the last. */
+static bool is_snapshot_due(const struct timeline *timeline)
 {
     const struct snapshot *newest = &timeline->snapshots[timeline->snapshot_count - 1];
+    uint64_t tick = tick_of(timeline->level);
     bool at_rest = phys2d_world_awake(phys2d_level_world(timeline->level)) == 0;
     double interval =
         fmax(at_rest ? resting_interval : least_interval, (double)newest->bytes / copy_rate);
-    if ((double)(tick_of(timeline->level) - newest->tick) < interval * timeline->rate ||
-        !take_snapshot(timeline, timeline->level))
+    return (double)(tick - newest->tick) >= interval * timeline->rate ||
+           timeline->present - tick == STEPS_IN_HAND;
+}
+
+/* A snapshot that cannot be made only makes a rewind slower. */
+static void remember(struct timeline *timeline)
+{
+    if (!is_snapshot_due(timeline) || !take_snapshot(timeline, timeline->level))
         return;
     forget_distant_past(timeline);
     while (timeline->snapshot_count > 2 && is_overfull(timeline))

@@ -2,6 +2,7 @@
 #include "terminal.h"
 
 #include "signals.h"
+#include "terminfo.h"
 
 #include <curses.h>
 #include <langinfo.h>
@@ -81,46 +82,19 @@ phys2d_glyphs terminal_choose_glyphs(bool insist)
     return name && strncmp(name, "linux", 5) == 0 ? PHYS2D_BLOCKS : PHYS2D_BRAILLE;
 }
 
-static const char *capability(const char *name)
-{
-    const char *value = tigetstr(name);
-    return value ? value : "";
-}
-
-static void prepare_farewell(void)
-{
-    static const char *const names[] = {"sgr0", "cnorm", "rmcup"};
-    for (size_t i = 0; i < COUNT(names); i++) {
-        const char *value = capability(names[i]);
-        append(taken.farewell, sizeof taken.farewell, "%.*s", (int)strcspn(value, "$"), value);
-    }
-}
-
-/* Curses would reset the terminal's palette, which the user may have set and we never touch. */
-static void spare_palette(void)
-{
-    char *reset = tigetstr("oc");
-    if (reset)
-        *reset = '\0';
-}
-
 static const char *start_curses(void)
 {
     unsetenv("LINES"); /* these two would freeze the window's size */
     unsetenv("COLUMNS");
-    taken.screen = newterm(NULL, stdout, taken.keyboard);
+    const char *name = NULL, *obstacle = terminfo_choose(&name);
+    if (obstacle)
+        return obstacle;
+    taken.screen = newterm(name, stdout, taken.keyboard);
     if (!taken.screen)
-        taken.screen = newterm("xterm-256color", stdout, taken.keyboard);
-    if (!taken.screen)
-        return "this host has no description of the terminal; install ncurses-base, or set TERM";
-    if (!*capability("cup")) {
-        endwin();
-        delscreen(taken.screen);
-        return "this terminal cannot move its cursor; if it can, try TERM=xterm";
-    }
-    taken.ansi = strncmp(capability("cup"), "\033[", 2) == 0;
-    prepare_farewell();
-    spare_palette();
+        return "curses cannot start on this terminal; try TERM=xterm";
+    taken.ansi = terminfo_is_ansi();
+    terminfo_farewell(taken.farewell, sizeof taken.farewell);
+    terminfo_spare_palette();
     return NULL;
 }
 
