@@ -165,7 +165,9 @@ TEST(unknown_sequences_are_swallowed_and_either_spelling_of_an_arrow_works)
     pane_type("\033[");
     pane_type("D");
     SEE("←");
-    pane_press("Escape Tab");
+    pane_type("\033[200~xq\033[201~");
+    SEE("Pasted text");
+    pane_press("C-s Escape Tab");
     SEE("other x=");
     pane_quit();
 }

@@ -60,7 +60,7 @@ static void check_flat_rate(struct wire *wire)
 {
     double start = pane_clock();
     wire_open(wire, "", GAS);
-    AWAIT(wire_carry(wire)->sent > 1.5 * SLOW_LINK);
+    AWAIT(wire_carry(wire)->sent > SLOW_LINK + SLOW_LINK / 2);
     CHECK_AT_MOST(wire->sent, SLOW_LINK * (pane_clock() - start + 0.5));
     bytes_before_help(wire);
 }

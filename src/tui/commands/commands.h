@@ -88,7 +88,7 @@ size_t picker_first_shown(const struct picker *picker, int rows);
 
 /* dialog.c: prompts and questions. */
 command prompt_accept, prompt_cancel, prompt_type, prompt_move, prompt_erase, prompt_recall;
-command answer_yes, answer_no;
+command refuse_paste, answer_yes, answer_no;
 
 /* The label and guide must outlast the prompt. */
 void prompt_open(struct app *app, const char *label, const char *guide, const char *text,

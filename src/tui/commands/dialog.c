@@ -90,6 +90,11 @@ void prompt_recall(struct app *app)
     typing_recall(&app->dialog.typing, app->event.key == INPUT_UP ? 1 : -1);
 }
 
+void refuse_paste(struct app *app)
+{
+    app_say(app, TONE_PLAIN, "Pasted text is taken only at a prompt, or in the editor.");
+}
+
 void ask(struct app *app, command *on_yes, const char *pattern, ...)
 {
     va_list values;
