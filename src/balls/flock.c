@@ -84,6 +84,8 @@ void p2_flock_commit(struct p2_flock *flock)
 void p2_flock_reorder(struct p2_flock *flock)
 {
     phys2d_world *world = flock->world;
+    if (flock->order.count == 0)
+        return;
     struct p2_ball *balls = world->balls.at + world->fixed_balls;
     uint32_t *from = flock->order.at;
     for (uint32_t start = 0; start < flock->order.count; start++) {

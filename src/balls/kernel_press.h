@@ -15,7 +15,7 @@
 #define AT(field) (batch->field + lane)
 #define GET(field) lanes_load(AT(field))
 #define EACH_GROUP_OF_LANES                                                                        \
-    for (struct p2_batch *batch = batches; batch != batches + count; batch++)                      \
+    for (struct p2_batch *batch = batches; count && batch != batches + count; batch++)             \
         for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
 
 /* The fields of a quad, where it holds offsets and where it holds changes. */

@@ -95,7 +95,8 @@ static bool keep_clocks(phys2d_world *world)
             !dozes(world, &ball->rest, ball_is_still(world, ball, gravity), ball->radius, gravity);
         any |= !stirring[i];
     }
-    stirring += world->balls.count;
+    if (world->moving_outlines > 0)
+        stirring += world->balls.count;
     for (size_t i = 0; i < world->moving_outlines; i++) {
         struct p2_outline *outline = &world->outlines.at[i];
         if (outline->rest.asleep || !p2_outline_is_free(outline))
