@@ -191,10 +191,11 @@ TEST(a_map_is_written_out_when_one_of_its_bodies_is_edited)
     pane_press("e Tab Down");
     SEE("The map is now");
     const char *saved = saved_level();
-    CHECK(strstr(saved, "select player") && strstr(saved, "# last") && !strstr(saved, "map"));
+    CHECK(strstr(saved, "select player") && strstr(saved, "# last") &&
+          strstr(saved, "\n# |o  @  |\n"));
     CHECK_EQUAL(batch_number(TRACE_X, "trace level.txt --time 0 --only player"), x);
     pane_press("u u");
-    CHECK_CONTAINS(saved_level(), "|o  @  |");
+    CHECK_CONTAINS(saved_level(), "\n|o  @  |");
     pane_quit();
 }
 

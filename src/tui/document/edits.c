@@ -157,28 +157,37 @@ bool edit_remove(struct document *document, size_t line, size_t *dependents,
     return going;
 }
 
+static bool print_map_bodies(FILE *out, const phys2d_level *level, phys2d_origin map)
+{
+    const phys2d_world *world = phys2d_level_world(level);
+    EACH_BODY (id, world) {
+        if (origin_of(level, id).line != map.line || (body_of(world, id).flags & PHYS2D_WALL))
+            continue;
+        phys2d_text statement = {0};
+        if (phys2d_body_write(world, id, &statement) != PHYS2D_OK)
+            return false;
+        (void)fprintf(out, "%s\n", statement.bytes);
+        phys2d_text_free(&statement);
+    }
+    return true;
+}
+
+/* The drawing stays as a comment. A map may also have implied the world and the selection. */
 static bool print_map(FILE *out, const struct document *document, phys2d_origin map)
 {
     const phys2d_world *world = phys2d_level_world(document->level);
-    phys2d_text text = document_text(document), statement = {0};
+    const char *selected = body_of(world, phys2d_level_selected(document->level)).name;
+    phys2d_text text = document_text(document);
+    text_print_commented(out, text, map.line, map.last_line);
     if (!statement_find(text, "world")) {
         (void)fputs("world", out);
         print_point(out, NULL, settings_of(world).size);
         (void)fputc('\n', out);
     }
-    EACH_BODY (id, world) {
-        phys2d_body body = body_of(world, id);
-        if (origin_of(document->level, id).line != map.line || (body.flags & PHYS2D_WALL))
-            continue;
-        if (phys2d_body_write(world, id, &statement) != PHYS2D_OK)
-            return false;
-        (void)fprintf(out, "%s\n", statement.bytes);
-        phys2d_text_free(&statement);
-        if (same_body(id, phys2d_level_selected(document->level)) &&
-            !statement_find(text, "select"))
-            (void)fprintf(out, "select %s\n", body.name);
-    }
-    return true;
+    bool printed = print_map_bodies(out, document->level, map);
+    if (selected && !statement_find(text, "select"))
+        (void)fprintf(out, "select %s\n", selected);
+    return printed;
 }
 
 /* The statements leave out what the format's own defaults say, so they go above any `default`. */

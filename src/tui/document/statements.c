@@ -63,6 +63,13 @@ bool same_text(phys2d_text a, phys2d_text b)
     return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
+void text_print_commented(FILE *out, phys2d_text text, size_t first, size_t last)
+{
+    const char *at = line_start(text, first);
+    for (size_t line = first; line <= last; line++, at = next_line(at, text.bytes + text.size))
+        (void)fprintf(out, "# %.*s\n", (int)strcspn(at, "\r\n"), at);
+}
+
 /* Spaces, commas, semicolons and parentheses, in their plain, no-break and full-width forms. */
 static bool separates(uint32_t code)
 {

@@ -13,6 +13,9 @@ phys2d_text text_splice(phys2d_text text, size_t first, size_t count, const char
 void text_drop(phys2d_text *text);
 bool same_text(phys2d_text a, phys2d_text b);
 
+/* Prints lines, from first to last, as comments. */
+void text_print_commented(FILE *out, phys2d_text text, size_t first, size_t last);
+
 /* The first line whose statement starts with a keyword, or 0. */
 size_t statement_find(phys2d_text text, const char *keyword);
 
