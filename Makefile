@@ -126,7 +126,9 @@ $(BUILD)/suites: ALWAYS
 	$(call remember,$(TESTS))
 
 FUZZ_SECONDS = 1200
-FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+# Tracing every comparison in the solvers costs much and tells little; the dictionary has the words.
+FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
+	-fno-sanitize-coverage=trace-cmp
 
 fuzz:
 	$(MAKE) CC=clang CFLAGS="$(FUZZ_CFLAGS)" BUILD=$(BUILD)/fuzz $(BUILD)/fuzz/fuzzer
