@@ -110,6 +110,7 @@ struct p2_load {
 struct p2_hold {
     double normal, tangent; /* N */
     double usual;           /* N, a running mean of `normal` */
+    vec preload;            /* N, the normal and tangent force that it bears without giving */
     double rolling;         /* N m */
     double slip;            /* m, how far it has crept while it stuck */
     double allowance;       /* m, of overlap that is eased away rather than pushed against */
@@ -171,6 +172,7 @@ struct phys2d_world {
     uint32_t slices;   /* in a tick */
     uint32_t substeps; /* in a slice, as the ball solver last took */
     float rig_rate;    /* substeps a second that the rig last called for */
+    float rig_calm;    /* s for which that has been more than enough */
 
     /* Changes since the last tick. */
     p2_indices pushed;    /* slots that hold a force or a drive */

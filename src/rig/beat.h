@@ -13,10 +13,11 @@ struct beat {
     double now;                /* since the slice began */
     double last;               /* the length of the substep before; 0 in the first */
     double span, inverse_span; /* of this one; in the closing pass, of the one before */
-    double kick;     /* for which forces act: from the middle of the last to the middle of this */
-    double recovery; /* 1/s, the rate at which errors of position are mended */
-    uint32_t count;  /* of substeps begun */
-    bool closing;    /* the pass that brings velocities level with positions */
+    double kick;       /* for which forces act: from the middle of the last to the middle of this */
+    double recovery;   /* 1/s, the rate at which errors of position are mended */
+    double stiffening; /* the square of the factor by which the rate has just risen */
+    uint32_t count;    /* of substeps begun */
+    bool closing;      /* the pass that brings velocities level with positions */
 };
 
 /* 48 a second mends an error within a few frames; a twentieth in a substep is safe from ringing. */

@@ -10,7 +10,8 @@
 /* An outline should turn by no more than this in a substep, rad. */
 #define MOST_TURN 0.1
 
-#define PRESSURE_INERTIA 2.0
+/* A contact gives about this many times as much as the rule below says. */
+#define PRESSURE_INERTIA 3.0
 
 static const struct p2_ball *ball_of(const struct p2_rig *rig, uint32_t index)
 {
@@ -32,33 +33,44 @@ static vec footing(const struct p2_rig *rig, uint32_t ball)
     return vec_unit(sum, (vec){0, 0});
 }
 
-/* A tension T on a link of length L pulls a ball sideways like a spring of T/L, which a substep h
- * can only follow if the ball's mass is at least h² T/L. Where the rate cannot rise that far, the
- * ball is given that inertia: a small share of whatever load makes the tension. */
+/* A pass of the solver holds a body of mass m about as a spring of m/h² would, for substeps h. That
+ * must outdo the sideways pull of its links, and keep what presses on it within tolerance. Where
+ * the rate can rise no more, the body is given the inertia it lacks: a small share of the load that
+ * it bears. It pays with speed for what it gains. Returns the factor on its mass. */
+static double take_burden(struct p2_rig *rig, uint32_t index)
+{
+    struct motion *motion = &rig->motions.at[index];
+    double needed = p2_max(motion->load, rig->flat_out ? PRESSURE_INERTIA * motion->pressure : 0);
+    double own = rig->bodies.at[index].inverse_mass, before = motion->inverse_mass;
+    double burden = rig->beat.span * rig->beat.span * needed * own;
+    motion->pressure = 0;
+    if (burden <= 1 && before == own)
+        return 1;
+    burden = p2_max(burden, 1);
+    motion->inverse_mass = own / burden;
+    double kept = rig->beat.count > 1 ? sqrt(p2_min(motion->inverse_mass / before, 1)) : 1;
+    motion->velocity = vec_scale(motion->velocity, kept);
+    if (index >= rig->ball_end) {
+        motion->inverse_inertia =
+            rig->world->outlines.at[rig->bodies.at[index].source].inverse_inertia / burden;
+        motion->spin *= kept;
+    }
+    return burden;
+}
+
 static void kick_ball(struct p2_rig *rig, uint32_t index)
 {
     struct body *body = &rig->bodies.at[index];
     struct motion *motion = &rig->motions.at[index];
     const struct p2_ball *ball = ball_of(rig, index);
-    double kick = rig->beat.kick, span = rig->beat.span;
-    if (ball->flags & P2_SPECIAL || rig->world->settings.drag > 0) {
+    double kick = rig->beat.kick;
+    if (body->special || rig->world->settings.drag > 0) {
         body->pull = p2_ball_acceleration(rig->world, ball, motion->velocity, kick);
         if (!vec_is_zero(rig->world->bodies.at[ball->body].drive) && motion->inverse_inertia > 0)
             motion->spin += kick * p2_ball_drive_spin(rig->world, ball, footing(rig, index));
     }
-    double burden = span * span *
-                    p2_max(motion->load, rig->flat_out ? PRESSURE_INERTIA * motion->pressure : 0) *
-                    body->inverse_mass;
-    motion->pressure = 0;
-    double before = motion->inverse_mass;
-    motion->inverse_mass = body->inverse_mass;
-    if (burden > 1) {
-        motion->inverse_mass /= burden;
-        kick /= burden;
-        if (rig->beat.count > 1 && motion->inverse_mass < before)
-            motion->velocity = vec_scale(motion->velocity, sqrt(motion->inverse_mass / before));
-    }
-    motion->velocity = vec_step(motion->velocity, body->pull, kick);
+    double burden = take_burden(rig, index);
+    motion->velocity = vec_step(motion->velocity, body->pull, burden > 1 ? kick / burden : kick);
 }
 
 static void kick_outline(struct p2_rig *rig, uint32_t index)
@@ -77,10 +89,12 @@ static void kick_outline(struct p2_rig *rig, uint32_t index)
     vec velocity = vec_step(motion->velocity, vec_left(arm), motion->spin);
     body->pull = vec_add(vec_step(settings->gravity, slot->force, 1 / slot->mass),
                          p2_drag_acceleration(settings->drag, 1 / slot->mass, velocity, kick));
-    if (motion->inverse_mass > 0)
-        motion->velocity = vec_step(motion->velocity, body->pull, kick);
-    else
+    if (motion->inverse_mass > 0) {
+        double burden = take_burden(rig, index);
+        motion->velocity = vec_step(motion->velocity, body->pull, kick / burden);
+    } else {
         motion->spin += kick * motion->inverse_inertia * slot->mass * vec_cross(arm, body->pull);
+    }
     rig->demand = p2_max(rig->demand, fabs(motion->spin) / MOST_TURN);
 }
 
@@ -123,7 +137,7 @@ static void brake_outline(struct p2_rig *rig, uint32_t index)
 static void limit(struct p2_rig *rig, uint32_t index)
 {
     struct motion *motion = &rig->motions.at[index];
-    if (index < rig->ball_end && ball_of(rig, index)->flags & P2_SPECIAL)
+    if (rig->bodies.at[index].special)
         motion->velocity = p2_ball_capped(rig->world, ball_of(rig, index), motion->velocity);
     double square = vec_square(motion->velocity);
     if (!(square <= P2_TOP_SPEED * P2_TOP_SPEED))

@@ -48,6 +48,7 @@ static void recall(struct p2_rig *rig, uint32_t index)
             return;
         }
     }
+    p2_rig_inherit_load(rig, index);
 }
 
 void p2_rig_recall_grips(struct p2_rig *rig)

@@ -13,7 +13,8 @@ enum { MOST_BACKING = 32 };
 enum { MOST_PASSES = 200, CROWD_PASSES = 8, FRICTION_PASSES = 8 };
 #define SETTLED 1e-14
 
-/* Contacts that oppose each other, as in a wedge, can call for any scale. Less only loses energy. */
+/* Contacts that oppose each other, as in a wedge, can call for any scale. Less only loses energy.
+ */
 #define MOST_SCALE 100
 
 /* After this many lossy impacts in a substep a body is crowded, which ends inelastic collapse. */
@@ -32,7 +33,7 @@ static void enlist(struct p2_rig *rig, uint32_t body)
 static void add_row(struct p2_rig *rig, struct contact row)
 {
     p2_contact_weigh(&row, rig->motions.at);
- row.approach = -(p2_contact_speeds(&row, rig->motions.at).x + row.normal_bias);
+    row.approach = -(p2_contact_speeds(&row, rig->motions.at).x + row.normal_bias);
     if (!p2_rig_got(rig, P2_PUSH(rig->cluster, row)))
         return;
     enlist(rig, row.a);
@@ -72,7 +73,7 @@ static void add_link(struct p2_rig *rig, struct edge *edge, double time)
                           .a = rig->points.at[edge->a].body,
                           .b = rig->points.at[edge->b].body,
                           .pair = P2_NONE};
-    
+
     edge->stamp = rig->stamp;
     add_row(rig, row);
 }
@@ -157,13 +158,13 @@ static double rebound(struct p2_rig *rig)
         double speed = p2_contact_speeds(row, rig->motions.at).x + row->normal_bias;
         stiffness += row->normal_impulse * (speed + row->approach);
         work += row->normal_impulse * row->approach;
- if (row->strikes) { lost += row->normal_impulse * row->approach;
+        if (row->strikes) {
+            lost += row->normal_impulse * row->approach;
             returned += row->normal_impulse * row->approach * rig->pairs.at[row->pair].bounce;
         }
     }
     double bounce = lost > 0 ? returned / lost : 0;
 
-    
     double scale = stiffness > 0 ? p2_clamp((1 + bounce) * work / stiffness, 0, MOST_SCALE) : 0;
     for (size_t i = 0; i < rig->cluster.count; i++) {
         struct contact *row = &rig->cluster.at[i];

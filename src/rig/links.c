@@ -16,8 +16,12 @@
 
 /* The stretch that the rate of substeps aims to stay under, and the most that counts in recovery.
  */
-#define STRETCH_TOLERANCE 3e-3
+#define ROPE_TOLERANCE 3e-3
+#define STRUT_TOLERANCE 3e-4 /* between balls that are no knots, as in a truss */
 #define MOST_STRETCH 0.1
+
+/* Where the rate cannot rise, balls get the inertia to keep their links within about this stretch.
+ */
 #define BORNE_STRETCH 0.01
 
 /* Swinging may add at most this share of the length in a substep. Nothing is added for a ball whose
@@ -47,7 +51,7 @@ static double spring_ringing(const struct p2_rig *rig, const struct strand *stra
     return p2_max(a->springs * a->inverse_mass, b->springs * b->inverse_mass);
 }
 
-/* Returns the stretch. */
+/* Returns the stretch, in tolerances. */
 static double measure(const struct point *points, struct motion *motions, struct strand *strand)
 {
     vec along = vec_sub(points[strand->b].position, points[strand->a].position);
@@ -62,7 +66,8 @@ static double measure(const struct point *points, struct motion *motions, struct
     double pressure = strand->usual * inverse * (1 / BORNE_STRETCH);
     a->pressure = p2_max(a->pressure, pressure);
     b->pressure = p2_max(b->pressure, pressure);
-    return fabs(strand->excess) * inverse;
+    bool strut = a->inverse_inertia > 0 && b->inverse_inertia > 0;
+    return fabs(strand->excess) * inverse * (strut ? 1 / STRUT_TOLERANCE : 1 / ROPE_TOLERANCE);
 }
 
 void p2_rig_measure_links(struct p2_rig *rig)
@@ -84,7 +89,7 @@ void p2_rig_measure_links(struct p2_rig *rig)
         ringing = p2_max(ringing,
                          TENSION_STEPS * TENSION_STEPS * motions[i].load * motions[i].inverse_mass);
     rig->demand = p2_max(rig->demand, sqrt(ringing));
-    rig->fault = p2_max(rig->fault, stretch / STRETCH_TOLERANCE);
+    rig->fault = p2_max(rig->fault, stretch);
 }
 
 static inline void pull(struct motion *motions, const struct strand *strand, double impulse)

@@ -8,7 +8,7 @@
 #define THINNEST_OF_ALL 1e-9 /* m */
 
 /* A point's surroundings are as large as its radius, or this share of its edge. */
-#define EDGE_SCALE 0.1
+#define EDGE_SCALE 0.02
 
 static double least_radius(double length, vec place)
 {
@@ -83,6 +83,7 @@ static void load_ball(struct p2_rig *rig, uint32_t source)
         ball->velocity, ball->spin, ball->inverse_mass, p2_ball_inverse_inertia(ball), 0, 0};
     uint32_t body = add_body(rig, BODY_BALL, source, ball->position, motion);
     rig->ball_bodies.at[source] = body;
+    rig->bodies.at[body].special = ball->flags & P2_SPECIAL;
     rig->bodies.at[body].crowded = ball->flags & P2_CROWDED;
     rig->bodies.at[body].touching = ball->flags & P2_SUPPORTED && !(ball->flags & P2_LINKED);
     add_point(rig, body, ball->position, ball_surface(ball));

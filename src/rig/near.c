@@ -11,7 +11,7 @@
 #define MOST_CLOSING 0.5
 
 /* The least overlap that is eased apart, as a share of a pair's size. */
-#define LEAST_EASED 1e-3
+#define LEAST_EASED 6e-3
 
 /* What slides over a seam has sunk a little into one edge, and would trip on the next one's end. So
  * ends are lowered by this share of a substep's slide, up to this share of the size. */

@@ -19,11 +19,20 @@
 #define ALARM_CLIMB 1.1
 #define CLIMB 12.0
 #define SINK 6.0
+
+/* It sinks only after this long a calm, s. A rate that rose and fell with each swing of a bridge
+ * would keep it swinging. */
+#define PATIENCE 1.0
+
+/* The rate is set this far above a demand, and is flat out within this factor of its limit. */
 #define HEADROOM 1.25
 #define FLAT_OUT 1.5
 
-/* The work that impacts may take in a slice, in contacts visited: in all, and for each body. */
-enum { IMPACT_WORK = 600000, IMPACT_WORK_EACH = 200 };
+/* The work that impacts may take, in contacts visited: per simulated second, up to a long slice's
+ * worth, and in any slice for each body. */
+#define IMPACT_WORK 2.4e7
+#define LONG_SLICE 0.05
+enum { IMPACT_WORK_EACH = 200 };
 
 static double allowed(const struct p2_rig *rig, double rate)
 {
@@ -38,11 +47,13 @@ void p2_rig_begin_pace(struct p2_rig *rig)
     rig->rate = allowed(rig, rig->world->rig_rate);
     rig->demand = 0;
     rig->flat_out = false;
-    rig->impact_budget = IMPACT_WORK + IMPACT_WORK_EACH * (int64_t)rig->body_end;
+    rig->impact_budget = (int64_t)(IMPACT_WORK * p2_min(rig->slice.span, LONG_SLICE)) +
+                         IMPACT_WORK_EACH * (int64_t)rig->body_end;
 }
 
 void p2_rig_choose_span(struct p2_rig *rig)
 {
+    double before = rig->rate;
     if (rig->fault > ALARM)
         rig->rate *= ALARM_CLIMB;
     if (rig->demand > rig->rate)
@@ -56,15 +67,18 @@ void p2_rig_choose_span(struct p2_rig *rig)
     beat->kick = (beat->last + beat->span) / 2;
     beat->inverse_span = 1 / beat->span;
     beat->recovery = p2_rig_recovery(beat->span);
+    beat->stiffening = rig->rate * rig->rate / (before * before);
     beat->count++;
 }
 
 void p2_rig_end_pace(struct p2_rig *rig)
 {
+    phys2d_world *world = rig->world;
     double span = p2_min(rig->slice.span, 1 / (2 * SINK));
+    world->rig_calm = rig->fault < CALM ? (float)p2_min(world->rig_calm + span, PATIENCE) : 0;
     if (rig->fault > 1)
         rig->rate *= 1 + CLIMB * span;
-    else if (rig->fault < CALM && HEADROOM * HEADROOM * rig->demand < rig->rate)
+    else if (world->rig_calm >= PATIENCE && HEADROOM * HEADROOM * rig->demand < rig->rate)
         rig->rate *= 1 - SINK * span;
-    rig->world->rig_rate = (float)allowed(rig, rig->rate);
+    world->rig_rate = (float)allowed(rig, rig->rate);
 }

@@ -7,6 +7,9 @@
 /* A body is crowded when another presses it with this share of its weight. */
 #define CROWDING 0.01
 
+/* A preload shrinks for good when it exceeds this many times the usual force. */
+#define MOST_PRELOAD 1.25
+
 static void resist_rolling(const struct p2_rig *rig, struct contact *contact, double change)
 {
     struct motion *a = &rig->motions.at[contact->a], *b = &rig->motions.at[contact->b];
@@ -27,20 +30,33 @@ static void solve_rolling(const struct p2_rig *rig, struct contact *contact, dou
     resist_rolling(rig, contact, contact->rolling_impulse - before);
 }
 
+/* Shorter substeps are stiffer, and would throw back what sank in under longer ones faster than it
+ * came. The depth that they would not have let happen is eased away instead. */
+static void forgive(struct pair *pair, struct contact *contact, double stiffening)
+{
+    double room = p2_min(contact->room / stiffening, -pair->tolerance);
+    pair->hold.allowance += room - contact->room;
+    pair->hold.slip *= room / contact->room;
+    contact->room = room;
+}
+
 void p2_rig_warm_contacts(struct p2_rig *rig)
 {
     const struct beat beat = rig->beat;
-    double warmth = p2_beat_warmth(&beat), per_span = beat.closing ? 0 : beat.inverse_span;
+    double warmth = p2_beat_warmth(&beat), leak = beat.kick - warmth;
+    double per_span = beat.closing ? 0 : beat.inverse_span;
     for (size_t i = 0; i < rig->contacts.count; i++) {
         struct contact *contact = &rig->contacts.at[i];
-        const struct pair *pair = &rig->pairs.at[contact->pair];
+        struct pair *pair = &rig->pairs.at[contact->pair];
+        if (beat.stiffening > 1 && contact->room < -pair->tolerance)
+            forgive(pair, contact, beat.stiffening);
         bool apart = contact->room > 0 && pair->hold.normal == 0;
         contact->normal_bias =
             contact->curve * per_span +
             (apart ? contact->room * per_span : beat.recovery * p2_max(contact->room, -pair->size));
         contact->tangent_bias = beat.recovery * pair->hold.slip;
-        contact->normal_impulse = pair->hold.normal * warmth;
-        contact->tangent_impulse = pair->hold.tangent * warmth;
+        contact->normal_impulse = pair->hold.normal * warmth + pair->hold.preload.x * leak;
+        contact->tangent_impulse = pair->hold.tangent * warmth + pair->hold.preload.y * leak;
         contact->rolling_impulse = pair->hold.rolling * beat.kick;
         if (pair->hold.normal > 0)
             p2_contact_push(contact, rig->motions.at, contact->normal_impulse,
@@ -88,6 +104,8 @@ static void hold(struct pair *pair, const struct contact *contact, const struct 
     hold->tangent = old * hold->tangent + per_second * contact->tangent_impulse;
     hold->rolling = old * hold->rolling + per_second * contact->rolling_impulse;
     hold->stuck = fabs(contact->tangent_impulse) < pair->friction * contact->normal_impulse;
+    if (hold->preload.x > MOST_PRELOAD * hold->usual)
+        hold->preload = vec_scale(hold->preload, MOST_PRELOAD * hold->usual / hold->preload.x);
 }
 
 static void mark_pressed(struct p2_rig *rig, const struct contact *contact, double weight)

@@ -77,6 +77,7 @@ static void close_slice(struct p2_rig *rig)
     rig->beat.closing = true;
     rig->beat.kick = rig->beat.last / 2;
     rig->beat.recovery = 0;
+    rig->beat.stiffening = 1;
     p2_rig_find_contacts(rig);
     p2_rig_measure_links(rig);
     solve(rig);

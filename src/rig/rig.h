@@ -37,4 +37,8 @@ void p2_rig_destroy(struct p2_rig *rig);
 bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cast,
                     struct p2_slice slice);
 
+/* Adds to world->loads what the loose balls of the last advance bore, in case the ball solver takes
+ * them next. False means out of memory. */
+bool p2_rig_share_loads(const struct p2_rig *rig);
+
 #endif

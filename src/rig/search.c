@@ -11,8 +11,10 @@
 #define LONGEST_PATH 16
 #define FEWEST_SUBSTEPS 3
 
-/* A ball finds at most this many others in one search. Only a heap on one spot has more. */
-enum { MOST_NEIGHBOURS = 48 };
+/* A ball stops looking for others once this many of like size lie within this share of their reach.
+ * Only a heap laid on one spot has such, and it has enough to ease apart from. */
+enum { MOST_INTRUDERS = 12 };
+#define INTRUSION 0.8
 
 /* The candidates that a slice may look at, and the pairs that it may hold, in all and per point. */
 enum { LOOKS = 8000000, LOOKS_EACH = 2000, PAIRS = 200000, PAIRS_EACH = 96 };
@@ -147,25 +149,27 @@ static void search_obstacles(struct p2_rig *rig, struct p2_box box, uint32_t poi
     }
 }
 
+static bool intrudes(const struct p2_rig *rig, uint32_t ball, uint32_t other)
+{
+    double radius = rig->nodes.at[ball].surface.radius, size = rig->nodes.at[other].surface.radius;
+    double reach = INTRUSION * (radius + size);
+    vec apart = vec_sub(rig->points.at[other].position, rig->points.at[ball].position);
+    return vec_square(apart) < reach * reach && 2 * size > radius;
+}
+
 static void search_balls(struct p2_rig *rig, uint32_t ball, struct p2_box box, bool afresh)
 {
-    uint32_t cursor = afresh ? rig->point_index.leaf_of.at[ball] + 1 : 0, found = 0;
-    double radius = rig->nodes.at[ball].surface.radius;
-    for (uint32_t other;
-         (other = next_near(rig, &rig->point_index.tree, box, &cursor)) != P2_NONE;) {
+    uint32_t cursor = afresh ? rig->point_index.leaf_of.at[ball] + 1 : 0, intruders = 0;
+    while (intruders < MOST_INTRUDERS) {
+        uint32_t other = next_near(rig, &rig->point_index.tree, box, &cursor);
+        if (other == P2_NONE)
+            return;
         const struct node *node = &rig->nodes.at[other];
         if (other == ball || !p2_rig_is_ball(rig, other))
             continue;
-        if (node->stamp == rig->stamp ||
-            could_meet(rig, ball, other, other, node->surface.radius)) {
-            /* A large ball may rightly touch any number of small ones. */
-            vec apart = vec_sub(rig->points.at[other].position, rig->points.at[ball].position);
-            if (vec_square(apart) < radius * radius || node->surface.radius >= radius / 2)
-                if (++found > MOST_NEIGHBOURS)
-                    return;
-            if (node->stamp != rig->stamp)
-                p2_rig_add_pair(rig, ball, P2_NONE, other);
-        }
+        intruders += intrudes(rig, ball, other);
+        if (node->stamp != rig->stamp && could_meet(rig, ball, other, other, node->surface.radius))
+            p2_rig_add_pair(rig, ball, P2_NONE, other);
     }
 }
 

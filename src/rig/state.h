@@ -41,12 +41,12 @@ struct body {
     uint32_t first_point, point_count;
     uint16_t losses; /* inelastic impacts in this substep */
     uint8_t kind;
-    bool linked, gone;
+    bool linked, special, gone; /* as P2_LINKED, P2_SPECIAL and P2_GONE */
     bool touching, crowded; /* pressed in the last substep by anything; by a body that can move */
     bool collapsed;         /* too many impacts: crowded for the rest of the slice */
-    bool easing; /* out of an overlap, at a speed that shows, at some time in the slice */
- bool held;              /* by the guard, in the last substep */
-    bool clustered;         /* in the impact being resolved */
+    bool easing;    /* out of an overlap, at a speed that shows, at some time in the slice */
+    bool held;      /* by the guard, in the last substep */
+    bool clustered; /* in the impact being resolved */
 };
 
 struct point {
@@ -145,7 +145,7 @@ struct contact {
     double normal_impulse, tangent_impulse, rolling_impulse;
     double approach; /* m/s, if it has only just come to touch; else 0 */
     uint32_t a, b, c, pair;
- bool strikes; /* in an impact: it is one, and does not merely back one */
+    bool strikes; /* in an impact: it is one, and does not merely back one */
 };
 
 /* Bodies that the guard moves as one. The fields past `parent` count at a group's root. */
@@ -273,6 +273,9 @@ void p2_rig_store(struct p2_rig *rig, struct p2_cast *cast);
 /* grips.c: what contacts remember from slice to slice. */
 void p2_rig_recall_grips(struct p2_rig *rig);
 void p2_rig_store_grips(struct p2_rig *rig);
+
+/* loads.c: what the ball solver knew of a pair. */
+void p2_rig_inherit_load(struct p2_rig *rig, uint32_t index);
 
 /* threads.c */
 void p2_rig_weave(struct p2_rig *rig);

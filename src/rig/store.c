@@ -5,7 +5,8 @@ static uint32_t flags_after(const struct body *body, bool pulled, uint32_t flags
 {
     flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED);
     return flags | (body->touching || pulled ? P2_SUPPORTED : 0U) |
-           (body->crowded ? P2_CROWDED : 0U) | (body->easing ? P2_OVERLAPPED : 0U) | (body->gone ? P2_GONE : 0U);
+           (body->crowded ? P2_CROWDED : 0U) | (body->easing ? P2_OVERLAPPED : 0U) |
+           (body->gone ? P2_GONE : 0U);
 }
 
 /* These two return the body's travel. */
@@ -16,6 +17,7 @@ static double store_ball(struct p2_rig *rig, const struct body *body, const stru
     ball->velocity = motion->velocity;
     ball->angle += body->angle;
     ball->spin = motion->spin;
+    ball->load_count = 0;
     ball->flags = flags_after(body, motion->load > 0, ball->flags);
     return sqrt(body->travel);
 }

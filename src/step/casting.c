@@ -250,10 +250,8 @@ bool p2_casting_call(struct p2_casting *casting, struct p2_flock *flock)
         !list_cast(&cast->outlines, casting->outlines.at, casting->outlines.count) ||
         !list_cast(&cast->links, casting->links.at, casting->links.count))
         return false;
-    for (size_t i = 0; i < cast->balls.count; i++) {
+    for (size_t i = 0; i < cast->balls.count; i++)
         world->balls.at[cast->balls.at[i]].rest.asleep = false;
-        world->balls.at[cast->balls.at[i]].load_count = 0;
-    }
     for (size_t i = 0; i < cast->outlines.count; i++)
         world->outlines.at[cast->outlines.at[i]].rest.asleep = false;
     for (size_t i = 0; i < flock->tracks.count; i++)

@@ -95,5 +95,6 @@ bool p2_advance_slice(phys2d_world *world, struct p2_slice slice)
         return false;
     p2_flock_commit(&world->scratch->flock);
     p2_advance_motors(world, slice.span);
-    return true;
+    return !p2_has_rig(world) || world->scratch->casting.size == 0 ||
+           p2_rig_share_loads(world->scratch->rig);
 }
