@@ -48,7 +48,8 @@ static double take_burden(struct p2_rig *rig, uint32_t index)
         return 1;
     burden = p2_max(burden, 1);
     motion->inverse_mass = own / burden;
-    double kept = rig->beat.count > 1 ? sqrt(p2_min(motion->inverse_mass / before, 1)) : 1;
+    rig->bodies.at[index].gain = rig->beat.count > 1 ? before / motion->inverse_mass : 0;
+    double kept = 1 / sqrt(p2_max(rig->bodies.at[index].gain, 1));
     motion->velocity = vec_scale(motion->velocity, kept);
     if (index >= rig->ball_end) {
         motion->inverse_inertia =
@@ -236,6 +237,7 @@ void p2_rig_move(struct p2_rig *rig)
         body->shift = (vec){0, 0};
         body->twist = 0;
         body->losses = 0;
+        body->gain = 0;
     }
     for (uint32_t i = 1; i < rig->points.count; i++) {
         rig->points.at[i].position = rig->points.at[i].end;

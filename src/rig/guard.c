@@ -209,6 +209,8 @@ void p2_rig_guard(struct p2_rig *rig)
     for (int round = 0; round <= MOST_ROUNDS && !rig->jammed && join_unsafe(rig); round++) {
         if (round == MOST_ROUNDS)
             stop_all(rig);
+        rig->search_budget -= (int64_t)(rig->pairs.count + rig->point_end);
+        rig->jammed |= rig->search_budget < 0;
         replan_groups(rig);
     }
     for (uint32_t i = 1; i < rig->body_end; i++) {

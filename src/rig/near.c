@@ -51,6 +51,8 @@ static void remember(struct p2_rig *rig, struct pair *pair, double gap)
     }
     pair->seen = rig->beat.count + 1;
     pair->sunk = overlap > 0;
+    if (pair->hold.normal == 0 && pair->hold.usual > 0)
+        pair->hold.usual = p2_beat_usual(&rig->beat, pair->hold.usual, 0);
     pair->hold.allowance = p2_min(pair->hold.allowance, overlap);
     rig->overlapped |= pair->hold.allowance > LEAST_EASED * pair->size;
     if (overlap - pair->hold.allowance > rig->fault * pair->tolerance)

@@ -17,22 +17,15 @@ static uint32_t slot_of(const struct p2_rig *rig, uint32_t point)
     return rig->nodes.at[point].surface.slot;
 }
 
-static uint32_t link_count(const struct p2_rig *rig, uint32_t point)
-{
-    if (!p2_rig_is_ball(rig, point))
-        return P2_NONE;
-    return rig->first_spoke.at[point + 1] - rig->first_spoke.at[point];
-}
-
 /* A link between two points, a rigid one for choice, or NULL. */
 static const struct p2_link *link_between(struct p2_rig *rig, uint32_t a, uint32_t b)
 {
-    uint32_t ball = link_count(rig, a) <= link_count(rig, b) ? a : b;
+    uint32_t ball = p2_rig_spoke_count(rig, a) <= p2_rig_spoke_count(rig, b) ? a : b;
     uint32_t slot = slot_of(rig, ball == a ? b : a);
     const struct p2_link *found = NULL;
     if (!p2_rig_is_ball(rig, ball))
         return NULL;
-    rig->search_budget -= link_count(rig, ball);
+    rig->search_budget -= p2_rig_spoke_count(rig, ball);
     for (uint32_t i = rig->first_spoke.at[ball]; i < rig->first_spoke.at[ball + 1]; i++) {
         const struct link *link = &rig->links.at[rig->spokes.at[i]];
         if (!link->gone && (link->source->a == slot || link->source->b == slot))
@@ -198,7 +191,7 @@ void p2_rig_drop_link(struct p2_rig *rig, uint32_t link)
     rig->edges.at[link].solid = false;
     strand->direction = (vec){0, 0};
     strand->tension = strand->excess = strand->inverse_length = 0;
-    drop_pairs(rig, strand->a, link);
+    drop_pairs(rig, p2_rig_quieter_end(rig, link), link);
 }
 
 void p2_rig_drop_ball(struct p2_rig *rig, uint32_t ball)

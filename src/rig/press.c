@@ -10,6 +10,9 @@
 /* A preload shrinks for good when it exceeds this many times the usual force. */
 #define MOST_PRELOAD 1.25
 
+/* An overlap of this many tolerances is deep. */
+#define DEEP 3.0
+
 static void resist_rolling(const struct p2_rig *rig, struct contact *contact, double change)
 {
     struct motion *a = &rig->motions.at[contact->a], *b = &rig->motions.at[contact->b];
@@ -30,11 +33,15 @@ static void solve_rolling(const struct p2_rig *rig, struct contact *contact, dou
     resist_rolling(rig, contact, contact->rolling_impulse - before);
 }
 
-/* Shorter substeps are stiffer, and would throw back what sank in under longer ones faster than it
- * came. The depth that they would not have let happen is eased away instead. */
-static void forgive(struct pair *pair, struct contact *contact, double stiffening)
+/* Shorter substeps and more inertia are stiffer, and would throw back what has sunk in faster than
+ * it came. The depth that they would not have let happen is eased away instead. */
+static void forgive(const struct p2_rig *rig, struct pair *pair, struct contact *contact)
 {
-    double room = p2_min(contact->room / stiffening, -pair->tolerance);
+    const struct body *bodies = rig->bodies.at;
+    double gain =
+        p2_max(bodies[contact->a].gain, p2_max(bodies[contact->b].gain, bodies[contact->c].gain));
+    double stiffening = p2_max(rig->beat.stiffening, 1) * p2_max(gain, 1);
+    double room = p2_min(contact->room / stiffening, -DEEP * pair->tolerance);
     pair->hold.allowance += room - contact->room;
     pair->hold.slip *= room / contact->room;
     contact->room = room;
@@ -48,8 +55,8 @@ void p2_rig_warm_contacts(struct p2_rig *rig)
     for (size_t i = 0; i < rig->contacts.count; i++) {
         struct contact *contact = &rig->contacts.at[i];
         struct pair *pair = &rig->pairs.at[contact->pair];
-        if (beat.stiffening > 1 && contact->room < -pair->tolerance)
-            forgive(pair, contact, beat.stiffening);
+        if (contact->room < -DEEP * pair->tolerance)
+            forgive(rig, pair, contact);
         bool apart = contact->room > 0 && pair->hold.normal == 0;
         contact->normal_bias =
             contact->curve * per_span +
@@ -96,7 +103,7 @@ static void hold(struct pair *pair, const struct contact *contact, const struct 
     struct p2_hold *hold = &pair->hold;
 
     if (contact->normal_impulse == 0) {
-        *hold = (struct p2_hold){.allowance = hold->allowance};
+        *hold = (struct p2_hold){.usual = hold->usual, .allowance = hold->allowance};
         return;
     }
     hold->normal = old * hold->normal + per_second * contact->normal_impulse;

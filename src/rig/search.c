@@ -17,7 +17,7 @@ enum { MOST_INTRUDERS = 12 };
 #define INTRUSION 0.8
 
 /* The candidates that a slice may look at, and the pairs that it may hold, in all and per point. */
-enum { LOOKS = 8000000, LOOKS_EACH = 2000, PAIRS = 200000, PAIRS_EACH = 96 };
+enum { LOOKS = 4000000, LOOKS_EACH = 1000, PAIRS = 100000, PAIRS_EACH = 48 };
 
 static vec promised(const struct envelope *envelope, double time)
 {
@@ -196,8 +196,7 @@ static void search_edge(struct p2_rig *rig, uint32_t edge, bool afresh)
     if (afresh) {
         rig->stamp++;
     } else {
-        uint32_t a = rig->edges.at[edge].a;
-        stamp_partners(rig, a < rig->point_end ? a : rig->edges.at[edge].b, edge);
+        stamp_partners(rig, p2_rig_quieter_end(rig, edge), edge);
         for (uint32_t cursor = 0, point;
              (point = next_near(rig, &rig->point_index.tree, box, &cursor)) != P2_NONE;)
             if (rig->nodes.at[point].stamp != rig->stamp)
@@ -278,8 +277,8 @@ void p2_rig_search_strays(struct p2_rig *rig, uint32_t first_point, uint32_t cou
             renew(rig, i);
     for (size_t i = 0; i < rig->stray_edges.count; i++)
         move_leaf(&rig->edge_index, rig->stray_edges.at[i], edge_box(rig, rig->stray_edges.at[i]));
-    for (size_t i = 0; i < rig->strays.count; i++)
+    for (size_t i = 0; i < rig->strays.count && !rig->jammed; i++)
         search_point(rig, rig->strays.at[i], false);
-    for (size_t i = 0; i < rig->stray_edges.count; i++)
+    for (size_t i = 0; i < rig->stray_edges.count && !rig->jammed; i++)
         search_edge(rig, rig->stray_edges.at[i], false);
 }

@@ -36,6 +36,7 @@ struct body {
     double travel;       /* m², the square of the farthest from there */
     double inverse_mass; /* the true one; its motion may hold less */
 
+    double gain;     /* the factor by which its inertia has just grown, or 0 */
     double springs;  /* N/m, the stiffness of its springs */
     uint32_t source; /* its index in world->balls or world->outlines */
     uint32_t first_point, point_count;
@@ -229,6 +230,20 @@ static inline bool p2_rig_is_ball(const struct p2_rig *rig, uint32_t point)
 static inline bool p2_rig_can_move(const struct p2_rig *rig, uint32_t body)
 {
     return body != GROUND && body < rig->body_end;
+}
+
+/* How many edges end at a point; P2_NONE, which is more than any, if it cannot move. */
+static inline uint32_t p2_rig_spoke_count(const struct p2_rig *rig, uint32_t point)
+{
+    return point < rig->point_end ? rig->first_spoke.at[point + 1] - rig->first_spoke.at[point]
+                                  : P2_NONE;
+}
+
+/* The end of an edge whose list of pairs is likely the shorter. */
+static inline uint32_t p2_rig_quieter_end(const struct p2_rig *rig, uint32_t edge)
+{
+    uint32_t a = rig->edges.at[edge].a, b = rig->edges.at[edge].b;
+    return p2_rig_spoke_count(rig, a) <= p2_rig_spoke_count(rig, b) ? a : b;
 }
 
 /* The pair after this one among those of a point. */

@@ -5,6 +5,7 @@ bool p2_checkpoint_save(struct p2_checkpoint *checkpoint, const phys2d_world *wo
     checkpoint->events = world->events.count;
     checkpoint->substeps = world->substeps;
     checkpoint->rig_rate = world->rig_rate;
+    checkpoint->rig_calm = world->rig_calm;
     if (!P2_RESIZE(checkpoint->outlines, world->moving_outlines))
         return false;
     p2_copy_bytes(checkpoint->outlines.at, world->outlines.at,
@@ -27,6 +28,7 @@ void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world
     world->visits.count = 0;
     world->substeps = checkpoint->substeps;
     world->rig_rate = checkpoint->rig_rate;
+    world->rig_calm = checkpoint->rig_calm;
 }
 
 void p2_checkpoint_free(struct p2_checkpoint *checkpoint)

@@ -13,7 +13,7 @@ struct p2_checkpoint {
     P2_ARRAY(struct p2_insider) insiders;
     size_t events;
     uint32_t substeps;
-    float rig_rate;
+    float rig_rate, rig_calm;
 };
 
 /* False if out of memory. */
