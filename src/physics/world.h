@@ -86,6 +86,7 @@ struct p2_link {
     double radius, length, stiffness, damping, strength;
     double tension; /* N */
     double felt;    /* N, the tension of the last few milliseconds, which snaps it */
+    double slack;   /* m, of error in its length that is being taken up slowly */
     double usual;   /* N, the mean size of its tension over a little longer */
 };
 
@@ -113,8 +114,9 @@ struct p2_hold {
     vec preload;            /* N, the normal and tangent force that it bears without giving */
     double rolling;         /* N m */
     double slip;            /* m, how far it has crept while it stuck */
+    double twist;           /* rad, the same for rolling */
     double allowance;       /* m, of overlap that is eased away rather than pushed against */
-    bool stuck;
+    bool stuck, parked;     /* it neither slides; nor rolls */
 };
 
 /* That, at the end of the last slice. */

@@ -107,6 +107,13 @@ static inline vec p2_contact_speeds(const struct contact *contact, const struct 
                      (a->spin * contact->a_tangent - b->spin * contact->b_tangent)};
 }
 
+/* How fast the surfaces roll on each other, rad/s. A link's balls do not turn it. */
+static inline double p2_rig_rolling_speed(const struct p2_rig *rig, const struct contact *contact)
+{
+    bool link = rig->probes.at[contact->pair].kind == PAIR_LINK;
+    return rig->motions.at[contact->a].spin - (link ? 0 : rig->motions.at[contact->b].spin);
+}
+
 static inline void p2_contact_push(const struct contact *contact, struct motion *motions,
                                    double normal, double tangent)
 {

@@ -44,6 +44,7 @@ static void recall(struct p2_rig *rig, uint32_t index)
         if (swapped || (grip->first == first && grip->second == second)) {
             pair->hold = grip->hold;
             pair->hold.rolling *= swapped ? -1 : 1;
+            pair->hold.twist *= swapped ? -1 : 1;
             pair->seen = 0;
             return;
         }

@@ -38,6 +38,9 @@
  * snaps it is its tension averaged over this time, s. */
 #define SNAP_TIME 0.004
 
+/* Less of a rise in stiffness than this factor is only the limit on work wavering. */
+#define LEAST_STIFFENING 1.1
+
 /* A thread loses at most this many links in a substep. */
 enum { MOST_SNAPS = 4 };
 
@@ -104,11 +107,29 @@ static vec parting(const struct motion *motions, const struct strand *strand)
     return vec_sub(motions[strand->b_body].velocity, motions[strand->a_body].velocity);
 }
 
+/* Shorter substeps are stiffer, and would fling back what stretched under longer ones. The stretch
+ * that they would not have let happen becomes slack instead. */
+static void forgive(struct p2_rig *rig)
+{
+    for (uint32_t i = 0; i < rig->thread_end; i++) {
+        struct strand *strand = &rig->strands.at[i];
+        double slack = strand->excess * (1 - 1 / rig->beat.stiffening);
+        strand->length += slack;
+        strand->excess -= slack;
+    }
+}
+
 void p2_rig_warm_links(struct p2_rig *rig)
 {
-    double warmth = p2_beat_warmth(&rig->beat);
-    for (size_t i = 0; i < rig->strands.count; i++)
-        pull(rig->motions.at, &rig->strands.at[i], rig->strands.at[i].tension * warmth);
+    if (rig->beat.stiffening > LEAST_STIFFENING)
+        forgive(rig);
+    double warmth = p2_beat_warmth(&rig->beat), kept = 1 - p2_beat_leak(&rig->beat);
+    for (size_t i = 0; i < rig->strands.count; i++) {
+        struct strand *strand = &rig->strands.at[i];
+        strand->impulse = strand->tension * warmth;
+        strand->tension *= kept;
+        pull(rig->motions.at, strand, strand->impulse);
+    }
 }
 
 static double give_of(double inverse_mass, double least_inverse_mass)
@@ -139,8 +160,7 @@ static uint32_t eliminate(struct p2_rig *rig, uint32_t first, bool biased)
     struct strand *strands = rig->strands.at;
     const struct motion *motions = rig->motions.at;
     const struct beat beat = rig->beat;
-    double carried = p2_beat_period(&beat) * (1 - p2_beat_leak(&beat)),
-           least = rig->least_inverse_mass;
+    double period = p2_beat_period(&beat), least = rig->least_inverse_mass;
     double pivot = 0, value = 0;
     vec direction = {0, 0};
     uint32_t end = first;
@@ -150,7 +170,7 @@ static uint32_t eliminate(struct p2_rig *rig, uint32_t first, bool biased)
         double give = give_of(a->inverse_mass + b->inverse_mass, least);
         double error = vec_dot(strand->direction, parting(motions, strand));
         if (biased)
-            error += bias_of(&beat, strand, a, b) - give * strand->tension * carried;
+            error += bias_of(&beat, strand, a, b) - give * strand->tension * period;
         double coupling = a->inverse_mass * vec_dot(direction, strand->direction);
         double diagonal = a->inverse_mass + b->inverse_mass + give;
         strand->coupling = coupling * pivot;
@@ -168,7 +188,7 @@ static uint32_t eliminate(struct p2_rig *rig, uint32_t first, bool biased)
 /* A strand's tension once it has taken its `value`. */
 static double tension_after(const struct beat *beat, const struct strand *strand)
 {
-    return strand->tension * (1 - p2_beat_leak(beat)) + strand->value * (1 / p2_beat_period(beat));
+    return strand->tension + strand->value / p2_beat_period(beat);
 }
 
 static double felt_after(const struct p2_rig *rig, const struct strand *strand)
@@ -197,30 +217,34 @@ static bool snap_worst(struct p2_rig *rig, uint32_t first, uint32_t end)
     vec sum = vec_add(rig->points.at[worst->a].position, rig->points.at[worst->b].position);
     p2_rig_got(rig, p2_event_add(rig->world, PHYS2D_SNAP, rig->slice.start + rig->beat.now, link->a,
                                  link->body, vec_scale(sum, 0.5), link->strength * SNAP_TIME));
-    pull(rig->motions.at, worst, -worst->tension * p2_beat_warmth(&rig->beat));
+    pull(rig->motions.at, worst, -worst->impulse);
     p2_rig_drop_link(rig, worst->link);
     return true;
 }
 
-static void apply(struct p2_rig *rig, uint32_t first, uint32_t end, bool lasting)
+/* A substep's first pass over a link also keeps its means. Other passes leave no lasting trace. */
+enum pass { FIRST_PASS, SECOND_PASS, PASSING };
+
+static void apply(struct p2_rig *rig, uint32_t first, uint32_t end, enum pass pass)
 {
     const struct beat beat = rig->beat;
+    double per_second = pass == PASSING ? 0 : 1 / p2_beat_period(&beat);
     for (uint32_t i = first; i < end; i++) {
         struct strand *strand = &rig->strands.at[i];
         pull(rig->motions.at, strand, strand->value);
-        if (lasting && rig->breakable)
+        if (pass == FIRST_PASS && rig->breakable)
             rig->links.at[strand->link].felt = felt_after(rig, strand);
-        if (lasting && !strand->gone) {
-            strand->tension = tension_after(&beat, strand);
+        strand->impulse += strand->value;
+        strand->tension += strand->value * per_second;
+        if (pass == FIRST_PASS)
             strand->usual = p2_beat_usual(&beat, strand->usual, fabs(strand->tension));
-        }
     }
 }
 
 /* The impulse is kick × (stiffness × excess + damping × the rate of stretch after it). Stiffness is
  * taken as it stands, which keeps the energy. A spring too stiff for the substeps is damped until
  * it creeps to its length as a rigid link does. */
-static void solve_spring(struct p2_rig *rig, uint32_t index)
+static void weigh_spring(struct p2_rig *rig, uint32_t index)
 {
     struct strand *strand = &rig->strands.at[index];
     const struct p2_link *link = rig->links.at[strand->link].source;
@@ -233,32 +257,52 @@ static void solve_spring(struct p2_rig *rig, uint32_t index)
         motions[strand->a_body].inverse_mass + motions[strand->b_body].inverse_mass;
     double force = link->stiffness * strand->excess +
                    damping * vec_dot(strand->direction, parting(motions, strand));
-    double warm = strand->tension * p2_beat_warmth(&rig->beat);
-    strand->value = (kick * force - warm) / (1 + kick * damping * inverse_mass);
-    bool lasting = !rig->beat.closing;
-    if (!(lasting && rig->breakable && snap_worst(rig, index, index + 1)))
-        apply(rig, index, index + 1, lasting);
+    strand->value =
+        strand->gone ? 0 : (kick * force - strand->impulse) / (1 + kick * damping * inverse_mass);
+}
+
+/* Leaves the changes of impulse in the thread or spring from `first`, and returns its end. */
+static uint32_t weigh(struct p2_rig *rig, uint32_t first)
+{
+    if (first < rig->thread_end)
+        return eliminate(rig, first, !rig->beat.closing);
+    weigh_spring(rig, first);
+    return first + 1;
+}
+
+static uint32_t solve(struct p2_rig *rig, uint32_t first, enum pass pass)
+{
+    uint32_t end = weigh(rig, first);
+    pass = rig->beat.closing ? PASSING : pass;
+    for (int i = 0;
+         pass == FIRST_PASS && rig->breakable && i < MOST_SNAPS && snap_worst(rig, first, end); i++)
+        weigh(rig, first);
+    apply(rig, first, end, pass);
+    return end;
 }
 
 void p2_rig_solve_links(struct p2_rig *rig)
 {
-    bool lasting = !rig->beat.closing;
     for (uint32_t i = rig->thread_end; i < rig->strands.count; i++)
-        if (!rig->strands.at[i].gone)
-            solve_spring(rig, i);
-    for (uint32_t first = 0, end; first < rig->thread_end; first = end) {
-        end = eliminate(rig, first, lasting);
-        for (int i = 0; lasting && rig->breakable && i < MOST_SNAPS && snap_worst(rig, first, end);
-             i++)
-            eliminate(rig, first, true);
-        apply(rig, first, end, lasting);
-    }
+        solve(rig, i, FIRST_PASS);
+    for (uint32_t first = 0; first < rig->thread_end;)
+        first = solve(rig, first, FIRST_PASS);
+}
+
+void p2_rig_solve_hub_links(struct p2_rig *rig)
+{
+    const p2_indices *list = &rig->hub_threads;
+    for (size_t i = list->count; i-- > 0;)
+        if (list->at[i] < rig->thread_end)
+            solve(rig, list->at[i], SECOND_PASS);
+    for (size_t i = list->count; i-- > 0 && list->at[i] >= rig->thread_end;)
+        solve(rig, list->at[i], SECOND_PASS);
 }
 
 void p2_rig_keep_lengths(struct p2_rig *rig)
 {
     for (uint32_t first = 0, end; first < rig->thread_end; first = end) {
         end = eliminate(rig, first, false);
-        apply(rig, first, end, false);
+        apply(rig, first, end, PASSING);
     }
 }

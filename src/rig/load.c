@@ -79,8 +79,10 @@ static struct surface ball_surface(const struct p2_ball *ball)
 static void load_ball(struct p2_rig *rig, uint32_t source)
 {
     const struct p2_ball *ball = &rig->world->balls.at[source];
-    struct motion motion = {
-        ball->velocity, ball->spin, ball->inverse_mass, p2_ball_inverse_inertia(ball), 0, 0};
+    struct motion motion = {.velocity = ball->velocity,
+                            .spin = ball->spin,
+                            .inverse_mass = ball->inverse_mass,
+                            .inverse_inertia = p2_ball_inverse_inertia(ball)};
     uint32_t body = add_body(rig, BODY_BALL, source, ball->position, motion);
     rig->ball_bodies.at[source] = body;
     rig->bodies.at[body].special = ball->flags & P2_SPECIAL;
@@ -91,8 +93,10 @@ static void load_ball(struct p2_rig *rig, uint32_t source)
 
 static struct motion outline_motion(const struct p2_outline *outline)
 {
-    return (struct motion){
-        outline->velocity, outline->spin, outline->inverse_mass, outline->inverse_inertia, 0, 0};
+    return (struct motion){.velocity = outline->velocity,
+                           .spin = outline->spin,
+                           .inverse_mass = outline->inverse_mass,
+                           .inverse_inertia = outline->inverse_inertia};
 }
 
 static void load_outline(struct p2_rig *rig, uint32_t source)
@@ -218,7 +222,8 @@ static bool make_room(struct p2_rig *rig, const struct p2_cast *cast)
     return p2_rig_got(rig, clear_maps(rig) && reserve_bodies(rig, rig->body_end) &&
                                reserve_points(rig, rig->point_end + 2 * links) &&
                                P2_RESERVE(rig->edges, links + corners) &&
-                               P2_RESERVE(rig->links, links) && P2_RESERVE(rig->strands, links));
+                               P2_RESERVE(rig->links, links) && P2_RESERVE(rig->strands, links) &&
+                               P2_RESERVE(rig->hub_threads, links));
 }
 
 void p2_rig_load(struct p2_rig *rig, const struct p2_cast *cast)

@@ -124,6 +124,8 @@ static void examine(struct p2_rig *rig, uint32_t index)
     if (p2_touch_is_round(touch))
         allow_for_curve(rig, contact, touch, velocity);
     contact->approach = pair->hold.normal == 0 && gap > 0 ? approach : 0;
+    if (pair->hold.parked)
+        pair->hold.twist += rig->beat.last * p2_rig_rolling_speed(rig, contact);
     if (pair->hold.stuck)
         pair->hold.slip += rig->beat.last * p2_contact_speeds(contact, rig->motions.at).y;
 }

@@ -13,6 +13,9 @@
 /* An overlap of this many tolerances is deep. */
 #define DEEP 3.0
 
+/* A body with more contacts at work than this is a hub. */
+enum { MOST_ON_BALL = 6, MOST_ON_OUTLINE = 2 };
+
 static void resist_rolling(const struct p2_rig *rig, struct contact *contact, double change)
 {
     struct motion *a = &rig->motions.at[contact->a], *b = &rig->motions.at[contact->b];
@@ -21,15 +24,18 @@ static void resist_rolling(const struct p2_rig *rig, struct contact *contact, do
         b->spin -= change * b->inverse_inertia;
 }
 
-static void solve_rolling(const struct p2_rig *rig, struct contact *contact, double rolling)
+static void solve_rolling(const struct p2_rig *rig, struct contact *contact,
+                          const struct pair *pair)
 {
     const struct motion *a = &rig->motions.at[contact->a];
     bool link = rig->probes.at[contact->pair].kind == PAIR_LINK;
     const struct motion *b = &rig->motions.at[link ? GROUND : contact->b];
     double inverse = a->inverse_inertia + b->inverse_inertia;
-    double most = rolling * contact->normal_impulse, before = contact->rolling_impulse;
+    double bias = rig->beat.recovery * pair->hold.twist;
+    double most = pair->rolling * contact->normal_impulse, before = contact->rolling_impulse;
     if (inverse > 0)
-        contact->rolling_impulse = p2_clamp(before - (a->spin - b->spin) / inverse, -most, most);
+        contact->rolling_impulse =
+            p2_clamp(before - (p2_rig_rolling_speed(rig, contact) + bias) / inverse, -most, most);
     resist_rolling(rig, contact, contact->rolling_impulse - before);
 }
 
@@ -61,10 +67,11 @@ void p2_rig_warm_contacts(struct p2_rig *rig)
         contact->normal_bias =
             contact->curve * per_span +
             (apart ? contact->room * per_span : beat.recovery * p2_max(contact->room, -pair->size));
+        contact->active = false;
         contact->tangent_bias = beat.recovery * pair->hold.slip;
         contact->normal_impulse = pair->hold.normal * warmth + pair->hold.preload.x * leak;
         contact->tangent_impulse = pair->hold.tangent * warmth + pair->hold.preload.y * leak;
-        contact->rolling_impulse = pair->hold.rolling * beat.kick;
+        contact->rolling_impulse = pair->hold.rolling * warmth;
         if (pair->hold.normal > 0)
             p2_contact_push(contact, rig->motions.at, contact->normal_impulse,
                             contact->tangent_impulse);
@@ -73,14 +80,13 @@ void p2_rig_warm_contacts(struct p2_rig *rig)
     }
 }
 
-/* False if the contact is idle. */
-static bool solve(struct p2_rig *rig, struct contact *contact)
+static void solve(struct p2_rig *rig, struct contact *contact)
 {
     struct motion *motions = rig->motions.at;
     vec speeds = p2_contact_speeds(contact, motions);
     double closing = -(speeds.x + contact->normal_bias);
     if (closing <= 0 && contact->normal_impulse == 0)
-        return false;
+        return;
 
     const struct pair *pair = &rig->pairs.at[contact->pair];
     p2_contact_weigh(contact, motions);
@@ -91,8 +97,8 @@ static bool solve(struct p2_rig *rig, struct contact *contact)
     contact->tangent_impulse = p2_clamp(before - contact->tangent_mass * sliding, -most, most);
     p2_contact_push(contact, motions, normal, contact->tangent_impulse - before);
     if (pair->rolling > 0)
-        solve_rolling(rig, contact, pair->rolling);
-    return true;
+        solve_rolling(rig, contact, pair);
+    contact->active = true;
 }
 
 /* Turns the impulses into forces. Where the kick is short of a whole period, the old force stands
@@ -111,6 +117,7 @@ static void hold(struct pair *pair, const struct contact *contact, const struct 
     hold->tangent = old * hold->tangent + per_second * contact->tangent_impulse;
     hold->rolling = old * hold->rolling + per_second * contact->rolling_impulse;
     hold->stuck = fabs(contact->tangent_impulse) < pair->friction * contact->normal_impulse;
+    hold->parked = fabs(contact->rolling_impulse) < pair->rolling * contact->normal_impulse;
     if (hold->preload.x > MOST_PRELOAD * hold->usual)
         hold->preload = vec_scale(hold->preload, MOST_PRELOAD * hold->usual / hold->preload.x);
 }
@@ -141,16 +148,47 @@ static void report_landing(struct p2_rig *rig, const struct contact *contact)
 
 void p2_rig_solve_contacts(struct p2_rig *rig)
 {
-    const struct beat beat = rig->beat;
+    struct motion *motions = rig->motions.at;
+    for (size_t i = 0; i < rig->motions.count; i++)
+        motions[i].contacts = 0;
+    for (size_t i = 0; i < rig->contacts.count; i++) {
+        struct contact *contact = &rig->contacts.at[i];
+        solve(rig, contact);
+        motions[contact->a].contacts += contact->active;
+        motions[contact->b].contacts += contact->active;
+        motions[contact->c].contacts += contact->active;
+    }
+}
 
+static bool is_hub(const struct p2_rig *rig, uint32_t body)
+{
+    uint32_t most = body < rig->ball_end ? MOST_ON_BALL : MOST_ON_OUTLINE;
+    return rig->motions.at[body].contacts > most && p2_rig_can_move(rig, body);
+}
+
+void p2_rig_solve_hub_contacts(struct p2_rig *rig)
+{
+    for (size_t i = rig->contacts.count; i-- > 0;) {
+        struct contact *contact = &rig->contacts.at[i];
+        if (contact->active &&
+            (is_hub(rig, contact->a) || is_hub(rig, contact->b) || is_hub(rig, contact->c)))
+            solve(rig, contact);
+    }
+}
+
+void p2_rig_hold_contacts(struct p2_rig *rig)
+{
+    const struct beat beat = rig->beat;
+    if (beat.closing)
+        return;
     double weight = CROWDING * vec_length(rig->world->settings.gravity) * beat.kick;
-    for (uint32_t i = 1; i < rig->body_end && !beat.closing; i++) {
+    for (uint32_t i = 1; i < rig->body_end; i++) {
         rig->bodies.at[i].touching = false;
         rig->bodies.at[i].crowded = rig->bodies.at[i].collapsed;
     }
     for (size_t i = 0; i < rig->contacts.count; i++) {
-        struct contact *contact = &rig->contacts.at[i];
-        if (!solve(rig, contact) || beat.closing)
+        const struct contact *contact = &rig->contacts.at[i];
+        if (!contact->active)
             continue;
         if (contact->normal_impulse > 0)
             mark_pressed(rig, contact, weight);

@@ -37,7 +37,8 @@ void p2_rig_destroy(struct p2_rig *rig)
                       rig->hot.at,
                       rig->clustered.at,
                       rig->agenda.at,
-                      rig->groups.at};
+                      rig->groups.at,
+                      rig->hub_threads.at};
     for (size_t i = 0; i < P2_COUNT(arrays); i++)
         free(arrays[i]);
     p2_tree_free(&rig->point_index.tree);
@@ -46,7 +47,11 @@ void p2_rig_destroy(struct p2_rig *rig)
 }
 
 /* One pass over links and lasting contacts, starting from the forces that they last carried. Many
- * short substeps of one pass each converge faster than many passes over a long one. */
+ * short substeps of one pass each converge faster than many passes over a long one.
+ *
+ * Where much acts on one body, a pass in one direction is so lopsided that, from substep to
+ * substep, it would flutter and grow. Going back over those makes it symmetric, and that is stable.
+ */
 static void solve(struct p2_rig *rig)
 {
     p2_rig_kick(rig);
@@ -54,6 +59,9 @@ static void solve(struct p2_rig *rig)
     p2_rig_warm_contacts(rig);
     p2_rig_solve_links(rig);
     p2_rig_solve_contacts(rig);
+    p2_rig_solve_hub_contacts(rig);
+    p2_rig_solve_hub_links(rig);
+    p2_rig_hold_contacts(rig);
     p2_rig_brake(rig);
 }
 

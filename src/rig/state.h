@@ -19,8 +19,9 @@ struct motion {
     vec velocity;
     double spin;
     double inverse_mass, inverse_inertia;
-    double load;     /* N/m, the sideways stiffness that the tension of its links gives it */
-    double pressure; /* N/m, what its most loaded link or contact needs to stay in tolerance */
+    double load;       /* N/m, the sideways stiffness that the tension of its links gives it */
+    uint32_t contacts; /* that bear a load on it */
+    double pressure;   /* N/m, what its most loaded link or contact needs to stay in tolerance */
 };
 
 enum body_kind { BODY_GROUND, BODY_BALL, BODY_OUTLINE, BODY_MOTOR };
@@ -40,7 +41,8 @@ struct body {
     double springs;  /* N/m, the stiffness of its springs */
     uint32_t source; /* its index in world->balls or world->outlines */
     uint32_t first_point, point_count;
-    uint16_t losses; /* inelastic impacts in this substep */
+    uint32_t threads; /* and springs, that pass through it or end at it */
+    uint16_t losses;  /* inelastic impacts in this substep */
     uint8_t kind;
     bool linked, special, gone; /* as P2_LINKED, P2_SPECIAL and P2_GONE */
     bool touching, crowded; /* pressed in the last substep by anything; by a body that can move */
@@ -98,10 +100,11 @@ struct link {
 /* A link as the solver sees it. Those of a thread lie in a row, each starting where the last ends.
  */
 struct strand {
-    vec direction; /* from a to b */
-    double length, inverse_length, excess;
-    double tension, usual;  /* N, now and in a running mean of its size */
-    double coupling, value; /* the thread's elimination */
+    vec direction;                         /* from a to b */
+    double length, inverse_length, excess; /* the length and the excess allow for its slack */
+    double tension, usual;                 /* N, now and in a running mean of its size */
+    double impulse;                        /* N s, in this substep so far */
+    double coupling, value;                /* the thread's elimination */
     uint32_t a, b, a_body, b_body;
     uint32_t link;
     bool joined; /* to the one before */
@@ -146,6 +149,7 @@ struct contact {
     double normal_impulse, tangent_impulse, rolling_impulse;
     double approach; /* m/s, if it has only just come to touch; else 0 */
     uint32_t a, b, c, pair;
+    bool active;  /* the solver has had to do with it */
     bool strikes; /* in an impact: it is one, and does not merely back one */
 };
 
@@ -193,6 +197,7 @@ struct p2_rig {
 
     P2_ARRAY(struct link) links;
     P2_ARRAY(struct strand) strands;
+    p2_indices hub_threads;    /* the first strands of the threads and springs that meet at a hub */
     uint32_t thread_end;       /* springs come after it */
     double least_inverse_mass; /* of the heaviest body */
 
@@ -322,12 +327,15 @@ void p2_rig_move(struct p2_rig *rig);
 void p2_rig_measure_links(struct p2_rig *rig);
 void p2_rig_warm_links(struct p2_rig *rig);
 void p2_rig_solve_links(struct p2_rig *rig);
+void p2_rig_solve_hub_links(struct p2_rig *rig);
 void p2_rig_keep_lengths(struct p2_rig *rig);
 
 /* near.c and press.c: lasting contacts. */
 void p2_rig_find_contacts(struct p2_rig *rig);
 void p2_rig_warm_contacts(struct p2_rig *rig);
 void p2_rig_solve_contacts(struct p2_rig *rig);
+void p2_rig_solve_hub_contacts(struct p2_rig *rig);
+void p2_rig_hold_contacts(struct p2_rig *rig);
 
 /* ease.c: parts what was laid overlapping. */
 void p2_rig_ease(struct p2_rig *rig);

@@ -1,6 +1,9 @@
 /* Writes the outcome of a slice back to the world and the cast. */
 #include "rig/state.h"
 
+/* A link with more slack than this share of its length keeps its balls awake. */
+#define SLACK_AT_REST 1e-5
+
 static uint32_t flags_after(const struct body *body, bool pulled, uint32_t flags)
 {
     flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED);
@@ -41,6 +44,11 @@ static void store_links(struct p2_rig *rig, const struct p2_cast *cast)
         struct p2_link *target = &rig->world->links.at[cast->links.at[i]];
         target->tension = rig->strands.at[link->strand].tension;
         target->usual = rig->strands.at[link->strand].usual;
+        target->slack = rig->strands.at[link->strand].length - target->length;
+        if (fabs(target->slack) > SLACK_AT_REST * target->length) {
+            rig->bodies.at[rig->strands.at[link->strand].a_body].easing = true;
+            rig->bodies.at[rig->strands.at[link->strand].b_body].easing = true;
+        }
         target->felt = link->felt;
         if (link->gone)
             target->flags |= P2_GONE;
@@ -70,9 +78,9 @@ void p2_rig_store(struct p2_rig *rig, struct p2_cast *cast)
                              P2_RESIZE(cast->outline_travel, cast->outlines.count) &&
                              store_bonds(rig, cast)))
         return;
+    store_links(rig, cast);
     for (uint32_t i = 1; i < rig->ball_end; i++)
         cast->ball_travel.at[i - 1] = store_ball(rig, &rig->bodies.at[i], &rig->motions.at[i]);
     for (uint32_t i = rig->ball_end; i < rig->body_end; i++)
         cast->outline_travel.at[i - rig->ball_end] = store_outline(rig, i);
-    store_links(rig, cast);
 }

@@ -7,6 +7,12 @@
 /* At a hub, links are matched this many at a time. */
 enum { MOST_AT_ONCE = 8 };
 
+/* A ball with more threads than this is a hub. */
+enum { MOST_THREADS = 3 };
+
+/* The rate at which a link takes up its slack, 1/s. */
+#define SLACK_RATE 6.0
+
 /* Straightness is judged in steps this coarse, so that threads at rest keep their course. */
 #define STRAIGHTNESS_STEPS 3.7
 
@@ -75,17 +81,21 @@ static void match_at(struct p2_rig *rig, uint32_t ball)
 static void add_strand(struct p2_rig *rig, uint32_t link, uint32_t from, bool joined)
 {
     const struct p2_link *source = rig->links.at[link].source;
+    double kept = 1 / (1 + SLACK_RATE * rig->slice.span);
     uint32_t a = end_point(rig, link, from), b = end_point(rig, link, !from);
     rig->links.at[link].strand = (uint32_t)rig->strands.count;
-    rig->strands.at[rig->strands.count++] = (struct strand){.length = source->length,
-                                                            .tension = source->tension,
-                                                            .usual = source->usual,
-                                                            .a = a,
-                                                            .b = b,
-                                                            .a_body = rig->points.at[a].body,
-                                                            .b_body = rig->points.at[b].body,
-                                                            .link = link,
-                                                            .joined = joined};
+    rig->bodies.at[rig->points.at[a].body].threads += !joined;
+    rig->bodies.at[rig->points.at[b].body].threads++;
+    rig->strands.at[rig->strands.count++] =
+        (struct strand){.length = source->length + source->slack * kept,
+                        .tension = source->tension,
+                        .usual = source->usual,
+                        .a = a,
+                        .b = b,
+                        .a_body = rig->points.at[a].body,
+                        .b_body = rig->points.at[b].body,
+                        .link = link,
+                        .joined = joined};
 }
 
 /* Lays the path that starts at one end of a link. Where it meets itself, a new thread begins. */
@@ -103,6 +113,24 @@ static void lay(struct p2_rig *rig, uint32_t link, uint32_t from)
         joined = true;
         link = rig->links.at[link].next[!from];
         from = link != P2_NONE && rig->edges.at[link].b == far;
+    }
+}
+
+static bool is_hub(const struct p2_rig *rig, uint32_t body)
+{
+    return body != GROUND && rig->bodies.at[body].threads > MOST_THREADS;
+}
+
+static void list_hub_threads(struct p2_rig *rig)
+{
+    p2_indices *list = &rig->hub_threads;
+    list->count = 0;
+    for (uint32_t i = 0, first = 0; i < rig->strands.count; i++) {
+        const struct strand *strand = &rig->strands.at[i];
+        first = strand->joined ? first : i;
+        bool listed = list->count > 0 && list->at[list->count - 1] == first;
+        if (!listed && (is_hub(rig, strand->a_body) || is_hub(rig, strand->b_body)))
+            list->at[list->count++] = first;
     }
 }
 
@@ -125,6 +153,7 @@ void p2_rig_weave(struct p2_rig *rig)
     for (uint32_t link = 0; link < count; link++)
         if (!is_rigid(rig, link))
             add_strand(rig, link, 0, false);
+    list_hub_threads(rig);
 }
 
 /* A strand's spin for each m/s of its far end. */

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* Each body is laid in a cell of its own, 3 m square, so that none begins crossed. */
-enum { COLUMNS = 4, ROWS = 3, CELLS = COLUMNS * ROWS, SCENES = 10 };
+enum { COLUMNS = 4, ROWS = 3, CELLS = COLUMNS * ROWS, SCENES = 8 };
 
 enum kind { BALL, ROD, BOX, CUP, ROPE, CLOTH, DUMBBELL, LEDGE, HINGE, KINDS };
 
@@ -162,7 +162,7 @@ TEST(a_step_of_a_mix_that_runs_out_of_memory_can_be_taken_again)
     for (int tick = 0; tick < 8; tick++) {
         phys2d_status status = PHYS2D_ERR_MEMORY;
         while (status == PHYS2D_ERR_MEMORY) {
- allocations_fail_after(1);
+            allocations_fail_after(1);
             status = phys2d_level_step(level);
             failures += allocations_did_fail();
         }

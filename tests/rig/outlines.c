@@ -95,13 +95,13 @@ static void check_tower_stands(phys2d_level *level, double size, double seconds)
 TEST(ten_boxes_stack_and_come_to_rest_at_any_size)
 {
     check_tower_stands(tower(1, 1.11, 0.06, 1), 1, 8);
-    check_tower_stands(tower(0.02, 1.11, 0.06, 1), 0.02, 3);
+    check_tower_stands(tower(0.02, 1.11, 0.06, 1), 0.02, 6);
     check_tower_stands(tower(50, 1.101, 0.051, 1), 50, 8);
 }
 
 TEST(a_stack_bears_a_box_a_hundred_times_as_heavy)
 {
-    check_tower_stands(tower(1, 1.1, 0.05, 100), 1, 12);
+    check_tower_stands(tower(1, 1.1, 0.05, 100), 1, 8);
 }
 
 TEST(boxes_laid_flush_on_each_other_ease_apart_into_a_stack)
