@@ -41,6 +41,13 @@ static inline struct touch p2_rig_touch(const struct p2_rig *rig, const struct p
     return (struct touch){p, normal, distance, share};
 }
 
+/* The velocity of a point as seen from a share of the way along an edge, from those of the three.
+ */
+static inline vec p2_passing_velocity(vec p, vec a, vec b, double share)
+{
+    return vec_step(vec_sub(p, a), vec_sub(a, b), share);
+}
+
 /* Whether the nearest point is a ball or an end, rather than the flat of an edge. */
 static inline bool p2_touch_is_round(struct touch touch)
 {

@@ -7,21 +7,17 @@
  * a pendulum keeps its energy. `give` is tiny, and lets a taut or over-braced thread be solved. */
 #include "rig/state.h"
 
-/* The give of a link, as a share of its balls' inverse masses. It is less, down to the second
- * share, where it would exceed the third share of the heaviest body's, which it may have to bear.
- */
+/* The give of a link, as a share of its balls' inverse masses. It may have to bear the heaviest
+ * body, so it is held under that one's inverse mass, down to the second share. */
 #define GIVE 1e-4
 #define LEAST_GIVE 1e-8
-#define HEAVY_GIVE 1.0
 
-/* The stretch that the rate of substeps aims to stay under, and the most that counts in recovery.
- */
+/* The stretch that the rate of substeps aims to stay under, and the most that is mended. */
 #define ROPE_TOLERANCE 3e-3
 #define STRUT_TOLERANCE 3e-4 /* between balls that are no knots, as in a truss */
 #define MOST_STRETCH 0.1
 
-/* Where the rate cannot rise, balls get the inertia to keep their links within about this stretch.
- */
+/* Where the rate cannot rise, balls get the inertia to keep within about this stretch. */
 #define BORNE_STRETCH 0.01
 
 /* Swinging may add at most this share of the length in a substep. Nothing is added for a ball whose
@@ -29,8 +25,7 @@
 #define MOST_SWING 0.02
 #define RINGING 0.01
 
-/* Substeps for each radian of a ball's ringing: under tension, and on springs, whose period shows.
- */
+/* Substeps for each radian of a ball's ringing: under tension, and on a spring, where it shows. */
 #define TENSION_STEPS 1.5
 #define SPRING_STEPS 16.0
 
@@ -134,8 +129,7 @@ void p2_rig_warm_links(struct p2_rig *rig)
 
 static double give_of(double inverse_mass, double least_inverse_mass)
 {
-    double give =
-        p2_clamp(HEAVY_GIVE * least_inverse_mass, LEAST_GIVE * inverse_mass, GIVE * inverse_mass);
+    double give = p2_clamp(least_inverse_mass, LEAST_GIVE * inverse_mass, GIVE * inverse_mass);
     return p2_max(give, GIVE * least_inverse_mass);
 }
 
@@ -185,17 +179,13 @@ static uint32_t eliminate(struct p2_rig *rig, uint32_t first, bool biased)
     return end;
 }
 
-/* A strand's tension once it has taken its `value`. */
-static double tension_after(const struct beat *beat, const struct strand *strand)
-{
-    return strand->tension + strand->value / p2_beat_period(beat);
-}
-
+/* What a link will have felt once it has taken its `value`. */
 static double felt_after(const struct p2_rig *rig, const struct strand *strand)
 {
     const struct link *link = &rig->links.at[strand->link];
+    double tension = strand->tension + strand->value / p2_beat_period(&rig->beat);
     double share = link->source->stiffness > 0 ? 1 : p2_min(rig->beat.span / SNAP_TIME, 1);
-    return link->felt + share * (tension_after(&rig->beat, strand) - link->felt);
+    return link->felt + share * (tension - link->felt);
 }
 
 /* Snaps the most overloaded link of a run, if any is, before it takes the load. */
@@ -222,13 +212,13 @@ static bool snap_worst(struct p2_rig *rig, uint32_t first, uint32_t end)
     return true;
 }
 
-/* A substep's first pass over a link also keeps its means. Other passes leave no lasting trace. */
-enum pass { FIRST_PASS, SECOND_PASS, PASSING };
+/* The first two change a link's tension, and the first its means too. The last does neither. */
+enum pass { FIRST_PASS, SECOND_PASS, SIDE_PASS };
 
 static void apply(struct p2_rig *rig, uint32_t first, uint32_t end, enum pass pass)
 {
     const struct beat beat = rig->beat;
-    double per_second = pass == PASSING ? 0 : 1 / p2_beat_period(&beat);
+    double per_second = pass == SIDE_PASS ? 0 : 1 / p2_beat_period(&beat);
     for (uint32_t i = first; i < end; i++) {
         struct strand *strand = &rig->strands.at[i];
         pull(rig->motions.at, strand, strand->value);
@@ -273,7 +263,7 @@ static uint32_t weigh(struct p2_rig *rig, uint32_t first)
 static uint32_t solve(struct p2_rig *rig, uint32_t first, enum pass pass)
 {
     uint32_t end = weigh(rig, first);
-    pass = rig->beat.closing ? PASSING : pass;
+    pass = rig->beat.closing ? SIDE_PASS : pass;
     for (int i = 0;
          pass == FIRST_PASS && rig->breakable && i < MOST_SNAPS && snap_worst(rig, first, end); i++)
         weigh(rig, first);
@@ -303,6 +293,6 @@ void p2_rig_keep_lengths(struct p2_rig *rig)
 {
     for (uint32_t first = 0, end; first < rig->thread_end; first = end) {
         end = eliminate(rig, first, false);
-        apply(rig, first, end, PASSING);
+        apply(rig, first, end, SIDE_PASS);
     }
 }

@@ -3,9 +3,11 @@
 
 #include <float.h>
 
-/* A pair is near within this share of its reach, plus this many substeps of its relative motion. */
+/* A pair is near within a share of its reach, plus what it closes in some substeps, plus a share of
+ * how far it moves in them in any direction. */
 #define MARGIN 0.005
 #define SUBSTEPS_AHEAD 1.5
+#define SWERVE 0.125
 
 /* A pair should close by at most this share of its reach or gap in a substep. */
 #define MOST_CLOSING 0.5
@@ -21,42 +23,50 @@
 /* Pairs are sifted this many at a time, into the bits of a word, which takes no branches. */
 enum { BATCH = 64 };
 
-/* Measures a pair, and notes how far its points can go before it needs measuring again. */
+/* Measures a pair, and notes how far its points can go before it needs measuring again. Past the
+ * end of a link, its ball takes over. This is the busiest code of the rig, so it has no branches.
+ */
 static bool is_near(const struct point *points, struct probe *probe, double ahead)
 {
     const struct point *p = &points[probe->p], *a = &points[probe->a], *b = &points[probe->b];
     vec along = vec_sub(b->position, a->position), offset = vec_sub(p->position, a->position);
     double forward = vec_dot(offset, along) / (vec_square(along) + DBL_MIN);
-    double share = (fabs(forward) - fabs(forward - 1) + 1) / 2; /* held to 0..1 */
-    vec velocity =
-        vec_step(vec_sub(p->velocity, a->velocity), vec_sub(a->velocity, b->velocity), share);
+    double share = (fabs(forward) - fabs(forward - 1) + 1) / 2; /* held between 0 and 1 */
     vec away = vec_step(offset, along, -share);
-    double distance = vec_length(away), gap = distance - probe->reach,
-           travel = ahead * p2_rough_length(velocity);
-    double closing = -ahead * vec_dot(away, velocity),
-           spare = gap - MARGIN * probe->reach - travel / 8;
+    double distance = vec_length(away), gap = distance - probe->reach;
     probe->clear = gap + (p->mileage + a->mileage + b->mileage);
-    double past_link = (double)(probe->kind == PAIR_LINK) * (fabs(forward - 0.5) - 0.5);
-    bool past = past_link * fabs(past_link) * vec_square(along) > travel * travel;
-    return (2 * spare * distance <= closing + fabs(closing)) > past;
+
+    vec move = vec_scale(p2_passing_velocity(p->velocity, a->velocity, b->velocity, share), ahead);
+    double travel = p2_rough_length(move), closing = -vec_dot(away, move);
+    double spare = gap - MARGIN * probe->reach - SWERVE * travel;
+    bool near = spare * distance <= (closing + fabs(closing)) / 2;
+
+    double beyond = (double)(probe->kind == PAIR_LINK) * (fabs(forward - 0.5) - 0.5);
+    bool past = beyond * fabs(beyond) * vec_square(along) > travel * travel;
+    return near > past;
 }
 
-/* An overlap that no force of the solver's let happen is allowed, and eased away without speed. */
-static void remember(struct p2_rig *rig, struct pair *pair, double gap)
+/* An overlap that no force of the solver's let happen is allowed, and eased away without speed.
+ * Easing is only roughly linear, and the guard may undo it: neither error may become a push. */
+static void allow_overlap(struct p2_rig *rig, uint32_t index, double overlap)
 {
-    double overlap = p2_max(-gap, 0);
+    const struct probe *probe = &rig->probes.at[index];
+    struct pair *pair = &rig->pairs.at[index];
+    struct p2_hold *hold = &pair->hold;
     if (pair->seen != rig->beat.count) {
         bool laid = rig->beat.count == 0 || !pair->linked;
-        pair->hold = (struct p2_hold){.allowance = laid ? overlap : 0};
+        *hold = (struct p2_hold){.allowance = laid ? overlap : 0};
+    } else if ((rig->eased && hold->normal == 0) ||
+               (hold->allowance > 0 && (rig->bodies.at[rig->points.at[probe->p].body].held ||
+                                        rig->bodies.at[rig->points.at[probe->a].body].held))) {
+        hold->allowance = overlap;
     }
+    hold->allowance = p2_min(hold->allowance, overlap);
+    rig->overlapped |= hold->allowance > LEAST_EASED * pair->size;
+    if (overlap - hold->allowance > rig->fault * pair->tolerance)
+        rig->fault = (overlap - hold->allowance) / pair->tolerance;
     pair->seen = rig->beat.count + 1;
     pair->sunk = overlap > 0;
-    if (pair->hold.normal == 0 && pair->hold.usual > 0)
-        pair->hold.usual = p2_beat_usual(&rig->beat, pair->hold.usual, 0);
-    pair->hold.allowance = p2_min(pair->hold.allowance, overlap);
-    rig->overlapped |= pair->hold.allowance > LEAST_EASED * pair->size;
-    if (overlap - pair->hold.allowance > rig->fault * pair->tolerance)
-        rig->fault = (overlap - pair->hold.allowance) / pair->tolerance;
 }
 
 /* Sliding round a ball or an end opens the gap by more than a straight line would. */
@@ -79,55 +89,56 @@ static void note_pressure(struct p2_rig *rig, const struct contact *contact, dou
     c->pressure = p2_max(c->pressure, contact->share * stiffness);
 }
 
+/* The bodies' velocities are still those of the last substep, and tell how far it slipped. */
+static void add_contact(struct p2_rig *rig, uint32_t index, struct touch touch, vec velocity)
+{
+    const struct probe *probe = &rig->probes.at[index];
+    struct p2_hold *hold = &rig->pairs.at[index].hold;
+    struct contact *contact = &rig->contacts.at[rig->contacts.count++];
+    p2_rig_shape(rig, contact, index, touch, rig->bodies.at[rig->points.at[probe->p].body].position,
+                 rig->bodies.at[rig->points.at[probe->a].body].position);
+    contact->approach =
+        hold->normal == 0 && contact->gap > 0 ? -vec_dot(touch.normal, velocity) : 0;
+    contact->room = contact->gap + hold->allowance;
+    contact->curve = 0;
+    if (p2_touch_is_round(touch))
+        allow_for_curve(rig, contact, touch, velocity);
+
+    if (hold->usual > 0)
+        note_pressure(rig, contact, hold->usual / rig->pairs.at[index].tolerance);
+    if (hold->normal == 0)
+        hold->usual = p2_beat_usual(&rig->beat, hold->usual, 0);
+    if (hold->parked)
+        hold->twist += rig->beat.last * p2_rig_rolling_speed(rig, contact);
+    if (hold->stuck)
+        hold->slip += rig->beat.last * p2_contact_speeds(contact, rig->motions.at).y;
+}
+
 static void examine(struct p2_rig *rig, uint32_t index)
 {
     const struct probe *probe = &rig->probes.at[index];
     const struct point *points = rig->points.at;
     const struct point *p = &points[probe->p], *a = &points[probe->a], *b = &points[probe->b];
     struct touch touch = p2_rig_touch(rig, probe, p->position, a->position, b->position);
-    struct pair *pair = &rig->pairs.at[index];
-    vec velocity =
-        vec_step(vec_sub(p->velocity, a->velocity), vec_sub(a->velocity, b->velocity), touch.share);
+    vec velocity = p2_passing_velocity(p->velocity, a->velocity, b->velocity, touch.share);
     double gap = touch.distance - probe->reach, approach = -vec_dot(touch.normal, velocity);
-
-    if (approach > rig->demand * MOST_CLOSING * p2_max(gap, probe->reach))
-        rig->demand = approach / (MOST_CLOSING * p2_max(gap, probe->reach));
+    double stride = MOST_CLOSING * p2_max(gap, probe->reach);
+    if (approach > rig->demand * stride)
+        rig->demand = approach / stride;
 
     bool sudden = approach > 0 && p2_rig_may_bounce(rig, index) &&
                   approach > p2_rig_impact_speed(rig, index, touch.normal);
     if (sudden)
         rig->hot.at[rig->hot.count++] = index;
-
-    /* Past the end of a link, its ball takes over. */
-    if (probe->kind == PAIR_LINK && p2_touch_is_round(touch)) {
-        pair->hold.normal = 0;
+    if (probe->kind == PAIR_LINK && p2_touch_is_round(touch))
         return;
-    }
-    /* Easing is only roughly linear, and the guard may undo it: neither error may become a push. */
-    bool undone =
-        pair->hold.allowance > 0 && (rig->bodies.at[p->body].held || rig->bodies.at[a->body].held);
-    if (undone || (rig->eased && pair->hold.normal == 0))
-        pair->hold.allowance = probe->reach;
-    remember(rig, pair, gap);
+
+    struct p2_hold *hold = &rig->pairs.at[index].hold;
+    allow_overlap(rig, index, p2_max(-gap, 0));
     if (sudden && !rig->beat.closing)
-        pair->hold = (struct p2_hold){.allowance = pair->hold.allowance};
-    if (sudden || (rig->beat.closing && pair->hold.normal == 0))
-        return;
-
-    struct contact *contact = &rig->contacts.at[rig->contacts.count++];
-    p2_rig_shape(rig, contact, index, touch, rig->bodies.at[p->body].position,
-                 rig->bodies.at[a->body].position);
-    if (pair->hold.usual > 0)
-        note_pressure(rig, contact, pair->hold.usual / pair->tolerance);
-    contact->room = gap + pair->hold.allowance;
-    contact->curve = 0;
-    if (p2_touch_is_round(touch))
-        allow_for_curve(rig, contact, touch, velocity);
-    contact->approach = pair->hold.normal == 0 && gap > 0 ? approach : 0;
-    if (pair->hold.parked)
-        pair->hold.twist += rig->beat.last * p2_rig_rolling_speed(rig, contact);
-    if (pair->hold.stuck)
-        pair->hold.slip += rig->beat.last * p2_contact_speeds(contact, rig->motions.at).y;
+        *hold = (struct p2_hold){.allowance = hold->allowance};
+    if (!sudden && !(rig->beat.closing && hold->normal == 0))
+        add_contact(rig, index, touch, velocity);
 }
 
 static void examine_batch(struct p2_rig *rig, uint32_t first, double ahead)

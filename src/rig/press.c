@@ -10,6 +10,11 @@
 /* A preload shrinks for good when it exceeds this many times the usual force. */
 #define MOST_PRELOAD 1.25
 
+/* A contact that slides keeps this share of its slip. Two corners of a box that remembered
+ * different slips would otherwise strain against each other at the very limit of friction, and
+ * chatter. */
+#define SLIP_KEPT 0.5
+
 /* An overlap of this many tolerances is deep. */
 #define DEEP 3.0
 
@@ -53,20 +58,29 @@ static void forgive(const struct p2_rig *rig, struct pair *pair, struct contact 
     contact->room = room;
 }
 
+/* An idle contact may close its gap at once. One that bears a load is a spring on either side of
+ * touching, since a kink there would make it buzz. */
+static double normal_bias(const struct beat *beat, const struct pair *pair,
+                          const struct contact *contact)
+{
+    if (beat->closing)
+        return 0;
+    if (contact->room > 0 && pair->hold.normal == 0)
+        return (contact->room + contact->curve) * beat->inverse_span;
+    return contact->curve * beat->inverse_span +
+           beat->recovery * p2_max(contact->room, -pair->size);
+}
+
 void p2_rig_warm_contacts(struct p2_rig *rig)
 {
     const struct beat beat = rig->beat;
     double warmth = p2_beat_warmth(&beat), leak = beat.kick - warmth;
-    double per_span = beat.closing ? 0 : beat.inverse_span;
     for (size_t i = 0; i < rig->contacts.count; i++) {
         struct contact *contact = &rig->contacts.at[i];
         struct pair *pair = &rig->pairs.at[contact->pair];
         if (contact->room < -DEEP * pair->tolerance)
             forgive(rig, pair, contact);
-        bool apart = contact->room > 0 && pair->hold.normal == 0;
-        contact->normal_bias =
-            contact->curve * per_span +
-            (apart ? contact->room * per_span : beat.recovery * p2_max(contact->room, -pair->size));
+        contact->normal_bias = normal_bias(&beat, pair, contact);
         contact->active = false;
         contact->tangent_bias = beat.recovery * pair->hold.slip;
         contact->normal_impulse = pair->hold.normal * warmth + pair->hold.preload.x * leak;
@@ -107,7 +121,6 @@ static void hold(struct pair *pair, const struct contact *contact, const struct 
 {
     double per_second = 1 / p2_beat_period(beat), old = 1 - beat->kick / p2_beat_period(beat);
     struct p2_hold *hold = &pair->hold;
-
     if (contact->normal_impulse == 0) {
         *hold = (struct p2_hold){.usual = hold->usual, .allowance = hold->allowance};
         return;
@@ -118,6 +131,8 @@ static void hold(struct pair *pair, const struct contact *contact, const struct 
     hold->rolling = old * hold->rolling + per_second * contact->rolling_impulse;
     hold->stuck = fabs(contact->tangent_impulse) < pair->friction * contact->normal_impulse;
     hold->parked = fabs(contact->rolling_impulse) < pair->rolling * contact->normal_impulse;
+    hold->slip *= hold->stuck ? 1 : SLIP_KEPT;
+    hold->twist *= hold->parked ? 1 : SLIP_KEPT;
     if (hold->preload.x > MOST_PRELOAD * hold->usual)
         hold->preload = vec_scale(hold->preload, MOST_PRELOAD * hold->usual / hold->preload.x);
 }

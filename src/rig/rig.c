@@ -9,36 +9,16 @@ void p2_rig_destroy(struct p2_rig *rig)
 {
     if (!rig)
         return;
-    void *arrays[] = {rig->motions.at,
-                      rig->spare_motions.at,
-                      rig->bodies.at,
-                      rig->points.at,
-                      rig->nodes.at,
-                      rig->envelopes.at,
-                      rig->outlooks.at,
-                      rig->edges.at,
-                      rig->first_spoke.at,
-                      rig->spokes.at,
-                      rig->obstacle_edges.at,
-                      rig->motor_bodies.at,
-                      rig->ball_bodies.at,
-                      rig->links.at,
-                      rig->strands.at,
-                      rig->point_index.leaf_of.at,
-                      rig->edge_index.leaf_of.at,
-                      rig->strays.at,
-                      rig->stray_edges.at,
-                      rig->probes.at,
-                      rig->pairs.at,
-                      rig->contacts.at,
-                      rig->cluster.at,
-                      rig->grip_heads.at,
-                      rig->grip_chain.at,
-                      rig->hot.at,
-                      rig->clustered.at,
-                      rig->agenda.at,
-                      rig->groups.at,
-                      rig->hub_threads.at};
+    /* clang-format off */
+    void *arrays[] = {
+        rig->motions.at, rig->spare_motions.at, rig->bodies.at, rig->points.at, rig->nodes.at,
+        rig->envelopes.at, rig->outlooks.at, rig->edges.at, rig->first_spoke.at, rig->spokes.at,
+        rig->obstacle_edges.at, rig->motor_bodies.at, rig->ball_bodies.at, rig->links.at,
+        rig->strands.at, rig->point_index.leaf_of.at, rig->edge_index.leaf_of.at, rig->strays.at,
+        rig->stray_edges.at, rig->probes.at, rig->pairs.at, rig->contacts.at, rig->cluster.at,
+        rig->grip_heads.at, rig->grip_chain.at, rig->hot.at, rig->clustered.at, rig->agenda.at,
+        rig->groups.at, rig->hub_threads.at};
+    /* clang-format on */
     for (size_t i = 0; i < P2_COUNT(arrays); i++)
         free(arrays[i]);
     p2_tree_free(&rig->point_index.tree);

@@ -20,8 +20,8 @@ struct motion {
     double spin;
     double inverse_mass, inverse_inertia;
     double load;       /* N/m, the sideways stiffness that the tension of its links gives it */
-    uint32_t contacts; /* that bear a load on it */
     double pressure;   /* N/m, what its most loaded link or contact needs to stay in tolerance */
+    uint32_t contacts; /* at work on it in this substep */
 };
 
 enum body_kind { BODY_GROUND, BODY_BALL, BODY_OUTLINE, BODY_MOTOR };
@@ -36,10 +36,9 @@ struct body {
     vec origin;          /* its position when the slice began */
     double travel;       /* m², the square of the farthest from there */
     double inverse_mass; /* the true one; its motion may hold less */
-
-    double gain;     /* the factor by which its inertia has just grown, or 0 */
-    double springs;  /* N/m, the stiffness of its springs */
-    uint32_t source; /* its index in world->balls or world->outlines */
+    double gain;         /* the factor by which its inertia has just grown, or 0 */
+    double springs;      /* N/m, the stiffness of its springs */
+    uint32_t source;     /* its index in world->balls or world->outlines */
     uint32_t first_point, point_count;
     uint32_t threads; /* and springs, that pass through it or end at it */
     uint16_t losses;  /* inelastic impacts in this substep */
@@ -97,8 +96,7 @@ struct link {
     bool gone;
 };
 
-/* A link as the solver sees it. Those of a thread lie in a row, each starting where the last ends.
- */
+/* A link as the solver sees it. Those of a thread lie in a row, end to end. */
 struct strand {
     vec direction;                         /* from a to b */
     double length, inverse_length, excess; /* the length and the excess allow for its slack */
@@ -133,8 +131,7 @@ struct pair {
     uint32_t seen;    /* the last substep in which it was near, from 1 */
     uint32_t stamp;
     bool linked; /* a link or a linked ball takes part */
-
-    bool sunk; /* it overlapped when last seen */
+    bool sunk;   /* it overlapped when last seen */
 };
 
 /* A pair that is near. Body a is pushed along the normal; b and c share the reaction. */
@@ -264,6 +261,12 @@ static inline double p2_least_gap(const double *outlooks, const struct probe *pr
     return probe->clear - (outlooks[probe->p] + outlooks[probe->a] + outlooks[probe->b]);
 }
 
+/* Whether a pair bore a load at the end of the slice. */
+static inline bool p2_rig_presses(const struct p2_rig *rig, uint32_t pair)
+{
+    return rig->pairs.at[pair].hold.normal > 0 && rig->pairs.at[pair].seen > rig->beat.count;
+}
+
 /* At least the length of a vector, and cheaper. */
 static inline double p2_rough_length(vec a)
 {
@@ -294,10 +297,10 @@ void p2_rig_store(struct p2_rig *rig, struct p2_cast *cast);
 void p2_rig_recall_grips(struct p2_rig *rig);
 void p2_rig_store_grips(struct p2_rig *rig);
 
-/* loads.c: what the ball solver knew of a pair. */
+/* handover.c: what the ball solver knew of a pair. */
 void p2_rig_inherit_load(struct p2_rig *rig, uint32_t index);
 
-/* threads.c */
+/* threads.c: the order in which links are solved, and the rubbing of rope on itself. */
 void p2_rig_weave(struct p2_rig *rig);
 void p2_rig_damp_bending(struct p2_rig *rig);
 
@@ -315,15 +318,17 @@ void p2_rig_begin_pace(struct p2_rig *rig);
 void p2_rig_choose_span(struct p2_rig *rig);
 void p2_rig_end_pace(struct p2_rig *rig);
 
-/* flight.c: forces that need no contact, and moving. */
+/* kick.c: forces that need no contact. */
 void p2_rig_kick(struct p2_rig *rig);
 void p2_rig_brake(struct p2_rig *rig);
+
+/* move.c: where the substep takes each body and point, and going there. */
 void p2_rig_plan_body(struct p2_rig *rig, uint32_t index);
 void p2_rig_plan_point(struct p2_rig *rig, uint32_t index);
 void p2_rig_plan(struct p2_rig *rig);
 void p2_rig_move(struct p2_rig *rig);
 
-/* links.c */
+/* links.c: the forces of links and springs. */
 void p2_rig_measure_links(struct p2_rig *rig);
 void p2_rig_warm_links(struct p2_rig *rig);
 void p2_rig_solve_links(struct p2_rig *rig);

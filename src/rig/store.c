@@ -58,11 +58,10 @@ static void store_links(struct p2_rig *rig, const struct p2_cast *cast)
 static bool store_bonds(const struct p2_rig *rig, struct p2_cast *cast)
 {
     cast->bonds.count = 0;
-    for (size_t i = 0; i < rig->pairs.count; i++) {
+    for (uint32_t i = 0; i < rig->pairs.count; i++) {
         const struct probe *probe = &rig->probes.at[i];
         uint32_t other = probe->a < rig->point_end ? probe->a : probe->b;
-        if (rig->pairs.at[i].hold.normal == 0 || probe->p >= rig->point_end ||
-            other >= rig->point_end)
+        if (!p2_rig_presses(rig, i) || probe->p >= rig->point_end || other >= rig->point_end)
             continue;
         struct p2_bond bond = {rig->nodes.at[probe->p].surface.slot,
                                rig->nodes.at[other].surface.slot};

@@ -31,8 +31,8 @@ static struct glimpse glimpse_at(const struct p2_rig *rig, uint32_t pair, double
                            .a = p2_rig_point_at(rig, probe->a, time)};
     seen.b = probe->b == probe->a ? seen.a : p2_rig_point_at(rig, probe->b, time);
     seen.touch = p2_rig_touch(rig, probe, seen.p.position, seen.a.position, seen.b.position);
-    seen.velocity = vec_step(vec_sub(seen.p.velocity, seen.a.velocity),
-                             vec_sub(seen.a.velocity, seen.b.velocity), seen.touch.share);
+    seen.velocity =
+        p2_passing_velocity(seen.p.velocity, seen.a.velocity, seen.b.velocity, seen.touch.share);
     seen.approach = -vec_dot(seen.touch.normal, seen.velocity);
     seen.gap = seen.touch.distance - probe->reach;
     double scale = fabs(seen.p.position.x) + fabs(seen.p.position.y);

@@ -95,7 +95,7 @@ static void check_tower_stands(phys2d_level *level, double size, double seconds)
 TEST(ten_boxes_stack_and_come_to_rest_at_any_size)
 {
     check_tower_stands(tower(1, 1.11, 0.06, 1), 1, 8);
-    check_tower_stands(tower(0.02, 1.11, 0.06, 1), 0.02, 6);
+    check_tower_stands(tower(0.02, 1.11, 0.06, 1), 0.02, 2);
     check_tower_stands(tower(50, 1.101, 0.051, 1), 50, 8);
 }
 

@@ -60,7 +60,7 @@ static bool share_loads_of(const struct p2_rig *rig, uint32_t ball)
     for (uint32_t i = rig->points.at[ball].first_pair; i != P2_NONE;
          i = p2_rig_next_pair(rig, i, ball)) {
         const struct p2_hold *hold = &rig->pairs.at[i].hold;
-        if (rig->probes.at[i].p != ball || hold->normal == 0 || !is_shared(rig, i))
+        if (rig->probes.at[i].p != ball || !p2_rig_presses(rig, i) || !is_shared(rig, i))
             continue;
         double inverse = 1 / reduced_mass(rig, &rig->probes.at[i]);
         struct p2_load load = {partner_of(rig, i), (float)(hold->normal * inverse),
