@@ -176,6 +176,8 @@ install: all $(BUILD)/phys2d.pc $(BUILD)/completion/phys2d
 	$(foreach page,$(PAGES),$(call put,644,man/$(page),$(MANDIR)/$(call section,$(page))) &&) true
 	$(call put,644,$(BUILD)/completion/phys2d,$(COMPLETIONDIR))
 	ln -sf phys2d "$(DESTDIR)$(COMPLETIONDIR)/phys2d-tui"
+	@# Linux finds a library in /usr/local only through its cache.
+	@[ "$(shell uname) $(DESTDIR)$(LIBDIR)" != "Linux /usr/local/lib" ] || ldconfig || true
 
 uninstall:
 	$(call take,$(PROGRAMS),$(BINDIR))

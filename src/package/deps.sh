@@ -25,7 +25,6 @@ case " $* " in
     need tmux tmux
     need pkg-config pkg-config
     need g++ c++
-    need mandoc mandoc
     need gnuplot-nox gnuplot
     need parallel parallel
     ;;
