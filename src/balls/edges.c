@@ -3,7 +3,6 @@
 #include "balls/touch.h"
 
 enum {
-    CHUNK = 16,       /* neighbouring balls that ask the trees together */
     CHUNK_EDGES = 12, /* with more obstacles near a chunk, its balls ask one by one */
     MOST_EDGES = 256  /* with more near one ball, it is left to the sweep */
 };
@@ -12,16 +11,6 @@ struct nearby {
     uint32_t edges[MOST_EDGES + 1];
     size_t count;
 };
-
-/* How far from its start any part of a ball gets, if it keeps to its envelope. */
-static double roam_of(const struct p2_flock *flock, const struct p2_track *track)
-{
-    double span = flock->slice.span;
-    vec v = vec_sub(track->path.velocity, flock->drift), a = track->path.acceleration;
-    double speed = fabs(v.x) + fabs(v.y) + fabs(flock->drift.x) + fabs(flock->drift.y);
-    return P2_ENVELOPE_SKIN * track->radius +
-           (P2_ENVELOPE_SLACK * speed + (fabs(a.x) + fabs(a.y)) * span) * span;
-}
 
 /* False if there are more than `most`. */
 static bool ask_trees(const phys2d_world *world, struct p2_box box, size_t most,
@@ -61,26 +50,22 @@ static void list_edges(struct p2_flock *flock, struct p2_part *part, uint32_t ba
             p2_part_expect(part, P2_PUSH(part->edges, (struct p2_pair){ball, nearby->edges[i]}));
 }
 
-static void search_chunk(struct p2_flock *flock, struct p2_part *part, uint32_t first, uint32_t end)
+static void search_chunk(struct p2_flock *flock, struct p2_part *part, uint32_t first,
+                         struct p2_box box)
 {
-    const struct p2_track *tracks = flock->tracks.at;
-    double roam[CHUNK], farthest = 0;
-    struct p2_box box = {tracks[first].path.position, tracks[first].path.position};
-    for (uint32_t i = first; i < end; i++) {
-        roam[i - first] = roam_of(flock, &tracks[i]);
-        farthest = p2_max(farthest, roam[i - first]);
-        box = p2_box_join(box, (struct p2_box){tracks[i].path.position, tracks[i].path.position});
-    }
     struct nearby nearby;
-    bool shared =
-        ask_trees(flock->world, p2_box_about(box.low, box.high, farthest), CHUNK_EDGES, &nearby);
-    for (uint32_t i = first; i < end && (nearby.count > 0 || !shared); i++) {
-        vec place = tracks[i].path.position;
-        if (tracks[i].flags & (P2_ABSENT | P2_ASLEEP))
+    bool shared = ask_trees(flock->world, box, CHUNK_EDGES, &nearby);
+    if (nearby.count == 0)
+        return;
+    for (uint32_t i = first; i < first + P2_CHUNK && i < part->end; i++) {
+        const struct p2_track *track = &flock->tracks.at[i];
+        vec place = track->path.position;
+        double roam = p2_roam(flock, track->roam);
+        if (track->flags & (P2_ABSENT | P2_ASLEEP))
             continue;
-        if (shared || ask_trees(flock->world, p2_box_about(place, place, roam[i - first]),
-                                MOST_EDGES, &nearby))
-            list_edges(flock, part, i, roam[i - first], &nearby);
+        if (shared ||
+            ask_trees(flock->world, p2_box_about(place, place, roam), MOST_EDGES, &nearby))
+            list_edges(flock, part, i, roam, &nearby);
         else
             p2_part_expect(part, P2_PUSH(part->restless, i));
     }
@@ -91,8 +76,8 @@ static void find_edges(void *context, size_t index)
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
     part->edges.count = part->restless.count = part->overlaps.count = 0;
-    for (uint32_t first = part->first; first < part->end; first += CHUNK)
-        search_chunk(flock, part, first, first + CHUNK < part->end ? first + CHUNK : part->end);
+    for (uint32_t first = part->first; first < part->end; first += P2_CHUNK)
+        search_chunk(flock, part, first, flock->chunks.at[first / P2_CHUNK + index]);
     p2_part_expect(part, P2_RESIZE(part->edge_verdicts, part->edges.count) &&
                              P2_RESIZE(part->pair_verdicts, part->pairs.count));
     if (!part->failed)

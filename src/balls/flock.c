@@ -109,7 +109,7 @@ static void free_part(struct p2_part *part)
                       part->restless.at,        part->forecasts.at,       solver->inner.contacts.at,
                       solver->inner.storage.at, solver->seam.contacts.at, solver->seam.storage.at,
                       solver->rails.at,         solver->brakes.at,        solver->strikes.at,
-                      solver->squeezed.at};
+                      solver->squeezed.at,      solver->surveyed.at};
     for (size_t i = 0; i < P2_COUNT(blocks); i++)
         free(blocks[i]);
 }
@@ -121,7 +121,8 @@ void p2_flock_free(struct p2_flock *flock)
                       flock->nudges.at,         flock->trespassers.at,  flock->solver.storage.at,
                       flock->solver.colours.at, flock->solver.loads.at, flock->solver.spans.at,
                       flock->sweep.queue.at,    flock->sweep.due.at,    flock->sweep.members.at,
-                      flock->sweep.hits.at,     flock->sweep.groups.at};
+                      flock->sweep.hits.at,     flock->sweep.groups.at, flock->solver.starts.at,
+                      flock->solver.pair_of.at, flock->chunks.at};
     for (size_t i = 0; i < P2_COUNT(blocks); i++)
         free(blocks[i]);
     for (size_t i = 0; i < P2_MOST_PARTS; i++)

@@ -12,6 +12,9 @@
 #include "base/crew.h"
 #include "geometry/zones.h"
 
+/* Neighbouring tracks that look for obstacles together. */
+enum { P2_CHUNK = 16 };
+
 typedef P2_ARRAY(struct p2_pair) p2_pairs;
 
 /* Who deals with a pair of balls, or with a ball and an obstacle. */
@@ -47,6 +50,7 @@ struct p2_placement {
     struct p2_spot spot;
     uint32_t key;
     float share; /* of the slice that the envelope covers */
+    float roam;
 };
 
 struct p2_nudge {
@@ -65,6 +69,7 @@ struct p2_flock {
     vec drift; /* envelopes are drawn in a frame that moves at this velocity */
     P2_ARRAY(struct p2_track) tracks;
     P2_ARRAY(struct p2_placement) placements;
+    P2_ARRAY(struct p2_box) chunks; /* what each can reach, by its first track and its part */
     p2_indices order, sets, found;
     P2_ARRAY(uint8_t) chosen; /* by track: the solver has it */
     P2_ARRAY(struct p2_nudge) nudges;
@@ -122,7 +127,7 @@ void p2_track_launch(const struct p2_flock *flock, struct p2_track *track);
 uint32_t p2_flock_flags(const struct p2_flock *flock);
 
 /* Each part's dummy has a cache line to itself. */
-static inline uint32_t p2_dummy_body(const struct p2_flock *flock, size_t part)
+static inline uint32_t p2_dummy_track(const struct p2_flock *flock, size_t part)
 {
     return (uint32_t)((flock->tracks.count / 4 + 1 + part) * 4);
 }

@@ -21,7 +21,7 @@ static double guard_reach(const struct p2_touch *touch, double allowance, double
 {
     double near = p2_min(touch->distance, touch->reach);
     double room = p2_max(near - (touch->reach - floor * touch->radius), 0);
-    return near - p2_min(p2_max(allowance * touch->radius, (touch->reach - near) / 4), room / 3);
+    return near - p2_min(allowance * touch->radius, room / 3);
 }
 
 /* Things that were laid touching do touch, though rounding may have left a gap. */

@@ -68,7 +68,12 @@ static double cell_for(const struct p2_flock *flock, const struct sample *sample
         keep_greatest(widest, P2_COUNT(widest), P2_ENVELOPE_SKIN * ball->radius + swell);
         largest = p2_max(largest, ball->radius);
     }
-    return 2 * p2_clamp(1.12 * widest[sample->count / 48], 1.2 * largest, 2.2 * largest);
+
+    /* Rounded up to four bits, the size seldom changes, and so neither does the order. */
+    int exponent = 0;
+    double half = p2_clamp(1.08 * widest[sample->count / 48], 1.15 * largest, 2.1 * largest);
+    double digits = ceil(16 * frexp(half, &exponent));
+    return 2 * ldexp(digits / 16, exponent);
 }
 
 size_t p2_flock_parts(size_t balls)
@@ -90,26 +95,43 @@ static void divide(struct p2_flock *flock, size_t in_grid)
     }
 }
 
+static inline struct p2_placement placement_of(const struct p2_grid *grid, struct p2_path path,
+                                               double radius, vec drift, double span)
+{
+    double swell = p2_envelope_swell(path, drift, span), limit = p2_envelope_limit(grid, radius);
+    double whole = P2_ENVELOPE_SKIN * radius + swell, envelope = whole;
+    float share = 1;
+    if (whole > limit) {
+        share = (float)p2_envelope_share(radius, swell, limit);
+        envelope = P2_ENVELOPE_SKIN * radius + swell * share;
+        span *= share;
+    }
+    vec centre = vec_step(path.position, vec_sub(path.velocity, drift), span / 2);
+    int64_t x = p2_grid_units(grid, centre.x), y = p2_grid_units(grid, centre.y);
+    uint32_t key = envelope <= 0.4995 * grid->cell ? p2_grid_key(grid, x, y) : grid->cells;
+    return (struct p2_placement){{(uint32_t)x, (uint32_t)y, p2_grid_radius(grid, envelope)},
+                                 key,
+                                 share,
+                                 (float)(whole + swell)};
+}
+
 static void place(void *context, size_t index)
 {
-    struct p2_flock *flock = context;
+    const struct p2_flock *flock = context;
     const phys2d_world *world = flock->world;
-    const struct p2_grid *grid = &flock->grid;
-    const struct p2_part *part = &flock->parts[index];
+    const struct p2_grid grid = flock->grid;
+    const struct p2_ball *balls = world->balls.at + world->fixed_balls;
+    struct p2_placement *placements = flock->placements.at;
     const double span = flock->slice.span;
-    for (uint32_t i = part->first; i < part->end; i++) {
-        const struct p2_ball *ball = &world->balls.at[world->fixed_balls + i];
-        struct p2_path path = {ball->position, ball->velocity,
-                               p2_flight_of(world, ball, ball->velocity, span).acceleration};
-        double swell = p2_envelope_swell(path, flock->drift, span);
-        float share =
-            (float)p2_envelope_share(ball->radius, swell, p2_envelope_limit(grid, ball->radius));
-        double radius = P2_ENVELOPE_SKIN * ball->radius + swell * share;
-        vec centre = p2_envelope_centre(path, flock->drift, 0, span * share);
-        int64_t x = p2_grid_units(grid, centre.x), y = p2_grid_units(grid, centre.y);
-        uint32_t key = radius <= 0.4995 * grid->cell ? p2_grid_key(grid, x, y) : grid->cells;
-        flock->placements.at[i] = (struct p2_placement){
-            {(uint32_t)x, (uint32_t)y, p2_grid_radius(grid, radius)}, key, share};
+    const vec drift = flock->drift, gravity = world->settings.gravity;
+    const uint32_t end = flock->parts[index].end, forced = p2_forced_flags(world);
+    for (uint32_t i = flock->parts[index].first; i < end; i++) {
+        const struct p2_ball *ball = &balls[i];
+        struct p2_path path = {ball->position, ball->velocity, gravity};
+        if ((ball->flags | P2_ANY_BALL) & forced)
+            path.acceleration =
+                p2_flight_under_forces(world, ball, ball->velocity, span).acceleration;
+        placements[i] = placement_of(&grid, path, ball->radius, drift, span);
     }
 }
 
@@ -130,19 +152,23 @@ static void sort_by_cell(struct p2_flock *flock)
 
 void p2_track_launch(const struct p2_flock *flock, struct p2_track *track)
 {
-    const struct p2_ball *ball = &flock->world->balls.at[track->home];
+    const phys2d_world *world = flock->world;
+    track->path.acceleration = world->settings.gravity;
+    track->spin_rate = 0;
+    if (!((track->flags | P2_ANY_BALL) & p2_forced_flags(world)))
+        return;
+    const struct p2_ball *ball = &world->balls.at[track->home];
     double left = flock->slice.span - track->time;
-    struct p2_flight flight = p2_flight_of(flock->world, ball, track->path.velocity, left);
+    struct p2_flight flight = p2_flight_under_forces(world, ball, track->path.velocity, left);
     track->path.acceleration = flight.acceleration;
     if (flight.lasts < left)
         track->until = p2_min(track->until, track->time + flight.lasts);
-    track->spin_rate =
-        ball->flags & P2_SPECIAL ? p2_ball_drive_spin(flock->world, ball, (vec){0, 0}) : 0;
+    track->spin_rate = p2_ball_drive_spin(world, ball, (vec){0, 0});
 }
 
-static void copy_ball(struct p2_track *track, const struct p2_ball *ball)
+static void copy_ball(struct p2_track *track, const struct p2_ball *ball, vec gravity)
 {
-    track->path = (struct p2_path){ball->position, ball->velocity, {0, 0}};
+    track->path = (struct p2_path){ball->position, ball->velocity, gravity};
     track->time = 0;
     track->radius = ball->radius;
     track->flags = ball->flags;
@@ -160,7 +186,7 @@ static void copy_ball(struct p2_track *track, const struct p2_ball *ball)
     track->losses = track->stride = 0;
 }
 
-static void enter(struct p2_grid *grid, uint32_t entry, const struct p2_placement *placement)
+static void enter(const struct p2_grid *grid, uint32_t entry, const struct p2_placement *placement)
 {
     struct p2_spot spot = placement->spot;
     grid->keys.at[entry] = placement->key;
@@ -170,34 +196,63 @@ static void enter(struct p2_grid *grid, uint32_t entry, const struct p2_placemen
     grid->radius.at[entry] = spot.radius;
 }
 
+static void start_unusual(const struct p2_flock *flock, struct p2_part *part,
+                          struct p2_track *track)
+{
+    if (flock->world->balls.at[track->home].rest.asleep) {
+        track->flags |= P2_ASLEEP | P2_HELD;
+        track->path.acceleration = (vec){0, 0};
+        part->kept_loads += track->load_count;
+    } else {
+        p2_track_launch(flock, track);
+    }
+    part->hops |= track->until < flock->slice.span;
+}
+
+/* Returns a box that holds all that the chunk's balls can reach. */
+static struct p2_box fill_chunk(struct p2_flock *flock, struct p2_part *part, uint32_t first,
+                                uint32_t end)
+{
+    const phys2d_world *world = flock->world;
+    const struct p2_grid grid = flock->grid;
+    const struct p2_ball *balls = world->balls.at;
+    const struct p2_placement *placements = flock->placements.at;
+    const uint32_t *order = flock->order.at, fixed = (uint32_t)world->fixed_balls;
+    const uint32_t forced = p2_forced_flags(world);
+    const vec gravity = world->settings.gravity;
+    const double span = flock->slice.span;
+    struct p2_track *track = &flock->tracks.at[first];
+    struct p2_box box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    float roam = 0;
+    uint32_t flags = 0;
+    for (uint32_t i = first; i < end; i++, track++) {
+        const struct p2_placement *placement = &placements[order[i]];
+        const struct p2_ball *ball = &balls[fixed + order[i]];
+        copy_ball(track, ball, gravity);
+        track->home = fixed + order[i];
+        track->until = span * placement->share;
+        track->roam = placement->roam;
+        if (((ball->flags | P2_ANY_BALL) & forced) || ball->rest.asleep || placement->share < 1)
+            start_unusual(flock, part, track);
+        flags |= track->flags;
+        enter(&grid, i, placement);
+        box = p2_box_join(box, (struct p2_box){ball->position, ball->position});
+        roam = placement->roam > roam ? placement->roam : roam;
+    }
+    part->flags |= flags;
+    return p2_box_about(box.low, box.high, p2_roam(flock, roam));
+}
+
 static void fill(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
-    const phys2d_world *world = flock->world;
-    uint32_t flags = 0;
-    size_t kept_loads = 0;
-    bool hops = world->settings.floor > 0;
-    for (uint32_t i = part->first; i < part->end; i++) {
-        const struct p2_placement *placement = &flock->placements.at[flock->order.at[i]];
-        struct p2_track *track = &flock->tracks.at[i];
-        track->home = (uint32_t)world->fixed_balls + flock->order.at[i];
-        const struct p2_ball *ball = &world->balls.at[track->home];
-        copy_ball(track, ball);
-        track->until = flock->slice.span * placement->share;
-        if (ball->rest.asleep) {
-            track->flags |= P2_ASLEEP | P2_HELD;
-            kept_loads += ball->load_count;
-        } else {
-            p2_track_launch(flock, track);
-        }
-        flags |= track->flags;
-        hops |= placement->share < 1;
-        enter(&flock->grid, i, placement);
-    }
-    part->flags = flags;
-    part->hops = hops;
-    part->kept_loads = kept_loads;
+    part->flags = 0;
+    part->kept_loads = 0;
+    part->hops = false;
+    for (uint32_t first = part->first; first < part->end; first += P2_CHUNK)
+        flock->chunks.at[first / P2_CHUNK + index] = fill_chunk(
+            flock, part, first, first + P2_CHUNK < part->end ? first + P2_CHUNK : part->end);
 }
 
 void p2_flock_dismiss(struct p2_flock *flock)
@@ -211,7 +266,8 @@ bool p2_flock_gather(struct p2_flock *flock)
     size_t count = world->balls.count - world->fixed_balls;
     p2_flock_dismiss(flock);
     if (!P2_RESIZE(flock->tracks, count) || !P2_RESIZE(flock->placements, count) ||
-        !P2_RESIZE(flock->order, count) || !P2_RESIZE(flock->chosen, count))
+        !P2_RESIZE(flock->order, count) || !P2_RESIZE(flock->chosen, count) ||
+        !P2_RESIZE(flock->chunks, count / P2_CHUNK + P2_MOST_PARTS))
         return false;
     if (count == 0)
         return true;

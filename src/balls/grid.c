@@ -14,6 +14,7 @@ bool p2_grid_lay_out(struct p2_grid *grid, double cell, struct p2_box box, size_
     if (columns * rows > most)
         columns = p2_min(columns, p2_max(most / rows, sqrt(most) + 1));
     grid->cell = cell;
+    grid->bound = 0x1p61;
     grid->units = CELL_UNITS / cell;
     grid->columns = (uint32_t)columns | 1;
     grid->cells = 16;
@@ -40,7 +41,7 @@ static bool stays_near(uint32_t place, uint32_t cell, float radius)
     return fabs((double)off_middle) + radius <= (0.5 + LOOSENESS) * CELL_UNITS;
 }
 
-static struct p2_spot spot_of(const struct p2_grid *grid, struct p2_circle circle)
+static inline struct p2_spot spot_of(const struct p2_grid *grid, struct p2_circle circle)
 {
     return (struct p2_spot){(uint32_t)p2_grid_units(grid, circle.centre.x),
                             (uint32_t)p2_grid_units(grid, circle.centre.y),

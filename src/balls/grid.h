@@ -22,6 +22,7 @@ struct p2_spot {
 struct p2_grid {
     double cell;       /* m: twice the largest radius that it takes */
     double units;      /* in a metre */
+    double bound;      /* the most units, which a variable clamps to without a branch */
     uint32_t origin;   /* the number that the first cell would have without it */
     uint32_t columns;  /* cells in a row */
     uint32_t cells;    /* a power of two, above two rows and a bit */
@@ -35,7 +36,7 @@ struct p2_grid {
 
 static inline int64_t p2_grid_units(const struct p2_grid *grid, double metres)
 {
-    return (int64_t)p2_clamp(metres * grid->units, -0x1p61, 0x1p61) + ((int64_t)1 << 62);
+    return (int64_t)p2_clamp(metres * grid->units, -grid->bound, grid->bound) + ((int64_t)1 << 62);
 }
 
 static inline uint32_t p2_grid_key(const struct p2_grid *grid, int64_t x, int64_t y)
@@ -47,7 +48,7 @@ static inline uint32_t p2_grid_key(const struct p2_grid *grid, int64_t x, int64_
 /* The padding covers the rounding of both the places and the floats. */
 static inline float p2_grid_radius(const struct p2_grid *grid, double metres)
 {
-    return (float)p2_min(metres * grid->units * (1 + 1e-6) + 2, 0x1p40);
+    return (float)p2_min(metres * grid->units * (1 + 1e-6) + 2, grid->bound);
 }
 
 static inline void p2_grid_hide(struct p2_grid *grid, uint32_t entry)

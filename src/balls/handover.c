@@ -12,13 +12,13 @@
 /* The last stride has left the final changes as the earlier ones. */
 static const struct p2_change *change_of(const struct p2_flock *flock, uint32_t track)
 {
-    return &flock->solver.bodies.earlier[track];
+    return &flock->solver.records.earlier[track];
 }
 
 static bool was_pressed(const struct p2_flock *flock, uint32_t track)
 {
     return flock->chosen.at[track] == P2_RAILED ||
-           (flock->chosen.at[track] && change_of(flock, track)->impulse != 0);
+           (flock->chosen.at[track] && change_of(flock, track)->squeeze != 0);
 }
 
 /* Floats lose about 1e-7 of each change in velocity. Where the balls pressed only each other, that
@@ -66,12 +66,12 @@ static bool report_strike(struct p2_flock *flock, const struct p2_part *part, ui
 static void hold(const struct p2_flock *flock, uint32_t index, struct p2_track *track)
 {
     const struct p2_change *change = change_of(flock, index);
-    const struct p2_offset *offset = &flock->solver.bodies.offsets[index];
+    const struct p2_change *offset = &flock->solver.records.offsets[index];
     double span = flock->slice.span, rate = 1 / span;
     vec gain = vec_sub((vec){change->x, change->y}, flock->solver.residue);
     vec detour = {offset->x * rate, offset->y * rate};
     double pull = fabs(track->path.acceleration.x) + fabs(track->path.acceleration.y);
-    bool crowded = change->impulse * track->inverse_mass > CROWDING * pull * span;
+    bool crowded = change->squeeze > CROWDING * pull * span;
     vec slip = vec_step(detour, gain, -(1 + flock->solver.substep.span * rate) / 2);
 
     if (!crowded && vec_square(slip) <= STEADY * STEADY * vec_square(gain)) {
@@ -83,7 +83,7 @@ static void hold(const struct p2_flock *flock, uint32_t index, struct p2_track *
         track->path.acceleration = (vec){0, 0};
         track->lag = vec_sub(gain, detour);
     }
-    track->spin_rate = change->rim * rate / track->radius;
+    track->spin_rate = track->flags & P2_KNOT ? 0 : change->rim * rate / track->radius;
     track->flags |= P2_HELD | P2_SUPPORTED | (crowded ? P2_CROWDED : 0U);
 }
 

@@ -6,21 +6,16 @@
 
 #include "balls/lanes.h"
 
-KERNEL void stride_lanes(float *change, float *earlier, float *offset, lanes span)
+static void stride(const struct p2_records *records, size_t from, size_t to, float span)
 {
-    lanes now = lanes_load(change);
-    lanes_store(offset, lanes_load(offset) + now * span);
-    lanes_store(change, now + (now - lanes_load(earlier)));
-    lanes_store(earlier, now);
-}
-
-/* Ranges begin and end at even bodies. Of each body's four floats only two are a place. */
-static void stride(struct p2_bodies bodies, size_t from, size_t to, float span)
-{
-    const float pattern[] = {span, span, 0, 0, span, span, 0, 0};
-    const lanes spans = lanes_load(pattern);
-    for (size_t i = from; i < to; i += LANES / 4)
-        stride_lanes(&bodies.changes[i].x, &bodies.earlier[i].x, &bodies.offsets[i].x, spans);
+    struct p2_change *changes = records->changes, *earlier = records->earlier;
+    struct p2_change *offsets = records->offsets;
+    for (size_t i = from; i < to; i += LANES / 4) {
+        lanes now = lanes_load(&changes[i]);
+        lanes_store(&offsets[i], lanes_load(&offsets[i]) + now * span);
+        lanes_store(&changes[i], now + (now - lanes_load(&earlier[i])));
+        lanes_store(&earlier[i], now);
+    }
 }
 
 #endif

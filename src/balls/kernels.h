@@ -6,6 +6,7 @@
 #include "balls/grid.h"
 
 enum {
+    P2_ROUND = 4,      /* substeps, for which contacts keep their normals */
     P2_BATCH = 8,      /* contacts, no two of which share a ball */
     P2_MOST_PAIRS = 64 /* that one ball of the grid finds; only balls laid in a heap have so many */
 };
@@ -14,31 +15,48 @@ struct p2_pair {
     uint32_t a, b;
 };
 
-/* How much a ball's velocity has changed since the slice began, and the normal impulse that other
- * balls have given it. Working in changes keeps floats accurate at any speed. */
+/* The records below are four words each, so that a kernel can gather them whole. */
+
+/* How much a ball's velocity has changed since the slice began, and by how much other balls have
+ * squeezed it, as a speed. Working in changes keeps floats accurate at any speed. */
 struct p2_change {
-    float x, y, rim, impulse;
+    float x, y, rim, squeeze;
 };
 
-/* How far that has taken it from the straight line of its first velocity, and how it yields. */
-struct p2_offset {
-    float x, y, mobility, rim_mobility;
+struct p2_traits {
+    float rim; /* its speed, at the start */
+    float radius, friction, mobility;
 };
 
-struct p2_bodies {
-    struct p2_change *changes, *earlier; /* now, and a substep ago */
-    struct p2_offset *offsets;
+/* Where a contact's b is from its a at the start, and how fast it moves. */
+struct p2_start {
+    float x, y, vx, vy;
 };
 
-/* Impulses are for one substep, over the pair's reduced mass, so they are speeds. */
+struct p2_records {
+    struct p2_change *changes, *earlier; /* by track: now, and a substep ago */
+    struct p2_change *offsets;           /* the changes, summed over time */
+    struct p2_traits *traits;
+    struct p2_start *starts; /* by contact */
+    struct p2_load *loads;
+};
+
+/* Impulses are for one substep, over the pair's reduced mass, so they are speeds. Records are named
+ * by their distance in bytes from the first. */
 struct p2_batch {
+    /* What every substep needs. */
     uint32_t a[P2_BATCH], b[P2_BATCH];
-    float x[P2_BATCH], y[P2_BATCH], vx[P2_BATCH], vy[P2_BATCH]; /* of b from a, at the start */
-    float rim[P2_BATCH];                                        /* their rims' speeds, summed */
-    float reach[P2_BATCH], friction[P2_BATCH], mass[P2_BATCH];
-    float bias[P2_BATCH];
-    float normal[P2_BATCH], tangent[P2_BATCH], usual[P2_BATCH];
-    float px[P2_BATCH], py[P2_BATCH]; /* the impulse on b, as last applied */
+    float nx[P2_BATCH], ny[P2_BATCH];
+    float target[P2_BATCH], slip[P2_BATCH]; /* along the normal and across, with no changes */
+    float friction[P2_BATCH], a_share[P2_BATCH], b_share[P2_BATCH];
+    float normal[P2_BATCH], tangent[P2_BATCH];
+
+    /* What only the first of a round does. */
+    float x[P2_BATCH], y[P2_BATCH], vx[P2_BATCH], vy[P2_BATCH], rim[P2_BATCH];
+    float reach[P2_BATCH], bias[P2_BATCH], usual[P2_BATCH];
+
+    uint32_t contact[P2_BATCH];
+    float radius[P2_BATCH]; /* the smaller one */
 };
 
 struct p2_substep {
@@ -48,10 +66,18 @@ struct p2_substep {
     float leak;       /* the share by which an impulse and its running mean near each other */
 };
 
+/* A contact that ends the slice overlapping by more than P2_EASED_OVERLAP. */
+struct p2_overlap {
+    uint32_t contact;
+    float share; /* of the smaller radius */
+    float load;  /* 1/s²: over that radius */
+};
+
 /* The solver's tolerances, as shares of the smaller radius. */
-#define P2_SLOP 2e-5F       /* a gap that counts as none, above the noise of floats */
-#define P2_DEAD_BAND 0.005F /* an overlap that is left alone */
-#define P2_MOST_BIAS 0.05F  /* the deepest overlap that adds to the push */
+#define P2_SLOP 2e-5F           /* a gap that counts as none, above the noise of floats */
+#define P2_DEAD_BAND 0.005F     /* an overlap that is left alone */
+#define P2_EASED_OVERLAP 0.008F /* above it, things that bear no load are eased apart */
+#define P2_MOST_BIAS 0.05F      /* the deepest overlap that adds to the push */
 
 /* An overlap is pushed out by this share in a slice: slower than a deep pile sways, or it would
  * feed the swaying. */
@@ -59,6 +85,9 @@ struct p2_substep {
 
 /* The push is no faster than the load can take back within this share of a slice. */
 #define P2_BIAS_LOAD 0.25F
+
+typedef void p2_pass(struct p2_batch *batches, size_t count, const struct p2_records *records,
+                     const struct p2_substep *substep);
 
 struct p2_kernels {
     /* Stores the entries from one to another that meet a spot, and counts them. */
@@ -69,18 +98,18 @@ struct p2_kernels {
      * P2_MOST_PAIRS + P2_WIDEST each. */
     size_t (*pair)(const struct p2_grid *grid, uint32_t from, uint32_t to, struct p2_pair *pairs);
 
-    /* Takes batches that hold loads as accelerations, and the smaller radius as `bias`. */
-    void (*prime)(struct p2_batch *batches, size_t count, struct p2_bodies bodies,
-                  const struct p2_substep *substep);
-    void (*press)(struct p2_batch *batches, size_t count, struct p2_bodies bodies,
-                  const struct p2_substep *substep);
+    /* Completes batches that name only their records, and gives the balls their last loads. */
+    p2_pass *prime;
 
-    /* Leaves loads as accelerations again, and each gap as `bias`. */
-    void (*survey)(struct p2_batch *batches, size_t count, struct p2_bodies bodies,
-                   const struct p2_substep *substep);
+    /* One substep: the first of a round, and any other. */
+    p2_pass *aim, *press;
 
-    /* Ends a substep for the bodies from one to another, and begins the next. */
-    void (*stride)(struct p2_bodies bodies, size_t from, size_t to, float span);
+    /* Stores the loads, and lists the overlaps, for which there must be room. */
+    size_t (*survey)(struct p2_batch *batches, size_t count, const struct p2_records *records,
+                     const struct p2_substep *substep, struct p2_overlap *overlaps);
+
+    /* Ends a substep for the tracks from one even number to another, and begins the next. */
+    void (*stride)(const struct p2_records *records, size_t from, size_t to, float span);
 };
 
 /* The widest that the processor runs, up to `lanes` unless that is 0. */

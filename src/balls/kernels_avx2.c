@@ -12,13 +12,14 @@
 #endif
 
 #define P2_USE_AVX2
+#include "balls/kernel_load.h"
 #include "balls/kernel_pair.h"
 #include "balls/kernel_press.h"
 #include "balls/kernel_stride.h"
 
 struct p2_kernels p2_avx2_kernels(void)
 {
-    return (struct p2_kernels){search, pair, prime, press, survey, stride};
+    return (struct p2_kernels){search, pair, prime, aim, press, survey, stride};
 }
 
 #ifdef __clang__

@@ -41,6 +41,14 @@ KERNEL lanes lanes_of_difference(const uint32_t *places, uint32_t origin)
     return __builtin_convertvector((lane_ints)((lane_words)lanes_load(places) - origin), lanes);
 }
 
+/* For kernels that go through `count` `batches`. */
+#define EACH_GROUP_OF_LANES                                                                        \
+    for (struct p2_batch *batch = batches; batch != batches + count; batch++)                      \
+        for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
+#define AT(field) (batch->field + lane)
+#define GET(field) lanes_load(AT(field))
+#define SET(field, value) lanes_store(AT(field), value)
+
 #ifdef P2_USE_AVX2
 #include "balls/lanes_avx2.h"
 #else

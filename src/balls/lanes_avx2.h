@@ -47,14 +47,14 @@ KERNEL struct quad transposed(lanes a, lanes b, lanes c, lanes d)
          _mm256_shuffle_ps(ab_high, cd_high, 0x44), _mm256_shuffle_ps(ab_high, cd_high, 0xee)}};
 }
 
-KERNEL lanes load_two(const float *records, const uint32_t *at)
+KERNEL lanes load_two(const char *records, const uint32_t *at)
 {
-    return _mm256_loadu2_m128(records + 4 * (size_t)at[4], records + 4 * (size_t)at[0]);
+    return _mm256_loadu2_m128((const void *)(records + at[4]), (const void *)(records + at[0]));
 }
 
-KERNEL void store_two(float *records, const uint32_t *at, lanes two)
+KERNEL void store_two(char *records, const uint32_t *at, lanes two)
 {
-    _mm256_storeu2_m128(records + 4 * (size_t)at[4], records + 4 * (size_t)at[0], two);
+    _mm256_storeu2_m128((void *)(records + at[4]), (void *)(records + at[0]), two);
 }
 
 KERNEL struct quad quad_gather(const void *records, const uint32_t *at)

@@ -50,19 +50,19 @@ KERNEL struct quad transposed(lanes a, lanes b, lanes c, lanes d)
 
 KERNEL struct quad quad_gather(const void *records, const uint32_t *at)
 {
-    const float(*record)[4] = (const float(*)[4])records;
-    return transposed(lanes_load(record[at[0]]), lanes_load(record[at[1]]),
-                      lanes_load(record[at[2]]), lanes_load(record[at[3]]));
+    const char *first = records;
+    return transposed(lanes_load(first + at[0]), lanes_load(first + at[1]),
+                      lanes_load(first + at[2]), lanes_load(first + at[3]));
 }
 
 KERNEL void quad_scatter(void *records, const uint32_t *at, struct quad fields)
 {
-    float(*record)[4] = records;
+    char *first = records;
     struct quad rows = transposed(fields.of[0], fields.of[1], fields.of[2], fields.of[3]);
-    lanes_store(record[at[0]], rows.of[0]);
-    lanes_store(record[at[1]], rows.of[1]);
-    lanes_store(record[at[2]], rows.of[2]);
-    lanes_store(record[at[3]], rows.of[3]);
+    lanes_store(first + at[0], rows.of[0]);
+    lanes_store(first + at[1], rows.of[1]);
+    lanes_store(first + at[2], rows.of[2]);
+    lanes_store(first + at[3], rows.of[3]);
 }
 
 #endif

@@ -28,7 +28,7 @@ static void lay(const struct p2_flock *flock, struct p2_rail *rail)
 }
 
 /* Stores the normal and how far along the edge the ball is. False if it is past a missing end. */
-static bool measure(struct p2_rail *rail, const struct p2_offset *offset, vec *normal, double *run)
+static bool measure(struct p2_rail *rail, const struct p2_change *offset, vec *normal, double *run)
 {
     vec apart = vec_add(rail->offset, (vec){offset->x, offset->y});
     double along = vec_dot(apart, rail->along);
@@ -40,15 +40,14 @@ static bool measure(struct p2_rail *rail, const struct p2_offset *offset, vec *n
     return !rail->face_only || *run == along;
 }
 
-static void apply(struct p2_rail *rail, const struct p2_bodies *bodies, vec direction,
+static void apply(struct p2_rail *rail, const struct p2_records *records, vec direction,
                   double normal, double tangent)
 {
-    struct p2_change *change = &bodies->changes[rail->track];
+    struct p2_change *change = &records->changes[rail->track];
     vec impulse = vec_step(vec_scale(direction, normal), vec_left(direction), tangent);
     change->x += (float)(impulse.x - rail->impulse.x);
     change->y += (float)(impulse.y - rail->impulse.y);
-    if (bodies->offsets[rail->track].rim_mobility > 0)
-        change->rim -= (float)(2 * (tangent - rail->tangent));
+    change->rim -= (float)(2 * (tangent - rail->tangent));
     rail->impulse = impulse;
     rail->normal = normal;
     rail->tangent = tangent;
@@ -63,24 +62,24 @@ void p2_rails_prime(struct p2_flock *flock, struct p2_part *part)
         double radius = flock->tracks.at[rail->track].radius, most = radius * substep->rate, run;
         vec normal;
         lay(flock, rail);
-        if (!measure(rail, &flock->solver.bodies.offsets[rail->track], &normal, &run))
+        if (!measure(rail, &flock->solver.records.offsets[rail->track], &normal, &run))
             continue;
         double excess = p2_clamp(-rail->gap - radius * P2_DEAD_BAND, 0, radius * P2_MOST_BIAS);
         rail->bias = p2_min(excess * P2_BIAS_RATE / substep->slice,
                             load->usual * P2_BIAS_LOAD * substep->slice);
         rail->usual = p2_min(load->usual * substep->span, most);
-        apply(rail, &flock->solver.bodies, normal, p2_min(load->normal * substep->span, most),
+        apply(rail, &flock->solver.records, normal, p2_min(load->normal * substep->span, most),
               p2_clamp(load->tangent * substep->span, -most, most));
     }
 }
 
-static void press(struct p2_rail *rail, const struct p2_bodies *bodies,
+static void press(struct p2_rail *rail, const struct p2_records *records,
                   const struct p2_substep *substep)
 {
-    const struct p2_change *change = &bodies->changes[rail->track];
+    const struct p2_change *change = &records->changes[rail->track];
     vec n, velocity = vec_add(rail->velocity, (vec){change->x, change->y});
     double run;
-    bool present = measure(rail, &bodies->offsets[rail->track], &n, &run);
+    bool present = measure(rail, &records->offsets[rail->track], &n, &run);
     if (rail->turning) {
         vec arm = vec_step(vec_scale(rail->along, run), n, rail->thickness);
         velocity = vec_step(vec_sub(velocity, rail->swirl), vec_left(arm), -rail->spin);
@@ -92,7 +91,7 @@ static void press(struct p2_rail *rail, const struct p2_bodies *bodies,
            grip = rail->friction * normal;
     rail->usual -= settling;
     rail->total += normal;
-    apply(rail, bodies, n, normal, p2_clamp(rail->tangent - slip * (1.0 / 3), -grip, grip));
+    apply(rail, records, n, normal, p2_clamp(rail->tangent - slip * (1.0 / 3), -grip, grip));
 }
 
 static void advance(struct p2_rail *rail, double span)
@@ -106,10 +105,10 @@ static void advance(struct p2_rail *rail, double span)
 
 void p2_rails_press(struct p2_flock *flock, struct p2_part *part)
 {
-    const struct p2_bodies bodies = flock->solver.bodies;
+    const struct p2_records records = flock->solver.records;
     const struct p2_substep substep = flock->solver.substep;
     for (size_t i = 0; i < part->solver.rails.count; i++) {
-        press(&part->solver.rails.at[i], &bodies, &substep);
+        press(&part->solver.rails.at[i], &records, &substep);
         advance(&part->solver.rails.at[i], substep.span);
     }
 }
@@ -128,13 +127,8 @@ void p2_rails_finish(struct p2_flock *flock, struct p2_part *part)
 
         vec normal;
         double run, radius = flock->tracks.at[rail->track].radius;
-        if (!measure(rail, &flock->solver.bodies.offsets[rail->track], &normal, &run))
-            continue;
-        double share = -rail->gap / radius;
-        struct p2_pair pair = {rail->track, P2_OBSTACLE_KEY | rail->edge};
-        if (share > (load->usual < P2_NO_LOAD * radius ? P2_EASED_OVERLAP : P2_CRUSHED))
-            p2_part_expect(part, P2_PUSH(part->overlaps, pair));
-        if (share > P2_RESTING_OVERLAP)
-            p2_part_expect(part, P2_PUSH(part->solver.squeezed, rail->track));
+        if (measure(rail, &flock->solver.records.offsets[rail->track], &normal, &run))
+            p2_note_squeeze(part, (struct p2_pair){rail->track, P2_OBSTACLE_KEY | rail->edge},
+                            -rail->gap / radius, load->usual / radius);
     }
 }

@@ -83,7 +83,8 @@ static void judge_edges_of_ball(struct p2_flock *flock, struct p2_part *part, si
         part->edge_verdicts.at[first + i] = !quiet ? P2_SWEPT : buried ? P2_FACE_ONLY : P2_SOLVED;
         if (quiet && !buried && touch.pressing > 0 &&
             p2_touch_is_due(flock, &touch, touch.pressing)) {
-            flock->chosen.at[edges->a] = true;
+            if (!flock->chosen.at[edges->a])
+                flock->chosen.at[edges->a] = 1;
             part->flags |= P2_SUPPORTED;
         }
         if (!buried && (!quiet || !flock->chosen.at[edges->a]))
@@ -94,9 +95,11 @@ static void judge_edges_of_ball(struct p2_flock *flock, struct p2_part *part, si
 void p2_judge_edges(struct p2_flock *flock, struct p2_part *part)
 {
     p2_fill_bytes(flock->chosen.at + part->first, 0, part->end - part->first);
-    for (uint32_t i = part->first; (part->flags & P2_SUPPORTED) && i < part->end; i++)
-        flock->chosen.at[i] =
-            (flock->tracks.at[i].flags & (P2_SUPPORTED | P2_ABSENT | P2_ASLEEP)) == P2_SUPPORTED;
+    for (uint32_t i = part->first; (part->flags & P2_SUPPORTED) && i < part->end; i++) {
+        uint32_t flags = flock->tracks.at[i].flags;
+        if ((flags & (P2_SUPPORTED | P2_ABSENT | P2_ASLEEP)) == P2_SUPPORTED)
+            flock->chosen.at[i] = flags & P2_CROWDED ? P2_CROWD_HOPS + 1 : 1;
+    }
     for (size_t first = 0, end = 0; first < part->edges.count; first = end) {
         while (end < part->edges.count && part->edges.at[end].a == part->edges.at[first].a)
             end++;
@@ -118,6 +121,16 @@ static bool are_in_one_crowd(const struct p2_flock *flock, const struct p2_track
            a->bounce * b->bounce < 1 && square > 0.25 * reach * reach;
 }
 
+/* And most pairs of a falling cloud end here. */
+static bool keep_clear(const struct p2_flock *flock, const struct p2_track *a,
+                       const struct p2_track *b)
+{
+    vec apart = vec_sub(a->path.position, b->path.position);
+    double closing = p2_min(vec_dot(apart, vec_sub(a->path.velocity, b->path.velocity)), 0);
+    double near = (a->radius + b->radius) * (1 + CROWD_MARGIN);
+    return vec_square(apart) + 2 * closing * flock->slice.span > near * near;
+}
+
 static uint8_t judge_pair(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair)
 {
     const struct p2_track *a = &flock->tracks.at[pair.a], *b = &flock->tracks.at[pair.b];
@@ -130,6 +143,9 @@ static uint8_t judge_pair(struct p2_flock *flock, struct p2_part *part, struct p
         return P2_IGNORED;
     if (either & P2_ASLEEP)
         return P2_SWEPT;
+
+    if (!(either & (P2_SMOTHERED | P2_SUPPORTED)) && keep_clear(flock, a, b))
+        return P2_IF_CHOSEN;
 
     struct p2_touch touch = p2_touch_balls(a, b, 0);
     bool merged =
@@ -159,55 +175,71 @@ static void judge_pairs(void *context, size_t index)
     }
 }
 
-typedef void doubt_pass(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
-                        uint8_t *verdict);
+#define EACH_DOUBT(part, i)                                                                        \
+    for (struct p2_part * (part) = flock->parts; (part) < flock->parts + flock->part_count;        \
+         (part)++)                                                                                 \
+        for (size_t k = 0, (i) = 0;                                                                \
+             k < (part)->doubts.count && ((i) = (part)->doubts.at[k], true); k++)
 
-static void join_touching(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
-                          uint8_t *verdict)
-{
-    (void)part;
-    if (*verdict != P2_IF_CHOSEN)
-        p2_sets_join(&flock->sets, pair.a, pair.b);
-}
-
-static void choose_sets(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
-                        uint8_t *verdict)
-{
-    (void)part;
-    uint8_t *chosen = flock->chosen.at;
-    if (*verdict == P2_PRESSED || (*verdict == P2_CATCHING && (chosen[pair.a] | chosen[pair.b])))
-        chosen[p2_sets_find(&flock->sets, pair.a)] = true;
-}
-
-static void settle_doubt(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
-                         uint8_t *verdict)
+/* A shock crosses a few gaps in one slice, and so a crowd takes in the balls that lie so near. */
+static void reach_out_from_crowds(struct p2_flock *flock)
 {
     uint8_t *chosen = flock->chosen.at;
-    chosen[pair.a] |= chosen[p2_sets_find(&flock->sets, pair.a)];
-    chosen[pair.b] |= chosen[p2_sets_find(&flock->sets, pair.b)];
-    bool touching = *verdict != P2_IF_CHOSEN;
-    *verdict = chosen[pair.a] & chosen[pair.b] ? P2_SOLVED : P2_SWEPT;
-    const struct p2_track *a = &flock->tracks.at[pair.a], *b = &flock->tracks.at[pair.b];
-    if (*verdict == P2_SWEPT && touching && p2_tracks_touch(a, b)) {
-        struct p2_touch touch = p2_touch_balls(a, b, 0);
-        note_overlap(part, &touch, pair);
+    for (uint8_t hops = P2_CROWD_HOPS + 1; hops > 1; hops--) {
+        EACH_DOUBT(part, i)
+        {
+            struct p2_pair pair = part->pairs.at[i];
+            if ((chosen[pair.a] == hops) == (chosen[pair.b] == hops))
+                continue;
+            uint32_t other = chosen[pair.a] == hops ? pair.b : pair.a;
+            if (chosen[other] < hops && flock->tracks.at[other].bounce < 1)
+                chosen[other] = hops - 1;
+        }
     }
 }
 
-static void for_each_doubt(struct p2_flock *flock, doubt_pass *pass)
+static void flood_through_touches(struct p2_flock *flock)
 {
-    for (struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++)
-        for (size_t i = 0; i < part->doubts.count; i++)
-            pass(flock, part, part->pairs.at[part->doubts.at[i]],
-                 &part->pair_verdicts.at[part->doubts.at[i]]);
+    uint8_t *chosen = flock->chosen.at;
+    EACH_DOUBT(part, i)
+    if (part->pair_verdicts.at[i] != P2_IF_CHOSEN)
+        p2_sets_join(&flock->sets, part->pairs.at[i].a, part->pairs.at[i].b);
+    EACH_DOUBT(part, i)
+    {
+        struct p2_pair pair = part->pairs.at[i];
+        uint8_t verdict = part->pair_verdicts.at[i];
+        if (verdict == P2_PRESSED || (verdict == P2_CATCHING && (chosen[pair.a] | chosen[pair.b])))
+            chosen[p2_sets_find(&flock->sets, pair.a)] = true;
+    }
+    EACH_DOUBT(part, i)
+    {
+        struct p2_pair pair = part->pairs.at[i];
+        if (part->pair_verdicts.at[i] != P2_IF_CHOSEN && chosen[p2_sets_find(&flock->sets, pair.a)])
+            chosen[pair.a] = chosen[pair.b] = true;
+    }
+}
+
+static void settle_doubts(struct p2_flock *flock)
+{
+    EACH_DOUBT(part, i)
+    {
+        struct p2_pair pair = part->pairs.at[i];
+        bool solved = flock->chosen.at[pair.a] && flock->chosen.at[pair.b];
+        if (!solved && part->pair_verdicts.at[i] == P2_CATCHING) {
+            struct p2_touch touch =
+                p2_touch_balls(&flock->tracks.at[pair.a], &flock->tracks.at[pair.b], 0);
+            note_overlap(part, &touch, pair);
+        }
+        part->pair_verdicts.at[i] = solved ? P2_SOLVED : P2_SWEPT;
+    }
 }
 
 bool p2_share_out(struct p2_flock *flock)
 {
     if (!p2_flock_run(flock, judge_pairs) || !p2_sets_reset(&flock->sets, flock->tracks.count))
         return false;
-    for_each_doubt(flock, join_touching);
-    for_each_doubt(flock, choose_sets);
-    for_each_doubt(flock, settle_doubt);
+    reach_out_from_crowds(flock);
+    flood_through_touches(flock);
+    settle_doubts(flock);
     return true;
 }

@@ -5,8 +5,7 @@ enum {
     FEWEST_SUBSTEPS = 16,
     MOST_SUBSTEPS = 512,
     MOST_SUBSTEPS_AT_ANY_COST = 96,
-    CHEAP_WORK = 200000, /* contacts times substeps, below which no substep is spared */
-    CACHE_LINE = 64
+    CHEAP_WORK = 200000 /* contacts times substeps, below which no substep is spared */
 };
 
 /* A large scene takes this share of the substeps that its loads ask for. */
@@ -21,24 +20,39 @@ enum {
 static bool make_room(struct p2_flock *flock)
 {
     struct p2_solver *solver = &flock->solver;
-    size_t loads = 0, bodies = p2_dummy_body(flock, flock->part_count);
+    size_t loads = 0, tracks = p2_dummy_track(flock, flock->part_count);
     for (struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++) {
         part->solver.first_load = loads;
-        loads += part->pairs.count + part->edges.count + part->kept_loads;
+        loads += 1 + part->pairs.count + part->edges.count + part->kept_loads;
     }
-    if (loads > UINT32_MAX || !P2_RESIZE(solver->loads, loads) ||
+    if (loads > UINT32_MAX / sizeof(struct p2_load) || !P2_RESIZE(solver->loads, loads) ||
+        !P2_RESIZE(solver->starts, loads) || !P2_RESIZE(solver->pair_of, loads) ||
         !P2_RESIZE(solver->spans, flock->tracks.count) ||
         !P2_RESIZE(solver->colours, flock->tracks.count) ||
-        !P2_RESIZE(solver->storage, 3 * bodies + CACHE_LINE))
+        !P2_RESIZE(solver->storage, 4 * tracks + P2_CACHE_LINE))
         return false;
-    char *start = (char *)solver->storage.at;
-    struct p2_change *first = (void *)(start + (-(uintptr_t)start & (CACHE_LINE - 1)));
-    solver->bodies = (struct p2_bodies){first, first + bodies, (void *)(first + 2 * bodies)};
-    for (size_t i = flock->tracks.count; i < bodies; i++) {
-        solver->bodies.changes[i] = solver->bodies.earlier[i] = (struct p2_change){0};
-        solver->bodies.offsets[i] = (struct p2_offset){.mobility = 1};
-    }
+    struct p2_change *first = p2_align(solver->storage.at);
+    solver->records = (struct p2_records){first,
+                                          first + tracks,
+                                          first + 2 * tracks,
+                                          (void *)(first + 3 * tracks),
+                                          solver->starts.at,
+                                          solver->loads.at};
     return true;
+}
+
+/* A dummy contact is between a dummy and itself, too far apart to act. */
+static void lay_dummies(struct p2_flock *flock)
+{
+    const struct p2_records *records = &flock->solver.records;
+    for (size_t i = flock->tracks.count; i < p2_dummy_track(flock, flock->part_count); i++) {
+        records->changes[i] = records->earlier[i] = records->offsets[i] = (struct p2_change){0};
+        records->traits[i] = (struct p2_traits){.mobility = 1};
+    }
+    for (size_t i = 0; i < flock->part_count; i++) {
+        records->starts[flock->parts[i].solver.first_load] = (struct p2_start){.x = 1};
+        records->loads[flock->parts[i].solver.first_load] = (struct p2_load){0};
+    }
 }
 
 /* A contact is a spring of stiffness m / h², so a load a squeezes it by a h². */
@@ -56,6 +70,7 @@ static void choose_substeps(struct p2_flock *flock)
         p2_max(CHEAP_WORK / contacts, p2_min(THRIFT * wanted, MOST_SUBSTEPS_AT_ANY_COST));
     double count = p2_max(p2_min(wanted, afforded), EBB * flock->world->substeps);
     uint32_t substeps = (uint32_t)p2_clamp(count, FEWEST_SUBSTEPS, MOST_SUBSTEPS);
+    substeps -= substeps % P2_ROUND;
     flock->solver.substeps = substeps;
     flock->solver.substep = (struct p2_substep){.span = (float)(span / substeps),
                                                 .rate = (float)(substeps / span),
@@ -67,28 +82,48 @@ static void prime_part(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
-    const struct p2_bodies bodies = flock->solver.bodies;
+    const struct p2_records records = flock->solver.records;
     const double span = flock->solver.substep.span;
     part->solver.inner.batch_count = part->solver.seam.batch_count = 0;
     if (!part->solver.active)
         return;
+    size_t bytes = (part->end - part->first) * sizeof(struct p2_change);
+    p2_fill_bytes(records.earlier + part->first, 0, bytes);
+    p2_fill_bytes(records.offsets + part->first, 0, bytes);
+    p2_fill_bytes(flock->solver.colours.at + part->first, 0, bytes / 4);
     for (uint32_t i = part->first; i < part->end; i++) {
         const struct p2_track *track = &flock->tracks.at[i];
         vec gain = vec_scale(track->path.acceleration, span);
-        bodies.changes[i] = (struct p2_change){(float)gain.x, (float)gain.y, 0, 0};
-        bodies.earlier[i] = (struct p2_change){0};
-        bodies.offsets[i] = (struct p2_offset){0, 0, (float)track->inverse_mass,
-                                               (float)p2_track_rim_mobility(track)};
+        records.changes[i] = (struct p2_change){(float)gain.x, (float)gain.y, 0, 0};
+        records.traits[i] =
+            (struct p2_traits){(float)(track->spin * track->radius), (float)track->radius,
+                               (float)track->friction, (float)track->inverse_mass};
     }
     p2_lot_fill(flock, part, &part->solver.inner);
     p2_rails_prime(flock, part);
     p2_brakes_fit(flock, part);
 }
 
+static bool prime_seams(struct p2_flock *flock)
+{
+    for (struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++) {
+        struct p2_lot *seam = &part->solver.seam;
+        for (size_t i = 0; i < seam->contacts.count; i++)
+            flock->solver.colours.at[seam->contacts.at[i].a] =
+                flock->solver.colours.at[seam->contacts.at[i].b] = 0;
+        p2_lot_fill(flock, part, seam);
+        if (part->failed)
+            return false;
+    }
+    return true;
+}
+
 static void press_lot(struct p2_flock *flock, const struct p2_lot *lot)
 {
-    flock->kernels.press(lot->batches, lot->batch_count, flock->solver.bodies,
-                         &flock->solver.substep);
+    const struct p2_solver *solver = &flock->solver;
+    p2_pass *pass =
+        solver->substeps_done % P2_ROUND == 0 ? flock->kernels.aim : flock->kernels.press;
+    pass(lot->batches, lot->batch_count, &solver->records, &solver->substep);
 }
 
 static void stride_part(void *context, size_t index)
@@ -96,7 +131,7 @@ static void stride_part(void *context, size_t index)
     struct p2_flock *flock = context;
     const struct p2_part *part = &flock->parts[index];
     if (part->solver.active)
-        flock->kernels.stride(flock->solver.bodies, part->first, (part->end + 1) & ~1U,
+        flock->kernels.stride(&flock->solver.records, part->first, (part->end + 1) & ~1U,
                               flock->solver.substep.span);
 }
 
@@ -104,7 +139,7 @@ static void press_part(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
-    if (flock->solver.substep.time > 0)
+    if (flock->solver.substeps_done > 0)
         stride_part(flock, index);
     p2_brakes_press(flock, part);
     press_lot(flock, &part->solver.inner);
@@ -116,15 +151,12 @@ bool p2_solve_contacts(struct p2_flock *flock)
     struct p2_solver *solver = &flock->solver;
     if (!make_room(flock) || !p2_flock_run(flock, p2_list_contacts))
         return false;
+    lay_dummies(flock);
     choose_substeps(flock);
-    if (!p2_flock_run(flock, prime_part))
+    if (!p2_flock_run(flock, prime_part) || !prime_seams(flock))
         return false;
-    for (struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++) {
-        p2_lot_fill(flock, part, &part->solver.seam);
-        if (part->failed)
-            return false;
-    }
     for (uint32_t i = 0; i < solver->substeps; i++) {
+        solver->substeps_done = i;
         solver->substep.time = (float)i * solver->substep.span;
         p2_crew_run(flock->crew, press_part, flock, flock->part_count);
         for (size_t k = 0; k < flock->part_count; k++)

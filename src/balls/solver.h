@@ -13,18 +13,19 @@
 /* 1/s²: a load over a radius that is too slight to push an overlap out with. */
 #define P2_NO_LOAD 0.1
 
-/* In flock->chosen: an obstacle pressed on the ball. */
-enum { P2_RAILED = 2 };
+/* A ball that the solver has is marked in flock->chosen. At first the mark is one more than the
+ * gaps that its crowd may still reach across, and at the end it says whether an obstacle pressed on
+ * it. */
+enum { P2_CROWD_HOPS = 3, P2_RAILED = 0xff };
 
 struct p2_flock;
 struct p2_part;
 
 /* A contact between two balls. */
 struct p2_contact {
-    uint32_t pair;  /* in its part */
-    uint32_t load;  /* in solver->loads */
-    uint32_t place; /* its colour at first, then its batch and lane */
-    float radius;   /* the smaller one */
+    uint32_t a, b;
+    uint32_t load; /* its place among the records of contacts */
+    uint32_t colour;
 };
 
 /* Contacts that one thread solves, in batches of one colour after another. */
@@ -61,11 +62,12 @@ struct p2_brake {
 
 struct p2_solver_part {
     bool active;
-    size_t first_load;
+    size_t first_load;         /* its dummy contact, which its real ones follow */
     struct p2_lot inner, seam; /* a seam's contacts reach into other parts */
     P2_ARRAY(struct p2_rail) rails;
     P2_ARRAY(struct p2_brake) brakes;
-    p2_indices strikes;  /* pairs, and edges plus P2_OBSTACLE_KEY, that are about to meet hard */
+    p2_indices strikes; /* pairs, and edges plus P2_OBSTACLE_KEY, that are about to meet hard */
+    P2_ARRAY(struct p2_overlap) surveyed;
     p2_indices squeezed; /* tracks that end too deep in something to sleep */
     double strain;       /* 1/s²: the greatest load over a radius, or what stands for it */
 };
@@ -77,12 +79,14 @@ struct p2_span {
 struct p2_solver {
     bool ran;
     P2_ARRAY(struct p2_change) storage;
-    struct p2_bodies bodies; /* by track, and then a dummy for each part to pad batches with */
-    p2_indices colours;      /* by track: a bit for each that it has a contact of */
+    struct p2_records records; /* each part also has a dummy of each, to pad batches with */
+    p2_indices colours;        /* by track: a bit for each that it has a contact of */
     P2_ARRAY(struct p2_load) loads;
+    P2_ARRAY(struct p2_start) starts;
+    p2_indices pair_of;             /* by contact: its pair, in its part */
     P2_ARRAY(struct p2_span) spans; /* by track: its range of those */
     struct p2_substep substep;
-    uint32_t substeps;
+    uint32_t substeps, substeps_done;
     vec residue; /* m/s, to take from every ball that was pressed */
 };
 
@@ -92,6 +96,9 @@ void p2_list_contacts(void *flock, size_t part);
 /* lot.c */
 void p2_lot_fill(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lot);
 void p2_lot_empty(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lot);
+
+/* Notes a contact that ends with that overlap and load, both over the radius, for easing. */
+void p2_note_squeeze(struct p2_part *part, struct p2_pair pair, double share, double load);
 
 /* rails.c */
 void p2_rails_prime(struct p2_flock *flock, struct p2_part *part);

@@ -120,6 +120,11 @@ static bool take_up(struct p2_flock *flock, struct p2_forecast event, double now
         a->flags |= P2_ANCHORED;
         b->flags |= P2_ANCHORED;
     }
+    if ((touch.either & P2_CROWDED) && !p2_touch_is_ideal(&touch) &&
+        !p2_touch_is_impact(flock, &touch)) {
+        a->flags |= P2_CROWDED;
+        b->flags |= P2_CROWDED;
+    }
     return add_hit(flock, &touch, (struct p2_hit){.a = a->member, .b = b->member, .body = b->body});
 }
 

@@ -15,6 +15,7 @@ enum {
     P2_STALLED = 1 << 20,   /* it has had too many events, and stands still for the slice */
     P2_ANCHORED = 1 << 21,  /* its events lead back to a fixed obstacle */
     P2_LOFTED = 1 << 22,    /* its envelope is in the loft, not the grid */
+    P2_ANY_BALL = 1 << 23,
     P2_ELSEWHERE = P2_LINKED | P2_RIGGED,
     P2_ABSENT = P2_ELSEWHERE | P2_GONE
 };
@@ -31,6 +32,7 @@ struct p2_track {
     double angle, spin, spin_rate;
     uint32_t home, body; /* its index in world->balls, and its slot */
     uint32_t first_load, load_count;
+    float roam; /* m: how far from its start its rim can get, as seen from the drifting frame */
     uint32_t member; /* its place among the balls of the present moment, while pending */
     uint8_t losses;  /* events in this slice that count against its budget */
     uint8_t stride;  /* how many times its envelope has doubled */
@@ -50,12 +52,10 @@ struct p2_flight {
 struct p2_flight p2_flight_under_forces(const phys2d_world *world, const struct p2_ball *ball,
                                         vec velocity, double span);
 
-static inline struct p2_flight p2_flight_of(const phys2d_world *world, const struct p2_ball *ball,
-                                            vec velocity, double span)
+/* A ball whose flags, with P2_ANY_BALL, have one of these feels more than gravity. */
+static inline uint32_t p2_forced_flags(const phys2d_world *world)
 {
-    if ((ball->flags & P2_SPECIAL) || world->settings.floor > 0 || world->settings.drag > 0)
-        return p2_flight_under_forces(world, ball, velocity, span);
-    return (struct p2_flight){world->settings.gravity, span};
+    return world->settings.floor > 0 || world->settings.drag > 0 ? P2_ANY_BALL : P2_SPECIAL;
 }
 
 static inline struct p2_path p2_track_path(const struct p2_track *track, double time)

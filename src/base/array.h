@@ -55,6 +55,14 @@ typedef int p2_comparison(const void *a, const void *b, const void *context);
 /* `items` is the address of the array's pointer. */
 bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
 
+enum { P2_CACHE_LINE = 64 };
+
+/* The first start of a cache line within a block, which must have a line to spare. */
+static inline void *p2_align(void *block)
+{
+    return (char *)block + (-(uintptr_t)block & (P2_CACHE_LINE - 1));
+}
+
 /* As memcpy and memset, but an empty array's null pointer is allowed. */
 void p2_copy_bytes(void *to, const void *from, size_t bytes);
 void p2_fill_bytes(void *to, int value, size_t bytes);

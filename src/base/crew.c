@@ -2,6 +2,7 @@
  * before it yields or sleeps. Each thread takes the same parts every time, to find them in its
  * cache, and then whatever is left, so that a thread which is not running holds nothing up. */
 #include "base/crew.h"
+#include "base/array.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 /* A spin takes some 20 ns. A worker stays up for about as long as a tick's serial phases last. */
-enum { SPINS_PER_YIELD = 256, SPINS_BEFORE_SLEEP = 32768, CACHE_LINE = 64 };
+enum { SPINS_PER_YIELD = 256, SPINS_BEFORE_SLEEP = 32768 };
 
 struct worker {
     struct p2_crew *crew;
@@ -23,7 +24,7 @@ struct worker {
 /* A counter that shares its cache line with no other. */
 struct counter {
     atomic_size_t value;
-    char padding[CACHE_LINE - sizeof(atomic_size_t)];
+    char padding[P2_CACHE_LINE - sizeof(atomic_size_t)];
 };
 
 struct p2_crew {

@@ -162,7 +162,10 @@ bool p2_outline_is_awake(const phys2d_world *world, const struct p2_outline *out
 size_t p2_count_awake(const phys2d_world *world)
 {
     size_t awake = 0, outlines = world->unsorted ? world->outlines.count : world->moving_outlines;
-    for (size_t i = 0; i < world->balls.count; i++)
+    bool all_awake = !world->settings.sleep && !world->unsorted;
+    if (all_awake)
+        awake = world->balls.count - world->fixed_balls;
+    for (size_t i = 0; !all_awake && i < world->balls.count; i++)
         awake += p2_ball_is_awake(world, &world->balls.at[i]);
     for (size_t i = 0; i < outlines; i++)
         awake += p2_outline_is_awake(world, &world->outlines.at[i]);

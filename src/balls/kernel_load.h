@@ -1,0 +1,85 @@
+/* Between loads, which last from slice to slice as accelerations, and batches:  λ = h load.
+ * An overlap s past the dead band is pushed out at  bias = min(rate s, share of a slice × load),
+ * so a pair that bears nothing gains no speed. */
+#ifndef P2_KERNEL_LOAD_H
+#define P2_KERNEL_LOAD_H
+
+#include "balls/kernel_press.h"
+
+/* The fields of a quad of traits, of starts, and of loads. */
+enum { START_RIM, RADIUS, FRICTION, MOBILITY };
+enum { VX = 2, VY };
+enum { PARTNER, NORMAL, TANGENT, USUAL };
+
+KERNEL void take_traits(struct p2_batch *batch, size_t lane, const struct p2_records *records)
+{
+    struct quad a = quad_gather(records->traits, AT(a)), b = quad_gather(records->traits, AT(b));
+    struct quad start = quad_gather(records->starts, AT(contact));
+    lanes radius = lanes_min(a.of[RADIUS], b.of[RADIUS]),
+          mobility = a.of[MOBILITY] + b.of[MOBILITY];
+    SET(radius, radius);
+    SET(reach, (a.of[RADIUS] + b.of[RADIUS]) + radius * P2_SLOP);
+    SET(friction, a.of[FRICTION] * b.of[FRICTION]);
+    SET(rim, a.of[START_RIM] + b.of[START_RIM]);
+    SET(a_share, a.of[MOBILITY] / mobility);
+    SET(b_share, b.of[MOBILITY] / mobility);
+    SET(x, start.of[X]);
+    SET(y, start.of[Y]);
+    SET(vx, start.of[VX]);
+    SET(vy, start.of[VY]);
+}
+
+/* No spring is taken to be squeezed by more than a radius, which bounds the load in a jam. */
+static void prime(struct p2_batch *batches, size_t count, const struct p2_records *shared,
+                  const struct p2_substep *substep)
+{
+    const struct p2_records records = *shared;
+    const struct p2_substep step = *substep;
+    const lanes zero = {0};
+    EACH_GROUP_OF_LANES
+    {
+        take_traits(batch, lane, &records);
+        struct gauge g = gauge_of(GET(x), GET(y), GET(reach));
+        struct quad load = quad_gather(records.loads, AT(contact));
+        lanes radius = GET(radius), most = radius * step.rate;
+        lanes normal = lanes_min(load.of[NORMAL] * step.span, most);
+        lanes tangent = lanes_min(lanes_max(load.of[TANGENT] * step.span, -most), most);
+        lanes excess = lanes_min(-g.gap - radius * P2_DEAD_BAND, radius * P2_MOST_BIAS);
+        SET(bias, lanes_min(lanes_max(excess, zero) * (P2_BIAS_RATE / step.slice),
+                            load.of[USUAL] * (P2_BIAS_LOAD * step.slice)));
+        SET(usual, lanes_min(load.of[USUAL] * step.span, most));
+        SET(nx, g.nx);
+        SET(ny, g.ny);
+        SET(normal, normal);
+        SET(tangent, tangent);
+        apply(batch, lane, records.changes, gather_ends(batch, lane, records.changes),
+              normal * g.nx - tangent * g.ny, normal * g.ny + tangent * g.nx, normal, tangent);
+    }
+}
+
+/* A mean that has all but died away is dropped, before it becomes a slow subnormal. */
+static size_t survey(struct p2_batch *batches, size_t count, const struct p2_records *shared,
+                     const struct p2_substep *substep, struct p2_overlap *overlaps)
+{
+    const struct p2_records records = *shared;
+    const struct p2_substep step = *substep;
+    const lanes zero = {0};
+    size_t found = 0;
+    EACH_GROUP_OF_LANES
+    {
+        lanes usual = lanes_max(GET(usual) * step.rate - 1e-15F, zero);
+        quad_scatter(records.loads, AT(contact),
+                     (struct quad){{quad_gather(records.loads, AT(contact)).of[PARTNER],
+                                    GET(normal) * step.rate, GET(tangent) * step.rate, usual}});
+        lanes depth = -measure(batch, lane, records.offsets, step.slice).gap, radius = GET(radius);
+        for (unsigned bits = lanes_bits(depth > radius * P2_EASED_OVERLAP); bits;
+             bits &= bits - 1) {
+            int i = __builtin_ctz(bits);
+            overlaps[found++] = (struct p2_overlap){AT(contact)[i] / sizeof(struct p2_load),
+                                                    depth[i] / radius[i], usual[i] / radius[i]};
+        }
+    }
+    return found;
+}
+
+#endif
