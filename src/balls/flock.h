@@ -40,6 +40,7 @@ struct p2_part {
     p2_pairs pairs, edges; /* in order of a; an edge's b is an obstacle */
     P2_ARRAY(uint8_t) pair_verdicts, edge_verdicts;
     p2_indices doubts;   /* pairs whose verdict waits for the flood */
+    p2_indices rushes;   /* pairs that close fast enough to be strikes */
     p2_pairs overlaps;   /* to ease apart; b may be P2_OBSTACLE_KEY plus an obstacle */
     p2_indices restless; /* tracks that have to find their events for themselves */
     p2_forecasts forecasts;
@@ -96,7 +97,7 @@ bool p2_flock_gather(struct p2_flock *flock);
 void p2_flock_dismiss(struct p2_flock *flock);
 
 /* Stores in flock->found the tracks whose envelopes meet a circle. */
-bool p2_flock_search(struct p2_flock *flock, struct p2_circle circle);
+void p2_flock_search(struct p2_flock *flock, struct p2_circle circle);
 
 /* Moves the tracks that are not absent through the slice, and notes their events. */
 bool p2_flock_advance(struct p2_flock *flock);

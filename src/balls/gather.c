@@ -267,6 +267,7 @@ bool p2_flock_gather(struct p2_flock *flock)
     p2_flock_dismiss(flock);
     if (!P2_RESIZE(flock->tracks, count) || !P2_RESIZE(flock->placements, count) ||
         !P2_RESIZE(flock->order, count) || !P2_RESIZE(flock->chosen, count) ||
+        !P2_RESERVE(flock->found, count + P2_WIDEST) ||
         !P2_RESIZE(flock->chunks, count / P2_CHUNK + P2_MOST_PARTS))
         return false;
     if (count == 0)

@@ -61,48 +61,28 @@ bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circl
     return true;
 }
 
-static bool search_entries(const struct p2_grid *grid, const struct p2_kernels *kernels,
-                           struct p2_spot spot, uint32_t from, uint32_t to, p2_indices *found)
+static struct p2_block block_about(const struct p2_grid *grid, int64_t x, int64_t y, float radius)
 {
-    if (!P2_RESERVE(*found, found->count + (to - from) + 1))
-        return false;
-    found->count += kernels->search(grid, spot, from, to, found->at + found->count);
-    return true;
-}
-
-static bool search_cells(const struct p2_grid *grid, const struct p2_kernels *kernels,
-                         struct p2_spot spot, uint32_t key, uint32_t length, p2_indices *found)
-{
-    const uint32_t *starts = grid->starts.at;
-    if (key + length <= grid->cells)
-        return search_entries(grid, kernels, spot, starts[key], starts[key + length], found);
-    return search_entries(grid, kernels, spot, starts[key], grid->count, found) &&
-           search_entries(grid, kernels, spot, 0, starts[key + length - grid->cells], found);
-}
-
-bool p2_grid_search(const struct p2_grid *grid, const struct p2_kernels *kernels,
-                    struct p2_circle circle, p2_indices *found)
-{
-    struct p2_spot spot = spot_of(grid, circle);
-    double reach = circle.radius + LOOSENESS * grid->cell;
-    int64_t left = p2_grid_units(grid, circle.centre.x - reach);
-    int64_t bottom = p2_grid_units(grid, circle.centre.y - reach);
-    int64_t right = p2_grid_units(grid, circle.centre.x + reach);
-    int64_t top = p2_grid_units(grid, circle.centre.y + reach);
-    int64_t width = (right >> P2_CELL_BITS) - (left >> P2_CELL_BITS) + 1;
-    int64_t rows = (top >> P2_CELL_BITS) - (bottom >> P2_CELL_BITS) + 1;
-
-    /* No cell may be visited twice, whichever way the numbers wrap. */
-    if (rows >= grid->cells || width >= grid->cells || rows * grid->columns + width > grid->cells)
-        return search_entries(grid, kernels, spot, 0, grid->count, found);
-    uint32_t key = p2_grid_key(grid, left, bottom);
+    int64_t reach = (int64_t)radius + (int64_t)(LOOSENESS * CELL_UNITS) + 2;
+    if (reach > (int64_t)1 << 40)
+        return (struct p2_block){0, grid->cells, 1};
+    int64_t width = ((x + reach) >> P2_CELL_BITS) - ((x - reach) >> P2_CELL_BITS) + 1;
+    int64_t rows = ((y + reach) >> P2_CELL_BITS) - ((y - reach) >> P2_CELL_BITS) + 1;
+    int64_t run = (rows - 1) * grid->columns + width;
+    uint32_t key = p2_grid_key(grid, x - reach, y - reach);
+    if (run > grid->cells)
+        return (struct p2_block){0, grid->cells, 1};
     if (width >= grid->columns)
-        return search_cells(grid, kernels, spot, key,
-                            (uint32_t)((rows - 1) * grid->columns + width), found);
-    for (; rows-- > 0; key = (key + grid->columns) & (grid->cells - 1))
-        if (!search_cells(grid, kernels, spot, key, (uint32_t)width, found))
-            return false;
-    return true;
+        return (struct p2_block){key, (uint32_t)run, 1};
+    return (struct p2_block){key, (uint32_t)width, (uint32_t)rows};
+}
+
+size_t p2_grid_search(const struct p2_grid *grid, const struct p2_kernels *kernels,
+                      struct p2_circle circle, uint32_t *found)
+{
+    int64_t x = p2_grid_units(grid, circle.centre.x), y = p2_grid_units(grid, circle.centre.y);
+    struct p2_spot spot = {(uint32_t)x, (uint32_t)y, p2_grid_radius(grid, circle.radius)};
+    return kernels->search(grid, spot, block_about(grid, x, y, spot.radius), found);
 }
 
 void p2_grid_free(struct p2_grid *grid)

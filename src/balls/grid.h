@@ -19,6 +19,11 @@ struct p2_spot {
     float radius;
 };
 
+/* Rows of cells, from a first cell on. None may come twice, whichever way the numbers wrap. */
+struct p2_block {
+    uint32_t key, width, rows;
+};
+
 struct p2_grid {
     double cell;       /* m: twice the largest radius that it takes */
     double units;      /* in a metre */
@@ -64,9 +69,9 @@ bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circl
 
 struct p2_kernels;
 
-/* Appends the entries whose envelopes meet a circle. False if out of memory. */
-bool p2_grid_search(const struct p2_grid *grid, const struct p2_kernels *kernels,
-                    struct p2_circle circle, p2_indices *found);
+/* Stores the entries whose envelopes meet a circle, and counts them. */
+size_t p2_grid_search(const struct p2_grid *grid, const struct p2_kernels *kernels,
+                      struct p2_circle circle, uint32_t *found);
 
 void p2_grid_free(struct p2_grid *grid);
 

@@ -63,56 +63,65 @@ static bool report_strike(struct p2_flock *flock, const struct p2_part *part, ui
 }
 
 /* Substeps move at their final velocity, which for a steady acceleration goes h Δv / 2 too far. */
-static void hold(const struct p2_flock *flock, uint32_t index, struct p2_track *track)
+static bool hold_steadily(const struct p2_flock *flock, struct p2_track *track, vec gain,
+                          vec detour)
 {
-    const struct p2_change *change = change_of(flock, index);
-    const struct p2_change *offset = &flock->solver.records.offsets[index];
-    double span = flock->slice.span, rate = 1 / span;
-    vec gain = vec_sub((vec){change->x, change->y}, flock->solver.residue);
-    vec detour = {offset->x * rate, offset->y * rate};
-    double pull = fabs(track->path.acceleration.x) + fabs(track->path.acceleration.y);
-    bool crowded = change->squeeze > CROWDING * pull * span;
+    double rate = 1 / flock->slice.span;
     vec slip = vec_step(detour, gain, -(1 + flock->solver.substep.span * rate) / 2);
+    if (vec_square(slip) > STEADY * STEADY * vec_square(gain))
+        return false;
+    track->path.velocity = vec_add(track->path.velocity, slip);
+    track->path.acceleration = vec_scale(gain, rate);
+    track->lag = vec_scale(slip, -1);
+    return true;
+}
 
-    if (!crowded && vec_square(slip) <= STEADY * STEADY * vec_square(gain)) {
-        track->path.velocity = vec_add(track->path.velocity, slip);
-        track->path.acceleration = vec_scale(gain, rate);
-        track->lag = vec_scale(slip, -1);
-    } else {
+/* Whether a ball that ends so far from the line of its first velocity stays in its envelope. */
+static bool keeps_within(const struct p2_flock *flock, const struct p2_track *track, vec offset)
+{
+    double span = flock->slice.span;
+    struct p2_circle envelope = p2_envelope_of(flock, track);
+    vec end = vec_step(track->path.position, vec_sub(track->path.velocity, flock->drift), span);
+    double room = envelope.radius - track->radius;
+    return track->until == span &&
+           vec_square(vec_sub(vec_add(end, offset), envelope.centre)) < room * room;
+}
+
+static inline void hold(const struct p2_flock *flock, struct p2_part *part, uint32_t index,
+                        double rate)
+{
+    struct p2_track *track = &flock->tracks.at[index];
+    const struct p2_change change = *change_of(flock, index);
+    vec offset = {flock->solver.records.offsets[index].x, flock->solver.records.offsets[index].y};
+    vec gain = vec_sub((vec){change.x, change.y}, flock->solver.residue);
+    vec detour = vec_scale(offset, rate);
+    double skin = (P2_ENVELOPE_SKIN - 1) * track->radius;
+    if ((part->hops || vec_square(offset) > skin * skin) && !keeps_within(flock, track, offset))
+        p2_part_expect(part, P2_PUSH(part->restless, index));
+
+    double pull = fabs(track->path.acceleration.x) + fabs(track->path.acceleration.y);
+    bool crowded = change.squeeze * rate > CROWDING * pull;
+    if (crowded || !hold_steadily(flock, track, gain, detour)) {
         track->path.velocity = vec_add(track->path.velocity, detour);
         track->path.acceleration = (vec){0, 0};
         track->lag = vec_sub(gain, detour);
     }
-    track->spin_rate = track->flags & P2_KNOT ? 0 : change->rim * rate / track->radius;
+    track->spin_rate = track->flags & P2_KNOT ? 0 : change.rim * rate / track->radius;
     track->flags |= P2_HELD | P2_SUPPORTED | (crowded ? P2_CROWDED : 0U);
-}
-
-static bool keeps_within(const struct p2_flock *flock, const struct p2_track *track,
-                         struct p2_circle envelope)
-{
-    double span = flock->slice.span;
-    vec end = vec_step(p2_path_point(track->path, span), flock->drift, -span);
-    double bend = fabs(track->path.acceleration.x) + fabs(track->path.acceleration.y);
-    double room = envelope.radius - track->radius - bend * span * span / 8;
-    return track->until == span && room > 0 &&
-           vec_square(vec_sub(end, envelope.centre)) < room * room;
 }
 
 static void hand_over_part(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
+    const double rate = 1 / flock->slice.span;
     for (uint32_t i = part->first; i < part->end; i++) {
         struct p2_track *track = &flock->tracks.at[i];
         if (track->flags & (P2_ASLEEP | P2_ABSENT))
             continue;
         track->flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED);
-        if (!was_pressed(flock, i))
-            continue;
-        struct p2_circle envelope = p2_envelope_of(flock, track);
-        hold(flock, i, track);
-        if (!keeps_within(flock, track, envelope))
-            p2_part_expect(part, P2_PUSH(part->restless, i));
+        if (was_pressed(flock, i))
+            hold(flock, part, i, rate);
     }
     for (size_t i = 0; i < part->solver.squeezed.count; i++)
         flock->tracks.at[part->solver.squeezed.at[i]].flags |= P2_OVERLAPPED;
@@ -122,6 +131,7 @@ static void finish_part(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
+    part->solver.strain = 0;
     p2_lot_empty(flock, part, &part->solver.inner);
     p2_lot_empty(flock, part, &part->solver.seam);
     p2_rails_finish(flock, part);

@@ -58,13 +58,15 @@ static void prime(struct p2_batch *batches, size_t count, const struct p2_record
 }
 
 /* A mean that has all but died away is dropped, before it becomes a slow subnormal. */
-static size_t survey(struct p2_batch *batches, size_t count, const struct p2_records *shared,
-                     const struct p2_substep *substep, struct p2_overlap *overlaps)
+static struct p2_survey survey(struct p2_batch *batches, size_t count,
+                               const struct p2_records *shared, const struct p2_substep *substep,
+                               struct p2_overlap *overlaps)
 {
     const struct p2_records records = *shared;
     const struct p2_substep step = *substep;
     const lanes zero = {0};
-    size_t found = 0;
+    struct p2_survey found = {0};
+    lanes most = zero;
     EACH_GROUP_OF_LANES
     {
         lanes usual = lanes_max(GET(usual) * step.rate - 1e-15F, zero);
@@ -72,13 +74,17 @@ static size_t survey(struct p2_batch *batches, size_t count, const struct p2_rec
                      (struct quad){{quad_gather(records.loads, AT(contact)).of[PARTNER],
                                     GET(normal) * step.rate, GET(tangent) * step.rate, usual}});
         lanes depth = -measure(batch, lane, records.offsets, step.slice).gap, radius = GET(radius);
+        lanes strain = usual / (radius + 1e-30F);
+        most = lanes_max(strain, most);
         for (unsigned bits = lanes_bits(depth > radius * P2_EASED_OVERLAP); bits;
              bits &= bits - 1) {
             int i = __builtin_ctz(bits);
-            overlaps[found++] = (struct p2_overlap){AT(contact)[i] / sizeof(struct p2_load),
-                                                    depth[i] / radius[i], usual[i] / radius[i]};
+            overlaps[found.overlaps++] = (struct p2_overlap){
+                AT(contact)[i] / sizeof(struct p2_load), depth[i] / radius[i], strain[i]};
         }
     }
+    for (int i = 0; i < LANES; i++)
+        found.strain = most[i] > found.strain ? most[i] : found.strain;
     return found;
 }
 

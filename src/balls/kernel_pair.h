@@ -5,6 +5,11 @@
 
 #include "balls/lanes.h"
 
+KERNEL struct p2_spot spot_at(const struct p2_grid *grid, uint32_t entry)
+{
+    return (struct p2_spot){grid->x.at[entry], grid->y.at[entry], grid->radius.at[entry]};
+}
+
 /* A bit for each of the entries from `first` on, short of `end`, that meets the spot. */
 KERNEL unsigned meeting_bits(const struct p2_grid *grid, struct p2_spot spot, uint32_t first,
                              uint32_t end)
@@ -16,15 +21,33 @@ KERNEL unsigned meeting_bits(const struct p2_grid *grid, struct p2_spot spot, ui
     return lanes_bits(dx * dx + dy * dy <= reach * reach) & ((1U << left) - 1);
 }
 
-static size_t search(const struct p2_grid *grid, struct p2_spot spot, uint32_t from, uint32_t to,
-                     uint32_t *found)
+KERNEL size_t search_entries(const struct p2_grid *grid, struct p2_spot spot, uint32_t from,
+                             uint32_t to, uint32_t *found)
 {
     size_t count = 0;
     do {
-        for (unsigned bits = meeting_bits(grid, spot, from, to); bits; bits &= bits - 1)
-            found[count++] = from + (uint32_t)__builtin_ctz(bits);
+        count += lanes_store_indices(found + count, from, meeting_bits(grid, spot, from, to));
         from += LANES;
     } while (from < to);
+    return count;
+}
+
+static size_t search(const struct p2_grid *shared, struct p2_spot spot, struct p2_block block,
+                     uint32_t *found)
+{
+    const struct p2_grid own = *shared, *grid = &own;
+    const uint32_t *starts = grid->starts.at;
+    size_t count = 0;
+    for (uint32_t key = block.key; block.rows-- > 0;
+         key = (key + grid->columns) & (grid->cells - 1)) {
+        uint32_t from = starts[key], end = key + block.width;
+        if (end > grid->cells) {
+            count += search_entries(grid, spot, from, grid->count, found + count);
+            from = 0;
+            end -= grid->cells;
+        }
+        count += search_entries(grid, spot, from, starts[end], found + count);
+    }
     return count;
 }
 
@@ -33,7 +56,7 @@ static size_t search(const struct p2_grid *grid, struct p2_spot spot, uint32_t f
 KERNEL size_t pair_with(const struct p2_grid *grid, uint32_t entry, uint32_t from, uint32_t to,
                         struct p2_pair *pairs, size_t count)
 {
-    struct p2_spot spot = {grid->x.at[entry], grid->y.at[entry], grid->radius.at[entry]};
+    struct p2_spot spot = spot_at(grid, entry);
     do {
         count += lanes_store_pairs(pairs + count, entry, from, meeting_bits(grid, spot, from, to));
         from += LANES;
@@ -42,26 +65,44 @@ KERNEL size_t pair_with(const struct p2_grid *grid, uint32_t entry, uint32_t fro
 }
 
 /* An entry looks at the rest of its cell, the cell to its right, and the three above. */
+static size_t pair_across_wrap(const struct p2_grid *grid, uint32_t entry, struct p2_pair *pairs)
+{
+    const uint32_t *starts = grid->starts.at, key = grid->keys.at[entry];
+    const uint32_t others[] = {1, grid->columns - 1, grid->columns, grid->columns + 1};
+    size_t count = pair_with(grid, entry, entry + 1, starts[key + 1], pairs, 0);
+    for (size_t i = 0; i < P2_COUNT(others); i++) {
+        uint32_t cell = (key + others[i]) & (grid->cells - 1);
+        count = pair_with(grid, entry, starts[cell], starts[cell + 1], pairs, count);
+    }
+    return count;
+}
+
 static size_t pair(const struct p2_grid *shared, uint32_t from, uint32_t to, struct p2_pair *pairs)
 {
     const struct p2_grid own = *shared, *grid = &own;
-    const uint32_t *starts = grid->starts.at, cells = grid->cells;
+    const uint32_t *starts = grid->starts.at, *above = starts + grid->columns - 1;
+    const uint32_t wrapping = starts[grid->cells - grid->columns - 1];
+    const uint32_t plain_end = to < wrapping ? to : wrapping;
     struct p2_pair *next = pairs;
-    for (uint32_t i = from; i < to; i++) {
-        uint32_t key = grid->keys.at[i], above = key + grid->columns - 1;
-        size_t count =
-            pair_with(grid, i, i + 1, starts[key + 1 < cells ? key + 2 : cells], next, 0);
-        if (above + 3 <= cells) {
-            count = pair_with(grid, i, starts[above], starts[above + 3], next, count);
-        } else {
-            if (key + 1 == cells)
-                count = pair_with(grid, i, 0, starts[1], next, count);
-            for (uint32_t cell = above; cell < above + 3; cell++)
-                count = pair_with(grid, i, starts[cell & (cells - 1)],
-                                  starts[(cell & (cells - 1)) + 1], next, count);
+    uint32_t i = from;
+    for (; i < plain_end; i++) {
+        size_t key = grid->keys.at[i];
+        uint32_t beside_end = starts[key + 2], first = above[key], end = above[key + 3];
+        if (__builtin_expect(beside_end - (i + 1) > LANES || end - first > LANES, 0)) {
+            next += pair_with(grid, i, first, end, next,
+                              pair_with(grid, i, i + 1, beside_end, next, 0));
+            continue;
         }
-        next += count;
+        struct p2_spot spot = spot_at(grid, i);
+        unsigned beside = meeting_bits(grid, spot, i + 1, beside_end);
+        unsigned over = meeting_bits(grid, spot, first, end);
+        if (beside | over) {
+            next += lanes_store_pairs(next, i, i + 1, beside);
+            next += lanes_store_pairs(next, i, first, over);
+        }
     }
+    for (; i < to; i++)
+        next += pair_across_wrap(shared, i, next);
     return (size_t)(next - pairs);
 }
 

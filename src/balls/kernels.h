@@ -44,6 +44,8 @@ struct p2_records {
 /* Impulses are for one substep, over the pair's reduced mass, so they are speeds. Records are named
  * by their distance in bytes from the first. */
 struct p2_batch {
+    uint32_t contact[P2_BATCH];
+
     /* What every substep needs. */
     uint32_t a[P2_BATCH], b[P2_BATCH];
     float nx[P2_BATCH], ny[P2_BATCH];
@@ -55,7 +57,6 @@ struct p2_batch {
     float x[P2_BATCH], y[P2_BATCH], vx[P2_BATCH], vy[P2_BATCH], rim[P2_BATCH];
     float reach[P2_BATCH], bias[P2_BATCH], usual[P2_BATCH];
 
-    uint32_t contact[P2_BATCH];
     float radius[P2_BATCH]; /* the smaller one */
 };
 
@@ -71,6 +72,11 @@ struct p2_overlap {
     uint32_t contact;
     float share; /* of the smaller radius */
     float load;  /* 1/s²: over that radius */
+};
+
+struct p2_survey {
+    size_t overlaps;
+    float strain; /* 1/s²: the greatest load over a radius */
 };
 
 /* The solver's tolerances, as shares of the smaller radius. */
@@ -90,12 +96,12 @@ typedef void p2_pass(struct p2_batch *batches, size_t count, const struct p2_rec
                      const struct p2_substep *substep);
 
 struct p2_kernels {
-    /* Stores the entries from one to another that meet a spot, and counts them. */
-    size_t (*search)(const struct p2_grid *grid, struct p2_spot spot, uint32_t from, uint32_t to,
+    /* Stores the entries of a block that meet a spot, and counts them. It may write to P2_WIDEST
+     * more places. */
+    size_t (*search)(const struct p2_grid *grid, struct p2_spot spot, struct p2_block block,
                      uint32_t *found);
 
-    /* The same for the pairs of each such entry with later ones. There must be room for
-     * P2_MOST_PAIRS + P2_WIDEST each. */
+    /* The same for the pairs of some entries with later ones, up to P2_MOST_PAIRS each. */
     size_t (*pair)(const struct p2_grid *grid, uint32_t from, uint32_t to, struct p2_pair *pairs);
 
     /* Completes batches that name only their records, and gives the balls their last loads. */
@@ -105,8 +111,9 @@ struct p2_kernels {
     p2_pass *aim, *press;
 
     /* Stores the loads, and lists the overlaps, for which there must be room. */
-    size_t (*survey)(struct p2_batch *batches, size_t count, const struct p2_records *records,
-                     const struct p2_substep *substep, struct p2_overlap *overlaps);
+    struct p2_survey (*survey)(struct p2_batch *batches, size_t count,
+                               const struct p2_records *records, const struct p2_substep *substep,
+                               struct p2_overlap *overlaps);
 
     /* Ends a substep for the tracks from one even number to another, and begins the next. */
     void (*stride)(const struct p2_records *records, size_t from, size_t to, float span);

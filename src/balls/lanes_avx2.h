@@ -25,10 +25,21 @@ KERNEL unsigned lanes_bits(lane_ints truths)
 }
 
 /* Spreads the bits to bytes, and picks from the bytes 0 to 7 with them. */
-KERNEL size_t lanes_store_pairs(struct p2_pair *pairs, uint32_t a, uint32_t first, unsigned bits)
+KERNEL __m128i places_of(unsigned bits)
 {
     uint64_t picked = _pext_u64(0x0706050403020100U, _pdep_u64(bits, 0x0101010101010101U) * 0xff);
-    __m128i bytes = _mm_cvtsi64_si128((long long)picked);
+    return _mm_cvtsi64_si128((long long)picked);
+}
+
+KERNEL size_t lanes_store_indices(uint32_t *indices, uint32_t first, unsigned bits)
+{
+    lanes_store(indices, (lanes)((lane_words)_mm256_cvtepu8_epi32(places_of(bits)) + first));
+    return (size_t)__builtin_popcount(bits);
+}
+
+KERNEL size_t lanes_store_pairs(struct p2_pair *pairs, uint32_t a, uint32_t first, unsigned bits)
+{
+    __m128i bytes = places_of(bits);
     __m256i base = _mm256_set1_epi64x((long long)((uint64_t)first << 32 | a));
     __m256i low = _mm256_slli_epi64(_mm256_cvtepu8_epi64(bytes), 32);
     __m256i high = _mm256_slli_epi64(_mm256_cvtepu8_epi64(_mm_srli_si128(bytes, 4)), 32);

@@ -29,7 +29,18 @@ KERNEL unsigned lanes_bits(lane_ints truths)
     return (unsigned)((truths[0] & 1) | (truths[1] & 2) | (truths[2] & 4) | (truths[3] & 8));
 }
 
-/* Stores the pair of a with first + i for each bit i, and counts them. */
+/* Stores first + i for each bit i, and counts them. It may write to any of LANES places. */
+KERNEL size_t lanes_store_indices(uint32_t *indices, uint32_t first, unsigned bits)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < LANES; i++) {
+        indices[count] = first + i;
+        count += bits >> i & 1;
+    }
+    return count;
+}
+
+/* The same, for the pairs of a with each. */
 KERNEL size_t lanes_store_pairs(struct p2_pair *pairs, uint32_t a, uint32_t first, unsigned bits)
 {
     size_t count = 0;

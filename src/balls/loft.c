@@ -75,55 +75,45 @@ void p2_loft_move(struct p2_loft *loft, uint32_t track, struct p2_circle circle)
     house(loft, index, circle);
 }
 
-static bool note_if_near(const struct p2_lodger *lodger, struct p2_circle circle, p2_indices *found)
+static void note_if_near(const struct p2_lodger *lodger, struct p2_circle circle, p2_indices *found)
 {
     double reach = lodger->circle.radius + circle.radius;
-    return !(vec_square(vec_sub(lodger->circle.centre, circle.centre)) <= reach * reach) ||
-           P2_PUSH(*found, lodger->track);
+    if (vec_square(vec_sub(lodger->circle.centre, circle.centre)) <= reach * reach)
+        found->at[found->count++] = lodger->track;
 }
 
-static bool search_cell(const struct p2_loft *loft, uint64_t cell, struct p2_circle circle,
-                        p2_indices *found)
-{
-    for (uint32_t i = *bucket_of(loft, cell); i != P2_NONE; i = loft->lodgers.at[i].next)
-        if (loft->lodgers.at[i].cell == cell && !note_if_near(&loft->lodgers.at[i], circle, found))
-            return false;
-    return true;
-}
-
-static bool search_level(const struct p2_loft *loft, uint32_t level, struct p2_circle circle,
+static void search_level(const struct p2_loft *loft, uint32_t level, struct p2_circle circle,
                          p2_indices *found)
 {
     double width = width_of(loft, level), reach = circle.radius + width / 2;
     int64_t left = line_of(circle.centre.x - reach, width);
     int64_t right = line_of(circle.centre.x + reach, width);
     int64_t top = line_of(circle.centre.y + reach, width);
-    for (int64_t row = line_of(circle.centre.y - reach, width); row <= top; row++)
-        for (int64_t column = left; column <= right; column++)
-            if (!search_cell(loft, cell_of(level, column, row), circle, found))
-                return false;
-    return true;
+    for (int64_t row = line_of(circle.centre.y - reach, width); row <= top; row++) {
+        for (int64_t column = left; column <= right; column++) {
+            uint64_t cell = cell_of(level, column, row);
+            for (uint32_t i = *bucket_of(loft, cell); i != P2_NONE; i = loft->lodgers.at[i].next)
+                if (loft->lodgers.at[i].cell == cell)
+                    note_if_near(&loft->lodgers.at[i], circle, found);
+        }
+    }
 }
 
-bool p2_loft_search(const struct p2_loft *loft, struct p2_circle circle, p2_indices *found)
+void p2_loft_search(const struct p2_loft *loft, struct p2_circle circle, p2_indices *found)
 {
     /* Where a level has more cells to visit than the loft has lodgers, ask the lodgers. */
-    uint32_t level = 0;
-    for (; level < loft->levels; level++) {
+    uint32_t level = 0, below = 0;
+    for (; level < loft->levels; below += loft->population[level++]) {
         double across = 2 * circle.radius / width_of(loft, level) + 2;
         if (across * across < (double)loft->lodgers.count)
             break;
     }
-    uint32_t below = 0;
-    for (uint32_t i = 0; i < level; i++)
-        below += loft->population[i];
     for (size_t i = 0; below > 0 && i < loft->lodgers.count; i++)
-        if (loft->lodgers.at[i].level < level && !note_if_near(&loft->lodgers.at[i], circle, found))
-            return false;
+        if (loft->lodgers.at[i].level < level)
+            note_if_near(&loft->lodgers.at[i], circle, found);
     for (; level < loft->levels; level++)
-        if (loft->population[level] && !search_level(loft, level, circle, found))
-            return false;
-    return true;
+        if (loft->population[level])
+            search_level(loft, level, circle, found);
 }
 
 void p2_loft_free(struct p2_loft *loft)

@@ -24,14 +24,14 @@ struct p2_loft {
     uint32_t levels; /* how many have been used */
 };
 
-/* Empties the loft for that many tracks. Here and below, false means out of memory. */
+/* Empties the loft for that many tracks. False if out of memory. */
 bool p2_loft_reset(struct p2_loft *loft, double finest, size_t tracks);
 
 void p2_loft_add(struct p2_loft *loft, uint32_t track, struct p2_circle circle);
 void p2_loft_move(struct p2_loft *loft, uint32_t track, struct p2_circle circle);
 
-/* Appends the tracks whose envelopes meet a circle. */
-bool p2_loft_search(const struct p2_loft *loft, struct p2_circle circle, p2_indices *found);
+/* Appends the tracks whose envelopes meet a circle, for which there must be room. */
+void p2_loft_search(const struct p2_loft *loft, struct p2_circle circle, p2_indices *found);
 
 void p2_loft_free(struct p2_loft *loft);
 

@@ -7,6 +7,9 @@
  */
 enum { FEW_NEIGHBOURS = 3, MANY_NEIGHBOURS = 12, LONGEST_STRIDE = 40 };
 
+/* How many pairs ahead the tracks are fetched into the cache. */
+enum { FORESIGHT = 6 };
+
 /* Forecasts go to the queue, or first to the list of a part, which has a thread of its own. */
 static bool expect(struct p2_flock *flock, p2_forecasts *list, double time, uint32_t a, uint32_t b)
 {
@@ -30,6 +33,13 @@ static bool expect_own(struct p2_flock *flock, p2_forecasts *list, uint32_t inde
     return expect(flock, list, track->time + sinks, index, P2_SINK);
 }
 
+static void prefetch(const struct p2_track *track)
+{
+    __builtin_prefetch(&track->path);
+    __builtin_prefetch(&track->flags);
+    __builtin_prefetch(&track->until);
+}
+
 static void forecast_part(void *context, size_t index)
 {
     struct p2_flock *flock = context;
@@ -42,6 +52,10 @@ static void forecast_part(void *context, size_t index)
         if (flock->solver.ran && part->pair_verdicts.at[i] != P2_SWEPT)
             continue;
         struct p2_pair pair = part->pairs.at[i];
+        if (i + FORESIGHT < part->pairs.count) {
+            prefetch(&tracks[part->pairs.at[i + FORESIGHT].a]);
+            prefetch(&tracks[part->pairs.at[i + FORESIGHT].b]);
+        }
         const struct p2_track *a = &tracks[pair.a], *b = &tracks[pair.b];
         if (!((a->flags | b->flags) & skipped))
             p2_part_expect(part,
@@ -104,8 +118,7 @@ static struct p2_circle draw_envelope(struct p2_flock *flock, struct p2_track *t
 static bool look_for_balls(struct p2_flock *flock, uint32_t index, struct p2_circle envelope)
 {
     struct p2_track *track = &flock->tracks.at[index];
-    if (!p2_flock_search(flock, envelope))
-        return false;
+    p2_flock_search(flock, envelope);
     file_envelope(flock, index, envelope);
     size_t count = flock->found.count;
     flock->sweep.work += count;

@@ -63,6 +63,7 @@ void p2_lot_fill(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lo
     for (size_t i = 0; i < count; i++) {
         struct p2_contact contact = lot->contacts.at[i];
         seat(lot->batches, next[contact.colour], contact);
+        __builtin_prefetch(&lot->batches[next[contact.colour] / P2_BATCH + 1], 1);
         next[contact.colour] += contact.colour < COLOURS ? 1 : P2_BATCH;
     }
     flock->kernels.prime(lot->batches, lot->batch_count, &flock->solver.records,
@@ -72,9 +73,11 @@ void p2_lot_fill(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lo
 /* A pair that ends very deep goes back to the sweep, whose guard it may need. */
 void p2_lot_empty(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lot)
 {
-    size_t count = flock->kernels.survey(lot->batches, lot->batch_count, &flock->solver.records,
-                                         &flock->solver.substep, part->solver.surveyed.at);
-    for (size_t i = 0; i < count; i++) {
+    struct p2_survey survey =
+        flock->kernels.survey(lot->batches, lot->batch_count, &flock->solver.records,
+                              &flock->solver.substep, part->solver.surveyed.at);
+    part->solver.strain = p2_max(part->solver.strain, survey.strain);
+    for (size_t i = 0; i < survey.overlaps; i++) {
         struct p2_overlap overlap = part->solver.surveyed.at[i];
         uint32_t pair = flock->solver.pair_of.at[overlap.contact];
         if (overlap.share > 2 * P2_CRUSHED)

@@ -4,13 +4,14 @@
 /* Entries that are searched between two checks for room. */
 enum { RUN = 64 };
 
-bool p2_flock_search(struct p2_flock *flock, struct p2_circle circle)
+void p2_flock_search(struct p2_flock *flock, struct p2_circle circle)
 {
     flock->found.count = 0;
-    return flock->tracks.count == 0 ||
-           (p2_grid_search(&flock->grid, &flock->kernels, circle, &flock->found) &&
-            (flock->loft.lodgers.count == 0 ||
-             p2_loft_search(&flock->loft, circle, &flock->found)));
+    if (flock->tracks.count == 0)
+        return;
+    flock->found.count = p2_grid_search(&flock->grid, &flock->kernels, circle, flock->found.at);
+    if (flock->loft.lodgers.count > 0)
+        p2_loft_search(&flock->loft, circle, &flock->found);
 }
 
 /* A ball that found as many pairs as it may has them all in a row. */
@@ -60,8 +61,7 @@ static bool lies_deep_in(const struct p2_track *a, const struct p2_track *b)
 static bool pair_in_loft(struct p2_flock *flock, struct p2_part *part, uint32_t a)
 {
     struct p2_track *track = &flock->tracks.at[a];
-    if (!p2_flock_search(flock, p2_envelope_of(flock, track)))
-        return false;
+    p2_flock_search(flock, p2_envelope_of(flock, track));
     size_t deep = 0, most_deep = P2_MOST_PAIRS + flock->grid.count / (part->end - part->first);
     for (size_t i = 0; i < flock->found.count; i++) {
         uint32_t b = flock->found.at[i];

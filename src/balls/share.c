@@ -107,21 +107,7 @@ void p2_judge_edges(struct p2_flock *flock, struct p2_part *part)
     }
 }
 
-/* Most pairs of a pile end here, at the cost of a few products. */
-static bool are_in_one_crowd(const struct p2_flock *flock, const struct p2_track *a,
-                             const struct p2_track *b, uint8_t *verdict)
-{
-    vec velocity = vec_sub(a->path.velocity, b->path.velocity);
-    vec apart = vec_sub(a->path.position, b->path.position);
-    double speed = fabs(velocity.x) + fabs(velocity.y), reach = a->radius + b->radius;
-    double near = reach * (1 + CROWD_MARGIN) + speed * flock->slice.span;
-    double square = vec_square(apart);
-    *verdict = square < near * near ? P2_SOLVED : P2_SWEPT;
-    return speed * flock->slice.span < 4 * p2_min(a->radius, b->radius) &&
-           a->bounce * b->bounce < 1 && square > 0.25 * reach * reach;
-}
-
-/* And most pairs of a falling cloud end here. */
+/* Most pairs of a falling cloud end here. */
 static bool keep_clear(const struct p2_flock *flock, const struct p2_track *a,
                        const struct p2_track *b)
 {
@@ -135,10 +121,6 @@ static uint8_t judge_pair(struct p2_flock *flock, struct p2_part *part, struct p
 {
     const struct p2_track *a = &flock->tracks.at[pair.a], *b = &flock->tracks.at[pair.b];
     uint32_t either = a->flags | b->flags, both = a->flags & b->flags;
-    uint8_t verdict = P2_SWEPT;
-    if (!(either & (P2_ABSENT | P2_ASLEEP | P2_SMOTHERED)) && (both & P2_CROWDED) &&
-        are_in_one_crowd(flock, a, b, &verdict))
-        return verdict;
     if ((either & P2_ABSENT) || (both & P2_ASLEEP))
         return P2_IGNORED;
     if (either & P2_ASLEEP)
@@ -166,12 +148,31 @@ static void judge_pairs(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
-    part->doubts.count = 0;
-    for (uint32_t i = 0; i < part->pairs.count; i++) {
-        uint8_t verdict = judge_pair(flock, part, part->pairs.at[i]);
-        part->pair_verdicts.at[i] = verdict;
+    const struct p2_track *tracks = flock->tracks.at;
+    const struct p2_pair *pairs = part->pairs.at;
+    const size_t count = part->pairs.count;
+    const double span = flock->slice.span;
+    const double fall = vec_length(flock->world->settings.gravity) * span;
+    uint8_t *verdicts = part->pair_verdicts.at;
+    part->doubts.count = part->rushes.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct p2_track *a = &tracks[pairs[i].a], *b = &tracks[pairs[i].b];
+        vec apart = vec_sub(a->path.position, b->path.position);
+        double square = vec_square(apart), reach = a->radius + b->radius;
+        double closing = vec_dot(apart, vec_sub(b->path.velocity, a->path.velocity));
+
+        /* Most pairs of a pile need no more thought than this. */
+        const uint32_t telling = P2_ABSENT | P2_ASLEEP | P2_SMOTHERED | P2_CROWDED;
+        bool calm = closing <= fall * reach && 4 * square > reach * reach;
+        if (calm && (a->flags & telling) == P2_CROWDED && (b->flags & telling) == P2_CROWDED) {
+            verdicts[i] = P2_SOLVED;
+            continue;
+        }
+        uint8_t verdict = verdicts[i] = judge_pair(flock, part, pairs[i]);
         if (verdict >= P2_IF_CHOSEN)
             p2_part_expect(part, P2_PUSH(part->doubts, i));
+        if (!calm && verdict != P2_SWEPT && square - 2 * closing * span < reach * reach)
+            p2_part_expect(part, P2_PUSH(part->rushes, i));
     }
 }
 

@@ -11,9 +11,6 @@ enum {
 /* A large scene takes this share of the substeps that its loads ask for. */
 #define THRIFT 0.3
 
-/* The count falls no faster than this from slice to slice, so that it does not flutter. */
-#define EBB 0.9
-
 /* The leak of kernel_press.h, summed over a slice. */
 #define LEAK 0.5
 
@@ -58,7 +55,7 @@ static void lay_dummies(struct p2_flock *flock)
 /* A contact is a spring of stiffness m / h², so a load a squeezes it by a h². */
 static void choose_substeps(struct p2_flock *flock)
 {
-    double strain = 0, contacts = 1, span = flock->slice.span;
+    double strain = flock->world->strain, contacts = 1, span = flock->slice.span;
     for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count;
          part++) {
         strain = p2_max(strain, part->solver.strain);
@@ -68,7 +65,7 @@ static void choose_substeps(struct p2_flock *flock)
     double wanted = span * sqrt(strain / P2_SQUEEZE);
     double afforded =
         p2_max(CHEAP_WORK / contacts, p2_min(THRIFT * wanted, MOST_SUBSTEPS_AT_ANY_COST));
-    double count = p2_max(p2_min(wanted, afforded), EBB * flock->world->substeps);
+    double count = p2_min(wanted, afforded);
     uint32_t substeps = (uint32_t)p2_clamp(count, FEWEST_SUBSTEPS, MOST_SUBSTEPS);
     substeps -= substeps % P2_ROUND;
     flock->solver.substeps = substeps;

@@ -42,9 +42,14 @@ static bool enlist(struct p2_flock *flock, uint32_t index, double now)
         return true;
     if (!show_to_sensors(flock, track, now))
         return false;
-    p2_track_advance(flock->world, track, now);
+    struct p2_state state = p2_track_state(flock->world, track, now);
+    track->path = state.path;
+    track->angle = state.angle;
+    track->spin = state.spin;
+    track->time = now;
     track->flags |= P2_PENDING;
-    track->stamp++;
+    if (track->stamp++ == 0 && !P2_PUSH(flock->sweep.touched, index))
+        return false;
     track->member = (uint32_t)flock->sweep.members.count;
     return P2_PUSH(flock->sweep.members, (struct p2_member){.track = index});
 }
@@ -188,7 +193,7 @@ static bool begin(struct p2_flock *flock)
     size_t free_impacts = FREE_IMPACTS + FREE_IMPACTS_PER_BALL * flock->tracks.count;
     sweep->free_impacts = free_impacts < MOST_FREE_IMPACTS ? free_impacts : MOST_FREE_IMPACTS;
     sweep->most_work = WORK + WORK_PER_BALL * flock->tracks.count;
-    sweep->work = sweep->members.count = 0;
+    sweep->work = sweep->members.count = sweep->touched.count = 0;
     for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++)
         for (size_t i = 0; i < part->restless.count; i++)
             if (!enlist(flock, part->restless.at[i], 0))

@@ -49,6 +49,7 @@ struct p2_sweep {
     P2_ARRAY(struct p2_member) members;
     P2_ARRAY(struct p2_hit) hits;
     p2_indices groups;
+    p2_indices touched;  /* every track that has been a member */
     size_t free_impacts; /* how many more that lose nothing count against no budget */
     size_t work, most_work;
 };

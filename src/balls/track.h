@@ -20,22 +20,27 @@ enum {
     P2_ABSENT = P2_ELSEWHERE | P2_GONE
 };
 
+/* What most passes need comes first. */
 struct p2_track {
     struct p2_path path; /* from `time` on */
-    double time;
-    double until; /* when its envelope ends, or the floor stops it */
     double radius;
     uint32_t flags;
-    uint32_t stamp; /* counts changes of path: an event with an older one is void */
-    double inverse_mass, bounce, friction;
-    vec lag; /* its true velocity less its path's; 0 unless it is held */
-    double angle, spin, spin_rate;
-    uint32_t home, body; /* its index in world->balls, and its slot */
+    uint32_t body; /* its slot */
+    double bounce, friction;
     uint32_t first_load, load_count;
-    float roam; /* m: how far from its start its rim can get, as seen from the drifting frame */
-    uint32_t member; /* its place among the balls of the present moment, while pending */
-    uint8_t losses;  /* events in this slice that count against its budget */
-    uint8_t stride;  /* how many times its envelope has doubled */
+    double time;
+    double until; /* when its envelope ends, or the floor stops it */
+    double inverse_mass;
+    double angle, spin, spin_rate;
+    vec lag;        /* its true velocity less its path's; 0 unless it is held */
+    uint32_t stamp; /* counts changes of path: an event with an older one is void */
+    uint8_t losses; /* events in this slice that count against its budget */
+    uint8_t stride; /* how many times its envelope has doubled */
+    uint32_t home;  /* its index in world->balls */
+    union {
+        float roam;      /* at first: how far, m, its rim can get in the drifting frame */
+        uint32_t member; /* while pending: its place among the balls of the present moment */
+    };
 };
 
 struct p2_circle {
@@ -74,18 +79,21 @@ static inline double p2_track_rim_mobility(const struct p2_track *track)
     return track->flags & P2_KNOT ? 0 : 2 * track->inverse_mass;
 }
 
-/* Moves a track along its path to a later time. */
-static inline void p2_track_advance(const phys2d_world *world, struct p2_track *track, double time)
+struct p2_state {
+    struct p2_path path;
+    double angle, spin;
+};
+
+static inline struct p2_state p2_track_state(const phys2d_world *world,
+                                             const struct p2_track *track, double time)
 {
     double span = time - track->time, spin = track->spin + track->spin_rate * span;
     if (world->settings.floor > 0 && !(track->flags & P2_HELD)) {
         double loss = p2_floor_spin_braking(world, &world->balls.at[track->home]) * span;
         spin -= p2_clamp(spin, -loss, loss);
     }
-    track->path = p2_path_later(track->path, span);
-    track->angle += (track->spin + spin) / 2 * span;
-    track->spin = spin;
-    track->time = time;
+    return (struct p2_state){p2_path_later(track->path, span),
+                             track->angle + (track->spin + spin) / 2 * span, spin};
 }
 
 #endif

@@ -2,18 +2,31 @@
 #include "base/record.h"
 #include "physics/world.h"
 
+/* A slot is far off in memory, so it is read only when asked about, or about to be freed. */
+static struct p2_witness witness_of(const phys2d_world *world, struct p2_witness witness)
+{
+    const struct p2_body *body = &world->bodies.at[witness.slot];
+    return witness.generation ? witness
+                              : (struct p2_witness){witness.slot, body->generation, body->name};
+}
+
 bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint32_t a, uint32_t b,
                   vec point, double impulse)
 {
-    return P2_PUSH(world->events, (struct p2_event){.time = time,
-                                                    .impulse = impulse,
-                                                    .point = point,
-                                                    .a = p2_id_of(world, a),
-                                                    .b = p2_id_of(world, b),
-                                                    .a_name = world->bodies.at[a].name,
-                                                    .b_name = world->bodies.at[b].name,
-                                                    .kind = kind,
-                                                    .serial = (uint32_t)world->events.count});
+    world->events_pinned = false;
+    return P2_PUSH(
+        world->events,
+        (struct p2_event){
+            time, impulse, point, {.slot = a}, {.slot = b}, kind, (uint32_t)world->events.count});
+}
+
+void p2_pin_events(phys2d_world *world)
+{
+    for (size_t i = 0; !world->events_pinned && i < world->events.count; i++) {
+        world->events.at[i].a = witness_of(world, world->events.at[i].a);
+        world->events.at[i].b = witness_of(world, world->events.at[i].b);
+    }
+    world->events_pinned = true;
 }
 
 static int by_time(const void *first, const void *second, const void *context)
@@ -45,13 +58,14 @@ phys2d_status phys2d_event_get(const phys2d_world *world, size_t index, phys2d_e
     if (!world || index >= world->events.count)
         return PHYS2D_ERR_RANGE;
     const struct p2_event *held = &world->events.at[index];
+    struct p2_witness a = witness_of(world, held->a), b = witness_of(world, held->b);
     phys2d_event out = {.struct_size = sizeof out,
                         .kind = held->kind,
                         .time = held->time,
-                        .a = held->a,
-                        .b = held->b,
-                        .a_name = world->names.at + held->a_name,
-                        .b_name = world->names.at + held->b_name,
+                        .a = p2_id_from(a.slot, a.generation),
+                        .b = p2_id_from(b.slot, b.generation),
+                        .a_name = world->names.at + a.name,
+                        .b_name = world->names.at + b.name,
                         .point = held->point,
                         .impulse = held->impulse};
     return p2_record_copy(event, &out);

@@ -6,6 +6,7 @@
 static void free_slot(phys2d_world *world, uint32_t slot)
 {
     struct p2_body *bodies = world->bodies.at, *body = &bodies[slot];
+    p2_pin_events(world);
     p2_name_forget(world, slot);
     *(body->previous == P2_NONE ? &world->first_body : &bodies[body->previous].next) = body->next;
     *(body->next == P2_NONE ? &world->last_body : &bodies[body->next].previous) = body->previous;

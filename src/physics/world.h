@@ -138,11 +138,15 @@ struct p2_visit {
     vec entry, exit;
 };
 
+/* A body in an event. Until its generation is filled in, its slot still speaks for it. */
+struct p2_witness {
+    uint32_t slot, generation, name;
+};
+
 struct p2_event {
     double time, impulse;
     vec point;
-    phys2d_id a, b;
-    uint32_t a_name, b_name;
+    struct p2_witness a, b;
     uint32_t kind, serial;
 };
 
@@ -171,10 +175,11 @@ struct phys2d_world {
     P2_ARRAY(struct p2_grip) grips;
     P2_ARRAY(struct p2_insider) insiders;
     P2_ARRAY(struct p2_event) events;
-    uint32_t slices;   /* in a tick */
-    uint32_t substeps; /* in a slice, as the ball solver last took */
-    float rig_rate;    /* substeps a second that the rig last called for */
-    float rig_calm;    /* s for which that has been more than enough */
+    bool events_pinned;
+    uint32_t slices; /* in a tick */
+    float strain;    /* 1/s²: the greatest load on a ball of late, over its radius */
+    float rig_rate;  /* substeps a second that the rig last called for */
+    float rig_calm;  /* s for which that has been more than enough */
 
     /* Changes since the last tick. */
     p2_indices pushed;    /* slots that hold a force or a drive */
@@ -207,9 +212,14 @@ static inline struct p2_ball *p2_ball_in(const phys2d_world *world, uint32_t slo
     return &world->balls.at[world->bodies.at[slot].index];
 }
 
+static inline phys2d_id p2_id_from(uint32_t slot, uint32_t generation)
+{
+    return (phys2d_id){(uint64_t)generation << 32 | slot};
+}
+
 static inline phys2d_id p2_id_of(const phys2d_world *world, uint32_t slot)
 {
-    return (phys2d_id){(uint64_t)world->bodies.at[slot].generation << 32 | slot};
+    return p2_id_from(slot, world->bodies.at[slot].generation);
 }
 
 /* The slot that an id names, or P2_NONE. */
@@ -271,5 +281,8 @@ void p2_world_free(phys2d_world *world);
 bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint32_t a, uint32_t b,
                   vec point, double impulse);
 void p2_sort_events(phys2d_world *world);
+
+/* Lets the events outlive the bodies that they name. */
+void p2_pin_events(phys2d_world *world);
 
 #endif

@@ -159,12 +159,11 @@ static struct p2_capsule zone_of(struct p2_casting *casting, const struct p2_pie
 }
 
 /* Leaves in flock->found the loose balls, not yet cast, whose envelopes meet a zone. */
-static bool find_loose(struct p2_casting *casting, struct p2_flock *flock, struct p2_capsule zone)
+static void find_loose(struct p2_casting *casting, struct p2_flock *flock, struct p2_capsule zone)
 {
     vec half = vec_scale(vec_sub(zone.b, zone.a), 0.5);
-    if (!p2_flock_search(flock,
-                         (struct p2_circle){vec_add(zone.a, half), vec_length(half) + zone.radius}))
-        return false;
+    p2_flock_search(flock,
+                    (struct p2_circle){vec_add(zone.a, half), vec_length(half) + zone.radius});
     size_t kept = 0;
     for (size_t i = 0; i < flock->found.count; i++) {
         const struct p2_track *track = &flock->tracks.at[flock->found.at[i]];
@@ -175,7 +174,6 @@ static bool find_loose(struct p2_casting *casting, struct p2_flock *flock, struc
             flock->found.at[kept++] = flock->found.at[i];
     }
     flock->found.count = kept;
-    return true;
 }
 
 static bool look_around(struct p2_casting *casting, struct p2_flock *flock, struct p2_piece piece)
@@ -187,8 +185,7 @@ static bool look_around(struct p2_casting *casting, struct p2_flock *flock, stru
             return false;
     if (casting->loose == 0 || !piece.solid)
         return true;
-    if (!find_loose(casting, flock, zone))
-        return false;
+    find_loose(casting, flock, zone);
     for (size_t i = 0; i < flock->found.count; i++)
         if (!p2_casting_add_ball(casting, flock->world, flock->tracks.at[flock->found.at[i]].home,
                                  flock->slice.span))
@@ -222,8 +219,7 @@ bool p2_casting_rouse(struct p2_casting *casting, struct p2_flock *flock)
             continue;
         struct p2_capsule zone = zone_of(casting, piece);
         bool roused = is_near_a_motor(flock->world, zone);
-        if (!find_loose(casting, flock, zone))
-            return false;
+        find_loose(casting, flock, zone);
         for (size_t k = 0; k < flock->found.count; k++)
             roused |= !(flock->tracks.at[flock->found.at[k]].flags & P2_ASLEEP);
         if (roused && !enrol(casting, role_of(casting, piece)))

@@ -3,7 +3,7 @@
 bool p2_checkpoint_save(struct p2_checkpoint *checkpoint, const phys2d_world *world)
 {
     checkpoint->events = world->events.count;
-    checkpoint->substeps = world->substeps;
+    checkpoint->strain = world->strain;
     checkpoint->rig_rate = world->rig_rate;
     checkpoint->rig_calm = world->rig_calm;
     if (!P2_RESIZE(checkpoint->outlines, world->moving_outlines))
@@ -26,7 +26,7 @@ void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world
     P2_SWAP(world->insiders, checkpoint->insiders);
     world->events.count = checkpoint->events;
     world->visits.count = 0;
-    world->substeps = checkpoint->substeps;
+    world->strain = checkpoint->strain;
     world->rig_rate = checkpoint->rig_rate;
     world->rig_calm = checkpoint->rig_calm;
 }

@@ -12,8 +12,7 @@ struct p2_checkpoint {
     P2_ARRAY(struct p2_grip) grips;
     P2_ARRAY(struct p2_insider) insiders;
     size_t events;
-    uint32_t substeps;
-    float rig_rate, rig_calm;
+    float strain, rig_rate, rig_calm;
 };
 
 /* False if out of memory. */

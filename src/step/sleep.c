@@ -19,8 +19,7 @@ bool p2_sleep_prepare(phys2d_world *world)
     struct p2_scratch *scratch = world->scratch;
     size_t bodies = world->balls.count + world->moving_outlines;
     return !world->settings.sleep ||
-           (P2_RESERVE(scratch->islands, bodies) && P2_RESIZE(scratch->stirring, bodies) &&
-            P2_RESERVE(scratch->flock.found, bodies + 1));
+           (P2_RESERVE(scratch->islands, bodies) && P2_RESIZE(scratch->stirring, bodies));
 }
 
 void p2_wake_all(phys2d_world *world)
@@ -38,7 +37,7 @@ static bool is_hemmed(phys2d_world *world, const struct p2_ball *ball)
     struct p2_flock *flock = &world->scratch->flock;
     if (ball->flags & P2_CROWDED)
         return true;
-    (void)p2_flock_search(flock, (struct p2_circle){ball->position, 2 * ball->radius});
+    p2_flock_search(flock, (struct p2_circle){ball->position, 2 * ball->radius});
     for (size_t i = 0; i < flock->found.count; i++)
         if (flock->tracks.at[flock->found.at[i]].flags & P2_CROWDED)
             return true;

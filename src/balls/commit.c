@@ -1,0 +1,112 @@
+/* From the tracks back to the world's balls. */
+#include "balls/flock.h"
+
+/* The strain falls no faster than this from slice to slice, so that the substeps do not flutter. */
+#define EBB 0.8
+
+static inline void keep_in_range(struct p2_ball *ball)
+{
+    if (fabs(ball->velocity.x) + fabs(ball->velocity.y) + fabs(ball->spin) <= P2_TOP_SPEED)
+        return;
+    ball->velocity = (vec){p2_clamp(ball->velocity.x, -P2_TOP_SPEED, P2_TOP_SPEED),
+                           p2_clamp(ball->velocity.y, -P2_TOP_SPEED, P2_TOP_SPEED)};
+    ball->spin = p2_clamp(ball->spin, -P2_TOP_SPIN, P2_TOP_SPIN);
+}
+
+static inline void commit_track(const phys2d_world *world, struct p2_track *track, double span)
+{
+    struct p2_ball *ball = &world->balls.at[track->home];
+    uint32_t flags = track->flags;
+    if ((flags & P2_ELSEWHERE) || (flags & (P2_ASLEEP | P2_GONE)) == P2_ASLEEP)
+        return;
+    struct p2_state end = p2_track_state(world, track, flags & P2_GONE ? track->time : span);
+    ball->position = end.path.position;
+    ball->velocity = vec_add(end.path.velocity, track->lag);
+    ball->angle = end.angle;
+    ball->spin = end.spin;
+    ball->flags = flags & P2_BALL_FLAGS;
+    ball->rest.asleep = false;
+    if (flags & P2_SPECIAL)
+        ball->velocity = p2_ball_capped(world, ball, ball->velocity);
+    keep_in_range(ball);
+}
+
+static void commit_tracks(void *context, size_t index)
+{
+    const struct p2_flock *flock = context;
+    const phys2d_world *world = flock->world;
+    const struct p2_span *spans = flock->solver.ran ? flock->solver.spans.at : NULL;
+    const double span = flock->slice.span;
+    const uint32_t end = flock->parts[index].end;
+    for (uint32_t i = flock->parts[index].first; i < end; i++) {
+        struct p2_track *track = &flock->tracks.at[i];
+        struct p2_span loads = spans ? spans[i] : (struct p2_span){0};
+        world->balls.at[track->home].first_load = loads.first;
+        world->balls.at[track->home].load_count = loads.count;
+        commit_track(world, track, span);
+    }
+}
+
+static void commit_flights(void *context, size_t index)
+{
+    const struct p2_flock *flock = context;
+    struct p2_ball *balls = flock->world->balls.at + flock->world->fixed_balls;
+    const vec gravity = flock->world->settings.gravity;
+    const double span = flock->slice.span;
+    const uint32_t end = flock->parts[index].end;
+    for (uint32_t i = flock->parts[index].first; i < end; i++) {
+        struct p2_ball *ball = &balls[i];
+        struct p2_path path =
+            p2_path_later((struct p2_path){ball->position, ball->velocity, gravity}, span);
+        ball->position = path.position;
+        ball->velocity = path.velocity;
+        ball->angle += ball->spin * span;
+        ball->load_count = 0;
+        keep_in_range(ball);
+    }
+}
+
+/* In a plain gas most balls only flew, and their tracks need not even be read. */
+static void commit_balls(struct p2_flock *flock)
+{
+    const phys2d_world *world = flock->world;
+    if (flock->solver.ran || flock->zones || p2_forced_flags(world) != P2_SPECIAL ||
+        (p2_flock_flags(flock) & P2_ABSENT) || flock->tracks.count == 0) {
+        (void)p2_flock_run(flock, commit_tracks);
+        return;
+    }
+    (void)p2_flock_run(flock, commit_flights);
+    for (size_t i = 0; i < flock->sweep.touched.count; i++)
+        commit_track(world, &flock->tracks.at[flock->sweep.touched.at[i]], flock->slice.span);
+}
+
+void p2_flock_commit(struct p2_flock *flock)
+{
+    phys2d_world *world = flock->world;
+    double strain = EBB * world->strain;
+    commit_balls(flock);
+    world->loads.count = 0;
+    if (flock->solver.ran)
+        P2_SWAP(world->loads, flock->solver.loads);
+    for (size_t i = 0; flock->solver.ran && i < flock->part_count; i++)
+        strain = p2_max(strain, flock->parts[i].solver.strain);
+    world->strain = strain < P2_NO_LOAD ? 0 : (float)strain;
+}
+
+void p2_flock_reorder(struct p2_flock *flock)
+{
+    phys2d_world *world = flock->world;
+    struct p2_ball *balls = world->balls.at + world->fixed_balls;
+    uint32_t *from = flock->order.at;
+    for (uint32_t start = 0; start < flock->order.count; start++) {
+        if (from[start] == start)
+            continue;
+        struct p2_ball first = balls[start];
+        for (uint32_t i = start, next = 0; from[i] != i; i = next) {
+            next = from[i];
+            balls[i] = next == start ? first : balls[next];
+            world->bodies.at[balls[i].body].index = (uint32_t)world->fixed_balls + i;
+            from[i] = i;
+        }
+    }
+}
