@@ -2,80 +2,77 @@
  * A knot is a ball whose spin is braked without limit. */
 #include "balls/flock.h"
 
-/* Traction turns a ball about the obstacle that bore it most. */
-static vec footing(const struct p2_part *part, const struct p2_brake *brake)
+/* Traction turns a ball about the obstacle that bore it most. *rail moves on past the ball's. */
+static vec footing(const struct p2_part *part, uint32_t track, size_t *rail)
 {
     vec normal = {0, 0};
     double most = 0;
-    for (uint32_t i = brake->first_rail; i < brake->end_rail; i++) {
-        const struct p2_rail *rail = &part->solver.rails.at[i];
-        if (rail->normal > most) {
-            most = rail->normal;
-            normal = vec_unit(rail->offset, normal);
+    for (; *rail < part->solver.rails.count && part->solver.rails.at[*rail].track <= track;
+         ++*rail) {
+        const struct p2_rail *candidate = &part->solver.rails.at[*rail];
+        if (candidate->track == track && candidate->normal > most) {
+            most = candidate->normal;
+            normal = vec_unit(candidate->offset, normal);
         }
     }
     return normal;
 }
 
-static void fit(struct p2_flock *flock, struct p2_part *part, struct p2_brake brake)
+/* A track's acceleration has the floor's braking in it, which here is a limit instead. */
+static void apply_forces(struct p2_flock *flock, uint32_t index, vec normal)
+{
+    const struct p2_ball *ball = &flock->world->balls.at[flock->tracks.at[index].home];
+    struct p2_change *change = &flock->solver.records.changes[index];
+    double span = flock->solver.substep.span;
+    vec pull = p2_ball_acceleration(flock->world, ball, ball->velocity, flock->slice.span);
+    pull = vec_sub(pull, flock->tracks.at[index].path.acceleration);
+    change->x += (float)(pull.x * span);
+    change->y += (float)(pull.y * span);
+    change->rim += (float)(p2_ball_drive_spin(flock->world, ball, normal) * ball->radius * span);
+}
+
+static void fit(const struct p2_flock *flock, uint32_t index, struct p2_brakes *brakes, size_t lane)
 {
     const phys2d_world *world = flock->world;
-    const struct p2_track *track = &flock->tracks.at[brake.track];
-    struct p2_ball ball = world->balls.at[track->home];
-    struct p2_change *change = &flock->solver.records.changes[brake.track];
-    double span = flock->solver.substep.span;
-
-    /* The track's acceleration has the floor's braking in it, which here is a limit instead. */
-    vec pull = p2_ball_acceleration(world, &ball, ball.velocity, flock->slice.span);
-    change->x += (float)((pull.x - track->path.acceleration.x) * span);
-    change->y += (float)((pull.y - track->path.acceleration.y) * span);
-    change->rim +=
-        (float)(p2_ball_drive_spin(world, &ball, footing(part, &brake)) * ball.radius * span);
-
-    brake.rolling = 2 * world->bodies.at[ball.body].rolling;
-    brake.floor = p2_ball_braking(world, &ball) * span;
-    brake.floor_rim =
-        ball.flags & P2_KNOT ? INFINITY : p2_floor_spin_braking(world, &ball) * ball.radius * span;
-    p2_part_expect(part, P2_PUSH(part->solver.brakes, brake));
+    const struct p2_track *track = &flock->tracks.at[index];
+    brakes->track[lane] = index * (uint32_t)sizeof(struct p2_change);
+    brakes->rim[lane] = flock->solver.records.traits[index].rim;
+    brakes->rolling[lane] = (float)(2 * world->bodies.at[track->body].rolling);
+    if (world->settings.floor > 0) {
+        const struct p2_ball *ball = &world->balls.at[track->home];
+        double span = flock->solver.substep.span;
+        brakes->vx[lane] = (float)ball->velocity.x;
+        brakes->vy[lane] = (float)ball->velocity.y;
+        brakes->floor[lane] = (float)(p2_ball_braking(world, ball) * span);
+        brakes->floor_rim[lane] = (float)(p2_floor_spin_braking(world, ball) * ball->radius * span);
+    }
+    if (track->flags & P2_KNOT)
+        brakes->floor_rim[lane] = INFINITY;
 }
 
 void p2_brakes_fit(struct p2_flock *flock, struct p2_part *part)
 {
-    bool floor = flock->world->settings.floor > 0;
-    if (!floor && !(part->flags & (P2_SPECIAL | P2_KNOT)))
+    const uint32_t floor = flock->world->settings.floor > 0 ? P2_ANY_BALL : 0;
+    const uint32_t forced = floor | P2_SPECIAL, braked = floor | P2_ROLLING | P2_KNOT;
+    if (!((part->flags | P2_ANY_BALL) & (forced | braked)))
         return;
-    uint32_t rail = 0;
+    struct p2_brakes empty = {0};
+    for (size_t lane = 0; lane < P2_BATCH; lane++)
+        empty.track[lane] = p2_dummy_track(flock, (size_t)(part - flock->parts)) *
+                            (uint32_t)sizeof(struct p2_change);
+
+    size_t count = 0, rail = 0;
     for (uint32_t i = part->first; i < part->end; i++) {
-        struct p2_brake brake = {.track = i, .first_rail = rail};
-        while (rail < part->solver.rails.count && part->solver.rails.at[rail].track == i)
-            rail++;
-        brake.end_rail = rail;
-        if (flock->chosen.at[i] && (floor || (flock->tracks.at[i].flags & (P2_SPECIAL | P2_KNOT))))
-            fit(flock, part, brake);
-    }
-}
-
-void p2_brakes_press(struct p2_flock *flock, struct p2_part *part)
-{
-    const struct p2_records records = flock->solver.records;
-    for (size_t i = 0; i < part->solver.brakes.count; i++) {
-        struct p2_brake *brake = &part->solver.brakes.at[i];
-        const struct p2_track *track = &flock->tracks.at[brake->track];
-        struct p2_change *change = &records.changes[brake->track];
-
-        vec velocity = vec_add(track->path.velocity, (vec){change->x, change->y});
-        vec applied = vec_cap(vec_sub(brake->applied, velocity), brake->floor);
-        change->x += (float)(applied.x - brake->applied.x);
-        change->y += (float)(applied.y - brake->applied.y);
-        brake->applied = applied;
-
-        double load = change->squeeze - records.earlier[brake->track].squeeze;
-        for (uint32_t k = brake->first_rail; k < brake->end_rail; k++)
-            load += part->solver.rails.at[k].normal;
-        double limit = brake->floor_rim + brake->rolling * p2_max(load, 0);
-        double rim = track->spin * track->radius + change->rim;
-        double applied_rim = p2_clamp(brake->applied_rim - rim, -limit, limit);
-        change->rim += (float)(applied_rim - brake->applied_rim);
-        brake->applied_rim = applied_rim;
+        uint32_t flags = flock->chosen.at[i] ? flock->tracks.at[i].flags | P2_ANY_BALL : 0;
+        if (flags & forced)
+            apply_forces(flock, i, footing(part, i, &rail));
+        if (!(flags & braked))
+            continue;
+        if (count % P2_BATCH == 0 && !P2_PUSH(part->solver.brakes, empty)) {
+            part->failed = true;
+            return;
+        }
+        fit(flock, i, &part->solver.brakes.at[count / P2_BATCH], count % P2_BATCH);
+        count++;
     }
 }

@@ -95,6 +95,8 @@ void p2_flock_commit(struct p2_flock *flock)
 
 void p2_flock_reorder(struct p2_flock *flock)
 {
+    if (flock->order.count == 0)
+        return;
     phys2d_world *world = flock->world;
     struct p2_ball *balls = world->balls.at + world->fixed_balls;
     uint32_t *from = flock->order.at;

@@ -1,11 +1,19 @@
 /* Easing overlaps apart. Only paths change, so no ball gains speed from it. */
 #include "balls/touch.h"
+#include "base/sets.h"
 
 /* In one slice, an overlap shrinks by a share of the radius or of itself, whichever is more. */
 #define EASING 0.08
 
 /* Of the radius: the overlap that easing aims for. Leaving some keeps the contact. */
 #define EASED 0.002
+
+/* Pair by pair, a large heap would spread as slowly as ink in water, so it also swells as a whole,
+ * at this share of its mean overlap, and no ball by more than such a share of its radius. */
+#define DEEP 0.3
+#define SWELLING 0.15
+#define MOST_SWELL 0.5
+enum { PAIRS_IN_A_HEAP = 16 };
 
 static void nudge(struct p2_flock *flock, struct p2_part *part, uint32_t track, vec normal,
                   double distance)
@@ -21,8 +29,8 @@ static void nudge(struct p2_flock *flock, struct p2_part *part, uint32_t track, 
 static void ease(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair)
 {
     const phys2d_world *world = flock->world;
-    const struct p2_track *a = &flock->tracks.at[pair.a];
-    const struct p2_track *b = pair.b & P2_OBSTACLE_KEY ? NULL : &flock->tracks.at[pair.b];
+    struct p2_track *a = &flock->tracks.at[pair.a];
+    struct p2_track *b = pair.b & P2_OBSTACLE_KEY ? NULL : &flock->tracks.at[pair.b];
     const struct p2_obstacle *edge = b ? NULL : &world->obstacles.at[pair.b ^ P2_OBSTACLE_KEY];
     struct p2_touch touch = b ? p2_touch_balls(a, b, 0) : p2_touch_edge(world, a, edge, 0);
     double overlap = touch.reach - touch.distance - EASED * touch.radius;
@@ -30,8 +38,85 @@ static void ease(struct p2_flock *flock, struct p2_part *part, struct p2_pair pa
     double distance = p2_clamp(0.7 * overlap, 0, EASING * p2_max(touch.radius, overlap));
     double share = b ? a->inverse_mass / (a->inverse_mass + b->inverse_mass) : 1;
     nudge(flock, part, pair.a, touch.normal, distance * share);
-    if (b)
-        nudge(flock, part, pair.b, vec_scale(touch.normal, -1), distance * (1 - share));
+    uint32_t laid = touch.either & P2_WAS_LAID ? P2_LAID : 0;
+    a->flags |= laid;
+    if (!b)
+        return;
+    b->flags |= laid;
+    nudge(flock, part, pair.b, vec_scale(touch.normal, -1), distance * (1 - share));
+    if (laid && overlap > DEEP * touch.radius)
+        p2_part_expect(part, P2_PUSH(flock->deep, pair));
+}
+
+static void note_stops(struct p2_flock *flock, const struct p2_part *part)
+{
+    for (size_t i = 0; i < part->edges.count; i++) {
+        struct p2_pair pair = part->edges.at[i];
+        const struct p2_track *ball = &flock->tracks.at[pair.a];
+        if (flock->nudges.at[pair.a].largest == 0)
+            continue;
+        struct p2_box *stops = &flock->heaps.at[p2_sets_find(&flock->sets, pair.a)].stops;
+        vec normal =
+            p2_touch_edge(flock->world, ball, &flock->world->obstacles.at[pair.b], 0).normal;
+        if (fabs(normal.x) > fabs(normal.y))
+            *(normal.x > 0 ? &stops->low.x : &stops->high.x) = ball->path.position.x;
+        else
+            *(normal.y > 0 ? &stops->low.y : &stops->high.y) = ball->path.position.y;
+    }
+}
+
+static bool weigh_heaps(struct p2_flock *flock, const uint32_t *nudged, size_t count)
+{
+    const struct p2_track *tracks = flock->tracks.at;
+    if (!p2_sets_reset(&flock->sets, flock->tracks.count) ||
+        !P2_RESIZE(flock->heaps, flock->tracks.count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        flock->heaps.at[nudged[i]] = (struct p2_heap){.stops = {{NAN, NAN}, {NAN, NAN}}};
+    for (size_t i = 0; i < flock->deep.count; i++)
+        p2_sets_join(&flock->sets, flock->deep.at[i].a, flock->deep.at[i].b);
+    for (size_t i = 0; i < flock->deep.count; i++) {
+        const struct p2_track *a = &tracks[flock->deep.at[i].a], *b = &tracks[flock->deep.at[i].b];
+        struct p2_heap *heap = &flock->heaps.at[p2_sets_find(&flock->sets, flock->deep.at[i].a)];
+        heap->depth +=
+            1 - vec_length(vec_sub(a->path.position, b->path.position)) / (a->radius + b->radius);
+        heap->pairs++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t first = p2_sets_find(&flock->sets, nudged[i]);
+        struct p2_heap *heap = &flock->heaps.at[first];
+        double mass = 1 / tracks[nudged[i]].inverse_mass;
+        heap->moment =
+            vec_step(heap->moment,
+                     vec_sub(tracks[nudged[i]].path.position, tracks[first].path.position), mass);
+        heap->mass += mass;
+    }
+    for (size_t i = 0; i < flock->part_count; i++)
+        note_stops(flock, &flock->parts[i]);
+    return true;
+}
+
+/* Along one axis, a heap swells from its middle, or from what stops it, or not at all. */
+static double from_root(double place, double middle, double low, double high)
+{
+    if (isnan(low))
+        return place - (isnan(high) ? middle : high);
+    return isnan(high) ? place - low : 0;
+}
+
+static vec swell_of(struct p2_flock *flock, uint32_t index)
+{
+    const struct p2_track *track = &flock->tracks.at[index];
+    uint32_t first = p2_sets_find(&flock->sets, index);
+    const struct p2_heap *heap = &flock->heaps.at[first];
+    if (heap->pairs < PAIRS_IN_A_HEAP)
+        return (vec){0, 0};
+    vec middle = vec_step(flock->tracks.at[first].path.position, heap->moment, 1 / heap->mass);
+    vec place = track->path.position, low = heap->stops.low, high = heap->stops.high;
+    vec out = {from_root(place.x, middle.x, low.x, high.x),
+               from_root(place.y, middle.y, low.y, high.y)};
+    vec swell = vec_scale(out, SWELLING * heap->depth / heap->pairs);
+    return vec_cap(swell, MOST_SWELL * track->radius);
 }
 
 bool p2_ease_overlaps(struct p2_flock *flock)
@@ -45,18 +130,26 @@ bool p2_ease_overlaps(struct p2_flock *flock)
         return false;
     P2_ZERO(flock->nudges);
 
+    /* The balls that are nudged join the first part's restless ones. */
     struct p2_part *first = flock->parts;
-    size_t first_nudged = first->restless.count;
+    size_t before = first->restless.count;
+    flock->deep.count = 0;
     for (const struct p2_part *part = first; part < first + flock->part_count; part++)
         for (size_t i = 0; i < part->overlaps.count; i++)
             ease(flock, first, part->overlaps.at[i]);
-    for (size_t i = first_nudged; i < first->restless.count; i++) {
-        struct p2_track *track = &flock->tracks.at[first->restless.at[i]];
-        const struct p2_nudge *nudge = &flock->nudges.at[first->restless.at[i]];
-        vec velocity = vec_scale(vec_cap(nudge->sum, 4 * nudge->largest), 1 / flock->slice.span);
-        track->path.velocity = vec_add(track->path.velocity, velocity);
-        track->lag = vec_sub(track->lag, velocity);
+    bool heaped = flock->deep.count >= PAIRS_IN_A_HEAP;
+    if (first->failed || (heaped && !weigh_heaps(flock, first->restless.at + before,
+                                                 first->restless.count - before)))
+        return false;
+    for (size_t i = before; i < first->restless.count; i++) {
+        uint32_t index = first->restless.at[i];
+        struct p2_track *track = &flock->tracks.at[index];
+        vec move = vec_cap(flock->nudges.at[index].sum, 4 * flock->nudges.at[index].largest);
+        if (heaped)
+            move = vec_add(move, swell_of(flock, index));
+        track->path.velocity = vec_step(track->path.velocity, move, 1 / flock->slice.span);
+        track->lag = vec_step(track->lag, move, -1 / flock->slice.span);
         track->flags |= P2_HELD | P2_OVERLAPPED;
     }
-    return !first->failed;
+    return true;
 }

@@ -27,8 +27,8 @@ bool p2_flock_advance(struct p2_flock *flock)
         return false;
 
     /* In a plain gas, every pair is the sweep's. */
-    flock->solver.ran = p2_flock_flags(flock) &
-                        (P2_SUPPORTED | P2_OVERLAPPED | P2_SPECIAL | P2_ASLEEP | P2_SMOTHERED);
+    flock->solver.ran = p2_flock_flags(flock) & (P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED |
+                                                 P2_SPECIAL | P2_ASLEEP | P2_SMOTHERED);
     if (flock->solver.ran && (!p2_share_out(flock) || !p2_solve_contacts(flock)))
         return false;
     return p2_ease_overlaps(flock) && p2_sweep_impacts(flock);
@@ -54,11 +54,12 @@ void p2_flock_free(struct p2_flock *flock)
 {
     void *blocks[] = {flock->tracks.at,         flock->placements.at,     flock->order.at,
                       flock->sets.at,           flock->found.at,          flock->chosen.at,
-                      flock->nudges.at,         flock->trespassers.at,    flock->solver.storage.at,
-                      flock->solver.colours.at, flock->solver.loads.at,   flock->solver.spans.at,
-                      flock->sweep.queue.at,    flock->sweep.due.at,      flock->sweep.touched.at,
-                      flock->sweep.members.at,  flock->sweep.hits.at,     flock->sweep.groups.at,
-                      flock->solver.starts.at,  flock->solver.pair_of.at, flock->chunks.at};
+                      flock->nudges.at,         flock->heaps.at,          flock->deep.at,
+                      flock->trespassers.at,    flock->solver.storage.at, flock->solver.colours.at,
+                      flock->solver.loads.at,   flock->solver.spans.at,   flock->sweep.queue.at,
+                      flock->sweep.due.at,      flock->sweep.touched.at,  flock->sweep.members.at,
+                      flock->sweep.hits.at,     flock->sweep.groups.at,   flock->solver.starts.at,
+                      flock->solver.pair_of.at, flock->chunks.at};
     for (size_t i = 0; i < P2_COUNT(blocks); i++)
         free(blocks[i]);
     for (size_t i = 0; i < P2_MOST_PARTS; i++)

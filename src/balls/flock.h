@@ -55,8 +55,16 @@ struct p2_placement {
 };
 
 struct p2_nudge {
-    vec sum;
-    double largest;
+    vec sum;        /* m */
+    double largest; /* of what went into that; 0 if nothing did */
+};
+
+/* Balls that lie deep in one another. */
+struct p2_heap {
+    vec moment; /* about its first ball */
+    double mass;
+    struct p2_box stops; /* the balls that obstacles stop from going further out, or NaN */
+    double depth, pairs; /* overlaps over reaches, summed, and how many */
 };
 
 struct p2_flock {
@@ -74,6 +82,8 @@ struct p2_flock {
     p2_indices order, sets, found;
     P2_ARRAY(uint8_t) chosen; /* by track: the solver has it */
     P2_ARRAY(struct p2_nudge) nudges;
+    P2_ARRAY(struct p2_heap) heaps; /* by first ball */
+    p2_pairs deep;
     struct p2_grid grid;
     struct p2_loft loft;
     size_t part_count; /* the last part is the loft's, and may be empty */

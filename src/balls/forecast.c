@@ -12,6 +12,10 @@
 #define BALL_FLOOR 1.0       /* the deepest that a ball gets in another */
 #define EDGE_FLOOR 0.5       /* and in an obstacle */
 
+/* An allowance shrinks with the overlap, which at this depth leaves only this share of it. */
+#define STINGY_DEPTH 0.2
+#define LEAST_ALLOWANCE 0.1
+
 /* Of the reach: how near to it a turning edge counts as there. */
 #define CLOSE_ENOUGH 1e-10
 
@@ -21,7 +25,9 @@ static double guard_reach(const struct p2_touch *touch, double allowance, double
 {
     double near = p2_min(touch->distance, touch->reach);
     double room = p2_max(near - (touch->reach - floor * touch->radius), 0);
-    return near - p2_min(allowance * touch->radius, room / 3);
+    double left =
+        p2_max(1 - (touch->reach - near) / (STINGY_DEPTH * touch->radius), LEAST_ALLOWANCE);
+    return near - p2_min(allowance * left * touch->radius, room / 3);
 }
 
 /* Things that were laid touching do touch, though rounding may have left a gap. */
@@ -55,6 +61,11 @@ static double forecast_near_balls(const struct p2_flock *flock, const struct p2_
     if (needs_event(flock, &touch))
         return now + t;
     double allowance = touch.either & (P2_CROWDED | P2_OVERLAPPED) ? CROWD_ALLOWANCE : ALLOWANCE;
+
+    /* Among balls laid overlapping, easing may press one overlap deeper to undo another. The next
+     * slice sees to that. */
+    if ((touch.either & P2_LAID) && touch.closing * span < allowance * touch.radius)
+        return INFINITY;
     double guard = guard_reach(&touch, allowance, BALL_FLOOR);
     if (vec_is_zero(path.velocity) && vec_is_zero(path.acceleration))
         return INFINITY;

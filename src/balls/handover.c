@@ -9,6 +9,12 @@
 /* Of its change in velocity: with less lag than this, a ball's acceleration was steady. */
 #define STEADY 0.02
 
+/* A ball that is squeezed by so many times its weight, and is slower than such a share of
+ * sqrt(g r), loses this share of its speed in each slice. */
+#define BURIED 20.0
+#define HUM 0.03
+#define HUSH 0.3
+
 /* The last stride has left the final changes as the earlier ones. */
 static const struct p2_change *change_of(const struct p2_flock *flock, uint32_t track)
 {
@@ -64,7 +70,7 @@ static bool report_strike(struct p2_flock *flock, const struct p2_part *part, ui
 
 /* Substeps move at their final velocity, which for a steady acceleration goes h Δv / 2 too far. */
 static bool hold_steadily(const struct p2_flock *flock, struct p2_track *track, vec gain,
-                          vec detour)
+                          vec detour, double spin_gain)
 {
     double rate = 1 / flock->slice.span;
     vec slip = vec_step(detour, gain, -(1 + flock->solver.substep.span * rate) / 2);
@@ -73,7 +79,30 @@ static bool hold_steadily(const struct p2_flock *flock, struct p2_track *track, 
     track->path.velocity = vec_add(track->path.velocity, slip);
     track->path.acceleration = vec_scale(gain, rate);
     track->lag = vec_scale(slip, -1);
+    track->spin_rate = spin_gain * rate;
     return true;
+}
+
+/* Any other ball goes straight, and has its final velocity and spin from the start. */
+static inline void hold_straight(struct p2_track *track, vec gain, vec detour, double spin_gain,
+                                 double span)
+{
+    track->path.velocity = vec_add(track->path.velocity, detour);
+    track->path.acceleration = (vec){0, 0};
+    track->lag = vec_sub(gain, detour);
+    track->angle -= spin_gain * span / 2;
+    track->spin += spin_gain;
+    track->spin_rate = 0;
+}
+
+/* Friction between soft contacts can keep up a faint hum, which real grains would damp. */
+static inline void hush(struct p2_track *track, double gravity)
+{
+    vec velocity = p2_track_velocity(track);
+    if (vec_square(velocity) < HUM * HUM * gravity * track->radius) {
+        track->lag = vec_step(track->lag, velocity, -HUSH);
+        track->spin *= 1 - HUSH;
+    }
 }
 
 /* Whether a ball that ends so far from the line of its first velocity stays in its envelope. */
@@ -88,25 +117,24 @@ static bool keeps_within(const struct p2_flock *flock, const struct p2_track *tr
 }
 
 static inline void hold(const struct p2_flock *flock, struct p2_part *part, uint32_t index,
-                        double rate)
+                        double rate, double gravity)
 {
     struct p2_track *track = &flock->tracks.at[index];
     const struct p2_change change = *change_of(flock, index);
     vec offset = {flock->solver.records.offsets[index].x, flock->solver.records.offsets[index].y};
-    vec gain = vec_sub((vec){change.x, change.y}, flock->solver.residue);
-    vec detour = vec_scale(offset, rate);
     double skin = (P2_ENVELOPE_SKIN - 1) * track->radius;
     if ((part->hops || vec_square(offset) > skin * skin) && !keeps_within(flock, track, offset))
         p2_part_expect(part, P2_PUSH(part->restless, index));
 
+    vec gain = vec_sub((vec){change.x, change.y}, flock->solver.residue);
+    vec detour = vec_scale(offset, rate);
+    double spin_gain = track->flags & P2_KNOT ? 0 : change.rim / track->radius;
     double pull = fabs(track->path.acceleration.x) + fabs(track->path.acceleration.y);
     bool crowded = change.squeeze * rate > CROWDING * pull;
-    if (crowded || !hold_steadily(flock, track, gain, detour)) {
-        track->path.velocity = vec_add(track->path.velocity, detour);
-        track->path.acceleration = (vec){0, 0};
-        track->lag = vec_sub(gain, detour);
-    }
-    track->spin_rate = track->flags & P2_KNOT ? 0 : change.rim * rate / track->radius;
+    if (crowded || !hold_steadily(flock, track, gain, detour, spin_gain))
+        hold_straight(track, gain, detour, spin_gain, flock->slice.span);
+    if (change.squeeze * rate > BURIED * pull)
+        hush(track, gravity);
     track->flags |= P2_HELD | P2_SUPPORTED | (crowded ? P2_CROWDED : 0U);
 }
 
@@ -114,14 +142,16 @@ static void hand_over_part(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
-    const double rate = 1 / flock->slice.span;
+    const double rate = 1 / flock->slice.span, gravity = vec_length(flock->world->settings.gravity);
     for (uint32_t i = part->first; i < part->end; i++) {
         struct p2_track *track = &flock->tracks.at[i];
         if (track->flags & (P2_ASLEEP | P2_ABSENT))
             continue;
-        track->flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED);
+        if (track->flags & P2_LAID)
+            track->flags |= P2_WAS_LAID;
+        track->flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED | P2_LAID);
         if (was_pressed(flock, i))
-            hold(flock, part, i, rate);
+            hold(flock, part, i, rate, gravity);
     }
     for (size_t i = 0; i < part->solver.squeezed.count; i++)
         flock->tracks.at[part->solver.squeezed.at[i]].flags |= P2_OVERLAPPED;

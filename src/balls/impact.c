@@ -117,6 +117,23 @@ static bool is_lifted(const struct p2_flock *flock, const struct p2_track *track
                                     vec_square(support) * flock->slice.span / 32;
 }
 
+/* After an impact the ball slips differently, so the friction that its path had would do the wrong
+ * work. Its support S = N n + f t turns its rim by -2 f, which tells the normal part. */
+static void drop_friction(const struct p2_flock *flock, struct p2_track *track)
+{
+    vec gravity = flock->world->settings.gravity,
+        support = vec_sub(track->path.acceleration, gravity);
+    double friction = -track->spin_rate * track->radius / 2, square = vec_square(support);
+    uint32_t other_torques = p2_forced_flags(flock->world) | P2_SPECIAL | P2_ROLLING;
+    if (friction == 0 || friction * friction >= square ||
+        ((track->flags | P2_ANY_BALL) & other_torques))
+        return;
+    double normal = sqrt(square - friction * friction);
+    vec turn = {normal * normal / square, -normal * friction / square};
+    track->path.acceleration = vec_add(gravity, vec_turn(support, turn));
+    track->spin_rate = 0;
+}
+
 static void hold_or_release(struct p2_flock *flock)
 {
     EACH_MEMBER(member)
@@ -132,6 +149,8 @@ static void hold_or_release(struct p2_flock *flock)
             track->path.velocity = p2_track_velocity(track);
             track->lag = (vec){0, 0};
             track->flags &= ~(uint32_t)(P2_HELD | P2_SUPPORTED);
+        } else if (track->flags & P2_HELD) {
+            drop_friction(flock, track);
         }
     }
 }

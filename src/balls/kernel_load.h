@@ -11,7 +11,8 @@ enum { START_RIM, RADIUS, FRICTION, MOBILITY };
 enum { VX = 2, VY };
 enum { PARTNER, NORMAL, TANGENT, USUAL };
 
-KERNEL void take_traits(struct p2_batch *batch, size_t lane, const struct p2_records *records)
+/* Returns the mobility of each pair. */
+KERNEL lanes take_traits(struct p2_batch *batch, size_t lane, const struct p2_records *records)
 {
     struct quad a = quad_gather(records->traits, AT(a)), b = quad_gather(records->traits, AT(b));
     struct quad start = quad_gather(records->starts, AT(contact));
@@ -27,6 +28,7 @@ KERNEL void take_traits(struct p2_batch *batch, size_t lane, const struct p2_rec
     SET(y, start.of[Y]);
     SET(vx, start.of[VX]);
     SET(vy, start.of[VY]);
+    return mobility;
 }
 
 /* No spring is taken to be squeezed by more than a radius, which bounds the load in a jam. */
@@ -38,13 +40,14 @@ static void prime(struct p2_batch *batches, size_t count, const struct p2_record
     const lanes zero = {0};
     EACH_GROUP_OF_LANES
     {
-        take_traits(batch, lane, &records);
+        lanes mobility = take_traits(batch, lane, &records);
         struct gauge g = gauge_of(GET(x), GET(y), GET(reach));
         struct quad load = quad_gather(records.loads, AT(contact));
         lanes radius = GET(radius), most = radius * step.rate;
         lanes normal = lanes_min(load.of[NORMAL] * step.span, most);
         lanes tangent = lanes_min(lanes_max(load.of[TANGENT] * step.span, -most), most);
         lanes excess = lanes_min(-g.gap - radius * P2_DEAD_BAND, radius * P2_MOST_BIAS);
+        excess = (lanes)((lane_ints)excess & (load.of[USUAL] < mobility * step.jam));
         SET(bias, lanes_min(lanes_max(excess, zero) * (P2_BIAS_RATE / step.slice),
                             load.of[USUAL] * (P2_BIAS_LOAD * step.slice)));
         SET(usual, lanes_min(load.of[USUAL] * step.span, most));

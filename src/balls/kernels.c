@@ -1,4 +1,5 @@
 /* The kernels for any processor, and the choice between them and the wider ones. */
+#include "balls/kernel_brake.h"
 #include "balls/kernel_load.h"
 #include "balls/kernel_pair.h"
 #include "balls/kernel_press.h"
@@ -12,5 +13,5 @@ struct p2_kernels p2_choose_kernels(int lanes_wanted)
         return p2_avx2_kernels();
 #endif
     (void)lanes_wanted;
-    return (struct p2_kernels){search, pair, prime, aim, press, survey, stride};
+    return (struct p2_kernels){search, pair, prime, aim, press, brake, survey, stride};
 }

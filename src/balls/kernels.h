@@ -17,7 +17,7 @@ struct p2_pair {
 
 /* The records below are four words each, so that a kernel can gather them whole. */
 
-/* How much a ball's velocity has changed since the slice began, and by how much other balls have
+/* How much a ball's velocity has changed since the slice began, and by how much its contacts have
  * squeezed it, as a speed. Working in changes keeps floats accurate at any speed. */
 struct p2_change {
     float x, y, rim, squeeze;
@@ -60,10 +60,19 @@ struct p2_batch {
     float radius[P2_BATCH]; /* the smaller one */
 };
 
+/* Balls that the floor or rolling resistance holds back. */
+struct p2_brakes {
+    uint32_t track[P2_BATCH];
+    float vx[P2_BATCH], vy[P2_BATCH], rim[P2_BATCH];               /* at the start */
+    float floor[P2_BATCH], floor_rim[P2_BATCH], rolling[P2_BATCH]; /* limits */
+    float x[P2_BATCH], y[P2_BATCH], turn[P2_BATCH];                /* impulses */
+};
+
 struct p2_substep {
     float span, rate; /* s, and its inverse */
     float time;       /* s into the slice */
     float slice;      /* s */
+    float jam;        /* N: a contact that bears more is jammed, and no push would free it */
     float leak;       /* the share by which an impulse and its running mean near each other */
 };
 
@@ -87,7 +96,7 @@ struct p2_survey {
 
 /* An overlap is pushed out by this share in a slice: slower than a deep pile sways, or it would
  * feed the swaying. */
-#define P2_BIAS_RATE 0.04F
+#define P2_BIAS_RATE 0.035F
 
 /* The push is no faster than the load can take back within this share of a slice. */
 #define P2_BIAS_LOAD 0.25F
@@ -109,6 +118,7 @@ struct p2_kernels {
 
     /* One substep: the first of a round, and any other. */
     p2_pass *aim, *press;
+    void (*brake)(struct p2_brakes *batches, size_t count, const struct p2_records *records);
 
     /* Stores the loads, and lists the overlaps, for which there must be room. */
     struct p2_survey (*survey)(struct p2_batch *batches, size_t count,

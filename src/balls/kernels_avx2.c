@@ -12,6 +12,7 @@
 #endif
 
 #define P2_USE_AVX2
+#include "balls/kernel_brake.h"
 #include "balls/kernel_load.h"
 #include "balls/kernel_pair.h"
 #include "balls/kernel_press.h"
@@ -19,7 +20,7 @@
 
 struct p2_kernels p2_avx2_kernels(void)
 {
-    return (struct p2_kernels){search, pair, prime, aim, press, survey, stride};
+    return (struct p2_kernels){search, pair, prime, aim, press, brake, survey, stride};
 }
 
 #ifdef __clang__

@@ -43,7 +43,7 @@ KERNEL lanes lanes_of_difference(const uint32_t *places, uint32_t origin)
 
 /* For kernels that go through `count` `batches`. */
 #define EACH_GROUP_OF_LANES                                                                        \
-    for (struct p2_batch *batch = batches; batch != batches + count; batch++)                      \
+    for (struct p2_batch *batch = batches; count-- > 0; batch++)                                   \
         for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
 #define AT(field) (batch->field + lane)
 #define GET(field) lanes_load(AT(field))

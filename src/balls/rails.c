@@ -28,7 +28,8 @@ static void lay(const struct p2_flock *flock, struct p2_rail *rail)
 }
 
 /* Stores the normal and how far along the edge the ball is. False if it is past a missing end. */
-static bool measure(struct p2_rail *rail, const struct p2_change *offset, vec *normal, double *run)
+static inline bool measure(struct p2_rail *rail, const struct p2_change *offset, vec *normal,
+                           double *run)
 {
     vec apart = vec_add(rail->offset, (vec){offset->x, offset->y});
     double along = vec_dot(apart, rail->along);
@@ -40,14 +41,15 @@ static bool measure(struct p2_rail *rail, const struct p2_change *offset, vec *n
     return !rail->face_only || *run == along;
 }
 
-static void apply(struct p2_rail *rail, const struct p2_records *records, vec direction,
-                  double normal, double tangent)
+static inline void apply(struct p2_rail *rail, const struct p2_records *records, vec direction,
+                         double normal, double tangent)
 {
     struct p2_change *change = &records->changes[rail->track];
     vec impulse = vec_step(vec_scale(direction, normal), vec_left(direction), tangent);
     change->x += (float)(impulse.x - rail->impulse.x);
     change->y += (float)(impulse.y - rail->impulse.y);
     change->rim -= (float)(2 * (tangent - rail->tangent));
+    change->squeeze += (float)(normal - rail->normal);
     rail->impulse = impulse;
     rail->normal = normal;
     rail->tangent = tangent;
@@ -65,6 +67,8 @@ void p2_rails_prime(struct p2_flock *flock, struct p2_part *part)
         if (!measure(rail, &flock->solver.records.offsets[rail->track], &normal, &run))
             continue;
         double excess = p2_clamp(-rail->gap - radius * P2_DEAD_BAND, 0, radius * P2_MOST_BIAS);
+        if (load->usual >= flock->tracks.at[rail->track].inverse_mass * substep->jam)
+            excess = 0;
         rail->bias = p2_min(excess * P2_BIAS_RATE / substep->slice,
                             load->usual * P2_BIAS_LOAD * substep->slice);
         rail->usual = p2_min(load->usual * substep->span, most);
@@ -122,8 +126,11 @@ void p2_rails_finish(struct p2_flock *flock, struct p2_part *part)
         load->normal = (float)(rail->normal * rate);
         load->tangent = (float)(rail->tangent * rate);
         load->usual = (float)p2_max(rail->usual * rate - 1e-15, 0);
+
+        /* What is left of the squeeze came from other balls, but for rounding. */
         if (rail->total > 0)
             flock->chosen.at[rail->track] = P2_RAILED;
+        flock->solver.records.earlier[rail->track].squeeze -= (float)(rail->total * (1 + 1e-3));
 
         vec normal;
         double run, radius = flock->tracks.at[rail->track].radius;

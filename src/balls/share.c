@@ -8,6 +8,9 @@
 /* Of the reach: how far a gap in a crowd may close for reasons that the velocities do not show. */
 #define CROWD_MARGIN 0.03
 
+/* Of a radius: nearer than this, two centres give the solver no normal. */
+#define ONE_SPOT 0.05
+
 static void note_overlap(struct p2_part *part, const struct p2_touch *touch, struct p2_pair pair)
 {
     if (touch->reach - touch->distance > P2_EASED_OVERLAP * touch->radius)
@@ -95,9 +98,10 @@ static void judge_edges_of_ball(struct p2_flock *flock, struct p2_part *part, si
 void p2_judge_edges(struct p2_flock *flock, struct p2_part *part)
 {
     p2_fill_bytes(flock->chosen.at + part->first, 0, part->end - part->first);
-    for (uint32_t i = part->first; (part->flags & P2_SUPPORTED) && i < part->end; i++) {
+    for (uint32_t i = part->first; (part->flags & (P2_SUPPORTED | P2_CROWDED)) && i < part->end;
+         i++) {
         uint32_t flags = flock->tracks.at[i].flags;
-        if ((flags & (P2_SUPPORTED | P2_ABSENT | P2_ASLEEP)) == P2_SUPPORTED)
+        if ((flags & (P2_SUPPORTED | P2_CROWDED)) && !(flags & (P2_ABSENT | P2_ASLEEP)))
             flock->chosen.at[i] = flags & P2_CROWDED ? P2_CROWD_HOPS + 1 : 1;
     }
     for (size_t first = 0, end = 0; first < part->edges.count; first = end) {
@@ -130,8 +134,7 @@ static uint8_t judge_pair(struct p2_flock *flock, struct p2_part *part, struct p
         return P2_IF_CHOSEN;
 
     struct p2_touch touch = p2_touch_balls(a, b, 0);
-    bool merged =
-        (either & P2_SMOTHERED) || touch.distance < touch.reach - P2_MERGED * touch.radius;
+    bool merged = (either & P2_SMOTHERED) || touch.distance < ONE_SPOT * touch.radius;
     if (merged || !p2_touch_will_be_quiet(flock, &touch)) {
         note_overlap(part, &touch, pair);
         return merged ? P2_IGNORED : P2_SWEPT;

@@ -2,17 +2,22 @@
 #include "balls/flock.h"
 
 enum {
-    FEWEST_SUBSTEPS = 16,
+    FEWEST_SUBSTEPS = 12,
     MOST_SUBSTEPS = 512,
     MOST_SUBSTEPS_AT_ANY_COST = 96,
     CHEAP_WORK = 200000 /* contacts times substeps, below which no substep is spared */
 };
 
-/* A large scene takes this share of the substeps that its loads ask for. */
+/* A large scene takes at most this share of the substeps that its loads ask for. Below that, it
+ * takes them in step with its depth, which keeps the pace of a pile's sway the same. */
 #define THRIFT 0.3
+#define DEPTH_THRIFT 260.0
 
-/* The leak of kernel_press.h, summed over a slice. */
-#define LEAK 0.5
+/* A contact can bear this many times all the outside forces, as a wedge does, and not be jammed. */
+#define WEDGING 4.0
+
+/* The leak of kernel_press.h, summed over a slice: about the pace of that sway, to damp it best. */
+#define LEAK 0.05
 
 static bool make_room(struct p2_flock *flock)
 {
@@ -52,6 +57,16 @@ static void lay_dummies(struct p2_flock *flock)
     }
 }
 
+static double outside_force(const phys2d_world *world)
+{
+    double force = world->mass * vec_length(world->settings.gravity);
+    for (size_t i = 0; i < world->pushed.count; i++) {
+        const struct p2_body *body = &world->bodies.at[world->pushed.at[i]];
+        force += vec_length(body->force) + vec_length(body->drive);
+    }
+    return force;
+}
+
 /* A contact is a spring of stiffness m / h², so a load a squeezes it by a h². */
 static void choose_substeps(struct p2_flock *flock)
 {
@@ -64,15 +79,18 @@ static void choose_substeps(struct p2_flock *flock)
     }
     double wanted = span * sqrt(strain / P2_SQUEEZE);
     double afforded =
-        p2_max(CHEAP_WORK / contacts, p2_min(THRIFT * wanted, MOST_SUBSTEPS_AT_ANY_COST));
+        p2_max(CHEAP_WORK / contacts,
+               p2_min(p2_min(THRIFT, wanted / DEPTH_THRIFT) * wanted, MOST_SUBSTEPS_AT_ANY_COST));
     double count = p2_min(wanted, afforded);
     uint32_t substeps = (uint32_t)p2_clamp(count, FEWEST_SUBSTEPS, MOST_SUBSTEPS);
     substeps -= substeps % P2_ROUND;
     flock->solver.substeps = substeps;
-    flock->solver.substep = (struct p2_substep){.span = (float)(span / substeps),
-                                                .rate = (float)(substeps / span),
-                                                .slice = (float)span,
-                                                .leak = (float)(LEAK / substeps)};
+    flock->solver.substep =
+        (struct p2_substep){.span = (float)(span / substeps),
+                            .rate = (float)(substeps / span),
+                            .slice = (float)span,
+                            .jam = (float)(WEDGING * outside_force(flock->world)),
+                            .leak = (float)(LEAK / substeps)};
 }
 
 static void prime_part(void *context, size_t index)
@@ -138,7 +156,7 @@ static void press_part(void *context, size_t index)
     struct p2_part *part = &flock->parts[index];
     if (flock->solver.substeps_done > 0)
         stride_part(flock, index);
-    p2_brakes_press(flock, part);
+    flock->kernels.brake(part->solver.brakes.at, part->solver.brakes.count, &flock->solver.records);
     press_lot(flock, &part->solver.inner);
     p2_rails_press(flock, part);
 }

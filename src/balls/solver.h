@@ -52,20 +52,12 @@ struct p2_rail {
     double gap; /* as last measured */
 };
 
-/* The floor and rolling resistance, which hold one ball back with a force of limited size. */
-struct p2_brake {
-    uint32_t track, first_rail, end_rail;
-    double rolling, floor, floor_rim; /* limits for a substep: on the load, and as speeds */
-    vec applied;
-    double applied_rim;
-};
-
 struct p2_solver_part {
     bool active;
     size_t first_load;         /* its dummy contact, which its real ones follow */
     struct p2_lot inner, seam; /* a seam's contacts reach into other parts */
     P2_ARRAY(struct p2_rail) rails;
-    P2_ARRAY(struct p2_brake) brakes;
+    P2_ARRAY(struct p2_brakes) brakes;
     p2_indices strikes; /* pairs, and edges plus P2_OBSTACLE_KEY, that are about to meet hard */
     P2_ARRAY(struct p2_overlap) surveyed;
     p2_indices squeezed; /* tracks that end too deep in something to sleep */
@@ -107,7 +99,6 @@ void p2_rails_finish(struct p2_flock *flock, struct p2_part *part);
 
 /* brakes.c */
 void p2_brakes_fit(struct p2_flock *flock, struct p2_part *part);
-void p2_brakes_press(struct p2_flock *flock, struct p2_part *part);
 
 /* handover.c: turns the solver's result into events and paths for the sweep. */
 bool p2_hand_over(struct p2_flock *flock);

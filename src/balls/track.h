@@ -15,7 +15,8 @@ enum {
     P2_STALLED = 1 << 20,   /* it has had too many events, and stands still for the slice */
     P2_ANCHORED = 1 << 21,  /* its events lead back to a fixed obstacle */
     P2_LOFTED = 1 << 22,    /* its envelope is in the loft, not the grid */
-    P2_ANY_BALL = 1 << 23,
+    P2_WAS_LAID = 1 << 23,  /* it began the slice with P2_LAID */
+    P2_ANY_BALL = 1 << 24,
     P2_ELSEWHERE = P2_LINKED | P2_RIGGED,
     P2_ABSENT = P2_ELSEWHERE | P2_GONE
 };

@@ -144,7 +144,7 @@ phys2d_status phys2d_body_move(phys2d_world *world, phys2d_id id, phys2d_vec pos
     if (*flags & P2_FIXED)
         world->obstacles_stale = true;
     else
-        *flags |= P2_OVERLAPPED;
+        *flags |= P2_OVERLAPPED | P2_LAID;
     wake(world, target);
     world->wake_all = true;
     return PHYS2D_OK;

@@ -102,19 +102,19 @@ static void add_ball(phys2d_world *world, uint32_t slot, const phys2d_body *give
     body->max_speed = given->max_speed;
 
     bool fixed = (given->flags & PHYS2D_FIXED) || given->role != PHYS2D_SOLID;
-    bool special = given->rolling > 0 || given->max_speed > 0;
-    world->balls.at[body->index] =
-        (struct p2_ball){.position = given->position,
-                         .velocity = given->velocity,
-                         .radius = given->radius,
-                         .inverse_mass = fixed ? 0 : 1 / given->mass,
-                         .bounce = given->bounce,
-                         .friction = given->friction,
-                         .angle = given->angle,
-                         .spin = given->spin,
-                         .body = slot,
-                         .flags = (fixed ? P2_FIXED : P2_OVERLAPPED) | (special ? P2_SPECIAL : 0U) |
-                                  (given->flags & PHYS2D_KNOT ? P2_KNOT : 0U)};
+    world->balls.at[body->index] = (struct p2_ball){
+        .position = given->position,
+        .velocity = given->velocity,
+        .radius = given->radius,
+        .inverse_mass = fixed ? 0 : 1 / given->mass,
+        .bounce = given->bounce,
+        .friction = given->friction,
+        .angle = given->angle,
+        .spin = given->spin,
+        .body = slot,
+        .flags = (fixed ? P2_FIXED : P2_OVERLAPPED | P2_LAID) |
+                 (given->max_speed > 0 ? P2_SPECIAL : 0U) | (given->rolling > 0 ? P2_ROLLING : 0U) |
+                 (given->flags & PHYS2D_KNOT ? P2_KNOT : 0U)};
     world->next_key++;
     world->obstacles_stale |= fixed;
     world->wake_all |= fixed;

@@ -70,9 +70,13 @@ void p2_sort_bodies(phys2d_world *world)
 {
     P2_SORT(world->balls, compare_balls, world);
     world->fixed_balls = 0;
+    world->mass = 0;
     for (uint32_t i = 0; i < world->balls.count; i++) {
         world->bodies.at[world->balls.at[i].body].index = i;
-        world->fixed_balls += (world->balls.at[i].flags & P2_FIXED) != 0;
+        if (world->balls.at[i].flags & P2_FIXED)
+            world->fixed_balls++;
+        else
+            world->mass += 1 / world->balls.at[i].inverse_mass;
     }
 
     P2_SORT(world->outlines, compare_outlines, world);

@@ -36,13 +36,15 @@ enum {
     P2_KNOT = 1 << 1,       /* it cannot spin */
     P2_GONE = 1 << 2,       /* sunk or snapped in this tick, and removed at its end */
     P2_LINKED = 1 << 3,     /* a ball with links */
-    P2_SPECIAL = 1 << 4,    /* a ball whose slot holds a force, a drive, rolling or a speed cap */
+    P2_SPECIAL = 1 << 4,    /* a ball whose slot holds a force, a drive or a speed cap */
     P2_SUPPORTED = 1 << 5,  /* a contact or link acted on it in the last slice */
     P2_CROWDED = 1 << 6,    /* another ball pressed on it in the last slice */
+    P2_ROLLING = 1 << 7,    /* a ball whose slot holds rolling resistance */
     P2_RIGGED = 1 << 8,     /* the rig moves it in this slice */
     P2_OVERLAPPED = 1 << 9, /* it may lie in another body, and need easing out */
     P2_CLOSED = 1 << 10,    /* an outline whose last point joins its first */
-    P2_GHOST = 1 << 11      /* a link that hits nothing */
+    P2_GHOST = 1 << 11,     /* a link that hits nothing */
+    P2_LAID = 1 << 12       /* a ball whose overlaps are from how it was laid, not from a crush */
 };
 
 struct p2_rest {
@@ -176,6 +178,7 @@ struct phys2d_world {
     P2_ARRAY(struct p2_insider) insiders;
     P2_ARRAY(struct p2_event) events;
     bool events_pinned;
+    double mass;     /* kg, of the balls that could move when they were last sorted */
     uint32_t slices; /* in a tick */
     float strain;    /* 1/s²: the greatest load on a ball of late, over its radius */
     float rig_rate;  /* substeps a second that the rig last called for */

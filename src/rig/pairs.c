@@ -111,7 +111,7 @@ static double rolling_of(const struct p2_rig *rig, uint32_t point)
     if (!p2_rig_is_ball(rig, point))
         return 0;
     const struct p2_ball *ball = &rig->world->balls.at[rig->bodies.at[point].source];
-    return ball->flags & P2_SPECIAL ? rig->world->bodies.at[ball->body].rolling * ball->radius : 0;
+    return ball->flags & P2_ROLLING ? rig->world->bodies.at[ball->body].rolling * ball->radius : 0;
 }
 
 static bool is_knot(const struct p2_rig *rig, uint32_t point)

@@ -94,8 +94,7 @@ static bool keep_clocks(phys2d_world *world)
             !dozes(world, &ball->rest, ball_is_still(world, ball, gravity), ball->radius, gravity);
         any |= !stirring[i];
     }
-    if (world->moving_outlines > 0)
-        stirring += world->balls.count;
+    stirring += world->balls.count;
     for (size_t i = 0; i < world->moving_outlines; i++) {
         struct p2_outline *outline = &world->outlines.at[i];
         if (outline->rest.asleep || !p2_outline_is_free(outline))
@@ -150,7 +149,8 @@ static bool island_rests(struct p2_scratch *scratch, size_t node)
 
 void p2_rest_still_islands(phys2d_world *world)
 {
-    if (!world->settings.sleep || !keep_clocks(world) || world->ticks % TICKS_BETWEEN_SEARCHES != 0)
+    if (!world->settings.sleep || !world->scratch->stirring.count || !keep_clocks(world) ||
+        world->ticks % TICKS_BETWEEN_SEARCHES != 0)
         return;
     find_islands(world);
     for (size_t i = world->fixed_balls; i < world->balls.count; i++) {

@@ -58,7 +58,7 @@ static void clear_forces(phys2d_world *world)
         struct p2_body *body = &world->bodies.at[world->pushed.at[i]];
         body->force = body->drive = (vec){0, 0};
         bool is_ball = body->generation % 2 == 1 && body->kind == PHYS2D_BALL;
-        if (is_ball && body->rolling == 0 && body->max_speed == 0)
+        if (is_ball && body->max_speed == 0)
             world->balls.at[body->index].flags &= ~(uint32_t)P2_SPECIAL;
     }
     world->pushed.count = 0;
