@@ -10,9 +10,9 @@ enum { MOST_PASSES = 200, FEWEST_PASSES = 4, HITS_TIMES_PASSES = 20000 };
 
 static size_t passes_for(struct p2_group group)
 {
-    size_t passes = HITS_TIMES_PASSES / group.count;
-    if (group.count == 1)
+    if (group.count <= 1)
         return 1;
+    size_t passes = HITS_TIMES_PASSES / group.count;
     return passes > MOST_PASSES ? MOST_PASSES : passes < FEWEST_PASSES ? FEWEST_PASSES : passes;
 }
 

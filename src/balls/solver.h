@@ -83,7 +83,7 @@ struct p2_solver {
 };
 
 /* contacts.c: lists a part's contacts, each with the load that it last bore. */
-void p2_list_contacts(void *flock, size_t part);
+void p2_list_contacts(void *context, size_t index);
 
 /* lot.c */
 void p2_lot_fill(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lot);
