@@ -16,9 +16,15 @@ enum { MOST_THREADS = 3 };
 /* Straightness is judged in steps this coarse, so that threads at rest keep their course. */
 #define STRAIGHTNESS_STEPS 3.7
 
-/* The rate at which a lone knot's flexing dies away, 1/s, and the most that a slice takes of it. */
+/* The rate at which a lone joint's flexing dies away, 1/s; what each rad/s of it adds to that; and
+ * the most that a slice takes. */
 #define BENDING_LOSS 8.0
-#define MOST_BENDING_LOSS 0.5
+#define WHIPPING_LOSS 1.0
+#define MOST_BENDING_LOSS 0.8
+
+/* A thread of this many links is a rope even if its balls are no knots. A shorter one is a linkage,
+ * such as a triple pendulum, whose joints lose nothing. */
+enum { SHORTEST_ROPE = 6 };
 
 struct spoke {
     vec direction;
@@ -163,8 +169,7 @@ static vec spin_gradient(const struct p2_rig *rig, const struct strand *strand)
     return vec_scale(vec_left(along), 1 / (vec_square(along) + DBL_MIN));
 }
 
-static void damp_joint(struct p2_rig *rig, const struct strand *before, const struct strand *after,
-                       double share)
+static void damp_joint(struct p2_rig *rig, const struct strand *before, const struct strand *after)
 {
     vec first = spin_gradient(rig, before), second = spin_gradient(rig, after);
     vec gradients[] = {first, vec_scale(vec_add(first, second), -1), second};
@@ -175,21 +180,26 @@ static void damp_joint(struct p2_rig *rig, const struct strand *before, const st
         flexing += vec_dot(gradients[i], motions[i]->velocity);
         inverse_mass += vec_square(gradients[i]) * motions[i]->inverse_mass;
     }
-    double impulse = -share * flexing / inverse_mass;
+    double rate = BENDING_LOSS + WHIPPING_LOSS * fabs(flexing);
+    double impulse = -p2_min(rate * rig->slice.span, MOST_BENDING_LOSS) * flexing / inverse_mass;
     for (size_t i = 0; i < P2_COUNT(motions) && isfinite(impulse); i++)
         motions[i]->velocity =
             vec_step(motions[i]->velocity, gradients[i], impulse * motions[i]->inverse_mass);
 }
 
 /* Rope rubs on itself as it bends, or a kink would swing for ever. This slows the difference
- * between the spins of the two links at a knot, and so keeps momentum and leaves a long swing
+ * between the spins of the two links at a joint, and so keeps momentum and leaves a long swing
  * alone. */
 void p2_rig_damp_bending(struct p2_rig *rig)
 {
-    double share = p2_min(BENDING_LOSS * rig->slice.span, MOST_BENDING_LOSS);
-    for (uint32_t i = 1; i < rig->thread_end; i++) {
-        const struct strand *strand = &rig->strands.at[i];
-        if (strand->joined && rig->motions.at[strand->a_body].inverse_inertia == 0)
-            damp_joint(rig, strand - 1, strand, share);
+    const struct strand *strands = rig->strands.at;
+    for (uint32_t first = 0, end = 0; first < rig->thread_end; first = end) {
+        do
+            end++;
+        while (end < rig->thread_end && strands[end].joined);
+        for (uint32_t i = first + 1; i < end; i++)
+            if (end - first >= SHORTEST_ROPE ||
+                rig->motions.at[strands[i].a_body].inverse_inertia == 0)
+                damp_joint(rig, &strands[i - 1], &strands[i]);
     }
 }

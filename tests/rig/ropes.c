@@ -39,13 +39,13 @@ TEST(a_rope_holds_a_million_times_its_mass)
     CHECK_NEAR(scene_motion(level, "load").position.y, 17, 0.1);
 }
 
-TEST(a_falling_rope_keeps_its_energy_until_it_cracks_and_never_gains_any)
+TEST(a_falling_rope_loses_little_until_it_cracks_and_never_gains_energy)
 {
     phys2d_level *level = scene("world 20 20 gravity=0,-9.81\nrope 10 15 18 15 links=30");
     double before = scene_stats(level).energy, drop = 4 * G;
     for (int i = 0; i < 600; i++) {
         run_uncrossed(level, TICK);
-        CHECK_BETWEEN(scene_stats(level).energy - before, i < 120 ? -0.01 * drop : -drop,
+        CHECK_BETWEEN(scene_stats(level).energy - before, i < 120 ? -0.02 * drop : -drop,
                       1e-3 * drop);
     }
 }
@@ -108,6 +108,15 @@ TEST(grains_pile_in_a_hammock_without_sinking)
     for (struct visit visit = {0}; next_body(level, &visit);)
         if (visit.body.kind == PHYS2D_BALL)
             CHECK_BETWEEN(visit.motion.position.y, 2, 7);
+}
+
+TEST(a_motor_that_pushes_through_a_tied_rope_stretches_it_rather_than_cross)
+{
+    phys2d_level *level =
+        scene("world 10 99 gravity=0,-9.81\nrope 1 90 9 90 length=8.5 pin=both name=r\n"
+              "chain 4 93 5.1 91 6 93 velocity=0,-10");
+    run_uncrossed(level, 1);
+    CHECK_AT_MOST(scene_motion(level, "r.10").position.y, 83);
 }
 
 TEST(a_paddle_stirs_a_rope_and_never_crosses_it)
