@@ -9,6 +9,10 @@
 #define P2_ENVELOPE_SKIN 1.04
 #define P2_ENVELOPE_SLACK 1.1
 
+/* An envelope's radius starts at no more than this share of a cell, nor this many of its ball's. */
+#define P2_FITTING 0.499
+#define P2_MOST_SWOLLEN 4.0
+
 /* No envelope covers less of a slice, which bounds how often a fast ball looks around. */
 #define P2_SHORTEST_HOP (1.0 / 512)
 
@@ -50,8 +54,8 @@ static inline double p2_roam(const struct p2_flock *flock, float roam)
 /* The largest envelope that a ball takes at first: one that fits the grid, if the ball does. */
 static inline double p2_envelope_limit(const struct p2_grid *grid, double radius)
 {
-    double fitting = 0.499 * grid->cell;
-    return 1.1 * radius <= fitting ? p2_min(fitting, 4 * radius) : 2 * radius;
+    double fitting = P2_FITTING * grid->cell;
+    return 1.1 * radius <= fitting ? p2_min(fitting, P2_MOST_SWOLLEN * radius) : 2 * radius;
 }
 
 #endif

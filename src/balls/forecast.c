@@ -82,10 +82,11 @@ double p2_forecast_balls(const struct p2_flock *flock, const struct p2_track *a,
     double span = p2_max(p2_min(a->until, b->until) - now, 0), reach = a->radius + b->radius;
 
     /* |p + v t + a t²/2|² is at least p² + 2 p.v t + p.a t², which settles most pairs. */
-    double closing = p2_min(vec_dot(path.position, path.velocity), 0);
-    double bending = p2_min(vec_dot(path.position, path.acceleration), 0);
-    double least = vec_square(path.position) + (2 * closing + bending * span) * span;
-    if (least > reach * reach * (1 + 1e-3))
+    double opening = vec_dot(path.position, path.velocity);
+    double bending = vec_dot(path.position, path.acceleration);
+    double least = vec_square(path.position) +
+                   ((opening - fabs(opening)) + (bending - fabs(bending)) / 2 * span) * span;
+    if ((least > reach * reach * (1 + 1e-3)) | ((opening > 0) & vec_is_zero(path.acceleration)))
         return INFINITY;
     return forecast_near_balls(flock, a, b, path, now, span);
 }

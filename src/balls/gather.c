@@ -95,24 +95,34 @@ static void divide(struct p2_flock *flock, size_t in_grid)
     }
 }
 
-static inline struct p2_placement placement_of(const struct p2_grid *grid, struct p2_path path,
-                                               double radius, vec drift, double span)
+static inline struct p2_placement placement_at(const struct p2_grid *grid, vec centre,
+                                               double radius)
 {
-    double swell = p2_envelope_swell(path, drift, span), limit = p2_envelope_limit(grid, radius);
-    double whole = P2_ENVELOPE_SKIN * radius + swell, envelope = whole;
-    float share = 1;
-    if (whole > limit) {
-        share = (float)p2_envelope_share(radius, swell, limit);
-        envelope = P2_ENVELOPE_SKIN * radius + swell * share;
-        span *= share;
-    }
-    vec centre = vec_step(path.position, vec_sub(path.velocity, drift), span / 2);
     int64_t x = p2_grid_units(grid, centre.x), y = p2_grid_units(grid, centre.y);
-    uint32_t key = envelope <= 0.4995 * grid->cell ? p2_grid_key(grid, x, y) : grid->cells;
-    return (struct p2_placement){{(uint32_t)x, (uint32_t)y, p2_grid_radius(grid, envelope)},
-                                 key,
-                                 share,
-                                 (float)(whole + swell)};
+    return (struct p2_placement){.spot = {(uint32_t)x, (uint32_t)y, p2_grid_radius(grid, radius)},
+                                 .key = p2_grid_key(grid, x, y),
+                                 .share = 1};
+}
+
+/* For a ball that feels more than gravity, is fast, or is large. */
+static struct p2_placement place_unusual(const struct p2_flock *flock, const struct p2_ball *ball)
+{
+    const struct p2_grid *grid = &flock->grid;
+    double span = flock->slice.span, skin = P2_ENVELOPE_SKIN * ball->radius;
+    struct p2_path path = {
+        ball->position, ball->velocity,
+        p2_flight_under_forces(flock->world, ball, ball->velocity, span).acceleration};
+    double swell = p2_envelope_swell(path, flock->drift, span);
+    float share =
+        (float)p2_envelope_share(ball->radius, swell, p2_envelope_limit(grid, ball->radius));
+    double radius = skin + swell * share;
+    struct p2_placement placement =
+        placement_at(grid, p2_envelope_centre(path, flock->drift, 0, span * share), radius);
+    placement.share = share;
+    placement.roam = (float)(skin + 2 * swell);
+    if (radius > (P2_FITTING + 0.5) / 2 * grid->cell)
+        placement.key = grid->cells;
+    return placement;
 }
 
 static void place(void *context, size_t index)
@@ -122,16 +132,22 @@ static void place(void *context, size_t index)
     const struct p2_grid grid = flock->grid;
     const struct p2_ball *balls = world->balls.at + world->fixed_balls;
     struct p2_placement *placements = flock->placements.at;
-    const double span = flock->slice.span;
+    const double span = flock->slice.span, fitting = P2_FITTING * grid.cell;
     const vec drift = flock->drift, gravity = world->settings.gravity;
     const uint32_t end = flock->parts[index].end, forced = p2_forced_flags(world);
     for (uint32_t i = flock->parts[index].first; i < end; i++) {
         const struct p2_ball *ball = &balls[i];
         struct p2_path path = {ball->position, ball->velocity, gravity};
-        if ((ball->flags | P2_ANY_BALL) & forced)
-            path.acceleration =
-                p2_flight_under_forces(world, ball, ball->velocity, span).acceleration;
-        placements[i] = placement_of(&grid, path, ball->radius, drift, span);
+        double swell = p2_envelope_swell(path, drift, span);
+        double radius = P2_ENVELOPE_SKIN * ball->radius + swell;
+        if (((ball->flags | P2_ANY_BALL) & forced) ||
+            radius > p2_min(fitting, P2_MOST_SWOLLEN * ball->radius)) {
+            placements[i] = place_unusual(flock, ball);
+            continue;
+        }
+        placements[i] = placement_at(
+            &grid, vec_step(path.position, vec_sub(path.velocity, drift), span / 2), radius);
+        placements[i].roam = (float)(radius + swell);
     }
 }
 
@@ -143,8 +159,11 @@ static void sort_by_cell(struct p2_flock *flock)
     const uint32_t count = (uint32_t)flock->tracks.count, cells = flock->grid.cells;
     for (uint32_t i = 0; i < count; i++)
         starts[placements[i].key]++;
-    for (uint32_t cell = 0, sum = 0; cell <= cells; cell++)
+    for (uint32_t cell = 0, sum = 0; cell < cells; cell += 2) {
         starts[cell] = sum += starts[cell];
+        starts[cell + 1] = sum += starts[cell + 1];
+    }
+    starts[cells] = count;
     for (uint32_t i = count; i-- > 0;)
         order[--starts[placements[i].key]] = i;
     flock->grid.count = starts[cells];

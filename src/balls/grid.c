@@ -61,6 +61,15 @@ bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circl
     return true;
 }
 
+bool p2_grid_holds(const struct p2_grid *grid, uint32_t entry, struct p2_circle circle)
+{
+    struct p2_spot spot = spot_of(grid, circle);
+    float x = (float)(int32_t)(spot.x - grid->x.at[entry]),
+          y = (float)(int32_t)(spot.y - grid->y.at[entry]);
+    float room = grid->radius.at[entry] - spot.radius - 4;
+    return room > 0 && x * x + y * y < room * room;
+}
+
 static struct p2_block block_about(const struct p2_grid *grid, int64_t x, int64_t y, float radius)
 {
     int64_t reach = (int64_t)radius + (int64_t)(LOOSENESS * CELL_UNITS) + 2;

@@ -21,7 +21,8 @@ static double closing_of(struct p2_group group, const struct p2_hit *hit)
     return vec_dot(vec_sub(group.members[hit->b].value, group.members[hit->a].value), hit->normal);
 }
 
-static void push(struct p2_group group, const struct p2_hit *hit, vec direction, double impulse)
+static inline void push(struct p2_group group, const struct p2_hit *hit, vec direction,
+                        double impulse)
 {
     struct p2_member *a = &group.members[hit->a], *b = &group.members[hit->b];
     a->value = vec_step(a->value, direction, impulse * a->mobility);

@@ -10,15 +10,19 @@ KERNEL struct p2_spot spot_at(const struct p2_grid *grid, uint32_t entry)
     return (struct p2_spot){grid->x.at[entry], grid->y.at[entry], grid->radius.at[entry]};
 }
 
-/* A bit for each of the entries from `first` on, short of `end`, that meets the spot. */
+/* A bit for each of up to LANES entries, from `first` on, that meets the spot. */
 KERNEL unsigned meeting_bits(const struct p2_grid *grid, struct p2_spot spot, uint32_t first,
-                             uint32_t end)
+                             uint32_t count)
 {
     lanes dx = lanes_of_difference(grid->x.at + first, spot.x);
     lanes dy = lanes_of_difference(grid->y.at + first, spot.y);
     lanes reach = lanes_load(grid->radius.at + first) + spot.radius;
-    uint32_t left = end - first < LANES ? end - first : LANES;
-    return lanes_bits(dx * dx + dy * dy <= reach * reach) & ((1U << left) - 1);
+    return lanes_bits(dx * dx + dy * dy <= reach * reach) & ((1U << count) - 1);
+}
+
+KERNEL uint32_t one_vector(uint32_t from, uint32_t to)
+{
+    return to - from < LANES ? to - from : LANES;
 }
 
 KERNEL size_t search_entries(const struct p2_grid *grid, struct p2_spot spot, uint32_t from,
@@ -26,7 +30,8 @@ KERNEL size_t search_entries(const struct p2_grid *grid, struct p2_spot spot, ui
 {
     size_t count = 0;
     do {
-        count += lanes_store_indices(found + count, from, meeting_bits(grid, spot, from, to));
+        count += lanes_store_indices(found + count, from,
+                                     meeting_bits(grid, spot, from, one_vector(from, to)));
         from += LANES;
     } while (from < to);
     return count;
@@ -58,7 +63,8 @@ KERNEL size_t pair_with(const struct p2_grid *grid, uint32_t entry, uint32_t fro
 {
     struct p2_spot spot = spot_at(grid, entry);
     do {
-        count += lanes_store_pairs(pairs + count, entry, from, meeting_bits(grid, spot, from, to));
+        count += lanes_store_pairs(pairs + count, entry, from,
+                                   meeting_bits(grid, spot, from, one_vector(from, to)));
         from += LANES;
     } while (from < to && count < P2_MOST_PAIRS);
     return count < P2_MOST_PAIRS ? count : P2_MOST_PAIRS;
@@ -77,6 +83,36 @@ static size_t pair_across_wrap(const struct p2_grid *grid, uint32_t entry, struc
     return count;
 }
 
+/* An entry that meets some others, all within one vector beside it and one above. */
+struct sighting {
+    uint32_t entry, first_above;
+    uint16_t beside, above; /* bits */
+};
+
+/* Looks at entries from *next on, until one has more to look at than two vectors hold. Whether an
+ * entry meets anything is a coin toss, so there is no branch on it. */
+KERNEL size_t sight(const struct p2_grid *grid, uint32_t *next, uint32_t to,
+                    struct sighting *sightings)
+{
+    const uint32_t *starts = grid->starts.at, *above = starts + grid->columns - 1;
+    struct sighting *last = sightings;
+    uint32_t i = *next;
+    for (; i < to; i++) {
+        size_t key = grid->keys.at[i];
+        uint32_t beside_count = starts[key + 2] - (i + 1), first = above[key];
+        uint32_t above_count = above[key + 3] - first;
+        if (beside_count > LANES || above_count > LANES)
+            break;
+        struct p2_spot spot = spot_at(grid, i);
+        unsigned beside = meeting_bits(grid, spot, i + 1, beside_count);
+        unsigned over = meeting_bits(grid, spot, first, above_count);
+        *last = (struct sighting){i, first, (uint16_t)beside, (uint16_t)over};
+        last += (beside | over) != 0;
+    }
+    *next = i;
+    return (size_t)(last - sightings);
+}
+
 static size_t pair(const struct p2_grid *shared, uint32_t from, uint32_t to, struct p2_pair *pairs)
 {
     const struct p2_grid own = *shared, *grid = &own;
@@ -85,21 +121,18 @@ static size_t pair(const struct p2_grid *shared, uint32_t from, uint32_t to, str
     const uint32_t plain_end = to < wrapping ? to : wrapping;
     struct p2_pair *next = pairs;
     uint32_t i = from;
-    for (; i < plain_end; i++) {
-        size_t key = grid->keys.at[i];
-        uint32_t beside_end = starts[key + 2], first = above[key], end = above[key + 3];
-        if (__builtin_expect(beside_end - (i + 1) > LANES || end - first > LANES, 0)) {
-            next += pair_with(grid, i, first, end, next,
-                              pair_with(grid, i, i + 1, beside_end, next, 0));
-            continue;
+    while (i < plain_end) {
+        struct sighting sightings[P2_PAIRING_RUN + 1];
+        size_t count = sight(grid, &i, plain_end, sightings);
+        for (const struct sighting *seen = sightings; seen < sightings + count; seen++) {
+            next += lanes_store_pairs(next, seen->entry, seen->entry + 1, seen->beside);
+            next += lanes_store_pairs(next, seen->entry, seen->first_above, seen->above);
         }
-        struct p2_spot spot = spot_at(grid, i);
-        unsigned beside = meeting_bits(grid, spot, i + 1, beside_end);
-        unsigned over = meeting_bits(grid, spot, first, end);
-        if (beside | over) {
-            next += lanes_store_pairs(next, i, i + 1, beside);
-            next += lanes_store_pairs(next, i, first, over);
-        }
+        if (i == plain_end)
+            break;
+        size_t key = grid->keys.at[i], beside = pair_with(grid, i, i + 1, starts[key + 2], next, 0);
+        next += pair_with(grid, i, above[key], above[key + 3], next, beside);
+        i++;
     }
     for (; i < to; i++)
         next += pair_across_wrap(shared, i, next);

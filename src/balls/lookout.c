@@ -11,7 +11,8 @@ enum { FEW_NEIGHBOURS = 3, MANY_NEIGHBOURS = 12, LONGEST_STRIDE = 40 };
 enum { FORESIGHT = 6 };
 
 /* Forecasts go to the queue, or first to the list of a part, which has a thread of its own. */
-static bool expect(struct p2_flock *flock, p2_forecasts *list, double time, uint32_t a, uint32_t b)
+static inline bool expect(struct p2_flock *flock, p2_forecasts *list, double time, uint32_t a,
+                          uint32_t b)
 {
     if (!(time <= flock->slice.span))
         return true;
@@ -21,7 +22,7 @@ static bool expect(struct p2_flock *flock, p2_forecasts *list, double time, uint
     return list == &flock->sweep.queue ? p2_queue_add(list, forecast) : P2_PUSH(*list, forecast);
 }
 
-static bool expect_own(struct p2_flock *flock, p2_forecasts *list, uint32_t index)
+static inline bool expect_own(struct p2_flock *flock, p2_forecasts *list, uint32_t index)
 {
     const struct p2_track *track = &flock->tracks.at[index];
     if (track->until < flock->slice.span && !expect(flock, list, track->until, index, P2_LOOK))
@@ -75,9 +76,34 @@ static void forecast_part(void *context, size_t index)
             p2_part_expect(part, expect_own(flock, list, i));
 }
 
+/* A ball that the solver or easing has sent elsewhere has left its first envelope already. */
+static bool list_companies(struct p2_flock *flock)
+{
+    struct p2_sweep *sweep = &flock->sweep;
+    const struct p2_part *end = flock->parts + flock->part_count;
+    size_t pairs = 0;
+    for (const struct p2_part *part = flock->parts; part < end; part++)
+        pairs += part->pairs.count;
+    bool sparse = pairs < flock->tracks.count && !(p2_flock_flags(flock) & P2_SMOTHERED);
+    if (!P2_RESIZE(sweep->companies, sparse ? flock->tracks.count : 0))
+        return false;
+    P2_ZERO(sweep->companies);
+    for (const struct p2_part *part = flock->parts; sparse && part < end; part++) {
+        for (size_t i = 0; i < part->pairs.count; i++) {
+            p2_company_add(&sweep->companies.at[part->pairs.at[i].a], part->pairs.at[i].b);
+            p2_company_add(&sweep->companies.at[part->pairs.at[i].b], part->pairs.at[i].a);
+        }
+        for (size_t i = 0; i < part->edges.count; i++)
+            p2_company_forget(&sweep->companies.at[part->edges.at[i].a]);
+        for (size_t i = 0; i < part->restless.count; i++)
+            p2_company_forget(&sweep->companies.at[part->restless.at[i]]);
+    }
+    return true;
+}
+
 bool p2_first_forecasts(struct p2_flock *flock)
 {
-    if (!p2_flock_run(flock, forecast_part))
+    if (!p2_flock_run(flock, forecast_part) || !list_companies(flock))
         return false;
     flock->sweep.queue.count = 0;
     for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++)
@@ -102,9 +128,6 @@ static void file_envelope(struct p2_flock *flock, uint32_t index, struct p2_circ
 static struct p2_circle draw_envelope(struct p2_flock *flock, struct p2_track *track)
 {
     double span = flock->slice.span, left = span - track->time;
-    track->until = span;
-    if (!(track->flags & P2_HELD))
-        p2_track_launch(flock, track);
     double limit =
         p2_envelope_limit(&flock->grid, track->radius) * (double)((uint64_t)1 << track->stride);
     double swell = p2_envelope_swell(track->path, flock->drift, left);
@@ -113,6 +136,21 @@ static struct p2_circle draw_envelope(struct p2_flock *flock, struct p2_track *t
         track->until =
             p2_min(track->until, track->time + p2_max(share * left, P2_SHORTEST_HOP * span));
     return p2_envelope_of(flock, track);
+}
+
+/* A pending ball, this one included, will find the pair when its own turn comes. */
+static bool expect_balls(struct p2_flock *flock, uint32_t index, const uint32_t *others,
+                         size_t count)
+{
+    const struct p2_track *track = &flock->tracks.at[index];
+    for (size_t i = 0; i < count; i++) {
+        const struct p2_track *other = &flock->tracks.at[others[i]];
+        if (!(other->flags & (P2_ABSENT | P2_PENDING)) &&
+            !expect(flock, &flock->sweep.queue, p2_forecast_balls(flock, track, other, track->time),
+                    index, others[i]))
+            return false;
+    }
+    return true;
 }
 
 static bool look_for_balls(struct p2_flock *flock, uint32_t index, struct p2_circle envelope)
@@ -128,15 +166,12 @@ static bool look_for_balls(struct p2_flock *flock, uint32_t index, struct p2_cir
     else if (count > MANY_NEIGHBOURS && track->stride > 0)
         track->stride--;
 
-    /* A pending ball, this one included, will find the pair when its own turn comes. */
-    for (size_t i = 0; i < count; i++) {
-        const struct p2_track *other = &flock->tracks.at[flock->found.at[i]];
-        if (!(other->flags & (P2_ABSENT | P2_PENDING)) &&
-            !expect(flock, &flock->sweep.queue, p2_forecast_balls(flock, track, other, track->time),
-                    index, flock->found.at[i]))
-            return false;
-    }
-    return true;
+    struct p2_company *companies = flock->sweep.companies.count ? flock->sweep.companies.at : NULL;
+    for (size_t i = 0; companies && i < count; i++)
+        p2_company_add_once(&companies[flock->found.at[i]], index);
+    if (companies)
+        p2_company_forget(&companies[index]);
+    return expect_balls(flock, index, flock->found.at, count);
 }
 
 /* An event with an obstacle voids the later ones, so only the earliest so far are kept. */
@@ -157,10 +192,34 @@ static bool look_for_edges(struct p2_flock *flock, uint32_t index, const struct 
     return true;
 }
 
+/* The ball is within its first envelope now, so it stays there if it ends there. */
+static bool keeps_company(const struct p2_flock *flock, uint32_t index)
+{
+    const struct p2_track *track = &flock->tracks.at[index];
+    if (flock->sweep.companies.count == 0 ||
+        !p2_company_is_known(&flock->sweep.companies.at[index]) || (track->flags & P2_LOFTED))
+        return false;
+    double left = flock->slice.span - track->time;
+    double bulge =
+        (fabs(track->path.acceleration.x) + fabs(track->path.acceleration.y)) * left * left / 8;
+    vec end = vec_step(p2_path_point(track->path, left), flock->drift, -flock->slice.span);
+    return bulge < (P2_ENVELOPE_SKIN - 1) * track->radius &&
+           p2_grid_holds(&flock->grid, index, (struct p2_circle){end, track->radius + bulge});
+}
+
 static bool look_around(struct p2_flock *flock, uint32_t index)
 {
     const phys2d_world *world = flock->world;
     struct p2_track *track = &flock->tracks.at[index];
+    bool hopping = track->until < flock->slice.span;
+    track->until = flock->slice.span;
+    if (!(track->flags & P2_HELD))
+        p2_track_launch(flock, track);
+    if (!hopping && keeps_company(flock, index)) {
+        const struct p2_company *company = &flock->sweep.companies.at[index];
+        return expect_balls(flock, index, company->others, company->count) &&
+               expect_own(flock, &flock->sweep.queue, index);
+    }
     struct p2_circle envelope = draw_envelope(flock, track);
     if (flock->zones && p2_zones_meet(flock->zones, envelope.centre, envelope.radius) &&
         !P2_PUSH(flock->trespassers, track->home))

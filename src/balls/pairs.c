@@ -1,9 +1,6 @@
 /* The pairs of balls whose envelopes meet. */
 #include "balls/envelope.h"
 
-/* Entries that are searched between two checks for room. */
-enum { RUN = 64 };
-
 void p2_flock_search(struct p2_flock *flock, struct p2_circle circle)
 {
     flock->found.count = 0;
@@ -38,8 +35,8 @@ static void pair_in_grid(void *context, size_t index)
     struct p2_part *part = &flock->parts[index];
     uint32_t end = part->end < flock->grid.count ? part->end : flock->grid.count;
     part->pairs.count = 0;
-    for (uint32_t first = part->first; first < end; first += RUN) {
-        uint32_t run = end - first < RUN ? end - first : RUN;
+    for (uint32_t first = part->first; first < end; first += P2_PAIRING_RUN) {
+        uint32_t run = end - first < P2_PAIRING_RUN ? end - first : P2_PAIRING_RUN;
         if (!P2_RESERVE(part->pairs, part->pairs.count + (size_t)run * P2_MOST_PAIRS + P2_WIDEST)) {
             part->failed = true;
             return;

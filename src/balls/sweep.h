@@ -2,7 +2,7 @@
 #ifndef P2_SWEEP_H
 #define P2_SWEEP_H
 
-#include "balls/track.h"
+#include "balls/company.h"
 
 struct p2_flock;
 
@@ -48,6 +48,7 @@ struct p2_sweep {
     p2_forecasts due;
     P2_ARRAY(struct p2_member) members;
     P2_ARRAY(struct p2_hit) hits;
+    P2_ARRAY(struct p2_company) companies; /* by track, or none where they would not pay */
     p2_indices groups;
     p2_indices touched;  /* every track that has been a member */
     size_t free_impacts; /* how many more that lose nothing count against no budget */

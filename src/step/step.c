@@ -8,7 +8,7 @@
 /* Of a typical radius: how far g t² may be in a slice, so that small balls get the same physics. */
 #define MOST_FALL 0.03
 
-enum { MOST_SLICES = 16, TICKS_BETWEEN_REORDERS = 16 };
+enum { MOST_SLICES = 16, TICKS_BETWEEN_REORDERS = 32 };
 
 static uint32_t slices_for(const phys2d_world *world)
 {
