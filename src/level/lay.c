@@ -114,6 +114,10 @@ static bool lay_link(const struct p2_site *site, phys2d_body *link)
                        p2_quote_name(site->statement->targets[1]).text);
     if (site->rehearsal && link->length == 0)
         link->length = 1;
+    vec apart = vec_sub(p2_body_read(site->world, link->a).position,
+                        p2_body_read(site->world, link->b).position);
+    if (link->length == 0 && vec_length(apart) == 0)
+        return fail_placing(site, link, PHYS2D_ERR_RANGE);
     return p2_place(site, link, NULL);
 }
 

@@ -101,6 +101,7 @@ TEST(an_action_must_suit_its_body)
                    {"at 1 drive post 1 1", 12, "push"}, {"at 1 move left 1 1", 11, "wall"},
                    {"select peg", 8, "fixed"}, {"link cue post", 10, "solid balls"},
                    {"link cue cue", 10, "itself"},
+                   {"link cue twin\nball 3 7 name=twin", 1, "on one spot"},
                    {"at 1 kick late 1 1\nat 2 ball 1 1 name=late", 11, "until line 6"},
                    {"link cue late\nat 0 ball 1 1 name=late", 10, "until line 6"},
                    {"select r\nrope 6 5 8 5 name=r", 8, "\"r.0\""});
