@@ -1,7 +1,7 @@
 /* Loose balls obey the same laws beside a link or a free outline as anywhere else. Here they lie
  * on, or fly inside, a frame so heavy that it stands for the ground. */
-#include "rig/watch.h"
 #include "support/check.h"
+#include "support/watch.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Pendulums, springs and links that snap. */
-#include "rig/watch.h"
 #include "support/check.h"
+#include "support/watch.h"
 
 #include <math.h>
 

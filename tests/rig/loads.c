@@ -1,7 +1,7 @@
 /* Structures and stacks under load: they stand, stay still, and give back no more than they took.
  */
-#include "rig/watch.h"
 #include "support/check.h"
+#include "support/watch.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Laws that hold in any mix of bodies, tried on seeded random scenes. */
-#include "rig/watch.h"
 #include "support/allocations.h"
 #include "support/check.h"
 #include "support/random.h"
+#include "support/watch.h"
 
 #include <math.h>
 #include <stdio.h>

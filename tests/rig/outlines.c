@@ -1,6 +1,6 @@
 /* Free rods, chains and polygons. */
-#include "rig/watch.h"
 #include "support/check.h"
+#include "support/watch.h"
 
 #include <math.h>
 

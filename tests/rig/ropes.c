@@ -1,6 +1,6 @@
 /* Rope and cloth, and what lands on them. */
-#include "rig/watch.h"
 #include "support/check.h"
+#include "support/watch.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
-/* What the rig's tests share. */
-#ifndef RIG_WATCH_H
-#define RIG_WATCH_H
+/* Writing a scene line by line, and watching it run. */
+#ifndef WATCH_H
+#define WATCH_H
 
 #include "support/scene.h"
 

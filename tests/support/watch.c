@@ -1,4 +1,4 @@
-#include "rig/watch.h"
+#include "support/watch.h"
 #include "support/check.h"
 
 #include <math.h>

@@ -1,0 +1,119 @@
+/* One ball, and the forces on it. */
+#include "physics/probe.h"
+
+#define TABLE "world 100 100 floor=0.5\n"
+#define TABLE_GRIP (0.5 * 0.3 * G) /* m/s², on a default ball */
+
+TEST(a_thrown_ball_follows_its_parabola_at_any_rate)
+{
+    for (int rate = 1; rate <= 1000; rate *= 10) {
+        phys2d_level *level = scene("world 9 9 walls=off gravity=1,-9.81 rate=%d\n"
+                                    "ball 1 2 velocity=3,20 spin=2 name=a",
+                                    rate);
+        phys2d_motion a = motion_after(level, 4, "a");
+        CHECK_VEC(a.position, 1 + 3 * 4 + 8, 2 + 20 * 4 - G * 8, 1e-9);
+        CHECK_VEC(a.velocity, 3 + 4, 20 - G * 4, 1e-9);
+        CHECK_NEAR(a.angle, 8, 1e-9);
+    }
+}
+
+TEST(a_floor_slows_a_ball_evenly_along_its_line)
+{
+    phys2d_motion a = motion_after(scene(TABLE "ball 5 5 velocity=3,4 mass=7 name=a"), 2, "a");
+    double speed = 5 - 2 * TABLE_GRIP, way = 10 - 2 * TABLE_GRIP;
+    CHECK_VEC(a.velocity, 0.6 * speed, 0.8 * speed, 1e-9);
+    CHECK_VEC(a.position, 5 + 0.6 * way, 5 + 0.8 * way, 1e-9);
+}
+
+TEST(a_floor_brings_a_ball_to_a_true_stop_at_its_braking_distance)
+{
+    phys2d_motion a = motion_after(scene(TABLE "ball 5 5 velocity=5,0 spin=9 name=a"), 4, "a");
+    CHECK_VEC(a.velocity, 0, 0, 0);
+    CHECK_EQUAL(a.spin, 0);
+    CHECK_VEC(a.position, 5 + 25 / (2 * TABLE_GRIP), 5, 1e-9);
+}
+
+TEST(a_floor_holds_a_ball_until_a_push_outdoes_it)
+{
+    phys2d_level *level = scene(TABLE "ball 5 5 name=weak\nball 5 9 name=strong\n"
+                                      "at 0 push weak 1.4 0 for=2\nat 0 push strong 2 0 for=2");
+    CHECK_VEC(motion_after(level, 2, "weak").position, 5, 5, 1e-12);
+    CHECK_NEAR(scene_motion(level, "strong").velocity.x, 2 * (2 - TABLE_GRIP), 1e-9);
+    CHECK_NEAR(scene_motion(level, "strong").position.x, 5 + 2 * (2 - TABLE_GRIP), 1e-9);
+}
+
+/* With k = drag / m, v = v0 / (1 + k v0 t) and x = ln(1 + k v0 t) / k. */
+TEST(air_slows_a_ball_by_the_square_of_its_speed)
+{
+    phys2d_level *level =
+        scene("world 9 9 walls=off drag=0.2\nball 0 0 mass=2 velocity=10,0 name=a");
+    phys2d_motion a = motion_after(level, 3, "a");
+    CHECK_NEAR(a.velocity.x, 2.5, 1e-9);
+    CHECK_NEAR(a.position.x, 10 * log(4), 1e-3);
+}
+
+TEST(a_ball_falling_through_air_nears_its_terminal_speed_as_a_tanh)
+{
+    phys2d_level *level = scene("world 9 9 walls=off gravity=0,-9.81 drag=0.1\nball 0 0 name=a");
+    double terminal = sqrt(G / 0.1);
+    CHECK_NEAR(motion_after(level, 1, "a").velocity.y, -terminal * tanh(G / terminal), 0.05);
+    CHECK_NEAR(motion_after(level, 19, "a").velocity.y, -terminal, 1e-9);
+}
+
+TEST(thick_air_never_turns_a_ball_back)
+{
+    phys2d_level *level = scene("world 9 9 walls=off drag=1000\nball 0 0 velocity=1e4,0 name=a");
+    for (int tick = 0; tick < 60; tick++)
+        CHECK_AT_LEAST(motion_after(level, TICK, "a").velocity.x, 0);
+    CHECK_NEAR(scene_motion(level, "a").velocity.x, 1e4 / (1 + 1e7), 2e-5);
+}
+
+TEST(a_speed_cap_holds_against_gravity_kicks_and_impacts)
+{
+    phys2d_level *level = scene("world 100 100 walls=off gravity=0,-9.81\n"
+                                "default ball max-speed=2\nball 0 0 name=a\nball 50 0 name=b\n"
+                                "ball 45 0 mass=100 velocity=30,0 max-speed=99\nat 1 kick a 50 0");
+    for (int tick = 0; tick < 120; tick++) {
+        CHECK_AT_MOST(speed_of(motion_after(level, TICK, "a")), 2 + 1e-12);
+        CHECK_AT_MOST(speed_of(scene_motion(level, "b")), 2 + 1e-12);
+    }
+    CHECK_NEAR(speed_of(scene_motion(level, "a")), 2, 1e-12);
+}
+
+TEST(pushes_add_up_within_a_tick_and_are_then_cleared)
+{
+    phys2d_level *level =
+        scene(SPACE "ball 0 0 mass=2 name=a\nat 0 push a 60 0\nat 0 push a 60 240");
+    CHECK_VEC(motion_after(level, 1, "a").velocity, 1, 2, 1e-12);
+}
+
+TEST(a_lasting_push_gives_a_parabola)
+{
+    phys2d_level *level = scene(SPACE "ball 0 0 mass=4 name=a\nat 0 push a 8 -4 for=2");
+    CHECK_VEC(motion_after(level, 3, "a").position, 4 + 4, -2 - 2, 1e-9);
+}
+
+TEST(a_kick_changes_the_momentum_by_its_impulse)
+{
+    phys2d_level *level = scene(SPACE "ball 0 0 mass=4 velocity=1,0 name=a\nat 1 kick a 2 -6");
+    phys2d_motion a = motion_after(level, 2, "a");
+    CHECK_VEC(a.velocity, 1.5, -1.5, 1e-12);
+    CHECK_VEC(a.position, 2.5, -1.5, 1e-9);
+}
+
+TEST(traction_on_a_floor_is_capped_by_its_grip)
+{
+    phys2d_level *level = scene(TABLE "ball 5 5 name=gentle\nball 5 9 name=wild\n"
+                                      "ball 5 13 friction=0 name=icy\nat 0 drive gentle 1 0 for=2\n"
+                                      "at 0 drive wild 99 0 for=2\nat 0 drive icy 99 0 for=2");
+    CHECK_NEAR(motion_after(level, 2, "gentle").velocity.x, 2, 1e-9);
+    CHECK_NEAR(scene_motion(level, "wild").velocity.x, 2 * TABLE_GRIP, 1e-9);
+    CHECK_VEC(scene_motion(level, "icy").position, 5, 13, 0);
+}
+
+TEST(traction_in_free_flight_does_not_move_the_centre)
+{
+    phys2d_level *level = scene("world 9 9 walls=off gravity=0,-9.81\n"
+                                "ball 0 0 name=a\nat 0 drive a 5 5 for=1");
+    CHECK_VEC(motion_after(level, 1, "a").position, 0, -G / 2, 1e-9);
+}

@@ -1,0 +1,75 @@
+/* Segments that move as they are told, whatever they meet. */
+#include "physics/probe.h"
+
+TEST(a_motor_keeps_its_course_under_any_load)
+{
+    phys2d_level *level = scene(SPACE "segment 0 -2 0 2 velocity=3,0 spin=0.1 name=m\n"
+                                      "ball 2 0 mass=1e9");
+    phys2d_motion m = motion_after(level, 2, "m");
+    CHECK_VEC(m.position, 6, 0, 1e-12);
+    CHECK_NEAR(m.angle, 0.2, 1e-12);
+}
+
+TEST(a_bat_sends_a_resting_ball_off_at_one_plus_the_bounce_times_its_speed)
+{
+    for (int speed = 3; speed <= 3000; speed *= 10) {
+        phys2d_level *level = scene(SPACE "segment 0 -2 0 2 velocity=%d,0\nball 2 0 name=a", speed);
+        CHECK_NEAR(await_event(level, PHYS2D_IMPACT, 1).time, 1.5 / speed, 1e-9);
+        CHECK_VEC(motion_after(level, 1, "a").velocity, 1.8 * speed, 0, 1e-9);
+    }
+}
+
+/* The paddle meets the ball 4 m from the pivot, when it has turned through a right angle. */
+TEST(a_paddle_strikes_with_the_speed_of_the_point_that_touches)
+{
+    phys2d_level *level =
+        scene(SPACE ELASTIC "segment 0 0 5 0 pivot=0,0 spin=2\nball -0.5 4 name=a");
+    CHECK_NEAR(await_event(level, PHYS2D_IMPACT, 1).time, M_PI / 4, 1e-6);
+    CHECK_VEC(scene_motion(level, "a").velocity, -2 * 2 * 4, 0, 1e-4);
+}
+
+TEST(a_ball_rides_a_lift_up_and_down)
+{
+    for (int speed = -2; speed <= 2; speed += 4) {
+        phys2d_level *level = scene("world 9 9 walls=off gravity=0,-9.81\n"
+                                    "segment -2 0 2 0 velocity=0,%d\nball 0 0.5 bounce=0.3 name=a",
+                                    speed);
+        phys2d_motion a = motion_after(level, 5, "a");
+        CHECK_VEC(a.velocity, 0, speed, 1e-4);
+        CHECK_VEC(a.position, 0, 0.5 + 5 * speed, 2e-3);
+    }
+}
+
+TEST(a_belt_drags_a_ball_up_to_a_third_of_its_speed)
+{
+    phys2d_level *level = scene("world 9 9 walls=off gravity=0,-9.81\n"
+                                "segment -50 0 50 0 velocity=3,0\nball 0 0.5 name=a");
+    CHECK_NEAR(motion_after(level, 3, "a").velocity.x, 1, 1e-4);
+    CHECK_NEAR(scene_motion(level, "a").spin, 4, 1e-3);
+}
+
+TEST(a_slow_plough_pushes_a_row_of_balls_before_it)
+{
+    phys2d_level *level = scene("world 90 9 floor=1\nsegment 1 2 1 6 velocity=0.5,0\n"
+                                "grid 2 4 5 1 pitch=1.1 bounce=0 name=row");
+    scene_run(level, 10);
+    for (int i = 0; i < 5; i++)
+        CHECK_VEC(motion_in_grid(level, "row", i).position, 6.5 + i, 4, 0.01);
+}
+
+/* Along a smooth rod that turns at ω, r = r0 cosh ωt. */
+TEST(a_smooth_ball_slides_out_along_a_turning_arm)
+{
+    phys2d_level *level = scene(SPACE "segment 0 0 50 0 pivot=0,0 spin=1\n"
+                                      "ball 2 0.5 velocity=-0.5,2 bounce=0 friction=0 name=a");
+    phys2d_vec at = motion_after(level, 2, "a").position;
+    CHECK_NEAR(at.x * cos(2) + at.y * sin(2), 2 * cosh(2), 0.1);
+    CHECK_NEAR(at.y * cos(2) - at.x * sin(2), 0.5, 0.01);
+}
+
+TEST(a_ball_crushed_against_a_wall_slips_through_the_motor)
+{
+    phys2d_level *level = scene("world 9 9\nsegment 5 0 5 9 velocity=2,0\nball 7 4 name=a");
+    run_confined(level, 4);
+    CHECK_AT_MOST(scene_stats(level).overlap, 0.02);
+}

@@ -1,0 +1,111 @@
+/* Squeezed balls keep their shape, and overlapping ones ease apart. */
+#include "physics/probe.h"
+
+#define MOST_OVERLAP 0.02 /* of a radius */
+
+/* Grains of one radius, laid in staggered rows in a bin whose lower left corner is at `corner`. */
+static phys2d_level *pile(double radius, double corner, int columns, int rows, const char *options)
+{
+    struct text text = {0};
+    double pitch = 2.1 * radius, left = corner, right = corner + (columns + 0.6) * pitch;
+    double top = corner + 3 * rows * pitch;
+    say(&text, "world 9 9 walls=off gravity=0,-9.81\ndefault grid %s", options);
+    say(&text, "chain %.17g %.17g %.17g %.17g %.17g %.17g %.17g %.17g", left, top, left, corner,
+        right, corner, right, top);
+    for (int row = 0; row < rows; row++)
+        say(&text, "grid %.17g %.17g %d 1 radius=%g pitch=%g scatter=%g seed=%d",
+            left + (row % 2 ? 1.05 : 0.55) * pitch, corner + (0.5 + 0.9 * row) * pitch, columns,
+            radius, pitch, 0.1 * sqrt(radius), row + 1);
+    return scene("%s", text.letters);
+}
+
+static void check_settles(phys2d_level *level, double seconds)
+{
+    scene_run(level, seconds);
+    CHECK_AT_MOST(scene_stats(level).overlap, MOST_OVERLAP);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}
+
+TEST(a_pile_a_hundred_deep_rests_without_sinking)
+{
+    check_settles(pile(0.5, 0, 10, 100, "bounce=0.3"), 30);
+}
+
+TEST(a_pile_rests_at_any_size)
+{
+    check_settles(pile(0.005, 0, 8, 12, "bounce=0.3 mass=1e-4"), 5);
+    check_settles(pile(50, 0, 8, 12, "bounce=0.3 mass=1e8"), 150);
+}
+
+TEST(a_pile_rests_far_from_the_origin)
+{
+    check_settles(pile(0.5, 9e6, 8, 12, "bounce=0.3"), 20);
+}
+
+TEST(a_pile_of_very_bouncy_balls_settles)
+{
+    check_settles(pile(0.5, 0, 8, 12, "bounce=0.98"), 40);
+}
+
+TEST(a_light_ball_bears_a_thousand_times_its_mass)
+{
+    phys2d_level *level =
+        scene("world 9 9 gravity=0,-9.81\nball 4 0.5\nball 4 1.5 mass=1000 name=a");
+    check_settles(level, 5);
+    CHECK_VEC(scene_motion(level, "a").position, 4, 1.5, 2 * 0.5 * MOST_OVERLAP);
+}
+
+TEST(a_bed_of_grains_bears_a_ball_of_a_thousand_times_their_mass)
+{
+    phys2d_level *level = pile(0.5, 0, 8, 5, "bounce=0.3");
+    CHECK_OK(
+        phys2d_level_act(level, "ball 4.5 7 radius=1.5 mass=1000 bounce=0.3", NULL, NULL, NULL));
+    check_settles(level, 20);
+}
+
+TEST(a_pile_that_may_not_sleep_does_not_jitter)
+{
+    phys2d_level *level = scene("world 10 40 gravity=0,-9.81 sleep=off\n"
+                                "grid 0.7 0.6 8 15 scatter=1 bounce=0.3 rolling=0.02");
+    scene_run(level, 20);
+    for (int tick = 0; tick < 60; tick++) {
+        scene_run(level, TICK);
+        CHECK_AT_MOST(top_speed(level), 1e-3);
+    }
+}
+
+static void check_eases_apart(phys2d_level *level, double seconds)
+{
+    for (long ticks = lround(seconds / TICK); ticks > 0; ticks--) {
+        scene_run(level, TICK);
+        CHECK_AT_MOST(top_speed(level), 1e-9);
+    }
+    CHECK_AT_MOST(scene_stats(level).overlap, MOST_OVERLAP);
+}
+
+TEST(balls_laid_overlapping_ease_apart_and_gain_no_speed)
+{
+    check_eases_apart(scene(SPACE "grid 0 0 6 6 pitch=0.6"), 10);
+}
+
+TEST(balls_laid_on_one_spot_ease_apart_and_gain_no_speed)
+{
+    struct text text = {0};
+    for (int i = 0; i < 30; i++)
+        say(&text, "ball 5 5");
+    check_eases_apart(scene(SPACE "%s", text.letters), 10);
+}
+
+TEST(a_ball_laid_in_a_segment_eases_out_on_the_side_of_its_centre)
+{
+    phys2d_level *level = scene(SPACE "segment -5 0 5 0\nball 0 -0.001 name=a");
+    check_eases_apart(level, 3);
+    CHECK_VEC(scene_motion(level, "a").position, 0, -0.5, 0.5 * MOST_OVERLAP);
+}
+
+TEST(an_over_full_box_holds_its_balls_and_stays_calm)
+{
+    phys2d_level *level = scene("world 5 5 gravity=0,-9.81\ngrid 0.4 0.4 8 8 pitch=0.6");
+    run_confined(level, 5);
+    CHECK_AT_MOST(top_speed(level), sqrt(2 * G * 5));
+}

@@ -1,0 +1,78 @@
+/* Sensors, sinks and goals. */
+#include "physics/probe.h"
+
+TEST(a_sensor_or_goal_reports_the_moments_of_entering_and_leaving_and_deflects_nothing)
+{
+    static const char *const roles[] = {"sensor", "goal"};
+    for (int i = 0; i < 2; i++) {
+        phys2d_level *level =
+            scene(SPACE "segment 4 -2 4 2 %s name=gate\nball 0 0 velocity=1.7,0 name=a", roles[i]);
+        phys2d_event enter = await_event(level, PHYS2D_ENTER, 3);
+        CHECK_NEAR(enter.time, 3.5 / 1.7, 1e-9);
+        CHECK_TEXT(enter.a_name, "a");
+        CHECK_TEXT(enter.b_name, "gate");
+        CHECK_EQUAL(enter.impulse, 0);
+        CHECK_NEAR(await_event(level, PHYS2D_LEAVE, 3).time, 4.5 / 1.7, 1e-9);
+        CHECK_VEC(scene_motion(level, "a").velocity, 1.7, 0, 0);
+    }
+}
+
+TEST(a_light_gate_times_a_falling_ball)
+{
+    phys2d_level *level = scene("world 9 20 gravity=0,-9.81\nball 4 5 radius=1 sensor\nball 4 15");
+    CHECK_NEAR(await_event(level, PHYS2D_ENTER, 2).time, sqrt(2 * 8.5 / G), 1e-9);
+    CHECK_NEAR(await_event(level, PHYS2D_LEAVE, 2).time, sqrt(2 * 11.5 / G), 1e-9);
+}
+
+TEST(a_sensor_sees_a_ball_that_crosses_it_within_one_tick)
+{
+    const char *text = SPACE "segment 40 -2 40 2 sensor\nball 0 0 radius=0.01 velocity=1e4,0";
+    CHECK_NEAR(await_event(scene("%s", text), PHYS2D_ENTER, TICK).time, 39.99e-4, 1e-12);
+    CHECK_NEAR(await_event(scene("%s", text), PHYS2D_LEAVE, TICK).time, 40.01e-4, 1e-12);
+}
+
+TEST(a_sensor_sees_every_pass_of_a_ball_that_rebounds_within_one_tick)
+{
+    phys2d_level *level =
+        scene("world 11 9\n" ELASTIC "segment 5.5 0 5.5 9 sensor\nball 1 4 velocity=3000,0");
+    CHECK_EQUAL(run_counting(level, 1, PHYS2D_ENTER), 300);
+}
+
+TEST(a_ball_enters_a_chain_once_however_many_of_its_edges_it_passes_along)
+{
+    phys2d_level *level =
+        scene(SPACE "chain 2 0 3 0.1 4 0 5 0.1 6 0 sensor\nball 0 0 velocity=4,0");
+    CHECK_EQUAL(run_counting(level, 3, PHYS2D_ENTER), 1);
+}
+
+TEST(a_ball_that_comes_to_rest_in_a_sensor_never_leaves_it)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0,-9.81\nball 4 1 radius=2 sensor\n"
+                                "ball 4 4 bounce=0.3");
+    await_event(level, PHYS2D_ENTER, 1);
+    CHECK_EQUAL(run_counting(level, 10, PHYS2D_LEAVE), 0);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}
+
+TEST(a_sink_removes_the_ball_that_touches_it_and_spares_a_near_miss)
+{
+    phys2d_level *level = scene(SPACE "ball 5 0 sink\nball 0 0.999 velocity=900,0 name=hit\n"
+                                      "ball 0 -1.001 velocity=900,0 name=miss");
+    scene_run(level, 1);
+    CHECK(!phys2d_body_find(phys2d_level_world(level), "hit").bits);
+    CHECK_VEC(scene_motion(level, "miss").position, 900, -1.001, 1e-9);
+}
+
+TEST(a_ball_that_a_sink_has_taken_hits_nothing_behind_it)
+{
+    phys2d_level *level =
+        scene(SPACE "segment 3 -2 3 2 sink\nball 0 0 velocity=900,0\nball 6 0 name=behind");
+    CHECK_VEC(motion_after(level, 1, "behind").position, 6, 0, 0);
+}
+
+TEST(a_sink_does_not_take_a_ball_through_a_wall)
+{
+    phys2d_level *level =
+        scene(SPACE "segment 3 -2 3 2\nball 5 0 sink\nball 0 0 velocity=900,0 name=a");
+    CHECK_NEAR(motion_after(level, 1, "a").velocity.x, -720, 1e-9);
+}

@@ -1,0 +1,104 @@
+/* Sleep spares work on what has come to rest, and changes nothing else. */
+#include "physics/probe.h"
+
+/* A column of three balls, low.0 at the bottom, asleep on a shelf. */
+static phys2d_level *sleeping_column(const char *more)
+{
+    phys2d_level *level = scene("world 40 20 gravity=0,-9.81\nsegment 2 5 8 5 name=shelf\n"
+                                "grid 5 5.5 1 3 pitch=1 name=column\n%s",
+                                more);
+    scene_run(level, 3);
+    CHECK(!scene_motion(level, "column.2").awake);
+    return level;
+}
+
+TEST(a_bouncing_ball_falls_asleep_and_then_keeps_every_bit)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0,-9.81\nball 4 3 name=a");
+    CHECK_VEC(motion_after(level, 10, "a").position, 4, 0.5, 1e-3);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+    uint64_t hash = phys2d_world_hash(phys2d_level_world(level));
+    scene_run(level, 100);
+    CHECK(phys2d_world_hash(phys2d_level_world(level)) == hash);
+}
+
+TEST(nothing_sleeps_where_sleep_is_off)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0,-9.81 sleep=off\nball 4 0.5 name=a");
+    CHECK(motion_after(level, 10, "a").awake);
+}
+
+TEST(a_sleeping_row_passes_on_a_blow_as_a_waking_one_does)
+{
+    phys2d_level *level = scene("world 40 9 gravity=0,-9.81\n" ELASTIC "ball 2 0.5 name=cue\n"
+                                "grid 5 0.5 4 1 pitch=1 name=row\nat 3 kick cue 4 0");
+    CHECK(!motion_after(level, 3, "row.3").awake);
+    CHECK_VEC(motion_after(level, 1, "row.3").velocity, 4, 0, 1e-6);
+    CHECK_NEAR(scene_motion(level, "row.3").position.x, 10, 1e-6);
+}
+
+TEST(a_sleeper_answers_every_way_of_steering_it)
+{
+    static const char *const actions[] = {"push a 60 0", "kick a 1 0", "velocity a 1 0",
+                                          "drive a 1.5 0 for=1"};
+    for (int i = 0; i < 4; i++) {
+        phys2d_level *level =
+            scene("world 9 9 gravity=0,-9.81\nball 2 0.5 name=a\nat 3 %s", actions[i]);
+        CHECK(!motion_after(level, 3, "a").awake);
+        CHECK_NEAR(motion_after(level, 2, "a").velocity.x, i < 3 ? 2.0 / 3 : 1, 0.01);
+    }
+}
+
+TEST(sleepers_fall_at_once_when_robbed_of_their_support)
+{
+    static const char *const thefts[] = {"at 3 remove shelf", "at 3 move shelf 30 5",
+                                         "at 3 velocity shelf 0,-20", "at 3 remove column.0",
+                                         "at 3 move column.0 30 5"};
+    for (int i = 0; i < 5; i++)
+        CHECK_NEAR(motion_after(sleeping_column(thefts[i]), 0.25, "column.2").velocity.y, -G / 4,
+                   0.05);
+}
+
+TEST(a_sleeper_falls_when_its_support_is_shot_away)
+{
+    phys2d_level *level = sleeping_column("at 3 ball 3 5.5 velocity=50,0 mass=100 friction=0");
+    CHECK_AT_MOST(motion_after(level, 2, "column.2").position.y, 7);
+}
+
+TEST(a_motor_wakes_what_it_reaches)
+{
+    phys2d_level *level =
+        scene("world 40 9 floor=1\nsegment 1 0 1 9 velocity=1,0\nball 6 4 name=a");
+    CHECK(!motion_after(level, 3, "a").awake);
+    CHECK_AT_LEAST(motion_after(level, 5, "a").position.x, 9.49);
+}
+
+TEST(a_busy_ball_elsewhere_wakes_nobody)
+{
+    phys2d_level *level = sleeping_column("ball 30 9 bounce=1");
+    scene_run(level, 5);
+    CHECK_EQUAL(scene_stats(level).awake, 1);
+}
+
+TEST(sleep_never_stops_a_ball_that_moves_freely)
+{
+    phys2d_level *level =
+        scene(SPACE "ball 0 0 velocity=1e-7,0 name=slow\nball 0 9 spin=1e-6 name=top");
+    CHECK_NEAR(motion_after(level, 100, "slow").position.x, 1e-5, 1e-15);
+    CHECK_NEAR(scene_motion(level, "top").angle, 1e-4, 1e-14);
+}
+
+TEST(sleep_never_stops_a_ball_that_rolls_or_slides_freely)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0,-9.81\n"
+                                "ball 1 0.5 velocity=0.001,0 spin=-0.002 name=roller\n"
+                                "ball 5 0.5 velocity=0.001,0 friction=0 name=slider");
+    CHECK_NEAR(motion_after(level, 100, "roller").position.x, 1.1, 1e-4);
+    CHECK_NEAR(scene_motion(level, "slider").position.x, 5.1, 1e-4);
+}
+
+TEST(sleep_never_holds_a_ball_on_the_faintest_slope)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0.0001,-9.81\nball 1 0.5 name=a");
+    CHECK_NEAR(motion_after(level, 60, "a").position.x, 1 + 0.0001 * 3600 / 3, 1e-3);
+}
