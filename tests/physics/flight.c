@@ -117,3 +117,11 @@ TEST(traction_in_free_flight_does_not_move_the_centre)
                                 "ball 0 0 name=a\nat 0 drive a 5 5 for=1");
     CHECK_VEC(motion_after(level, 1, "a").position, 0, -G / 2, 1e-9);
 }
+
+TEST(balls_pushed_in_a_row_over_a_floor_share_the_force_and_add_their_braking)
+{
+    const char *row = TABLE "ball 5 5 name=a\nball 6 5 name=b\nat 0 push a";
+    CHECK_NEAR(motion_after(scene("%s 2.5 0 for=2", row), 2, "b").position.x, 6, 1e-4);
+    CHECK_NEAR(motion_after(scene("%s 5 0 for=2", row), 2, "b").velocity.x, 5 - 2 * TABLE_GRIP,
+               5e-3);
+}

@@ -177,3 +177,12 @@ TEST(an_elastic_gas_keeps_its_energy_under_gravity)
     scene_run(level, 60);
     CHECK_NEAR(scene_stats(level).energy / before, 1, 1e-5);
 }
+
+TEST(a_cradle_works_the_same_on_a_fast_train)
+{
+    phys2d_level *level = scene(SPACE ELASTIC "ball 0 0 velocity=5001,3000\n"
+                                              "grid 2 0 3 1 pitch=1 velocity=5000,3000 name=row");
+    scene_run(level, 2);
+    for (int i = 0; i < 3; i++)
+        CHECK_VEC(motion_in_grid(level, "row", i).velocity, 5000 + (i == 2), 3000, 1e-6);
+}

@@ -73,3 +73,13 @@ TEST(a_ball_crushed_against_a_wall_slips_through_the_motor)
     run_confined(level, 4);
     CHECK_AT_MOST(scene_stats(level).overlap, 0.02);
 }
+
+/* A thin gas in the plane has γ = 2, so its energy times its area stays the same. */
+TEST(a_slow_piston_that_halves_a_gas_doubles_its_energy)
+{
+    phys2d_level *level = scene("world 40 10\n" ELASTIC "segment 20 0 20 10 velocity=-0.1,0\n"
+                                "grid 1 1 10 5 radius=0.05 pitch=1.8 scatter=20");
+    double before = scene_stats(level).energy;
+    scene_run(level, 100);
+    CHECK_NEAR(scene_stats(level).energy / before, 2, 0.1);
+}

@@ -109,3 +109,21 @@ TEST(an_over_full_box_holds_its_balls_and_stays_calm)
     run_confined(level, 5);
     CHECK_AT_MOST(top_speed(level), sqrt(2 * G * 5));
 }
+
+/* Three equal discs stand if the friction between them is over tan 15°, which is 0.268. */
+TEST(a_pyramid_of_three_stands_only_with_enough_friction)
+{
+    const char *pyramid = "ball 9.5 0.5\nball 10.5 0.5\nball 10 1.3660254038 name=top_ball";
+    const char *world = "world 20 9 gravity=0,-9.81\ndefault ball bounce=0 friction=";
+    phys2d_level *rough = scene("%s%g\n%s", world, sqrt(0.3), pyramid);
+    phys2d_level *smooth = scene("%s%g\n%s", world, sqrt(0.24), pyramid);
+    CHECK_NEAR(motion_after(rough, 10, "top_ball").position.y, 0.5 + sqrt(0.75), 1e-3);
+    CHECK_NEAR(motion_after(smooth, 10, "top_ball").position.y, 0.5, 1e-3);
+}
+
+TEST(a_giant_rests_on_a_bed_of_dust)
+{
+    check_settles(scene("world 4.2 20 gravity=0,-9.81\nball 2.1 3 radius=2 mass=16\n"
+                        "grid 0.1 0.1 36 6 radius=0.05 mass=0.01 scatter=0.2 bounce=0.3"),
+                  20);
+}

@@ -130,7 +130,7 @@ static void try_momentum(struct text *text, struct random *random)
     phys2d_vec before = scene_stats(level).momentum;
     scene_run(level, SECONDS);
     phys2d_vec after = scene_stats(level).momentum;
-    CHECK_AT_MOST(hypot(after.x - before.x, after.y - before.y) / scale, 1e-6);
+    CHECK_AT_MOST(hypot(after.x - before.x, after.y - before.y) / scale, 1e-12);
 }
 
 TEST(random_scenes_in_empty_space_keep_their_momentum)
