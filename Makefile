@@ -5,7 +5,7 @@
 #   make run           play LEVEL
 #   make check         the tests; ONLY=word picks by file or name, SUITES=folder builds fewer
 #   make fuzz          libFuzzer on the level reader, for FUZZ_SECONDS
-#   make bench         speed and quality beside other engines
+#   make bench         speed and quality beside other engines; ONLY=word picks a scene or engine
 #   make install       also uninstall, dist and clean
 
 CFLAGS ?= -O2 -g
@@ -140,8 +140,7 @@ fuzz:
 $(BUILD)/fuzzer: $(call objects,tests/fuzz) $(BUILD)/libphys2d.a
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)
 
-bench:
-	$(MAKE) -C tests/bench
+include tests/bench/bench.mk
 
 # Packaging
 
