@@ -34,13 +34,16 @@ static vec footing(const struct p2_rig *rig, uint32_t ball)
 /* A pass of the solver holds a body of mass m about as a spring of m/h² would, for substeps h. That
  * must outdo the sideways pull of its links, and keep what presses on it within tolerance. Where
  * the rate can rise no more, the body is given the inertia it lacks: a small share of the load that
- * it bears. It pays with speed for what it gains. Returns the factor on its mass. */
+ * it bears. It pays with speed for what it gains. A crush would feed on that without end, so it
+ * gets no more than the whole cast has. Returns the factor on its mass. */
 static double take_burden(struct p2_rig *rig, uint32_t index)
 {
     struct motion *motion = &rig->motions.at[index];
-    double needed = p2_max(motion->load, rig->flat_out ? PRESSURE_INERTIA * motion->pressure : 0);
+    double square = rig->beat.span * rig->beat.span;
+    double pressed =
+        rig->flat_out ? p2_min(square * PRESSURE_INERTIA * motion->pressure, rig->total_mass) : 0;
     double own = rig->bodies.at[index].inverse_mass, before = motion->inverse_mass;
-    double burden = rig->beat.span * rig->beat.span * needed * own;
+    double burden = p2_max(square * motion->load, pressed) * own;
     motion->pressure = 0;
     if (burden <= 1 && before == own)
         return 1;

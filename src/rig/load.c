@@ -226,6 +226,19 @@ static bool make_room(struct p2_rig *rig, const struct p2_cast *cast)
                                P2_RESERVE(rig->hub_threads, links));
 }
 
+static void weigh_cast(struct p2_rig *rig)
+{
+    rig->least_inverse_mass = 1 / PHYS2D_MIN_MASS;
+    rig->total_mass = 0;
+    for (uint32_t i = 1; i < rig->body_end; i++) {
+        double inverse_mass = rig->bodies.at[i].inverse_mass;
+        if (inverse_mass > 0) {
+            rig->least_inverse_mass = p2_min(rig->least_inverse_mass, inverse_mass);
+            rig->total_mass += 1 / inverse_mass;
+        }
+    }
+}
+
 void p2_rig_load(struct p2_rig *rig, const struct p2_cast *cast)
 {
     if (!make_room(rig, cast))
@@ -245,11 +258,7 @@ void p2_rig_load(struct p2_rig *rig, const struct p2_cast *cast)
     rig->edge_end = (uint32_t)rig->edges.count;
     list_spokes(rig);
 
-    rig->least_inverse_mass = 1 / PHYS2D_MIN_MASS;
-    for (uint32_t i = 1; i < rig->body_end; i++)
-        if (rig->bodies.at[i].inverse_mass > 0)
-            rig->least_inverse_mass =
-                p2_min(rig->least_inverse_mass, rig->bodies.at[i].inverse_mass);
+    weigh_cast(rig);
 }
 
 static uint32_t motor_body(struct p2_rig *rig, uint32_t source)

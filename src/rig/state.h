@@ -196,6 +196,7 @@ struct p2_rig {
     P2_ARRAY(struct strand) strands;
     p2_indices hub_threads;    /* the first strands of the threads and springs that meet at a hub */
     uint32_t thread_end;       /* springs come after it */
+    double total_mass;         /* kg */
     double least_inverse_mass; /* of the heaviest body */
 
     struct index point_index, edge_index;

@@ -6,9 +6,9 @@
 
 static uint32_t flags_after(const struct body *body, bool pulled, uint32_t flags)
 {
-    flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED);
+    flags &= ~(uint32_t)(P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED | P2_LAID);
     return flags | (body->touching || pulled ? P2_SUPPORTED : 0U) |
-           (body->crowded ? P2_CROWDED : 0U) | (body->easing ? P2_OVERLAPPED : 0U) |
+           (body->crowded ? P2_CROWDED : 0U) | (body->easing ? P2_OVERLAPPED | P2_LAID : 0U) |
            (body->gone ? P2_GONE : 0U);
 }
 
