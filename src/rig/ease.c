@@ -45,6 +45,18 @@ static void part(struct p2_rig *rig)
     }
 }
 
+/* Under a load too heavy for the passes to lift, they may only push the overlaps about. */
+static bool helps(const struct p2_rig *rig)
+{
+    double gain = 0;
+    for (size_t i = 0; i < rig->contacts.count; i++) {
+        const struct contact *contact = &rig->contacts.at[i];
+        gain += rig->pairs.at[contact->pair].hold.allowance *
+                p2_contact_speeds(contact, rig->motions.at).x;
+    }
+    return gain > 0;
+}
+
 /* The allowance follows the move, so that the solver proper notices nothing. */
 static void keep_displacements(struct p2_rig *rig)
 {
@@ -75,6 +87,7 @@ void p2_rig_ease(struct p2_rig *rig)
         aim(rig, &rig->contacts.at[i]);
     part(rig);
     p2_rig_keep_lengths(rig);
-    keep_displacements(rig);
+    if (helps(rig))
+        keep_displacements(rig);
     P2_SWAP(rig->motions, rig->spare_motions);
 }

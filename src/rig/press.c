@@ -15,8 +15,9 @@
  * chatter. */
 #define SLIP_KEPT 0.5
 
-/* An overlap of this many tolerances is deep. */
+/* In tolerances: an overlap that is deep, and the deepest that is pushed back rather than eased. */
 #define DEEP 3.0
+#define DEEPEST 12.0
 
 /* A body with more contacts at work than this is a hub. */
 enum { MOST_ON_BALL = 6, MOST_ON_OUTLINE = 2 };
@@ -52,7 +53,8 @@ static void forgive(const struct p2_rig *rig, struct pair *pair, struct contact 
     double gain =
         p2_max(bodies[contact->a].gain, p2_max(bodies[contact->b].gain, bodies[contact->c].gain));
     double stiffening = p2_max(rig->beat.stiffening, 1) * p2_max(gain, 1);
-    double room = p2_min(contact->room / stiffening, -DEEP * pair->tolerance);
+    double room =
+        p2_clamp(contact->room / stiffening, -DEEPEST * pair->tolerance, -DEEP * pair->tolerance);
     pair->hold.allowance += room - contact->room;
     pair->hold.slip *= room / contact->room;
     contact->room = room;
@@ -67,8 +69,7 @@ static double normal_bias(const struct beat *beat, const struct pair *pair,
         return 0;
     if (contact->room > 0 && pair->hold.normal == 0)
         return (contact->room + contact->curve) * beat->inverse_span;
-    return contact->curve * beat->inverse_span +
-           beat->recovery * p2_max(contact->room, -pair->size);
+    return contact->curve * beat->inverse_span + beat->recovery * contact->room;
 }
 
 void p2_rig_warm_contacts(struct p2_rig *rig)
