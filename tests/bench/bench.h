@@ -9,7 +9,10 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* The family of a scene decides which setups run it. */
-enum family { GRAINS = 1, GAS = 2, THREADED = 4, SOLO = 8 };
+enum family { PILE = 1, FLOW = 2, GAS = 4, LARGE_GAS = 8, THREADED = 16, SOLO = 32 };
+
+#define GRAINS (PILE | FLOW)
+#define GASES (GAS | LARGE_GAS)
 
 struct scene {
     const char *name;

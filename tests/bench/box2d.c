@@ -14,7 +14,7 @@ static int substeps;
 /* Box2D caps the contact stiffness at an eighth of the substeps in a second. A gas loses less
  * energy with more whole steps, and with no threshold below which an impact does not bounce. */
 static const struct setup setups[] = {
-    {.name = "defaults", .families = GRAINS | GAS},
+    {.name = "defaults", .families = GRAINS | GASES},
     {"32 substeps, 240 Hz", GRAINS, .passes = 32, .hertz = 240},
     {"8 steps, 1 substep, threshold 0", GAS, .steps = 8, .passes = 1, .lively = true},
     {0},

@@ -11,8 +11,8 @@ static cpSpace *space;
 static cpBody **bodies;
 
 static const struct setup setups[] = {
-    {.name = "defaults", .families = GRAINS | GAS},
-    {"4 steps", GRAINS | GAS, .steps = 4},
+    {.name = "defaults", .families = GRAINS | GASES},
+    {"4 steps", PILE | GAS, .steps = 4},
     {0},
 };
 

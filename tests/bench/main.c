@@ -98,7 +98,7 @@ static void print_figures(const struct scene *scene, const struct result *result
     if (yardstick > 0)
         printf(" %.2fx", yardstick / result->cpu);
     printf(" | %.1f | %.1f%% |", result->mebibytes, 100 * result->quality.overlap);
-    if (scene->family == GAS)
+    if (scene->family & GASES)
         printf(" %+.3g%%", 100 * result->quality.drift);
     printf(" | %zu |\n", result->quality.lost);
 }

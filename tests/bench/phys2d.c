@@ -5,7 +5,7 @@ static phys2d_world *world;
 static phys2d_id *ids;
 
 static const struct setup setups[] = {
-    {"defaults", GRAINS | GAS | THREADED | SOLO, .threads = 1},
+    {"defaults", GRAINS | GASES | THREADED | SOLO, .threads = 1},
     {"2 threads", THREADED, .threads = 2},
     {0},
 };

@@ -111,14 +111,14 @@ static void cloth(FILE *level, int balls)
 }
 
 const struct scene scenes[] = {
-    {"pile", GRAINS, pile, 10000, 10, 0},
-    {"hourglass", GRAINS, hourglass, 10000, 10, 0},
-    {"mixer", GRAINS, mixer, 10000, 10, 0},
+    {"pile", PILE, pile, 10000, 10, 0},
+    {"hourglass", FLOW, hourglass, 10000, 10, 0},
+    {"mixer", FLOW, mixer, 10000, 10, 0},
     {"gas", GAS, gas, 10000, 10, 0},
     {"dense-gas", GAS, dense_gas, 10000, 2, 0},
-    {"large-gas", GAS, gas, 100000, 1, 0},
+    {"large-gas", LARGE_GAS, gas, 100000, 1, 0},
     {"threaded-pile", THREADED, pile, 10000, 10, 0},
-    {"sleeping-pile", SOLO, sleeping_pile, 10000, 10, 30},
+    {"sleeping-pile", SOLO, sleeping_pile, 10000, 10, 60},
     {"cloth", SOLO, cloth, 1500, 10, 0},
     {0},
 };
