@@ -67,6 +67,21 @@ TEST(the_gas_escapes_jostles_the_pollen_and_keeps_its_energy_to_twelve_digits)
     CHECK_BETWEEN(count_balls_in(level, (phys2d_vec){12, 0}, (phys2d_vec){32, 18}), 90, 150);
 }
 
+/* Ten fair tosses put 66% of the balls in the middle three bins, and 17% in the three to each side.
+ */
+TEST(the_bins_of_the_galton_board_fill_up_as_a_bell)
+{
+    enum { SHOT = 18 * 7 };
+    static const double shares[] = {0.001, 0.171, 0.656, 0.171, 0.001};
+    phys2d_level *level = shipped("levels/galton.txt");
+    scene_run(level, 45);
+    for (int i = 0; i < 5; i++) {
+        double left = 1.75 + 4.5 * i;
+        CHECK_NEAR(count_balls_in(level, (phys2d_vec){left, 0}, (phys2d_vec){left + 4.5, 9}),
+                   SHOT * shares[i], 0.15 * SHOT);
+    }
+}
+
 TEST(the_hourglass_runs_steadily_and_its_heap_falls_asleep)
 {
     enum { GRAINS = 45 * 12, SPELLS = 3 };
