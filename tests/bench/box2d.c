@@ -11,11 +11,12 @@ static b2WorldId world;
 static b2BodyId *bodies;
 static int substeps;
 
-/* Box2D caps the contact stiffness at an eighth of the substeps in a second. A gas loses less
- * energy with more whole steps, and with no threshold below which an impact does not bounce. */
+/* Box2D caps the contact stiffness at an eighth of the substeps in a second. It finds contacts
+ * once a step, so fast balls need more whole steps. A gas also needs slow impacts to bounce. */
 static const struct setup setups[] = {
     {.name = "defaults", .families = GRAINS | GASES},
-    {"32 substeps, 240 Hz", GRAINS, .passes = 32, .hertz = 240},
+    {"32 substeps, 240 Hz", PILE, .passes = 32, .hertz = 240},
+    {"4 steps, 4 substeps, 120 Hz", FLOW, .steps = 4, .passes = 4, .hertz = 120},
     {"8 steps, 1 substep, threshold 0", GAS, .steps = 8, .passes = 1, .lively = true},
     {0},
 };
