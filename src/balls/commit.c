@@ -1,9 +1,6 @@
 /* From the tracks back to the world's balls. */
 #include "balls/flock.h"
 
-/* The strain falls no faster than this from slice to slice, so that the substeps do not flutter. */
-#define EBB 0.8
-
 static inline void keep_in_range(struct p2_ball *ball)
 {
     if (fabs(ball->velocity.x) + fabs(ball->velocity.y) + fabs(ball->spin) <= P2_TOP_SPEED)
@@ -83,14 +80,11 @@ static void commit_balls(struct p2_flock *flock)
 void p2_flock_commit(struct p2_flock *flock)
 {
     phys2d_world *world = flock->world;
-    double strain = EBB * world->strain;
+    world->strain = p2_strain_after(flock);
     commit_balls(flock);
     world->loads.count = 0;
     if (flock->solver.ran)
         P2_SWAP(world->loads, flock->solver.loads);
-    for (size_t i = 0; flock->solver.ran && i < flock->part_count; i++)
-        strain = p2_max(strain, flock->parts[i].solver.strain);
-    world->strain = strain < P2_NO_LOAD ? 0 : (float)strain;
 }
 
 void p2_flock_reorder(struct p2_flock *flock)

@@ -27,7 +27,7 @@ static void note_strike(struct p2_flock *flock, struct p2_part *part, const stru
     p2_part_expect(part, P2_PUSH(part->solver.strikes, which));
     double rate = touch->closing / touch->radius;
     double strain = rate * rate * mass_ratio / (STRIKE_ALLOWANCE * STRIKE_ALLOWANCE * P2_SQUEEZE);
-    part->solver.strain = p2_max(part->solver.strain, strain);
+    part->solver.urgent_strain = p2_max(part->solver.urgent_strain, strain);
 }
 
 static struct p2_load recall(const struct p2_load *loads, const struct p2_track *a,
@@ -153,7 +153,7 @@ static bool begin(struct p2_flock *flock, struct p2_part *part)
     struct p2_solver_part *own = &part->solver;
     own->inner.contacts.count = own->seam.contacts.count = 0;
     own->rails.count = own->brakes.count = own->strikes.count = own->squeezed.count = 0;
-    own->strain = 0;
+    own->peak_strain = own->strain_sum = own->urgent_strain = 0;
     own->active = false;
     for (uint32_t i = part->first; i < part->end && !own->active; i++)
         own->active = flock->chosen.at[i];

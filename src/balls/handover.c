@@ -161,7 +161,7 @@ static void finish_part(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
-    part->solver.strain = 0;
+    part->solver.urgent_strain = 0;
     p2_lot_empty(flock, part, &part->solver.inner);
     p2_lot_empty(flock, part, &part->solver.seam);
     p2_rails_finish(flock, part);

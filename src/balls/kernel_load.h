@@ -69,7 +69,7 @@ static struct p2_survey survey(struct p2_batch *batches, size_t count,
     const struct p2_substep step = *substep;
     const lanes zero = {0};
     struct p2_survey found = {0};
-    lanes most = zero;
+    float peaks[P2_BATCH] = {0}, sums[P2_BATCH] = {0};
     EACH_GROUP_OF_LANES
     {
         lanes usual = lanes_max(GET(usual) * step.rate - 1e-15F, zero);
@@ -78,7 +78,8 @@ static struct p2_survey survey(struct p2_batch *batches, size_t count,
                                     GET(normal) * step.rate, GET(tangent) * step.rate, usual}});
         lanes depth = -measure(batch, lane, records.offsets, step.slice).gap, radius = GET(radius);
         lanes strain = usual / (radius + 1e-30F);
-        most = lanes_max(strain, most);
+        lanes_store(peaks + lane, lanes_max(strain, lanes_load(peaks + lane)));
+        lanes_store(sums + lane, strain + lanes_load(sums + lane));
         for (unsigned bits = lanes_bits(depth > radius * P2_EASED_OVERLAP); bits;
              bits &= bits - 1) {
             int i = __builtin_ctz(bits);
@@ -86,8 +87,10 @@ static struct p2_survey survey(struct p2_batch *batches, size_t count,
                 AT(contact)[i] / sizeof(struct p2_load), depth[i] / radius[i], strain[i]};
         }
     }
-    for (int i = 0; i < LANES; i++)
-        found.strain = most[i] > found.strain ? most[i] : found.strain;
+    for (int i = 0; i < P2_BATCH; i++) {
+        found.peak = peaks[i] > found.peak ? peaks[i] : found.peak;
+        found.sum += sums[i];
+    }
     return found;
 }
 

@@ -86,7 +86,7 @@ struct p2_overlap {
 
 struct p2_survey {
     size_t overlaps;
-    float strain; /* 1/s²: the greatest load over a radius */
+    float peak, sum; /* 1/s²: of the loads, each over its radius */
 };
 
 /* The solver's tolerances, as shares of the smaller radius. */

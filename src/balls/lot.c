@@ -76,7 +76,8 @@ void p2_lot_empty(struct p2_flock *flock, struct p2_part *part, struct p2_lot *l
     struct p2_survey survey =
         flock->kernels.survey(lot->batches, lot->batch_count, &flock->solver.records,
                               &flock->solver.substep, part->solver.surveyed.at);
-    part->solver.strain = p2_max(part->solver.strain, survey.strain);
+    part->solver.peak_strain = p2_max(part->solver.peak_strain, survey.peak);
+    part->solver.strain_sum += survey.sum;
     for (size_t i = 0; i < survey.overlaps; i++) {
         struct p2_overlap overlap = part->solver.surveyed.at[i];
         uint32_t pair = flock->solver.pair_of.at[overlap.contact];
@@ -90,6 +91,8 @@ void p2_note_squeeze(struct p2_part *part, struct p2_pair pair, double share, do
 {
     if (share > (load < P2_NO_LOAD ? P2_EASED_OVERLAP : P2_CRUSHED))
         p2_part_expect(part, P2_PUSH(part->overlaps, pair));
+    if (share > P2_MOST_BIAS)
+        part->solver.urgent_strain = p2_max(part->solver.urgent_strain, load);
     if (share > P2_RESTING_OVERLAP)
         p2_part_expect(part, P2_PUSH(part->solver.squeezed, pair.a));
 }

@@ -134,7 +134,7 @@ void p2_rails_finish(struct p2_flock *flock, struct p2_part *part)
 
         vec normal;
         double run, radius = flock->tracks.at[rail->track].radius;
-        part->solver.strain = p2_max(part->solver.strain, load->usual / radius);
+        part->solver.peak_strain = p2_max(part->solver.peak_strain, load->usual / radius);
         if (measure(rail, &flock->solver.records.offsets[rail->track], &normal, &run))
             p2_note_squeeze(part, (struct p2_pair){rail->track, P2_OBSTACLE_KEY | rail->edge},
                             -rail->gap / radius, load->usual / radius);

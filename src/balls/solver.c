@@ -1,24 +1,6 @@
 /* Solving the lasting contacts: many substeps, each a single pass. */
 #include "balls/flock.h"
 
-enum {
-    FEWEST_SUBSTEPS = 12,
-    MOST_SUBSTEPS = 512,
-    MOST_SUBSTEPS_AT_ANY_COST = 96,
-    CHEAP_WORK = 200000 /* contacts times substeps, below which no substep is spared */
-};
-
-/* A large scene takes at most this share of the substeps that its loads ask for. Below that, it
- * takes them in step with its depth, which keeps the pace of a pile's sway the same. */
-#define THRIFT 0.3
-#define DEPTH_THRIFT 260.0
-
-/* A contact can bear this many times all the outside forces, as a wedge does, and not be jammed. */
-#define WEDGING 4.0
-
-/* The leak of kernel_press.h, summed over a slice: about the pace of that sway, to damp it best. */
-#define LEAK 0.05
-
 static bool make_room(struct p2_flock *flock)
 {
     struct p2_solver *solver = &flock->solver;
@@ -55,42 +37,6 @@ static void lay_dummies(struct p2_flock *flock)
         records->starts[flock->parts[i].solver.first_load] = (struct p2_start){.x = 1};
         records->loads[flock->parts[i].solver.first_load] = (struct p2_load){0};
     }
-}
-
-static double outside_force(const phys2d_world *world)
-{
-    double force = world->mass * vec_length(world->settings.gravity);
-    for (size_t i = 0; i < world->pushed.count; i++) {
-        const struct p2_body *body = &world->bodies.at[world->pushed.at[i]];
-        force += vec_length(body->force) + vec_length(body->drive);
-    }
-    return force;
-}
-
-/* A contact is a spring of stiffness m / h², so a load a squeezes it by a h². */
-static void choose_substeps(struct p2_flock *flock)
-{
-    double strain = flock->world->strain, contacts = 1, span = flock->slice.span;
-    for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count;
-         part++) {
-        strain = p2_max(strain, part->solver.strain);
-        contacts += (double)(part->solver.inner.contacts.count + part->solver.seam.contacts.count +
-                             4 * part->solver.rails.count);
-    }
-    double wanted = span * sqrt(strain / P2_SQUEEZE);
-    double afforded =
-        p2_max(CHEAP_WORK / contacts,
-               p2_min(p2_min(THRIFT, wanted / DEPTH_THRIFT) * wanted, MOST_SUBSTEPS_AT_ANY_COST));
-    double count = p2_min(wanted, afforded);
-    uint32_t substeps = (uint32_t)p2_clamp(count, FEWEST_SUBSTEPS, MOST_SUBSTEPS);
-    substeps -= substeps % P2_ROUND;
-    flock->solver.substeps = substeps;
-    flock->solver.substep =
-        (struct p2_substep){.span = (float)(span / substeps),
-                            .rate = (float)(substeps / span),
-                            .slice = (float)span,
-                            .jam = (float)(WEDGING * outside_force(flock->world)),
-                            .leak = (float)(LEAK / substeps)};
 }
 
 static void prime_part(void *context, size_t index)
@@ -167,7 +113,7 @@ bool p2_solve_contacts(struct p2_flock *flock)
     if (!make_room(flock) || !p2_flock_run(flock, p2_list_contacts))
         return false;
     lay_dummies(flock);
-    choose_substeps(flock);
+    p2_choose_substeps(flock);
     if (!p2_flock_run(flock, prime_part) || !prime_seams(flock))
         return false;
     for (uint32_t i = 0; i < solver->substeps; i++) {

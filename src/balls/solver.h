@@ -61,7 +61,9 @@ struct p2_solver_part {
     p2_indices strikes; /* pairs, and edges plus P2_OBSTACLE_KEY, that are about to meet hard */
     P2_ARRAY(struct p2_overlap) surveyed;
     p2_indices squeezed; /* tracks that end too deep in something to sleep */
-    double strain;       /* 1/s²: the greatest load over a radius, or what stands for it */
+
+    /* 1/s²: loads over radii. The urgent one is of strikes at first, and then of deep overlaps. */
+    double peak_strain, strain_sum, urgent_strain;
 };
 
 struct p2_span {
@@ -81,6 +83,10 @@ struct p2_solver {
     uint32_t substeps, substeps_done;
     vec residue; /* m/s, to take from every ball that was pressed */
 };
+
+/* substeps.c: chooses the substeps for this slice, and afterwards what to remember for the next. */
+void p2_choose_substeps(struct p2_flock *flock);
+struct p2_strain p2_strain_after(const struct p2_flock *flock);
 
 /* contacts.c: lists a part's contacts, each with the load that it last bore. */
 void p2_list_contacts(void *context, size_t index);

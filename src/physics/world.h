@@ -128,6 +128,11 @@ struct p2_grip {
     uint32_t owner; /* the slot of one of them that can move */
 };
 
+/* 1/s²: the loads that balls have borne of late, over their radii. */
+struct p2_strain {
+    float peak, bulk;
+};
+
 /* A body and a sensor that overlap. */
 struct p2_insider {
     uint32_t body, sensor;
@@ -180,9 +185,9 @@ struct phys2d_world {
     bool events_pinned;
     double mass;     /* kg, of the balls that could move when they were last sorted */
     uint32_t slices; /* in a tick */
-    float strain;    /* 1/s²: the greatest load on a ball of late, over its radius */
-    float rig_rate;  /* substeps a second that the rig last called for */
-    float rig_calm;  /* s for which that has been more than enough */
+    struct p2_strain strain;
+    float rig_rate; /* substeps a second that the rig last called for */
+    float rig_calm; /* s for which that has been more than enough */
 
     /* Changes since the last tick. */
     p2_indices pushed;    /* slots that hold a force or a drive */

@@ -12,7 +12,8 @@ struct p2_checkpoint {
     P2_ARRAY(struct p2_grip) grips;
     P2_ARRAY(struct p2_insider) insiders;
     size_t events;
-    float strain, rig_rate, rig_calm;
+    struct p2_strain strain;
+    float rig_rate, rig_calm;
 };
 
 /* False if out of memory. */

@@ -1,0 +1,96 @@
+/* How many substeps a slice takes. A contact is a spring of stiffness m / h², so a load a squeezes
+ * it by a h². A small scene takes all that its greatest load asks for. A large one goes by the bulk
+ * of its loads, and leaves the rest to the slow push out of overlaps. */
+#include "balls/flock.h"
+
+enum {
+    FEWEST_SUBSTEPS = 12,
+    MOST_SUBSTEPS = 512,
+    MOST_SUBSTEPS_AT_ANY_COST = 96,
+    CHEAP_WORK = 200000 /* contacts times substeps, below which no substep is spared */
+};
+
+/* A large scene takes at most this share of the substeps that its bulk asks for. Below that, it
+ * takes them in step with its depth, which keeps the pace of a pile's sway the same. */
+#define THRIFT 0.3
+#define DEPTH_THRIFT 260.0
+
+/* A load of more times the mean is an outlier, unless it comes with a deep overlap. */
+#define OUTLIER 16.0
+
+/* A strain falls no faster than this from slice to slice, so that the substeps do not flutter. */
+#define EBB 0.8
+
+/* A contact can bear this many times all the outside forces, as a wedge does, and not be jammed. */
+#define WEDGING 4.0
+
+/* The leak of kernel_press.h, summed over a slice: about the pace of that sway, to damp it best. */
+#define LEAK 0.05
+
+static double outside_force(const phys2d_world *world)
+{
+    double force = world->mass * vec_length(world->settings.gravity);
+    for (size_t i = 0; i < world->pushed.count; i++) {
+        const struct p2_body *body = &world->bodies.at[world->pushed.at[i]];
+        force += vec_length(body->force) + vec_length(body->drive);
+    }
+    return force;
+}
+
+struct totals {
+    double contacts, rails, peak, sum, urgent;
+};
+
+static struct totals totals_of(const struct p2_flock *flock)
+{
+    struct totals totals = {.contacts = 1};
+    for (size_t i = 0; flock->solver.ran && i < flock->part_count; i++) {
+        const struct p2_solver_part *part = &flock->parts[i].solver;
+        totals.contacts += (double)(part->inner.contacts.count + part->seam.contacts.count);
+        totals.rails += (double)part->rails.count;
+        totals.peak = p2_max(totals.peak, part->peak_strain);
+        totals.sum += part->strain_sum;
+        totals.urgent = p2_max(totals.urgent, part->urgent_strain);
+    }
+    return totals;
+}
+
+static double substeps_for(double strain, double span)
+{
+    return span * sqrt(strain / P2_SQUEEZE);
+}
+
+void p2_choose_substeps(struct p2_flock *flock)
+{
+    struct totals totals = totals_of(flock);
+    double span = flock->slice.span;
+    double wanted = substeps_for(p2_max(flock->world->strain.peak, totals.urgent), span);
+    double bulk = substeps_for(p2_max(flock->world->strain.bulk, totals.urgent), span);
+    double needed = p2_min(p2_min(THRIFT, bulk / DEPTH_THRIFT) * bulk, MOST_SUBSTEPS_AT_ANY_COST);
+    double cheap = CHEAP_WORK / (totals.contacts + 4 * totals.rails);
+    uint32_t count =
+        (uint32_t)p2_clamp(p2_max(p2_min(wanted, cheap), needed), FEWEST_SUBSTEPS, MOST_SUBSTEPS);
+    count -= count % P2_ROUND;
+    flock->solver.substeps = count;
+    flock->solver.substep =
+        (struct p2_substep){.span = (float)(span / count),
+                            .rate = (float)(count / span),
+                            .slice = (float)span,
+                            .jam = (float)(WEDGING * outside_force(flock->world)),
+                            .leak = (float)(LEAK / count)};
+}
+
+static float ebbed(float before, double now)
+{
+    double strain = p2_max(EBB * before, now);
+    return strain < P2_NO_LOAD ? 0 : (float)strain;
+}
+
+struct p2_strain p2_strain_after(const struct p2_flock *flock)
+{
+    struct totals totals = totals_of(flock);
+    double bulk =
+        p2_max(p2_min(totals.peak, OUTLIER * totals.sum / totals.contacts), totals.urgent);
+    return (struct p2_strain){ebbed(flock->world->strain.peak, totals.peak),
+                              ebbed(flock->world->strain.bulk, bulk)};
+}
