@@ -78,7 +78,7 @@ typedef struct phys2d_body {
 
     /* Links. */
     phys2d_id a, b;   /* two different solid balls */
-    double length;    /* m; 0 takes the distance between the balls */
+    double length;    /* m; 0 takes the distance between the balls, which must not be 0 */
     double stiffness; /* N/m; 0 is rigid */
     double damping;   /* N s/m */
     double strength;  /* N, above which it snaps; 0 never does */

@@ -160,7 +160,7 @@ static bool begin(struct p2_flock *flock, struct p2_part *part)
     p2_fill_bytes(flock->solver.spans.at + part->first, 0,
                   (part->end - part->first) * sizeof(struct p2_span));
     size_t pairs = part->pairs.count;
-    if (!P2_RESERVE(own->inner.contacts, pairs) || !P2_RESERVE(own->seam.contacts, pairs) ||
+    if (!P2_RESERVE(own->inner.contacts, pairs + 1) || !P2_RESERVE(own->seam.contacts, pairs) ||
         !P2_RESERVE(own->surveyed, pairs) || !P2_RESERVE(part->pairs, pairs + 1))
         return false;
     part->pairs.at[pairs].a = P2_NONE;

@@ -56,16 +56,16 @@ static bool report_strike(struct p2_flock *flock, const struct p2_part *part, ui
     struct p2_pair pair =
         with_edge ? part->edges.at[strike ^ P2_OBSTACLE_KEY] : part->pairs.at[strike];
     const struct p2_track *a = &flock->tracks.at[pair.a];
-    const struct p2_track *b = with_edge ? NULL : &flock->tracks.at[pair.b];
-    if (!was_pressed(flock, pair.a) || (b && !was_pressed(flock, pair.b)))
+    const struct p2_track *b = &flock->tracks.at[with_edge ? pair.a : pair.b];
+    if (!was_pressed(flock, pair.a) || (!with_edge && !was_pressed(flock, pair.b)))
         return true;
-    struct p2_touch touch =
-        b ? p2_touch_balls(a, b, 0) : p2_touch_edge(world, a, &world->obstacles.at[pair.b], 0);
+    struct p2_touch touch = !with_edge ? p2_touch_balls(a, b, 0)
+                                       : p2_touch_edge(world, a, &world->obstacles.at[pair.b], 0);
     double time = p2_clamp((touch.distance - touch.reach) / touch.closing, 0, flock->slice.span);
     vec point = vec_step(p2_path_point(a->path, time), touch.normal, -a->radius);
     return p2_event_add(world, PHYS2D_IMPACT, flock->slice.start + time, a->body,
-                        b ? b->body : world->obstacles.at[pair.b].body, point,
-                        touch.closing / (a->inverse_mass + (b ? b->inverse_mass : 0)));
+                        !with_edge ? b->body : world->obstacles.at[pair.b].body, point,
+                        touch.closing / (a->inverse_mass + (with_edge ? 0 : b->inverse_mass)));
 }
 
 /* Substeps move at their final velocity, which for a steady acceleration goes h Δv / 2 too far. */

@@ -44,13 +44,15 @@ static void prime(struct p2_batch *batches, size_t count, const struct p2_record
         struct gauge g = gauge_of(GET(x), GET(y), GET(reach));
         struct quad load = quad_gather(records.loads, AT(contact));
         lanes radius = GET(radius), most = radius * step.rate;
-        lanes normal = lanes_min(load.of[NORMAL] * step.span, most);
-        lanes tangent = lanes_min(lanes_max(load.of[TANGENT] * step.span, -most), most);
+        lanes usual = lanes_max(load.of[USUAL], -load.of[USUAL]);
+        lanes carried = lanes_min(load.of[NORMAL], usual + (load.of[NORMAL] - usual) * step.carry);
+        lanes normal = lanes_min(carried * step.span, most);
+        lanes tangent = load.of[TANGENT] * (normal / (load.of[NORMAL] + 1e-30F));
         lanes excess = lanes_min(-g.gap - radius * P2_DEAD_BAND, radius * P2_MOST_BIAS);
         excess = (lanes)((lane_ints)excess & (load.of[USUAL] < mobility * step.jam));
         SET(bias, lanes_min(lanes_max(excess, zero) * (P2_BIAS_RATE / step.slice),
-                            load.of[USUAL] * (P2_BIAS_LOAD * step.slice)));
-        SET(usual, lanes_min(load.of[USUAL] * step.span, most));
+                            lanes_max(load.of[USUAL], zero) * (P2_BIAS_LOAD * step.slice)));
+        SET(usual, lanes_min(usual * step.span, most));
         SET(nx, g.nx);
         SET(ny, g.ny);
         SET(normal, normal);
@@ -77,14 +79,16 @@ static struct p2_survey survey(struct p2_batch *batches, size_t count,
                      (struct quad){{quad_gather(records.loads, AT(contact)).of[PARTNER],
                                     GET(normal) * step.rate, GET(tangent) * step.rate, usual}});
         lanes depth = -measure(batch, lane, records.offsets, step.slice).gap, radius = GET(radius);
-        lanes strain = usual / (radius + 1e-30F);
+        lanes strain =
+            lanes_max(usual, GET(normal) * (step.rate * P2_PASSING_LOAD)) / (radius + 1e-30F);
         lanes_store(peaks + lane, lanes_max(strain, lanes_load(peaks + lane)));
         lanes_store(sums + lane, strain + lanes_load(sums + lane));
         for (unsigned bits = lanes_bits(depth > radius * P2_EASED_OVERLAP); bits;
              bits &= bits - 1) {
             int i = __builtin_ctz(bits);
-            overlaps[found.overlaps++] = (struct p2_overlap){
-                AT(contact)[i] / sizeof(struct p2_load), depth[i] / radius[i], strain[i]};
+            overlaps[found.overlaps++] =
+                (struct p2_overlap){AT(contact)[i] / sizeof(struct p2_load), depth[i] / radius[i],
+                                    usual[i] / radius[i]};
         }
     }
     for (int i = 0; i < P2_BATCH; i++) {

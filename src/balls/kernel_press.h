@@ -95,6 +95,19 @@ static void press(struct p2_batch *batches, size_t count, const struct p2_record
     }
 }
 
+KERNEL void shed(struct p2_batch *batch, size_t lane, const struct ends *ends, struct gauge g,
+                 float most_share)
+{
+    const lanes zero = {0};
+    lane_ints unequal = lanes_min(GET(a_share), GET(b_share)) < most_share;
+    if (!lanes_bits(unequal))
+        return;
+    lanes opening = (GET(vx) + (ends->b.of[X] - ends->a.of[X])) * g.nx +
+                    (GET(vy) + (ends->b.of[Y] - ends->a.of[Y])) * g.ny;
+    lanes excess = lanes_max(GET(normal) - P2_USUAL_RANGE * GET(usual), zero) * P2_SHEDDING;
+    SET(target, GET(target) - (lanes)((lane_ints)excess & unequal & (opening > GET(bias))));
+}
+
 /* Impulses that the balls already have turn with the normal, or a force would be left behind. */
 static void aim(struct p2_batch *batches, size_t count, const struct p2_records *records,
                 const struct p2_substep *substep)
@@ -102,6 +115,7 @@ static void aim(struct p2_batch *batches, size_t count, const struct p2_records 
     struct p2_change *changes = records->changes;
     const struct p2_change *offsets = records->offsets;
     const float time = substep->time, rate = substep->rate / P2_ROUND, leak = substep->leak;
+    const float unequal = substep->unequal;
     const lanes zero = {0};
     EACH_GROUP_OF_LANES
     {
@@ -113,6 +127,7 @@ static void aim(struct p2_batch *batches, size_t count, const struct p2_records 
         SET(slip, (GET(vy) * g.nx - GET(vx) * g.ny) - GET(rim));
 
         struct ends ends = gather_ends(batch, lane, changes);
+        shed(batch, lane, &ends, g, unequal);
         struct impulses now = solve(batch, lane, &ends, g.nx, g.ny);
         struct impulses old = {GET(normal), GET(tangent)};
         lanes x = (now.normal * g.nx - now.tangent * g.ny) -

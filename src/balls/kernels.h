@@ -73,8 +73,10 @@ struct p2_substep {
     float span, rate; /* s, and its inverse */
     float time;       /* s into the slice */
     float slice;      /* s */
-    float jam;        /* N: a contact that bears more is jammed, and no push would free it */
-    float leak;       /* the share by which an impulse and its running mean near each other */
+    float carry;      /* the share of a load above its mean that lasts from the slice before */
+    float unequal; /* a contact sheds only if one ball takes less than this share of its impulse */
+    float jam;     /* N: a contact that bears more is jammed, and no push would free it */
+    float leak;    /* the share by which an impulse and its running mean near each other */
 };
 
 /* A contact that ends the slice overlapping by more than P2_EASED_OVERLAP. */
@@ -98,6 +100,15 @@ struct p2_survey {
 /* An overlap is pushed out by this share in a slice: slower than a deep pile sways, or it would
  * feed the swaying. */
 #define P2_BIAS_RATE 0.035F
+
+/* A load that is above its mean counts for this much of itself in choosing the substeps. */
+#define P2_PASSING_LOAD 0.25F
+
+/* A light ball between a heavy one and the ground is a spring that would throw it back. So a
+ * contact that opens with over so many times its mean load sheds such a part of the excess in a
+ * substep. */
+#define P2_USUAL_RANGE 5.0F
+#define P2_SHEDDING 0.25F
 
 /* The push is no faster than the load can take back within this share of a slice. */
 #define P2_BIAS_LOAD 0.25F

@@ -5,6 +5,10 @@
 
 enum { COLOURS = 31, RECORD = sizeof(struct p2_change) };
 
+/* Balls that were laid overlapping, and bear less than so many times their weight, are eased apart
+ * as if they bore nothing, since the push would give them speed. */
+#define LIGHT_LOAD 10.0
+
 static void colour(struct p2_lot *lot, uint32_t *taken, uint32_t counts[COLOURS + 1])
 {
     struct p2_contact *contact = lot->contacts.at;
@@ -83,16 +87,23 @@ void p2_lot_empty(struct p2_flock *flock, struct p2_part *part, struct p2_lot *l
         uint32_t pair = flock->solver.pair_of.at[overlap.contact];
         if (overlap.share > 2 * P2_CRUSHED)
             part->pair_verdicts.at[pair] = P2_SWEPT;
-        p2_note_squeeze(part, part->pairs.at[pair], overlap.share, overlap.load);
+        p2_note_squeeze(flock, part, part->pairs.at[pair], overlap);
     }
 }
 
-void p2_note_squeeze(struct p2_part *part, struct p2_pair pair, double share, double load)
+void p2_note_squeeze(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
+                     struct p2_overlap overlap)
 {
-    if (share > (load < P2_NO_LOAD ? P2_EASED_OVERLAP : P2_CRUSHED))
+    const struct p2_track *ball = &flock->tracks.at[pair.a];
+    double light = LIGHT_LOAD * vec_length(flock->world->settings.gravity) / ball->radius;
+    if ((ball->flags & P2_LAID) && overlap.load < light) {
+        flock->solver.loads.at[overlap.contact].usual *= -1;
+        overlap.load = 0;
+    }
+    if (overlap.share > (overlap.load < P2_NO_LOAD ? P2_EASED_OVERLAP : P2_CRUSHED))
         p2_part_expect(part, P2_PUSH(part->overlaps, pair));
-    if (share > P2_MOST_BIAS)
-        part->solver.urgent_strain = p2_max(part->solver.urgent_strain, load);
-    if (share > P2_RESTING_OVERLAP)
+    if (overlap.share > P2_MOST_BIAS)
+        part->solver.urgent_strain = p2_max(part->solver.urgent_strain, overlap.load);
+    if (overlap.share > P2_RESTING_OVERLAP)
         p2_part_expect(part, P2_PUSH(part->solver.squeezed, pair.a));
 }

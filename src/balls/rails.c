@@ -1,6 +1,9 @@
 /* Lasting contacts of balls with obstacles, by the equations of kernel_press.h. */
 #include "balls/touch.h"
 
+/* A ball that bears no other has no slow sway, and settles faster with this leak. */
+#define LONE_LEAK 0.05
+
 static void lay(const struct p2_flock *flock, struct p2_rail *rail)
 {
     const struct p2_track *ball = &flock->tracks.at[rail->track];
@@ -16,6 +19,7 @@ static void lay(const struct p2_flock *flock, struct p2_rail *rail)
     rail->reach = ball->radius * (1 + P2_SLOP) + edge->radius;
     rail->friction = ball->friction * edge->friction;
     rail->rim = ball->spin * ball->radius;
+    rail->leak = ball->flags & P2_CROWDED ? flock->solver.substep.leak : LONE_LEAK;
     rail->spin = pose.spin;
     rail->turning = pose.spin != 0;
     if (!rail->turning)
@@ -70,10 +74,13 @@ void p2_rails_prime(struct p2_flock *flock, struct p2_part *part)
         if (load->usual >= flock->tracks.at[rail->track].inverse_mass * substep->jam)
             excess = 0;
         rail->bias = p2_min(excess * P2_BIAS_RATE / substep->slice,
-                            load->usual * P2_BIAS_LOAD * substep->slice);
-        rail->usual = p2_min(load->usual * substep->span, most);
-        apply(rail, &flock->solver.records, normal, p2_min(load->normal * substep->span, most),
-              p2_clamp(load->tangent * substep->span, -most, most));
+                            p2_max(load->usual, 0) * P2_BIAS_LOAD * substep->slice);
+        double usual = fabsf(load->usual);
+        rail->usual = p2_min(usual * substep->span, most);
+        double carried = p2_min(load->normal, usual + (load->normal - usual) * substep->carry);
+        double impulse = p2_min(carried * substep->span, most);
+        apply(rail, &flock->solver.records, normal, impulse,
+              load->tangent * impulse / (load->normal + 1e-30));
     }
 }
 
@@ -88,7 +95,7 @@ static void press(struct p2_rail *rail, const struct p2_records *records,
         vec arm = vec_step(vec_scale(rail->along, run), n, rail->thickness);
         velocity = vec_step(vec_sub(velocity, rail->swirl), vec_left(arm), -rail->spin);
     }
-    double settling = (rail->usual - rail->normal) * substep->leak;
+    double settling = (rail->usual - rail->normal) * rail->leak;
     double wanted = rail->normal + settling + rail->bias - p2_max(rail->gap, 0) * substep->rate;
     double normal = present ? p2_max(wanted - vec_dot(velocity, n), 0) : 0;
     double slip = vec_cross(n, velocity) - (rail->rim + change->rim),
@@ -134,9 +141,13 @@ void p2_rails_finish(struct p2_flock *flock, struct p2_part *part)
 
         vec normal;
         double run, radius = flock->tracks.at[rail->track].radius;
-        part->solver.peak_strain = p2_max(part->solver.peak_strain, load->usual / radius);
-        if (measure(rail, &flock->solver.records.offsets[rail->track], &normal, &run))
-            p2_note_squeeze(part, (struct p2_pair){rail->track, P2_OBSTACLE_KEY | rail->edge},
-                            -rail->gap / radius, load->usual / radius);
+        part->solver.peak_strain = p2_max(
+            part->solver.peak_strain, p2_max(load->usual, P2_PASSING_LOAD * load->normal) / radius);
+        if (measure(rail, &flock->solver.records.offsets[rail->track], &normal, &run) &&
+            -rail->gap > P2_EASED_OVERLAP * radius)
+            p2_note_squeeze(flock, part,
+                            (struct p2_pair){rail->track, P2_OBSTACLE_KEY | rail->edge},
+                            (struct p2_overlap){rail->load, (float)(-rail->gap / radius),
+                                                (float)(load->usual / radius)});
     }
 }

@@ -46,7 +46,7 @@ struct p2_rail {
     double low, high;     /* how far the edge runs along it */
     vec swirl, turn;      /* the point's velocity about its hub, and how both turn in a substep */
     double spin, thickness;
-    double reach, friction, rim, bias;
+    double reach, friction, rim, bias, leak;
     double normal, tangent, usual, total; /* as in a batch, and the normal ones summed */
     vec impulse;
     double gap; /* as last measured */
@@ -95,8 +95,9 @@ void p2_list_contacts(void *context, size_t index);
 void p2_lot_fill(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lot);
 void p2_lot_empty(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lot);
 
-/* Notes a contact that ends with that overlap and load, both over the radius, for easing. */
-void p2_note_squeeze(struct p2_part *part, struct p2_pair pair, double share, double load);
+/* Sees to a contact, with a ball or an obstacle, that ends the slice overlapping. */
+void p2_note_squeeze(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair,
+                     struct p2_overlap overlap);
 
 /* rails.c */
 void p2_rails_prime(struct p2_flock *flock, struct p2_part *part);

@@ -7,7 +7,11 @@ enum {
     FEWEST_SUBSTEPS = 12,
     MOST_SUBSTEPS = 512,
     MOST_SUBSTEPS_AT_ANY_COST = 96,
-    CHEAP_WORK = 200000 /* contacts times substeps, below which no substep is spared */
+    FREE_SUBSTEPS = 32, /* that a scene takes unasked, if they are free */
+
+    /* Contacts times substeps. */
+    FREE_WORK = 10000,
+    CHEAP_WORK = 200000
 };
 
 /* A large scene takes at most this share of the substeps that its bulk asks for. Below that, it
@@ -21,8 +25,14 @@ enum {
 /* A strain falls no faster than this from slice to slice, so that the substeps do not flutter. */
 #define EBB 0.8
 
-/* A contact can bear this many times all the outside forces, as a wedge does, and not be jammed. */
+/* A contact can bear this many times all the outside forces, as a wedge does, and not be jammed;
+ * and so many times more of what acts on one ball. */
 #define WEDGING 4.0
+#define LONE_WEDGING 200.0
+
+/* Shedding leaves the squeeze behind as an overlap. Where substeps are spared that is too deep, and
+ * only contacts of masses as unequal as this shed. */
+#define UNEQUAL 0.1F
 
 /* The leak of kernel_press.h, summed over a slice: about the pace of that sway, to damp it best. */
 #define LEAK 0.05
@@ -67,17 +77,23 @@ void p2_choose_substeps(struct p2_flock *flock)
     double wanted = substeps_for(p2_max(flock->world->strain.peak, totals.urgent), span);
     double bulk = substeps_for(p2_max(flock->world->strain.bulk, totals.urgent), span);
     double needed = p2_min(p2_min(THRIFT, bulk / DEPTH_THRIFT) * bulk, MOST_SUBSTEPS_AT_ANY_COST);
-    double cheap = CHEAP_WORK / (totals.contacts + 4 * totals.rails);
+    double work = totals.contacts + 4 * totals.rails, cheap = CHEAP_WORK / work;
+    wanted = p2_max(wanted, p2_min(FREE_WORK / work, FREE_SUBSTEPS));
     uint32_t count =
         (uint32_t)p2_clamp(p2_max(p2_min(wanted, cheap), needed), FEWEST_SUBSTEPS, MOST_SUBSTEPS);
     count -= count % P2_ROUND;
     flock->solver.substeps = count;
-    flock->solver.substep =
-        (struct p2_substep){.span = (float)(span / count),
-                            .rate = (float)(count / span),
-                            .slice = (float)span,
-                            .jam = (float)(WEDGING * outside_force(flock->world)),
-                            .leak = (float)(LEAK / count)};
+
+    /* Fewer substeps make a softer spring, in which the same load would store more energy. */
+    flock->solver.substep = (struct p2_substep){
+        .span = (float)(span / count),
+        .rate = (float)(count / span),
+        .slice = (float)span,
+        .unequal = wanted <= cheap ? 1 : UNEQUAL,
+        .carry = (float)p2_min((double)count / p2_max(flock->world->strain.substeps, 1), 1),
+        .jam = (float)((WEDGING + LONE_WEDGING / (double)flock->tracks.count) *
+                       outside_force(flock->world)),
+        .leak = (float)(LEAK / count)};
 }
 
 static float ebbed(float before, double now)
@@ -92,5 +108,6 @@ struct p2_strain p2_strain_after(const struct p2_flock *flock)
     double bulk =
         p2_max(p2_min(totals.peak, OUTLIER * totals.sum / totals.contacts), totals.urgent);
     return (struct p2_strain){ebbed(flock->world->strain.peak, totals.peak),
-                              ebbed(flock->world->strain.bulk, bulk)};
+                              ebbed(flock->world->strain.bulk, bulk),
+                              flock->solver.ran ? flock->solver.substeps : 0};
 }

@@ -7,7 +7,7 @@
 struct p2_flock;
 
 /* What a forecast's b is, if not another track or P2_OBSTACLE_KEY plus an obstacle. */
-#define P2_LOOK 0xffffffffU /* the envelope ends, or the floor stops the ball */
+#define P2_LOOK 0xffffffffU /* the envelope ends, or its forces change */
 #define P2_SINK 0xfffffffeU
 
 /* Of a slice: events closer than this happen at one moment. */

@@ -15,6 +15,11 @@
 /* Times sqrt(g r): the least rebound from a crowd. Slower ones would cost ten times the events. */
 #define CROWD_REBOUND 1.25
 
+/* A supported ball that has sunk in by this share of its radius is rattling in a wedge, and keeps
+ * the speed of no more than so many slices' fall. */
+#define WEDGED 0.003
+#define WEDGED_FALLS 2.0
+
 static double noise_of(vec a, vec b)
 {
     return NOISE * (fabs(a.x) + fabs(a.y) + fabs(b.x) + fabs(b.y) + 10);
@@ -123,12 +128,22 @@ static double pressing_of(const struct p2_flock *flock, const struct p2_touch *t
     return p2_max(touch->pressing, weight);
 }
 
+static bool is_wedged(const struct p2_touch *touch)
+{
+    return (touch->either & P2_SUPPORTED) &&
+           touch->reach - touch->distance > WEDGED * touch->radius;
+}
+
 /* A rebound is not worth an event if it would be over within the slice. */
 double p2_quiet_speed(const struct p2_flock *flock, const struct p2_touch *touch)
 {
     double pressing = pressing_of(flock, touch), rebound = pressing * flock->slice.span / 2;
     double limit = p2_solver_speed_limit(flock, touch->radius);
     bool ideal = p2_touch_is_ideal(touch), among_crowd = touch->both & P2_CROWDED;
+    if (is_wedged(touch) && !(touch->either & P2_CROWDED))
+        return p2_min(WEDGED_FALLS * flock->slice.span *
+                          (pressing + vec_length(flock->world->settings.gravity)),
+                      limit);
     if (ideal && !among_crowd)
         return p2_min(rebound * IDEAL_SHARE, limit);
     if (!(touch->either & P2_CROWDED))

@@ -30,7 +30,7 @@ struct p2_track {
     double bounce, friction;
     uint32_t first_load, load_count;
     double time;
-    double until; /* when its envelope ends, or the floor stops it */
+    double until; /* when its envelope ends, or its forces change */
     double inverse_mass;
     double angle, spin, spin_rate;
     vec lag;        /* its true velocity less its path's; 0 unless it is held */

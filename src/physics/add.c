@@ -35,7 +35,9 @@ static phys2d_status check_ends(const phys2d_world *world, const phys2d_body *li
         if (end->kind != PHYS2D_BALL || end->role != PHYS2D_SOLID)
             return PHYS2D_ERR_KIND;
     }
-    return ends[0] == ends[1] ? PHYS2D_ERR_RANGE : PHYS2D_OK;
+    vec apart = vec_sub(p2_ball_in(world, ends[0])->position, p2_ball_in(world, ends[1])->position);
+    bool has_length = link->length > 0 || vec_square(apart) > 0;
+    return ends[0] != ends[1] && has_length ? PHYS2D_OK : PHYS2D_ERR_RANGE;
 }
 
 /* The points may be the world's own, read back from another body, so they move with the pool. */

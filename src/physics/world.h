@@ -105,7 +105,7 @@ struct p2_obstacle {
 struct p2_load {
     uint32_t partner;      /* the other ball's slot, or P2_OBSTACLE_KEY plus an obstacle's key */
     float normal, tangent; /* force over the pair's reduced mass, m/s² */
-    float usual;           /* a running mean of `normal` */
+    float usual;           /* a running mean of `normal`, negated if easing alone is to part them */
 };
 #define P2_OBSTACLE_KEY 0x80000000U
 
@@ -131,6 +131,7 @@ struct p2_grip {
 /* 1/s²: the loads that balls have borne of late, over their radii. */
 struct p2_strain {
     float peak, bulk;
+    uint32_t substeps; /* that they were borne in */
 };
 
 /* A body and a sensor that overlap. */
