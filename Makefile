@@ -140,7 +140,7 @@ fuzz:
 $(BUILD)/fuzzer: $(call objects,tests/fuzz) $(BUILD)/libphys2d.a
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)
 
-include tests/bench/bench.mk
+-include tests/bench/bench.mk
 
 # Packaging
 
