@@ -60,6 +60,14 @@ TEST(a_ball_falling_through_air_nears_its_terminal_speed_as_a_tanh)
     CHECK_NEAR(motion_after(level, 19, "a").velocity.y, -terminal, 1e-9);
 }
 
+TEST(air_that_takes_most_of_the_speed_within_a_tick_obeys_the_same_law)
+{
+    phys2d_level *level = scene("world 9 9 walls=off drag=10\nball 0 0 velocity=100,0 name=a");
+    phys2d_motion a = motion_after(level, 0.1, "a");
+    CHECK_NEAR(a.velocity.x, 100.0 / 101, 1e-9);
+    CHECK_NEAR(a.position.x, log(101) / 10, 1e-3);
+}
+
 TEST(thick_air_never_turns_a_ball_back)
 {
     phys2d_level *level = scene("world 9 9 walls=off drag=1000\nball 0 0 velocity=1e4,0 name=a");

@@ -127,3 +127,12 @@ TEST(a_giant_rests_on_a_bed_of_dust)
                         "grid 0.1 0.1 36 6 radius=0.05 mass=0.01 scatter=0.2 bounce=0.3"),
                   20);
 }
+
+TEST(a_ball_dropped_into_a_narrow_wedge_rests_there)
+{
+    for (int width = 1; width <= 3; width++)
+        check_settles(scene("world 20 20 gravity=0,-9.81\nchain %g 19 10 1 %g 19\n"
+                            "ball 10 18.5 radius=0.3 friction=0",
+                            10 - 0.6 * width, 10 + 0.6 * width),
+                      30);
+}

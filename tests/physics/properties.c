@@ -76,6 +76,31 @@ static void add_world(struct text *text, struct random *random)
         -down, floor, drag);
 }
 
+/* The energy that there is to trade: that of the motion, and of a fall from top to bottom. */
+static double energy_scale(const phys2d_level *level)
+{
+    phys2d_settings settings = PHYS2D_INIT(phys2d_settings);
+    CHECK_OK(phys2d_world_settings(phys2d_level_world(level), &settings));
+    double scale = scene_stats(level).kinetic;
+    for (struct visit visit = {0}; next_body(level, &visit);)
+        if (visit.motion.can_move)
+            scale += visit.body.mass * hypot(settings.gravity.x, settings.gravity.y) * SIDE / 2;
+    return scale;
+}
+
+/* The most that the energy ever stands above its lowest so far. */
+static double worst_rise(phys2d_level *level)
+{
+    double lowest = scene_stats(level).energy, rise = 0;
+    for (int tick = 0; tick < SECONDS * 60; tick++) {
+        double energy = (scene_run(level, TICK), scene_stats(level).energy);
+        CHECK(isfinite(energy));
+        rise = fmax(rise, energy - lowest);
+        lowest = fmin(lowest, energy);
+    }
+    return rise;
+}
+
 static void for_each_seed(void (*try_scene)(struct text *text, struct random *random))
 {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
@@ -102,6 +127,20 @@ static void try_rooms(struct text *text, struct random *random)
 TEST(in_random_rooms_every_ball_stays_finite_and_on_its_side)
 {
     for_each_seed(try_rooms);
+}
+
+static void try_energy(struct text *text, struct random *random)
+{
+    add_world(text, random);
+    add_bodies(text, random, any_size(random, 0.01, 100), PEGS);
+    phys2d_level *level = scene("%s", text->letters);
+    double scale = energy_scale(level);
+    CHECK_AT_MOST(worst_rise(level) / scale, 0.01);
+}
+
+TEST(random_scenes_that_nothing_drives_gain_no_energy)
+{
+    for_each_seed(try_energy);
 }
 
 static void try_elastic(struct text *text, struct random *random)
