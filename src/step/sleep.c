@@ -31,6 +31,37 @@ void p2_wake_all(phys2d_world *world)
     world->wake_all = false;
 }
 
+/* Whether a ball slept until something struck it in this slice. */
+static bool was_startled(const phys2d_world *world, const struct p2_track *track)
+{
+    return !(track->flags & (P2_ASLEEP | P2_ABSENT)) && world->balls.at[track->home].rest.asleep;
+}
+
+static void wake_if_bereft(phys2d_world *world, const struct p2_track *sleeper,
+                           const struct p2_track *other)
+{
+    if ((sleeper->flags & (P2_ASLEEP | P2_ABSENT)) == P2_ASLEEP && was_startled(world, other))
+        world->balls.at[sleeper->home].rest = (struct p2_rest){0};
+}
+
+void p2_wake_bereft(phys2d_world *world)
+{
+    const struct p2_flock *flock = &world->scratch->flock;
+    const struct p2_track *tracks = flock->tracks.at;
+    if (!(p2_flock_flags(flock) & P2_ASLEEP))
+        return;
+    bool any = false;
+    for (size_t i = 0; !any && i < flock->sweep.touched.count; i++)
+        any = was_startled(world, &tracks[flock->sweep.touched.at[i]]);
+    for (size_t k = 0; any && k < flock->part_count; k++) {
+        const p2_pairs *pairs = &flock->parts[k].pairs;
+        for (size_t i = 0; i < pairs->count; i++) {
+            wake_if_bereft(world, &tracks[pairs->at[i].a], &tracks[pairs->at[i].b]);
+            wake_if_bereft(world, &tracks[pairs->at[i].b], &tracks[pairs->at[i].a]);
+        }
+    }
+}
+
 /* A ball that rattles in a hollow of a pile is pressed by none, but has nowhere to go. */
 static bool is_hemmed(phys2d_world *world, const struct p2_ball *ball)
 {

@@ -93,6 +93,7 @@ bool p2_advance_slice(phys2d_world *world, struct p2_slice slice)
         !(p2_has_rig(world) ? advance_with_rig(world, slice) : advance_without_rig(world)) ||
         !p2_sleep_prepare(world) || !p2_sense_finish(world, slice))
         return false;
+    p2_wake_bereft(world);
     p2_flock_commit(&world->scratch->flock);
     p2_advance_motors(world, slice.span);
     return !p2_has_rig(world) || world->scratch->casting.size == 0 ||

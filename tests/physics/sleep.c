@@ -102,3 +102,12 @@ TEST(sleep_never_holds_a_ball_on_the_faintest_slope)
     phys2d_level *level = scene("world 9 9 gravity=0.0001,-9.81\nball 1 0.5 name=a");
     CHECK_NEAR(motion_after(level, 60, "a").position.x, 1 + 0.0001 * 3600 / 3, 1e-3);
 }
+
+TEST(a_column_falls_when_a_bullet_knocks_its_foot_away)
+{
+    phys2d_level *level =
+        scene("world 4000 20 gravity=0,-9.81\n" ELASTIC "grid 200 0.5 1 3 pitch=1 name=column\n"
+              "ball 190 0.5 name=bullet\nat 3 kick bullet 1000 0");
+    CHECK(!motion_after(level, 3, "column.2").awake);
+    CHECK(motion_after(level, 0.3, "column.2").position.y < 2.2);
+}
