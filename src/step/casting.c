@@ -1,5 +1,5 @@
+/* The pieces, who is in the cast, and what passes to and from the rig. */
 #include "step/casting.h"
-#include "balls/envelope.h"
 
 /* A guess at how far a body gets allows for its speed to grow by this factor. A guess that proves
  * short costs only a second try. */
@@ -13,22 +13,14 @@ static double guess_travel(const phys2d_world *world, double speed, double radiu
     return HASTE * (speed + vec_length(world->settings.gravity) * span) * span + STIR * radius;
 }
 
-static struct p2_role *role_of(struct p2_casting *casting, const struct p2_piece *piece)
-{
-    if (piece->kind == P2_BALL_PIECE)
-        return &casting->balls.at[piece->index];
-    return &(piece->kind == P2_EDGE_PIECE ? casting->outlines.at : casting->links.at)[piece->index];
-}
-
-/* Casts a body, whose pieces lie in a row. */
-static bool enrol(struct p2_casting *casting, struct p2_role *role)
+bool p2_casting_enrol(struct p2_casting *casting, struct p2_role *role)
 {
     if (role->cast)
         return true;
     role->cast = true;
     casting->size++;
     for (uint32_t i = role->first_piece;
-         i < casting->pieces.count && role_of(casting, &casting->pieces.at[i]) == role; i++)
+         i < casting->pieces.count && p2_role_of(casting, &casting->pieces.at[i]) == role; i++)
         if (!P2_PUSH(casting->fresh, i))
             return false;
     return true;
@@ -43,7 +35,7 @@ static bool list_ball(struct p2_casting *casting, const phys2d_world *world, uin
                          guess_travel(world, vec_length(ball->velocity), ball->radius, span)};
     struct p2_capsule capsule = {ball->position, ball->position, ball->radius};
     return P2_PUSH(casting->pieces, (struct p2_piece){capsule, P2_BALL_PIECE, index, true}) &&
-           (ball->rest.asleep || enrol(casting, &casting->balls.at[index]));
+           (ball->rest.asleep || p2_casting_enrol(casting, &casting->balls.at[index]));
 }
 
 static bool list_outline(struct p2_casting *casting, const phys2d_world *world, uint32_t index,
@@ -63,7 +55,7 @@ static bool list_outline(struct p2_casting *casting, const phys2d_world *world, 
         if (!P2_PUSH(casting->pieces, (struct p2_piece){capsule, P2_EDGE_PIECE, index, true}))
             return false;
     }
-    return outline->rest.asleep || enrol(casting, &casting->outlines.at[index]);
+    return outline->rest.asleep || p2_casting_enrol(casting, &casting->outlines.at[index]);
 }
 
 /* A link goes as far as the farther of its balls. */
@@ -87,7 +79,8 @@ static bool list_link(struct p2_casting *casting, const phys2d_world *world, uin
     casting->links.at[index] = (struct p2_role){.first_piece = (uint32_t)casting->pieces.count};
     follow_ends(casting, world, index);
     bool awake = casting->balls.at[a].cast || casting->balls.at[b].cast;
-    return P2_PUSH(casting->pieces, piece) && (!awake || enrol(casting, &casting->links.at[index]));
+    return P2_PUSH(casting->pieces, piece) &&
+           (!awake || p2_casting_enrol(casting, &casting->links.at[index]));
 }
 
 static bool list_pieces(struct p2_casting *casting, const phys2d_world *world, double span)
@@ -122,7 +115,7 @@ bool p2_casting_begin(struct p2_casting *casting, const phys2d_world *world, dou
     p2_tree_clear(&casting->waiting);
     for (uint32_t i = 0; i < casting->pieces.count; i++) {
         const struct p2_piece *piece = &casting->pieces.at[i];
-        if (!role_of(casting, piece)->cast &&
+        if (!p2_role_of(casting, piece)->cast &&
             !p2_tree_add(&casting->waiting, p2_capsule_box(piece->capsule), i))
             return false;
     }
@@ -135,96 +128,19 @@ bool p2_casting_add_ball(struct p2_casting *casting, const phys2d_world *world, 
     if (casting->balls.at[index].cast)
         return true;
     casting->loose--;
-    return list_ball(casting, world, index, span) && enrol(casting, &casting->balls.at[index]);
+    return list_ball(casting, world, index, span) &&
+           p2_casting_enrol(casting, &casting->balls.at[index]);
 }
 
 bool p2_casting_add_all(struct p2_casting *casting, const phys2d_world *world, double span)
 {
     for (size_t i = 0; i < casting->pieces.count; i++)
-        if (!enrol(casting, role_of(casting, &casting->pieces.at[i])))
+        if (!p2_casting_enrol(casting, p2_role_of(casting, &casting->pieces.at[i])))
             return false;
     for (uint32_t i = (uint32_t)world->fixed_balls; i < world->balls.count; i++)
         if (!(world->balls.at[i].flags & (P2_LINKED | P2_GONE)) &&
             !p2_casting_add_ball(casting, world, i, span))
             return false;
-    return true;
-}
-
-/* All that a piece covers in the slice. */
-static struct p2_capsule zone_of(struct p2_casting *casting, const struct p2_piece *piece)
-{
-    struct p2_capsule zone = piece->capsule;
-    zone.radius += role_of(casting, piece)->travel;
-    return zone;
-}
-
-/* Leaves in flock->found the loose balls, not yet cast, whose envelopes meet a zone. */
-static void find_loose(struct p2_casting *casting, struct p2_flock *flock, struct p2_capsule zone)
-{
-    vec half = vec_scale(vec_sub(zone.b, zone.a), 0.5);
-    p2_flock_search(flock,
-                    (struct p2_circle){vec_add(zone.a, half), vec_length(half) + zone.radius});
-    size_t kept = 0;
-    for (size_t i = 0; i < flock->found.count; i++) {
-        const struct p2_track *track = &flock->tracks.at[flock->found.at[i]];
-        if ((track->flags & P2_ABSENT) || casting->balls.at[track->home].cast)
-            continue;
-        struct p2_circle envelope = p2_envelope_of(flock, track);
-        if (p2_capsule_meets(zone, envelope.centre, envelope.radius))
-            flock->found.at[kept++] = flock->found.at[i];
-    }
-    flock->found.count = kept;
-}
-
-static bool look_around(struct p2_casting *casting, struct p2_flock *flock, struct p2_piece piece)
-{
-    struct p2_capsule zone = zone_of(casting, &piece);
-    struct p2_box box = p2_capsule_box(zone);
-    for (uint32_t cursor = 0, i; (i = p2_tree_next(&casting->waiting, box, &cursor)) != P2_NONE;)
-        if (!enrol(casting, role_of(casting, &casting->pieces.at[i])))
-            return false;
-    if (casting->loose == 0 || !piece.solid)
-        return true;
-    find_loose(casting, flock, zone);
-    for (size_t i = 0; i < flock->found.count; i++)
-        if (!p2_casting_add_ball(casting, flock->world, flock->tracks.at[flock->found.at[i]].home,
-                                 flock->slice.span))
-            return false;
-    return true;
-}
-
-bool p2_casting_spread(struct p2_casting *casting, struct p2_flock *flock)
-{
-    while (casting->fresh.count > 0)
-        if (!look_around(casting, flock,
-                         casting->pieces.at[casting->fresh.at[--casting->fresh.count]]))
-            return false;
-    return true;
-}
-
-static bool is_near_a_motor(const phys2d_world *world, struct p2_capsule zone)
-{
-    struct p2_box box = p2_capsule_box(zone);
-    for (uint32_t cursor = 0, i; (i = p2_tree_next(&world->motor_tree, box, &cursor)) != P2_NONE;)
-        if (p2_outline_is_awake(world, &world->outlines.at[world->obstacles.at[i].motor]))
-            return true;
-    return false;
-}
-
-bool p2_casting_rouse(struct p2_casting *casting, struct p2_flock *flock)
-{
-    for (size_t i = 0; i < casting->waiting.leaves.count; i++) {
-        const struct p2_piece *piece = &casting->pieces.at[casting->waiting.leaves.at[i].item];
-        if (!piece->solid)
-            continue;
-        struct p2_capsule zone = zone_of(casting, piece);
-        bool roused = is_near_a_motor(flock->world, zone);
-        find_loose(casting, flock, zone);
-        for (size_t k = 0; k < flock->found.count; k++)
-            roused |= !(flock->tracks.at[flock->found.at[k]].flags & P2_ASLEEP);
-        if (roused && !enrol(casting, role_of(casting, piece)))
-            return false;
-    }
     return true;
 }
 
@@ -268,19 +184,9 @@ bool p2_casting_review(struct p2_casting *casting, const phys2d_world *world)
     if (casting->loose == 0 && casting->waiting.leaves.count == 0)
         return true;
     for (uint32_t i = 0; i < casting->pieces.count; i++)
-        if (role_of(casting, &casting->pieces.at[i])->cast && !P2_PUSH(casting->fresh, i))
+        if (p2_role_of(casting, &casting->pieces.at[i])->cast && !P2_PUSH(casting->fresh, i))
             return false;
     return true;
-}
-
-bool p2_casting_fence(struct p2_casting *casting)
-{
-    casting->zones.capsules.count = 0;
-    for (size_t i = 0; casting->loose > 0 && i < casting->pieces.count; i++)
-        if (casting->pieces.at[i].solid &&
-            !P2_PUSH(casting->zones.capsules, zone_of(casting, &casting->pieces.at[i])))
-            return false;
-    return p2_zones_build(&casting->zones);
 }
 
 void p2_casting_free(struct p2_casting *casting)

@@ -34,6 +34,13 @@ struct p2_casting {
     struct p2_zones zones;
 };
 
+static inline struct p2_role *p2_role_of(struct p2_casting *casting, const struct p2_piece *piece)
+{
+    if (piece->kind == P2_BALL_PIECE)
+        return &casting->balls.at[piece->index];
+    return &(piece->kind == P2_EDGE_PIECE ? casting->outlines.at : casting->links.at)[piece->index];
+}
+
 /* Each of these is false if out of memory. */
 
 /* Lists the pieces, and casts those that are awake. */
@@ -53,6 +60,9 @@ bool p2_casting_review(struct p2_casting *casting, const phys2d_world *world);
 
 /* Marks out where the flock's balls may not go. */
 bool p2_casting_fence(struct p2_casting *casting);
+
+/* Casts a body, whose pieces lie in a row. */
+bool p2_casting_enrol(struct p2_casting *casting, struct p2_role *role);
 
 bool p2_casting_add_ball(struct p2_casting *casting, const phys2d_world *world, uint32_t index,
                          double span);

@@ -1,0 +1,92 @@
+/* What each piece may reach within the slice: whom that draws into the cast, and where it keeps the
+ * flock out. */
+#include "balls/envelope.h"
+#include "step/casting.h"
+
+/* All that a piece covers in the slice. */
+static struct p2_capsule zone_of(struct p2_casting *casting, const struct p2_piece *piece)
+{
+    struct p2_capsule zone = piece->capsule;
+    zone.radius += p2_role_of(casting, piece)->travel;
+    return zone;
+}
+
+/* Leaves in flock->found the loose balls, not yet cast, whose envelopes meet a zone. */
+static void find_loose(struct p2_casting *casting, struct p2_flock *flock, struct p2_capsule zone)
+{
+    vec half = vec_scale(vec_sub(zone.b, zone.a), 0.5);
+    p2_flock_search(flock,
+                    (struct p2_circle){vec_add(zone.a, half), vec_length(half) + zone.radius});
+    size_t kept = 0;
+    for (size_t i = 0; i < flock->found.count; i++) {
+        const struct p2_track *track = &flock->tracks.at[flock->found.at[i]];
+        if ((track->flags & P2_ABSENT) || casting->balls.at[track->home].cast)
+            continue;
+        struct p2_circle envelope = p2_envelope_of(flock, track);
+        if (p2_capsule_meets(zone, envelope.centre, envelope.radius))
+            flock->found.at[kept++] = flock->found.at[i];
+    }
+    flock->found.count = kept;
+}
+
+static bool look_around(struct p2_casting *casting, struct p2_flock *flock, struct p2_piece piece)
+{
+    struct p2_capsule zone = zone_of(casting, &piece);
+    struct p2_box box = p2_capsule_box(zone);
+    for (uint32_t cursor = 0, i; (i = p2_tree_next(&casting->waiting, box, &cursor)) != P2_NONE;)
+        if (!p2_casting_enrol(casting, p2_role_of(casting, &casting->pieces.at[i])))
+            return false;
+    if (casting->loose == 0 || !piece.solid)
+        return true;
+    find_loose(casting, flock, zone);
+    for (size_t i = 0; i < flock->found.count; i++)
+        if (!p2_casting_add_ball(casting, flock->world, flock->tracks.at[flock->found.at[i]].home,
+                                 flock->slice.span))
+            return false;
+    return true;
+}
+
+bool p2_casting_spread(struct p2_casting *casting, struct p2_flock *flock)
+{
+    while (casting->fresh.count > 0)
+        if (!look_around(casting, flock,
+                         casting->pieces.at[casting->fresh.at[--casting->fresh.count]]))
+            return false;
+    return true;
+}
+
+static bool is_near_a_motor(const phys2d_world *world, struct p2_capsule zone)
+{
+    struct p2_box box = p2_capsule_box(zone);
+    for (uint32_t cursor = 0, i; (i = p2_tree_next(&world->motor_tree, box, &cursor)) != P2_NONE;)
+        if (p2_outline_is_awake(world, &world->outlines.at[world->obstacles.at[i].motor]))
+            return true;
+    return false;
+}
+
+bool p2_casting_rouse(struct p2_casting *casting, struct p2_flock *flock)
+{
+    for (size_t i = 0; i < casting->waiting.leaves.count; i++) {
+        const struct p2_piece *piece = &casting->pieces.at[casting->waiting.leaves.at[i].item];
+        if (!piece->solid)
+            continue;
+        struct p2_capsule zone = zone_of(casting, piece);
+        bool roused = is_near_a_motor(flock->world, zone);
+        find_loose(casting, flock, zone);
+        for (size_t k = 0; k < flock->found.count; k++)
+            roused |= !(flock->tracks.at[flock->found.at[k]].flags & P2_ASLEEP);
+        if (roused && !p2_casting_enrol(casting, p2_role_of(casting, piece)))
+            return false;
+    }
+    return true;
+}
+
+bool p2_casting_fence(struct p2_casting *casting)
+{
+    casting->zones.capsules.count = 0;
+    for (size_t i = 0; casting->loose > 0 && i < casting->pieces.count; i++)
+        if (casting->pieces.at[i].solid &&
+            !P2_PUSH(casting->zones.capsules, zone_of(casting, &casting->pieces.at[i])))
+            return false;
+    return p2_zones_build(&casting->zones);
+}
