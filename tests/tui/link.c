@@ -48,20 +48,29 @@ TEST(a_fast_link_gets_far_more_than_the_flat_rate_but_no_more_frames_than_were_a
     wire_open(&wire, "", GAS);
     AWAIT(bytes_in(&wire, 0.5) > SLOW_LINK);
 
+    /* Here only text changes, so a frame has one query at most, and one comes before the first. */
     static struct wire sparing;
-    wire_open(&sparing, "--fps 5", MOVING);
     double start = pane_clock();
-    size_t before = sparing.queries;
-    AWAIT(wire_carry(&sparing)->queries >= before + 5);
-    CHECK_AT_LEAST(pane_clock() - start, 0.5);
+    wire_open(&sparing, "--fps 5", "world 160 90\nball 81 46 radius=0.1 velocity=0.01,0\n");
+    AWAIT(wire_carry(&sparing)->queries >= 1 + 6);
+    CHECK_AT_LEAST(pane_clock() - start, 5 * 0.2);
 }
 
+/* The allowance starts full and refills at the flat rate, and a parcel overdraws it by one row at
+ * most, which at worst changes ink at each cell. So by the program's own count
+ *     sent <= burst + row + rate * time
+ * at every moment. A busy machine only delays the sending, and the clock is read last. That count
+ * is an estimate of what curses writes, and is held to a tenth. */
 static void check_flat_rate(struct wire *wire)
 {
+    const double rate = 24000, burst = 8192, row = wire->columns * (3 + 9);
     double start = pane_clock();
     wire_open(wire, "", GAS);
-    AWAIT(wire_carry(wire)->sent > SLOW_LINK + SLOW_LINK / 2);
-    CHECK_AT_MOST(wire->sent, SLOW_LINK * (pane_clock() - start + 0.5));
+    while (wire->sent < 2 * rate) {
+        size_t before = wire->sent;
+        AWAIT(wire_carry(wire)->sent > before);
+        CHECK_AT_MOST(wire->sent, 1.1 * (burst + row + rate * (pane_clock() - start)));
+    }
     bytes_before_help(wire);
 }
 
@@ -92,8 +101,8 @@ TEST(nothing_is_sent_while_paused_and_only_the_clock_while_at_rest)
 {
     static struct wire wire;
     wire_open(&wire, "--paused", TABLE);
-    AWAIT(bytes_in(&wire, 0.1) == 0);
-    CHECK_EQUAL(bytes_in(&wire, 0.6), 0);
+    AWAIT(bytes_in(&wire, 0.6) == 0);
+    CHECK_AT_MOST(wire.queries, 2); /* one before the only frame, and one after it */
 
     wire_send(&wire, " ");
     size_t start = wire_await(&wire, wire.sent, "next"), frames = wire.queries;

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 
 /* Bytes on the wire, near enough: the pace is measured in the same units. */
-enum { ASCII_COST = 1, UNICODE_COST = 3, MOVE_COST = 5, INK_COST = 9 };
+enum { ASCII_COST = 1, UNICODE_COST = 3, MOVE_COST = 6, JUMP_COST = 9, INK_COST = 9 };
+
+/* Cells. Curses writes so short a gap again, inks and all, rather than move over it. */
+enum { LONGEST_REWRITTEN_GAP = 5 };
 
 enum { COLOR_BITS = 0xff, OWN_COLOR = -1 };
 
@@ -59,13 +62,26 @@ static bool look_alike(const struct cell *a, const struct cell *b)
            a->marks[1] == b->marks[1];
 }
 
-static void charge(struct pen *pen, int position, const struct cell *cell)
+static void charge_cell(struct pen *pen, const struct cell *cell)
 {
     pen->cost += cell->code < 0x80 ? ASCII_COST : UNICODE_COST;
-    pen->cost +=
-        (position != pen->position ? MOVE_COST : 0) + (cell->ink != pen->ink ? INK_COST : 0);
-    pen->position = position + 1;
+    pen->cost += cell->ink != pen->ink ? INK_COST : 0;
     pen->ink = cell->ink;
+}
+
+/* For getting to a cell of what is shown, and writing it. */
+static void charge(struct pen *pen, const struct page *shown, int position)
+{
+    int gap = position - pen->position;
+    if (gap < 0 || gap >= position % shown->columns)
+        pen->cost += JUMP_COST;
+    else if (gap > LONGEST_REWRITTEN_GAP)
+        pen->cost += MOVE_COST;
+    else
+        for (int between = pen->position; between < position; between++)
+            charge_cell(pen, &shown->cells[between]);
+    charge_cell(pen, &shown->cells[position]);
+    pen->position = position + 1;
 }
 
 static void send_row(struct display *display, const struct page *page, int row, bool only_text,
@@ -85,7 +101,7 @@ static void send_row(struct display *display, const struct page *page, int row, 
         cchar_t character;
         setcchar(&character, text, attributes_of(cell.ink), (short)(cell.ink & COLOR_BITS), NULL);
         mvadd_wch(row, column, &character);
-        charge(pen, position, &cell);
+        charge(pen, &display->shown, position);
     }
 }
 
