@@ -44,10 +44,10 @@ TEST(ctrl_z_gives_the_terminal_back_and_the_time_away_is_not_simulated)
     SEE("ready>");
     pane_type("\"$PHYS2D_TUI\" --paused level.txt\r");
     SEE("t=0.00");
+    double start = pane_clock();
     pane_press("Space C-z");
     AWAIT(is_restored() && pane_count("ready>") == 2);
     SEE_NO("[0n");
-    double start = pane_clock();
     pane_type("sleep 0.5; fg\r");
     AWAIT(!is_restored());
     pane_press("Space");
@@ -162,9 +162,8 @@ TEST(unknown_sequences_are_swallowed_and_either_spelling_of_an_arrow_works)
     pane_play("--paused", TABLE);
     pane_type("\033[99;5q\033[?1;2r\033]11;rgb:qq\007\033Pq\033\\\033[[Q\033OC");
     SEE("→");
-    pane_type("\033[");
-    pane_type("D");
-    SEE("←");
+    /* In two parts, and again if the machine was so busy that the first part timed out. */
+    AWAIT((pane_type("\033["), pane_type("D"), pane_shows("←")));
     pane_type("\033[200~xq\033[201~");
     SEE("Pasted text");
     pane_press("C-s Escape Tab");

@@ -2,6 +2,7 @@
 #include "pane.h"
 #include "samples.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 TEST(the_panel_gives_a_bodys_numbers_and_its_last_impact)
@@ -65,9 +66,8 @@ TEST(a_trail_shows_where_the_ball_has_been)
     struct place ball = pane_find("@", 0);
     pane_press("> t");
     SEE("Trails on");
-    const char *row = pane_row(ball.row);
-    CHECK_NEAR(strspn(row, " "), ball.column, 1);
-    CHECK_NEAR(strcspn(row, "@"), ball.column + 20, 1);
+    AWAIT(abs((int)strcspn(pane_row(ball.row), "@") - (ball.column + 20)) <= 1 &&
+          abs((int)strspn(pane_row(ball.row), " ") - ball.column) <= 1);
     pane_quit();
 }
 

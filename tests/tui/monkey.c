@@ -111,7 +111,8 @@ TEST(random_keys_mouse_reports_and_resizes_break_nothing)
             CHECK(!wire_has_ended(wire_carry(&wire)));
     }
     wire_resize(&wire, 80, 24);
-    AWAIT(wire_has_ended(wire_carry(&wire)) || (wire_send(&wire, "\003y"), false));
+    /* Not Ctrl-C, which becomes a signal once the terminal has been given back. */
+    AWAIT(wire_has_ended(wire_carry(&wire)) || (wire_send(&wire, "\007qy"), false));
     CHECK_EQUAL(wire.status, 0);
     shell_ok("cd \"$HERE\" && \"$PHYS2D\" check level.txt tape*");
 }

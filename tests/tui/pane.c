@@ -53,6 +53,7 @@ void forget_outer_terminal(void)
         unsetenv(names[i]);
     setenv("LC_ALL", "C.UTF-8", 1);
     setenv("HOME", test_folder(), 1);
+    setenv("TMPDIR", test_folder(), 1); /* recovery files are looked for there too */
 }
 
 void pane_run(const char *command)
@@ -73,7 +74,7 @@ void pane_play(const char *flags, const char *level)
 {
     write_file("level.txt", level);
     pane_run(text_of("sh -c 'echo $$ >.pid; exec \"$PHYS2D_TUI\" %s level.txt'", flags));
-    SEE("t=");
+    AWAIT(pane_shows("t=") && pane_shows("? help")); /* its first row and its last */
 }
 
 void pane_quit(void)
@@ -138,12 +139,17 @@ bool pane_shows(const char *words)
     return strstr(pane_text(), words) != NULL;
 }
 
-int pane_count(const char *words)
+static int count_in(const char *text, const char *words)
 {
     int count = 0;
-    for (const char *at = pane_text(); (at = strstr(at, words)); at++)
+    for (const char *at = text; (at = strstr(at, words)); at++)
         count++;
     return count;
+}
+
+int pane_count(const char *words)
+{
+    return count_in(pane_text(), words);
 }
 
 double pane_reading(const char *key)
@@ -154,17 +160,16 @@ double pane_reading(const char *key)
 
 struct place pane_find(const char *words, int nth)
 {
-    AWAIT(pane_count(words) > nth);
+    const char *at = NULL;
+    AWAIT(count_in(at = pane_text(), words) > nth);
     struct place place = {0, 0};
-    for (const char *at = pane_text(); *at; at++) {
-        if (strncmp(at, words, strlen(words)) == 0 && nth-- == 0)
-            return place;
+    for (; strncmp(at, words, strlen(words)) != 0 || nth-- > 0; at++) {
         if (*at == '\n')
             place = (struct place){0, place.row + 1};
         else if ((*at & 0xc0) != 0x80)
             place.column++;
     }
-    FAIL("%s left the screen", words);
+    return place;
 }
 
 const char *own_file(const char *name)

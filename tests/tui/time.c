@@ -52,17 +52,26 @@ TEST(a_level_too_heavy_for_real_time_says_so_and_keys_still_answer)
     pane_quit();
 }
 
+/* The saved moment spells every number in full, so equal text means equal bits. */
+static void save_moment(const char *name)
+{
+    pane_press("W C-u");
+    pane_type(text_of("%s\r", name));
+    SEE(text_of("Saved this moment as %s", name));
+}
+
 TEST(a_minute_can_be_rewound_with_its_inputs_and_goes_on_from_there)
 {
     pane_play("--paused", MOVING "ball 20 20 radius=9 velocity=-11,5\n");
     pane_press("> Up > Left >");
     SEE("t=3.00");
-    const char *then = pane_text();
-    pane_press("Down");
-    pane_repeat(">", 70);
+    save_moment("then.txt");
+    pane_press("> Down");
+    pane_repeat(">", 69);
     SEE("t=73.00");
     pane_repeat("<", 70);
-    AWAIT(strcmp(pane_text(), then) == 0);
+    save_moment("again.txt");
+    CHECK_TEXT(own_file("again.txt"), own_file("then.txt"));
     pane_press("Space");
     AWAIT(pane_reading("t") > 3);
     pane_quit();
@@ -87,14 +96,6 @@ TEST(only_the_last_ten_minutes_are_kept)
     pane_quit();
 }
 
-static void save_moment(const char *name)
-{
-    pane_press("W C-u");
-    pane_type(text_of("%s\r", name));
-    SEE(text_of("Saved this moment as %s", name));
-}
-
-/* The saved moment spells every number in full, so equal text means equal bits. */
 TEST(a_recording_replays_bit_for_bit_in_both_programs_after_a_rewind_and_a_kill)
 {
     pane_play("--paused --record tape.txt", "world 16 9 gravity=0,-9.81\ngrid 2 2 5 2 scatter=3");
