@@ -71,7 +71,7 @@ TEST(the_gas_escapes_jostles_the_pollen_and_keeps_its_energy_to_twelve_digits)
  */
 TEST(the_bins_of_the_galton_board_fill_up_as_a_bell)
 {
-    enum { SHOT = 18 * 7 };
+    enum { SHOT = 26 * 11 };
     static const double shares[] = {0.001, 0.171, 0.656, 0.171, 0.001};
     phys2d_level *level = shipped("levels/galton.txt");
     scene_run(level, 45);
