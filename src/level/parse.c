@@ -76,8 +76,9 @@ static bool check_count(struct p2_parser *parser, const struct p2_keyword *keywo
     if (fits || ((found < wanted || keyword->more_points) && at_operand(&ahead, found)))
         return true;
     char usage[LABEL_SIZE];
-    (void)snprintf(usage, sizeof usage, "%s%s%s", keyword->name, *keyword->operands ? " " : "",
-                   keyword->operands);
+    bool bare_radius = keyword == &P2_KEYWORDS[P2_BALL] && found > wanted;
+    (void)snprintf(usage, sizeof usage, "%s%s%s%s", keyword->name, *keyword->operands ? " " : "",
+                   keyword->operands, bare_radius ? " radius=R" : "");
     return p2_fail_count(parser->report, keyword->name, usage, numbers, found,
                          keyword->more_points && found > wanted ? SIZE_MAX : wanted);
 }

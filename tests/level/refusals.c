@@ -53,7 +53,7 @@ TEST(a_word_in_the_wrong_place_is_told_its_right_one)
 
 TEST(a_wrong_count_of_numbers_is_refused_and_a_decimal_comma_named)
 {
-    CHECK_REFUSALS({"ball 1", 6, "ball X Y"}, {"ball 1 2 3", 6, "ball X Y"},
+    CHECK_REFUSALS({"ball 1", 6, "ball X Y"}, {"ball 1 2 3", 6, "ball X Y radius=R"},
                    {"ball mass=2", 6, "has none"}, {"ball 1,5 2,5", 6, "decimal comma"},
                    {"ball 1 1 radius=0,3", 17, "decimal comma"},
                    {"at 0,5 remove cue", 4, "decimal comma"}, {"chain 1 1 2 2 3", 7, "pairs"},
