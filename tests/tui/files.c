@@ -68,6 +68,19 @@ TEST(replacing_some_other_file_asks_first)
     pane_quit();
 }
 
+TEST(an_edited_shipped_level_is_saved_as_a_copy_in_the_present_folder)
+{
+    shell_ok("cd \"$HERE\" && mkdir -p bin/levels && cp \"$PHYS2D_TUI\" bin/program");
+    write_file("bin/levels/shipped.txt", CROSSING);
+    pane_run("bin/program shipped");
+    SEE("t=");
+    pane_press("e Tab Up w Enter");
+    SEE("Saved shipped.txt");
+    pane_quit();
+    CHECK_CONTAINS(own_file("shipped.txt"), "segment 10 5.5");
+    CHECK_TEXT(own_file("bin/levels/shipped.txt"), CROSSING);
+}
+
 TEST(the_moment_is_saved_as_a_new_level_that_goes_on_from_there)
 {
     pane_play("--paused", MOVING);

@@ -1,6 +1,7 @@
 /* Saving, reloading and leaving, none of which may lose what someone typed. */
 #include "commands.h"
 
+#include "cli/levels.h"
 #include "tui/document/recovery.h"
 
 #include <errno.h>
@@ -54,10 +55,20 @@ static bool write_level(struct app *app, const char *typed)
     return true;
 }
 
+/* Where the program was built, the shipped levels are the user's own, in ./levels. */
+static bool is_shipped_elsewhere(const struct app *app)
+{
+    char folder[CLI_PATH_SIZE], shipped[PATH_SIZE];
+    return cli_level_folder(app->program, folder) && !same_file(folder, "levels") &&
+           format(shipped, sizeof shipped, "%s/%s", folder, file_name(app->document.path)) &&
+           same_file(shipped, app->document.path);
+}
+
 void save_level(struct app *app)
 {
-    prompt_open(app, "Save as", "The level as edited, from its start.", app->document.path,
-                write_level);
+    const char *path = app->document.path;
+    prompt_open(app, "Save as", "The level as edited, from its start.",
+                is_shipped_elsewhere(app) ? file_name(path) : path, write_level);
 }
 
 static bool write_moment(struct app *app, const char *typed)
