@@ -3,6 +3,10 @@
 #include "balls/envelope.h"
 #include "step/casting.h"
 
+/* A stretch of a zone is about this many cells and radii long, and one more is worth its search
+ * only for so many more balls. */
+enum { STRETCH_LENGTH = 8, BALLS_PER_STRETCH = 64 };
+
 /* All that a piece covers in the slice. */
 static struct p2_capsule zone_of(struct p2_casting *casting, const struct p2_piece *piece)
 {
@@ -11,12 +15,25 @@ static struct p2_capsule zone_of(struct p2_casting *casting, const struct p2_pie
     return zone;
 }
 
-/* Leaves in flock->found the loose balls, not yet cast, whose envelopes meet a zone. */
-static void find_loose(struct p2_casting *casting, struct p2_flock *flock, struct p2_capsule zone)
+/* The flock is searched by circles. One about a long zone would hold a whole crowd, so such a zone
+ * is searched in stretches. */
+static size_t stretches_in(const struct p2_flock *flock, struct p2_capsule zone)
 {
-    vec half = vec_scale(vec_sub(zone.b, zone.a), 0.5);
-    p2_flock_search(flock,
-                    (struct p2_circle){vec_add(zone.a, half), vec_length(half) + zone.radius});
+    size_t most = flock->tracks.count / BALLS_PER_STRETCH;
+    if (most == 0)
+        return 1;
+    double stretch = STRETCH_LENGTH * (flock->grid.cell + zone.radius);
+    return 1 + (size_t)p2_min(vec_length(vec_sub(zone.b, zone.a)) / stretch, (double)most);
+}
+
+/* Leaves in flock->found the loose balls, not yet cast, whose envelopes meet a zone near one of its
+ * stretches. */
+static void find_loose(struct p2_casting *casting, struct p2_flock *flock, struct p2_capsule zone,
+                       size_t stretch, size_t stretches)
+{
+    vec half = vec_scale(vec_sub(zone.b, zone.a), 0.5 / (double)stretches);
+    vec middle = vec_step(zone.a, half, (double)(2 * stretch + 1));
+    p2_flock_search(flock, (struct p2_circle){middle, vec_length(half) + zone.radius});
     size_t kept = 0;
     for (size_t i = 0; i < flock->found.count; i++) {
         const struct p2_track *track = &flock->tracks.at[flock->found.at[i]];
@@ -29,6 +46,30 @@ static void find_loose(struct p2_casting *casting, struct p2_flock *flock, struc
     flock->found.count = kept;
 }
 
+static bool cast_loose(struct p2_casting *casting, struct p2_flock *flock, struct p2_capsule zone)
+{
+    for (size_t k = 0, stretches = stretches_in(flock, zone); k < stretches; k++) {
+        find_loose(casting, flock, zone, k, stretches);
+        for (size_t i = 0; i < flock->found.count; i++)
+            if (!p2_casting_add_ball(casting, flock->world,
+                                     flock->tracks.at[flock->found.at[i]].home, flock->slice.span))
+                return false;
+    }
+    return true;
+}
+
+static bool is_near_a_waking_ball(struct p2_casting *casting, struct p2_flock *flock,
+                                  struct p2_capsule zone)
+{
+    for (size_t k = 0, stretches = stretches_in(flock, zone); k < stretches; k++) {
+        find_loose(casting, flock, zone, k, stretches);
+        for (size_t i = 0; i < flock->found.count; i++)
+            if (!(flock->tracks.at[flock->found.at[i]].flags & P2_ASLEEP))
+                return true;
+    }
+    return false;
+}
+
 static bool look_around(struct p2_casting *casting, struct p2_flock *flock, struct p2_piece piece)
 {
     struct p2_capsule zone = zone_of(casting, &piece);
@@ -36,14 +77,7 @@ static bool look_around(struct p2_casting *casting, struct p2_flock *flock, stru
     for (uint32_t cursor = 0, i; (i = p2_tree_next(&casting->waiting, box, &cursor)) != P2_NONE;)
         if (!p2_casting_enrol(casting, p2_role_of(casting, &casting->pieces.at[i])))
             return false;
-    if (casting->loose == 0 || !piece.solid)
-        return true;
-    find_loose(casting, flock, zone);
-    for (size_t i = 0; i < flock->found.count; i++)
-        if (!p2_casting_add_ball(casting, flock->world, flock->tracks.at[flock->found.at[i]].home,
-                                 flock->slice.span))
-            return false;
-    return true;
+    return casting->loose == 0 || !piece.solid || cast_loose(casting, flock, zone);
 }
 
 bool p2_casting_spread(struct p2_casting *casting, struct p2_flock *flock)
@@ -71,10 +105,8 @@ bool p2_casting_rouse(struct p2_casting *casting, struct p2_flock *flock)
         if (!piece->solid)
             continue;
         struct p2_capsule zone = zone_of(casting, piece);
-        bool roused = is_near_a_motor(flock->world, zone);
-        find_loose(casting, flock, zone);
-        for (size_t k = 0; k < flock->found.count; k++)
-            roused |= !(flock->tracks.at[flock->found.at[k]].flags & P2_ASLEEP);
+        bool roused =
+            is_near_a_motor(flock->world, zone) || is_near_a_waking_ball(casting, flock, zone);
         if (roused && !p2_casting_enrol(casting, p2_role_of(casting, piece)))
             return false;
     }
