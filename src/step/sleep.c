@@ -75,12 +75,18 @@ static bool is_hemmed(phys2d_world *world, const struct p2_ball *ball)
     return false;
 }
 
+/* Such a ball may have no speed, but only at the top of a bounce. */
+static bool is_falling(const phys2d_world *world, const struct p2_ball *ball, double gravity)
+{
+    return gravity > 0 && world->settings.floor == 0 && !(ball->flags & (P2_SUPPORTED | P2_LINKED));
+}
+
 static bool ball_is_still(phys2d_world *world, const struct p2_ball *ball, double gravity)
 {
     double rim = ball->spin * ball->radius, square = p2_max(vec_square(ball->velocity), rim * rim);
     double scale = ball->flags & P2_SUPPORTED ? gravity * ball->radius : 0;
     double limit = ball->flags & P2_LINKED ? RIGGED_SPEED : LONE_SPEED;
-    if (ball->flags & P2_OVERLAPPED)
+    if ((ball->flags & P2_OVERLAPPED) || is_falling(world, ball, gravity))
         return false;
     if (square <= limit * limit * scale)
         return true;

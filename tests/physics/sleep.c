@@ -111,3 +111,20 @@ TEST(a_column_falls_when_a_bullet_knocks_its_foot_away)
     CHECK(!motion_after(level, 3, "column.2").awake);
     CHECK(motion_after(level, 0.3, "column.2").position.y < 2.2);
 }
+
+TEST(a_ball_that_tops_its_bounce_at_every_tick_stays_awake)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0,-8 rate=1\n" ELASTIC "ball 5 1.5 name=a");
+    CHECK(motion_after(level, 20, "a").awake);
+}
+
+TEST(a_long_rod_among_many_balls_is_struck_anywhere_along_it)
+{
+    for (int x = 1; x < 100; x += 7) {
+        phys2d_level *level = scene(SPACE ELASTIC "grid 0 50 30 30 radius=0.1\n"
+                                                  "segment 0 10 100 10 mass=1e12\n"
+                                                  "ball %d 12 radius=0.1 velocity=0,-2 name=a",
+                                    x);
+        CHECK_VEC(motion_after(level, 1.5, "a").velocity, 0, 2, 1e-6);
+    }
+}
