@@ -1,5 +1,7 @@
 /* From the tracks back to the world's balls. */
-#include "balls/flock.h"
+#include "balls/view.h"
+
+enum { RUN = 128 };
 
 static inline void keep_in_range(struct p2_ball *ball)
 {
@@ -44,44 +46,43 @@ static void commit_tracks(void *context, size_t index)
     }
 }
 
-static void commit_flights(void *context, size_t index)
+/* A ball with no track only flew. */
+static void commit_lazily(void *context, size_t index)
 {
     const struct p2_flock *flock = context;
-    struct p2_ball *balls = flock->world->balls.at + flock->world->fixed_balls;
-    const vec gravity = flock->world->settings.gravity;
+    const phys2d_world *world = flock->world;
+    struct p2_ball *balls = world->balls.at + world->fixed_balls;
+    const uint32_t *order = flock->order.at, *stamps = flock->stamps.at;
+    const vec gravity = world->settings.gravity;
     const double span = flock->slice.span;
     const uint32_t end = flock->parts[index].end;
-    for (uint32_t i = flock->parts[index].first; i < end; i++) {
-        struct p2_ball *ball = &balls[i];
-        struct p2_path path =
-            p2_path_later((struct p2_path){ball->position, ball->velocity, gravity}, span);
-        ball->position = path.position;
-        ball->velocity = path.velocity;
-        ball->angle += ball->spin * span;
-        ball->load_count = 0;
-        keep_in_range(ball);
+    for (uint32_t first = flock->parts[index].first; first < end; first += RUN) {
+        uint32_t filled[RUN], count = 0;
+        for (uint32_t i = first; i < first + RUN && i < end; i++) {
+            struct p2_ball *ball = &balls[order[i]];
+            p2_fetch_ball(&balls[order[i + P2_BALLS_AHEAD < end ? i + P2_BALLS_AHEAD : i]]);
+            struct p2_path path =
+                p2_path_later((struct p2_path){ball->position, ball->velocity, gravity}, span);
+            ball->position = path.position;
+            ball->velocity = path.velocity;
+            ball->angle += ball->spin * span;
+            ball->load_count = 0;
+            keep_in_range(ball);
+            filled[count] = i;
+            count += stamps[i] > 0;
+        }
+        for (uint32_t i = 0; i < count; i++)
+            p2_fetch_track(&flock->tracks.at[filled[i]]);
+        for (uint32_t i = 0; i < count; i++)
+            commit_track(world, &flock->tracks.at[filled[i]], span);
     }
-}
-
-/* In a plain gas most balls only flew, and their tracks need not even be read. */
-static void commit_balls(struct p2_flock *flock)
-{
-    const phys2d_world *world = flock->world;
-    if (flock->solver.ran || flock->zones || p2_forced_flags(world) != P2_SPECIAL ||
-        (p2_flock_flags(flock) & P2_ABSENT) || flock->tracks.count == 0) {
-        (void)p2_flock_run(flock, commit_tracks);
-        return;
-    }
-    (void)p2_flock_run(flock, commit_flights);
-    for (size_t i = 0; i < flock->sweep.touched.count; i++)
-        commit_track(world, &flock->tracks.at[flock->sweep.touched.at[i]], flock->slice.span);
 }
 
 void p2_flock_commit(struct p2_flock *flock)
 {
     phys2d_world *world = flock->world;
     world->strain = p2_strain_after(flock);
-    commit_balls(flock);
+    (void)p2_flock_run(flock, flock->lazy ? commit_lazily : commit_tracks);
     world->loads.count = 0;
     if (flock->solver.ran)
         P2_SWAP(world->loads, flock->solver.loads);

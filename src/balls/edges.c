@@ -1,6 +1,6 @@
 /* The obstacles that each ball may reach within the slice, and who deals with each. */
 #include "balls/envelope.h"
-#include "balls/touch.h"
+#include "balls/view.h"
 
 enum {
     CHUNK_EDGES = 12, /* with more obstacles near a chunk, its balls ask one by one */
@@ -41,10 +41,9 @@ static bool may_reach(const struct p2_flock *flock, const struct p2_obstacle *ed
     return vec_square(p2_from_segment(edge->a, edge->b, place)) <= reach * reach;
 }
 
-static void list_edges(struct p2_flock *flock, struct p2_part *part, uint32_t ball, double roam,
-                       const struct nearby *nearby)
+static void list_edges(struct p2_flock *flock, struct p2_part *part, uint32_t ball, vec place,
+                       double roam, const struct nearby *nearby)
 {
-    vec place = flock->tracks.at[ball].path.position;
     for (size_t i = 0; i < nearby->count; i++)
         if (may_reach(flock, &flock->world->obstacles.at[nearby->edges[i]], place, roam))
             p2_part_expect(part, P2_PUSH(part->edges, (struct p2_pair){ball, nearby->edges[i]}));
@@ -58,14 +57,14 @@ static void search_chunk(struct p2_flock *flock, struct p2_part *part, uint32_t 
     if (nearby.count == 0)
         return;
     for (uint32_t i = first; i < first + P2_CHUNK && i < part->end; i++) {
-        const struct p2_track *track = &flock->tracks.at[i];
-        vec place = track->path.position;
-        double roam = p2_roam(flock, track->roam);
-        if (track->flags & (P2_ABSENT | P2_ASLEEP))
+        const struct p2_placement *placement = p2_placement_of(flock, i);
+        vec place = {placement->x, placement->y};
+        double roam = p2_roam(flock, place, placement->roam);
+        if (!flock->lazy && (flock->tracks.at[i].flags & (P2_ABSENT | P2_ASLEEP)))
             continue;
         if (shared ||
             ask_trees(flock->world, p2_box_about(place, place, roam), MOST_EDGES, &nearby))
-            list_edges(flock, part, i, roam, &nearby);
+            list_edges(flock, part, i, place, roam, &nearby);
         else
             p2_part_expect(part, P2_PUSH(part->restless, i));
     }

@@ -45,10 +45,11 @@ static inline struct p2_circle p2_envelope_of(const struct p2_flock *flock,
                                   p2_envelope_swell(track->path, flock->drift, span)};
 }
 
-/* A track's roam, as seen from the world. */
-static inline double p2_roam(const struct p2_flock *flock, float roam)
+/* A placement's roam as seen from the world, and from a start that was rounded to floats. */
+static inline double p2_roam(const struct p2_flock *flock, vec start, float roam)
 {
-    return roam * (1 + 1e-6) + (fabs(flock->drift.x) + fabs(flock->drift.y)) * flock->slice.span;
+    return roam + 0x1p-22 * (roam + fabs(start.x) + fabs(start.y)) +
+           (fabs(flock->drift.x) + fabs(flock->drift.y)) * flock->slice.span;
 }
 
 /* The largest envelope that a ball takes at first: one that fits the grid, if the ball does. */

@@ -34,7 +34,6 @@ struct p2_part {
     uint32_t first, end;
     bool failed;       /* out of memory */
     uint32_t flags;    /* of all its balls together */
-    bool hops;         /* some envelope ends within the slice */
     size_t kept_loads; /* of its sleepers */
 
     p2_pairs pairs, edges; /* in order of a; an edge's b is an obstacle */
@@ -42,6 +41,7 @@ struct p2_part {
     p2_indices doubts;   /* pairs whose verdict waits for the flood */
     p2_indices rushes;   /* pairs that close fast enough to be strikes */
     p2_pairs overlaps;   /* to ease apart; b may be P2_OBSTACLE_KEY plus an obstacle */
+    p2_indices hoppers;  /* tracks whose envelopes end within the slice */
     p2_indices restless; /* tracks that have to find their events for themselves */
     p2_forecasts forecasts;
     struct p2_solver_part solver;
@@ -50,8 +50,8 @@ struct p2_part {
 struct p2_placement {
     struct p2_spot spot;
     uint32_t key;
-    float share; /* of the slice that the envelope covers */
-    float roam;
+    float share;      /* of the slice that the envelope covers */
+    float x, y, roam; /* m: its start, and how far its rim can get in the drifting frame */
 };
 
 struct p2_nudge {
@@ -77,6 +77,8 @@ struct p2_flock {
 
     vec drift; /* envelopes are drawn in a frame that moves at this velocity */
     P2_ARRAY(struct p2_track) tracks;
+    bool lazy;         /* see view.h */
+    p2_indices stamps; /* by track, its changes of path: a forecast with an older one is void */
     P2_ARRAY(struct p2_placement) placements;
     P2_ARRAY(struct p2_box) chunks; /* what each can reach, by its first track and its part */
     p2_indices order, sets, found;
@@ -102,6 +104,9 @@ bool p2_flock_run(struct p2_flock *flock, p2_job *job);
 
 /* Copies the balls into tracks, and sorts their envelopes into the grid. */
 bool p2_flock_gather(struct p2_flock *flock);
+
+/* Fills every track of a lazy flock, before the sweep. */
+bool p2_flock_fill(struct p2_flock *flock);
 
 /* Leaves the flock with no balls. */
 void p2_flock_dismiss(struct p2_flock *flock);

@@ -1,5 +1,7 @@
 /* From the world's balls to tracks in the order of the grid. */
 #include "balls/envelope.h"
+#include "balls/view.h"
+#include "physics/sense.h"
 
 enum { SAMPLES = 96, BALLS_PER_PART = 2500 };
 
@@ -95,17 +97,21 @@ static void divide(struct p2_flock *flock, size_t in_grid)
     }
 }
 
-static inline struct p2_placement placement_at(const struct p2_grid *grid, vec centre,
-                                               double radius)
+static inline void place_at(struct p2_placement *placement, const struct p2_grid *grid, vec start,
+                            vec centre, double radius)
 {
     int64_t x = p2_grid_units(grid, centre.x), y = p2_grid_units(grid, centre.y);
-    return (struct p2_placement){.spot = {(uint32_t)x, (uint32_t)y, p2_grid_radius(grid, radius)},
-                                 .key = p2_grid_key(grid, x, y),
-                                 .share = 1};
+    placement->spot.x = (uint32_t)x;
+    placement->spot.y = (uint32_t)y;
+    placement->spot.radius = p2_grid_radius(grid, radius);
+    placement->key = p2_grid_key(grid, x, y);
+    placement->x = (float)start.x;
+    placement->y = (float)start.y;
 }
 
 /* For a ball that feels more than gravity, is fast, or is large. */
-static struct p2_placement place_unusual(const struct p2_flock *flock, const struct p2_ball *ball)
+static void place_unusual(struct p2_placement *placement, const struct p2_flock *flock,
+                          const struct p2_ball *ball)
 {
     const struct p2_grid *grid = &flock->grid;
     double span = flock->slice.span, skin = P2_ENVELOPE_SKIN * ball->radius;
@@ -116,18 +122,18 @@ static struct p2_placement place_unusual(const struct p2_flock *flock, const str
     float share =
         (float)p2_envelope_share(ball->radius, swell, p2_envelope_limit(grid, ball->radius));
     double radius = skin + swell * share;
-    struct p2_placement placement =
-        placement_at(grid, p2_envelope_centre(path, flock->drift, 0, span * share), radius);
-    placement.share = share;
-    placement.roam = (float)(skin + 2 * swell);
+    place_at(placement, grid, path.position,
+             p2_envelope_centre(path, flock->drift, 0, span * share), radius);
+    placement->share = share;
+    placement->roam = (float)(skin + 2 * swell);
     if (radius > (P2_FITTING + 0.5) / 2 * grid->cell)
-        placement.key = grid->cells;
-    return placement;
+        placement->key = grid->cells;
 }
 
 static void place(void *context, size_t index)
 {
-    const struct p2_flock *flock = context;
+    struct p2_flock *flock = context;
+    uint32_t flags = 0;
     const phys2d_world *world = flock->world;
     const struct p2_grid grid = flock->grid;
     const struct p2_ball *balls = world->balls.at + world->fixed_balls;
@@ -137,18 +143,22 @@ static void place(void *context, size_t index)
     const uint32_t end = flock->parts[index].end, forced = p2_forced_flags(world);
     for (uint32_t i = flock->parts[index].first; i < end; i++) {
         const struct p2_ball *ball = &balls[i];
+        p2_fetch_ball(&balls[i + P2_BALLS_AHEAD < end ? i + P2_BALLS_AHEAD : i]);
+        flags |= ball->flags | (ball->rest.asleep ? P2_ASLEEP : 0U);
         struct p2_path path = {ball->position, ball->velocity, gravity};
         double swell = p2_envelope_swell(path, drift, span);
         double radius = P2_ENVELOPE_SKIN * ball->radius + swell;
         if (((ball->flags | P2_ANY_BALL) & forced) ||
             radius > p2_min(fitting, P2_MOST_SWOLLEN * ball->radius)) {
-            placements[i] = place_unusual(flock, ball);
+            place_unusual(&placements[i], flock, ball);
             continue;
         }
-        placements[i] = placement_at(
-            &grid, vec_step(path.position, vec_sub(path.velocity, drift), span / 2), radius);
+        placements[i].share = 1;
+        place_at(&placements[i], &grid, path.position,
+                 vec_step(path.position, vec_sub(path.velocity, drift), span / 2), radius);
         placements[i].roam = (float)(radius + swell);
     }
+    flock->parts[index].flags = flags;
 }
 
 /* A counting sort, with one more cell at the end for the loft. */
@@ -185,98 +195,88 @@ void p2_track_launch(const struct p2_flock *flock, struct p2_track *track)
     track->spin_rate = p2_ball_drive_spin(world, ball, (vec){0, 0});
 }
 
-static void copy_ball(struct p2_track *track, const struct p2_ball *ball, vec gravity)
+/* Enters some tracks in the grid, and returns a box that holds all that they can reach. */
+static struct p2_box enter_chunk(struct p2_flock *flock, struct p2_part *part, uint32_t first,
+                                 uint32_t end)
 {
-    track->path = (struct p2_path){ball->position, ball->velocity, gravity};
-    track->time = 0;
-    track->radius = ball->radius;
-    track->flags = ball->flags;
-    track->stamp = 0;
-    track->inverse_mass = ball->inverse_mass;
-    track->bounce = ball->bounce;
-    track->friction = ball->friction;
-    track->lag = (vec){0, 0};
-    track->angle = ball->angle;
-    track->spin = ball->spin;
-    track->spin_rate = 0;
-    track->body = ball->body;
-    track->first_load = ball->first_load;
-    track->load_count = ball->load_count;
-    track->losses = track->stride = 0;
-}
-
-static void enter(const struct p2_grid *grid, uint32_t entry, const struct p2_placement *placement)
-{
-    struct p2_spot spot = placement->spot;
-    grid->keys.at[entry] = placement->key;
-    grid->homes.at[entry] = (spot.y & 0xffff0000U) | spot.x >> P2_CELL_BITS;
-    grid->x.at[entry] = spot.x;
-    grid->y.at[entry] = spot.y;
-    grid->radius.at[entry] = spot.radius;
-}
-
-static void start_unusual(const struct p2_flock *flock, struct p2_part *part,
-                          struct p2_track *track)
-{
-    if (flock->world->balls.at[track->home].rest.asleep) {
-        track->flags |= P2_ASLEEP | P2_HELD;
-        track->path.acceleration = (vec){0, 0};
-        part->kept_loads += track->load_count;
-    } else {
-        p2_track_launch(flock, track);
-    }
-    part->hops |= track->until < flock->slice.span;
-}
-
-/* Returns a box that holds all that the chunk's balls can reach. */
-static struct p2_box fill_chunk(struct p2_flock *flock, struct p2_part *part, uint32_t first,
-                                uint32_t end)
-{
-    const phys2d_world *world = flock->world;
     const struct p2_grid grid = flock->grid;
-    const struct p2_ball *balls = world->balls.at;
     const struct p2_placement *placements = flock->placements.at;
-    const uint32_t *order = flock->order.at, fixed = (uint32_t)world->fixed_balls;
-    const uint32_t forced = p2_forced_flags(world);
-    const vec gravity = world->settings.gravity;
-    const double span = flock->slice.span;
-    struct p2_track *track = &flock->tracks.at[first];
-    struct p2_box box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-    float roam = 0;
-    uint32_t flags = 0;
-    for (uint32_t i = first; i < end; i++, track++) {
-        const struct p2_placement *placement = &placements[order[i]];
-        const struct p2_ball *ball = &balls[fixed + order[i]];
-        copy_ball(track, ball, gravity);
-        track->home = fixed + order[i];
-        track->until = span * placement->share;
-        track->roam = placement->roam;
-        if (((ball->flags | P2_ANY_BALL) & forced) || ball->rest.asleep || placement->share < 1)
-            start_unusual(flock, part, track);
-        flags |= track->flags;
-        enter(&grid, i, placement);
-        box = p2_box_join(box, (struct p2_box){ball->position, ball->position});
-        roam = placement->roam > roam ? placement->roam : roam;
+    const uint32_t *order = flock->order.at;
+    float left = INFINITY, right = -INFINITY, bottom = INFINITY, top = -INFINITY, roam = 0;
+    for (uint32_t i = first; i < end; i++) {
+        const struct p2_placement at = placements[order[i]];
+        grid.keys.at[i] = at.key;
+        grid.homes.at[i] = (at.spot.y & 0xffff0000U) | at.spot.x >> P2_CELL_BITS;
+        grid.x.at[i] = at.spot.x;
+        grid.y.at[i] = at.spot.y;
+        grid.radius.at[i] = at.spot.radius;
+        left = left < at.x ? left : at.x;
+        right = right > at.x ? right : at.x;
+        bottom = bottom < at.y ? bottom : at.y;
+        top = top > at.y ? top : at.y;
+        roam = roam > at.roam ? roam : at.roam;
+        if (at.share < 1 && flock->lazy)
+            p2_part_expect(part, P2_PUSH(part->hoppers, i));
     }
-    part->flags |= flags;
-    return p2_box_about(box.low, box.high, p2_roam(flock, roam));
+    vec farthest = {p2_max(fabsf(left), fabsf(right)), p2_max(fabsf(bottom), fabsf(top))};
+    return p2_box_about((vec){left, bottom}, (vec){right, top}, p2_roam(flock, farthest, roam));
 }
 
-static void fill(void *context, size_t index)
+static void fill_part(void *context, size_t index)
+{
+    struct p2_flock *flock = context;
+    struct p2_part *part = &flock->parts[index];
+    const uint32_t forced = p2_forced_flags(flock->world), end = part->end;
+    const double span = flock->slice.span;
+    uint32_t flags = part->flags;
+    part->hoppers.count = 0;
+    for (uint32_t i = part->first; i < end; i++) {
+        struct p2_track *track = &flock->tracks.at[i];
+        bool asleep = p2_ball_of(flock, i)->rest.asleep;
+        p2_track_fill(flock, i, track);
+        if (asleep) {
+            track->flags |= P2_ASLEEP | P2_HELD;
+            track->path.acceleration = (vec){0, 0};
+            part->kept_loads += track->load_count;
+        } else if ((track->flags | P2_ANY_BALL) & forced) {
+            p2_track_launch(flock, track);
+        }
+        flags |= track->flags;
+        if (track->until < span)
+            p2_part_expect(part, P2_PUSH(part->hoppers, i));
+    }
+    part->flags = flags;
+}
+
+static void enter_part(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
     part->flags = 0;
-    part->kept_loads = 0;
-    part->hops = false;
+    part->kept_loads = part->hoppers.count = 0;
     for (uint32_t first = part->first; first < part->end; first += P2_CHUNK)
-        flock->chunks.at[first / P2_CHUNK + index] = fill_chunk(
+        flock->chunks.at[first / P2_CHUNK + index] = enter_chunk(
             flock, part, first, first + P2_CHUNK < part->end ? first + P2_CHUNK : part->end);
+    if (!flock->lazy)
+        fill_part(flock, index);
+}
+
+bool p2_flock_fill(struct p2_flock *flock)
+{
+    flock->lazy = false;
+    return p2_flock_run(flock, fill_part);
+}
+
+static bool may_be_lazy(const struct p2_flock *flock)
+{
+    return !(p2_flock_flags(flock) & ~(uint32_t)(P2_KNOT | P2_ROLLING)) && !flock->zones &&
+           p2_forced_flags(flock->world) == P2_SPECIAL && !p2_has_sensors(flock->world);
 }
 
 void p2_flock_dismiss(struct p2_flock *flock)
 {
     flock->tracks.count = flock->order.count = flock->trespassers.count = flock->part_count = 0;
+    flock->lazy = false;
 }
 
 bool p2_flock_gather(struct p2_flock *flock)
@@ -285,8 +285,8 @@ bool p2_flock_gather(struct p2_flock *flock)
     size_t count = world->balls.count - world->fixed_balls;
     p2_flock_dismiss(flock);
     if (!P2_RESIZE(flock->tracks, count) || !P2_RESIZE(flock->placements, count) ||
-        !P2_RESIZE(flock->order, count) || !P2_RESIZE(flock->chosen, count) ||
-        !P2_RESERVE(flock->found, count + P2_WIDEST) ||
+        !P2_RESIZE(flock->order, count) || !P2_RESIZE(flock->stamps, count) ||
+        !P2_RESIZE(flock->chosen, count) || !P2_RESERVE(flock->found, count + P2_WIDEST) ||
         !P2_RESIZE(flock->chunks, count / P2_CHUNK + P2_MOST_PARTS))
         return false;
     if (count == 0)
@@ -300,12 +300,14 @@ bool p2_flock_gather(struct p2_flock *flock)
         return false;
     divide(flock, count);
     (void)p2_flock_run(flock, place);
+    flock->lazy = may_be_lazy(flock);
     sort_by_cell(flock);
     divide(flock, flock->grid.count);
-    (void)p2_flock_run(flock, fill);
-    for (uint32_t i = flock->grid.count; i < count; i++) {
-        flock->tracks.at[i].flags |= P2_LOFTED;
-        p2_loft_add(&flock->loft, i, p2_envelope_of(flock, &flock->tracks.at[i]));
-    }
+    P2_ZERO(flock->stamps);
+    if (!p2_flock_run(flock, enter_part))
+        return false;
+    struct p2_track spare;
+    for (uint32_t i = flock->grid.count; i < count; i++)
+        p2_loft_add(&flock->loft, i, p2_envelope_of(flock, p2_track_view(flock, i, &spare)));
     return true;
 }

@@ -123,7 +123,8 @@ static inline void hold(const struct p2_flock *flock, struct p2_part *part, uint
     const struct p2_change change = *change_of(flock, index);
     vec offset = {flock->solver.records.offsets[index].x, flock->solver.records.offsets[index].y};
     double skin = (P2_ENVELOPE_SKIN - 1) * track->radius;
-    if ((part->hops || vec_square(offset) > skin * skin) && !keeps_within(flock, track, offset))
+    if ((track->until < flock->slice.span || vec_square(offset) > skin * skin) &&
+        !keeps_within(flock, track, offset))
         p2_part_expect(part, P2_PUSH(part->restless, index));
 
     vec gain = vec_sub((vec){change.x, change.y}, flock->solver.residue);

@@ -59,26 +59,27 @@ static size_t search(const struct p2_grid *shared, struct p2_spot spot, struct p
 /* Adds to the pairs that an entry has found so far. It may write past the last, but the count stops
  * at the same limit for any number of lanes. */
 KERNEL size_t pair_with(const struct p2_grid *grid, uint32_t entry, uint32_t from, uint32_t to,
-                        struct p2_pair *pairs, size_t count)
+                        struct p2_pair *pairs, size_t count, size_t most)
 {
     struct p2_spot spot = spot_at(grid, entry);
     do {
         count += lanes_store_pairs(pairs + count, entry, from,
                                    meeting_bits(grid, spot, from, one_vector(from, to)));
         from += LANES;
-    } while (from < to && count < P2_MOST_PAIRS);
-    return count < P2_MOST_PAIRS ? count : P2_MOST_PAIRS;
+    } while (from < to && count < most);
+    return count < most ? count : most;
 }
 
 /* An entry looks at the rest of its cell, the cell to its right, and the three above. */
-static size_t pair_across_wrap(const struct p2_grid *grid, uint32_t entry, struct p2_pair *pairs)
+static size_t pair_across_wrap(const struct p2_grid *grid, uint32_t entry, size_t most,
+                               struct p2_pair *pairs)
 {
     const uint32_t *starts = grid->starts.at, key = grid->keys.at[entry];
     const uint32_t others[] = {1, grid->columns - 1, grid->columns, grid->columns + 1};
-    size_t count = pair_with(grid, entry, entry + 1, starts[key + 1], pairs, 0);
+    size_t count = pair_with(grid, entry, entry + 1, starts[key + 1], pairs, 0, most);
     for (size_t i = 0; i < P2_COUNT(others); i++) {
         uint32_t cell = (key + others[i]) & (grid->cells - 1);
-        count = pair_with(grid, entry, starts[cell], starts[cell + 1], pairs, count);
+        count = pair_with(grid, entry, starts[cell], starts[cell + 1], pairs, count, most);
     }
     return count;
 }
@@ -113,7 +114,8 @@ KERNEL size_t sight(const struct p2_grid *grid, uint32_t *next, uint32_t to,
     return (size_t)(last - sightings);
 }
 
-static size_t pair(const struct p2_grid *shared, uint32_t from, uint32_t to, struct p2_pair *pairs)
+static size_t pair(const struct p2_grid *shared, uint32_t from, uint32_t to, size_t most,
+                   struct p2_pair *pairs)
 {
     const struct p2_grid own = *shared, *grid = &own;
     const uint32_t *starts = grid->starts.at, *above = starts + grid->columns - 1;
@@ -130,12 +132,13 @@ static size_t pair(const struct p2_grid *shared, uint32_t from, uint32_t to, str
         }
         if (i == plain_end)
             break;
-        size_t key = grid->keys.at[i], beside = pair_with(grid, i, i + 1, starts[key + 2], next, 0);
-        next += pair_with(grid, i, above[key], above[key + 3], next, beside);
+        size_t key = grid->keys.at[i],
+               beside = pair_with(grid, i, i + 1, starts[key + 2], next, 0, most);
+        next += pair_with(grid, i, above[key], above[key + 3], next, beside, most);
         i++;
     }
     for (; i < to; i++)
-        next += pair_across_wrap(shared, i, next);
+        next += pair_across_wrap(shared, i, most, next);
     return (size_t)(next - pairs);
 }
 

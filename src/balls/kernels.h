@@ -122,8 +122,9 @@ struct p2_kernels {
     size_t (*search)(const struct p2_grid *grid, struct p2_spot spot, struct p2_block block,
                      uint32_t *found);
 
-    /* The same for the pairs of some entries with later ones, up to P2_MOST_PAIRS each. */
-    size_t (*pair)(const struct p2_grid *grid, uint32_t from, uint32_t to, struct p2_pair *pairs);
+    /* The same for the pairs of some entries with later ones, up to `most` each. */
+    size_t (*pair)(const struct p2_grid *grid, uint32_t from, uint32_t to, size_t most,
+                   struct p2_pair *pairs);
 
     /* Completes batches that name only their records, and gives the balls their last loads. */
     p2_pass *prime;

@@ -1,79 +1,116 @@
 /* Finding each ball's next events: from the lists of pairs at first, and then by looking around
  * whenever its path has changed. */
 #include "balls/envelope.h"
+#include "balls/view.h"
 #include "physics/sense.h"
 
 /* A ball that sees fewer others than the first takes longer strides, and with the second, shorter.
  */
 enum { FEW_NEIGHBOURS = 3, MANY_NEIGHBOURS = 12, LONGEST_STRIDE = 40 };
 
-/* How many pairs ahead the tracks are fetched into the cache. */
-enum { FORESIGHT = 6 };
-
-/* Forecasts go to the queue, or first to the list of a part, which has a thread of its own. */
+/* Forecasts go to the list of a part, which has a thread of its own, or with no list to the queue.
+ */
 static inline bool expect(struct p2_flock *flock, p2_forecasts *list, double time, uint32_t a,
                           uint32_t b)
 {
     if (!(time <= flock->slice.span))
         return true;
-    const struct p2_track *tracks = flock->tracks.at;
-    struct p2_forecast forecast = {time, a, b, tracks[a].stamp,
-                                   b & P2_OBSTACLE_KEY ? 0 : tracks[b].stamp};
-    return list == &flock->sweep.queue ? p2_queue_add(list, forecast) : P2_PUSH(*list, forecast);
+    const uint32_t *stamps = flock->stamps.at;
+    struct p2_forecast forecast = {time, a, b, stamps[a], b & P2_OBSTACLE_KEY ? 0 : stamps[b]};
+    return list ? P2_PUSH(*list, forecast) : p2_queue_add(&flock->sweep.queue, forecast);
 }
 
-static inline bool expect_own(struct p2_flock *flock, p2_forecasts *list, uint32_t index)
+static inline bool expect_look(struct p2_flock *flock, p2_forecasts *list, uint32_t index,
+                               const struct p2_track *track)
 {
-    const struct p2_track *track = &flock->tracks.at[index];
-    if (track->until < flock->slice.span && !expect(flock, list, track->until, index, P2_LOOK))
-        return false;
+    return track->until >= flock->slice.span || expect(flock, list, track->until, index, P2_LOOK);
+}
+
+static inline bool expect_sink(struct p2_flock *flock, p2_forecasts *list, uint32_t index,
+                               const struct p2_track *track)
+{
     if (!p2_has_sensors(flock->world))
         return true;
-    double sinks =
+    double time =
         p2_sink_time(flock->world, track->radius, track->path, track->until - track->time);
-    return expect(flock, list, track->time + sinks, index, P2_SINK);
+    return expect(flock, list, track->time + time, index, P2_SINK);
 }
 
-static void prefetch(const struct p2_track *track)
+static inline bool expect_own(struct p2_flock *flock, uint32_t index)
 {
-    __builtin_prefetch(&track->path);
-    __builtin_prefetch(&track->flags);
-    __builtin_prefetch(&track->until);
+    const struct p2_track *track = &flock->tracks.at[index];
+    return expect_look(flock, NULL, index, track) && expect_sink(flock, NULL, index, track);
+}
+
+static inline double forecast_pair(const struct p2_flock *flock, uint32_t a, uint32_t b, double now)
+{
+    struct p2_track spares[2];
+    const struct p2_track *first = p2_track_view(flock, a, &spares[0]);
+    const struct p2_track *second = p2_track_view(flock, b, &spares[1]);
+    return (first->flags | second->flags) & (P2_ABSENT | P2_PENDING)
+               ? INFINITY
+               : p2_forecast_balls(flock, first, second, now);
+}
+
+/* In a lazy flock all fall alike, so the balls themselves tell which pairs stay apart. */
+static inline bool may_meet(const struct p2_flock *flock, struct p2_pair pair)
+{
+    const struct p2_ball *a = p2_ball_of(flock, pair.a), *b = p2_ball_of(flock, pair.b);
+    vec apart = vec_sub(a->position, b->position);
+    double opening = vec_dot(apart, vec_sub(a->velocity, b->velocity)),
+           reach = a->radius + b->radius;
+    return (opening < 0) &
+           (vec_square(apart) + 2 * opening * flock->slice.span < reach * reach * (1 + 1e-3));
+}
+
+static void forecast_pairs(struct p2_flock *flock, struct p2_part *part)
+{
+    enum { RUN = 64 };
+    const struct p2_pair *pairs = part->pairs.at;
+    for (size_t first = 0; first < part->pairs.count; first += RUN) {
+        struct p2_pair likely[RUN];
+        size_t count = 0, end = first + RUN < part->pairs.count ? first + RUN : part->pairs.count;
+        for (size_t i = first; flock->lazy && i < end; i++) {
+            p2_fetch_ball(p2_ball_of(flock, pairs[i].a));
+            p2_fetch_ball(p2_ball_of(flock, pairs[i].b));
+        }
+        for (size_t i = first; i < end; i++) {
+            likely[count] = pairs[i];
+            count += flock->lazy ? may_meet(flock, pairs[i])
+                                 : !flock->solver.ran || part->pair_verdicts.at[i] == P2_SWEPT;
+        }
+        for (size_t i = 0; i < count; i++)
+            p2_part_expect(part, expect(flock, &part->forecasts,
+                                        forecast_pair(flock, likely[i].a, likely[i].b, 0),
+                                        likely[i].a, likely[i].b));
+    }
 }
 
 static void forecast_part(void *context, size_t index)
 {
     struct p2_flock *flock = context;
     struct p2_part *part = &flock->parts[index];
-    const struct p2_track *tracks = flock->tracks.at;
     const uint32_t skipped = P2_ABSENT | P2_PENDING;
     p2_forecasts *list = &part->forecasts;
+    struct p2_track spare;
     list->count = 0;
-    for (size_t i = 0; i < part->pairs.count; i++) {
-        if (flock->solver.ran && part->pair_verdicts.at[i] != P2_SWEPT)
-            continue;
-        struct p2_pair pair = part->pairs.at[i];
-        if (i + FORESIGHT < part->pairs.count) {
-            prefetch(&tracks[part->pairs.at[i + FORESIGHT].a]);
-            prefetch(&tracks[part->pairs.at[i + FORESIGHT].b]);
-        }
-        const struct p2_track *a = &tracks[pair.a], *b = &tracks[pair.b];
-        if (!((a->flags | b->flags) & skipped))
-            p2_part_expect(part,
-                           expect(flock, list, p2_forecast_balls(flock, a, b, 0), pair.a, pair.b));
-    }
+    forecast_pairs(flock, part);
     for (size_t i = 0; i < part->edges.count; i++) {
         struct p2_pair pair = part->edges.at[i];
-        if (tracks[pair.a].flags & skipped)
+        const struct p2_track *ball = p2_track_view(flock, pair.a, &spare);
+        if (ball->flags & skipped)
             continue;
-        double time =
-            p2_forecast_edge(flock, &tracks[pair.a], &flock->world->obstacles.at[pair.b], 0);
+        double time = p2_forecast_edge(flock, ball, &flock->world->obstacles.at[pair.b], 0);
         p2_part_expect(part, expect(flock, list, time, pair.a, P2_OBSTACLE_KEY | pair.b));
     }
-    bool sensors = p2_has_sensors(flock->world);
-    for (uint32_t i = part->first; (sensors || part->hops) && i < part->end; i++)
-        if ((sensors || tracks[i].until < flock->slice.span) && !(tracks[i].flags & skipped))
-            p2_part_expect(part, expect_own(flock, list, i));
+    for (size_t i = 0; i < part->hoppers.count; i++) {
+        const struct p2_track *ball = p2_track_view(flock, part->hoppers.at[i], &spare);
+        if (!(ball->flags & skipped))
+            p2_part_expect(part, expect_look(flock, list, part->hoppers.at[i], ball));
+    }
+    for (uint32_t i = part->first; p2_has_sensors(flock->world) && i < part->end; i++)
+        if (!(flock->tracks.at[i].flags & skipped))
+            p2_part_expect(part, expect_sink(flock, list, i, &flock->tracks.at[i]));
 }
 
 /* A ball that the solver or easing has sent elsewhere has left its first envelope already. */
@@ -105,12 +142,10 @@ bool p2_first_forecasts(struct p2_flock *flock)
 {
     if (!p2_flock_run(flock, forecast_part) || !list_companies(flock))
         return false;
-    flock->sweep.queue.count = 0;
-    for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++)
-        for (size_t i = 0; i < part->forecasts.count; i++)
-            if (!p2_queue_add(&flock->sweep.queue, part->forecasts.at[i]))
-                return false;
-    return true;
+    const p2_forecasts *lists[P2_MOST_PARTS];
+    for (size_t i = 0; i < flock->part_count; i++)
+        lists[i] = &flock->parts[i].forecasts;
+    return p2_queue_start(&flock->sweep.queue, lists, flock->part_count, flock->slice.span);
 }
 
 static void file_envelope(struct p2_flock *flock, uint32_t index, struct p2_circle envelope)
@@ -144,10 +179,11 @@ static bool expect_balls(struct p2_flock *flock, uint32_t index, const uint32_t 
 {
     const struct p2_track *track = &flock->tracks.at[index];
     for (size_t i = 0; i < count; i++) {
-        const struct p2_track *other = &flock->tracks.at[others[i]];
+        struct p2_track spare;
+        const struct p2_track *other = p2_track_view(flock, others[i], &spare);
         if (!(other->flags & (P2_ABSENT | P2_PENDING)) &&
-            !expect(flock, &flock->sweep.queue, p2_forecast_balls(flock, track, other, track->time),
-                    index, others[i]))
+            !expect(flock, NULL, p2_forecast_balls(flock, track, other, track->time), index,
+                    others[i]))
             return false;
     }
     return true;
@@ -186,7 +222,7 @@ static bool look_for_edges(struct p2_flock *flock, uint32_t index, const struct 
         if (time > latest)
             continue;
         latest = p2_min(latest, time + P2_SAME_MOMENT * flock->slice.span);
-        if (!expect(flock, &flock->sweep.queue, time, index, P2_OBSTACLE_KEY | i))
+        if (!expect(flock, NULL, time, index, P2_OBSTACLE_KEY | i))
             return false;
     }
     return true;
@@ -218,7 +254,7 @@ static bool look_around(struct p2_flock *flock, uint32_t index)
     if (!hopping && keeps_company(flock, index)) {
         const struct p2_company *company = &flock->sweep.companies.at[index];
         return expect_balls(flock, index, company->others, company->count) &&
-               expect_own(flock, &flock->sweep.queue, index);
+               expect_own(flock, index);
     }
     struct p2_circle envelope = draw_envelope(flock, track);
     if (flock->zones && p2_zones_meet(flock->zones, envelope.centre, envelope.radius) &&
@@ -230,7 +266,7 @@ static bool look_around(struct p2_flock *flock, uint32_t index)
         (!look_for_edges(flock, index, &world->fixed_tree) ||
          (world->motor_tree.nodes.count && !look_for_edges(flock, index, &world->motor_tree))))
         return false;
-    return expect_own(flock, &flock->sweep.queue, index);
+    return expect_own(flock, index);
 }
 
 bool p2_renew_forecasts(struct p2_flock *flock)

@@ -1,5 +1,6 @@
 /* The pairs of balls whose envelopes meet. */
 #include "balls/envelope.h"
+#include "balls/view.h"
 
 void p2_flock_search(struct p2_flock *flock, struct p2_circle circle)
 {
@@ -11,22 +12,46 @@ void p2_flock_search(struct p2_flock *flock, struct p2_circle circle)
         p2_loft_search(&flock->loft, circle, &flock->found);
 }
 
-/* A ball that found as many pairs as it may has them all in a row. */
-static void mark_smothered(struct p2_flock *flock, struct p2_part *part)
+static bool pair_run(struct p2_flock *flock, struct p2_part *part, uint32_t first, uint32_t end,
+                     size_t most)
 {
-    const struct p2_pair *pairs = part->pairs.at;
-    for (size_t i = 0; i + P2_MOST_PAIRS / 2 < part->pairs.count; i += P2_MOST_PAIRS / 2) {
-        if (pairs[i].a != pairs[i + P2_MOST_PAIRS / 2 - 1].a)
-            continue;
-        size_t first = i;
-        while (first > 0 && pairs[first - 1].a == pairs[i].a)
-            first--;
-        size_t last = first + P2_MOST_PAIRS - 1;
-        if (last < part->pairs.count && pairs[last].a == pairs[i].a) {
-            flock->tracks.at[pairs[i].a].flags |= P2_SMOTHERED;
-            part->flags |= P2_SMOTHERED;
-        }
+    if (!P2_RESERVE(part->pairs, part->pairs.count + (end - first) * most + 2 * (size_t)P2_WIDEST))
+        return false;
+    part->pairs.count +=
+        flock->kernels.pair(&flock->grid, first, end, most, part->pairs.at + part->pairs.count);
+    return true;
+}
+
+/* The first of the pairs from one on whose ball found as many as it may, or their count. */
+static size_t first_glutted(const p2_pairs *pairs, size_t from)
+{
+    for (size_t i = from; i + P2_MOST_PAIRS <= pairs->count; i++) {
+        if (pairs->at[i].a == pairs->at[i + P2_MOST_PAIRS - 1].a)
+            return i;
+        if (pairs->at[i + P2_MOST_PAIRS / 2].a != pairs->at[i + P2_MOST_PAIRS - 1].a)
+            i += P2_MOST_PAIRS / 2;
     }
+    return pairs->count;
+}
+
+/* A ball with too many pairs was either laid in a heap, or lies among dust and must have them all.
+ * Returns the entry to go on from. */
+static uint32_t pair_some(struct p2_flock *flock, struct p2_part *part, uint32_t first,
+                          uint32_t end)
+{
+    size_t next = part->pairs.count;
+    p2_part_expect(part, pair_run(flock, part, first, end, P2_MOST_PAIRS));
+    for (; (next = first_glutted(&part->pairs, next)) < part->pairs.count; next += P2_MOST_PAIRS) {
+        uint32_t entry = part->pairs.at[next].a;
+        if (!(p2_ball_of(flock, entry)->flags & P2_LAID)) {
+            part->pairs.count = next;
+            p2_part_expect(part, pair_run(flock, part, entry, entry + 1, flock->grid.count));
+            return entry + 1;
+        }
+        flock->tracks.at[entry].flags |= P2_SMOTHERED;
+        part->flags |= P2_SMOTHERED;
+    }
+    return end;
 }
 
 static void pair_in_grid(void *context, size_t index)
@@ -35,16 +60,9 @@ static void pair_in_grid(void *context, size_t index)
     struct p2_part *part = &flock->parts[index];
     uint32_t end = part->end < flock->grid.count ? part->end : flock->grid.count;
     part->pairs.count = 0;
-    for (uint32_t first = part->first; first < end; first += P2_PAIRING_RUN) {
-        uint32_t run = end - first < P2_PAIRING_RUN ? end - first : P2_PAIRING_RUN;
-        if (!P2_RESERVE(part->pairs, part->pairs.count + (size_t)run * P2_MOST_PAIRS + P2_WIDEST)) {
-            part->failed = true;
-            return;
-        }
-        part->pairs.count += flock->kernels.pair(&flock->grid, first, first + run,
-                                                 part->pairs.at + part->pairs.count);
-    }
-    mark_smothered(flock, part);
+    for (uint32_t first = part->first; first < end;)
+        first = pair_some(flock, part, first,
+                          end - first < P2_PAIRING_RUN ? end : first + P2_PAIRING_RUN);
 }
 
 static bool lies_deep_in(const struct p2_track *a, const struct p2_track *b)
@@ -57,7 +75,10 @@ static bool lies_deep_in(const struct p2_track *a, const struct p2_track *b)
  * number, but only so many may lie deep inside it. */
 static bool pair_in_loft(struct p2_flock *flock, struct p2_part *part, uint32_t a)
 {
-    struct p2_track *track = &flock->tracks.at[a];
+    struct p2_track spare;
+    const struct p2_track *track = p2_track_view(flock, a, &spare);
+    if (track->flags & P2_ABSENT)
+        return true;
     p2_flock_search(flock, p2_envelope_of(flock, track));
     size_t deep = 0, most_deep = P2_MOST_PAIRS + flock->grid.count / (part->end - part->first);
     for (size_t i = 0; i < flock->found.count; i++) {
@@ -66,9 +87,9 @@ static bool pair_in_loft(struct p2_flock *flock, struct p2_part *part, uint32_t 
             continue;
         if (!P2_PUSH(part->pairs, (struct p2_pair){a, b}))
             return false;
-        deep += lies_deep_in(track, &flock->tracks.at[b]);
+        deep += (track->flags & P2_LAID) && lies_deep_in(track, &flock->tracks.at[b]);
         if (deep > most_deep) {
-            track->flags |= P2_SMOTHERED;
+            flock->tracks.at[a].flags |= P2_SMOTHERED;
             part->flags |= P2_SMOTHERED;
             p2_loft_move(&flock->loft, a, (struct p2_circle){track->path.position, NAN});
             break;
@@ -93,7 +114,7 @@ bool p2_find_pairs(struct p2_flock *flock)
             hide_smothered(flock, &flock->parts[i]);
     struct p2_part *last = &flock->parts[flock->part_count - 1];
     for (uint32_t a = flock->grid.count; a < last->end; a++)
-        if (!(flock->tracks.at[a].flags & P2_ABSENT) && !pair_in_loft(flock, last, a))
+        if (!pair_in_loft(flock, last, a))
             return false;
     return true;
 }

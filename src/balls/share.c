@@ -3,6 +3,7 @@
  * The solver starts from the balls that were supported in the last slice or now press on something,
  * and floods through the quiet pairs that touch. A stack that is laid at rest so stays at rest. */
 #include "balls/touch.h"
+#include "balls/view.h"
 #include "base/sets.h"
 
 /* Of the reach: how far a gap in a crowd may close for reasons that the velocities do not show. */
@@ -23,10 +24,9 @@ struct face {
     uint32_t motor;
 };
 
-static size_t find_faces(const struct p2_flock *flock, const struct p2_pair *edges, size_t count,
-                         struct face faces[2])
+static size_t find_faces(const struct p2_flock *flock, const struct p2_track *ball,
+                         const struct p2_pair *edges, size_t count, struct face faces[2])
 {
-    const struct p2_track *ball = &flock->tracks.at[edges->a];
     size_t found = 0;
     for (size_t i = 0; i < count && found < 2; i++) {
         const struct p2_obstacle *edge = &flock->world->obstacles.at[edges[i].b];
@@ -74,9 +74,10 @@ static void judge_edges_of_ball(struct p2_flock *flock, struct p2_part *part, si
                                 size_t count)
 {
     const struct p2_pair *edges = part->edges.at + first;
-    const struct p2_track *ball = &flock->tracks.at[edges->a];
+    struct p2_track spare;
+    const struct p2_track *ball = p2_track_view(flock, edges->a, &spare);
     struct face faces[2];
-    size_t face_count = count > 1 ? find_faces(flock, edges, count, faces) : 0;
+    size_t face_count = count > 1 ? find_faces(flock, ball, edges, count, faces) : 0;
     for (size_t i = 0; i < count; i++) {
         const struct p2_obstacle *edge = &flock->world->obstacles.at[edges[i].b];
         struct p2_touch touch = p2_touch_edge(flock->world, ball, edge, 0);

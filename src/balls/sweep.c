@@ -4,6 +4,7 @@
  * Past the first limit it joins the crowd, where impacts are dull and guards leave room. Past the
  * second it stands still for the rest of the slice, which is always safe. */
 #include "balls/touch.h"
+#include "balls/view.h"
 #include "physics/sense.h"
 
 enum {
@@ -22,6 +23,9 @@ enum {
     WORK_PER_BALL = 4000
 };
 
+/* How many events ahead their balls are fetched into the cache. */
+enum { FORESIGHT = 3 };
+
 /* Of its reach: further off, a turning edge was only due for another look. */
 #define NOT_YET 1e-6
 
@@ -38,6 +42,8 @@ static bool show_to_sensors(struct p2_flock *flock, const struct p2_track *track
 static bool enlist(struct p2_flock *flock, uint32_t index, double now)
 {
     struct p2_track *track = &flock->tracks.at[index];
+    if (!p2_track_is_filled(flock, index))
+        p2_track_fill(flock, index, track);
     if (track->flags & P2_PENDING)
         return true;
     if (!show_to_sensors(flock, track, now))
@@ -48,8 +54,7 @@ static bool enlist(struct p2_flock *flock, uint32_t index, double now)
     track->spin = state.spin;
     track->time = now;
     track->flags |= P2_PENDING;
-    if (track->stamp++ == 0 && !P2_PUSH(flock->sweep.touched, index))
-        return false;
+    flock->stamps.at[index]++;
     track->member = (uint32_t)flock->sweep.members.count;
     return P2_PUSH(flock->sweep.members, (struct p2_member){.track = index});
 }
@@ -161,8 +166,8 @@ static void charge_budgets(struct p2_flock *flock)
 
 static bool is_current(const struct p2_flock *flock, struct p2_forecast event)
 {
-    return flock->tracks.at[event.a].stamp == event.a_stamp &&
-           ((event.b & P2_OBSTACLE_KEY) || flock->tracks.at[event.b].stamp == event.b_stamp);
+    return flock->stamps.at[event.a] == event.a_stamp &&
+           ((event.b & P2_OBSTACLE_KEY) || flock->stamps.at[event.b] == event.b_stamp);
 }
 
 static bool handle_moment(struct p2_flock *flock, struct p2_forecast first)
@@ -170,11 +175,9 @@ static bool handle_moment(struct p2_flock *flock, struct p2_forecast first)
     struct p2_sweep *sweep = &flock->sweep;
     double now = first.time, end = now + P2_SAME_MOMENT * flock->slice.span;
     sweep->due.count = sweep->hits.count = 0;
-    while (sweep->queue.count > 0 && sweep->queue.at->time <= end) {
-        struct p2_forecast event = p2_queue_take(&sweep->queue);
+    for (struct p2_forecast event; p2_queue_take(&sweep->queue, end, &event);)
         if (is_current(flock, event) && !P2_PUSH(sweep->due, event))
             return false;
-    }
     if (!take_up(flock, first, now))
         return false;
     for (size_t i = 0; i < sweep->due.count; i++)
@@ -193,7 +196,7 @@ static bool begin(struct p2_flock *flock)
     size_t free_impacts = FREE_IMPACTS + FREE_IMPACTS_PER_BALL * flock->tracks.count;
     sweep->free_impacts = free_impacts < MOST_FREE_IMPACTS ? free_impacts : MOST_FREE_IMPACTS;
     sweep->most_work = WORK + WORK_PER_BALL * flock->tracks.count;
-    sweep->work = sweep->members.count = sweep->touched.count = 0;
+    sweep->work = sweep->fetched = sweep->members.count = 0;
     for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++)
         for (size_t i = 0; i < part->restless.count; i++)
             if (!enlist(flock, part->restless.at[i], 0))
@@ -201,12 +204,43 @@ static bool begin(struct p2_flock *flock)
     return p2_first_forecasts(flock) && p2_renew_forecasts(flock);
 }
 
+P2_FETCHER fetch(const struct p2_flock *flock, uint32_t index)
+{
+    const struct p2_ball *ball = p2_ball_of(flock, index);
+    const struct p2_track *track = &flock->tracks.at[index];
+    p2_fetch_ball(ball);
+    __builtin_prefetch(&ball->load_count);
+    __builtin_prefetch(p2_placement_of(flock, index));
+    p2_fetch_track(track);
+    __builtin_prefetch(&flock->stamps.at[index]);
+    __builtin_prefetch(&flock->grid.x.at[index]);
+    __builtin_prefetch(&flock->grid.y.at[index]);
+    __builtin_prefetch(&flock->grid.radius.at[index]);
+    if (flock->sweep.companies.count > 0)
+        __builtin_prefetch(&flock->sweep.companies.at[index]);
+}
+
+/* In order of time, events leap all over the memory of a large flock. */
+static void fetch_ahead(struct p2_flock *flock)
+{
+    struct p2_sweep *sweep = &flock->sweep;
+    size_t end = sweep->queue.next + FORESIGHT;
+    for (; sweep->fetched < end && sweep->fetched < sweep->queue.waiting.count; sweep->fetched++) {
+        const struct p2_forecast *event = &sweep->queue.waiting.at[sweep->fetched];
+        if (sweep->fetched + FORESIGHT < sweep->queue.waiting.count)
+            __builtin_prefetch(&flock->order.at[event[FORESIGHT].a]);
+        fetch(flock, event->a);
+        if (!(event->b & P2_OBSTACLE_KEY))
+            fetch(flock, event->b);
+    }
+}
+
 bool p2_sweep_impacts(struct p2_flock *flock)
 {
     if (!begin(flock))
         return false;
-    while (flock->sweep.queue.count > 0) {
-        struct p2_forecast event = p2_queue_take(&flock->sweep.queue);
+    for (struct p2_forecast event; p2_queue_take(&flock->sweep.queue, INFINITY, &event);) {
+        fetch_ahead(flock);
         if (is_current(flock, event) && !handle_moment(flock, event))
             return false;
     }

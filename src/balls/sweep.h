@@ -3,6 +3,7 @@
 #define P2_SWEEP_H
 
 #include "balls/company.h"
+#include "balls/queue.h"
 
 struct p2_flock;
 
@@ -12,14 +13,6 @@ struct p2_flock;
 
 /* Of a slice: events closer than this happen at one moment. */
 #define P2_SAME_MOMENT 6e-10
-
-struct p2_forecast {
-    double time;
-    uint32_t a, b;
-    uint32_t a_stamp, b_stamp;
-};
-
-typedef P2_ARRAY(struct p2_forecast) p2_forecasts;
 
 /* A ball, or an obstacle's surface, that takes part in the present moment. */
 struct p2_member {
@@ -44,13 +37,13 @@ struct p2_hit {
 };
 
 struct p2_sweep {
-    p2_forecasts queue; /* a heap, earliest first */
+    struct p2_queue queue;
+    size_t fetched; /* of the forecasts that wait in it */
     p2_forecasts due;
     P2_ARRAY(struct p2_member) members;
     P2_ARRAY(struct p2_hit) hits;
     P2_ARRAY(struct p2_company) companies; /* by track, or none where they would not pay */
     p2_indices groups;
-    p2_indices touched;  /* every track that has been a member */
     size_t free_impacts; /* how many more that lose nothing count against no budget */
     size_t work, most_work;
 };
@@ -81,9 +74,5 @@ void p2_group_bounce(struct p2_group group);
 
 /* impact.c: resolves the hits of a moment, and reports them. */
 bool p2_resolve_hits(struct p2_flock *flock, double now);
-
-/* queue.c */
-bool p2_queue_add(p2_forecasts *queue, struct p2_forecast forecast);
-struct p2_forecast p2_queue_take(p2_forecasts *queue);
 
 #endif

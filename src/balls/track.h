@@ -33,15 +33,11 @@ struct p2_track {
     double until; /* when its envelope ends, or its forces change */
     double inverse_mass;
     double angle, spin, spin_rate;
-    vec lag;        /* its true velocity less its path's; 0 unless it is held */
-    uint32_t stamp; /* counts changes of path: an event with an older one is void */
-    uint8_t losses; /* events in this slice that count against its budget */
-    uint8_t stride; /* how many times its envelope has doubled */
-    uint32_t home;  /* its index in world->balls */
-    union {
-        float roam;      /* at first: how far, m, its rim can get in the drifting frame */
-        uint32_t member; /* while pending: its place among the balls of the present moment */
-    };
+    vec lag;         /* its true velocity less its path's; 0 unless it is held */
+    uint8_t losses;  /* events in this slice that count against its budget */
+    uint8_t stride;  /* how many times its envelope has doubled */
+    uint32_t home;   /* its index in world->balls */
+    uint32_t member; /* while pending: its place among the balls of the present moment */
 };
 
 struct p2_circle {

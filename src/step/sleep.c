@@ -1,5 +1,6 @@
 #include "step/sleep.h"
 #include "balls/touch.h"
+#include "balls/view.h"
 #include "base/sets.h"
 #include "step/scratch.h"
 
@@ -70,7 +71,7 @@ static bool is_hemmed(phys2d_world *world, const struct p2_ball *ball)
         return true;
     p2_flock_search(flock, (struct p2_circle){ball->position, 2 * ball->radius});
     for (size_t i = 0; i < flock->found.count; i++)
-        if (flock->tracks.at[flock->found.at[i]].flags & P2_CROWDED)
+        if (p2_ball_of(flock, flock->found.at[i])->flags & P2_CROWDED)
             return true;
     return false;
 }
@@ -165,8 +166,9 @@ static void find_islands(phys2d_world *world)
     for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count;
          part++) {
         for (size_t i = 0; i < part->pairs.count; i++) {
-            const struct p2_track *a = &flock->tracks.at[part->pairs.at[i].a];
-            const struct p2_track *b = &flock->tracks.at[part->pairs.at[i].b];
+            struct p2_track spares[2];
+            const struct p2_track *a = p2_track_view(flock, part->pairs.at[i].a, &spares[0]);
+            const struct p2_track *b = p2_track_view(flock, part->pairs.at[i].b, &spares[1]);
             if (!((a->flags | b->flags) & P2_ABSENT) && p2_tracks_touch(a, b))
                 p2_sets_join(&scratch->islands, a->home, b->home);
         }

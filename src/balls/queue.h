@@ -1,0 +1,35 @@
+/* The sweep's forecasts, earliest first.
+ * Most are known at the start. Those wait in a list that is sorted roughly, and join a heap only
+ * when their time is near, so the heap is small and their balls can be fetched ahead. */
+#ifndef P2_QUEUE_H
+#define P2_QUEUE_H
+
+#include "base/array.h"
+
+struct p2_forecast {
+    double time;
+    uint32_t a, b;
+    uint32_t a_stamp, b_stamp;
+};
+
+typedef P2_ARRAY(struct p2_forecast) p2_forecasts;
+
+struct p2_queue {
+    p2_forecasts heap, waiting;
+    size_t next; /* of those that wait */
+    p2_indices starts;
+    double buckets_a_second;
+};
+
+/* Starts over with the forecasts of some lists, none later than `span`. Here and below, false means
+ * out of memory. */
+bool p2_queue_start(struct p2_queue *queue, const p2_forecasts *const *lists, size_t count,
+                    double span);
+bool p2_queue_add(struct p2_queue *queue, struct p2_forecast forecast);
+
+/* Takes the earliest, unless there is none by that time. */
+bool p2_queue_take(struct p2_queue *queue, double latest, struct p2_forecast *forecast);
+
+void p2_queue_free(struct p2_queue *queue);
+
+#endif
