@@ -47,11 +47,13 @@ struct p2_part {
     struct p2_solver_part solver;
 };
 
+/* What the search for pairs needs of a ball, in few bytes. */
 struct p2_placement {
+    float x, y, vx, vy, radius; /* at the start, in the drifting frame */
+    float roam;                 /* m: how far its rim can get */
+    float share;                /* of the slice that the envelope covers */
     struct p2_spot spot;
     uint32_t key;
-    float share;      /* of the slice that the envelope covers */
-    float x, y, roam; /* m: its start, and how far its rim can get in the drifting frame */
 };
 
 struct p2_nudge {

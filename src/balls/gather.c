@@ -3,6 +3,8 @@
 #include "balls/view.h"
 #include "physics/sense.h"
 
+#include <string.h>
+
 enum { SAMPLES = 96, BALLS_PER_PART = 2500 };
 
 /* A ball this many times larger than the small ones has no say in the size of a cell. */
@@ -97,16 +99,28 @@ static void divide(struct p2_flock *flock, size_t in_grid)
     }
 }
 
-static inline void place_at(struct p2_placement *placement, const struct p2_grid *grid, vec start,
-                            vec centre, double radius)
+typedef double double2 __attribute__((vector_size(16)));
+typedef float float2 __attribute__((vector_size(8)));
+
+static inline void describe(struct p2_placement *placement, const struct p2_ball *ball, vec drift)
+{
+    double2 position = {ball->position.x, ball->position.y};
+    double2 velocity = (double2){ball->velocity.x, ball->velocity.y} - (double2){drift.x, drift.y};
+    float2 rounded[] = {__builtin_convertvector(position, float2),
+                        __builtin_convertvector(velocity, float2)};
+    memcpy(&placement->x, &rounded[0], sizeof rounded[0]);
+    memcpy(&placement->vx, &rounded[1], sizeof rounded[1]);
+    placement->radius = (float)ball->radius;
+}
+
+static inline void place_at(struct p2_placement *placement, const struct p2_grid *grid, vec centre,
+                            double radius)
 {
     int64_t x = p2_grid_units(grid, centre.x), y = p2_grid_units(grid, centre.y);
     placement->spot.x = (uint32_t)x;
     placement->spot.y = (uint32_t)y;
     placement->spot.radius = p2_grid_radius(grid, radius);
     placement->key = p2_grid_key(grid, x, y);
-    placement->x = (float)start.x;
-    placement->y = (float)start.y;
 }
 
 /* For a ball that feels more than gravity, is fast, or is large. */
@@ -122,8 +136,7 @@ static void place_unusual(struct p2_placement *placement, const struct p2_flock 
     float share =
         (float)p2_envelope_share(ball->radius, swell, p2_envelope_limit(grid, ball->radius));
     double radius = skin + swell * share;
-    place_at(placement, grid, path.position,
-             p2_envelope_centre(path, flock->drift, 0, span * share), radius);
+    place_at(placement, grid, p2_envelope_centre(path, flock->drift, 0, span * share), radius);
     placement->share = share;
     placement->roam = (float)(skin + 2 * swell);
     if (radius > (P2_FITTING + 0.5) / 2 * grid->cell)
@@ -143,8 +156,8 @@ static void place(void *context, size_t index)
     const uint32_t end = flock->parts[index].end, forced = p2_forced_flags(world);
     for (uint32_t i = flock->parts[index].first; i < end; i++) {
         const struct p2_ball *ball = &balls[i];
-        p2_fetch_ball(&balls[i + P2_BALLS_AHEAD < end ? i + P2_BALLS_AHEAD : i]);
-        flags |= ball->flags | (ball->rest.asleep ? P2_ASLEEP : 0U);
+        describe(&placements[i], ball, drift);
+        flags |= ball->flags | (uint32_t)ball->rest.asleep * P2_ASLEEP;
         struct p2_path path = {ball->position, ball->velocity, gravity};
         double swell = p2_envelope_swell(path, drift, span);
         double radius = P2_ENVELOPE_SKIN * ball->radius + swell;
@@ -154,7 +167,7 @@ static void place(void *context, size_t index)
             continue;
         }
         placements[i].share = 1;
-        place_at(&placements[i], &grid, path.position,
+        place_at(&placements[i], &grid,
                  vec_step(path.position, vec_sub(path.velocity, drift), span / 2), radius);
         placements[i].roam = (float)(radius + swell);
     }

@@ -41,9 +41,10 @@ struct p2_grid {
 
 static inline int64_t p2_grid_units(const struct p2_grid *grid, double metres)
 {
-    return (int64_t)p2_clamp(metres * grid->units, -grid->bound, grid->bound) + ((int64_t)1 << 62);
+    return (int64_t)p2_clamp(metres * grid->units, -grid->bound, grid->bound);
 }
 
+/* The shifts here and in grid.c round down, as they do with every compiler that has vectors. */
 static inline uint32_t p2_grid_key(const struct p2_grid *grid, int64_t x, int64_t y)
 {
     uint32_t column = (uint32_t)(x >> P2_CELL_BITS), row = (uint32_t)(y >> P2_CELL_BITS);

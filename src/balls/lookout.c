@@ -52,32 +52,33 @@ static inline double forecast_pair(const struct p2_flock *flock, uint32_t a, uin
                : p2_forecast_balls(flock, first, second, now);
 }
 
-/* In a lazy flock all fall alike, so the balls themselves tell which pairs stay apart. */
-static inline bool may_meet(const struct p2_flock *flock, struct p2_pair pair)
+/* In a lazy flock all fall alike, so placements tell which pairs stay apart, if their rounding is
+ * allowed for. */
+static inline bool may_meet(const struct p2_flock *flock, struct p2_pair pair, float span)
 {
-    const struct p2_ball *a = p2_ball_of(flock, pair.a), *b = p2_ball_of(flock, pair.b);
-    vec apart = vec_sub(a->position, b->position);
-    double opening = vec_dot(apart, vec_sub(a->velocity, b->velocity)),
-           reach = a->radius + b->radius;
-    return (opening < 0) &
-           (vec_square(apart) + 2 * opening * flock->slice.span < reach * reach * (1 + 1e-3));
+    const struct p2_placement *a = p2_placement_of(flock, pair.a),
+                              *b = p2_placement_of(flock, pair.b);
+    float x = a->x - b->x, y = a->y - b->y, opening = x * (a->vx - b->vx) + y * (a->vy - b->vy);
+    float reach = (a->radius + b->radius) * 1.001F +
+                  0x1p-20F * (fabsf(a->x) + fabsf(a->y) + a->roam + b->roam);
+    return x * x + y * y + (opening - fabsf(opening)) * span < reach * reach;
 }
 
 static void forecast_pairs(struct p2_flock *flock, struct p2_part *part)
 {
-    enum { RUN = 64 };
+    enum { RUN = 32 };
     const struct p2_pair *pairs = part->pairs.at;
     for (size_t first = 0; first < part->pairs.count; first += RUN) {
         struct p2_pair likely[RUN];
         size_t count = 0, end = first + RUN < part->pairs.count ? first + RUN : part->pairs.count;
-        for (size_t i = first; flock->lazy && i < end; i++) {
-            p2_fetch_ball(p2_ball_of(flock, pairs[i].a));
-            p2_fetch_ball(p2_ball_of(flock, pairs[i].b));
-        }
         for (size_t i = first; i < end; i++) {
             likely[count] = pairs[i];
-            count += flock->lazy ? may_meet(flock, pairs[i])
+            count += flock->lazy ? may_meet(flock, pairs[i], (float)flock->slice.span)
                                  : !flock->solver.ran || part->pair_verdicts.at[i] == P2_SWEPT;
+        }
+        for (size_t i = 0; flock->lazy && i < count; i++) {
+            p2_fetch_ball(p2_ball_of(flock, likely[i].a));
+            p2_fetch_ball(p2_ball_of(flock, likely[i].b));
         }
         for (size_t i = 0; i < count; i++)
             p2_part_expect(part, expect(flock, &part->forecasts,

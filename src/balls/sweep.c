@@ -23,8 +23,9 @@ enum {
     WORK_PER_BALL = 4000
 };
 
-/* How many events ahead their balls are fetched into the cache. */
-enum { FORESIGHT = 3 };
+/* With more balls than a cache holds, they are fetched so many events ahead, and with far more, so
+ * is their company. */
+enum { CACHED_BALLS = 4000, FAR_MORE_BALLS = 20000, FORESIGHT = 2 };
 
 /* Of its reach: further off, a turning edge was only due for another look. */
 #define NOT_YET 1e-6
@@ -213,6 +214,8 @@ P2_FETCHER fetch(const struct p2_flock *flock, uint32_t index)
     __builtin_prefetch(p2_placement_of(flock, index));
     p2_fetch_track(track);
     __builtin_prefetch(&flock->stamps.at[index]);
+    __builtin_prefetch(&flock->grid.keys.at[index]);
+    __builtin_prefetch(&flock->grid.homes.at[index]);
     __builtin_prefetch(&flock->grid.x.at[index]);
     __builtin_prefetch(&flock->grid.y.at[index]);
     __builtin_prefetch(&flock->grid.radius.at[index]);
@@ -220,18 +223,35 @@ P2_FETCHER fetch(const struct p2_flock *flock, uint32_t index)
         __builtin_prefetch(&flock->sweep.companies.at[index]);
 }
 
+P2_FETCHER fetch_company(const struct p2_flock *flock, uint32_t index)
+{
+    const struct p2_company *company = &flock->sweep.companies.at[index];
+    for (uint32_t i = 0; i < P2_MOST_COMPANY; i++)
+        p2_fetch_ball(p2_ball_of(flock, i < company->count ? company->others[i] : index));
+    const uint32_t *starts = flock->grid.starts.at, last = flock->grid.cells - 1;
+    uint32_t key = flock->grid.keys.at[index], columns = flock->grid.columns;
+    __builtin_prefetch(&starts[(key - columns) & last]);
+    __builtin_prefetch(&starts[key & last]);
+    __builtin_prefetch(&starts[(key + columns) & last]);
+}
+
 /* In order of time, events leap all over the memory of a large flock. */
 static void fetch_ahead(struct p2_flock *flock)
 {
     struct p2_sweep *sweep = &flock->sweep;
-    size_t end = sweep->queue.next + FORESIGHT;
-    for (; sweep->fetched < end && sweep->fetched < sweep->queue.waiting.count; sweep->fetched++) {
-        const struct p2_forecast *event = &sweep->queue.waiting.at[sweep->fetched];
-        if (sweep->fetched + FORESIGHT < sweep->queue.waiting.count)
-            __builtin_prefetch(&flock->order.at[event[FORESIGHT].a]);
-        fetch(flock, event->a);
-        if (!(event->b & P2_OBSTACLE_KEY))
-            fetch(flock, event->b);
+    const p2_forecasts *waiting = &sweep->queue.waiting;
+    for (; sweep->fetched < sweep->queue.next &&
+           sweep->fetched + 2 * (size_t)FORESIGHT + 1 < waiting->count;
+         sweep->fetched++) {
+        const struct p2_forecast *near = &waiting->at[sweep->fetched + FORESIGHT],
+                                 *far = near + FORESIGHT;
+        __builtin_prefetch(&flock->order.at[far[1].a]);
+        fetch(flock, far->a);
+        fetch(flock, far->b & P2_OBSTACLE_KEY ? far->a : far->b);
+        if (sweep->companies.count > FAR_MORE_BALLS) {
+            fetch_company(flock, near->a);
+            fetch_company(flock, near->b & P2_OBSTACLE_KEY ? near->a : near->b);
+        }
     }
 }
 
@@ -240,7 +260,8 @@ bool p2_sweep_impacts(struct p2_flock *flock)
     if (!begin(flock))
         return false;
     for (struct p2_forecast event; p2_queue_take(&flock->sweep.queue, INFINITY, &event);) {
-        fetch_ahead(flock);
+        if (flock->tracks.count > CACHED_BALLS)
+            fetch_ahead(flock);
         if (is_current(flock, event) && !handle_moment(flock, event))
             return false;
     }
