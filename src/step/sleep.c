@@ -52,8 +52,8 @@ void p2_wake_bereft(phys2d_world *world)
     if (!(p2_flock_flags(flock) & P2_ASLEEP))
         return;
     bool any = false;
-    for (size_t i = 0; !any && i < flock->sweep.touched.count; i++)
-        any = was_startled(world, &tracks[flock->sweep.touched.at[i]]);
+    for (size_t i = 0; !any && i < flock->tracks.count; i++)
+        any = flock->stamps.at[i] > 0 && was_startled(world, &tracks[i]);
     for (size_t k = 0; any && k < flock->part_count; k++) {
         const p2_pairs *pairs = &flock->parts[k].pairs;
         for (size_t i = 0; i < pairs->count; i++) {
