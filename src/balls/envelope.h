@@ -56,7 +56,9 @@ static inline double p2_roam(const struct p2_flock *flock, vec start, float roam
 static inline double p2_envelope_limit(const struct p2_grid *grid, double radius)
 {
     double fitting = P2_FITTING * grid->cell;
-    return 1.1 * radius <= fitting ? p2_min(fitting, P2_MOST_SWOLLEN * radius) : 2 * radius;
+    return 1.1 * radius <= fitting
+               ? p2_min(fitting, p2_max(P2_MOST_SWOLLEN * radius, grid->elbow_room))
+               : 2 * radius;
 }
 
 #endif

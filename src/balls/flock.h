@@ -127,6 +127,9 @@ void p2_flock_reorder(struct p2_flock *flock);
 
 void p2_flock_free(struct p2_flock *flock);
 
+/* The first phase of gathering, for at least one ball. */
+bool p2_choose_scale(struct p2_flock *flock);
+
 /* The phases of p2_flock_advance, in order. */
 bool p2_find_pairs(struct p2_flock *flock);
 bool p2_wake_touched(struct p2_flock *flock);

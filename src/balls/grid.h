@@ -26,6 +26,7 @@ struct p2_block {
 
 struct p2_grid {
     double cell;       /* m: twice the largest radius that it takes */
+    double elbow_room; /* m: the radius that any envelope may have, in a thin gas */
     double units;      /* in a metre */
     double bound;      /* the most units, which a variable clamps to without a branch */
     uint32_t origin;   /* the number that the first cell would have without it */

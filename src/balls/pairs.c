@@ -1,5 +1,6 @@
 /* The pairs of balls whose envelopes meet. */
 #include "balls/envelope.h"
+#include "balls/touch.h"
 #include "balls/view.h"
 
 void p2_flock_search(struct p2_flock *flock, struct p2_circle circle)
@@ -34,6 +35,19 @@ static size_t first_glutted(const p2_pairs *pairs, size_t from)
     return pairs->count;
 }
 
+/* Given a ball's first P2_MOST_PAIRS pairs. */
+static bool is_in_a_heap(const struct p2_flock *flock, const struct p2_pair *pairs)
+{
+    const struct p2_ball *a = p2_ball_of(flock, pairs->a);
+    size_t overlaps = 0;
+    for (size_t i = 0; i < P2_MOST_PAIRS; i++) {
+        const struct p2_ball *b = p2_ball_of(flock, pairs[i].b);
+        double near = a->radius + b->radius - P2_CRUSHED * p2_min(a->radius, b->radius);
+        overlaps += vec_square(vec_sub(a->position, b->position)) < near * near;
+    }
+    return (a->flags & P2_LAID) && overlaps >= P2_MOST_PAIRS / 16;
+}
+
 /* A ball with too many pairs was either laid in a heap, or lies among dust and must have them all.
  * Returns the entry to go on from. */
 static uint32_t pair_some(struct p2_flock *flock, struct p2_part *part, uint32_t first,
@@ -43,7 +57,7 @@ static uint32_t pair_some(struct p2_flock *flock, struct p2_part *part, uint32_t
     p2_part_expect(part, pair_run(flock, part, first, end, P2_MOST_PAIRS));
     for (; (next = first_glutted(&part->pairs, next)) < part->pairs.count; next += P2_MOST_PAIRS) {
         uint32_t entry = part->pairs.at[next].a;
-        if (!(p2_ball_of(flock, entry)->flags & P2_LAID)) {
+        if (!is_in_a_heap(flock, part->pairs.at + next)) {
             part->pairs.count = next;
             p2_part_expect(part, pair_run(flock, part, entry, entry + 1, flock->grid.count));
             return entry + 1;

@@ -2,7 +2,8 @@
  *
  * Balls that lose energy can meet endlessly in a finite time, so each has a budget of such events.
  * Past the first limit it joins the crowd, where impacts are dull and guards leave room. Past the
- * second it stands still for the rest of the slice, which is always safe. */
+ * second it stands still for the rest of the slice. That is safe from all but a motor, so a ball
+ * that a motor drives has a far larger budget. */
 #include "balls/touch.h"
 #include "balls/view.h"
 #include "physics/sense.h"
@@ -12,6 +13,8 @@ enum {
     CROWDING_LOSSES_AMONG_FEW = 32,
     FEW_BALLS = 256,
     STALLING_LOSSES = 64,
+    STALLING_LOSSES_IF_CRUSHED = 256,
+    STALLING_LOSSES_IF_DRIVEN = 2048,
 
     /* Impacts that lose nothing are free up to a point. Counting out 314159 takes 156,000. */
     FREE_IMPACTS = 250000,
@@ -88,9 +91,8 @@ static bool meet_edge(struct p2_flock *flock, struct p2_track *ball, uint32_t in
     struct p2_sweep *sweep = &flock->sweep;
     const struct p2_obstacle *edge = &flock->world->obstacles.at[index];
     struct p2_touch touch = p2_touch_edge(flock->world, ball, edge, now);
-    if (edge->motor == P2_NONE) {
-        ball->flags |= P2_ANCHORED;
-    } else if (touch.distance > touch.reach * (1 + NOT_YET)) {
+    ball->flags |= edge->motor == P2_NONE ? P2_ANCHORED : P2_DRIVEN;
+    if (edge->motor != P2_NONE && touch.distance > touch.reach * (1 + NOT_YET)) {
         sweep->members.at[ball->member].lossy = true;
         return true;
     }
@@ -127,10 +129,8 @@ static bool take_up(struct p2_flock *flock, struct p2_forecast event, double now
     if (!enlist(flock, event.b, now))
         return false;
     struct p2_touch touch = p2_touch_balls(a, b, now);
-    if (touch.either & P2_ANCHORED) {
-        a->flags |= P2_ANCHORED;
-        b->flags |= P2_ANCHORED;
-    }
+    a->flags |= touch.either & (P2_ANCHORED | P2_DRIVEN);
+    b->flags |= touch.either & (P2_ANCHORED | P2_DRIVEN);
     if ((touch.either & P2_CROWDED) && !p2_touch_is_ideal(&touch) &&
         !p2_touch_is_impact(flock, &touch)) {
         a->flags |= P2_CROWDED;
@@ -147,6 +147,13 @@ static void stall(struct p2_track *track)
     track->flags |= P2_STALLED | P2_HELD | P2_SUPPORTED | P2_CROWDED;
 }
 
+static unsigned stalling_losses(const struct p2_track *track)
+{
+    if (!(track->flags & P2_DRIVEN))
+        return STALLING_LOSSES;
+    return track->flags & P2_ANCHORED ? STALLING_LOSSES_IF_CRUSHED : STALLING_LOSSES_IF_DRIVEN;
+}
+
 static void charge_budgets(struct p2_flock *flock)
 {
     struct p2_sweep *sweep = &flock->sweep;
@@ -157,10 +164,10 @@ static void charge_budgets(struct p2_flock *flock)
         if (member->track == P2_NONE)
             continue;
         struct p2_track *track = &flock->tracks.at[member->track];
-        if (member->lossy && track->losses < UINT8_MAX && ++track->losses > crowding)
+        if (member->lossy && track->losses < UINT16_MAX && ++track->losses > crowding)
             track->flags |= P2_HELD | P2_SUPPORTED | P2_CROWDED;
         if (!(track->flags & P2_STALLED) &&
-            (track->losses > STALLING_LOSSES || sweep->work > sweep->most_work))
+            (track->losses > stalling_losses(track) || sweep->work > sweep->most_work))
             stall(track);
     }
 }

@@ -54,7 +54,7 @@ double p2_forecast_balls(const struct p2_flock *flock, const struct p2_track *a,
 double p2_forecast_edge(const struct p2_flock *flock, const struct p2_track *ball,
                         const struct p2_obstacle *edge, double now);
 
-/* lookout.c: fills the queue at first, and then for each member, whose path has changed. */
+/* outset.c fills the queue, and lookout.c adds to it for each member, whose path has changed. */
 bool p2_first_forecasts(struct p2_flock *flock);
 bool p2_renew_forecasts(struct p2_flock *flock);
 

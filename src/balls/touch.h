@@ -75,6 +75,13 @@ static inline bool p2_touch_is_due(const struct p2_flock *flock, const struct p2
            P2_TOUCHING * touch->radius + (p2_max(touch->closing, 0) + pull * span / 2) * span;
 }
 
+static inline void p2_note_overlap(struct p2_part *part, const struct p2_touch *touch,
+                                   struct p2_pair pair)
+{
+    if (touch->reach - touch->distance > P2_EASED_OVERLAP * touch->radius)
+        p2_part_expect(part, P2_PUSH(part->overlaps, pair));
+}
+
 /* m/s: no lasting contact is faster, or a substep would be too coarse for it. */
 static inline double p2_solver_speed_limit(const struct p2_flock *flock, double radius)
 {

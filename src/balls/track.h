@@ -14,9 +14,10 @@ enum {
     P2_SMOTHERED = 1 << 19, /* it lies in too many balls to hit them, and is only eased apart */
     P2_STALLED = 1 << 20,   /* it has had too many events, and stands still for the slice */
     P2_ANCHORED = 1 << 21,  /* its events lead back to a fixed obstacle */
-    P2_LOFTED = 1 << 22,    /* its envelope is in the loft, not the grid */
-    P2_WAS_LAID = 1 << 23,  /* it began the slice with P2_LAID */
-    P2_ANY_BALL = 1 << 24,
+    P2_DRIVEN = 1 << 22,    /* and to a motor */
+    P2_LOFTED = 1 << 23,    /* its envelope is in the loft, not the grid */
+    P2_WAS_LAID = 1 << 24,  /* it began the slice with P2_LAID */
+    P2_ANY_BALL = 1 << 25,
     P2_ELSEWHERE = P2_LINKED | P2_RIGGED,
     P2_ABSENT = P2_ELSEWHERE | P2_GONE
 };
@@ -34,7 +35,7 @@ struct p2_track {
     double inverse_mass;
     double angle, spin, spin_rate;
     vec lag;         /* its true velocity less its path's; 0 unless it is held */
-    uint8_t losses;  /* events in this slice that count against its budget */
+    uint16_t losses; /* what its events in this slice have cost of its budget */
     uint8_t stride;  /* how many times its envelope has doubled */
     uint32_t home;   /* its index in world->balls */
     uint32_t member; /* while pending: its place among the balls of the present moment */

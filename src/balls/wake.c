@@ -39,7 +39,8 @@ static bool is_roused_by_motor(const struct p2_flock *flock, const struct p2_tra
     struct p2_box box = p2_box_about(place, place, sleeper->radius * (1 + P2_TOUCHING));
     for (uint32_t cursor = 0, i; (i = p2_tree_next(&world->motor_tree, box, &cursor)) != P2_NONE;) {
         struct p2_touch touch = p2_touch_edge(world, sleeper, &world->obstacles.at[i], 0);
-        touch.closing = vec_length(touch.velocity);
+        const struct p2_outline *motor = &world->outlines.at[world->obstacles.at[i].motor];
+        touch.closing = vec_length(motor->velocity) + fabs(motor->spin) * motor->extent;
         if (touch.closing > 0 && p2_touch_is_due(flock, &touch, 0))
             return true;
     }

@@ -102,3 +102,11 @@ TEST(a_turning_drum_keeps_its_grains)
                   0, 0, 2.81);
     }
 }
+
+TEST(a_ball_bounces_off_a_patch_of_heavy_dust_in_a_world_of_its_own_kind)
+{
+    phys2d_level *level = scene("world 400 400\ngrid 100 100 50 50 pitch=2\n"
+                                "grid 21 21 16 16 radius=0.01 pitch=0.022 mass=100\n"
+                                "ball 21 19.4 velocity=0,30 name=a");
+    CHECK_AT_MOST(motion_after(level, 0.2, "a").velocity.y, 0);
+}

@@ -186,3 +186,18 @@ TEST(a_cradle_works_the_same_on_a_fast_train)
     for (int i = 0; i < 3; i++)
         CHECK_VEC(motion_in_grid(level, "row", i).velocity, 5000 + (i == 2), 3000, 1e-6);
 }
+
+TEST(a_thin_fast_gas_collides_and_keeps_its_energy)
+{
+    phys2d_level *level =
+        scene("world 64 64\n" ELASTIC "grid 1 1 20 20 radius=0.01 pitch=3.2 scatter=1000 name=g");
+    double energy = scene_stats(level).energy;
+    scene_run(level, 1);
+    CHECK_NEAR(scene_stats(level).energy / energy, 1, 1e-12);
+
+    /* Each meets about 4 r v n = 4 others in a second, and so nearly all have changed speed. */
+    int changed = 0;
+    for (int i = 0; i < 400; i++)
+        changed += fabs(speed_of(motion_in_grid(level, "g", i)) - 1000) > 1;
+    CHECK_AT_LEAST(changed, 380);
+}

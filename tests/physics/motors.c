@@ -83,3 +83,32 @@ TEST(a_slow_piston_that_halves_a_gas_doubles_its_energy)
     scene_run(level, 100);
     CHECK_NEAR(scene_stats(level).energy / before, 2, 0.1);
 }
+
+TEST(a_fast_plough_leaves_no_ball_behind)
+{
+    phys2d_level *level = scene(SPACE "segment 0 -1000 0 1000 velocity=200,0\n"
+                                      "grid 1 0 30 10 radius=0.1 pitch=0.21 scatter=0.1 name=g");
+    scene_run(level, 1);
+    for (int i = 0; i < 300; i++)
+        CHECK_AT_LEAST(motion_in_grid(level, "g", i).position.x, 200);
+}
+
+TEST(a_fast_drum_keeps_its_balls)
+{
+    phys2d_level *level = scene("world 40 40 gravity=0,-9.81\n"
+                                "polygon 17 17 23 17 23 23 17 23 spin=100\n"
+                                "grid 19 19 3 3 radius=0.2 bounce=0 name=g");
+    scene_run(level, 2);
+    for (int i = 0; i < 9; i++) {
+        phys2d_vec place = motion_in_grid(level, "g", i).position;
+        CHECK_AT_MOST(hypot(place.x - 20, place.y - 20), hypot(3, 3));
+    }
+}
+
+/* It turns once a tick, so it points away whenever a tick begins. */
+TEST(a_spinning_blade_strikes_a_sleeper_as_soon_as_it_is_in_reach)
+{
+    phys2d_level *level = scene("world 40 20\nball 20 10\n"
+                                "segment 10 10 7 10 pivot=10,10 spin=376.99111843 velocity=1,0");
+    CHECK_NEAR(await_event(level, PHYS2D_IMPACT, 10).time, 10 - 3 - 0.5, 1.0 / 60);
+}
