@@ -53,27 +53,30 @@ static void commit_lazily(void *context, size_t index)
     const phys2d_world *world = flock->world;
     struct p2_ball *balls = world->balls.at + world->fixed_balls;
     const uint32_t *order = flock->order.at, *stamps = flock->stamps.at;
-    const vec gravity = world->settings.gravity;
     const double span = flock->slice.span;
+    const double2 gain = (double2){world->settings.gravity.x, world->settings.gravity.y} * span;
     const uint32_t end = flock->parts[index].end;
     for (uint32_t first = flock->parts[index].first; first < end; first += RUN) {
-        uint32_t filled[RUN], count = 0;
-        for (uint32_t i = first; i < first + RUN && i < end; i++) {
-            struct p2_ball *ball = &balls[order[i]];
-            p2_fetch_ball(&balls[order[i + P2_BALLS_AHEAD < end ? i + P2_BALLS_AHEAD : i]]);
-            struct p2_path path =
-                p2_path_later((struct p2_path){ball->position, ball->velocity, gravity}, span);
-            ball->position = path.position;
-            ball->velocity = path.velocity;
-            ball->angle += ball->spin * span;
-            ball->load_count = 0;
-            keep_in_range(ball);
+        uint32_t filled[RUN], last = first + RUN < end ? first + RUN : end;
+        size_t count = 0;
+        for (uint32_t i = first; i < last; i++) {
             filled[count] = i;
             count += stamps[i] > 0;
         }
-        for (uint32_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++)
             p2_fetch_track(&flock->tracks.at[filled[i]]);
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = first; i < last; i++) {
+            struct p2_ball *ball = &balls[order[i]];
+            double2 velocity = {ball->velocity.x, ball->velocity.y};
+            double2 position =
+                (double2){ball->position.x, ball->position.y} + (velocity + gain / 2) * span;
+            velocity += gain;
+            ball->position = (vec){position[0], position[1]};
+            ball->velocity = (vec){velocity[0], velocity[1]};
+            ball->angle += ball->spin * span;
+            ball->load_count = 0;
+        }
+        for (size_t i = 0; i < count; i++)
             commit_track(world, &flock->tracks.at[filled[i]], span);
     }
 }

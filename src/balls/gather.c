@@ -26,18 +26,14 @@ static void divide(struct p2_flock *flock, size_t in_grid)
     }
 }
 
-typedef double double2 __attribute__((vector_size(16)));
-typedef float float2 __attribute__((vector_size(8)));
-
-static inline void describe(struct p2_placement *placement, const struct p2_ball *ball, vec drift)
+static inline void describe(struct p2_placement *placement, double2 position, double2 velocity,
+                            double radius)
 {
-    double2 position = {ball->position.x, ball->position.y};
-    double2 velocity = (double2){ball->velocity.x, ball->velocity.y} - (double2){drift.x, drift.y};
     float2 rounded[] = {__builtin_convertvector(position, float2),
                         __builtin_convertvector(velocity, float2)};
     memcpy(&placement->x, &rounded[0], sizeof rounded[0]);
     memcpy(&placement->vx, &rounded[1], sizeof rounded[1]);
-    placement->radius = (float)ball->radius;
+    placement->radius = (float)radius;
 }
 
 static inline void place_at(struct p2_placement *placement, const struct p2_grid *grid, vec centre,
@@ -73,32 +69,36 @@ static void place_unusual(struct p2_placement *placement, const struct p2_flock 
 static void place(void *context, size_t index)
 {
     struct p2_flock *flock = context;
-    uint32_t flags = 0;
     const phys2d_world *world = flock->world;
     const struct p2_grid grid = flock->grid;
-    const struct p2_ball *balls = world->balls.at + world->fixed_balls;
-    struct p2_placement *placements = flock->placements.at;
     const double span = flock->slice.span, fitting = P2_FITTING * grid.cell;
-    const vec drift = flock->drift, gravity = world->settings.gravity;
-    const uint32_t end = flock->parts[index].end, forced = p2_forced_flags(world);
-    for (uint32_t i = flock->parts[index].first; i < end; i++) {
-        const struct p2_ball *ball = &balls[i];
-        describe(&placements[i], ball, drift);
-        flags |= ball->flags | (uint32_t)ball->rest.asleep * P2_ASLEEP;
-        struct p2_path path = {ball->position, ball->velocity, gravity};
-        double swell = p2_envelope_swell(path, drift, span);
+    const double fall = p2_envelope_swell((struct p2_path){.acceleration = world->settings.gravity},
+                                          (vec){0, 0}, span);
+    const double2 drift = {flock->drift.x, flock->drift.y};
+    const uint32_t first = flock->parts[index].first, forced = p2_forced_flags(world);
+    const struct p2_ball *ball = world->balls.at + world->fixed_balls + first;
+    struct p2_placement *placement = flock->placements.at + first;
+    uint32_t flags = 0;
+    bool asleep = false;
+    for (uint32_t left = flock->parts[index].end - first; left-- > 0; ball++, placement++) {
+        double2 position = {ball->position.x, ball->position.y};
+        double2 velocity = (double2){ball->velocity.x, ball->velocity.y} - drift;
+        describe(placement, position, velocity, ball->radius);
+        flags |= ball->flags;
+        asleep |= ball->rest.asleep;
+
+        double2 half = velocity * (span / 2), squares = half * half;
+        double swell = P2_ENVELOPE_SLACK * sqrt(squares[0] + squares[1]) + fall;
         double radius = P2_ENVELOPE_SKIN * ball->radius + swell;
+        double2 centre = position + half;
+        placement->share = 1;
+        placement->roam = (float)(radius + swell);
+        place_at(placement, &grid, (vec){centre[0], centre[1]}, radius);
         if (((ball->flags | P2_ANY_BALL) & forced) ||
-            radius > p2_min(fitting, P2_MOST_SWOLLEN * ball->radius)) {
-            place_unusual(&placements[i], flock, ball);
-            continue;
-        }
-        placements[i].share = 1;
-        place_at(&placements[i], &grid,
-                 vec_step(path.position, vec_sub(path.velocity, drift), span / 2), radius);
-        placements[i].roam = (float)(radius + swell);
+            radius > p2_min(fitting, P2_MOST_SWOLLEN * ball->radius))
+            place_unusual(placement, flock, ball);
     }
-    flock->parts[index].flags = flags;
+    flock->parts[index].flags = flags | (asleep ? P2_ASLEEP : 0U);
 }
 
 /* A counting sort, with one more cell at the end for the loft. */

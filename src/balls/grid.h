@@ -55,7 +55,7 @@ static inline uint32_t p2_grid_key(const struct p2_grid *grid, int64_t x, int64_
 /* The padding covers the rounding of both the places and the floats. */
 static inline float p2_grid_radius(const struct p2_grid *grid, double metres)
 {
-    return (float)p2_min(metres * grid->units * (1 + 1e-6) + 2, grid->bound);
+    return (float)p2_min(metres * (grid->units * (1 + 1e-6)) + 2, grid->bound);
 }
 
 static inline void p2_grid_hide(struct p2_grid *grid, uint32_t entry)

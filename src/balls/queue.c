@@ -1,8 +1,31 @@
 #include "balls/queue.h"
 
-static uint32_t bucket_of(const struct p2_queue *queue, double time)
+/* Past this many moves for each forecast, sorting by insertion gives way to a proper sort. */
+enum { MOVES_EACH = 16 };
+
+static int by_time(const void *first, const void *second, const void *context)
 {
-    return (uint32_t)(time * queue->buckets_a_second);
+    const struct p2_forecast *a = first, *b = second;
+    (void)context;
+    return (a->time > b->time) - (a->time < b->time);
+}
+
+/* Each forecast is in its bucket already, and few buckets hold more than two. */
+static void finish_sorting(p2_forecasts *list)
+{
+    size_t moves_left = MOVES_EACH * list->count;
+    for (size_t i = 1; i < list->count; i++) {
+        struct p2_forecast forecast = list->at[i];
+        size_t hole = i;
+        for (; hole > 0 && forecast.time < list->at[hole - 1].time; hole--)
+            list->at[hole] = list->at[hole - 1];
+        list->at[hole] = forecast;
+        if (i - hole > moves_left) {
+            P2_SORT(*list, by_time, NULL);
+            return;
+        }
+        moves_left -= i - hole;
+    }
 }
 
 bool p2_queue_start(struct p2_queue *queue, const p2_forecasts *const *lists, size_t count,
@@ -12,21 +35,21 @@ bool p2_queue_start(struct p2_queue *queue, const p2_forecasts *const *lists, si
     for (size_t i = 0; i < count; i++)
         total += lists[i]->count;
     queue->heap.count = queue->next = 0;
-    queue->buckets_a_second = (double)total / span;
-    if (!P2_RESIZE(queue->waiting, total) || !P2_RESERVE(queue->heap, total + 1) ||
-        !P2_RESIZE(queue->starts, total + 2))
+    double rate = (double)total / span;
+    if (!P2_RESIZE(queue->waiting, total) || !P2_RESIZE(queue->starts, total + 2))
         return false;
 
     P2_ZERO(queue->starts);
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < lists[i]->count; k++)
-            queue->starts.at[bucket_of(queue, lists[i]->at[k].time) + 1]++;
+            queue->starts.at[(size_t)(lists[i]->at[k].time * rate) + 1]++;
     for (size_t i = 1; i <= total; i++)
         queue->starts.at[i] += queue->starts.at[i - 1];
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < lists[i]->count; k++)
-            queue->waiting.at[queue->starts.at[bucket_of(queue, lists[i]->at[k].time)]++] =
+            queue->waiting.at[queue->starts.at[(size_t)(lists[i]->at[k].time * rate)]++] =
                 lists[i]->at[k];
+    finish_sorting(&queue->waiting);
     return true;
 }
 
@@ -37,10 +60,9 @@ static inline void rise(struct p2_forecast *heap, size_t hole, struct p2_forecas
     heap[hole] = forecast;
 }
 
-/* The heap keeps room for all that wait. */
 bool p2_queue_add(struct p2_queue *queue, struct p2_forecast forecast)
 {
-    if (!P2_RESERVE(queue->heap, queue->heap.count + (queue->waiting.count - queue->next) + 1))
+    if (!P2_RESERVE(queue->heap, queue->heap.count + 1))
         return false;
     rise(queue->heap.at, queue->heap.count++, forecast);
     return true;
@@ -64,10 +86,13 @@ static void remove_first(p2_forecasts *heap)
 bool p2_queue_take(struct p2_queue *queue, double latest, struct p2_forecast *forecast)
 {
     p2_forecasts *heap = &queue->heap;
-    while (queue->next < queue->waiting.count &&
-           (heap->count == 0 || bucket_of(queue, queue->waiting.at[queue->next].time) <=
-                                    bucket_of(queue, heap->at->time)))
-        rise(heap->at, heap->count++, queue->waiting.at[queue->next++]);
+    if (queue->next < queue->waiting.count &&
+        (heap->count == 0 || queue->waiting.at[queue->next].time <= heap->at->time)) {
+        if (queue->waiting.at[queue->next].time > latest)
+            return false;
+        *forecast = queue->waiting.at[queue->next++];
+        return true;
+    }
     if (heap->count == 0 || heap->at->time > latest)
         return false;
     *forecast = heap->at[0];

@@ -1,6 +1,6 @@
 /* The sweep's forecasts, earliest first.
- * Most are known at the start. Those wait in a list that is sorted roughly, and join a heap only
- * when their time is near, so the heap is small and their balls can be fetched ahead. */
+ * Most are known at the start, and wait in a sorted list, where their balls can be fetched ahead.
+ * The rest go to a heap. */
 #ifndef P2_QUEUE_H
 #define P2_QUEUE_H
 
@@ -18,7 +18,6 @@ struct p2_queue {
     p2_forecasts heap, waiting;
     size_t next; /* of those that wait */
     p2_indices starts;
-    double buckets_a_second;
 };
 
 /* Starts over with the forecasts of some lists, none later than `span`. Here and below, false means

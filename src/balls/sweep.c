@@ -33,6 +33,9 @@ enum { CACHED_BALLS = 4000, FAR_MORE_BALLS = 20000, FORESIGHT = 2 };
 /* Of its reach: further off, a turning edge was only due for another look. */
 #define NOT_YET 1e-6
 
+/* m/s: a closing speed that is no rounding, at any speed that a ball can have. */
+#define BRISK 0.01
+
 /* Of what the floor takes in a slice: a slower ball has stopped, but for rounding. */
 #define STOPPED 1e-9
 
@@ -109,6 +112,33 @@ static bool meet_edge(struct p2_flock *flock, struct p2_track *ball, uint32_t in
     return P2_PUSH(sweep->members, surface) && add_hit(flock, &touch, hit);
 }
 
+/* Nearly every impact of a gas is like this, and needs none of the work on hits: two free balls
+ * that fall alike, lose nothing, and close at well above rounding. */
+static bool is_lone_and_ideal(const struct p2_flock *flock, const struct p2_track *a,
+                              const struct p2_track *b)
+{
+    vec apart = vec_sub(a->path.position, b->path.position);
+    double reach = a->radius + b->radius,
+           closing = vec_dot(apart, vec_sub(b->path.velocity, a->path.velocity));
+    return flock->lazy && flock->sweep.due.count == 0 && flock->sweep.free_impacts > 0 &&
+           !((a->flags | b->flags) & P2_HELD) && a->bounce * b->bounce == 1 &&
+           a->friction * b->friction == 0 && closing > BRISK * reach &&
+           vec_square(apart) > (1 - NOT_YET) * reach * reach;
+}
+
+static bool bounce_ideally(struct p2_flock *flock, struct p2_track *a, struct p2_track *b)
+{
+    vec normal = vec_unit(vec_sub(a->path.position, b->path.position), (vec){0, 1});
+    double closing = vec_dot(normal, vec_sub(b->path.velocity, a->path.velocity));
+    double impulse = 2 * closing / (a->inverse_mass + b->inverse_mass);
+    a->path.velocity = vec_step(a->path.velocity, normal, impulse * a->inverse_mass);
+    b->path.velocity = vec_step(b->path.velocity, normal, -impulse * b->inverse_mass);
+    a->stride = b->stride = 0;
+    flock->sweep.free_impacts--;
+    return p2_event_add(flock->world, PHYS2D_IMPACT, flock->slice.start + a->time, a->body, b->body,
+                        vec_step(a->path.position, normal, -a->radius), impulse);
+}
+
 static bool take_up(struct p2_flock *flock, struct p2_forecast event, double now)
 {
     struct p2_track *a = &flock->tracks.at[event.a];
@@ -128,6 +158,8 @@ static bool take_up(struct p2_flock *flock, struct p2_forecast event, double now
     struct p2_track *b = &flock->tracks.at[event.b];
     if (!enlist(flock, event.b, now))
         return false;
+    if (is_lone_and_ideal(flock, a, b))
+        return bounce_ideally(flock, a, b);
     struct p2_touch touch = p2_touch_balls(a, b, now);
     a->flags |= touch.either & (P2_ANCHORED | P2_DRIVEN);
     b->flags |= touch.either & (P2_ANCHORED | P2_DRIVEN);

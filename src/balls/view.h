@@ -6,6 +6,10 @@
 
 #include "balls/flock.h"
 
+/* For the passes over every ball, which work on x and y together. */
+typedef double double2 __attribute__((vector_size(16)));
+typedef float float2 __attribute__((vector_size(8)));
+
 static inline const struct p2_ball *p2_ball_of(const struct p2_flock *flock, uint32_t index)
 {
     return &flock->world->balls.at[flock->world->fixed_balls + flock->order.at[index]];
@@ -17,9 +21,8 @@ static inline const struct p2_placement *p2_placement_of(const struct p2_flock *
     return &flock->placements.at[flock->order.at[index]];
 }
 
-/* A large flock does not fit the cache, so passes over its balls fetch this many ahead. A compiler
- * may drop a call that only fetches, unless it is inlined at once. */
-enum { P2_BALLS_AHEAD = 24 };
+/* These fetch into the cache. A compiler may drop a call that does no more, unless it is inlined.
+ */
 #define P2_FETCHER static inline __attribute__((always_inline)) void
 
 P2_FETCHER p2_fetch_ball(const struct p2_ball *ball)
