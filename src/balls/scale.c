@@ -68,6 +68,17 @@ static double spacing_of(const struct sample *sample, size_t count)
     return 2 * sqrt(-nearest[sample->count / 4] * (double)sample->count / (double)count);
 }
 
+/* Where no ball rests, a cell for each ball costs no more than smaller ones, and spares the fastest
+ * from looking around. */
+static double room_in_a_gas(const struct sample *sample, size_t count)
+{
+    for (size_t i = 0; i < sample->count; i++)
+        if (sample->balls[i]->flags & P2_SUPPORTED)
+            return 0;
+    vec size = vec_sub(sample->box.high, sample->box.low);
+    return 0.9 * sqrt(size.x * size.y / (double)count);
+}
+
 /* A cell holds the whole envelope of nearly every ordinary ball, unless they are very fast. */
 static double cell_for(struct p2_flock *flock, const struct sample *sample)
 {
@@ -86,7 +97,8 @@ static double cell_for(struct p2_flock *flock, const struct sample *sample)
         largest = p2_max(largest, ball->radius);
     }
     double wanted = 1.08 * widest[sample->count / 48];
-    bool fast = wanted > P2_MOST_SWOLLEN * largest && sample->count == SAMPLES;
+    wanted = p2_max(wanted, room_in_a_gas(sample, flock->tracks.count) / 2);
+    bool fast = widest[sample->count / 48] > P2_MOST_SWOLLEN * largest && sample->count == SAMPLES;
     flock->grid.elbow_room = fast ? spacing_of(sample, flock->tracks.count) / 2 : 0;
 
     /* Rounded up to four bits, the size seldom changes, and so neither does the order. */
