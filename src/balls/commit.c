@@ -57,7 +57,7 @@ static void commit_lazily(void *context, size_t index)
     const double2 gain = (double2){world->settings.gravity.x, world->settings.gravity.y} * span;
     const uint32_t end = flock->parts[index].end;
     for (uint32_t first = flock->parts[index].first; first < end; first += RUN) {
-        uint32_t filled[RUN], last = first + RUN < end ? first + RUN : end;
+        uint32_t filled[RUN] = {0}, last = first + RUN < end ? first + RUN : end;
         size_t count = 0;
         for (uint32_t i = first; i < last; i++) {
             filled[count] = i;

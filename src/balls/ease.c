@@ -5,6 +5,9 @@
 /* In one slice, an overlap shrinks by a share of the radius or of itself, whichever is more. */
 #define EASING 0.08
 
+/* A ball may be eased from several sides at once, so no pair takes its whole overlap. */
+#define RELAXATION 0.7
+
 /* Of the radius: the overlap that easing aims for. Leaving some keeps the contact. */
 #define EASED 0.002
 
@@ -15,36 +18,47 @@
 #define MOST_SWELL 0.5
 enum { PAIRS_IN_A_HEAP = 16 };
 
-static void nudge(struct p2_flock *flock, struct p2_part *part, uint32_t track, vec normal,
-                  double distance)
+static void nudge(struct p2_flock *flock, struct p2_part *part, uint32_t track,
+                  const struct p2_touch *touch, double distance)
 {
     struct p2_nudge *nudge = &flock->nudges.at[track];
     if (nudge->largest == 0)
         p2_part_expect(part, P2_PUSH(part->restless, track));
-    nudge->sum = vec_step(nudge->sum, normal, distance);
-    nudge->largest = p2_max(nudge->largest, p2_max(distance, 1e-300));
+    nudge->sum = vec_step(nudge->sum, touch->normal, distance);
+    nudge->largest = p2_max(nudge->largest, p2_max(fabs(distance), 1e-300));
+    if (touch->either & P2_WAS_LAID)
+        flock->tracks.at[track].flags |= P2_LAID;
 }
 
 /* Paths already lead somewhere, so the overlap is judged at their end. */
+static double overlap_of(const struct p2_flock *flock, const struct p2_touch *touch)
+{
+    return touch->reach - touch->distance - EASED * touch->radius +
+           p2_min(touch->path_closing * flock->slice.span, 0);
+}
+
+static double easing_of(const struct p2_flock *flock, const struct p2_touch *touch)
+{
+    double overlap = overlap_of(flock, touch);
+    return p2_clamp(RELAXATION * overlap, 0, EASING * p2_max(touch->radius, overlap));
+}
+
 static void ease(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair)
 {
-    const phys2d_world *world = flock->world;
-    struct p2_track *a = &flock->tracks.at[pair.a];
-    struct p2_track *b = pair.b & P2_OBSTACLE_KEY ? NULL : &flock->tracks.at[pair.b];
-    const struct p2_obstacle *edge = b ? NULL : &world->obstacles.at[pair.b ^ P2_OBSTACLE_KEY];
-    struct p2_touch touch = b ? p2_touch_balls(a, b, 0) : p2_touch_edge(world, a, edge, 0);
-    double overlap = touch.reach - touch.distance - EASED * touch.radius;
-    overlap += p2_min(touch.path_closing * flock->slice.span, 0);
-    double distance = p2_clamp(0.7 * overlap, 0, EASING * p2_max(touch.radius, overlap));
-    double share = b ? a->inverse_mass / (a->inverse_mass + b->inverse_mass) : 1;
-    nudge(flock, part, pair.a, touch.normal, distance * share);
-    uint32_t laid = touch.either & P2_WAS_LAID ? P2_LAID : 0;
-    a->flags |= laid;
-    if (!b)
+    const struct p2_track *a = &flock->tracks.at[pair.a];
+    if (pair.b & P2_OBSTACLE_KEY) {
+        const struct p2_obstacle *edge = &flock->world->obstacles.at[pair.b ^ P2_OBSTACLE_KEY];
+        struct p2_touch touch = p2_touch_edge(flock->world, a, edge, 0);
+        nudge(flock, part, pair.a, &touch, easing_of(flock, &touch));
         return;
-    b->flags |= laid;
-    nudge(flock, part, pair.b, vec_scale(touch.normal, -1), distance * (1 - share));
-    if (laid && overlap > DEEP * touch.radius)
+    }
+    const struct p2_track *b = &flock->tracks.at[pair.b];
+    struct p2_touch touch = p2_touch_balls(a, b, 0);
+    double distance = easing_of(flock, &touch),
+           share = a->inverse_mass / (a->inverse_mass + b->inverse_mass);
+    nudge(flock, part, pair.a, &touch, distance * share);
+    nudge(flock, part, pair.b, &touch, -distance * (1 - share));
+    if ((touch.either & P2_WAS_LAID) && overlap_of(flock, &touch) > DEEP * touch.radius)
         p2_part_expect(part, P2_PUSH(flock->deep, pair));
 }
 

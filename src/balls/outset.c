@@ -29,7 +29,7 @@ static void forecast_pairs(struct p2_flock *flock, struct p2_part *part)
     enum { RUN = 32 };
     const struct p2_pair *pairs = part->pairs.at;
     for (size_t first = 0; first < part->pairs.count; first += RUN) {
-        struct p2_pair likely[RUN];
+        struct p2_pair likely[RUN] = {{0}};
         size_t count = 0, end = first + RUN < part->pairs.count ? first + RUN : part->pairs.count;
         for (size_t i = first; i < end; i++) {
             likely[count] = pairs[i];

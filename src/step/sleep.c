@@ -6,9 +6,10 @@
 
 /* Below these speeds, as shares of sqrt(g size), a supported body is still. What is not supported,
  * or has no weight, must have stopped outright. */
-#define LONE_SPEED 1e-5   /* a ball that could roll on for ever */
-#define RIGGED_SPEED 3e-4 /* a linked ball or an outline */
-#define HEMMED_SPEED 3e-3 /* a ball in a crowd */
+#define LONE_SPEED 1e-5     /* a ball that could roll on for ever */
+#define RIGGED_SPEED 3e-4   /* a linked ball or an outline */
+#define HEMMED_SPEED 3e-3   /* a ball in a crowd, or beside one */
+#define RATTLING_SPEED 3e-2 /* a loose ball within a crowd */
 
 #define LEAST_DOZE 0.5 /* s for which it must be still */
 #define DOZE_FALLS 3.0 /* and as many times sqrt(size / g) */
@@ -63,17 +64,22 @@ void p2_wake_bereft(phys2d_world *world)
     }
 }
 
-/* A ball that rattles in a hollow of a pile is pressed by none, but has nowhere to go. */
-static bool is_hemmed(phys2d_world *world, const struct p2_ball *ball)
+/* A ball that rolls to and fro in a hollow of a pile is pressed by none, but has nowhere to go. */
+static double speed_of_stillness(phys2d_world *world, const struct p2_ball *ball)
 {
     struct p2_flock *flock = &world->scratch->flock;
     if (ball->flags & P2_CROWDED)
-        return true;
+        return HEMMED_SPEED;
+    bool ahead = false, behind = false;
     p2_flock_search(flock, (struct p2_circle){ball->position, 2 * ball->radius});
-    for (size_t i = 0; i < flock->found.count; i++)
-        if (p2_ball_of(flock, flock->found.at[i])->flags & P2_CROWDED)
-            return true;
-    return false;
+    for (size_t i = 0; i < flock->found.count; i++) {
+        const struct p2_ball *other = p2_ball_of(flock, flock->found.at[i]);
+        if (other->flags & P2_CROWDED)
+            *(vec_dot(vec_sub(other->position, ball->position), ball->velocity) > 0 ? &ahead
+                                                                                    : &behind) =
+                true;
+    }
+    return ahead && behind ? RATTLING_SPEED : ahead || behind ? HEMMED_SPEED : LONE_SPEED;
 }
 
 /* Such a ball may have no speed, but only at the top of a bounce. */
@@ -91,8 +97,10 @@ static bool ball_is_still(phys2d_world *world, const struct p2_ball *ball, doubl
         return false;
     if (square <= limit * limit * scale)
         return true;
-    return !(ball->flags & P2_LINKED) && square <= HEMMED_SPEED * HEMMED_SPEED * scale &&
-           is_hemmed(world, ball);
+    if ((ball->flags & P2_LINKED) || square > RATTLING_SPEED * RATTLING_SPEED * scale)
+        return false;
+    limit = speed_of_stillness(world, ball);
+    return square <= limit * limit * scale;
 }
 
 static double size_of(const struct p2_outline *outline)

@@ -66,7 +66,7 @@ static void check_flat_rate(struct wire *wire)
     const double rate = 24000, burst = 8192, row = wire->columns * (3 + 9);
     double start = pane_clock();
     wire_open(wire, "", GAS);
-    while (wire->sent < 2 * rate) {
+    while ((double)wire->sent < 2 * rate) {
         size_t before = wire->sent;
         AWAIT(wire_carry(wire)->sent > before);
         CHECK_AT_MOST(wire->sent, 1.1 * (burst + row + rate * (pane_clock() - start)));

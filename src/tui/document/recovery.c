@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { BESIDE_LEVEL, PRESENT_FOLDER, HOME_FOLDER, TEMPORARY_FOLDER, PLACE_COUNT };
 
@@ -53,12 +55,20 @@ bool recovery_write(const char *level_path, phys2d_text text, const char *typing
     return written;
 }
 
+/* A shared folder may hold another user's file of the same name. */
+static bool is_ours(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_uid == geteuid();
+}
+
 bool recovery_find(const char *level_path, char path[PATH_SIZE])
 {
     for (int place = 0; place < PLACE_COUNT; place++) {
-        int count = count_in(place, level_path);
-        if (count > 0)
-            return path_in(place, level_path, count, path);
+        for (int nth = count_in(place, level_path); nth > 0; nth--)
+            if (path_in(place, level_path, nth, path) &&
+                (place != TEMPORARY_FOLDER || is_ours(path)))
+                return true;
     }
     return false;
 }
