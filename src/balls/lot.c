@@ -95,8 +95,8 @@ void p2_note_squeeze(struct p2_flock *flock, struct p2_part *part, struct p2_pai
                      struct p2_overlap overlap)
 {
     const struct p2_track *ball = &flock->tracks.at[pair.a];
-    double light = LIGHT_LOAD * vec_length(flock->world->settings.gravity) / ball->radius;
-    if ((ball->flags & P2_LAID) && overlap.load < light) {
+    if ((ball->flags & P2_LAID) &&
+        overlap.load * ball->radius < LIGHT_LOAD * vec_length(flock->world->settings.gravity)) {
         flock->solver.loads.at[overlap.contact].usual *= -1;
         overlap.load = 0;
     }

@@ -67,11 +67,16 @@ static void judge_pairs(void *context, size_t index)
         /* Most pairs of a pile need no more thought than this. */
         const uint32_t telling = P2_ABSENT | P2_ASLEEP | P2_SMOTHERED | P2_CROWDED;
         bool calm = closing <= fall * reach && 4 * square > reach * reach;
-        if (calm && (a->flags & telling) == P2_CROWDED && (b->flags & telling) == P2_CROWDED) {
-            verdicts[i] = P2_SOLVED;
+        bool crowd = (a->flags & telling) == P2_CROWDED && (b->flags & telling) == P2_CROWDED;
+        if (calm && crowd) {
+            double near = reach * (1 + CROWD_MARGIN);
+            verdicts[i] = square < near * near ? P2_SOLVED : P2_SWEPT;
             continue;
         }
-        uint8_t verdict = verdicts[i] = judge_pair(flock, part, pairs[i]);
+        bool dull =
+            crowd && 4 * square > reach * reach && a->bounce * b->bounce < 1 &&
+            closing < p2_solver_speed_limit(flock, p2_min(a->radius, b->radius)) * reach / 2;
+        uint8_t verdict = verdicts[i] = dull ? P2_SOLVED : judge_pair(flock, part, pairs[i]);
         if (verdict >= P2_IF_CHOSEN)
             p2_part_expect(part, P2_PUSH(part->doubts, i));
         if (!calm && verdict != P2_SWEPT && square - 2 * closing * span < reach * reach)
