@@ -184,6 +184,36 @@ TEST(deleting_a_ball_takes_the_lines_that_need_it)
     pane_quit();
 }
 
+TEST(deleting_a_body_with_no_name_does_not_hand_its_links_to_the_next)
+{
+    pane_play("", "world 16 9\nball 2 2\nball 5 2\nball 8 2 # third\nball 11 2\n"
+                  "at 2 remove link1\nlink ball1 ball2\nlink ball2 BALL3# stays\n"
+                  "at 3 remove link2\nat 4 link ball1 ball3 name=late\nat 5 remove late\n");
+    pane_press("e Tab x");
+    SEE("4 more");
+    const char *saved = saved_level();
+    CHECK_CONTAINS(saved, "world 16 9\nball 5 2 name=ball2\nball 8 2 name=ball3 # third\n"
+                          "ball 11 2\nlink ball2 BALL3 name=link2");
+    CHECK_TEXT(strstr(saved, "# stays"), "# stays\nat 3 remove link2\n");
+    pane_quit();
+
+    pane_play("", "world 16 9\nrope 1 8 5 8\nrope 6 8 9 8\nball 9 6\nlink rope2.20 ball1\n");
+    pane_press("e Tab x");
+    CHECK_TEXT(saved_level(),
+               "world 16 9\nrope 6 8 9 8 name=rope2\nball 9 6\nlink rope2.20 ball1\n");
+    pane_quit();
+}
+
+TEST(naming_a_body_is_refused_if_that_would_hand_its_link_to_the_next)
+{
+    pane_play("", "world 16 9\nball 2 2\nball 5 2\nball 8 2\nlink ball1 ball2\n");
+    pane_type("e\t\rname=cue\r");
+    SEE("level.txt:5:1: \"ball1\" would no longer be the body on line 2");
+    pane_type("\003\t\t\rname=cue\r");
+    SEE("line 4: ball 8 2 name=cue");
+    pane_quit();
+}
+
 TEST(a_map_is_written_out_when_one_of_its_bodies_is_edited)
 {
     pane_play("", "default ball mass=3\nmap\n+------+\n|o  @  |\n+------+\nend\n# last\n");

@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "tui/document/edits.h"
+#include "tui/document/names.h"
 #include "tui/document/statements.h"
 
 static const double segment_share = 0.25; /* a new segment's length, of the view's width */
@@ -62,8 +63,7 @@ void add_ball(struct app *app)
         editor_complain(app, &problem);
 }
 
-/* It starts at the cursor and its other end is picked, so that s, arrows, s, arrows draws a path.
- */
+/* It starts at the cursor and its other end is picked, so s, arrows, s, arrows draws a path. */
 void add_segment(struct app *app)
 {
     phys2d_vec from = app->editor.cursor, size = settings_of(app_world(app)).size;
@@ -161,7 +161,7 @@ void remove_picked(struct app *app)
         return;
     size_t line = app->editor.picked->origin.line, dependents;
     struct problem problem;
-    if (!edit_remove(&app->document, line, &dependents, &problem)) {
+    if (!remove_statement(&app->document, line, &dependents, &problem)) {
         editor_complain(app, &problem);
         return;
     }

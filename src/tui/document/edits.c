@@ -1,5 +1,6 @@
 #include "edits.h"
 
+#include "names.h"
 #include "statements.h"
 
 #include <stdlib.h>
@@ -26,24 +27,25 @@ static bool draft_end(struct draft *draft)
     return fclose(draft->out) == 0 && whole;
 }
 
-/* Takes over the text that a call of the library has just made. */
-static bool commit(struct document *document, phys2d_status made, phys2d_text *text, bool merge,
+/* Takes over the text that a call of the library has just made from typed words. */
+static bool commit(struct document *document, phys2d_status made, phys2d_text *text,
                    struct problem *problem)
 {
     problem_clear(problem);
     if (made != PHYS2D_OK)
         format(problem->message, MESSAGE_SIZE, "%s", phys2d_status_text(made));
-    bool changed = made == PHYS2D_OK && document_change(document, *text, merge, problem);
+    bool changed = made == PHYS2D_OK && names_hold(document, *text, problem) &&
+                   document_change(document, *text, false, problem);
     phys2d_text_free(text);
     return changed;
 }
 
-static bool amend(struct document *document, size_t line, const char *words, bool merge,
+static bool amend(struct document *document, size_t line, const char *words,
                   struct problem *problem)
 {
     phys2d_text text = {0};
     phys2d_status made = phys2d_text_amend(document_text(document), line, words, &text);
-    return commit(document, made, &text, merge, problem);
+    return commit(document, made, &text, problem);
 }
 
 static bool replace(struct document *document, size_t line, const char *statement,
@@ -51,7 +53,7 @@ static bool replace(struct document *document, size_t line, const char *statemen
 {
     phys2d_text text = {0};
     phys2d_status made = phys2d_text_replace(document_text(document), line, statement, &text);
-    return commit(document, made, &text, false, problem);
+    return commit(document, made, &text, problem);
 }
 
 /* An outline with an angle turns about its middle, which moves when one end does. So it is laid
@@ -86,7 +88,7 @@ static void print_move(FILE *out, const phys2d_world *world, const char *stateme
 bool edit_move(struct document *document, const struct handle *handle, phys2d_vec to, bool whole,
                bool merge, struct problem *problem)
 {
-    phys2d_text statement = {0};
+    phys2d_text statement = {0}, text = {0};
     struct draft draft;
     problem_clear(problem);
     if (!draft_begin(&draft))
@@ -96,7 +98,11 @@ bool edit_move(struct document *document, const struct handle *handle, phys2d_ve
     if (found)
         print_move(draft.out, phys2d_level_world(document->level), statement.bytes, handle, to,
                    whole);
-    bool moved = draft_end(&draft) && found && amend(document, line, draft.words, merge, problem);
+    bool moved =
+        draft_end(&draft) && found &&
+        phys2d_text_amend(document_text(document), line, draft.words, &text) == PHYS2D_OK &&
+        document_change(document, text, merge, problem);
+    phys2d_text_free(&text);
     phys2d_text_free(&statement);
     free(draft.words);
     return moved;
@@ -112,10 +118,10 @@ bool edit_restate(struct document *document, size_t line, const char *typed,
     size_t size = strlen(before);
     if (strncmp(typed, before, size) == 0 && typed[size] == ' ' &&
         !starts_with_number(typed + size) && !strchr(typed, '#'))
-        return amend(document, line, typed + size, false, problem);
+        return amend(document, line, typed + size, problem);
     if (statement_has_keyword(typed) || statement_is(typed, "link"))
         return replace(document, line, typed, problem);
-    return amend(document, line, typed, false, problem);
+    return amend(document, line, typed, problem);
 }
 
 bool edit_add(struct document *document, const char *statement, struct problem *problem)
@@ -126,35 +132,6 @@ bool edit_add(struct document *document, const char *statement, struct problem *
         if (statement_is(statement, once[i]))
             line = statement_find(document_text(document), once[i]);
     return replace(document, line, statement, problem);
-}
-
-static bool remove_line(phys2d_text *text, size_t line)
-{
-    phys2d_text shorter = {0};
-    if (line == 0 || phys2d_text_replace(*text, line, "", &shorter) != PHYS2D_OK)
-        return false;
-    phys2d_text_free(text);
-    *text = shorter;
-    return true;
-}
-
-/* The level was good before, so what the reader now objects to named the body that is gone. */
-bool edit_remove(struct document *document, size_t line, size_t *dependents,
-                 struct problem *problem)
-{
-    phys2d_text text = {0};
-    problem_clear(problem);
-    *dependents = 0;
-    bool going = phys2d_text_replace(document_text(document), line, "", &text) == PHYS2D_OK;
-    while (going && !document_change(document, text, false, problem)) {
-        size_t size = text.size;
-        for (size_t i = problem->count; i-- > 0;)
-            if (i == 0 || problem->lines[i] != problem->lines[i - 1])
-                *dependents += remove_line(&text, problem->lines[i]);
-        going = text.size < size;
-    }
-    phys2d_text_free(&text);
-    return going;
 }
 
 static bool print_map_bodies(FILE *out, const phys2d_level *level, phys2d_origin map)

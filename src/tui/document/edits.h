@@ -17,10 +17,6 @@ bool edit_restate(struct document *document, size_t line, const char *typed,
 /* Adds a statement at the end, or in place of the one of its kind if a level has only one. */
 bool edit_add(struct document *document, const char *statement, struct problem *problem);
 
-/* Removes a statement, and those that cannot stand without it. Stores how many those were. */
-bool edit_remove(struct document *document, size_t line, size_t *dependents,
-                 struct problem *problem);
-
 /* Writes a map out as one statement for each of its bodies, so that they can be edited. */
 bool edit_unpack_map(struct document *document, phys2d_origin map, struct problem *problem);
 

@@ -24,6 +24,18 @@ static const char *next_line(const char *at, const char *end)
     return at < end ? at + 1 : end;
 }
 
+struct line_walk lines_of(phys2d_text text)
+{
+    return (struct line_walk){0, text_start(text), text.bytes + text.size};
+}
+
+bool walk_on(struct line_walk *walk)
+{
+    if (walk->line++ > 0)
+        walk->start = next_line(walk->start, walk->end);
+    return walk->start < walk->end;
+}
+
 static const char *line_start(phys2d_text text, size_t line)
 {
     const char *at = text_start(text);
@@ -83,14 +95,13 @@ static bool separates(uint32_t code)
 
 static const char *skip_while(const char *text, bool separator)
 {
-    for (const char *next = text; *text && *text != '\n' && *text != '\r'; text = next)
+    for (const char *next = text; *text && !strchr("#\r\n", *text); text = next)
         if (separates(utf8_next(&next)) != separator)
             break;
     return text;
 }
 
-/* Copies the next word, cut if it is long, and returns what follows it. */
-static const char *take_word(const char *text, char *word, size_t size)
+const char *take_word(const char *text, char *word, size_t size)
 {
     const char *start = skip_while(text, true), *end = skip_while(start, false);
     format(word, size, "%.*s", (int)(end - start), start);
@@ -104,13 +115,23 @@ bool statement_is(const char *statement, const char *keyword)
     return strncasecmp(start, keyword, size) == 0 && skip_while(start, false) == start + size;
 }
 
+bool statement_has_option(const char *statement, const char *option)
+{
+    char word[MESSAGE_SIZE];
+    for (statement = take_word(statement, word, sizeof word); *word;
+         statement = take_word(statement, word, sizeof word)) {
+        word[strcspn(word, "=")] = '\0';
+        if (strcasecmp(word, option) == 0)
+            return true;
+    }
+    return false;
+}
+
 size_t statement_find(phys2d_text text, const char *keyword)
 {
-    const char *end = text.bytes + text.size;
-    size_t line = 1;
-    for (const char *at = text_start(text); at < end; at = next_line(at, end), line++)
-        if (statement_is(at, keyword))
-            return line;
+    for (struct line_walk walk = lines_of(text); walk_on(&walk);)
+        if (statement_is(walk.start, keyword))
+            return walk.line;
     return 0;
 }
 

@@ -16,14 +16,31 @@ bool same_text(phys2d_text a, phys2d_text b);
 /* Prints lines, from first to last, as comments. */
 void text_print_commented(FILE *out, phys2d_text text, size_t first, size_t last);
 
+/* A walk over a text's lines:
+ *     for (struct line_walk walk = lines_of(text); walk_on(&walk);) */
+struct line_walk {
+    size_t line;       /* from 1 */
+    const char *start; /* of that line, which the functions below take for a statement */
+    const char *end;   /* of the text */
+};
+
+struct line_walk lines_of(phys2d_text text);
+bool walk_on(struct line_walk *walk);
+
+/* Copies a statement's next word, cut if it is long, and returns what follows it. The word is empty
+ * at a comment or the end of the line. */
+const char *take_word(const char *text, char *word, size_t size);
+
 /* The first line whose statement starts with a keyword, or 0. */
 size_t statement_find(phys2d_text text, const char *keyword);
 
-/* Stores the statement on a line. False, with nothing stored, if there is none or it is too long.
- */
+/* Stores the statement on a line. False, storing "", if there is none or it is too long. */
 bool statement_on(phys2d_text text, size_t line, char *statement, size_t size);
 
 bool statement_is(const char *statement, const char *keyword);
+
+/* With any value, or none. */
+bool statement_has_option(const char *statement, const char *option);
 
 bool starts_with_number(const char *words);
 

@@ -1,0 +1,194 @@
+#include "names.h"
+
+#include "statements.h"
+#include "survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_MENTIONS = 2 }; /* a link has two */
+
+struct line {
+    const char *statement;
+    bool goes;
+    const char *name; /* to be written out, or NULL */
+};
+
+/* What a removal does to each line. */
+struct plan {
+    const phys2d_level *level;
+    struct line *lines; /* from 1; a body that no line laid has line 0 */
+    size_t count;
+    size_t chosen, dependents;
+};
+
+static bool plan_begin(struct plan *plan, const struct document *document, size_t chosen)
+{
+    phys2d_text text = document_text(document);
+    *plan = (struct plan){document->level, .chosen = chosen};
+    for (struct line_walk walk = lines_of(text); walk_on(&walk);)
+        plan->count++;
+    plan->lines = calloc(plan->count + 1, sizeof *plan->lines);
+    if (!plan->lines)
+        return false;
+    plan->lines[0].statement = "";
+    for (struct line_walk walk = lines_of(text); walk_on(&walk);)
+        plan->lines[walk.line] = (struct line){walk.start, walk.line == chosen, NULL};
+    return true;
+}
+
+/* The nth body, from 0, that a statement names, or the zero id. */
+static phys2d_id mention(const phys2d_level *level, const char *statement, int nth)
+{
+    char word[MESSAGE_SIZE];
+    bool timed = statement_is(statement, "at");
+    for (int i = 0; timed && i < 2; i++)
+        statement = take_word(statement, word, sizeof word);
+    bool names_one = timed || statement_is(statement, "select");
+    if (!statement_is(statement, "link") && !(names_one && nth == 0))
+        return NO_BODY;
+    for (int i = 0; i <= nth + 1; i++)
+        statement = take_word(statement, word, sizeof word);
+    return phys2d_body_find(phys2d_level_world(level), word);
+}
+
+static bool names_what_goes(const struct plan *plan, const char *statement)
+{
+    for (int nth = 0; nth < MOST_MENTIONS; nth++)
+        if (plan->lines[origin_of(plan->level, mention(plan->level, statement, nth)).line].goes)
+            return true;
+    return false;
+}
+
+/* More than one round, since a link that goes may itself be named further up. */
+static void find_dependents(struct plan *plan)
+{
+    size_t before;
+    do {
+        before = plan->dependents;
+        for (size_t i = 1; i <= plan->count; i++)
+            if (!plan->lines[i].goes && names_what_goes(plan, plan->lines[i].statement)) {
+                plan->lines[i].goes = true;
+                plan->dependents++;
+            }
+    } while (plan->dependents > before);
+}
+
+static bool may_be_renumbered(const struct plan *plan, size_t line)
+{
+    const char *statement = plan->lines[line].statement;
+    char keyword[MESSAGE_SIZE];
+    take_word(plan->lines[plan->chosen].statement, keyword, sizeof keyword);
+    return !statement_has_option(statement, "name") &&
+           ((line > plan->chosen && statement_is(statement, keyword)) ||
+            (plan->dependents > 0 && statement_is(statement, "link")));
+}
+
+static void find_names_to_keep(struct plan *plan)
+{
+    for (size_t i = 1; i <= plan->count; i++)
+        for (int nth = 0; nth < MOST_MENTIONS && !plan->lines[i].goes; nth++) {
+            phys2d_id id = mention(plan->level, plan->lines[i].statement, nth);
+            size_t line = origin_of(plan->level, id).line;
+            if (line > 0 && may_be_renumbered(plan, line))
+                plan->lines[line].name = body_of(phys2d_level_world(plan->level), id).name;
+        }
+}
+
+/* Removes a line, or with a name writes that on it: "rope2" for the knot "rope2.5". */
+static bool rewrite(phys2d_text *text, size_t line, const char *name)
+{
+    char option[MESSAGE_SIZE];
+    phys2d_text changed = {0};
+    if (name)
+        format(option, sizeof option, "name=%.*s", (int)strcspn(name, "."), name);
+    if ((name ? phys2d_text_amend(*text, line, option, &changed)
+              : phys2d_text_replace(*text, line, "", &changed)) != PHYS2D_OK)
+        return false;
+    text_drop(text);
+    *text = text_copy(changed);
+    phys2d_text_free(&changed);
+    return text->bytes != NULL;
+}
+
+/* From the bottom up, so that the lines still to do keep their numbers. */
+static bool carry_out(const struct plan *plan, phys2d_text *text)
+{
+    for (size_t i = plan->count; i > 0; i--) {
+        const struct line *line = &plan->lines[i];
+        if ((line->goes || line->name) && !rewrite(text, i, line->name))
+            return false;
+    }
+    return true;
+}
+
+/* The plan knows only the bodies of the start. The level was good before, so what the reader still
+ * objects to names a body that an action would have added, and goes too. */
+static bool commit(struct document *document, phys2d_text *text, size_t *dependents,
+                   struct problem *problem)
+{
+    while (!document_change(document, *text, false, problem)) {
+        size_t size = text->size;
+        for (size_t i = problem->count; i-- > 0;) {
+            size_t line = problem->lines[i];
+            if (i > 0 && line == problem->lines[i - 1])
+                continue;
+            if (line == 0 || !rewrite(text, line, NULL))
+                return false;
+            ++*dependents;
+        }
+        if (text->size == size)
+            return false;
+    }
+    return true;
+}
+
+bool remove_statement(struct document *document, size_t line, size_t *dependents,
+                      struct problem *problem)
+{
+    struct plan plan;
+    problem_clear(problem);
+    if (!plan_begin(&plan, document, line))
+        return false;
+    find_dependents(&plan);
+    find_names_to_keep(&plan);
+    *dependents = plan.dependents;
+    phys2d_text text = text_copy(document_text(document));
+    bool removed =
+        text.bytes && carry_out(&plan, &text) && commit(document, &text, dependents, problem);
+    text_drop(&text);
+    free(plan.lines);
+    return removed;
+}
+
+static bool line_holds(const phys2d_level *before, const phys2d_level *after, struct line_walk walk,
+                       struct problem *problem)
+{
+    for (int nth = 0; nth < MOST_MENTIONS; nth++) {
+        phys2d_id id = mention(before, walk.start, nth);
+        size_t line = origin_of(before, id).line;
+        if (line == 0 || line == origin_of(after, mention(after, walk.start, nth)).line)
+            continue;
+        char message[MESSAGE_SIZE];
+        format(message, sizeof message,
+               "\"%s\" would no longer be the body on line %zu, since bodies with no name are "
+               "numbered in order: delete this line, name the bodies, and add it again",
+               body_of(phys2d_level_world(before), id).name, line);
+        problem_hear(problem, &(phys2d_error){sizeof(phys2d_error), walk.line, 1, message});
+        return false;
+    }
+    return true;
+}
+
+bool names_hold(const struct document *document, phys2d_text text, struct problem *problem)
+{
+    phys2d_level *after = NULL;
+    problem_clear(problem);
+    if (phys2d_level_read(text, &after, NULL, NULL) != PHYS2D_OK)
+        return true;
+    bool hold = true;
+    for (struct line_walk walk = lines_of(text); hold && walk_on(&walk);)
+        hold = line_holds(document->level, after, walk, problem);
+    phys2d_level_destroy(after);
+    return hold;
+}
