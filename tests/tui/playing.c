@@ -187,11 +187,14 @@ TEST(balls_can_be_dropped_and_removed)
 
 TEST(a_dropped_ball_is_like_the_selected_one_whatever_the_defaults_say)
 {
-    pane_play("--paused", "world 16 9\nball 2 2 mass=7\ndefault ball fixed\n");
-    pane_press("a Tab i");
-    SEE("ball2 x=");
-    SEE("mass        7.0000 kg");
-    pane_quit();
+    static const char *const flags[] = {"fixed", "Sink", "goal=on"};
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
+        pane_play("--paused", text_of("world 16 9\nball 2 2 mass=7\ndefault ball %s\n", flags[i]));
+        pane_press("a Tab i");
+        SEE("ball2 x=");
+        SEE("mass        7.0000 kg");
+        pane_quit();
+    }
 }
 
 TEST(a_typed_action_is_performed_or_refused_with_the_reason)

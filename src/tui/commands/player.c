@@ -125,6 +125,24 @@ void remove_selected(struct app *app)
         report_removal(app, strchr(action, ' ') + 1);
 }
 
+static bool is_defaulted(phys2d_text text, const char *flag)
+{
+    for (struct line_walk walk = lines_of(text); walk_on(&walk);)
+        if (statement_is(walk.start, "default") && statement_has_option(walk.start, flag))
+            return true;
+    return false;
+}
+
+/* A new ball comes after all of the level's `default` lines, the last of which may be for pegs or
+ * pockets. */
+static void undo_default_flags(phys2d_text text, char options[MESSAGE_SIZE])
+{
+    static const char *const flags[] = {"fixed", "knot", "sensor", "sink", "goal"};
+    for (size_t i = 0; i < COUNT(flags); i++)
+        if (is_defaulted(text, flags[i]))
+            append(options, MESSAGE_SIZE, " %s=off", flags[i]);
+}
+
 double describe_new_ball(const struct app *app, size_t nth, char options[MESSAGE_SIZE])
 {
     static const char *const colors[] = {"yellow", "cyan", "magenta", "green", "red", "blue"};
@@ -135,9 +153,9 @@ double describe_new_ball(const struct app *app, size_t nth, char options[MESSAGE
         model.radius = clamp(round_number_near(ball_share * fmin(size.x, size.y)),
                              PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS);
     }
-    bool may_be_fixed = statement_find(document_text(&app->document), "default") != 0;
-    format(options, MESSAGE_SIZE, "radius=%g mass=%g color=%s%s", model.radius, model.mass,
-           colors[nth % COUNT(colors)], may_be_fixed ? " fixed=off" : "");
+    format(options, MESSAGE_SIZE, "radius=%g mass=%g color=%s", model.radius, model.mass,
+           colors[nth % COUNT(colors)]);
+    undo_default_flags(document_text(&app->document), options);
     return model.radius;
 }
 
