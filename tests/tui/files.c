@@ -126,6 +126,18 @@ TEST(a_hang_up_leaves_the_edits_in_a_file_that_the_next_start_names)
     shell_ok("cd \"$HERE\" && \"$PHYS2D\" check level.txt.recovered level.txt.recovered.2");
 }
 
+TEST(the_list_names_the_recovery_file_of_a_new_level_whatever_its_number)
+{
+    write_file("untitled.txt", TABLE);
+    pane_run("sh -c 'echo $$ >.pid; exec \"$PHYS2D_TUI\"'; \"$PHYS2D_TUI\"");
+    SEE("choose a level");
+    pane_press("n b");
+    SEE("Untitled*");
+    kill(pane_program(), SIGTERM);
+    SEE("Unsaved edits are in untitled-2.txt.recovered");
+    pane_quit();
+}
+
 TEST(a_changed_file_is_loaded_and_a_bad_one_is_reported_until_it_is_mended)
 {
     pane_play("--paused", TABLE);

@@ -34,7 +34,9 @@ void picker_open(struct app *app)
     picker->came_from = app->mode;
     app->mode = MODE_PICK;
     app->notes.passing[0] = '\0';
-    mention_recovery(app, UNTITLED ".txt");
+    char untitled[PATH_SIZE];
+    untitled_path(untitled);
+    mention_recovery(app, untitled);
 }
 
 void picker_leave(struct app *app)

@@ -152,7 +152,7 @@ void mention_recovery(struct app *app, const char *level_path)
 {
     char path[PATH_SIZE];
     if (recovery_find(level_path, path))
-        app_say(app, TONE_BAD, "Unsaved edits from an earlier run are in %s", path);
+        app_say(app, TONE_BAD, "Unsaved edits are in %s: open it, or delete it.", path);
 }
 
 void unless_edits_are_lost(struct app *app, const char *doing, command *go_on)

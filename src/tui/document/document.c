@@ -41,11 +41,11 @@ static void set_level(struct document *document, phys2d_level *level)
     document->revision++;
 }
 
-static void suggest_path(struct document *document)
+void untitled_path(char path[PATH_SIZE])
 {
-    format(document->path, PATH_SIZE, UNTITLED ".txt");
-    for (int number = 2; file_exists(document->path); number++)
-        format(document->path, PATH_SIZE, UNTITLED "-%d.txt", number);
+    format(path, PATH_SIZE, "untitled.txt");
+    for (int number = 2; file_exists(path); number++)
+        format(path, PATH_SIZE, "untitled-%d.txt", number);
 }
 
 /* Takes over the text. The next glance at the file looks into it, in case it changed meanwhile. */
@@ -76,7 +76,7 @@ bool document_adopt(struct document *document, const char *path, phys2d_level *l
     if (document->has_file)
         format(document->path, PATH_SIZE, "%s", path);
     else
-        suggest_path(document);
+        untitled_path(document->path);
     return true;
 }
 

@@ -6,8 +6,6 @@
 #include "files.h"
 #include "problem.h"
 
-#define UNTITLED "untitled" /* the stem of the name suggested for a new level */
-
 enum { MOST_VERSIONS = 1000 };
 
 struct document {
@@ -43,6 +41,9 @@ bool document_open(struct document *document, const char *path, struct problem *
 bool document_begin(struct document *document, struct problem *problem);
 
 void document_free(struct document *document);
+
+/* The name that a level with no file would be given now. */
+void untitled_path(char path[PATH_SIZE]);
 
 phys2d_text document_text(const struct document *document);
 bool document_is_edited(const struct document *document);
