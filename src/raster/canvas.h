@@ -46,11 +46,28 @@ struct phys2d_canvas {
     uint64_t looks[];
 };
 
+/* The cell that holds a dot, which must be on the canvas, and the dot's bit there. */
+static inline int p2_cell_of(const phys2d_canvas *canvas, int x, int y)
+{
+    return (y >> canvas->y_shift) * canvas->columns + (x >> canvas->x_shift);
+}
+
+static inline unsigned p2_bit_of(const phys2d_canvas *canvas, int x, int y)
+{
+    int across = x & ((1 << canvas->x_shift) - 1), down = y & ((1 << canvas->y_shift) - 1);
+    return 1U << (down << canvas->x_shift | across);
+}
+
+static inline bool p2_has_dot(const phys2d_canvas *canvas, int x, int y)
+{
+    return canvas->dots[p2_cell_of(canvas, x, y)] & p2_bit_of(canvas, x, y);
+}
+
 /* Gives the cell of a dot, which must be on the canvas, the pen's ink and a character or 0. */
 static inline int p2_mark_cell(const struct p2_pen *pen, int x, int y, uint32_t code)
 {
     phys2d_canvas *canvas = pen->canvas;
-    int cell = (y >> canvas->y_shift) * canvas->columns + (x >> canvas->x_shift);
+    int cell = p2_cell_of(canvas, x, y);
     uint64_t old = canvas->looks[cell];
     uint64_t look = (uint64_t)pen->layer << P2_LAYER_SHIFT | (uint64_t)code << P2_CODE_SHIFT |
                     (uint16_t)pen->ink;
@@ -65,8 +82,7 @@ static inline void p2_plot(const struct p2_pen *pen, int x, int y, char ascii)
 {
     phys2d_canvas *canvas = pen->canvas;
     int cell = p2_mark_cell(pen, x, y, canvas->glyphs == PHYS2D_ASCII ? (uint32_t)ascii : 0);
-    int across = x & ((1 << canvas->x_shift) - 1), down = y & ((1 << canvas->y_shift) - 1);
-    unsigned bit = 1U << (down << canvas->x_shift | across), old = canvas->dots[cell];
+    unsigned bit = p2_bit_of(canvas, x, y), old = canvas->dots[cell];
     canvas->dots[cell] = (uint8_t)(pen->stroke == P2_ERASER ? old & ~bit : old | bit);
 }
 

@@ -1,7 +1,7 @@
 /* How each kind of body looks, and the caller's own marks. All can be told apart without colour:
  *
  *     ball           a ring, with a spoke if it is large     link      a thread
- *     selected ball  filled, or @ if it is small             spring    a zigzag
+ *     selected ball  filled; @ if small or in a crowd        spring    a zigzag
  *     fixed ball     shaded                                  ghost     a fainter thread
  *     outline        a line; shaded if it is thick           sensor    dashed; v a sink, X a goal
  */
@@ -23,6 +23,9 @@ static const struct sizes {
 
 /* Columns: below this radius, a ball that bears a sign is drawn as the sign alone. */
 #define SIGN_RADIUS 1.125
+
+/* Dots: how far outside the selected ball a crowd is looked for. */
+#define CROWD_REACH 2
 
 /* The colour of a selected body that has none. It shows on dark and light backgrounds. */
 #define SELECTED_COLOR PHYS2D_CYAN
@@ -167,6 +170,32 @@ static struct p2_pen pen_for(phys2d_canvas *canvas, const phys2d_world *world, u
                            P2_SOLID, body->color};
 }
 
+/* Whether a filled disc there would merge with the dots already about it. A floor or a corner
+ * takes up a few of the places looked at, and a crowd most of them. */
+static bool is_crowded(const phys2d_canvas *canvas, vec centre, double radius)
+{
+    enum { PLACES = 16, CROWD = 6 };
+    const double full_turn = 6.283185307179586;
+    int taken = 0;
+    for (int i = 0; i < PLACES; i++) {
+        vec dot = vec_step(centre, p2_turn(full_turn * i / PLACES), radius + CROWD_REACH);
+        taken += p2_is_on_canvas(canvas, dot) && p2_has_dot(canvas, (int)dot.x, (int)dot.y);
+    }
+    return taken >= CROWD;
+}
+
+/* Whether being filled is enough to mark a body. In ASCII the filling is itself made of @. */
+static bool stands_out(const phys2d_canvas *canvas, const phys2d_world *world, uint32_t slot)
+{
+    if (world->bodies.at[slot].kind != PHYS2D_BALL)
+        return false;
+    const struct p2_ball *ball = p2_ball_in(world, slot);
+    double radius = p2_length_in_dots(canvas, ball->radius);
+    return radius >= sizes[canvas->glyphs].plain &&
+           (canvas->glyphs == PHYS2D_ASCII ||
+            !is_crowded(canvas, p2_to_dots(canvas, ball->position), radius));
+}
+
 static void draw_selected(phys2d_canvas *canvas, const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
@@ -176,10 +205,7 @@ static void draw_selected(phys2d_canvas *canvas, const phys2d_world *world, uint
     pen.ink = (body->color ? body->color : SELECTED_COLOR) | PHYS2D_BOLD;
     draw_subject(&pen, &subject);
 
-    bool stands_out =
-        body->kind == PHYS2D_BALL &&
-        p2_length_in_dots(canvas, p2_ball_in(world, slot)->radius) >= sizes[canvas->glyphs].plain;
-    if (!stands_out) {
+    if (!stands_out(canvas, world, slot)) {
         struct p2_pen sign = {canvas, P2_LAYER_GLYPH, P2_SOLID, pen.ink | PHYS2D_REVERSE};
         p2_draw_sign(&sign, middle_in_dots(canvas, &subject), '@');
     }

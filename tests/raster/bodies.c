@@ -77,6 +77,16 @@ TEST(a_selected_speck_stands_out_in_a_crowd)
     }
 }
 
+TEST(a_large_selected_ball_bears_a_sign_among_grains_but_not_in_a_corner)
+{
+    const char *ball = "ball 20 10 radius=4 name=chosen\n";
+    for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_BLOCKS; glyphs++) {
+        phys2d_canvas *canvas = new_canvas(40, 10, glyphs);
+        CHECK_CONTAINS(look_of(canvas, text_of("%sgrid 10 0.2 46 25 radius=0.2", ball)), "@");
+        CHECK(!strchr(look_of(canvas, text_of("%schain 16 20 16 6 40 6", ball)), '@'));
+    }
+}
+
 TEST(a_picture_does_not_depend_on_the_order_of_the_bodies)
 {
     const char *small = "ball 1.2 1 radius=0.1 color=blue\n", *line = "segment 0 0 3 0\n";
