@@ -1,12 +1,12 @@
 /* The whole state of phys2d-tui. The folders beside this file, from the top down:
  *
- *     commands/  what each key does, from the one table in keys.c; they change the state
  *     draw/      the state, as a page of cells
+ *     commands/  what each key does, from the one table in keys.c; they change the state
  *     run/       a level in play: its history, recording, steering, camera and instruments
  *     document/  a level as text and as a file: edits, undo, saving, reloading
  *     terminal/  pages out, at the pace of the link; keys and signals in
  *
- * Only the first two, and main.c, know of this struct. */
+ * Of the five, only the first two know of this struct. */
 #ifndef TUI_APP_H
 #define TUI_APP_H
 
@@ -66,7 +66,6 @@ struct mouse {
     enum drag drag;
     int column, row;   /* of the last report */
     phys2d_vec moved;  /* columns and rows since the one before */
-    bool seen;         /* there has been a report */
     phys2d_vec offset; /* m, from the pointer to what it holds */
     phys2d_id held;
     bool holds_end; /* in the editor: a handle, not the body that has it */

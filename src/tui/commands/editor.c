@@ -205,7 +205,7 @@ static const struct handle *handle_under(struct app *app, phys2d_vec point, bool
     double scale = app_scale(app);
     bool on_ball = phys2d_body_nearest(world, point, 0, PHYS2D_FIND_BALLS, NULL).bits;
     const struct handle *end =
-        survey_near(survey, point, (on_ball ? reach / 2 : reach) * scale, true, NULL);
+        survey_end_near(survey, point, (on_ball ? reach / 2 : reach) * scale, NULL);
     *by_end = end != NULL;
     if (end)
         return end;
@@ -238,7 +238,7 @@ void editor_drag(struct app *app)
     phys2d_vec to = plus(app_pointer(app), mouse->offset);
     bool whole = app->editor.moves_whole || !mouse->holds_end;
     const struct handle *other =
-        survey_near(&app->editor.survey, to, joining_reach * app_scale(app), true, picked);
+        survey_end_near(&app->editor.survey, to, joining_reach * app_scale(app), picked);
     bool joins = other && !whole && !same_body(other->body, picked->body);
     move_to(app, joins ? other->at : snapped(app, to), whole);
 }

@@ -144,7 +144,6 @@ static void follow_mouse(struct app *app)
     app->mouse.moved = vec(app->event.column - app->mouse.column, app->event.row - app->mouse.row);
     app->mouse.column = app->event.column;
     app->mouse.row = app->event.row;
-    app->mouse.seen = true;
 }
 
 /* A key that the help has no use for closes it and does its work, so that it can be tried out. */

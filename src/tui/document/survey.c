@@ -142,14 +142,14 @@ const struct handle *survey_on_line(const struct survey *survey, size_t line, si
     return found;
 }
 
-const struct handle *survey_near(const struct survey *survey, phys2d_vec point, double reach,
-                                 bool ends_only, const struct handle *except)
+const struct handle *survey_end_near(const struct survey *survey, phys2d_vec point, double reach,
+                                     const struct handle *except)
 {
     const struct handle *found = NULL;
     for (size_t i = 0; i < survey->handle_count; i++) {
         const struct handle *handle = &survey->handles[i];
         double distance = length(minus(handle->at, point));
-        if (handle != except && (!ends_only || handle->kind == HANDLE_END) &&
+        if (handle != except && handle->kind == HANDLE_END &&
             (found ? distance < reach : distance <= reach)) {
             found = handle;
             reach = distance;

@@ -35,9 +35,9 @@ void survey_free(struct survey *survey);
 /* The handle for a point of the statement on a line, or else that statement's first. */
 const struct handle *survey_on_line(const struct survey *survey, size_t line, size_t point);
 
-/* The nearest within `reach` metres that is not `except`, of ends alone or of any kind. */
-const struct handle *survey_near(const struct survey *survey, phys2d_vec point, double reach,
-                                 bool ends_only, const struct handle *except);
+/* The nearest end within `reach` metres that is not `except`. */
+const struct handle *survey_end_near(const struct survey *survey, phys2d_vec point, double reach,
+                                     const struct handle *except);
 
 /* Of the handles that move a body, the nearest to a point. */
 const struct handle *survey_of_body(const struct survey *survey, const phys2d_level *level,

@@ -26,7 +26,7 @@ const char *arrow_for(const struct page *page, phys2d_vec direction);
 void draw_character(phys2d_canvas *canvas, phys2d_vec point, const char *character, unsigned ink);
 void draw_velocities(const struct app *app, phys2d_canvas *canvas);
 
-/* Enough to tell apart lengths in the world on screen, and its ticks. */
+/* How many decimals it takes to tell apart lengths in the world on screen, and its ticks. */
 int length_decimals(const struct app *app);
 int time_decimals(const struct app *app);
 

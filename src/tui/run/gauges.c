@@ -1,8 +1,7 @@
 #include "gauges.h"
 
-static const double sum_rate = 60; /* readings a second, at most */
-static const double track_rate =
-    15; /* so few that a trail is dotted, and is not taken for a wall */
+static const double sum_rate = 60;   /* readings a second, at most */
+static const double track_rate = 15; /* so few that a trail is dotted, and not taken for a wall */
 
 /* In a world of more bodies, sums are taken only while the plots are shown. */
 enum { FEW_BODIES = 2000 };

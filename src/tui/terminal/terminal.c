@@ -52,7 +52,7 @@ static void rescue(void)
     tcsetattr(taken.descriptor, TCSAFLUSH, &taken.modes);
 }
 
-bool terminal_has_unicode(void)
+static bool locale_is_utf8(void)
 {
     return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
@@ -73,10 +73,10 @@ static bool environment_names_utf8(void)
 phys2d_glyphs terminal_choose_glyphs(bool insist)
 {
     (void)setlocale(LC_CTYPE, "");
-    if (!terminal_has_unicode() && (insist || environment_names_utf8()) &&
+    if (!locale_is_utf8() && (insist || environment_names_utf8()) &&
         !setlocale(LC_CTYPE, "C.UTF-8"))
         (void)setlocale(LC_CTYPE, "en_US.UTF-8");
-    if (!terminal_has_unicode())
+    if (!locale_is_utf8())
         return PHYS2D_ASCII;
     const char *name = getenv("TERM");
     return name && strncmp(name, "linux", 5) == 0 ? PHYS2D_BLOCKS : PHYS2D_BRAILLE;

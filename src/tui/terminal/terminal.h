@@ -19,8 +19,6 @@ struct terminal {
  * the environment does not name it. */
 phys2d_glyphs terminal_choose_glyphs(bool insist);
 
-bool terminal_has_unicode(void);
-
 /* Keys are read from /dev/tty if standard input held the level. Returns NULL, or why it cannot. */
 const char *terminal_open(struct terminal *terminal, bool input_was_level, bool unlimited);
 void terminal_close(struct terminal *terminal);
