@@ -78,8 +78,7 @@ static bool gives_name(struct p2_span line, uint32_t key)
     return false;
 }
 
-/* True if a line that has an error might have laid a body of this name. Its loss is then no news.
- */
+/* True if a faulty line might have laid a body of this name, whose loss is then no news. */
 static bool may_be_lost(const struct p2_reader *reader, const char *name)
 {
     const struct p2_report *report = &reader->report;
@@ -138,6 +137,8 @@ static void lay_bodies(struct p2_reader *reader)
     phys2d_id last = phys2d_body_previous(level->world, (phys2d_id){0});
     struct p2_site site = p2_site_in(level, statement, &reader->report);
     site.rehearsal = statement->timed;
+    if (reader->survey.has_groups && statement->name[0] && !p2_check_group_names(&site))
+        return;
     if (statement->keyword == P2_MAP) {
         lay_map(reader, &site);
     } else {

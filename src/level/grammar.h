@@ -36,7 +36,7 @@ enum p2_keyword_id {
     P2_ABOUT,
     P2_DEFAULT,
     P2_SELECT,
-    P2_PUSH_BODY,
+    P2_PUSH_BODY, /* P2_PUSH is for arrays */
     P2_DRIVE,
     P2_KICK,
     P2_SET_VELOCITY,
@@ -67,8 +67,8 @@ static inline bool p2_is_in(enum p2_keyword_id keyword, uint64_t set)
 /* The values that a number may have. */
 struct p2_range {
     double low, high;
-    const char *unit; /* with a space before it */
-    enum { P2_ANY, P2_POSITIVE, P2_WHOLE, P2_SHARE } sort;
+    const char *unit;                                      /* with a space before it */
+    enum { P2_ANY, P2_POSITIVE, P2_WHOLE, P2_SHARE } sort; /* a share runs from 0 to 1 */
 };
 
 struct p2_keyword {
@@ -77,10 +77,11 @@ struct p2_keyword {
     size_t name_count;    /* the operands begin with so many names of bodies */
     size_t number_count;  /* and go on with so many numbers */
     bool more_points;     /* or more, in pairs */
-    const struct p2_range *first_pair, *second_pair;
+    const struct p2_range *first_pair, *second_pair; /* the second holds for any more */
 };
 
-/* In the order that they are written, which puts the commonest first. */
+/* In the order that they are written, which puts the commonest first. One word has several ids
+ * where its range or field depends on the keyword: P2_THICKNESS is also spelt "radius". */
 enum p2_option_id {
     P2_NAME,
     P2_RADIUS,
@@ -167,7 +168,7 @@ extern const struct p2_option P2_OPTIONS[P2_OPTION_COUNT];
 extern const struct p2_range P2_TIME_RANGE;
 extern const char *const P2_WALL_NAMES[];
 
-/* Each of these returns its count, or -1 for a choice, if the word is none of them. */
+/* For a word that they do not know, these return P2_KEYWORD_COUNT, P2_OPTION_COUNT and -1. */
 enum p2_keyword_id p2_find_keyword(struct p2_span word);
 enum p2_option_id p2_find_option(struct p2_span word, uint64_t keywords);
 int p2_find_choice(struct p2_span word, const char *const *choices);

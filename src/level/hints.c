@@ -225,6 +225,9 @@ bool p2_fail_choice(struct p2_report *report, struct p2_span word, const struct 
 bool p2_fail_count(struct p2_report *report, const char *what, const char *usage,
                    struct p2_span numbers, size_t found, size_t wanted)
 {
+    if (wanted == 0)
+        return p2_fail(report, numbers.at, "%s takes no numbers, so %s is too much: write \"%s\"",
+                       what, p2_quote(numbers).text, usage);
     char takes[P2_QUOTE_SIZE] = "its numbers in pairs";
     if (wanted != SIZE_MAX)
         (void)snprintf(takes, sizeof takes, "%zu number%s%s", wanted, wanted == 1 ? "" : "s",

@@ -39,18 +39,34 @@ bool p2_check_inside(const struct p2_site *site, const phys2d_body *body, vec ce
                                                            : "move it in");
 }
 
-static bool fail_name(const struct p2_site *site, const char *name)
+static const struct p2_origin *origin_of(const struct p2_site *site, const char *name)
+{
+    return p2_origin_find(site->script, phys2d_body_find(site->world, name));
+}
+
+/* `origin` is that of the name's holder, or NULL. */
+static bool fail_name(const struct p2_site *site, const char *name, const struct p2_origin *origin)
 {
     const char *at = p2_place_of(site->statement, P2_NAME);
     struct p2_quoted quoted = p2_quote_name(name);
-    phys2d_id holder = phys2d_body_find(site->world, name);
-    const struct p2_origin *origin = p2_origin_find(site->script, holder);
     if (origin)
         return p2_fail(site->report, at, "the name %s is already used on line %u: choose another",
                        quoted.text, (unsigned)origin->line);
     bool wall = p2_find_choice(p2_span_of(name), P2_WALL_NAMES) >= 0;
     return p2_fail(site->report, at, "the name %s is %s: choose another", quoted.text,
                    wall ? "that of a wall" : "already used");
+}
+
+bool p2_check_group_names(const struct p2_site *site)
+{
+    const char *name = site->statement->name;
+    const struct p2_origin *group =
+        p2_origin_find(site->script, p2_first_member(site->world, name));
+    if (group && !group->alone)
+        return fail_name(site, name, group);
+    const struct p2_origin *body =
+        p2_is_in(site->statement->keyword, P2_GROUPS) ? origin_of(site, name) : NULL;
+    return !body || fail_name(site, name, body);
 }
 
 static bool fail_placing(const struct p2_site *site, const phys2d_body *body, phys2d_status status)
@@ -60,7 +76,7 @@ static bool fail_placing(const struct p2_site *site, const phys2d_body *body, ph
     if (status == PHYS2D_ERR_MEMORY)
         return p2_fail_for_memory(site->report);
     if (status == PHYS2D_ERR_NAME)
-        return fail_name(site, body->name);
+        return fail_name(site, body->name, origin_of(site, body->name));
     if (status == PHYS2D_ERR_LIMIT)
         return p2_fail(site->report, at,
                        "%s is past the limit of %d bodies or %d points: use fewer", name.text,

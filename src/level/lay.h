@@ -29,10 +29,14 @@ bool p2_lay_cloth(const struct p2_site *site);
 /* Adds one body, and stores its id unless that is NULL. */
 bool p2_place(const struct p2_site *site, const phys2d_body *body, phys2d_id *id);
 
+/* Reports a name that a rope, cloth, grid or map would share with another statement. The world
+ * cannot tell, since it knows only the members' names. */
+bool p2_check_group_names(const struct p2_site *site);
+
 /* Reports a centre that would lie outside the walls. */
 bool p2_check_inside(const struct p2_site *site, const phys2d_body *body, vec centre);
 
-/* How many bodies a statement lays, and reports more than there is room for. */
+/* Adds the bodies that a statement lays to *total, or reports that they would pass the limit. */
 bool p2_count_bodies(const struct p2_statement *statement, size_t *total, struct p2_report *report);
 
 /* Removes every body that was added after `last`. */

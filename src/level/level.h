@@ -16,6 +16,7 @@ struct p2_action {
     size_t words; /* an offset in script->words */
 };
 
+/* Where the text laid a body. `alone` is as in phys2d_origin. */
 struct p2_origin {
     phys2d_id id;
     uint32_t key; /* of its name, which no later body may have */
@@ -87,6 +88,9 @@ bool p2_can_be_steered(const phys2d_world *world, phys2d_id id);
 
 /* The first ball that can be steered, from one body on and round again; else any such outline. */
 phys2d_id p2_first_to_steer(const phys2d_world *world, phys2d_id from);
+
+/* NAME.0 or NAME.0.0, with which a rope, cloth, grid or map begins; or the zero id. */
+phys2d_id p2_first_member(const phys2d_world *world, const char *name);
 
 /* Finds the body that a statement names, or reports that there is none. */
 bool p2_find_target(const phys2d_world *world, const struct p2_statement *statement, size_t index,

@@ -82,6 +82,7 @@ static phys2d_body ball_for(const struct layout *layout, int character)
     ball.radius = p2_min(cell.x, cell.y) / 2;
     if (character == '*') {
         ball.radius *= PEG_SHARE;
+        ball.role = PHYS2D_SOLID;
         ball.flags |= PHYS2D_FIXED;
         ball.color = map->values.body.color;
         ball.bounce = map->values.body.bounce;

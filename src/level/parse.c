@@ -65,6 +65,14 @@ static bool at_operand(const struct p2_parser *parser, size_t found)
            p2_find_option(words->word, P2_BIT(keyword)) == P2_OPTION_COUNT;
 }
 
+/* The option that a surplus number was most likely meant as. */
+static const char *surplus_option(const struct p2_keyword *keyword)
+{
+    if (keyword == &P2_KEYWORDS[P2_LINK])
+        return " length=L";
+    return keyword == &P2_KEYWORDS[P2_BALL] ? " radius=R" : "";
+}
+
 /* Surplus numbers are the likelier fault, so they are reported before the range of any. */
 static bool check_count(struct p2_parser *parser, const struct p2_keyword *keyword)
 {
@@ -76,9 +84,8 @@ static bool check_count(struct p2_parser *parser, const struct p2_keyword *keywo
     if (fits || ((found < wanted || keyword->more_points) && at_operand(&ahead, found)))
         return true;
     char usage[LABEL_SIZE];
-    bool bare_radius = keyword == &P2_KEYWORDS[P2_BALL] && found > wanted;
     (void)snprintf(usage, sizeof usage, "%s%s%s%s", keyword->name, *keyword->operands ? " " : "",
-                   keyword->operands, bare_radius ? " radius=R" : "");
+                   keyword->operands, found > wanted ? surplus_option(keyword) : "");
     return p2_fail_count(parser->report, keyword->name, usage, numbers, found,
                          keyword->more_points && found > wanted ? SIZE_MAX : wanted);
 }

@@ -139,7 +139,8 @@ phys2d_status phys2d_level_step(phys2d_level *level)
     return PHYS2D_OK;
 }
 
-/* A name is one body's for the whole level, before it comes and after it has gone. */
+/* A name is one body's for the whole level, before it comes and after it has gone. Only keys are
+ * kept, so names count as one if they agree up to a dot. */
 static bool is_or_was_used(const phys2d_level *level, const char *name)
 {
     uint32_t key = p2_name_key(p2_span_of(name));
@@ -158,8 +159,9 @@ static bool add_typed(phys2d_level *level, struct p2_report *report, phys2d_id *
     bool named = action->name[0];
     if (named && is_or_was_used(level, action->name))
         return p2_fail(report, action->option_at[P2_NAME],
-                       "the name %s is already used in this level: choose another",
-                       p2_quote_name(action->name).text);
+                       "the name %s is already used in this level, by itself or before a dot: "
+                       "choose another",
+                       p2_quote(p2_span_before(p2_span_of(action->name), '.')).text);
     if (!named)
         p2_next_name(&namer, level->world, action->keyword, action->name);
     else if (!P2_RESERVE(*typed, typed->count + 1))

@@ -1,3 +1,4 @@
+/* phys2d_level_read: going through the text, once for each stage. */
 #include "level/reader.h"
 
 bool p2_reader_parse(struct p2_reader *reader)
@@ -39,18 +40,29 @@ static enum p2_stage stage_of(enum p2_keyword_id keyword)
     return p2_is_in(keyword, P2_VERBS) ? P2_DIRECTING : P2_LAYING;
 }
 
+static void take_default(struct p2_reader *reader)
+{
+    struct p2_script *script = reader->level->script;
+    if (!p2_reader_parse(reader))
+        return;
+    if (reader->statement.defaulted == P2_WORLD && script->world_line &&
+        script->world_line < reader->lines.number)
+        p2_fail(&reader->report, reader->statement.keyword_at,
+                "this \"default\" comes too late for the world on line %zu: put its options there",
+                script->world_line);
+    p2_defaults_update(&script->defaults, &reader->statement);
+}
+
 static void go_through(struct p2_reader *reader, enum p2_stage stage)
 {
-    struct p2_defaults *defaults = &reader->level->script->defaults;
-    p2_defaults_reset(defaults);
+    p2_defaults_reset(&reader->level->script->defaults);
     reader->lines = p2_lines_of(reader->text);
     while (!reader->survey.past_limit && next_statement(reader)) {
         if (reader->keyword == P2_MAP &&
             !p2_picture_measure(&reader->picture, &reader->lines, &reader->report))
             continue;
         if (reader->keyword == P2_DEFAULT) {
-            if (p2_reader_parse(reader))
-                p2_defaults_update(defaults, &reader->statement);
+            take_default(reader);
         } else if (stage == P2_SURVEYING) {
             reader->survey.lines_for[stage_of(reader->keyword)]++;
             p2_survey_line(reader);
@@ -63,13 +75,13 @@ static void go_through(struct p2_reader *reader, enum p2_stage stage)
 static bool check_is_text(struct p2_reader *reader)
 {
     struct p2_report *report = &reader->report;
-    struct p2_lines lines = p2_lines_of(reader->text);
     if (reader->text.size > PHYS2D_MAX_TEXT)
         return p2_fail(report, NULL, "this level is past the limit of %d bytes: make it shorter",
                        PHYS2D_MAX_TEXT);
-    const char *nul = p2_span_before(lines.rest, '\0').end;
-    if (nul == lines.rest.end)
+    const char *nul = reader->text.size ? memchr(reader->text.bytes, 0, reader->text.size) : NULL;
+    if (!nul)
         return true;
+    struct p2_lines lines = p2_lines_of(reader->text);
     while (p2_next_line(&lines) && lines.line.end <= nul)
         continue;
     p2_report_turn_to(report, lines.line, lines.number);

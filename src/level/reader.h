@@ -25,8 +25,8 @@ struct p2_arrival {
 struct p2_survey {
     size_t lines_for[P2_STAGE_COUNT];
     size_t bodies, points;
-    uint64_t cells;
-    bool past_limit, has_links, opens_a_wall;
+    uint64_t cells; /* of all maps */
+    bool past_limit, has_groups, has_links, opens_a_wall;
     bool world_is_good;
     struct p2_values world;
     vec map_size; /* m, at the size that a map has with no world */

@@ -71,6 +71,7 @@ bool p2_settle(struct p2_statement *statement, struct p2_report *report);
 bool p2_fail_keyword(struct p2_report *report, struct p2_span word, uint64_t allowed);
 bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keyword_id keyword);
 bool p2_fail_choice(struct p2_report *report, struct p2_span word, const struct p2_option *option);
+/* `wanted` is SIZE_MAX for any number of pairs. */
 bool p2_fail_count(struct p2_report *report, const char *what, const char *usage,
                    struct p2_span numbers, size_t found, size_t wanted);
 

@@ -59,8 +59,6 @@ static void survey_map(struct p2_reader *reader)
     vec *size = &reader->survey.map_size;
     size->x = p2_max(size->x, CELL.x * (double)reader->picture.columns);
     size->y = p2_max(size->y, CELL.y * (double)reader->picture.rows);
-    if (!reader->level->script->world_line)
-        reader->survey.world = reader->level->script->defaults.of[P2_WORLD];
     note_numbered_name(reader);
 }
 
@@ -82,6 +80,7 @@ static void survey_world(struct p2_reader *reader)
 
 void p2_survey_line(struct p2_reader *reader)
 {
+    reader->survey.has_groups |= p2_is_in(reader->keyword, P2_GROUPS);
     if (reader->keyword == P2_WORLD)
         survey_world(reader);
     else if (reader->keyword == P2_MAP)
@@ -103,9 +102,11 @@ bool p2_make_world(struct p2_reader *reader)
     bool known = survey->world_is_good || from_map;
 
     /* With no good world, the other lines are still checked, in a stand-in. */
-    struct p2_values values = known ? survey->world : p2_standard_values(P2_WORLD);
-    if (!survey->world_is_good)
-        values.world.size = vec_add(survey->map_size, from_map ? (vec){0, 0} : CELL);
+    struct p2_values values = survey->world;
+    if (!survey->world_is_good) {
+        values = from_map ? level->script->defaults.of[P2_WORLD] : p2_standard_values(P2_WORLD);
+        values.world.size = from_map ? survey->map_size : vec_add(survey->map_size, CELL);
+    }
     values.world.walls = values.walls != 0;
     if (phys2d_world_create(&values.world, &level->world) != PHYS2D_OK)
         return p2_fail_for_memory(&reader->report);

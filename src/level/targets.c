@@ -47,16 +47,14 @@ static const char *nearest_name(const phys2d_world *world, const char *name)
     return nearest;
 }
 
-/* True if the name is that of a rope, cloth or grid. Stores its first member's. */
-static bool find_member(const phys2d_world *world, const char *name, char member[P2_NAME_SIZE])
+phys2d_id p2_first_member(const phys2d_world *world, const char *name)
 {
     if (strlen(name) > P2_MAX_GROUP_NAME)
-        return false;
-    char *end = p2_append_index(stpcpy(member, name), ".", 0);
-    if (phys2d_body_find(world, member).bits)
-        return true;
+        return (phys2d_id){0};
+    char member[P2_NAME_SIZE], *end = p2_append_index(stpcpy(member, name), ".", 0);
+    phys2d_id id = phys2d_body_find(world, member);
     p2_append_index(end, ".", 0);
-    return phys2d_body_find(world, member).bits;
+    return id.bits ? id : phys2d_body_find(world, member);
 }
 
 bool p2_find_target(const phys2d_world *world, const struct p2_statement *statement, size_t index,
@@ -67,8 +65,8 @@ bool p2_find_target(const phys2d_world *world, const struct p2_statement *statem
     if (id->bits || !report)
         return id->bits;
 
-    char member[P2_NAME_SIZE];
-    if (find_member(world, name, member))
+    const char *member = p2_body_read(world, p2_first_member(world, name)).name;
+    if (member)
         return p2_fail(report, at, "%s is many bodies: name one of them, such as %s",
                        p2_quote_name(name).text, p2_quote_name(member).text);
     const char *nearest = nearest_name(world, name);

@@ -30,8 +30,7 @@ bool p2_before_equals(const struct p2_words *words);
 /* True if the word was meant as a number, whether or not it is one: "3", "-.5", "2cm", "nan". */
 bool p2_looks_numeric(struct p2_span word);
 
-/* Moves past a run of such words, which may be empty, and stores where it lies. Returns how many.
- */
+/* Moves past a run of such words, if any, and stores where it lies. Returns how many they are. */
 size_t p2_take_numeric(struct p2_words *words, struct p2_span *run);
 
 /* True if a comma stands between two digits, as a decimal comma would. */

@@ -102,6 +102,7 @@ TEST(a_refused_action_changes_nothing)
     CHECK_CONTAINS(act(level, "grid 990 1 20 1"), "1:6: the centre");
     CHECK_CONTAINS(act(level, "ball 1 1 name=gone"), "already used");
     CHECK_CONTAINS(act(level, "ball 1 1 name=late"), "already used");
+    CHECK_CONTAINS(act(level, "grid 1 1 1 1 name=late.2"), "\"late\" is already used");
     CHECK_CONTAINS(act(level, "kick late 1 1"), "no body");
     CHECK_CONTAINS(act(level, "ball 1 1\nball 2 2"), "one line");
     CHECK_CONTAINS(act(level, "world 1 1"), "not an action");

@@ -75,6 +75,20 @@ TEST(a_map_is_stretched_over_the_world_and_its_balls_fit_their_cells)
     CHECK_TEXT(selected_name(level), "player");
 }
 
+TEST(a_peg_and_the_player_are_solid_whatever_the_default)
+{
+    phys2d_level *level = scene("default ball sink\nmap\n*@o\nend");
+    CHECK_EQUAL(body_named(level, "peg1").role, PHYS2D_SOLID);
+    CHECK_EQUAL(body_named(level, "player").role, PHYS2D_SOLID);
+    CHECK_EQUAL(body_named(level, "ball1").role, PHYS2D_SINK);
+}
+
+TEST(the_world_of_a_map_takes_its_defaults_from_above_or_below)
+{
+    CHECK_CONTAINS(saved(scene("default world drag=2\nmap\no\nend\ndefault world gravity=0,-9")),
+                   "world 1 2 gravity=0,-9 drag=2\n");
+}
+
 TEST(a_bad_map_is_refused_at_the_character)
 {
     CHECK_CONTAINS(errors_in(text_in("map\n--\n─=-\nend")), "3:2: \"=\" means nothing");

@@ -53,12 +53,13 @@ TEST(a_word_in_the_wrong_place_is_told_its_right_one)
 
 TEST(a_wrong_count_of_numbers_is_refused_and_a_decimal_comma_named)
 {
-    CHECK_REFUSALS({"ball 1", 6, "ball X Y"}, {"ball 1 2 3", 6, "ball X Y radius=R"},
-                   {"ball mass=2", 6, "has none"}, {"ball 1,5 2,5", 6, "decimal comma"},
-                   {"ball 1 1 radius=0,3", 17, "decimal comma"},
-                   {"at 0,5 remove cue", 4, "decimal comma"}, {"chain 1 1 2 2 3", 7, "pairs"},
-                   {"polygon 1 1 2 2", 9, "polygon takes 6"},
-                   {"ball 1 1 velocity=3", 19, "velocity=2,0"}, {"link cue", 9, "two balls"});
+    CHECK_REFUSALS(
+        {"ball 1", 6, "ball X Y"}, {"ball 1 2 3", 6, "ball X Y radius=R"},
+        {"ball mass=2", 6, "has none"}, {"ball 1,5 2,5", 6, "decimal comma"},
+        {"ball 1 1 radius=0,3", 17, "decimal comma"}, {"at 0,5 remove cue", 4, "decimal comma"},
+        {"chain 1 1 2 2 3", 7, "pairs"}, {"polygon 1 1 2 2", 9, "polygon takes 6"},
+        {"ball 1 1 velocity=3", 19, "velocity=2,0"}, {"link cue", 9, "two balls"},
+        {"link cue peg 3", 14, "no numbers, so \"3\" is too much: write \"link A B length=L\""});
 }
 
 TEST(a_bad_number_is_quoted_and_its_place_named)
@@ -93,6 +94,26 @@ TEST(names_are_well_spelt_and_used_once)
                    {"at 9 ball 1 1 name=cue", 15, "line 2"}, {"ball 1 1 name=@SUM", 15, "letter"},
                    {"ball 1 1 name=a\"b", 16, "letter"}, {"ball 1 1 name=€", 15, "letter"},
                    {text_of("ball 1 1 name=a%0127d", 0), 15, "limit"}, {"world 5 5", 1, "line 1"});
+}
+
+TEST(a_rope_cloth_grid_or_map_shares_its_name_with_nothing)
+{
+    static const char *const statements[] = {"ball 1 1 name=g",      "grid 1 1 2 1 name=G",
+                                             "rope 1 8 3 8 name=g",  "cloth 5 5 2 2 name=g",
+                                             "map name=g\n.-.\nend", "at 1 ball 3 3 name=g"};
+    const size_t count = sizeof statements / sizeof *statements;
+    for (size_t i = 0; i < count * count; i++)
+        CHECK_CONTAINS(errors_in(text_in(text_of("world 9 9\n%s\n%s", statements[i / count],
+                                                 statements[i % count]))),
+                       "\" is already used on line 2");
+    CHECK_TEXT(errors_in(text_in("world 9 9\ngrid 1 1 1 1 name=left\n"
+                                 "ball 3 3 name=g.0\nball 5 5 name=g")),
+               "");
+}
+
+TEST(a_default_below_the_world_is_not_passed_over)
+{
+    CHECK_REFUSALS({"default world gravity=0,-9", 1, "line 1"});
 }
 
 TEST(an_action_must_suit_its_body)
