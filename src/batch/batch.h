@@ -58,7 +58,7 @@ void output_number(double number);
 void output_end_row(void);
 void output_flush(void);
 
-/* progress.c: a line on standard error, for a long run that someone is watching. */
+/* progress.c: now and then, sends the rows so far and says how far a long run has come. */
 void progress_start(void);
 void progress_show(double time, double end);
 void progress_clear(void);

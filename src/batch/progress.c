@@ -1,3 +1,4 @@
+/* Signs of life from a long run: its rows so far, and a line for whoever watches standard error. */
 #include "batch/batch.h"
 
 #include <time.h>
@@ -7,7 +8,6 @@ static const double PATIENCE = 1;    /* s before the line first shows */
 static const double INTERVAL = 0.25; /* s between updates */
 
 static struct {
-    bool watched;
     double began, due; /* s */
     int width;         /* of what stands on the screen */
 } line;
@@ -19,9 +19,15 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+/* A job in the background keeps off the prompt. */
+static bool is_watched(void)
+{
+    pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    return isatty(STDERR_FILENO) && (foreground <= 0 || foreground == getpgrp());
+}
+
 void progress_start(void)
 {
-    line.watched = isatty(STDERR_FILENO);
     line.began = now();
     line.due = line.began + PATIENCE;
 }
@@ -36,12 +42,12 @@ void progress_clear(void)
 
 void progress_show(double time, double end)
 {
-    if (!line.watched || now() < line.due)
+    if (now() < line.due)
         return;
     line.due = now() + INTERVAL;
     output_flush();
-    if (tcgetpgrp(STDERR_FILENO) > 0 && tcgetpgrp(STDERR_FILENO) != getpgrp())
-        return; /* a job in the background keeps off the prompt */
+    if (!is_watched())
+        return;
 
     char text[96];
     int width = snprintf(text, sizeof text, "%.1f of %g s (%d%%), about %.0f s to go", time, end,

@@ -91,3 +91,13 @@ TEST(a_shipped_level_is_found_by_name_from_any_folder_unless_a_file_has_it)
     write_file("maze", "world 1 2");
     CHECK_TEXT(shell_ok("cd \"$HERE\" && \"$PHYS2D\" save maze"), "world 1 2\n");
 }
+
+TEST(rows_reach_a_pipe_while_a_long_run_goes_on)
+{
+    const char *path = write_file("empty", "world 1 1");
+    CHECK_TEXT(
+        shell_ok("cd \"$HERE\" && mkfifo pipe && { \"$PHYS2D\" events '%s' --time 1e9 >pipe & "
+                 "head -n 1 pipe; kill $!; }",
+                 path),
+        "time,kind,a,b,x,y,impulse\n");
+}
