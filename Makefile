@@ -2,7 +2,7 @@
 #
 #   make               ./phys2d-tui, ./phys2d, and the library under build/
 #   make deps          install the missing packages; put it before run or check
-#   make run           play LEVEL
+#   make run           build, and play LEVEL
 #   make check         the tests; ONLY=word picks by file or name, SUITES=folder builds fewer
 #   make fuzz          libFuzzer on the level reader, for FUZZ_SECONDS
 #   make bench         speed and quality beside other engines; ONLY=word picks a scene or engine
@@ -65,7 +65,7 @@ SUPPORT = $(call objects,tests/support)
 
 all: $(PROGRAMS) $(BUILD)/libphys2d.a $(BUILD)/$(SHARED_FILE)
 
-run: $(BIN)/phys2d-tui
+run: all
 	@$(BIN)/phys2d-tui $(LEVEL)
 
 clean:
