@@ -47,7 +47,7 @@ enum {
 };
 
 /* A body, as given to a world or read back. Start from phys2d_body_of. Fields that its kind does
- * not use are ignored. Adding a record that was read back gives the same body, bit for bit. */
+ * not use are ignored. A record that was read back gives the same body again, bit for bit. */
 typedef struct phys2d_body {
     size_t struct_size;
     const char *name; /* a letter, then letters, digits, _ - and .; NULL gives "ball1" and so on */
@@ -80,7 +80,7 @@ typedef struct phys2d_body {
     phys2d_id a, b;   /* two different solid balls */
     double length;    /* m; 0 takes the distance between the balls, which must not be 0 */
     double stiffness; /* N/m; 0 is rigid */
-    double damping;   /* N s/m */
+    double damping;   /* N s/m, of a spring */
     double strength;  /* N, above which it snaps; 0 never does */
 } phys2d_body;
 
@@ -97,7 +97,8 @@ typedef struct phys2d_motion {
     int64_t awake;       /* 1 if it can move and does not sleep */
 } phys2d_motion;
 
-/* Fills *body, whose struct_size is set, with the defaults that a level has for that kind. */
+/* Fills *body, whose struct_size is set, with the defaults that a level has for that kind. An
+ * outline's radius is 0, where a level would make it 0.05 for one with a mass. */
 PHYS2D_API phys2d_status phys2d_body_defaults(phys2d_body *body, phys2d_kind kind);
 
 static inline phys2d_body phys2d_body_of(phys2d_kind kind)

@@ -39,8 +39,7 @@ PHYS2D_API phys2d_status phys2d_level_read(phys2d_text text, phys2d_level **leve
 /* Makes a level, with no title or actions, from a copy of a world. */
 PHYS2D_API phys2d_status phys2d_level_create(const phys2d_world *world, phys2d_level **level);
 
-/* Makes a level that will go on exactly as this one does. It costs what a copy of the world does.
- */
+/* Makes a level that will go on exactly as this one does, at the cost of a copy of its world. */
 PHYS2D_API phys2d_status phys2d_level_copy(const phys2d_level *level, phys2d_level **copy);
 
 /* NULL is allowed. */
@@ -52,8 +51,7 @@ PHYS2D_API size_t phys2d_level_bytes(const phys2d_level *level);
 /* The level's own world, to look at or change. Step it only through phys2d_level_step. */
 PHYS2D_API phys2d_world *phys2d_level_world(const phys2d_level *level);
 
-/* One line of UTF-8, safe to show, and empty if the level has none. They last as long as it does.
- */
+/* One line of UTF-8, safe to show; empty if there is none. They last as long as the level. */
 PHYS2D_API const char *phys2d_level_title(const phys2d_level *level);
 PHYS2D_API const char *phys2d_level_about(const phys2d_level *level);
 
@@ -70,8 +68,9 @@ PHYS2D_API phys2d_status phys2d_level_step(phys2d_level *level);
 /* Performs one action now, such as "push cue 0 20" or "ball 3 4", after the level's own for this
  * tick. The run is then the same, bit for bit, as that of the level's text with the line
  * "at TIME ACTION" added at its end, where TIME is phys2d_world_time. Stores the id of the body
- * that it acted on, or first added, unless id is NULL.
- * Fails with PHYS2D_ERR_LEVEL, after telling the handler, or with PHYS2D_ERR_MEMORY. */
+ * that it acted on, or first added, unless id is NULL. A name that it gives must differ, before any
+ * dot, from all that the level has used. Fails with PHYS2D_ERR_LEVEL, after telling the handler, or
+ * with PHYS2D_ERR_MEMORY; the level's own actions may then have been performed, but only once. */
 PHYS2D_API phys2d_status phys2d_level_act(phys2d_level *level, const char *action, phys2d_id *id,
                                           phys2d_error_handler *handler, void *context);
 

@@ -27,8 +27,7 @@ _Noreturn void test_skip(const char *reason);
 /* An empty folder of this test's own, removed after it. */
 const char *test_folder(void);
 
-/* Runs a function when the test ends, whether it passes, fails or is skipped. Last in, first out.
- */
+/* Runs a function when the test ends, however it does. Last in, first out. */
 void test_defer(void (*run)(void *context), void *context);
 
 void check_near(const char *file, int line, const char *what, double value, double right,
