@@ -25,7 +25,7 @@ static const struct sizes {
 #define SIGN_RADIUS 1.125
 
 /* Dots: how far outside the selected ball a crowd is looked for. */
-#define CROWD_REACH 2
+#define CROWD_REACH 1.5
 
 /* The colour of a selected body that has none. It shows on dark and light backgrounds. */
 #define SELECTED_COLOR PHYS2D_CYAN
@@ -170,18 +170,28 @@ static struct p2_pen pen_for(phys2d_canvas *canvas, const phys2d_world *world, u
                            P2_SOLID, body->color};
 }
 
-/* Whether a filled disc there would merge with the dots already about it. A floor or a corner
- * takes up a few of the places looked at, and a crowd most of them. */
+/* Whether the four dots about a place are all set, as no line or ring leaves them. */
+static bool is_solid(const phys2d_canvas *canvas, vec place)
+{
+    static const vec corners[] = {{-0.5, -0.5}, {0.5, -0.5}, {-0.5, 0.5}, {0.5, 0.5}};
+    for (size_t i = 0; i < sizeof corners / sizeof *corners; i++) {
+        vec dot = vec_add(place, corners[i]);
+        if (!p2_is_on_canvas(canvas, dot) || !p2_has_dot(canvas, (int)dot.x, (int)dot.y))
+            return false;
+    }
+    return true;
+}
+
+/* Small grains draw as solid dots, with which a filled disc would merge. */
 static bool is_crowded(const phys2d_canvas *canvas, vec centre, double radius)
 {
-    enum { PLACES = 16, CROWD = 6 };
+    enum { PLACES = 16, CROWD = 2 }; /* looked at, and solid */
     const double full_turn = 6.283185307179586;
-    int taken = 0;
-    for (int i = 0; i < PLACES; i++) {
-        vec dot = vec_step(centre, p2_turn(full_turn * i / PLACES), radius + CROWD_REACH);
-        taken += p2_is_on_canvas(canvas, dot) && p2_has_dot(canvas, (int)dot.x, (int)dot.y);
-    }
-    return taken >= CROWD;
+    int solid = 0;
+    for (int i = 0; i < PLACES; i++)
+        solid += is_solid(canvas,
+                          vec_step(centre, p2_turn(full_turn * i / PLACES), radius + CROWD_REACH));
+    return solid >= CROWD;
 }
 
 /* Whether being filled is enough to mark a body. In ASCII the filling is itself made of @. */

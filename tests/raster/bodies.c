@@ -83,6 +83,7 @@ TEST(a_large_selected_ball_bears_a_sign_among_grains_but_not_in_a_corner)
     for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_BLOCKS; glyphs++) {
         phys2d_canvas *canvas = new_canvas(40, 10, glyphs);
         CHECK_CONTAINS(look_of(canvas, text_of("%sgrid 10 0.2 46 25 radius=0.2", ball)), "@");
+        CHECK_CONTAINS(look_of(canvas, text_of("%sgrid 10 8 46 8 radius=0.2", ball)), "@");
         CHECK(!strchr(look_of(canvas, text_of("%schain 16 20 16 6 40 6", ball)), '@'));
     }
 }
