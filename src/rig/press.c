@@ -19,8 +19,12 @@
 #define DEEP 3.0
 #define DEEPEST 12.0
 
-/* A body with more contacts at work than this is a hub. */
-enum { MOST_ON_BALL = 6, MOST_ON_OUTLINE = 2 };
+/* A body with more contacts at work than this is a hub. With its links, even two can set a ball
+ * fluttering: too faintly to matter while it moves, but enough to keep it from sleep. */
+enum { MOST_ON_BALL = 6, MOST_ON_OUTLINE = 2, MOST_ON_SETTLING_BALL = 1 };
+
+/* A linked ball is settling below this share of sqrt(g r), which is well above that flutter. */
+#define SETTLING_SPEED 0.02
 
 static void resist_rolling(const struct p2_rig *rig, struct contact *contact, double change)
 {
@@ -176,10 +180,23 @@ void p2_rig_solve_contacts(struct p2_rig *rig)
     }
 }
 
+void p2_rig_set_hub_limits(struct p2_rig *rig)
+{
+    double slow = SETTLING_SPEED * SETTLING_SPEED * vec_length(rig->world->settings.gravity);
+    for (uint32_t i = 1; i < rig->ball_end; i++) {
+        struct motion *motion = &rig->motions.at[i];
+        bool settling = rig->bodies.at[i].linked &&
+                        vec_square(motion->velocity) < slow * rig->nodes.at[i].surface.radius;
+        motion->hub_limit = settling ? MOST_ON_SETTLING_BALL : MOST_ON_BALL;
+    }
+    for (uint32_t i = rig->ball_end; i < rig->body_end; i++)
+        rig->motions.at[i].hub_limit = MOST_ON_OUTLINE;
+}
+
 static bool is_hub(const struct p2_rig *rig, uint32_t body)
 {
-    uint32_t most = body < rig->ball_end ? MOST_ON_BALL : MOST_ON_OUTLINE;
-    return rig->motions.at[body].contacts > most && p2_rig_can_move(rig, body);
+    const struct motion *motion = &rig->motions.at[body];
+    return motion->contacts > motion->hub_limit && p2_rig_can_move(rig, body);
 }
 
 void p2_rig_solve_hub_contacts(struct p2_rig *rig)

@@ -83,6 +83,7 @@ bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cas
 
     p2_rig_weave(rig);
     p2_rig_damp_bending(rig);
+    p2_rig_set_hub_limits(rig);
     p2_rig_begin_pace(rig);
     p2_rig_search_all(rig);
     p2_rig_recall_grips(rig);

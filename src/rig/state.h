@@ -19,9 +19,10 @@ struct motion {
     vec velocity;
     double spin;
     double inverse_mass, inverse_inertia;
-    double load;       /* N/m, the sideways stiffness that the tension of its links gives it */
-    double pressure;   /* N/m, what its most loaded link or contact needs to stay in tolerance */
-    uint32_t contacts; /* at work on it in this substep */
+    double load;        /* N/m, the sideways stiffness that the tension of its links gives it */
+    double pressure;    /* N/m, what its most loaded link or contact needs to stay in tolerance */
+    uint32_t contacts;  /* at work on it in this substep */
+    uint32_t hub_limit; /* with more than this many it is a hub, which gets a second pass */
 };
 
 enum body_kind { BODY_GROUND, BODY_BALL, BODY_OUTLINE, BODY_MOTOR };
@@ -338,6 +339,7 @@ void p2_rig_keep_lengths(struct p2_rig *rig);
 
 /* near.c and press.c: lasting contacts. */
 void p2_rig_find_contacts(struct p2_rig *rig);
+void p2_rig_set_hub_limits(struct p2_rig *rig);
 void p2_rig_warm_contacts(struct p2_rig *rig);
 void p2_rig_solve_contacts(struct p2_rig *rig);
 void p2_rig_solve_hub_contacts(struct p2_rig *rig);

@@ -81,6 +81,18 @@ TEST(a_rope_dropped_on_the_ground_lies_truly_still)
     CHECK_AT_MOST(top_speed(level), 1e-5);
 }
 
+TEST(a_heavy_cloth_dropped_on_a_light_one_stops_trembling_and_sleeps)
+{
+    for (int i = 0; i < 4; i++) {
+        phys2d_level *level =
+            scene("world 4 9 gravity=0,-9.81\ndefault cloth columns=4 rows=3 pin=none\n"
+                  "cloth 1 0.5 1.5 1\ncloth %g 2 1.5 1 mass=5",
+                  1.16 + 0.1 * i);
+        scene_run(level, 20);
+        CHECK_EQUAL(scene_stats(level).awake, 0);
+    }
+}
+
 TEST(a_heavy_ball_tears_through_a_weak_cloth)
 {
     phys2d_level *level = scene("world 10 20 gravity=0,-9.81\ncloth 2 8 6 2 rows=4 strength=60\n"
