@@ -107,3 +107,17 @@ void p2_rig_move(struct p2_rig *rig)
     beat->last = beat->span;
     beat->now = beat->span < rig->slice.span - beat->now ? beat->now + beat->span : rig->slice.span;
 }
+
+/* Spends the rest of a jammed slice. A body that showed no path would seem to leave its sensors. */
+void p2_rig_stand_still(struct p2_rig *rig)
+{
+    if (!p2_has_sensors(rig->world))
+        return;
+    for (uint32_t i = 1; i < rig->body_end; i++)
+        rig->bodies.at[i].bend = (vec){0, 0};
+    for (uint32_t i = 1; i < rig->point_end; i++)
+        rig->points.at[i].end = rig->points.at[i].position;
+    rig->beat.span = rig->slice.span - rig->beat.now;
+    rig->beat.inverse_span = 1 / rig->beat.span;
+    sense(rig);
+}

@@ -89,7 +89,9 @@ bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cas
     p2_rig_recall_grips(rig);
     while (rig->beat.now < slice.span && !rig->failed && !rig->jammed)
         substep(rig);
-    if (!rig->failed && !rig->jammed)
+    if (!rig->failed && rig->jammed)
+        p2_rig_stand_still(rig);
+    else if (!rig->failed)
         close_slice(rig);
     if (rig->failed)
         return false;

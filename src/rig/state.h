@@ -329,6 +329,7 @@ void p2_rig_plan_body(struct p2_rig *rig, uint32_t index);
 void p2_rig_plan_point(struct p2_rig *rig, uint32_t index);
 void p2_rig_plan(struct p2_rig *rig);
 void p2_rig_move(struct p2_rig *rig);
+void p2_rig_stand_still(struct p2_rig *rig);
 
 /* links.c: the forces of links and springs. */
 void p2_rig_measure_links(struct p2_rig *rig);
