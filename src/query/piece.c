@@ -19,7 +19,7 @@ struct p2_pieces p2_pieces_of(const phys2d_world *world, uint32_t slot)
     }
     const struct p2_outline *outline = &world->outlines.at[body->index];
     const vec *points = &world->points.at[outline->first_point];
-    vec turn = outline->angle == 0 ? (vec){1, 0} : p2_turn(outline->angle);
+    vec turn = p2_turn(outline->angle);
     vec start = p2_outline_place(outline, turn, points[0]);
     return (struct p2_pieces){
         {start, start, outline->radius, slot, 0}, 0, p2_edge_count(outline), outline, points, turn};

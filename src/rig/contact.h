@@ -21,6 +21,7 @@ struct touch {
 /* The side on which a point that lies on an edge, or on another ball, belongs. */
 vec p2_rig_way_out(const struct p2_rig *rig, const struct probe *probe, double share);
 
+/* How a pair lies when its three points are at these places. */
 static inline struct touch p2_rig_touch(const struct p2_rig *rig, const struct probe *probe, vec p,
                                         vec a, vec b)
 {
@@ -41,8 +42,7 @@ static inline struct touch p2_rig_touch(const struct p2_rig *rig, const struct p
     return (struct touch){p, normal, distance, share};
 }
 
-/* The velocity of a point as seen from a share of the way along an edge, from those of the three.
- */
+/* Given the velocities of p, a and b: that of p, seen from a share of the way from a to b. */
 static inline vec p2_passing_velocity(vec p, vec a, vec b, double share)
 {
     return vec_step(vec_sub(p, a), vec_sub(a, b), share);
@@ -54,8 +54,7 @@ static inline bool p2_touch_is_round(struct touch touch)
     return touch.share == 0 || touch.share == 1;
 }
 
-/* Fills in a contact's bodies, normal, gap and levers. The centres are those of p's and a's bodies.
- */
+/* Fills in a contact's bodies, normal, gap and levers. The centres are of p's and a's bodies. */
 static inline void p2_rig_shape(const struct p2_rig *rig, struct contact *contact, uint32_t pair,
                                 struct touch touch, vec p_centre, vec a_centre)
 {
@@ -86,6 +85,7 @@ static inline void p2_rig_shape(const struct p2_rig *rig, struct contact *contac
  * fling the far end. The solver takes the lever to give at least this share of the full effect. */
 #define LEAST_LEVERAGE 1e-4
 
+/* Fills in the masses that a contact feels each way, and its mix. */
 static inline void p2_contact_weigh(struct contact *contact, const struct motion *motions)
 {
     const struct motion *a = &motions[contact->a], *b = &motions[contact->b];

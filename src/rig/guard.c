@@ -109,8 +109,7 @@ static bool merge(struct group *group, struct group *other)
     return true;
 }
 
-/* A motor that meets a link with a fixed end carries the other end along, and the link stretches.
- */
+/* A motor that meets a link with a fixed end carries the other along, and the link stretches. */
 static bool join(struct p2_rig *rig, const struct probe *probe)
 {
     uint32_t ends[] = {probe->p, probe->a, probe->b}, leader = P2_NONE;

@@ -31,8 +31,7 @@ static const struct p2_load *load_from(const struct p2_rig *rig, uint32_t ball, 
     return NULL;
 }
 
-/* The force is a preload, and the overlap allowed, so that the pile is in balance just as it lies.
- */
+/* The force is a preload, and the overlap allowed, so the pile is in balance just as it lies. */
 void p2_rig_inherit_load(struct p2_rig *rig, uint32_t index)
 {
     if (!is_shared(rig, index))

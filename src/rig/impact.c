@@ -2,7 +2,11 @@
  *
  * Impulses λ that stop every approach are found first, then scaled by (1 + e)(-λ·v)/(λ·Aλ), where v
  * holds the speeds before and Aλ their change. For one contact that is Newton's law. For any number
- * it keeps the energy when e is 1 and never adds to it, however roughly λ was found. */
+ * it keeps the energy when e is 1 and never adds to it, however roughly λ was found.
+ *
+ * All that takes part is a cluster, with a row for each contact or link. A link's `pair` is
+ * P2_NONE. A row's biases hold how the bodies' velocities now differ from those at the substep's
+ * middle. */
 #include "rig/contact.h"
 
 /* An impact is felt through at most this many links and lasting contacts. What lies beyond them
@@ -13,16 +17,11 @@ enum { MOST_BACKING = 32 };
 enum { MOST_PASSES = 200, CROWD_PASSES = 8, FRICTION_PASSES = 8 };
 #define SETTLED 1e-14
 
-/* Contacts that oppose each other, as in a wedge, can call for any scale. Less only loses energy.
- */
+/* Opposed contacts, as in a wedge, can call for any scale. Less only loses energy. */
 #define MOST_SCALE 100
 
 /* After this many lossy impacts in a substep a body is crowded, which ends inelastic collapse. */
 enum { MOST_LOSSES = 16 };
-
-/* In a cluster's rows, `pair` is P2_NONE for a link, and the
- * biases hold the difference between the bodies' velocities now and at the middle of the substep.
- */
 
 static void enlist(struct p2_rig *rig, uint32_t body)
 {
@@ -73,7 +72,6 @@ static void add_link(struct p2_rig *rig, struct edge *edge, double time)
                           .a = rig->points.at[edge->a].body,
                           .b = rig->points.at[edge->b].body,
                           .pair = P2_NONE};
-
     edge->stamp = rig->stamp;
     add_row(rig, row);
 }

@@ -2,13 +2,10 @@
 #include "physics/forces.h"
 #include "rig/state.h"
 
-/* Far beyond any level, and far below where squares overflow, rad/s. */
-#define TOP_SPIN 1e12
-
 /* An outline should turn by no more than this in a substep, rad. */
 #define MOST_TURN 0.1
 
-/* A contact gives about this many times as much as the rule below says. */
+/* A contact gives way about this many times as far as the spring of take_burden would. */
 #define PRESSURE_INERTIA 3.0
 
 static const struct p2_ball *ball_of(const struct p2_rig *rig, uint32_t index)
@@ -144,8 +141,9 @@ static void limit(struct p2_rig *rig, uint32_t index)
     double square = vec_square(motion->velocity);
     if (!(square <= P2_TOP_SPEED * P2_TOP_SPEED))
         motion->velocity = isfinite(square) ? vec_cap(motion->velocity, P2_TOP_SPEED) : (vec){0, 0};
-    if (!(fabs(motion->spin) <= TOP_SPIN))
-        motion->spin = isfinite(motion->spin) ? p2_clamp(motion->spin, -TOP_SPIN, TOP_SPIN) : 0;
+    if (!(fabs(motion->spin) <= P2_TOP_SPIN))
+        motion->spin =
+            isfinite(motion->spin) ? p2_clamp(motion->spin, -P2_TOP_SPIN, P2_TOP_SPIN) : 0;
 }
 
 void p2_rig_brake(struct p2_rig *rig)

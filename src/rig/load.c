@@ -160,6 +160,7 @@ static void load_link(struct p2_rig *rig, const struct p2_link *link)
     }
 }
 
+/* A counting sort. The counts lie two places up, so that placing leaves each start in its own. */
 static void list_spokes(struct p2_rig *rig)
 {
     if (!p2_rig_got(rig, P2_RESIZE(rig->first_spoke, rig->points.count + 2) &&
@@ -257,7 +258,6 @@ void p2_rig_load(struct p2_rig *rig, const struct p2_cast *cast)
         load_outline_edges(rig, &rig->bodies.at[i]);
     rig->edge_end = (uint32_t)rig->edges.count;
     list_spokes(rig);
-
     weigh_cast(rig);
 }
 

@@ -24,8 +24,7 @@
 enum { BATCH = 64 };
 
 /* Measures a pair, and notes how far its points can go before it needs measuring again. Past the
- * end of a link, its ball takes over. This is the busiest code of the rig, so it has no branches.
- */
+ * end of a link, its ball takes over. This is the rig's busiest code, so it has no branches. */
 static bool is_near(const struct point *points, struct probe *probe, double ahead)
 {
     const struct point *p = &points[probe->p], *a = &points[probe->a], *b = &points[probe->b];

@@ -7,8 +7,7 @@
 /* A link reaches at most this share of the way to a ball that is linked to one of its own. */
 #define NEIGHBOUR_REACH 0.99
 
-/* The overlap to stay under, as a share of a pair's size; more for rope on rope, where none shows.
- */
+/* The overlap to stay under, as a share of a pair's size. More does not show in rope on rope. */
 #define OVERLAP_TOLERANCE 0.01
 #define WOVEN_TOLERANCE 0.05
 
@@ -52,6 +51,8 @@ static double reach_by_hinge(double reach, double distance)
     return distance >= reach ? reach : distance > AXLE * reach ? distance / 2 : 0;
 }
 
+/* Three things are mounted: a pivoted outline by a fixed point, a link by a fixed point near its
+ * hook, and a corner near its outline's pivot by a fixed edge. */
 static double mounted_reach(const struct p2_rig *rig, const struct probe *probe)
 {
     const struct point *points = rig->points.at;

@@ -95,6 +95,7 @@ static bool could_meet(const struct p2_rig *rig, uint32_t point, uint32_t first,
     return front <= 0 || front * front <= reach * reach * square;
 }
 
+/* As p2_tree_next, but it spends the budget, and finds nothing once that has jammed the rig. */
 static uint32_t next_near(struct p2_rig *rig, const struct p2_tree *tree, struct p2_box box,
                           uint32_t *cursor)
 {
@@ -127,8 +128,8 @@ static void stamp_partners(struct p2_rig *rig, uint32_t point, uint32_t edge)
     }
 }
 
-/* Calls for each obstacle in a box: with a point, that point against it; with an edge, its ends
- * against that edge. */
+/* Tries each obstacle in a box: the point against it or, if an edge is given instead of a point,
+ * its ends against that edge. */
 static void search_obstacles(struct p2_rig *rig, struct p2_box box, uint32_t point, uint32_t edge)
 {
     const struct p2_tree *trees[] = {&rig->world->fixed_tree, &rig->world->motor_tree};
@@ -215,6 +216,7 @@ static bool finish_index(struct index *index, size_t items)
     return true;
 }
 
+/* The branches above the leaf only grow. */
 static void move_leaf(struct index *index, uint32_t item, struct p2_box box)
 {
     struct p2_node *nodes = index->tree.nodes.at;

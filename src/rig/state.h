@@ -4,7 +4,10 @@
  * one, so every encounter is a pair: a point against an edge, or a ball against a ball.
  *
  * A slice is cut into substeps of leapfrog. A body's velocity is that of the middle of a substep,
- * and is brought level with its position only at the slice's end. */
+ * and is brought level with its position only at the slice's end.
+ *
+ * A `stamp` marks what a search has already seen: it takes the next value of rig->stamp, and so
+ * need clear nothing. rig.c runs the phases, which are declared at the end of this file. */
 #ifndef P2_RIG_STATE_H
 #define P2_RIG_STATE_H
 
@@ -30,16 +33,18 @@ enum body_kind { BODY_GROUND, BODY_BALL, BODY_OUTLINE, BODY_MOTOR };
 /* Within a substep of length h, a body is at
  *     position + shift + velocity t + bend t (t - h)/2,   turned by angle + twist + spin t. */
 struct body {
-    vec position, shift, bend, end;
+    vec position, end;
+    vec shift; /* m, with `twist`: what easing and impacts have added to its path */
+    vec bend;  /* m/s², its pull if it flies freely, and otherwise zero */
     double angle, twist, end_angle; /* since the slice began */
-    vec end_turn;
-    vec pull;            /* m/s², from all but contacts and links */
-    vec origin;          /* its position when the slice began */
-    double travel;       /* m², the square of the farthest from there */
-    double inverse_mass; /* the true one; its motion may hold less */
-    double gain;         /* the factor by which its inertia has just grown, or 0 */
-    double springs;      /* N/m, the stiffness of its springs */
-    uint32_t source;     /* its index in world->balls or world->outlines */
+    vec end_turn;                   /* the cosine and sine of end_angle */
+    vec pull;                       /* m/s², from all but contacts and links */
+    vec origin;                     /* its position when the slice began */
+    double travel;                  /* m², the square of the farthest from there */
+    double inverse_mass;            /* the true one; its motion may hold less */
+    double gain;                    /* the factor by which its inertia has just grown, or 0 */
+    double springs;                 /* N/m, the stiffness of its springs */
+    uint32_t source;                /* its index in world->balls or world->outlines */
     uint32_t first_point, point_count;
     uint32_t threads; /* and springs, that pass through it or end at it */
     uint16_t losses;  /* inelastic impacts in this substep */
@@ -81,17 +86,17 @@ struct envelope {
 
 struct edge {
     struct surface surface;
-    uint32_t a, b;   /* points */
-    uint32_t link;   /* its index in rig->links, or P2_NONE */
-    uint32_t source; /* its index in world->obstacles, or P2_NONE */
-    uint32_t stamp, renewal;
-    bool solid;
+    uint32_t a, b;           /* points */
+    uint32_t link;           /* its index in rig->links, or P2_NONE */
+    uint32_t source;         /* its index in world->obstacles, or P2_NONE */
+    uint32_t stamp, renewal; /* the second is stamped when an end strays */
+    bool solid;              /* no ghost, and not snapped */
 };
 
 /* Link i is also edge i. */
 struct link {
     const struct p2_link *source;
-    uint32_t strand;
+    uint32_t strand;  /* its index in rig->strands */
     uint32_t next[2]; /* the links that continue its thread past each end */
     double felt;      /* N, its tension of late */
     bool gone;
@@ -121,6 +126,7 @@ struct probe {
     uint32_t kind;
 };
 
+/* The rest of it, at the same index. */
 struct pair {
     struct p2_hold hold;
     double size;      /* m, what an overlap is measured against */
@@ -160,6 +166,7 @@ struct group {
     bool joined, again; /* again: a member was held in the last substep too */
 };
 
+/* An impact to come, at a time into the substep. */
 struct appointment {
     double time;
     uint32_t pair;
@@ -175,12 +182,12 @@ struct p2_rig {
     phys2d_world *world;
     struct p2_slice slice;
     struct beat beat;
-    bool failed; /* out of memory */
-    bool jammed; /* too many pairs to look at, so nothing moves for the rest of the slice */
-    bool breakable;
-    bool flat_out; /* the rate of substeps can rise no more */
+    bool failed;    /* out of memory */
+    bool jammed;    /* too many pairs to look at, so nothing moves for the rest of the slice */
+    bool breakable; /* some link has a strength */
+    bool flat_out;  /* the rate of substeps can rise no more */
 
-    P2_ARRAY(struct motion) motions, spare_motions;
+    P2_ARRAY(struct motion) motions, spare_motions; /* easing keeps the true ones in the spare */
     P2_ARRAY(struct body) bodies;
     uint32_t ball_end, body_end; /* motors come after body_end */
 
@@ -201,18 +208,19 @@ struct p2_rig {
     double least_inverse_mass; /* of the heaviest body */
 
     struct index point_index, edge_index;
-    p2_indices strays, stray_edges;
+    p2_indices strays, stray_edges; /* points that left their envelopes, and their edges */
     P2_ARRAY(struct probe) probes;
     P2_ARRAY(struct pair) pairs;
-    P2_ARRAY(struct contact) contacts, cluster;
-    p2_indices grip_heads, grip_chain;
+    P2_ARRAY(struct contact) contacts, cluster; /* the lasting ones; those of one impact */
+    p2_indices grip_heads, grip_chain;          /* a hash table of world->grips */
     uint32_t stamp;
-    int64_t search_budget, impact_budget;
-    bool overlapped, eased; /* some contact needs easing; did in the last substep */
+    int64_t search_budget, impact_budget; /* the work left for this slice */
+    bool overlapped, eased;               /* some contact needs easing; did in the last substep */
 
-    p2_indices hot, clustered;
+    p2_indices hot;       /* pairs that close fast enough to strike */
+    p2_indices clustered; /* the bodies of the cluster */
     P2_ARRAY(struct appointment) agenda;
-    P2_ARRAY(struct group) groups;
+    P2_ARRAY(struct group) groups; /* one for each body, or none if the guard is idle */
 
     double rate;   /* substeps a second */
     double demand; /* the highest rate that speeds and tensions have called for in this slice */

@@ -26,7 +26,8 @@ static const struct pair {
 } pairs[] = {
     {{0, 0}, {4, 4}, {0, 4}, {4, 0}, PHYS2D_CROSS, {2, 2}},
     {{3, 1}, {3, 8}, {1, 1}, {7, 4}, PHYS2D_CROSS, {3, 2}},     /* one upright */
-    {{-8, -8}, {8, 8}, {-8, 8}, {8, -8}, PHYS2D_CROSS, {0, 0}}, /* the widest */
+    {{-8, -8}, {8, 8}, {-8, 8}, {8, -8}, PHYS2D_CROSS, {0, 0}}, /* the largest, which must not
+                                                                   overflow */
     {{0, 0}, {4, 2}, {2, 1}, {2, 5}, PHYS2D_TOUCH, {2, 1}},     /* a T */
     {{0, 0}, {4, 2}, {4, 2}, {5, 0}, PHYS2D_TOUCH, {4, 2}},     /* a corner */
     {{0, 0}, {2, 1}, {2, 1}, {6, 3}, PHYS2D_TOUCH, {2, 1}},     /* end to end */

@@ -1,5 +1,4 @@
-/* Structures and stacks under load: they stand, stay still, and give back no more than they took.
- */
+/* Structures and stacks under load stand, stay still, and give back no more than they took. */
 #include "support/check.h"
 #include "support/watch.h"
 
