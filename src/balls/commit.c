@@ -1,7 +1,8 @@
 /* From the tracks back to the world's balls. */
-#include "balls/view.h"
+#include "balls/fetch.h"
 
-enum { RUN = 128 };
+/* How far ahead a lazy flock fetches its tracks, and then their balls. */
+enum { TRACKS_AHEAD = 24, HOMES_AHEAD = 12 };
 
 static inline void keep_in_range(struct p2_ball *ball)
 {
@@ -12,7 +13,8 @@ static inline void keep_in_range(struct p2_ball *ball)
     ball->spin = p2_clamp(ball->spin, -P2_TOP_SPIN, P2_TOP_SPIN);
 }
 
-static inline void commit_track(const phys2d_world *world, struct p2_track *track, double span)
+static inline void commit_track(const phys2d_world *world, const struct p2_track *track,
+                                double span)
 {
     struct p2_ball *ball = &world->balls.at[track->home];
     uint32_t flags = track->flags;
@@ -46,38 +48,37 @@ static void commit_tracks(void *context, size_t index)
     }
 }
 
-/* A ball with no track only flew. */
-static void commit_lazily(void *context, size_t index)
+/* Moves the balls of a lazy flock as if none had a track. */
+static void fly(void *context, size_t index)
 {
     const struct p2_flock *flock = context;
-    const phys2d_world *world = flock->world;
-    struct p2_ball *balls = world->balls.at + world->fixed_balls;
-    const uint32_t *order = flock->order.at, *stamps = flock->stamps.at;
+    const vec gravity = flock->world->settings.gravity;
     const double span = flock->slice.span;
-    const double2 gain = (double2){world->settings.gravity.x, world->settings.gravity.y} * span;
-    const uint32_t end = flock->parts[index].end;
-    for (uint32_t first = flock->parts[index].first; first < end; first += RUN) {
-        uint32_t filled[RUN] = {0}, last = first + RUN < end ? first + RUN : end;
-        size_t count = 0;
-        for (uint32_t i = first; i < last; i++) {
-            filled[count] = i;
-            count += stamps[i] > 0;
+    const double2 gain = (double2){gravity.x, gravity.y} * span;
+    struct p2_ball *balls = p2_flock_balls(flock), *end = balls + flock->parts[index].end;
+    for (struct p2_ball *ball = balls + flock->parts[index].first; ball < end; ball++) {
+        p2_fetch_onward(ball, end);
+        double2 velocity = {ball->velocity.x, ball->velocity.y};
+        double2 position =
+            (double2){ball->position.x, ball->position.y} + (velocity + gain / 2) * span;
+        velocity += gain;
+        ball->position = (vec){position[0], position[1]};
+        ball->velocity = (vec){velocity[0], velocity[1]};
+        ball->angle += ball->spin * span;
+        ball->load_count = 0;
+    }
+}
+
+static void commit_lazily(struct p2_flock *flock)
+{
+    (void)p2_flock_run(flock, fly);
+    const struct p2_track *tracks = flock->tracks.at;
+    for (uint32_t i = 0; i < flock->filled; i++) {
+        if (i + TRACKS_AHEAD < flock->filled) {
+            p2_fetch_track(&tracks[i + TRACKS_AHEAD]);
+            p2_fetch_ball(&flock->world->balls.at[tracks[i + HOMES_AHEAD].home]);
         }
-        for (size_t i = 0; i < count; i++)
-            p2_fetch_track(&flock->tracks.at[filled[i]]);
-        for (uint32_t i = first; i < last; i++) {
-            struct p2_ball *ball = &balls[order[i]];
-            double2 velocity = {ball->velocity.x, ball->velocity.y};
-            double2 position =
-                (double2){ball->position.x, ball->position.y} + (velocity + gain / 2) * span;
-            velocity += gain;
-            ball->position = (vec){position[0], position[1]};
-            ball->velocity = (vec){velocity[0], velocity[1]};
-            ball->angle += ball->spin * span;
-            ball->load_count = 0;
-        }
-        for (size_t i = 0; i < count; i++)
-            commit_track(world, &flock->tracks.at[filled[i]], span);
+        commit_track(flock->world, &tracks[i], flock->slice.span);
     }
 }
 
@@ -85,7 +86,10 @@ void p2_flock_commit(struct p2_flock *flock)
 {
     phys2d_world *world = flock->world;
     world->strain = p2_strain_after(flock);
-    (void)p2_flock_run(flock, flock->lazy ? commit_lazily : commit_tracks);
+    if (flock->lazy)
+        commit_lazily(flock);
+    else
+        (void)p2_flock_run(flock, commit_tracks);
     world->loads.count = 0;
     if (flock->solver.ran)
         P2_SWAP(world->loads, flock->solver.loads);
@@ -96,7 +100,7 @@ void p2_flock_reorder(struct p2_flock *flock)
     if (flock->order.count == 0)
         return;
     phys2d_world *world = flock->world;
-    struct p2_ball *balls = world->balls.at + world->fixed_balls;
+    struct p2_ball *balls = p2_flock_balls(flock);
     uint32_t *from = flock->order.at;
     for (uint32_t start = 0; start < flock->order.count; start++) {
         if (from[start] == start)

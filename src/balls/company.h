@@ -8,8 +8,8 @@
 enum { P2_MOST_COMPANY = 3 };
 
 struct p2_company {
-    uint32_t count; /* past the most if they are too many, or an obstacle is near */
-    uint32_t others[P2_MOST_COMPANY];
+    uint16_t count;                /* past the most if they are unknown, or an obstacle is near */
+    int16_t gaps[P2_MOST_COMPANY]; /* from its own track's index to theirs */
 };
 
 static inline bool p2_company_is_known(const struct p2_company *company)
@@ -22,20 +22,27 @@ static inline void p2_company_forget(struct p2_company *company)
     company->count = P2_MOST_COMPANY + 1;
 }
 
-/* One too many overwrites the last, which no longer matters. */
-static inline void p2_company_add(struct p2_company *company, uint32_t other)
+/* Past the count, this is the ball itself. */
+static inline uint32_t p2_companion(const struct p2_company *companies, uint32_t own, size_t which)
 {
-    company->others[company->count < P2_MOST_COMPANY ? company->count : P2_MOST_COMPANY - 1] =
-        other;
-    company->count++;
+    return (uint32_t)((int64_t)own + companies[own].gaps[which]);
 }
 
-static inline void p2_company_add_once(struct p2_company *company, uint32_t other)
+static inline void p2_company_add(struct p2_company *companies, uint32_t own, uint32_t other)
 {
-    for (uint32_t i = 0; i < company->count && i < P2_MOST_COMPANY; i++)
-        if (company->others[i] == other)
+    struct p2_company *company = &companies[own];
+    if (company->count >= P2_MOST_COMPANY || other - own + INT16_MAX > 2U * INT16_MAX)
+        p2_company_forget(company);
+    else
+        company->gaps[company->count++] = (int16_t)((int64_t)other - own);
+}
+
+static inline void p2_company_add_once(struct p2_company *companies, uint32_t own, uint32_t other)
+{
+    for (size_t i = 0; i < P2_MOST_COMPANY; i++)
+        if (p2_companion(companies, own, i) == other)
             return;
-    p2_company_add(company, other);
+    p2_company_add(companies, own, other);
 }
 
 #endif

@@ -59,7 +59,7 @@ static void search_chunk(struct p2_flock *flock, struct p2_part *part, uint32_t 
     for (uint32_t i = first; i < first + P2_CHUNK && i < part->end; i++) {
         const struct p2_placement *placement = p2_placement_of(flock, i);
         vec place = {placement->x, placement->y};
-        double roam = p2_roam(flock, place, placement->roam);
+        double roam = p2_roam(flock, place, fabsf(placement->roam));
         if (!flock->lazy && (flock->tracks.at[i].flags & (P2_ABSENT | P2_ASLEEP)))
             continue;
         if (shared ||

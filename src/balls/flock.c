@@ -71,10 +71,10 @@ void p2_flock_free(struct p2_flock *flock)
                       flock->sets.at,           flock->found.at,           flock->chosen.at,
                       flock->nudges.at,         flock->heaps.at,           flock->deep.at,
                       flock->trespassers.at,    flock->solver.storage.at,  flock->solver.colours.at,
-                      flock->solver.loads.at,   flock->solver.spans.at,    flock->stamps.at,
+                      flock->solver.loads.at,   flock->solver.spans.at,    flock->berths.at,
                       flock->sweep.due.at,      flock->sweep.companies.at, flock->sweep.members.at,
                       flock->sweep.hits.at,     flock->sweep.groups.at,    flock->solver.starts.at,
-                      flock->solver.pair_of.at, flock->chunks.at};
+                      flock->solver.pair_of.at, flock->chunks.at,          flock->keys.at};
     for (size_t i = 0; i < P2_COUNT(blocks); i++)
         free(blocks[i]);
     for (size_t i = 0; i < P2_MOST_PARTS; i++)

@@ -47,13 +47,11 @@ struct p2_part {
     struct p2_solver_part solver;
 };
 
-/* What the search for pairs needs of a ball, in few bytes. */
+/* What the search for pairs and edges needs of a ball, in few bytes. */
 struct p2_placement {
-    float x, y, vx, vy, radius; /* at the start, in the drifting frame */
-    float roam;                 /* m: how far its rim can get */
-    float share;                /* of the slice that the envelope covers */
+    float x, y; /* at the start */
+    float roam; /* m: how far its rim can get; negated if its envelope ends within the slice */
     struct p2_spot spot;
-    uint32_t key;
 };
 
 struct p2_nudge {
@@ -80,8 +78,10 @@ struct p2_flock {
     vec drift; /* envelopes are drawn in a frame that moves at this velocity */
     P2_ARRAY(struct p2_track) tracks;
     bool lazy;         /* see view.h */
-    p2_indices stamps; /* by track, its changes of path: a forecast with an older one is void */
+    p2_indices berths; /* by track, if it is */
+    uint32_t filled;   /* how many tracks, if it is */
     P2_ARRAY(struct p2_placement) placements;
+    p2_indices keys;                /* each placement's cell */
     P2_ARRAY(struct p2_box) chunks; /* what each can reach, by its first track and its part */
     p2_indices order, sets, found;
     P2_ARRAY(uint8_t) chosen; /* by track: the solver has it */
@@ -127,8 +127,12 @@ void p2_flock_reorder(struct p2_flock *flock);
 
 void p2_flock_free(struct p2_flock *flock);
 
-/* The first phase of gathering, for at least one ball. */
+/* The first phases of gathering, for at least one ball. */
 bool p2_choose_scale(struct p2_flock *flock);
+void p2_place_balls(struct p2_flock *flock);
+
+/* The share of the slice that a ball's first envelope covers. */
+double p2_first_share(const struct p2_flock *flock, const struct p2_ball *ball);
 
 /* The phases of p2_flock_advance, in order. */
 bool p2_find_pairs(struct p2_flock *flock);

@@ -3,6 +3,7 @@
  * Free balls meet at the exact moment that they touch. A held ball does so only for an impact;
  * otherwise it may sink a little further, where a guard stops it. Each guard lies less than half
  * way to a floor, so no number of them can take a ball through anything. */
+#include "balls/course.h"
 #include "balls/touch.h"
 
 /* These are shares of the smaller radius. */
@@ -45,16 +46,19 @@ static bool needs_event(const struct p2_flock *flock, const struct p2_touch *tou
     return touch->path_closing > touch->noise || touch->pressing > 0;
 }
 
-static double forecast_near_balls(const struct p2_flock *flock, const struct p2_track *a,
-                                  const struct p2_track *b, struct p2_path path, double now,
-                                  double span)
+double p2_forecast_balls(const struct p2_flock *flock, const struct p2_course *a,
+                         const struct p2_course *b)
 {
-    double square = vec_square(path.position), reach = a->radius + b->radius;
+    struct p2_encounter pair = p2_encounter_of(a, b);
+    struct p2_path path = pair.path;
+    double now = a->time, span = pair.span, reach = pair.reach, square = vec_square(path.position);
     double t = p2_approach_point(path, with_tolerance(reach, square, a->path.position), span);
     if (t > span || (t > 0 && square > reach * reach && !((a->flags | b->flags) & P2_HELD)))
         return now + t;
 
-    struct p2_touch touch = p2_touch_balls(a, b, now + t);
+    struct p2_track spares[2];
+    struct p2_touch touch = p2_touch_balls(p2_track_view(flock, a->index, &spares[0]),
+                                           p2_track_view(flock, b->index, &spares[1]), now + t);
     touch.distance = sqrt(square);
     if (touch.distance < reach - P2_MERGED * touch.radius)
         return INFINITY;
@@ -70,25 +74,6 @@ static double forecast_near_balls(const struct p2_flock *flock, const struct p2_
     if (vec_is_zero(path.velocity) && vec_is_zero(path.acceleration))
         return INFINITY;
     return now + p2_approach_point(path, guard, span);
-}
-
-double p2_forecast_balls(const struct p2_flock *flock, const struct p2_track *a,
-                         const struct p2_track *b, double now)
-{
-    struct p2_path first = p2_track_path(a, now), second = p2_track_path(b, now);
-    struct p2_path path = {vec_sub(first.position, second.position),
-                           vec_sub(first.velocity, second.velocity),
-                           vec_sub(first.acceleration, second.acceleration)};
-    double span = p2_max(p2_min(a->until, b->until) - now, 0), reach = a->radius + b->radius;
-
-    /* |p + v t + a t²/2|² is at least p² + 2 p.v t + p.a t², which settles most pairs. */
-    double opening = vec_dot(path.position, path.velocity);
-    double bending = vec_dot(path.position, path.acceleration);
-    double least = vec_square(path.position) +
-                   ((opening - fabs(opening)) + (bending - fabs(bending)) / 2 * span) * span;
-    if ((least > reach * reach * (1 + 1e-3)) | ((opening > 0) & vec_is_zero(path.acceleration)))
-        return INFINITY;
-    return forecast_near_balls(flock, a, b, path, now, span);
 }
 
 /* Seen from a turning edge, a ball accelerates by at most |a| + 2 |ω v| + ω² ρ, and its distance

@@ -26,8 +26,8 @@ bool p2_grid_lay_out(struct p2_grid *grid, double cell, struct p2_box box, size_
 
     size_t padded = count + P2_WIDEST;
     if (!P2_RESIZE(grid->starts, (size_t)grid->cells + 2) || !P2_RESIZE(grid->keys, count) ||
-        !P2_RESIZE(grid->homes, count) || !P2_RESIZE(grid->x, padded) ||
-        !P2_RESIZE(grid->y, padded) || !P2_RESIZE(grid->radius, padded))
+        !P2_RESIZE(grid->x, padded) || !P2_RESIZE(grid->y, padded) ||
+        !P2_RESIZE(grid->radius, padded))
         return false;
     P2_ZERO(grid->starts);
     for (size_t i = count; i < padded; i++)
@@ -35,9 +35,11 @@ bool p2_grid_lay_out(struct p2_grid *grid, double cell, struct p2_box box, size_
     return true;
 }
 
+/* Along one axis, for a place in the cell before an entry's own (0), in that (1), or after it (2).
+ */
 static bool stays_near(uint32_t place, uint32_t cell, float radius)
 {
-    int32_t off_middle = (int32_t)(place - (cell << P2_CELL_BITS) - CELL_UNITS / 2);
+    int32_t off_middle = (int32_t)(place % CELL_UNITS + cell * CELL_UNITS) - 3 * CELL_UNITS / 2;
     return fabs((double)off_middle) + radius <= (0.5 + LOOSENESS) * CELL_UNITS;
 }
 
@@ -50,10 +52,13 @@ static inline struct p2_spot spot_of(const struct p2_grid *grid, struct p2_circl
 
 bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circle)
 {
-    struct p2_spot spot = spot_of(grid, circle);
-    uint32_t home = grid->homes.at[entry];
-    if (!stays_near(spot.x, home & 0xffff, spot.radius) ||
-        !stays_near(spot.y, home >> 16, spot.radius))
+    int64_t x = p2_grid_units(grid, circle.centre.x), y = p2_grid_units(grid, circle.centre.y);
+    struct p2_spot spot = {(uint32_t)x, (uint32_t)y, p2_grid_radius(grid, circle.radius)};
+    uint32_t corner = grid->keys.at[entry] - grid->columns - 1;
+    uint32_t past = (p2_grid_key(grid, x, y) - corner) & (grid->cells - 1);
+    uint32_t row = past / grid->columns, column = past % grid->columns;
+    if (row > 2 || column > 2 || !stays_near(spot.x, column, spot.radius) ||
+        !stays_near(spot.y, row, spot.radius))
         return false;
     grid->x.at[entry] = spot.x;
     grid->y.at[entry] = spot.y;
@@ -98,7 +103,6 @@ void p2_grid_free(struct p2_grid *grid)
 {
     P2_FREE(grid->starts);
     P2_FREE(grid->keys);
-    P2_FREE(grid->homes);
     P2_FREE(grid->x);
     P2_FREE(grid->y);
     P2_FREE(grid->radius);

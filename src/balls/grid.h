@@ -35,7 +35,6 @@ struct p2_grid {
     uint32_t count;    /* of entries, which are the first so many tracks */
     p2_indices starts; /* the first entry of each cell, and then the count */
     p2_indices keys;   /* each entry's cell */
-    p2_indices homes;  /* the column and row of that cell, 16 bits each */
     p2_indices x, y;
     P2_ARRAY(float) radius;
 };

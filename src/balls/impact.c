@@ -1,6 +1,6 @@
 /* The hits of one moment. True velocities bounce; paths take the same change, and then stop closing
  * if they still do; and where balls come to rest on something, so do their accelerations. */
-#include "balls/flock.h"
+#include "balls/view.h"
 #include "base/sets.h"
 
 typedef void group_solver(struct p2_group group);
@@ -40,7 +40,7 @@ static void solve_groups(struct p2_sweep *sweep, group_solver *solve)
 
 static struct p2_track *track_of(struct p2_flock *flock, const struct p2_member *member)
 {
-    return member->track == P2_NONE ? NULL : &flock->tracks.at[member->track];
+    return member->track == P2_NONE ? NULL : p2_track_at(flock, member->track);
 }
 
 #define EACH_MEMBER(member)                                                                        \
@@ -99,7 +99,7 @@ static bool account_for(struct p2_flock *flock, struct p2_hit *hit, double now)
     *(rests ? &b->resting : &b->struck) = true;
     if (!hit->reported || hit->impulse == 0)
         return true;
-    const struct p2_track *ball = &flock->tracks.at[a->track];
+    const struct p2_track *ball = p2_track_at(flock, a->track);
     return p2_event_add(flock->world, PHYS2D_IMPACT, flock->slice.start + now, ball->body,
                         hit->body, vec_step(ball->path.position, hit->normal, -ball->radius),
                         hit->impulse);

@@ -9,13 +9,13 @@ enum { FEW_NEIGHBOURS = 3, MANY_NEIGHBOURS = 12, LONGEST_STRIDE = 40 };
 
 static inline bool expect_own(struct p2_flock *flock, uint32_t index)
 {
-    const struct p2_track *track = &flock->tracks.at[index];
+    const struct p2_track *track = p2_track_at(flock, index);
     return p2_expect_look(flock, NULL, index, track) && p2_expect_sink(flock, NULL, index, track);
 }
 
 static void file_envelope(struct p2_flock *flock, uint32_t index, struct p2_circle envelope)
 {
-    struct p2_track *track = &flock->tracks.at[index];
+    struct p2_track *track = p2_track_at(flock, index);
     if (track->flags & P2_LOFTED) {
         p2_loft_move(&flock->loft, index, envelope);
     } else if (!p2_grid_update(&flock->grid, index, envelope)) {
@@ -38,25 +38,19 @@ static struct p2_circle draw_envelope(struct p2_flock *flock, struct p2_track *t
     return p2_envelope_of(flock, track);
 }
 
-/* A pending ball, this one included, will find the pair when its own turn comes. */
 static bool expect_balls(struct p2_flock *flock, uint32_t index, const uint32_t *others,
                          size_t count)
 {
-    const struct p2_track *track = &flock->tracks.at[index];
-    for (size_t i = 0; i < count; i++) {
-        struct p2_track spare;
-        const struct p2_track *other = p2_track_view(flock, others[i], &spare);
-        if (!(other->flags & (P2_ABSENT | P2_PENDING)) &&
-            !p2_expect(flock, NULL, p2_forecast_balls(flock, track, other, track->time), index,
-                       others[i]))
+    struct p2_course course = p2_course_of(flock, index, p2_track_at(flock, index)->time);
+    for (size_t i = 0; i < count; i++)
+        if (!p2_expect_ball(flock, NULL, &course, others[i]))
             return false;
-    }
     return true;
 }
 
 static bool look_for_balls(struct p2_flock *flock, uint32_t index, struct p2_circle envelope)
 {
-    struct p2_track *track = &flock->tracks.at[index];
+    struct p2_track *track = p2_track_at(flock, index);
     p2_flock_search(flock, envelope);
     file_envelope(flock, index, envelope);
     size_t count = flock->found.count;
@@ -69,7 +63,7 @@ static bool look_for_balls(struct p2_flock *flock, uint32_t index, struct p2_cir
 
     struct p2_company *companies = flock->sweep.companies.count ? flock->sweep.companies.at : NULL;
     for (size_t i = 0; companies && i < count; i++)
-        p2_company_add_once(&companies[flock->found.at[i]], index);
+        p2_company_add_once(companies, flock->found.at[i], index);
     if (companies)
         p2_company_forget(&companies[index]);
     return expect_balls(flock, index, flock->found.at, count);
@@ -78,7 +72,7 @@ static bool look_for_balls(struct p2_flock *flock, uint32_t index, struct p2_cir
 /* An event with an obstacle voids the later ones, so only the earliest so far are kept. */
 static bool look_for_edges(struct p2_flock *flock, uint32_t index, const struct p2_tree *tree)
 {
-    const struct p2_track *track = &flock->tracks.at[index];
+    const struct p2_track *track = p2_track_at(flock, index);
     double span = track->until - track->time, latest = INFINITY;
     struct p2_box box = p2_path_box(track->path, span, track->radius * (1 + 1e-6));
     for (uint32_t cursor = 0, i; (i = p2_tree_next(tree, box, &cursor)) != P2_NONE;) {
@@ -96,7 +90,7 @@ static bool look_for_edges(struct p2_flock *flock, uint32_t index, const struct 
 /* The ball is within its first envelope now, so it stays there if it ends there. */
 static bool keeps_company(const struct p2_flock *flock, uint32_t index)
 {
-    const struct p2_track *track = &flock->tracks.at[index];
+    const struct p2_track *track = p2_track_at(flock, index);
     if (flock->sweep.companies.count == 0 ||
         !p2_company_is_known(&flock->sweep.companies.at[index]) || (track->flags & P2_LOFTED))
         return false;
@@ -111,14 +105,17 @@ static bool keeps_company(const struct p2_flock *flock, uint32_t index)
 static bool look_around(struct p2_flock *flock, uint32_t index)
 {
     const phys2d_world *world = flock->world;
-    struct p2_track *track = &flock->tracks.at[index];
+    struct p2_track *track = p2_track_at(flock, index);
     bool hopping = track->until < flock->slice.span;
     track->until = flock->slice.span;
     if (!(track->flags & P2_HELD))
         p2_track_launch(flock, track);
     if (!hopping && keeps_company(flock, index)) {
-        const struct p2_company *company = &flock->sweep.companies.at[index];
-        return expect_balls(flock, index, company->others, company->count) &&
+        const struct p2_company *companies = flock->sweep.companies.at;
+        uint32_t others[P2_MOST_COMPANY];
+        for (size_t i = 0; i < P2_MOST_COMPANY; i++)
+            others[i] = p2_companion(companies, index, i);
+        return expect_balls(flock, index, others, companies[index].count) &&
                expect_own(flock, index);
     }
     struct p2_circle envelope = draw_envelope(flock, track);
@@ -140,9 +137,9 @@ bool p2_renew_forecasts(struct p2_flock *flock)
         uint32_t index = flock->sweep.members.at[i].track;
         if (index == P2_NONE)
             continue;
-        if (!(flock->tracks.at[index].flags & P2_GONE) && !look_around(flock, index))
+        if (!(p2_track_at(flock, index)->flags & P2_GONE) && !look_around(flock, index))
             return false;
-        flock->tracks.at[index].flags &= ~(uint32_t)P2_PENDING;
+        p2_track_at(flock, index)->flags &= ~(uint32_t)P2_PENDING;
     }
     flock->sweep.members.count = 0;
     return true;

@@ -1,49 +1,25 @@
 /* The forecasts at the start of the sweep, from the lists of pairs and edges. */
 #include "balls/expect.h"
-#include "balls/view.h"
+#include "balls/fetch.h"
 
-static inline double forecast_pair(const struct p2_flock *flock, uint32_t a, uint32_t b, double now)
-{
-    struct p2_track spares[2];
-    const struct p2_track *first = p2_track_view(flock, a, &spares[0]);
-    const struct p2_track *second = p2_track_view(flock, b, &spares[1]);
-    return (first->flags | second->flags) & (P2_ABSENT | P2_PENDING)
-               ? INFINITY
-               : p2_forecast_balls(flock, first, second, now);
-}
-
-/* In a lazy flock all fall alike, so placements tell which pairs stay apart, if their rounding is
- * allowed for. */
-static inline bool may_meet(const struct p2_flock *flock, struct p2_pair pair, float span)
-{
-    const struct p2_placement *a = p2_placement_of(flock, pair.a),
-                              *b = p2_placement_of(flock, pair.b);
-    float x = a->x - b->x, y = a->y - b->y, opening = x * (a->vx - b->vx) + y * (a->vy - b->vy);
-    float reach = (a->radius + b->radius) * 1.001F +
-                  0x1p-20F * (fabsf(a->x) + fabsf(a->y) + a->roam + b->roam);
-    return x * x + y * y + (opening - fabsf(opening)) * span < reach * reach;
-}
+/* How far ahead the balls of a lazy flock are fetched. */
+enum { PAIRS_AHEAD = 12 };
 
 static void forecast_pairs(struct p2_flock *flock, struct p2_part *part)
 {
-    enum { RUN = 32 };
     const struct p2_pair *pairs = part->pairs.at;
-    for (size_t first = 0; first < part->pairs.count; first += RUN) {
-        struct p2_pair likely[RUN] = {{0}};
-        size_t count = 0, end = first + RUN < part->pairs.count ? first + RUN : part->pairs.count;
-        for (size_t i = first; i < end; i++) {
-            likely[count] = pairs[i];
-            count += flock->lazy ? may_meet(flock, pairs[i], (float)flock->slice.span)
-                                 : !flock->solver.ran || part->pair_verdicts.at[i] == P2_SWEPT;
+    const uint8_t *verdicts = flock->solver.ran ? part->pair_verdicts.at : NULL;
+    const size_t count = part->pairs.count;
+    for (size_t i = 0; i < count; i++) {
+        if (verdicts && verdicts[i] != P2_SWEPT)
+            continue;
+        if (flock->lazy && i + PAIRS_AHEAD < count) {
+            p2_fetch_course(flock, pairs[i + PAIRS_AHEAD].a);
+            p2_fetch_course(flock, pairs[i + PAIRS_AHEAD].b);
         }
-        for (size_t i = 0; flock->lazy && i < count; i++) {
-            p2_fetch_ball(p2_ball_of(flock, likely[i].a));
-            p2_fetch_ball(p2_ball_of(flock, likely[i].b));
-        }
-        for (size_t i = 0; i < count; i++)
-            p2_part_expect(part, p2_expect(flock, &part->forecasts,
-                                           forecast_pair(flock, likely[i].a, likely[i].b, 0),
-                                           likely[i].a, likely[i].b));
+        struct p2_course course = p2_course_of(flock, pairs[i].a, 0);
+        if (!(course.flags & (P2_ABSENT | P2_PENDING)))
+            p2_part_expect(part, p2_expect_ball(flock, &part->forecasts, &course, pairs[i].b));
     }
 }
 
@@ -88,8 +64,9 @@ static bool list_companies(struct p2_flock *flock)
     P2_ZERO(sweep->companies);
     for (const struct p2_part *part = flock->parts; sparse && part < end; part++) {
         for (size_t i = 0; i < part->pairs.count; i++) {
-            p2_company_add(&sweep->companies.at[part->pairs.at[i].a], part->pairs.at[i].b);
-            p2_company_add(&sweep->companies.at[part->pairs.at[i].b], part->pairs.at[i].a);
+            struct p2_pair pair = part->pairs.at[i];
+            p2_company_add(sweep->companies.at, pair.a, pair.b);
+            p2_company_add(sweep->companies.at, pair.b, pair.a);
         }
         for (size_t i = 0; i < part->edges.count; i++)
             p2_company_forget(&sweep->companies.at[part->edges.at[i].a]);

@@ -26,10 +26,6 @@ enum {
     WORK_PER_BALL = 4000
 };
 
-/* With more balls than a cache holds, they are fetched so many events ahead, and with far more, so
- * is their company. */
-enum { CACHED_BALLS = 4000, FAR_MORE_BALLS = 20000, FORESIGHT = 2 };
-
 /* Of its reach: further off, a turning edge was only due for another look. */
 #define NOT_YET 1e-6
 
@@ -48,9 +44,7 @@ static bool show_to_sensors(struct p2_flock *flock, const struct p2_track *track
 /* Brings a ball to the present moment, and voids all that was forecast for it. */
 static bool enlist(struct p2_flock *flock, uint32_t index, double now)
 {
-    struct p2_track *track = &flock->tracks.at[index];
-    if (!p2_track_is_filled(flock, index))
-        p2_track_fill(flock, index, track);
+    struct p2_track *track = p2_track_take(flock, index);
     if (track->flags & P2_PENDING)
         return true;
     if (!show_to_sensors(flock, track, now))
@@ -61,7 +55,7 @@ static bool enlist(struct p2_flock *flock, uint32_t index, double now)
     track->spin = state.spin;
     track->time = now;
     track->flags |= P2_PENDING;
-    flock->stamps.at[index]++;
+    track->stamp++;
     track->member = (uint32_t)flock->sweep.members.count;
     return P2_PUSH(flock->sweep.members, (struct p2_member){.track = index});
 }
@@ -141,9 +135,9 @@ static bool bounce_ideally(struct p2_flock *flock, struct p2_track *a, struct p2
 
 static bool take_up(struct p2_flock *flock, struct p2_forecast event, double now)
 {
-    struct p2_track *a = &flock->tracks.at[event.a];
     if (!enlist(flock, event.a, now))
         return false;
+    struct p2_track *a = p2_track_at(flock, event.a);
     if (event.b == P2_LOOK) {
         stop_if_spent(flock, a);
         return true;
@@ -155,9 +149,9 @@ static bool take_up(struct p2_flock *flock, struct p2_forecast event, double now
     }
     if (event.b & P2_OBSTACLE_KEY)
         return meet_edge(flock, a, event.b ^ P2_OBSTACLE_KEY, now);
-    struct p2_track *b = &flock->tracks.at[event.b];
     if (!enlist(flock, event.b, now))
         return false;
+    struct p2_track *b = p2_track_at(flock, event.b);
     if (is_lone_and_ideal(flock, a, b))
         return bounce_ideally(flock, a, b);
     struct p2_touch touch = p2_touch_balls(a, b, now);
@@ -195,7 +189,7 @@ static void charge_budgets(struct p2_flock *flock)
         const struct p2_member *member = &sweep->members.at[i];
         if (member->track == P2_NONE)
             continue;
-        struct p2_track *track = &flock->tracks.at[member->track];
+        struct p2_track *track = p2_track_at(flock, member->track);
         if (member->lossy && track->losses < UINT16_MAX && ++track->losses > crowding)
             track->flags |= P2_HELD | P2_SUPPORTED | P2_CROWDED;
         if (!(track->flags & P2_STALLED) &&
@@ -206,8 +200,8 @@ static void charge_budgets(struct p2_flock *flock)
 
 static bool is_current(const struct p2_flock *flock, struct p2_forecast event)
 {
-    return flock->stamps.at[event.a] == event.a_stamp &&
-           ((event.b & P2_OBSTACLE_KEY) || flock->stamps.at[event.b] == event.b_stamp);
+    return p2_stamp_of(flock, event.a) == event.a_stamp &&
+           ((event.b & P2_OBSTACLE_KEY) || p2_stamp_of(flock, event.b) == event.b_stamp);
 }
 
 static bool handle_moment(struct p2_flock *flock, struct p2_forecast first)
@@ -244,68 +238,17 @@ static bool begin(struct p2_flock *flock)
     return p2_first_forecasts(flock) && p2_renew_forecasts(flock);
 }
 
-P2_FETCHER fetch(const struct p2_flock *flock, uint32_t index)
-{
-    const struct p2_ball *ball = p2_ball_of(flock, index);
-    const struct p2_track *track = &flock->tracks.at[index];
-    p2_fetch_ball(ball);
-    __builtin_prefetch(&ball->load_count);
-    __builtin_prefetch(p2_placement_of(flock, index));
-    p2_fetch_track(track);
-    __builtin_prefetch(&flock->stamps.at[index]);
-    __builtin_prefetch(&flock->grid.keys.at[index]);
-    __builtin_prefetch(&flock->grid.homes.at[index]);
-    __builtin_prefetch(&flock->grid.x.at[index]);
-    __builtin_prefetch(&flock->grid.y.at[index]);
-    __builtin_prefetch(&flock->grid.radius.at[index]);
-    if (flock->sweep.companies.count > 0)
-        __builtin_prefetch(&flock->sweep.companies.at[index]);
-}
-
-P2_FETCHER fetch_company(const struct p2_flock *flock, uint32_t index)
-{
-    const struct p2_company *company = &flock->sweep.companies.at[index];
-    for (uint32_t i = 0; i < P2_MOST_COMPANY; i++)
-        p2_fetch_ball(p2_ball_of(flock, i < company->count ? company->others[i] : index));
-    const uint32_t *starts = flock->grid.starts.at, last = flock->grid.cells - 1;
-    uint32_t key = flock->grid.keys.at[index], columns = flock->grid.columns;
-    __builtin_prefetch(&starts[(key - columns) & last]);
-    __builtin_prefetch(&starts[key & last]);
-    __builtin_prefetch(&starts[(key + columns) & last]);
-}
-
-/* In order of time, events leap all over the memory of a large flock. */
-static void fetch_ahead(struct p2_flock *flock)
-{
-    struct p2_sweep *sweep = &flock->sweep;
-    const p2_forecasts *waiting = &sweep->queue.waiting;
-    for (; sweep->fetched < sweep->queue.next &&
-           sweep->fetched + 2 * (size_t)FORESIGHT + 1 < waiting->count;
-         sweep->fetched++) {
-        const struct p2_forecast *near = &waiting->at[sweep->fetched + FORESIGHT],
-                                 *far = near + FORESIGHT;
-        __builtin_prefetch(&flock->order.at[far[1].a]);
-        fetch(flock, far->a);
-        fetch(flock, far->b & P2_OBSTACLE_KEY ? far->a : far->b);
-        if (sweep->companies.count > FAR_MORE_BALLS) {
-            fetch_company(flock, near->a);
-            fetch_company(flock, near->b & P2_OBSTACLE_KEY ? near->a : near->b);
-        }
-    }
-}
-
 bool p2_sweep_impacts(struct p2_flock *flock)
 {
     if (!begin(flock))
         return false;
     for (struct p2_forecast event; p2_queue_take(&flock->sweep.queue, INFINITY, &event);) {
-        if (flock->tracks.count > CACHED_BALLS)
-            fetch_ahead(flock);
+        p2_fetch_ahead(flock);
         if (is_current(flock, event) && !handle_moment(flock, event))
             return false;
     }
-    for (size_t i = 0; p2_has_sensors(flock->world) && i < flock->tracks.count; i++)
-        if (!show_to_sensors(flock, &flock->tracks.at[i], flock->slice.span))
+    for (uint32_t i = 0; p2_has_sensors(flock->world) && i < flock->tracks.count; i++)
+        if (!show_to_sensors(flock, p2_track_at(flock, i), flock->slice.span))
             return false;
     return true;
 }

@@ -5,6 +5,7 @@
 #include "balls/company.h"
 #include "balls/queue.h"
 
+struct p2_course;
 struct p2_flock;
 
 /* What a forecast's b is, if not another track or P2_OBSTACLE_KEY plus an obstacle. */
@@ -48,15 +49,18 @@ struct p2_sweep {
     size_t work, most_work;
 };
 
-/* forecast.c: the next event of a pair from a time on, or INFINITY if it has none for now. */
-double p2_forecast_balls(const struct p2_flock *flock, const struct p2_track *a,
-                         const struct p2_track *b, double now);
+/* forecast.c: the next event of a pair, or INFINITY if it has none for now. */
+double p2_forecast_balls(const struct p2_flock *flock, const struct p2_course *a,
+                         const struct p2_course *b);
 double p2_forecast_edge(const struct p2_flock *flock, const struct p2_track *ball,
                         const struct p2_obstacle *edge, double now);
 
 /* outset.c fills the queue, and lookout.c adds to it for each member, whose path has changed. */
 bool p2_first_forecasts(struct p2_flock *flock);
 bool p2_renew_forecasts(struct p2_flock *flock);
+
+/* fetch.c: called for each forecast that leaves the queue. It changes only the speed. */
+void p2_fetch_ahead(struct p2_flock *flock);
 
 /* impulses.c: the mechanics of a group of hits, on its members' values. */
 struct p2_group {

@@ -5,6 +5,13 @@
 #include "geometry/approach.h"
 #include "physics/forces.h"
 
+/* For the few helpers whose calls would cost more than their work. */
+#define P2_INLINE static inline __attribute__((always_inline))
+
+/* For the passes over every ball, which work on x and y together. */
+typedef double double2 __attribute__((vector_size(16)));
+typedef float float2 __attribute__((vector_size(8)));
+
 /* Bits of a track's flags, above those of its ball. */
 enum {
     P2_BALL_FLAGS = 0xffff,
@@ -37,6 +44,7 @@ struct p2_track {
     vec lag;         /* its true velocity less its path's; 0 unless it is held */
     uint16_t losses; /* what its events in this slice have cost of its budget */
     uint8_t stride;  /* how many times its envelope has doubled */
+    uint32_t stamp;  /* its changes of path: a forecast with an older one is void */
     uint32_t home;   /* its index in world->balls */
     uint32_t member; /* while pending: its place among the balls of the present moment */
 };

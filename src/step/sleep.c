@@ -54,7 +54,7 @@ void p2_wake_bereft(phys2d_world *world)
         return;
     bool any = false;
     for (size_t i = 0; !any && i < flock->tracks.count; i++)
-        any = flock->stamps.at[i] > 0 && was_startled(world, &tracks[i]);
+        any = tracks[i].stamp > 0 && was_startled(world, &tracks[i]);
     for (size_t k = 0; any && k < flock->part_count; k++) {
         const p2_pairs *pairs = &flock->parts[k].pairs;
         for (size_t i = 0; i < pairs->count; i++) {
