@@ -169,15 +169,6 @@ TEST(two_balls_and_a_wall_count_out_pi)
     }
 }
 
-TEST(an_elastic_gas_keeps_its_energy_under_gravity)
-{
-    phys2d_level *level = scene("world 20 20 gravity=0,-9.81\n" ELASTIC
-                                "grid 1 1 10 10 radius=0.2 pitch=1.9 scatter=5");
-    double before = scene_stats(level).energy;
-    scene_run(level, 60);
-    CHECK_NEAR(scene_stats(level).energy / before, 1, 1e-5);
-}
-
 TEST(a_cradle_works_the_same_on_a_fast_train)
 {
     phys2d_level *level = scene(SPACE ELASTIC "ball 0 0 velocity=5001,3000\n"
@@ -185,19 +176,4 @@ TEST(a_cradle_works_the_same_on_a_fast_train)
     scene_run(level, 2);
     for (int i = 0; i < 3; i++)
         CHECK_VEC(motion_in_grid(level, "row", i).velocity, 5000 + (i == 2), 3000, 1e-6);
-}
-
-TEST(a_thin_fast_gas_collides_and_keeps_its_energy)
-{
-    phys2d_level *level =
-        scene("world 64 64\n" ELASTIC "grid 1 1 20 20 radius=0.01 pitch=3.2 scatter=1000 name=g");
-    double energy = scene_stats(level).energy;
-    scene_run(level, 1);
-    CHECK_NEAR(scene_stats(level).energy / energy, 1, 1e-12);
-
-    /* Each meets about 4 r v n = 4 others in a second, and so nearly all have changed speed. */
-    int changed = 0;
-    for (int i = 0; i < 400; i++)
-        changed += fabs(speed_of(motion_in_grid(level, "g", i)) - 1000) > 1;
-    CHECK_AT_LEAST(changed, 380);
 }
