@@ -1,3 +1,6 @@
+/* A path comes in many pieces: one for each impact, or each substep of the rig. They are joined as
+ * they come, so that a body that stays in a sensor costs one visit. Slots only say which visit is
+ * whose: they order nothing. */
 #include "physics/sense.h"
 
 /* The time of a visit that stands for an overlap left from the last slice. */
@@ -5,6 +8,70 @@
 
 /* Of a slice: visits closer than this are one. */
 #define SAME_MOMENT 1e-9
+
+enum { LEAST_TABLE = 16 };
+
+static bool same_pair(struct p2_insider a, struct p2_insider b)
+{
+    return a.body == b.body && a.sensor == b.sensor;
+}
+
+/* Adds a part to a visit, if they are of one pair and at most a moment apart. */
+static bool absorb(struct p2_visit *whole, const struct p2_visit *part, double moment)
+{
+    if (!same_pair(whole->who, part->who) || part->from > whole->to + moment ||
+        whole->from > part->to + moment)
+        return false;
+    if (part->from < whole->from) {
+        whole->from = part->from;
+        whole->entry = part->entry;
+    }
+    if (part->to >= whole->to) {
+        whole->to = part->to;
+        whole->exit = part->exit;
+    }
+    return true;
+}
+
+/* Where the table holds the index of a pair's last visit, or P2_NONE if it has had none. */
+static uint32_t *last_visit(const phys2d_world *world, struct p2_insider who)
+{
+    uint64_t hash = ((uint64_t)who.body << 32 | who.sensor) * 0x9e3779b97f4a7c15U;
+    for (size_t i = (size_t)(hash >> 32);; i++) {
+        uint32_t *place = &world->last_visits.at[i & (world->last_visits.count - 1)];
+        if (*place == P2_NONE || same_pair(world->visits.at[*place].who, who))
+            return place;
+    }
+}
+
+/* Makes the table hold the visits so far, at most half full with one more. */
+static bool keep_table(phys2d_world *world)
+{
+    size_t count = world->visits.count, size = LEAST_TABLE;
+    if (count > 0 && 2 * count < world->last_visits.count)
+        return true;
+    while (size <= 2 * count || size <= 2 * world->insiders.count)
+        size *= 2;
+    if (!P2_RESIZE(world->last_visits, size))
+        return false;
+    P2_FILL_NONE(world->last_visits);
+    for (uint32_t i = 0; i < count; i++)
+        *last_visit(world, world->visits.at[i].who) = i;
+    return true;
+}
+
+static bool note(phys2d_world *world, struct p2_visit visit)
+{
+    if (!keep_table(world))
+        return false;
+    uint32_t *last = last_visit(world, visit.who);
+    if (*last != P2_NONE && absorb(&world->visits.at[*last], &visit, SAME_MOMENT * visit.to))
+        return true;
+    if (!P2_PUSH(world->visits, visit))
+        return false;
+    *last = (uint32_t)world->visits.count - 1;
+    return true;
+}
 
 static bool is_sink(const phys2d_world *world, const struct p2_obstacle *sensor)
 {
@@ -41,7 +108,7 @@ bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_
                                  from + exit,
                                  p2_path_point(path, entry),
                                  p2_path_point(path, exit)};
-        if (!P2_PUSH(world->visits, visit))
+        if (!note(world, visit))
             return false;
     }
     return true;
@@ -59,8 +126,7 @@ bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec
         if (share > 1)
             continue;
         vec point = p2_path_point(along, share);
-        if (!P2_PUSH(world->visits,
-                     (struct p2_visit){{slot, sensor->body}, from, to, point, point}))
+        if (!note(world, (struct p2_visit){{slot, sensor->body}, from, to, point, point}))
             return false;
     }
     return true;
@@ -121,16 +187,8 @@ static bool sleeps(const phys2d_world *world, uint32_t slot)
 static struct p2_visit whole_visit(const phys2d_world *world, size_t *next, double moment)
 {
     struct p2_visit whole = world->visits.at[(*next)++];
-    for (; *next < world->visits.count; ++*next) {
-        const struct p2_visit *part = &world->visits.at[*next];
-        if (part->who.body != whole.who.body || part->who.sensor != whole.who.sensor ||
-            part->from > whole.to + moment)
-            break;
-        if (part->to >= whole.to) {
-            whole.to = part->to;
-            whole.exit = part->exit;
-        }
-    }
+    while (*next < world->visits.count && absorb(&whole, &world->visits.at[*next], moment))
+        ++*next;
     return whole;
 }
 
@@ -152,12 +210,13 @@ static void report(phys2d_world *world, struct p2_visit visit, struct p2_slice s
 
 bool p2_sense_finish(phys2d_world *world, struct p2_slice slice)
 {
-    size_t most = world->visits.count + world->insiders.count;
-    if (!P2_RESERVE(world->visits, most) || !P2_RESERVE(world->insiders, most) ||
+    for (size_t i = 0; i < world->insiders.count; i++)
+        if (!note(world, visit_before(world, world->insiders.at[i])))
+            return false;
+    size_t most = world->visits.count;
+    if (!P2_RESERVE(world->insiders, most) ||
         !P2_RESERVE(world->events, world->events.count + 2 * most))
         return false;
-    for (size_t i = 0; i < world->insiders.count; i++)
-        world->visits.at[world->visits.count++] = visit_before(world, world->insiders.at[i]);
     P2_SORT(world->visits, by_pair_and_time, world);
 
     world->insiders.count = 0;

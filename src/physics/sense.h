@@ -23,7 +23,7 @@ bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec
  * The solver shows the path up to then, and marks the ball P2_GONE. */
 double p2_sink_time(const phys2d_world *world, double radius, struct p2_path path, double span);
 
-/* Turns what was noted in the slice into events. */
+/* Turns what was noted in the slice into events. False if out of memory. */
 bool p2_sense_finish(phys2d_world *world, struct p2_slice slice);
 
 #endif

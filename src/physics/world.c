@@ -89,6 +89,7 @@ phys2d_status phys2d_world_copy(const phys2d_world *world, phys2d_world **copy)
     made->fixed_tree = made->sensor_tree = made->motor_tree = (struct p2_tree){0};
     made->visits.at = NULL;
     made->visits.count = made->visits.capacity = 0;
+    made->last_visits = (p2_indices){0};
     made->obstacles_stale = true;
 
     bool whole = true;
@@ -118,6 +119,7 @@ void p2_world_free(phys2d_world *world)
     EACH_ARRAY(RELEASE)
     free(world->obstacles.at);
     free(world->visits.at);
+    free(world->last_visits.at);
     p2_tree_free(&world->fixed_tree);
     p2_tree_free(&world->sensor_tree);
     p2_tree_free(&world->motor_tree);

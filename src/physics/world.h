@@ -204,6 +204,7 @@ struct phys2d_world {
     struct p2_tree fixed_tree, sensor_tree;
     struct p2_tree motor_tree; /* its boxes cover the slice's whole motion */
     P2_ARRAY(struct p2_visit) visits;
+    p2_indices last_visits; /* a hash table of them by body and sensor; stale if there are none */
 
     int threads;
     int widest_lanes; /* 0 for the best that the processor has; tests ask for less */

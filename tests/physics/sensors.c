@@ -1,5 +1,6 @@
 /* Sensors, sinks and goals. */
 #include "physics/probe.h"
+#include "physics/world.h"
 
 TEST(a_sensor_or_goal_reports_the_moments_of_entering_and_leaving_and_deflects_nothing)
 {
@@ -36,6 +37,14 @@ TEST(a_sensor_sees_every_pass_of_a_ball_that_rebounds_within_one_tick)
     phys2d_level *level =
         scene("world 11 9\n" ELASTIC "segment 5.5 0 5.5 9 sensor\nball 1 4 velocity=3000,0");
     CHECK_EQUAL(run_counting(level, 1, PHYS2D_ENTER), 300);
+}
+
+TEST(a_ball_that_stays_in_a_sensor_takes_no_memory_for_each_impact)
+{
+    phys2d_level *level =
+        scene("world 2 2\n" ELASTIC "ball 1 1 radius=3 sensor\nball 1 1 velocity=9000,0");
+    CHECK_EQUAL(run_counting(level, TICK, PHYS2D_IMPACT), 150);
+    CHECK_AT_MOST(phys2d_level_world(level)->visits.capacity, 32);
 }
 
 TEST(a_ball_enters_a_chain_once_however_many_of_its_edges_it_passes_along)
