@@ -175,6 +175,7 @@ void p2_list_contacts(void *context, size_t index)
         part->failed = true;
         return;
     }
+    p2_settle_doubts(flock, part);
     uint32_t pair = 0, edge = 0, place = (uint32_t)part->solver.first_load + 1;
     while (edge < part->edges.count) {
         uint32_t ball = part->edges.at[edge].a;

@@ -42,25 +42,13 @@ bool p2_flock_advance(struct p2_flock *flock)
 static void free_part(struct p2_part *part)
 {
     struct p2_solver_part *solver = &part->solver;
-    void *blocks[] = {part->pairs.at,
-                      part->edges.at,
-                      part->pair_verdicts.at,
-                      part->edge_verdicts.at,
-                      part->doubts.at,
-                      part->hoppers.at,
-                      part->rushes.at,
-                      part->overlaps.at,
-                      part->restless.at,
-                      part->forecasts.at,
-                      solver->inner.contacts.at,
-                      solver->inner.storage.at,
-                      solver->seam.contacts.at,
-                      solver->seam.storage.at,
-                      solver->rails.at,
-                      solver->brakes.at,
-                      solver->strikes.at,
-                      solver->squeezed.at,
-                      solver->surveyed.at};
+    void *blocks[] = {part->pairs.at,           part->edges.at,           part->pair_verdicts.at,
+                      part->edge_verdicts.at,   part->doubts.at,          part->touches.at,
+                      part->hoppers.at,         part->rushes.at,          part->overlaps.at,
+                      part->restless.at,        part->forecasts.at,       solver->inner.contacts.at,
+                      solver->inner.storage.at, solver->seam.contacts.at, solver->seam.storage.at,
+                      solver->rails.at,         solver->brakes.at,        solver->strikes.at,
+                      solver->squeezed.at,      solver->surveyed.at};
     for (size_t i = 0; i < P2_COUNT(blocks); i++)
         free(blocks[i]);
 }

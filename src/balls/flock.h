@@ -39,6 +39,7 @@ struct p2_part {
     p2_pairs pairs, edges; /* in order of a; an edge's b is an obstacle */
     P2_ARRAY(uint8_t) pair_verdicts, edge_verdicts;
     p2_indices doubts;   /* pairs whose verdict waits for the flood */
+    p2_indices touches;  /* those of them that it runs through */
     p2_indices rushes;   /* pairs that close fast enough to be strikes */
     p2_pairs overlaps;   /* to ease apart; b may be P2_OBSTACLE_KEY plus an obstacle */
     p2_indices hoppers;  /* tracks whose envelopes end within the slice */
@@ -143,7 +144,9 @@ bool p2_solve_contacts(struct p2_flock *flock);
 bool p2_ease_overlaps(struct p2_flock *flock);
 bool p2_sweep_impacts(struct p2_flock *flock);
 
+/* Steps of those, for one part. The second gives the verdicts that waited for p2_share_out. */
 void p2_judge_edges(struct p2_flock *flock, struct p2_part *part);
+void p2_settle_doubts(struct p2_flock *flock, struct p2_part *part);
 
 /* Sets a track that is not held on its free flight, from its own time. */
 void p2_track_launch(const struct p2_flock *flock, struct p2_track *track);

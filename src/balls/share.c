@@ -57,7 +57,7 @@ static void judge_pairs(void *context, size_t index)
     const double span = flock->slice.span;
     const double fall = vec_length(flock->world->settings.gravity) * span;
     uint8_t *verdicts = part->pair_verdicts.at;
-    part->doubts.count = part->rushes.count = 0;
+    part->doubts.count = part->touches.count = part->rushes.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const struct p2_track *a = &tracks[pairs[i].a], *b = &tracks[pairs[i].b];
         vec apart = vec_sub(a->path.position, b->path.position);
@@ -79,76 +79,96 @@ static void judge_pairs(void *context, size_t index)
         uint8_t verdict = verdicts[i] = dull ? P2_SOLVED : judge_pair(flock, part, pairs[i]);
         if (verdict >= P2_IF_CHOSEN)
             p2_part_expect(part, P2_PUSH(part->doubts, i));
+        if (verdict > P2_IF_CHOSEN)
+            p2_part_expect(part, P2_PUSH(part->touches, i));
         if (!calm && verdict != P2_SWEPT && square - 2 * closing * span < reach * reach)
             p2_part_expect(part, P2_PUSH(part->rushes, i));
     }
 }
 
-#define EACH_DOUBT(part, i)                                                                        \
-    for (struct p2_part * (part) = flock->parts; (part) < flock->parts + flock->part_count;        \
-         (part)++)                                                                                 \
-        for (size_t k = 0, (i) = 0;                                                                \
-             k < (part)->doubts.count && ((i) = (part)->doubts.at[k], true); k++)
+static void reach_across(struct p2_flock *flock, const struct p2_part *part, uint8_t hops)
+{
+    uint8_t *chosen = flock->chosen.at;
+    const struct p2_pair *pairs = part->pairs.at;
+    const uint32_t *doubt = part->doubts.at;
+    for (size_t left = part->doubts.count; left-- > 0; doubt++) {
+        struct p2_pair pair = pairs[*doubt];
+        if ((chosen[pair.a] == hops) == (chosen[pair.b] == hops))
+            continue;
+        uint32_t other = chosen[pair.a] == hops ? pair.b : pair.a;
+        if (chosen[other] < hops && flock->tracks.at[other].bounce < 1)
+            chosen[other] = hops - 1;
+    }
+}
 
 /* A shock crosses a few gaps in one slice, and so a crowd takes in the balls that lie so near. */
 static void reach_out_from_crowds(struct p2_flock *flock)
 {
-    uint8_t *chosen = flock->chosen.at;
-    for (uint8_t hops = P2_CROWD_HOPS + 1; hops > 1; hops--) {
-        EACH_DOUBT(part, i)
-        {
-            struct p2_pair pair = part->pairs.at[i];
-            if ((chosen[pair.a] == hops) == (chosen[pair.b] == hops))
-                continue;
-            uint32_t other = chosen[pair.a] == hops ? pair.b : pair.a;
-            if (chosen[other] < hops && flock->tracks.at[other].bounce < 1)
-                chosen[other] = hops - 1;
-        }
-    }
+    for (uint8_t hops = P2_CROWD_HOPS + 1; hops > 1; hops--)
+        for (size_t i = 0; i < flock->part_count; i++)
+            reach_across(flock, &flock->parts[i], hops);
 }
 
-static void flood_through_touches(struct p2_flock *flock)
+typedef void touch_visitor(struct p2_flock *flock, struct p2_pair pair, uint8_t verdict);
+
+static inline void visit_touches(struct p2_flock *flock, touch_visitor *visit)
 {
-    uint8_t *chosen = flock->chosen.at;
-    EACH_DOUBT(part, i)
-    if (part->pair_verdicts.at[i] != P2_IF_CHOSEN)
-        p2_sets_join(&flock->sets, part->pairs.at[i].a, part->pairs.at[i].b);
-    EACH_DOUBT(part, i)
-    {
-        struct p2_pair pair = part->pairs.at[i];
-        uint8_t verdict = part->pair_verdicts.at[i];
-        if (verdict == P2_PRESSED || (verdict == P2_CATCHING && (chosen[pair.a] | chosen[pair.b])))
-            chosen[p2_sets_find(&flock->sets, pair.a)] = true;
-    }
-    EACH_DOUBT(part, i)
-    {
-        struct p2_pair pair = part->pairs.at[i];
-        if (part->pair_verdicts.at[i] != P2_IF_CHOSEN && chosen[p2_sets_find(&flock->sets, pair.a)])
-            chosen[pair.a] = chosen[pair.b] = true;
-    }
+    for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count; part++)
+        for (size_t i = 0; i < part->touches.count; i++)
+            visit(flock, part->pairs.at[part->touches.at[i]],
+                  part->pair_verdicts.at[part->touches.at[i]]);
 }
 
-static void settle_doubts(struct p2_flock *flock)
+static void stand_apart(struct p2_flock *flock, struct p2_pair pair, uint8_t verdict)
 {
-    EACH_DOUBT(part, i)
-    {
-        struct p2_pair pair = part->pairs.at[i];
-        bool solved = flock->chosen.at[pair.a] && flock->chosen.at[pair.b];
-        if (!solved && part->pair_verdicts.at[i] == P2_CATCHING) {
-            struct p2_touch touch =
-                p2_touch_balls(&flock->tracks.at[pair.a], &flock->tracks.at[pair.b], 0);
-            p2_note_overlap(part, &touch, pair);
-        }
-        part->pair_verdicts.at[i] = solved ? P2_SOLVED : P2_SWEPT;
-    }
+    (void)verdict;
+    flock->sets.at[pair.a] = pair.a;
+    flock->sets.at[pair.b] = pair.b;
+}
+
+static void join(struct p2_flock *flock, struct p2_pair pair, uint8_t verdict)
+{
+    (void)verdict;
+    p2_sets_join(&flock->sets, pair.a, pair.b);
+}
+
+static void choose_set(struct p2_flock *flock, struct p2_pair pair, uint8_t verdict)
+{
+    uint8_t *chosen = flock->chosen.at;
+    if (verdict == P2_PRESSED || (chosen[pair.a] | chosen[pair.b]))
+        chosen[p2_sets_find(&flock->sets, pair.a)] = true;
+}
+
+static void follow_set(struct p2_flock *flock, struct p2_pair pair, uint8_t verdict)
+{
+    (void)verdict;
+    if (flock->chosen.at[p2_sets_find(&flock->sets, pair.a)])
+        flock->chosen.at[pair.a] = flock->chosen.at[pair.b] = true;
 }
 
 bool p2_share_out(struct p2_flock *flock)
 {
-    if (!p2_flock_run(flock, judge_pairs) || !p2_sets_reset(&flock->sets, flock->tracks.count))
+    if (!p2_flock_run(flock, judge_pairs) || !P2_RESIZE(flock->sets, flock->tracks.count))
         return false;
     reach_out_from_crowds(flock);
-    flood_through_touches(flock);
-    settle_doubts(flock);
+    visit_touches(flock, stand_apart);
+    visit_touches(flock, join);
+    visit_touches(flock, choose_set);
+    visit_touches(flock, follow_set);
     return true;
+}
+
+void p2_settle_doubts(struct p2_flock *flock, struct p2_part *part)
+{
+    for (size_t k = 0; k < part->doubts.count; k++) {
+        uint8_t *verdict = &part->pair_verdicts.at[part->doubts.at[k]];
+        struct p2_pair pair = part->pairs.at[part->doubts.at[k]];
+        bool solved = flock->chosen.at[pair.a] && flock->chosen.at[pair.b];
+        if (!solved && *verdict == P2_CATCHING) {
+            struct p2_touch touch =
+                p2_touch_balls(&flock->tracks.at[pair.a], &flock->tracks.at[pair.b], 0);
+            p2_note_overlap(part, &touch, pair);
+        }
+        *verdict = solved ? P2_SOLVED : P2_SWEPT;
+    }
 }
