@@ -25,8 +25,7 @@ static inline void commit_track(const phys2d_world *world, const struct p2_track
     ball->velocity = vec_add(end.path.velocity, track->lag);
     ball->angle = end.angle;
     ball->spin = end.spin;
-    ball->flags = flags & P2_BALL_FLAGS;
-    ball->rest.asleep = false;
+    ball->flags = flags & P2_BALL_FLAGS & ~(uint32_t)P2_ASLEEP;
     if (flags & P2_SPECIAL)
         ball->velocity = p2_ball_capped(world, ball, ball->velocity);
     keep_in_range(ball);
@@ -42,8 +41,8 @@ static void commit_tracks(void *context, size_t index)
     for (uint32_t i = flock->parts[index].first; i < end; i++) {
         struct p2_track *track = &flock->tracks.at[i];
         struct p2_span loads = spans ? spans[i] : (struct p2_span){0};
-        world->balls.at[track->home].first_load = loads.first;
-        world->balls.at[track->home].load_count = loads.count;
+        world->makeups.at[track->home].first_load = loads.first;
+        world->makeups.at[track->home].load_count = loads.count;
         commit_track(world, track, span);
     }
 }
@@ -65,18 +64,19 @@ static void fly(void *context, size_t index)
         ball->position = (vec){position[0], position[1]};
         ball->velocity = (vec){velocity[0], velocity[1]};
         ball->angle += ball->spin * span;
-        ball->load_count = 0;
     }
 }
 
 static void commit_lazily(struct p2_flock *flock)
 {
     (void)p2_flock_run(flock, fly);
+    for (size_t i = 0; flock->world->loads.count > 0 && i < flock->world->makeups.count; i++)
+        flock->world->makeups.at[i].load_count = 0;
     const struct p2_track *tracks = flock->tracks.at;
     for (uint32_t i = 0; i < flock->filled; i++) {
         if (i + TRACKS_AHEAD < flock->filled) {
             p2_fetch_track(&tracks[i + TRACKS_AHEAD]);
-            p2_fetch_ball(&flock->world->balls.at[tracks[i + HOMES_AHEAD].home]);
+            __builtin_prefetch(&flock->world->balls.at[tracks[i + HOMES_AHEAD].home]);
         }
         commit_track(flock->world, &tracks[i], flock->slice.span);
     }
@@ -101,14 +101,17 @@ void p2_flock_reorder(struct p2_flock *flock)
         return;
     phys2d_world *world = flock->world;
     struct p2_ball *balls = p2_flock_balls(flock);
+    struct p2_makeup *makeups = p2_makeup_of(world, balls);
     uint32_t *from = flock->order.at;
     for (uint32_t start = 0; start < flock->order.count; start++) {
         if (from[start] == start)
             continue;
         struct p2_ball first = balls[start];
+        struct p2_makeup first_makeup = makeups[start];
         for (uint32_t i = start, next = 0; from[i] != i; i = next) {
             next = from[i];
             balls[i] = next == start ? first : balls[next];
+            makeups[i] = next == start ? first_makeup : makeups[next];
             world->bodies.at[balls[i].body].index = (uint32_t)world->fixed_balls + i;
             from[i] = i;
         }

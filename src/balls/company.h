@@ -5,7 +5,7 @@
 
 #include "balls/track.h"
 
-enum { P2_MOST_COMPANY = 3 };
+enum { P2_MOST_COMPANY = 5 };
 
 struct p2_company {
     uint16_t count;                /* past the most if they are unknown, or an obstacle is near */

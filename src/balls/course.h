@@ -1,5 +1,5 @@
-/* What it takes to tell when two balls will touch. It lies at the head of both a ball and a track,
- * so most pairs are settled without reading the rest. */
+/* What it takes to tell when two balls will touch. Most pairs are settled by it, with no need of
+ * a whole track. */
 #ifndef P2_COURSE_H
 #define P2_COURSE_H
 
@@ -41,6 +41,16 @@ static inline struct p2_encounter p2_encounter_of(const struct p2_course *a,
                                  a->radius + b->radius};
 }
 
+/* Of the square of the reach: a pair that may come this near is looked at exactly. */
+#define P2_NEARLY (1 + 1e-3)
+
+/* |p + v t|² is at least p² + 2 p.v t. */
+static inline bool p2_line_is_clear(vec position, vec velocity, double span, double reach)
+{
+    double opening = vec_dot(position, velocity);
+    return vec_square(position) + (opening - fabs(opening)) * span > reach * reach * P2_NEARLY;
+}
+
 /* |p + v t + a t²/2|² is at least p² + 2 p.v t + p.a t², which settles most pairs. */
 static inline bool p2_encounter_is_clear(struct p2_encounter pair)
 {
@@ -49,7 +59,7 @@ static inline bool p2_encounter_is_clear(struct p2_encounter pair)
     double least =
         vec_square(pair.path.position) +
         ((opening - fabs(opening)) + (bending - fabs(bending)) / 2 * pair.span) * pair.span;
-    return (least > pair.reach * pair.reach * (1 + 1e-3)) |
+    return (least > pair.reach * pair.reach * P2_NEARLY) |
            ((opening > 0) & vec_is_zero(pair.path.acceleration));
 }
 

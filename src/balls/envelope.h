@@ -45,6 +45,12 @@ static inline struct p2_circle p2_envelope_of(const struct p2_flock *flock,
                                   p2_envelope_swell(track->path, flock->drift, span)};
 }
 
+/* The radius of a first envelope, with as much of the flock's margin as fits the grid. */
+static inline double p2_envelope_widened(const struct p2_flock *flock, double radius)
+{
+    return p2_max(radius, p2_min(radius + flock->margin, P2_FITTING * flock->grid.cell));
+}
+
 /* A placement's roam as seen from the world, and from a start that was rounded to floats. */
 static inline double p2_roam(const struct p2_flock *flock, vec start, float roam)
 {

@@ -3,19 +3,12 @@
 #include "balls/fetch.h"
 
 enum {
-    STAGE = 2,        /* events between one stage and the next */
-    USUAL_COMPANY = 2 /* few balls have more */
+    STAGE = 2,       /* events between one stage and the next */
+    MOST_FETCHED = 3 /* of a ball's company; few have more */
 };
 
 /* With more balls than the first, events fetch their own; with the second, their neighbours too. */
 enum { CACHED_BALLS = 4000, FAR_MORE_BALLS = 20000 };
-
-P2_INLINE void fetch_spot(const struct p2_grid *grid, uint32_t entry)
-{
-    __builtin_prefetch(&grid->x.at[entry]);
-    __builtin_prefetch(&grid->y.at[entry]);
-    __builtin_prefetch(&grid->radius.at[entry]);
-}
 
 P2_INLINE void fetch_entry(const struct p2_flock *flock, uint32_t index)
 {
@@ -23,38 +16,27 @@ P2_INLINE void fetch_entry(const struct p2_flock *flock, uint32_t index)
         __builtin_prefetch(&flock->berths.at[index]);
     if (flock->sweep.companies.count > 0)
         __builtin_prefetch(&flock->sweep.companies.at[index]);
-    __builtin_prefetch(&flock->grid.keys.at[index]);
-    fetch_spot(&flock->grid, index);
 }
 
 P2_INLINE void fetch_body(const struct p2_flock *flock, uint32_t index)
 {
-    if (p2_track_is_filled(flock, index))
+    if (p2_track_is_filled(flock, index)) {
         p2_fetch_track(p2_track_at(flock, index));
-    else
-        p2_fetch_ball(p2_unfilled_ball(flock, index));
-}
-
-/* Where the cell that is so many rows above a ball's own begins. */
-static inline const uint32_t *row_start(const struct p2_grid *grid, uint32_t index, int rows)
-{
-    uint32_t key = grid->keys.at[index] + (uint32_t)rows * grid->columns;
-    return &grid->starts.at[key & (grid->cells - 1)];
+    } else {
+        __builtin_prefetch(p2_unfilled_ball(flock, index));
+        __builtin_prefetch(p2_makeup_of(flock->world, p2_unfilled_ball(flock, index)));
+    }
 }
 
 P2_INLINE void fetch_neighbours_entries(const struct p2_flock *flock, uint32_t index)
 {
-    for (int rows = -1; rows <= 1; rows++)
-        __builtin_prefetch(row_start(&flock->grid, index, rows));
-    for (size_t i = 0; i < USUAL_COMPANY; i++)
+    for (size_t i = 0; i < MOST_FETCHED; i++)
         __builtin_prefetch(&flock->berths.at[p2_companion(flock->sweep.companies.at, index, i)]);
 }
 
 P2_INLINE void fetch_neighbours(const struct p2_flock *flock, uint32_t index)
 {
-    fetch_spot(&flock->grid, *row_start(&flock->grid, index, -1));
-    fetch_spot(&flock->grid, *row_start(&flock->grid, index, 1));
-    for (size_t i = 0; i < USUAL_COMPANY; i++)
+    for (size_t i = 0; i < MOST_FETCHED; i++)
         p2_fetch_course(flock, p2_companion(flock->sweep.companies.at, index, i));
 }
 

@@ -6,22 +6,12 @@
 #include "balls/view.h"
 
 /* How many balls ahead a pass over all of them fetches. */
-enum { P2_BALLS_AHEAD = 32 };
+enum { P2_BALLS_AHEAD = 48 };
 
-/* For such a pass: done for each ball, this leaves out no cache line. */
 P2_INLINE void p2_fetch_onward(const struct p2_ball *ball, const struct p2_ball *end)
 {
-    if (end - ball > P2_BALLS_AHEAD) {
-        __builtin_prefetch(&ball[P2_BALLS_AHEAD].position);
-        __builtin_prefetch(&ball[P2_BALLS_AHEAD].friction);
-    }
-}
-
-P2_INLINE void p2_fetch_ball(const struct p2_ball *ball)
-{
-    __builtin_prefetch(&ball->position);
-    __builtin_prefetch(&ball->friction);
-    __builtin_prefetch(&ball->load_count);
+    if (end - ball > P2_BALLS_AHEAD)
+        __builtin_prefetch(ball + P2_BALLS_AHEAD);
 }
 
 P2_INLINE void p2_fetch_track(const struct p2_track *track)
@@ -38,8 +28,7 @@ P2_INLINE void p2_fetch_course(const struct p2_flock *flock, uint32_t index)
         __builtin_prefetch(&p2_track_at(flock, index)->path);
         __builtin_prefetch(&p2_track_at(flock, index)->flags);
     } else {
-        __builtin_prefetch(&p2_unfilled_ball(flock, index)->position);
-        __builtin_prefetch(&p2_unfilled_ball(flock, index)->radius);
+        __builtin_prefetch(p2_unfilled_ball(flock, index));
     }
 }
 

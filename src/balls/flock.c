@@ -46,7 +46,7 @@ static void free_part(struct p2_part *part)
                       part->edge_verdicts.at,   part->doubts.at,          part->touches.at,
                       part->hoppers.at,         part->rushes.at,          part->overlaps.at,
                       part->restless.at,        part->forecasts.at,       solver->inner.contacts.at,
-                      solver->inner.storage.at, solver->seam.contacts.at, solver->seam.storage.at,
+                      solver->inner.batches.at, solver->seam.contacts.at, solver->seam.batches.at,
                       solver->rails.at,         solver->brakes.at,        solver->strikes.at,
                       solver->squeezed.at,      solver->surveyed.at};
     for (size_t i = 0; i < P2_COUNT(blocks); i++)

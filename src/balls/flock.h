@@ -76,7 +76,8 @@ struct p2_flock {
     struct p2_kernels kernels;
     const struct p2_zones *zones; /* where the rig moves, or NULL if there is none */
 
-    vec drift; /* envelopes are drawn in a frame that moves at this velocity */
+    vec drift;     /* envelopes are drawn in a frame that moves at this velocity */
+    double margin; /* m: by which first envelopes are widened, as far as they fit the grid */
     P2_ARRAY(struct p2_track) tracks;
     bool lazy;         /* see view.h */
     p2_indices berths; /* by track, if it is */

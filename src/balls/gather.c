@@ -84,12 +84,11 @@ static void fill_part(void *context, size_t index)
     part->hoppers.count = 0;
     for (uint32_t i = part->first; i < end; i++) {
         struct p2_track *track = &flock->tracks.at[i];
-        bool asleep = p2_ball_of(flock, i)->rest.asleep;
         p2_track_fill(flock, i, flock->order.at[i], track);
         if (p2_placement_of(flock, i)->roam < 0)
             shorten(flock, track);
-        if (asleep) {
-            track->flags |= P2_ASLEEP | P2_HELD;
+        if (track->flags & P2_ASLEEP) {
+            track->flags |= P2_HELD;
             track->path.acceleration = (vec){0, 0};
             part->kept_loads += track->load_count;
         } else if ((track->flags | P2_ANY_BALL) & forced) {
@@ -133,8 +132,9 @@ bool p2_flock_fill(struct p2_flock *flock)
 
 static bool may_be_lazy(const struct p2_flock *flock)
 {
-    return !(p2_flock_flags(flock) & ~(uint32_t)(P2_KNOT | P2_ROLLING)) && !flock->zones &&
-           p2_forced_flags(flock->world) == P2_SPECIAL && !p2_has_sensors(flock->world);
+    return !(p2_flock_flags(flock) & ~(uint32_t)(P2_KNOT | P2_ROLLING | P2_DOZING)) &&
+           !flock->zones && p2_forced_flags(flock->world) == P2_SPECIAL &&
+           !p2_has_sensors(flock->world);
 }
 
 void p2_flock_dismiss(struct p2_flock *flock)

@@ -43,13 +43,6 @@ static bool stays_near(uint32_t place, uint32_t cell, float radius)
     return fabs((double)off_middle) + radius <= (0.5 + LOOSENESS) * CELL_UNITS;
 }
 
-static inline struct p2_spot spot_of(const struct p2_grid *grid, struct p2_circle circle)
-{
-    return (struct p2_spot){(uint32_t)p2_grid_units(grid, circle.centre.x),
-                            (uint32_t)p2_grid_units(grid, circle.centre.y),
-                            p2_grid_radius(grid, circle.radius)};
-}
-
 bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circle)
 {
     int64_t x = p2_grid_units(grid, circle.centre.x), y = p2_grid_units(grid, circle.centre.y);
@@ -64,15 +57,6 @@ bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circl
     grid->y.at[entry] = spot.y;
     grid->radius.at[entry] = spot.radius;
     return true;
-}
-
-bool p2_grid_holds(const struct p2_grid *grid, uint32_t entry, struct p2_circle circle)
-{
-    struct p2_spot spot = spot_of(grid, circle);
-    float x = (float)(int32_t)(spot.x - grid->x.at[entry]),
-          y = (float)(int32_t)(spot.y - grid->y.at[entry]);
-    float room = grid->radius.at[entry] - spot.radius - 4;
-    return room > 0 && x * x + y * y < room * room;
 }
 
 static struct p2_block block_about(const struct p2_grid *grid, int64_t x, int64_t y, float radius)

@@ -68,9 +68,6 @@ bool p2_grid_lay_out(struct p2_grid *grid, double cell, struct p2_box box, size_
 /* Replaces an entry's envelope, unless the new one strays too far from its cell. */
 bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circle);
 
-/* Whether an entry's envelope holds a circle. */
-bool p2_grid_holds(const struct p2_grid *grid, uint32_t entry, struct p2_circle circle);
-
 struct p2_kernels;
 
 /* Stores the entries whose envelopes meet a circle, and counts them. */

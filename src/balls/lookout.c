@@ -87,19 +87,24 @@ static bool look_for_edges(struct p2_flock *flock, uint32_t index, const struct 
     return true;
 }
 
-/* The ball is within its first envelope now, so it stays there if it ends there. */
+/* The ball is within its first envelope now, so it stays there if it ends there. That envelope is
+ * drawn again from the ball, which is at hand; leaving out the fall only makes it smaller. */
 static bool keeps_company(const struct p2_flock *flock, uint32_t index)
 {
     const struct p2_track *track = p2_track_at(flock, index);
     if (flock->sweep.companies.count == 0 ||
         !p2_company_is_known(&flock->sweep.companies.at[index]) || (track->flags & P2_LOFTED))
         return false;
-    double left = flock->slice.span - track->time;
+    const struct p2_ball *ball = &flock->world->balls.at[track->home];
+    struct p2_path first = {ball->position, ball->velocity, {0, 0}};
+    double span = flock->slice.span, left = span - track->time;
+    double radius = P2_ENVELOPE_SKIN * ball->radius + p2_envelope_swell(first, flock->drift, span);
     double bulge =
         (fabs(track->path.acceleration.x) + fabs(track->path.acceleration.y)) * left * left / 8;
-    vec end = vec_step(p2_path_point(track->path, left), flock->drift, -flock->slice.span);
-    return bulge < (P2_ENVELOPE_SKIN - 1) * track->radius &&
-           p2_grid_holds(&flock->grid, index, (struct p2_circle){end, track->radius + bulge});
+    double room = p2_envelope_widened(flock, radius) - ball->radius - bulge;
+    vec end = vec_step(p2_path_point(track->path, left), flock->drift, -span);
+    return bulge < (P2_ENVELOPE_SKIN - 1) * ball->radius &&
+           vec_square(vec_sub(end, p2_envelope_centre(first, flock->drift, 0, span))) < room * room;
 }
 
 static bool look_around(struct p2_flock *flock, uint32_t index)

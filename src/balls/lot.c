@@ -34,20 +34,19 @@ static void seat(struct p2_batch *batches, uint32_t place, struct p2_contact con
 /* Turns each colour's count into its first place, and seats the dummy wherever a lane is spare. */
 static bool lay_out(struct p2_lot *lot, uint32_t counts[COLOURS + 1], struct p2_contact dummy)
 {
-    if (!P2_RESERVE(lot->storage, lot->contacts.count / P2_BATCH + COLOURS + counts[COLOURS] + 1))
+    if (!P2_RESERVE(lot->batches, lot->contacts.count / P2_BATCH + COLOURS + counts[COLOURS] + 1))
         return false;
-    lot->batches = p2_align(lot->storage.at);
     uint32_t place = 0;
     for (size_t i = 0; i < COLOURS; i++) {
         uint32_t first = place;
         for (place += counts[i]; place % P2_BATCH != 0; place++)
-            seat(lot->batches, place, dummy);
+            seat(lot->batches.at, place, dummy);
         counts[i] = first;
     }
     uint32_t end = place + counts[COLOURS] * P2_BATCH;
     for (counts[COLOURS] = place; place < end; place++)
-        seat(lot->batches, place, dummy);
-    lot->batch_count = end / P2_BATCH;
+        seat(lot->batches.at, place, dummy);
+    lot->batches.count = end / P2_BATCH;
     return true;
 }
 
@@ -66,11 +65,11 @@ void p2_lot_fill(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lo
     }
     for (size_t i = 0; i < count; i++) {
         struct p2_contact contact = lot->contacts.at[i];
-        seat(lot->batches, next[contact.colour], contact);
-        __builtin_prefetch(&lot->batches[next[contact.colour] / P2_BATCH + 1], 1);
+        seat(lot->batches.at, next[contact.colour], contact);
+        __builtin_prefetch(&lot->batches.at[next[contact.colour] / P2_BATCH + 1], 1);
         next[contact.colour] += contact.colour < COLOURS ? 1 : P2_BATCH;
     }
-    flock->kernels.prime(lot->batches, lot->batch_count, &flock->solver.records,
+    flock->kernels.prime(lot->batches.at, lot->batches.count, &flock->solver.records,
                          &flock->solver.substep);
 }
 
@@ -78,7 +77,7 @@ void p2_lot_fill(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lo
 void p2_lot_empty(struct p2_flock *flock, struct p2_part *part, struct p2_lot *lot)
 {
     struct p2_survey survey =
-        flock->kernels.survey(lot->batches, lot->batch_count, &flock->solver.records,
+        flock->kernels.survey(lot->batches.at, lot->batches.count, &flock->solver.records,
                               &flock->solver.substep, part->solver.surveyed.at);
     part->solver.peak_strain = p2_max(part->solver.peak_strain, survey.peak);
     part->solver.strain_sum += survey.sum;

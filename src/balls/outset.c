@@ -2,24 +2,51 @@
 #include "balls/expect.h"
 #include "balls/fetch.h"
 
-/* How far ahead the balls of a lazy flock are fetched. */
-enum { PAIRS_AHEAD = 12 };
+enum {
+    RUN = 32,        /* pairs that are sifted at a time */
+    PAIRS_AHEAD = 32 /* whose balls are fetched meanwhile */
+};
+
+static void forecast_pair(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair)
+{
+    struct p2_course course = p2_course_of(flock, pair.a, 0);
+    if (!(course.flags & (P2_ABSENT | P2_PENDING)))
+        p2_part_expect(part, p2_expect_ball(flock, &part->forecasts, &course, pair.b));
+}
+
+/* Stores the pairs of a run that may meet, and counts them. In a lazy flock all fall alike, so the
+ * balls alone tell. It is a coin toss, so there is no branch on it. */
+static size_t sift(const struct p2_flock *flock, const p2_pairs *pairs, size_t first,
+                   struct p2_pair likely[RUN])
+{
+    const struct p2_ball *balls = p2_flock_balls(flock);
+    const struct p2_pair *at = pairs->at;
+    const uint32_t *order = flock->order.at;
+    const size_t count = pairs->count, end = first + RUN < count ? first + RUN : count;
+    size_t kept = 0;
+    for (size_t i = first; i < end; i++) {
+        if (i + PAIRS_AHEAD < count) {
+            __builtin_prefetch(&balls[order[at[i + PAIRS_AHEAD].a]]);
+            __builtin_prefetch(&balls[order[at[i + PAIRS_AHEAD].b]]);
+        }
+        const struct p2_ball *a = &balls[order[at[i].a]], *b = &balls[order[at[i].b]];
+        likely[kept] = at[i];
+        kept +=
+            !p2_line_is_clear(vec_sub(a->position, b->position), vec_sub(a->velocity, b->velocity),
+                              flock->slice.span, a->radius + b->radius);
+    }
+    return kept;
+}
 
 static void forecast_pairs(struct p2_flock *flock, struct p2_part *part)
 {
-    const struct p2_pair *pairs = part->pairs.at;
-    const uint8_t *verdicts = flock->solver.ran ? part->pair_verdicts.at : NULL;
-    const size_t count = part->pairs.count;
-    for (size_t i = 0; i < count; i++) {
-        if (verdicts && verdicts[i] != P2_SWEPT)
-            continue;
-        if (flock->lazy && i + PAIRS_AHEAD < count) {
-            p2_fetch_course(flock, pairs[i + PAIRS_AHEAD].a);
-            p2_fetch_course(flock, pairs[i + PAIRS_AHEAD].b);
-        }
-        struct p2_course course = p2_course_of(flock, pairs[i].a, 0);
-        if (!(course.flags & (P2_ABSENT | P2_PENDING)))
-            p2_part_expect(part, p2_expect_ball(flock, &part->forecasts, &course, pairs[i].b));
+    for (size_t i = 0; !flock->lazy && i < part->pairs.count; i++)
+        if (!flock->solver.ran || part->pair_verdicts.at[i] == P2_SWEPT)
+            forecast_pair(flock, part, part->pairs.at[i]);
+    for (size_t first = 0; flock->lazy && first < part->pairs.count; first += RUN) {
+        struct p2_pair likely[RUN];
+        for (size_t i = 0, kept = sift(flock, &part->pairs, first, likely); i < kept; i++)
+            forecast_pair(flock, part, likely[i]);
     }
 }
 

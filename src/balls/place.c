@@ -42,9 +42,11 @@ static uint32_t place_unusual(struct p2_placement *placement, const struct p2_fl
     double span = flock->slice.span, skin = P2_ENVELOPE_SKIN * ball->radius;
     double swell = p2_envelope_swell(path, flock->drift, span);
     double share = share_of(flock, ball->radius, swell), radius = skin + swell * share;
+    double widened = p2_envelope_widened(flock, radius),
+           roam = skin + 2 * swell + (widened - radius);
     uint32_t key =
-        place_at(placement, grid, p2_envelope_centre(path, flock->drift, 0, span * share), radius);
-    placement->roam = (float)(share < 1 ? -(skin + 2 * swell) : skin + 2 * swell);
+        place_at(placement, grid, p2_envelope_centre(path, flock->drift, 0, span * share), widened);
+    placement->roam = (float)(share < 1 ? -roam : roam);
     return radius > (P2_FITTING + 0.5) / 2 * grid->cell ? grid->cells : key;
 }
 
@@ -56,12 +58,12 @@ static void place(void *context, size_t index)
     const double span = flock->slice.span, fitting = P2_FITTING * grid.cell;
     const double fall = p2_envelope_swell((struct p2_path){.acceleration = world->settings.gravity},
                                           (vec){0, 0}, span);
+    const double margin = flock->margin;
     const double2 drift = {flock->drift.x, flock->drift.y};
     const uint32_t first = flock->parts[index].first, forced = p2_forced_flags(world);
     const struct p2_ball *end = p2_flock_balls(flock) + flock->parts[index].end;
     struct p2_placement *placement = flock->placements.at + first;
     uint32_t *key = flock->keys.at + first, flags = 0;
-    bool asleep = false;
     for (const struct p2_ball *ball = p2_flock_balls(flock) + first; ball < end;
          ball++, placement++, key++) {
         p2_fetch_onward(ball, end);
@@ -69,19 +71,19 @@ static void place(void *context, size_t index)
         float2 rounded = __builtin_convertvector(position, float2);
         memcpy(&placement->x, &rounded, sizeof rounded);
         flags |= ball->flags;
-        asleep |= ball->rest.asleep;
 
         double2 half = ((double2){ball->velocity.x, ball->velocity.y} - drift) * (span / 2);
         double2 squares = half * half, centre = position + half;
         double swell = P2_ENVELOPE_SLACK * sqrt(squares[0] + squares[1]) + fall;
         double radius = P2_ENVELOPE_SKIN * ball->radius + swell;
-        placement->roam = (float)(radius + swell);
-        *key = place_at(placement, &grid, (vec){centre[0], centre[1]}, radius);
+        double widened = p2_min(radius + margin, fitting);
+        placement->roam = (float)(widened + swell);
+        *key = place_at(placement, &grid, (vec){centre[0], centre[1]}, widened);
         if (((ball->flags | P2_ANY_BALL) & forced) ||
             radius > p2_min(fitting, P2_MOST_SWOLLEN * ball->radius))
             *key = place_unusual(placement, flock, ball);
     }
-    flock->parts[index].flags = flags | (asleep ? P2_ASLEEP : 0U);
+    flock->parts[index].flags = flags;
 }
 
 /* A counting sort, with one more cell at the end for the loft. */

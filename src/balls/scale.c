@@ -6,6 +6,12 @@ enum { SAMPLES = 96 };
 /* A ball this many times larger than the small ones has no say in the size of a cell. */
 #define GIANT 3.0
 
+/* Of how far a typical ball of a gas goes in a slice: an impact seldom sends one further astray. */
+#define DEFLECTION 0.9
+
+/* Envelopes are widened only until each meets about so many others. */
+#define USUAL_COMPANY 1.2
+
 /* What a few balls, spread evenly through the array, say of them all. */
 struct sample {
     struct p2_box box;
@@ -68,15 +74,18 @@ static double spacing_of(const struct sample *sample, size_t count)
     return 2 * sqrt(-nearest[sample->count / 4] * (double)sample->count / (double)count);
 }
 
-/* Where no ball rests, a cell for each ball costs no more than smaller ones, and spares the fastest
- * from looking around. */
-static double room_in_a_gas(const struct sample *sample, size_t count)
+static bool is_a_gas(const struct sample *sample)
 {
     for (size_t i = 0; i < sample->count; i++)
         if (sample->balls[i]->flags & P2_SUPPORTED)
-            return 0;
+            return false;
+    return true;
+}
+
+static double area_for_each(const struct sample *sample, size_t count)
+{
     vec size = vec_sub(sample->box.high, sample->box.low);
-    return 0.9 * sqrt(size.x * size.y / (double)count);
+    return size.x * size.y / (double)count;
 }
 
 /* A cell holds the whole envelope of nearly every ordinary ball, unless they are very fast. */
@@ -97,7 +106,11 @@ static double cell_for(struct p2_flock *flock, const struct sample *sample)
         largest = p2_max(largest, ball->radius);
     }
     double wanted = 1.08 * widest[sample->count / 48];
-    wanted = p2_max(wanted, room_in_a_gas(sample, flock->tracks.count) / 2);
+
+    /* In a gas, a cell for each ball costs no more than smaller ones, and spares the fastest from
+     * looking around. */
+    if (is_a_gas(sample))
+        wanted = p2_max(wanted, 0.9 * sqrt(area_for_each(sample, flock->tracks.count)) / 2);
     bool fast = widest[sample->count / 48] > P2_MOST_SWOLLEN * largest && sample->count == SAMPLES;
     flock->grid.elbow_room = fast ? spacing_of(sample, flock->tracks.count) / 2 : 0;
 
@@ -108,12 +121,30 @@ static double cell_for(struct p2_flock *flock, const struct sample *sample)
     return 2 * ldexp(digits / 16, exponent);
 }
 
+/* Room to be deflected in spares nearly every ball of a gas from looking around after an impact.
+ * The rig keeps clear only of envelopes that have none. */
+static double margin_for(const struct p2_flock *flock, const struct sample *sample)
+{
+    if (flock->zones || !is_a_gas(sample))
+        return 0;
+    double square = 0, radius = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        square += vec_square(vec_sub(sample->balls[i]->velocity, flock->drift));
+        radius += sample->balls[i]->radius / (double)sample->count;
+    }
+    double stride = sqrt(square / (double)sample->count) * flock->slice.span;
+    double area = area_for_each(sample, flock->tracks.count);
+    double widest = sqrt(radius * radius + USUAL_COMPANY * area / (4 * M_PI));
+    return p2_clamp(widest - P2_ENVELOPE_SKIN * radius - stride / 2, 0, DEFLECTION * stride);
+}
+
 bool p2_choose_scale(struct p2_flock *flock)
 {
     size_t count = flock->tracks.count;
     struct sample sample = take_sample(flock->world->balls.at + flock->world->fixed_balls, count);
     flock->drift = flock->zones ? (vec){0, 0} : drift_of(&sample);
     double cell = cell_for(flock, &sample);
+    flock->margin = margin_for(flock, &sample);
     return p2_grid_lay_out(&flock->grid, cell, sample.box, count) &&
            p2_loft_reset(&flock->loft, 2 * cell, count);
 }

@@ -45,7 +45,7 @@ static void prime_part(void *context, size_t index)
     struct p2_part *part = &flock->parts[index];
     const struct p2_records records = flock->solver.records;
     const double span = flock->solver.substep.span;
-    part->solver.inner.batch_count = part->solver.seam.batch_count = 0;
+    part->solver.inner.batches.count = part->solver.seam.batches.count = 0;
     if (!part->solver.active)
         return;
     size_t bytes = (part->end - part->first) * sizeof(struct p2_change);
@@ -84,7 +84,7 @@ static void press_lot(struct p2_flock *flock, const struct p2_lot *lot)
     const struct p2_solver *solver = &flock->solver;
     p2_pass *pass =
         solver->substeps_done % P2_ROUND == 0 ? flock->kernels.aim : flock->kernels.press;
-    pass(lot->batches, lot->batch_count, &solver->records, &solver->substep);
+    pass(lot->batches.at, lot->batches.count, &solver->records, &solver->substep);
 }
 
 static void stride_part(void *context, size_t index)

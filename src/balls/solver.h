@@ -31,9 +31,7 @@ struct p2_contact {
 /* Contacts that one thread solves, in batches of one colour after another. */
 struct p2_lot {
     P2_ARRAY(struct p2_contact) contacts;
-    P2_ARRAY(struct p2_batch) storage;
-    struct p2_batch *batches; /* aligned, within the storage */
-    size_t batch_count;
+    P2_ARRAY(struct p2_batch) batches;
 };
 
 /* A contact of a ball with an obstacle, in the frame of the obstacle's nearest point. These are

@@ -8,7 +8,8 @@
 static double while_air_is_steady(const phys2d_world *world, const struct p2_ball *ball,
                                   vec velocity, double span)
 {
-    double rate = world->settings.drag * ball->inverse_mass * vec_length(velocity);
+    double rate =
+        world->settings.drag * p2_makeup_of(world, ball)->inverse_mass * vec_length(velocity);
     if (rate * span <= AIR_CHANGE)
         return span;
     double change = vec_length(p2_ball_acceleration(world, ball, velocity, span)) * span;

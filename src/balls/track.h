@@ -15,7 +15,6 @@ typedef float float2 __attribute__((vector_size(8)));
 /* Bits of a track's flags, above those of its ball. */
 enum {
     P2_BALL_FLAGS = 0xffff,
-    P2_ASLEEP = 1 << 16,
     P2_HELD = 1 << 17,      /* contacts shape its path, so it may sink a little between events */
     P2_PENDING = 1 << 18,   /* its path has changed, and its next events are yet to be found */
     P2_SMOTHERED = 1 << 19, /* it lies in too many balls to hit them, and is only eased apart */
@@ -94,10 +93,8 @@ static inline struct p2_state p2_track_state(const phys2d_world *world,
                                              const struct p2_track *track, double time)
 {
     double span = time - track->time, spin = track->spin + track->spin_rate * span;
-    if (world->settings.floor > 0 && !(track->flags & P2_HELD)) {
-        double loss = p2_floor_spin_braking(world, &world->balls.at[track->home]) * span;
-        spin -= p2_clamp(spin, -loss, loss);
-    }
+    if (world->settings.floor > 0 && !(track->flags & P2_HELD))
+        spin = p2_ball_braked_spin(world, &world->balls.at[track->home], spin, span);
     return (struct p2_state){p2_path_later(track->path, span),
                              track->angle + (track->spin + spin) / 2 * span, spin};
 }

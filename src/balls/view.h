@@ -31,17 +31,18 @@ static inline void p2_track_fill(const struct p2_flock *flock, uint32_t index, u
                                  struct p2_track *track)
 {
     const struct p2_ball *ball = &p2_flock_balls(flock)[which_ball];
+    const struct p2_makeup *makeup = p2_makeup_of(flock->world, ball);
     track->path = (struct p2_path){ball->position, ball->velocity, flock->world->settings.gravity};
     track->radius = ball->radius;
     track->flags = ball->flags | (index < flock->grid.count ? 0U : P2_LOFTED);
     track->body = ball->body;
-    track->bounce = ball->bounce;
-    track->friction = ball->friction;
-    track->first_load = ball->first_load;
-    track->load_count = ball->load_count;
+    track->bounce = makeup->bounce;
+    track->friction = makeup->friction;
+    track->first_load = makeup->first_load;
+    track->load_count = makeup->load_count;
     track->time = 0;
     track->until = flock->slice.span;
-    track->inverse_mass = ball->inverse_mass;
+    track->inverse_mass = makeup->inverse_mass;
     track->angle = ball->angle;
     track->spin = ball->spin;
     track->spin_rate = 0;

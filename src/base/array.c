@@ -2,6 +2,21 @@
 
 #include <string.h>
 
+void *p2_allocate_lines(size_t bytes)
+{
+    return aligned_alloc(P2_CACHE_LINE, (bytes + P2_CACHE_LINE - 1) & ~(size_t)(P2_CACHE_LINE - 1));
+}
+
+static void *reallocate_lines(void *old, size_t old_bytes, size_t bytes)
+{
+    void *moved = p2_allocate_lines(bytes);
+    if (moved) {
+        p2_copy_bytes(moved, old, old_bytes);
+        free(old);
+    }
+    return moved;
+}
+
 bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
 {
     if (wanted > SIZE_MAX / 2 / item_size)
@@ -11,7 +26,9 @@ bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_siz
     size_t room = wanted + wanted / 2 + 8;
     void *old = NULL;
     memcpy(&old, items, sizeof old);
-    void *grown = realloc(old, room * item_size);
+    void *grown = item_size % (P2_CACHE_LINE / 2) == 0
+                      ? reallocate_lines(old, *capacity * item_size, room * item_size)
+                      : realloc(old, room * item_size);
     if (!grown)
         return false;
     memcpy(items, &grown, sizeof grown);

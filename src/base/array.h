@@ -52,10 +52,14 @@ typedef P2_ARRAY(uint32_t) p2_indices;
 
 typedef int p2_comparison(const void *a, const void *b, const void *context);
 
-/* `items` is the address of the array's pointer. */
+/* `items` is the address of the array's pointer. Items that are a whole number of half cache lines
+ * long start on a line. */
 bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
 
 enum { P2_CACHE_LINE = 64 };
+
+/* As malloc, but the block starts on a cache line. */
+void *p2_allocate_lines(size_t bytes);
 
 /* The first start of a cache line within a block, which must have a line to spare. */
 static inline void *p2_align(void *block)

@@ -7,6 +7,7 @@ struct target {
     struct p2_body *body;
     struct p2_ball *ball;
     struct p2_outline *outline;
+    uint32_t *flags;
 };
 
 static phys2d_status aim(phys2d_world *world, phys2d_id id, vec value, double limit,
@@ -18,9 +19,9 @@ static phys2d_status aim(phys2d_world *world, phys2d_id id, vec value, double li
     struct p2_body *body = &world->bodies.at[slot];
     if (body->kind == PHYS2D_LINK || (body->flags & PHYS2D_WALL))
         return PHYS2D_ERR_KIND;
-    *target = body->kind == PHYS2D_BALL
-                  ? (struct target){body, &world->balls.at[body->index], NULL}
-                  : (struct target){body, NULL, &world->outlines.at[body->index]};
+    struct p2_ball *ball = body->kind == PHYS2D_BALL ? &world->balls.at[body->index] : NULL;
+    struct p2_outline *outline = ball ? NULL : &world->outlines.at[body->index];
+    *target = (struct target){body, ball, outline, ball ? &ball->flags : &outline->flags};
     return p2_vec_within(value, limit) ? PHYS2D_OK : PHYS2D_ERR_RANGE;
 }
 
@@ -35,7 +36,7 @@ static phys2d_status aim_force(phys2d_world *world, phys2d_id id, vec force, str
 
 static void wake(phys2d_world *world, struct target target)
 {
-    *(target.ball ? &target.ball->rest : &target.outline->rest) = (struct p2_rest){0};
+    p2_rouse(target.flags);
     world->disturbed = true;
 }
 
@@ -83,7 +84,8 @@ phys2d_status phys2d_body_kick(phys2d_world *world, phys2d_id id, phys2d_vec imp
     struct p2_ball *ball = target.ball;
     struct p2_outline *outline = target.outline;
     if (ball) {
-        ball->velocity = held_to_limit(vec_step(ball->velocity, impulse, ball->inverse_mass));
+        double inverse_mass = p2_makeup_of(world, ball)->inverse_mass;
+        ball->velocity = held_to_limit(vec_step(ball->velocity, impulse, inverse_mass));
     } else {
         double turning = outline->inverse_inertia * vec_cross(p2_outline_arm(outline), impulse);
         outline->spin = p2_clamp(outline->spin + turning, -PHYS2D_MAX_SPIN, PHYS2D_MAX_SPIN);
@@ -135,16 +137,15 @@ phys2d_status phys2d_body_move(phys2d_world *world, phys2d_id id, phys2d_vec pos
         return status;
     if (target.ball) {
         target.ball->position = position;
-        target.ball->load_count = 0;
+        p2_makeup_of(world, target.ball)->load_count = 0;
     } else {
         vec centre = vec_add(target.outline->anchor, p2_outline_arm(target.outline));
         target.outline->shift = vec_sub(position, centre);
     }
-    uint32_t *flags = target.ball ? &target.ball->flags : &target.outline->flags;
-    if (*flags & P2_FIXED)
+    if (*target.flags & P2_FIXED)
         world->obstacles_stale = true;
     else
-        *flags |= P2_OVERLAPPED | P2_LAID;
+        *target.flags |= P2_OVERLAPPED | P2_LAID;
     wake(world, target);
     world->wake_all = true;
     return PHYS2D_OK;

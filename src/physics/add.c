@@ -62,8 +62,11 @@ static phys2d_status make_room(phys2d_world *world, phys2d_body *body)
         return PHYS2D_ERR_LIMIT;
     if (!P2_RESERVE(world->bodies, world->bodies.count + 1))
         return PHYS2D_ERR_MEMORY;
+    size_t balls = world->balls.count + 1;
     if (body->kind == PHYS2D_BALL)
-        return P2_RESERVE(world->balls, world->balls.count + 1) ? PHYS2D_OK : PHYS2D_ERR_MEMORY;
+        return P2_RESERVE(world->balls, balls) && P2_RESERVE(world->makeups, balls)
+                   ? PHYS2D_OK
+                   : PHYS2D_ERR_MEMORY;
     if (body->kind == PHYS2D_LINK)
         return P2_RESERVE(world->links, world->links.count + 1) ? PHYS2D_OK : PHYS2D_ERR_MEMORY;
     return make_room_for_points(world, body);
@@ -108,15 +111,16 @@ static void add_ball(phys2d_world *world, uint32_t slot, const phys2d_body *give
         .position = given->position,
         .velocity = given->velocity,
         .radius = given->radius,
-        .inverse_mass = fixed ? 0 : 1 / given->mass,
-        .bounce = given->bounce,
-        .friction = given->friction,
         .angle = given->angle,
         .spin = given->spin,
         .body = slot,
         .flags = (fixed ? P2_FIXED : P2_OVERLAPPED | P2_LAID) |
                  (given->max_speed > 0 ? P2_SPECIAL : 0U) | (given->rolling > 0 ? P2_ROLLING : 0U) |
                  (given->flags & PHYS2D_KNOT ? P2_KNOT : 0U)};
+    world->makeups.at[world->makeups.count++] =
+        (struct p2_makeup){.inverse_mass = fixed ? 0 : 1 / given->mass,
+                           .bounce = given->bounce,
+                           .friction = given->friction};
     world->next_key++;
     world->obstacles_stale |= fixed;
     world->wake_all |= fixed;
@@ -199,8 +203,8 @@ static const struct p2_ball *tie(phys2d_world *world, uint32_t slot)
     struct p2_ball *ball = p2_ball_in(world, slot);
     world->bodies.at[slot].link_count++;
     ball->flags |= P2_LINKED;
-    ball->load_count = 0;
-    ball->rest = (struct p2_rest){0};
+    p2_makeup_of(world, ball)->load_count = 0;
+    p2_rouse(&ball->flags);
     return ball;
 }
 

@@ -2,7 +2,7 @@
 
 static double floor_grip(const phys2d_world *world, const struct p2_ball *ball)
 {
-    return world->settings.floor * ball->friction * P2_FLOOR_GRAVITY;
+    return world->settings.floor * p2_makeup_of(world, ball)->friction * P2_FLOOR_GRAVITY;
 }
 
 static vec drive_of(const phys2d_world *world, const struct p2_ball *ball)
@@ -22,7 +22,8 @@ vec p2_drag_acceleration(double drag, double inverse_mass, vec velocity, double 
 static vec with_air(const phys2d_world *world, const struct p2_ball *ball, vec velocity, vec pull,
                     double span)
 {
-    double k = world->settings.drag * ball->inverse_mass, speed = vec_length(velocity);
+    double k = world->settings.drag * p2_makeup_of(world, ball)->inverse_mass;
+    double speed = vec_length(velocity);
     double reach = p2_min(vec_length(pull) * span / 2, sqrt(vec_length(pull) / k));
     double rate = k * p2_max(speed, reach);
     return vec_scale(vec_step(pull, velocity, -rate), 1 / (1 + rate * span));
@@ -35,8 +36,9 @@ vec p2_ball_acceleration(const phys2d_world *world, const struct p2_ball *ball, 
     double cap = 0;
     if (ball->flags & P2_SPECIAL) {
         const struct p2_body *body = &world->bodies.at[ball->body];
-        vec traction = vec_cap(vec_scale(body->drive, ball->inverse_mass), floor_grip(world, ball));
-        pull = vec_add(vec_step(pull, body->force, ball->inverse_mass), traction);
+        double inverse_mass = p2_makeup_of(world, ball)->inverse_mass;
+        vec traction = vec_cap(vec_scale(body->drive, inverse_mass), floor_grip(world, ball));
+        pull = vec_add(vec_step(pull, body->force, inverse_mass), traction);
         cap = body->max_speed > 0 ? body->max_speed : P2_TOP_SPEED;
     }
     if (world->settings.drag > 0)
@@ -58,10 +60,11 @@ double p2_floor_spin_braking(const phys2d_world *world, const struct p2_ball *ba
     return 4 * floor_grip(world, ball) / (3 * ball->radius);
 }
 
-double p2_ball_braked_spin(const phys2d_world *world, const struct p2_ball *ball, double span)
+double p2_ball_braked_spin(const phys2d_world *world, const struct p2_ball *ball, double spin,
+                           double span)
 {
     double loss = p2_floor_spin_braking(world, ball) * span;
-    return ball->spin - p2_clamp(ball->spin, -loss, loss);
+    return spin - p2_clamp(spin, -loss, loss);
 }
 
 double p2_ball_drive_spin(const phys2d_world *world, const struct p2_ball *ball, vec normal)
@@ -71,7 +74,7 @@ double p2_ball_drive_spin(const phys2d_world *world, const struct p2_ball *ball,
         return 0;
     if (vec_is_zero(normal))
         normal = vec_unit(vec_scale(world->settings.gravity, -1), (vec){0, 1});
-    return -ball->radius * vec_cross(drive, normal) * p2_ball_inverse_inertia(ball);
+    return -ball->radius * vec_cross(drive, normal) * p2_ball_inverse_inertia(world, ball);
 }
 
 vec p2_ball_capped(const phys2d_world *world, const struct p2_ball *ball, vec velocity)

@@ -18,8 +18,9 @@ double p2_ball_braking(const phys2d_world *world, const struct p2_ball *ball);
 /* How fast the floor slows a ball's spin, rad/s². */
 double p2_floor_spin_braking(const phys2d_world *world, const struct p2_ball *ball);
 
-/* A ball's spin after the floor has braked it for `span` seconds. */
-double p2_ball_braked_spin(const phys2d_world *world, const struct p2_ball *ball, double span);
+/* That spin of a ball, after the floor has braked it for `span` seconds. */
+double p2_ball_braked_spin(const phys2d_world *world, const struct p2_ball *ball, double spin,
+                           double span);
 
 /* The angular acceleration, rad/s², that traction gives a ball on a surface with that normal, which
  * points at the ball. A zero normal means free flight. */

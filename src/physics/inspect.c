@@ -6,8 +6,8 @@ static void describe_ball(const phys2d_world *world, const struct p2_body *body,
 {
     const struct p2_ball *ball = &world->balls.at[body->index];
     out->radius = ball->radius;
-    out->bounce = ball->bounce;
-    out->friction = ball->friction;
+    out->bounce = p2_makeup_of(world, ball)->bounce;
+    out->friction = p2_makeup_of(world, ball)->friction;
     out->velocity = ball->velocity;
     out->angle = ball->angle;
     out->spin = ball->spin;

@@ -63,8 +63,13 @@ static bool lay_fixed(phys2d_world *world)
             return false;
     for (size_t i = 0; i < world->fixed_balls; i++) {
         const struct p2_ball *peg = &world->balls.at[i];
-        struct p2_obstacle edge = {peg->position, peg->position, peg->radius, peg->bounce,
-                                   peg->friction, peg->body,     0,           P2_NONE};
+        struct p2_obstacle edge = {.a = peg->position,
+                                   .b = peg->position,
+                                   .radius = peg->radius,
+                                   .bounce = world->makeups.at[i].bounce,
+                                   .friction = world->makeups.at[i].friction,
+                                   .body = peg->body,
+                                   .motor = P2_NONE};
         if (!lay(world, edge, 0))
             return false;
     }

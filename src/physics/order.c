@@ -25,12 +25,15 @@ static int compare_slots(const phys2d_world *world, uint32_t a, uint32_t b)
 }
 
 #define PLACE_KEYS(b) !((b)->flags & P2_FIXED), (b)->position.y, (b)->position.x
+#define MAKEUP_KEYS(m) (m).bounce, (m).friction
 #define BALL_KEYS(b)                                                                               \
-    (b)->radius, (b)->velocity.x, (b)->velocity.y, (b)->spin, (b)->angle, (b)->bounce,             \
-        (b)->friction, (b)->flags
+    (b)->radius, (b)->velocity.x, (b)->velocity.y, (b)->spin, (b)->angle,                          \
+        MAKEUP_KEYS(world->makeups.at[world->bodies.at[(b)->body].index]), (b)->flags
 
-static int compare_balls(const void *first, const void *second, const void *world)
+/* While the balls are being sorted, their slots still lead to their makeups. */
+static int compare_balls(const void *first, const void *second, const void *context)
 {
+    const phys2d_world *world = context;
     const struct p2_ball *a = first, *b = second;
     int order = COMPARE(PLACE_KEYS, a, b);
     order = order ? order : COMPARE(BALL_KEYS, a, b);
@@ -66,17 +69,34 @@ static int compare_links(const void *first, const void *second, const void *cont
     return order ? order : compare_slots(world, a->body, b->body);
 }
 
+/* Points each slot at its ball's new place, and brings the makeup there too. */
+static void follow_balls(phys2d_world *world)
+{
+    struct p2_makeup *makeups = world->makeups.at;
+    for (uint32_t start = 0; start < world->balls.count; start++) {
+        struct p2_makeup first = makeups[start];
+        for (uint32_t i = start;;) {
+            uint32_t *index = &world->bodies.at[world->balls.at[i].body].index, from = *index;
+            if (from == i)
+                break;
+            makeups[i] = from == start ? first : makeups[from];
+            *index = i;
+            i = from;
+        }
+    }
+}
+
 void p2_sort_bodies(phys2d_world *world)
 {
     P2_SORT(world->balls, compare_balls, world);
+    follow_balls(world);
     world->fixed_balls = 0;
     world->mass = 0;
     for (uint32_t i = 0; i < world->balls.count; i++) {
-        world->bodies.at[world->balls.at[i].body].index = i;
         if (world->balls.at[i].flags & P2_FIXED)
             world->fixed_balls++;
         else
-            world->mass += 1 / world->balls.at[i].inverse_mass;
+            world->mass += 1 / world->makeups.at[i].inverse_mass;
     }
 
     P2_SORT(world->outlines, compare_outlines, world);

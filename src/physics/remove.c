@@ -22,7 +22,7 @@ static void untie(phys2d_world *world, uint32_t slot)
     struct p2_ball *ball = p2_ball_in(world, slot);
     if (--world->bodies.at[slot].link_count == 0)
         ball->flags &= ~(uint32_t)P2_LINKED;
-    ball->rest = (struct p2_rest){0};
+    p2_rouse(&ball->flags);
 }
 
 static bool is_gone(const phys2d_world *world, const struct p2_link *link)
@@ -52,6 +52,7 @@ static void remove_ball(phys2d_world *world, uint32_t index)
 {
     struct p2_ball ball = world->balls.at[index], last = world->balls.at[--world->balls.count];
     world->balls.at[index] = last;
+    world->makeups.at[index] = world->makeups.at[--world->makeups.count];
     world->bodies.at[last.body].index = index;
     if (ball.flags & P2_FIXED)
         world->unsorted = world->obstacles_stale = true;

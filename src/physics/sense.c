@@ -175,14 +175,6 @@ static struct p2_visit visit_before(const phys2d_world *world, struct p2_insider
     return visit;
 }
 
-/* A body that sleeps shows no path, and stays where it was. */
-static bool sleeps(const phys2d_world *world, uint32_t slot)
-{
-    const struct p2_body *body = &world->bodies.at[slot];
-    return body->kind == PHYS2D_BALL ? world->balls.at[body->index].rest.asleep
-                                     : world->outlines.at[body->index].rest.asleep;
-}
-
 /* Joins the visits that follow the one at *next without a break, and moves *next past them. */
 static struct p2_visit whole_visit(const phys2d_world *world, size_t *next, double moment)
 {
@@ -200,7 +192,8 @@ static void report(phys2d_world *world, struct p2_visit visit, struct p2_slice s
                            visit.entry, 0);
     bool sunk = world->bodies.at[who.sensor].role == PHYS2D_SINK &&
                 world->bodies.at[who.body].kind == PHYS2D_BALL;
-    bool unseen = visit.to == 0 && sleeps(world, who.body);
+    /* A body that sleeps shows no path, and stays where it was. */
+    bool unseen = visit.to == 0 && p2_slot_sleeps(world, who.body);
     if (sunk || unseen || visit.to >= slice.span * (1 - SAME_MOMENT))
         world->insiders.at[world->insiders.count++] = who;
     else

@@ -8,7 +8,8 @@
     X(bodies)                                                                                      \
     X(names)                                                                                       \
     X(name_table)                                                                                  \
-    X(points) X(balls) X(outlines) X(links) X(loads) X(grips) X(insiders) X(events) X(pushed)
+    X(points)                                                                                      \
+    X(balls) X(makeups) X(outlines) X(links) X(loads) X(grips) X(insiders) X(events) X(pushed)
 
 static const phys2d_settings default_settings = {.struct_size = sizeof(phys2d_settings),
                                                  .size = {1, 1},
@@ -68,7 +69,7 @@ phys2d_status phys2d_world_create(const phys2d_settings *settings, phys2d_world 
 /* Points *items at a copy of what it points at, or at nothing if that fails. */
 static bool duplicate(void *items, size_t bytes)
 {
-    void *from = NULL, *to = bytes ? malloc(bytes) : NULL;
+    void *from = NULL, *to = bytes ? p2_allocate_lines(bytes) : NULL;
     p2_copy_bytes(&from, items, sizeof from);
     p2_copy_bytes(to, from, to ? bytes : 0);
     p2_copy_bytes(items, &to, sizeof to);
@@ -151,13 +152,13 @@ double phys2d_world_time(const phys2d_world *world)
 
 bool p2_ball_is_awake(const phys2d_world *world, const struct p2_ball *ball)
 {
-    return !(ball->flags & P2_FIXED) && (!ball->rest.asleep || world->wake_all);
+    return !(ball->flags & P2_FIXED) && (!(ball->flags & P2_ASLEEP) || world->wake_all);
 }
 
 bool p2_outline_is_awake(const phys2d_world *world, const struct p2_outline *outline)
 {
     if (p2_outline_is_free(outline))
-        return !outline->rest.asleep || world->wake_all;
+        return !(outline->flags & P2_ASLEEP) || world->wake_all;
     return !vec_is_zero(outline->velocity) || outline->spin != 0;
 }
 

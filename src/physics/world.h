@@ -27,6 +27,7 @@ struct p2_body {
     uint32_t link_count;     /* of a ball */
     uint8_t kind, role, color, flags; /* as in phys2d_body */
     double mass, rolling, max_speed;
+    double still;     /* s, while it is P2_DOZING */
     vec force, drive; /* N, for this tick */
 };
 
@@ -44,23 +45,24 @@ enum {
     P2_OVERLAPPED = 1 << 9, /* it may lie in another body, and need easing out */
     P2_CLOSED = 1 << 10,    /* an outline whose last point joins its first */
     P2_GHOST = 1 << 11,     /* a link that hits nothing */
-    P2_LAID = 1 << 12       /* a ball whose overlaps are from how it was laid, not from a crush */
+    P2_LAID = 1 << 12,      /* a ball whose overlaps are from how it was laid, not from a crush */
+    P2_DOZING = 1 << 13,    /* it has barely moved for the time that its slot holds */
+    P2_ASLEEP = 1 << 14
 };
 
-struct p2_rest {
-    float still; /* s for which it has barely moved */
-    bool asleep;
-};
-
+/* What every tick needs of a ball. It fills one cache line. */
 struct p2_ball {
     vec position, velocity;
     double radius;
-    double inverse_mass; /* 0 if fixed */
-    double bounce, friction;
     double angle, spin;
     uint32_t body; /* its slot */
     uint32_t flags;
-    struct p2_rest rest;
+};
+
+/* What a ball needs only when something touches it or acts on it. */
+struct p2_makeup {
+    double inverse_mass; /* 0 if fixed */
+    double bounce, friction;
     uint32_t first_load, load_count; /* its range of world->loads */
 };
 
@@ -78,7 +80,6 @@ struct p2_outline {
     uint32_t first_point, point_count; /* its range of world->points */
     uint32_t body;
     uint32_t flags;
-    struct p2_rest rest;
 };
 
 struct p2_link {
@@ -176,6 +177,7 @@ struct phys2d_world {
 
     /* What a tick changes. */
     P2_ARRAY(struct p2_ball) balls;       /* the fixed ones come first */
+    P2_ARRAY(struct p2_makeup) makeups;   /* by ball */
     P2_ARRAY(struct p2_outline) outlines; /* those that move come first */
     size_t fixed_balls, moving_outlines;  /* how many, unless `unsorted` */
     P2_ARRAY(struct p2_link) links;
@@ -222,6 +224,26 @@ static inline struct p2_ball *p2_ball_in(const phys2d_world *world, uint32_t slo
     return &world->balls.at[world->bodies.at[slot].index];
 }
 
+/* For a ball that lies in world->balls. */
+static inline struct p2_makeup *p2_makeup_of(const phys2d_world *world, const struct p2_ball *ball)
+{
+    return &world->makeups.at[ball - world->balls.at];
+}
+
+/* Wakes the ball or outline with these flags, and starts its doze afresh. */
+static inline void p2_rouse(uint32_t *flags)
+{
+    *flags &= ~(uint32_t)(P2_DOZING | P2_ASLEEP);
+}
+
+/* For the slot of a ball or an outline. */
+static inline bool p2_slot_sleeps(const phys2d_world *world, uint32_t slot)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
+    return P2_ASLEEP & (body->kind == PHYS2D_BALL ? world->balls.at[body->index].flags
+                                                  : world->outlines.at[body->index].flags);
+}
+
 static inline phys2d_id p2_id_from(uint32_t slot, uint32_t generation)
 {
     return (phys2d_id){(uint64_t)generation << 32 | slot};
@@ -247,9 +269,10 @@ static inline const char *p2_name_of(const phys2d_world *world, uint32_t slot)
 }
 
 /* A uniform disc has I = m r²/2. */
-static inline double p2_ball_inverse_inertia(const struct p2_ball *ball)
+static inline double p2_ball_inverse_inertia(const phys2d_world *world, const struct p2_ball *ball)
 {
-    return ball->flags & P2_KNOT ? 0 : 2 * ball->inverse_mass / (ball->radius * ball->radius);
+    double inverse_mass = ball->flags & P2_KNOT ? 0 : p2_makeup_of(world, ball)->inverse_mass;
+    return 2 * inverse_mass / (ball->radius * ball->radius);
 }
 
 static inline bool p2_outline_is_free(const struct p2_outline *outline)

@@ -42,6 +42,6 @@ bool p2_is_loose(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
     if (body->kind == PHYS2D_BALL)
-        return world->balls.at[body->index].inverse_mass > 0;
+        return !(world->balls.at[body->index].flags & P2_FIXED);
     return body->kind == PHYS2D_LINK || p2_outline_is_free(&world->outlines.at[body->index]);
 }

@@ -26,7 +26,7 @@ static void add_balls(struct sums *sums, const phys2d_world *world)
 {
     for (size_t i = 0; i < world->balls.count; i++) {
         const struct p2_ball *ball = &world->balls.at[i];
-        if (ball->inverse_mass == 0)
+        if (ball->flags & P2_FIXED)
             continue;
         double mass = world->bodies.at[ball->body].mass;
         phys2d_motion motion = {.position = ball->position,

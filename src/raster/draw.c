@@ -73,7 +73,7 @@ static void draw_ball(const struct p2_pen *pen, const struct subject *subject)
     const struct sizes *size = &sizes[pen->canvas->glyphs];
     vec centre = p2_to_dots(pen->canvas, ball->position);
     double radius = p2_length_in_dots(pen->canvas, ball->radius);
-    bool is_peg = ball->inverse_mass == 0 && pen->stroke == P2_SOLID;
+    bool is_peg = (ball->flags & P2_FIXED) && pen->stroke == P2_SOLID;
     enum p2_fill fill = subject->selected ? P2_FILLED : is_peg ? P2_SHADED : P2_HOLLOW;
     uint8_t role = subject->world->bodies.at[subject->slot].role;
     bool has_sign = has_letter(role) || (subject->selected && radius < size->plain);
@@ -84,7 +84,7 @@ static void draw_ball(const struct p2_pen *pen, const struct subject *subject)
         return;
     }
     centre = p2_draw_disc(pen, centre, radius, fill);
-    if (radius >= size->spoke && p2_ball_inverse_inertia(ball) > 0)
+    if (radius >= size->spoke && !(ball->flags & (P2_KNOT | P2_FIXED)))
         draw_spoke(*pen, centre, radius, ball->angle, subject->selected);
 }
 

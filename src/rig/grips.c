@@ -63,10 +63,7 @@ void p2_rig_recall_grips(struct p2_rig *rig)
 static bool sleeps(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
-    if (body->generation % 2 == 0 || body->kind == PHYS2D_LINK)
-        return false;
-    return body->kind == PHYS2D_BALL ? world->balls.at[body->index].rest.asleep
-                                     : world->outlines.at[body->index].rest.asleep;
+    return body->generation % 2 == 1 && body->kind != PHYS2D_LINK && p2_slot_sleeps(world, slot);
 }
 
 void p2_rig_store_grips(struct p2_rig *rig)

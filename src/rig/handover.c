@@ -24,7 +24,7 @@ static double reduced_mass(const struct p2_rig *rig, const struct probe *probe)
 
 static const struct p2_load *load_from(const struct p2_rig *rig, uint32_t ball, uint32_t partner)
 {
-    const struct p2_ball *source = &rig->world->balls.at[rig->bodies.at[ball].source];
+    const struct p2_makeup *source = &rig->world->makeups.at[rig->bodies.at[ball].source];
     for (uint32_t i = source->first_load; i < source->first_load + source->load_count; i++)
         if (rig->world->loads.at[i].partner == partner)
             return &rig->world->loads.at[i];
@@ -54,7 +54,7 @@ void p2_rig_inherit_load(struct p2_rig *rig, uint32_t index)
 static bool share_loads_of(const struct p2_rig *rig, uint32_t ball)
 {
     phys2d_world *world = rig->world;
-    struct p2_ball *target = &world->balls.at[rig->bodies.at[ball].source];
+    struct p2_makeup *target = &world->makeups.at[rig->bodies.at[ball].source];
     target->first_load = (uint32_t)world->loads.count;
     for (uint32_t i = rig->points.at[ball].first_pair; i != P2_NONE;
          i = p2_rig_next_pair(rig, i, ball)) {

@@ -113,11 +113,9 @@ static vec slowed(vec velocity, double loss)
 static void brake_ball(struct p2_rig *rig, uint32_t index)
 {
     struct motion *motion = &rig->motions.at[index];
-    struct p2_ball ball = *ball_of(rig, index);
-    ball.spin = motion->spin;
-    motion->velocity =
-        slowed(motion->velocity, rig->beat.kick * p2_ball_braking(rig->world, &ball));
-    motion->spin = p2_ball_braked_spin(rig->world, &ball, rig->beat.kick);
+    const struct p2_ball *ball = ball_of(rig, index);
+    motion->velocity = slowed(motion->velocity, rig->beat.kick * p2_ball_braking(rig->world, ball));
+    motion->spin = p2_ball_braked_spin(rig->world, ball, motion->spin, rig->beat.kick);
 }
 
 /* The floor rubs on an outline as if its mass lay at its radius of gyration. */

@@ -71,9 +71,10 @@ static void add_edge(struct p2_rig *rig, uint32_t a, uint32_t b, struct surface 
     nodes[b].size = p2_max(nodes[b].size, EDGE_SCALE * length);
 }
 
-static struct surface ball_surface(const struct p2_ball *ball)
+static struct surface ball_surface(const phys2d_world *world, const struct p2_ball *ball)
 {
-    return (struct surface){ball->radius, ball->bounce, ball->friction, ball->body, 0};
+    const struct p2_makeup *makeup = p2_makeup_of(world, ball);
+    return (struct surface){ball->radius, makeup->bounce, makeup->friction, ball->body, 0};
 }
 
 static void load_ball(struct p2_rig *rig, uint32_t source)
@@ -81,14 +82,14 @@ static void load_ball(struct p2_rig *rig, uint32_t source)
     const struct p2_ball *ball = &rig->world->balls.at[source];
     struct motion motion = {.velocity = ball->velocity,
                             .spin = ball->spin,
-                            .inverse_mass = ball->inverse_mass,
-                            .inverse_inertia = p2_ball_inverse_inertia(ball)};
+                            .inverse_mass = rig->world->makeups.at[source].inverse_mass,
+                            .inverse_inertia = p2_ball_inverse_inertia(rig->world, ball)};
     uint32_t body = add_body(rig, BODY_BALL, source, ball->position, motion);
     rig->ball_bodies.at[source] = body;
     rig->bodies.at[body].special = ball->flags & P2_SPECIAL;
     rig->bodies.at[body].crowded = ball->flags & P2_CROWDED;
     rig->bodies.at[body].touching = ball->flags & P2_SUPPORTED && !(ball->flags & P2_LINKED);
-    add_point(rig, body, ball->position, ball_surface(ball));
+    add_point(rig, body, ball->position, ball_surface(rig->world, ball));
 }
 
 static struct motion outline_motion(const struct p2_outline *outline)
@@ -132,7 +133,7 @@ static uint32_t link_end(struct p2_rig *rig, uint32_t slot)
         return body;
     }
     const struct p2_ball *ball = &rig->world->balls.at[source];
-    return add_point(rig, GROUND, ball->position, ball_surface(ball));
+    return add_point(rig, GROUND, ball->position, ball_surface(rig->world, ball));
 }
 
 static void load_link(struct p2_rig *rig, const struct p2_link *link)

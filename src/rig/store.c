@@ -20,7 +20,7 @@ static double store_ball(struct p2_rig *rig, const struct body *body, const stru
     ball->velocity = motion->velocity;
     ball->angle += body->angle;
     ball->spin = motion->spin;
-    ball->load_count = 0;
+    p2_makeup_of(rig->world, ball)->load_count = 0;
     ball->flags = flags_after(body, motion->load > 0, ball->flags);
     return sqrt(body->travel);
 }

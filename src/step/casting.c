@@ -35,7 +35,7 @@ static bool list_ball(struct p2_casting *casting, const phys2d_world *world, uin
                          guess_travel(world, vec_length(ball->velocity), ball->radius, span)};
     struct p2_capsule capsule = {ball->position, ball->position, ball->radius};
     return P2_PUSH(casting->pieces, (struct p2_piece){capsule, P2_BALL_PIECE, index, true}) &&
-           (ball->rest.asleep || p2_casting_enrol(casting, &casting->balls.at[index]));
+           ((ball->flags & P2_ASLEEP) || p2_casting_enrol(casting, &casting->balls.at[index]));
 }
 
 static bool list_outline(struct p2_casting *casting, const phys2d_world *world, uint32_t index,
@@ -55,7 +55,7 @@ static bool list_outline(struct p2_casting *casting, const phys2d_world *world, 
         if (!P2_PUSH(casting->pieces, (struct p2_piece){capsule, P2_EDGE_PIECE, index, true}))
             return false;
     }
-    return outline->rest.asleep || p2_casting_enrol(casting, &casting->outlines.at[index]);
+    return (outline->flags & P2_ASLEEP) || p2_casting_enrol(casting, &casting->outlines.at[index]);
 }
 
 /* A link goes as far as the farther of its balls. */
@@ -163,9 +163,9 @@ bool p2_casting_call(struct p2_casting *casting, struct p2_flock *flock)
         !list_cast(&cast->links, casting->links.at, casting->links.count))
         return false;
     for (size_t i = 0; i < cast->balls.count; i++)
-        world->balls.at[cast->balls.at[i]].rest.asleep = false;
+        world->balls.at[cast->balls.at[i]].flags &= ~(uint32_t)P2_ASLEEP;
     for (size_t i = 0; i < cast->outlines.count; i++)
-        world->outlines.at[cast->outlines.at[i]].rest.asleep = false;
+        world->outlines.at[cast->outlines.at[i]].flags &= ~(uint32_t)P2_ASLEEP;
     for (size_t i = 0; i < flock->tracks.count; i++)
         if (casting->balls.at[flock->tracks.at[i].home].cast)
             flock->tracks.at[i].flags |= P2_RIGGED;

@@ -10,8 +10,10 @@ bool p2_checkpoint_save(struct p2_checkpoint *checkpoint, const phys2d_world *wo
         return false;
     p2_copy_bytes(checkpoint->outlines.at, world->outlines.at,
                   world->moving_outlines * sizeof *world->outlines.at);
-    return P2_COPY(checkpoint->balls, world->balls) && P2_COPY(checkpoint->links, world->links) &&
-           P2_COPY(checkpoint->loads, world->loads) && P2_COPY(checkpoint->grips, world->grips) &&
+    return P2_COPY(checkpoint->balls, world->balls) &&
+           P2_COPY(checkpoint->makeups, world->makeups) &&
+           P2_COPY(checkpoint->links, world->links) && P2_COPY(checkpoint->loads, world->loads) &&
+           P2_COPY(checkpoint->grips, world->grips) &&
            P2_COPY(checkpoint->insiders, world->insiders);
 }
 
@@ -20,6 +22,7 @@ void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world
     p2_copy_bytes(world->outlines.at, checkpoint->outlines.at,
                   world->moving_outlines * sizeof *world->outlines.at);
     P2_SWAP(world->balls, checkpoint->balls);
+    P2_SWAP(world->makeups, checkpoint->makeups);
     P2_SWAP(world->links, checkpoint->links);
     P2_SWAP(world->loads, checkpoint->loads);
     P2_SWAP(world->grips, checkpoint->grips);
@@ -34,6 +37,7 @@ void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world
 void p2_checkpoint_free(struct p2_checkpoint *checkpoint)
 {
     P2_FREE(checkpoint->balls);
+    P2_FREE(checkpoint->makeups);
     P2_FREE(checkpoint->outlines);
     P2_FREE(checkpoint->links);
     P2_FREE(checkpoint->loads);

@@ -6,6 +6,7 @@
 
 struct p2_checkpoint {
     P2_ARRAY(struct p2_ball) balls;
+    P2_ARRAY(struct p2_makeup) makeups;
     P2_ARRAY(struct p2_outline) outlines;
     P2_ARRAY(struct p2_link) links;
     P2_ARRAY(struct p2_load) loads;

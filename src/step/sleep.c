@@ -27,23 +27,24 @@ bool p2_sleep_prepare(phys2d_world *world)
 void p2_wake_all(phys2d_world *world)
 {
     for (size_t i = 0; i < world->balls.count; i++)
-        world->balls.at[i].rest = (struct p2_rest){0};
+        p2_rouse(&world->balls.at[i].flags);
     for (size_t i = 0; i < world->moving_outlines; i++)
-        world->outlines.at[i].rest = (struct p2_rest){0};
+        p2_rouse(&world->outlines.at[i].flags);
     world->wake_all = false;
 }
 
 /* Whether a ball slept until something struck it in this slice. */
 static bool was_startled(const phys2d_world *world, const struct p2_track *track)
 {
-    return !(track->flags & (P2_ASLEEP | P2_ABSENT)) && world->balls.at[track->home].rest.asleep;
+    return !(track->flags & (P2_ASLEEP | P2_ABSENT)) &&
+           (world->balls.at[track->home].flags & P2_ASLEEP);
 }
 
 static void wake_if_bereft(phys2d_world *world, const struct p2_track *sleeper,
                            const struct p2_track *other)
 {
     if ((sleeper->flags & (P2_ASLEEP | P2_ABSENT)) == P2_ASLEEP && was_startled(world, other))
-        world->balls.at[sleeper->home].rest = (struct p2_rest){0};
+        p2_rouse(&world->balls.at[sleeper->home].flags);
 }
 
 void p2_wake_bereft(phys2d_world *world)
@@ -116,12 +117,12 @@ static bool outline_is_still(const struct p2_outline *outline, double gravity)
            speed * speed <= RIGGED_SPEED * RIGGED_SPEED * scale;
 }
 
-/* Keeps a body's clock, and tells whether it is ready to sleep. */
-static bool dozes(const phys2d_world *world, struct p2_rest *rest, bool still, double size,
-                  double gravity)
+/* Keeps the clock of a body that is still, and tells whether it is ready to sleep. */
+static bool dozes(phys2d_world *world, uint32_t slot, uint32_t *flags, double size, double gravity)
 {
-    double tick = 1 / world->settings.rate, time = still ? rest->still + tick : 0;
-    rest->still = (float)time;
+    double tick = 1 / world->settings.rate, *clock = &world->bodies.at[slot].still;
+    double time = *clock = (*flags & P2_DOZING ? *clock : 0) + tick;
+    *flags |= P2_DOZING;
     return time >= LEAST_DOZE && time > 2.5 * tick &&
            (gravity == 0 || time * time * gravity >= DOZE_FALLS * DOZE_FALLS * size);
 }
@@ -134,19 +135,24 @@ static bool keep_clocks(phys2d_world *world)
     P2_ZERO(world->scratch->stirring);
     for (size_t i = world->fixed_balls; i < world->balls.count; i++) {
         struct p2_ball *ball = &world->balls.at[i];
-        if (ball->rest.asleep)
+        if (ball->flags & P2_ASLEEP)
             continue;
-        stirring[i] =
-            !dozes(world, &ball->rest, ball_is_still(world, ball, gravity), ball->radius, gravity);
+        bool still = ball_is_still(world, ball, gravity);
+        if (!still && (ball->flags & P2_DOZING))
+            p2_rouse(&ball->flags);
+        stirring[i] = !still || !dozes(world, ball->body, &ball->flags, ball->radius, gravity);
         any |= !stirring[i];
     }
     stirring += world->balls.count;
     for (size_t i = 0; i < world->moving_outlines; i++) {
         struct p2_outline *outline = &world->outlines.at[i];
-        if (outline->rest.asleep || !p2_outline_is_free(outline))
+        if ((outline->flags & P2_ASLEEP) || !p2_outline_is_free(outline))
             continue;
-        stirring[i] = !dozes(world, &outline->rest, outline_is_still(outline, gravity),
-                             size_of(outline), gravity);
+        bool still = outline_is_still(outline, gravity);
+        if (!still)
+            p2_rouse(&outline->flags);
+        stirring[i] =
+            !still || !dozes(world, outline->body, &outline->flags, size_of(outline), gravity);
         any |= !stirring[i];
     }
     return any;
@@ -203,7 +209,7 @@ void p2_rest_still_islands(phys2d_world *world)
     for (size_t i = world->fixed_balls; i < world->balls.count; i++) {
         struct p2_ball *ball = &world->balls.at[i];
         if (island_rests(world->scratch, i)) {
-            ball->rest.asleep = true;
+            ball->flags |= P2_ASLEEP;
             ball->velocity = (vec){0, 0};
             ball->spin = 0;
         }
@@ -211,7 +217,7 @@ void p2_rest_still_islands(phys2d_world *world)
     for (size_t i = 0; i < world->moving_outlines; i++) {
         struct p2_outline *outline = &world->outlines.at[i];
         if (p2_outline_is_free(outline) && island_rests(world->scratch, world->balls.count + i)) {
-            outline->rest.asleep = true;
+            outline->flags |= P2_ASLEEP;
             outline->velocity = (vec){0, 0};
             outline->spin = 0;
         }
