@@ -38,7 +38,9 @@ static bool may_reach(const struct p2_flock *flock, const struct p2_obstacle *ed
         double turn = p2_min(fabs(motor->spin) * flock->slice.span, 2);
         reach += vec_length(motor->velocity) * flock->slice.span + turn * motor->extent;
     }
-    return vec_square(p2_from_segment(edge->a, edge->b, place)) <= reach * reach;
+    struct p2_box near = p2_box_about(edge->a, edge->b, reach);
+    return p2_boxes_meet(near, (struct p2_box){place, place}) &&
+           vec_square(p2_from_segment(edge->a, edge->b, place)) <= reach * reach;
 }
 
 static void list_edges(struct p2_flock *flock, struct p2_part *part, uint32_t ball, vec place,

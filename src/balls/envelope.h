@@ -7,7 +7,7 @@
 
 /* Room beyond the ball and its path, so that the solver sees what a small change would touch. */
 #define P2_ENVELOPE_SKIN 1.04
-#define P2_ENVELOPE_SLACK 1.1
+#define P2_ENVELOPE_SLACK 1.05
 
 /* An envelope's radius starts at no more than this share of a cell, nor this many of its ball's. */
 #define P2_FITTING 0.499
@@ -16,11 +16,18 @@
 /* No envelope covers less of a slice, which bounds how often a fast ball looks around. */
 #define P2_SHORTEST_HOP (1.0 / 512)
 
+/* Up to 8% more than a vector's length, and much quicker to find. */
+static inline double p2_rough_length(double x, double y)
+{
+    return p2_max(fabs(x), fabs(y)) + 0.4143 * p2_min(fabs(x), fabs(y));
+}
+
 /* How much wider than the ball's skin its envelope is. */
 static inline double p2_envelope_swell(struct p2_path path, vec drift, double span)
 {
     double bend = (fabs(path.acceleration.x) + fabs(path.acceleration.y)) * span;
-    return (P2_ENVELOPE_SLACK * vec_length(vec_sub(path.velocity, drift)) + bend) * span / 2;
+    double speed = p2_rough_length(path.velocity.x - drift.x, path.velocity.y - drift.y);
+    return (P2_ENVELOPE_SLACK * speed + bend) * span / 2;
 }
 
 /* The share of a span that keeps the envelope's radius within a limit. */

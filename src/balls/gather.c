@@ -40,6 +40,13 @@ void p2_track_launch(const struct p2_flock *flock, struct p2_track *track)
     track->spin_rate = p2_ball_drive_spin(world, ball, (vec){0, 0});
 }
 
+static void list_hoppers(struct p2_flock *flock, struct p2_part *part, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++)
+        if (p2_placement_of(flock, i)->roam < 0)
+            p2_part_expect(part, P2_PUSH(part->hoppers, i));
+}
+
 /* Enters some tracks in the grid, and returns a box that holds all that they can reach. */
 static struct p2_box enter_chunk(struct p2_flock *flock, struct p2_part *part, uint32_t first,
                                  uint32_t end)
@@ -47,25 +54,29 @@ static struct p2_box enter_chunk(struct p2_flock *flock, struct p2_part *part, u
     const struct p2_grid grid = flock->grid;
     const struct p2_placement *placements = flock->placements.at;
     const uint32_t *order = flock->order.at, *keys = flock->keys.at;
-    float left = INFINITY, right = -INFINITY, bottom = INFINITY, top = -INFINITY, roam = 0;
-    for (uint32_t i = first; i < end; i++) {
-        if (i + PLACEMENTS_AHEAD < part->end)
-            __builtin_prefetch(&placements[order[i + PLACEMENTS_AHEAD]]);
+    const uint32_t ahead = end + PLACEMENTS_AHEAD <= part->end ? PLACEMENTS_AHEAD : 0;
+    enum { X, Y, ROAM, FIELDS = 4 }; /* the fourth only fills a vector */
+    float low[FIELDS], high[FIELDS];
+    for (int k = 0; k < FIELDS; k++)
+        low[k] = INFINITY, high[k] = -INFINITY;
+    for (size_t i = first; i < end; i++) {
+        __builtin_prefetch(&placements[order[i + ahead]]);
         const struct p2_placement at = placements[order[i]];
+        const float values[FIELDS] = {at.x, at.y, at.roam, at.spot.radius};
         grid.keys.at[i] = keys[order[i]];
         grid.x.at[i] = at.spot.x;
         grid.y.at[i] = at.spot.y;
         grid.radius.at[i] = at.spot.radius;
-        left = left < at.x ? left : at.x;
-        right = right > at.x ? right : at.x;
-        bottom = bottom < at.y ? bottom : at.y;
-        top = top > at.y ? top : at.y;
-        roam = roam > fabsf(at.roam) ? roam : fabsf(at.roam);
-        if (at.roam < 0 && flock->lazy)
-            p2_part_expect(part, P2_PUSH(part->hoppers, i));
+        for (int k = 0; k < FIELDS; k++) {
+            low[k] = low[k] < values[k] ? low[k] : values[k];
+            high[k] = high[k] > values[k] ? high[k] : values[k];
+        }
     }
-    vec farthest = {p2_max(fabsf(left), fabsf(right)), p2_max(fabsf(bottom), fabsf(top))};
-    return p2_box_about((vec){left, bottom}, (vec){right, top}, p2_roam(flock, farthest, roam));
+    if (low[ROAM] < 0 && flock->lazy)
+        list_hoppers(flock, part, first, end);
+    vec farthest = {p2_max(-low[X], high[X]), p2_max(-low[Y], high[Y])};
+    return p2_box_about((vec){low[X], low[Y]}, (vec){high[X], high[Y]},
+                        p2_roam(flock, farthest, (float)p2_max(-low[ROAM], high[ROAM])));
 }
 
 /* Ends a fresh track where its first envelope does. */

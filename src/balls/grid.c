@@ -46,7 +46,7 @@ static bool stays_near(uint32_t place, uint32_t cell, float radius)
 bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circle)
 {
     int64_t x = p2_grid_units(grid, circle.centre.x), y = p2_grid_units(grid, circle.centre.y);
-    struct p2_spot spot = {(uint32_t)x, (uint32_t)y, p2_grid_radius(grid, circle.radius)};
+    struct p2_spot spot = {p2_grid_radius(grid, circle.radius), (uint32_t)x, (uint32_t)y};
     uint32_t corner = grid->keys.at[entry] - grid->columns - 1;
     uint32_t past = (p2_grid_key(grid, x, y) - corner) & (grid->cells - 1);
     uint32_t row = past / grid->columns, column = past % grid->columns;
@@ -79,7 +79,7 @@ size_t p2_grid_search(const struct p2_grid *grid, const struct p2_kernels *kerne
                       struct p2_circle circle, uint32_t *found)
 {
     int64_t x = p2_grid_units(grid, circle.centre.x), y = p2_grid_units(grid, circle.centre.y);
-    struct p2_spot spot = {(uint32_t)x, (uint32_t)y, p2_grid_radius(grid, circle.radius)};
+    struct p2_spot spot = {p2_grid_radius(grid, circle.radius), (uint32_t)x, (uint32_t)y};
     return kernels->search(grid, spot, block_about(grid, x, y, spot.radius), found);
 }
 

@@ -15,8 +15,8 @@ enum {
 
 /* An envelope in units. A radius of NaN meets nothing. */
 struct p2_spot {
-    uint32_t x, y;
     float radius;
+    uint32_t x, y;
 };
 
 /* Rows of cells, from a first cell on. None may come twice, whichever way the numbers wrap. */

@@ -7,7 +7,7 @@
 
 KERNEL struct p2_spot spot_at(const struct p2_grid *grid, uint32_t entry)
 {
-    return (struct p2_spot){grid->x.at[entry], grid->y.at[entry], grid->radius.at[entry]};
+    return (struct p2_spot){grid->radius.at[entry], grid->x.at[entry], grid->y.at[entry]};
 }
 
 /* A bit for each of up to LANES entries, from `first` on, that meets the spot. */
@@ -84,21 +84,21 @@ static size_t pair_across_wrap(const struct p2_grid *grid, uint32_t entry, size_
     return count;
 }
 
-/* An entry that meets some others, all within one vector beside it and one above. */
+/* What an entry meets within one vector beside it and one above. */
 struct sighting {
-    uint32_t entry, first_above;
+    uint32_t first_above;
     uint16_t beside, above; /* bits */
 };
 
-/* Looks at entries from *next on, until one has more to look at than two vectors hold. Whether an
- * entry meets anything is a coin toss, so there is no branch on it. */
-KERNEL size_t sight(const struct p2_grid *grid, uint32_t *next, uint32_t to,
-                    struct sighting *sightings)
+/* Looks at entries from *next on, until one has more to look at than two vectors hold, and returns
+ * a bit for each that meets anything. That is a coin toss, so there is no branch on it. */
+KERNEL uint64_t sight(const struct p2_grid *grid, uint32_t *next, uint32_t to,
+                      struct sighting *sightings)
 {
     const uint32_t *starts = grid->starts.at, *above = starts + grid->columns - 1;
-    struct sighting *last = sightings;
+    uint64_t seen = 0;
     uint32_t i = *next;
-    for (; i < to; i++) {
+    for (unsigned k = 0; i < to; i++, k++) {
         size_t key = grid->keys.at[i];
         uint32_t beside_count = starts[key + 2] - (i + 1), first = above[key];
         uint32_t above_count = above[key + 3] - first;
@@ -107,11 +107,11 @@ KERNEL size_t sight(const struct p2_grid *grid, uint32_t *next, uint32_t to,
         struct p2_spot spot = spot_at(grid, i);
         unsigned beside = meeting_bits(grid, spot, i + 1, beside_count);
         unsigned over = meeting_bits(grid, spot, first, above_count);
-        *last = (struct sighting){i, first, (uint16_t)beside, (uint16_t)over};
-        last += (beside | over) != 0;
+        sightings[k] = (struct sighting){first, (uint16_t)beside, (uint16_t)over};
+        seen |= (uint64_t)((beside | over) != 0) << k;
     }
     *next = i;
-    return (size_t)(last - sightings);
+    return seen;
 }
 
 static size_t pair(const struct p2_grid *shared, uint32_t from, uint32_t to, size_t most,
@@ -124,11 +124,12 @@ static size_t pair(const struct p2_grid *shared, uint32_t from, uint32_t to, siz
     struct p2_pair *next = pairs;
     uint32_t i = from;
     while (i < plain_end) {
-        struct sighting sightings[P2_PAIRING_RUN + 1];
-        size_t count = sight(grid, &i, plain_end, sightings);
-        for (const struct sighting *seen = sightings; seen < sightings + count; seen++) {
-            next += lanes_store_pairs(next, seen->entry, seen->entry + 1, seen->beside);
-            next += lanes_store_pairs(next, seen->entry, seen->first_above, seen->above);
+        struct sighting sightings[P2_PAIRING_RUN];
+        const uint32_t first = i;
+        for (uint64_t seen = sight(grid, &i, plain_end, sightings); seen; seen &= seen - 1) {
+            uint32_t k = (uint32_t)__builtin_ctzll(seen), entry = first + k;
+            next += lanes_store_pairs(next, entry, entry + 1, sightings[k].beside);
+            next += lanes_store_pairs(next, entry, sightings[k].first_above, sightings[k].above);
         }
         if (i == plain_end)
             break;

@@ -19,8 +19,11 @@ static void colour(struct p2_lot *lot, uint32_t *taken, uint32_t counts[COLOURS 
         taken[contact->a] = a | bit;
         taken[contact->b] = b | bit;
         contact->colour = lowest;
-        counts[lowest]++;
     }
+
+    /* In the loop above, these stores would hold up each next load until their place was known. */
+    for (size_t i = 0; i < lot->contacts.count; i++)
+        counts[lot->contacts.at[i].colour]++;
 }
 
 static void seat(struct p2_batch *batches, uint32_t place, struct p2_contact contact)

@@ -3,7 +3,7 @@
 #include "balls/fetch.h"
 
 enum {
-    RUN = 32,        /* pairs that are sifted at a time */
+    RUN = 64,        /* pairs that are sifted at a time: a bit each */
     PAIRS_AHEAD = 32 /* whose balls are fetched meanwhile */
 };
 
@@ -14,28 +14,27 @@ static void forecast_pair(struct p2_flock *flock, struct p2_part *part, struct p
         p2_part_expect(part, p2_expect_ball(flock, &part->forecasts, &course, pair.b));
 }
 
-/* Stores the pairs of a run that may meet, and counts them. In a lazy flock all fall alike, so the
+/* A bit for each pair of a run that may meet. In a lazy flock all fall alike, so the
  * balls alone tell. It is a coin toss, so there is no branch on it. */
-static size_t sift(const struct p2_flock *flock, const p2_pairs *pairs, size_t first,
-                   struct p2_pair likely[RUN])
+static uint64_t sift(const struct p2_flock *flock, const p2_pairs *pairs, size_t first)
 {
     const struct p2_ball *balls = p2_flock_balls(flock);
     const struct p2_pair *at = pairs->at;
     const uint32_t *order = flock->order.at;
     const size_t count = pairs->count, end = first + RUN < count ? first + RUN : count;
-    size_t kept = 0;
+    uint64_t likely = 0;
     for (size_t i = first; i < end; i++) {
         if (i + PAIRS_AHEAD < count) {
             __builtin_prefetch(&balls[order[at[i + PAIRS_AHEAD].a]]);
             __builtin_prefetch(&balls[order[at[i + PAIRS_AHEAD].b]]);
         }
         const struct p2_ball *a = &balls[order[at[i].a]], *b = &balls[order[at[i].b]];
-        likely[kept] = at[i];
-        kept +=
-            !p2_line_is_clear(vec_sub(a->position, b->position), vec_sub(a->velocity, b->velocity),
-                              flock->slice.span, a->radius + b->radius);
+        bool clear =
+            p2_line_is_clear(vec_sub(a->position, b->position), vec_sub(a->velocity, b->velocity),
+                             flock->slice.span, a->radius + b->radius);
+        likely |= (uint64_t)!clear << (i - first);
     }
-    return kept;
+    return likely;
 }
 
 static void forecast_pairs(struct p2_flock *flock, struct p2_part *part)
@@ -43,11 +42,9 @@ static void forecast_pairs(struct p2_flock *flock, struct p2_part *part)
     for (size_t i = 0; !flock->lazy && i < part->pairs.count; i++)
         if (!flock->solver.ran || part->pair_verdicts.at[i] == P2_SWEPT)
             forecast_pair(flock, part, part->pairs.at[i]);
-    for (size_t first = 0; flock->lazy && first < part->pairs.count; first += RUN) {
-        struct p2_pair likely[RUN];
-        for (size_t i = 0, kept = sift(flock, &part->pairs, first, likely); i < kept; i++)
-            forecast_pair(flock, part, likely[i]);
-    }
+    for (size_t first = 0; flock->lazy && first < part->pairs.count; first += RUN)
+        for (uint64_t likely = sift(flock, &part->pairs, first); likely; likely &= likely - 1)
+            forecast_pair(flock, part, part->pairs.at[first + (size_t)__builtin_ctzll(likely)]);
 }
 
 static void forecast_part(void *context, size_t index)

@@ -73,8 +73,8 @@ static void place(void *context, size_t index)
         flags |= ball->flags;
 
         double2 half = ((double2){ball->velocity.x, ball->velocity.y} - drift) * (span / 2);
-        double2 squares = half * half, centre = position + half;
-        double swell = P2_ENVELOPE_SLACK * sqrt(squares[0] + squares[1]) + fall;
+        double2 centre = position + half;
+        double swell = P2_ENVELOPE_SLACK * p2_rough_length(half[0], half[1]) + fall;
         double radius = P2_ENVELOPE_SKIN * ball->radius + swell;
         double widened = p2_min(radius + margin, fitting);
         placement->roam = (float)(widened + swell);
