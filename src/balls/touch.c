@@ -20,6 +20,9 @@
 #define WEDGED 0.003
 #define WEDGED_FALLS 2.0
 
+/* Of the energy that turns sideways: with less left for the approach, a pair may well miss. */
+#define GLANCING 0.05
+
 static double noise_of(vec a, vec b)
 {
     return NOISE * (fabs(a.x) + fabs(a.y) + fabs(b.x) + fabs(b.y) + 10);
@@ -97,6 +100,11 @@ struct p2_touch p2_touch_edge(const phys2d_world *world, const struct p2_track *
     /* Seen from a turning edge, the ball is also flung outwards and swerves. */
     vec fling = vec_step(vec_scale(vec_sub(path.position, pose.hub), pose.spin),
                          vec_left(path_velocity), -2);
+
+    /* An obstacle is supported, and part of the crowd of a ball that lies on it and would bounce.
+     */
+    bool lies_on = distance < ball->radius * (1 + P2_TOUCHING) + edge->radius;
+    uint32_t own = P2_SUPPORTED | (lies_on && ball->bounce * edge->bounce == 1 ? P2_CROWDED : 0U);
     return (struct p2_touch){.normal = normal,
                              .distance = distance,
                              .reach = ball->radius + edge->radius,
@@ -110,10 +118,7 @@ struct p2_touch p2_touch_edge(const phys2d_world *world, const struct p2_track *
                              .bounce = ball->bounce * edge->bounce,
                              .friction = ball->friction * edge->friction,
                              .either = ball->flags,
-                             .both = distance < ball->radius * (1 + P2_TOUCHING) + edge->radius &&
-                                             ball->bounce * edge->bounce == 1
-                                         ? ball->flags & P2_CROWDED
-                                         : 0,
+                             .both = ball->flags & own,
                              .round = share <= 0 || share >= vec_square(along)};
 }
 
@@ -156,7 +161,8 @@ double p2_quiet_speed(const struct p2_flock *flock, const struct p2_touch *touch
 }
 
 /* The energy of the approach grows by the fall across the gap. Towards something round, angular
- * momentum turns part of it sideways. */
+ * momentum turns part of it sideways, or all: then the ball only passes by. The solver must
+ * not have that pair, since within a substep it takes what is round for flat. */
 bool p2_touch_will_be_quiet(const struct p2_flock *flock, const struct p2_touch *touch)
 {
     double pressing = pressing_of(flock, touch), gap = touch->distance - touch->reach;
@@ -166,7 +172,11 @@ bool p2_touch_will_be_quiet(const struct p2_flock *flock, const struct p2_touch 
     if (gap > 0) {
         double sideways =
             touch->round ? vec_cross(touch->velocity, touch->normal) / touch->reach : 0;
-        square += gap * (2 * pressing - sideways * sideways * (touch->distance + touch->reach));
+        double turned = gap * sideways * sideways * (touch->distance + touch->reach);
+        square += 2 * gap * pressing - turned;
+        bool in_a_pile = (touch->both & P2_SUPPORTED) && (touch->either & P2_CROWDED);
+        if (square < GLANCING * turned && !in_a_pile)
+            return false;
     }
     double quiet = p2_quiet_speed(flock, touch);
     return square <= quiet * quiet;

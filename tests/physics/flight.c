@@ -133,3 +133,28 @@ TEST(balls_pushed_in_a_row_over_a_floor_share_the_force_and_add_their_braking)
     CHECK_NEAR(motion_after(scene("%s 5 0 for=2", row), 2, "b").velocity.x, 5 - 2 * TABLE_GRIP,
                5e-3);
 }
+
+/* At 0.06 s it passes a ball of its own size, with a gap of 1/5000 of their radius. */
+static void check_near_miss(const char *other, double speed, double heading)
+{
+    const double when = 0.06, apart = 0.5 + 5e-5;
+    phys2d_vec at = {50 - apart * sin(heading), 50 + apart * cos(heading)};
+    phys2d_vec velocity = {speed * cos(heading), speed * sin(heading) + G * when};
+    phys2d_level *level =
+        scene("world 100 100 walls=off gravity=0,-9.81\n%s\n"
+              "ball %.17g %.17g radius=0.25 velocity=%.17g,%.17g name=b",
+              other, at.x - velocity.x * when, at.y - velocity.y * when + G * when * when / 2,
+              velocity.x, velocity.y);
+    CHECK_VEC(motion_after(level, 0.2, "b").velocity, velocity.x, velocity.y - G * 0.2, 1e-9);
+}
+
+TEST(a_ball_that_only_just_misses_a_peg_or_a_resting_ball_keeps_its_parabola)
+{
+    for (int speed = 5; speed < 500; speed *= 3) {
+        for (int i = -2; i <= 2; i++) {
+            check_near_miss("ball 50 50 radius=0.25 fixed", speed, 0.3 * i);
+            check_near_miss("ball 50 50 radius=0.25\nsegment 49.9 49.75 50.1 49.75", speed,
+                            0.3 * i);
+        }
+    }
+}

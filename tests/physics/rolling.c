@@ -111,3 +111,14 @@ TEST(a_ball_in_the_groove_between_two_slopes_rests_where_it_touches_both)
     CHECK_VEC(motion_after(level, 20, "a").position, 10, 1 + 0.5 / 0.8, 2e-3);
     CHECK_EQUAL(scene_stats(level).awake, 0);
 }
+
+TEST(a_ball_that_rolls_just_beneath_a_peg_does_not_feel_it)
+{
+    for (int i = 0; i < 8; i++) {
+        phys2d_level *level =
+            scene("world 100 9 gravity=0,-9.81\nball %g 0.75005 radius=0.25 fixed\n"
+                  "ball 1 0.25 radius=0.25 velocity=40,0 spin=-160 name=b",
+                  11 + 0.083 * i);
+        CHECK_VEC(motion_after(level, 0.5, "b").velocity, 40, 0, 1e-9);
+    }
+}
