@@ -74,6 +74,7 @@ static struct p2_survey survey(struct p2_batch *batches, size_t count,
     float peaks[P2_BATCH] = {0}, sums[P2_BATCH] = {0};
     EACH_GROUP_OF_LANES
     {
+        fetch_later_batch(batch, sizeof *batch);
         lanes usual = lanes_max(GET(usual) * step.rate - 1e-15F, zero);
         quad_scatter(records.loads, AT(contact),
                      (struct quad){{quad_gather(records.loads, AT(contact)).of[PARTNER],

@@ -34,6 +34,14 @@ KERNEL struct gauge measure(const struct p2_batch *batch, size_t lane,
                     GET(y) + (GET(vy) * time + (b.of[Y] - a.of[Y])), GET(reach));
 }
 
+/* A large pile's batches outgrow the cache. This fetches the first so many bytes of one to come. */
+KERNEL void fetch_later_batch(const struct p2_batch *batch, size_t bytes)
+{
+#pragma GCC unroll 16
+    for (size_t at = sizeof batch->contact; at < bytes; at += P2_CACHE_LINE)
+        __builtin_prefetch((const char *)(batch + P2_BATCHES_AHEAD) + at);
+}
+
 /* The changes of the two balls of each contact. */
 struct ends {
     struct quad a, b;
@@ -84,6 +92,7 @@ static void press(struct p2_batch *batches, size_t count, const struct p2_record
     (void)substep;
     EACH_GROUP_OF_LANES
     {
+        fetch_later_batch(batch, offsetof(struct p2_batch, x));
         struct ends ends = gather_ends(batch, lane, changes);
         lanes nx = GET(nx), ny = GET(ny);
         struct impulses now = solve(batch, lane, &ends, nx, ny);
@@ -119,6 +128,7 @@ static void aim(struct p2_batch *batches, size_t count, const struct p2_records 
     const lanes zero = {0};
     EACH_GROUP_OF_LANES
     {
+        fetch_later_batch(batch, sizeof *batch);
         struct gauge g = measure(batch, lane, offsets, time);
         lanes settling = (GET(usual) - GET(normal)) * leak;
         SET(usual, GET(usual) - settling * (float)P2_ROUND);

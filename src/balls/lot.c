@@ -37,7 +37,8 @@ static void seat(struct p2_batch *batches, uint32_t place, struct p2_contact con
 /* Turns each colour's count into its first place, and seats the dummy wherever a lane is spare. */
 static bool lay_out(struct p2_lot *lot, uint32_t counts[COLOURS + 1], struct p2_contact dummy)
 {
-    if (!P2_RESERVE(lot->batches, lot->contacts.count / P2_BATCH + COLOURS + counts[COLOURS] + 1))
+    if (!P2_RESERVE(lot->batches, lot->contacts.count / P2_BATCH + COLOURS + counts[COLOURS] + 1 +
+                                      P2_BATCHES_AHEAD))
         return false;
     uint32_t place = 0;
     for (size_t i = 0; i < COLOURS; i++) {

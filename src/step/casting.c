@@ -34,7 +34,7 @@ static bool list_ball(struct p2_casting *casting, const phys2d_world *world, uin
         (struct p2_role){false, (uint32_t)casting->pieces.count,
                          guess_travel(world, vec_length(ball->velocity), ball->radius, span)};
     struct p2_capsule capsule = {ball->position, ball->position, ball->radius};
-    return P2_PUSH(casting->pieces, (struct p2_piece){capsule, P2_BALL_PIECE, index, true}) &&
+    return P2_PUSH(casting->pieces, (struct p2_cast_piece){capsule, P2_BALL_PIECE, index, true}) &&
            ((ball->flags & P2_ASLEEP) || p2_casting_enrol(casting, &casting->balls.at[index]));
 }
 
@@ -52,7 +52,7 @@ static bool list_outline(struct p2_casting *casting, const phys2d_world *world, 
             p2_outline_place(outline, turn, points[i]),
             p2_outline_place(outline, turn, points[(i + 1) % outline->point_count]),
             outline->radius};
-        if (!P2_PUSH(casting->pieces, (struct p2_piece){capsule, P2_EDGE_PIECE, index, true}))
+        if (!P2_PUSH(casting->pieces, (struct p2_cast_piece){capsule, P2_EDGE_PIECE, index, true}))
             return false;
     }
     return (outline->flags & P2_ASLEEP) || p2_casting_enrol(casting, &casting->outlines.at[index]);
@@ -71,7 +71,7 @@ static bool list_link(struct p2_casting *casting, const phys2d_world *world, uin
 {
     const struct p2_link *link = &world->links.at[index];
     uint32_t a = world->bodies.at[link->a].index, b = world->bodies.at[link->b].index;
-    struct p2_piece piece = {
+    struct p2_cast_piece piece = {
         {world->balls.at[a].position, world->balls.at[b].position, link->radius},
         P2_LINK_PIECE,
         index,
@@ -114,7 +114,7 @@ bool p2_casting_begin(struct p2_casting *casting, const phys2d_world *world, dou
         return false;
     p2_tree_clear(&casting->waiting);
     for (uint32_t i = 0; i < casting->pieces.count; i++) {
-        const struct p2_piece *piece = &casting->pieces.at[i];
+        const struct p2_cast_piece *piece = &casting->pieces.at[i];
         if (!p2_role_of(casting, piece)->cast &&
             !p2_tree_add(&casting->waiting, p2_capsule_box(piece->capsule), i))
             return false;

@@ -6,10 +6,10 @@
 #include "balls/flock.h"
 #include "rig/rig.h"
 
-enum p2_piece_kind { P2_BALL_PIECE, P2_EDGE_PIECE, P2_LINK_PIECE };
+enum p2_cast_piece_kind { P2_BALL_PIECE, P2_EDGE_PIECE, P2_LINK_PIECE };
 
 /* A ball, a link or an edge of an outline, as it lies at the start of the slice. */
-struct p2_piece {
+struct p2_cast_piece {
     struct p2_capsule capsule;
     uint32_t kind;
     uint32_t index; /* of its body, in the world's array for that kind */
@@ -25,7 +25,7 @@ struct p2_role {
 
 struct p2_casting {
     struct p2_cast cast;
-    P2_ARRAY(struct p2_piece) pieces;
+    P2_ARRAY(struct p2_cast_piece) pieces;
     P2_ARRAY(struct p2_role) balls, outlines, links;
     struct p2_tree waiting; /* the pieces that were not awake */
     p2_indices fresh;       /* pieces in the cast that have yet to look around */
@@ -34,7 +34,8 @@ struct p2_casting {
     struct p2_zones zones;
 };
 
-static inline struct p2_role *p2_role_of(struct p2_casting *casting, const struct p2_piece *piece)
+static inline struct p2_role *p2_role_of(struct p2_casting *casting,
+                                         const struct p2_cast_piece *piece)
 {
     if (piece->kind == P2_BALL_PIECE)
         return &casting->balls.at[piece->index];

@@ -8,7 +8,7 @@
 enum { STRETCH_LENGTH = 8, BALLS_PER_STRETCH = 64 };
 
 /* All that a piece covers in the slice. */
-static struct p2_capsule zone_of(struct p2_casting *casting, const struct p2_piece *piece)
+static struct p2_capsule zone_of(struct p2_casting *casting, const struct p2_cast_piece *piece)
 {
     struct p2_capsule zone = piece->capsule;
     zone.radius += p2_role_of(casting, piece)->travel;
@@ -70,7 +70,8 @@ static bool is_near_a_waking_ball(struct p2_casting *casting, struct p2_flock *f
     return false;
 }
 
-static bool look_around(struct p2_casting *casting, struct p2_flock *flock, struct p2_piece piece)
+static bool look_around(struct p2_casting *casting, struct p2_flock *flock,
+                        struct p2_cast_piece piece)
 {
     struct p2_capsule zone = zone_of(casting, &piece);
     struct p2_box box = p2_capsule_box(zone);
@@ -101,7 +102,7 @@ static bool is_near_a_motor(const phys2d_world *world, struct p2_capsule zone)
 bool p2_casting_rouse(struct p2_casting *casting, struct p2_flock *flock)
 {
     for (size_t i = 0; i < casting->waiting.leaves.count; i++) {
-        const struct p2_piece *piece = &casting->pieces.at[casting->waiting.leaves.at[i].item];
+        const struct p2_cast_piece *piece = &casting->pieces.at[casting->waiting.leaves.at[i].item];
         if (!piece->solid)
             continue;
         struct p2_capsule zone = zone_of(casting, piece);
