@@ -46,7 +46,7 @@ struct p2_records {
 /* Impulses are for one substep, over the pair's reduced mass, so they are speeds. Records are named
  * by their distance in bytes from the first. */
 struct p2_batch {
-    uint32_t contact[P2_BATCH];
+    _Alignas(P2_CACHE_LINE / 2) uint32_t contact[P2_BATCH];
 
     /* What every substep needs. */
     uint32_t a[P2_BATCH], b[P2_BATCH];

@@ -17,7 +17,7 @@ static void *reallocate_lines(void *old, size_t old_bytes, size_t bytes)
     return moved;
 }
 
-bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
+bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size, size_t alignment)
 {
     if (wanted > SIZE_MAX / 2 / item_size)
         return false;
@@ -26,7 +26,7 @@ bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_siz
     size_t room = wanted + wanted / 2 + 8;
     void *old = NULL;
     memcpy(&old, items, sizeof old);
-    void *grown = item_size % (P2_CACHE_LINE / 2) == 0
+    void *grown = alignment > _Alignof(max_align_t)
                       ? reallocate_lines(old, *capacity * item_size, room * item_size)
                       : realloc(old, room * item_size);
     if (!grown)

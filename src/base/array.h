@@ -22,8 +22,8 @@ typedef P2_ARRAY(uint32_t) p2_indices;
 
 /* Each of these four is true on success. Their arguments are evaluated more than once. */
 #define P2_RESERVE(array, wanted)                                                                  \
-    ((wanted) <= (array).capacity ||                                                               \
-     p2_array_grow(&(array).at, &(array).capacity, (wanted), sizeof *(array).at))
+    ((wanted) <= (array).capacity || p2_array_grow(&(array).at, &(array).capacity, (wanted),       \
+                                                   sizeof *(array).at, __alignof__(*(array).at)))
 
 /* New items are not initialised. */
 #define P2_RESIZE(array, wanted) (P2_RESERVE(array, wanted) && ((array).count = (wanted), true))
@@ -52,9 +52,9 @@ typedef P2_ARRAY(uint32_t) p2_indices;
 
 typedef int p2_comparison(const void *a, const void *b, const void *context);
 
-/* `items` is the address of the array's pointer. Items that are a whole number of half cache lines
- * long start on a line. */
-bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
+/* `items` is the address of the array's pointer. */
+bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size,
+                   size_t alignment);
 
 enum { P2_CACHE_LINE = 64 };
 

@@ -1,5 +1,6 @@
 /* The first stage of reading: what must be known before any body is laid. */
 #include "level/reader.h"
+#include "physics/add.h"
 
 static const vec CELL = {1, 2}; /* m, of a map in a level with no world */
 
@@ -108,7 +109,8 @@ bool p2_make_world(struct p2_reader *reader)
         values.world.size = from_map ? survey->map_size : vec_add(survey->map_size, CELL);
     }
     values.world.walls = values.walls != 0;
-    if (phys2d_world_create(&values.world, &level->world) != PHYS2D_OK)
+    if (phys2d_world_create(&values.world, &level->world) != PHYS2D_OK ||
+        (!survey->past_limit && !p2_make_room_for_balls(level->world, survey->bodies)))
         return p2_fail_for_memory(&reader->report);
 
     for (unsigned side = 0; P2_WALL_NAMES[side]; side++)

@@ -1,4 +1,5 @@
 /* Adding a body. All that can fail comes before the first change. */
+#include "physics/add.h"
 #include "base/record.h"
 #include "physics/names.h"
 #include "physics/ranges.h"
@@ -56,17 +57,21 @@ static phys2d_status make_room_for_points(phys2d_world *world, phys2d_body *body
     return PHYS2D_OK;
 }
 
+bool p2_make_room_for_balls(phys2d_world *world, size_t count)
+{
+    return P2_RESERVE(world->bodies, world->bodies.count + count) &&
+           P2_RESERVE(world->balls, world->balls.count + count) &&
+           P2_RESERVE(world->makeups, world->makeups.count + count);
+}
+
 static phys2d_status make_room(phys2d_world *world, phys2d_body *body)
 {
     if (world->body_count >= PHYS2D_MAX_BODIES + 4 * world->settings.walls)
         return PHYS2D_ERR_LIMIT;
+    if (body->kind == PHYS2D_BALL)
+        return p2_make_room_for_balls(world, 1) ? PHYS2D_OK : PHYS2D_ERR_MEMORY;
     if (!P2_RESERVE(world->bodies, world->bodies.count + 1))
         return PHYS2D_ERR_MEMORY;
-    size_t balls = world->balls.count + 1;
-    if (body->kind == PHYS2D_BALL)
-        return P2_RESERVE(world->balls, balls) && P2_RESERVE(world->makeups, balls)
-                   ? PHYS2D_OK
-                   : PHYS2D_ERR_MEMORY;
     if (body->kind == PHYS2D_LINK)
         return P2_RESERVE(world->links, world->links.count + 1) ? PHYS2D_OK : PHYS2D_ERR_MEMORY;
     return make_room_for_points(world, body);

@@ -52,7 +52,8 @@ enum {
 
 /* What every tick needs of a ball. It fills one cache line. */
 struct p2_ball {
-    vec position, velocity;
+    _Alignas(P2_CACHE_LINE) vec position;
+    vec velocity;
     double radius;
     double angle, spin;
     uint32_t body; /* its slot */
@@ -61,7 +62,7 @@ struct p2_ball {
 
 /* What a ball needs only when something touches it or acts on it. */
 struct p2_makeup {
-    double inverse_mass; /* 0 if fixed */
+    _Alignas(P2_CACHE_LINE / 2) double inverse_mass; /* 0 if fixed */
     double bounce, friction;
     uint32_t first_load, load_count; /* its range of world->loads */
 };

@@ -45,6 +45,12 @@ static void pile(FILE *level, int balls)
     write_bed(level, bed_of(balls, 0.85), 0, 0.6, "off");
 }
 
+/* As deep as the pile of a tenth as many. */
+static void wide_pile(FILE *level, int balls)
+{
+    write_bed(level, bed_of(balls, 0.85 * sqrt(10)), 0, 0.6, "off");
+}
+
 static void sleeping_pile(FILE *level, int balls)
 {
     write_bed(level, bed_of(balls, 0.85), 0, 0.6, "on");
@@ -116,7 +122,8 @@ const struct scene scenes[] = {
     {"mixer", FLOW, mixer, 10000, 10, 0},
     {"gas", GAS, gas, 10000, 10, 0},
     {"dense-gas", GAS, dense_gas, 10000, 2, 0},
-    {"large-gas", LARGE_GAS, gas, 100000, 1, 0},
+    {"large-gas", LARGE_GAS, gas, 100000, 3, 0},
+    {"wide-pile", SOLO, wide_pile, 100000, 10, 0},
     {"threaded-pile", THREADED, pile, 10000, 10, 0},
     {"sleeping-pile", SOLO, sleeping_pile, 10000, 10, 60},
     {"cloth", SOLO, cloth, 1500, 10, 0},
