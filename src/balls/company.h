@@ -8,7 +8,7 @@
 enum { P2_MOST_COMPANY = 5 };
 
 struct p2_company {
-    uint16_t count;                /* past the most if they are unknown, or an obstacle is near */
+    uint16_t count; /* past the most if they are unknown, or it is awake by an obstacle */
     int16_t gaps[P2_MOST_COMPANY]; /* from its own track's index to theirs */
 };
 

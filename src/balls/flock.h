@@ -80,12 +80,13 @@ struct p2_flock {
     double margin; /* m: by which first envelopes are widened, as far as they fit the grid */
     P2_ARRAY(struct p2_track) tracks;
     bool lazy;         /* see view.h */
-    p2_indices berths; /* by track, if it is */
-    uint32_t filled;   /* how many tracks, if it is */
+    p2_indices berths; /* if lazy: where each track lies */
+    uint32_t filled;   /* if lazy: how many tracks are filled */
     P2_ARRAY(struct p2_placement) placements;
     p2_indices keys;                /* each placement's cell */
     P2_ARRAY(struct p2_box) chunks; /* what each can reach, by its first track and its part */
-    p2_indices order, sets, found;
+    p2_indices order;               /* by track: its ball's index among those that move */
+    p2_indices sets, found;
     P2_ARRAY(uint8_t) chosen; /* by track: the solver has it */
     P2_ARRAY(struct p2_nudge) nudges;
     P2_ARRAY(struct p2_heap) heaps; /* by first ball */
@@ -152,7 +153,8 @@ void p2_settle_doubts(struct p2_flock *flock, struct p2_part *part);
 /* Sets a track that is not held on its free flight, from its own time. */
 void p2_track_launch(const struct p2_flock *flock, struct p2_track *track);
 
-/* The flags that any track had when it was gathered. */
+/* The parts' flags together: those of the tracks when they were filled, or none if the flock is
+ * lazy, and then P2_SMOTHERED and P2_SUPPORTED as pairing and judging find them. */
 uint32_t p2_flock_flags(const struct p2_flock *flock);
 
 /* Each part's dummy has a cache line to itself. */

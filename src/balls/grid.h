@@ -29,7 +29,7 @@ struct p2_grid {
     double elbow_room; /* m: the radius that any envelope may have, in a thin gas */
     double units;      /* in a metre */
     double bound;      /* the most units, which a variable clamps to without a branch */
-    uint32_t origin;   /* the number that the first cell would have without it */
+    uint32_t origin;   /* taken from every key, so that the box's corner is cell 0 */
     uint32_t columns;  /* cells in a row */
     uint32_t cells;    /* a power of two, above two rows and a bit */
     uint32_t count;    /* of entries, which are the first so many tracks */

@@ -142,7 +142,7 @@ static void hold_or_release(struct p2_flock *flock)
         if (!track || !(member->resting || member->struck))
             continue;
         track->flags &= ~(uint32_t)P2_ASLEEP;
-        track->stride = 0;
+        track->doublings = 0;
         if (member->resting) {
             track->flags |= P2_HELD | P2_SUPPORTED;
         } else if ((track->flags & P2_HELD) && is_lifted(flock, track)) {

@@ -10,7 +10,8 @@ enum {
     P2_PAIRING_RUN = 64,  /* entries that are paired in one call: a bit each */
     P2_BATCH = 8,         /* contacts, no two of which share a ball */
     P2_BATCHES_AHEAD = 5, /* that a kernel fetches, and there must be room for after the last */
-    P2_MOST_PAIRS = 64 /* that one ball of the grid finds; only balls laid in a heap have so many */
+    P2_MOST_PAIRS =
+        64 /* that one ball of the grid finds; only those in a heap, or among dust, have more */
 };
 
 struct p2_pair {

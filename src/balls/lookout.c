@@ -3,9 +3,9 @@
 #include "balls/expect.h"
 #include "balls/view.h"
 
-/* A ball that sees fewer others than the first takes longer strides, and with the second, shorter.
+/* A ball that sees fewer others than the first doubles its envelope; past the second, halves it.
  */
-enum { FEW_NEIGHBOURS = 3, MANY_NEIGHBOURS = 12, LONGEST_STRIDE = 40 };
+enum { FEW_NEIGHBOURS = 3, MANY_NEIGHBOURS = 12, MOST_DOUBLINGS = 40 };
 
 static inline bool expect_own(struct p2_flock *flock, uint32_t index)
 {
@@ -29,7 +29,7 @@ static struct p2_circle draw_envelope(struct p2_flock *flock, struct p2_track *t
 {
     double span = flock->slice.span, left = span - track->time;
     double limit =
-        p2_envelope_limit(&flock->grid, track->radius) * (double)((uint64_t)1 << track->stride);
+        p2_envelope_limit(&flock->grid, track->radius) * (double)((uint64_t)1 << track->doublings);
     double swell = p2_envelope_swell(track->path, flock->drift, left);
     double share = p2_envelope_share(track->radius, swell, limit);
     if (share < 1)
@@ -55,11 +55,11 @@ static bool look_for_balls(struct p2_flock *flock, uint32_t index, struct p2_cir
     file_envelope(flock, index, envelope);
     size_t count = flock->found.count;
     flock->sweep.work += count;
-    if (count < FEW_NEIGHBOURS && track->stride < LONGEST_STRIDE &&
+    if (count < FEW_NEIGHBOURS && track->doublings < MOST_DOUBLINGS &&
         track->until < flock->slice.span)
-        track->stride++;
-    else if (count > MANY_NEIGHBOURS && track->stride > 0)
-        track->stride--;
+        track->doublings++;
+    else if (count > MANY_NEIGHBOURS && track->doublings > 0)
+        track->doublings--;
 
     struct p2_company *companies = flock->sweep.companies.count ? flock->sweep.companies.at : NULL;
     for (size_t i = 0; companies && i < count; i++)
@@ -96,6 +96,8 @@ static bool keeps_company(const struct p2_flock *flock, uint32_t index)
         !p2_company_is_known(&flock->sweep.companies.at[index]) || (track->flags & P2_LOFTED))
         return false;
     const struct p2_ball *ball = &flock->world->balls.at[track->home];
+    if (ball->flags & P2_ASLEEP)
+        return false; /* nobody has looked for the obstacles near it */
     struct p2_path first = {ball->position, ball->velocity, {0, 0}};
     double span = flock->slice.span, left = span - track->time;
     double radius = P2_ENVELOPE_SKIN * ball->radius + p2_envelope_swell(first, flock->drift, span);

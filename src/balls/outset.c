@@ -74,7 +74,6 @@ static void forecast_part(void *context, size_t index)
             p2_part_expect(part, p2_expect_sink(flock, list, i, &flock->tracks.at[i]));
 }
 
-/* A ball that the solver or easing has sent elsewhere has left its first envelope already. */
 static bool list_companies(struct p2_flock *flock)
 {
     struct p2_sweep *sweep = &flock->sweep;
@@ -94,6 +93,8 @@ static bool list_companies(struct p2_flock *flock)
         }
         for (size_t i = 0; i < part->edges.count; i++)
             p2_company_forget(&sweep->companies.at[part->edges.at[i].a]);
+
+        /* These have left their first envelopes already. */
         for (size_t i = 0; i < part->restless.count; i++)
             p2_company_forget(&sweep->companies.at[part->restless.at[i]]);
     }

@@ -74,7 +74,7 @@ static double spacing_of(const struct sample *sample, size_t count)
     return 2 * sqrt(-nearest[sample->count / 4] * (double)sample->count / (double)count);
 }
 
-static bool is_a_gas(const struct sample *sample)
+static bool none_is_supported(const struct sample *sample)
 {
     for (size_t i = 0; i < sample->count; i++)
         if (sample->balls[i]->flags & P2_SUPPORTED)
@@ -109,7 +109,7 @@ static double cell_for(struct p2_flock *flock, const struct sample *sample)
 
     /* In a gas, a cell for each ball costs no more than smaller ones, and spares the fastest from
      * looking around. */
-    if (is_a_gas(sample))
+    if (none_is_supported(sample))
         wanted = p2_max(wanted, 0.9 * sqrt(area_for_each(sample, flock->tracks.count)) / 2);
     bool fast = widest[sample->count / 48] > P2_MOST_SWOLLEN * largest && sample->count == SAMPLES;
     flock->grid.elbow_room = fast ? spacing_of(sample, flock->tracks.count) / 2 : 0;
@@ -125,17 +125,17 @@ static double cell_for(struct p2_flock *flock, const struct sample *sample)
  * The rig keeps clear only of envelopes that have none. */
 static double margin_for(const struct p2_flock *flock, const struct sample *sample)
 {
-    if (flock->zones || !is_a_gas(sample))
+    if (flock->zones || !none_is_supported(sample))
         return 0;
     double square = 0, radius = 0;
     for (size_t i = 0; i < sample->count; i++) {
         square += vec_square(vec_sub(sample->balls[i]->velocity, flock->drift));
         radius += sample->balls[i]->radius / (double)sample->count;
     }
-    double stride = sqrt(square / (double)sample->count) * flock->slice.span;
+    double travel = sqrt(square / (double)sample->count) * flock->slice.span;
     double area = area_for_each(sample, flock->tracks.count);
     double widest = sqrt(radius * radius + USUAL_COMPANY * area / (4 * M_PI));
-    return p2_clamp(widest - P2_ENVELOPE_SKIN * radius - stride / 2, 0, DEFLECTION * stride);
+    return p2_clamp(widest - P2_ENVELOPE_SKIN * radius - travel / 2, 0, DEFLECTION * travel);
 }
 
 bool p2_choose_scale(struct p2_flock *flock)

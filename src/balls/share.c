@@ -119,7 +119,7 @@ static inline void visit_touches(struct p2_flock *flock, touch_visitor *visit)
                   part->pair_verdicts.at[part->touches.at[i]]);
 }
 
-static void stand_apart(struct p2_flock *flock, struct p2_pair pair, uint8_t verdict)
+static void reset_sets(struct p2_flock *flock, struct p2_pair pair, uint8_t verdict)
 {
     (void)verdict;
     flock->sets.at[pair.a] = pair.a;
@@ -151,7 +151,7 @@ bool p2_share_out(struct p2_flock *flock)
     if (!p2_flock_run(flock, judge_pairs) || !P2_RESIZE(flock->sets, flock->tracks.count))
         return false;
     reach_out_from_crowds(flock);
-    visit_touches(flock, stand_apart);
+    visit_touches(flock, reset_sets);
     visit_touches(flock, join);
     visit_touches(flock, choose_set);
     visit_touches(flock, follow_set);

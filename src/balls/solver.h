@@ -76,7 +76,7 @@ struct p2_solver {
     P2_ARRAY(struct p2_load) loads;
     P2_ARRAY(struct p2_start) starts;
     p2_indices pair_of;             /* by contact: its pair, in its part */
-    P2_ARRAY(struct p2_span) spans; /* by track: its range of those */
+    P2_ARRAY(struct p2_span) spans; /* by track: its range of the loads */
     struct p2_substep substep;
     uint32_t substeps, substeps_done;
     vec residue; /* m/s, to take from every ball that was pressed */

@@ -127,7 +127,7 @@ static bool bounce_ideally(struct p2_flock *flock, struct p2_track *a, struct p2
     double impulse = 2 * closing / (a->inverse_mass + b->inverse_mass);
     a->path.velocity = vec_step(a->path.velocity, normal, impulse * a->inverse_mass);
     b->path.velocity = vec_step(b->path.velocity, normal, -impulse * b->inverse_mass);
-    a->stride = b->stride = 0;
+    a->doublings = b->doublings = 0;
     flock->sweep.free_impacts--;
     return p2_event_add(flock->world, PHYS2D_IMPACT, flock->slice.start + a->time, a->body, b->body,
                         vec_step(a->path.position, normal, -a->radius), impulse);

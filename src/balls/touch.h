@@ -8,7 +8,7 @@
 /* These are shares of the smaller radius. */
 #define P2_TOUCHING 0.01 /* a gap that counts as a touch */
 #define P2_BURIED 1e-3   /* how far an end may stick out of a face and not be felt */
-#define P2_CRUSHED 0.15  /* above it, so are things that do */
+#define P2_CRUSHED 0.15  /* a deeper overlap is eased apart even under load */
 #define P2_MERGED 1.1    /* above it, two balls were laid as one, and do not hit each other */
 
 /* All of it is of the first ball, as seen from the other thing. */

@@ -23,7 +23,7 @@ enum {
     P2_DRIVEN = 1 << 22,    /* and to a motor */
     P2_LOFTED = 1 << 23,    /* its envelope is in the loft, not the grid */
     P2_WAS_LAID = 1 << 24,  /* it began the slice with P2_LAID */
-    P2_ANY_BALL = 1 << 25,
+    P2_ANY_BALL = 1 << 25,  /* never stored: it lets a mask match every ball */
     P2_ELSEWHERE = P2_LINKED | P2_RIGGED,
     P2_ABSENT = P2_ELSEWHERE | P2_GONE
 };
@@ -40,12 +40,12 @@ struct p2_track {
     double until; /* when its envelope ends, or its forces change */
     double inverse_mass;
     double angle, spin, spin_rate;
-    vec lag;         /* its true velocity less its path's; 0 unless it is held */
-    uint16_t losses; /* what its events in this slice have cost of its budget */
-    uint8_t stride;  /* how many times its envelope has doubled */
-    uint32_t stamp;  /* its changes of path: a forecast with an older one is void */
-    uint32_t home;   /* its index in world->balls */
-    uint32_t member; /* while pending: its place among the balls of the present moment */
+    vec lag;           /* its true velocity less its path's; 0 unless it is held */
+    uint16_t losses;   /* what its events in this slice have cost of its budget */
+    uint8_t doublings; /* of its envelope */
+    uint32_t stamp;    /* its changes of path: a forecast with an older one is void */
+    uint32_t home;     /* its index in world->balls */
+    uint32_t member;   /* while pending: its place among the balls of the present moment */
 };
 
 struct p2_circle {

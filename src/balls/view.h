@@ -6,7 +6,7 @@
 
 #include "balls/flock.h"
 
-/* A berth is this plus an index in flock->tracks, or else a copy of the track's flock->order. */
+/* A berth is this plus the track's place in flock->tracks; until it is filled, its ball's index. */
 #define P2_FILLED 0x80000000U
 
 /* The balls that can move, in the order of flock->placements. */
@@ -48,7 +48,7 @@ static inline void p2_track_fill(const struct p2_flock *flock, uint32_t index, u
     track->spin_rate = 0;
     track->lag = (vec){0, 0};
     track->home = (uint32_t)flock->world->fixed_balls + which_ball;
-    track->stamp = track->losses = track->stride = 0;
+    track->stamp = track->losses = track->doublings = 0;
 }
 
 static inline bool p2_track_is_filled(const struct p2_flock *flock, uint32_t index)

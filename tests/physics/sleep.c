@@ -128,3 +128,21 @@ TEST(a_long_rod_among_many_balls_is_struck_anywhere_along_it)
         CHECK_VEC(motion_after(level, 1.5, "a").velocity, 0, 2, 1e-6);
     }
 }
+
+/* The blow comes second hand, so nothing wakes the last ball before it is struck. */
+TEST(a_sleeper_that_is_struck_towards_a_wall_stays_on_its_side)
+{
+    for (int speed = 2; speed < 20; speed += 2) {
+        for (int gap = 4; gap < 200; gap += 10) {
+            double middle = 9.909 - gap / 1000.0;
+            phys2d_level *level = scene("world 20 20\nsegment 10 0 10 20\n" ELASTIC
+                                        "default ball radius=0.03\nball 9.969 10 name=last\n"
+                                        "ball %g 10\nball %g 10 name=first\nball 2 2\nball 2 18\n"
+                                        "at 1 velocity first %d 0",
+                                        middle, middle - 0.062, speed);
+            scene_run(level, 1);
+            for (int tick = 0; tick < 10; tick++)
+                CHECK_AT_MOST(motion_after(level, TICK, "last").position.x, 9.97 + 1e-3);
+        }
+    }
+}
