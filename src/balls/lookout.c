@@ -3,8 +3,7 @@
 #include "balls/expect.h"
 #include "balls/view.h"
 
-/* A ball that sees fewer others than the first doubles its envelope; past the second, halves it.
- */
+/* With fewer neighbours than the first, an envelope doubles; past the second, it halves. */
 enum { FEW_NEIGHBOURS = 3, MANY_NEIGHBOURS = 12, MOST_DOUBLINGS = 40 };
 
 static inline bool expect_own(struct p2_flock *flock, uint32_t index)

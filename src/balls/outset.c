@@ -14,8 +14,8 @@ static void forecast_pair(struct p2_flock *flock, struct p2_part *part, struct p
         p2_part_expect(part, p2_expect_ball(flock, &part->forecasts, &course, pair.b));
 }
 
-/* A bit for each pair of a run that may meet. In a lazy flock all fall alike, so the
- * balls alone tell. It is a coin toss, so there is no branch on it. */
+/* A bit for each pair of a run that may meet. In a lazy flock all fall alike, so the balls alone
+ * tell. It is a coin toss, so there is no branch on it. */
 static uint64_t sift(const struct p2_flock *flock, const p2_pairs *pairs, size_t first)
 {
     const struct p2_ball *balls = p2_flock_balls(flock);

@@ -121,8 +121,8 @@ static double cell_for(struct p2_flock *flock, const struct sample *sample)
     return 2 * ldexp(digits / 16, exponent);
 }
 
-/* Room to be deflected in spares nearly every ball of a gas from looking around after an impact.
- * The rig keeps clear only of envelopes that have none. */
+/* A margin spares nearly every ball of a gas from looking around after an impact. There is none
+ * beside the rig, which keeps clear only of bare envelopes. */
 static double margin_for(const struct p2_flock *flock, const struct sample *sample)
 {
     if (flock->zones || !none_is_supported(sample))
