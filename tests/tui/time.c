@@ -43,9 +43,10 @@ TEST(time_never_runs_faster_than_the_speed_that_is_shown)
     pane_quit();
 }
 
+/* Real time would take about a nanosecond for each ball in a tick. */
 TEST(a_level_too_heavy_for_real_time_says_so_and_keys_still_answer)
 {
-    pane_play("", "world 100 60 rate=100000\ngrid 3 3 20 10 pitch=4 scatter=10\n");
+    pane_play("", "world 500 300 rate=100000\ngrid 3 3 120 70 pitch=4 scatter=10\n");
     SEE("slowed to");
     pane_press("?");
     SEE("Keys");
