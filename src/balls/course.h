@@ -44,21 +44,13 @@ static inline struct p2_encounter p2_encounter_of(const struct p2_course *a,
 /* Of the square of the reach: a pair that may come this near is looked at exactly. */
 #define P2_NEARLY (1 + 1e-3)
 
-/* |p + v t|² is at least p² + 2 p.v t. */
-static inline bool p2_line_is_clear(vec position, vec velocity, double span, double reach)
-{
-    double opening = vec_dot(position, velocity);
-    return vec_square(position) + (opening - fabs(opening)) * span > reach * reach * P2_NEARLY;
-}
-
-/* |p + v t + a t²/2|² is at least p² + 2 p.v t + p.a t², which settles most pairs. */
+/* An acceleration a adds at least p.a t² to a straight line's square. This settles most pairs. */
 static inline bool p2_encounter_is_clear(struct p2_encounter pair)
 {
     double opening = vec_dot(pair.path.position, pair.path.velocity);
     double bending = vec_dot(pair.path.position, pair.path.acceleration);
-    double least =
-        vec_square(pair.path.position) +
-        ((opening - fabs(opening)) + (bending - fabs(bending)) / 2 * pair.span) * pair.span;
+    double least = p2_least_square(pair.path.position, pair.path.velocity, pair.span) +
+                   (bending - fabs(bending)) / 2 * pair.span * pair.span;
     return (least > pair.reach * pair.reach * P2_NEARLY) |
            ((opening > 0) & vec_is_zero(pair.path.acceleration));
 }

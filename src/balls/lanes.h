@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define KERNEL static inline __attribute__((always_inline))
+#define KERNEL P2_INLINE
 
 #ifdef P2_USE_AVX2
 #define LANES 8

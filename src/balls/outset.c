@@ -29,9 +29,10 @@ static uint64_t sift(const struct p2_flock *flock, const p2_pairs *pairs, size_t
             __builtin_prefetch(&balls[order[at[i + PAIRS_AHEAD].b]]);
         }
         const struct p2_ball *a = &balls[order[at[i].a]], *b = &balls[order[at[i].b]];
+        double reach = a->radius + b->radius;
         bool clear =
-            p2_line_is_clear(vec_sub(a->position, b->position), vec_sub(a->velocity, b->velocity),
-                             flock->slice.span, a->radius + b->radius);
+            p2_least_square(vec_sub(a->position, b->position), vec_sub(a->velocity, b->velocity),
+                            flock->slice.span) > reach * reach * P2_NEARLY;
         likely |= (uint64_t)!clear << (i - first);
     }
     return likely;

@@ -16,9 +16,9 @@ static bool keep_clear(const struct p2_flock *flock, const struct p2_track *a,
                        const struct p2_track *b)
 {
     vec apart = vec_sub(a->path.position, b->path.position);
-    double closing = p2_min(vec_dot(apart, vec_sub(a->path.velocity, b->path.velocity)), 0);
+    vec velocity = vec_sub(a->path.velocity, b->path.velocity);
     double near = (a->radius + b->radius) * (1 + CROWD_MARGIN);
-    return vec_square(apart) + 2 * closing * flock->slice.span > near * near;
+    return p2_least_square(apart, velocity, flock->slice.span) > near * near;
 }
 
 static uint8_t judge_pair(struct p2_flock *flock, struct p2_part *part, struct p2_pair pair)
@@ -119,13 +119,6 @@ static inline void visit_touches(struct p2_flock *flock, touch_visitor *visit)
                   part->pair_verdicts.at[part->touches.at[i]]);
 }
 
-static void reset_sets(struct p2_flock *flock, struct p2_pair pair, uint8_t verdict)
-{
-    (void)verdict;
-    flock->sets.at[pair.a] = pair.a;
-    flock->sets.at[pair.b] = pair.b;
-}
-
 static void join(struct p2_flock *flock, struct p2_pair pair, uint8_t verdict)
 {
     (void)verdict;
@@ -148,10 +141,9 @@ static void follow_set(struct p2_flock *flock, struct p2_pair pair, uint8_t verd
 
 bool p2_share_out(struct p2_flock *flock)
 {
-    if (!p2_flock_run(flock, judge_pairs) || !P2_RESIZE(flock->sets, flock->tracks.count))
+    if (!p2_flock_run(flock, judge_pairs) || !p2_sets_reset(&flock->sets, flock->tracks.count))
         return false;
     reach_out_from_crowds(flock);
-    visit_touches(flock, reset_sets);
     visit_touches(flock, join);
     visit_touches(flock, choose_set);
     visit_touches(flock, follow_set);

@@ -27,6 +27,13 @@ static inline struct p2_box p2_path_box(struct p2_path path, double span, double
     return p2_box_about(path.position, p2_path_point(path, span), margin + bulge);
 }
 
+/* For `span` seconds, |p + v t|² is at least p² + 2 p.v t, and so at least this. */
+static inline double p2_least_square(vec position, vec velocity, double span)
+{
+    double opening = vec_dot(position, velocity);
+    return vec_square(position) + (opening - fabs(opening)) * span;
+}
+
 /* The first time in [0, span] at which the path is within `reach` of the origin and not moving
  * away, or INFINITY. */
 double p2_approach_point(struct p2_path path, double reach, double span);

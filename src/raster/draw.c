@@ -174,7 +174,7 @@ static struct p2_pen pen_for(phys2d_canvas *canvas, const phys2d_world *world, u
 static bool is_solid(const phys2d_canvas *canvas, vec place)
 {
     static const vec corners[] = {{-0.5, -0.5}, {0.5, -0.5}, {-0.5, 0.5}, {0.5, 0.5}};
-    for (size_t i = 0; i < sizeof corners / sizeof *corners; i++) {
+    for (size_t i = 0; i < P2_COUNT(corners); i++) {
         vec dot = vec_add(place, corners[i]);
         if (!p2_is_on_canvas(canvas, dot) || !p2_has_dot(canvas, (int)dot.x, (int)dot.y))
             return false;
@@ -186,11 +186,10 @@ static bool is_solid(const phys2d_canvas *canvas, vec place)
 static bool is_crowded(const phys2d_canvas *canvas, vec centre, double radius)
 {
     enum { PLACES = 16, CROWD = 2 }; /* looked at, and solid */
-    const double full_turn = 6.283185307179586;
     int solid = 0;
     for (int i = 0; i < PLACES; i++)
         solid += is_solid(canvas,
-                          vec_step(centre, p2_turn(full_turn * i / PLACES), radius + CROWD_REACH));
+                          vec_step(centre, p2_turn(2 * M_PI * i / PLACES), radius + CROWD_REACH));
     return solid >= CROWD;
 }
 
