@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 /* Small levels run for ten seconds. Large ones stop sooner, as unoptimised builds are slow. */
-enum { MOST_TICKS = 600, BODY_TICKS = 200000 };
+enum { MAX_TICKS = 600, BODY_TICKS = 200000 };
 
 static bool print_hash(const char *path)
 {
@@ -22,7 +22,7 @@ static bool print_hash(const char *path)
 
     const phys2d_world *world = phys2d_level_world(level);
     size_t ticks = 0, work = 0;
-    for (; good && ticks < MOST_TICKS && work < BODY_TICKS; ticks++) {
+    for (; good && ticks < MAX_TICKS && work < BODY_TICKS; ticks++) {
         good = phys2d_level_step(level) == PHYS2D_OK;
         work += phys2d_body_count(world);
     }

@@ -4,12 +4,12 @@
 
 #include <phys2d/phys2d.h>
 
-enum { MOST_NAMES = 64 };
+enum { MAX_NAMES = 64 };
 
 /* What the command line asks for. */
 struct request {
     double time, every; /* s; negative if not given */
-    const char *only[MOST_NAMES];
+    const char *only[MAX_NAMES];
     size_t only_count;
     int threads, columns, rows;
     phys2d_glyphs glyphs;
@@ -20,7 +20,7 @@ struct run {
     char *path;
     phys2d_level *level;
     phys2d_world *world;
-    bool seen[MOST_NAMES]; /* whether each name of --only has matched a body */
+    bool seen[MAX_NAMES]; /* whether each name of --only has matched a body */
 };
 
 /* When a command has something to print. */

@@ -30,7 +30,7 @@ static const char *set_every(void *settings, const char *value)
 static const char *set_only(void *settings, const char *value)
 {
     struct request *request = settings;
-    if (request->only_count == MOST_NAMES)
+    if (request->only_count == MAX_NAMES)
         return "no more names than 64 in all";
     request->only[request->only_count++] = value;
     return NULL;

@@ -4,7 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static const double PATIENCE = 1;    /* s before the line first shows */
+static const double FIRST_DELAY = 1; /* s before the line first shows */
 static const double INTERVAL = 0.25; /* s between updates */
 
 static struct {
@@ -29,7 +29,7 @@ static bool is_watched(void)
 void progress_start(void)
 {
     line.began = now();
-    line.due = line.began + PATIENCE;
+    line.due = line.began + FIRST_DELAY;
 }
 
 /* Spaces and a carriage return do on any terminal. */

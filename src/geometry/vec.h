@@ -8,7 +8,7 @@
 
 typedef phys2d_vec vec;
 
-struct p2_box {
+struct p2_aabb {
     vec low, high;
 };
 
@@ -43,7 +43,7 @@ static inline vec vec_scale(vec a, double s)
 }
 
 /* a + s b */
-static inline vec vec_step(vec a, vec b, double s)
+static inline vec vec_mul_add(vec a, vec b, double s)
 {
     return (vec){a.x + b.x * s, a.y + b.y * s};
 }
@@ -59,19 +59,19 @@ static inline double vec_cross(vec a, vec b)
 }
 
 /* A quarter turn anticlockwise. */
-static inline vec vec_left(vec a)
+static inline vec vec_perp(vec a)
 {
     return (vec){-a.y, a.x};
 }
 
-static inline double vec_square(vec a)
+static inline double vec_length_squared(vec a)
 {
     return vec_dot(a, a);
 }
 
 static inline double vec_length(vec a)
 {
-    return sqrt(vec_square(a));
+    return sqrt(vec_length_squared(a));
 }
 
 static inline bool vec_is_zero(vec a)
@@ -87,25 +87,25 @@ static inline vec vec_unit(vec a, vec fallback)
 }
 
 /* a, shortened to at most `limit`. */
-static inline vec vec_cap(vec a, double limit)
+static inline vec vec_clamp_length(vec a, double limit)
 {
-    return vec_square(a) > limit * limit ? vec_scale(a, limit / vec_length(a)) : a;
+    return vec_length_squared(a) > limit * limit ? vec_scale(a, limit / vec_length(a)) : a;
 }
 
 /* a, turned by the angle whose cosine and sine `turn` holds. */
-static inline vec vec_turn(vec a, vec turn)
+static inline vec vec_rotate(vec a, vec turn)
 {
     return (vec){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
 }
 
 /* The cosine and sine of an angle. The C library's differ from one system to the next. */
-vec p2_turn(double angle);
+vec p2_rotation(double angle);
 
 /* How far from a to b, 0 to 1, the segment is nearest to a point. */
-static inline double p2_nearest_share(vec a, vec b, vec point)
+static inline double p2_nearest_fraction(vec a, vec b, vec point)
 {
     vec along = vec_sub(b, a);
-    double square = vec_square(along);
+    double square = vec_length_squared(along);
     return square > 0 ? p2_clamp(vec_dot(vec_sub(point, a), along) / square, 0, 1) : 0;
 }
 
@@ -114,29 +114,29 @@ static inline double p2_nearest_share(vec a, vec b, vec point)
 static inline vec p2_from_segment(vec a, vec b, vec point)
 {
     vec along = vec_sub(b, a), offset = vec_sub(point, a);
-    double reach = vec_dot(offset, along), square = vec_square(along);
+    double reach = vec_dot(offset, along), square = vec_length_squared(along);
     if (reach <= 0)
         return offset;
     if (reach >= square)
         return vec_sub(point, b);
-    return vec_scale(vec_left(along), vec_cross(along, offset) / square);
+    return vec_scale(vec_perp(along), vec_cross(along, offset) / square);
 }
 
 /* The box about a segment, widened by a margin. */
-static inline struct p2_box p2_box_about(vec a, vec b, double margin)
+static inline struct p2_aabb p2_segment_aabb(vec a, vec b, double margin)
 {
-    return (struct p2_box){{p2_min(a.x, b.x) - margin, p2_min(a.y, b.y) - margin},
-                           {p2_max(a.x, b.x) + margin, p2_max(a.y, b.y) + margin}};
+    return (struct p2_aabb){{p2_min(a.x, b.x) - margin, p2_min(a.y, b.y) - margin},
+                            {p2_max(a.x, b.x) + margin, p2_max(a.y, b.y) + margin}};
 }
 
-static inline struct p2_box p2_box_join(struct p2_box a, struct p2_box b)
+static inline struct p2_aabb p2_aabb_union(struct p2_aabb a, struct p2_aabb b)
 {
-    return (struct p2_box){{p2_min(a.low.x, b.low.x), p2_min(a.low.y, b.low.y)},
-                           {p2_max(a.high.x, b.high.x), p2_max(a.high.y, b.high.y)}};
+    return (struct p2_aabb){{p2_min(a.low.x, b.low.x), p2_min(a.low.y, b.low.y)},
+                            {p2_max(a.high.x, b.high.x), p2_max(a.high.y, b.high.y)}};
 }
 
 /* Boxes that only touch do meet. */
-static inline bool p2_boxes_meet(struct p2_box a, struct p2_box b)
+static inline bool p2_aabbs_overlap(struct p2_aabb a, struct p2_aabb b)
 {
     return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
 }

@@ -8,7 +8,8 @@
 
 /* False if out of memory. A new world's ids all but always rise, so this seldom moves anything. */
 #define P2_ADD_BY_ID(array, record)                                                                \
-    (P2_PUSH(array, record) && (p2_sink_last((array).at, (array).count, sizeof(record)), true))
+    (P2_PUSH(array, record) &&                                                                     \
+     (p2_sort_last_into_place((array).at, (array).count, sizeof(record)), true))
 
 /* The record with that id, or NULL. */
 #define P2_FIND_BY_ID(array, id)                                                                   \
@@ -21,7 +22,7 @@ static inline int p2_compare_ids(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static inline void p2_sink_last(void *records, size_t count, size_t size)
+static inline void p2_sort_last_into_place(void *records, size_t count, size_t size)
 {
     char *first = records, *at = first + (count - 1) * size;
     for (; at > first && p2_compare_ids(at - size, at) > 0; at -= size)

@@ -19,7 +19,7 @@ static const struct p2_range STRENGTH = {0, PHYS2D_MAX_FORCE, " N", P2_POSITIVE}
 static const struct p2_range STIFFNESS = {0, PHYS2D_MAX_FORCE, " N/m", P2_POSITIVE};
 static const struct p2_range DAMPING = {0, PHYS2D_MAX_FORCE, " N s/m", P2_ANY};
 static const struct p2_range FRICTION = {0, PHYS2D_MAX_FRICTION, "", P2_ANY};
-static const struct p2_range SHARE = {0, 1, "", P2_SHARE};
+static const struct p2_range FRACTION = {0, 1, "", P2_FRACTION};
 static const struct p2_range RATE = {PHYS2D_MIN_RATE, PHYS2D_MAX_RATE, " Hz", P2_POSITIVE};
 static const struct p2_range COUNT = {1, PHYS2D_MAX_BODIES, "", P2_WHOLE};
 static const struct p2_range KNOTS = {2, PHYS2D_MAX_BODIES, "", P2_WHOLE};
@@ -59,7 +59,7 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
 };
 
 enum {
-    BALLS = P2_BALL_LIKE, OUTLINES = P2_OUTLINE_LIKE, RIGID = BALLS | OUTLINES, WOVEN = P2_WOVEN,
+    BALLS = P2_BALL_LIKE, OUTLINES = P2_OUTLINE_LIKE, RIGID = BALLS | OUTLINES, MESHES = P2_MESHES,
     LINK = P2_BIT(P2_LINK), ROPE = P2_BIT(P2_ROPE), CLOTH = P2_BIT(P2_CLOTH),
     GRID = P2_BIT(P2_GRID), WORLD = P2_BIT(P2_WORLD)
 };
@@ -72,11 +72,11 @@ enum {
 
 const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_NAME]          = {"name",      P2_BODIES,       P2_LABEL, .example = "cue"},
-    [P2_RADIUS]        = {"radius",    BALLS | WOVEN,   NUMBER(body.radius, RADIUS, "0.2")},
-    [P2_MASS]          = {"mass",      BALLS | WOVEN,   NUMBER(body.mass, MASS, "2")},
+    [P2_RADIUS]        = {"radius",    BALLS | MESHES,   NUMBER(body.radius, RADIUS, "0.2")},
+    [P2_MASS]          = {"mass",      BALLS | MESHES,   NUMBER(body.mass, MASS, "2")},
     [P2_VELOCITY]      = {"velocity",  RIGID,           PAIR(body.velocity, VELOCITY, "2,0")},
-    [P2_BOUNCE]        = {"bounce",    RIGID | WOVEN,   NUMBER(body.bounce, SHARE, "0.5")},
-    [P2_FRICTION]      = {"friction",  RIGID | WOVEN,   NUMBER(body.friction, FRICTION, "0.5")},
+    [P2_BOUNCE]        = {"bounce",    RIGID | MESHES,   NUMBER(body.bounce, FRACTION, "0.5")},
+    [P2_FRICTION]      = {"friction",  RIGID | MESHES,   NUMBER(body.friction, FRICTION, "0.5")},
     [P2_SPIN]          = {"spin",      RIGID,           NUMBER(body.spin, SPIN, "3")},
     [P2_ANGLE]         = {"angle",     RIGID,           NUMBER(body.angle, ANGLE, "1.57")},
     [P2_THICKNESS]     = {"radius",    OUTLINES | LINK, NUMBER(body.radius, THICKNESS, "0.1")},
@@ -89,7 +89,7 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_LENGTH]        = {"length",    LINK | ROPE,     NUMBER(body.length, LENGTH, "3"), OR_NONE},
     [P2_STIFFNESS]     = {"stiffness", LINK,            NUMBER(body.stiffness, STIFFNESS, "40"), OR_NONE},
     [P2_DAMPING]       = {"damping",   LINK,            NUMBER(body.damping, DAMPING, "0.5")},
-    [P2_STRENGTH]      = {"strength",  LINK | WOVEN,    NUMBER(body.strength, STRENGTH, "200"), OR_NONE},
+    [P2_STRENGTH]      = {"strength",  LINK | MESHES,    NUMBER(body.strength, STRENGTH, "200"), OR_NONE},
     [P2_COLOR]         = {"color",     P2_BODIES,       CHOICE(body.color, COLORS, "red")},
     [P2_IS_FIXED]      = {"fixed",     BALLS,           P2_FLAG, .mark = PHYS2D_FIXED},
     [P2_IS_KNOT]       = {"knot",      BALLS,           P2_FLAG, .mark = PHYS2D_KNOT},
@@ -111,7 +111,7 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_DRAG]          = {"drag",      WORLD,           NUMBER(world.drag, FRICTION, "0.01")},
     [P2_WALLS]         = {"walls",     WORLD,           P2_SIDES, FIELD(walls), .example = "off",
                                                         .choices = P2_WALL_NAMES},
-    [P2_WALL_BOUNCE]   = {"bounce",    WORLD,           NUMBER(world.bounce, SHARE, "0.5")},
+    [P2_WALL_BOUNCE]   = {"bounce",    WORLD,           NUMBER(world.bounce, FRACTION, "0.5")},
     [P2_WALL_FRICTION] = {"friction",  WORLD,           NUMBER(world.friction, FRICTION, "0.5")},
     [P2_SLEEP]         = {"sleep",     WORLD,           P2_SWITCH, FIELD(world.sleep), .example = "off"},
     [P2_RATE]          = {"rate",      WORLD,           NUMBER(world.rate, RATE, "120")},
@@ -154,7 +154,7 @@ int p2_find_choice(struct p2_span word, const char *const *choices)
     return -1;
 }
 
-static phys2d_kind kind_laid_by(enum p2_keyword_id keyword)
+static phys2d_kind kind_spawned_by(enum p2_keyword_id keyword)
 {
     _Static_assert((int)P2_POLYGON == PHYS2D_POLYGON && (int)P2_LINK == PHYS2D_LINK,
                    "the first keywords are the kinds of body");
@@ -165,14 +165,14 @@ static phys2d_kind kind_laid_by(enum p2_keyword_id keyword)
 
 struct p2_values p2_standard_values(enum p2_keyword_id keyword)
 {
-    struct p2_values values = {.body = phys2d_body_of(kind_laid_by(keyword)),
+    struct p2_values values = {.body = phys2d_body_of(kind_spawned_by(keyword)),
                                .world = phys2d_settings_of(1, 1),
                                .walls = P2_ALL_WALLS,
                                .links = 20,
                                .columns = 12,
                                .rows = 8,
                                .seed = 1};
-    if (p2_is_in(keyword, P2_WOVEN))
+    if (p2_is_in(keyword, P2_MESHES))
         values.body.bounce = 0;
     return values;
 }

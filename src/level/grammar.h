@@ -49,9 +49,9 @@ enum p2_keyword_id {
 enum {
     P2_BALL_LIKE = P2_BIT(P2_BALL) | P2_BIT(P2_GRID),
     P2_OUTLINE_LIKE = P2_BIT(P2_SEGMENT) | P2_BIT(P2_CHAIN) | P2_BIT(P2_POLYGON) | P2_BIT(P2_MAP),
-    P2_WOVEN = P2_BIT(P2_ROPE) | P2_BIT(P2_CLOTH),
-    P2_GROUPS = P2_WOVEN | P2_BIT(P2_GRID) | P2_BIT(P2_MAP),
-    P2_BODIES = P2_BALL_LIKE | P2_OUTLINE_LIKE | P2_WOVEN | P2_BIT(P2_LINK),
+    P2_MESHES = P2_BIT(P2_ROPE) | P2_BIT(P2_CLOTH),
+    P2_GROUPS = P2_MESHES | P2_BIT(P2_GRID) | P2_BIT(P2_MAP),
+    P2_BODIES = P2_BALL_LIKE | P2_OUTLINE_LIKE | P2_MESHES | P2_BIT(P2_LINK),
     P2_FORCES = P2_BIT(P2_PUSH_BODY) | P2_BIT(P2_DRIVE),
     P2_STATEMENTS = P2_BIT(P2_SELECT + 1) - 1,
     P2_VERBS = P2_BIT(P2_KEYWORD_COUNT) - P2_BIT(P2_SELECT),
@@ -67,8 +67,8 @@ static inline bool p2_is_in(enum p2_keyword_id keyword, uint64_t set)
 /* The values that a number may have. */
 struct p2_range {
     double low, high;
-    const char *unit;                                      /* with a space before it */
-    enum { P2_ANY, P2_POSITIVE, P2_WHOLE, P2_SHARE } sort; /* a share runs from 0 to 1 */
+    const char *unit;                                         /* with a space before it */
+    enum { P2_ANY, P2_POSITIVE, P2_WHOLE, P2_FRACTION } sort; /* a share runs from 0 to 1 */
 };
 
 struct p2_keyword {

@@ -57,7 +57,7 @@ static phys2d_status hand_over(phys2d_level *made, bool whole, phys2d_level **le
 }
 
 /* Notes the names and walls that the world came with. */
-static bool take_stock(phys2d_level *level)
+static bool register_bodies(phys2d_level *level)
 {
     size_t walls = 0;
     p2_indices *names = &level->script->numbered_names;
@@ -83,7 +83,8 @@ phys2d_status phys2d_level_create(const phys2d_world *world, phys2d_level **leve
     if (!world || !level)
         return PHYS2D_ERR_RANGE;
     phys2d_level *made = p2_level_new();
-    bool whole = made && phys2d_world_copy(world, &made->world) == PHYS2D_OK && take_stock(made);
+    bool whole =
+        made && phys2d_world_copy(world, &made->world) == PHYS2D_OK && register_bodies(made);
     return hand_over(made, whole, level);
 }
 

@@ -2,8 +2,8 @@
 #ifndef P2_LEVEL_H
 #define P2_LEVEL_H
 
+#include "level/build/auto_names.h"
 #include "level/by_id.h"
-#include "level/names.h"
 #include "level/statement.h"
 
 #include <stdatomic.h>
@@ -42,7 +42,7 @@ struct p2_script {
 };
 
 /* A push or drive in progress. */
-struct p2_lasting {
+struct p2_timed_force {
     phys2d_id id;
     phys2d_vec force;
     uint64_t ticks_left;
@@ -56,7 +56,7 @@ struct phys2d_level {
     bool closed; /* it has four walls, and no action removes one */
     phys2d_id selected;
     size_t next_action;
-    P2_ARRAY(struct p2_lasting) forces;
+    P2_ARRAY(struct p2_timed_force) forces;
     size_t forces_applied; /* in this tick, should it have to be tried again */
     struct p2_namer namer;
     p2_indices typed_names;     /* keys of those that phys2d_level_act was given */
@@ -81,7 +81,7 @@ const struct p2_origin *p2_origin_find(const struct p2_script *script, phys2d_id
 uint64_t p2_ticks_in(const phys2d_level *level, double seconds);
 
 /* Parses one of the script's actions. Fails only for lack of memory. */
-bool p2_action_recall(const struct p2_script *script, size_t index, struct p2_statement *action);
+bool p2_action_parse(const struct p2_script *script, size_t index, struct p2_statement *action);
 
 /* targets.c: a ball or an outline that forces can move. */
 bool p2_can_be_steered(const phys2d_world *world, phys2d_id id);

@@ -3,34 +3,34 @@
 #include <stdarg.h>
 
 /* Makes room, in order of line, for an error on the present one. NULL if it is not to be kept. */
-static struct p2_fault *make_room(struct p2_report *report)
+static struct p2_diagnostic *make_room(struct p2_report *report)
 {
     size_t place = 0;
-    while (place < report->count && report->faults[place].number < report->number)
+    while (place < report->count && report->diagnostics[place].number < report->number)
         place++;
     if (place == PHYS2D_MAX_ERRORS)
         return NULL;
-    struct p2_fault *fault = &report->faults[place];
-    if (place < report->count && fault->number == report->number)
+    struct p2_diagnostic *diagnostic = &report->diagnostics[place];
+    if (place < report->count && diagnostic->number == report->number)
         return NULL;
     if (report->count < PHYS2D_MAX_ERRORS)
         report->count++;
-    memmove(fault + 1, fault, (report->count - 1 - place) * sizeof *fault);
-    return fault;
+    memmove(diagnostic + 1, diagnostic, (report->count - 1 - place) * sizeof *diagnostic);
+    return diagnostic;
 }
 
 bool p2_fail(struct p2_report *report, const char *at, const char *format, ...)
 {
-    struct p2_fault *fault = report ? make_room(report) : NULL;
-    if (!fault)
+    struct p2_diagnostic *diagnostic = report ? make_room(report) : NULL;
+    if (!diagnostic)
         return false;
-    fault->line = report->line;
-    fault->number = report->number;
-    fault->column = 1 + (at ? p2_character_count((struct p2_span){report->line.at, at}) : 0);
+    diagnostic->line = report->line;
+    diagnostic->number = report->number;
+    diagnostic->column = 1 + (at ? p2_character_count((struct p2_span){report->line.at, at}) : 0);
 
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(fault->message, sizeof fault->message, format, arguments);
+    (void)vsnprintf(diagnostic->message, sizeof diagnostic->message, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -45,7 +45,7 @@ bool p2_fail_for_memory(struct p2_report *report)
 bool p2_report_is_full(const struct p2_report *report, size_t line)
 {
     return report->out_of_memory || (report->count == PHYS2D_MAX_ERRORS &&
-                                     line >= report->faults[PHYS2D_MAX_ERRORS - 1].number);
+                                     line >= report->diagnostics[PHYS2D_MAX_ERRORS - 1].number);
 }
 
 phys2d_status p2_report_deliver(const struct p2_report *report, phys2d_error_handler *handler,
@@ -54,8 +54,9 @@ phys2d_status p2_report_deliver(const struct p2_report *report, phys2d_error_han
     if (report->out_of_memory)
         return PHYS2D_ERR_MEMORY;
     for (size_t i = 0; handler && i < report->count; i++) {
-        const struct p2_fault *fault = &report->faults[i];
-        phys2d_error error = {sizeof error, fault->number, fault->column, fault->message};
+        const struct p2_diagnostic *diagnostic = &report->diagnostics[i];
+        phys2d_error error = {sizeof error, diagnostic->number, diagnostic->column,
+                              diagnostic->message};
         handler(context, &error);
     }
     return report->count ? PHYS2D_ERR_LEVEL : PHYS2D_OK;

@@ -8,7 +8,7 @@
 
 enum { P2_MESSAGE_SIZE = 360, P2_QUOTE_SIZE = 56 };
 
-struct p2_fault {
+struct p2_diagnostic {
     struct p2_span line;
     size_t number, column;
     char message[P2_MESSAGE_SIZE];
@@ -20,11 +20,11 @@ struct p2_report {
     size_t number;
     bool out_of_memory;
     size_t count;
-    struct p2_fault faults[PHYS2D_MAX_ERRORS];
+    struct p2_diagnostic diagnostics[PHYS2D_MAX_ERRORS];
 };
 
 /* Makes a line the present one. */
-static inline void p2_report_turn_to(struct p2_report *report, struct p2_span line, size_t number)
+static inline void p2_report_set_line(struct p2_report *report, struct p2_span line, size_t number)
 {
     report->line = line;
     report->number = number;

@@ -52,7 +52,7 @@ uint32_t p2_showable(uint32_t code)
 
 uint32_t p2_take_character(struct p2_span *span)
 {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    static const uint32_t min[] = {0, 0x80, 0x800, 0x10000};
     uint32_t lead = (unsigned char)*span->at++;
     size_t more = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
     if (lead < 0xc2 || lead > 0xf4 || p2_span_size(*span) < more)
@@ -65,7 +65,7 @@ uint32_t p2_take_character(struct p2_span *span)
             return lead;
         code = code << 6 | (byte & 0x3f);
     }
-    if (code < least[more] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+    if (code < min[more] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
         return lead;
     span->at += more;
     return code;

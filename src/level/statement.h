@@ -5,8 +5,8 @@
 
 #include "level/buffer.h"
 #include "level/grammar.h"
+#include "level/read/words.h"
 #include "level/report.h"
-#include "level/words.h"
 
 /* The options that each keyword starts from, as the default statements so far have left them. */
 struct p2_defaults {
@@ -63,9 +63,9 @@ bool p2_parse_name(struct p2_parser *parser, const char *what, char name[P2_NAME
 /* options.c: parses the rest of the line as options of a keyword. */
 bool p2_parse_options(struct p2_parser *parser, enum p2_keyword_id keyword);
 
-/* settle.c: refuses options that contradict each other, drops the defaults that the line
+/* resolve_options.c: refuses options that contradict each other, drops the defaults that the line
  * overrules, and fills in those that depend on others. */
-bool p2_settle(struct p2_statement *statement, struct p2_report *report);
+bool p2_resolve_options(struct p2_statement *statement, struct p2_report *report);
 
 /* hints.c: each reports a word or a count that is wrong, with its likeliest remedy. */
 bool p2_fail_keyword(struct p2_report *report, struct p2_span word, uint64_t allowed);
@@ -77,9 +77,9 @@ bool p2_fail_count(struct p2_report *report, const char *what, const char *usage
 
 /* How many slips of the finger lie between a word and a known one; P2_UNLIKE if too many. */
 enum { P2_UNLIKE = 1000 };
-unsigned p2_slips(struct p2_span word, const char *known);
+unsigned p2_edit_distance(struct p2_span word, const char *known);
 
-/* spell.c: writes a statement, with the options that are given, and without its time. */
-void p2_spell_statement(struct p2_buffer *buffer, const struct p2_statement *statement);
+/* print.c: writes a statement, with the options that are given, and without its time. */
+void p2_print_statement(struct p2_buffer *buffer, const struct p2_statement *statement);
 
 #endif

@@ -1,19 +1,19 @@
 /* All pairs of edges that meet. Memory grows with the edges, however many pairs there are. */
-#include "query/index.h"
 #include "query/pairs.h"
+#include "query/strip_tree.h"
 
 #include <phys2d/query.h>
 
 struct search {
     const phys2d_world *world;
-    struct p2_index index;
+    struct p2_strip_tree index;
     p2_indices near; /* entries that may meet the one in hand */
 };
 
 /* A segment, with what is needed to rule groups out. */
 struct probe {
     vec a, b, normal;
-    struct p2_box box;
+    struct p2_aabb box;
     double slack;
 };
 
@@ -25,24 +25,24 @@ static bool has_edges(const phys2d_world *world, uint32_t slot)
 
 static bool begin(struct search *search)
 {
-    return p2_index_build(&search->index, search->world, has_edges) &&
+    return p2_strip_tree_build(&search->index, search->world, has_edges) &&
            P2_RESERVE(search->near, search->index.entries.count);
 }
 
 static void end(struct search *search)
 {
-    p2_index_free(&search->index);
+    p2_strip_tree_free(&search->index);
     P2_FREE(search->near);
 }
 
-static bool misses_strip(const struct probe *probe, const struct p2_group *group)
+static bool misses_strip(const struct probe *probe, const struct p2_strip_node *node)
 {
-    double a = vec_dot(group->normal, probe->a), b = vec_dot(group->normal, probe->b);
-    return p2_min(a, b) > group->high + probe->slack || p2_max(a, b) < group->low - probe->slack;
+    double a = vec_dot(node->normal, probe->a), b = vec_dot(node->normal, probe->b);
+    return p2_min(a, b) > node->high + probe->slack || p2_max(a, b) < node->low - probe->slack;
 }
 
 /* Whether the probe's whole line passes by a box. */
-static bool passes_by(const struct probe *probe, struct p2_box box)
+static bool passes_by(const struct probe *probe, struct p2_aabb box)
 {
     vec half = vec_scale(vec_sub(box.high, box.low), 0.5), normal = probe->normal;
     double offset = vec_dot(normal, vec_sub(vec_add(box.low, half), probe->a));
@@ -62,29 +62,29 @@ static bool share_a_ball(const phys2d_world *world, uint32_t slot, uint32_t othe
 static struct probe probe_of(const struct p2_piece *piece)
 {
     vec along = vec_sub(piece->b, piece->a), none = {0, 0};
-    vec normal = vec_square(along) > DBL_MIN ? vec_unit(vec_left(along), none) : none;
-    struct p2_box box = p2_box_about(piece->a, piece->b, 0);
+    vec normal = vec_length_squared(along) > DBL_MIN ? vec_unit(vec_perp(along), none) : none;
+    struct p2_aabb box = p2_segment_aabb(piece->a, piece->b, 0);
     return (struct probe){piece->a, piece->b, normal, box, p2_strip_slack(box)};
 }
 
 /* Lists the entries of later rank that may meet this one, and that count if they do. */
-static void find_near(struct search *search, const struct p2_entry *entry)
+static void find_near(struct search *search, const struct p2_strip_entry *entry)
 {
-    const struct p2_index *index = &search->index;
+    const struct p2_strip_tree *index = &search->index;
     struct probe probe = probe_of(&entry->piece);
     uint32_t body = entry->piece.body;
     search->near.count = 0;
-    for (uint32_t g = 0; g < index->groups.count;) {
-        const struct p2_group *group = &index->groups.at[g];
-        if (!p2_boxes_meet(probe.box, group->box) || group->body == body ||
-            misses_strip(&probe, group) || passes_by(&probe, group->box)) {
-            g = group->skip;
+    for (uint32_t g = 0; g < index->nodes.count;) {
+        const struct p2_strip_node *node = &index->nodes.at[g];
+        if (!p2_aabbs_overlap(probe.box, node->box) || node->body == body ||
+            misses_strip(&probe, node) || passes_by(&probe, node->box)) {
+            g = node->skip;
             continue;
         }
-        for (uint32_t i = group->first; i < group->first + group->count; i++) {
+        for (uint32_t i = node->first; i < node->first + node->count; i++) {
             const struct p2_piece *other = &index->entries.at[i].piece;
             if (index->entries.at[i].rank > entry->rank && other->body != body &&
-                p2_boxes_meet(probe.box, p2_box_about(other->a, other->b, 0)) &&
+                p2_aabbs_overlap(probe.box, p2_segment_aabb(other->a, other->b, 0)) &&
                 !share_a_ball(search->world, body, other->body))
                 search->near.at[search->near.count++] = i;
         }
@@ -96,7 +96,7 @@ bool p2_count_crossings(const phys2d_world *world, uint64_t *count)
 {
     struct search search = {.world = world};
     bool ready = begin(&search);
-    const struct p2_entry *entries = search.index.entries.at;
+    const struct p2_strip_entry *entries = search.index.entries.at;
     *count = 0;
     for (size_t i = 0; ready && i < search.index.entries.count; i++) {
         find_near(&search, &entries[i]);
@@ -111,13 +111,13 @@ bool p2_count_crossings(const phys2d_world *world, uint64_t *count)
 
 static int compare_ranks(const void *a, const void *b, const void *context)
 {
-    const struct p2_entry *entries = context;
+    const struct p2_strip_entry *entries = context;
     uint32_t left = entries[*(const uint32_t *)a].rank, right = entries[*(const uint32_t *)b].rank;
     return (left > right) - (left < right);
 }
 
 /* Visits one entry's meetings with those of later rank. False if the visitor has had enough. */
-static bool visit_meetings_of(struct search *search, const struct p2_entry *entry,
+static bool visit_meetings_of(struct search *search, const struct p2_strip_entry *entry,
                               phys2d_meeting_visitor *visit, void *context)
 {
     const phys2d_world *world = search->world;
@@ -153,7 +153,7 @@ phys2d_status phys2d_world_meetings(const phys2d_world *world, phys2d_meeting_vi
     struct search search = {.world = world};
     p2_indices by_rank = {0};
     bool ready = begin(&search) && P2_RESIZE(by_rank, search.index.entries.count);
-    const struct p2_entry *entries = search.index.entries.at;
+    const struct p2_strip_entry *entries = search.index.entries.at;
     for (uint32_t i = 0; i < by_rank.count; i++)
         by_rank.at[entries[i].rank] = i;
     for (size_t rank = 0; rank < by_rank.count; rank++)

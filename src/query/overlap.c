@@ -3,12 +3,12 @@
  * Each ball measures overlaps against its own radius; of two balls the smaller finds the larger
  * figure, so the greatest of all is the one wanted. A group is passed over unless it could beat the
  * worst so far, which is what makes thousands of balls on one spot cheap. */
-#include "query/index.h"
 #include "query/pairs.h"
+#include "query/strip_tree.h"
 
 struct search {
     const phys2d_world *world;
-    struct p2_index index;
+    struct p2_strip_tree index;
     P2_ARRAY(uint64_t) linked; /* sorted pair_keys of the balls that a rigid link joins */
     double worst;
 };
@@ -66,27 +66,27 @@ static bool can_hit(const struct search *search, uint32_t ball, uint32_t other)
 }
 
 /* How far outside a box a point is along each axis; negative if it is within. */
-static vec gaps_to_box(vec point, struct p2_box box)
+static vec gaps_to_box(vec point, struct p2_aabb box)
 {
     return (vec){p2_max(box.low.x - point.x, point.x - box.high.x),
                  p2_max(box.low.y - point.y, point.y - box.high.y)};
 }
 
-static double distance_to_box(vec point, struct p2_box box)
+static double distance_to_box(vec point, struct p2_aabb box)
 {
     vec gaps = gaps_to_box(point, box);
     return vec_length((vec){p2_max(gaps.x, 0), p2_max(gaps.y, 0)});
 }
 
 /* A first test, with no square root, that rules out nearly everything. */
-static bool is_within_reach(const struct p2_piece *ball, struct p2_box box, double radius)
+static bool is_within_reach(const struct p2_piece *ball, struct p2_aabb box, double radius)
 {
     vec gaps = gaps_to_box(ball->a, box);
     return p2_max(gaps.x, gaps.y) < ball->radius + radius;
 }
 
-static bool beats_worst(const struct search *search, const struct p2_piece *ball, double radius,
-                        double distance)
+static bool may_exceed_worst(const struct search *search, const struct p2_piece *ball,
+                             double radius, double distance)
 {
     double depth = ball->radius + radius - distance;
     return depth > 0 && depth / ball->radius > search->worst;
@@ -94,49 +94,49 @@ static bool beats_worst(const struct search *search, const struct p2_piece *ball
 
 /* At most the distance to any piece of the group, even after rounding; else the result would
  * depend on the order of the search. */
-static double distance_to_group(vec point, const struct p2_group *group)
+static double distance_to_group(vec point, const struct p2_strip_node *node)
 {
-    double distance = distance_to_box(point, group->box);
-    if (vec_is_zero(group->normal))
+    double distance = distance_to_box(point, node->box);
+    if (vec_is_zero(node->normal))
         return distance;
-    double offset = vec_dot(group->normal, point);
-    double outside = p2_max(group->low - offset, offset - group->high);
-    return p2_max(distance, outside - p2_strip_slack((struct p2_box){point, point}));
+    double offset = vec_dot(node->normal, point);
+    double outside = p2_max(node->low - offset, offset - node->high);
+    return p2_max(distance, outside - p2_strip_slack((struct p2_aabb){point, point}));
 }
 
-static bool may_hold_worse(const struct search *search, const struct p2_entry *ball,
-                           const struct p2_group *group)
+static bool may_hold_worse(const struct search *search, const struct p2_strip_entry *ball,
+                           const struct p2_strip_node *node)
 {
     vec centre = ball->piece.a;
-    return is_within_reach(&ball->piece, group->box, group->radius) &&
-           (ball->loose || group->loose) &&
-           beats_worst(search, &ball->piece, group->radius, distance_to_group(centre, group));
+    return is_within_reach(&ball->piece, node->box, node->radius) &&
+           (ball->dynamic || node->dynamic) &&
+           may_exceed_worst(search, &ball->piece, node->radius, distance_to_group(centre, node));
 }
 
 static void measure(struct search *search, const struct p2_piece *ball,
                     const struct p2_piece *other)
 {
-    struct p2_box box = p2_box_about(other->a, other->b, 0);
+    struct p2_aabb box = p2_segment_aabb(other->a, other->b, 0);
     if (!is_within_reach(ball, box, other->radius))
         return;
     double distance = p2_max(distance_to_box(ball->a, box),
                              vec_length(p2_from_segment(other->a, other->b, ball->a)));
-    if (beats_worst(search, ball, other->radius, distance) &&
+    if (may_exceed_worst(search, ball, other->radius, distance) &&
         can_hit(search, ball->body, other->body))
         search->worst = (ball->radius + other->radius - distance) / ball->radius;
 }
 
-static void search_about(struct search *search, const struct p2_entry *ball)
+static void search_about(struct search *search, const struct p2_strip_entry *ball)
 {
-    const struct p2_index *index = &search->index;
-    for (uint32_t g = 0; g < index->groups.count;) {
-        const struct p2_group *group = &index->groups.at[g];
-        if (!may_hold_worse(search, ball, group)) {
-            g = group->skip;
+    const struct p2_strip_tree *index = &search->index;
+    for (uint32_t g = 0; g < index->nodes.count;) {
+        const struct p2_strip_node *node = &index->nodes.at[g];
+        if (!may_hold_worse(search, ball, node)) {
+            g = node->skip;
             continue;
         }
-        for (uint32_t i = group->first; i < group->first + group->count; i++)
-            if (ball->loose || index->entries.at[i].loose)
+        for (uint32_t i = node->first; i < node->first + node->count; i++)
+            if (ball->dynamic || index->entries.at[i].dynamic)
                 measure(search, &ball->piece, &index->entries.at[i].piece);
         g++;
     }
@@ -146,14 +146,14 @@ bool p2_worst_overlap(const phys2d_world *world, double *overlap)
 {
     struct search search = {.world = world};
     bool ready = world->balls.count == 0 ||
-                 (p2_index_build(&search.index, world, is_solid) && list_linked(&search));
+                 (p2_strip_tree_build(&search.index, world, is_solid) && list_linked(&search));
     for (size_t i = 0; ready && i < search.index.entries.count; i++) {
-        const struct p2_entry *entry = &search.index.entries.at[i];
+        const struct p2_strip_entry *entry = &search.index.entries.at[i];
         if (world->bodies.at[entry->piece.body].kind == PHYS2D_BALL)
             search_about(&search, entry);
     }
     *overlap = search.worst;
-    p2_index_free(&search.index);
+    p2_strip_tree_free(&search.index);
     P2_FREE(search.linked);
     return ready;
 }

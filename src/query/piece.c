@@ -19,8 +19,8 @@ struct p2_pieces p2_pieces_of(const phys2d_world *world, uint32_t slot)
     }
     const struct p2_outline *outline = &world->outlines.at[body->index];
     const vec *points = &world->points.at[outline->first_point];
-    vec turn = p2_turn(outline->angle);
-    vec start = p2_outline_place(outline, turn, points[0]);
+    vec turn = p2_rotation(outline->angle);
+    vec start = p2_outline_to_world(outline, turn, points[0]);
     return (struct p2_pieces){
         {start, start, outline->radius, slot, 0}, 0, p2_edge_count(outline), outline, points, turn};
 }
@@ -33,12 +33,12 @@ bool p2_next_piece(struct p2_pieces *walk)
     if (walk->outline) {
         vec laid = walk->points[walk->done % walk->outline->point_count];
         walk->piece.a = walk->piece.b;
-        walk->piece.b = p2_outline_place(walk->outline, walk->turn, laid);
+        walk->piece.b = p2_outline_to_world(walk->outline, walk->turn, laid);
     }
     return true;
 }
 
-bool p2_is_loose(const phys2d_world *world, uint32_t slot)
+bool p2_is_dynamic(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
     if (body->kind == PHYS2D_BALL)

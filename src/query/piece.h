@@ -3,7 +3,7 @@
 #ifndef P2_PIECE_H
 #define P2_PIECE_H
 
-#include "physics/world.h"
+#include "world/world.h"
 
 struct p2_piece {
     vec a, b;
@@ -26,6 +26,6 @@ struct p2_pieces p2_pieces_of(const phys2d_world *world, uint32_t slot);
 bool p2_next_piece(struct p2_pieces *walk);
 
 /* Whether forces can move a body. A link counts as loose; a motor does not. */
-bool p2_is_loose(const phys2d_world *world, uint32_t slot);
+bool p2_is_dynamic(const phys2d_world *world, uint32_t slot);
 
 #endif

@@ -1,8 +1,8 @@
 /* The sums that mechanics conserves. They are exact, so the order of the bodies cannot matter. */
 #include "base/record.h"
-#include "geometry/exact.h"
-#include "physics/world.h"
+#include "geometry/exact_sum.h"
 #include "query/pairs.h"
+#include "world/world.h"
 
 #include <phys2d/query.h>
 

@@ -10,10 +10,10 @@
 #define COLOR_BITS 0xffU
 #define EMPHASIS_BITS (PHYS2D_BOLD | PHYS2D_DIM | PHYS2D_REVERSE)
 
-static const struct grain {
+static const struct cell_format {
     int x_shift, y_shift;
     double dot_height;
-} grains[] = {
+} cell_formats[] = {
     [PHYS2D_BRAILLE] = {1, 2, 1}, [PHYS2D_BLOCKS] = {0, 1, 1}, [PHYS2D_ASCII] = {0, 0, 2}};
 
 phys2d_status phys2d_canvas_create(int columns, int rows, phys2d_glyphs glyphs,
@@ -27,15 +27,15 @@ phys2d_status phys2d_canvas_create(int columns, int rows, phys2d_glyphs glyphs,
     if (!made)
         return PHYS2D_ERR_MEMORY;
 
-    struct grain grain = grains[glyphs];
+    struct cell_format cell_format = cell_formats[glyphs];
     *made = (phys2d_canvas){.columns = columns,
                             .rows = rows,
                             .glyphs = glyphs,
-                            .x_shift = grain.x_shift,
-                            .y_shift = grain.y_shift,
-                            .width = columns << grain.x_shift,
-                            .height = rows << grain.y_shift,
-                            .dot_height = grain.dot_height,
+                            .x_shift = cell_format.x_shift,
+                            .y_shift = cell_format.y_shift,
+                            .width = columns << cell_format.x_shift,
+                            .height = rows << cell_format.y_shift,
+                            .dot_height = cell_format.dot_height,
                             .view = {sizeof made->view, {columns / 2.0, rows}, 1},
                             .dots = (uint8_t *)(made->looks + cells)};
     *canvas = made;

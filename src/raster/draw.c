@@ -32,7 +32,7 @@ static const struct sizes {
 
 /* A spring has one bend to this many dots, within these numbers of bends. */
 #define BEND_PITCH 2.5
-enum { FEWEST_BENDS = 3, MOST_BENDS = 10 };
+enum { FEWEST_BENDS = 3, MAX_BENDS = 10 };
 
 struct subject {
     const phys2d_world *world;
@@ -57,14 +57,14 @@ static char letter_of(const struct p2_ball *ball, enum p2_fill fill, double radi
 static void draw_spoke(struct p2_pen pen, vec centre, double radius, double angle, bool filled)
 {
     bool is_ascii = pen.canvas->glyphs == PHYS2D_ASCII;
-    vec turn = p2_turn(angle), way = {turn.x, -turn.y / pen.canvas->dot_height};
+    vec turn = p2_rotation(angle), way = {turn.x, -turn.y / pen.canvas->dot_height};
     if (is_ascii)
         pen.stroke = P2_THREAD;
     else if (filled)
         pen.stroke = P2_ERASER;
     if (is_ascii && filled)
         pen.layer = P2_LAYER_CALLER;
-    p2_draw_line(&pen, centre, vec_step(centre, way, radius - (is_ascii || filled ? 1.5 : 1)));
+    p2_draw_line(&pen, centre, vec_mul_add(centre, way, radius - (is_ascii || filled ? 1.5 : 1)));
 }
 
 static void draw_ball(const struct p2_pen *pen, const struct subject *subject)
@@ -107,15 +107,15 @@ static bool draw_zigzag(const struct p2_pen *pen, const struct p2_piece *piece)
 {
     vec along = vec_sub(piece->b, piece->a);
     double dot = 1 / p2_length_in_dots(pen->canvas, 1);
-    int bends = (int)p2_clamp(vec_length(along) / (BEND_PITCH * dot), 0, MOST_BENDS);
+    int bends = (int)p2_clamp(vec_length(along) / (BEND_PITCH * dot), 0, MAX_BENDS);
     if (bends < FEWEST_BENDS || pen->canvas->glyphs == PHYS2D_ASCII)
         return false;
-    vec side = vec_scale(vec_left(vec_unit(along, along)), p2_max(piece->radius, 1.5 * dot));
+    vec side = vec_scale(vec_perp(vec_unit(along, along)), p2_max(piece->radius, 1.5 * dot));
     vec from = p2_to_dots(pen->canvas, piece->a);
     for (int bend = 1; bend <= bends + 1; bend++) {
         double swing = bend > bends ? 0 : bend % 2 ? 1 : -1;
-        vec on_axis = vec_step(piece->a, along, bend / (bends + 1.0));
-        vec to = p2_to_dots(pen->canvas, vec_step(on_axis, side, swing));
+        vec on_axis = vec_mul_add(piece->a, along, bend / (bends + 1.0));
+        vec to = p2_to_dots(pen->canvas, vec_mul_add(on_axis, side, swing));
         p2_draw_line(pen, from, to);
         from = to;
     }
@@ -188,8 +188,8 @@ static bool is_crowded(const phys2d_canvas *canvas, vec centre, double radius)
     enum { PLACES = 16, CROWD = 2 }; /* looked at, and solid */
     int solid = 0;
     for (int i = 0; i < PLACES; i++)
-        solid += is_solid(canvas,
-                          vec_step(centre, p2_turn(2 * M_PI * i / PLACES), radius + CROWD_REACH));
+        solid += is_solid(
+            canvas, vec_mul_add(centre, p2_rotation(2 * M_PI * i / PLACES), radius + CROWD_REACH));
     return solid >= CROWD;
 }
 

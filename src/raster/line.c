@@ -78,9 +78,9 @@ static void draw_step(const struct p2_pen *pen, const struct graph *graph, int s
 
 static bool may_show(const phys2d_canvas *canvas, vec a, vec b)
 {
-    struct p2_box whole = {{0, 0}, {canvas->width, canvas->height + 1}};
+    struct p2_aabb whole = {{0, 0}, {canvas->width, canvas->height + 1}};
     return isfinite(a.x) && isfinite(a.y) && isfinite(b.x) && isfinite(b.y) &&
-           p2_boxes_meet(p2_box_about(a, b, 0), whole);
+           p2_aabbs_overlap(p2_segment_aabb(a, b, 0), whole);
 }
 
 static vec middle_of_dot(vec place)

@@ -156,7 +156,7 @@ static void draw_rows(const struct p2_pen *pen, const struct capsule *shape, enu
 {
     const phys2d_canvas *canvas = pen->canvas;
     bool is_ascii = canvas->glyphs == PHYS2D_ASCII;
-    struct p2_box box = p2_box_about(shape->a, shape->b, shape->radius);
+    struct p2_aabb box = p2_segment_aabb(shape->a, shape->b, shape->radius);
     if (!(box.high.x >= 0 && box.low.x <= canvas->width))
         return;
     int top = greater(p2_dot_index(box.low.y / shape->row_height) - is_ascii, 0);
@@ -201,7 +201,7 @@ void p2_draw_capsule(const struct p2_pen *pen, vec a, vec b, double radius, enum
     double row_height = pen->canvas->dot_height;
     a.y *= row_height;
     b.y *= row_height;
-    vec side = vec_scale(vec_left(vec_unit(vec_sub(b, a), (vec){0, 0})), radius);
+    vec side = vec_scale(vec_perp(vec_unit(vec_sub(b, a), (vec){0, 0})), radius);
     if (isfinite(side.x) && isfinite(side.y))
         draw_rows(pen, &(struct capsule){a, b, radius, side, row_height}, fill);
 }

@@ -49,7 +49,7 @@ phys2d_status phys2d_view_zoom(phys2d_canvas *canvas, double factor, phys2d_vec 
 {
     if (!canvas || !(factor > 0))
         return PHYS2D_ERR_RANGE;
-    vec centre = vec_step(about, vec_sub(canvas->view.centre, about), 1 / factor);
+    vec centre = vec_mul_add(about, vec_sub(canvas->view.centre, about), 1 / factor);
     return look_at(canvas, centre, canvas->view.scale / factor);
 }
 
@@ -76,7 +76,7 @@ phys2d_vec phys2d_view_to_canvas(const phys2d_canvas *canvas, phys2d_vec point)
 phys2d_vec phys2d_view_to_world(const phys2d_canvas *canvas, phys2d_vec place)
 {
     vec offset = {place.x - canvas->columns / 2.0, canvas->rows - 2 * place.y};
-    return vec_step(canvas->view.centre, offset, canvas->view.scale);
+    return vec_mul_add(canvas->view.centre, offset, canvas->view.scale);
 }
 
 vec p2_to_dots(const phys2d_canvas *canvas, vec point)

@@ -4,7 +4,7 @@
 #define GOLDEN_ANGLE 2.399963229728653
 
 /* Even across the pull of gravity, this share of it sets the least speed of an impact. */
-#define LEAST_PULL 0.02
+#define MIN_PULL 0.02
 
 /* Closing slower than this share of the bodies' own speed is rounding. */
 #define SPEED_ROUNDING 1e-10
@@ -18,19 +18,19 @@ static vec heart_of(const struct p2_rig *rig, uint32_t point)
     return rig->points.at[rig->nodes.at[point].kin].position;
 }
 
-vec p2_rig_way_out(const struct p2_rig *rig, const struct probe *probe, double share)
+vec p2_rig_way_out(const struct p2_rig *rig, const struct probe *probe, double fraction)
 {
     const struct point *points = rig->points.at;
     vec p = points[probe->p].position;
     vec along = vec_sub(points[probe->b].position, points[probe->a].position);
-    if (vec_square(along) == 0)
-        return p2_turn(GOLDEN_ANGLE * (probe->p + 2.0 * probe->a));
+    if (vec_length_squared(along) == 0)
+        return p2_rotation(GOLDEN_ANGLE * (probe->p + 2.0 * probe->a));
 
-    vec side = vec_unit(vec_left(along), (vec){0, 1});
+    vec side = vec_unit(vec_perp(along), (vec){0, 1});
     vec own = vec_sub(heart_of(rig, probe->p), p), other = vec_sub(p, heart_of(rig, probe->a));
     bool outlines = rig->bodies.at[points[probe->p].body].kind == BODY_OUTLINE &&
                     rig->bodies.at[points[probe->a].body].kind == BODY_OUTLINE;
-    if (outlines && (share < ON_THE_LINE || share > 1 - ON_THE_LINE))
+    if (outlines && (fraction < ON_THE_LINE || fraction > 1 - ON_THE_LINE))
         return vec_unit(vec_add(own, other), side);
 
     /* With no better sign, a thing laid on a line lies on top of it, and inside the walls. */
@@ -73,30 +73,31 @@ double p2_rig_impact_speed(const struct p2_rig *rig, uint32_t pair, vec normal)
         const struct point *point = &rig->points.at[ends[i]];
         const struct body *body = &rig->bodies.at[point->body];
         pull = p2_max(pull, fabs(vec_dot(body->pull, normal)));
-        pull = p2_max(pull, LEAST_PULL * (fabs(body->pull.x) + fabs(body->pull.y)));
+        pull = p2_max(pull, MIN_PULL * (fabs(body->pull.x) + fabs(body->pull.y)));
         speed += fabs(point->velocity.x) + fabs(point->velocity.y);
         inverse_mass = p2_max(inverse_mass, body->inverse_mass);
     }
     double noise = SOLVER_NOISE * rig->pairs.at[pair].hold.normal * inverse_mass / rig->rate;
-    return p2_max(pull * rig->slice.span / 2, noise) + SPEED_ROUNDING * speed;
+    return p2_max(pull * rig->slice.dt / 2, noise) + SPEED_ROUNDING * speed;
 }
 
 void p2_rig_report(struct p2_rig *rig, uint32_t pair, double time, vec point, vec normal,
                    double impulse)
 {
     const struct surface *own = &rig->nodes.at[rig->probes.at[pair].p].surface;
-    p2_rig_got(rig, p2_event_add(rig->world, PHYS2D_IMPACT, rig->slice.start + rig->beat.now + time,
-                                 own->slot, p2_rig_target(rig, pair)->slot,
-                                 vec_step(point, normal, -own->radius), impulse));
+    p2_rig_got(rig, p2_event_add(rig->world, PHYS2D_IMPACT,
+                                 rig->slice.start + rig->step_context.now + time, own->slot,
+                                 p2_rig_target(rig, pair)->slot,
+                                 vec_mul_add(point, normal, -own->radius), impulse));
 }
 
 struct moment p2_rig_body_at(const struct p2_rig *rig, uint32_t index, double time)
 {
     const struct body *body = &rig->bodies.at[index];
     vec velocity = rig->motions.at[index].velocity;
-    vec mean = vec_step(velocity, body->bend, (time - rig->beat.span) / 2);
-    return (struct moment){vec_add(body->position, vec_step(body->shift, mean, time)),
-                           vec_step(velocity, body->bend, time - rig->beat.span / 2)};
+    vec mean = vec_mul_add(velocity, body->bend, (time - rig->step_context.dt) / 2);
+    return (struct moment){vec_add(body->position, vec_mul_add(body->shift, mean, time)),
+                           vec_mul_add(velocity, body->bend, time - rig->step_context.dt / 2)};
 }
 
 struct moment p2_rig_point_at(const struct p2_rig *rig, uint32_t index, double time)
@@ -110,7 +111,8 @@ struct moment p2_rig_point_at(const struct p2_rig *rig, uint32_t index, double t
 
     const struct body *body = &rig->bodies.at[point->body];
     double spin = rig->motions.at[point->body].spin;
-    vec arm = vec_turn(rig->nodes.at[index].arm, p2_turn(body->angle + body->twist + spin * time));
+    vec arm =
+        vec_rotate(rig->nodes.at[index].arm, p2_rotation(body->angle + body->twist + spin * time));
     return (struct moment){vec_add(centre.position, arm),
-                           vec_step(centre.velocity, vec_left(arm), spin)};
+                           vec_mul_add(centre.velocity, vec_perp(arm), spin)};
 }

@@ -9,7 +9,7 @@ struct touch {
     vec point;  /* where p is */
     vec normal; /* from the edge to p */
     double distance;
-    double share; /* from a to b, of the nearest point */
+    double fraction; /* from a to b, of the nearest point */
 };
 
 /* Nearer than this share of their reach, a point lies on an edge and rounding picks its side. */
@@ -19,39 +19,39 @@ struct touch {
 #define SOLVER_NOISE 4
 
 /* The side on which a point that lies on an edge, or on another ball, belongs. */
-vec p2_rig_way_out(const struct p2_rig *rig, const struct probe *probe, double share);
+vec p2_rig_way_out(const struct p2_rig *rig, const struct probe *probe, double fraction);
 
 /* How a pair lies when its three points are at these places. */
 static inline struct touch p2_rig_touch(const struct p2_rig *rig, const struct probe *probe, vec p,
                                         vec a, vec b)
 {
     vec along = vec_sub(b, a), offset = vec_sub(p, a);
-    double forward = vec_dot(offset, along), square = vec_square(along), share = 0;
+    double forward = vec_dot(offset, along), square = vec_length_squared(along), fraction = 0;
     if (forward > 0 && forward >= square) {
-        share = 1;
+        fraction = 1;
         offset = vec_sub(p, b);
     } else if (forward > 0) {
         double inverse = 1 / square;
-        share = forward * inverse;
-        offset = vec_scale(vec_left(along), vec_cross(along, offset) * inverse);
+        fraction = forward * inverse;
+        offset = vec_scale(vec_perp(along), vec_cross(along, offset) * inverse);
     }
     double distance = vec_length(offset);
     vec normal = distance > ON_THE_LINE * probe->reach
                      ? (vec){offset.x / distance, offset.y / distance}
-                     : p2_rig_way_out(rig, probe, share);
-    return (struct touch){p, normal, distance, share};
+                     : p2_rig_way_out(rig, probe, fraction);
+    return (struct touch){p, normal, distance, fraction};
 }
 
 /* Given the velocities of p, a and b: that of p, seen from a share of the way from a to b. */
-static inline vec p2_passing_velocity(vec p, vec a, vec b, double share)
+static inline vec p2_passing_velocity(vec p, vec a, vec b, double fraction)
 {
-    return vec_step(vec_sub(p, a), vec_sub(a, b), share);
+    return vec_mul_add(vec_sub(p, a), vec_sub(a, b), fraction);
 }
 
 /* Whether the nearest point is a ball or an end, rather than the flat of an edge. */
-static inline bool p2_touch_is_round(struct touch touch)
+static inline bool p2_manifold_is_round(struct touch touch)
 {
-    return touch.share == 0 || touch.share == 1;
+    return touch.fraction == 0 || touch.fraction == 1;
 }
 
 /* Fills in a contact's bodies, normal, gap and levers. The centres are of p's and a's bodies. */
@@ -70,12 +70,12 @@ static inline void p2_rig_shape(const struct p2_rig *rig, struct contact *contac
     contact->a_tangent = vec_dot(arm, normal) - radius;
     if (probe->kind == PAIR_LINK) {
         contact->c = rig->points.at[probe->b].body;
-        contact->share = touch.share;
+        contact->fraction = touch.fraction;
         contact->b_normal = contact->b_tangent = 0;
     } else {
         arm = vec_sub(touch.point, a_centre);
         contact->c = GROUND;
-        contact->share = 0;
+        contact->fraction = 0;
         contact->b_normal = probe->kind == PAIR_BALLS ? 0 : vec_cross(arm, normal);
         contact->b_tangent = vec_dot(arm, normal) - contact->gap - radius;
     }
@@ -83,20 +83,20 @@ static inline void p2_rig_shape(const struct p2_rig *rig, struct contact *contac
 
 /* Right by a pivot or a link's fixed end, a push has next to no lever, and an exact answer would
  * fling the far end. The solver takes the lever to give at least this share of the full effect. */
-#define LEAST_LEVERAGE 1e-4
+#define MIN_LEVERAGE 1e-4
 
 /* Fills in the masses that a contact feels each way, and its mix. */
 static inline void p2_contact_weigh(struct contact *contact, const struct motion *motions)
 {
     const struct motion *a = &motions[contact->a], *b = &motions[contact->b];
-    double far = contact->share, near = 1 - far, c_inverse = motions[contact->c].inverse_mass;
+    double far = contact->fraction, near = 1 - far, c_inverse = motions[contact->c].inverse_mass;
     double linear = a->inverse_mass + near * near * b->inverse_mass + far * far * c_inverse;
     double a_turn = a->inverse_inertia * contact->a_normal;
     double b_turn = b->inverse_inertia * contact->b_normal;
     double normal = linear + a_turn * contact->a_normal + b_turn * contact->b_normal;
     double tangent = linear + a->inverse_inertia * contact->a_tangent * contact->a_tangent +
                      b->inverse_inertia * contact->b_tangent * contact->b_tangent;
-    double least = LEAST_LEVERAGE * (normal + tangent + b->inverse_mass + c_inverse);
+    double least = MIN_LEVERAGE * (normal + tangent + b->inverse_mass + c_inverse);
     contact->normal_mass = least > 0 ? 1 / p2_max(normal, least) : 0;
     contact->tangent_mass = least > 0 ? 1 / p2_max(tangent, least) : 0;
     contact->mix = a_turn * contact->a_tangent + b_turn * contact->b_tangent;
@@ -107,7 +107,7 @@ static inline vec p2_contact_speeds(const struct contact *contact, const struct 
 {
     const struct motion *a = &motions[contact->a], *b = &motions[contact->b];
     vec drift = vec_sub(motions[contact->c].velocity, b->velocity);
-    vec relative = vec_sub(a->velocity, vec_step(b->velocity, drift, contact->share));
+    vec relative = vec_sub(a->velocity, vec_mul_add(b->velocity, drift, contact->fraction));
     return (vec){vec_dot(contact->normal, relative) +
                      (a->spin * contact->a_normal - b->spin * contact->b_normal),
                  vec_cross(contact->normal, relative) +
@@ -124,14 +124,15 @@ static inline double p2_rig_rolling_speed(const struct p2_rig *rig, const struct
 static inline void p2_contact_push(const struct contact *contact, struct motion *motions,
                                    double normal, double tangent)
 {
-    vec impulse = vec_step(vec_scale(contact->normal, normal), vec_left(contact->normal), tangent);
+    vec impulse =
+        vec_mul_add(vec_scale(contact->normal, normal), vec_perp(contact->normal), tangent);
     struct motion *a = &motions[contact->a], *b = &motions[contact->b], *c = &motions[contact->c];
-    a->velocity = vec_step(a->velocity, impulse, a->inverse_mass);
+    a->velocity = vec_mul_add(a->velocity, impulse, a->inverse_mass);
     a->spin += a->inverse_inertia * (normal * contact->a_normal + tangent * contact->a_tangent);
-    b->velocity = vec_step(b->velocity, impulse, (contact->share - 1) * b->inverse_mass);
+    b->velocity = vec_mul_add(b->velocity, impulse, (contact->fraction - 1) * b->inverse_mass);
     b->spin -= b->inverse_inertia * (normal * contact->b_normal + tangent * contact->b_tangent);
     if (contact->c != GROUND)
-        c->velocity = vec_step(c->velocity, impulse, -contact->share * c->inverse_mass);
+        c->velocity = vec_mul_add(c->velocity, impulse, -contact->fraction * c->inverse_mass);
 }
 
 /* Raises or lowers the normal impulse, never below 0, so that the surfaces stop closing. Returns

@@ -11,17 +11,17 @@
 
 /* An impact is felt through at most this many links and lasting contacts. What lies beyond them
  * takes it up afterwards, without a bounce. */
-enum { MOST_BACKING = 32 };
+enum { MAX_BACKING = 32 };
 
 /* Passes over a cluster, and over one in a crowd, end when impulses change by less than SETTLED. */
-enum { MOST_PASSES = 200, CROWD_PASSES = 8, FRICTION_PASSES = 8 };
+enum { MAX_PASSES = 200, CROWD_PASSES = 8, FRICTION_PASSES = 8 };
 #define SETTLED 1e-14
 
 /* Opposed contacts, as in a wedge, can call for any scale. Less only loses energy. */
-#define MOST_SCALE 100
+#define MAX_SCALE 100
 
 /* After this many lossy impacts in a substep a body is crowded, which ends inelastic collapse. */
-enum { MOST_LOSSES = 16 };
+enum { MAX_LOSSES = 16 };
 
 static void enlist(struct p2_rig *rig, uint32_t body)
 {
@@ -50,16 +50,16 @@ static void add_contact(struct p2_rig *rig, uint32_t pair, double time, bool str
     struct contact row = {0};
     p2_rig_shape(rig, &row, pair, touch, p2_rig_body_at(rig, own, time).position,
                  p2_rig_body_at(rig, other, time).position);
-    vec lag = vec_scale(vec_sub(rig->bodies.at[own].bend, rig->bodies.at[other].bend),
-                        time - rig->beat.span / 2);
-    row.normal_bias = vec_dot(touch.normal, lag);
-    row.tangent_bias = vec_cross(touch.normal, lag);
+    vec velocity_offset = vec_scale(vec_sub(rig->bodies.at[own].bend, rig->bodies.at[other].bend),
+                                    time - rig->step_context.dt / 2);
+    row.normal_bias = vec_dot(touch.normal, velocity_offset);
+    row.tangent_bias = vec_cross(touch.normal, velocity_offset);
     row.strikes = strikes;
     rig->pairs.at[pair].stamp = rig->stamp;
     if (strikes) {
         rig->pairs.at[pair].due = INFINITY;
         rig->pairs.at[pair].hold =
-            (struct p2_hold){.allowance = rig->pairs.at[pair].hold.allowance};
+            (struct p2_warm_start){.allowance = rig->pairs.at[pair].hold.allowance};
     }
     add_row(rig, row);
 }
@@ -89,7 +89,8 @@ static void gather_at(struct p2_rig *rig, uint32_t point, double time, int *room
             continue;
         if (p2_rig_strikes(rig, i, time))
             add_contact(rig, i, time, true);
-        else if (crowded && pair->hold.normal > 0 && pair->seen == rig->beat.count && (*room)-- > 0)
+        else if (crowded && pair->hold.normal > 0 && pair->seen == rig->step_context.count &&
+                 (*room)-- > 0)
             add_contact(rig, i, time, false);
     }
     if (!p2_rig_is_ball(rig, point))
@@ -112,7 +113,7 @@ static bool gather(struct p2_rig *rig, uint32_t pair, double time)
     rig->cluster.count = rig->clustered.count = 0;
     rig->stamp++;
     add_contact(rig, pair, time, true);
-    int room = MOST_BACKING;
+    int room = MAX_BACKING;
     bool crowded = false;
     for (size_t i = 0; i < rig->clustered.count; i++) {
         const struct body *body = &rig->bodies.at[rig->clustered.at[i]];
@@ -163,7 +164,7 @@ static double rebound(struct p2_rig *rig)
     }
     double bounce = lost > 0 ? returned / lost : 0;
 
-    double scale = stiffness > 0 ? p2_clamp((1 + bounce) * work / stiffness, 0, MOST_SCALE) : 0;
+    double scale = stiffness > 0 ? p2_clamp((1 + bounce) * work / stiffness, 0, MAX_SCALE) : 0;
     for (size_t i = 0; i < rig->cluster.count; i++) {
         struct contact *row = &rig->cluster.at[i];
         p2_contact_push(row, rig->motions.at, (scale - 1) * row->normal_impulse, 0);
@@ -209,7 +210,7 @@ static void report(struct p2_rig *rig, double time)
         if (!rows[i].strikes || rows[i].normal_impulse <= 0)
             continue;
         double impulse = rows[i].normal_impulse;
-        for (size_t j = i + 1; j < rig->cluster.count && j <= i + MOST_BACKING; j++) {
+        for (size_t j = i + 1; j < rig->cluster.count && j <= i + MAX_BACKING; j++) {
             if (rows[j].strikes && same_bodies(rig, rows[i].pair, rows[j].pair)) {
                 impulse += rows[j].normal_impulse;
                 rows[j].strikes = false;
@@ -227,7 +228,7 @@ static void anchor_paths(struct p2_rig *rig, double time, double sign)
     for (size_t i = 0; i < rig->clustered.count; i++) {
         struct body *body = &rig->bodies.at[rig->clustered.at[i]];
         const struct motion *motion = &rig->motions.at[rig->clustered.at[i]];
-        body->shift = vec_step(body->shift, motion->velocity, sign * time);
+        body->shift = vec_mul_add(body->shift, motion->velocity, sign * time);
         body->twist += sign * time * motion->spin;
     }
 }
@@ -236,7 +237,7 @@ static void dismiss(struct p2_rig *rig, uint32_t index, double time, bool lossy)
 {
     struct body *body = &rig->bodies.at[index];
     body->clustered = false;
-    if (lossy && ++body->losses > MOST_LOSSES)
+    if (lossy && ++body->losses > MAX_LOSSES)
         body->collapsed = body->crowded = true;
     for (uint32_t i = body->first_point; i < body->first_point + body->point_count; i++)
         p2_rig_note_travel(rig, i, p2_rig_point_at(rig, i, time).position);
@@ -246,7 +247,7 @@ void p2_rig_resolve(struct p2_rig *rig, uint32_t pair, double time)
 {
     bool exact = gather(rig, pair, time);
     anchor_paths(rig, time, 1);
-    stop_approaches(rig, exact ? MOST_PASSES : CROWD_PASSES);
+    stop_approaches(rig, exact ? MAX_PASSES : CROWD_PASSES);
     bool lossy = rebound(rig) < 1;
     lossy |= rub(rig);
     anchor_paths(rig, time, -1);

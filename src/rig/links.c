@@ -10,19 +10,19 @@
 /* The give of a link, as a share of its balls' inverse masses. It may have to bear the heaviest
  * body, so it is held under that one's inverse mass, down to the second share. */
 #define GIVE 1e-4
-#define LEAST_GIVE 1e-8
+#define MIN_GIVE 1e-8
 
 /* The stretch that the rate of substeps aims to stay under, and the most that is mended. */
 #define ROPE_TOLERANCE 3e-3
 #define STRUT_TOLERANCE 3e-4 /* between balls that are no knots, as in a truss */
-#define MOST_STRETCH 0.1
+#define MAX_STRETCH 0.1
 
 /* Where the rate cannot rise, balls get the inertia to keep within about this stretch. */
 #define BORNE_STRETCH 0.01
 
 /* Swinging may add at most this share of the length in a substep. Nothing is added for a ball whose
  * sideways ringing turns by more than the root of RINGING in a substep, which would feed on it. */
-#define MOST_SWING 0.02
+#define MAX_SWING 0.02
 #define RINGING 0.01
 
 /* Substeps for each radian of a ball's ringing: under tension, and on a spring, where it shows. */
@@ -34,38 +34,38 @@
 #define SNAP_TIME 0.004
 
 /* Less of a rise in stiffness than this factor is only the limit on work wavering. */
-#define LEAST_STIFFENING 1.1
+#define MIN_STIFFENING 1.1
 
 /* A thread loses at most this many links in a substep. */
-enum { MOST_SNAPS = 4 };
+enum { MAX_SNAPS = 4 };
 
 /* Shorter than this, m, a link has no direction. */
 #define NO_LENGTH 1e-12
 
 /* The square of the fastest that a spring's balls can ring, 1/s². */
-static double spring_ringing(const struct p2_rig *rig, const struct strand *strand)
+static double spring_ringing(const struct p2_rig *rig, const struct row *row)
 {
-    const struct body *a = &rig->bodies.at[strand->a_body], *b = &rig->bodies.at[strand->b_body];
+    const struct body *a = &rig->bodies.at[row->a_body], *b = &rig->bodies.at[row->b_body];
     return p2_max(a->springs * a->inverse_mass, b->springs * b->inverse_mass);
 }
 
 /* Returns the stretch, in tolerances. */
-static double measure(const struct point *points, struct motion *motions, struct strand *strand)
+static double measure(const struct point *points, struct motion *motions, struct row *row)
 {
-    vec along = vec_sub(points[strand->b].position, points[strand->a].position);
+    vec along = vec_sub(points[row->b].position, points[row->a].position);
     double length = vec_length(along), inverse = length > NO_LENGTH ? 1 / length : 0;
-    strand->direction = length > NO_LENGTH ? vec_scale(along, inverse) : (vec){1, 0};
-    strand->inverse_length = inverse;
-    strand->excess = length - strand->length;
-    double load = fabs(strand->tension) * inverse;
-    struct motion *a = &motions[strand->a_body], *b = &motions[strand->b_body];
+    row->direction = length > NO_LENGTH ? vec_scale(along, inverse) : (vec){1, 0};
+    row->inverse_length = inverse;
+    row->excess = length - row->length;
+    double load = fabs(row->tension) * inverse;
+    struct motion *a = &motions[row->a_body], *b = &motions[row->b_body];
     a->load += load;
     b->load += load;
-    double pressure = strand->usual * inverse * (1 / BORNE_STRETCH);
+    double pressure = row->mean * inverse * (1 / BORNE_STRETCH);
     a->pressure = p2_max(a->pressure, pressure);
     b->pressure = p2_max(b->pressure, pressure);
     bool strut = a->inverse_inertia > 0 && b->inverse_inertia > 0;
-    return fabs(strand->excess) * inverse * (strut ? 1 / STRUT_TOLERANCE : 1 / ROPE_TOLERANCE);
+    return fabs(row->excess) * inverse * (strut ? 1 / STRUT_TOLERANCE : 1 / ROPE_TOLERANCE);
 }
 
 void p2_rig_measure_links(struct p2_rig *rig)
@@ -74,14 +74,14 @@ void p2_rig_measure_links(struct p2_rig *rig)
     for (uint32_t i = 0; i < rig->ball_end; i++)
         motions[i].load = 0;
     double stretch = 0, ringing = 0;
-    for (uint32_t i = 0; i < rig->thread_end; i++)
-        if (!rig->strands.at[i].gone)
-            stretch = p2_max(stretch, measure(rig->points.at, motions, &rig->strands.at[i]));
-    for (uint32_t i = rig->thread_end; i < rig->strands.count; i++) {
-        if (!rig->strands.at[i].gone)
-            measure(rig->points.at, motions, &rig->strands.at[i]);
+    for (uint32_t i = 0; i < rig->chain_end; i++)
+        if (!rig->rows.at[i].gone)
+            stretch = p2_max(stretch, measure(rig->points.at, motions, &rig->rows.at[i]));
+    for (uint32_t i = rig->chain_end; i < rig->rows.count; i++) {
+        if (!rig->rows.at[i].gone)
+            measure(rig->points.at, motions, &rig->rows.at[i]);
         ringing =
-            p2_max(ringing, SPRING_STEPS * SPRING_STEPS * spring_ringing(rig, &rig->strands.at[i]));
+            p2_max(ringing, SPRING_STEPS * SPRING_STEPS * spring_ringing(rig, &rig->rows.at[i]));
     }
     for (uint32_t i = 1; i < rig->ball_end; i++)
         ringing = p2_max(ringing,
@@ -90,60 +90,60 @@ void p2_rig_measure_links(struct p2_rig *rig)
     rig->fault = p2_max(rig->fault, stretch);
 }
 
-static inline void pull(struct motion *motions, const struct strand *strand, double impulse)
+static inline void pull(struct motion *motions, const struct row *row, double impulse)
 {
-    struct motion *a = &motions[strand->a_body], *b = &motions[strand->b_body];
-    a->velocity = vec_step(a->velocity, strand->direction, impulse * a->inverse_mass);
-    b->velocity = vec_step(b->velocity, strand->direction, -impulse * b->inverse_mass);
+    struct motion *a = &motions[row->a_body], *b = &motions[row->b_body];
+    a->velocity = vec_mul_add(a->velocity, row->direction, impulse * a->inverse_mass);
+    b->velocity = vec_mul_add(b->velocity, row->direction, -impulse * b->inverse_mass);
 }
 
-static vec parting(const struct motion *motions, const struct strand *strand)
+static vec parting(const struct motion *motions, const struct row *row)
 {
-    return vec_sub(motions[strand->b_body].velocity, motions[strand->a_body].velocity);
+    return vec_sub(motions[row->b_body].velocity, motions[row->a_body].velocity);
 }
 
 /* Shorter substeps are stiffer, and would fling back what stretched under longer ones. The stretch
  * that they would not have let happen becomes slack instead. */
 static void forgive(struct p2_rig *rig)
 {
-    for (uint32_t i = 0; i < rig->thread_end; i++) {
-        struct strand *strand = &rig->strands.at[i];
-        double slack = strand->excess * (1 - 1 / rig->beat.stiffening);
-        strand->length += slack;
-        strand->excess -= slack;
+    for (uint32_t i = 0; i < rig->chain_end; i++) {
+        struct row *row = &rig->rows.at[i];
+        double slack = row->excess * (1 - 1 / rig->step_context.stiffening);
+        row->length += slack;
+        row->excess -= slack;
     }
 }
 
 void p2_rig_warm_links(struct p2_rig *rig)
 {
-    if (rig->beat.stiffening > LEAST_STIFFENING)
+    if (rig->step_context.stiffening > MIN_STIFFENING)
         forgive(rig);
-    double warmth = p2_beat_warmth(&rig->beat), kept = 1 - p2_beat_leak(&rig->beat);
-    for (size_t i = 0; i < rig->strands.count; i++) {
-        struct strand *strand = &rig->strands.at[i];
-        strand->impulse = strand->tension * warmth;
-        strand->tension *= kept;
-        pull(rig->motions.at, strand, strand->impulse);
+    double warmth = p2_step_warmth(&rig->step_context), kept = 1 - p2_step_leak(&rig->step_context);
+    for (size_t i = 0; i < rig->rows.count; i++) {
+        struct row *row = &rig->rows.at[i];
+        row->impulse = row->tension * warmth;
+        row->tension *= kept;
+        pull(rig->motions.at, row, row->impulse);
     }
 }
 
 static double give_of(double inverse_mass, double least_inverse_mass)
 {
-    double give = p2_clamp(least_inverse_mass, LEAST_GIVE * inverse_mass, GIVE * inverse_mass);
+    double give = p2_clamp(least_inverse_mass, MIN_GIVE * inverse_mass, GIVE * inverse_mass);
     return p2_max(give, GIVE * least_inverse_mass);
 }
 
 /* What a rigid link needs mended besides its rate of stretch, m/s. */
-static double bias_of(const struct beat *beat, const struct strand *strand, const struct motion *a,
-                      const struct motion *b)
+static double bias_of(const struct step_context *step_context, const struct row *row,
+                      const struct motion *a, const struct motion *b)
 {
-    double span = beat->span, most = MOST_STRETCH * strand->length;
-    double across = vec_cross(strand->direction, vec_sub(b->velocity, a->velocity)) *
-                    strand->inverse_length * span;
-    double ringing = span * span * p2_max(a->load * a->inverse_mass, b->load * b->inverse_mass);
-    double swing = ringing < RINGING ? p2_min(across * across / 2, MOST_SWING) : 0;
-    return swing * strand->length * beat->inverse_span +
-           beat->recovery * p2_clamp(strand->excess, -most, most);
+    double dt = step_context->dt, most = MAX_STRETCH * row->length;
+    double across =
+        vec_cross(row->direction, vec_sub(b->velocity, a->velocity)) * row->inverse_length * dt;
+    double ringing = dt * dt * p2_max(a->load * a->inverse_mass, b->load * b->inverse_mass);
+    double swing = ringing < RINGING ? p2_min(across * across / 2, MAX_SWING) : 0;
+    return swing * row->length * step_context->inverse_dt +
+           step_context->recovery * p2_clamp(row->excess, -most, most);
 }
 
 /* Leaves in each strand's `value` the change of impulse that the thread from `first` calls for, and
@@ -151,53 +151,53 @@ static double bias_of(const struct beat *beat, const struct strand *strand, cons
  * ball that they share. */
 static uint32_t eliminate(struct p2_rig *rig, uint32_t first, bool biased)
 {
-    struct strand *strands = rig->strands.at;
+    struct row *rows = rig->rows.at;
     const struct motion *motions = rig->motions.at;
-    const struct beat beat = rig->beat;
-    double period = p2_beat_period(&beat), least = rig->least_inverse_mass;
+    const struct step_context step_context = rig->step_context;
+    double period = p2_step_period(&step_context), least = rig->least_inverse_mass;
     double pivot = 0, value = 0;
     vec direction = {0, 0};
     uint32_t end = first;
     do {
-        struct strand *strand = &strands[end];
-        const struct motion *a = &motions[strand->a_body], *b = &motions[strand->b_body];
+        struct row *row = &rows[end];
+        const struct motion *a = &motions[row->a_body], *b = &motions[row->b_body];
         double give = give_of(a->inverse_mass + b->inverse_mass, least);
-        double error = vec_dot(strand->direction, parting(motions, strand));
+        double error = vec_dot(row->direction, parting(motions, row));
         if (biased)
-            error += bias_of(&beat, strand, a, b) - give * strand->tension * period;
-        double coupling = a->inverse_mass * vec_dot(direction, strand->direction);
+            error += bias_of(&step_context, row, a, b) - give * row->tension * period;
+        double coupling = a->inverse_mass * vec_dot(direction, row->direction);
         double diagonal = a->inverse_mass + b->inverse_mass + give;
-        strand->coupling = coupling * pivot;
-        value = error + strand->coupling * value;
+        row->coupling = coupling * pivot;
+        value = error + row->coupling * value;
         pivot = 1 / (diagonal - coupling * coupling * pivot);
-        strand->value = value * pivot;
-        direction = strand->direction;
-    } while (++end < rig->thread_end && strands[end].joined);
+        row->value = value * pivot;
+        direction = row->direction;
+    } while (++end < rig->chain_end && rows[end].joined);
 
     for (uint32_t i = end - 1; i > first; i--)
-        strands[i - 1].value += strands[i].coupling * strands[i].value;
+        rows[i - 1].value += rows[i].coupling * rows[i].value;
     return end;
 }
 
 /* What a link will have felt once it has taken its `value`. */
-static double felt_after(const struct p2_rig *rig, const struct strand *strand)
+static double felt_after(const struct p2_rig *rig, const struct row *row)
 {
-    const struct link *link = &rig->links.at[strand->link];
-    double tension = strand->tension + strand->value / p2_beat_period(&rig->beat);
-    double share = link->source->stiffness > 0 ? 1 : p2_min(rig->beat.span / SNAP_TIME, 1);
-    return link->felt + share * (tension - link->felt);
+    const struct link *link = &rig->links.at[row->link];
+    double tension = row->tension + row->value / p2_step_period(&rig->step_context);
+    double fraction = link->source->stiffness > 0 ? 1 : p2_min(rig->step_context.dt / SNAP_TIME, 1);
+    return link->filtered_tension + fraction * (tension - link->filtered_tension);
 }
 
 /* Snaps the most overloaded link of a run, if any is, before it takes the load. */
 static bool snap_worst(struct p2_rig *rig, uint32_t first, uint32_t end)
 {
-    const struct strand *worst = NULL;
+    const struct row *worst = NULL;
     double overload = 1;
-    for (const struct strand *strand = &rig->strands.at[first]; first < end; first++, strand++) {
-        double strength = rig->links.at[strand->link].source->strength;
-        if (strength > 0 && !strand->gone && felt_after(rig, strand) > overload * strength) {
-            overload = felt_after(rig, strand) / strength;
-            worst = strand;
+    for (const struct row *row = &rig->rows.at[first]; first < end; first++, row++) {
+        double strength = rig->links.at[row->link].source->strength;
+        if (strength > 0 && !row->gone && felt_after(rig, row) > overload * strength) {
+            overload = felt_after(rig, row) / strength;
+            worst = row;
         }
     }
     if (!worst)
@@ -205,8 +205,9 @@ static bool snap_worst(struct p2_rig *rig, uint32_t first, uint32_t end)
 
     const struct p2_link *link = rig->links.at[worst->link].source;
     vec sum = vec_add(rig->points.at[worst->a].position, rig->points.at[worst->b].position);
-    p2_rig_got(rig, p2_event_add(rig->world, PHYS2D_SNAP, rig->slice.start + rig->beat.now, link->a,
-                                 link->body, vec_scale(sum, 0.5), link->strength * SNAP_TIME));
+    p2_rig_got(rig,
+               p2_event_add(rig->world, PHYS2D_SNAP, rig->slice.start + rig->step_context.now,
+                            link->a, link->body, vec_scale(sum, 0.5), link->strength * SNAP_TIME));
     pull(rig->motions.at, worst, -worst->impulse);
     p2_rig_drop_link(rig, worst->link);
     return true;
@@ -217,17 +218,17 @@ enum pass { FIRST_PASS, SECOND_PASS, SIDE_PASS };
 
 static void apply(struct p2_rig *rig, uint32_t first, uint32_t end, enum pass pass)
 {
-    const struct beat beat = rig->beat;
-    double per_second = pass == SIDE_PASS ? 0 : 1 / p2_beat_period(&beat);
+    const struct step_context step_context = rig->step_context;
+    double per_second = pass == SIDE_PASS ? 0 : 1 / p2_step_period(&step_context);
     for (uint32_t i = first; i < end; i++) {
-        struct strand *strand = &rig->strands.at[i];
-        pull(rig->motions.at, strand, strand->value);
+        struct row *row = &rig->rows.at[i];
+        pull(rig->motions.at, row, row->value);
         if (pass == FIRST_PASS && rig->breakable)
-            rig->links.at[strand->link].felt = felt_after(rig, strand);
-        strand->impulse += strand->value;
-        strand->tension += strand->value * per_second;
+            rig->links.at[row->link].filtered_tension = felt_after(rig, row);
+        row->impulse += row->value;
+        row->tension += row->value * per_second;
         if (pass == FIRST_PASS)
-            strand->usual = p2_beat_usual(&beat, strand->usual, fabs(strand->tension));
+            row->mean = p2_step_mean(&step_context, row->mean, fabs(row->tension));
     }
 }
 
@@ -236,26 +237,25 @@ static void apply(struct p2_rig *rig, uint32_t first, uint32_t end, enum pass pa
  * it creeps to its length as a rigid link does. */
 static void weigh_spring(struct p2_rig *rig, uint32_t index)
 {
-    struct strand *strand = &rig->strands.at[index];
-    const struct p2_link *link = rig->links.at[strand->link].source;
+    struct row *row = &rig->rows.at[index];
+    const struct p2_link *link = rig->links.at[row->link].source;
     const struct motion *motions = rig->motions.at;
-    double kick = rig->beat.kick, span = rig->beat.span, damping = link->damping;
-    if (span * span * spring_ringing(rig, strand) > 1)
-        damping = p2_max(damping, link->stiffness / p2_rig_recovery(span));
+    double kick = rig->step_context.kick, dt = rig->step_context.dt, damping = link->damping;
+    if (dt * dt * spring_ringing(rig, row) > 1)
+        damping = p2_max(damping, link->stiffness / p2_rig_recovery(dt));
 
-    double inverse_mass =
-        motions[strand->a_body].inverse_mass + motions[strand->b_body].inverse_mass;
-    double force = link->stiffness * strand->excess +
-                   damping * vec_dot(strand->direction, parting(motions, strand));
-    strand->value =
-        strand->gone ? 0 : (kick * force - strand->impulse) / (1 + kick * damping * inverse_mass);
+    double inverse_mass = motions[row->a_body].inverse_mass + motions[row->b_body].inverse_mass;
+    double force =
+        link->stiffness * row->excess + damping * vec_dot(row->direction, parting(motions, row));
+    row->value =
+        row->gone ? 0 : (kick * force - row->impulse) / (1 + kick * damping * inverse_mass);
 }
 
 /* Leaves the changes of impulse in the thread or spring from `first`, and returns its end. */
 static uint32_t weigh(struct p2_rig *rig, uint32_t first)
 {
-    if (first < rig->thread_end)
-        return eliminate(rig, first, !rig->beat.closing);
+    if (first < rig->chain_end)
+        return eliminate(rig, first, !rig->step_context.closing);
     weigh_spring(rig, first);
     return first + 1;
 }
@@ -263,9 +263,9 @@ static uint32_t weigh(struct p2_rig *rig, uint32_t first)
 static uint32_t solve(struct p2_rig *rig, uint32_t first, enum pass pass)
 {
     uint32_t end = weigh(rig, first);
-    pass = rig->beat.closing ? SIDE_PASS : pass;
+    pass = rig->step_context.closing ? SIDE_PASS : pass;
     for (int i = 0;
-         pass == FIRST_PASS && rig->breakable && i < MOST_SNAPS && snap_worst(rig, first, end); i++)
+         pass == FIRST_PASS && rig->breakable && i < MAX_SNAPS && snap_worst(rig, first, end); i++)
         weigh(rig, first);
     apply(rig, first, end, pass);
     return end;
@@ -273,25 +273,25 @@ static uint32_t solve(struct p2_rig *rig, uint32_t first, enum pass pass)
 
 void p2_rig_solve_links(struct p2_rig *rig)
 {
-    for (uint32_t i = rig->thread_end; i < rig->strands.count; i++)
+    for (uint32_t i = rig->chain_end; i < rig->rows.count; i++)
         solve(rig, i, FIRST_PASS);
-    for (uint32_t first = 0; first < rig->thread_end;)
+    for (uint32_t first = 0; first < rig->chain_end;)
         first = solve(rig, first, FIRST_PASS);
 }
 
 void p2_rig_solve_hub_links(struct p2_rig *rig)
 {
-    const p2_indices *list = &rig->hub_threads;
+    const p2_indices *list = &rig->hub_chains;
     for (size_t i = list->count; i-- > 0;)
-        if (list->at[i] < rig->thread_end)
+        if (list->at[i] < rig->chain_end)
             solve(rig, list->at[i], SECOND_PASS);
-    for (size_t i = list->count; i-- > 0 && list->at[i] >= rig->thread_end;)
+    for (size_t i = list->count; i-- > 0 && list->at[i] >= rig->chain_end;)
         solve(rig, list->at[i], SECOND_PASS);
 }
 
 void p2_rig_keep_lengths(struct p2_rig *rig)
 {
-    for (uint32_t first = 0, end; first < rig->thread_end; first = end) {
+    for (uint32_t first = 0, end; first < rig->chain_end; first = end) {
         end = eliminate(rig, first, false);
         apply(rig, first, end, SIDE_PASS);
     }

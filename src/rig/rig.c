@@ -12,12 +12,12 @@ void p2_rig_destroy(struct p2_rig *rig)
     /* clang-format off */
     void *arrays[] = {
         rig->motions.at, rig->spare_motions.at, rig->bodies.at, rig->points.at, rig->nodes.at,
-        rig->envelopes.at, rig->outlooks.at, rig->edges.at, rig->first_spoke.at, rig->spokes.at,
+        rig->bounds.at, rig->outlooks.at, rig->edges.at, rig->first_spoke.at, rig->spokes.at,
         rig->obstacle_edges.at, rig->motor_bodies.at, rig->ball_bodies.at, rig->links.at,
-        rig->strands.at, rig->point_index.leaf_of.at, rig->edge_index.leaf_of.at, rig->strays.at,
+        rig->rows.at, rig->point_index.leaf_of.at, rig->edge_index.leaf_of.at, rig->strays.at,
         rig->stray_edges.at, rig->probes.at, rig->pairs.at, rig->contacts.at, rig->cluster.at,
-        rig->grip_heads.at, rig->grip_chain.at, rig->hot.at, rig->clustered.at, rig->agenda.at,
-        rig->groups.at, rig->hub_threads.at};
+        rig->cached_heads.at, rig->cached_chain.at, rig->hot.at, rig->clustered.at, rig->event_queue.at,
+        rig->groups.at, rig->hub_chains.at};
     /* clang-format on */
     for (size_t i = 0; i < P2_COUNT(arrays); i++)
         free(arrays[i]);
@@ -49,12 +49,12 @@ static void substep(struct p2_rig *rig)
 {
     p2_rig_find_contacts(rig);
     p2_rig_measure_links(rig);
-    p2_rig_choose_span(rig);
+    p2_rig_choose_dt(rig);
     solve(rig);
-    p2_rig_ease(rig);
+    p2_rig_depenetrate(rig);
     p2_rig_plan(rig);
-    p2_rig_sweep(rig);
-    p2_rig_guard(rig);
+    p2_rig_event_loop(rig);
+    p2_rig_impact_zones(rig);
     if (!rig->jammed && !rig->failed)
         p2_rig_move(rig);
 }
@@ -62,10 +62,10 @@ static void substep(struct p2_rig *rig)
 /* Gives the velocities the half substep by which they lag. It leaves the forces as they are. */
 static void close_slice(struct p2_rig *rig)
 {
-    rig->beat.closing = true;
-    rig->beat.kick = rig->beat.last / 2;
-    rig->beat.recovery = 0;
-    rig->beat.stiffening = 1;
+    rig->step_context.closing = true;
+    rig->step_context.kick = rig->step_context.last / 2;
+    rig->step_context.recovery = 0;
+    rig->step_context.stiffening = 1;
     p2_rig_find_contacts(rig);
     p2_rig_measure_links(rig);
     solve(rig);
@@ -77,17 +77,17 @@ bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cas
     rig->world = world;
     rig->slice = slice;
     rig->failed = rig->jammed = false;
-    p2_rig_load(rig, cast);
+    p2_rig_gather(rig, cast);
     if (rig->failed)
         return false;
 
-    p2_rig_weave(rig);
+    p2_rig_build_chains(rig);
     p2_rig_damp_bending(rig);
     p2_rig_set_hub_limits(rig);
-    p2_rig_begin_pace(rig);
+    p2_rig_begin_substep_control(rig);
     p2_rig_search_all(rig);
-    p2_rig_recall_grips(rig);
-    while (rig->beat.now < slice.span && !rig->failed && !rig->jammed)
+    p2_rig_recall_rig_cache(rig);
+    while (rig->step_context.now < slice.dt && !rig->failed && !rig->jammed)
         substep(rig);
     if (!rig->failed && rig->jammed)
         p2_rig_stand_still(rig);
@@ -96,8 +96,8 @@ bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cas
     if (rig->failed)
         return false;
 
-    p2_rig_end_pace(rig);
-    p2_rig_store_grips(rig);
+    p2_rig_end_substep_control(rig);
+    p2_rig_store_rig_cache(rig);
     p2_rig_store(rig, cast);
     return !rig->failed;
 }

@@ -2,7 +2,7 @@
 #ifndef P2_RIG_H
 #define P2_RIG_H
 
-#include "physics/world.h"
+#include "world/world.h"
 
 /* Working memory. Nothing in it outlives a call but its capacity: what the rig remembers from one
  * slice to the next lies in world->grips and the links' tensions. */
@@ -31,7 +31,7 @@ struct p2_rig *p2_rig_create(void);
 void p2_rig_destroy(struct p2_rig *rig);
 
 /* Moves the cast through a slice, in place, among world->obstacles and nothing else. It notes
- * events, shows paths to the sensors, marks sunk balls and snapped links P2_GONE, and sets or
+ * events, shows paths to the sensors, marks sunk balls and snapped links P2_REMOVED, and sets or
  * clears P2_SUPPORTED and P2_CROWDED. It keeps the grips of bodies that sleep. False means out of
  * memory, and then the caller puts the world back. */
 bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cast,
@@ -39,6 +39,6 @@ bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cas
 
 /* Adds to world->loads what the loose balls of the last advance bore, in case the ball solver takes
  * them next. False means out of memory. */
-bool p2_rig_share_loads(const struct p2_rig *rig);
+bool p2_rig_export_contact_cache(const struct p2_rig *rig);
 
 #endif

@@ -11,8 +11,8 @@
 #ifndef P2_RIG_STATE_H
 #define P2_RIG_STATE_H
 
-#include "rig/beat.h"
 #include "rig/rig.h"
+#include "rig/step_context.h"
 
 /* Body 0 is everything fixed. Balls follow, and ball i is also point i. */
 enum { GROUND = 0 };
@@ -49,7 +49,7 @@ struct body {
     uint32_t threads; /* and springs, that pass through it or end at it */
     uint16_t losses;  /* inelastic impacts in this substep */
     uint8_t kind;
-    bool linked, special, gone; /* as P2_LINKED, P2_SPECIAL and P2_GONE */
+    bool linked, special, gone; /* as P2_LINKED, P2_FORCED and P2_REMOVED */
     bool touching, crowded; /* pressed in the last substep by anything; by a body that can move */
     bool collapsed;         /* too many impacts: crowded for the rest of the slice */
     bool easing;    /* out of an overlap, at a speed that shows, at some time in the slice */
@@ -79,7 +79,7 @@ struct node {
 };
 
 /* Until it expires, a point stays within `skin` of origin + velocity t, or is searched again. */
-struct envelope {
+struct bound {
     vec origin, velocity;
     double skin, expiry;
 };
@@ -96,17 +96,17 @@ struct edge {
 /* Link i is also edge i. */
 struct link {
     const struct p2_link *source;
-    uint32_t strand;  /* its index in rig->strands */
-    uint32_t next[2]; /* the links that continue its thread past each end */
-    double felt;      /* N, its tension of late */
+    uint32_t row;            /* its index in rig->strands */
+    uint32_t next[2];        /* the links that continue its thread past each end */
+    double filtered_tension; /* N, its tension of late */
     bool gone;
 };
 
 /* A link as the solver sees it. Those of a thread lie in a row, end to end. */
-struct strand {
+struct row {
     vec direction;                         /* from a to b */
     double length, inverse_length, excess; /* the length and the excess allow for its slack */
-    double tension, usual;                 /* N, now and in a running mean of its size */
+    double tension, mean;                  /* N, now and in a running mean of its size */
     double impulse;                        /* N s, in this substep so far */
     double coupling, value;                /* the thread's elimination */
     uint32_t a, b, a_body, b_body;
@@ -128,7 +128,7 @@ struct probe {
 
 /* The rest of it, at the same index. */
 struct pair {
-    struct p2_hold hold;
+    struct p2_warm_start hold;
     double size;      /* m, what an overlap is measured against */
     double tolerance; /* m, the overlap that the rate of substeps aims to stay under */
     double bounce, friction, rolling;
@@ -144,7 +144,7 @@ struct pair {
 /* A pair that is near. Body a is pushed along the normal; b and c share the reaction. */
 struct contact {
     vec normal;
-    double share;                          /* c's; above 0 only on a link */
+    double fraction;                       /* c's; above 0 only on a link */
     double a_normal, a_tangent;            /* the torque on a of a unit impulse each way */
     double b_normal, b_tangent;            /* and on b */
     double normal_mass, tangent_mass, mix; /* mix: tangent speed gained by a unit normal impulse */
@@ -181,7 +181,7 @@ struct index {
 struct p2_rig {
     phys2d_world *world;
     struct p2_slice slice;
-    struct beat beat;
+    struct step_context step_context;
     bool failed;    /* out of memory */
     bool jammed;    /* too many pairs to look at, so nothing moves for the rest of the slice */
     bool breakable; /* some link has a strength */
@@ -193,7 +193,7 @@ struct p2_rig {
 
     P2_ARRAY(struct point) points;
     P2_ARRAY(struct node) nodes;
-    P2_ARRAY(struct envelope) envelopes;
+    P2_ARRAY(struct bound) bounds;
     P2_ARRAY(double) outlooks; /* each point's mileage after the move in question */
     P2_ARRAY(struct edge) edges;
     uint32_t point_end, edge_end;   /* fixed and motors' ones come after these */
@@ -201,25 +201,25 @@ struct p2_rig {
     p2_indices ball_bodies, motor_bodies, obstacle_edges; /* by index in the world, or P2_NONE */
 
     P2_ARRAY(struct link) links;
-    P2_ARRAY(struct strand) strands;
-    p2_indices hub_threads;    /* the first strands of the threads and springs that meet at a hub */
-    uint32_t thread_end;       /* springs come after it */
+    P2_ARRAY(struct row) rows;
+    p2_indices hub_chains;     /* the first strands of the threads and springs that meet at a hub */
+    uint32_t chain_end;        /* springs come after it */
     double total_mass;         /* kg */
     double least_inverse_mass; /* of the heaviest body */
 
     struct index point_index, edge_index;
-    p2_indices strays, stray_edges; /* points that left their envelopes, and their edges */
+    p2_indices strays, stray_edges; /* points that left their swept bounds, and their edges */
     P2_ARRAY(struct probe) probes;
     P2_ARRAY(struct pair) pairs;
     P2_ARRAY(struct contact) contacts, cluster; /* the lasting ones; those of one impact */
-    p2_indices grip_heads, grip_chain;          /* a hash table of world->grips */
+    p2_indices cached_heads, cached_chain;      /* a hash table of world->grips */
     uint32_t stamp;
     int64_t search_budget, impact_budget; /* the work left for this slice */
     bool overlapped, eased;               /* some contact needs easing; did in the last substep */
 
     p2_indices hot;       /* pairs that close fast enough to strike */
     p2_indices clustered; /* the bodies of the cluster */
-    P2_ARRAY(struct appointment) agenda;
+    P2_ARRAY(struct appointment) event_queue;
     P2_ARRAY(struct group) groups; /* one for each body, or none if the guard is idle */
 
     double rate;   /* substeps a second */
@@ -274,7 +274,8 @@ static inline double p2_least_gap(const double *outlooks, const struct probe *pr
 /* Whether a pair bore a load at the end of the slice. */
 static inline bool p2_rig_presses(const struct p2_rig *rig, uint32_t pair)
 {
-    return rig->pairs.at[pair].hold.normal > 0 && rig->pairs.at[pair].seen > rig->beat.count;
+    return rig->pairs.at[pair].hold.normal > 0 &&
+           rig->pairs.at[pair].seen > rig->step_context.count;
 }
 
 /* At least the length of a vector, and cheaper. */
@@ -295,44 +296,44 @@ static inline void p2_rig_note_travel(struct p2_rig *rig, uint32_t point, vec pl
 {
     struct body *body = &rig->bodies.at[rig->points.at[point].body];
     vec start = vec_add(body->origin, rig->nodes.at[point].arm);
-    body->travel = p2_max(body->travel, vec_square(vec_sub(place, start)));
+    body->travel = p2_max(body->travel, vec_length_squared(vec_sub(place, start)));
 }
 
-/* load.c and store.c: from the world and back. */
-void p2_rig_load(struct p2_rig *rig, const struct p2_cast *cast);
+/* gather.c and write_back.c: from the world and back. */
+void p2_rig_gather(struct p2_rig *rig, const struct p2_cast *cast);
 uint32_t p2_rig_obstacle_edge(struct p2_rig *rig, uint32_t obstacle); /* P2_NONE on failure */
 void p2_rig_store(struct p2_rig *rig, struct p2_cast *cast);
 
-/* grips.c: what contacts remember from slice to slice. */
-void p2_rig_recall_grips(struct p2_rig *rig);
-void p2_rig_store_grips(struct p2_rig *rig);
+/* contact_cache.c: what contacts remember from slice to slice. */
+void p2_rig_recall_rig_cache(struct p2_rig *rig);
+void p2_rig_store_rig_cache(struct p2_rig *rig);
 
-/* handover.c: what the ball solver knew of a pair. */
+/* cache_transfer.c: what the ball solver knew of a pair. */
 void p2_rig_inherit_load(struct p2_rig *rig, uint32_t index);
 
-/* threads.c: the order in which links are solved, and the rubbing of rope on itself. */
-void p2_rig_weave(struct p2_rig *rig);
+/* link_chains.c: the order in which links are solved, and the rubbing of rope on itself. */
+void p2_rig_build_chains(struct p2_rig *rig);
 void p2_rig_damp_bending(struct p2_rig *rig);
 
-/* search.c: keeps every pair that could meet on the list. */
+/* broad_phase.c: keeps every pair that could meet on the list. */
 void p2_rig_search_all(struct p2_rig *rig);
 void p2_rig_search_strays(struct p2_rig *rig, uint32_t first_point, uint32_t count);
 
-/* pairs.c: who hits whom. `edge` is P2_NONE for the balls p and `ball`. */
+/* pair_filter.c: who hits whom. `edge` is P2_NONE for the balls p and `ball`. */
 void p2_rig_add_pair(struct p2_rig *rig, uint32_t p, uint32_t edge, uint32_t ball);
 void p2_rig_drop_link(struct p2_rig *rig, uint32_t link);
 void p2_rig_drop_ball(struct p2_rig *rig, uint32_t ball);
 
-/* pace.c: how long the substeps are. */
-void p2_rig_begin_pace(struct p2_rig *rig);
-void p2_rig_choose_span(struct p2_rig *rig);
-void p2_rig_end_pace(struct p2_rig *rig);
+/* substep_control.c: how long the substeps are. */
+void p2_rig_begin_substep_control(struct p2_rig *rig);
+void p2_rig_choose_dt(struct p2_rig *rig);
+void p2_rig_end_substep_control(struct p2_rig *rig);
 
-/* kick.c: forces that need no contact. */
+/* forces.c: forces that need no contact. */
 void p2_rig_kick(struct p2_rig *rig);
 void p2_rig_brake(struct p2_rig *rig);
 
-/* move.c: where the substep takes each body and point, and going there. */
+/* integrate.c: where the substep takes each body and point, and going there. */
 void p2_rig_plan_body(struct p2_rig *rig, uint32_t index);
 void p2_rig_plan_point(struct p2_rig *rig, uint32_t index);
 void p2_rig_plan(struct p2_rig *rig);
@@ -346,7 +347,7 @@ void p2_rig_solve_links(struct p2_rig *rig);
 void p2_rig_solve_hub_links(struct p2_rig *rig);
 void p2_rig_keep_lengths(struct p2_rig *rig);
 
-/* near.c and press.c: lasting contacts. */
+/* narrow_phase.c and contact_solver.c: lasting contacts. */
 void p2_rig_find_contacts(struct p2_rig *rig);
 void p2_rig_set_hub_limits(struct p2_rig *rig);
 void p2_rig_warm_contacts(struct p2_rig *rig);
@@ -354,14 +355,14 @@ void p2_rig_solve_contacts(struct p2_rig *rig);
 void p2_rig_solve_hub_contacts(struct p2_rig *rig);
 void p2_rig_hold_contacts(struct p2_rig *rig);
 
-/* ease.c: parts what was laid overlapping. */
-void p2_rig_ease(struct p2_rig *rig);
+/* depenetrate.c: parts what was laid overlapping. */
+void p2_rig_depenetrate(struct p2_rig *rig);
 
-/* sweep.c and impact.c: impacts at their moment. */
-void p2_rig_sweep(struct p2_rig *rig);
+/* event_loop.c and impact.c: impacts at their moment. */
+void p2_rig_event_loop(struct p2_rig *rig);
 void p2_rig_resolve(struct p2_rig *rig, uint32_t pair, double time);
 
-/* guard.c: nothing crosses. */
-void p2_rig_guard(struct p2_rig *rig);
+/* impact_zones.c: nothing crosses. */
+void p2_rig_impact_zones(struct p2_rig *rig);
 
 #endif

@@ -11,10 +11,10 @@ bool p2_checkpoint_save(struct p2_checkpoint *checkpoint, const phys2d_world *wo
     p2_copy_bytes(checkpoint->outlines.at, world->outlines.at,
                   world->moving_outlines * sizeof *world->outlines.at);
     return P2_COPY(checkpoint->balls, world->balls) &&
-           P2_COPY(checkpoint->makeups, world->makeups) &&
+           P2_COPY(checkpoint->ball_properties, world->ball_properties) &&
            P2_COPY(checkpoint->links, world->links) && P2_COPY(checkpoint->loads, world->loads) &&
-           P2_COPY(checkpoint->grips, world->grips) &&
-           P2_COPY(checkpoint->insiders, world->insiders);
+           P2_COPY(checkpoint->rig_cache, world->rig_cache) &&
+           P2_COPY(checkpoint->sensor_overlaps, world->sensor_overlaps);
 }
 
 void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world)
@@ -22,11 +22,11 @@ void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world
     p2_copy_bytes(world->outlines.at, checkpoint->outlines.at,
                   world->moving_outlines * sizeof *world->outlines.at);
     P2_SWAP(world->balls, checkpoint->balls);
-    P2_SWAP(world->makeups, checkpoint->makeups);
+    P2_SWAP(world->ball_properties, checkpoint->ball_properties);
     P2_SWAP(world->links, checkpoint->links);
     P2_SWAP(world->loads, checkpoint->loads);
-    P2_SWAP(world->grips, checkpoint->grips);
-    P2_SWAP(world->insiders, checkpoint->insiders);
+    P2_SWAP(world->rig_cache, checkpoint->rig_cache);
+    P2_SWAP(world->sensor_overlaps, checkpoint->sensor_overlaps);
     world->events.count = checkpoint->events;
     world->visits.count = 0;
     world->strain = checkpoint->strain;
@@ -37,10 +37,10 @@ void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world
 void p2_checkpoint_free(struct p2_checkpoint *checkpoint)
 {
     P2_FREE(checkpoint->balls);
-    P2_FREE(checkpoint->makeups);
+    P2_FREE(checkpoint->ball_properties);
     P2_FREE(checkpoint->outlines);
     P2_FREE(checkpoint->links);
     P2_FREE(checkpoint->loads);
-    P2_FREE(checkpoint->grips);
-    P2_FREE(checkpoint->insiders);
+    P2_FREE(checkpoint->rig_cache);
+    P2_FREE(checkpoint->sensor_overlaps);
 }

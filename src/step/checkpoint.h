@@ -2,16 +2,16 @@
 #ifndef P2_CHECKPOINT_H
 #define P2_CHECKPOINT_H
 
-#include "physics/world.h"
+#include "world/world.h"
 
 struct p2_checkpoint {
     P2_ARRAY(struct p2_ball) balls;
-    P2_ARRAY(struct p2_makeup) makeups;
+    P2_ARRAY(struct p2_properties) ball_properties;
     P2_ARRAY(struct p2_outline) outlines;
     P2_ARRAY(struct p2_link) links;
-    P2_ARRAY(struct p2_load) loads;
-    P2_ARRAY(struct p2_grip) grips;
-    P2_ARRAY(struct p2_insider) insiders;
+    P2_ARRAY(struct p2_cached_contact) loads;
+    P2_ARRAY(struct p2_rig_cached_contact) rig_cache;
+    P2_ARRAY(struct p2_sensor_overlap) sensor_overlaps;
     size_t events;
     struct p2_strain strain;
     float rig_rate, rig_calm;

@@ -2,18 +2,18 @@
 #ifndef P2_SCRATCH_H
 #define P2_SCRATCH_H
 
-#include "balls/flock.h"
-#include "step/casting.h"
+#include "solver/context.h"
 #include "step/checkpoint.h"
+#include "step/routing.h"
 
 struct p2_scratch {
-    struct p2_flock flock;
+    struct p2_context ctx;
     struct p2_rig *rig;
-    struct p2_casting casting;
+    struct p2_routing routing;
     struct p2_checkpoint tick_start, slice_start;
     p2_indices islands;
     P2_ARRAY(bool) stirring; /* by island */
-    int crew_size;
+    int thread_pool_size;
     int processors;
 };
 

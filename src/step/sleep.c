@@ -1,7 +1,7 @@
 #include "step/sleep.h"
-#include "balls/touch.h"
-#include "balls/view.h"
-#include "base/sets.h"
+#include "base/union_find.h"
+#include "collision/manifold.h"
+#include "solver/lazy_state.h"
 #include "step/scratch.h"
 
 /* Below these speeds, as shares of sqrt(g size), a supported body is still. What is not supported,
@@ -11,7 +11,7 @@
 #define HEMMED_SPEED 3e-3   /* a ball in a crowd, or beside one */
 #define RATTLING_SPEED 3e-2 /* a loose ball within a crowd */
 
-#define LEAST_DOZE 0.5 /* s for which it must be still */
+#define MIN_DOZE 0.5   /* s for which it must be still */
 #define DOZE_FALLS 3.0 /* and as many times sqrt(size / g) */
 
 enum { TICKS_BETWEEN_SEARCHES = 8 };
@@ -27,40 +27,40 @@ bool p2_sleep_prepare(phys2d_world *world)
 void p2_wake_all(phys2d_world *world)
 {
     for (size_t i = 0; i < world->balls.count; i++)
-        p2_rouse(&world->balls.at[i].flags);
+        p2_wake(&world->balls.at[i].flags);
     for (size_t i = 0; i < world->moving_outlines; i++)
-        p2_rouse(&world->outlines.at[i].flags);
+        p2_wake(&world->outlines.at[i].flags);
     world->wake_all = false;
 }
 
 /* Whether a ball slept until something struck it in this slice. */
-static bool was_startled(const phys2d_world *world, const struct p2_track *track)
+static bool was_startled(const phys2d_world *world, const struct p2_body_state *body_state)
 {
-    return !(track->flags & (P2_ASLEEP | P2_ABSENT)) &&
-           (world->balls.at[track->home].flags & P2_ASLEEP);
+    return !(body_state->flags & (P2_ASLEEP | P2_ABSENT)) &&
+           (world->balls.at[body_state->home].flags & P2_ASLEEP);
 }
 
-static void wake_if_bereft(phys2d_world *world, const struct p2_track *sleeper,
-                           const struct p2_track *other)
+static void wake_if_bereft(phys2d_world *world, const struct p2_body_state *sleeper,
+                           const struct p2_body_state *other)
 {
     if ((sleeper->flags & (P2_ASLEEP | P2_ABSENT)) == P2_ASLEEP && was_startled(world, other))
-        p2_rouse(&world->balls.at[sleeper->home].flags);
+        p2_wake(&world->balls.at[sleeper->home].flags);
 }
 
 void p2_wake_bereft(phys2d_world *world)
 {
-    const struct p2_flock *flock = &world->scratch->flock;
-    const struct p2_track *tracks = flock->tracks.at;
-    if (!(p2_flock_flags(flock) & P2_ASLEEP))
+    const struct p2_context *ctx = &world->scratch->ctx;
+    const struct p2_body_state *states = ctx->states.at;
+    if (!(p2_context_flags(ctx) & P2_ASLEEP))
         return;
     bool any = false;
-    for (size_t i = 0; !any && i < flock->tracks.count; i++)
-        any = tracks[i].stamp > 0 && was_startled(world, &tracks[i]);
-    for (size_t k = 0; any && k < flock->part_count; k++) {
-        const p2_pairs *pairs = &flock->parts[k].pairs;
+    for (size_t i = 0; !any && i < ctx->states.count; i++)
+        any = states[i].stamp > 0 && was_startled(world, &states[i]);
+    for (size_t k = 0; any && k < ctx->part_count; k++) {
+        const p2_pairs *pairs = &ctx->parts[k].pairs;
         for (size_t i = 0; i < pairs->count; i++) {
-            wake_if_bereft(world, &tracks[pairs->at[i].a], &tracks[pairs->at[i].b]);
-            wake_if_bereft(world, &tracks[pairs->at[i].b], &tracks[pairs->at[i].a]);
+            wake_if_bereft(world, &states[pairs->at[i].a], &states[pairs->at[i].b]);
+            wake_if_bereft(world, &states[pairs->at[i].b], &states[pairs->at[i].a]);
         }
     }
 }
@@ -68,13 +68,13 @@ void p2_wake_bereft(phys2d_world *world)
 /* A ball that rolls to and fro in a hollow of a pile is pressed by none, but has nowhere to go. */
 static double speed_of_stillness(phys2d_world *world, const struct p2_ball *ball)
 {
-    struct p2_flock *flock = &world->scratch->flock;
+    struct p2_context *ctx = &world->scratch->ctx;
     if (ball->flags & P2_CROWDED)
         return HEMMED_SPEED;
     bool ahead = false, behind = false;
-    p2_flock_search(flock, (struct p2_circle){ball->position, 2 * ball->radius});
-    for (size_t i = 0; i < flock->found.count; i++) {
-        const struct p2_ball *other = p2_ball_of(flock, flock->found.at[i]);
+    p2_context_search(ctx, (struct p2_circle){ball->position, 2 * ball->radius});
+    for (size_t i = 0; i < ctx->found.count; i++) {
+        const struct p2_ball *other = p2_ball_of(ctx, ctx->found.at[i]);
         if (other->flags & P2_CROWDED)
             *(vec_dot(vec_sub(other->position, ball->position), ball->velocity) > 0 ? &ahead
                                                                                     : &behind) =
@@ -91,7 +91,8 @@ static bool is_falling(const phys2d_world *world, const struct p2_ball *ball, do
 
 static bool ball_is_still(phys2d_world *world, const struct p2_ball *ball, double gravity)
 {
-    double rim = ball->spin * ball->radius, square = p2_max(vec_square(ball->velocity), rim * rim);
+    double rim = ball->spin * ball->radius,
+           square = p2_max(vec_length_squared(ball->velocity), rim * rim);
     double scale = ball->flags & P2_SUPPORTED ? gravity * ball->radius : 0;
     double limit = ball->flags & P2_LINKED ? RIGGED_SPEED : LONE_SPEED;
     if ((ball->flags & P2_OVERLAPPED) || is_falling(world, ball, gravity))
@@ -123,7 +124,7 @@ static bool dozes(phys2d_world *world, uint32_t slot, uint32_t *flags, double si
     double tick = 1 / world->settings.rate, *clock = &world->bodies.at[slot].still;
     double time = *clock = (*flags & P2_DOZING ? *clock : 0) + tick;
     *flags |= P2_DOZING;
-    return time >= LEAST_DOZE && time > 2.5 * tick &&
+    return time >= MIN_DOZE && time > 2.5 * tick &&
            (gravity == 0 || time * time * gravity >= DOZE_FALLS * DOZE_FALLS * size);
 }
 
@@ -139,7 +140,7 @@ static bool keep_clocks(phys2d_world *world)
             continue;
         bool still = ball_is_still(world, ball, gravity);
         if (!still && (ball->flags & P2_DOZING))
-            p2_rouse(&ball->flags);
+            p2_wake(&ball->flags);
         stirring[i] = !still || !dozes(world, ball->body, &ball->flags, ball->radius, gravity);
         any |= !stirring[i];
     }
@@ -150,7 +151,7 @@ static bool keep_clocks(phys2d_world *world)
             continue;
         bool still = outline_is_still(outline, gravity);
         if (!still)
-            p2_rouse(&outline->flags);
+            p2_wake(&outline->flags);
         stirring[i] =
             !still || !dozes(world, outline->body, &outline->flags, size_of(outline), gravity);
         any |= !stirring[i];
@@ -169,35 +170,35 @@ static void join_slots(phys2d_world *world, uint32_t a, uint32_t b)
     a = node_of(world, a);
     b = node_of(world, b);
     if (a >= world->fixed_balls && b >= world->fixed_balls)
-        p2_sets_join(&world->scratch->islands, a, b);
+        p2_union(&world->scratch->islands, a, b);
 }
 
 static void find_islands(phys2d_world *world)
 {
     struct p2_scratch *scratch = world->scratch;
-    const struct p2_flock *flock = &scratch->flock;
-    (void)p2_sets_reset(&scratch->islands, scratch->stirring.count);
-    for (const struct p2_part *part = flock->parts; part < flock->parts + flock->part_count;
+    const struct p2_context *ctx = &scratch->ctx;
+    (void)p2_union_find_reset(&scratch->islands, scratch->stirring.count);
+    for (const struct p2_partition *part = ctx->parts; part < ctx->parts + ctx->part_count;
          part++) {
         for (size_t i = 0; i < part->pairs.count; i++) {
-            struct p2_track spares[2];
-            const struct p2_track *a = p2_track_view(flock, part->pairs.at[i].a, &spares[0]);
-            const struct p2_track *b = p2_track_view(flock, part->pairs.at[i].b, &spares[1]);
-            if (!((a->flags | b->flags) & P2_ABSENT) && p2_tracks_touch(a, b))
-                p2_sets_join(&scratch->islands, a->home, b->home);
+            struct p2_body_state spares[2];
+            const struct p2_body_state *a = p2_state_view(ctx, part->pairs.at[i].a, &spares[0]);
+            const struct p2_body_state *b = p2_state_view(ctx, part->pairs.at[i].b, &spares[1]);
+            if (!((a->flags | b->flags) & P2_ABSENT) && p2_states_touch(a, b))
+                p2_union(&scratch->islands, a->home, b->home);
         }
     }
     for (size_t i = 0; i < world->links.count; i++)
         join_slots(world, world->links.at[i].a, world->links.at[i].b);
-    for (size_t i = 0; i < scratch->casting.cast.bonds.count; i++)
-        join_slots(world, scratch->casting.cast.bonds.at[i].a, scratch->casting.cast.bonds.at[i].b);
+    for (size_t i = 0; i < scratch->routing.cast.bonds.count; i++)
+        join_slots(world, scratch->routing.cast.bonds.at[i].a, scratch->routing.cast.bonds.at[i].b);
     for (uint32_t i = 0; i < scratch->stirring.count; i++)
-        scratch->stirring.at[p2_sets_find(&scratch->islands, i)] |= scratch->stirring.at[i];
+        scratch->stirring.at[p2_find_root(&scratch->islands, i)] |= scratch->stirring.at[i];
 }
 
 static bool island_rests(struct p2_scratch *scratch, size_t node)
 {
-    return !scratch->stirring.at[p2_sets_find(&scratch->islands, (uint32_t)node)];
+    return !scratch->stirring.at[p2_find_root(&scratch->islands, (uint32_t)node)];
 }
 
 void p2_rest_still_islands(phys2d_world *world)

@@ -2,7 +2,7 @@
 #ifndef P2_SLEEP_H
 #define P2_SLEEP_H
 
-#include "physics/world.h"
+#include "world/world.h"
 
 /* Takes the memory that the next call needs. False if there is none. */
 bool p2_sleep_prepare(phys2d_world *world);

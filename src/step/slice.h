@@ -2,7 +2,7 @@
 #ifndef P2_SLICE_H
 #define P2_SLICE_H
 
-#include "physics/world.h"
+#include "world/world.h"
 
 /* Whether the world has links or free outlines. */
 bool p2_has_rig(const phys2d_world *world);

@@ -1,14 +1,14 @@
 /* A tick, as a table of contents. */
-#include "physics/order.h"
-#include "physics/remove.h"
 #include "step/scratch.h"
 #include "step/sleep.h"
 #include "step/slice.h"
+#include "world/order.h"
+#include "world/remove.h"
 
 /* Of a typical radius: how far g t² may be in a slice, so that small balls get the same physics. */
-#define MOST_FALL 0.03
+#define MAX_FALL 0.03
 
-enum { MOST_SLICES = 16, TICKS_BETWEEN_REORDERS = 32 };
+enum { MAX_SLICES = 16, TICKS_BETWEEN_REORDERS = 32 };
 
 static uint32_t slices_for(const phys2d_world *world)
 {
@@ -20,7 +20,7 @@ static uint32_t slices_for(const phys2d_world *world)
         }
     }
     double fall = vec_length(world->settings.gravity) * tick * tick * curvature / p2_max(loose, 1);
-    return (uint32_t)p2_clamp(ceil(sqrt(fall / MOST_FALL)), 1, MOST_SLICES);
+    return (uint32_t)p2_clamp(ceil(sqrt(fall / MAX_FALL)), 1, MAX_SLICES);
 }
 
 static void take_in_changes(phys2d_world *world)
@@ -40,9 +40,9 @@ static bool advance_slices(phys2d_world *world)
     bool may_need_undoing = world->slices > 1 || p2_has_rig(world);
     if (may_need_undoing && !p2_checkpoint_save(start, world))
         return false;
-    double span = 1 / world->settings.rate / world->slices, time = phys2d_world_time(world);
+    double dt = 1 / world->settings.rate / world->slices, time = phys2d_world_time(world);
     for (uint32_t i = 0; i < world->slices; i++) {
-        if (p2_advance_slice(world, (struct p2_slice){time + i * span, span}))
+        if (p2_advance_slice(world, (struct p2_slice){time + i * dt, dt}))
             continue;
         if (may_need_undoing)
             p2_checkpoint_restore(start, world);
@@ -59,7 +59,7 @@ static void clear_forces(phys2d_world *world)
         body->force = body->drive = (vec){0, 0};
         bool is_ball = body->generation % 2 == 1 && body->kind == PHYS2D_BALL;
         if (is_ball && body->max_speed == 0)
-            world->balls.at[body->index].flags &= ~(uint32_t)P2_SPECIAL;
+            world->balls.at[body->index].flags &= ~(uint32_t)P2_FORCED;
     }
     world->pushed.count = 0;
 }
@@ -67,10 +67,10 @@ static void clear_forces(phys2d_world *world)
 static void tidy_up(phys2d_world *world)
 {
     if (world->ticks % TICKS_BETWEEN_REORDERS == 0)
-        p2_flock_reorder(&world->scratch->flock);
+        p2_context_reorder(&world->scratch->ctx);
     world->disturbed = false;
     if (world->sensor_tree.nodes.count > 0 || world->links.count > 0)
-        p2_remove_gone(world);
+        p2_remove_marked(world);
     clear_forces(world);
     p2_sort_events(world);
     world->awake = p2_count_awake(world);

@@ -13,7 +13,7 @@ void app_free(struct app *app)
 {
     timeline_free(&app->play.timeline);
     document_free(&app->document);
-    survey_free(&app->editor.survey);
+    handles_free(&app->editor.handle_set);
     catalog_free(&app->picker.catalog);
     phys2d_level_destroy(app->picker.preview);
     phys2d_canvas_destroy(app->scene.canvas);
@@ -99,7 +99,7 @@ static int note_rows(const struct app *app)
     if (app->mode == MODE_PICK)
         return 1;
     int wanted = wrapped_rows(phys2d_level_about(app_level(app)), app->page.columns - 2);
-    return most(1, least(wanted, app->page.rows / 12));
+    return max_int(1, min_int(wanted, app->page.rows / 12));
 }
 
 /* The world comes first: in a small window the other parts give way, one by one. */
@@ -113,19 +113,19 @@ struct layout app_layout(const struct app *app)
     if (app->mode == MODE_PICK) {
         bool narrow = rest.columns < 2 * LIST_COLUMNS;
         layout.list = cut_left(&rest, narrow ? rest.columns * 2 / 5 : LIST_COLUMNS);
-        layout.caption = cut_top(&rest, least(CAPTION_ROWS, rest.rows / 3));
+        layout.caption = cut_top(&rest, min_int(CAPTION_ROWS, rest.rows / 3));
     }
-    if (app->mode == MODE_PLAY && app->gauges.shown[SHOW_PLOTS])
-        layout.plots = cut_bottom(&rest, least(most(PLOT_ROWS, rest.rows / 4), rest.rows / 2));
-    if (app->mode != MODE_PICK && app->gauges.shown[SHOW_PANEL])
-        layout.panel = cut_right(&rest, least(PANEL_COLUMNS, rest.columns * 2 / 3));
+    if (app->mode == MODE_PLAY && app->telemetry.shown[SHOW_PLOTS])
+        layout.plots = cut_bottom(&rest, min_int(max_int(PLOT_ROWS, rest.rows / 4), rest.rows / 2));
+    if (app->mode != MODE_PICK && app->telemetry.shown[SHOW_PANEL])
+        layout.panel = cut_right(&rest, min_int(PANEL_COLUMNS, rest.columns * 2 / 3));
     layout.scene = rest;
     return layout;
 }
 
 phys2d_canvas *app_canvas(struct app *app)
 {
-    phys2d_canvas *canvas = easel_fit(&app->scene, app_layout(app).scene, app->page.glyphs);
+    phys2d_canvas *canvas = cached_canvas_fit(&app->scene, app_layout(app).scene, app->page.glyphs);
     if (!canvas || !app_level(app))
         return NULL;
     bool may_follow = app->mode == MODE_PLAY && app->mouse.drag == DRAG_NONE;

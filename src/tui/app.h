@@ -12,14 +12,14 @@
 
 #include "tui/document/catalog.h"
 #include "tui/document/document.h"
-#include "tui/document/survey.h"
+#include "tui/document/handles.h"
 #include "tui/run/camera.h"
-#include "tui/run/gauges.h"
 #include "tui/run/steering.h"
+#include "tui/run/telemetry.h"
 #include "tui/run/timeline.h"
 #include "tui/terminal/input.h"
+#include "tui/terminal/line_editor.h"
 #include "tui/terminal/page.h"
-#include "tui/terminal/typing.h"
 
 struct app;
 
@@ -42,7 +42,7 @@ struct play {
 };
 
 struct editor {
-    struct survey survey;
+    struct handle_set handle_set;
     uint64_t revision; /* of the document that was surveyed */
     const struct handle *picked;
     phys2d_vec cursor; /* m: where the next body goes */
@@ -84,7 +84,7 @@ struct dialog {
     prompt_action *accept; /* NULL unless a prompt is open */
     const char *label, *guide;
     char complaint[MESSAGE_SIZE];
-    struct typing typing;
+    struct line_editor line_editor;
     size_t line;     /* of the statement being changed */
     command *on_yes; /* NULL unless a question is open; it may be over a prompt */
     bool may_save;   /* the question is about unsaved edits */
@@ -110,7 +110,7 @@ struct app {
     struct editor editor;
     struct picker picker;
     struct camera camera;
-    struct gauges gauges;
+    struct telemetry telemetry;
     struct mouse mouse;
     struct dialog dialog;
     struct notes notes;
@@ -120,7 +120,7 @@ struct app {
     struct event event; /* the one being handled */
     struct page page;
     bool has_unicode;
-    struct easel scene, plot;
+    struct cached_canvas scene, plot;
     bool stale;       /* the page must be drawn again */
     bool scene_stale; /* and the world on it too */
     bool wants_quit, wants_suspend, wants_reset;

@@ -30,12 +30,12 @@ double round_number_near(double number);
 /* The nearest multiple of a step, as the short decimal that a person would type. */
 double round_to(double number, double step);
 
-static inline int least(int a, int b)
+static inline int min_int(int a, int b)
 {
     return a < b ? a : b;
 }
 
-static inline int most(int a, int b)
+static inline int max_int(int a, int b)
 {
     return a > b ? a : b;
 }

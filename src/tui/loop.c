@@ -5,12 +5,12 @@
 #include "tui/draw/draw.h"
 #include "tui/terminal/signals.h"
 
-static const double watch_interval = 0.2; /* s between glances at the level's file */
-static const double longest_sleep = 0.05; /* s, while time runs or the screen is behind */
-static const double work_slice = 0.03;    /* s of physics before keys and screen get a turn */
-static const double key_slice = 0.1;      /* s of keys before the screen gets a turn */
-static const double strain_time = 1.5;    /* s that the link must lag before colour is shed */
-static const double first_respite = 4;    /* s */
+static const double watch_interval = 0.2;    /* s between glances at the level's file */
+static const double longest_sleep = 0.05;    /* s, while time runs or the screen is behind */
+static const double work_slice = 0.03;       /* s of physics before keys and screen get a turn */
+static const double key_slice = 0.1;         /* s of keys before the screen gets a turn */
+static const double congestion_time = 1.5;   /* s that the link must lag before colour is shed */
+static const double first_recovery_time = 4; /* s */
 
 struct loop {
     struct app *app;
@@ -19,8 +19,8 @@ struct loop {
     double next_frame, next_watch; /* when */
     bool keys_waiting;             /* more may have been read than were handled */
     bool shown;                    /* the screen shows all of the page */
-    double strain;                 /* s: rises while the link lags, falls while it keeps up */
-    double respite;                /* s that it must keep up before colour returns */
+    double congestion;             /* s: rises while the link lags, falls while it keeps up */
+    double recovery_time;          /* s that it must keep up before colour returns */
     bool plain;                    /* colour has been shed */
 };
 
@@ -71,8 +71,8 @@ static void attend_to_file(struct loop *loop)
 
 static void explain_plainness(struct loop *loop)
 {
-    const struct pace *pace = &loop->terminal->pace;
-    if (pace_is_flat(pace))
+    const struct flow *flow = &loop->terminal->flow;
+    if (flow_is_fixed_rate(flow))
         app_say(loop->app, TONE_PLAIN,
                 "The link's speed cannot be seen from here, so the picture "
                 "is sent sparingly. If it is fast, start with --fps 30.");
@@ -85,14 +85,15 @@ static void explain_plainness(struct loop *loop)
  * which is just fast enough without it does not flicker. */
 static void judge_link(struct loop *loop)
 {
-    loop->strain += loop->shown ? -loop->frame_time : loop->frame_time;
-    loop->strain = clamp(loop->strain, loop->plain ? -loop->respite : 0, strain_time);
-    if (loop->plain && loop->strain <= -loop->respite) {
+    loop->congestion += loop->shown ? -loop->frame_time : loop->frame_time;
+    loop->congestion =
+        clamp(loop->congestion, loop->plain ? -loop->recovery_time : 0, congestion_time);
+    if (loop->plain && loop->congestion <= -loop->recovery_time) {
         loop->plain = false;
-        loop->respite *= 2;
-    } else if (!loop->plain && loop->strain >= strain_time) {
+        loop->recovery_time *= 2;
+    } else if (!loop->plain && loop->congestion >= congestion_time) {
         loop->plain = true;
-        if (loop->respite == first_respite)
+        if (loop->recovery_time == first_recovery_time)
             explain_plainness(loop);
     }
     loop->app->page.plain_picture = loop->plain && app_is_running(loop->app);
@@ -132,7 +133,7 @@ static double work_deadline(const struct loop *loop)
 
 bool loop_run(struct app *app, struct terminal *terminal, int frames_a_second)
 {
-    struct loop loop = {app, terminal, 1.0 / frames_a_second, .respite = first_respite};
+    struct loop loop = {app, terminal, 1.0 / frames_a_second, .recovery_time = first_recovery_time};
     app->wants_reset = true;
     app->play.clock = now();
     while (!app->wants_quit && !terminal->gone && !signals_ending()) {

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_FPS = 30, MOST_FPS = 240 };
+enum { DEFAULT_FPS = 30, MAX_FPS = 240 };
 
 struct options {
     bool paused, has_glyphs, list_keys;
@@ -55,7 +55,7 @@ static const char *set_glyphs(void *context, const char *value)
 
 static const char *set_fps(void *options, const char *value)
 {
-    bool good = cli_whole_number(value, 1, MOST_FPS, &((struct options *)options)->fps);
+    bool good = cli_whole_number(value, 1, MAX_FPS, &((struct options *)options)->fps);
     return good ? NULL : "a whole number from 1 to 240";
 }
 
@@ -102,9 +102,9 @@ static bool open_level(struct app *app, const char *name)
     return adopted || complain(path, phys2d_status_text(PHYS2D_ERR_MEMORY));
 }
 
-static bool open_tape(struct app *app, const char *path)
+static bool open_recorder(struct app *app, const char *path)
 {
-    if (!path || tape_open(&app->play.timeline.tape, path))
+    if (!path || recorder_open(&app->play.timeline.recorder, path))
         return true;
     return complain(path,
                     errno == EEXIST ? "it already exists; record to a new file" : strerror(errno));
@@ -124,13 +124,13 @@ static bool choose_glyphs(struct app *app, const struct options *options)
 static void rescue_edits(const struct app *app, char last_words[MESSAGE_SIZE])
 {
     const struct document *document = &app->document;
-    const struct typing *typing = &app->dialog.typing;
-    bool was_typing = app->dialog.accept && typing->touched && app->mode == MODE_EDIT;
-    if (app->wants_quit || !(document_is_edited(document) || was_typing))
+    const struct line_editor *line_editor = &app->dialog.line_editor;
+    bool was_line_editor = app->dialog.accept && line_editor->touched && app->mode == MODE_EDIT;
+    if (app->wants_quit || !(document_is_edited(document) || was_line_editor))
         return;
     char path[PATH_SIZE];
-    if (recovery_write(document->path, document_text(document), was_typing ? typing->text : "",
-                       path))
+    if (recovery_write(document->path, document_text(document),
+                       was_line_editor ? line_editor->text : "", path))
         format(last_words, MESSAGE_SIZE, "the unsaved edits are in %s", path);
     else
         format(last_words, MESSAGE_SIZE, "the unsaved edits are lost: %s", strerror(errno));
@@ -146,7 +146,7 @@ static bool use_terminal(struct app *app, const struct options *options, bool in
     if (!app->document.level)
         picker_open(app);
     bool ran = (!app->document.level || play_new_level(app)) &&
-               loop_run(app, &terminal, options->fps ? options->fps : USUAL_FPS);
+               loop_run(app, &terminal, options->fps ? options->fps : DEFAULT_FPS);
     char last_words[MESSAGE_SIZE] = "";
     rescue_edits(app, last_words);
     terminal_close(&terminal);
@@ -168,11 +168,11 @@ int main(int argc, char **argv)
     app.program = argv[0];
     app.play.paused = options.paused;
     bool good = (levels == 0 || open_level(&app, argv[1])) && choose_glyphs(&app, &options) &&
-                open_tape(&app, options.record) &&
+                open_recorder(&app, options.record) &&
                 use_terminal(&app, &options, levels == 1 && strcmp(argv[1], "-") == 0);
     app_free(&app);
-    if (app.play.timeline.tape.failure)
-        good = complain(options.record, strerror(app.play.timeline.tape.failure));
+    if (app.play.timeline.recorder.failure)
+        good = complain(options.record, strerror(app.play.timeline.recorder.failure));
     signals_pass_on();
     return good ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define USUAL_SUBSTEPS 4 /* what Box2D's manual advises */
+#define DEFAULT_SUBSTEPS 4 /* what Box2D's manual advises */
 
 static b2WorldId world;
 static b2BodyId *bodies;
@@ -51,7 +51,7 @@ static void create(const struct layout *layout, const struct setup *setup)
         def.contactHertz = (float)setup->hertz;
     if (setup->lively)
         def.restitutionThreshold = 0;
-    substeps = setup->passes ? setup->passes : USUAL_SUBSTEPS;
+    substeps = setup->passes ? setup->passes : DEFAULT_SUBSTEPS;
     world = b2CreateWorld(&def);
     bodies = allocate(layout->count, sizeof *bodies);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A few bytes can ask for a million bodies. That is legal, but would leave time for little else. */
-enum { MOST_BODIES_STEPPED = 100, MOST_BODIES_WRITTEN = 500, TICKS = 4 };
+enum { MAX_BODIES_STEPPED = 100, MAX_BODIES_WRITTEN = 500, TICKS = 4 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -81,13 +81,13 @@ static void exercise(phys2d_level *level)
 {
     check_is_showable(phys2d_level_title(level));
     check_is_showable(phys2d_level_about(level));
-    if (count_bodies(level) > MOST_BODIES_WRITTEN)
+    if (count_bodies(level) > MAX_BODIES_WRITTEN)
         return;
     check_round_trip(level, true);
-    for (int tick = 0; tick < TICKS && count_bodies(level) <= MOST_BODIES_STEPPED; tick++)
+    for (int tick = 0; tick < TICKS && count_bodies(level) <= MAX_BODIES_STEPPED; tick++)
         insist(phys2d_level_step(level) == PHYS2D_OK, "a step succeeds");
     check_is_finite(phys2d_level_world(level));
-    if (count_bodies(level) <= MOST_BODIES_WRITTEN)
+    if (count_bodies(level) <= MAX_BODIES_WRITTEN)
         check_round_trip(level, false);
 }
 

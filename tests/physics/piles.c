@@ -1,7 +1,7 @@
 /* Squeezed balls keep their shape, and overlapping ones ease apart. */
 #include "physics/probe.h"
 
-#define MOST_OVERLAP 0.02 /* of a radius */
+#define MAX_OVERLAP 0.02 /* of a radius */
 
 /* Grains of one radius, laid in staggered rows in a bin whose lower left corner is at `corner`. */
 static phys2d_level *pile(double radius, double corner, int columns, int rows, const char *options)
@@ -22,7 +22,7 @@ static phys2d_level *pile(double radius, double corner, int columns, int rows, c
 static void check_settles(phys2d_level *level, double seconds)
 {
     scene_run(level, seconds);
-    CHECK_AT_MOST(scene_stats(level).overlap, MOST_OVERLAP);
+    CHECK_AT_MOST(scene_stats(level).overlap, MAX_OVERLAP);
     CHECK_EQUAL(scene_stats(level).awake, 0);
 }
 
@@ -52,7 +52,7 @@ TEST(a_light_ball_bears_a_thousand_times_its_mass)
     phys2d_level *level =
         scene("world 9 9 gravity=0,-9.81\nball 4 0.5\nball 4 1.5 mass=1000 name=a");
     check_settles(level, 5);
-    CHECK_VEC(scene_motion(level, "a").position, 4, 1.5, 2 * 0.5 * MOST_OVERLAP);
+    CHECK_VEC(scene_motion(level, "a").position, 4, 1.5, 2 * 0.5 * MAX_OVERLAP);
 }
 
 TEST(a_bed_of_grains_bears_a_ball_of_a_thousand_times_their_mass)
@@ -80,7 +80,7 @@ static void check_eases_apart(phys2d_level *level, double seconds)
         scene_run(level, TICK);
         CHECK_AT_MOST(top_speed(level), 1e-9);
     }
-    CHECK_AT_MOST(scene_stats(level).overlap, MOST_OVERLAP);
+    CHECK_AT_MOST(scene_stats(level).overlap, MAX_OVERLAP);
 }
 
 TEST(balls_laid_overlapping_ease_apart_and_gain_no_speed)
@@ -100,7 +100,7 @@ TEST(a_ball_laid_in_a_segment_eases_out_on_the_side_of_its_centre)
 {
     phys2d_level *level = scene(SPACE "segment -5 0 5 0\nball 0 -0.001 name=a");
     check_eases_apart(level, 3);
-    CHECK_VEC(scene_motion(level, "a").position, 0, -0.5, 0.5 * MOST_OVERLAP);
+    CHECK_VEC(scene_motion(level, "a").position, 0, -0.5, 0.5 * MAX_OVERLAP);
 }
 
 TEST(an_over_full_box_holds_its_balls_and_stays_calm)

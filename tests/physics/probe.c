@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { MOST_CONFINED = 1024, MOST_EDGES = 64 };
+enum { MAX_CONFINED = 1024, MAX_EDGES = 64 };
 
 void check_vec(const char *file, int line, const char *what, phys2d_vec value, phys2d_vec right,
                double tolerance)
@@ -41,7 +41,7 @@ phys2d_event await_event(phys2d_level *level, phys2d_event_kind kind, double sec
 struct fence {
     struct edge {
         phys2d_vec from, to;
-    } edges[MOST_EDGES];
+    } edges[MAX_EDGES];
     size_t count;
 };
 
@@ -53,7 +53,7 @@ static struct fence fixed_edges(const phys2d_level *level)
         if (body->kind == PHYS2D_BALL || body->role != PHYS2D_SOLID || visit.motion.can_move)
             continue;
         for (size_t i = body->kind != PHYS2D_POLYGON; i < body->point_count; i++) {
-            CHECK(fence.count < MOST_EDGES);
+            CHECK(fence.count < MAX_EDGES);
             size_t before = (i > 0 ? i : body->point_count) - 1;
             fence.edges[fence.count++] = (struct edge){body->points[before], body->points[i]};
         }
@@ -75,7 +75,7 @@ void run_confined(phys2d_level *level, double seconds)
 {
     const phys2d_world *world = phys2d_level_world(level);
     struct fence fence = fixed_edges(level);
-    phys2d_vec last[MOST_CONFINED] = {0};
+    phys2d_vec last[MAX_CONFINED] = {0};
     double start = phys2d_world_time(world);
     for (;; CHECK_OK(phys2d_level_step(level))) {
         double elapsed = phys2d_world_time(world) - start;
@@ -83,7 +83,7 @@ void run_confined(phys2d_level *level, double seconds)
         for (struct visit visit = {0}; next_body(level, &visit);) {
             if (visit.body.kind != PHYS2D_BALL)
                 continue;
-            CHECK(count < MOST_CONFINED);
+            CHECK(count < MAX_CONFINED);
             if (elapsed > 0)
                 check_path(&fence, last[count], &visit);
             last[count++] = visit.motion.position;

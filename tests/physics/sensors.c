@@ -1,6 +1,6 @@
 /* Sensors, sinks and goals. */
 #include "physics/probe.h"
-#include "physics/world.h"
+#include "world/world.h"
 
 TEST(a_sensor_or_goal_reports_the_moments_of_entering_and_leaving_and_deflects_nothing)
 {

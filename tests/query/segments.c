@@ -1,6 +1,6 @@
 /* Whether and where two segments meet. */
-#include "geometry/exact.h"
-#include "geometry/meet.h"
+#include "geometry/segments.h"
+#include "geometry/exact_sum.h"
 #include "support/check.h"
 #include "support/random.h"
 
@@ -66,9 +66,9 @@ TEST(one_ulp_parts_crossing_from_touching_from_missing)
 TEST(the_least_double_counts_beside_the_greatest)
 {
     vec a = {-DBL_MAX, -DBL_MAX}, b = {DBL_MAX, DBL_MAX};
-    CHECK_EQUAL(p2_side(a, b, (vec){0, DBL_TRUE_MIN}), 1);
-    CHECK_EQUAL(p2_side(a, b, (vec){DBL_TRUE_MIN, 0}), -1);
-    CHECK_EQUAL(p2_side(a, b, (vec){DBL_TRUE_MIN, DBL_TRUE_MIN}), 0);
+    CHECK_EQUAL(p2_orientation(a, b, (vec){0, DBL_TRUE_MIN}), 1);
+    CHECK_EQUAL(p2_orientation(a, b, (vec){DBL_TRUE_MIN, 0}), -1);
+    CHECK_EQUAL(p2_orientation(a, b, (vec){DBL_TRUE_MIN, DBL_TRUE_MIN}), 0);
     vec point = {0, 0};
     CHECK_EQUAL(phys2d_segments_meet(a, b, (vec){-1, 3}, (vec){3, -1}, &point), PHYS2D_CROSS);
     CHECK_NEAR(point.x, 1, 2 * DBL_EPSILON);
@@ -82,7 +82,7 @@ TEST(sides_are_right_where_products_of_106_bits_differ_by_one)
     for (int n = 1; n < 76; n++) {
         double next = before + now;
         vec a = {7, -3}, b = {7 + before, now - 3}, point = {7 + now, next - 3};
-        CHECK_EQUAL(p2_side(a, b, point), n % 2 ? -1 : 1);
+        CHECK_EQUAL(p2_orientation(a, b, point), n % 2 ? -1 : 1);
         before = now;
         now = next;
     }

@@ -20,7 +20,7 @@
 
 enum {
     DEFAULT_JOBS = 4, /* more than two cores, since a terminal's tests mostly wait */
-    MOST_JOBS = 64,
+    MAX_JOBS = 64,
     TIMEOUT = 240, /* s; it only catches a hang, on the slowest of machines under a sanitizer */
     EXIT_SKIPPED = 77,
     PATH_SIZE = 256
@@ -36,7 +36,7 @@ struct job {
 
 static struct test *first_test, **next_test = &first_test;
 static const char *own_folder;
-static struct job jobs[MOST_JOBS];
+static struct job jobs[MAX_JOBS];
 static int passed, failed, skipped;
 static bool verbose;
 static volatile sig_atomic_t interrupted;
@@ -187,7 +187,7 @@ static struct job *finish_one(void)
 {
     int status = 0;
     pid_t pid = interrupted ? -1 : wait(&status);
-    for (struct job *job = jobs; pid > 0 && job < jobs + MOST_JOBS; job++) {
+    for (struct job *job = jobs; pid > 0 && job < jobs + MAX_JOBS; job++) {
         if (job->pid == pid) {
             judge(job, status);
             release(job);
@@ -209,7 +209,7 @@ static void run_all(char **words)
 {
     const char *asked = getenv("TEST_JOBS");
     long limit = asked ? strtol(asked, NULL, 10) : DEFAULT_JOBS, started = 0;
-    if (limit < 1 || limit > MOST_JOBS)
+    if (limit < 1 || limit > MAX_JOBS)
         limit = DEFAULT_JOBS;
 
     for (const struct test *test = first_test; test; test = test->next) {
@@ -222,7 +222,7 @@ static void run_all(char **words)
     }
     while (finish_one())
         continue;
-    for (struct job *job = jobs; job < jobs + MOST_JOBS; job++)
+    for (struct job *job = jobs; job < jobs + MAX_JOBS; job++)
         if (job->pid)
             release(job);
 }

@@ -86,10 +86,10 @@ static void do_something(struct wire *wire, struct random *random)
         wire_resize(wire, 1 + (int)pick(random, largest), 1 + (int)pick(random, largest / 2));
 }
 
-static unsigned long setting(const char *name, unsigned long usual)
+static unsigned long setting(const char *name, unsigned long fallback)
 {
     const char *value = getenv(name);
-    return value ? strtoul(value, NULL, 10) : usual;
+    return value ? strtoul(value, NULL, 10) : fallback;
 }
 
 /* Saving a shipped level would change it, so the program is copied to where it finds none. */

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static const double patience = 30; /* s; only a failing test waits so long */
+static const double timeout = 30; /* s; only a failing test waits so long */
 
 enum { GLANCE_MILLISECONDS = 15, COMMAND_SIZE = 16384 };
 
@@ -24,7 +24,7 @@ double pane_clock(void)
 
 void pane_keep_waiting(double since, const char *what, const char *file, int line)
 {
-    if (pane_clock() > since + patience)
+    if (pane_clock() > since + timeout)
         test_fail(file, line, "never came true: %s\n%s", what, servers ? pane_text() : "");
     poll(NULL, 0, GLANCE_MILLISECONDS);
 }

@@ -5,10 +5,10 @@
 #include "tui/document/names.h"
 #include "tui/document/statements.h"
 
-static const double segment_share = 0.25; /* a new segment's length, of the view's width */
-static const double ball_spacing = 6;     /* radii between balls that are added in a row */
+static const double segment_fraction = 0.25; /* a new segment's length, of the view's width */
+static const double ball_spacing = 6;        /* radii between balls that are added in a row */
 
-enum { MOST_TRIES = 16 };
+enum { MAX_TRIES = 16 };
 
 static const char ball_guide[] = "Add or change options: velocity=2,0 mass=1 radius=0.5 bounce=1 "
                                  "friction=0 spin=0 name=cue color=red fixed";
@@ -41,7 +41,7 @@ static phys2d_vec free_spot(const struct app *app, double radius)
 {
     const phys2d_world *world = app_world(app);
     phys2d_vec start = inside_walls(world, app->editor.cursor, radius);
-    for (int i = 0; i < MOST_TRIES; i++) {
+    for (int i = 0; i < MAX_TRIES; i++) {
         int places = i % 2 ? (i + 1) / 2 : -i / 2;
         phys2d_vec spot = plus(start, vec(places * ball_spacing * radius, 0));
         if (length(minus(spot, inside_walls(world, spot, radius))) == 0 &&
@@ -56,7 +56,7 @@ void add_ball(struct app *app)
 {
     char options[MESSAGE_SIZE], statement[MESSAGE_SIZE];
     struct problem problem;
-    double radius = describe_new_ball(app, app->editor.survey.handle_count, options);
+    double radius = describe_new_ball(app, app->editor.handle_set.handle_count, options);
     phys2d_vec at = free_spot(app, radius);
     format(statement, sizeof statement, "ball %.14g %.14g %s", at.x, at.y, options);
     if (!add(app, statement, 0, &problem))
@@ -67,7 +67,7 @@ void add_ball(struct app *app)
 void add_segment(struct app *app)
 {
     phys2d_vec from = app->editor.cursor, size = settings_of(app_world(app)).size;
-    double span = segment_share * fmin(size.x, app_scale(app) * app->page.columns);
+    double span = segment_fraction * fmin(size.x, app_scale(app) * app->page.columns);
     span = fmax(round_to(span, app_grid(app)), app_grid(app));
     char statement[MESSAGE_SIZE];
     struct problem problem;

@@ -1,7 +1,7 @@
 /* Physics runs at the level's own tick, against the real clock and apart from the frames. */
 #include "commands.h"
 
-static const double most_owed = 0.25; /* real s: beyond this, time slows instead of catching up */
+static const double max_owed = 0.25;  /* real s: beyond this, time slows instead of catching up */
 static const double longest_jump = 1; /* real s that a jump may take */
 static const double lag_window = 1;   /* real s over which slowness is judged */
 
@@ -17,7 +17,7 @@ static void forget_after(struct app *app, double time)
 {
     struct play *play = &app->play;
     steering_release(&play->steering);
-    gauges_rewind(&app->gauges, time);
+    telemetry_rewind(&app->telemetry, time);
     play->owed = 0;
     if (play->goal_time > time)
         play->goal_time = -1;
@@ -39,7 +39,7 @@ bool play_start(struct app *app)
     app->mouse.drag = DRAG_NONE;
     forget_after(app, -1);
     const phys2d_level *level = play->timeline.level;
-    gauges_observe(&app->gauges, phys2d_level_world(level), phys2d_level_selected(level));
+    telemetry_observe(&app->telemetry, phys2d_level_world(level), phys2d_level_selected(level));
     return true;
 }
 
@@ -92,21 +92,21 @@ static bool tick(struct app *app)
         out_of_memory(app);
         return false;
     }
-    gauges_observe(&app->gauges, world, selected);
+    telemetry_observe(&app->telemetry, world, selected);
     look_for_goal(app, selected);
     if (selected.bits && !body_of(world, selected).name)
         report_removal(app, name);
 
-    const bool *shown = app->gauges.shown;
+    const bool *shown = app->telemetry.shown;
     app->stale = true;
     app->scene_stale |= !was_still || shown[SHOW_TRAILS] || shown[SHOW_FLASHES];
     return true;
 }
 
-static void reckon_time(struct app *app, double elapsed)
+static void accumulate_time(struct app *app, double elapsed)
 {
     struct play *play = &app->play;
-    double speed = app_speed(app), allowed = most_owed * speed + 1 / play->timeline.rate;
+    double speed = app_speed(app), allowed = max_owed * speed + 1 / play->timeline.rate;
     play->owed += elapsed * speed;
     play->lost += fmax(0, play->owed - allowed) / speed;
     play->owed = fmin(play->owed, allowed);
@@ -143,7 +143,7 @@ void play_advance(struct app *app, double deadline)
 
     if (now() > app->notes.until)
         app->notes.passing[0] = '\0';
-    reckon_time(app, elapsed);
+    accumulate_time(app, elapsed);
     double tick_time = 1 / play->timeline.rate;
     while (play->owed >= tick_time && tick(app)) {
         play->owed -= tick_time;
@@ -214,7 +214,7 @@ void jump_back(struct app *app)
 static void change_speed(struct app *app, int steps)
 {
     struct play *play = &app->play;
-    play->speed_power = most(SLOWEST_POWER, least(play->speed_power + steps, FASTEST_POWER));
+    play->speed_power = max_int(SLOWEST_POWER, min_int(play->speed_power + steps, FASTEST_POWER));
     play->owed = play->watched = play->lost = 0;
     play->kept_up = 1;
 }

@@ -12,7 +12,7 @@ void prompt_open(struct app *app, const char *label, const char *guide, const ch
     dialog->guide = guide;
     dialog->accept = accept;
     dialog->complaint[0] = '\0';
-    typing_begin(&dialog->typing, text);
+    line_editor_begin(&dialog->line_editor, text);
 }
 
 bool prompt_refuse(struct app *app, const char *pattern, ...)
@@ -26,7 +26,7 @@ bool prompt_refuse(struct app *app, const char *pattern, ...)
 
 void prompt_cancel(struct app *app)
 {
-    typing_end(&app->dialog.typing);
+    line_editor_end(&app->dialog.line_editor);
     app->dialog.accept = NULL;
     app->dialog.after_save = NULL;
 }
@@ -35,7 +35,8 @@ void prompt_accept(struct app *app)
 {
     struct dialog *dialog = &app->dialog;
     char text[LINE_SIZE];
-    format(text, sizeof text, "%s", dialog->typing.text + strspn(dialog->typing.text, " "));
+    format(text, sizeof text, "%s",
+           dialog->line_editor.text + strspn(dialog->line_editor.text, " "));
     for (size_t size = strlen(text); size > 0 && text[size - 1] == ' '; size--)
         text[size - 1] = '\0';
     dialog->complaint[0] = '\0';
@@ -49,45 +50,47 @@ void prompt_accept(struct app *app)
 
 void prompt_type(struct app *app)
 {
-    if (!typing_insert(&app->dialog.typing, (uint32_t)app->event.key))
+    if (!line_editor_insert(&app->dialog.line_editor, (uint32_t)app->event.key))
         prompt_refuse(app, "The line is full. A longer one can be written in the level's file.");
 }
 
 void prompt_move(struct app *app)
 {
-    struct typing *typing = &app->dialog.typing;
+    struct line_editor *line_editor = &app->dialog.line_editor;
     int key = app->event.key;
     if (key == INPUT_LEFT || key == INPUT_RIGHT)
-        typing->cursor = key == INPUT_LEFT ? typing_previous(typing) : typing_next(typing);
+        line_editor->cursor =
+            key == INPUT_LEFT ? line_editor_previous(line_editor) : line_editor_next(line_editor);
     else
-        typing->cursor = key == INPUT_HOME || key == CONTROL('A') ? 0 : strlen(typing->text);
+        line_editor->cursor =
+            key == INPUT_HOME || key == CONTROL('A') ? 0 : strlen(line_editor->text);
 }
 
 void prompt_erase(struct app *app)
 {
-    struct typing *typing = &app->dialog.typing;
+    struct line_editor *line_editor = &app->dialog.line_editor;
     switch (app->event.key) {
     case CONTROL('U'):
-        typing_end(typing);
-        typing_begin(typing, "");
+        line_editor_end(line_editor);
+        line_editor_begin(line_editor, "");
         break;
     case CONTROL('K'):
-        typing_erase(typing, typing->cursor, strlen(typing->text));
+        line_editor_erase(line_editor, line_editor->cursor, strlen(line_editor->text));
         break;
     case CONTROL('W'):
-        typing_erase(typing, typing_previous_word(typing), typing->cursor);
+        line_editor_erase(line_editor, line_editor_previous_word(line_editor), line_editor->cursor);
         break;
     case INPUT_BACKSPACE:
-        typing_erase(typing, typing_previous(typing), typing->cursor);
+        line_editor_erase(line_editor, line_editor_previous(line_editor), line_editor->cursor);
         break;
     default:
-        typing_erase(typing, typing->cursor, typing_next(typing));
+        line_editor_erase(line_editor, line_editor->cursor, line_editor_next(line_editor));
     }
 }
 
 void prompt_recall(struct app *app)
 {
-    typing_recall(&app->dialog.typing, app->event.key == INPUT_UP ? 1 : -1);
+    line_editor_recall(&app->dialog.line_editor, app->event.key == INPUT_UP ? 1 : -1);
 }
 
 void refuse_paste(struct app *app)

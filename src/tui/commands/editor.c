@@ -20,10 +20,10 @@ void editor_refresh(struct app *app, size_t line, size_t point)
     struct editor *editor = &app->editor;
     const struct document *document = &app->document;
     if (editor->revision != document->revision &&
-        !survey_take(&editor->survey, document->level, document_text(document)))
+        !handles_collect(&editor->handle_set, document->level, document_text(document)))
         app_say(app, TONE_BAD, "Not all is shown: %s.", phys2d_status_text(PHYS2D_ERR_MEMORY));
     editor->revision = document->revision;
-    pick(app, survey_on_line(&editor->survey, line, point));
+    pick(app, handles_on_line(&editor->handle_set, line, point));
 }
 
 void editor_complain(struct app *app, const struct problem *problem)
@@ -79,17 +79,17 @@ static void bring_into_view(struct app *app, phys2d_vec point)
 
 static void pick_along(struct app *app, bool backwards)
 {
-    const struct survey *survey = &app->editor.survey;
-    size_t count = survey->handle_count;
+    const struct handle_set *handle_set = &app->editor.handle_set;
+    size_t count = handle_set->handle_count;
     if (count == 0) {
         app_say(app, TONE_PLAIN, "There is nothing to pick yet. Press b for a ball.");
         return;
     }
     size_t index = backwards ? count - 1 : 0;
     if (app->editor.picked)
-        index =
-            ((size_t)(app->editor.picked - survey->handles) + (backwards ? count - 1 : 1)) % count;
-    pick(app, &survey->handles[index]);
+        index = ((size_t)(app->editor.picked - handle_set->handles) + (backwards ? count - 1 : 1)) %
+                count;
+    pick(app, &handle_set->handles[index]);
     bring_into_view(app, app->editor.cursor);
 }
 
@@ -105,9 +105,9 @@ void pick_previous(struct app *app)
 
 static const struct handle *handle_named(const struct app *app, const char *name, size_t point)
 {
-    const struct survey *survey = &app->editor.survey;
+    const struct handle_set *handle_set = &app->editor.handle_set;
     phys2d_id body = phys2d_body_find(app_world(app), name);
-    return survey_on_line(survey, origin_of(app->document.level, body).line, point);
+    return handles_on_line(handle_set, origin_of(app->document.level, body).line, point);
 }
 
 bool editor_isolate_picked(struct app *app)
@@ -200,18 +200,18 @@ static phys2d_vec snapped(struct app *app, phys2d_vec point)
 /* An end goes before a body, unless the click is right on a ball and beside the end. */
 static const struct handle *handle_under(struct app *app, phys2d_vec point, bool *by_end)
 {
-    const struct survey *survey = &app->editor.survey;
+    const struct handle_set *handle_set = &app->editor.handle_set;
     const phys2d_world *world = app_world(app);
     double scale = app_scale(app);
     bool on_ball = phys2d_body_nearest(world, point, 0, PHYS2D_FIND_BALLS, NULL).bits;
     const struct handle *end =
-        survey_end_near(survey, point, (on_ball ? reach / 2 : reach) * scale, NULL);
+        handles_end_near(handle_set, point, (on_ball ? reach / 2 : reach) * scale, NULL);
     *by_end = end != NULL;
     if (end)
         return end;
     phys2d_id body = phys2d_body_nearest(world, point, reach / 2 * scale,
                                          PHYS2D_FIND_ANY & ~PHYS2D_FIND_WALLS, NULL);
-    return body.bits ? survey_of_body(survey, app->document.level, body, point) : NULL;
+    return body.bits ? handles_of_body(handle_set, app->document.level, body, point) : NULL;
 }
 
 void editor_press(struct app *app)
@@ -238,7 +238,7 @@ void editor_drag(struct app *app)
     phys2d_vec to = plus(app_pointer(app), mouse->offset);
     bool whole = app->editor.moves_whole || !mouse->holds_end;
     const struct handle *other =
-        survey_end_near(&app->editor.survey, to, joining_reach * app_scale(app), picked);
+        handles_end_near(&app->editor.handle_set, to, joining_reach * app_scale(app), picked);
     bool joins = other && !whole && !same_body(other->body, picked->body);
     move_to(app, joins ? other->at : snapped(app, to), whole);
 }

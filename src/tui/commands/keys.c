@@ -127,7 +127,7 @@ enum situation situation_of(const struct app *app)
 static command *command_for(enum situation situation, int key)
 {
     for (size_t i = 0; i < binding_count; i++)
-        for (int k = 0; k < MOST_KEYS && (bindings[i].situations & situation); k++)
+        for (int k = 0; k < MAX_KEYS && (bindings[i].situations & situation); k++)
             if (bindings[i].keys[k] == key)
                 return bindings[i].run;
     bool is_text = key >= ' ' && key < INPUT_UNKNOWN;

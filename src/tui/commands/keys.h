@@ -24,11 +24,11 @@ enum situation {
     ANYWHERE = AT_LARGE | PROMPTING | QUESTIONED | HELPING
 };
 
-enum { MOST_KEYS = 9 };
+enum { MAX_KEYS = 9 };
 
 struct binding {
     unsigned situations;
-    int keys[MOST_KEYS];
+    int keys[MAX_KEYS];
     command *run;
     const char *label, *help; /* NULL where a neighbour's label covers it */
     unsigned hinted;          /* the situations whose line of hints has it */

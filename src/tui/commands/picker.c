@@ -47,7 +47,7 @@ void picker_leave(struct app *app)
 
 size_t picker_first_shown(const struct picker *picker, int rows)
 {
-    size_t page = (size_t)most(rows, 1);
+    size_t page = (size_t)max_int(rows, 1);
     return picker->chosen / page * page;
 }
 

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-static const double ball_share = 1.0 / 18; /* a new ball's radius, of the world's shorter side */
-static const double least_lever = 1e-6;    /* of the radius of gyration; less is rounding */
+static const double ball_fraction = 1.0 / 18; /* a new ball's radius, of the world's shorter side */
+static const double min_lever = 1e-6;         /* of the radius of gyration; less is rounding */
 static const double golden_ratio = 0.6180339887; /* its multiples spread most evenly */
 
 bool play_act(struct app *app, const char *action)
@@ -37,7 +37,7 @@ static bool is_balanced(const phys2d_world *world, phys2d_id id)
         return false;
     phys2d_motion motion = motion_of(world, id);
     double lever = length(minus(motion.position, plus(body.pivot, body.shift)));
-    return lever < least_lever * sqrt(motion.inertia / body.mass);
+    return lever < min_lever * sqrt(motion.inertia / body.mass);
 }
 
 void nudge(struct app *app)
@@ -150,7 +150,7 @@ double describe_new_ball(const struct app *app, size_t nth, char options[MESSAGE
     phys2d_body model = body_of(app_world(app), phys2d_level_selected(app_level(app)));
     if (!model.name || model.kind != PHYS2D_BALL || (model.flags & PHYS2D_KNOT)) {
         model = phys2d_body_of(PHYS2D_BALL);
-        model.radius = clamp(round_number_near(ball_share * fmin(size.x, size.y)),
+        model.radius = clamp(round_number_near(ball_fraction * fmin(size.x, size.y)),
                              PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS);
     }
     format(options, MESSAGE_SIZE, "radius=%g mass=%g color=%s", model.radius, model.mass,

@@ -17,7 +17,7 @@ static void accept_replacement(struct app *app)
 }
 
 /* Stores the path that was typed. False if there is none, or a question about it comes first. */
-static bool settle_path(struct app *app, const char *typed, const char *own, char path[PATH_SIZE])
+static bool resolve_path(struct app *app, const char *typed, const char *own, char path[PATH_SIZE])
 {
     const char *home = getenv("HOME");
     bool from_home = home && strncmp(typed, "~/", 2) == 0;
@@ -42,7 +42,7 @@ static bool write_level(struct app *app, const char *typed)
 {
     struct document *document = &app->document;
     char path[PATH_SIZE], kept[PATH_SIZE];
-    if (!settle_path(app, typed, document->has_file ? document->path : NULL, path))
+    if (!resolve_path(app, typed, document->has_file ? document->path : NULL, path))
         return false;
     if (!document_save(document, path, kept))
         return refuse_save(app, path);
@@ -74,7 +74,7 @@ void save_level(struct app *app)
 static bool write_moment(struct app *app, const char *typed)
 {
     char path[PATH_SIZE];
-    if (!settle_path(app, typed, NULL, path))
+    if (!resolve_path(app, typed, NULL, path))
         return false;
     phys2d_text text = {0};
     struct problem problem;

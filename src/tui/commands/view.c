@@ -3,11 +3,11 @@
 
 #include "keys.h"
 
-static const double pan_share = 0.125; /* of the view, for one key */
+static const double pan_fraction = 0.125; /* of the view, for one key */
 
 static void toggle(struct app *app, enum instrument instrument, const char *name)
 {
-    bool shown = app->gauges.shown[instrument] = !app->gauges.shown[instrument];
+    bool shown = app->telemetry.shown[instrument] = !app->telemetry.shown[instrument];
     if (name)
         app_say(app, TONE_PLAIN, "%s %s.", name, shown ? "on" : "off");
 }
@@ -74,7 +74,7 @@ void pan(struct app *app)
     const phys2d_canvas *canvas = app_canvas(app);
     if (!canvas)
         return;
-    phys2d_vec way = key_direction(app->event.key), step = times(extent_of(canvas), pan_share);
+    phys2d_vec way = key_direction(app->event.key), step = times(extent_of(canvas), pan_fraction);
     camera_pan(&app->camera, canvas, vec(way.x * ceil(step.x), -way.y * ceil(step.y)));
 }
 

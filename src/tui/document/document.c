@@ -110,7 +110,7 @@ static bool holds_too_much(const struct document *document)
     size_t bytes = 0;
     for (size_t i = 0; i < document->version_count; i++)
         bytes += document->versions[i].size;
-    return document->version_count > MOST_VERSIONS || bytes > undo_budget;
+    return document->version_count > MAX_VERSIONS || bytes > undo_budget;
 }
 
 static void add_version(struct document *document, phys2d_text text, bool merge)

@@ -6,14 +6,14 @@
 #include "files.h"
 #include "problem.h"
 
-enum { MOST_VERSIONS = 1000 };
+enum { MAX_VERSIONS = 1000 };
 
 struct document {
     char path[PATH_SIZE];
     bool has_file;       /* the path has been read or written, and is not just a suggestion */
     phys2d_level *level; /* the current version, read and never stepped; NULL for no document */
     uint64_t revision;   /* counts the changes of `level` */
-    phys2d_text versions[MOST_VERSIONS + 1];
+    phys2d_text versions[MAX_VERSIONS + 1];
     size_t version_count, current;
     phys2d_text saved;     /* what the file held when it was last read or written */
     struct stamp seen;     /* the file when it was last looked into */

@@ -4,7 +4,7 @@
 #define TUI_EDITS_H
 
 #include "document.h"
-#include "survey.h"
+#include "handles.h"
 
 /* Takes a handle to a point; with `whole`, its statement's other points go along. */
 bool edit_move(struct document *document, const struct handle *handle, phys2d_vec to, bool whole,

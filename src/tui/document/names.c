@@ -1,12 +1,12 @@
 #include "names.h"
 
+#include "handles.h"
 #include "statements.h"
-#include "survey.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_MENTIONS = 2 }; /* a link has two */
+enum { MAX_MENTIONS = 2 }; /* a link has two */
 
 struct line {
     const char *statement;
@@ -54,7 +54,7 @@ static phys2d_id mention(const phys2d_level *level, const char *statement, int n
 
 static bool names_what_goes(const struct plan *plan, const char *statement)
 {
-    for (int nth = 0; nth < MOST_MENTIONS; nth++)
+    for (int nth = 0; nth < MAX_MENTIONS; nth++)
         if (plan->lines[origin_of(plan->level, mention(plan->level, statement, nth)).line].goes)
             return true;
     return false;
@@ -87,7 +87,7 @@ static bool may_be_renumbered(const struct plan *plan, size_t line)
 static void find_names_to_keep(struct plan *plan)
 {
     for (size_t i = 1; i <= plan->count; i++)
-        for (int nth = 0; nth < MOST_MENTIONS && !plan->lines[i].goes; nth++) {
+        for (int nth = 0; nth < MAX_MENTIONS && !plan->lines[i].goes; nth++) {
             phys2d_id id = mention(plan->level, plan->lines[i].statement, nth);
             size_t line = origin_of(plan->level, id).line;
             if (line > 0 && may_be_renumbered(plan, line))
@@ -164,7 +164,7 @@ bool remove_statement(struct document *document, size_t line, size_t *dependents
 static bool line_holds(const phys2d_level *before, const phys2d_level *after, struct line_walk walk,
                        struct problem *problem)
 {
-    for (int nth = 0; nth < MOST_MENTIONS; nth++) {
+    for (int nth = 0; nth < MAX_MENTIONS; nth++) {
         phys2d_id id = mention(before, walk.start, nth);
         size_t line = origin_of(before, id).line;
         if (line == 0 || line == origin_of(after, mention(after, walk.start, nth)).line)

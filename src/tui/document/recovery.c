@@ -39,15 +39,15 @@ static bool write_somewhere(const char *level_path, phys2d_text text, char path[
     return false;
 }
 
-bool recovery_write(const char *level_path, phys2d_text text, const char *typing,
+bool recovery_write(const char *level_path, phys2d_text text, const char *line_editor,
                     char path[PATH_SIZE])
 {
     static const char label[] = "\n# Being typed: ";
-    size_t size = text.size + sizeof label + strlen(typing) + 1;
-    char *both = *typing ? malloc(size) : NULL;
+    size_t size = text.size + sizeof label + strlen(line_editor) + 1;
+    char *both = *line_editor ? malloc(size) : NULL;
     if (both) {
         memcpy(both, text.bytes, text.size);
-        format(both + text.size, size - text.size, "%s%s\n", label, typing);
+        format(both + text.size, size - text.size, "%s%s\n", label, line_editor);
         text = (phys2d_text){both, size - 1};
     }
     bool written = write_somewhere(level_path, text, path);

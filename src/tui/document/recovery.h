@@ -8,7 +8,7 @@
 #define RECOVERY_SUFFIX ".recovered"
 
 /* Never replaces an earlier one. What was being typed, if anything, is added as a comment. */
-bool recovery_write(const char *level_path, phys2d_text text, const char *typing,
+bool recovery_write(const char *level_path, phys2d_text text, const char *line_editor,
                     char path[PATH_SIZE]);
 
 /* Finds the latest that was written for a level. */

@@ -35,9 +35,9 @@ static void draw_edge(phys2d_canvas *canvas, const phys2d_world *world, phys2d_i
 static void draw_meetings(const struct app *app, phys2d_canvas *canvas, phys2d_meeting_kind kind,
                           const char *mark)
 {
-    const struct survey *survey = &app->editor.survey;
-    for (size_t i = 0; i < survey->meeting_count; i++) {
-        const phys2d_meeting *meeting = &survey->meetings[i];
+    const struct handle_set *handle_set = &app->editor.handle_set;
+    for (size_t i = 0; i < handle_set->meeting_count; i++) {
+        const phys2d_meeting *meeting = &handle_set->meetings[i];
         if (meeting->kind != kind)
             continue;
         unsigned ink = meeting_color(meeting) | PHYS2D_BOLD;
@@ -73,8 +73,8 @@ void draw_editor(struct app *app, phys2d_canvas *canvas)
     draw_meetings(app, canvas, PHYS2D_TOUCH, "T");
     draw_meetings(app, canvas, PHYS2D_OVERLAP, "=");
     draw_meetings(app, canvas, PHYS2D_CROSS, "X");
-    for (size_t i = 0; i < editor->survey.handle_count; i++)
-        draw_handle(app, canvas, &editor->survey.handles[i]);
+    for (size_t i = 0; i < editor->handle_set.handle_count; i++)
+        draw_handle(app, canvas, &editor->handle_set.handles[i]);
     if (editor->picked)
         draw_handle(app, canvas, editor->picked);
 }

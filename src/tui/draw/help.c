@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LABEL_COLUMNS = 11, ENTRY_COLUMNS = 39, HINT_GAP = 2, KEPT_HINTS = 2, MOST_HINTS = 16 };
+enum { LABEL_COLUMNS = 11, ENTRY_COLUMNS = 39, HINT_GAP = 2, KEPT_HINTS = 2, MAX_HINTS = 16 };
 
 static int hints_width(const char *const *hints, int count)
 {
@@ -18,9 +18,9 @@ static int hints_width(const char *const *hints, int count)
 /* In a narrow window hints drop out from the back, but for the last two: help and a way out. */
 void draw_hints(struct app *app, struct box box)
 {
-    const char *hints[MOST_HINTS];
+    const char *hints[MAX_HINTS];
     int count = 0;
-    for (size_t i = 0; i < binding_count && count < MOST_HINTS; i++)
+    for (size_t i = 0; i < binding_count && count < MAX_HINTS; i++)
         if (bindings[i].hinted & situation_of(app))
             hints[count++] = bindings[i].hint;
     for (; count > KEPT_HINTS && hints_width(hints, count) > box.columns; count--)
@@ -67,11 +67,11 @@ void draw_help(struct app *app, struct box box)
     int count = 0, columns = box.columns >= 2 * ENTRY_COLUMNS ? 2 : 1;
     for (size_t i = 0; i < binding_count; i++)
         count += is_listed(app, &bindings[i]);
-    int entry_rows = most(1, (count + columns - 1) / columns);
+    int entry_rows = max_int(1, (count + columns - 1) / columns);
     int about_rows = wrapped_rows(about, box.columns - 2);
     struct box body = {0, box.top + 1, box.columns, box.rows - 1};
     int hidden = entry_rows + (about_rows ? about_rows + 1 : 0) - body.rows;
-    app->help_scroll = most(0, least(app->help_scroll, hidden));
+    app->help_scroll = max_int(0, min_int(app->help_scroll, hidden));
 
     page_fill(&app->page, box, " ", 0);
     int about_top = body.top + entry_rows + 1 - app->help_scroll;

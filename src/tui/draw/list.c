@@ -19,7 +19,7 @@ static void draw_entry(struct page *page, struct box box, const struct entry *en
     page_write(page, box.left, box.top, box.columns, chosen ? ">" : " ", ink);
     int used =
         2 + page_write(page, box.left + 2, box.top, box.columns - 2, name, ink | PHYS2D_BOLD);
-    used = most(used + 1, NAME_COLUMNS + 1);
+    used = max_int(used + 1, NAME_COLUMNS + 1);
     page_write(page, box.left + used, box.top, box.columns - used, entry->title, ink);
 }
 
@@ -35,7 +35,7 @@ static void draw_caption(struct app *app, struct box box)
         return;
     }
     int rows =
-        page_wrap(&app->page, (struct box){box.left, box.top, box.columns, least(box.rows, 1)},
+        page_wrap(&app->page, (struct box){box.left, box.top, box.columns, min_int(box.rows, 1)},
                   phys2d_level_title(picker->preview), PHYS2D_BOLD);
     page_wrap(&app->page, (struct box){box.left, box.top + rows, box.columns, box.rows - rows},
               phys2d_level_about(picker->preview), 0);

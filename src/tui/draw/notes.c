@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_NOTE_ROWS = 5, CURSOR_MARGIN = 4 };
+enum { MAX_NOTE_ROWS = 5, CURSOR_MARGIN = 4 };
 
 static unsigned ink_of(enum tone tone)
 {
@@ -17,8 +17,8 @@ static unsigned ink_of(enum tone tone)
 static const phys2d_meeting *meeting_of_interest(const struct editor *editor)
 {
     const phys2d_meeting *found = NULL;
-    for (size_t i = 0; i < editor->survey.meeting_count; i++) {
-        const phys2d_meeting *meeting = &editor->survey.meetings[i];
+    for (size_t i = 0; i < editor->handle_set.meeting_count; i++) {
+        const phys2d_meeting *meeting = &editor->handle_set.meetings[i];
         bool concerned = !editor->picked || same_body(meeting->a, editor->picked->body) ||
                          same_body(meeting->b, editor->picked->body);
         if (concerned && meeting->kind == PHYS2D_CROSS)
@@ -56,17 +56,17 @@ static void draw_editor_line(struct app *app, struct box box)
                editor->cursor.x, editor->cursor.y);
     }
     describe_meeting(app, meeting);
-    int width = least(utf8_width(meeting, SIZE_MAX), box.columns * 2 / 3);
+    int width = min_int(utf8_width(meeting, SIZE_MAX), box.columns * 2 / 3);
     page_write(&app->page, box.left, box.top, box.columns - width, subject, 0);
     page_write(&app->page, box.left + box.columns - width, box.top, width, meeting, PHYS2D_BOLD);
 }
 
-static bool describe_stopped_tape(const struct tape *tape, char text[MESSAGE_SIZE])
+static bool describe_stopped_recorder(const struct recorder *recorder, char text[MESSAGE_SIZE])
 {
-    if (!tape->failure || tape->rolling)
+    if (!recorder->failure || recorder->rolling)
         return false;
     format(text, MESSAGE_SIZE, "The recording has stopped: %s: %s. A restart tries again.",
-           file_name(tape->path), strerror(tape->failure));
+           file_name(recorder->path), strerror(recorder->failure));
     return true;
 }
 
@@ -74,12 +74,12 @@ static bool describe_stopped_tape(const struct tape *tape, char text[MESSAGE_SIZ
 void draw_note(struct app *app, const struct layout *layout)
 {
     const struct notes *notes = &app->notes;
-    int rows = least(MOST_NOTE_ROWS, app->page.rows - 1 - layout->hints.rows);
+    int rows = min_int(MAX_NOTE_ROWS, app->page.rows - 1 - layout->hints.rows);
     struct box box = {1, layout->note.top, app->page.columns - 2, rows};
     char stopped[MESSAGE_SIZE];
     if (notes->passing[0])
         page_wrap(&app->page, box, notes->passing, ink_of(notes->tone));
-    else if (describe_stopped_tape(&app->play.timeline.tape, stopped))
+    else if (describe_stopped_recorder(&app->play.timeline.recorder, stopped))
         page_wrap(&app->page, box, stopped, ink_of(TONE_BAD));
     else if (notes->trouble[0] && app->mode != MODE_PICK)
         page_wrap(&app->page, box, notes->trouble, ink_of(TONE_BAD));
@@ -93,27 +93,27 @@ void draw_note(struct app *app, const struct layout *layout)
 /* Writes upwards from a row, under a rule. */
 static void draw_above(struct page *page, int row, const char *text, unsigned ink)
 {
-    int rows = least(wrapped_rows(text, page->columns - 2), least(MOST_NOTE_ROWS, row));
+    int rows = min_int(wrapped_rows(text, page->columns - 2), min_int(MAX_NOTE_ROWS, row));
     page_fill(page, (struct box){0, row - rows, page->columns, rows}, " ", 0);
     page_wrap(page, (struct box){1, row - rows, page->columns - 2, rows}, text, ink);
     if (row - rows > 1)
         page_fill(page, (struct box){0, row - rows - 1, page->columns, 1},
-                  page_spell(page, "─", "-"), PHYS2D_DIM);
+                  page_glyph(page, "─", "-"), PHYS2D_DIM);
 }
 
-static void draw_typing(struct page *page, const struct dialog *dialog, int row)
+static void draw_line_editor(struct page *page, const struct dialog *dialog, int row)
 {
-    const struct typing *typing = &dialog->typing;
+    const struct line_editor *line_editor = &dialog->line_editor;
     page_fill(page, (struct box){0, row, page->columns, 1}, " ", 0);
     int left = 1 + page_write(page, 1, row, page->columns / 3, dialog->label, PHYS2D_BOLD);
     left += page_write(page, left, row, 2, ": ", PHYS2D_BOLD);
 
-    const char *start = typing->text;
-    int before = utf8_width(start, typing->cursor);
+    const char *start = line_editor->text;
+    int before = utf8_width(start, line_editor->cursor);
     while (before > 0 && before > page->columns - left - CURSOR_MARGIN)
         before -= utf8_columns(utf8_next(&start));
     page_write(page, left, row, page->columns - left, start, 0);
-    page->cursor_column = least(left + before, page->columns - 1);
+    page->cursor_column = min_int(left + before, page->columns - 1);
     page->cursor_row = row;
 }
 
@@ -127,6 +127,6 @@ void draw_dialog(struct app *app, const struct layout *layout)
         bool refused = dialog->complaint[0];
         draw_above(&app->page, end - 1, refused ? dialog->complaint : dialog->guide,
                    refused ? ink_of(TONE_BAD) : 0);
-        draw_typing(&app->page, dialog, end - 1);
+        draw_line_editor(&app->page, dialog, end - 1);
     }
 }

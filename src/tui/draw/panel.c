@@ -3,16 +3,16 @@
 
 enum { LABEL_COLUMNS = 9, VALUE_COLUMNS = 9, SIGNIFICANT_DIGITS = 5 };
 
-struct sheet {
+struct panel_writer {
     struct page *page;
     struct box rest;
 };
 
-static void add_line(struct sheet *sheet, const char *text, unsigned ink)
+static void add_line(struct panel_writer *panel_writer, const char *text, unsigned ink)
 {
-    if (sheet->rest.rows-- > 0)
-        page_write(sheet->page, sheet->rest.left, sheet->rest.top++, sheet->rest.columns, text,
-                   ink);
+    if (panel_writer->rest.rows-- > 0)
+        page_write(panel_writer->page, panel_writer->rest.left, panel_writer->rest.top++,
+                   panel_writer->rest.columns, text, ink);
 }
 
 void format_quantity(double value, char text[QUANTITY_SIZE])
@@ -27,85 +27,88 @@ void format_quantity(double value, char text[QUANTITY_SIZE])
                (int)clamp(SIGNIFICANT_DIGITS - 1 - floor(log10(size * (1 + 1e-9))), 0, 5), value);
 }
 
-static void add_number(struct sheet *sheet, const char *label, double value, const char *unit)
+static void add_number(struct panel_writer *panel_writer, const char *label, double value,
+                       const char *unit)
 {
     char digits[QUANTITY_SIZE], line[MESSAGE_SIZE];
     format_quantity(value, digits);
     format(line, sizeof line, "%-*s%*s %s", LABEL_COLUMNS, label, VALUE_COLUMNS, digits, unit);
-    add_line(sheet, line, 0);
+    add_line(panel_writer, line, 0);
 }
 
-static void add_link(struct sheet *sheet, const phys2d_world *world, phys2d_id id)
+static void add_link(struct panel_writer *panel_writer, const phys2d_world *world, phys2d_id id)
 {
     phys2d_body link = body_of(world, id);
     phys2d_vec span = minus(motion_of(world, link.a).position, motion_of(world, link.b).position);
-    add_number(sheet, "tension", motion_of(world, id).tension, "N");
-    add_number(sheet, "length", length(span), "m");
-    add_number(sheet, "at rest", link.length, "m");
+    add_number(panel_writer, "tension", motion_of(world, id).tension, "N");
+    add_number(panel_writer, "length", length(span), "m");
+    add_number(panel_writer, "at rest", link.length, "m");
     if (link.stiffness > 0)
-        add_number(sheet, "stiffness", link.stiffness, "N/m");
+        add_number(panel_writer, "stiffness", link.stiffness, "N/m");
     if (link.strength > 0)
-        add_number(sheet, "strength", link.strength, "N");
+        add_number(panel_writer, "strength", link.strength, "N");
 }
 
-static void add_motion(struct sheet *sheet, const phys2d_body *body, const phys2d_motion *motion)
+static void add_motion(struct panel_writer *panel_writer, const phys2d_body *body,
+                       const phys2d_motion *motion)
 {
     double speed = length(motion->velocity);
-    add_number(sheet, "x", motion->position.x, "m");
-    add_number(sheet, "y", motion->position.y, "m");
-    add_number(sheet, "vx", motion->velocity.x, "m/s");
-    add_number(sheet, "vy", motion->velocity.y, "m/s");
-    add_number(sheet, "spin", motion->spin, "rad/s");
+    add_number(panel_writer, "x", motion->position.x, "m");
+    add_number(panel_writer, "y", motion->position.y, "m");
+    add_number(panel_writer, "vx", motion->velocity.x, "m/s");
+    add_number(panel_writer, "vy", motion->velocity.y, "m/s");
+    add_number(panel_writer, "spin", motion->spin, "rad/s");
     if (body->mass == 0)
         return;
-    add_number(sheet, "mass", body->mass, "kg");
-    add_number(sheet, "px", body->mass * motion->velocity.x, "kg m/s");
-    add_number(sheet, "py", body->mass * motion->velocity.y, "kg m/s");
-    add_number(sheet, "kinetic",
+    add_number(panel_writer, "mass", body->mass, "kg");
+    add_number(panel_writer, "px", body->mass * motion->velocity.x, "kg m/s");
+    add_number(panel_writer, "py", body->mass * motion->velocity.y, "kg m/s");
+    add_number(panel_writer, "kinetic",
                (body->mass * speed * speed + motion->inertia * motion->spin * motion->spin) / 2,
                "J");
 }
 
-static void add_last_impact(struct sheet *sheet, const struct app *app, phys2d_id id)
+static void add_last_impact(struct panel_writer *panel_writer, const struct app *app, phys2d_id id)
 {
-    const struct reading *hit = gauges_last_impact(&app->gauges, id);
+    const struct reading *hit = telemetry_last_impact(&app->telemetry, id);
     if (!hit || app->mode != MODE_PLAY)
         return;
     phys2d_id other = same_body(hit->impact.a, id) ? hit->impact.b : hit->impact.a;
     const char *name = body_of(app_world(app), other).name;
     char line[MESSAGE_SIZE];
     format(line, sizeof line, "last hit %s", name ? name : "a body now gone");
-    add_line(sheet, line, PHYS2D_BOLD);
-    add_number(sheet, "when", hit->time, "s");
-    add_number(sheet, "impulse", hit->impact.impulse, "N s");
+    add_line(panel_writer, line, PHYS2D_BOLD);
+    add_number(panel_writer, "when", hit->time, "s");
+    add_number(panel_writer, "impulse", hit->impact.impulse, "N s");
 }
 
-static void add_body(struct sheet *sheet, const struct app *app, phys2d_id id)
+static void add_body(struct panel_writer *panel_writer, const struct app *app, phys2d_id id)
 {
     phys2d_body body = body_of(app_world(app), id);
     phys2d_motion motion = motion_of(app_world(app), id);
-    add_line(sheet, body.name, PHYS2D_BOLD);
+    add_line(panel_writer, body.name, PHYS2D_BOLD);
     if (body.kind == PHYS2D_LINK) {
-        add_link(sheet, app_world(app), id);
+        add_link(panel_writer, app_world(app), id);
         return;
     }
-    add_motion(sheet, &body, &motion);
-    add_last_impact(sheet, app, id);
-    add_line(sheet, "", 0);
-    add_number(sheet, "speed", length(motion.velocity), "m/s");
-    add_number(sheet, "angle", motion.angle, "rad");
-    add_number(sheet, "radius", body.radius, "m");
-    add_number(sheet, "bounce", body.bounce, "");
-    add_number(sheet, "friction", body.friction, "");
+    add_motion(panel_writer, &body, &motion);
+    add_last_impact(panel_writer, app, id);
+    add_line(panel_writer, "", 0);
+    add_number(panel_writer, "speed", length(motion.velocity), "m/s");
+    add_number(panel_writer, "angle", motion.angle, "rad");
+    add_number(panel_writer, "radius", body.radius, "m");
+    add_number(panel_writer, "bounce", body.bounce, "");
+    add_number(panel_writer, "friction", body.friction, "");
 }
 
 void draw_panel(struct app *app, struct box box)
 {
     if (box.columns == 0)
         return;
-    struct sheet sheet = {&app->page, {box.left + 1, box.top, box.columns - 1, box.rows}};
+    struct panel_writer panel_writer = {&app->page,
+                                        {box.left + 1, box.top, box.columns - 1, box.rows}};
     if (app_selected(app).bits)
-        add_body(&sheet, app, app_selected(app));
+        add_body(&panel_writer, app, app_selected(app));
     else
-        add_line(&sheet, "No body is selected.", 0);
+        add_line(&panel_writer, "No body is selected.", 0);
 }

@@ -100,10 +100,10 @@ static void draw_axes(struct page *page, const struct axes *axes, const struct p
     struct box box = axes->box;
     int bottom = box.top + box.rows;
     char text[QUANTITY_SIZE];
-    page_fill(page, (struct box){box.left - 1, box.top, 1, box.rows}, page_spell(page, "│", "|"),
+    page_fill(page, (struct box){box.left - 1, box.top, 1, box.rows}, page_glyph(page, "│", "|"),
               0);
-    page_fill(page, (struct box){box.left, bottom, box.columns, 1}, page_spell(page, "─", "-"), 0);
-    page_write(page, box.left - 1, bottom, 1, page_spell(page, "└", "+"), 0);
+    page_fill(page, (struct box){box.left, bottom, box.columns, 1}, page_glyph(page, "─", "-"), 0);
+    page_write(page, box.left - 1, bottom, 1, page_glyph(page, "└", "+"), 0);
     int zero = bottom - 1 - (int)(height_of(axes, 0) / 2), middle = box.top + (box.rows - 1) / 2;
     if (box.rows > 3)
         write_ending_at(page, box.left - 1, middle + (middle == zero), plot->unit);
@@ -142,13 +142,13 @@ static void draw_plot(struct app *app, struct box box, const struct plot *plot,
         .box = {box.left + AXIS_COLUMNS + 1, box.top + 1, box.columns - AXIS_COLUMNS - 2,
                 box.rows - 2},
     };
-    phys2d_canvas *canvas = easel_fit(&app->plot, axes.box, app->page.glyphs);
+    phys2d_canvas *canvas = cached_canvas_fit(&app->plot, axes.box, app->page.glyphs);
     if (!canvas)
         return;
-    fit_range(&axes, plot, &app->gauges.sums, present);
+    fit_range(&axes, plot, &app->telemetry.sums, present);
     phys2d_canvas_clear(canvas);
     for (int i = CURVES - 1; i >= 0; i--)
-        draw_curve(canvas, &axes, &plot->curves[i], &app->gauges.sums, present);
+        draw_curve(canvas, &axes, &plot->curves[i], &app->telemetry.sums, present);
     draw_letters(canvas, &axes, plot, present);
     page_picture(&app->page, axes.box, canvas);
     draw_axes(&app->page, &axes, plot);

@@ -14,7 +14,7 @@ const char *arrow_for(const struct page *page, phys2d_vec direction)
     static const char *const plain[] = {">", "<", "^", "v"};
     int octant = (int)lround(atan2(direction.y, direction.x) / atan(1)) & 7;
     int side = fabs(direction.x) > fabs(direction.y) ? direction.x < 0 : 2 + (direction.y < 0);
-    return page_spell(page, rich[octant], plain[side]);
+    return page_glyph(page, rich[octant], plain[side]);
 }
 
 void draw_character(phys2d_canvas *canvas, phys2d_vec point, const char *character, unsigned ink)
@@ -55,7 +55,7 @@ static void draw_trails(const struct app *app, phys2d_canvas *canvas)
 {
     double since = phys2d_world_time(app_world(app)) - trail_time;
     const struct reading *reading;
-    for (size_t age = 0; (reading = recent(&app->gauges.tracks, age, since)); age++)
+    for (size_t age = 0; (reading = recent(&app->telemetry.tracks, age, since)); age++)
         phys2d_draw_dot(canvas, reading->track.point, reading->track.ink | PHYS2D_DIM);
 }
 
@@ -64,9 +64,9 @@ static void draw_flashes(const struct app *app, phys2d_canvas *canvas)
     double lasts = fmax(flash_time * app_speed(app), 1 / app->play.timeline.rate);
     double since = phys2d_world_time(app_world(app)) - lasts, strongest = 0;
     const struct reading *reading;
-    for (size_t age = 0; (reading = recent(&app->gauges.impacts, age, since)); age++)
+    for (size_t age = 0; (reading = recent(&app->telemetry.impacts, age, since)); age++)
         strongest = fmax(strongest, reading->impact.impulse);
-    for (size_t age = 0; (reading = recent(&app->gauges.impacts, age, since)); age++)
+    for (size_t age = 0; (reading = recent(&app->telemetry.impacts, age, since)); age++)
         if (reading->impact.impulse >= faint_flash * strongest)
             draw_character(canvas, reading->impact.point, "*", PHYS2D_YELLOW | PHYS2D_REVERSE);
 }
@@ -95,7 +95,7 @@ static void draw_edge_mark(const struct app *app, phys2d_canvas *canvas, phys2d_
 
 void draw_play(struct app *app, phys2d_canvas *canvas)
 {
-    const bool *shown = app->gauges.shown;
+    const bool *shown = app->telemetry.shown;
     phys2d_id selected = app_selected(app);
     if (shown[SHOW_TRAILS])
         draw_trails(app, canvas);

@@ -5,7 +5,7 @@
 
 static const double keeping_up = 0.95; /* of the asked speed; less is reported */
 
-enum { LEAST_TITLE = 12, LONGEST_NAME = 20, GAP = 2, PART_SIZE = 256 };
+enum { MIN_TITLE = 12, LONGEST_NAME = 20, GAP = 2, PART_SIZE = 256 };
 
 int length_decimals(const struct app *app)
 {
@@ -28,7 +28,7 @@ static int width_of(const char *text)
     return utf8_width(text, SIZE_MAX);
 }
 
-static void describe_pace(const struct app *app, char text[PART_SIZE])
+static void describe_time_rate(const struct app *app, char text[PART_SIZE])
 {
     const struct play *play = &app->play;
     if (timeline_is_behind(&play->timeline))
@@ -40,7 +40,7 @@ static void describe_pace(const struct app *app, char text[PART_SIZE])
                app_speed(app) * fmax(play->kept_up, 0));
     else if (play->speed_power != 0)
         append(text, PART_SIZE, "%s%dx ", play->speed_power < 0 ? "1/" : "",
-               1 << most(play->speed_power, -play->speed_power));
+               1 << max_int(play->speed_power, -play->speed_power));
 }
 
 static void describe_state(const struct app *app, char text[PART_SIZE])
@@ -48,14 +48,14 @@ static void describe_state(const struct app *app, char text[PART_SIZE])
     const struct play *play = &app->play;
     if (app->mode == MODE_EDIT) {
         append(text, PART_SIZE, "%s%scrossings=%zu ", app->editor.moves_whole ? "whole " : "",
-               app->editor.snaps ? "snap " : "", app->editor.survey.crossings);
+               app->editor.snaps ? "snap " : "", app->editor.handle_set.crossings);
         return;
     }
     if (play->goal_time >= 0)
         append(text, PART_SIZE, "goal %.2f s ", play->goal_time);
-    append(text, PART_SIZE, "%s%s", play->timeline.tape.rolling ? "rec " : "",
+    append(text, PART_SIZE, "%s%s", play->timeline.recorder.rolling ? "rec " : "",
            play->steering.drives ? "drive " : "");
-    describe_pace(app, text);
+    describe_time_rate(app, text);
 }
 
 static void describe_place(const struct app *app, char text[PART_SIZE])
@@ -102,7 +102,7 @@ static void describe(const struct app *app, struct status *status)
 
 static int name_width(const struct status *status)
 {
-    return least(width_of(status->name), LONGEST_NAME);
+    return min_int(width_of(status->name), LONGEST_NAME);
 }
 
 /* The columns left for the title. The sum allows for both margins and the gaps. */
@@ -116,7 +116,7 @@ static int title_room(const struct status *status, int columns)
 /* The title is cut first; then the speed, the state and the position go. */
 static void shorten(struct status *status, int columns)
 {
-    if (title_room(status, columns) < least(LEAST_TITLE, width_of(status->title)))
+    if (title_room(status, columns) < min_int(MIN_TITLE, width_of(status->title)))
         status->speed[0] = '\0';
     if (title_room(status, columns) < 0)
         status->state[0] = '\0';
@@ -135,10 +135,10 @@ static void draw_level_status(struct app *app, int columns)
     int room = title_room(&status, columns);
     int at = 1 + page_write(page, 1, 0, room, status.title, bold);
     at += page_write(page, at, 0, columns, status.mark, bold) + GAP;
-    at += page_write(page, at, 0, name_width(&status) + least(room, 0), status.name, plain);
+    at += page_write(page, at, 0, name_width(&status) + min_int(room, 0), status.name, plain);
     at += page_write(page, at, 0, columns, status.place, plain);
     page_write(page, at, 0, columns, status.speed, plain);
-    at = most(0, columns - 1 - width_of(status.time) - width_of(status.state));
+    at = max_int(0, columns - 1 - width_of(status.time) - width_of(status.state));
     at += page_write(page, at, 0, columns, status.state, bold);
     page_write(page, at, 0, columns, status.time, plain);
 }

@@ -3,7 +3,7 @@
 static const double zoom_step = 1.4142135623730951;
 
 /* Of the view's width and height. Within it the followed body roams and the picture stays put. */
-static const double roaming_share = 0.12;
+static const double dead_zone_fraction = 0.12;
 
 enum { FARTHEST_ZOOM = -16, NEAREST_ZOOM = 48 };
 
@@ -38,7 +38,7 @@ void camera_aim(struct camera *camera, phys2d_canvas *canvas, const phys2d_world
     phys2d_view view = view_of(canvas);
     view.scale /= pow(zoom_step, camera->zoom);
     if (camera->follows && body_of(world, followed).name) {
-        phys2d_vec room = times(extent_of(canvas), roaming_share * view.scale);
+        phys2d_vec room = times(extent_of(canvas), dead_zone_fraction * view.scale);
         phys2d_vec away =
             minus(motion_of(world, followed).position, plus(view.centre, camera->offset));
         camera->offset =
@@ -50,7 +50,7 @@ void camera_aim(struct camera *camera, phys2d_canvas *canvas, const phys2d_world
 
 void camera_zoom(struct camera *camera, const phys2d_canvas *canvas, int steps, phys2d_vec about)
 {
-    int zoom = most(FARTHEST_ZOOM, least(camera->zoom + steps, NEAREST_ZOOM));
+    int zoom = max_int(FARTHEST_ZOOM, min_int(camera->zoom + steps, NEAREST_ZOOM));
     double factor = pow(zoom_step, zoom - camera->zoom);
     phys2d_vec approach = times(minus(about, view_of(canvas).centre), 1 - 1 / factor);
     camera->offset = zoom == 0 ? vec(0, 0) : plus(camera->offset, approach);

@@ -11,7 +11,7 @@ static const double table_gravity = 9.81; /* m/s² */
 static const double rolling_inertia = 1.5;
 
 /* A knot is pushed as hard as the rope about it needs, but never so hard that it whips. */
-enum { MOST_LOAD = 24 };
+enum { MAX_LOAD = 24 };
 
 static double dot(phys2d_vec a, phys2d_vec b)
 {
@@ -24,7 +24,7 @@ static uint64_t ticks_in(double seconds, double rate)
 }
 
 void steering_press(struct steering *steering, const phys2d_world *world, phys2d_vec direction,
-                    double pace)
+                    double tick_rate)
 {
     uint64_t tick = phys2d_world_ticks(world);
     bool repeats =
@@ -33,11 +33,11 @@ void steering_press(struct steering *steering, const phys2d_world *world, phys2d
     if (downward < 0)
         steering->lifting = direction;
     if (downward < 0 || (downward == 0 && tick < steering->lift_end))
-        steering->lift_end = tick + ticks_in(repeats ? thrust_time : lift_time, pace);
+        steering->lift_end = tick + ticks_in(repeats ? thrust_time : lift_time, tick_rate);
     else
         steering->lift_end = 0;
     steering->direction = direction;
-    steering->thrust_end = tick + ticks_in(thrust_time, pace);
+    steering->thrust_end = tick + ticks_in(thrust_time, tick_rate);
 }
 
 void steering_release(struct steering *steering)
@@ -63,13 +63,13 @@ static bool includes(const phys2d_id *ids, int count, phys2d_id id)
 
 static int count_linked(const phys2d_world *world, phys2d_id ball)
 {
-    phys2d_id linked[MOST_LOAD] = {ball};
+    phys2d_id linked[MAX_LOAD] = {ball};
     int count = 1;
     for (int before = 0; before < count;) {
         before = count;
         EACH_BODY (id, world) {
             phys2d_body link = body_of(world, id);
-            if (link.kind != PHYS2D_LINK || count == MOST_LOAD)
+            if (link.kind != PHYS2D_LINK || count == MAX_LOAD)
                 continue;
             bool has_a = includes(linked, count, link.a), has_b = includes(linked, count, link.b);
             phys2d_id other = has_a ? link.b : link.a;

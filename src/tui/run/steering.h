@@ -21,9 +21,9 @@ struct steering {
     double load;        /* how many balls hang together with it, itself included */
 };
 
-/* `pace` is the ticks in a second of the player's time. */
+/* `tick_rate` is the ticks in a second of the player's time. */
 void steering_press(struct steering *steering, const phys2d_world *world, phys2d_vec direction,
-                    double pace);
+                    double tick_rate);
 
 void steering_release(struct steering *steering);
 

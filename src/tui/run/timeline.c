@@ -5,7 +5,7 @@
 
 static const size_t memory_budget = (size_t)128 << 20; /* bytes, for all the snapshots */
 static const double remembered = 600;                  /* s */
-static const double least_interval = 0.25;             /* s between snapshots */
+static const double min_interval = 0.25;               /* s between snapshots */
 static const double resting_interval = 10; /* s: a world at rest is replayed in no time */
 static const double copy_rate = 16e6;      /* bytes for each simulated second: about 1% of a core */
 
@@ -23,21 +23,21 @@ static void drop_snapshot(struct timeline *timeline, size_t index)
     memmove(snapshot, snapshot + 1, (--timeline->snapshot_count - index) * sizeof *snapshot);
 }
 
-static void drop_deeds(struct timeline *timeline, size_t first, size_t end)
+static void drop_inputs(struct timeline *timeline, size_t first, size_t end)
 {
     if (first == end)
         return;
     for (size_t i = first; i < end; i++)
-        free(timeline->deeds[i].action);
-    memmove(timeline->deeds + first, timeline->deeds + end,
-            (timeline->deed_count - end) * sizeof *timeline->deeds);
-    timeline->deed_count -= end - first;
+        free(timeline->inputs[i].action);
+    memmove(timeline->inputs + first, timeline->inputs + end,
+            (timeline->input_count - end) * sizeof *timeline->inputs);
+    timeline->input_count -= end - first;
 }
 
-static size_t deeds_before(const struct timeline *timeline, uint64_t tick)
+static size_t inputs_before(const struct timeline *timeline, uint64_t tick)
 {
-    size_t count = timeline->deed_count;
-    while (count > 0 && timeline->deeds[count - 1].tick >= tick)
+    size_t count = timeline->input_count;
+    while (count > 0 && timeline->inputs[count - 1].tick >= tick)
         count--;
     return count;
 }
@@ -47,9 +47,9 @@ static void forget_distant_past(struct timeline *timeline)
     if ((double)(timeline->present - timeline->snapshots[1].tick) < remembered * timeline->rate)
         return;
     drop_snapshot(timeline, 0);
-    size_t forgotten = deeds_before(timeline, timeline->snapshots[0].tick);
-    drop_deeds(timeline, 0, forgotten);
-    timeline->deeds_done -= forgotten;
+    size_t forgotten = inputs_before(timeline, timeline->snapshots[0].tick);
+    drop_inputs(timeline, 0, forgotten);
+    timeline->inputs_done -= forgotten;
 }
 
 static bool is_overfull(const struct timeline *timeline)
@@ -57,7 +57,7 @@ static bool is_overfull(const struct timeline *timeline)
     size_t bytes = 0;
     for (size_t i = 0; i < timeline->snapshot_count; i++)
         bytes += timeline->snapshots[i].bytes;
-    return timeline->snapshot_count > MOST_SNAPSHOTS || bytes > memory_budget;
+    return timeline->snapshot_count > MAX_SNAPSHOTS || bytes > memory_budget;
 }
 
 /* The one whose loss leaves the smallest gap for its age. Never the oldest or the newest. */
@@ -65,12 +65,12 @@ static size_t least_missed(const struct timeline *timeline)
 {
     const struct snapshot *snapshots = timeline->snapshots;
     size_t newest = timeline->snapshot_count - 1, best = 1;
-    double least_loss = INFINITY;
+    double min_loss = INFINITY;
     for (size_t i = 1; i < newest; i++) {
         double gap = (double)(snapshots[i + 1].tick - snapshots[i - 1].tick);
         double loss = gap / (double)(snapshots[newest].tick - snapshots[i].tick);
-        if (loss < least_loss) {
-            least_loss = loss;
+        if (loss < min_loss) {
+            min_loss = loss;
             best = i;
         }
     }
@@ -93,7 +93,7 @@ static bool is_snapshot_due(const struct timeline *timeline)
     uint64_t tick = tick_of(timeline->level);
     bool at_rest = phys2d_world_awake(phys2d_level_world(timeline->level)) == 0;
     double interval =
-        fmax(at_rest ? resting_interval : least_interval, (double)newest->bytes / copy_rate);
+        fmax(at_rest ? resting_interval : min_interval, (double)newest->bytes / copy_rate);
     return (double)(tick - newest->tick) >= interval * timeline->rate ||
            timeline->present - tick == STEPS_IN_HAND;
 }
@@ -112,8 +112,8 @@ static void forget_all(struct timeline *timeline)
 {
     while (timeline->snapshot_count > 0)
         drop_snapshot(timeline, timeline->snapshot_count - 1);
-    drop_deeds(timeline, 0, timeline->deed_count);
-    timeline->deeds_done = 0;
+    drop_inputs(timeline, 0, timeline->input_count);
+    timeline->inputs_done = 0;
     timeline->present = 0;
     phys2d_level_destroy(timeline->level);
     timeline->level = NULL;
@@ -131,7 +131,7 @@ bool timeline_start(struct timeline *timeline, const phys2d_level *level, phys2d
     timeline->snapshots[timeline->snapshot_count++] = first;
     timeline->level = copy;
     timeline->rate = settings_of(phys2d_level_world(level)).rate;
-    tape_begin(&timeline->tape, text);
+    recorder_begin(&timeline->recorder, text);
     return true;
 }
 
@@ -148,18 +148,18 @@ static bool advance(struct timeline *timeline)
 bool timeline_is_behind(const struct timeline *timeline)
 {
     return timeline->level && (tick_of(timeline->level) < timeline->present ||
-                               timeline->deeds_done < timeline->deed_count);
+                               timeline->inputs_done < timeline->input_count);
 }
 
 static bool replay_one(struct timeline *timeline)
 {
-    size_t next = timeline->deeds_done;
-    if (next == timeline->deed_count || timeline->deeds[next].tick > tick_of(timeline->level))
+    size_t next = timeline->inputs_done;
+    if (next == timeline->input_count || timeline->inputs[next].tick > tick_of(timeline->level))
         return advance(timeline);
-    const char *action = timeline->deeds[next].action;
+    const char *action = timeline->inputs[next].action;
     if (phys2d_level_act(timeline->level, action, NULL, NULL, NULL) == PHYS2D_ERR_MEMORY)
         return false;
-    timeline->deeds_done++;
+    timeline->inputs_done++;
     return true;
 }
 
@@ -187,7 +187,7 @@ static bool restore(struct timeline *timeline, uint64_t tick)
         return false;
     phys2d_level_destroy(timeline->level);
     timeline->level = copy;
-    timeline->deeds_done = deeds_before(timeline, tick_of(copy));
+    timeline->inputs_done = inputs_before(timeline, tick_of(copy));
     while (timeline->snapshot_count > index + 1)
         drop_snapshot(timeline, timeline->snapshot_count - 1);
     return true;
@@ -200,10 +200,10 @@ bool timeline_rewind(struct timeline *timeline, uint64_t tick)
     if (tick < tick_of(timeline->level) && !restore(timeline, tick))
         return false;
     timeline->present = tick;
-    size_t kept = deeds_before(timeline, tick + 1);
-    if (kept < timeline->deed_count)
-        tape_cut(&timeline->tape, timeline->deeds[kept].tape_size);
-    drop_deeds(timeline, kept, timeline->deed_count);
+    size_t kept = inputs_before(timeline, tick + 1);
+    if (kept < timeline->input_count)
+        recorder_cut(&timeline->recorder, timeline->inputs[kept].recorder_size);
+    drop_inputs(timeline, kept, timeline->input_count);
     return true;
 }
 
@@ -211,27 +211,28 @@ bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
                   struct problem *problem)
 {
     problem_clear(problem);
-    struct deed *deeds =
-        with_room(timeline->deeds, timeline->deed_count, &timeline->deed_capacity, sizeof *deeds);
-    if (!deeds)
+    struct timed_input *inputs = with_room(timeline->inputs, timeline->input_count,
+                                           &timeline->input_capacity, sizeof *inputs);
+    if (!inputs)
         return false;
-    timeline->deeds = deeds;
+    timeline->inputs = inputs;
 
-    struct deed deed = {timeline->present, strdup(action), timeline->tape.size};
-    if (!deed.action || !timeline_catch_up(timeline, INFINITY) ||
+    struct timed_input timed_input = {timeline->present, strdup(action), timeline->recorder.size};
+    if (!timed_input.action || !timeline_catch_up(timeline, INFINITY) ||
         phys2d_level_act(timeline->level, action, id, problem_hear, problem) != PHYS2D_OK) {
-        free(deed.action);
+        free(timed_input.action);
         return false;
     }
-    deeds[timeline->deed_count++] = deed;
-    timeline->deeds_done++;
-    tape_write(&timeline->tape, phys2d_world_time(phys2d_level_world(timeline->level)), action);
+    inputs[timeline->input_count++] = timed_input;
+    timeline->inputs_done++;
+    recorder_write(&timeline->recorder, phys2d_world_time(phys2d_level_world(timeline->level)),
+                   action);
     return true;
 }
 
 void timeline_free(struct timeline *timeline)
 {
     forget_all(timeline);
-    free(timeline->deeds);
-    tape_close(&timeline->tape);
+    free(timeline->inputs);
+    recorder_close(&timeline->recorder);
 }

@@ -3,18 +3,18 @@
 #ifndef TUI_TIMELINE_H
 #define TUI_TIMELINE_H
 
-#include "tape.h"
+#include "recorder.h"
 #include "tui/document/problem.h"
 
-enum { MOST_SNAPSHOTS = 96 };
+enum { MAX_SNAPSHOTS = 96 };
 
-struct deed {
+struct timed_input {
     uint64_t tick;
     char *action;
-    size_t tape_size; /* before it was written */
+    size_t recorder_size; /* before it was written */
 };
 
-/* The level at the start of a tick, before that tick's deeds. */
+/* The level at the start of a tick, before that tick's inputs. */
 struct snapshot {
     uint64_t tick;
     phys2d_level *level;
@@ -25,16 +25,16 @@ struct timeline {
     phys2d_level *level;
     double rate;      /* ticks a second */
     uint64_t present; /* a tick; after a rewind, the level has yet to catch up with it */
-    struct snapshot snapshots[MOST_SNAPSHOTS + 1]; /* oldest first */
+    struct snapshot snapshots[MAX_SNAPSHOTS + 1]; /* oldest first */
     size_t snapshot_count;
-    struct deed *deeds;
-    size_t deed_count, deed_capacity, deeds_done;
-    struct tape tape;
+    struct timed_input *inputs;
+    size_t input_count, input_capacity, inputs_done;
+    struct recorder recorder;
 };
 
 /* Each of these is false if memory runs out, and the timeline is then still whole. */
 
-/* Starts a run, and a take on the tape, from a level and the text that it was read from. */
+/* Starts a run, and a take on the recorder, from a level and the text that it was read from. */
 bool timeline_start(struct timeline *timeline, const phys2d_level *level, phys2d_text text);
 
 bool timeline_step(struct timeline *timeline);

@@ -25,7 +25,7 @@ static const short palette[][2] = {
     [PHYS2D_GREY] = {OWN_COLOR, 244},
 };
 
-/* A parcel on its way: where the terminal's cursor will be, in what ink, and the cost so far. */
+/* A packet on its way: where the terminal's cursor will be, in what ink, and the cost so far. */
 struct pen {
     int position;
     unsigned ink;

@@ -9,10 +9,10 @@
 #include <unistd.h>
 
 /* Seconds. Over ssh an arrow's bytes may arrive apart: 25 ms is too short. */
-static const double usual_escape_delay = 0.1;
-static const double sequence_patience = 1;
+static const double default_escape_delay = 0.1;
+static const double sequence_timeout = 1;
 
-enum { LONGEST_SEQUENCE = 1024, MOST_PARAMETERS = 3, LARGEST_PARAMETER = 99999 };
+enum { LONGEST_SEQUENCE = 1024, MAX_PARAMETERS = 3, LARGEST_PARAMETER = 99999 };
 enum { MOUSE_MODIFIERS = 4 | 8 | 16, MOUSE_MOVING = 32, MOUSE_WHEEL = 64, OLD_MOUSE_BIAS = 32 };
 
 /* Each decoder returns how many bytes it used, or this if it needs more. */
@@ -22,7 +22,7 @@ void input_start(struct input *input)
 {
     const char *asked = getenv("ESCDELAY");
     double delay = asked ? strtod(asked, NULL) / 1000 : 0;
-    *input = (struct input){.escape_delay = delay > 0 ? fmin(delay, 5) : usual_escape_delay};
+    *input = (struct input){.escape_delay = delay > 0 ? fmin(delay, 5) : default_escape_delay};
 }
 
 bool input_read(struct input *input, int descriptor)
@@ -113,15 +113,15 @@ static size_t decode_sequence(const char *bytes, size_t size, struct event *even
     if (size > 2 && bytes[2] == '[') /* a function key on the Linux console */
         return size > 3 ? 4 : INCOMPLETE;
 
-    int parameters[MOST_PARAMETERS + 1] = {0}, count = 0;
+    int parameters[MAX_PARAMETERS + 1] = {0}, count = 0;
     for (size_t i = 2; i < size; i++) {
         char byte = bytes[i];
         if (byte < ' ' || byte > '~')
             return i;
         if (byte >= '0' && byte <= '9')
-            parameters[count] = least(10 * parameters[count] + byte - '0', LARGEST_PARAMETER);
+            parameters[count] = min_int(10 * parameters[count] + byte - '0', LARGEST_PARAMETER);
         if (byte == ';')
-            count = least(count + 1, MOST_PARAMETERS);
+            count = min_int(count + 1, MAX_PARAMETERS);
         if (byte < '@')
             continue;
         if (bytes[2] == '<')
@@ -210,5 +210,5 @@ double input_deadline(const struct input *input)
     size_t waiting = input->end - input->start;
     if (waiting == 0)
         return INFINITY;
-    return input->arrived + (waiting == 1 ? input->escape_delay : sequence_patience);
+    return input->arrived + (waiting == 1 ? input->escape_delay : sequence_timeout);
 }

@@ -31,7 +31,7 @@ enum {
     INPUT_PAGE_DOWN,
     INPUT_PASTE, /* pasted text follows */
     INPUT_PASTE_END,
-    INPUT_ANSWER, /* to a status query: see pace.h */
+    INPUT_ANSWER, /* to a status query: see flow_control.h */
     INPUT_PRESS,  /* from here on, the mouse */
     INPUT_DRAG,
     INPUT_RELEASE,

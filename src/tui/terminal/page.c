@@ -31,7 +31,7 @@ void page_free(struct page *page)
     page->cells = NULL;
 }
 
-const char *page_spell(const struct page *page, const char *rich, const char *plain)
+const char *page_glyph(const struct page *page, const char *rich, const char *plain)
 {
     return page->glyphs == PHYS2D_BRAILLE ? rich : plain;
 }
@@ -43,7 +43,7 @@ static struct cell *cell_at(struct page *page, int column, int row)
 }
 
 /* Covering one half of a wide character blanks the other. */
-static void vacate(struct page *page, int column, int row)
+static void clear_cell(struct page *page, int column, int row)
 {
     struct cell *cell = cell_at(page, column, row), *next = cell_at(page, column + 1, row);
     if (cell->code == 0)
@@ -59,7 +59,7 @@ static void put(struct page *page, int column, int row, uint32_t code, unsigned 
     if (!cell_at(page, column, row) || !cell_at(page, column + width - 1, row))
         return;
     for (int i = 0; i < width; i++)
-        vacate(page, column + i, row);
+        clear_cell(page, column + i, row);
     for (int i = 0; i < width; i++)
         *cell_at(page, column + i, row) = (struct cell){
             .code = i == 0 ? utf8_showable(code) : 0, .ink = (uint16_t)ink, .is_text = true};
@@ -69,7 +69,7 @@ static void add_mark(struct cell *cell, uint32_t code)
 {
     if (cell && cell->code == 0)
         cell--;
-    for (int i = 0; cell && i < MOST_MARKS; i++)
+    for (int i = 0; cell && i < MAX_MARKS; i++)
         if (cell->marks[i] == 0) {
             cell->marks[i] = code;
             return;
@@ -112,7 +112,7 @@ static int write_part(struct page *page, int left, int row, const char *text, co
 int page_write(struct page *page, int left, int row, int columns, const char *text, unsigned ink)
 {
     const char *end = fitting_end(text, columns);
-    const char *ellipsis = page_spell(page, "…", "...");
+    const char *ellipsis = page_glyph(page, "…", "...");
     int ellipsis_width = utf8_width(ellipsis, SIZE_MAX);
     if (*end == '\0' || columns <= ellipsis_width)
         return write_part(page, left, row, text, end, ink);
@@ -175,13 +175,14 @@ void page_picture(struct page *page, struct box box, const phys2d_canvas *canvas
         }
 }
 
-phys2d_canvas *easel_fit(struct easel *easel, struct box box, phys2d_glyphs glyphs)
+phys2d_canvas *cached_canvas_fit(struct cached_canvas *cached_canvas, struct box box,
+                                 phys2d_glyphs glyphs)
 {
-    if (easel->canvas && easel->columns == box.columns && easel->rows == box.rows &&
-        easel->glyphs == glyphs)
-        return easel->canvas;
-    phys2d_canvas_destroy(easel->canvas);
-    *easel = (struct easel){NULL, box.columns, box.rows, glyphs};
-    (void)phys2d_canvas_create(box.columns, box.rows, glyphs, &easel->canvas);
-    return easel->canvas;
+    if (cached_canvas->canvas && cached_canvas->columns == box.columns &&
+        cached_canvas->rows == box.rows && cached_canvas->glyphs == glyphs)
+        return cached_canvas->canvas;
+    phys2d_canvas_destroy(cached_canvas->canvas);
+    *cached_canvas = (struct cached_canvas){NULL, box.columns, box.rows, glyphs};
+    (void)phys2d_canvas_create(box.columns, box.rows, glyphs, &cached_canvas->canvas);
+    return cached_canvas->canvas;
 }

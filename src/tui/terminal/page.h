@@ -5,11 +5,11 @@
 
 #include "tui/basics.h"
 
-enum { MOST_MARKS = 2 }; /* combining characters on one cell */
+enum { MAX_MARKS = 2 }; /* combining characters on one cell */
 
 struct cell {
     uint32_t code; /* 0 in the right half of a wide character */
-    uint32_t marks[MOST_MARKS];
+    uint32_t marks[MAX_MARKS];
     uint16_t ink;     /* as the canvas's: a phys2d_color and emphasis */
     uint16_t is_text; /* on a slow link, text overtakes the picture */
 };
@@ -32,7 +32,7 @@ void page_clear(struct page *page);
 void page_free(struct page *page);
 
 /* The first of two spellings where the font is rich, else the second, which is ASCII. */
-const char *page_spell(const struct page *page, const char *rich, const char *plain);
+const char *page_glyph(const struct page *page, const char *rich, const char *plain);
 
 void page_fill(struct page *page, struct box box, const char *character, unsigned ink);
 
@@ -48,14 +48,15 @@ int wrapped_rows(const char *text, int columns);
 void page_picture(struct page *page, struct box box, const phys2d_canvas *canvas);
 
 /* A canvas that is made again only when its size or glyphs change. */
-struct easel {
+struct cached_canvas {
     phys2d_canvas *canvas;
     int columns, rows;
     phys2d_glyphs glyphs;
 };
 
 /* Its canvas, at the size of a box; NULL if that is empty or memory runs out. */
-phys2d_canvas *easel_fit(struct easel *easel, struct box box, phys2d_glyphs glyphs);
+phys2d_canvas *cached_canvas_fit(struct cached_canvas *cached_canvas, struct box box,
+                                 phys2d_glyphs glyphs);
 
 static inline bool box_holds(struct box box, int column, int row)
 {

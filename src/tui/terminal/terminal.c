@@ -20,7 +20,7 @@ static const char modes_on[] = "\033[?1000h\033[?1002h\033[?1006h\033[?2004h";
 static const char modes_off[] = "\033[?2004l\033[?1006l\033[?1002l\033[?1000l";
 static const char status_query[] = "\033[5n";
 
-static const double hang_up_patience = 0.3; /* s to wait for answers after SIGHUP */
+static const double hang_up_timeout = 0.3; /* s to wait for answers after SIGHUP */
 
 /* What must be given back, where the handler of a crash can reach it. */
 static struct {
@@ -30,7 +30,7 @@ static struct {
     bool ansi;      /* it understands the sequences above */
     bool in_hand;   /* it has not been given back yet */
     struct termios modes;
-    char farewell[256];
+    char reset_sequence[256];
 } taken;
 
 static void send_text(const char *text)
@@ -48,7 +48,7 @@ static void send_ansi(const char *sequence)
 static void rescue(void)
 {
     send_ansi(modes_off);
-    send_text(taken.farewell);
+    send_text(taken.reset_sequence);
     tcsetattr(taken.descriptor, TCSAFLUSH, &taken.modes);
 }
 
@@ -93,14 +93,14 @@ static const char *start_curses(void)
     if (!taken.screen)
         return "curses cannot start on this terminal; try TERM=xterm";
     taken.ansi = terminfo_is_ansi();
-    terminfo_farewell(taken.farewell, sizeof taken.farewell);
+    terminfo_reset_sequence(taken.reset_sequence, sizeof taken.reset_sequence);
     terminfo_spare_palette();
     return NULL;
 }
 
-static void end_parcel(struct terminal *terminal, double bytes)
+static void end_packet(struct terminal *terminal, double bytes)
 {
-    if (pace_sent(&terminal->pace, bytes))
+    if (flow_sent(&terminal->flow, bytes))
         send_ansi(status_query);
 }
 
@@ -123,7 +123,7 @@ const char *terminal_open(struct terminal *terminal, bool input_was_level, bool 
     refresh();
     endwin(); /* until it has been through this once, ncurses flushes after every cursor move */
     input_start(&terminal->input);
-    pace_start(&terminal->pace, unlimited);
+    flow_start(&terminal->flow, unlimited);
     terminal_resume(terminal);
     return NULL;
 }
@@ -132,20 +132,20 @@ bool terminal_reset(struct terminal *terminal)
 {
     struct winsize size = {0};
     bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col && size.ws_row;
-    terminal->columns = least(known ? size.ws_col : COLS, PHYS2D_MAX_CANVAS);
-    terminal->rows = least(known ? size.ws_row : LINES, PHYS2D_MAX_CANVAS);
+    terminal->columns = min_int(known ? size.ws_col : COLS, PHYS2D_MAX_CANVAS);
+    terminal->rows = min_int(known ? size.ws_row : LINES, PHYS2D_MAX_CANVAS);
     curs_set(0);
     return display_reset(&terminal->display, terminal->columns, terminal->rows);
 }
 
 static void collect_answers(struct terminal *terminal)
 {
-    double last = signals_ending() == SIGHUP ? now() + hang_up_patience : INFINITY;
+    double last = signals_ending() == SIGHUP ? now() + hang_up_timeout : INFINITY;
     struct event event;
     while (taken.ansi && !terminal->gone) {
         while (terminal_event(terminal, &event))
             continue;
-        double until = fmin(pace_quiet_time(&terminal->pace), last);
+        double until = fmin(flow_drain_deadline(&terminal->flow), last);
         if (now() >= until)
             break;
         terminal_wait(terminal, until);
@@ -159,7 +159,7 @@ static void give_back(struct terminal *terminal)
     if (!taken.in_hand)
         return;
     send_ansi(modes_off);
-    end_parcel(terminal, 0);
+    end_packet(terminal, 0);
     collect_answers(terminal);
     endwin();
     taken.in_hand = false;
@@ -184,7 +184,7 @@ void terminal_resume(struct terminal *terminal)
     reset_prog_mode();
     refresh();
     send_ansi(modes_on);
-    end_parcel(terminal, 0);
+    end_packet(terminal, 0);
 }
 
 void terminal_wait(struct terminal *terminal, double until)
@@ -208,7 +208,7 @@ bool terminal_event(struct terminal *terminal, struct event *event)
     while (input_next(&terminal->input, event)) {
         if (event->key != INPUT_ANSWER)
             return true;
-        pace_answered(&terminal->pace);
+        flow_answered(&terminal->flow);
     }
     return false;
 }
@@ -221,10 +221,10 @@ static bool is_writable(void)
 
 bool terminal_show(struct terminal *terminal, const struct page *page)
 {
-    for (double room; (room = pace_room(&terminal->pace)) > 0 && is_writable();) {
+    for (double room; (room = flow_room(&terminal->flow)) > 0 && is_writable();) {
         double bytes = display_send(&terminal->display, page, room);
         if (bytes > 0)
-            end_parcel(terminal, bytes);
+            end_packet(terminal, bytes);
         if (!terminal->display.behind)
             return true;
     }

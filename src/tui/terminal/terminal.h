@@ -3,12 +3,12 @@
 #define TUI_TERMINAL_H
 
 #include "display.h"
+#include "flow_control.h"
 #include "input.h"
-#include "pace.h"
 
 struct terminal {
     struct input input;
-    struct pace pace;
+    struct flow flow;
     struct display display;
     int columns, rows;
     int signals; /* a descriptor */

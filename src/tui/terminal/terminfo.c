@@ -39,7 +39,7 @@ bool terminfo_is_ansi(void)
     return strncmp(capability("cup"), "\033[", 2) == 0;
 }
 
-void terminfo_farewell(char *text, size_t size)
+void terminfo_reset_sequence(char *text, size_t size)
 {
     static const char *const names[] = {"sgr0", "cnorm", "rmcup"};
     for (size_t i = 0; i < COUNT(names); i++) {

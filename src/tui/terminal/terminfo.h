@@ -16,7 +16,7 @@ const char *terminfo_choose(const char **name);
 bool terminfo_is_ansi(void);
 
 /* Writes what leaves the alternate screen, with a plain ink and a visible cursor. */
-void terminfo_farewell(char *text, size_t size);
+void terminfo_reset_sequence(char *text, size_t size);
 
 /* Keeps curses from resetting the palette, which the user may have set and we never touch. */
 void terminfo_spare_palette(void);

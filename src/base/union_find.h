@@ -1,0 +1,33 @@
+/* Disjoint sets of indices. An index that is its own parent stands for its set. */
+#ifndef P2_UNION_FIND_H
+#define P2_UNION_FIND_H
+
+#include "base/array.h"
+
+/* Puts each of `count` indices in a set of its own. False if out of memory. */
+static inline bool p2_union_find_reset(p2_indices *parents, size_t count)
+{
+    if (!P2_RESIZE(*parents, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        parents->at[i] = i;
+    return true;
+}
+
+static inline uint32_t p2_find_root(p2_indices *parents, uint32_t i)
+{
+    uint32_t *parent = parents->at;
+    while (parent[i] != i)
+        i = parent[i] = parent[parent[i]];
+    return i;
+}
+
+/* The least index of a set comes to stand for it. */
+static inline void p2_union(p2_indices *parents, uint32_t a, uint32_t b)
+{
+    a = p2_find_root(parents, a);
+    b = p2_find_root(parents, b);
+    parents->at[a > b ? a : b] = a > b ? b : a;
+}
+
+#endif

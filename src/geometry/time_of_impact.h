@@ -1,0 +1,47 @@
+/* When a moving point first comes within a distance of a point or of a segment. */
+#ifndef P2_GEOMETRY_TIME_OF_IMPACT_H
+#define P2_GEOMETRY_TIME_OF_IMPACT_H
+
+#include "geometry/vec.h"
+
+/* A parabola: position + velocity t + acceleration t²/2. */
+struct p2_path {
+    vec position, velocity, acceleration;
+};
+
+static inline vec p2_path_point(struct p2_path path, double t)
+{
+    return vec_mul_add(path.position, vec_mul_add(path.velocity, path.acceleration, t / 2), t);
+}
+
+static inline struct p2_path p2_path_later(struct p2_path path, double t)
+{
+    return (struct p2_path){p2_path_point(path, t),
+                            vec_mul_add(path.velocity, path.acceleration, t), path.acceleration};
+}
+
+/* The box about a path's first `dt` seconds, widened by a margin. */
+static inline struct p2_aabb p2_path_aabb(struct p2_path path, double dt, double margin)
+{
+    double bulge = (fabs(path.acceleration.x) + fabs(path.acceleration.y)) * dt * dt / 8;
+    return p2_segment_aabb(path.position, p2_path_point(path, dt), margin + bulge);
+}
+
+/* For `dt` seconds, |p + v t|² is at least p² + 2 p.v t, and so at least this. */
+static inline double p2_min_distance_squared(vec position, vec velocity, double dt)
+{
+    double opening = vec_dot(position, velocity);
+    return vec_length_squared(position) + (opening - fabs(opening)) * dt;
+}
+
+/* The first time in [0, span] at which the path is within `reach` of the origin and not moving
+ * away, or INFINITY. */
+double p2_toi_point(struct p2_path path, double reach, double dt);
+
+/* The same for the segment from a to b. */
+double p2_toi_segment(struct p2_path path, vec a, vec b, double reach, double dt);
+
+/* The same, with no limit in time, for height + rate t + acceleration t²/2 to come down to 0. */
+double p2_toi_plane(double height, double rate, double acceleration);
+
+#endif

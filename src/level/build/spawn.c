@@ -1,0 +1,232 @@
+#include "level/build/spawn.h"
+
+#include "level/decimal.h"
+
+static const double FULL_TURN = 6.28318530717958647692;
+static const double STANDARD_PITCH = 2.2; /* radii */
+
+struct p2_spawner p2_spawner_for(const phys2d_level *level, const struct p2_statement *statement,
+                                 struct p2_report *report)
+{
+    struct p2_spawner spawner = {.world = level->world,
+                                 .settings = PHYS2D_INIT(phys2d_settings),
+                                 .closed = level->closed,
+                                 .script = level->script,
+                                 .statement = statement,
+                                 .report = report};
+    (void)phys2d_world_settings(level->world, &spawner.settings);
+    return spawner;
+}
+
+bool p2_check_inside(const struct p2_spawner *spawner, const phys2d_body *body, vec centre)
+{
+    /* A peg or a pocket may stand beyond a wall, so long as it reaches in. */
+    bool stays = (body->flags & PHYS2D_FIXED) || body->role != PHYS2D_SOLID;
+    if (!spawner->closed || (body->kind != PHYS2D_BALL && body->mass == 0))
+        return true;
+    vec size = spawner->settings.size;
+    struct p2_aabb reach = p2_segment_aabb(centre, centre, stays ? body->radius : 0);
+    if (p2_aabbs_overlap(reach, (struct p2_aabb){{0, 0}, size}))
+        return true;
+
+    const struct p2_statement *statement = spawner->statement;
+    return p2_fail(spawner->report, statement->numbers_at,
+                   "the centre of %s, at %s,%s, is outside the walls, which run from 0,0 to %s,%s: "
+                   "%s, make the world larger, or write walls=off",
+                   p2_quote_name(body->name).text, p2_show_place(centre.x).text,
+                   p2_show_place(centre.y).text, p2_show(size.x).text, p2_show(size.y).text,
+                   p2_is_in(statement->keyword, P2_GROUPS) ? "move or shrink the whole"
+                                                           : "move it in");
+}
+
+static const struct p2_origin *origin_of(const struct p2_spawner *spawner, const char *name)
+{
+    return p2_origin_find(spawner->script, phys2d_body_find(spawner->world, name));
+}
+
+/* `origin` is that of the name's holder, or NULL. */
+static bool fail_name(const struct p2_spawner *spawner, const char *name,
+                      const struct p2_origin *origin)
+{
+    const char *at = p2_place_of(spawner->statement, P2_NAME);
+    struct p2_quoted quoted = p2_quote_name(name);
+    if (origin)
+        return p2_fail(spawner->report, at,
+                       "the name %s is already used on line %u: choose another", quoted.text,
+                       (unsigned)origin->line);
+    bool wall = p2_find_choice(p2_span_of(name), P2_WALL_NAMES) >= 0;
+    return p2_fail(spawner->report, at, "the name %s is %s: choose another", quoted.text,
+                   wall ? "that of a wall" : "already used");
+}
+
+bool p2_check_group_names(const struct p2_spawner *spawner)
+{
+    const char *name = spawner->statement->name;
+    const struct p2_origin *group =
+        p2_origin_find(spawner->script, p2_first_member(spawner->world, name));
+    if (group && !group->alone)
+        return fail_name(spawner, name, group);
+    const struct p2_origin *body =
+        p2_is_in(spawner->statement->keyword, P2_GROUPS) ? origin_of(spawner, name) : NULL;
+    return !body || fail_name(spawner, name, body);
+}
+
+static bool fail_placing(const struct p2_spawner *spawner, const phys2d_body *body,
+                         phys2d_status status)
+{
+    const char *at = spawner->statement->keyword_at;
+    struct p2_quoted name = p2_quote_name(body->name);
+    if (status == PHYS2D_ERR_MEMORY)
+        return p2_fail_for_memory(spawner->report);
+    if (status == PHYS2D_ERR_NAME)
+        return fail_name(spawner, body->name, origin_of(spawner, body->name));
+    if (status == PHYS2D_ERR_LIMIT)
+        return p2_fail(spawner->report, at,
+                       "%s is past the limit of %d bodies or %d points: use fewer", name.text,
+                       PHYS2D_MAX_BODIES, PHYS2D_MAX_POINTS);
+    if (body->kind == PHYS2D_LINK)
+        return p2_fail(spawner->report, at,
+                       "the balls of the link %s are on one spot, or past the limit of a length "
+                       "apart: move one, or give the link a length",
+                       name.text);
+    return p2_fail(spawner->report, at,
+                   "%s would be past a limit on its place, size, mass or speed: "
+                   "see LIMITS in phys2d-level(5)",
+                   name.text);
+}
+
+bool p2_spawn_body(const struct p2_spawner *spawner, const phys2d_body *body, phys2d_id *id)
+{
+    phys2d_id added = {0};
+    phys2d_status status = phys2d_body_add(spawner->world, body, &added);
+    if (status != PHYS2D_OK)
+        return fail_placing(spawner, body, status);
+    if (id)
+        *id = added;
+    if (body->kind == PHYS2D_LINK || body->kind == PHYS2D_BALL)
+        return body->kind == PHYS2D_LINK || p2_check_inside(spawner, body, body->position);
+    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    (void)phys2d_body_motion(spawner->world, added, &motion);
+    return p2_check_inside(spawner, body, motion.position);
+}
+
+static bool find_end(const struct p2_spawner *spawner, size_t index, phys2d_id *id)
+{
+    if (!p2_find_target(spawner->world, spawner->statement, index, spawner->report, id))
+        return false;
+    phys2d_body end = p2_body_read(spawner->world, *id);
+    return (end.kind == PHYS2D_BALL && end.role == PHYS2D_SOLID) ||
+           p2_fail(spawner->report, spawner->statement->target_at[index],
+                   "a link joins solid balls, and %s is a %s: to hang something there, "
+                   "link it to a fixed ball",
+                   p2_quote_name(end.name).text,
+                   end.kind == PHYS2D_BALL ? "sensor" : P2_KEYWORDS[end.kind].name);
+}
+
+static bool spawn_link(const struct p2_spawner *spawner, phys2d_body *link)
+{
+    if (!find_end(spawner, 0, &link->a) || !find_end(spawner, 1, &link->b))
+        return false;
+    if (link->a.bits == link->b.bits)
+        return p2_fail(spawner->report, spawner->statement->target_at[1],
+                       "a link cannot join %s to itself: name two different balls",
+                       p2_quote_name(spawner->statement->targets[1]).text);
+    if (spawner->dry_run && link->length == 0)
+        link->length = 1;
+    vec apart = vec_sub(p2_body_read(spawner->world, link->a).position,
+                        p2_body_read(spawner->world, link->b).position);
+    if (link->length == 0 && vec_length(apart) == 0)
+        return fail_placing(spawner, link, PHYS2D_ERR_RANGE);
+    return p2_spawn_body(spawner, link, NULL);
+}
+
+/* A direction that depends on nothing but the seed and the index (SplitMix64's mixing). */
+static vec random_direction(uint64_t seed, uint64_t index)
+{
+    uint64_t bits = seed * 0xd1342543de82ef95U + (index + 1) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    bits ^= bits >> 31;
+    return p2_rotation(FULL_TURN * (double)(bits >> 11) * 0x1p-53);
+}
+
+static bool spawn_grid(const struct p2_spawner *spawner)
+{
+    const struct p2_statement *grid = spawner->statement;
+    const struct p2_values *values = &grid->values;
+    char name[P2_NAME_SIZE], *ending = stpcpy(name, grid->name);
+    phys2d_body ball = values->body;
+    ball.name = name;
+    double pitch = values->pitch > 0 ? values->pitch : STANDARD_PITCH * ball.radius;
+    size_t columns = (size_t)grid->pairs.at[1].x, rows = (size_t)grid->pairs.at[1].y;
+
+    for (size_t i = 0; i < columns * rows; i++) {
+        size_t column = i % columns, row = i / columns;
+        p2_append_index(ending, ".", i);
+        ball.position = vec_mul_add(grid->pairs.at[0], (vec){(double)column, (double)row}, pitch);
+        if (values->scatter > 0)
+            ball.velocity =
+                vec_mul_add(values->body.velocity, random_direction((uint64_t)values->seed, i),
+                            values->scatter);
+        if (!p2_spawn_body(spawner, &ball, NULL))
+            return false;
+    }
+    return true;
+}
+
+bool p2_spawn(const struct p2_spawner *spawner)
+{
+    const struct p2_statement *statement = spawner->statement;
+    phys2d_body body = statement->values.body;
+    body.name = statement->name;
+    switch (statement->keyword) {
+    case P2_ROPE:
+        return p2_spawn_rope(spawner);
+    case P2_CLOTH:
+        return p2_spawn_cloth(spawner);
+    case P2_GRID:
+        return spawn_grid(spawner);
+    case P2_LINK:
+        return spawn_link(spawner, &body);
+    case P2_BALL:
+        body.position = statement->pairs.at[0];
+        return p2_spawn_body(spawner, &body, NULL);
+    default:
+        body.points = statement->pairs.at;
+        body.point_count = statement->pairs.count;
+        return p2_spawn_body(spawner, &body, NULL);
+    }
+}
+
+static double bodies_in(const struct p2_statement *statement)
+{
+    const struct p2_values *values = &statement->values;
+    switch (statement->keyword) {
+    case P2_ROPE:
+        return 2 * values->links + 1;
+    case P2_CLOTH:
+        return 3 * values->columns * values->rows - values->columns - values->rows;
+    case P2_GRID:
+        return statement->pairs.at[1].x * statement->pairs.at[1].y;
+    default:
+        return 1;
+    }
+}
+
+bool p2_count_bodies(const struct p2_statement *statement, size_t *total, struct p2_report *report)
+{
+    double sum = (double)*total + bodies_in(statement);
+    if (sum > PHYS2D_MAX_BODIES)
+        return p2_fail(report, statement->keyword_at,
+                       "this %s brings the level to %s bodies, links included, "
+                       "which is past the limit of %d: use fewer",
+                       P2_KEYWORDS[statement->keyword].name, p2_show(sum).text, PHYS2D_MAX_BODIES);
+    *total = (size_t)sum;
+    return true;
+}
+
+void p2_remove_after(phys2d_world *world, phys2d_id last)
+{
+    for (phys2d_id id; (id = phys2d_body_previous(world, (phys2d_id){0})).bits != last.bits;)
+        (void)phys2d_body_remove(world, id);
+}

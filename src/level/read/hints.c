@@ -1,0 +1,247 @@
+/* Errors about words that the format does not know, with a guess at what was meant. */
+#include "level/statement.h"
+
+enum { LONGEST_COMPARED = 40, LIST_SIZE = 240 };
+
+/* What people call things before they have read the manual. */
+static const struct {
+    const char *word, *meant;
+} SYNONYMS[] = {
+    {"circle", "ball"},    {"disc", "ball"},    {"disk", "ball"},          {"line", "segment"},
+    {"wall", "segment"},   {"box", "polygon"},  {"rectangle", "polygon"},  {"rect", "polygon"},
+    {"spring", "link"},    {"impulse", "kick"}, {"force", "push"},         {"delete", "remove"},
+    {"r", "radius"},       {"size", "radius"},  {"diameter", "radius"},    {"m", "mass"},
+    {"weight", "mass"},    {"v", "velocity"},   {"vx", "velocity"},        {"vy", "velocity"},
+    {"speed", "velocity"}, {"e", "bounce"},     {"restitution", "bounce"}, {"elasticity", "bounce"},
+    {"mu", "friction"},    {"static", "fixed"}, {"g", "gravity"},          {"k", "stiffness"},
+    {"duration", "for"},
+};
+
+static unsigned min(unsigned a, unsigned b)
+{
+    return a < b ? a : b;
+}
+
+/* Letters added, dropped, changed, or traded with a neighbour. */
+static unsigned edit_distance(const char *a, size_t a_size, const char *b, size_t b_size)
+{
+    unsigned rows[3][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t i = 0; i <= a_size; i++) {
+        unsigned *row = rows[i % 3], *above = rows[(i + 2) % 3], *higher = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= b_size; j++) {
+            row[j] = (unsigned)(i + j);
+            if (i == 0 || j == 0)
+                continue;
+            row[j] = min(min(above[j], row[j - 1]) + 1,
+                         above[j - 1] + (p2_lower(a[i - 1]) != p2_lower(b[j - 1])));
+            if (i > 1 && j > 1 && p2_lower(a[i - 1]) == p2_lower(b[j - 2]) &&
+                p2_lower(a[i - 2]) == p2_lower(b[j - 1]))
+                row[j] = min(row[j], higher[j - 2] + 1);
+        }
+    }
+    return rows[a_size % 3][b_size];
+}
+
+unsigned p2_edit_distance(struct p2_span word, const char *known)
+{
+    size_t size = p2_span_size(word), known_size = strlen(known);
+    if (size > LONGEST_COMPARED || known_size > LONGEST_COMPARED)
+        return P2_UNLIKE;
+    size_t shorter = size < known_size ? size : known_size;
+    unsigned distance = edit_distance(word.at, size, known, known_size);
+    bool abbreviates = shorter >= 3 && edit_distance(word.at, shorter, known, shorter) == 0;
+    return abbreviates || (distance <= (known_size + 2) / 3 && distance < size) ? distance
+                                                                                : P2_UNLIKE;
+}
+
+/* The words that could have stood in a place, and the nearest of them to the one that does. */
+struct candidates {
+    struct p2_span word;
+    const char *nearest;
+    unsigned distance;
+    char list[LIST_SIZE];
+};
+
+static void consider(struct candidates *candidates, const char *known)
+{
+    unsigned distance = p2_edit_distance(candidates->word, known);
+    for (size_t i = 0; i < P2_COUNT(SYNONYMS); i++)
+        if (p2_span_is(candidates->word, SYNONYMS[i].word) && !strcmp(known, SYNONYMS[i].meant))
+            distance = 0;
+    if (distance < (candidates->nearest ? candidates->distance : P2_UNLIKE)) {
+        candidates->nearest = known;
+        candidates->distance = distance;
+    }
+    size_t used = strlen(candidates->list);
+    (void)snprintf(candidates->list + used, LIST_SIZE - used, "%s%s", used ? ", " : "", known);
+}
+
+static struct candidates keywords_among(struct p2_span word, uint64_t set)
+{
+    struct candidates candidates = {.word = word};
+    for (enum p2_keyword_id id = 0; id < P2_KEYWORD_COUNT; id++)
+        if (p2_is_in(id, set))
+            consider(&candidates, P2_KEYWORDS[id].name);
+    return candidates;
+}
+
+static bool holds_a_control(struct p2_span word)
+{
+    for (int i = 0; i < LONGEST_COMPARED && word.at < word.end; i++) {
+        uint32_t code = p2_take_character(&word);
+        if (p2_showable(code) != code)
+            return true;
+    }
+    return false;
+}
+
+static bool fail_unknown(struct p2_report *report, const struct candidates *candidates,
+                         const char *what, const char *owner)
+{
+    struct p2_span word = candidates->word;
+    if (holds_a_control(word))
+        return p2_fail(
+            report, word.at,
+            "%s holds a control character, shown here as ?: delete it, or type the line again",
+            p2_quote(word).text);
+    if (candidates->nearest)
+        return p2_fail(report, word.at, "%s is not %s%s: did you mean \"%s\"?", p2_quote(word).text,
+                       what, owner, candidates->nearest);
+    return p2_fail(report, word.at, "%s is not %s%s: write one of %s", p2_quote(word).text, what,
+                   owner, candidates->list);
+}
+
+/* Why a line cannot begin with this word, if it belongs somewhere else; or NULL. */
+static const char *misplaced_start(struct p2_span word)
+{
+    if (p2_is_in(p2_find_keyword(word), P2_VERBS))
+        return "is an action, and needs a time: begin the line with \"at 0\" or a later time";
+    if (p2_span_is(word, "end"))
+        return "has no map above it: begin the picture with a line that says \"map\"";
+    if (p2_find_option(word, P2_BIT(P2_WORLD)) < P2_OPTION_COUNT)
+        return "is an option: put it on the line of its statement, as in "
+               "\"world 16 9 gravity=0,-9.81\"";
+    if (p2_find_option(word, P2_BODIES) < P2_OPTION_COUNT)
+        return "is an option: put it on the line of its statement, as in \"ball 3 4 mass=2\"";
+    if (p2_looks_numeric(word))
+        return "cannot begin a statement: keep each on one line, with its keyword first";
+    if (p2_span_size(word) > 4 && memcmp(word.at, "{\\rtf", 5) == 0)
+        return "begins a rich-text document: save the level as plain text";
+    if (*word.at == '/' || *word.at == '%')
+        return "is not a statement: begin a comment with #";
+    return NULL;
+}
+
+bool p2_fail_keyword(struct p2_report *report, struct p2_span word, uint64_t allowed)
+{
+    if (!report)
+        return false;
+    const char *what = allowed == P2_STATEMENTS ? "a statement"
+                       : allowed == P2_ACTIONS  ? "an action"
+                                                : "a statement that takes a default";
+    struct candidates candidates = keywords_among(word, allowed);
+    if (word.at == word.end)
+        return p2_fail(report, word.at, "%s is missing here: write one of %s", what,
+                       candidates.list);
+    const char *reason = allowed == P2_STATEMENTS ? misplaced_start(word) : NULL;
+    if (reason)
+        return p2_fail(report, word.at, "%s %s", p2_quote(word).text, reason);
+    return fail_unknown(report, &candidates, what, "");
+}
+
+/* The keywords that do take an option of this name. */
+static uint64_t takers_of(struct p2_span word)
+{
+    uint64_t takers = 0;
+    for (enum p2_keyword_id id = 0; id < P2_KEYWORD_COUNT; id++)
+        if (p2_find_option(word, P2_BIT(id)) < P2_OPTION_COUNT)
+            takers |= P2_BIT(id);
+    return takers;
+}
+
+/* The option that a word is a value of, as red is of color; or that it begins with, before a colon
+ * that stands for an equals sign. Stores the value. */
+static const struct p2_option *option_behind(struct p2_span word, enum p2_keyword_id keyword,
+                                             struct p2_span *value)
+{
+    struct p2_span key = p2_span_before(word, ':');
+    enum p2_option_id id = p2_find_option(key, P2_BIT(keyword));
+    if (id < P2_OPTION_COUNT && P2_OPTIONS[id].example) {
+        *value = p2_span_of(P2_OPTIONS[id].example);
+        return &P2_OPTIONS[id];
+    }
+    *value = word;
+    for (const struct p2_option *option = P2_OPTIONS; option < P2_OPTIONS + P2_OPTION_COUNT;
+         option++)
+        if (p2_is_in(keyword, option->keywords) && option->choices &&
+            p2_find_choice(word, option->choices) >= 0)
+            return option;
+    return NULL;
+}
+
+bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keyword_id keyword)
+{
+    if (!report)
+        return false;
+    const char *name = P2_KEYWORDS[keyword].name;
+    struct p2_quoted quoted = p2_quote(word);
+    struct candidates candidates = {.word = word};
+    for (size_t i = 0; i < P2_OPTION_COUNT; i++)
+        if (p2_is_in(keyword, P2_OPTIONS[i].keywords))
+            consider(&candidates, P2_OPTIONS[i].name);
+
+    if (!candidates.list[0])
+        return p2_fail(report, word.at, "%s is more than %s takes: write just \"%s %s\"",
+                       quoted.text, name, name, P2_KEYWORDS[keyword].operands);
+    if (p2_looks_numeric(word))
+        return p2_fail(report, word.at,
+                       "the number %s belongs to no option: put the numbers of %s first, "
+                       "and write each option as key=value",
+                       quoted.text, name);
+    struct p2_span value;
+    const struct p2_option *meant = option_behind(word, keyword, &value);
+    if (meant)
+        return p2_fail(report, word.at, "%s is not written as key=value: write \"%s=%.*s\"",
+                       quoted.text, meant->name, (int)p2_span_size(value), value.at);
+    if (p2_is_in(keyword, P2_OUTLINE_LIKE) && p2_span_is(word, "fixed"))
+        return p2_fail(report, word.at, "a %s is fixed unless it has a mass: drop %s", name,
+                       quoted.text);
+    if (takers_of(word))
+        return p2_fail(report, word.at, "%s is not an option of %s: drop it, or give it to %s",
+                       quoted.text, name, keywords_among(word, takers_of(word)).list);
+    if (!candidates.nearest && p2_is_in(p2_find_keyword(word), P2_STATEMENTS))
+        return p2_fail(report, word.at, "%s is a statement: give it a line of its own",
+                       quoted.text);
+    return fail_unknown(report, &candidates, "an option of ", name);
+}
+
+bool p2_fail_choice(struct p2_report *report, struct p2_span word, const struct p2_option *option)
+{
+    struct candidates candidates = {.word = word};
+    for (const char *const *choice = option->choices; *choice; choice++)
+        consider(&candidates, *choice);
+    return fail_unknown(report, &candidates, "a choice for ", option->name);
+}
+
+bool p2_fail_count(struct p2_report *report, const char *what, const char *usage,
+                   struct p2_span numbers, size_t found, size_t wanted)
+{
+    if (wanted == 0)
+        return p2_fail(report, numbers.at, "%s takes no numbers, so %s is too much: write \"%s\"",
+                       what, p2_quote(numbers).text, usage);
+    char takes[P2_QUOTE_SIZE] = "its numbers in pairs";
+    if (wanted != SIZE_MAX)
+        (void)snprintf(takes, sizeof takes, "%zu number%s%s", wanted, wanted == 1 ? "" : "s",
+                       strstr(usage, "...") ? " or more" : "");
+    if (found == 0)
+        return p2_fail(report, numbers.at, "%s takes %s, and has none: write \"%s\"", what, takes,
+                       usage);
+    if ((found > wanted || wanted == SIZE_MAX) && p2_has_tight_comma(numbers))
+        return p2_fail(report, numbers.at,
+                       "%s takes %s, but %s is %zu: if that is a decimal comma, write a point "
+                       "instead, as in 1.5",
+                       what, takes, p2_quote(numbers).text, found);
+    return p2_fail(report, numbers.at, "%s takes %s, but %s is %s%zu: write \"%s\"", what, takes,
+                   p2_quote(numbers).text, found < wanted && wanted != SIZE_MAX ? "only " : "",
+                   found, usage);
+}

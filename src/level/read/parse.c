@@ -1,0 +1,227 @@
+/* The shape of a statement: a keyword, the bodies it names, its numbers, then options. */
+#include "level/statement.h"
+
+enum { LABEL_SIZE = 32 };
+
+static bool take_keyword(struct p2_parser *parser, uint64_t allowed, enum p2_keyword_id *keyword)
+{
+    struct p2_span word = p2_take_word(&parser->words);
+    *keyword = p2_find_keyword(word);
+    return p2_is_in(*keyword, allowed) || p2_fail_keyword(parser->report, word, allowed);
+}
+
+static bool parse_targets(struct p2_parser *parser, const struct p2_keyword *keyword)
+{
+    struct p2_statement *statement = parser->statement;
+    for (size_t i = 0; i < keyword->name_count; i++) {
+        struct p2_span word = parser->words.word;
+        statement->target_at[i] = word.at;
+        if (word.at == word.end || p2_is_digit(*word.at) || p2_before_equals(&parser->words))
+            return p2_fail(
+                parser->report, word.at, "%s needs %s here%s%s: write \"%s %s\"", keyword->name,
+                keyword->name_count == 2 ? "the names of two balls" : "a body's name",
+                word.at == word.end ? "" : ", not ", word.at == word.end ? "" : p2_quote(word).text,
+                keyword->name, keyword->operands);
+        if (!p2_parse_name(parser, keyword->name, statement->targets[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Names a number as the manual does: "ball's Y". */
+static void label_number(const struct p2_keyword *keyword, size_t index, char label[LABEL_SIZE])
+{
+    struct p2_words operands = p2_words_of(p2_span_of(keyword->operands));
+    for (size_t i = keyword->name_count + (keyword->more_points ? index % 2 : index); i > 0; i--)
+        p2_take_word(&operands);
+    (void)snprintf(label, LABEL_SIZE, "%s's %.*s", keyword->name, (int)p2_span_size(operands.word),
+                   operands.word.at);
+}
+
+/* The label is only worth making for an error, so a bad number is parsed a second time. */
+static bool parse_operand(struct p2_parser *parser, const struct p2_keyword *keyword, size_t index,
+                          double *number)
+{
+    const struct p2_range *range = index < 2 ? keyword->first_pair : keyword->second_pair;
+    struct p2_parser trial = {.words = parser->words};
+    if (p2_parse_number(&trial, range, "", number)) {
+        parser->words = trial.words;
+        return true;
+    }
+    char label[LABEL_SIZE];
+    label_number(keyword, index, label);
+    return p2_parse_number(parser, range, label, number);
+}
+
+/* While numbers are still wanted, a word that begins no option is taken for a bad one. */
+static bool at_operand(const struct p2_parser *parser, size_t found)
+{
+    const struct p2_words *words = &parser->words;
+    enum p2_keyword_id keyword = parser->statement->keyword;
+    if (p2_looks_numeric(words->word))
+        return true;
+    return (found < P2_KEYWORDS[keyword].number_count || found % 2 == 1) && p2_more_words(words) &&
+           !p2_before_equals(words) &&
+           p2_find_option(words->word, P2_BIT(keyword)) == P2_OPTION_COUNT;
+}
+
+/* The option that a surplus number was most likely meant as. */
+static const char *surplus_option(const struct p2_keyword *keyword)
+{
+    if (keyword == &P2_KEYWORDS[P2_LINK])
+        return " length=L";
+    return keyword == &P2_KEYWORDS[P2_BALL] ? " radius=R" : "";
+}
+
+/* Surplus numbers are the likelier fault, so they are reported before the range of any. */
+static bool check_count(struct p2_parser *parser, const struct p2_keyword *keyword)
+{
+    struct p2_parser ahead = *parser;
+    struct p2_span numbers;
+    size_t found = p2_take_numeric(&ahead.words, &numbers);
+    size_t wanted = keyword->number_count;
+    bool fits = keyword->more_points ? found >= wanted && found % 2 == 0 : found == wanted;
+    if (fits || ((found < wanted || keyword->more_points) && at_operand(&ahead, found)))
+        return true;
+    char usage[LABEL_SIZE];
+    (void)snprintf(usage, sizeof usage, "%s%s%s%s", keyword->name, *keyword->operands ? " " : "",
+                   keyword->operands, found > wanted ? surplus_option(keyword) : "");
+    return p2_fail_count(parser->report, keyword->name, usage, numbers, found,
+                         keyword->more_points && found > wanted ? SIZE_MAX : wanted);
+}
+
+static bool parse_pairs(struct p2_parser *parser, const struct p2_keyword *keyword)
+{
+    struct p2_statement *statement = parser->statement;
+    statement->pairs.count = 0;
+    for (size_t found = 0;
+         found < keyword->number_count || (keyword->more_points && at_operand(parser, found));
+         found += 2) {
+        phys2d_vec pair = {0, 0};
+        if (!parse_operand(parser, keyword, found, &pair.x) ||
+            !parse_operand(parser, keyword, found + 1, &pair.y))
+            return false;
+        if (statement->pairs.count == PHYS2D_MAX_POINTS)
+            return p2_fail(parser->report, statement->keyword_at,
+                           "this %s is past the limit of %d points: use fewer", keyword->name,
+                           PHYS2D_MAX_POINTS);
+        if (!P2_PUSH(statement->pairs, pair))
+            return p2_fail_for_memory(parser->report);
+    }
+    return true;
+}
+
+/* Good numbers are read once, in silence. Bad ones are gone over again to find what to say. */
+static bool parse_numbers(struct p2_parser *parser, const struct p2_keyword *keyword)
+{
+    struct p2_parser trial = *parser;
+    trial.report = NULL;
+    parser->statement->numbers_at = parser->words.word.at;
+    if (!parse_pairs(&trial, keyword) || p2_looks_numeric(trial.words.word))
+        return check_count(parser, keyword) && parse_pairs(parser, keyword);
+    parser->words = trial.words;
+    return true;
+}
+
+static void start_values(struct p2_parser *parser, enum p2_keyword_id keyword)
+{
+    struct p2_statement *statement = parser->statement;
+    statement->own = 0;
+    statement->name[0] = '\0';
+    if (parser->defaults && p2_is_in(keyword, P2_DEFAULTABLE))
+        statement->values = parser->defaults->of[keyword];
+    else
+        statement->values = p2_standard_values(keyword);
+}
+
+static bool parse_operands(struct p2_parser *parser)
+{
+    struct p2_statement *statement = parser->statement;
+    const struct p2_keyword *keyword = &P2_KEYWORDS[statement->keyword];
+    start_values(parser, statement->keyword);
+    return parse_targets(parser, keyword) && parse_numbers(parser, keyword) &&
+           p2_parse_options(parser, statement->keyword) &&
+           p2_resolve_options(statement, parser->report);
+}
+
+bool p2_parse_action(struct p2_parser *parser)
+{
+    parser->statement->timed = true;
+    parser->statement->keyword_at = parser->words.word.at;
+    return take_keyword(parser, P2_ACTIONS, &parser->statement->keyword) && parse_operands(parser);
+}
+
+static bool parse_timed(struct p2_parser *parser)
+{
+    struct p2_words ahead = parser->words;
+    struct p2_span time;
+    size_t found = p2_take_numeric(&ahead, &time);
+    if (found > 1)
+        return p2_fail_count(parser->report, "the time", "at TIME ACTION", time, found, 1);
+    return p2_parse_number(parser, &P2_TIME_RANGE, "the time", &parser->statement->time) &&
+           p2_parse_action(parser);
+}
+
+static bool parse_default(struct p2_parser *parser)
+{
+    struct p2_statement *statement = parser->statement;
+    if (!take_keyword(parser, P2_DEFAULTABLE, &statement->defaulted))
+        return false;
+    statement->text = (struct p2_span){parser->words.word.at, parser->words.rest.end};
+    start_values(parser, statement->defaulted);
+    if (!p2_parse_options(parser, statement->defaulted))
+        return false;
+    if (statement->own & P2_BIT(P2_NAME))
+        return p2_fail(parser->report, statement->option_at[P2_NAME],
+                       "\"name\" cannot have a default, since no two bodies share one: "
+                       "give it on the body's own line");
+    return statement->own ||
+           p2_fail(parser->report, statement->text.at,
+                   "this default sets nothing: add options, as in \"default ball radius=0.2\"");
+}
+
+bool p2_parse_statement(struct p2_parser *parser)
+{
+    struct p2_statement *statement = parser->statement;
+    struct p2_span after_keyword = parser->words.rest;
+    statement->timed = false;
+    statement->keyword_at = parser->words.word.at;
+    if (!take_keyword(parser, P2_STATEMENTS, &statement->keyword))
+        return false;
+    switch (statement->keyword) {
+    case P2_TITLE:
+    case P2_ABOUT:
+        statement->text = p2_trim(after_keyword);
+        return true;
+    case P2_DEFAULT:
+        return parse_default(parser);
+    case P2_AT:
+        return parse_timed(parser);
+    default:
+        return parse_operands(parser);
+    }
+}
+
+void p2_statement_free(struct p2_statement *statement)
+{
+    P2_FREE(statement->pairs);
+}
+
+void p2_defaults_reset(struct p2_defaults *defaults)
+{
+    for (enum p2_keyword_id keyword = 0; keyword < P2_COUNT(defaults->of); keyword++)
+        defaults->of[keyword] = p2_standard_values(keyword);
+}
+
+void p2_defaults_update(struct p2_defaults *defaults, const struct p2_statement *statement)
+{
+    defaults->of[statement->defaulted] = statement->values;
+    if (statement->defaulted != P2_BALL)
+        return;
+
+    /* A grid is made of balls, so it takes their defaults too. */
+    struct p2_statement grid = {.values = defaults->of[P2_GRID]};
+    struct p2_parser parser = {.words = p2_words_of(statement->text), .statement = &grid};
+    if (p2_parse_options(&parser, P2_GRID))
+        defaults->of[P2_GRID] = grid.values;
+}

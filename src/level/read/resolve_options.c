@@ -1,0 +1,74 @@
+/* How the options of one statement bear on each other. */
+#include "level/statement.h"
+
+/* Clears an option that cannot apply. That is an error only if the line itself asks for it. */
+static bool overrule(struct p2_statement *statement, enum p2_option_id id, const char *reason,
+                     struct p2_report *report)
+{
+    const struct p2_option *option = &P2_OPTIONS[id];
+    phys2d_vec value = {0, 0};
+    size_t size = option->type == P2_PAIR ? sizeof value : sizeof value.x;
+    void *field = p2_field(&statement->values, option);
+    memcpy(&value, field, size);
+    if (value.x == 0 && value.y == 0)
+        return true;
+    if (statement->own & P2_BIT(id))
+        return p2_fail(report, statement->option_at[id], "\"%s\" cannot apply, since %s",
+                       option->name, reason);
+    memset(field, 0, size);
+    statement->values.given &= ~P2_BIT(id);
+    return true;
+}
+
+static bool hold_still(struct p2_statement *statement, const char *reason, struct p2_report *report)
+{
+    return overrule(statement, P2_VELOCITY, reason, report) &&
+           overrule(statement, P2_SPIN, reason, report) &&
+           overrule(statement, P2_SCATTER, reason, report);
+}
+
+static bool resolve_ball(struct p2_statement *statement, struct p2_report *report)
+{
+    uint64_t flags = statement->values.body.flags;
+    if (flags & PHYS2D_FIXED)
+        return hold_still(statement, "a fixed ball never moves: drop it, or write fixed=off",
+                          report);
+    return !(flags & PHYS2D_KNOT) ||
+           overrule(statement, P2_SPIN, "a knot cannot spin: drop it, or write knot=off", report);
+}
+
+static bool resolve_outline(struct p2_statement *statement, struct p2_report *report)
+{
+    phys2d_body *body = &statement->values.body;
+    if (body->role != PHYS2D_SOLID &&
+        !overrule(statement, P2_OUTLINE_MASS, "nothing pushes a sensor, sink or goal: drop it",
+                  report))
+        return false;
+    if (!(statement->values.given & P2_BIT(P2_THICKNESS)))
+        body->radius = p2_standard_thickness(body->mass);
+    return body->mass == 0 || !(body->flags & PHYS2D_PIVOTED) ||
+           overrule(statement, P2_VELOCITY,
+                    "a body with a mass only swings on its pivot: give it a spin instead", report);
+}
+
+static bool resolve_name(const struct p2_statement *statement, struct p2_report *report)
+{
+    return !p2_is_in(statement->keyword, P2_GROUPS) ||
+           strlen(statement->name) <= P2_MAX_GROUP_NAME ||
+           p2_fail(report, statement->option_at[P2_NAME],
+                   "the name %s is past the limit of %d bytes for a %s: shorten it",
+                   p2_quote_name(statement->name).text, P2_MAX_GROUP_NAME,
+                   P2_KEYWORDS[statement->keyword].name);
+}
+
+bool p2_resolve_options(struct p2_statement *statement, struct p2_report *report)
+{
+    if (!resolve_name(statement, report))
+        return false;
+    if (statement->values.body.role != PHYS2D_SOLID &&
+        !hold_still(statement, "a sensor, sink or goal never moves: drop it", report))
+        return false;
+    if (p2_is_in(statement->keyword, P2_BALL_LIKE))
+        return resolve_ball(statement, report);
+    return !p2_is_in(statement->keyword, P2_OUTLINE_LIKE) || resolve_outline(statement, report);
+}

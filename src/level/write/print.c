@@ -1,0 +1,74 @@
+/* From a statement back to its words. */
+#include "level/statement.h"
+
+static void put_pair(struct p2_buffer *buffer, phys2d_vec pair, const char *between)
+{
+    p2_put_number(buffer, pair.x);
+    p2_put(buffer, between);
+    p2_put_number(buffer, pair.y);
+}
+
+static void put_sides(struct p2_buffer *buffer, const struct p2_option *option, uint64_t sides)
+{
+    if (sides == 0)
+        p2_put(buffer, "off");
+    for (unsigned side = 0; sides >> side; side++) {
+        if (!(sides & P2_BIT(side)))
+            continue;
+        p2_put(buffer, option->choices[side]);
+        p2_put(buffer, sides >> side > 1 ? "," : "");
+    }
+}
+
+static void put_value(struct p2_buffer *buffer, const struct p2_statement *statement,
+                      const struct p2_option *option)
+{
+    const void *field = p2_field(&statement->values, option);
+    if (option->type == P2_NUMBER)
+        p2_put_number(buffer, *(const double *)field);
+    else if (option->type == P2_PAIR)
+        put_pair(buffer, *(const phys2d_vec *)field, ",");
+    else if (option->type == P2_CHOICE)
+        p2_put(buffer, option->choices[*(const int64_t *)field]);
+    else if (option->type == P2_SWITCH)
+        p2_put(buffer, *(const int64_t *)field ? "on" : "off");
+    else if (option->type == P2_SIDES)
+        put_sides(buffer, option, *(const uint64_t *)field);
+    else
+        p2_put(buffer, statement->name);
+}
+
+/* False for an option that is off or none, which is what leaving it out says. */
+static bool is_set(const struct p2_values *values, const struct p2_option *option)
+{
+    if (option->type == P2_ROLE)
+        return values->body.role == option->mark;
+    if (option->mark)
+        return values->body.flags & option->mark;
+    return !option->may_be_none || *(const double *)p2_field(values, option) != 0;
+}
+
+void p2_print_statement(struct p2_buffer *buffer, const struct p2_statement *statement)
+{
+    const struct p2_keyword *keyword = &P2_KEYWORDS[statement->keyword];
+    p2_put(buffer, keyword->name);
+    for (size_t i = 0; i < keyword->name_count; i++) {
+        p2_put(buffer, " ");
+        p2_put(buffer, statement->targets[i]);
+    }
+    for (size_t i = 0; i < statement->pairs.count; i++) {
+        p2_put(buffer, " ");
+        put_pair(buffer, statement->pairs.at[i], " ");
+    }
+    for (size_t i = 0; i < P2_OPTION_COUNT; i++) {
+        const struct p2_option *option = &P2_OPTIONS[i];
+        if (!(statement->values.given & P2_BIT(i)) || !is_set(&statement->values, option))
+            continue;
+        p2_put(buffer, " ");
+        p2_put(buffer, option->name);
+        if (option->type == P2_FLAG || option->type == P2_ROLE)
+            continue;
+        p2_put(buffer, "=");
+        put_value(buffer, statement, option);
+    }
+}

@@ -1,0 +1,244 @@
+/* The present moment as a level that starts there. */
+#include "level/build/spawn.h"
+#include "level/read/lines.h"
+
+struct writer {
+    const phys2d_world *world;
+    struct p2_buffer text;
+    struct p2_statement statement;
+};
+
+static bool differs(const struct p2_values *values, const struct p2_values *standard,
+                    const struct p2_option *option)
+{
+    if (option->type == P2_LABEL || option->mark)
+        return true;
+    size_t size = option->type == P2_PAIR ? sizeof(phys2d_vec) : sizeof(double);
+    return memcmp(p2_field(values, option), p2_field(standard, option), size) != 0;
+}
+
+/* Gives the statement the options that the format's own defaults would not. */
+static void give_what_differs(struct p2_statement *statement)
+{
+    struct p2_values *values = &statement->values;
+    struct p2_values standard = p2_standard_values(statement->keyword);
+    if (p2_is_in(statement->keyword, P2_OUTLINE_LIKE))
+        standard.body.radius = p2_standard_thickness(values->body.mass);
+    values->given = 0;
+    for (size_t i = 0; i < P2_OPTION_COUNT; i++)
+        if (p2_is_in(statement->keyword, P2_OPTIONS[i].keywords) &&
+            differs(values, &standard, &P2_OPTIONS[i]))
+            values->given |= P2_BIT(i);
+}
+
+static void begin(struct writer *writer, enum p2_keyword_id keyword, const phys2d_vec *pairs,
+                  size_t count)
+{
+    struct p2_statement *statement = &writer->statement;
+    statement->keyword = keyword;
+    statement->values = p2_standard_values(keyword);
+    if (P2_RESIZE(statement->pairs, count))
+        p2_copy_bytes(statement->pairs.at, pairs, count * sizeof *pairs);
+    else
+        writer->text.failed = true;
+}
+
+static void print(struct writer *writer)
+{
+    give_what_differs(&writer->statement);
+    p2_print_statement(&writer->text, &writer->statement);
+}
+
+/* False if the body has gone. */
+static bool copy_name(const phys2d_world *world, phys2d_id id, char name[P2_NAME_SIZE])
+{
+    const char *found = p2_body_read(world, id).name;
+    if (found)
+        memcpy(name, found, strlen(found) + 1);
+    return found;
+}
+
+static void write_body(struct writer *writer, const phys2d_body *body)
+{
+    struct p2_statement *statement = &writer->statement;
+    if (body->kind == PHYS2D_LINK) {
+        begin(writer, P2_LINK, NULL, 0);
+        copy_name(writer->world, body->a, statement->targets[0]);
+        copy_name(writer->world, body->b, statement->targets[1]);
+    } else if (body->kind == PHYS2D_BALL) {
+        begin(writer, P2_BALL, &body->position, 1);
+    } else {
+        begin(writer, (enum p2_keyword_id)body->kind, body->points, body->point_count);
+    }
+    statement->values.body = *body;
+    memcpy(statement->name, body->name, strlen(body->name) + 1);
+    print(writer);
+}
+
+static phys2d_status finish(struct writer *writer, phys2d_text *text)
+{
+    p2_statement_free(&writer->statement);
+    return p2_buffer_finish(&writer->text, text);
+}
+
+phys2d_status phys2d_body_write(const phys2d_world *world, phys2d_id id, phys2d_text *statement)
+{
+    phys2d_body body = PHYS2D_INIT(phys2d_body);
+    phys2d_status status = statement ? phys2d_body_get(world, id, &body) : PHYS2D_ERR_RANGE;
+    if (status != PHYS2D_OK)
+        return status;
+    if (body.flags & PHYS2D_WALL)
+        return PHYS2D_ERR_KIND;
+    struct writer writer = {.world = world};
+    write_body(&writer, &body);
+    return finish(&writer, statement);
+}
+
+static void write_text(struct writer *writer, const char *keyword, const char *text)
+{
+    if (!*text)
+        return;
+    p2_put(&writer->text, keyword);
+    p2_put(&writer->text, text);
+    p2_put(&writer->text, "\n");
+}
+
+static void write_world(struct writer *writer)
+{
+    phys2d_settings settings = PHYS2D_INIT(phys2d_settings);
+    (void)phys2d_world_settings(writer->world, &settings);
+    begin(writer, P2_WORLD, &settings.size, 1);
+    struct p2_values *values = &writer->statement.values;
+    values->world = settings;
+    for (unsigned side = 0; P2_WALL_NAMES[side]; side++) {
+        phys2d_body wall =
+            p2_body_read(writer->world, phys2d_body_find(writer->world, P2_WALL_NAMES[side]));
+        if (!(wall.flags & PHYS2D_WALL))
+            values->walls &= ~(int64_t)P2_BIT(side);
+    }
+    print(writer);
+    p2_put(&writer->text, "\n");
+}
+
+/* Links come last, where the reader puts them, so that saving a saved level changes nothing. */
+static void write_bodies(struct writer *writer, bool links)
+{
+    for (phys2d_id id = {0}; (id = phys2d_body_next(writer->world, id)).bits;) {
+        phys2d_body body = p2_body_read(writer->world, id);
+        if ((body.flags & PHYS2D_WALL) || (body.kind == PHYS2D_LINK) != links)
+            continue;
+        write_body(writer, &body);
+        p2_put(&writer->text, "\n");
+    }
+}
+
+static void write_action(struct writer *writer, double time)
+{
+    p2_put(&writer->text, "at ");
+    p2_put_number(&writer->text, time);
+    p2_put(&writer->text, " ");
+    p2_print_statement(&writer->text, &writer->statement);
+    p2_put(&writer->text, "\n");
+}
+
+static void write_forces(struct writer *writer, const phys2d_level *level)
+{
+    struct p2_statement *statement = &writer->statement;
+    for (size_t i = 0; i < level->forces.count; i++) {
+        const struct p2_timed_force *timed_force = &level->forces.at[i];
+        begin(writer, timed_force->keyword, &timed_force->force, 1);
+        statement->values.duration = (double)timed_force->ticks_left / level->rate;
+        statement->values.given = timed_force->ticks_left > 1 ? P2_BIT(P2_FOR) : 0;
+        if (copy_name(writer->world, timed_force->id, statement->targets[0]))
+            write_action(writer, 0);
+    }
+}
+
+/* An action on a body that has gone would do nothing, and its name would not be known. To tell,
+ * the bodies still to come are added to a copy of the world. */
+static bool will_act(struct writer *writer, const phys2d_level *level, phys2d_world **future)
+{
+    const struct p2_statement *action = &writer->statement;
+    if (!p2_is_in(action->keyword, P2_BODIES))
+        return phys2d_body_find(*future ? *future : level->world, action->targets[0]).bits;
+
+    struct p2_report report = {.line = {action->keyword_at, action->keyword_at}};
+    report.out_of_memory = !*future && phys2d_world_copy(level->world, future) != PHYS2D_OK;
+    struct p2_spawner spawner = p2_spawner_for(level, action, &report);
+    spawner.world = *future;
+    spawner.dry_run = true;
+    bool laid = !report.out_of_memory && p2_spawn(&spawner);
+    writer->text.failed |= report.out_of_memory;
+    return laid;
+}
+
+static void write_actions(struct writer *writer, const phys2d_level *level)
+{
+    const struct p2_script *script = level->script;
+    uint64_t now = phys2d_world_ticks(level->world);
+    phys2d_world *future = NULL;
+    for (size_t i = level->next_action; i < script->actions.count && !writer->text.failed; i++) {
+        uint64_t tick = script->actions.at[i].tick;
+        if (!p2_action_parse(script, i, &writer->statement))
+            writer->text.failed = true;
+        else if (will_act(writer, level, &future))
+            write_action(writer,
+                         p2_min((double)(tick > now ? tick - now : 0) / level->rate, P2_MAX_TIME));
+    }
+    phys2d_world_destroy(future);
+}
+
+struct proof {
+    phys2d_text text;
+    phys2d_error_handler *handler;
+    void *context;
+};
+
+/* The lines of a text that is never handed over mean nothing, so the error names the body. */
+static void relay_error(void *context, const phys2d_error *error)
+{
+    const struct proof *proof = context;
+    struct p2_lines lines = p2_lines_of(proof->text);
+    while (lines.number < error->line && p2_next_line(&lines))
+        continue;
+    struct p2_words words = p2_words_of(lines.line);
+    while (p2_more_words(&words) && !p2_take_equals(&words))
+        p2_take_word(&words);
+
+    char message[2 * P2_MESSAGE_SIZE];
+    (void)snprintf(message, sizeof message, "this moment cannot be saved as a level, for %s: %s",
+                   p2_more_words(&words) ? p2_quote(words.word).text : "its size", error->message);
+    if (proof->handler)
+        proof->handler(proof->context, &(phys2d_error){sizeof *error, 0, 0, message});
+}
+
+phys2d_status phys2d_level_write(const phys2d_level *level, phys2d_text *text,
+                                 phys2d_error_handler *handler, void *context)
+{
+    if (!level || !text)
+        return PHYS2D_ERR_RANGE;
+    struct writer writer = {.world = level->world};
+    write_text(&writer, "title ", phys2d_level_title(level));
+    write_text(&writer, "about ", phys2d_level_about(level));
+    write_world(&writer);
+    write_bodies(&writer, false);
+    write_bodies(&writer, true);
+    char selected[P2_NAME_SIZE];
+    if (copy_name(level->world, phys2d_level_selected(level), selected))
+        write_text(&writer, "select ", selected);
+    write_forces(&writer, level);
+    write_actions(&writer, level);
+
+    /* Reading it back is the one sure proof that it will open. */
+    struct proof proof = {.handler = handler, .context = context};
+    phys2d_level *read_back = NULL;
+    phys2d_status status = finish(&writer, &proof.text);
+    if (status == PHYS2D_OK)
+        status = phys2d_level_read(proof.text, &read_back, relay_error, &proof);
+    phys2d_level_destroy(read_back);
+    if (status == PHYS2D_OK)
+        *text = proof.text;
+    else
+        phys2d_text_free(&proof.text);
+    return status;
+}

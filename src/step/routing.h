@@ -1,0 +1,74 @@
+/* Choosing the rig's cast: the links and free outlines that are awake, and all that they may reach
+ * within the slice, directly or through others. Every other ball is the flock's. */
+#ifndef P2_ROUTING_H
+#define P2_ROUTING_H
+
+#include "rig/rig.h"
+#include "solver/context.h"
+
+enum p2_cast_piece_kind { P2_BALL_PIECE, P2_EDGE_PIECE, P2_LINK_PIECE };
+
+/* A ball, a link or an edge of an outline, as it lies at the start of the slice. */
+struct p2_cast_piece {
+    struct p2_capsule capsule;
+    uint32_t kind;
+    uint32_t index; /* of its body, in the world's array for that kind */
+    bool solid;
+};
+
+/* What is known of a ball or an outline. */
+struct p2_role {
+    bool cast;
+    uint32_t first_piece;
+    double travel; /* m: a guess at first, and then what the rig reported */
+};
+
+struct p2_routing {
+    struct p2_cast cast;
+    P2_ARRAY(struct p2_cast_piece) pieces;
+    P2_ARRAY(struct p2_role) balls, outlines, links;
+    struct p2_tree waiting; /* the pieces that were not awake */
+    p2_indices fresh;       /* pieces in the cast that have yet to look around */
+    size_t size;            /* bodies in the cast */
+    size_t loose;           /* balls with no link that are not in the cast */
+    struct p2_capsule_set zones;
+};
+
+static inline struct p2_role *p2_role_of(struct p2_routing *routing,
+                                         const struct p2_cast_piece *piece)
+{
+    if (piece->kind == P2_BALL_PIECE)
+        return &routing->balls.at[piece->index];
+    return &(piece->kind == P2_EDGE_PIECE ? routing->outlines.at : routing->links.at)[piece->index];
+}
+
+/* Each of these is false if out of memory. */
+
+/* Lists the pieces, and casts those that are awake. */
+bool p2_routing_begin(struct p2_routing *routing, const phys2d_world *world, double dt);
+
+/* Casts the sleeping pieces that a motor or a ball of the flock may reach. */
+bool p2_routing_rouse(struct p2_routing *routing, struct p2_context *ctx);
+
+/* Casts whatever the cast may reach. */
+bool p2_routing_spread(struct p2_routing *routing, struct p2_context *ctx);
+
+/* Lists the cast for the rig, wakes it, and takes its balls from the flock. */
+bool p2_routing_call(struct p2_routing *routing, struct p2_context *ctx);
+
+/* Takes in how far the rig moved each body, for the next spread to start from. */
+bool p2_routing_review(struct p2_routing *routing, const phys2d_world *world);
+
+/* Marks out where the flock's balls may not go. */
+bool p2_routing_fence(struct p2_routing *routing);
+
+/* Casts a body, whose pieces lie in a row. */
+bool p2_routing_enrol(struct p2_routing *routing, struct p2_role *role);
+
+bool p2_routing_add_ball(struct p2_routing *routing, const phys2d_world *world, uint32_t index,
+                         double dt);
+bool p2_routing_add_all(struct p2_routing *routing, const phys2d_world *world, double dt);
+
+void p2_routing_free(struct p2_routing *routing);
+
+#endif

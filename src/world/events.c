@@ -1,0 +1,74 @@
+/* What happened in the last tick. */
+#include "base/record.h"
+#include "world/world.h"
+
+/* A slot is far off in memory, so it is read only when asked about, or about to be freed. */
+static struct p2_event_body event_body_of(const phys2d_world *world,
+                                          struct p2_event_body event_body)
+{
+    const struct p2_body *body = &world->bodies.at[event_body.slot];
+    return event_body.generation
+               ? event_body
+               : (struct p2_event_body){event_body.slot, body->generation, body->name};
+}
+
+bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint32_t a, uint32_t b,
+                  vec point, double impulse)
+{
+    world->events_pinned = false;
+    return P2_PUSH(
+        world->events,
+        (struct p2_event){
+            time, impulse, point, {.slot = a}, {.slot = b}, kind, (uint32_t)world->events.count});
+}
+
+void p2_pin_events(phys2d_world *world)
+{
+    for (size_t i = 0; !world->events_pinned && i < world->events.count; i++) {
+        world->events.at[i].a = event_body_of(world, world->events.at[i].a);
+        world->events.at[i].b = event_body_of(world, world->events.at[i].b);
+    }
+    world->events_pinned = true;
+}
+
+static int by_time(const void *first, const void *second, const void *context)
+{
+    const struct p2_event *a = first, *b = second;
+    (void)context;
+    if (a->time != b->time)
+        return a->time < b->time ? -1 : 1;
+    return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+void p2_sort_events(phys2d_world *world)
+{
+    for (size_t i = 1; i < world->events.count; i++) {
+        if (world->events.at[i].time < world->events.at[i - 1].time) {
+            P2_SORT(world->events, by_time, NULL);
+            return;
+        }
+    }
+}
+
+size_t phys2d_event_count(const phys2d_world *world)
+{
+    return world->events.count;
+}
+
+phys2d_status phys2d_event_get(const phys2d_world *world, size_t index, phys2d_event *event)
+{
+    if (!world || index >= world->events.count)
+        return PHYS2D_ERR_RANGE;
+    const struct p2_event *held = &world->events.at[index];
+    struct p2_event_body a = event_body_of(world, held->a), b = event_body_of(world, held->b);
+    phys2d_event out = {.struct_size = sizeof out,
+                        .kind = held->kind,
+                        .time = held->time,
+                        .a = p2_id_from(a.slot, a.generation),
+                        .b = p2_id_from(b.slot, b.generation),
+                        .a_name = world->names.at + a.name,
+                        .b_name = world->names.at + b.name,
+                        .point = held->point,
+                        .impulse = held->impulse};
+    return p2_record_copy(event, &out);
+}

@@ -1,0 +1,113 @@
+#include "world/order.h"
+
+#include <string.h>
+
+static int compare_keys(const double *a, const double *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (a[i] != b[i])
+            return a[i] < b[i] ? -1 : 1;
+    return 0;
+}
+
+/* Compares a and b by a list of numbers, which the macro `keys` gives for each. */
+#define COMPARE(keys, a, b)                                                                        \
+    compare_keys((const double[]){keys(a)}, (const double[]){keys(b)},                             \
+                 sizeof((const double[]){keys(a)}) / sizeof(double))
+
+#define SLOT_KEYS(s)                                                                               \
+    (s)->role, (s)->link_count, (s)->mass, (s)->rolling, (s)->max_speed, (s)->force.x, (s)->force.y
+
+static int compare_slots(const phys2d_world *world, uint32_t a, uint32_t b)
+{
+    int order = COMPARE(SLOT_KEYS, &world->bodies.at[a], &world->bodies.at[b]);
+    return order ? order : strcmp(p2_name_of(world, a), p2_name_of(world, b));
+}
+
+#define PLACE_KEYS(b) !((b)->flags & P2_FIXED), (b)->position.y, (b)->position.x
+#define PROPERTIES_KEYS(m) (m).bounce, (m).friction
+#define BALL_KEYS(b)                                                                               \
+    (b)->radius, (b)->velocity.x, (b)->velocity.y, (b)->spin, (b)->angle,                          \
+        PROPERTIES_KEYS(world->ball_properties.at[world->bodies.at[(b)->body].index]), (b)->flags
+
+/* While the balls are being sorted, their slots still lead to their makeups. */
+static int compare_balls(const void *first, const void *second, const void *context)
+{
+    const phys2d_world *world = context;
+    const struct p2_ball *a = first, *b = second;
+    int order = COMPARE(PLACE_KEYS, a, b);
+    order = order ? order : COMPARE(BALL_KEYS, a, b);
+    return order ? order : compare_slots(world, a->body, b->body);
+}
+
+#define POINT_KEYS(p) (p).y, (p).x
+#define OUTLINE_KEYS(o)                                                                            \
+    (o)->flags &P2_FIXED, POINT_KEYS((o)->centre), POINT_KEYS((o)->anchor),                        \
+        POINT_KEYS((o)->shift), POINT_KEYS((o)->velocity), (o)->angle, (o)->spin, (o)->radius,     \
+        (o)->bounce, (o)->friction, (o)->point_count, (o)->flags
+
+static int compare_outlines(const void *first, const void *second, const void *context)
+{
+    const phys2d_world *world = context;
+    const struct p2_outline *a = first, *b = second;
+    int order = COMPARE(OUTLINE_KEYS, a, b);
+    for (uint32_t i = 0; order == 0 && i < a->point_count; i++)
+        order = COMPARE(POINT_KEYS, world->points.at[a->first_point + i],
+                        world->points.at[b->first_point + i]);
+    return order ? order : compare_slots(world, a->body, b->body);
+}
+
+#define LINK_KEYS(l)                                                                               \
+    world->bodies.at[(l)->a].index, world->bodies.at[(l)->b].index, (l)->length, (l)->radius,      \
+        (l)->stiffness, (l)->damping, (l)->strength, (l)->flags
+
+static int compare_links(const void *first, const void *second, const void *context)
+{
+    const phys2d_world *world = context;
+    const struct p2_link *a = first, *b = second;
+    int order = COMPARE(LINK_KEYS, a, b);
+    return order ? order : compare_slots(world, a->body, b->body);
+}
+
+/* Points each slot at its ball's new place, and brings the makeup there too. */
+static void follow_balls(phys2d_world *world)
+{
+    struct p2_properties *ball_properties = world->ball_properties.at;
+    for (uint32_t start = 0; start < world->balls.count; start++) {
+        struct p2_properties first = ball_properties[start];
+        for (uint32_t i = start;;) {
+            uint32_t *index = &world->bodies.at[world->balls.at[i].body].index, from = *index;
+            if (from == i)
+                break;
+            ball_properties[i] = from == start ? first : ball_properties[from];
+            *index = i;
+            i = from;
+        }
+    }
+}
+
+void p2_sort_bodies(phys2d_world *world)
+{
+    P2_SORT(world->balls, compare_balls, world);
+    follow_balls(world);
+    world->fixed_balls = 0;
+    world->mass = 0;
+    for (uint32_t i = 0; i < world->balls.count; i++) {
+        if (world->balls.at[i].flags & P2_FIXED)
+            world->fixed_balls++;
+        else
+            world->mass += 1 / world->ball_properties.at[i].inverse_mass;
+    }
+
+    P2_SORT(world->outlines, compare_outlines, world);
+    world->moving_outlines = 0;
+    for (uint32_t i = 0; i < world->outlines.count; i++) {
+        world->bodies.at[world->outlines.at[i].body].index = i;
+        world->moving_outlines += !(world->outlines.at[i].flags & P2_FIXED);
+    }
+
+    P2_SORT(world->links, compare_links, world);
+    for (uint32_t i = 0; i < world->links.count; i++)
+        world->bodies.at[world->links.at[i].body].index = i;
+    world->unsorted = false;
+}

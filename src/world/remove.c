@@ -1,0 +1,137 @@
+#include "world/remove.h"
+#include "world/names.h"
+
+#include <string.h>
+
+static void free_slot(phys2d_world *world, uint32_t slot)
+{
+    struct p2_body *bodies = world->bodies.at, *body = &bodies[slot];
+    p2_pin_events(world);
+    p2_name_forget(world, slot);
+    *(body->previous == P2_NONE ? &world->first_body : &bodies[body->previous].next) = body->next;
+    *(body->next == P2_NONE ? &world->last_body : &bodies[body->next].previous) = body->previous;
+    body->generation++;
+    body->next = world->free_body;
+    world->free_body = slot;
+    world->body_count--;
+    world->disturbed = true;
+}
+
+static void release_ball(phys2d_world *world, uint32_t slot)
+{
+    struct p2_ball *ball = p2_ball_in(world, slot);
+    if (--world->bodies.at[slot].link_count == 0)
+        ball->flags &= ~(uint32_t)P2_LINKED;
+    p2_wake(&ball->flags);
+}
+
+static bool is_gone(const phys2d_world *world, const struct p2_link *link)
+{
+    uint32_t flags = p2_ball_in(world, link->a)->flags | p2_ball_in(world, link->b)->flags;
+    return (flags | link->flags) & P2_REMOVED;
+}
+
+static void remove_link(phys2d_world *world, uint32_t index)
+{
+    struct p2_link link = world->links.at[index], last = world->links.at[--world->links.count];
+    world->links.at[index] = last;
+    world->bodies.at[last.body].index = index;
+    release_ball(world, link.a);
+    release_ball(world, link.b);
+    free_slot(world, link.body);
+}
+
+static void remove_gone_links(phys2d_world *world)
+{
+    for (size_t i = world->links.count; i-- > 0;)
+        if (is_gone(world, &world->links.at[i]))
+            remove_link(world, (uint32_t)i);
+}
+
+static void remove_ball(phys2d_world *world, uint32_t index)
+{
+    struct p2_ball ball = world->balls.at[index], last = world->balls.at[--world->balls.count];
+    world->balls.at[index] = last;
+    world->ball_properties.at[index] = world->ball_properties.at[--world->ball_properties.count];
+    world->bodies.at[last.body].index = index;
+    if (ball.flags & P2_FIXED)
+        world->unsorted = world->obstacles_stale = true;
+    free_slot(world, ball.body);
+}
+
+static void remove_outline(phys2d_world *world, uint32_t index)
+{
+    struct p2_outline outline = world->outlines.at[index];
+    struct p2_outline last = world->outlines.at[--world->outlines.count];
+    world->outlines.at[index] = last;
+    world->bodies.at[last.body].index = index;
+    world->dead_points += outline.point_count;
+    world->unsorted = world->obstacles_stale = true;
+    free_slot(world, outline.body);
+}
+
+/* Drops the overlaps of bodies that are no more, before their slots can be used again. */
+static void forget_sensor_overlaps(phys2d_world *world)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < world->sensor_overlaps.count; i++) {
+        struct p2_sensor_overlap overlap = world->sensor_overlaps.at[i];
+        if (world->bodies.at[overlap.body].generation &
+            world->bodies.at[overlap.sensor].generation & 1)
+            world->sensor_overlaps.at[kept++] = overlap;
+    }
+    world->sensor_overlaps.count = kept;
+}
+
+void p2_remove_marked(phys2d_world *world)
+{
+    remove_gone_links(world);
+    for (size_t i = world->balls.count; i-- > 0;)
+        if (world->balls.at[i].flags & P2_REMOVED)
+            remove_ball(world, (uint32_t)i);
+    forget_sensor_overlaps(world);
+}
+
+phys2d_status phys2d_body_remove(phys2d_world *world, phys2d_id id)
+{
+    uint32_t slot = p2_slot_of(world, id);
+    if (slot == P2_NONE)
+        return PHYS2D_ERR_ID;
+    const struct p2_body *body = &world->bodies.at[slot];
+    if (body->kind == PHYS2D_BALL) {
+        world->balls.at[body->index].flags |= P2_REMOVED;
+        if (body->link_count)
+            remove_gone_links(world);
+        remove_ball(world, body->index);
+    } else if (body->kind == PHYS2D_LINK) {
+        remove_link(world, body->index);
+    } else {
+        remove_outline(world, body->index);
+    }
+    forget_sensor_overlaps(world);
+    world->wake_all = true;
+    return PHYS2D_OK;
+}
+
+/* Both pools lie in the order of adding, so each entry only ever moves towards the front. */
+void p2_compact_pools(phys2d_world *world)
+{
+    if (2 * world->dead_name_bytes <= world->names.count &&
+        2 * world->dead_points <= world->points.count)
+        return;
+    world->names.count = world->points.count = world->dead_name_bytes = world->dead_points = 0;
+    for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
+        struct p2_body *body = &world->bodies.at[slot];
+        size_t bytes = strlen(p2_name_of(world, slot)) + 1;
+        memmove(world->names.at + world->names.count, p2_name_of(world, slot), bytes);
+        body->name = (uint32_t)world->names.count;
+        world->names.count += bytes;
+        if (body->kind == PHYS2D_BALL || body->kind == PHYS2D_LINK)
+            continue;
+        struct p2_outline *outline = &world->outlines.at[body->index];
+        memmove(world->points.at + world->points.count, world->points.at + outline->first_point,
+                outline->point_count * sizeof(vec));
+        outline->first_point = (uint32_t)world->points.count;
+        world->points.count += outline->point_count;
+    }
+}

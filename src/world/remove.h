@@ -1,0 +1,14 @@
+/* Taking bodies out of a world. Nothing here allocates. */
+#ifndef P2_REMOVE_H
+#define P2_REMOVE_H
+
+#include "world/world.h"
+
+/* Removes the balls and links that are marked P2_REMOVED. */
+void p2_remove_marked(phys2d_world *world);
+
+/* Reclaims the names and points of removed bodies once they outweigh the rest. No event may still
+ * cite a name. */
+void p2_compact_pools(phys2d_world *world);
+
+#endif

@@ -1,0 +1,29 @@
+/* Sensors. The solvers show each piece of a body's path; the slice's end turns them into events. */
+#ifndef P2_SENSORS_H
+#define P2_SENSORS_H
+
+#include "geometry/time_of_impact.h"
+#include "world/world.h"
+
+static inline bool p2_has_sensors(const phys2d_world *world)
+{
+    return world->sensor_tree.nodes.count > 0;
+}
+
+/* Notes that a disc of the body in that slot followed a path, which starts at time `from`, until
+ * time `to`. False if out of memory. */
+bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_path path,
+                   double from, double to);
+
+/* Notes that an edge of the outline in that slot lay from a to b between those times. */
+bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec b, double from,
+                   double to);
+
+/* How long after its start a disc's path first touches a sink, or INFINITY if not within `dt`.
+ * The solver shows the path up to then, and marks the ball P2_REMOVED. */
+double p2_sink_time(const phys2d_world *world, double radius, struct p2_path path, double dt);
+
+/* Turns what was noted in the slice into events. False if out of memory. */
+bool p2_sense_finish(phys2d_world *world, struct p2_slice slice);
+
+#endif

@@ -1,0 +1,183 @@
+/* Making and copying a world, and its settings. */
+#include "world/world.h"
+#include "base/record.h"
+#include "world/ranges.h"
+
+/* The arrays that a copy takes along. */
+#define EACH_ARRAY(X)                                                                              \
+    X(bodies)                                                                                      \
+    X(names)                                                                                       \
+    X(name_table)                                                                                  \
+    X(points)                                                                                      \
+    X(balls)                                                                                       \
+    X(ball_properties) X(outlines) X(links) X(loads) X(rig_cache) X(sensor_overlaps) X(events)     \
+        X(pushed)
+
+static const phys2d_settings default_settings = {.struct_size = sizeof(phys2d_settings),
+                                                 .size = {1, 1},
+                                                 .bounce = 1,
+                                                 .friction = 1,
+                                                 .rate = 60,
+                                                 .walls = 1,
+                                                 .sleep = 1};
+
+phys2d_status phys2d_settings_defaults(phys2d_settings *settings)
+{
+    return p2_record_copy(settings, &default_settings);
+}
+
+static bool add_walls(phys2d_world *world)
+{
+    double w = world->settings.size.x, h = world->settings.size.y;
+    const struct {
+        const char *name;
+        vec ends[2];
+    } walls[] = {{"left", {{0, 0}, {0, h}}},
+                 {"right", {{w, 0}, {w, h}}},
+                 {"bottom", {{0, 0}, {w, 0}}},
+                 {"top", {{0, h}, {w, h}}}};
+    for (size_t i = 0; i < P2_COUNT(walls); i++) {
+        phys2d_body wall = phys2d_body_of(PHYS2D_SEGMENT);
+        wall.name = walls[i].name;
+        wall.points = walls[i].ends;
+        wall.point_count = 2;
+        wall.bounce = world->settings.bounce;
+        wall.friction = world->settings.friction;
+        if (phys2d_body_add(world, &wall, NULL) != PHYS2D_OK)
+            return false;
+        world->bodies.at[world->last_body].flags |= PHYS2D_WALL;
+    }
+    return true;
+}
+
+phys2d_status phys2d_world_create(const phys2d_settings *settings, phys2d_world **world)
+{
+    phys2d_settings given = default_settings;
+    if (!world || p2_record_copy(&given, settings) != PHYS2D_OK || !p2_settings_in_range(&given))
+        return PHYS2D_ERR_RANGE;
+    phys2d_world *made = malloc(sizeof *made);
+    if (!made)
+        return PHYS2D_ERR_MEMORY;
+    *made = (phys2d_world){
+        .settings = given, .first_body = P2_NONE, .last_body = P2_NONE, .free_body = P2_NONE};
+    if (given.walls && !add_walls(made)) {
+        p2_world_free(made);
+        return PHYS2D_ERR_MEMORY;
+    }
+    *world = made;
+    return PHYS2D_OK;
+}
+
+/* Points *items at a copy of what it points at, or at nothing if that fails. */
+static bool duplicate(void *items, size_t bytes)
+{
+    void *from = NULL, *to = bytes ? p2_allocate_lines(bytes) : NULL;
+    p2_copy_bytes(&from, items, sizeof from);
+    p2_copy_bytes(to, from, to ? bytes : 0);
+    p2_copy_bytes(items, &to, sizeof to);
+    return to || !bytes;
+}
+
+phys2d_status phys2d_world_copy(const phys2d_world *world, phys2d_world **copy)
+{
+    if (!world || !copy)
+        return PHYS2D_ERR_RANGE;
+    phys2d_world *made = malloc(sizeof *made);
+    if (!made)
+        return PHYS2D_ERR_MEMORY;
+    *made = *world;
+    made->scratch = NULL;
+    made->obstacles.at = NULL;
+    made->obstacles.count = made->obstacles.capacity = made->fixed_obstacles = 0;
+    made->fixed_tree = made->sensor_tree = made->motor_tree = (struct p2_tree){0};
+    made->visits.at = NULL;
+    made->visits.count = made->visits.capacity = 0;
+    made->last_visits = (p2_indices){0};
+    made->obstacles_stale = true;
+
+    bool whole = true;
+#define DUPLICATE(array)                                                                           \
+    made->array.capacity = made->array.count;                                                      \
+    whole &= duplicate(&made->array.at, made->array.count * sizeof *made->array.at);
+    EACH_ARRAY(DUPLICATE)
+    if (!whole) {
+        p2_world_free(made);
+        return PHYS2D_ERR_MEMORY;
+    }
+    *copy = made;
+    return PHYS2D_OK;
+}
+
+size_t phys2d_world_bytes(const phys2d_world *world)
+{
+    size_t bytes = sizeof *world;
+#define MEASURE(array) bytes += world->array.count * sizeof *world->array.at;
+    EACH_ARRAY(MEASURE)
+    return bytes;
+}
+
+void p2_world_free(phys2d_world *world)
+{
+#define RELEASE(array) free(world->array.at);
+    EACH_ARRAY(RELEASE)
+    free(world->obstacles.at);
+    free(world->visits.at);
+    free(world->last_visits.at);
+    p2_tree_free(&world->fixed_tree);
+    p2_tree_free(&world->sensor_tree);
+    p2_tree_free(&world->motor_tree);
+    free(world);
+}
+
+phys2d_status phys2d_world_settings(const phys2d_world *world, phys2d_settings *settings)
+{
+    return world ? p2_record_copy(settings, &world->settings) : PHYS2D_ERR_RANGE;
+}
+
+phys2d_status phys2d_world_set_threads(phys2d_world *world, int threads)
+{
+    if (!world || threads < 0 || threads > PHYS2D_MAX_THREADS)
+        return PHYS2D_ERR_RANGE;
+    world->threads = threads;
+    return PHYS2D_OK;
+}
+
+uint64_t phys2d_world_ticks(const phys2d_world *world)
+{
+    return world->ticks;
+}
+
+double phys2d_world_time(const phys2d_world *world)
+{
+    return (double)world->ticks / world->settings.rate;
+}
+
+bool p2_ball_is_awake(const phys2d_world *world, const struct p2_ball *ball)
+{
+    return !(ball->flags & P2_FIXED) && (!(ball->flags & P2_ASLEEP) || world->wake_all);
+}
+
+bool p2_outline_is_awake(const phys2d_world *world, const struct p2_outline *outline)
+{
+    if (p2_outline_is_free(outline))
+        return !(outline->flags & P2_ASLEEP) || world->wake_all;
+    return !vec_is_zero(outline->velocity) || outline->spin != 0;
+}
+
+size_t p2_count_awake(const phys2d_world *world)
+{
+    size_t awake = 0, outlines = world->unsorted ? world->outlines.count : world->moving_outlines;
+    bool all_awake = !world->settings.sleep && !world->unsorted;
+    if (all_awake)
+        awake = world->balls.count - world->fixed_balls;
+    for (size_t i = 0; !all_awake && i < world->balls.count; i++)
+        awake += p2_ball_is_awake(world, &world->balls.at[i]);
+    for (size_t i = 0; i < outlines; i++)
+        awake += p2_outline_is_awake(world, &world->outlines.at[i]);
+    return awake;
+}
+
+size_t phys2d_world_awake(const phys2d_world *world)
+{
+    return world->disturbed ? p2_count_awake(world) : world->awake;
+}
