@@ -15,7 +15,7 @@ static bool before(const struct sorter *s, size_t i, size_t j)
     return s->compare(s->items + i * s->size, s->items + j * s->size, s->context) < 0;
 }
 
-static void trade(const struct sorter *s, size_t i, size_t j)
+static void swap(const struct sorter *s, size_t i, size_t j)
 {
     p2_swap_bytes(s->items + i * s->size, s->items + j * s->size, s->size);
 }
@@ -24,7 +24,7 @@ static void insertion_sort(const struct sorter *s, size_t first, size_t end)
 {
     for (size_t i = first + 1; i < end; i++)
         for (size_t j = i; j > first && before(s, j, j - 1); j--)
-            trade(s, j, j - 1);
+            swap(s, j, j - 1);
 }
 
 static void sift_down(const struct sorter *s, size_t first, size_t root, size_t count)
@@ -34,7 +34,7 @@ static void sift_down(const struct sorter *s, size_t first, size_t root, size_t 
             child++;
         if (!before(s, first + root, first + child))
             return;
-        trade(s, first + root, first + child);
+        swap(s, first + root, first + child);
     }
 }
 
@@ -43,7 +43,7 @@ static void heap_sort(const struct sorter *s, size_t first, size_t count)
     for (size_t i = count / 2; i-- > 0;)
         sift_down(s, first, i, count);
     for (size_t i = count; i-- > 1;) {
-        trade(s, first, first + i);
+        swap(s, first, first + i);
         sift_down(s, first, 0, i);
     }
 }
@@ -53,11 +53,11 @@ static size_t partition(const struct sorter *s, size_t first, size_t end)
 {
     size_t middle = first + (end - first) / 2, last = end - 1;
     if (before(s, middle, first))
-        trade(s, middle, first);
+        swap(s, middle, first);
     if (before(s, last, middle))
-        trade(s, last, middle);
+        swap(s, last, middle);
     if (before(s, first, middle))
-        trade(s, first, middle);
+        swap(s, first, middle);
 
     for (size_t low = first, high = end;;) {
         do
@@ -67,10 +67,10 @@ static size_t partition(const struct sorter *s, size_t first, size_t end)
             high--;
         while (high > first && before(s, first, high));
         if (low >= high) {
-            trade(s, first, high);
+            swap(s, first, high);
             return high;
         }
-        trade(s, low, high);
+        swap(s, low, high);
     }
 }
 

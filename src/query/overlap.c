@@ -94,7 +94,7 @@ static bool may_exceed_worst(const struct search *search, const struct p2_piece 
 
 /* At most the distance to any piece of the group, even after rounding; else the result would
  * depend on the order of the search. */
-static double distance_to_group(vec point, const struct p2_strip_node *node)
+static double distance_to_node(vec point, const struct p2_strip_node *node)
 {
     double distance = distance_to_box(point, node->box);
     if (vec_is_zero(node->normal))
@@ -110,7 +110,7 @@ static bool may_hold_worse(const struct search *search, const struct p2_strip_en
     vec centre = ball->piece.a;
     return is_within_reach(&ball->piece, node->box, node->radius) &&
            (ball->dynamic || node->dynamic) &&
-           may_exceed_worst(search, &ball->piece, node->radius, distance_to_group(centre, node));
+           may_exceed_worst(search, &ball->piece, node->radius, distance_to_node(centre, node));
 }
 
 static void measure(struct search *search, const struct p2_piece *ball,

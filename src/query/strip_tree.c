@@ -101,7 +101,7 @@ static size_t split(struct p2_strip_entry *entries, size_t count, const struct s
     return front == 0 || front == count ? count / 2 : front;
 }
 
-static struct p2_strip_node group_of(const struct p2_strip_entry *entry)
+static struct p2_strip_node node_of(const struct p2_strip_entry *entry)
 {
     const struct p2_piece *piece = &entry->piece;
     return (struct p2_strip_node){.box = p2_segment_aabb(piece->a, piece->b, 0),
@@ -132,14 +132,14 @@ static bool grow(struct p2_strip_tree *index, size_t first, size_t count, int de
 {
     struct p2_strip_entry *entries = &index->entries.at[first];
     struct spread spread = spread_of(entries, count);
-    struct p2_strip_node node = group_of(entries);
+    struct p2_strip_node node = node_of(entries);
     size_t place = index->nodes.count;
     if (!P2_PUSH(index->nodes, node))
         return false;
 
     if (count <= LEAF_SIZE) {
         for (size_t i = 1; i < count; i++)
-            node = join(node, group_of(&entries[i]));
+            node = join(node, node_of(&entries[i]));
         node.first = (uint32_t)first;
         node.count = (uint32_t)count;
     } else {

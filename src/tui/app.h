@@ -35,7 +35,7 @@ struct play {
     double owed;        /* simulated seconds still to be stepped */
     double watched;     /* real seconds, and ... */
     double lost;        /* ... how many of them the machine could not keep up with */
-    double kept_up;     /* the share of the asked speed that was lately reached */
+    double kept_up;     /* the fraction of the asked speed that was lately reached */
     phys2d_id examined; /* selected, though the level's own `select` does not take it */
     double goal_time;   /* s; negative until a goal is reached */
     unsigned dropped;   /* how many balls the player has dropped */
@@ -43,7 +43,7 @@ struct play {
 
 struct editor {
     struct handle_set handle_set;
-    uint64_t revision; /* of the document that was surveyed */
+    uint64_t revision; /* of the document that was scanned */
     const struct handle *picked;
     phys2d_vec cursor; /* m: where the next body goes */
     bool moves_whole;  /* the picked end takes the rest of its body along */

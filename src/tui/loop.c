@@ -34,23 +34,23 @@ static bool reset_screen(struct loop *loop)
            page_resize(&app->page, loop->terminal->columns, loop->terminal->rows);
 }
 
-static void attend_to_signals(struct loop *loop)
+static void handle_signals(struct loop *loop)
 {
     struct app *app = loop->app;
-    bool suspends = signals_take(NEWS_SUSPEND) || app->wants_suspend;
+    bool suspends = signals_take(SIGNAL_SUSPEND) || app->wants_suspend;
     app->wants_suspend = false;
     if (suspends)
         terminal_suspend(loop->terminal);
-    if ((signals_take(NEWS_CONTINUED) || suspends) && !signals_ending()) {
+    if ((signals_take(SIGNAL_CONTINUED) || suspends) && !signals_ending()) {
         terminal_resume(loop->terminal);
         app->play.clock = now();
         app->wants_reset = true;
     }
-    if (signals_take(NEWS_RESIZED))
+    if (signals_take(SIGNAL_RESIZED))
         app->wants_reset = true;
 }
 
-static void attend_to_keys(struct loop *loop)
+static void handle_keys(struct loop *loop)
 {
     struct app *app = loop->app;
     double deadline = now() + key_slice;
@@ -61,7 +61,7 @@ static void attend_to_keys(struct loop *loop)
     }
 }
 
-static void attend_to_file(struct loop *loop)
+static void handle_file(struct loop *loop)
 {
     if (now() < loop->next_watch)
         return;
@@ -69,7 +69,7 @@ static void attend_to_file(struct loop *loop)
     watch_file(loop->app);
 }
 
-static void explain_plainness(struct loop *loop)
+static void explain_monochrome(struct loop *loop)
 {
     const struct flow *flow = &loop->terminal->flow;
     if (flow_is_fixed_rate(flow))
@@ -83,7 +83,7 @@ static void explain_plainness(struct loop *loop)
 
 /* Colour is shed while the link lags. Each time it waits twice as long to return, so that a link
  * which is just fast enough without it does not flicker. */
-static void judge_link(struct loop *loop)
+static void measure_congestion(struct loop *loop)
 {
     loop->congestion += loop->shown ? -loop->frame_time : loop->frame_time;
     loop->congestion =
@@ -94,7 +94,7 @@ static void judge_link(struct loop *loop)
     } else if (!loop->plain && loop->congestion >= congestion_time) {
         loop->plain = true;
         if (loop->recovery_time == first_recovery_time)
-            explain_plainness(loop);
+            explain_monochrome(loop);
     }
     loop->app->page.plain_picture = loop->plain && app_is_running(loop->app);
 }
@@ -106,7 +106,7 @@ static void show_frame(struct loop *loop)
     if (app->stale && time >= loop->next_frame) {
         bool on_beat = time < loop->next_frame + loop->frame_time;
         loop->next_frame = (on_beat ? loop->next_frame : time) + loop->frame_time;
-        judge_link(loop);
+        measure_congestion(loop);
         draw_frame(app);
         loop->shown = false;
     }
@@ -139,12 +139,12 @@ bool loop_run(struct app *app, struct terminal *terminal, int frames_a_second)
     while (!app->wants_quit && !terminal->gone && !signals_ending()) {
         if (app->wants_reset && !reset_screen(&loop))
             return false;
-        attend_to_file(&loop);
+        handle_file(&loop);
         show_frame(&loop);
         terminal_wait(terminal, wake_time(&loop));
-        attend_to_signals(&loop);
+        handle_signals(&loop);
         play_advance(app, work_deadline(&loop));
-        attend_to_keys(&loop);
+        handle_keys(&loop);
     }
     return true;
 }

@@ -158,7 +158,7 @@ static struct moments moments_about(const phys2d_body *body, vec origin)
     return (struct moments){place, vec_length_squared(place) + body->radius * body->radius / 2};
 }
 
-static void weigh(struct p2_outline *outline, const phys2d_body *given)
+static void compute_mass_properties(struct p2_outline *outline, const phys2d_body *given)
 {
     bool pivoted = given->flags & PHYS2D_PIVOTED;
     outline->centre = vec_add(given->points[0], moments_about(given, given->points[0]).first);
@@ -194,7 +194,7 @@ static void add_outline(phys2d_world *world, uint32_t slot, const phys2d_body *g
                                    .body = slot,
                                    .flags = (fixed ? P2_FIXED : P2_OVERLAPPED) |
                                             (given->kind == PHYS2D_POLYGON ? P2_CLOSED : 0U)};
-    weigh(outline, given);
+    compute_mass_properties(outline, given);
     p2_copy_bytes(world->points.at + world->points.count, given->points,
                   given->point_count * sizeof(vec));
     world->points.count += given->point_count;

@@ -18,7 +18,7 @@ static struct p2_aabb swept_box(const struct p2_outline *motor, const struct p2_
                          (struct p2_aabb){vec_add(box.low, travel), vec_add(box.high, travel)});
 }
 
-static bool lay(phys2d_world *world, struct p2_obstacle edge, double dt)
+static bool add_edge(phys2d_world *world, struct p2_obstacle edge, double dt)
 {
     struct p2_tree *tree = &world->motor_tree;
     struct p2_aabb box = p2_segment_aabb(edge.a, edge.b, edge.radius);
@@ -33,7 +33,7 @@ static bool lay(phys2d_world *world, struct p2_obstacle edge, double dt)
            P2_PUSH(world->obstacles, edge);
 }
 
-static bool lay_outline(phys2d_world *world, size_t index, double dt)
+static bool add_outline(phys2d_world *world, size_t index, double dt)
 {
     const struct p2_outline *outline = &world->outlines.at[index];
     const vec *points = world->points.at + outline->first_point;
@@ -48,19 +48,19 @@ static bool lay_outline(phys2d_world *world, size_t index, double dt)
             .body = outline->body,
             .key = i,
             .motor = is_motor(outline) ? (uint32_t)index : P2_NONE};
-        if (!lay(world, edge, dt))
+        if (!add_edge(world, edge, dt))
             return false;
     }
     return true;
 }
 
-static bool lay_fixed(phys2d_world *world)
+static bool add_fixed(phys2d_world *world)
 {
     world->obstacles.count = 0;
     p2_tree_clear(&world->fixed_tree);
     p2_tree_clear(&world->sensor_tree);
     for (size_t i = world->moving_outlines; i < world->outlines.count; i++)
-        if (!lay_outline(world, i, 0))
+        if (!add_outline(world, i, 0))
             return false;
     for (size_t i = 0; i < world->fixed_balls; i++) {
         const struct p2_ball *peg = &world->balls.at[i];
@@ -71,7 +71,7 @@ static bool lay_fixed(phys2d_world *world)
                                    .friction = world->ball_properties.at[i].friction,
                                    .body = peg->body,
                                    .motor = P2_NONE};
-        if (!lay(world, edge, 0))
+        if (!add_edge(world, edge, 0))
             return false;
     }
     world->fixed_obstacles = world->obstacles.count;
@@ -80,13 +80,13 @@ static bool lay_fixed(phys2d_world *world)
 
 bool p2_update_obstacles(phys2d_world *world, double dt)
 {
-    if (world->obstacles_stale && !lay_fixed(world))
+    if (world->obstacles_stale && !add_fixed(world))
         return false;
     world->obstacles_stale = false;
     world->obstacles.count = world->fixed_obstacles;
     p2_tree_clear(&world->motor_tree);
     for (size_t i = 0; i < world->moving_outlines; i++)
-        if (is_motor(&world->outlines.at[i]) && !lay_outline(world, i, dt))
+        if (is_motor(&world->outlines.at[i]) && !add_outline(world, i, dt))
             return false;
     return p2_tree_build(&world->motor_tree);
 }

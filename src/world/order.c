@@ -25,10 +25,10 @@ static int compare_slots(const phys2d_world *world, uint32_t a, uint32_t b)
 }
 
 #define PLACE_KEYS(b) !((b)->flags & P2_FIXED), (b)->position.y, (b)->position.x
-#define PROPERTIES_KEYS(m) (m).bounce, (m).friction
+#define PROPERTY_KEYS(m) (m).bounce, (m).friction
 #define BALL_KEYS(b)                                                                               \
     (b)->radius, (b)->velocity.x, (b)->velocity.y, (b)->spin, (b)->angle,                          \
-        PROPERTIES_KEYS(world->ball_properties.at[world->bodies.at[(b)->body].index]), (b)->flags
+        PROPERTY_KEYS(world->ball_properties.at[world->bodies.at[(b)->body].index]), (b)->flags
 
 /* While the balls are being sorted, their slots still lead to their makeups. */
 static int compare_balls(const void *first, const void *second, const void *context)

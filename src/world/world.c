@@ -10,8 +10,8 @@
     X(name_table)                                                                                  \
     X(points)                                                                                      \
     X(balls)                                                                                       \
-    X(ball_properties) X(outlines) X(links) X(loads) X(rig_cache) X(sensor_overlaps) X(events)     \
-        X(pushed)
+    X(ball_properties)                                                                             \
+    X(outlines) X(links) X(loads) X(rig_cache) X(sensor_overlaps) X(events) X(pushed)
 
 static const phys2d_settings default_settings = {.struct_size = sizeof(phys2d_settings),
                                                  .size = {1, 1},

@@ -73,8 +73,8 @@ struct engine {
 extern const struct engine phys2d_engine, box2d_engine, chipmunk_engine;
 
 struct quality {
-    double overlap; /* the worst, as a share of the smaller ball's radius */
-    double drift;   /* the change in kinetic energy, as a share of the first */
+    double overlap; /* the worst, as a fraction of the smaller ball's radius */
+    double drift;   /* the change in kinetic energy, as a fraction of the first */
     size_t lost;    /* balls outside the box */
 };
 

@@ -84,16 +84,16 @@ TEST(the_bins_of_the_galton_board_fill_up_as_a_bell)
 
 TEST(the_hourglass_runs_steadily_and_its_heap_falls_asleep)
 {
-    enum { GRAINS = 45 * 12, SPELLS = 3 };
+    enum { GRAINS = 45 * 12, PERIODS = 3 };
     phys2d_level *level = shipped("levels/hourglass.txt");
-    int fallen[SPELLS + 1];
-    for (int i = 0; i <= SPELLS; i++) {
+    int fallen[PERIODS + 1];
+    for (int i = 0; i <= PERIODS; i++) {
         scene_run(level, 3);
         fallen[i] = count_balls_in(level, (phys2d_vec){2, 0.5}, (phys2d_vec){18, 12});
     }
-    double mean = (double)(fallen[SPELLS] - fallen[0]) / SPELLS;
+    double mean = (double)(fallen[PERIODS] - fallen[0]) / PERIODS;
     CHECK_AT_LEAST(mean, GRAINS / 10.0);
-    for (int i = 0; i < SPELLS; i++)
+    for (int i = 0; i < PERIODS; i++)
         CHECK_NEAR(fallen[i + 1] - fallen[i], mean, 0.25 * mean);
     scene_run(level, 48);
     CHECK_EQUAL(count_balls_in(level, (phys2d_vec){2, 0.5}, (phys2d_vec){18, 12}), GRAINS);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-static atomic_long made, doomed = -1;
+static atomic_long made, failing = -1;
 
 #ifdef __APPLE__
 static void need_wrapping(void)
@@ -25,7 +25,7 @@ void *__real_aligned_alloc(size_t step, size_t size),
 
 static bool may_allocate(void)
 {
-    return made++ != doomed;
+    return made++ != failing;
 }
 
 void *__wrap_malloc(size_t size)
@@ -57,11 +57,11 @@ long allocations_made(void)
 
 void allocations_fail_after(long count)
 {
-    doomed = allocations_made() + count;
+    failing = allocations_made() + count;
 }
 
 bool allocations_did_fail(void)
 {
-    long was_doomed = atomic_exchange(&doomed, -1);
+    long was_doomed = atomic_exchange(&failing, -1);
     return was_doomed >= 0 && made > was_doomed;
 }

@@ -47,22 +47,22 @@ void test_register(struct test *test)
     next_test = &test->next;
 }
 
-static struct chore {
+static struct cleanup {
     void (*run)(void *context);
     void *context;
-} chores[16];
-static size_t chore_count;
+} cleanups[16];
+static size_t cleanup_count;
 
 void test_defer(void (*run)(void *context), void *context)
 {
-    CHECK(chore_count < sizeof chores / sizeof *chores);
-    chores[chore_count++] = (struct chore){run, context};
+    CHECK(cleanup_count < sizeof cleanups / sizeof *cleanups);
+    cleanups[cleanup_count++] = (struct cleanup){run, context};
 }
 
 static void clean_up(void)
 {
-    while (chore_count > 0) {
-        struct chore last = chores[--chore_count];
+    while (cleanup_count > 0) {
+        struct cleanup last = cleanups[--cleanup_count];
         last.run(last.context);
     }
 }

@@ -29,7 +29,7 @@ double speed_of(phys2d_motion motion);
 /* The speed of the fastest ball or outline. */
 double top_speed(const phys2d_level *level);
 
-/* The worst error in the length of a rigid link, as a share of it. */
+/* The worst error in the length of a rigid link, as a fraction of it. */
 double worst_stretch(const phys2d_level *level);
 
 /* Steps for a time, and counts the events of one kind. */

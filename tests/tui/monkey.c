@@ -104,7 +104,7 @@ TEST(random_keys_mouse_reports_and_resizes_break_nothing)
     static struct wire wire;
     struct random random = {setting("MONKEY_SEED", 1)};
     hide_shipped_levels();
-    wire_open(&wire, "--fps 240 --record tape", every_kind);
+    wire_open(&wire, "--fps 240 --record recording", every_kind);
     for (unsigned long i = setting("MONKEY_INPUTS", 3000); i > 0; i--) {
         do_something(&wire, &random);
         if (i % 4 == 0)
@@ -114,5 +114,5 @@ TEST(random_keys_mouse_reports_and_resizes_break_nothing)
     /* Not Ctrl-C, which becomes a signal once the terminal has been given back. */
     AWAIT(wire_has_ended(wire_carry(&wire)) || (wire_send(&wire, "\007qy"), false));
     CHECK_EQUAL(wire.status, 0);
-    shell_ok("cd \"$HERE\" && \"$PHYS2D\" check level.txt tape*");
+    shell_ok("cd \"$HERE\" && \"$PHYS2D\" check level.txt recording*");
 }

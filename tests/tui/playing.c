@@ -66,12 +66,13 @@ TEST(a_held_key_crosses_the_world_in_about_three_seconds)
 
 TEST(a_held_up_lifts_the_ball_and_never_lets_it_drop)
 {
-    pane_play("--paused --record tape.txt", "world 16 9 gravity=0,-9.81\nball 8 0.5 mass=3\n");
+    pane_play("--paused --record recording.txt", "world 16 9 gravity=0,-9.81\nball 8 0.5 mass=3\n");
     hold("Up", 120);
     CHECK_AT_LEAST(pane_reading("y"), 3);
     pane_quit();
     CHECK_TEXT(
-        shell_ok("\"$PHYS2D\" trace \"$HERE/tape.txt\" --time 2 | awk -F, 'NR > 2 && $6 < 0'"), "");
+        shell_ok("\"$PHYS2D\" trace \"$HERE/recording.txt\" --time 2 | awk -F, 'NR > 2 && $6 < 0'"),
+        "");
 }
 
 TEST(the_thrust_shows_beside_the_ball_and_in_the_status)

@@ -174,10 +174,10 @@ TEST(unknown_sequences_are_swallowed_and_either_spelling_of_an_arrow_works)
 TEST(without_a_terminal_or_with_a_bad_level_it_refuses_before_touching_the_screen)
 {
     struct outcome outcome =
-        shell("\"$PHYS2D_TUI\" --record \"$HERE/tape\" levels/box.txt </dev/null");
+        shell("\"$PHYS2D_TUI\" --record \"$HERE/recording\" levels/box.txt </dev/null");
     CHECK(outcome.status == 1 && !*outcome.out);
     CHECK_CONTAINS(outcome.err, "ssh -t");
-    shell_ok("test ! -e \"$HERE/tape\"");
+    shell_ok("test ! -e \"$HERE/recording\"");
 
     outcome = shell("\"$PHYS2D_TUI\" %s", write_file("bad.txt", "world 9 9\n bal 1 1\n"));
     CHECK(outcome.status == 1 && !*outcome.out);

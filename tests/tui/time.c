@@ -99,7 +99,8 @@ TEST(only_the_last_ten_minutes_are_kept)
 
 TEST(a_recording_replays_bit_for_bit_in_both_programs_after_a_rewind_and_a_kill)
 {
-    pane_play("--paused --record tape.txt", "world 16 9 gravity=0,-9.81\ngrid 2 2 5 2 scatter=3");
+    pane_play("--paused --record recording.txt",
+              "world 16 9 gravity=0,-9.81\ngrid 2 2 5 2 scatter=3");
     pane_press("Up > a Tab Right . . . d Left > x Up > Down > < , , , u >");
     pane_repeat(".", 3);
     SEE("rec drive paused t=4.05");
@@ -107,9 +108,9 @@ TEST(a_recording_replays_bit_for_bit_in_both_programs_after_a_rewind_and_a_kill)
     kill(pane_program(), SIGKILL);
     SEE("exit=137");
 
-    shell_ok("cd \"$HERE\" && \"$PHYS2D\" save tape.txt --time 4.05 >batch.txt");
+    shell_ok("cd \"$HERE\" && \"$PHYS2D\" save recording.txt --time 4.05 >batch.txt");
     CHECK_TEXT(own_file("batch.txt"), own_file("played.txt"));
-    pane_play("--paused", own_file("tape.txt"));
+    pane_play("--paused", own_file("recording.txt"));
     pane_press("> > > > . . .");
     SEE("t=4.05");
     save_moment("replayed.txt");
@@ -119,17 +120,17 @@ TEST(a_recording_replays_bit_for_bit_in_both_programs_after_a_rewind_and_a_kill)
 
 TEST(a_restart_an_edit_and_a_reload_each_begin_a_take_and_keep_the_earlier_ones)
 {
-    pane_play("--paused --record tape.txt", TABLE);
+    pane_play("--paused --record recording.txt", TABLE);
     pane_press("Right . r Tab e b e e u e");
-    AWAIT(*own_file("tape.txt.3"));
+    AWAIT(*own_file("recording.txt.3"));
     write_file("level.txt", "title Second\nworld 9 9\n");
     SEE("Second");
     pane_quit();
-    CHECK_CONTAINS(own_file("tape.txt.1"), "at 0 push cue");
-    CHECK_CONTAINS(own_file("tape.txt.2"), "at 0 select other");
-    CHECK_CONTAINS(own_file("tape.txt.3"), "color=");
-    CHECK_CONTAINS(own_file("tape.txt.4"), "title Table");
-    CHECK_CONTAINS(own_file("tape.txt"), "title Second");
+    CHECK_CONTAINS(own_file("recording.txt.1"), "at 0 push cue");
+    CHECK_CONTAINS(own_file("recording.txt.2"), "at 0 select other");
+    CHECK_CONTAINS(own_file("recording.txt.3"), "color=");
+    CHECK_CONTAINS(own_file("recording.txt.4"), "title Table");
+    CHECK_CONTAINS(own_file("recording.txt"), "title Second");
 }
 
 TEST(a_recording_never_replaces_a_file)
@@ -144,11 +145,11 @@ TEST(a_recording_never_replaces_a_file)
 TEST(a_recording_that_runs_out_of_room_says_so_and_stays_a_good_level)
 {
     write_file("level.txt", TABLE);
-    pane_run("(ulimit -f 1; \"$PHYS2D_TUI\" --paused --record tape.txt level.txt)");
+    pane_run("(ulimit -f 1; \"$PHYS2D_TUI\" --paused --record recording.txt level.txt)");
     SEE("t=");
     pane_repeat("Tab", 80);
     SEE("The recording has stopped");
     pane_press("q");
     SEE("exit=1");
-    shell_ok("\"$PHYS2D\" check \"$HERE/tape.txt\"");
+    shell_ok("\"$PHYS2D\" check \"$HERE/recording.txt\"");
 }

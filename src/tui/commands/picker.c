@@ -18,7 +18,7 @@ static void choose(struct picker *picker, size_t index)
     const struct entry *entry = chosen_entry(picker);
     struct problem problem;
     problem_clear(&problem);
-    if (entry && !cli_open_level(entry->path, &picker->preview, NULL, problem_hear, &problem))
+    if (entry && !cli_open_level(entry->path, &picker->preview, NULL, problem_record, &problem))
         problem_describe(&problem, entry->path, picker->complaint);
 }
 

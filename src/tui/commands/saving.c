@@ -79,7 +79,7 @@ static bool write_moment(struct app *app, const char *typed)
     phys2d_text text = {0};
     struct problem problem;
     problem_clear(&problem);
-    if (phys2d_level_write(app_level(app), &text, problem_hear, &problem) != PHYS2D_OK)
+    if (phys2d_level_write(app_level(app), &text, problem_record, &problem) != PHYS2D_OK)
         return prompt_refuse(app, "Not saved: %s", problem.message);
     bool saved = file_save(path, text) || refuse_save(app, path);
     phys2d_text_free(&text);
@@ -132,7 +132,7 @@ void watch_file(struct app *app)
         (app->mode == MODE_EDIT && app->mouse.drag != DRAG_NONE))
         return;
     struct problem problem;
-    enum disk_news news = document_watch(&app->document, &problem);
+    enum disk_change news = document_watch(&app->document, &problem);
     if (news == DISK_AS_SAVED)
         app->notes.trouble[0] = '\0';
     if (news == DISK_LOADED)

@@ -85,7 +85,7 @@ bool document_open(struct document *document, const char *path, struct problem *
     phys2d_level *level = NULL;
     phys2d_text text = {0};
     problem_clear(problem);
-    bool opened = cli_open_level(path, &level, &text, problem_hear, problem) &&
+    bool opened = cli_open_level(path, &level, &text, problem_record, problem) &&
                   document_adopt(document, path, level, text);
     phys2d_text_free(&text);
     return opened;
@@ -95,7 +95,7 @@ static phys2d_level *read_level(phys2d_text text, struct problem *problem)
 {
     phys2d_level *level = NULL;
     problem_clear(problem);
-    return phys2d_level_read(text, &level, problem_hear, problem) == PHYS2D_OK ? level : NULL;
+    return phys2d_level_read(text, &level, problem_record, problem) == PHYS2D_OK ? level : NULL;
 }
 
 bool document_begin(struct document *document, struct problem *problem)
@@ -196,7 +196,7 @@ static bool has_changed(struct document *document)
     return changed || (document->outdated && !document_is_edited(document));
 }
 
-static enum disk_news judge(struct document *document, phys2d_text text, struct problem *problem)
+static enum disk_change judge(struct document *document, phys2d_text text, struct problem *problem)
 {
     if (same_text(text, document->saved))
         return DISK_AS_SAVED;
@@ -206,19 +206,19 @@ static enum disk_news judge(struct document *document, phys2d_text text, struct 
     return accept_from_disk(document, text, problem) ? DISK_LOADED : DISK_BAD;
 }
 
-enum disk_news document_watch(struct document *document, struct problem *problem)
+enum disk_change document_watch(struct document *document, struct problem *problem)
 {
     if (!document->level || !document->has_file || !has_changed(document))
         return DISK_QUIET;
     document->outdated = false;
     phys2d_text text = {0};
-    enum disk_news news =
+    enum disk_change news =
         load(document, &text, problem) ? judge(document, text, problem) : DISK_BAD;
     phys2d_text_free(&text);
     return news;
 }
 
-static bool put_by_foreign_changes(const struct document *document, char kept[PATH_SIZE])
+static bool back_up_foreign_changes(const struct document *document, char kept[PATH_SIZE])
 {
     phys2d_text theirs = {0};
     bool foreign = file_stamp(document->path).size > 0 && file_load(document->path, &theirs) &&
@@ -235,7 +235,7 @@ bool document_save(struct document *document, const char *path, char kept[PATH_S
 {
     kept[0] = '\0';
     if (document->has_file && same_file(path, document->path) &&
-        !put_by_foreign_changes(document, kept))
+        !back_up_foreign_changes(document, kept))
         return false;
     phys2d_text saved = text_copy(document_text(document));
     if (!saved.bytes || !file_save(path, saved)) {

@@ -21,7 +21,7 @@ struct document {
     bool outdated;         /* the file has changed, and edits have kept it from being loaded */
 };
 
-enum disk_news {
+enum disk_change {
     DISK_QUIET,
     DISK_AS_SAVED, /* the file changed, and holds what it held before */
     DISK_LOADED,
@@ -59,7 +59,7 @@ bool document_undo(struct document *document, bool redo);
 bool document_reload(struct document *document, struct problem *problem);
 
 /* Call now and then. */
-enum disk_news document_watch(struct document *document, struct problem *problem);
+enum disk_change document_watch(struct document *document, struct problem *problem);
 
 /* Saves under a path, which becomes the document's. If its own file holds changes made by someone
  * else, they are first put by, under the name stored in `kept`, which is otherwise empty.

@@ -58,8 +58,8 @@ static bool replace(struct document *document, size_t line, const char *statemen
 
 /* An outline with an angle turns about its middle, which moves when one end does. So it is laid
  * afresh, as it now stands. */
-static void print_laid_afresh(FILE *out, const phys2d_world *world, const struct handle *handle,
-                              phys2d_vec to)
+static void print_respawned(FILE *out, const phys2d_world *world, const struct handle *handle,
+                            phys2d_vec to)
 {
     phys2d_body body = body_of(world, handle->body);
     phys2d_vec point;
@@ -78,7 +78,7 @@ static void print_move(FILE *out, const phys2d_world *world, const char *stateme
     if (whole && handle->kind == HANDLE_END)
         shift = (struct shift){0, SIZE_MAX, handle->at, to};
     if (!whole && body.kind != PHYS2D_BALL && (body.angle != 0 || length(body.shift) > 0))
-        print_laid_afresh(out, world, handle, to);
+        print_respawned(out, world, handle, to);
     else
         statement_print_shifted(out, statement, shift);
     if (whole && (body.flags & PHYS2D_PIVOTED))

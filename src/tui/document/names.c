@@ -174,7 +174,7 @@ static bool line_holds(const phys2d_level *before, const phys2d_level *after, st
                "\"%s\" would no longer be the body on line %zu, since bodies with no name are "
                "numbered in order: delete this line, name the bodies, and add it again",
                body_of(phys2d_level_world(before), id).name, line);
-        problem_hear(problem, &(phys2d_error){sizeof(phys2d_error), walk.line, 1, message});
+        problem_record(problem, &(phys2d_error){sizeof(phys2d_error), walk.line, 1, message});
         return false;
     }
     return true;

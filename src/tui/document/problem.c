@@ -9,7 +9,7 @@ void problem_clear(struct problem *problem)
     format(problem->message, MESSAGE_SIZE, "%s", phys2d_status_text(PHYS2D_ERR_MEMORY));
 }
 
-void problem_hear(void *context, const phys2d_error *error)
+void problem_record(void *context, const phys2d_error *error)
 {
     struct problem *problem = context;
     if (problem->count == 0) {

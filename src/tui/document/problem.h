@@ -14,7 +14,7 @@ struct problem {
 void problem_clear(struct problem *problem);
 
 /* A phys2d_error_handler whose context is a cleared problem. */
-void problem_hear(void *context, const phys2d_error *error);
+void problem_record(void *context, const phys2d_error *error);
 
 /* "FILE:LINE:COLUMN: message", as the batch program says it, but without the file's folder. */
 void problem_describe(const struct problem *problem, const char *path, char text[MESSAGE_SIZE]);

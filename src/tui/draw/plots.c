@@ -5,7 +5,7 @@
 
 static const double span = 10; /* s across a plot */
 
-/* A value may pass a round number by this share of a step and not widen the range. */
+/* A value may pass a round number by this fraction of a step and not widen the range. */
 static const double overshoot = 1e-3;
 
 enum { AXIS_COLUMNS = 7, CURVES = 2 };

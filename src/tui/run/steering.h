@@ -1,7 +1,7 @@
 /* From key presses to a force on the selected body.
  *
  * A terminal reports no key release, and repeats only the last key, after up to 660 ms. So a press
- * sets, and never adds to, a short spell of thrust. A first press against gravity then holds the
+ * sets, and never adds to, a short pulse of thrust. A first press against gravity then holds the
  * body's weight until the repeats can have begun, and a sideways key keeps that hold going, so a
  * ball can be flown. Thrust itself never carries over to the next key: in a maze it would cut
  * corners. */
@@ -10,7 +10,7 @@
 
 #include "tui/basics.h"
 
-/* Spells are counted in ticks, so that they last through a pause. */
+/* Pulses are counted in ticks, so that they last through a pause. */
 struct steering {
     phys2d_vec direction; /* -1, 0 or 1 along each axis */
     phys2d_vec lifting;   /* the last direction that opposed gravity */

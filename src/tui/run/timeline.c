@@ -219,7 +219,7 @@ bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
 
     struct timed_input timed_input = {timeline->present, strdup(action), timeline->recorder.size};
     if (!timed_input.action || !timeline_catch_up(timeline, INFINITY) ||
-        phys2d_level_act(timeline->level, action, id, problem_hear, problem) != PHYS2D_OK) {
+        phys2d_level_act(timeline->level, action, id, problem_record, problem) != PHYS2D_OK) {
         free(timed_input.action);
         return false;
     }

@@ -4,7 +4,7 @@
 #include <curses.h>
 #include <stdlib.h>
 
-/* Bytes on the wire, near enough: the pace is measured in the same units. */
+/* Bytes on the wire, near enough: flow control counts in the same units. */
 enum { ASCII_COST = 1, UNICODE_COST = 3, MOVE_COST = 6, JUMP_COST = 9, INK_COST = 9 };
 
 /* Cells. Curses writes so short a gap again, inks and all, rather than move over it. */

@@ -14,9 +14,9 @@
 static const int endings[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGALRM,
                               SIGPIPE, SIGUSR1, SIGUSR2, SIGXCPU, SIGVTALRM};
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
-static const int news_signals[NEWS_COUNT] = {SIGWINCH, SIGTSTP, SIGCONT};
+static const int watched_signals[SIGNAL_COUNT] = {SIGWINCH, SIGTSTP, SIGCONT};
 
-static volatile sig_atomic_t happened[NEWS_COUNT], ending;
+static volatile sig_atomic_t happened[SIGNAL_COUNT], ending;
 static int wake[2];
 static void (*crash_rescue)(void);
 static struct sigaction before_crash[COUNT(crashes)];
@@ -25,8 +25,8 @@ static void on_signal(int number)
 {
     int saved = errno;
     bool is_news = false;
-    for (int news = 0; news < NEWS_COUNT; news++)
-        if (number == news_signals[news])
+    for (int news = 0; news < SIGNAL_COUNT; news++)
+        if (number == watched_signals[news])
             happened[news] = is_news = true;
     if (!is_news)
         ending = number;
@@ -60,8 +60,8 @@ int signals_catch(void (*rescue)(void))
     crash_rescue = rescue;
     for (size_t i = 0; i < COUNT(endings); i++)
         handle(endings[i], on_signal, NULL);
-    for (size_t i = 0; i < COUNT(news_signals); i++)
-        handle(news_signals[i], on_signal, NULL);
+    for (size_t i = 0; i < COUNT(watched_signals); i++)
+        handle(watched_signals[i], on_signal, NULL);
     for (size_t i = 0; i < COUNT(crashes); i++)
         handle(crashes[i], on_crash, &before_crash[i]);
     handle(SIGXFSZ, SIG_IGN, NULL); /* the write then fails, and says why */
@@ -75,7 +75,7 @@ void signals_drain(void)
         continue;
 }
 
-bool signals_take(enum news news)
+bool signals_take(enum signal_event news)
 {
     if (!happened[news])
         return false;

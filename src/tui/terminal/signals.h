@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum news { NEWS_RESIZED, NEWS_SUSPEND, NEWS_CONTINUED, NEWS_COUNT };
+enum signal_event { SIGNAL_RESIZED, SIGNAL_SUSPEND, SIGNAL_CONTINUED, SIGNAL_COUNT };
 
 /* Returns a descriptor that is readable once a signal has come, or -1. On a crash, `rescue` runs
  * in the signal's handler before the program dies. */
@@ -14,7 +14,7 @@ int signals_catch(void (*rescue)(void));
 void signals_drain(void);
 
 /* True once for each time that it has happened. */
-bool signals_take(enum news news);
+bool signals_take(enum signal_event news);
 
 /* The signal that asked the program to end, or 0. */
 int signals_ending(void);

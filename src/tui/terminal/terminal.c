@@ -154,7 +154,7 @@ static void collect_answers(struct terminal *terminal)
 }
 
 /* The last query comes after the mouse is switched off, so that its reports are collected too. */
-static void give_back(struct terminal *terminal)
+static void restore_terminal(struct terminal *terminal)
 {
     if (!taken.in_hand)
         return;
@@ -167,14 +167,14 @@ static void give_back(struct terminal *terminal)
 
 void terminal_close(struct terminal *terminal)
 {
-    give_back(terminal);
+    restore_terminal(terminal);
     delscreen(taken.screen);
     page_free(&terminal->display.shown);
 }
 
 void terminal_suspend(struct terminal *terminal)
 {
-    give_back(terminal);
+    restore_terminal(terminal);
     signals_stop_job();
 }
 
