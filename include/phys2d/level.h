@@ -31,6 +31,13 @@ typedef struct phys2d_origin {
     int64_t alone;          /* 1 for a ball, segment, chain, polygon or link statement; else 0 */
 } phys2d_origin;
 
+/* How a player's arrow keys act on the selected body. A later release may add more ways. */
+typedef enum phys2d_control {
+    PHYS2D_BY_STEER = 0, /* the body goes where the keys point */
+    PHYS2D_BY_PUSH = 1,  /* a plain force, as in the push action */
+    PHYS2D_BY_DRIVE = 2  /* traction, as in the drive action */
+} phys2d_control;
+
 /* Reads a level from text in any encoding that a file may have, and keeps none of the text.
  * Fails with PHYS2D_ERR_LEVEL, after telling the handler, or with PHYS2D_ERR_MEMORY. */
 PHYS2D_API phys2d_status phys2d_level_read(phys2d_text text, phys2d_level **level,
@@ -57,6 +64,10 @@ PHYS2D_API const char *phys2d_level_about(const phys2d_level *level);
 
 /* The ball or free outline that a player steers, or the zero id if there is neither. */
 PHYS2D_API phys2d_id phys2d_level_selected(const phys2d_level *level);
+
+/* The last by= that a select has given, or PHYS2D_BY_STEER. It changes nothing in the simulation:
+ * it tells a program which actions to make of its keys. */
+PHYS2D_API phys2d_control phys2d_level_control(const phys2d_level *level);
 
 /* How many actions are still to come or in progress. At 0, only the world's own motion is left. */
 PHYS2D_API size_t phys2d_level_pending(const phys2d_level *level);

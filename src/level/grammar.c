@@ -31,6 +31,7 @@ static const char *const COLORS[] = {"none",    "red",  "green", "yellow", "blue
                                      "magenta", "cyan", "white", "grey",   NULL};
 static const char *const ROPE_PINS[] = {"start", "end", "both", "none", NULL};
 static const char *const CLOTH_PINS[] = {"corners", "top", "none", NULL};
+static const char *const CONTROLS[] = {"steer", "push", "drive", NULL}; /* as in phys2d_control */
 const char *const P2_WALL_NAMES[] = {"left", "right", "bottom", "top", NULL};
 
 /* clang-format off */
@@ -61,7 +62,7 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
 enum {
     BALLS = P2_BALL_LIKE, OUTLINES = P2_OUTLINE_LIKE, RIGID = BALLS | OUTLINES, MESHES = P2_MESHES,
     LINK = P2_BIT(P2_LINK), ROPE = P2_BIT(P2_ROPE), CLOTH = P2_BIT(P2_CLOTH),
-    GRID = P2_BIT(P2_GRID), WORLD = P2_BIT(P2_WORLD)
+    GRID = P2_BIT(P2_GRID), WORLD = P2_BIT(P2_WORLD), SELECT = P2_BIT(P2_SELECT)
 };
 
 #define FIELD(member) offsetof(struct p2_values, member)
@@ -72,11 +73,11 @@ enum {
 
 const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_NAME]          = {"name",      P2_BODIES,       P2_LABEL, .example = "cue"},
-    [P2_RADIUS]        = {"radius",    BALLS | MESHES,   NUMBER(body.radius, RADIUS, "0.2")},
-    [P2_MASS]          = {"mass",      BALLS | MESHES,   NUMBER(body.mass, MASS, "2")},
+    [P2_RADIUS]        = {"radius",    BALLS | MESHES,  NUMBER(body.radius, RADIUS, "0.2")},
+    [P2_MASS]          = {"mass",      BALLS | MESHES,  NUMBER(body.mass, MASS, "2")},
     [P2_VELOCITY]      = {"velocity",  RIGID,           PAIR(body.velocity, VELOCITY, "2,0")},
-    [P2_BOUNCE]        = {"bounce",    RIGID | MESHES,   NUMBER(body.bounce, FRACTION, "0.5")},
-    [P2_FRICTION]      = {"friction",  RIGID | MESHES,   NUMBER(body.friction, FRICTION, "0.5")},
+    [P2_BOUNCE]        = {"bounce",    RIGID | MESHES,  NUMBER(body.bounce, FRACTION, "0.5")},
+    [P2_FRICTION]      = {"friction",  RIGID | MESHES,  NUMBER(body.friction, FRICTION, "0.5")},
     [P2_SPIN]          = {"spin",      RIGID,           NUMBER(body.spin, SPIN, "3")},
     [P2_ANGLE]         = {"angle",     RIGID,           NUMBER(body.angle, ANGLE, "1.57")},
     [P2_THICKNESS]     = {"radius",    OUTLINES | LINK, NUMBER(body.radius, THICKNESS, "0.1")},
@@ -106,6 +107,7 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_SCATTER]       = {"scatter",   GRID,            NUMBER(scatter, SPEED, "2")},
     [P2_SEED]          = {"seed",      GRID,            NUMBER(seed, SEED, "7")},
     [P2_FOR]           = {"for",       P2_FORCES,       NUMBER(duration, DURATION, "1.5")},
+    [P2_BY]            = {"by",        SELECT,          CHOICE(control, CONTROLS, "push")},
     [P2_GRAVITY]       = {"gravity",   WORLD,           PAIR(world.gravity, GRAVITY, "0,-9.81")},
     [P2_FLOOR]         = {"floor",     WORLD,           NUMBER(world.floor, FRICTION, "0.2")},
     [P2_DRAG]          = {"drag",      WORLD,           NUMBER(world.drag, FRICTION, "0.01")},

@@ -117,6 +117,7 @@ enum p2_option_id {
     P2_SCATTER,
     P2_SEED,
     P2_FOR,
+    P2_BY,
     P2_GRAVITY,
     P2_FLOOR,
     P2_DRAG,
@@ -136,7 +137,7 @@ struct p2_values {
     uint64_t given; /* a bit for each option that the line or a default has set */
     phys2d_body body;
     phys2d_settings world;
-    int64_t walls, pin;
+    int64_t walls, pin, control;
     double links, columns, rows, pitch, scatter, seed, duration;
 };
 

@@ -99,6 +99,7 @@ phys2d_status phys2d_level_copy(const phys2d_level *level, phys2d_level **copy)
                            .rate = level->rate,
                            .closed = level->closed,
                            .selected = level->selected,
+                           .control = level->control,
                            .next_action = level->next_action,
                            .forces_applied = level->forces_applied,
                            .namer = level->namer};
@@ -138,6 +139,11 @@ phys2d_id phys2d_level_selected(const phys2d_level *level)
     if (p2_can_be_steered(level->world, level->selected))
         return level->selected;
     return p2_first_to_steer(level->world, (phys2d_id){0});
+}
+
+phys2d_control phys2d_level_control(const phys2d_level *level)
+{
+    return level->control;
 }
 
 size_t phys2d_level_pending(const phys2d_level *level)

@@ -55,6 +55,7 @@ struct phys2d_level {
     double rate;
     bool closed; /* it has four walls, and no action removes one */
     phys2d_id selected;
+    phys2d_control control;
     size_t next_action;
     P2_ARRAY(struct p2_timed_force) forces;
     size_t forces_applied; /* in this tick, should it have to be tried again */
@@ -82,6 +83,9 @@ uint64_t p2_ticks_in(const phys2d_level *level, double seconds);
 
 /* Parses one of the script's actions. Fails only for lack of memory. */
 bool p2_action_parse(const struct p2_script *script, size_t index, struct p2_statement *action);
+
+/* Performs a select statement or action. One without by= leaves the control as it is. */
+void p2_select(phys2d_level *level, const struct p2_statement *select, phys2d_id id);
 
 /* targets.c: a ball or an outline that forces can move. */
 bool p2_can_be_steered(const phys2d_world *world, phys2d_id id);

@@ -73,6 +73,34 @@ TEST(the_first_ball_that_can_move_is_selected_and_then_the_next)
     CHECK_TEXT(selected_name(level), "segment1");
 }
 
+TEST(the_way_of_control_holds_until_a_select_gives_another)
+{
+    CHECK_EQUAL(phys2d_level_control(scene("world 9 9\nball 1 1")), PHYS2D_BY_STEER);
+    phys2d_level *level = scene("world 9 9\nball 1 1 name=a\nball 5 1 name=b\nselect b by=push\n"
+                                "at 1 select a\nat 2 select a by=drive");
+    CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_PUSH);
+    scene_run(level, 1.5);
+    CHECK_TEXT(selected_name(level), "a");
+    CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_PUSH);
+    scene_run(level, 1);
+    CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_DRIVE);
+    CHECK_CONTAINS(act(level, "select b by=shot"), "steer, push");
+    CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_DRIVE);
+    CHECK_TEXT(act(level, "select b by=steer"), "");
+    CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_STEER);
+}
+
+TEST(the_way_of_control_is_copied_and_saved)
+{
+    phys2d_level *copy = NULL, *level = scene("world 9 9\nball 1 1 name=a\nselect a by=drive\n"
+                                              "at 1 select a\nat 2 select a by=steer");
+    CHECK_OK(phys2d_level_copy(level, &copy));
+    CHECK_CONTAINS(saved(copy), "\nselect a by=drive\nat 1 select a\nat 2 select a by=steer\n");
+    phys2d_level_destroy(copy);
+    scene_run(level, 3);
+    CHECK_CONTAINS(saved(level), "\nselect a\n");
+}
+
 TEST(typed_actions_run_as_the_same_lines_at_the_end_of_the_text_would)
 {
     static const char *const actions[] = {"push a 3 9 for=0.3",  "ball 4 6",     "drive a 9 0",

@@ -160,7 +160,7 @@ static void direct(struct p2_reader *reader, phys2d_id target)
     if (reader->statement.timed)
         schedule(reader);
     else
-        reader->level->selected = target;
+        p2_select(reader->level, &reader->statement, target);
 }
 
 void p2_build_line(struct p2_reader *reader)

@@ -13,6 +13,13 @@ bool p2_action_parse(const struct p2_script *script, size_t index, struct p2_sta
     return p2_parse_action(&parser);
 }
 
+void p2_select(phys2d_level *level, const struct p2_statement *select, phys2d_id id)
+{
+    level->selected = id;
+    if (select->values.given & P2_BIT(P2_BY))
+        level->control = (phys2d_control)select->values.control;
+}
+
 /* If the selected ball has gone, selects the first from `next`, which followed it. */
 static void mend_selection(phys2d_level *level, phys2d_id next)
 {
@@ -42,7 +49,7 @@ static phys2d_status act_on(phys2d_level *level, const struct p2_statement *acti
 {
     switch (action->keyword) {
     case P2_SELECT:
-        level->selected = id;
+        p2_select(level, action, id);
         return PHYS2D_OK;
     case P2_REMOVE:
         return remove_body(level, id);

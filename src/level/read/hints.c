@@ -203,6 +203,11 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
     if (meant)
         return p2_fail(report, word.at, "%s is not written as key=value: write \"%s=%.*s\"",
                        quoted.text, meant->name, (int)p2_span_size(value), value.at);
+    if (keyword == P2_SELECT)
+        return p2_fail(report, word.at,
+                       "%s is more than select takes: write just \"select NAME\", "
+                       "or add one of by=steer, by=push and by=drive",
+                       quoted.text);
     if (p2_is_in(keyword, P2_OUTLINE_LIKE) && p2_span_is(word, "fixed"))
         return p2_fail(report, word.at, "a %s is fixed unless it has a mass: drop %s", name,
                        quoted.text);

@@ -132,6 +132,16 @@ static void write_bodies(struct writer *writer, bool links)
     }
 }
 
+static void write_selection(struct writer *writer, const phys2d_level *level)
+{
+    begin(writer, P2_SELECT, NULL, 0);
+    writer->statement.values.control = level->control;
+    if (!copy_name(level->world, phys2d_level_selected(level), writer->statement.targets[0]))
+        return;
+    print(writer);
+    p2_put(&writer->text, "\n");
+}
+
 static void write_action(struct writer *writer, double time)
 {
     p2_put(&writer->text, "at ");
@@ -223,9 +233,7 @@ phys2d_status phys2d_level_write(const phys2d_level *level, phys2d_text *text,
     write_world(&writer);
     write_bodies(&writer, false);
     write_bodies(&writer, true);
-    char selected[P2_NAME_SIZE];
-    if (copy_name(level->world, phys2d_level_selected(level), selected))
-        write_text(&writer, "select ", selected);
+    write_selection(&writer, level);
     write_forces(&writer, level);
     write_actions(&writer, level);
 
