@@ -19,8 +19,8 @@ void p2_put(struct p2_buffer *buffer, const char *text)
 
 void p2_put_code(struct p2_buffer *buffer, uint32_t code)
 {
-    char bytes[P2_CHARACTER_BYTES];
-    p2_put_span(buffer, (struct p2_span){bytes, bytes + p2_put_character(code, bytes)});
+    char bytes[P2_UTF8_MAX];
+    p2_put_span(buffer, (struct p2_span){bytes, bytes + p2_utf8_encode(code, bytes)});
 }
 
 void p2_put_number(struct p2_buffer *buffer, double number)

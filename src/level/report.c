@@ -67,8 +67,8 @@ struct p2_quoted p2_quote(struct p2_span word)
     static const char cut_short[] = "...\"";
     struct p2_quoted quoted = {"\""};
     size_t size = 1;
-    while (word.at < word.end && size + P2_CHARACTER_BYTES + sizeof cut_short <= sizeof quoted.text)
-        size += p2_put_character(p2_showable(p2_take_character(&word)), quoted.text + size);
+    while (word.at < word.end && size + P2_UTF8_MAX + sizeof cut_short <= sizeof quoted.text)
+        size += p2_utf8_encode(p2_showable(p2_take_character(&word)), quoted.text + size);
     (void)snprintf(quoted.text + size, sizeof quoted.text - size, "%s",
                    word.at < word.end ? cut_short : "\"");
     return quoted;

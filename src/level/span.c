@@ -50,37 +50,6 @@ uint32_t p2_showable(uint32_t code)
     return is_among(code, CONTROLS, P2_COUNT(CONTROLS)) ? '?' : code;
 }
 
-uint32_t p2_take_character(struct p2_span *span)
-{
-    static const uint32_t min[] = {0, 0x80, 0x800, 0x10000};
-    uint32_t lead = (unsigned char)*span->at++;
-    size_t more = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-    if (lead < 0xc2 || lead > 0xf4 || p2_span_size(*span) < more)
-        return lead;
-
-    uint32_t code = lead & 0x3fU >> more;
-    for (size_t i = 0; i < more; i++) {
-        uint32_t byte = (unsigned char)span->at[i];
-        if (byte >> 6 != 2)
-            return lead;
-        code = code << 6 | (byte & 0x3f);
-    }
-    if (code < min[more] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-        return lead;
-    span->at += more;
-    return code;
-}
-
-size_t p2_put_character(uint32_t code, char bytes[P2_CHARACTER_BYTES])
-{
-    static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-    size_t more = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    for (size_t i = more; i > 0; i--, code >>= 6)
-        bytes[i] = (char)(0x80 | (code & 0x3f));
-    bytes[0] = (char)(lead[more] | code);
-    return more + 1;
-}
-
 size_t p2_character_count(struct p2_span span)
 {
     size_t count = 0;

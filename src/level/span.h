@@ -3,16 +3,13 @@
 #ifndef P2_SPAN_H
 #define P2_SPAN_H
 
+#include "base/utf8.h"
+
 #include <phys2d/text.h>
 
 #include <string.h>
 
-enum {
-    P2_EN_DASH = 0x2013,
-    P2_MINUS_SIGN = 0x2212,
-    P2_BYTE_ORDER_MARK = 0xfeff,
-    P2_CHARACTER_BYTES = 4
-};
+enum { P2_EN_DASH = 0x2013, P2_MINUS_SIGN = 0x2212, P2_BYTE_ORDER_MARK = 0xfeff };
 
 struct p2_span {
     const char *at, *end;
@@ -67,10 +64,10 @@ static inline bool p2_span_is(struct p2_span span, const char *word)
 }
 
 /* Removes the first character of a span that is not empty, and returns its code point. */
-uint32_t p2_take_character(struct p2_span *span);
-
-/* Writes a code point as UTF-8, and returns how many bytes that took. */
-size_t p2_put_character(uint32_t code, char bytes[P2_CHARACTER_BYTES]);
+static inline uint32_t p2_take_character(struct p2_span *span)
+{
+    return p2_utf8_decode(&span->at, p2_span_size(*span));
+}
 
 size_t p2_character_count(struct p2_span span);
 

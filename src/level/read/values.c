@@ -80,8 +80,8 @@ bool p2_parse_name(struct p2_parser *parser, const char *what, char name[P2_NAME
                            "%s cannot take %s: begin a name with a letter, go on with letters, "
                            "digits, _ - and ., and leave out any quotation marks",
                            what, p2_quote(word).text);
-        char bytes[P2_CHARACTER_BYTES];
-        size_t count = p2_put_character(code, bytes);
+        char bytes[P2_UTF8_MAX];
+        size_t count = p2_utf8_encode(code, bytes);
         if (size + count > PHYS2D_MAX_NAME)
             return p2_fail(parser->report, word.at,
                            "the name %s is past the limit of %d bytes: shorten it",
