@@ -127,8 +127,8 @@ $(BUILD)/suites: ALWAYS
 
 FUZZ_SECONDS = 1200
 # Tracing every comparison in the solvers costs much and tells little; the dictionary has the words.
-FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
-	-fno-sanitize-coverage=trace-cmp
+FUZZ_CFLAGS = -O1 -g -DP2_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined \
+	-fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
 
 fuzz:
 	$(MAKE) CC=clang CFLAGS="$(FUZZ_CFLAGS)" BUILD=$(BUILD)/fuzz $(BUILD)/fuzz/fuzzer

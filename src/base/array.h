@@ -2,6 +2,8 @@
 #ifndef P2_ARRAY_H
 #define P2_ARRAY_H
 
+#include "base/assert.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -43,7 +45,21 @@ typedef P2_ARRAY(uint32_t) p2_indices;
 
 #define P2_FREE(array) (free((array).at), (array).at = NULL, (array).count = (array).capacity = 0)
 
-/* Trades the contents of two objects of one type. */
+/* A struct that owns many arrays names them once, in an X macro, so that none can be left unfreed:
+ *
+ *     #define SCRATCH_ARRAYS(X) X(p2_indices, parents) X(P2_ARRAY(double), depths)
+ *     struct scratch { P2_DECLARE_ARRAYS(SCRATCH_ARRAYS) };
+ *     P2_FREE_ARRAYS(SCRATCH_ARRAYS, scratch);   (given a pointer to one) */
+#define P2_DECLARE_ARRAYS(LIST) LIST(P2_DECLARE_LISTED)
+#define P2_DECLARE_LISTED(type, name) type name;
+#define P2_FREE_ARRAYS(LIST, pointer)                                                              \
+    do {                                                                                           \
+        __typeof__(pointer) owner = (pointer);                                                     \
+        LIST(P2_FREE_LISTED)                                                                       \
+    } while (0)
+#define P2_FREE_LISTED(type, name) P2_FREE(owner->name);
+
+/* Swaps the contents of two objects of one type. */
 #define P2_SWAP(a, b) p2_swap_bytes(&(a), &(b), sizeof(a))
 
 /* Sorts in place, without allocating. The comparison also gets the context. */

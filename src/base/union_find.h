@@ -1,4 +1,6 @@
-/* Disjoint sets of indices. An index that is its own parent stands for its set. */
+/* Union-find over indices, with path halving. A root is its own parent.
+ * There is no union by rank: the least index is the root, so the order of unions does not matter.
+ */
 #ifndef P2_UNION_FIND_H
 #define P2_UNION_FIND_H
 
@@ -16,13 +18,13 @@ static inline bool p2_union_find_reset(p2_indices *parents, size_t count)
 
 static inline uint32_t p2_find_root(p2_indices *parents, uint32_t i)
 {
+    P2_ASSERT(i < parents->count);
     uint32_t *parent = parents->at;
     while (parent[i] != i)
         i = parent[i] = parent[parent[i]];
     return i;
 }
 
-/* The least index of a set comes to stand for it. */
 static inline void p2_union(p2_indices *parents, uint32_t a, uint32_t b)
 {
     a = p2_find_root(parents, a);

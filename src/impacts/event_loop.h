@@ -37,17 +37,22 @@ struct p2_hit {
     bool impact, reported, lossy, rests;
 };
 
+/* clang-format off */
+#define P2_EVENT_LOOP_ARRAYS(X) \
+    X(p2_predictions, due) \
+    X(P2_ARRAY(struct p2_member), members) \
+    X(P2_ARRAY(struct p2_hit), hits) \
+    X(p2_indices, groups)
+/* clang-format on */
+
 struct p2_event_loop {
     struct p2_queue queue;
     size_t fetched; /* of the predictions that wait in it */
-    p2_predictions due;
-    P2_ARRAY(struct p2_member) members;
-    P2_ARRAY(struct p2_hit) hits;
     P2_ARRAY(struct p2_neighbours)
-    neighbour_lists; /* by body state, or none where they would not pay */
-    p2_indices groups;
+    neighbour_lists;     /* by body state, or none where they would not pay */
     size_t free_impacts; /* how many more that lose nothing count against no budget */
     size_t work, most_work;
+    P2_DECLARE_ARRAYS(P2_EVENT_LOOP_ARRAYS)
 };
 
 /* time_of_impact.c: the next event of a pair, or INFINITY if it has none for now. */

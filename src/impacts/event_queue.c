@@ -1,4 +1,5 @@
 #include "impacts/event_queue.h"
+#include "base/heap.h"
 
 /* Past this many moves for each prediction, sorting by insertion gives way to a proper sort. */
 enum { MOVES_EACH = 16 };
@@ -53,34 +54,14 @@ bool p2_queue_start(struct p2_queue *queue, const p2_predictions *const *lists, 
     return true;
 }
 
-static inline void rise(struct p2_prediction *heap, size_t hole, struct p2_prediction prediction)
+static inline bool is_earlier(const void *a, const void *b)
 {
-    for (; hole > 0 && prediction.time < heap[(hole - 1) / 2].time; hole = (hole - 1) / 2)
-        heap[hole] = heap[(hole - 1) / 2];
-    heap[hole] = prediction;
+    return ((const struct p2_prediction *)a)->time < ((const struct p2_prediction *)b)->time;
 }
 
 bool p2_queue_add(struct p2_queue *queue, struct p2_prediction prediction)
 {
-    if (!P2_RESERVE(queue->heap, queue->heap.count + 1))
-        return false;
-    rise(queue->heap.at, queue->heap.count++, prediction);
-    return true;
-}
-
-/* The hole sinks to the bottom with no test that is hard to predict, and the last rises from there.
- */
-static void remove_first(p2_predictions *heap)
-{
-    size_t count = --heap->count, hole = 0;
-    for (size_t child = 1; child < count; child = 2 * hole + 1) {
-        child += heap->at[child + 1].time < heap->at[child].time;
-        if (child == count)
-            break;
-        heap->at[hole] = heap->at[child];
-        hole = child;
-    }
-    rise(heap->at, hole, heap->at[count]);
+    return P2_HEAP_PUSH(queue->heap, prediction, is_earlier);
 }
 
 bool p2_queue_take(struct p2_queue *queue, double latest, struct p2_prediction *prediction)
@@ -96,7 +77,7 @@ bool p2_queue_take(struct p2_queue *queue, double latest, struct p2_prediction *
     if (heap->count == 0 || heap->at->time > latest)
         return false;
     *prediction = heap->at[0];
-    remove_first(heap);
+    P2_HEAP_POP(*heap, is_earlier);
     return true;
 }
 

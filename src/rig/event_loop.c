@@ -1,4 +1,5 @@
 /* Finds the impacts within a substep, and has them resolved in order of time. */
+#include "base/heap.h"
 #include "rig/contact.h"
 
 /* Surfaces touch within this share of their reach, plus the rounding of their coordinates. */
@@ -106,38 +107,20 @@ static double next_impact(struct p2_rig *rig, uint32_t pair, double time)
     return INFINITY;
 }
 
-static bool is_earlier(struct appointment a, struct appointment b)
+static inline bool is_earlier(const void *first, const void *second)
 {
-    return a.time < b.time || (a.time == b.time && a.pair < b.pair);
+    const struct appointment *a = first, *b = second;
+    return a->time < b->time || (a->time == b->time && a->pair < b->pair);
 }
 
-/* The agenda is a binary heap. An entry whose time is no longer its pair's is stale. */
+/* An entry of the event queue whose time is no longer its pair's is stale. */
 static void schedule(struct p2_rig *rig, uint32_t pair, double now)
 {
     double due = p2_rig_may_bounce(rig, pair) ? next_impact(rig, pair, now) : INFINITY;
     struct appointment entry = {due, pair};
     rig->pairs.at[pair].due = due;
-    if (due == INFINITY || !p2_rig_got(rig, P2_PUSH(rig->event_queue, entry)))
-        return;
-    struct appointment *heap = rig->event_queue.at;
-    size_t i = rig->event_queue.count - 1;
-    for (; i > 0 && is_earlier(entry, heap[(i - 1) / 2]); i = (i - 1) / 2)
-        heap[i] = heap[(i - 1) / 2];
-    heap[i] = entry;
-}
-
-static struct appointment take_earliest(struct p2_rig *rig)
-{
-    struct appointment *heap = rig->event_queue.at, earliest = heap[0];
-    size_t count = --rig->event_queue.count, i = 0;
-    for (size_t child = 1; child < count; i = child, child = 2 * i + 1) {
-        child += child + 1 < count && is_earlier(heap[child + 1], heap[child]);
-        if (!is_earlier(heap[child], heap[count]))
-            break;
-        heap[i] = heap[child];
-    }
-    heap[i] = heap[count];
-    return earliest;
+    if (due != INFINITY)
+        p2_rig_got(rig, P2_HEAP_PUSH(rig->event_queue, entry, is_earlier));
 }
 
 static void replan(struct p2_rig *rig, uint32_t index, double now)
@@ -166,7 +149,8 @@ void p2_rig_event_loop(struct p2_rig *rig)
     for (size_t i = 0; i < rig->hot.count; i++)
         schedule(rig, rig->hot.at[i], 0);
     while (rig->event_queue.count > 0 && rig->impact_budget > 0 && !rig->failed && !rig->jammed) {
-        struct appointment next = take_earliest(rig);
+        struct appointment next = rig->event_queue.at[0];
+        P2_HEAP_POP(rig->event_queue, is_earlier);
         if (next.time != rig->pairs.at[next.pair].due)
             continue;
         p2_rig_resolve(rig, next.pair, next.time);

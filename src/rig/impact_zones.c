@@ -4,6 +4,7 @@
  * bodies are joined into a group that moves as one rigid piece, in which nothing can cross: at its
  * mean velocity, along with a motor, or not at all if anything fixed takes part. That repeats until
  * all is clear. Fixed things overrule motors, which is how a crushed body slips through a motor. */
+#include "base/union_find.h"
 #include "rig/contact.h"
 
 /* A point keeps this share of its reach from an edge. One that is nearer may still halve its
@@ -61,15 +62,15 @@ static bool is_safe(const struct p2_rig *rig, const struct probe *probe)
 
 static bool start_groups(struct p2_rig *rig)
 {
-    if (!p2_rig_got(rig, P2_RESIZE(rig->groups, rig->body_end)))
+    if (!p2_rig_got(rig, P2_RESIZE(rig->groups, rig->body_end) &&
+                             p2_union_find_reset(&rig->group_parents, rig->body_end)))
         return false;
     for (uint32_t i = 1; i < rig->body_end; i++) {
         const struct body *body = &rig->bodies.at[i];
         bool pivoted = body->inverse_mass == 0;
         double mass = pivoted ? 1 : 1 / rig->motions.at[i].inverse_mass;
         rig->groups.at[i] =
-            (struct group){.parent = i,
-                           .leader = pivoted ? GROUND : P2_NONE,
+            (struct group){.leader = pivoted ? GROUND : P2_NONE,
                            .mass = mass,
                            .move = vec_scale(vec_sub(body->end, body->position), mass),
                            .momentum = vec_scale(rig->motions.at[i].velocity, mass),
@@ -80,10 +81,7 @@ static bool start_groups(struct p2_rig *rig)
 
 static struct group *group_of(struct p2_rig *rig, uint32_t body)
 {
-    struct group *groups = rig->groups.at;
-    while (groups[body].parent != body)
-        body = groups[body].parent = groups[groups[body].parent].parent;
-    return &groups[body];
+    return &rig->groups.at[p2_find_root(&rig->group_parents, body)];
 }
 
 /* These three return whether anything changed. */
@@ -96,11 +94,11 @@ static bool follow(struct group *group, uint32_t leader)
     return yields;
 }
 
-static bool merge(struct group *group, struct group *other)
+static bool merge(struct p2_rig *rig, struct group *group, struct group *other)
 {
     if (group == other)
         return false;
-    other->parent = group->parent;
+    rig->group_parents.at[other - rig->groups.at] = (uint32_t)(group - rig->groups.at);
     group->mass += other->mass;
     group->move = vec_add(group->move, other->move);
     group->momentum = vec_add(group->momentum, other->momentum);
@@ -120,7 +118,7 @@ static bool join(struct p2_rig *rig, const struct probe *probe)
         if (!p2_rig_can_move(rig, body))
             leader = leader == P2_NONE ? body : leader;
         else if (group)
-            changed |= merge(group, group_of(rig, body));
+            changed |= merge(rig, group, group_of(rig, body));
         else
             group = group_of(rig, body);
     }
@@ -196,9 +194,10 @@ static void settle(struct p2_rig *rig, uint32_t index)
 
 static void stop_all(struct p2_rig *rig)
 {
+    (void)p2_union_find_reset(&rig->group_parents, rig->body_end);
     for (uint32_t i = 1; i < rig->body_end; i++) {
-        rig->groups.at[i] = (struct group){
-            .parent = i, .leader = GROUND, .joined = true, .again = rig->bodies.at[i].held};
+        rig->groups.at[i] =
+            (struct group){.leader = GROUND, .joined = true, .again = rig->bodies.at[i].held};
     }
 }
 

@@ -9,18 +9,9 @@ void p2_rig_destroy(struct p2_rig *rig)
 {
     if (!rig)
         return;
-    /* clang-format off */
-    void *arrays[] = {
-        rig->motions.at, rig->spare_motions.at, rig->bodies.at, rig->points.at, rig->nodes.at,
-        rig->bounds.at, rig->outlooks.at, rig->edges.at, rig->first_spoke.at, rig->spokes.at,
-        rig->obstacle_edges.at, rig->motor_bodies.at, rig->ball_bodies.at, rig->links.at,
-        rig->rows.at, rig->point_index.leaf_of.at, rig->edge_index.leaf_of.at, rig->strays.at,
-        rig->stray_edges.at, rig->probes.at, rig->pairs.at, rig->contacts.at, rig->cluster.at,
-        rig->cached_heads.at, rig->cached_chain.at, rig->hot.at, rig->clustered.at, rig->event_queue.at,
-        rig->groups.at, rig->hub_chains.at};
-    /* clang-format on */
-    for (size_t i = 0; i < P2_COUNT(arrays); i++)
-        free(arrays[i]);
+    P2_FREE_ARRAYS(P2_RIG_ARRAYS, rig);
+    P2_FREE(rig->point_index.leaf_of);
+    P2_FREE(rig->edge_index.leaf_of);
     p2_tree_free(&rig->point_index.tree);
     p2_tree_free(&rig->edge_index.tree);
     free(rig);

@@ -13,18 +13,24 @@ struct p2_bond {
     uint32_t a, b;
 };
 
+/* clang-format off */
+#define P2_CAST_ARRAYS(X) \
+    X(p2_indices, balls) \
+    X(p2_indices, outlines) \
+    X(p2_indices, links) \
+    /* The rig fills the rest. For each listed ball and outline, the farthest, m, that any */ \
+    /* point of its centre line got from where it began the slice. */ \
+    X(P2_ARRAY(double), ball_travel) \
+    X(P2_ARRAY(double), outline_travel) \
+    /* Listed bodies that touch, links aside, and so must sleep together. Touching a link */ \
+    /* counts as touching a ball of it that can move. */ \
+    X(P2_ARRAY(struct p2_bond), bonds)
+/* clang-format on */
+
 /* Who takes part in a slice, by index in the world's arrays and in their order, and what came of
  * it. All are awake and can move; a link's ball that is not listed is fixed. */
 struct p2_cast {
-    p2_indices balls, outlines, links;
-
-    /* Filled by the rig. For each listed ball and outline: the farthest, m, that any point of its
-     * centre line got from where it began the slice. */
-    P2_ARRAY(double) ball_travel, outline_travel;
-
-    /* Filled by the rig: listed bodies that touch, links aside, and so must sleep together.
-     * Touching a link counts as touching a ball of it that can move. */
-    P2_ARRAY(struct p2_bond) bonds;
+    P2_DECLARE_ARRAYS(P2_CAST_ARRAYS)
 };
 
 struct p2_rig *p2_rig_create(void);

@@ -157,9 +157,8 @@ struct contact {
     bool strikes; /* in an impact: it is one, and does not merely back one */
 };
 
-/* Bodies that the guard moves as one. The fields past `parent` count at a group's root. */
+/* An impact zone: bodies that move as one. Only the entry at a root of group_parents counts. */
 struct group {
-    uint32_t parent;
     uint32_t leader; /* the ground or the motor that it follows, or P2_NONE */
     double mass;
     vec move, momentum; /* each summed with the masses as weights */
@@ -178,6 +177,46 @@ struct index {
     p2_indices leaf_of;
 };
 
+/* clang-format off */
+#define P2_RIG_ARRAYS(X) \
+    /* easing keeps the true ones in the spare */ \
+    X(P2_ARRAY(struct motion), motions) \
+    X(P2_ARRAY(struct motion), spare_motions) \
+    X(P2_ARRAY(struct body), bodies) \
+    X(P2_ARRAY(struct point), points) \
+    X(P2_ARRAY(struct node), nodes) \
+    X(P2_ARRAY(struct bound), bounds) \
+    X(P2_ARRAY(double), outlooks) /* each point's mileage after the move in question */ \
+    X(P2_ARRAY(struct edge), edges) \
+    /* for each point that can move, its edges */ \
+    X(p2_indices, first_spoke) \
+    X(p2_indices, spokes) \
+    /* by index in the world, or P2_NONE */ \
+    X(p2_indices, ball_bodies) \
+    X(p2_indices, motor_bodies) \
+    X(p2_indices, obstacle_edges) \
+    X(P2_ARRAY(struct link), links) \
+    X(P2_ARRAY(struct row), rows) \
+    /* the first strands of the threads and springs that meet at a hub */ \
+    X(p2_indices, hub_chains) \
+    /* points that left their swept bounds, and their edges */ \
+    X(p2_indices, strays) \
+    X(p2_indices, stray_edges) \
+    X(P2_ARRAY(struct probe), probes) \
+    X(P2_ARRAY(struct pair), pairs) \
+    /* the lasting ones; those of one impact */ \
+    X(P2_ARRAY(struct contact), contacts) \
+    X(P2_ARRAY(struct contact), cluster) \
+    /* a hash table of world->grips */ \
+    X(p2_indices, cached_heads) \
+    X(p2_indices, cached_chain) \
+    X(p2_indices, hot) /* pairs that close fast enough to strike */ \
+    X(p2_indices, clustered) /* the bodies of the cluster */ \
+    X(P2_ARRAY(struct appointment), event_queue) \
+    X(P2_ARRAY(struct group), groups) /* one for each body, or none if there is no zone */ \
+    X(p2_indices, group_parents)
+/* clang-format on */
+
 struct p2_rig {
     phys2d_world *world;
     struct p2_slice slice;
@@ -187,44 +226,23 @@ struct p2_rig {
     bool breakable; /* some link has a strength */
     bool flat_out;  /* the rate of substeps can rise no more */
 
-    P2_ARRAY(struct motion) motions, spare_motions; /* easing keeps the true ones in the spare */
-    P2_ARRAY(struct body) bodies;
     uint32_t ball_end, body_end; /* motors come after body_end */
 
-    P2_ARRAY(struct point) points;
-    P2_ARRAY(struct node) nodes;
-    P2_ARRAY(struct bound) bounds;
-    P2_ARRAY(double) outlooks; /* each point's mileage after the move in question */
-    P2_ARRAY(struct edge) edges;
-    uint32_t point_end, edge_end;   /* fixed and motors' ones come after these */
-    p2_indices first_spoke, spokes; /* for each point that can move, its edges */
-    p2_indices ball_bodies, motor_bodies, obstacle_edges; /* by index in the world, or P2_NONE */
+    uint32_t point_end, edge_end; /* fixed and motors' ones come after these */
 
-    P2_ARRAY(struct link) links;
-    P2_ARRAY(struct row) rows;
-    p2_indices hub_chains;     /* the first strands of the threads and springs that meet at a hub */
     uint32_t chain_end;        /* springs come after it */
     double total_mass;         /* kg */
     double least_inverse_mass; /* of the heaviest body */
 
     struct index point_index, edge_index;
-    p2_indices strays, stray_edges; /* points that left their swept bounds, and their edges */
-    P2_ARRAY(struct probe) probes;
-    P2_ARRAY(struct pair) pairs;
-    P2_ARRAY(struct contact) contacts, cluster; /* the lasting ones; those of one impact */
-    p2_indices cached_heads, cached_chain;      /* a hash table of world->grips */
     uint32_t stamp;
     int64_t search_budget, impact_budget; /* the work left for this slice */
     bool overlapped, eased;               /* some contact needs easing; did in the last substep */
 
-    p2_indices hot;       /* pairs that close fast enough to strike */
-    p2_indices clustered; /* the bodies of the cluster */
-    P2_ARRAY(struct appointment) event_queue;
-    P2_ARRAY(struct group) groups; /* one for each body, or none if the guard is idle */
-
     double rate;   /* substeps a second */
     double demand; /* the highest rate that speeds and tensions have called for in this slice */
     double fault;  /* the worst overlap or stretch in this substep, in tolerances */
+    P2_DECLARE_ARRAYS(P2_RIG_ARRAYS)
 };
 
 /* Notes a failed allocation, and passes on whether it went well. */

@@ -41,59 +41,17 @@ bool p2_context_advance(struct p2_context *ctx)
 
 static void free_part(struct p2_partition *part)
 {
-    struct p2_solver_part *solver = &part->solver;
-    void *blocks[] = {part->pairs.at,
-                      part->edges.at,
-                      part->pair_routes.at,
-                      part->edge_routes.at,
-                      part->deferred.at,
-                      part->touches.at,
-                      part->expired.at,
-                      part->rushes.at,
-                      part->overlaps.at,
-                      part->restless.at,
-                      part->predictions.at,
-                      solver->inner.contacts.at,
-                      solver->inner.batches.at,
-                      solver->boundary.contacts.at,
-                      solver->boundary.batches.at,
-                      solver->static_contacts.at,
-                      solver->brakes.at,
-                      solver->strikes.at,
-                      solver->squeezed.at,
-                      solver->overlapping.at};
-    for (size_t i = 0; i < P2_COUNT(blocks); i++)
-        free(blocks[i]);
+    P2_FREE_ARRAYS(P2_PARTITION_ARRAYS, part);
+    P2_FREE_ARRAYS(P2_SOLVER_PART_ARRAYS, &part->solver);
+    P2_FREE_ARRAYS(P2_COLOURING_ARRAYS, &part->solver.inner);
+    P2_FREE_ARRAYS(P2_COLOURING_ARRAYS, &part->solver.boundary);
 }
 
 void p2_context_free(struct p2_context *ctx)
 {
-    void *blocks[] = {ctx->states.at,
-                      ctx->proxies.at,
-                      ctx->order.at,
-                      ctx->parents.at,
-                      ctx->found.at,
-                      ctx->chosen.at,
-                      ctx->nudges.at,
-                      ctx->clusters.at,
-                      ctx->deep.at,
-                      ctx->intruders.at,
-                      ctx->solver.storage.at,
-                      ctx->solver.colours.at,
-                      ctx->solver.loads.at,
-                      ctx->solver.ranges.at,
-                      ctx->state_slots.at,
-                      ctx->sweep.due.at,
-                      ctx->sweep.neighbour_lists.at,
-                      ctx->sweep.members.at,
-                      ctx->sweep.hits.at,
-                      ctx->sweep.groups.at,
-                      ctx->solver.starts.at,
-                      ctx->solver.pair_of.at,
-                      ctx->chunks.at,
-                      ctx->keys.at};
-    for (size_t i = 0; i < P2_COUNT(blocks); i++)
-        free(blocks[i]);
+    P2_FREE_ARRAYS(P2_CONTEXT_ARRAYS, ctx);
+    P2_FREE_ARRAYS(P2_SOLVER_ARRAYS, &ctx->solver);
+    P2_FREE_ARRAYS(P2_EVENT_LOOP_ARRAYS, &ctx->sweep);
     for (size_t i = 0; i < P2_MAX_PARTS; i++)
         free_part(&ctx->parts[i]);
     p2_queue_free(&ctx->sweep.queue);

@@ -28,6 +28,22 @@ enum p2_route {
     P2_PRESSED    /* the solver, which takes both balls for it */
 };
 
+/* clang-format off */
+#define P2_PARTITION_ARRAYS(X) \
+    /* in order of a; an edge's b is an obstacle */ \
+    X(p2_pairs, pairs) \
+    X(p2_pairs, edges) \
+    X(P2_ARRAY(uint8_t), pair_routes) \
+    X(P2_ARRAY(uint8_t), edge_routes) \
+    X(p2_indices, deferred) /* pairs whose route waits for the flood */ \
+    X(p2_indices, touches) /* those of them that it runs through */ \
+    X(p2_indices, rushes) /* pairs that close fast enough to be strikes */ \
+    X(p2_pairs, overlaps) /* to ease apart; b may be P2_OBSTACLE_KEY plus an obstacle */ \
+    X(p2_indices, expired) /* body states whose swept bounds end within the slice */ \
+    X(p2_indices, restless) /* body states that have to find their events for themselves */ \
+    X(p2_predictions, predictions)
+/* clang-format on */
+
 /* A run of body states, and so a band of the world. How a flock is parted depends on its size
  * alone, and a job writes only to its own part, so the number of threads changes no result. */
 struct p2_partition {
@@ -36,16 +52,8 @@ struct p2_partition {
     uint32_t flags;    /* of all its balls together */
     size_t kept_loads; /* of its sleepers */
 
-    p2_pairs pairs, edges; /* in order of a; an edge's b is an obstacle */
-    P2_ARRAY(uint8_t) pair_routes, edge_routes;
-    p2_indices deferred; /* pairs whose route waits for the flood */
-    p2_indices touches;  /* those of them that it runs through */
-    p2_indices rushes;   /* pairs that close fast enough to be strikes */
-    p2_pairs overlaps;   /* to ease apart; b may be P2_OBSTACLE_KEY plus an obstacle */
-    p2_indices expired;  /* body states whose swept bounds end within the slice */
-    p2_indices restless; /* body states that have to find their events for themselves */
-    p2_predictions predictions;
     struct p2_solver_part solver;
+    P2_DECLARE_ARRAYS(P2_PARTITION_ARRAYS)
 };
 
 /* What the search for pairs and edges needs of a ball, in few bytes. */
@@ -69,6 +77,24 @@ struct p2_cluster {
     double depth, pairs;  /* overlaps over reaches, summed, and how many */
 };
 
+/* clang-format off */
+#define P2_CONTEXT_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_body_state), states) \
+    X(p2_indices, state_slots) /* if lazy: where each body state lies */ \
+    X(P2_ARRAY(struct p2_proxy), proxies) \
+    X(p2_indices, keys) /* each placement's cell */ \
+    /* what each can reach, by its first body state and its part */ \
+    X(P2_ARRAY(struct p2_aabb), chunks) \
+    X(p2_indices, order) /* by body state: its ball's index among those that move */ \
+    X(p2_indices, parents) \
+    X(p2_indices, found) \
+    X(P2_ARRAY(uint8_t), chosen) /* by body state: the solver has it */ \
+    X(P2_ARRAY(struct p2_nudge), nudges) \
+    X(P2_ARRAY(struct p2_cluster), clusters) /* by first ball */ \
+    X(p2_pairs, deep) \
+    X(p2_indices, intruders) /* balls that came near a zone, by index in the world */
+/* clang-format on */
+
 struct p2_context {
     /* Set before gathering. */
     phys2d_world *world;
@@ -77,21 +103,10 @@ struct p2_context {
     struct p2_kernels kernels;
     const struct p2_capsule_set *zones; /* where the rig moves, or NULL if there is none */
 
-    vec drift;     /* swept bounds are drawn in a frame that moves at this velocity */
-    double margin; /* m: by which first swept bounds are widened, as far as they fit the grid */
-    P2_ARRAY(struct p2_body_state) states;
-    bool lazy;              /* see lazy_state.h */
-    p2_indices state_slots; /* if lazy: where each body state lies */
-    uint32_t filled;        /* if lazy: how many body states are filled */
-    P2_ARRAY(struct p2_proxy) proxies;
-    p2_indices keys;                 /* each placement's cell */
-    P2_ARRAY(struct p2_aabb) chunks; /* what each can reach, by its first body state and its part */
-    p2_indices order;                /* by body state: its ball's index among those that move */
-    p2_indices parents, found;
-    P2_ARRAY(uint8_t) chosen; /* by body state: the solver has it */
-    P2_ARRAY(struct p2_nudge) nudges;
-    P2_ARRAY(struct p2_cluster) clusters; /* by first ball */
-    p2_pairs deep;
+    vec drift;       /* swept bounds are drawn in a frame that moves at this velocity */
+    double margin;   /* m: by which first swept bounds are widened, as far as they fit the grid */
+    bool lazy;       /* see lazy_state.h */
+    uint32_t filled; /* if lazy: how many body states are filled */
     struct p2_grid grid;
     struct p2_overflow overflow;
     size_t part_count; /* the last part is the overflow grid's, and may be empty */
@@ -99,7 +114,7 @@ struct p2_context {
 
     struct p2_solver solver;
     struct p2_event_loop sweep;
-    p2_indices intruders; /* balls that came near a zone, by index in the world */
+    P2_DECLARE_ARRAYS(P2_CONTEXT_ARRAYS)
 };
 
 /* How many threads that many balls can keep busy. */

@@ -28,10 +28,15 @@ struct p2_contact {
     uint32_t colour;
 };
 
+/* clang-format off */
+#define P2_COLOURING_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_contact), contacts) \
+    X(P2_ARRAY(struct p2_batch), batches)
+/* clang-format on */
+
 /* Contacts that one thread solves, in batches of one colour after another. */
 struct p2_colouring {
-    P2_ARRAY(struct p2_contact) contacts;
-    P2_ARRAY(struct p2_batch) batches;
+    P2_DECLARE_ARRAYS(P2_COLOURING_ARRAYS)
 };
 
 /* A contact of a ball with an obstacle, in the frame of the obstacle's nearest point. These are
@@ -50,36 +55,47 @@ struct p2_static_contact {
     double gap; /* as last measured */
 };
 
+/* clang-format off */
+#define P2_SOLVER_PART_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_static_contact), static_contacts) \
+    X(P2_ARRAY(struct p2_friction_constraint), brakes) \
+    /* pairs, and edges plus P2_OBSTACLE_KEY, that are about to meet hard */ \
+    X(p2_indices, strikes) \
+    X(P2_ARRAY(struct p2_overlap), overlapping) \
+    X(p2_indices, squeezed) /* body states that end too deep in something to sleep */
+/* clang-format on */
+
 struct p2_solver_part {
     bool active;
     size_t first_load;                   /* its dummy contact, which its real ones follow */
     struct p2_colouring inner, boundary; /* a seam's contacts reach into other parts */
-    P2_ARRAY(struct p2_static_contact) static_contacts;
-    P2_ARRAY(struct p2_friction_constraint) brakes;
-    p2_indices strikes; /* pairs, and edges plus P2_OBSTACLE_KEY, that are about to meet hard */
-    P2_ARRAY(struct p2_overlap) overlapping;
-    p2_indices squeezed; /* body states that end too deep in something to sleep */
 
     /* 1/s²: loads over radii. The urgent one is of strikes at first, and then of deep overlaps. */
     double peak_strain, strain_sum, urgent_strain;
+    P2_DECLARE_ARRAYS(P2_SOLVER_PART_ARRAYS)
 };
 
 struct p2_index_range {
     uint32_t first, count;
 };
 
+/* clang-format off */
+#define P2_SOLVER_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_change), storage) \
+    X(p2_indices, colours) /* by body state: a bit for each that it has a contact of */ \
+    X(P2_ARRAY(struct p2_cached_contact), loads) \
+    X(P2_ARRAY(struct p2_start), starts) \
+    X(p2_indices, pair_of) /* by contact: its pair, in its part */ \
+    X(P2_ARRAY(struct p2_index_range), ranges) /* by body state: its range of the loads */
+/* clang-format on */
+
 struct p2_solver {
     bool ran;
-    P2_ARRAY(struct p2_change) storage;
     struct p2_records records; /* each part also has a dummy of each, to pad batches with */
-    p2_indices colours;        /* by body state: a bit for each that it has a contact of */
-    P2_ARRAY(struct p2_cached_contact) loads;
-    P2_ARRAY(struct p2_start) starts;
-    p2_indices pair_of;                     /* by contact: its pair, in its part */
-    P2_ARRAY(struct p2_index_range) ranges; /* by body state: its range of the loads */
     struct p2_substep substep;
     uint32_t substeps, substeps_done;
     vec residue; /* m/s, to take from every ball that was pressed */
+    P2_DECLARE_ARRAYS(P2_SOLVER_ARRAYS)
 };
 
 /* substeps.c: chooses the substeps for this slice, and afterwards what to remember for the next. */

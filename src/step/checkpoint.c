@@ -36,11 +36,5 @@ void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world
 
 void p2_checkpoint_free(struct p2_checkpoint *checkpoint)
 {
-    P2_FREE(checkpoint->balls);
-    P2_FREE(checkpoint->ball_properties);
-    P2_FREE(checkpoint->outlines);
-    P2_FREE(checkpoint->links);
-    P2_FREE(checkpoint->loads);
-    P2_FREE(checkpoint->rig_cache);
-    P2_FREE(checkpoint->sensor_overlaps);
+    P2_FREE_ARRAYS(P2_CHECKPOINT_ARRAYS, checkpoint);
 }

@@ -4,17 +4,22 @@
 
 #include "world/world.h"
 
+/* clang-format off */
+#define P2_CHECKPOINT_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_ball), balls) \
+    X(P2_ARRAY(struct p2_properties), ball_properties) \
+    X(P2_ARRAY(struct p2_outline), outlines) \
+    X(P2_ARRAY(struct p2_link), links) \
+    X(P2_ARRAY(struct p2_cached_contact), loads) \
+    X(P2_ARRAY(struct p2_rig_cached_contact), rig_cache) \
+    X(P2_ARRAY(struct p2_sensor_overlap), sensor_overlaps)
+/* clang-format on */
+
 struct p2_checkpoint {
-    P2_ARRAY(struct p2_ball) balls;
-    P2_ARRAY(struct p2_properties) ball_properties;
-    P2_ARRAY(struct p2_outline) outlines;
-    P2_ARRAY(struct p2_link) links;
-    P2_ARRAY(struct p2_cached_contact) loads;
-    P2_ARRAY(struct p2_rig_cached_contact) rig_cache;
-    P2_ARRAY(struct p2_sensor_overlap) sensor_overlaps;
     size_t events;
     struct p2_strain strain;
     float rig_rate, rig_calm;
+    P2_DECLARE_ARRAYS(P2_CHECKPOINT_ARRAYS)
 };
 
 /* False if out of memory. */

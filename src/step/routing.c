@@ -191,13 +191,8 @@ bool p2_routing_review(struct p2_routing *routing, const phys2d_world *world)
 
 void p2_routing_free(struct p2_routing *routing)
 {
-    struct p2_cast *cast = &routing->cast;
-    void *blocks[] = {cast->balls.at,       cast->outlines.at,       cast->links.at,
-                      cast->ball_travel.at, cast->outline_travel.at, cast->bonds.at,
-                      routing->pieces.at,   routing->balls.at,       routing->outlines.at,
-                      routing->links.at,    routing->fresh.at};
-    for (size_t i = 0; i < P2_COUNT(blocks); i++)
-        free(blocks[i]);
+    P2_FREE_ARRAYS(P2_CAST_ARRAYS, &routing->cast);
+    P2_FREE_ARRAYS(P2_ROUTING_ARRAYS, routing);
     p2_tree_free(&routing->waiting);
     p2_capsule_set_free(&routing->zones);
 }

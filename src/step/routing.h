@@ -23,15 +23,22 @@ struct p2_role {
     double travel; /* m: a guess at first, and then what the rig reported */
 };
 
+/* clang-format off */
+#define P2_ROUTING_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_cast_piece), pieces) \
+    X(P2_ARRAY(struct p2_role), balls) \
+    X(P2_ARRAY(struct p2_role), outlines) \
+    X(P2_ARRAY(struct p2_role), links) \
+    X(p2_indices, fresh) /* pieces in the cast that have yet to look around */
+/* clang-format on */
+
 struct p2_routing {
     struct p2_cast cast;
-    P2_ARRAY(struct p2_cast_piece) pieces;
-    P2_ARRAY(struct p2_role) balls, outlines, links;
     struct p2_tree waiting; /* the pieces that were not awake */
-    p2_indices fresh;       /* pieces in the cast that have yet to look around */
     size_t size;            /* bodies in the cast */
     size_t loose;           /* balls with no link that are not in the cast */
     struct p2_capsule_set zones;
+    P2_DECLARE_ARRAYS(P2_ROUTING_ARRAYS)
 };
 
 static inline struct p2_role *p2_role_of(struct p2_routing *routing,

@@ -43,8 +43,7 @@ static void destroy(struct p2_scratch *scratch)
     p2_routing_free(&scratch->routing);
     p2_checkpoint_free(&scratch->tick_start);
     p2_checkpoint_free(&scratch->slice_start);
-    free(scratch->islands.at);
-    free(scratch->stirring.at);
+    P2_FREE_ARRAYS(P2_SCRATCH_ARRAYS, scratch);
     free(scratch);
 }
 
