@@ -40,6 +40,21 @@ typedef struct phys2d_event {
     double impulse;              /* N s, along the normal or the link; 0 for a sensor */
 } phys2d_event;
 
+/* Totals since the world began. They depend only on the scene, and not on the number of threads,
+ * but a later release may count differently for the same scene. */
+typedef struct phys2d_counters {
+    size_t struct_size;
+    uint64_t substeps; /* of the constraint solver, summed over the islands */
+    uint64_t impacts;  /* PHYS2D_IMPACT events */
+    uint64_t islands;  /* sets of bodies that the constraint solver advanced together */
+
+    /* Fall-backs: each trades accuracy for a bound on the work of a tick. */
+    uint64_t inelastic_collapses; /* a bounce was given up because impacts came without end */
+    uint64_t impact_zones;        /* motion was cut short so that nothing would cross */
+    uint64_t substep_limits;      /* an island needed more substeps than the limit */
+    uint64_t crowded_starts;      /* bodies laid in too dense a heap did not collide */
+} phys2d_counters;
+
 /* Fills *settings, whose struct_size is set, with a level's defaults and a size of 1 by 1. */
 PHYS2D_API phys2d_status phys2d_settings_defaults(phys2d_settings *settings);
 
@@ -80,6 +95,11 @@ PHYS2D_API double phys2d_world_time(const phys2d_world *world);
 
 /* How many bodies can move and do not sleep. At 0, a step changes only the clock. */
 PHYS2D_API size_t phys2d_world_awake(const phys2d_world *world);
+
+/* Fills *counters, whose struct_size is set. A copy of a world has the same counts, and a step that
+ * fails changes none. Fails with PHYS2D_ERR_RANGE. */
+PHYS2D_API phys2d_status phys2d_world_counters(const phys2d_world *world,
+                                               phys2d_counters *counters);
 
 /* The events of the last tick, in order of time. Fails with PHYS2D_ERR_RANGE past the last. */
 PHYS2D_API size_t phys2d_event_count(const phys2d_world *world);

@@ -131,5 +131,6 @@ bool p2_find_pairs(struct p2_context *ctx)
     for (uint32_t a = ctx->grid.count; a < last->end; a++)
         if (!pair_in_overflow(ctx, last, a))
             return false;
+    ctx->world->counters.crowded_starts += (p2_context_flags(ctx) & P2_SMOTHERED) != 0;
     return true;
 }

@@ -192,11 +192,15 @@ static void charge_budgets(struct p2_context *ctx)
         if (member->body_state == P2_NONE)
             continue;
         struct p2_body_state *body_state = p2_state_at(ctx, member->body_state);
-        if (member->lossy && body_state->losses < UINT16_MAX && ++body_state->losses > crowding)
+        if (member->lossy && body_state->losses < UINT16_MAX && ++body_state->losses > crowding) {
             body_state->flags |= P2_CONSTRAINED | P2_SUPPORTED | P2_CROWDED;
+            ctx->world->counters.inelastic_collapses += body_state->losses == crowding + 1;
+        }
         if (!(body_state->flags & P2_STALLED) &&
-            (body_state->losses > stalling_losses(body_state) || sweep->work > sweep->most_work))
+            (body_state->losses > stalling_losses(body_state) || sweep->work > sweep->most_work)) {
             stall(body_state);
+            ctx->world->counters.impact_zones++;
+        }
     }
 }
 

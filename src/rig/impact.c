@@ -237,8 +237,10 @@ static void dismiss(struct p2_rig *rig, uint32_t index, double time, bool lossy)
 {
     struct body *body = &rig->bodies.at[index];
     body->clustered = false;
-    if (lossy && ++body->losses > MAX_LOSSES)
+    if (lossy && ++body->losses > MAX_LOSSES) {
+        rig->world->counters.inelastic_collapses += !body->collapsed;
         body->collapsed = body->crowded = true;
+    }
     for (uint32_t i = body->first_point; i < body->first_point + body->point_count; i++)
         p2_rig_note_travel(rig, i, p2_rig_point_at(rig, i, time).position);
 }

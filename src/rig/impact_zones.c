@@ -211,6 +211,7 @@ void p2_rig_impact_zones(struct p2_rig *rig)
         rig->jammed |= rig->search_budget < 0;
         replan_groups(rig);
     }
+    rig->world->counters.impact_zones += rig->groups.count > 0;
     for (uint32_t i = 1; i < rig->body_end; i++) {
         if (rig->groups.count > 0)
             settle(rig, i);

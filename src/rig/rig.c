@@ -87,6 +87,10 @@ bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cas
     if (rig->failed)
         return false;
 
+    world->counters.islands++;
+    world->counters.substeps += rig->step_context.count;
+    world->counters.substep_limits += rig->flat_out && (rig->fault > 1 || rig->demand > rig->rate);
+    world->counters.crowded_starts += rig->jammed;
     p2_rig_end_substep_control(rig);
     p2_rig_store_rig_cache(rig);
     p2_rig_store(rig, cast);

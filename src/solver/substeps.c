@@ -83,6 +83,10 @@ void p2_choose_substeps(struct p2_context *ctx)
         (uint32_t)p2_clamp(p2_max(p2_min(wanted, cheap), needed), FEWEST_SUBSTEPS, MAX_SUBSTEPS);
     count -= count % P2_ROUND;
     ctx->solver.substeps = count;
+    ctx->world->counters.islands++;
+    ctx->world->counters.substeps += count;
+    ctx->world->counters.substep_limits +=
+        wanted > p2_min(cheap, MAX_SUBSTEPS) && wanted > count + P2_ROUND;
 
     /* Fewer substeps make a softer spring, in which the same load would store more energy. */
     ctx->solver.substep = (struct p2_substep){

@@ -3,6 +3,7 @@
 bool p2_checkpoint_save(struct p2_checkpoint *checkpoint, const phys2d_world *world)
 {
     checkpoint->events = world->events.count;
+    checkpoint->counters = world->counters;
     checkpoint->strain = world->strain;
     checkpoint->rig_rate = world->rig_rate;
     checkpoint->rig_calm = world->rig_calm;
@@ -29,6 +30,7 @@ void p2_checkpoint_restore(struct p2_checkpoint *checkpoint, phys2d_world *world
     P2_SWAP(world->sensor_overlaps, checkpoint->sensor_overlaps);
     world->events.count = checkpoint->events;
     world->visits.count = 0;
+    world->counters = checkpoint->counters;
     world->strain = checkpoint->strain;
     world->rig_rate = checkpoint->rig_rate;
     world->rig_calm = checkpoint->rig_calm;

@@ -17,6 +17,7 @@
 
 struct p2_checkpoint {
     size_t events;
+    phys2d_counters counters;
     struct p2_strain strain;
     float rig_rate, rig_calm;
     P2_DECLARE_ARRAYS(P2_CHECKPOINT_ARRAYS)

@@ -40,6 +40,7 @@ static bool advance_slices(phys2d_world *world)
     bool may_need_undoing = world->slices > 1 || p2_has_rig(world);
     if (may_need_undoing && !p2_checkpoint_save(start, world))
         return false;
+    phys2d_counters counters = world->counters;
     double dt = 1 / world->settings.rate / world->slices, time = phys2d_world_time(world);
     for (uint32_t i = 0; i < world->slices; i++) {
         if (p2_advance_slice(world, (struct p2_slice){time + i * dt, dt}))
@@ -47,6 +48,7 @@ static bool advance_slices(phys2d_world *world)
         if (may_need_undoing)
             p2_checkpoint_restore(start, world);
         world->events.count = 0;
+        world->counters = counters;
         return false;
     }
     return true;

@@ -15,7 +15,9 @@ static struct p2_event_body event_body_of(const phys2d_world *world,
 bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint32_t a, uint32_t b,
                   vec point, double impulse)
 {
+    P2_ASSERT(a < world->bodies.count && b < world->bodies.count && isfinite(time));
     world->events_pinned = false;
+    world->counters.impacts += kind == PHYS2D_IMPACT;
     return P2_PUSH(
         world->events,
         (struct p2_event){

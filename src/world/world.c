@@ -58,8 +58,11 @@ phys2d_status phys2d_world_create(const phys2d_settings *settings, phys2d_world 
     phys2d_world *made = malloc(sizeof *made);
     if (!made)
         return PHYS2D_ERR_MEMORY;
-    *made = (phys2d_world){
-        .settings = given, .first_body = P2_NONE, .last_body = P2_NONE, .free_body = P2_NONE};
+    *made = (phys2d_world){.settings = given,
+                           .counters = PHYS2D_INIT(phys2d_counters),
+                           .first_body = P2_NONE,
+                           .last_body = P2_NONE,
+                           .free_body = P2_NONE};
     if (given.walls && !add_walls(made)) {
         p2_world_free(made);
         return PHYS2D_ERR_MEMORY;
@@ -132,6 +135,11 @@ void p2_world_free(phys2d_world *world)
 phys2d_status phys2d_world_settings(const phys2d_world *world, phys2d_settings *settings)
 {
     return world ? p2_record_copy(settings, &world->settings) : PHYS2D_ERR_RANGE;
+}
+
+phys2d_status phys2d_world_counters(const phys2d_world *world, phys2d_counters *counters)
+{
+    return world ? p2_record_copy(counters, &world->counters) : PHYS2D_ERR_RANGE;
 }
 
 phys2d_status phys2d_world_set_threads(phys2d_world *world, int threads)

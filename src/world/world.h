@@ -166,6 +166,7 @@ struct p2_scratch;
 struct phys2d_world {
     phys2d_settings settings;
     uint64_t ticks;
+    phys2d_counters counters;
 
     /* Who exists. */
     P2_ARRAY(struct p2_body) bodies;

@@ -93,7 +93,7 @@ TEST(a_free_rod_enters_and_leaves_a_sensor_once)
 }
 
 /* So many rods on one spot make more pairs than a slice may hold. */
-TEST(a_linked_ball_stays_in_its_sensor_while_an_overload_stops_the_rig)
+TEST(a_linked_ball_stays_in_its_sensor_while_a_heap_overloads_the_solver)
 {
     struct text text = {0};
     say(&text, "world 20 9\nball 3 3 radius=2 sensor\nball 3 3 name=a\nball 3 7 name=b\nlink a b");
@@ -101,7 +101,9 @@ TEST(a_linked_ball_stays_in_its_sensor_while_an_overload_stops_the_rig)
         say(&text, "at 0.1 segment 10 5 12 5 mass=1");
     phys2d_level *level = scene("%s\nat 0 velocity a 0.1 0", text.letters);
     CHECK_EQUAL(run_counting(level, 0.1, PHYS2D_ENTER), 1);
+    CHECK_EQUAL(scene_counters(level).crowded_starts, 0);
     CHECK_EQUAL(run_counting(level, 2 * TICK, PHYS2D_LEAVE), 0);
+    CHECK_AT_LEAST(scene_counters(level).crowded_starts, 1);
 }
 
 TEST(balls_laid_on_one_spot_on_a_rod_ease_apart_and_gain_no_speed)

@@ -35,6 +35,8 @@ static void check_same(const phys2d_level *level, const phys2d_level *other)
     CHECK_EQUAL(phys2d_world_ticks(a), phys2d_world_ticks(b));
     CHECK_EQUAL(phys2d_body_count(a), phys2d_body_count(b));
     CHECK(phys2d_world_hash(a) == phys2d_world_hash(b));
+    phys2d_counters counts[] = {scene_counters(level), scene_counters(other)};
+    CHECK(memcmp(&counts[0], &counts[1], sizeof *counts) == 0);
 }
 
 static void check_same_future(phys2d_level *level, const phys2d_level *future)

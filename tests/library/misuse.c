@@ -21,6 +21,7 @@ TEST(a_null_world_is_refused)
     phys2d_body body = phys2d_body_of(PHYS2D_BALL);
     REFUSED(phys2d_world_step(NULL));
     REFUSED(phys2d_world_copy(NULL, &copy));
+    REFUSED(phys2d_world_counters(NULL, &PHYS2D_INIT(phys2d_counters)));
     REFUSED(phys2d_world_settings(NULL, &PHYS2D_INIT(phys2d_settings)));
     REFUSED(phys2d_world_set_threads(NULL, 1));
     REFUSED(phys2d_world_stats(NULL, 0, &PHYS2D_INIT(phys2d_stats)));

@@ -1,9 +1,11 @@
 /* The same level gives the same bits, however it is written and run. */
 #include "physics/probe.h"
+#include "solver/simd/kernels.h"
 #include "support/random.h"
 #include "world/world.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { LINES = 80, LINE_SIZE = 120 };
 
@@ -95,13 +97,18 @@ TEST(any_number_of_threads_gives_the_same_bits_and_events)
             CHECK(hash_after(levels[i], TICK) == alone);
             CHECK_EQUAL(phys2d_event_count(phys2d_level_world(levels[i])),
                         phys2d_event_count(phys2d_level_world(levels[0])));
+            phys2d_counters counts[] = {scene_counters(levels[0]), scene_counters(levels[i])};
+            CHECK(memcmp(&counts[0], &counts[1], sizeof *counts) == 0);
         }
     }
 }
 
 TEST(the_plain_kernels_give_the_bits_of_the_widest_that_the_processor_has)
 {
+    if (p2_choose_kernels(0).solve_contacts == p2_choose_kernels(4).solve_contacts)
+        test_skip("this processor or build has only the plain kernels");
     phys2d_level *plain = stirred_grains();
     phys2d_level_world(plain)->widest_lanes = 4;
     CHECK(hash_after(plain, 6) == hash_after(stirred_grains(), 6));
+    CHECK_AT_LEAST(scene_counters(plain).substeps, 1);
 }

@@ -73,3 +73,10 @@ phys2d_stats scene_stats(const phys2d_level *level)
     CHECK_OK(phys2d_world_stats(phys2d_level_world(level), PHYS2D_STATS_ALL, &stats));
     return stats;
 }
+
+phys2d_counters scene_counters(const phys2d_level *level)
+{
+    phys2d_counters counters = PHYS2D_INIT(phys2d_counters);
+    CHECK_OK(phys2d_world_counters(phys2d_level_world(level), &counters));
+    return counters;
+}

@@ -17,4 +17,6 @@ phys2d_motion scene_motion(const phys2d_level *level, const char *name);
 /* With all of its parts. */
 phys2d_stats scene_stats(const phys2d_level *level);
 
+phys2d_counters scene_counters(const phys2d_level *level);
+
 #endif
