@@ -2,6 +2,10 @@
 #include "raster/canvas.h"
 
 #include "base/record.h"
+#include "base/utf8.h"
+#include "raster/appearance.h"
+#include "raster/palette.h"
+#include "raster/quantize.h"
 
 #include <phys2d/body.h>
 
@@ -10,34 +14,43 @@
 #define COLOR_BITS 0xffU
 #define EMPHASIS_BITS (PHYS2D_BOLD | PHYS2D_DIM | PHYS2D_REVERSE)
 
-static const struct cell_format {
-    int x_shift, y_shift;
-    double dot_height;
-} cell_formats[] = {
-    [PHYS2D_BRAILLE] = {1, 2, 1}, [PHYS2D_BLOCKS] = {0, 1, 1}, [PHYS2D_ASCII] = {0, 0, 2}};
+static const struct cell_size {
+    int width, height; /* dots */
+} cell_sizes[] = {
+    [PHYS2D_BRAILLE] = {2, 4}, [PHYS2D_BLOCKS] = {1, 2},    [PHYS2D_ASCII] = {1, 1},
+    [PHYS2D_HALVES] = {1, 2},  [PHYS2D_QUADRANTS] = {2, 2}, [PHYS2D_SEXTANTS] = {2, 3}};
 
 phys2d_status phys2d_canvas_create(int columns, int rows, phys2d_glyphs glyphs,
                                    phys2d_canvas **canvas)
 {
     if (!canvas || columns < 1 || columns > PHYS2D_MAX_CANVAS || rows < 1 ||
-        rows > PHYS2D_MAX_CANVAS || (unsigned)glyphs > PHYS2D_ASCII)
+        rows > PHYS2D_MAX_CANVAS || (unsigned)glyphs > PHYS2D_SEXTANTS)
         return PHYS2D_ERR_RANGE;
-    size_t cells = (size_t)columns * (size_t)rows;
-    phys2d_canvas *made = calloc(1, sizeof *made + cells * (sizeof *made->looks + 1));
+    struct cell_size size = cell_sizes[glyphs];
+    bool is_solid = glyphs >= PHYS2D_HALVES;
+    size_t cells = (size_t)columns * (size_t)rows,
+           dots = cells * (size_t)size.width * (size_t)size.height;
+    size_t dot_bytes = is_solid ? dots * (sizeof(p2_pixel) + 1) : cells;
+    phys2d_canvas *made = calloc(1, sizeof *made + cells * sizeof *made->looks + dot_bytes);
     if (!made)
         return PHYS2D_ERR_MEMORY;
 
-    struct cell_format cell_format = cell_formats[glyphs];
     *made = (phys2d_canvas){.columns = columns,
                             .rows = rows,
                             .glyphs = glyphs,
-                            .x_shift = cell_format.x_shift,
-                            .y_shift = cell_format.y_shift,
-                            .width = columns << cell_format.x_shift,
-                            .height = rows << cell_format.y_shift,
-                            .dot_height = cell_format.dot_height,
+                            .cell_width = size.width,
+                            .cell_height = size.height,
+                            .width = columns * size.width,
+                            .height = rows * size.height,
+                            .dot_height = 2.0 * size.width / size.height,
                             .view = {sizeof made->view, {columns / 2.0, rows}, 1},
-                            .dots = (uint8_t *)(made->looks + cells)};
+                            .style = PHYS2D_INIT(phys2d_style)};
+    if (is_solid) {
+        made->pixels = (p2_pixel *)(made->looks + cells);
+        made->crossings = (uint8_t *)(made->pixels + dots);
+    } else {
+        made->dots = (uint8_t *)(made->looks + cells);
+    }
     *canvas = made;
     return PHYS2D_OK;
 }
@@ -47,11 +60,24 @@ void phys2d_canvas_destroy(phys2d_canvas *canvas)
     free(canvas);
 }
 
+phys2d_status phys2d_canvas_set_style(phys2d_canvas *canvas, const phys2d_style *style)
+{
+    phys2d_style checked;
+    if (!canvas || !p2_read_style(style, &checked))
+        return PHYS2D_ERR_RANGE;
+    canvas->style = checked;
+    return PHYS2D_OK;
+}
+
 void phys2d_canvas_clear(phys2d_canvas *canvas)
 {
     size_t cells = (size_t)canvas->columns * (size_t)canvas->rows;
     memset(canvas->looks, 0, cells * sizeof *canvas->looks);
-    memset(canvas->dots, 0, cells);
+    if (canvas->pixels)
+        memset(canvas->pixels, 0,
+               (size_t)canvas->width * (size_t)canvas->height * sizeof(p2_pixel));
+    else
+        memset(canvas->dots, 0, cells);
 }
 
 /* Braille numbers the upper three dots of the left column, then of the right, then the lowest. */
@@ -64,14 +90,28 @@ static uint32_t braille_of(unsigned dots)
     return code;
 }
 
-static uint32_t code_of(const phys2d_canvas *canvas, size_t cell)
+/* The character of a cell where there are no colours. */
+static uint32_t code_of(const phys2d_canvas *canvas, int column, int row)
 {
     static const uint32_t blocks[] = {' ', 0x2580, 0x2584, 0x2588}; /* upper, lower, full */
+    int cell = row * canvas->columns + column;
     uint32_t code = (uint32_t)(canvas->looks[cell] >> P2_CODE_SHIFT);
-    unsigned dots = canvas->dots[cell];
     if (code)
         return code;
+    if (canvas->pixels)
+        return p2_silhouette_of(canvas, column, row);
+    unsigned dots = canvas->dots[cell];
     return dots && canvas->glyphs == PHYS2D_BRAILLE ? braille_of(dots) : blocks[dots];
+}
+
+/* In a solid picture, the letter of a sink or goal gives way to a body that passes over it. */
+static bool shows_character(const phys2d_canvas *canvas, int column, int row)
+{
+    uint64_t look = canvas->looks[row * canvas->columns + column];
+    if (look >> P2_LAYER_SHIFT != P2_LAYER_SIGN)
+        return look != 0;
+    int x = column * canvas->cell_width, y = row * canvas->cell_height + canvas->cell_height / 2;
+    return canvas->pixels[y * canvas->width + x] >> P2_PIXEL_LAYER_SHIFT < P2_SHAPES_OUTLINE;
 }
 
 phys2d_status phys2d_canvas_cell(const phys2d_canvas *canvas, int column, int row,
@@ -79,35 +119,31 @@ phys2d_status phys2d_canvas_cell(const phys2d_canvas *canvas, int column, int ro
 {
     if (!canvas || column < 0 || column >= canvas->columns || row < 0 || row >= canvas->rows)
         return PHYS2D_ERR_RANGE;
-    size_t index = (size_t)row * (size_t)canvas->columns + (size_t)column;
-    unsigned ink = (uint16_t)canvas->looks[index], color = ink & COLOR_BITS;
-    phys2d_cell found = {sizeof found, code_of(canvas, index), color <= PHYS2D_GREY ? color : 0,
-                         ink & EMPHASIS_BITS};
+    bool has_colors = canvas->style.detail != PHYS2D_DETAIL_SILHOUETTE;
+    phys2d_cell found = PHYS2D_INIT(phys2d_cell);
+    if (canvas->pixels && has_colors && !shows_character(canvas, column, row)) {
+        p2_quantize_cell(canvas, column, row, &found);
+        return p2_record_copy(cell, &found);
+    }
+    uint64_t look = canvas->looks[row * canvas->columns + column];
+    unsigned ink = (uint16_t)look, color = ink & COLOR_BITS;
+    uint8_t foreground = (uint8_t)(look >> P2_COLOR_SHIFT);
+    found.code = code_of(canvas, column, row);
+    found.color = has_colors && color <= PHYS2D_GREY ? color : 0;
+    found.emphasis = ink & EMPHASIS_BITS;
+    found.foreground = has_colors && foreground != P2_FOREGROUND ? foreground : 0;
     return p2_record_copy(cell, &found);
-}
-
-static size_t encode_utf8(uint32_t code, unsigned char bytes[4])
-{
-    static const uint8_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--, code >>= 6)
-        bytes[i] = (unsigned char)(0x80 | (code & 0x3f));
-    bytes[0] = (unsigned char)(leads[length] | code);
-    return length;
 }
 
 size_t phys2d_canvas_row(const phys2d_canvas *canvas, int row, char *text, size_t size)
 {
-    size_t first = 0, end = 0, length = 0, written = 0;
-    if (row >= 0 && row < canvas->rows) {
-        first = (size_t)row * (size_t)canvas->columns;
-        end = first + (size_t)canvas->columns;
-    }
-    while (end > first && code_of(canvas, end - 1) == ' ')
+    size_t length = 0, written = 0;
+    int end = row >= 0 && row < canvas->rows ? canvas->columns : 0;
+    while (end > 0 && code_of(canvas, end - 1, row) == ' ')
         end--;
-    for (size_t cell = first; cell < end; cell++) {
-        unsigned char bytes[4];
-        size_t count = encode_utf8(code_of(canvas, cell), bytes);
+    for (int column = 0; column < end; column++) {
+        char bytes[P2_UTF8_MAX];
+        size_t count = p2_utf8_encode(code_of(canvas, column, row), bytes);
         length += count;
         if (length < size) {
             memcpy(text + written, bytes, count);

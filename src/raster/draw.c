@@ -1,4 +1,4 @@
-/* How each kind of body looks, and the caller's own marks. All can be told apart without colour:
+/* How bodies look in line art, and the caller's own marks. All can be told apart without colour:
  *
  *     ball           a ring, with a spoke if it is large     link      a thread
  *     selected ball  filled; @ if small or in a crowd        spring    a zigzag
@@ -6,7 +6,12 @@
  *     outline        a line; shaded if it is thick           sensor    dashed; v a sink, X a goal
  */
 #include "query/piece.h"
+#include "raster/appearance.h"
+#include "raster/palette.h"
 #include "raster/shapes.h"
+#include "raster/solid.h"
+
+#include <limits.h>
 
 /* Radii in dot widths, by glyphs, from which a ball or a piece is drawn in another way. */
 static const struct sizes {
@@ -32,13 +37,20 @@ static const struct sizes {
 
 /* A spring has one bend to this many dots, within these numbers of bends. */
 #define BEND_PITCH 2.5
-enum { FEWEST_BENDS = 3, MAX_BENDS = 10 };
+enum { MIN_BENDS = 3, MAX_BENDS = 10 };
 
 struct subject {
     const phys2d_world *world;
     uint32_t slot;
     bool selected;
 };
+
+static struct p2_pen pen_of(phys2d_canvas *canvas, enum p2_layer layer, enum p2_stroke stroke,
+                            unsigned ink)
+{
+    uint8_t color = p2_color_of_ink(ink, &canvas->style);
+    return (struct p2_pen){canvas, layer, stroke, ink, color, color};
+}
 
 static bool has_letter(uint8_t role)
 {
@@ -108,7 +120,7 @@ static bool draw_zigzag(const struct p2_pen *pen, const struct p2_piece *piece)
     vec along = vec_sub(piece->b, piece->a);
     double dot = 1 / p2_length_in_dots(pen->canvas, 1);
     int bends = (int)p2_clamp(vec_length(along) / (BEND_PITCH * dot), 0, MAX_BENDS);
-    if (bends < FEWEST_BENDS || pen->canvas->glyphs == PHYS2D_ASCII)
+    if (bends < MIN_BENDS || pen->canvas->glyphs == PHYS2D_ASCII)
         return false;
     vec side = vec_scale(vec_perp(vec_unit(along, along)), p2_max(piece->radius, 1.5 * dot));
     vec from = p2_to_dots(pen->canvas, piece->a);
@@ -160,14 +172,31 @@ static struct p2_pen pen_for(phys2d_canvas *canvas, const phys2d_world *world, u
 {
     const struct p2_body *body = &world->bodies.at[slot];
     if (body->role != PHYS2D_SOLID)
-        return (struct p2_pen){canvas, P2_LAYER_SENSOR, P2_DASHED, body->color};
+        return pen_of(canvas, P2_LAYER_SENSOR, P2_DASHED, body->color);
     if (body->kind == PHYS2D_BALL)
-        return (struct p2_pen){canvas, P2_LAYER_BALL, P2_SOLID, body->color};
+        return pen_of(canvas, P2_LAYER_BALL, P2_SOLID, body->color);
     if (body->kind == PHYS2D_LINK)
-        return (struct p2_pen){canvas, P2_LAYER_LINK, stroke_of(&world->links.at[body->index]),
-                               body->color};
-    return (struct p2_pen){canvas, body->flags & PHYS2D_WALL ? P2_LAYER_WALL : P2_LAYER_OUTLINE,
-                           P2_SOLID, body->color};
+        return pen_of(canvas, P2_LAYER_LINK, stroke_of(&world->links.at[body->index]), body->color);
+    return pen_of(canvas, body->flags & PHYS2D_WALL ? P2_LAYER_WALL : P2_LAYER_OUTLINE, P2_SOLID,
+                  body->color);
+}
+
+/* Sets both the colour among 256 and the nearest among 8. */
+static void color_by_speed(struct p2_pen *pen, const phys2d_world *world, uint32_t slot)
+{
+    static const phys2d_color hues[] = {PHYS2D_BLUE, PHYS2D_CYAN, PHYS2D_GREEN, PHYS2D_YELLOW,
+                                        PHYS2D_RED};
+    const phys2d_style *style = &pen->canvas->style;
+    uint8_t color = p2_color_by_speed(world, p2_id_of(world, slot), style);
+    int least = INT_MAX;
+    for (size_t i = 0; color && i < P2_COUNT(hues); i++) {
+        int distance = p2_color_distance(color, p2_color_of_ink(hues[i], style));
+        if (distance < least) {
+            least = distance;
+            pen->ink = (pen->ink & PHYS2D_BOLD) | hues[i];
+            pen->color = color;
+        }
+    }
 }
 
 /* Whether the four dots about a place are all set, as no line or ring leaves them. */
@@ -212,19 +241,26 @@ static void draw_selected(phys2d_canvas *canvas, const phys2d_world *world, uint
     struct p2_pen pen = pen_for(canvas, world, slot);
     pen.layer = P2_LAYER_SELECTED;
     pen.ink = (body->color ? body->color : SELECTED_COLOR) | PHYS2D_BOLD;
+    pen.color = p2_color_of_ink(pen.ink, &canvas->style);
+    color_by_speed(&pen, world, slot);
     draw_subject(&pen, &subject);
 
     if (!stands_out(canvas, world, slot)) {
-        struct p2_pen sign = {canvas, P2_LAYER_GLYPH, P2_SOLID, pen.ink | PHYS2D_REVERSE};
+        struct p2_pen sign = pen_of(canvas, P2_LAYER_GLYPH, P2_SOLID, pen.ink | PHYS2D_REVERSE);
         p2_draw_sign(&sign, middle_in_dots(canvas, &subject), '@');
     }
 }
 
 void phys2d_draw_world(phys2d_canvas *canvas, const phys2d_world *world, phys2d_id selected)
 {
+    if (canvas->pixels) {
+        p2_draw_solid_world(canvas, world, selected);
+        return;
+    }
     uint32_t chosen = p2_slot_of(world, selected);
     for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
         struct p2_pen pen = pen_for(canvas, world, slot);
+        color_by_speed(&pen, world, slot);
         if (slot != chosen)
             draw_subject(&pen, &(struct subject){world, slot, false});
     }
@@ -240,14 +276,17 @@ phys2d_status phys2d_draw_body(phys2d_canvas *canvas, const phys2d_world *world,
     uint32_t slot = p2_slot_of(world, id);
     if (slot == P2_NONE)
         return PHYS2D_ERR_ID;
-    struct p2_pen pen = {canvas, P2_LAYER_CALLER, pen_for(canvas, world, slot).stroke, ink};
-    draw_subject(&pen, &(struct subject){world, slot, false});
+    struct p2_pen pen = pen_of(canvas, P2_LAYER_CALLER, pen_for(canvas, world, slot).stroke, ink);
+    if (canvas->pixels)
+        p2_draw_solid_body(canvas, world, id, pen.color);
+    else
+        draw_subject(&pen, &(struct subject){world, slot, false});
     return PHYS2D_OK;
 }
 
 static struct p2_pen callers_pen(phys2d_canvas *canvas, unsigned ink)
 {
-    return (struct p2_pen){canvas, P2_LAYER_CALLER, P2_SOLID, ink};
+    return pen_of(canvas, P2_LAYER_CALLER, P2_SOLID, ink);
 }
 
 void phys2d_draw_dot(phys2d_canvas *canvas, phys2d_vec point, unsigned ink)
@@ -266,7 +305,7 @@ void phys2d_draw_circle(phys2d_canvas *canvas, phys2d_vec centre, double radius,
 {
     struct p2_pen pen = callers_pen(canvas, ink);
     double dots = p2_length_in_dots(canvas, radius);
-    if (dots >= sizes[canvas->glyphs].ring)
+    if (dots >= sizes[canvas->pixels ? PHYS2D_BLOCKS : canvas->glyphs].ring)
         p2_draw_disc(&pen, p2_to_dots(canvas, centre), dots, P2_HOLLOW);
     else if (dots >= 0)
         p2_draw_dot(&pen, p2_to_dots(canvas, centre), dots < CAPITAL_RADIUS ? 'o' : 'O');
@@ -282,6 +321,6 @@ static bool can_show(const phys2d_canvas *canvas, uint32_t code)
 
 void phys2d_draw_glyph(phys2d_canvas *canvas, phys2d_vec point, uint32_t code, unsigned ink)
 {
-    struct p2_pen pen = {canvas, P2_LAYER_GLYPH, P2_SOLID, ink};
+    struct p2_pen pen = pen_of(canvas, P2_LAYER_GLYPH, P2_SOLID, ink);
     p2_draw_sign(&pen, p2_to_dots(canvas, point), can_show(canvas, code) ? code : '?');
 }

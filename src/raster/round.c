@@ -86,13 +86,12 @@ static void draw_rim(const struct p2_pen *pen, struct p2_run run, int y, char as
             p2_plot(pen, x, y, ascii);
 }
 
-/* Shading is every other dot, as on a chessboard. */
 static void draw_inside(const struct p2_pen *pen, struct p2_run run, int y, enum p2_fill fill)
 {
     bool is_solid = fill == P2_FILLED || pen->canvas->glyphs == PHYS2D_ASCII;
     run = on_canvas(pen->canvas, run);
     for (int x = run.first; fill != P2_HOLLOW && x <= run.last; x++)
-        if (is_solid || (x + y) % 2 == 0)
+        if (is_solid || p2_is_shaded(pen->canvas, x, y))
             p2_plot(pen, x, y, fill == P2_FILLED ? '@' : '#');
 }
 
@@ -185,7 +184,9 @@ static double snap(double middle, double dots)
 vec p2_draw_disc(const struct p2_pen *pen, vec centre, double radius, enum p2_fill fill)
 {
     double across = p2_max(floor(2 * radius + 0.5), 1);
-    double down = p2_max(floor(across / pen->canvas->dot_height + 0.25), 1);
+    double height = pen->canvas->pixels ? 2 * radius / pen->canvas->dot_height + 0.5
+                                        : across / pen->canvas->dot_height + 0.25;
+    double down = p2_max(floor(height), 1);
     centre = (vec){snap(centre.x, across), snap(centre.y, down)};
 
     /* Three dots across, a true circle would take in the corners and make a square. */

@@ -1,4 +1,5 @@
-/* Lines and round shapes, in dots. However large a shape, its cost is bounded by the canvas. */
+/* Lines, round shapes and polygons, in dots. However large a shape, its cost is bounded by the
+ * canvas. */
 #ifndef P2_SHAPES_H
 #define P2_SHAPES_H
 
@@ -24,5 +25,9 @@ vec p2_draw_disc(const struct p2_pen *pen, vec centre, double radius, enum p2_fi
 
 /* All that lies within a radius of a segment. */
 void p2_draw_capsule(const struct p2_pen *pen, vec a, vec b, double radius, enum p2_fill fill);
+
+/* Fills a polygon in a solid picture: flag each of its edges, then fill within their bounds. */
+void p2_flag_edge(phys2d_canvas *canvas, vec a, vec b);
+void p2_fill_flagged(const struct p2_pen *pen, struct p2_aabb bounds, enum p2_fill fill);
 
 #endif

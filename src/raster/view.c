@@ -9,6 +9,12 @@
 /* Rows. ASCII draws a level line as `_`, at the foot of a cell, so that is where walls go. */
 #define ASCII_FLOOR_DROP 0.4
 
+/* Dots: how far a wall's line lies into the cells beyond the world, in a solid picture. */
+#define WALL_OFFSET 0.2
+
+/* A smaller picture would shrink too much by being rounded to whole cells. */
+enum { MIN_ALIGNED_COLUMNS = 16 };
+
 phys2d_status phys2d_view_get(const phys2d_canvas *canvas, phys2d_view *view)
 {
     return canvas ? p2_record_copy(view, &canvas->view) : PHYS2D_ERR_RANGE;
@@ -29,16 +35,35 @@ static phys2d_status look_at(phys2d_canvas *canvas, vec centre, double scale)
     return phys2d_view_set(canvas, &(phys2d_view){sizeof(phys2d_view), centre, scale});
 }
 
-/* The walls run through the middles of the outermost dots, where rounding cannot lose them. */
+/* A cell has two colours, so a wall that shared one with a ball and the background would lose its
+ * own. This puts the floor and both sides just outside the cells of the world's inside. */
+static bool fit_between_cells(phys2d_canvas *canvas, vec size)
+{
+    double side = WALL_OFFSET / canvas->cell_width, drop = WALL_OFFSET / canvas->cell_height;
+    double tallest = 2 * (canvas->rows - 1); /* columns */
+    double inside = floor(p2_min(canvas->columns - 2, tallest * size.x / size.y - 2 * side));
+    if (!(inside >= MIN_ALIGNED_COLUMNS && tallest >= MIN_ALIGNED_COLUMNS))
+        return false;
+    double scale = size.x / (inside + 2 * side), height = size.y / scale / 2; /* rows */
+    double left = floor((canvas->columns - inside) / 2) - side;
+    double bottom = p2_min(floor((canvas->rows + height) / 2 + 0.5), canvas->rows - 1) + drop;
+    vec centre = {(canvas->columns / 2.0 - left) * scale, (2 * bottom - canvas->rows) * scale};
+    return look_at(canvas, centre, scale) == PHYS2D_OK;
+}
+
+/* Otherwise the walls run through the middles of the outermost dots, where rounding cannot lose
+ * them. */
 void phys2d_view_fit(phys2d_canvas *canvas, const phys2d_world *world)
 {
     phys2d_settings settings = PHYS2D_INIT(phys2d_settings);
     if (phys2d_world_settings(world, &settings) != PHYS2D_OK)
         return;
+    if (canvas->pixels && fit_between_cells(canvas, settings.size))
+        return;
     double across = p2_max(canvas->width - 1, 0.1);
     double down = p2_max(canvas->height - 1, 0.1) * canvas->dot_height;
     double dot = p2_max(settings.size.x / across, settings.size.y / down);
-    double scale = p2_max(dot * (1 << canvas->x_shift), DBL_MIN);
+    double scale = p2_max(dot * canvas->cell_width, DBL_MIN);
     vec centre = vec_scale(settings.size, 0.5);
     if (canvas->glyphs == PHYS2D_ASCII)
         centre.y += ASCII_FLOOR_DROP * 2 * scale;
@@ -82,5 +107,5 @@ phys2d_vec phys2d_view_to_world(const phys2d_canvas *canvas, phys2d_vec place)
 vec p2_to_dots(const phys2d_canvas *canvas, vec point)
 {
     vec place = to_canvas(canvas, point);
-    return (vec){place.x * (1 << canvas->x_shift), place.y * (1 << canvas->y_shift)};
+    return (vec){place.x * canvas->cell_width, place.y * canvas->cell_height};
 }

@@ -28,7 +28,7 @@ TEST(a_fitted_worlds_corners_are_on_a_canvas_of_any_size)
     for (int i = 0; i < 3 * 12 * 6; i++) {
         int columns = 1 + i / 3 % 12, rows = 1 + i / 36;
         phys2d_canvas *canvas = NULL;
-        CHECK_OK(phys2d_canvas_create(columns, rows, (phys2d_glyphs)(i % 3), &canvas));
+        CHECK_OK(phys2d_canvas_create(columns, rows, (phys2d_glyphs)(i % 6), &canvas));
         phys2d_view_fit(canvas, world);
         vec low = phys2d_view_to_canvas(canvas, (vec){0, 0});
         vec high = phys2d_view_to_canvas(canvas, (vec){16, 9});
@@ -54,7 +54,7 @@ TEST(a_canvas_or_view_out_of_range_is_refused)
     phys2d_canvas *canvas = new_canvas(2, 2, PHYS2D_ASCII), *other = NULL;
     CHECK_EQUAL(phys2d_canvas_create(0, 1, PHYS2D_ASCII, &other), PHYS2D_ERR_RANGE);
     CHECK_EQUAL(phys2d_canvas_create(1, 1 << 30, PHYS2D_ASCII, &other), PHYS2D_ERR_RANGE);
-    CHECK_EQUAL(phys2d_canvas_create(1, 1, (phys2d_glyphs)3, &other), PHYS2D_ERR_RANGE);
+    CHECK_EQUAL(phys2d_canvas_create(1, 1, (phys2d_glyphs)6, &other), PHYS2D_ERR_RANGE);
     CHECK_EQUAL(phys2d_canvas_cell(canvas, 2, 0, &PHYS2D_INIT(phys2d_cell)), PHYS2D_ERR_RANGE);
     CHECK_EQUAL(phys2d_view_set(canvas, &PHYS2D_INIT(phys2d_view)), PHYS2D_ERR_RANGE);
     CHECK_EQUAL(phys2d_view_zoom(canvas, 0, (vec){0, 0}), PHYS2D_ERR_RANGE);
@@ -69,7 +69,7 @@ TEST(a_ball_shows_at_every_zoom_from_a_point_on_its_rim)
 {
     phys2d_level *level = scene("%s", read_file("tests/compat/1.0/every-statement.txt"));
     const phys2d_world *world = phys2d_level_world(level);
-    for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_ASCII; glyphs++) {
+    for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_SEXTANTS; glyphs++) {
         phys2d_canvas *canvas = new_canvas(20, 8, glyphs);
         for (int power = -300; power <= 300; power += abs(power) > 20 ? 20 : 1) {
             phys2d_view view = {sizeof view, {22.3, 22}, pow(10, power)};

@@ -1,0 +1,269 @@
+/* What moves is bright and what is fixed is muted. Bodies are read through the public calls alone.
+ *
+ *     ball           a disc, with a spot that shows spin     link      a line; a pin at a hook
+ *     free polygon   filled                                  spring    a zigzag
+ *     other outline  a line; a pin at its pivot              ghost     a dashed line
+ *     sensor, sink   dashed; a sink has a v                  cloth     a check of two tones
+ *     goal           chequered, with an X
+ */
+#include "raster/appearance.h"
+
+#include "geometry/vec.h"
+#include "raster/cloth.h"
+#include "raster/palette.h"
+
+/* Sizes, in units of the resolution. */
+#define GRAIN_RADIUS 2.5 /* a smaller ball has no room for a spot, and varies in tone instead */
+#define PIN_RADIUS 1.2
+#define SPRING_RADIUS 2.0
+#define BEND_PITCH 3.0
+
+/* The spot that shows spin, as fractions of its ball's radius. */
+#define SPOT_OFFSET 0.5
+#define SPOT_RADIUS 0.26
+
+enum { MIN_BENDS = 3, MAX_BENDS = 12 };
+
+/* The values of phys2d_shape.part. */
+enum { PART_BODY, PART_MARK, PART_SECOND_MARK, PART_CLOTH };
+
+struct subject {
+    const phys2d_world *world;
+    const struct p2_shape_output *output;
+    phys2d_id id;
+    phys2d_body body;
+    bool moves;
+    uint8_t speed_color; /* or 0 */
+};
+
+static void emit(const struct subject *subject, phys2d_shape shape)
+{
+    shape.struct_size = sizeof shape;
+    shape.body = subject->id;
+    subject->output->visit(subject->output->context, &shape);
+}
+
+static bool is_detailed(const struct subject *subject)
+{
+    return subject->output->style->detail == PHYS2D_DETAIL_FULL;
+}
+
+static uint8_t color_of(const struct subject *subject, enum p2_tone tone)
+{
+    const phys2d_style *style = subject->output->style;
+    const phys2d_body *body = &subject->body;
+    if (subject->speed_color)
+        return tone == P2_TONE_DARK ? p2_color_of(PHYS2D_GREY, tone, style) : subject->speed_color;
+    int hue = (int)body->color;
+    if (body->flags & PHYS2D_WALL)
+        hue = P2_HUE_WALL;
+    else if (hue == PHYS2D_NO_COLOR && body->role == PHYS2D_GOAL)
+        hue = PHYS2D_GREEN;
+    else if (hue == PHYS2D_NO_COLOR && subject->moves && body->kind != PHYS2D_LINK &&
+             !(body->flags & PHYS2D_KNOT))
+        hue = P2_HUE_ORANGE;
+    return p2_color_of(hue, tone, style);
+}
+
+/* The colours, layer and fill of a body's main shape. */
+static phys2d_shape main_shape(const struct subject *subject, int moving_layer)
+{
+    const phys2d_body *body = &subject->body;
+    phys2d_shape shape = {.radius = body->radius, .color = color_of(subject, P2_TONE_BRIGHT)};
+    if (body->role != PHYS2D_SOLID) {
+        shape.layer = P2_SHAPES_SENSOR;
+        shape.fill = body->role == PHYS2D_GOAL ? PHYS2D_FILL_CHEQUERED : PHYS2D_FILL_DASHED;
+    } else if (subject->moves) {
+        shape.layer = moving_layer;
+    } else {
+        shape.layer = body->flags & PHYS2D_WALL ? P2_SHAPES_WALL : P2_SHAPES_FIXED;
+        shape.color = color_of(subject, P2_TONE_MUTED);
+    }
+    return shape;
+}
+
+static void emit_mark(const struct subject *subject, int part, vec centre, double radius, int color)
+{
+    emit(subject, (phys2d_shape){.part = part,
+                                 .kind = PHYS2D_SHAPE_DISC,
+                                 .layer = P2_SHAPES_MARK,
+                                 .color = color,
+                                 .position = centre,
+                                 .radius = radius});
+}
+
+static void emit_pin(const struct subject *subject, int part, vec centre)
+{
+    emit_mark(subject, part, centre, PIN_RADIUS * subject->output->resolution,
+              p2_color_of(PHYS2D_WHITE, P2_TONE_MIDDLE, subject->output->style));
+}
+
+static void emit_ball(const struct subject *subject)
+{
+    const phys2d_body *body = &subject->body;
+    bool is_knot = body->flags & PHYS2D_KNOT;
+    phys2d_shape shape = main_shape(subject, is_knot ? P2_SHAPES_LINK : P2_SHAPES_BALL);
+    shape.kind = PHYS2D_SHAPE_DISC;
+    shape.position = body->position;
+
+    bool is_shaded = subject->moves && !is_knot && is_detailed(subject);
+    bool is_grain = body->radius < GRAIN_RADIUS * subject->output->resolution;
+    if (is_shaded && is_grain)
+        shape.color = color_of(subject, (enum p2_tone)(p2_scramble(subject->id) % P2_TONE_DARK));
+    if (is_shaded && !is_grain)
+        shape.edge_color = color_of(subject, P2_TONE_DEEP);
+    emit(subject, shape);
+    if (is_shaded && !is_grain)
+        emit_mark(subject, PART_MARK,
+                  vec_mul_add(body->position, p2_rotation(body->angle), SPOT_OFFSET * body->radius),
+                  SPOT_RADIUS * body->radius, color_of(subject, P2_TONE_DARK));
+}
+
+/* One layer higher for each halving of the area of the outline's bounding box. */
+static int layer_of_outline(const phys2d_body *body)
+{
+    enum { MIDDLE = (P2_SHAPES_OUTLINE + P2_SHAPES_BALL) / 2 };
+    struct p2_aabb box = p2_segment_aabb(body->points[0], body->points[0], 0);
+    for (size_t i = 1; i < body->point_count; i++)
+        box = p2_aabb_union(box, p2_segment_aabb(body->points[i], body->points[i], 0));
+    double area = (box.high.x - box.low.x) * (box.high.y - box.low.y);
+    return (int)p2_clamp(MIDDLE - logb(area), P2_SHAPES_OUTLINE, P2_SHAPES_BALL - 1);
+}
+
+/* A polygon that is fixed, driven or hung from a pivot is most often a container, so only a free
+ * one is filled. */
+static void emit_outline(const struct subject *subject, const phys2d_motion *motion)
+{
+    const phys2d_body *body = &subject->body;
+    bool is_pivoted = body->flags & PHYS2D_PIVOTED;
+    phys2d_shape shape = main_shape(subject, subject->moves ? layer_of_outline(body) : 0);
+    shape.kind = body->kind == PHYS2D_POLYGON ? PHYS2D_SHAPE_POLYGON : PHYS2D_SHAPE_POLYLINE;
+    shape.points = body->points;
+    shape.point_count = body->point_count;
+    shape.angle = body->angle;
+    (void)phys2d_body_point(subject->world, subject->id, 0, &shape.position);
+    if (body->role == PHYS2D_SOLID && (body->mass == 0 || is_pivoted))
+        shape.fill = PHYS2D_FILL_HOLLOW;
+    else if (body->role == PHYS2D_SOLID && body->kind == PHYS2D_POLYGON && is_detailed(subject))
+        shape.edge_color = color_of(subject, P2_TONE_DARK);
+    emit(subject, shape);
+
+    if (is_pivoted)
+        emit_pin(subject, PART_MARK, vec_add(body->pivot, body->shift));
+    else if (body->mass == 0 && body->spin != 0)
+        emit_pin(subject, PART_MARK, motion->position);
+}
+
+/* Fills points[] with a zigzag from a to b, and returns how many it has. The bends are counted
+ * from the length at rest, so that they spread as the spring stretches. */
+static size_t zigzag(const struct subject *subject, vec a, vec b, vec points[MAX_BENDS + 2])
+{
+    double resolution = subject->output->resolution;
+    size_t bends =
+        (size_t)p2_clamp(subject->body.length / (BEND_PITCH * resolution), MIN_BENDS, MAX_BENDS);
+    vec along = vec_sub(b, a);
+    double radius = p2_max(subject->body.radius, SPRING_RADIUS * resolution);
+    vec side =
+        vec_scale(vec_perp(vec_unit(along, along)), p2_min(radius, subject->body.length / 4));
+    points[0] = a;
+    for (size_t i = 1; i <= bends; i++)
+        points[i] = vec_mul_add(vec_mul_add(a, along, (double)i / (double)(bends + 1)), side,
+                                i % 2 ? 1 : -1);
+    points[bends + 1] = b;
+    return bends + 2;
+}
+
+static void emit_cloth(const struct subject *subject)
+{
+    struct p2_cloth_cell cell;
+    if (!p2_find_cloth_cell(subject->world, &subject->body, &cell))
+        return;
+    bool is_deep = cell.is_odd && is_detailed(subject);
+    emit(subject,
+         (phys2d_shape){.part = PART_CLOTH,
+                        .kind = PHYS2D_SHAPE_POLYGON,
+                        .layer = P2_SHAPES_CLOTH,
+                        .color = color_of(subject, is_deep ? P2_TONE_DEEP : P2_TONE_BRIGHT),
+                        .position = cell.corners[0],
+                        .points = cell.corners,
+                        .point_count = 4});
+}
+
+static void emit_link(const struct subject *subject)
+{
+    const phys2d_body *body = &subject->body;
+    phys2d_motion a = PHYS2D_INIT(phys2d_motion), b = a;
+    (void)phys2d_body_motion(subject->world, body->a, &a);
+    (void)phys2d_body_motion(subject->world, body->b, &b);
+
+    vec points[MAX_BENDS + 2] = {a.position, b.position};
+    phys2d_shape shape = main_shape(subject, P2_SHAPES_LINK);
+    shape.kind = PHYS2D_SHAPE_POLYLINE;
+    shape.position = a.position;
+    shape.points = points;
+    shape.point_count = 2;
+    if (body->stiffness > 0) {
+        shape.point_count = zigzag(subject, a.position, b.position, points);
+        shape.radius = 0;
+    } else if (body->flags & PHYS2D_GHOST) {
+        shape.fill = PHYS2D_FILL_DASHED;
+        shape.radius = 0;
+    }
+    emit(subject, shape);
+    emit_cloth(subject);
+    if (!a.can_move)
+        emit_pin(subject, PART_MARK, a.position);
+    if (!b.can_move)
+        emit_pin(subject, PART_SECOND_MARK, b.position);
+}
+
+uint8_t p2_color_by_speed(const phys2d_world *world, phys2d_id id, const phys2d_style *style)
+{
+    if (style->top_speed == 0)
+        return 0;
+    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    phys2d_body body = PHYS2D_INIT(phys2d_body);
+    (void)phys2d_body_motion(world, id, &motion);
+    if (!motion.can_move &&
+        (phys2d_body_get(world, id, &body) != PHYS2D_OK || body.kind != PHYS2D_LINK))
+        return 0;
+    return (uint8_t)phys2d_speed_color(vec_length(motion.velocity) / style->top_speed);
+}
+
+void p2_body_shapes(const phys2d_world *world, phys2d_id id, const struct p2_shape_output *output)
+{
+    struct subject subject = {world, output, id, PHYS2D_INIT(phys2d_body), false, 0};
+    const phys2d_body *body = &subject.body;
+    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    (void)phys2d_body_get(world, id, &subject.body);
+    (void)phys2d_body_motion(world, id, &motion);
+    subject.moves = motion.can_move || body->kind == PHYS2D_LINK;
+    subject.speed_color = p2_color_by_speed(world, id, output->style);
+
+    if (body->kind == PHYS2D_BALL)
+        emit_ball(&subject);
+    else if (body->kind == PHYS2D_LINK)
+        emit_link(&subject);
+    else
+        emit_outline(&subject, &motion);
+    if (body->role == PHYS2D_SINK || body->role == PHYS2D_GOAL)
+        emit(&subject, (phys2d_shape){.part = PART_SECOND_MARK,
+                                      .kind = PHYS2D_SHAPE_TEXT,
+                                      .layer = P2_SHAPES_SENSOR,
+                                      .color = color_of(&subject, P2_TONE_BRIGHT),
+                                      .position = motion.position,
+                                      .text = body->role == PHYS2D_SINK ? "v" : "X"});
+}
+
+phys2d_status phys2d_world_shapes(const phys2d_world *world, const phys2d_style *style,
+                                  double resolution, phys2d_shape_visitor *visit, void *context)
+{
+    phys2d_style checked;
+    if (!world || !visit || !p2_read_style(style, &checked) || !(resolution > 0) ||
+        !isfinite(resolution))
+        return PHYS2D_ERR_RANGE;
+    struct p2_shape_output output = {&checked, resolution, visit, context};
+    for (phys2d_id id = {0}; (id = phys2d_body_next(world, id)).bits;)
+        p2_body_shapes(world, id, &output);
+    return PHYS2D_OK;
+}

@@ -1,0 +1,40 @@
+/* How each kind of body appears in a solid picture, as shapes in metres. The terminal's rasteriser
+ * and the SVG writer both draw from these. */
+#ifndef P2_APPEARANCE_H
+#define P2_APPEARANCE_H
+
+#include <phys2d/raster.h>
+
+/* The values of phys2d_shape.layer. Moving outlines take a range, in which the smaller is higher,
+ * so that a box inside another one shows. */
+enum {
+    P2_SHAPES_SENSOR = 1,
+    P2_SHAPES_WALL,
+    P2_SHAPES_FIXED,
+    P2_SHAPES_LINK,
+    P2_SHAPES_CLOTH,
+    P2_SHAPES_OUTLINE,
+    P2_SHAPES_BALL = P2_SHAPES_OUTLINE + 100,
+    P2_SHAPES_MARK
+};
+
+struct p2_shape_output {
+    const phys2d_style *style;
+    double resolution; /* m, the width of the thinnest line */
+    phys2d_shape_visitor *visit;
+    void *context;
+};
+
+/* Visits the shapes of one body, which must exist. */
+void p2_body_shapes(const phys2d_world *world, phys2d_id id, const struct p2_shape_output *output);
+
+/* The colour of a body by its speed; or 0 if the style does not ask for that, or it cannot move. */
+uint8_t p2_color_by_speed(const phys2d_world *world, phys2d_id id, const phys2d_style *style);
+
+/* A number that differs between bodies made one after another (Fibonacci hashing). */
+static inline uint32_t p2_scramble(phys2d_id id)
+{
+    return (uint32_t)((id.bits * 0x9e3779b97f4a7c15U) >> 32);
+}
+
+#endif
