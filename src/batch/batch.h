@@ -2,9 +2,14 @@
 #ifndef BATCH_H
 #define BATCH_H
 
+#include "batch/animation.h"
+#include "batch/cast.h"
+
 #include <phys2d/phys2d.h>
 
 enum { MAX_NAMES = 64 };
+
+enum format { FORMAT_NONE, FORMAT_TEXT, FORMAT_ANSI, FORMAT_SVG, FORMAT_CAST };
 
 /* What the command line asks for. */
 struct request {
@@ -13,6 +18,8 @@ struct request {
     size_t only_count;
     int threads, columns, rows;
     phys2d_glyphs glyphs;
+    enum format format;
+    bool has_glyphs, trails;
 };
 
 struct run {
@@ -21,9 +28,15 @@ struct run {
     phys2d_level *level;
     phys2d_world *world;
     bool seen[MAX_NAMES]; /* whether each name of --only has matched a body */
+    double interval;      /* s between samples, a whole number of ticks */
+
+    /* For draw and film. */
+    phys2d_canvas *canvas;
+    struct animation animation;
+    struct cast cast;
 };
 
-/* When a command has something to print. */
+/* When a command looks at the world. */
 enum moments {
     SAMPLES, /* at the start, every --every, and the end */
     EACH_TICK,
@@ -34,15 +47,23 @@ enum moments {
 struct command {
     const char *name, *help;
     const char *header; /* of its table, if it prints one */
-    double time;        /* s, unless told */
+    double time, every; /* s, unless given; an `every` of 0 is one tick */
     enum moments moments;
     bool takes_only;
-    phys2d_status (*print)(struct run *run);
+    enum format formats[3]; /* those that it can write; the first is the default */
+    phys2d_status (*sample)(struct run *run); /* at each of its moments */
+    phys2d_status (*finish)(struct run *run); /* after the last; it may be NULL */
 };
 
 /* commands.c */
 extern const struct command COMMANDS[];
 extern const size_t COMMAND_COUNT;
+
+/* pictures.c */
+phys2d_status draw_sample(struct run *run);
+phys2d_status draw_finish(struct run *run);
+phys2d_status film_sample(struct run *run);
+phys2d_status film_finish(struct run *run);
 
 /* run.c: carries out a command on a level, and returns the exit status. */
 int run_command(const struct command *command, const struct request *request, char *path);

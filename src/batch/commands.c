@@ -90,25 +90,6 @@ static phys2d_status print_crossings(struct run *run)
     return phys2d_world_meetings(run->world, print_meeting, run);
 }
 
-static phys2d_status print_picture(struct run *run)
-{
-    const struct request *request = run->request;
-    phys2d_canvas *canvas = NULL;
-    phys2d_status status =
-        phys2d_canvas_create(request->columns, request->rows, request->glyphs, &canvas);
-    if (status != PHYS2D_OK)
-        return status;
-    phys2d_view_fit(canvas, run->world);
-    phys2d_draw_world(canvas, run->world, phys2d_level_selected(run->level));
-    for (int row = 0; row < request->rows; row++) {
-        char text[4 * PHYS2D_MAX_CANVAS + 1];
-        phys2d_canvas_row(canvas, row, text, sizeof text);
-        output_line(text);
-    }
-    phys2d_canvas_destroy(canvas);
-    return PHYS2D_OK;
-}
-
 static phys2d_status print_level(struct run *run)
 {
     phys2d_text text = {0};
@@ -121,16 +102,22 @@ static phys2d_status print_level(struct run *run)
 }
 
 const struct command COMMANDS[] = {
-    {"trace", "where each moving body is, and how it moves", "time,name,x,y,vx,vy,angle,spin", 10,
-     SAMPLES, true, print_trace},
+    {"trace", "where each moving body is, and how it moves", "time,name,x,y,vx,vy,angle,spin",
+     .time = 10, .moments = SAMPLES, .takes_only = true, .sample = print_trace},
     {"stats", "energy, momentum, overlap and crossings",
-     "time,energy,kinetic,px,py,overlap,crossings,awake", 10, SAMPLES, false, print_stats},
+     "time,energy,kinetic,px,py,overlap,crossings,awake", .time = 10, .moments = SAMPLES,
+     .sample = print_stats},
     {"events", "each impact, snap, and entry to or exit from a sensor", "time,kind,a,b,x,y,impulse",
-     10, EACH_TICK, true, print_events},
-    {"crossings", "the segments that meet, and where", "a,b,kind,x,y", 0, THE_END, true,
-     print_crossings},
-    {"draw", "one picture, as text", NULL, 0, THE_END, false, print_picture},
-    {"save", "one moment, as a level that starts there", NULL, 0, THE_END, false, print_level},
-    {"check", "the errors in one or more levels", NULL, 0, NEVER, false, NULL},
+     .time = 10, .moments = EACH_TICK, .takes_only = true, .sample = print_events},
+    {"crossings", "the segments that meet, and where", "a,b,kind,x,y", .moments = THE_END,
+     .takes_only = true, .sample = print_crossings},
+    {"draw", "one picture: as text, in colour, or as SVG", .moments = SAMPLES,
+     .formats = {FORMAT_TEXT, FORMAT_ANSI, FORMAT_SVG}, .sample = draw_sample,
+     .finish = draw_finish},
+    {"film", "a moving picture: a looping SVG, or an asciicast", .time = 10, .every = 1.0 / 30,
+     .moments = SAMPLES, .formats = {FORMAT_SVG, FORMAT_CAST}, .sample = film_sample,
+     .finish = film_finish},
+    {"save", "one moment, as a level that starts there", .moments = THE_END, .sample = print_level},
+    {"check", "the errors in one or more levels", .moments = NEVER},
 };
 const size_t COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS;

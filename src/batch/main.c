@@ -60,21 +60,49 @@ static const char *set_size(void *settings, const char *value)
 static const char *set_glyphs(void *settings, const char *value)
 {
     static const char *const names[] = {
-        [PHYS2D_BRAILLE] = "braille", [PHYS2D_BLOCKS] = "blocks", [PHYS2D_ASCII] = "ascii"};
+        [PHYS2D_BRAILLE] = "braille",     [PHYS2D_BLOCKS] = "blocks",
+        [PHYS2D_ASCII] = "ascii",         [PHYS2D_HALVES] = "halves",
+        [PHYS2D_QUADRANTS] = "quadrants", [PHYS2D_SEXTANTS] = "sextants"};
     struct request *request = settings;
+    request->has_glyphs = true;
     for (request->glyphs = 0; request->glyphs < sizeof names / sizeof *names; request->glyphs++)
         if (strcmp(value, names[request->glyphs]) == 0)
             return NULL;
-    return "braille, blocks or ascii";
+    return "halves, quadrants, sextants, braille, blocks or ascii";
+}
+
+static const char *const FORMAT_NAMES[] = {
+    [FORMAT_TEXT] = "text", [FORMAT_ANSI] = "ansi", [FORMAT_SVG] = "svg", [FORMAT_CAST] = "cast"};
+
+static const char FORMAT_CHOICES[] = "text, ansi or svg for draw, and svg or cast for film";
+
+static const char *set_format(void *settings, const char *value)
+{
+    struct request *request = settings;
+    for (request->format = FORMAT_TEXT; request->format <= FORMAT_CAST; request->format++)
+        if (strcmp(value, FORMAT_NAMES[request->format]) == 0)
+            return NULL;
+    return FORMAT_CHOICES;
+}
+
+static const char *set_trails(void *settings, const char *value)
+{
+    (void)value;
+    ((struct request *)settings)->trails = true;
+    return NULL;
 }
 
 static const struct cli_option OPTIONS[] = {
     {"--time", "S", "seconds to simulate (10; 0 for crossings, draw and save)", set_time},
-    {"--every", "S", "seconds between rows of trace and stats (one tick)", set_every},
+    {"--every", "S", "seconds between rows (one tick), or a film's frames (1/30)", set_every},
     {"--only", "NAME", "just this body, rope, cloth or grid; may be repeated", set_only},
     {"--threads", "N", "the most threads to use; the result is the same", set_threads},
-    {"--size", "COLUMNSxROWS", "of the picture (80x24)", set_size},
-    {"--glyphs", "KIND", "of the picture: braille, blocks or ascii (braille)", set_glyphs},
+    {"--format", "KIND", "of draw: text, ansi or svg (text); of film: svg or cast (svg)",
+     set_format},
+    {"--trails", NULL, "with draw --format svg, add the paths so far", set_trails},
+    {"--size", "COLUMNSxROWS", "of a picture in characters (80x24)", set_size},
+    {"--glyphs", "KIND", "braille, blocks, ascii; or solid: halves, quadrants, sextants",
+     set_glyphs},
 };
 
 static void introduce(void)
@@ -101,9 +129,27 @@ static const struct command *find_command(const char *word)
         if (strcmp(word, COMMANDS[i].name) == 0)
             return &COMMANDS[i];
     cli_misuse(&USAGE,
-               "\"%s\" is not a command: write trace, stats, events, crossings, draw, save or "
-               "check, then the level",
+               "\"%s\" is not a command: write trace, stats, events, crossings, draw, film, save "
+               "or check, then the level",
                word);
+}
+
+/* Fills in the format and glyphs that were not given, and refuses those that do not apply. */
+static void resolve_format(const struct command *command, struct request *request)
+{
+    bool is_offered = false;
+    if (request->format == FORMAT_NONE)
+        request->format = command->formats[0];
+    for (size_t i = 0; i < sizeof command->formats / sizeof *command->formats; i++)
+        is_offered |= command->formats[i] == request->format;
+    if (!is_offered)
+        cli_misuse(&USAGE, "%s cannot write %s: --format takes %s", command->name,
+                   FORMAT_NAMES[request->format], FORMAT_CHOICES);
+    if (request->trails && (command->finish != draw_finish || request->format != FORMAT_SVG))
+        cli_misuse(&USAGE, "--trails is for a figure, as in \"phys2d draw box --time 2 --format "
+                           "svg --trails\"");
+    if (!request->has_glyphs)
+        request->glyphs = request->format == FORMAT_TEXT ? PHYS2D_BRAILLE : PHYS2D_QUADRANTS;
 }
 
 int main(int argc, char **argv)
@@ -119,6 +165,7 @@ int main(int argc, char **argv)
         cli_misuse(&USAGE, "%s takes one level, and \"%s\" is a second", argv[1], argv[3]);
     if (request.only_count > 0 && !command->takes_only)
         cli_misuse(&USAGE, "%s is of the whole world, and takes no --only", argv[1]);
+    resolve_format(command, &request);
 
     /* A closed pipe or a file past its quota then shows as a failed write. */
     (void)signal(SIGPIPE, SIG_IGN);

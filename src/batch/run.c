@@ -78,12 +78,14 @@ static phys2d_status play(const struct command *command, struct run *run)
     (void)phys2d_world_settings(run->world, &settings);
     const struct request *request = run->request;
     uint64_t last = ticks_in(request->time < 0 ? command->time : request->time, settings.rate);
-    uint64_t every = ticks_in(fmax(request->every, 1 / settings.rate), settings.rate);
+    double interval = request->every < 0 ? command->every : request->every;
+    uint64_t every = ticks_in(fmax(interval, 1 / settings.rate), settings.rate);
+    run->interval = (double)every / settings.rate;
 
     phys2d_status status = phys2d_world_set_threads(run->world, request->threads);
     for (uint64_t tick = 0; status == PHYS2D_OK; tick++) {
         if (is_moment(command->moments, tick, every, last))
-            status = command->print(run);
+            status = command->sample(run);
         if (tick == last || status != PHYS2D_OK)
             break;
         size_t pending = phys2d_level_pending(run->level);
@@ -92,7 +94,22 @@ static phys2d_status play(const struct command *command, struct run *run)
             look_for_names(run);
         progress_show((double)(tick + 1) / settings.rate, (double)last / settings.rate);
     }
-    return status;
+    return status == PHYS2D_OK && command->finish ? command->finish(run) : status;
+}
+
+static void refuse_size(const struct run *run)
+{
+    const struct request *request = run->request;
+    const char *remedy = "give a shorter --time or a longer --every";
+    if (request->format == FORMAT_CAST)
+        remedy = "give a shorter --time, a longer --every or a smaller --size";
+    else if (run->animation.frames <= 1 && !request->trails)
+        remedy = "it has too many bodies for SVG, so use draw --format ansi or film --format cast";
+    char message[MESSAGE_SIZE];
+    (void)snprintf(message, sizeof message,
+                   "the output passes the limit of %d MB by %.3g s, and none was written: %s",
+                   MAX_MEGABYTES, phys2d_world_time(run->world), remedy);
+    complain(run, message);
 }
 
 static int run_level(const struct command *command, struct run *run)
@@ -108,7 +125,9 @@ static int run_level(const struct command *command, struct run *run)
     phys2d_status status = play(command, run);
     progress_clear();
     output_flush();
-    if (status != PHYS2D_OK && status != PHYS2D_ERR_LEVEL)
+    if (status == PHYS2D_ERR_LIMIT)
+        refuse_size(run);
+    else if (status != PHYS2D_OK && status != PHYS2D_ERR_LEVEL)
         complain(run, phys2d_status_text(status));
     if (status != PHYS2D_OK)
         return EXIT_FAILURE;
@@ -121,7 +140,13 @@ int run_command(const struct command *command, const struct request *request, ch
     if (!cli_open_level(path, &run.level, NULL, cli_print_error, path))
         return EXIT_FAILURE;
     run.world = phys2d_level_world(run.level);
+    run.animation.world = run.world;
+    run.cast =
+        (struct cast){request->columns, request->rows, .title = phys2d_level_title(run.level)};
     int status = command->moments == NEVER ? EXIT_SUCCESS : run_level(command, &run);
+    phys2d_canvas_destroy(run.canvas);
+    animation_free(&run.animation);
+    cast_free(&run.cast);
     phys2d_level_destroy(run.level);
     return status;
 }

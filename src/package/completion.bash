@@ -20,7 +20,8 @@ _phys2d_complete() {
     local program=$1 word=$2 previous=$3
     COMPREPLY=()
     case $previous in
-    --glyphs) _phys2d_offer -W 'braille blocks ascii' -- "$word" ;;
+    --glyphs) _phys2d_offer -W 'halves quadrants sextants braille blocks ascii' -- "$word" ;;
+    --format) _phys2d_offer -W 'text ansi svg cast' -- "$word" ;;
     --size) _phys2d_offer -W '80x24 132x43' -- "$word" ;;
     --record) _phys2d_offer -f -- "$word" ;;
     --time | --every | --only | --threads | --fps) ;;
