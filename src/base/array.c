@@ -19,6 +19,7 @@ static void *reallocate_lines(void *old, size_t old_bytes, size_t bytes)
 
 bool p2_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size, size_t alignment)
 {
+    P2_ASSERT(wanted > *capacity && alignment <= P2_CACHE_LINE);
     if (wanted > SIZE_MAX / 2 / item_size)
         return false;
 

@@ -132,6 +132,7 @@ static void start_workers(struct p2_thread_pool *pool)
 
 struct p2_thread_pool *p2_thread_pool_create(int threads)
 {
+    P2_ASSERT(threads >= 1 && threads <= P2_MAX_PARTS);
     struct p2_thread_pool *pool = calloc(1, sizeof *pool);
     if (!pool)
         return NULL;
@@ -167,6 +168,7 @@ void p2_thread_pool_run(struct p2_thread_pool *pool, p2_job *job, void *context,
             job(context, part);
         return;
     }
+    P2_ASSERT(parts <= P2_MAX_PARTS && atomic_load(&pool->unfinished.value) == 0);
     pool->job = job;
     pool->context = context;
     atomic_store_explicit(&pool->parts, parts, memory_order_relaxed);

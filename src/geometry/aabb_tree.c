@@ -10,6 +10,7 @@ void p2_tree_clear(struct p2_tree *tree)
 
 bool p2_tree_add(struct p2_tree *tree, struct p2_aabb box, uint32_t item)
 {
+    P2_ASSERT(item != P2_NONE && box.low.x <= box.high.x && box.low.y <= box.high.y);
     return P2_PUSH(tree->leaves, (struct p2_tree_node){box, item, 0});
 }
 
@@ -62,6 +63,7 @@ bool p2_tree_build(struct p2_tree *tree)
         return false;
     if (tree->leaves.count)
         grow(tree, tree->leaves.at, tree->leaves.count, 0);
+    P2_ASSERT(tree->leaves.count == 0 || tree->nodes.count == 2 * tree->leaves.count - 1);
     return true;
 }
 

@@ -28,8 +28,8 @@ static const struct p2_cached_contact *load_from(const struct p2_rig *rig, uint3
     const struct p2_properties *source =
         &rig->world->ball_properties.at[rig->bodies.at[ball].source];
     for (uint32_t i = source->first_load; i < source->first_load + source->load_count; i++)
-        if (rig->world->loads.at[i].partner == partner)
-            return &rig->world->loads.at[i];
+        if (rig->world->cache->loads.at[i].partner == partner)
+            return &rig->world->cache->loads.at[i];
     return NULL;
 }
 
@@ -57,7 +57,7 @@ static bool export_cache_of(const struct p2_rig *rig, uint32_t ball)
 {
     phys2d_world *world = rig->world;
     struct p2_properties *target = &world->ball_properties.at[rig->bodies.at[ball].source];
-    target->first_load = (uint32_t)world->loads.count;
+    target->first_load = (uint32_t)world->cache->loads.count;
     for (uint32_t i = rig->points.at[ball].first_pair; i != P2_NONE;
          i = p2_rig_next_pair(rig, i, ball)) {
         const struct p2_warm_start *hold = &rig->pairs.at[i].hold;
@@ -67,10 +67,10 @@ static bool export_cache_of(const struct p2_rig *rig, uint32_t ball)
         struct p2_cached_contact load = {partner_of(rig, i), (float)(hold->normal * inverse),
                                          (float)(hold->tangent * inverse),
                                          (float)(hold->mean * inverse)};
-        if (!P2_PUSH(world->loads, load))
+        if (!P2_PUSH(world->cache->loads, load))
             return false;
     }
-    target->load_count = (uint32_t)world->loads.count - target->first_load;
+    target->load_count = (uint32_t)world->cache->loads.count - target->first_load;
     return true;
 }
 

@@ -16,14 +16,14 @@ static size_t bucket_of(const struct p2_rig *rig, uint64_t first, uint64_t secon
 
 static bool index_rig_cache(struct p2_rig *rig)
 {
-    size_t count = rig->world->rig_cache.count, buckets = 1;
+    size_t count = rig->world->cache->rig_contacts.count, buckets = 1;
     while (buckets < 2 * count)
         buckets *= 2;
     if (!P2_RESIZE(rig->cached_heads, buckets) || !P2_RESIZE(rig->cached_chain, count))
         return false;
     P2_FILL_NONE(rig->cached_heads);
     for (uint32_t i = 0; i < count; i++) {
-        const struct p2_rig_cached_contact *cached = &rig->world->rig_cache.at[i];
+        const struct p2_rig_cached_contact *cached = &rig->world->cache->rig_contacts.at[i];
         uint32_t *head = &rig->cached_heads.at[bucket_of(rig, cached->first, cached->second)];
         rig->cached_chain.at[i] = *head;
         *head = i;
@@ -39,7 +39,7 @@ static void recall(struct p2_rig *rig, uint32_t index)
     uint64_t second = name_of(p2_rig_target(rig, index));
     for (uint32_t i = rig->cached_heads.at[bucket_of(rig, first, second)]; i != P2_NONE;
          i = rig->cached_chain.at[i]) {
-        const struct p2_rig_cached_contact *cached = &rig->world->rig_cache.at[i];
+        const struct p2_rig_cached_contact *cached = &rig->world->cache->rig_contacts.at[i];
         bool swapped =
             probe->kind == PAIR_BALLS && cached->first == second && cached->second == first;
         if (swapped || (cached->first == first && cached->second == second)) {
@@ -71,10 +71,10 @@ void p2_rig_store_rig_cache(struct p2_rig *rig)
 {
     phys2d_world *world = rig->world;
     size_t kept = 0;
-    for (size_t i = 0; i < world->rig_cache.count; i++)
-        if (sleeps(world, world->rig_cache.at[i].owner))
-            world->rig_cache.at[kept++] = world->rig_cache.at[i];
-    world->rig_cache.count = kept;
+    for (size_t i = 0; i < world->cache->rig_contacts.count; i++)
+        if (sleeps(world, world->cache->rig_contacts.at[i].owner))
+            world->cache->rig_contacts.at[kept++] = world->cache->rig_contacts.at[i];
+    world->cache->rig_contacts.count = kept;
 
     for (uint32_t i = 0; i < rig->pairs.count; i++) {
         const struct probe *probe = &rig->probes.at[i];
@@ -87,7 +87,7 @@ void p2_rig_store_rig_cache(struct p2_rig *rig)
         struct p2_rig_cached_contact cached = {name_of(&rig->nodes.at[probe->p].surface),
                                                name_of(p2_rig_target(rig, i)), pair->hold,
                                                rig->nodes.at[owner].surface.slot};
-        if (!p2_rig_got(rig, P2_PUSH(world->rig_cache, cached)))
+        if (!p2_rig_got(rig, P2_PUSH(world->cache->rig_contacts, cached)))
             return;
     }
 }

@@ -2,10 +2,11 @@
 #ifndef P2_RIG_H
 #define P2_RIG_H
 
+#include "solver/cache.h"
 #include "world/world.h"
 
 /* Working memory. Nothing in it outlives a call but its capacity: what the rig remembers from one
- * slice to the next lies in world->grips and the links' tensions. */
+ * slice to the next lies in world->cache->rig_contacts and the links' tensions. */
 struct p2_rig;
 
 /* Two slots. */
@@ -43,8 +44,8 @@ void p2_rig_destroy(struct p2_rig *rig);
 bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cast,
                     struct p2_slice slice);
 
-/* Adds to world->loads what the loose balls of the last advance bore, in case the ball solver takes
- * them next. False means out of memory. */
+/* Adds to world->cache->loads what the loose balls of the last advance bore, in case the ball
+ * solver takes them next. False means out of memory. */
 bool p2_rig_export_contact_cache(const struct p2_rig *rig);
 
 #endif

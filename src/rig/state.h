@@ -207,7 +207,7 @@ struct index {
     /* the lasting ones; those of one impact */ \
     X(P2_ARRAY(struct contact), contacts) \
     X(P2_ARRAY(struct contact), cluster) \
-    /* a hash table of world->grips */ \
+    /* a hash table of world->cache->rig_contacts */ \
     X(p2_indices, cached_heads) \
     X(p2_indices, cached_chain) \
     X(p2_indices, hot) /* pairs that close fast enough to strike */ \

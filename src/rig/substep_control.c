@@ -44,7 +44,7 @@ static double allowed(const struct p2_rig *rig, double rate)
 void p2_rig_begin_substep_control(struct p2_rig *rig)
 {
     rig->step_context = (struct step_context){0};
-    rig->rate = allowed(rig, rig->world->rig_rate);
+    rig->rate = allowed(rig, rig->world->cache->rig_rate);
     rig->demand = 0;
     rig->flat_out = false;
     rig->impact_budget = (int64_t)(IMPACT_WORK * p2_min(rig->slice.dt, LONG_SLICE)) +
@@ -75,10 +75,11 @@ void p2_rig_end_substep_control(struct p2_rig *rig)
 {
     phys2d_world *world = rig->world;
     double dt = p2_min(rig->slice.dt, 1 / (2 * SINK));
-    world->rig_calm = rig->fault < CALM ? (float)p2_min(world->rig_calm + dt, PATIENCE) : 0;
+    world->cache->rig_calm =
+        rig->fault < CALM ? (float)p2_min(world->cache->rig_calm + dt, PATIENCE) : 0;
     if (rig->fault > 1)
         rig->rate *= 1 + CLIMB * dt;
-    else if (world->rig_calm >= PATIENCE && HEADROOM * HEADROOM * rig->demand < rig->rate)
+    else if (world->cache->rig_calm >= PATIENCE && HEADROOM * HEADROOM * rig->demand < rig->rate)
         rig->rate *= 1 - SINK * dt;
-    world->rig_rate = (float)allowed(rig, rig->rate);
+    world->cache->rig_rate = (float)allowed(rig, rig->rate);
 }

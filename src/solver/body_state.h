@@ -3,6 +3,7 @@
 #define P2_BODY_STATE_H
 
 #include "geometry/time_of_impact.h"
+#include "solver/cache.h"
 #include "world/forces.h"
 
 /* For the few helpers whose calls would cost more than their work. */

@@ -71,7 +71,8 @@ static void fly(void *context, size_t index)
 static void commit_lazily(struct p2_context *ctx)
 {
     (void)p2_context_run(ctx, fly);
-    for (size_t i = 0; ctx->world->loads.count > 0 && i < ctx->world->ball_properties.count; i++)
+    for (size_t i = 0; ctx->world->cache->loads.count > 0 && i < ctx->world->ball_properties.count;
+         i++)
         ctx->world->ball_properties.at[i].load_count = 0;
     const struct p2_body_state *states = ctx->states.at;
     for (uint32_t i = 0; i < ctx->filled; i++) {
@@ -86,14 +87,14 @@ static void commit_lazily(struct p2_context *ctx)
 void p2_context_commit(struct p2_context *ctx)
 {
     phys2d_world *world = ctx->world;
-    world->strain = p2_strain_after(ctx);
+    world->cache->strain = p2_strain_after(ctx);
     if (ctx->lazy)
         commit_lazily(ctx);
     else
         (void)p2_context_run(ctx, commit_states);
-    world->loads.count = 0;
+    world->cache->loads.count = 0;
     if (ctx->solver.ran)
-        P2_SWAP(world->loads, ctx->solver.loads);
+        P2_SWAP(world->cache->loads, ctx->solver.loads);
 }
 
 void p2_context_reorder(struct p2_context *ctx)

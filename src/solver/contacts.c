@@ -46,7 +46,7 @@ static void watch_rush(struct p2_context *ctx, struct p2_partition *part, uint32
 {
     const struct p2_body_state *a = &ctx->states.at[part->pairs.at[index].a];
     const struct p2_body_state *b = &ctx->states.at[part->pairs.at[index].b];
-    if (recall(ctx->world->loads.at, a, b).normal > 0)
+    if (recall(ctx->world->cache->loads.at, a, b).normal > 0)
         return;
     struct p2_manifold touch = p2_collide_balls(a, b, 0);
     double ratio = a->inverse_mass / b->inverse_mass;
@@ -60,7 +60,7 @@ static void list_edge(struct p2_context *ctx, struct p2_partition *part, uint32_
     const struct p2_body_state *ball = &ctx->states.at[pair.a];
     const struct p2_obstacle *edge = &ctx->world->obstacles.at[pair.b];
     const struct p2_cached_contact *old =
-        load_from(ctx->world->loads.at, ball, P2_OBSTACLE_KEY | edge->key);
+        load_from(ctx->world->cache->loads.at, ball, P2_OBSTACLE_KEY | edge->key);
     struct p2_cached_contact load =
         old ? *old : (struct p2_cached_contact){.partner = P2_OBSTACLE_KEY | edge->key};
     ctx->solver.loads.at[place] = load;
@@ -109,7 +109,7 @@ static uint32_t list_pairs(struct p2_context *ctx, struct p2_partition *part, ui
 {
     const struct p2_solver *solver = &ctx->solver;
     const struct p2_body_state *states = ctx->states.at;
-    const struct p2_cached_contact *old = ctx->world->loads.at;
+    const struct p2_cached_contact *old = ctx->world->cache->loads.at;
     const struct p2_pair *pairs = part->pairs.at;
     const uint8_t *routes = part->pair_routes.at;
     struct p2_index_range *ranges = solver->ranges.at;
@@ -150,7 +150,7 @@ static void keep_sleepers_loads(struct p2_context *ctx, const struct p2_partitio
             continue;
         ctx->solver.ranges.at[i] = (struct p2_index_range){place, body_state->load_count};
         for (uint32_t k = 0; k < body_state->load_count; k++)
-            ctx->solver.loads.at[place++] = ctx->world->loads.at[body_state->first_load + k];
+            ctx->solver.loads.at[place++] = ctx->world->cache->loads.at[body_state->first_load + k];
     }
 }
 

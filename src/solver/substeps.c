@@ -74,8 +74,8 @@ void p2_choose_substeps(struct p2_context *ctx)
 {
     struct totals totals = totals_of(ctx);
     double dt = ctx->slice.dt;
-    double wanted = substeps_for(p2_max(ctx->world->strain.peak, totals.urgent), dt);
-    double bulk = substeps_for(p2_max(ctx->world->strain.bulk, totals.urgent), dt);
+    double wanted = substeps_for(p2_max(ctx->world->cache->strain.peak, totals.urgent), dt);
+    double bulk = substeps_for(p2_max(ctx->world->cache->strain.bulk, totals.urgent), dt);
     double needed = p2_min(p2_min(THRIFT, bulk / DEPTH_THRIFT) * bulk, MAX_SUBSTEPS_AT_ANY_COST);
     double work = totals.contacts + 4 * totals.static_contacts, cheap = CHEAP_WORK / work;
     wanted = p2_max(wanted, p2_min(FREE_WORK / work, FREE_SUBSTEPS));
@@ -94,7 +94,7 @@ void p2_choose_substeps(struct p2_context *ctx)
         .rate = (float)(count / dt),
         .slice = (float)dt,
         .unequal = wanted <= cheap ? 1 : UNEQUAL,
-        .carry = (float)p2_min((double)count / p2_max(ctx->world->strain.substeps, 1), 1),
+        .carry = (float)p2_min((double)count / p2_max(ctx->world->cache->strain.substeps, 1), 1),
         .jam = (float)((WEDGING + LONE_WEDGING / (double)ctx->states.count) *
                        outside_force(ctx->world)),
         .leak = (float)(LEAK / count)};
@@ -111,7 +111,7 @@ struct p2_strain p2_strain_after(const struct p2_context *ctx)
     struct totals totals = totals_of(ctx);
     double bulk =
         p2_max(p2_min(totals.peak, OUTLIER * totals.sum / totals.contacts), totals.urgent);
-    return (struct p2_strain){ebbed(ctx->world->strain.peak, totals.peak),
-                              ebbed(ctx->world->strain.bulk, bulk),
+    return (struct p2_strain){ebbed(ctx->world->cache->strain.peak, totals.peak),
+                              ebbed(ctx->world->cache->strain.bulk, bulk),
                               ctx->solver.ran ? ctx->solver.substeps : 0};
 }

@@ -2,7 +2,8 @@
 #ifndef P2_CHECKPOINT_H
 #define P2_CHECKPOINT_H
 
-#include "world/world.h"
+#include "solver/cache.h"
+#include "world/sensors.h"
 
 /* clang-format off */
 #define P2_CHECKPOINT_ARRAYS(X) \
@@ -10,16 +11,13 @@
     X(P2_ARRAY(struct p2_properties), ball_properties) \
     X(P2_ARRAY(struct p2_outline), outlines) \
     X(P2_ARRAY(struct p2_link), links) \
-    X(P2_ARRAY(struct p2_cached_contact), loads) \
-    X(P2_ARRAY(struct p2_rig_cached_contact), rig_cache) \
     X(P2_ARRAY(struct p2_sensor_overlap), sensor_overlaps)
 /* clang-format on */
 
 struct p2_checkpoint {
     size_t events;
     phys2d_counters counters;
-    struct p2_strain strain;
-    float rig_rate, rig_calm;
+    struct p2_cache cache;
     P2_DECLARE_ARRAYS(P2_CHECKPOINT_ARRAYS)
 };
 

@@ -21,7 +21,7 @@ bool p2_scratch_prepare(phys2d_world *world)
         world->scratch->processors = p2_processor_count();
     }
 
-    /* A crew that cannot be had is no error: the step only takes longer. */
+    /* A thread pool that cannot be had is no error: the step only takes longer. */
     struct p2_scratch *scratch = world->scratch;
     int threads = threads_for(world);
     if (threads != scratch->thread_pool_size) {
@@ -34,7 +34,7 @@ bool p2_scratch_prepare(phys2d_world *world)
     return true;
 }
 
-static void destroy(struct p2_scratch *scratch)
+void p2_scratch_destroy(struct p2_scratch *scratch)
 {
     p2_thread_pool_destroy(scratch->ctx.pool);
     p2_context_free(&scratch->ctx);
@@ -45,13 +45,4 @@ static void destroy(struct p2_scratch *scratch)
     p2_checkpoint_free(&scratch->slice_start);
     P2_FREE_ARRAYS(P2_SCRATCH_ARRAYS, scratch);
     free(scratch);
-}
-
-void phys2d_world_destroy(phys2d_world *world)
-{
-    if (!world)
-        return;
-    if (world->scratch)
-        destroy(world->scratch);
-    p2_world_free(world);
 }

@@ -22,7 +22,9 @@ struct p2_scratch {
     P2_DECLARE_ARRAYS(P2_SCRATCH_ARRAYS)
 };
 
-/* Makes the world's scratch if it has none, and fits its crew to the world. */
+/* Makes the world's scratch if it has none, and fits its thread pool to the world. */
 bool p2_scratch_prepare(phys2d_world *world);
+
+void p2_scratch_destroy(struct p2_scratch *scratch);
 
 #endif

@@ -28,7 +28,7 @@ static void take_in_changes(phys2d_world *world)
     p2_compact_pools(world);
     if (world->unsorted) {
         p2_sort_bodies(world);
-        world->slices = slices_for(world);
+        world->cache->slices = slices_for(world);
     }
     if (world->wake_all)
         p2_wake_all(world);
@@ -37,12 +37,12 @@ static void take_in_changes(phys2d_world *world)
 static bool advance_slices(phys2d_world *world)
 {
     struct p2_checkpoint *start = &world->scratch->tick_start;
-    bool may_need_undoing = world->slices > 1 || p2_has_rig(world);
+    bool may_need_undoing = world->cache->slices > 1 || p2_has_rig(world);
     if (may_need_undoing && !p2_checkpoint_save(start, world))
         return false;
     phys2d_counters counters = world->counters;
-    double dt = 1 / world->settings.rate / world->slices, time = phys2d_world_time(world);
-    for (uint32_t i = 0; i < world->slices; i++) {
+    double dt = 1 / world->settings.rate / world->cache->slices, time = phys2d_world_time(world);
+    for (uint32_t i = 0; i < world->cache->slices; i++) {
         if (p2_advance_slice(world, (struct p2_slice){time + i * dt, dt}))
             continue;
         if (may_need_undoing)
@@ -84,6 +84,10 @@ phys2d_status phys2d_world_step(phys2d_world *world)
         return PHYS2D_ERR_RANGE;
     world->events.count = 0;
     if (world->awake > 0 || world->disturbed) {
+        if (!world->cache)
+            world->cache = calloc(1, sizeof *world->cache);
+        if (!world->cache)
+            return PHYS2D_ERR_MEMORY;
         take_in_changes(world);
         if (!p2_scratch_prepare(world) || !advance_slices(world))
             return PHYS2D_ERR_MEMORY;

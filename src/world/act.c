@@ -1,4 +1,5 @@
-/* Acting on a body from outside. Waking one body is enough: the next tick wakes all it touches. */
+/* Applying forces and impulses to a body, and setting its velocity or position.
+ * Waking that one body is enough, since the next tick wakes all that it touches. */
 #include "world/ranges.h"
 #include "world/world.h"
 
@@ -10,8 +11,8 @@ struct target {
     uint32_t *flags;
 };
 
-static phys2d_status aim(phys2d_world *world, phys2d_id id, vec value, double limit,
-                         struct target *target)
+static phys2d_status find_target(phys2d_world *world, phys2d_id id, vec value, double limit,
+                                 struct target *target)
 {
     uint32_t slot = p2_slot_of(world, id);
     if (slot == P2_NONE)
@@ -25,9 +26,10 @@ static phys2d_status aim(phys2d_world *world, phys2d_id id, vec value, double li
     return p2_vec_within(value, limit) ? PHYS2D_OK : PHYS2D_ERR_RANGE;
 }
 
-static phys2d_status aim_force(phys2d_world *world, phys2d_id id, vec force, struct target *target)
+static phys2d_status find_dynamic_target(phys2d_world *world, phys2d_id id, vec force,
+                                         struct target *target)
 {
-    phys2d_status status = aim(world, id, force, PHYS2D_MAX_FORCE, target);
+    phys2d_status status = find_target(world, id, force, PHYS2D_MAX_FORCE, target);
     if (status != PHYS2D_OK)
         return status;
     bool yields = target->ball ? !(target->ball->flags & P2_FIXED) : target->body->mass > 0;
@@ -43,7 +45,7 @@ static void wake(phys2d_world *world, struct target target)
 static phys2d_status add_force(phys2d_world *world, phys2d_id id, vec force, bool traction)
 {
     struct target target;
-    phys2d_status status = aim_force(world, id, force, &target);
+    phys2d_status status = find_dynamic_target(world, id, force, &target);
     if (status != PHYS2D_OK)
         return status;
     if (traction && !target.ball)
@@ -69,7 +71,7 @@ phys2d_status phys2d_body_drive(phys2d_world *world, phys2d_id id, phys2d_vec fo
     return add_force(world, id, force, true);
 }
 
-static vec held_to_limit(vec velocity)
+static vec clamp_to_limit(vec velocity)
 {
     double fastest = p2_max(fabs(velocity.x), fabs(velocity.y));
     return fastest > P2_SPEED_LIMIT ? vec_scale(velocity, P2_SPEED_LIMIT / fastest) : velocity;
@@ -78,19 +80,19 @@ static vec held_to_limit(vec velocity)
 phys2d_status phys2d_body_kick(phys2d_world *world, phys2d_id id, phys2d_vec impulse)
 {
     struct target target;
-    phys2d_status status = aim_force(world, id, impulse, &target);
+    phys2d_status status = find_dynamic_target(world, id, impulse, &target);
     if (status != PHYS2D_OK)
         return status;
     struct p2_ball *ball = target.ball;
     struct p2_outline *outline = target.outline;
     if (ball) {
         double inverse_mass = p2_properties_of(world, ball)->inverse_mass;
-        ball->velocity = held_to_limit(vec_mul_add(ball->velocity, impulse, inverse_mass));
+        ball->velocity = clamp_to_limit(vec_mul_add(ball->velocity, impulse, inverse_mass));
     } else {
         double turning = outline->inverse_inertia * vec_cross(p2_outline_arm(outline), impulse);
         outline->spin = p2_clamp(outline->spin + turning, -PHYS2D_MAX_SPIN, PHYS2D_MAX_SPIN);
         outline->velocity =
-            held_to_limit(vec_mul_add(outline->velocity, impulse, outline->inverse_mass));
+            clamp_to_limit(vec_mul_add(outline->velocity, impulse, outline->inverse_mass));
     }
     wake(world, target);
     return PHYS2D_OK;
@@ -116,7 +118,7 @@ static void set_outline_velocity(phys2d_world *world, struct p2_outline *outline
 phys2d_status phys2d_body_set_velocity(phys2d_world *world, phys2d_id id, phys2d_vec velocity)
 {
     struct target target;
-    phys2d_status status = aim(world, id, velocity, PHYS2D_MAX_SPEED, &target);
+    phys2d_status status = find_target(world, id, velocity, PHYS2D_MAX_SPEED, &target);
     if (status != PHYS2D_OK)
         return status;
     if (target.body->role != PHYS2D_SOLID || (target.body->flags & PHYS2D_FIXED))
@@ -132,7 +134,7 @@ phys2d_status phys2d_body_set_velocity(phys2d_world *world, phys2d_id id, phys2d
 phys2d_status phys2d_body_move(phys2d_world *world, phys2d_id id, phys2d_vec position)
 {
     struct target target;
-    phys2d_status status = aim(world, id, position, PHYS2D_MAX_COORDINATE, &target);
+    phys2d_status status = find_target(world, id, position, PHYS2D_MAX_COORDINATE, &target);
     if (status != PHYS2D_OK)
         return status;
     if (target.ball) {

@@ -1,4 +1,4 @@
-/* Adding a body. All that can fail comes before the first change. */
+/* Adding a body, and computing its mass properties. All that can fail precedes the first change. */
 #include "world/add.h"
 #include "base/record.h"
 #include "world/names.h"
@@ -83,9 +83,11 @@ static uint32_t take_slot(phys2d_world *world, const phys2d_body *body)
     if (slot == P2_NONE) {
         slot = (uint32_t)world->bodies.count++;
     } else {
+        P2_ASSERT(world->bodies.at[slot].generation % 2 == 0);
         world->free_body = world->bodies.at[slot].next;
         generation += world->bodies.at[slot].generation;
     }
+    P2_ASSERT(slot < world->bodies.capacity);
     world->bodies.at[slot] = (struct p2_body){.generation = generation,
                                               .previous = world->last_body,
                                               .next = P2_NONE,
@@ -131,7 +133,7 @@ static void add_ball(phys2d_world *world, uint32_t slot, const phys2d_body *give
     world->wake_all |= fixed;
 }
 
-/* The mean over an outline's length of the place, from an origin, and of its square. */
+/* An outline is a uniform wire. These are the means along it of r and of |r|², from an origin. */
 struct moments {
     vec first;
     double second;
@@ -168,8 +170,8 @@ static void compute_mass_properties(struct p2_outline *outline, const phys2d_bod
             p2_max(outline->extent, vec_length(vec_sub(given->points[i], outline->anchor)));
     if (given->mass == 0)
         return;
-    double least_gyration = PHYS2D_MIN_RADIUS * PHYS2D_MIN_RADIUS / 2;
-    double gyration = p2_max(moments_about(given, outline->anchor).second, least_gyration);
+    double min_gyration = PHYS2D_MIN_RADIUS * PHYS2D_MIN_RADIUS / 2;
+    double gyration = p2_max(moments_about(given, outline->anchor).second, min_gyration);
     outline->inverse_mass = pivoted ? 0 : 1 / given->mass;
     outline->inverse_inertia = 1 / (given->mass * gyration);
 }
@@ -203,7 +205,7 @@ static void add_outline(phys2d_world *world, uint32_t slot, const phys2d_body *g
     world->wake_all |= given->mass == 0;
 }
 
-static const struct p2_ball *tie(phys2d_world *world, uint32_t slot)
+static const struct p2_ball *attach_ball(phys2d_world *world, uint32_t slot)
 {
     struct p2_ball *ball = p2_ball_in(world, slot);
     world->bodies.at[slot].link_count++;
@@ -215,9 +217,9 @@ static const struct p2_ball *tie(phys2d_world *world, uint32_t slot)
 
 static void add_link(phys2d_world *world, uint32_t slot, const phys2d_body *given)
 {
-    const struct p2_ball *a = tie(world, p2_slot_of(world, given->a));
-    const struct p2_ball *b = tie(world, p2_slot_of(world, given->b));
-    double laid = vec_length(vec_sub(b->position, a->position));
+    const struct p2_ball *a = attach_ball(world, p2_slot_of(world, given->a));
+    const struct p2_ball *b = attach_ball(world, p2_slot_of(world, given->b));
+    double distance = vec_length(vec_sub(b->position, a->position));
     world->bodies.at[slot].index = (uint32_t)world->links.count;
     world->links.at[world->links.count++] =
         (struct p2_link){.a = a->body,
@@ -225,7 +227,7 @@ static void add_link(phys2d_world *world, uint32_t slot, const phys2d_body *give
                          .body = slot,
                          .flags = given->flags & PHYS2D_GHOST ? P2_GHOST : 0U,
                          .radius = given->radius,
-                         .length = given->length > 0 ? given->length : laid,
+                         .length = given->length > 0 ? given->length : distance,
                          .stiffness = given->stiffness,
                          .damping = given->damping,
                          .strength = given->strength};

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* Makes room for so many more balls, so that adding them leaves no outgrown arrays behind. False if
+/* Reserves room for `count` more balls, so that adding them reallocates nothing. False if
  * out of memory. */
 bool p2_make_room_for_balls(phys2d_world *world, size_t count);
 

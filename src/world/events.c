@@ -1,8 +1,7 @@
-/* What happened in the last tick. */
+#include "world/events.h"
 #include "base/record.h"
 #include "world/world.h"
 
-/* A slot is far off in memory, so it is read only when asked about, or about to be freed. */
 static struct p2_event_body event_body_of(const phys2d_world *world,
                                           struct p2_event_body event_body)
 {

@@ -19,8 +19,8 @@ vec p2_drag_acceleration(double drag, double inverse_mass, vec velocity, double 
 
 /* With a pull a as well, the speed at the end is (v + a t) / (1 + k |v| t): exact for air alone,
  * and steady at just the terminal speed. Starting from rest, the mean speed stands in for |v|. */
-static vec with_air(const phys2d_world *world, const struct p2_ball *ball, vec velocity, vec pull,
-                    double dt)
+static vec with_drag(const phys2d_world *world, const struct p2_ball *ball, vec velocity, vec pull,
+                     double dt)
 {
     double k = world->settings.drag * p2_properties_of(world, ball)->inverse_mass;
     double speed = vec_length(velocity);
@@ -43,7 +43,7 @@ vec p2_ball_acceleration(const phys2d_world *world, const struct p2_ball *ball, 
         cap = body->max_speed > 0 ? body->max_speed : P2_SPEED_LIMIT;
     }
     if (world->settings.drag > 0)
-        pull = with_air(world, ball, velocity, pull, dt);
+        pull = with_drag(world, ball, velocity, pull, dt);
     vec end = vec_mul_add(velocity, pull, dt);
     if (cap > 0 && dt > 0 && vec_length_squared(end) > cap * cap)
         pull = vec_scale(vec_sub(vec_clamp_length(end, cap), velocity), 1 / dt);

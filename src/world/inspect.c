@@ -1,4 +1,4 @@
-/* Reading bodies back. */
+/* The public getters of bodies, which build the public records from those of body.h. */
 #include "base/record.h"
 #include "world/world.h"
 

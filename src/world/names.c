@@ -30,7 +30,7 @@ static bool is_valid_name(const char *name)
     return is_letter(*name);
 }
 
-/* The table has a power of two of places, at most half of them taken, and probes linearly. */
+/* The table's size is a power of two, and it is at most half full. */
 static size_t home_of(const p2_indices *table, const char *name)
 {
     uint64_t hash = 0;
@@ -39,19 +39,19 @@ static size_t home_of(const p2_indices *table, const char *name)
     return (size_t)(hash >> 32) & (table->count - 1);
 }
 
-/* The place that holds the name, or else the empty one where it belongs. */
-static size_t place_of(const phys2d_world *world, const char *name)
+/* The bucket that holds the name, or else the empty one where it belongs. */
+static size_t bucket_of(const phys2d_world *world, const char *name)
 {
     const p2_indices *table = &world->name_table;
-    size_t place = home_of(table, name);
-    while (table->at[place] != P2_NONE && !same_name(p2_name_of(world, table->at[place]), name))
-        place = (place + 1) & (table->count - 1);
-    return place;
+    size_t bucket = home_of(table, name);
+    while (table->at[bucket] != P2_NONE && !same_name(p2_name_of(world, table->at[bucket]), name))
+        bucket = (bucket + 1) & (table->count - 1);
+    return bucket;
 }
 
 static uint32_t slot_named(const phys2d_world *world, const char *name)
 {
-    return world->name_table.count ? world->name_table.at[place_of(world, name)] : P2_NONE;
+    return world->name_table.count ? world->name_table.at[bucket_of(world, name)] : P2_NONE;
 }
 
 phys2d_id phys2d_body_find(const phys2d_world *world, const char *name)
@@ -65,20 +65,20 @@ static bool make_room_in_table(phys2d_world *world)
     p2_indices *table = &world->name_table;
     if (2 * ((size_t)world->body_count + 1) <= table->count)
         return true;
-    size_t places = table->count ? 2 * table->count : 16;
-    if (!P2_RESIZE(*table, places))
+    size_t buckets = table->count ? 2 * table->count : 16;
+    if (!P2_RESIZE(*table, buckets))
         return false;
     P2_FILL_NONE(*table);
     for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
-        size_t place = home_of(table, p2_name_of(world, slot));
-        while (table->at[place] != P2_NONE)
-            place = (place + 1) & (places - 1);
-        table->at[place] = slot;
+        size_t bucket = home_of(table, p2_name_of(world, slot));
+        while (table->at[bucket] != P2_NONE)
+            bucket = (bucket + 1) & (buckets - 1);
+        table->at[bucket] = slot;
     }
     return true;
 }
 
-static void make_up(const phys2d_world *world, phys2d_kind kind, struct p2_name *name)
+static void generate_name(const phys2d_world *world, phys2d_kind kind, struct p2_name *name)
 {
     static const char stems[][8] = {"ball", "segment", "chain", "polygon", "link"};
     name->number = world->name_counters[kind];
@@ -99,7 +99,7 @@ phys2d_status p2_name_choose(phys2d_world *world, const char *wanted, phys2d_kin
         memcpy(name->text, wanted, name->length + 1);
         name->number = 0;
     } else {
-        make_up(world, kind, name);
+        generate_name(world, kind, name);
     }
     size_t bytes = world->names.count + name->length + 1;
     if (bytes > UINT32_MAX)
@@ -111,10 +111,12 @@ phys2d_status p2_name_choose(phys2d_world *world, const char *wanted, phys2d_kin
 void p2_name_give(phys2d_world *world, uint32_t slot, const struct p2_name *name)
 {
     struct p2_body *body = &world->bodies.at[slot];
+    P2_ASSERT(world->names.count + name->length < world->names.capacity);
+    P2_ASSERT(slot_named(world, name->text) == P2_NONE);
     body->name = (uint32_t)world->names.count;
     memcpy(world->names.at + body->name, name->text, name->length + 1);
     world->names.count += name->length + 1;
-    world->name_table.at[place_of(world, name->text)] = slot;
+    world->name_table.at[bucket_of(world, name->text)] = slot;
     if (name->number)
         world->name_counters[body->kind] = name->number;
 }
@@ -122,10 +124,11 @@ void p2_name_give(phys2d_world *world, uint32_t slot, const struct p2_name *name
 void p2_name_forget(phys2d_world *world, uint32_t slot)
 {
     p2_indices *table = &world->name_table;
-    size_t mask = table->count - 1, hole = place_of(world, p2_name_of(world, slot));
+    size_t mask = table->count - 1, hole = bucket_of(world, p2_name_of(world, slot));
+    P2_ASSERT(table->at[hole] == slot);
     world->dead_name_bytes += strlen(p2_name_of(world, slot)) + 1;
 
-    /* Later names of the same run move back, unless that would put one before its home. */
+    /* Backward-shift deletion: later names of the run move up, but none before its home bucket. */
     for (size_t i = (hole + 1) & mask; table->at[i] != P2_NONE; i = (i + 1) & mask) {
         size_t home = home_of(table, p2_name_of(world, table->at[i]));
         if (((i - home) & mask) >= ((i - hole) & mask)) {

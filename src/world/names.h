@@ -1,4 +1,5 @@
-/* Names: their spelling, their pool, and the table that finds a body by one. */
+/* The names of bodies. Their text lies in one pool, and a hash table with linear probing finds a
+ * body by its name, in any case. */
 #ifndef P2_NAMES_H
 #define P2_NAMES_H
 

@@ -1,13 +1,14 @@
 #include "world/obstacles.h"
+#include "world/world.h"
 
 static bool is_motor(const struct p2_outline *outline)
 {
     return !(outline->flags & P2_FIXED) && !p2_outline_is_free(outline);
 }
 
-/* The box about all that an edge of a motor covers. No point leaves its circle about the anchor. */
-static struct p2_aabb swept_box(const struct p2_outline *motor, const struct p2_obstacle *edge,
-                                double dt)
+/* The swept AABB of a motor's edge. No point leaves its circle about the anchor. */
+static struct p2_aabb swept_aabb(const struct p2_outline *motor, const struct p2_obstacle *edge,
+                                 double dt)
 {
     vec hub = vec_add(motor->anchor, motor->shift), travel = vec_scale(motor->velocity, dt);
     double arm = p2_max(vec_length(vec_sub(edge->a, hub)), vec_length(vec_sub(edge->b, hub)));
@@ -23,7 +24,7 @@ static bool add_edge(phys2d_world *world, struct p2_obstacle edge, double dt)
     struct p2_tree *tree = &world->motor_tree;
     struct p2_aabb box = p2_segment_aabb(edge.a, edge.b, edge.radius);
     if (edge.motor != P2_NONE)
-        box = swept_box(&world->outlines.at[edge.motor], &edge, dt);
+        box = swept_aabb(&world->outlines.at[edge.motor], &edge, dt);
     else if (world->bodies.at[edge.body].role == PHYS2D_SOLID)
         tree = &world->fixed_tree;
     else
@@ -80,6 +81,7 @@ static bool add_fixed(phys2d_world *world)
 
 bool p2_update_obstacles(phys2d_world *world, double dt)
 {
+    P2_ASSERT(!world->unsorted);
     if (world->obstacles_stale && !add_fixed(world))
         return false;
     world->obstacles_stale = false;

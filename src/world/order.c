@@ -24,18 +24,18 @@ static int compare_slots(const phys2d_world *world, uint32_t a, uint32_t b)
     return order ? order : strcmp(p2_name_of(world, a), p2_name_of(world, b));
 }
 
-#define PLACE_KEYS(b) !((b)->flags & P2_FIXED), (b)->position.y, (b)->position.x
+#define POSITION_KEYS(b) !((b)->flags & P2_FIXED), (b)->position.y, (b)->position.x
 #define PROPERTY_KEYS(m) (m).bounce, (m).friction
 #define BALL_KEYS(b)                                                                               \
     (b)->radius, (b)->velocity.x, (b)->velocity.y, (b)->spin, (b)->angle,                          \
         PROPERTY_KEYS(world->ball_properties.at[world->bodies.at[(b)->body].index]), (b)->flags
 
-/* While the balls are being sorted, their slots still lead to their makeups. */
+/* While the balls are being sorted, their slots still index their properties. */
 static int compare_balls(const void *first, const void *second, const void *context)
 {
     const phys2d_world *world = context;
     const struct p2_ball *a = first, *b = second;
-    int order = COMPARE(PLACE_KEYS, a, b);
+    int order = COMPARE(POSITION_KEYS, a, b);
     order = order ? order : COMPARE(BALL_KEYS, a, b);
     return order ? order : compare_slots(world, a->body, b->body);
 }
@@ -69,8 +69,8 @@ static int compare_links(const void *first, const void *second, const void *cont
     return order ? order : compare_slots(world, a->body, b->body);
 }
 
-/* Points each slot at its ball's new place, and brings the makeup there too. */
-static void follow_balls(phys2d_world *world)
+/* Points each slot at its ball's new index, and permutes ball_properties to match, by cycles. */
+static void reindex_balls(phys2d_world *world)
 {
     struct p2_properties *ball_properties = world->ball_properties.at;
     for (uint32_t start = 0; start < world->balls.count; start++) {
@@ -88,8 +88,10 @@ static void follow_balls(phys2d_world *world)
 
 void p2_sort_bodies(phys2d_world *world)
 {
+    P2_ASSERT(world->ball_properties.count == world->balls.count);
+    P2_ASSERT(world->balls.count + world->outlines.count + world->links.count == world->body_count);
     P2_SORT(world->balls, compare_balls, world);
-    follow_balls(world);
+    reindex_balls(world);
     world->fixed_balls = 0;
     world->mass = 0;
     for (uint32_t i = 0; i < world->balls.count; i++) {

@@ -1,4 +1,6 @@
-/* The order of work, which comes from the bodies' data and not from the order of adding. */
+/* The canonical order of bodies. Floating-point results depend on the order of work, so bodies are
+ * sorted by their own data, and the same scene gives the same bits in whatever order it was added.
+ */
 #ifndef P2_ORDER_H
 #define P2_ORDER_H
 

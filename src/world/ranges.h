@@ -1,4 +1,4 @@
-/* What a world accepts. Nothing that is not finite passes. */
+/* Validation of the settings and bodies that a caller gives. NaN and infinity always fail. */
 #ifndef P2_RANGES_H
 #define P2_RANGES_H
 

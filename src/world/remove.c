@@ -1,11 +1,13 @@
 #include "world/remove.h"
 #include "world/names.h"
+#include "world/sensors.h"
 
 #include <string.h>
 
 static void free_slot(phys2d_world *world, uint32_t slot)
 {
     struct p2_body *bodies = world->bodies.at, *body = &bodies[slot];
+    P2_ASSERT(body->generation % 2 == 1 && body->link_count == 0);
     p2_pin_events(world);
     p2_name_forget(world, slot);
     *(body->previous == P2_NONE ? &world->first_body : &bodies[body->previous].next) = body->next;
@@ -20,12 +22,13 @@ static void free_slot(phys2d_world *world, uint32_t slot)
 static void release_ball(phys2d_world *world, uint32_t slot)
 {
     struct p2_ball *ball = p2_ball_in(world, slot);
+    P2_ASSERT(world->bodies.at[slot].link_count > 0);
     if (--world->bodies.at[slot].link_count == 0)
         ball->flags &= ~(uint32_t)P2_LINKED;
     p2_wake(&ball->flags);
 }
 
-static bool is_gone(const phys2d_world *world, const struct p2_link *link)
+static bool is_removed(const phys2d_world *world, const struct p2_link *link)
 {
     uint32_t flags = p2_ball_in(world, link->a)->flags | p2_ball_in(world, link->b)->flags;
     return (flags | link->flags) & P2_REMOVED;
@@ -41,10 +44,10 @@ static void remove_link(phys2d_world *world, uint32_t index)
     free_slot(world, link.body);
 }
 
-static void remove_gone_links(phys2d_world *world)
+static void remove_marked_links(phys2d_world *world)
 {
     for (size_t i = world->links.count; i-- > 0;)
-        if (is_gone(world, &world->links.at[i]))
+        if (is_removed(world, &world->links.at[i]))
             remove_link(world, (uint32_t)i);
 }
 
@@ -70,7 +73,7 @@ static void remove_outline(phys2d_world *world, uint32_t index)
     free_slot(world, outline.body);
 }
 
-/* Drops the overlaps of bodies that are no more, before their slots can be used again. */
+/* Drops the overlaps of removed bodies, before their slots can be used again. */
 static void forget_sensor_overlaps(phys2d_world *world)
 {
     size_t kept = 0;
@@ -85,7 +88,7 @@ static void forget_sensor_overlaps(phys2d_world *world)
 
 void p2_remove_marked(phys2d_world *world)
 {
-    remove_gone_links(world);
+    remove_marked_links(world);
     for (size_t i = world->balls.count; i-- > 0;)
         if (world->balls.at[i].flags & P2_REMOVED)
             remove_ball(world, (uint32_t)i);
@@ -101,7 +104,7 @@ phys2d_status phys2d_body_remove(phys2d_world *world, phys2d_id id)
     if (body->kind == PHYS2D_BALL) {
         world->balls.at[body->index].flags |= P2_REMOVED;
         if (body->link_count)
-            remove_gone_links(world);
+            remove_marked_links(world);
         remove_ball(world, body->index);
     } else if (body->kind == PHYS2D_LINK) {
         remove_link(world, body->index);

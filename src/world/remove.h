@@ -1,4 +1,4 @@
-/* Taking bodies out of a world. Nothing here allocates. */
+/* Removing bodies, by swapping the last record of a dense array into the gap. Nothing allocates. */
 #ifndef P2_REMOVE_H
 #define P2_REMOVE_H
 
@@ -7,7 +7,7 @@
 /* Removes the balls and links that are marked P2_REMOVED. */
 void p2_remove_marked(phys2d_world *world);
 
-/* Reclaims the names and points of removed bodies once they outweigh the rest. No event may still
+/* Reclaims the names and points of removed bodies once they fill half of a pool. No event may still
  * cite a name. */
 void p2_compact_pools(phys2d_world *world);
 

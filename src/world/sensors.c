@@ -1,12 +1,12 @@
-/* A path comes in many pieces: one for each impact, or each substep of the rig. They are joined as
- * they come, so that a body that stays in a sensor costs one visit. Slots only say which visit is
- * whose: they order nothing. */
+/* A path comes in many pieces, one for each impact or substep. Each is merged into the pair's last
+ * visit, found in a hash table, so a body that stays in a sensor costs one visit. Slots are only
+ * keys: the order of the events does not depend on them. */
 #include "world/sensors.h"
 
-/* The time of a visit that stands for an overlap left from the last slice. */
+/* The start time of a visit that stands for an overlap left from the last slice. */
 #define BEFORE (-1.0)
 
-/* Of a slice: visits closer than this are one. */
+/* Visits that are closer than this fraction of a slice are merged. */
 #define SAME_MOMENT 1e-9
 
 enum { MIN_TABLE = 16 };
@@ -16,8 +16,8 @@ static bool same_pair(struct p2_sensor_overlap a, struct p2_sensor_overlap b)
     return a.body == b.body && a.sensor == b.sensor;
 }
 
-/* Adds a part to a visit, if they are of one pair and at most a moment apart. */
-static bool absorb(struct p2_visit *whole, const struct p2_visit *part, double moment)
+/* Merges a part into a visit, if they are of one pair and at most `moment` seconds apart. */
+static bool merge_visit(struct p2_visit *whole, const struct p2_visit *part, double moment)
 {
     if (!same_pair(whole->who, part->who) || part->from > whole->to + moment ||
         whole->from > part->to + moment)
@@ -45,7 +45,7 @@ static uint32_t *last_visit(const phys2d_world *world, struct p2_sensor_overlap 
 }
 
 /* Makes the table hold the visits so far, at most half full with one more. */
-static bool keep_table(phys2d_world *world)
+static bool reserve_table(phys2d_world *world)
 {
     size_t count = world->visits.count, size = MIN_TABLE;
     if (count > 0 && 2 * count < world->last_visits.count)
@@ -62,10 +62,10 @@ static bool keep_table(phys2d_world *world)
 
 static bool note(phys2d_world *world, struct p2_visit visit)
 {
-    if (!keep_table(world))
+    if (!reserve_table(world))
         return false;
     uint32_t *last = last_visit(world, visit.who);
-    if (*last != P2_NONE && absorb(&world->visits.at[*last], &visit, SAME_MOMENT * visit.to))
+    if (*last != P2_NONE && merge_visit(&world->visits.at[*last], &visit, SAME_MOMENT * visit.to))
         return true;
     if (!P2_PUSH(world->visits, visit))
         return false;
@@ -89,16 +89,17 @@ static double entry_time(const struct p2_obstacle *sensor, double reach, struct 
 bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_path path,
                    double from, double to)
 {
+    P2_ASSERT(from <= to);
     /* A path that ends where it touches a sink must be seen to touch it, whatever the rounding. */
-    double dt = to - from, hair = 1e-9 * radius;
+    double dt = to - from, margin = 1e-9 * radius;
     struct p2_path back = p2_path_later(path, dt);
     back.velocity = vec_scale(back.velocity, -1);
-    hair += 0x1p-48 * (fabs(path.position.x) + fabs(path.position.y));
-    struct p2_aabb box = p2_path_aabb(path, dt, radius + hair);
+    margin += 0x1p-48 * (fabs(path.position.x) + fabs(path.position.y));
+    struct p2_aabb box = p2_path_aabb(path, dt, radius + margin);
     for (uint32_t cursor = 0, i;
          (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
         const struct p2_obstacle *sensor = &world->obstacles.at[i];
-        double reach = radius + sensor->radius + (is_sink(world, sensor) ? hair : 0);
+        double reach = radius + sensor->radius + (is_sink(world, sensor) ? margin : 0);
         double entry = entry_time(sensor, reach, path, dt);
         if (entry > dt)
             continue;
@@ -179,7 +180,7 @@ static struct p2_visit visit_before(const phys2d_world *world, struct p2_sensor_
 static struct p2_visit whole_visit(const phys2d_world *world, size_t *next, double moment)
 {
     struct p2_visit whole = world->visits.at[(*next)++];
-    while (*next < world->visits.count && absorb(&whole, &world->visits.at[*next], moment))
+    while (*next < world->visits.count && merge_visit(&whole, &world->visits.at[*next], moment))
         ++*next;
     return whole;
 }
@@ -192,7 +193,7 @@ static void report(phys2d_world *world, struct p2_visit visit, struct p2_slice s
                            visit.entry, 0);
     bool sunk = world->bodies.at[who.sensor].role == PHYS2D_SINK &&
                 world->bodies.at[who.body].kind == PHYS2D_BALL;
-    /* A body that sleeps shows no path, and stays where it was. */
+    /* A sleeping body reports no path, and stays where it was. */
     bool unseen = visit.to == 0 && p2_slot_sleeps(world, who.body);
     if (sunk || unseen || visit.to >= slice.dt * (1 - SAME_MOMENT))
         world->sensor_overlaps.at[world->sensor_overlaps.count++] = who;

@@ -1,9 +1,22 @@
-/* Sensors. The solvers show each piece of a body's path; the slice's end turns them into events. */
+/* Continuous detection of sensor overlaps. Box2D tests sensors once a step, so a fast body can miss
+ * one. Here the solver reports every piece of each body's path, the times of overlap are merged
+ * into visits, and the end of the slice turns those into enter and leave events. */
 #ifndef P2_SENSORS_H
 #define P2_SENSORS_H
 
 #include "geometry/time_of_impact.h"
 #include "world/world.h"
+
+struct p2_sensor_overlap {
+    uint32_t body, sensor; /* slots */
+};
+
+/* An interval of a slice in which a body overlaps a sensor, and where the body is at its ends. */
+struct p2_visit {
+    struct p2_sensor_overlap who;
+    double from, to;
+    vec entry, exit;
+};
 
 static inline bool p2_has_sensors(const phys2d_world *world)
 {
@@ -20,10 +33,10 @@ bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec
                    double to);
 
 /* How long after its start a disc's path first touches a sink, or INFINITY if not within `dt`.
- * The solver shows the path up to then, and marks the ball P2_REMOVED. */
+ * The solver reports the path up to then, and marks the ball P2_REMOVED. */
 double p2_sink_time(const phys2d_world *world, double radius, struct p2_path path, double dt);
 
-/* Turns what was noted in the slice into events. False if out of memory. */
+/* Turns the visits of the slice into events. False if out of memory. */
 bool p2_sense_finish(phys2d_world *world, struct p2_slice slice);
 
 #endif

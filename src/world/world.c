@@ -1,17 +1,8 @@
-/* Making and copying a world, and its settings. */
+/* Creating, copying and freeing a world, and its simple getters. */
 #include "world/world.h"
 #include "base/record.h"
 #include "world/ranges.h"
-
-/* The arrays that a copy takes along. */
-#define EACH_ARRAY(X)                                                                              \
-    X(bodies)                                                                                      \
-    X(names)                                                                                       \
-    X(name_table)                                                                                  \
-    X(points)                                                                                      \
-    X(balls)                                                                                       \
-    X(ball_properties)                                                                             \
-    X(outlines) X(links) X(loads) X(rig_cache) X(sensor_overlaps) X(events) X(pushed)
+#include "world/sensors.h"
 
 static const phys2d_settings default_settings = {.struct_size = sizeof(phys2d_settings),
                                                  .size = {1, 1},
@@ -71,7 +62,7 @@ phys2d_status phys2d_world_create(const phys2d_settings *settings, phys2d_world 
     return PHYS2D_OK;
 }
 
-/* Points *items at a copy of what it points at, or at nothing if that fails. */
+/* `items` is the address of a pointer. Points it at a copy of its block, or at NULL on failure. */
 static bool duplicate(void *items, size_t bytes)
 {
     void *from = NULL, *to = bytes ? p2_allocate_lines(bytes) : NULL;
@@ -81,51 +72,43 @@ static bool duplicate(void *items, size_t bytes)
     return to || !bytes;
 }
 
-phys2d_status phys2d_world_copy(const phys2d_world *world, phys2d_world **copy)
+phys2d_world *p2_world_copy(const phys2d_world *world)
 {
-    if (!world || !copy)
-        return PHYS2D_ERR_RANGE;
     phys2d_world *made = malloc(sizeof *made);
     if (!made)
-        return PHYS2D_ERR_MEMORY;
+        return NULL;
     *made = *world;
+    made->cache = NULL;
     made->scratch = NULL;
-    made->obstacles.at = NULL;
-    made->obstacles.count = made->obstacles.capacity = made->fixed_obstacles = 0;
+#define FORGET(type, array) p2_fill_bytes(&made->array, 0, sizeof made->array);
+    P2_WORLD_DERIVED_ARRAYS(FORGET)
     made->fixed_tree = made->sensor_tree = made->motor_tree = (struct p2_tree){0};
-    made->visits.at = NULL;
-    made->visits.count = made->visits.capacity = 0;
-    made->last_visits = (p2_indices){0};
+    made->fixed_obstacles = 0;
     made->obstacles_stale = true;
 
     bool whole = true;
-#define DUPLICATE(array)                                                                           \
+#define DUPLICATE(type, array)                                                                     \
     made->array.capacity = made->array.count;                                                      \
     whole &= duplicate(&made->array.at, made->array.count * sizeof *made->array.at);
-    EACH_ARRAY(DUPLICATE)
-    if (!whole) {
-        p2_world_free(made);
-        return PHYS2D_ERR_MEMORY;
-    }
-    *copy = made;
-    return PHYS2D_OK;
+    P2_WORLD_ARRAYS(DUPLICATE)
+    if (whole)
+        return made;
+    p2_world_free(made);
+    return NULL;
 }
 
-size_t phys2d_world_bytes(const phys2d_world *world)
+size_t p2_world_bytes(const phys2d_world *world)
 {
     size_t bytes = sizeof *world;
-#define MEASURE(array) bytes += world->array.count * sizeof *world->array.at;
-    EACH_ARRAY(MEASURE)
+#define MEASURE(type, array) bytes += world->array.count * sizeof *world->array.at;
+    P2_WORLD_ARRAYS(MEASURE)
     return bytes;
 }
 
 void p2_world_free(phys2d_world *world)
 {
-#define RELEASE(array) free(world->array.at);
-    EACH_ARRAY(RELEASE)
-    free(world->obstacles.at);
-    free(world->visits.at);
-    free(world->last_visits.at);
+    P2_FREE_ARRAYS(P2_WORLD_ARRAYS, world);
+    P2_FREE_ARRAYS(P2_WORLD_DERIVED_ARRAYS, world);
     p2_tree_free(&world->fixed_tree);
     p2_tree_free(&world->sensor_tree);
     p2_tree_free(&world->motor_tree);

@@ -1,0 +1,129 @@
+/* The records of bodies: balls, outlines (segments, chains and polygons) and links (distance joints
+ * and springs). Unlike Box2D's, a body is one shape, so there is no separate record for shapes.
+ *
+ * Every body has a slot, which is its identity and never moves, as in a generational arena. The
+ * slot points into a dense array of the body's kind, whose records are sorted and moved freely. */
+#ifndef P2_BODY_H
+#define P2_BODY_H
+
+#include "base/array.h"
+#include "geometry/vec.h"
+
+/* Limits on velocity, m/s along each axis, and on spin, rad/s. They keep every number finite. */
+#define P2_SPEED_LIMIT 1e8
+#define P2_SPIN_LIMIT 1e12
+
+/* A slot: a body's identity, and its cold data. */
+struct p2_body {
+    uint32_t generation;     /* odd while in use */
+    uint32_t index;          /* in balls, outlines or links */
+    uint32_t previous, next; /* in the order of adding; `next` also chains the free slots */
+    uint32_t name;           /* an offset in world->names */
+    uint32_t first_key;      /* edge i of the body has the lasting key first_key + i */
+    uint32_t link_count;     /* of a ball */
+    uint8_t kind, role, color, flags; /* as in phys2d_body */
+    double mass, rolling, max_speed;
+    double still;     /* s, the sleep timer; valid while P2_DOZING is set */
+    vec force, drive; /* N, for this tick */
+};
+
+/* Bits of the `flags` of a ball, outline or link. */
+enum {
+    P2_FIXED = 1 << 0,          /* static: a fixed ball, a sensor, or an outline that never moves */
+    P2_KNOT = 1 << 1,           /* a ball that cannot spin */
+    P2_REMOVED = 1 << 2,        /* sunk or snapped in this tick, and to be removed at its end */
+    P2_LINKED = 1 << 3,         /* a ball with links */
+    P2_FORCED = 1 << 4,         /* a ball whose slot holds a force, a drive or a speed cap */
+    P2_SUPPORTED = 1 << 5,      /* a contact or link acted on the body in the last slice */
+    P2_CROWDED = 1 << 6,        /* another ball pressed on the body in the last slice */
+    P2_ROLLING = 1 << 7,        /* a ball whose slot holds rolling resistance */
+    P2_RIGGED = 1 << 8,         /* the solver of links and outlines has it in this slice */
+    P2_OVERLAPPED = 1 << 9,     /* it may overlap another body, and need depenetration */
+    P2_CLOSED = 1 << 10,        /* an outline whose last point joins its first */
+    P2_GHOST = 1 << 11,         /* a link that collides with nothing */
+    P2_SPAWN_OVERLAP = 1 << 12, /* its overlaps come from being added or moved, not crushed */
+    P2_DOZING = 1 << 13,        /* slow enough to sleep, so its sleep timer is running */
+    P2_ASLEEP = 1 << 14
+};
+
+/* The hot data of a ball, which every tick reads. It fills one cache line. */
+struct p2_ball {
+    _Alignas(P2_CACHE_LINE) vec position;
+    vec velocity;
+    double radius;
+    double angle, spin;
+    uint32_t body; /* its slot */
+    uint32_t flags;
+};
+
+/* The mass and material of a ball, which are read only when something touches or pushes it. */
+struct p2_properties {
+    _Alignas(P2_CACHE_LINE / 2) double inverse_mass; /* 0 if fixed */
+    double bounce, friction;
+    uint32_t first_load,
+        load_count; /* its contacts in the solver's cache; a count of 0 drops them */
+};
+
+/* A segment, chain or polygon. It is free (dynamic) if it has an inverse inertia, static if
+ * P2_FIXED, and otherwise a motor (kinematic). Its anchor is its pivot, or else its centre of mass.
+ * Its points are stored as they were given, and such a point p is now at
+ *     anchor + shift + rotation(angle) (p - anchor). */
+struct p2_outline {
+    vec anchor, centre;     /* as given, like its points */
+    vec shift, velocity;    /* of the anchor */
+    double angle, spin;     /* about the anchor */
+    double inverse_mass;    /* 0 if pivoted */
+    double inverse_inertia; /* about the anchor */
+    double extent;          /* m, from the anchor to its farthest point */
+    double radius, bounce, friction;
+    uint32_t first_point, point_count; /* its range of world->points */
+    uint32_t body;
+    uint32_t flags;
+};
+
+/* A distance joint between two balls, or a spring if it has a stiffness. */
+struct p2_link {
+    uint32_t a, b; /* the slots of its balls */
+    uint32_t body;
+    uint32_t flags;
+    double radius, length, stiffness, damping, strength;
+    double tension;          /* N */
+    double filtered_tension; /* N, low-passed over milliseconds; compared with `strength` */
+    double slack;            /* m, of error in its length that is being taken up slowly */
+    double mean;             /* N, a running mean of |tension| over a longer time */
+};
+
+/* Wakes the ball or outline with these flags, and resets its sleep timer. */
+static inline void p2_wake(uint32_t *flags)
+{
+    *flags &= ~(uint32_t)(P2_DOZING | P2_ASLEEP);
+}
+
+static inline bool p2_outline_is_free(const struct p2_outline *outline)
+{
+    return outline->inverse_inertia > 0;
+}
+
+/* Edge i runs from point i to point (i + 1) % point_count. */
+static inline uint32_t p2_edge_count(const struct p2_outline *outline)
+{
+    return outline->point_count - !(outline->flags & P2_CLOSED);
+}
+
+/* Where a stored point of an outline is now, given rotation = p2_rotation(outline->angle). An
+ * outline that has not moved keeps the very doubles it was given. */
+static inline vec p2_outline_to_world(const struct p2_outline *outline, vec rotation, vec point)
+{
+    if (outline->angle == 0)
+        return vec_add(point, outline->shift);
+    vec arm = vec_rotate(vec_sub(point, outline->anchor), rotation);
+    return vec_add(vec_add(outline->anchor, outline->shift), arm);
+}
+
+/* Where an outline's centre of mass lies now, from its anchor. */
+static inline vec p2_outline_arm(const struct p2_outline *outline)
+{
+    return vec_rotate(vec_sub(outline->centre, outline->anchor), p2_rotation(outline->angle));
+}
+
+#endif
