@@ -39,6 +39,7 @@ struct p2_hit {
 
 /* clang-format off */
 #define P2_EVENT_LOOP_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_neighbours), neighbour_lists) /* by body state; may be empty */ \
     X(p2_predictions, due) \
     X(P2_ARRAY(struct p2_member), members) \
     X(P2_ARRAY(struct p2_hit), hits) \
@@ -47,9 +48,7 @@ struct p2_hit {
 
 struct p2_event_loop {
     struct p2_queue queue;
-    size_t fetched; /* of the predictions that wait in it */
-    P2_ARRAY(struct p2_neighbours)
-    neighbour_lists;     /* by body state, or none where they would not pay */
+    size_t fetched;      /* of the predictions that wait in it */
     size_t free_impacts; /* how many more that lose nothing count against no budget */
     size_t work, most_work;
     P2_DECLARE_ARRAYS(P2_EVENT_LOOP_ARRAYS)
