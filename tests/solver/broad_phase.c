@@ -1,0 +1,102 @@
+/* The grid and the overflow grid, through the broad phase, against a test of every pair. */
+#include "solver/context.h"
+#include "step/scratch.h"
+#include "support/check.h"
+#include "support/random.h"
+#include "world/order.h"
+
+enum { BALLS = 400 };
+
+struct layout {
+    double offset, width, height; /* m */
+    double max_radius, max_speed;
+};
+
+/* Most balls are small and slow. One in twenty is large, and one in twenty is fast. */
+static phys2d_world *random_world(struct random *random, struct layout layout)
+{
+    phys2d_settings settings = phys2d_settings_of(1, 1);
+    settings.walls = 0;
+    phys2d_world *world = NULL;
+    CHECK_OK(phys2d_world_create(&settings, &world));
+    for (int i = 0; i < BALLS; i++) {
+        phys2d_body ball = phys2d_body_of(PHYS2D_BALL);
+        double speed = i % 20 == 1 ? layout.max_speed : 5;
+        ball.radius = random_between(random, 0.2, i % 20 == 0 ? layout.max_radius : 0.5);
+        ball.position.x = layout.offset + random_between(random, 0, layout.width);
+        ball.position.y = layout.offset + random_between(random, 0, layout.height);
+        ball.velocity.x = random_between(random, -speed, speed);
+        ball.velocity.y = random_between(random, -speed, speed);
+        CHECK_OK(phys2d_body_add(world, &ball, NULL));
+    }
+    return world;
+}
+
+/* Whether two balls in free flight touch within a time. */
+static bool will_touch(const struct p2_ball *a, const struct p2_ball *b, double time)
+{
+    vec start = vec_sub(a->position, b->position);
+    vec end = vec_mul_add(start, vec_sub(a->velocity, b->velocity), time);
+    return vec_length(p2_from_segment(start, end, (vec){0, 0})) <= a->radius + b->radius;
+}
+
+static void check_pairs(struct p2_context *ctx)
+{
+    static uint8_t listed[BALLS][BALLS];
+    p2_fill_bytes(listed, 0, sizeof listed);
+    for (size_t k = 0; k < ctx->part_count; k++) {
+        for (size_t i = 0; i < ctx->parts[k].pairs.count; i++) {
+            struct p2_pair pair = ctx->parts[k].pairs.at[i];
+            CHECK(pair.a != pair.b && !listed[pair.a][pair.b]);
+            listed[pair.a][pair.b] = listed[pair.b][pair.a] = 1;
+        }
+    }
+    size_t touching = 0, candidates = 0;
+    for (uint32_t a = 0; a < BALLS; a++) {
+        for (uint32_t b = 0; b < a; b++) {
+            const struct p2_ball *first = &ctx->world->balls.at[ctx->order.at[a]];
+            const struct p2_ball *second = &ctx->world->balls.at[ctx->order.at[b]];
+            double fraction = p2_min(p2_first_fraction(ctx, first), p2_first_fraction(ctx, second));
+            bool touches = will_touch(first, second, fraction * ctx->slice.dt);
+            CHECK(listed[a][b] || !touches);
+            touching += touches;
+            candidates += listed[a][b];
+        }
+    }
+    CHECK_AT_LEAST(touching, 5);
+    CHECK_AT_MOST(candidates, BALLS * BALLS / 20);
+}
+
+static void check_layout(struct layout layout)
+{
+    struct random random = {1};
+    for (int round = 0; round < 8; round++) {
+        phys2d_world *world = random_world(&random, layout);
+        world->widest_lanes = round % 2 ? 4 : 0;
+        p2_sort_bodies(world);
+        world->cache = calloc(1, sizeof *world->cache);
+        CHECK(world->cache && p2_scratch_prepare(world));
+        struct p2_context *ctx = &world->scratch->ctx;
+        ctx->slice = (struct p2_slice){0, 1.0 / 60};
+        CHECK(p2_context_gather(ctx) && p2_find_pairs(ctx));
+        check_pairs(ctx);
+        phys2d_world_destroy(world);
+    }
+}
+
+TEST(the_broad_phase_lists_once_each_pair_that_will_touch)
+{
+    check_layout((struct layout){0, 30, 30, 0.5, 5});
+}
+
+TEST(the_broad_phase_misses_no_pair_of_large_or_fast_balls)
+{
+    check_layout((struct layout){-30, 60, 60, 5, 500});
+}
+
+TEST(the_broad_phase_misses_no_pair_far_from_the_origin_or_in_a_long_strip)
+{
+    check_layout((struct layout){9e5, 30, 30, 2, 50});
+    check_layout((struct layout){0, 3000, 1, 2, 50});
+    check_layout((struct layout){0, 1, 3000, 2, 50});
+}
