@@ -1,4 +1,5 @@
-/* Passing the public records, which begin with their size, between a program and the library. */
+/* Versioned public records. Each begins with its struct_size, so a program and a library of
+ * different releases can exchange the fields that both know. */
 #ifndef P2_RECORD_H
 #define P2_RECORD_H
 

@@ -1,4 +1,4 @@
-/* The version, and the words for each status. */
+/* The library's version, and the message for each status. */
 #include <phys2d/base.h>
 
 const char *phys2d_version(void)

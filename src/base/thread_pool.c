@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A spin takes some 20 ns. A worker stays up for about as long as a tick's serial phases last. */
+/* A spin takes some 20 ns. A worker spins for about as long as a tick's serial phases last. */
 enum { SPINS_PER_YIELD = 256, SPINS_BEFORE_SLEEP = 32768 };
 
 struct worker {

@@ -1,4 +1,4 @@
-/* A pool of threads that share the parts of a job with the caller. */
+/* A fork-join thread pool. The caller and the workers run the parts of one job together. */
 #ifndef P2_THREAD_POOL_H
 #define P2_THREAD_POOL_H
 
@@ -12,8 +12,8 @@ typedef void p2_job(void *context, size_t part);
 /* The processors that are online. */
 int p2_processor_count(void);
 
-/* Starts up to threads - 1 workers, which sleep when idle. NULL, which is a pool of none, if that
- * fails. */
+/* Starts up to threads - 1 workers, which sleep when idle. Returns NULL on failure, which
+ * is a valid pool with no workers. */
 struct p2_thread_pool *p2_thread_pool_create(int threads);
 void p2_thread_pool_destroy(struct p2_thread_pool *pool);
 

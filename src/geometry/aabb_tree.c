@@ -41,15 +41,16 @@ static size_t split(struct p2_tree_node *leaves, size_t count)
     return front == 0 || front == count ? count / 2 : front;
 }
 
-static struct p2_aabb grow(struct p2_tree *tree, struct p2_tree_node *leaves, size_t count,
-                           int depth)
+static struct p2_aabb build_subtree(struct p2_tree *tree, struct p2_tree_node *leaves, size_t count,
+                                    int depth)
 {
     struct p2_tree_node *node = &tree->nodes.at[tree->nodes.count++];
     *node = leaves[0];
     if (count > 1) {
         size_t front = depth < DEEPEST_SPATIAL_SPLIT ? split(leaves, count) : count / 2;
-        struct p2_aabb first = grow(tree, leaves, front, depth + 1);
-        node->box = p2_aabb_union(first, grow(tree, leaves + front, count - front, depth + 1));
+        struct p2_aabb first = build_subtree(tree, leaves, front, depth + 1);
+        node->box =
+            p2_aabb_union(first, build_subtree(tree, leaves + front, count - front, depth + 1));
         node->item = P2_NONE;
     }
     node->skip = (uint32_t)tree->nodes.count;
@@ -62,7 +63,7 @@ bool p2_tree_build(struct p2_tree *tree)
     if (!P2_RESERVE(tree->nodes, 2 * tree->leaves.count))
         return false;
     if (tree->leaves.count)
-        grow(tree, tree->leaves.at, tree->leaves.count, 0);
+        build_subtree(tree, tree->leaves.at, tree->leaves.count, 0);
     P2_ASSERT(tree->leaves.count == 0 || tree->nodes.count == 2 * tree->leaves.count - 1);
     return true;
 }

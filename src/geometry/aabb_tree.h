@@ -1,4 +1,8 @@
-/* A tree of boxes, built at once, that finds those near a box. A zeroed tree is empty. */
+/* A static AABB tree (bounding volume hierarchy). A zeroed tree is empty.
+ *
+ * Box2D's tree is updated in place. This one is built top-down in one go, splitting at the middle
+ * of the longer axis. Its nodes lie in depth-first order with skip links, so a query needs no
+ * stack. */
 #ifndef P2_AABB_TREE_H
 #define P2_AABB_TREE_H
 
@@ -22,7 +26,7 @@ bool p2_tree_add(struct p2_tree *tree, struct p2_aabb box, uint32_t item);
 bool p2_tree_build(struct p2_tree *tree);
 void p2_tree_free(struct p2_tree *tree);
 
-/* The next item whose box meets `box`, or P2_NONE after the last. *cursor starts at 0. */
+/* The next item whose AABB overlaps `box`, or P2_NONE after the last. *cursor starts at 0. */
 static inline uint32_t p2_tree_next(const struct p2_tree *tree, struct p2_aabb box,
                                     uint32_t *cursor)
 {

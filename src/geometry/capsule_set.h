@@ -1,4 +1,4 @@
-/* A set of capsules that can say quickly whether a circle meets one. A zeroed set is empty. */
+/* A set of capsules in an AABB tree, for overlap tests against circles. A zeroed set is empty. */
 #ifndef P2_CAPSULE_SET_H
 #define P2_CAPSULE_SET_H
 

@@ -74,7 +74,7 @@ static void propagate_carries(int64_t *first, int64_t *last, int64_t sign)
     *last = sign * *last + carry;
 }
 
-/* Rounds settled digits, of which `top` is the highest that is not 0. */
+/* Rounds digits whose carries have been propagated, of which `top` is the highest that is not 0. */
 static struct p2_wide round_digits(const int64_t *digit, int bottom, int top)
 {
     int spare = 0;

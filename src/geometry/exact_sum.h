@@ -1,4 +1,4 @@
-/* Sums of doubles, and of their products, with no rounding at all.
+/* Exact sums of doubles and of their products, in a Kulisch accumulator.
  *
  * The sum is one fixed-point number, wide enough for the product of any two doubles, so nothing
  * overflows or underflows and the order of the terms does not matter. A zeroed sum is 0. */
@@ -27,7 +27,7 @@ void p2_exact_add(struct p2_exact *sum, double term);
 /* Both factors must be finite. */
 void p2_exact_add_product(struct p2_exact *sum, double a, double b);
 
-/* The sum, rounded once to 53 bits. Both leave it spent. */
+/* The sum, rounded once to 53 bits. Both destroy the sum. */
 struct p2_wide p2_exact_round_wide(struct p2_exact *sum);
 double p2_exact_round(struct p2_exact *sum);
 

@@ -1,3 +1,4 @@
+/* A portable sine and cosine: Cody-Waite reduction to a quarter turn, then Taylor series. */
 #include "geometry/vec.h"
 
 /* π/2 in three parts. The first two have 33 bits, so their multiples up to 2^20 are exact. */

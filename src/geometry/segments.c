@@ -6,7 +6,7 @@
 
 /* Each product in p2_orientation carries three roundings of half an epsilon, and their difference a
  * fourth, which cannot change its sign. Twice epsilon covers those, and the bound's own. */
-#define SIDE_ERROR (2 * DBL_EPSILON)
+#define ORIENTATION_ERROR (2 * DBL_EPSILON)
 
 struct segment {
     vec first, last; /* in order of x, then y */
@@ -40,7 +40,7 @@ int p2_orientation(vec a, vec b, vec point)
     double left = along.x * offset.y, right = along.y * offset.x;
 
     /* DBL_MIN covers what underflow loses. After an overflow the comparison is false. */
-    if (fabs(left - right) > SIDE_ERROR * (fabs(left) + fabs(right)) + DBL_MIN)
+    if (fabs(left - right) > ORIENTATION_ERROR * (fabs(left) + fabs(right)) + DBL_MIN)
         return sign_of(left - right);
 
     /* Shared ends, and level or upright lines, are common and need no arithmetic. */

@@ -1,4 +1,6 @@
-/* Which side of a line a point is on, exactly. phys2d_segments_meet is built on it. */
+/* The exact orientation predicate, on which phys2d_segments_meet is built. As in Shewchuk's
+ * predicates, a floating-point filter settles most cases. The rest go to an exact sum, where he
+ * uses expansions, so overflow and underflow do no harm either. */
 #ifndef P2_SEGMENTS_H
 #define P2_SEGMENTS_H
 

@@ -34,13 +34,13 @@ static double root_between(const struct quartic *f, double low, double high)
     return t;
 }
 
-/* Times from 0 to the span, in order, between which some function is monotonic. */
+/* Times from 0 to dt, in order, between which some function is monotonic. */
 struct cuts {
     double at[5];
     int count;
 };
 
-/* Given where f is monotonic, finds where its integral is. */
+/* Given the intervals on which f is monotonic, returns its roots, which bound its integral's. */
 static struct cuts cut_at_roots(const struct quartic *f, const struct cuts *monotonic)
 {
     struct cuts cuts = {{0}, 1};
@@ -76,7 +76,7 @@ static double first_descent(const struct quartic *f, double dt)
 
 /* |p + v t|² = R². The discriminant, v²R² - (p × v)², is written so that a far start loses no
  * digits, and so is the root. */
-static double approach_in_line(vec p, vec v, double reach, double dt)
+static double toi_linear(vec p, vec v, double reach, double dt)
 {
     double closing = -vec_dot(p, v), excess = vec_length_squared(p) - reach * reach;
     if (excess <= 0)
@@ -92,13 +92,13 @@ static double approach_in_line(vec p, vec v, double reach, double dt)
 double p2_toi_point(struct p2_path path, double reach, double dt)
 {
     if (vec_is_zero(path.acceleration))
-        return approach_in_line(path.position, path.velocity, reach, dt);
+        return toi_linear(path.position, path.velocity, reach, dt);
 
     /* The parabola keeps within a t²/8 of its chord, so it can start where the chord comes near. */
     vec chord = vec_mul_add(path.velocity, path.acceleration, dt / 2);
     double near = reach + vec_length(path.acceleration) * dt * dt / 8, start = 0;
     if (vec_length_squared(path.position) > near * near)
-        start = approach_in_line(path.position, chord, near, dt);
+        start = toi_linear(path.position, chord, near, dt);
     if (start > dt)
         return INFINITY;
     path = p2_path_later(path, start);
@@ -122,22 +122,23 @@ double p2_toi_plane(double height, double rate, double acceleration)
 }
 
 /* The path starts from the segment's first end, and `normal` picks one of its two faces. */
-static double approach_face(struct p2_path path, vec along, vec normal, double reach, double dt)
+static double toi_face(struct p2_path path, vec along, vec normal, double reach, double dt)
 {
     double t = p2_toi_plane(vec_dot(path.position, normal) - reach, vec_dot(path.velocity, normal),
                             vec_dot(path.acceleration, normal));
     if (t > dt)
         return INFINITY;
 
-    /* Each face reaches a hair past its ends, so that rounding leaves no crack beside them. */
+    /* Each face reaches slightly past its ends, so that rounding leaves no crack beside them. */
     vec point = p2_path_point(path, t);
     double fraction = vec_dot(point, along) / vec_length_squared(along);
-    double hair = 1e-12 + 1e-9 * reach / (fabs(along.x) + fabs(along.y));
-    return vec_dot(point, normal) >= 0 && fraction >= -hair && fraction <= 1 + hair ? t : INFINITY;
+    double margin = 1e-12 + 1e-9 * reach / (fabs(along.x) + fabs(along.y));
+    return vec_dot(point, normal) >= 0 && fraction >= -margin && fraction <= 1 + margin ? t
+                                                                                        : INFINITY;
 }
 
 /* An end counts only from beyond it: elsewhere a face is nearer. */
-static double approach_end(struct p2_path path, vec end, vec inwards, double reach, double dt)
+static double toi_end(struct p2_path path, vec end, vec inwards, double reach, double dt)
 {
     path.position = vec_sub(path.position, end);
     double t = p2_toi_point(path, reach, dt);
@@ -147,12 +148,12 @@ static double approach_end(struct p2_path path, vec end, vec inwards, double rea
 double p2_toi_segment(struct p2_path path, vec a, vec b, double reach, double dt)
 {
     vec along = vec_sub(b, a);
-    double t = approach_end(path, a, along, reach, dt);
+    double t = toi_end(path, a, along, reach, dt);
     if (vec_length_squared(along) == 0)
         return t;
-    t = p2_min(t, approach_end(path, b, vec_scale(along, -1), reach, dt));
+    t = p2_min(t, toi_end(path, b, vec_scale(along, -1), reach, dt));
     path.position = vec_sub(path.position, a);
     vec normal = vec_unit(vec_perp(along), (vec){0, 1});
-    t = p2_min(t, approach_face(path, along, normal, reach, dt));
-    return p2_min(t, approach_face(path, along, vec_scale(normal, -1), reach, dt));
+    t = p2_min(t, toi_face(path, along, normal, reach, dt));
+    return p2_min(t, toi_face(path, along, vec_scale(normal, -1), reach, dt));
 }

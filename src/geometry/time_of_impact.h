@@ -1,4 +1,8 @@
-/* When a moving point first comes within a distance of a point or of a segment. */
+/* Time of impact (TOI) of a point that moves on a parabola, against a circle, a capsule or a plane.
+ *
+ * Box2D searches for a TOI by advancing conservatively. Here the squared distance is a polynomial
+ * of degree 2 or 4, and its first root is found directly: in closed form, or by Newton's method
+ * between the roots of its derivative. */
 #ifndef P2_GEOMETRY_TIME_OF_IMPACT_H
 #define P2_GEOMETRY_TIME_OF_IMPACT_H
 
@@ -20,14 +24,14 @@ static inline struct p2_path p2_path_later(struct p2_path path, double t)
                             vec_mul_add(path.velocity, path.acceleration, t), path.acceleration};
 }
 
-/* The box about a path's first `dt` seconds, widened by a margin. */
+/* The swept AABB of a path's first `dt` seconds, widened by a margin. */
 static inline struct p2_aabb p2_path_aabb(struct p2_path path, double dt, double margin)
 {
     double bulge = (fabs(path.acceleration.x) + fabs(path.acceleration.y)) * dt * dt / 8;
     return p2_segment_aabb(path.position, p2_path_point(path, dt), margin + bulge);
 }
 
-/* For `dt` seconds, |p + v t|² is at least p² + 2 p.v t, and so at least this. */
+/* A cheap lower bound on |p + v t|² for t in [0, dt], from |p + v t|² >= p² + 2 p.v t. */
 static inline double p2_min_distance_squared(vec position, vec velocity, double dt)
 {
     double opening = vec_dot(position, velocity);

@@ -1,4 +1,5 @@
-/* Vectors, boxes and nearest points. Only + - * / and sqrt, which give the same bits everywhere. */
+/* Vectors, AABBs and closest points. They use only + - * / and sqrt, which IEEE 754 rounds the same
+ * way everywhere. */
 #ifndef P2_VEC_H
 #define P2_VEC_H
 
@@ -92,7 +93,7 @@ static inline vec vec_clamp_length(vec a, double limit)
     return vec_length_squared(a) > limit * limit ? vec_scale(a, limit / vec_length(a)) : a;
 }
 
-/* a, turned by the angle whose cosine and sine `turn` holds. */
+/* a, turned by the angle whose cosine and sine `turn` holds (see p2_rotation). */
 static inline vec vec_rotate(vec a, vec turn)
 {
     return (vec){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
@@ -101,7 +102,7 @@ static inline vec vec_rotate(vec a, vec turn)
 /* The cosine and sine of an angle. The C library's differ from one system to the next. */
 vec p2_rotation(double angle);
 
-/* How far from a to b, 0 to 1, the segment is nearest to a point. */
+/* The parameter, 0 at a and 1 at b, of the segment's closest point to a point. */
 static inline double p2_nearest_fraction(vec a, vec b, vec point)
 {
     vec along = vec_sub(b, a);
@@ -122,7 +123,7 @@ static inline vec p2_from_segment(vec a, vec b, vec point)
     return vec_scale(vec_perp(along), vec_cross(along, offset) / square);
 }
 
-/* The box about a segment, widened by a margin. */
+/* The AABB of a segment, widened by a margin. */
 static inline struct p2_aabb p2_segment_aabb(vec a, vec b, double margin)
 {
     return (struct p2_aabb){{p2_min(a.x, b.x) - margin, p2_min(a.y, b.y) - margin},
@@ -135,7 +136,7 @@ static inline struct p2_aabb p2_aabb_union(struct p2_aabb a, struct p2_aabb b)
                             {p2_max(a.high.x, b.high.x), p2_max(a.high.y, b.high.y)}};
 }
 
-/* Boxes that only touch do meet. */
+/* AABBs that only touch count as overlapping. */
 static inline bool p2_aabbs_overlap(struct p2_aabb a, struct p2_aabb b)
 {
     return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;

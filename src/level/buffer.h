@@ -1,5 +1,5 @@
-/* Text that is being put together. A zeroed buffer is empty. Once an allocation fails the buffer
- * takes no more, so that a writer need only ask at the end. */
+/* A string builder. A zeroed buffer is empty. Once an allocation fails the buffer ignores further
+ * writes, so a caller need check only at the end. */
 #ifndef P2_BUFFER_H
 #define P2_BUFFER_H
 

@@ -1,4 +1,4 @@
-/* Arrays of records that begin with a phys2d_id, and are kept in order of it. */
+/* Sorted arrays of records that begin with a phys2d_id, with binary search. */
 #ifndef P2_BY_ID_H
 #define P2_BY_ID_H
 

@@ -1,4 +1,5 @@
-/* The double nearest to a decimal. */
+/* Parsing a decimal to the nearest double. Short ones take Clinger's fast path, one exact multiply
+ * or divide. Longer ones are corrected with exact integers, and the rare rest go to strtod. */
 #include "level/decimal.h"
 
 #include <math.h>
@@ -93,7 +94,8 @@ static double divide_exactly(uint64_t value, int tens)
     }
 }
 
-/* The rare rest goes to the C library, spelt with no decimal point for a locale to dispute. */
+/* The rare rest goes to the C library, written with no decimal point, so that the locale cannot
+ * matter. */
 static double convert_any(const struct decimal *decimal)
 {
     char text[TELLING_DIGITS + PHYS2D_NUMBER_SIZE];

@@ -1,4 +1,4 @@
-/* The exact arithmetic beneath both reading and writing numbers. */
+/* Exact scaling by powers of two and ten, in big integers, for both parsing and printing. */
 #include "level/decimal.h"
 
 #include <string.h>

@@ -1,4 +1,6 @@
-/* The shortest decimal that reads back as a given double. */
+/* Printing the shortest decimal that reads back as a given double. As in Ryu, it scales the
+ * double's rounding interval to integers and drops digits, but with exact arithmetic and no large
+ * table. */
 #include "level/decimal.h"
 
 #include <math.h>

@@ -68,14 +68,14 @@ static inline bool p2_is_in(enum p2_keyword_id keyword, uint64_t set)
 struct p2_range {
     double low, high;
     const char *unit;                                         /* with a space before it */
-    enum { P2_ANY, P2_POSITIVE, P2_WHOLE, P2_FRACTION } sort; /* a share runs from 0 to 1 */
+    enum { P2_ANY, P2_POSITIVE, P2_WHOLE, P2_FRACTION } sort; /* a fraction runs from 0 to 1 */
 };
 
 struct p2_keyword {
     const char *name;
     const char *operands; /* as the manual shows them */
-    size_t name_count;    /* the operands begin with so many names of bodies */
-    size_t number_count;  /* and go on with so many numbers */
+    size_t name_count;    /* the operands begin with this many names of bodies */
+    size_t number_count;  /* and go on with this many numbers */
     bool more_points;     /* or more, in pairs */
     const struct p2_range *first_pair, *second_pair; /* the second holds for any more */
 };

@@ -1,5 +1,7 @@
-/* A level's life, and what can be asked of it. */
+/* Creating, copying and destroying a level, and its getters. */
 #include "level/level.h"
+#include "level/play/targets.h"
+#include "level/read/parse.h"
 
 #include "base/record.h"
 
@@ -46,7 +48,7 @@ void phys2d_level_destroy(phys2d_level *level)
     free(level);
 }
 
-static phys2d_status hand_over(phys2d_level *made, bool whole, phys2d_level **level)
+static phys2d_status return_level(phys2d_level *made, bool whole, phys2d_level **level)
 {
     if (!whole) {
         phys2d_level_destroy(made);
@@ -85,7 +87,7 @@ phys2d_status phys2d_level_create(const phys2d_world *world, phys2d_level **leve
     phys2d_level *made = p2_level_new();
     bool whole =
         made && phys2d_world_copy(world, &made->world) == PHYS2D_OK && register_bodies(made);
-    return hand_over(made, whole, level);
+    return return_level(made, whole, level);
 }
 
 phys2d_status phys2d_level_copy(const phys2d_level *level, phys2d_level **copy)
@@ -108,7 +110,7 @@ phys2d_status phys2d_level_copy(const phys2d_level *level, phys2d_level **copy)
     bool whole = P2_COPY(made->forces, level->forces) &&
                  P2_COPY(made->typed_names, level->typed_names) &&
                  phys2d_world_copy(level->world, &made->world) == PHYS2D_OK;
-    return hand_over(made, whole, copy);
+    return return_level(made, whole, copy);
 }
 
 size_t phys2d_level_bytes(const phys2d_level *level)

@@ -2,14 +2,17 @@
 #ifndef P2_LEVEL_H
 #define P2_LEVEL_H
 
+#include "level/buffer.h"
 #include "level/build/auto_names.h"
 #include "level/by_id.h"
 #include "level/statement.h"
 
+#include <phys2d/level.h>
+
 #include <stdatomic.h>
 
-/* An action is kept as its own words, with its defaults and its name filled in. So it takes little
- * room, is performed as a typed one is, and is saved as it stands. */
+/* A timed action is stored as text, with its defaults and its name filled in, and parsed when it is
+ * due. That takes little memory, and gives timed, typed and saved actions one code path. */
 struct p2_action {
     uint64_t tick;
     uint32_t line;
@@ -29,7 +32,7 @@ struct p2_map_lines {
 
 /* What the text said. It never changes once read, so copies of a level share it. */
 struct p2_script {
-    atomic_size_t users;
+    atomic_size_t users; /* a reference count */
     phys2d_text title, about;
     P2_ARRAY(struct p2_action) actions; /* in the order that they happen */
     struct p2_buffer words;
@@ -58,7 +61,7 @@ struct phys2d_level {
     phys2d_control control;
     size_t next_action;
     P2_ARRAY(struct p2_timed_force) forces;
-    size_t forces_applied; /* in this tick, should it have to be tried again */
+    size_t forces_applied; /* in this tick, so that a retried step applies none twice */
     struct p2_namer namer;
     p2_indices typed_names;     /* keys of those that phys2d_level_act was given */
     struct p2_statement action; /* scratch */
@@ -72,36 +75,10 @@ static inline phys2d_body p2_body_read(const phys2d_world *world, phys2d_id id)
     return body;
 }
 
-/* level.c: a level with no world yet, or NULL. */
+/* A level with no world yet, or NULL. */
 phys2d_level *p2_level_new(void);
 
 /* NULL for a body that the text did not lay. */
 const struct p2_origin *p2_origin_find(const struct p2_script *script, phys2d_id id);
-
-/* The whole number of ticks nearest to a time. */
-uint64_t p2_ticks_in(const phys2d_level *level, double seconds);
-
-/* Parses one of the script's actions. Fails only for lack of memory. */
-bool p2_action_parse(const struct p2_script *script, size_t index, struct p2_statement *action);
-
-/* Performs a select statement or action. One without by= leaves the control as it is. */
-void p2_select(phys2d_level *level, const struct p2_statement *select, phys2d_id id);
-
-/* targets.c: a ball or an outline that forces can move. */
-bool p2_can_be_steered(const phys2d_world *world, phys2d_id id);
-
-/* The first ball that can be steered, from one body on and round again; else any such outline. */
-phys2d_id p2_first_to_steer(const phys2d_world *world, phys2d_id from);
-
-/* NAME.0 or NAME.0.0, with which a rope, cloth, grid or map begins; or the zero id. */
-phys2d_id p2_first_member(const phys2d_world *world, const char *name);
-
-/* Finds the body that a statement names, or reports that there is none. */
-bool p2_find_target(const phys2d_world *world, const struct p2_statement *statement, size_t index,
-                    struct p2_report *report, phys2d_id *id);
-
-/* Reports an action that its body could not respond to. */
-bool p2_check_target(const phys2d_level *level, const struct p2_statement *action, phys2d_id id,
-                     struct p2_report *report);
 
 #endif

@@ -1,5 +1,5 @@
-/* Stretches of a level's text, and the characters in them. The text is UTF-8, in which any byte
- * that does not fit is a Latin-1 character. Nothing here asks the locale. */
+/* String views into a level's text, and classes of characters. The text is UTF-8, in which an
+ * ill-formed byte is read as Latin-1. Nothing here depends on the locale. */
 #ifndef P2_SPAN_H
 #define P2_SPAN_H
 

@@ -1,4 +1,5 @@
-/* A digest of the state. Each body is hashed alone and the results are added, in any order. */
+/* A hash of the state. Each body is hashed alone and the results are added, so order is irrelevant.
+ */
 #include "query/piece.h"
 
 #include <phys2d/query.h>

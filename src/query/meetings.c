@@ -1,4 +1,5 @@
-/* All pairs of edges that meet. Memory grows with the edges, however many pairs there are. */
+/* All pairs of edges that touch or cross, found with a strip tree and the exact test of segments.
+ * Memory is linear in the edges, however many pairs there are. */
 #include "query/pairs.h"
 #include "query/strip_tree.h"
 
@@ -7,10 +8,10 @@
 struct search {
     const phys2d_world *world;
     struct p2_strip_tree index;
-    p2_indices near; /* entries that may meet the one in hand */
+    p2_indices near; /* candidates for the current entry */
 };
 
-/* A segment, with what is needed to rule groups out. */
+/* A segment, with what is needed to cull nodes. */
 struct probe {
     vec a, b, normal;
     struct p2_aabb box;
@@ -67,7 +68,7 @@ static struct probe probe_of(const struct p2_piece *piece)
     return (struct probe){piece->a, piece->b, normal, box, p2_strip_slack(box)};
 }
 
-/* Lists the entries of later rank that may meet this one, and that count if they do. */
+/* Lists the entries of later rank that may meet this one and pass the filter. */
 static void find_near(struct search *search, const struct p2_strip_entry *entry)
 {
     const struct p2_strip_tree *index = &search->index;
@@ -116,7 +117,7 @@ static int compare_ranks(const void *a, const void *b, const void *context)
     return (left > right) - (left < right);
 }
 
-/* Visits one entry's meetings with those of later rank. False if the visitor has had enough. */
+/* Visits one entry's meetings with those of later rank. False if the visitor asks to stop. */
 static bool visit_meetings_of(struct search *search, const struct p2_strip_entry *entry,
                               phys2d_meeting_visitor *visit, void *context)
 {

@@ -1,7 +1,7 @@
 /* The worst overlap of a ball with what it can hit, by branch and bound.
  *
  * Each ball measures overlaps against its own radius; of two balls the smaller finds the larger
- * figure, so the greatest of all is the one wanted. A group is passed over unless it could beat the
+ * figure, so the greatest of all is the one wanted. A node is pruned unless it could exceed the
  * worst so far, which is what makes thousands of balls on one spot cheap. */
 #include "query/pairs.h"
 #include "query/strip_tree.h"
@@ -92,7 +92,7 @@ static bool may_exceed_worst(const struct search *search, const struct p2_piece 
     return depth > 0 && depth / ball->radius > search->worst;
 }
 
-/* At most the distance to any piece of the group, even after rounding; else the result would
+/* At most the distance to any piece of the node, even after rounding; else the result would
  * depend on the order of the search. */
 static double distance_to_node(vec point, const struct p2_strip_node *node)
 {

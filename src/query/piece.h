@@ -1,5 +1,5 @@
-/* Any body as it lies now, in pieces of one shape: a segment with a radius. An outline has one for
- * each edge, a link has one, and a ball has one of no length. */
+/* Any body as capsules in world coordinates, called pieces. An outline has one for each edge, a
+ * link has one, and a ball has one of no length. */
 #ifndef P2_PIECE_H
 #define P2_PIECE_H
 
@@ -25,7 +25,7 @@ struct p2_pieces {
 struct p2_pieces p2_pieces_of(const phys2d_world *world, uint32_t slot);
 bool p2_next_piece(struct p2_pieces *walk);
 
-/* Whether forces can move a body. A link counts as loose; a motor does not. */
+/* Whether forces can move a body. A link counts as dynamic; a motor does not. */
 bool p2_is_dynamic(const phys2d_world *world, uint32_t slot);
 
 #endif

@@ -1,4 +1,4 @@
-/* The sums that mechanics conserves. They are exact, so the order of the bodies cannot matter. */
+/* Energy, momentum and angular momentum. The sums are exact, so the bodies' order cannot matter. */
 #include "base/record.h"
 #include "geometry/exact_sum.h"
 #include "query/pairs.h"

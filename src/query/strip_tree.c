@@ -6,7 +6,7 @@ enum {
     DEEPEST_CHOSEN_SPLIT = 64
 };
 
-/* Pieces this many times shorter than a group's longest do not belong in its strip. */
+/* Pieces this many times shorter than a node's longest do not belong in its strip. */
 #define LENGTH_RATIO 4.0
 
 struct range {
@@ -14,7 +14,7 @@ struct range {
 };
 #define EMPTY_RANGE ((struct range){INFINITY, -INFINITY})
 
-/* What a group is split by. */
+/* The keys that a node can be split by. */
 enum key { MIDDLE_X, MIDDLE_Y, SQUARED_LENGTH, TAIL_OFFSET, HEAD_OFFSET, KEY_COUNT };
 
 struct spread {
@@ -71,7 +71,7 @@ static struct spread spread_of(const struct p2_strip_entry *entries, size_t coun
     return (struct spread){{x, y, squares, tails, heads}, normal};
 }
 
-/* Short pieces part by place. Long ones first leave the short behind, then part side by side. */
+/* Short pieces are split by position. Long ones are split first by length, then by offset. */
 static enum key best_key(const struct spread *spread)
 {
     const struct range *of = spread->of;
@@ -128,7 +128,7 @@ static void set_strip(struct p2_strip_node *node, const struct spread *spread)
     node->high = p2_max(tails.high, heads.high) + p2_strip_slack(node->box);
 }
 
-static bool grow(struct p2_strip_tree *index, size_t first, size_t count, int depth)
+static bool build_subtree(struct p2_strip_tree *index, size_t first, size_t count, int depth)
 {
     struct p2_strip_entry *entries = &index->entries.at[first];
     struct spread spread = spread_of(entries, count);
@@ -144,8 +144,8 @@ static bool grow(struct p2_strip_tree *index, size_t first, size_t count, int de
         node.count = (uint32_t)count;
     } else {
         size_t front = depth < DEEPEST_CHOSEN_SPLIT ? split(entries, count, &spread) : count / 2;
-        if (!grow(index, first, front, depth + 1) ||
-            !grow(index, first + front, count - front, depth + 1))
+        if (!build_subtree(index, first, front, depth + 1) ||
+            !build_subtree(index, first + front, count - front, depth + 1))
             return false;
         const struct p2_strip_node *left = &index->nodes.at[place + 1];
         node = join(*left, index->nodes.at[left->skip]);
@@ -169,7 +169,7 @@ bool p2_strip_tree_build(struct p2_strip_tree *index, const phys2d_world *world,
                 return false;
         }
     }
-    return index->entries.count == 0 || grow(index, 0, index->entries.count, 0);
+    return index->entries.count == 0 || build_subtree(index, 0, index->entries.count, 0);
 }
 
 void p2_strip_tree_free(struct p2_strip_tree *index)

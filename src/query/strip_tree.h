@@ -1,7 +1,7 @@
-/* A tree over pieces, built for one question and thrown away. A zeroed index is empty.
+/* A bounding volume hierarchy over pieces, built for one query. A zeroed tree is empty.
  *
- * Boxes alone cannot tell long slanting segments apart: those of a hatching all overlap. So each
- * group also has a strip, along its longest piece, that holds all of its centre lines. */
+ * AABBs cannot separate long slanting segments: those of a hatching all overlap. So each node also
+ * has a strip, two lines parallel to its longest piece, that holds all of its centre lines. */
 #ifndef P2_STRIP_TREE_H
 #define P2_STRIP_TREE_H
 
@@ -22,9 +22,9 @@ struct p2_strip_node {
     double radius;      /* the largest */
     uint32_t first;     /* a leaf's first entry */
     uint32_t count;     /* 0 for a branch, whose two subtrees follow it */
-    uint32_t skip;      /* the first group after this one's subtree */
+    uint32_t skip;      /* the first node after this one's subtree */
     uint32_t body;      /* the slot that all of its pieces share, or P2_NONE */
-    bool dynamic;       /* whether any piece is */
+    bool dynamic;       /* whether any of its pieces is */
 };
 
 struct p2_strip_tree {

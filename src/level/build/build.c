@@ -1,6 +1,11 @@
-/* The later stages of reading: each line takes effect on the level. */
+#include "level/build/build.h"
+#include "level/build/map.h"
 #include "level/decimal.h"
+#include "level/play/play.h"
+#include "level/play/targets.h"
+#include "level/read/hints.h"
 #include "level/read/reader.h"
+#include "level/write/print.h"
 
 static void take_text(struct p2_reader *reader, struct p2_buffer *text)
 {
@@ -79,7 +84,8 @@ static bool gives_name(struct p2_span line, uint32_t key)
     return false;
 }
 
-/* True if a faulty line might have laid a body of this name, whose loss is then no news. */
+/* True if a faulty line might have laid a body of this name, so that a second error about it is
+ * noise. */
 static bool may_be_lost(const struct p2_reader *reader, const char *name)
 {
     const struct p2_report *report = &reader->report;
@@ -153,7 +159,7 @@ static void spawn_bodies(struct p2_reader *reader)
     note_origins(reader, last);
 }
 
-static void direct(struct p2_reader *reader, phys2d_id target)
+static void build_action(struct p2_reader *reader, phys2d_id target)
 {
     if (!p2_check_target(reader->level, &reader->statement, target, &reader->report))
         return;
@@ -175,5 +181,5 @@ void p2_build_line(struct p2_reader *reader)
     else if (p2_is_in(reader->keyword, P2_BODIES))
         spawn_bodies(reader);
     else
-        direct(reader, target);
+        build_action(reader, target);
 }

@@ -1,16 +1,16 @@
-/* The shape of a slack rope.
+/* The discrete catenary.
  *
- * At rest, every link carries the same pull h across gravity, and each carries one knot's weight
+ * At rest, every link has the same tension h across gravity, and each carries one knot's weight
  * more along it than the last. In units of that weight, link i of n points along
  *     (h, v + i - (n - 1) / 2),
  * and h and v are whatever brings the last knot to the rope's end. Newton's method finds them. */
-#include "level/build/spawn.h"
+#include "level/build/catenary.h"
 
 enum { MAX_TRIALS = 200, BISECTIONS = 60 };
 
 static const double HALF_TURN = 3.14159265358979323846;
 
-/* The miss at the far end that is left to the last link, as a share of the rope's length. */
+/* The miss at the far end that is left to the last link, as a fraction of the rope's length. */
 static const double CLOSE_ENOUGH = 1e-12;
 
 /* Where a pull takes the rope's end, in links, and how that changes with the pull. */

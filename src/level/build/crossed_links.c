@@ -1,4 +1,4 @@
-/* Links never come to cross each other or an obstacle, so they may not start that way. */
+#include "level/build/crossed_links.h"
 #include "geometry/aabb_tree.h"
 #include "geometry/segments.h"
 #include "level/decimal.h"

@@ -7,7 +7,7 @@ enum { ABOUT_FACE = P2_HEADINGS / 2 };
 
 /* One way to join a loose end, which was going toward `heading`. It looks only at the lines as
  * they were before any end was tried, so that a mirrored map gives mirrored lines. */
-typedef void joint(struct p2_lattice *lattice, struct p2_lattice_point end, unsigned heading);
+typedef void join_rule(struct p2_lattice *lattice, struct p2_lattice_point end, unsigned heading);
 
 static size_t point_count(const struct p2_lattice *lattice)
 {
@@ -142,7 +142,7 @@ static void trim_spur(struct p2_lattice *lattice, struct p2_lattice_point end, u
 }
 
 /* A line that stops at a cell's centre was drawn so, and is not loose. */
-static void at_loose_ends(struct p2_lattice *lattice, joint *join)
+static void at_loose_ends(struct p2_lattice *lattice, join_rule *join)
 {
     for (struct p2_lattice_point point = {0, 0}; point.y <= lattice->height; point.y++) {
         for (point.x = 0; point.x <= lattice->width; point.x++) {
@@ -158,7 +158,7 @@ static void at_loose_ends(struct p2_lattice *lattice, joint *join)
 
 void p2_lattice_join(struct p2_lattice *lattice)
 {
-    static joint *const joints[] = {go_straight_on, veer, step_aside};
+    static join_rule *const joints[] = {go_straight_on, veer, step_aside};
     for (size_t i = 0; i < sizeof joints / sizeof *joints; i++) {
         memcpy(lattice->earlier, lattice->arms, point_count(lattice));
         at_loose_ends(lattice, joints[i]);

@@ -33,21 +33,21 @@ struct p2_lattice {
 bool p2_lattice_create(struct p2_lattice *lattice, int columns, int rows);
 void p2_lattice_free(struct p2_lattice *lattice);
 
-/* Headings count round and round. */
+/* Headings are taken modulo P2_HEADINGS. */
 struct p2_lattice_point p2_lattice_step(struct p2_lattice_point point, unsigned heading, int steps);
 
 /* False off the lattice. */
 bool p2_lattice_has(const struct p2_lattice *lattice, struct p2_lattice_point point,
                     unsigned heading);
 
-/* Draws a line of so many steps, which must stay on the lattice. */
+/* Draws a line of `steps` steps, which must stay on the lattice. */
 void p2_lattice_draw(struct p2_lattice *lattice, struct p2_lattice_point from, unsigned heading,
                      int steps);
 
 /* Closes the gaps between lines that look joined. */
 void p2_lattice_join(struct p2_lattice *lattice);
 
-/* The length of the straight run that begins at a spot, or 0 if none does. */
+/* The length of the straight run that begins at a point, or 0 if none does. */
 int p2_lattice_run(const struct p2_lattice *lattice, struct p2_lattice_point point,
                    unsigned heading);
 

@@ -1,4 +1,4 @@
-/* From the picture of a map to bodies. */
+#include "level/build/map.h"
 #include "level/build/picture.h"
 
 /* A peg is half as wide as a ball, so that balls can pass between pegs a cell apart. */

@@ -1,4 +1,5 @@
 #include "level/build/picture.h"
+#include "level/read/words.h"
 
 enum { TAB_STOP = 8, FIRST_BOX = 0x2500, BOX_RISING = 0x2571, BOX_FALLING, BOX_CROSS };
 

@@ -1,4 +1,4 @@
-/* The rows of a map. */
+/* The ASCII art of a map statement: measuring it, and tracing its characters into a lattice. */
 #ifndef P2_PICTURE_H
 #define P2_PICTURE_H
 
@@ -28,9 +28,5 @@ static inline struct p2_lattice_point p2_cell_centre(const struct p2_picture *pi
     return (struct p2_lattice_point){(int)(cell % picture->columns) * 2 + 1,
                                      (int)(picture->rows - cell / picture->columns) * 2 - 1};
 }
-
-/* map.c: lays a measured picture. Stores the id of its @ in *player, if it has one. */
-bool p2_spawn_map(const struct p2_spawner *spawner, struct p2_picture *picture,
-                  struct p2_namer *namer, phys2d_id *player);
 
 #endif

@@ -1,14 +1,15 @@
-/* Ropes and cloth: knots, and the links between them. */
+#include "level/build/rope_cloth.h"
+#include "level/build/catenary.h"
 #include "level/build/spawn.h"
 #include "level/decimal.h"
 
 static const double STANDARD_RADIUS = 0.05;  /* m */
 static const double STANDARD_FRACTION = 0.4; /* of the spacing, if that gives less */
 
-/* Lengths that differ by less than this share were meant to be equal. */
+/* Lengths that differ by less than this fraction were meant to be equal. */
 static const double ROUNDING = 1e-9;
 
-/* A rope is woven as a cloth of one row. */
+/* A rope is built as a cloth of one row. */
 struct mesh {
     const struct p2_spawner *spawner;
     size_t columns, rows;
@@ -120,7 +121,7 @@ static bool finish(struct mesh *mesh, bool started)
     return laid;
 }
 
-/* Mark `index` of `count` that divide a stretch evenly. The last is at its very end. */
+/* Point `index` of `count` that are evenly spaced from `from` to exactly `to`. */
 static double mark(double from, double to, size_t index, size_t count)
 {
     return index + 1 == count ? to : from + (to - from) * (double)index / (double)(count - 1);

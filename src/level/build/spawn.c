@@ -1,4 +1,6 @@
 #include "level/build/spawn.h"
+#include "level/build/rope_cloth.h"
+#include "level/play/targets.h"
 
 #include "level/decimal.h"
 

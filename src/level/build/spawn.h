@@ -1,9 +1,10 @@
-/* Laying the bodies that a statement describes into a world. */
+/* Adding the bodies that a statement describes to a world. */
 #ifndef P2_SPAWN_H
 #define P2_SPAWN_H
 
 #include "geometry/vec.h"
 #include "level/level.h"
+#include "level/report.h"
 
 struct p2_spawner {
     phys2d_world *world;
@@ -18,13 +19,10 @@ struct p2_spawner {
 struct p2_spawner p2_spawner_for(const phys2d_level *level, const struct p2_statement *statement,
                                  struct p2_report *report);
 
-/* All of these are false after reporting why, and then may have laid some of their bodies. */
+/* All of these are false after reporting why, and then may have added some of their bodies. */
 
-/* Any statement that lays bodies but a map. */
+/* Adds the bodies of any statement but a map. */
 bool p2_spawn(const struct p2_spawner *spawner);
-
-bool p2_spawn_rope(const struct p2_spawner *spawner);
-bool p2_spawn_cloth(const struct p2_spawner *spawner);
 
 /* Adds one body, and stores its id unless that is NULL. */
 bool p2_spawn_body(const struct p2_spawner *spawner, const phys2d_body *body, phys2d_id *id);
@@ -41,10 +39,5 @@ bool p2_count_bodies(const struct p2_statement *statement, size_t *total, struct
 
 /* Removes every body that was added after `last`. */
 void p2_remove_after(phys2d_world *world, phys2d_id last);
-
-/* catenary.c: stores the links + 1 knots of a slack rope from knots[0] to knots[links], which are
- * given, each `spacing` from the next. It hangs along `down`, or bows toward `inward` if it cannot.
- */
-void p2_catenary(vec *knots, size_t links, double spacing, vec down, vec inward);
 
 #endif

@@ -1,5 +1,7 @@
-/* Time passing in a level: its actions, and those typed as it runs. */
+#include "level/play/play.h"
 #include "level/build/spawn.h"
+#include "level/play/targets.h"
+#include "level/read/parse.h"
 
 uint64_t p2_ticks_in(const phys2d_level *level, double seconds)
 {
@@ -21,7 +23,7 @@ void p2_select(phys2d_level *level, const struct p2_statement *select, phys2d_id
 }
 
 /* If the selected ball has gone, selects the first from `next`, which followed it. */
-static void mend_selection(phys2d_level *level, phys2d_id next)
+static void update_selection(phys2d_level *level, phys2d_id next)
 {
     if (level->selected.bits && !p2_can_be_steered(level->world, level->selected))
         level->selected = p2_first_to_steer(level->world, next);
@@ -41,7 +43,7 @@ static phys2d_status remove_body(phys2d_level *level, phys2d_id id)
     phys2d_id next = phys2d_body_next(level->world, level->selected);
     phys2d_status status = phys2d_body_remove(level->world, id);
     level->closed &= status != PHYS2D_OK || !(body.flags & PHYS2D_WALL);
-    mend_selection(level, next);
+    update_selection(level, next);
     return status;
 }
 
@@ -120,7 +122,7 @@ static bool apply_forces(phys2d_level *level)
     return true;
 }
 
-static void retire_forces(phys2d_level *level)
+static void expire_forces(phys2d_level *level)
 {
     size_t kept = 0;
     for (size_t i = 0; i < level->forces.count; i++) {
@@ -142,8 +144,8 @@ phys2d_status phys2d_level_step(phys2d_level *level)
     phys2d_status status = phys2d_world_step(level->world);
     if (status != PHYS2D_OK)
         return status;
-    retire_forces(level);
-    mend_selection(level, next);
+    expire_forces(level);
+    update_selection(level, next);
     return PHYS2D_OK;
 }
 

@@ -1,5 +1,6 @@
-/* The bodies that statements name, and whether they can do what is asked of them. */
+#include "level/play/targets.h"
 #include "level/build/spawn.h"
+#include "level/read/hints.h"
 
 /* A misspelt name is compared with no more bodies than this. */
 enum { MAX_COMPARED = 20000 };

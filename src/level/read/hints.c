@@ -1,4 +1,4 @@
-/* Errors about words that the format does not know, with a guess at what was meant. */
+#include "level/read/hints.h"
 #include "level/statement.h"
 
 enum { LONGEST_COMPARED = 40, LIST_SIZE = 240 };
@@ -22,7 +22,7 @@ static unsigned min(unsigned a, unsigned b)
     return a < b ? a : b;
 }
 
-/* Letters added, dropped, changed, or traded with a neighbour. */
+/* Counts insertions, deletions, substitutions and transpositions. */
 static unsigned edit_distance(const char *a, size_t a_size, const char *b, size_t b_size)
 {
     unsigned rows[3][LONGEST_COMPARED + 1] = {{0}};

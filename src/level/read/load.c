@@ -1,4 +1,4 @@
-/* From a stream of bytes to text in the one encoding that the rest expects. */
+/* Loading a stream as text, and converting UTF-16 to UTF-8. */
 #include "level/buffer.h"
 #include "level/read/lines.h"
 

@@ -1,5 +1,6 @@
-/* The options at the end of a statement: key=value, or a bare flag. */
-#include "level/statement.h"
+#include "level/read/options.h"
+#include "level/read/hints.h"
+#include "level/read/values.h"
 
 enum { USAGE_SIZE = 48 };
 
@@ -37,7 +38,7 @@ static bool is_lone_zero(struct p2_words words)
     return p2_span_is(p2_take_word(&words), "0") && !p2_looks_numeric(words.word);
 }
 
-/* As with a statement's own numbers, bad ones are gone over again to find what to say. */
+/* As with a statement's own numbers, bad ones are parsed a second time for the error. */
 static bool parse_numbers(struct p2_parser *parser, const struct p2_option *option)
 {
     struct p2_values *values = &parser->statement->values;

@@ -1,5 +1,8 @@
-/* The shape of a statement: a keyword, the bodies it names, its numbers, then options. */
-#include "level/statement.h"
+#include "level/read/parse.h"
+#include "level/read/hints.h"
+#include "level/read/options.h"
+#include "level/read/resolve_options.h"
+#include "level/read/values.h"
 
 enum { LABEL_SIZE = 32 };
 
@@ -111,7 +114,8 @@ static bool parse_pairs(struct p2_parser *parser, const struct p2_keyword *keywo
     return true;
 }
 
-/* Good numbers are read once, in silence. Bad ones are gone over again to find what to say. */
+/* Numbers are first parsed with no report, for speed. On failure they are parsed again for the
+ * error. */
 static bool parse_numbers(struct p2_parser *parser, const struct p2_keyword *keyword)
 {
     struct p2_parser trial = *parser;

@@ -1,4 +1,4 @@
-/* The first stage of reading: what must be known before any body is laid. */
+#include "level/read/prescan.h"
 #include "level/read/reader.h"
 #include "world/add.h"
 

@@ -1,4 +1,8 @@
-/* phys2d_level_read: going through the text, once for each stage. */
+/* phys2d_level_read, which makes one pass over the text for each stage. */
+#include "level/build/build.h"
+#include "level/build/crossed_links.h"
+#include "level/read/parse.h"
+#include "level/read/prescan.h"
 #include "level/read/reader.h"
 
 bool p2_reader_parse(struct p2_reader *reader)
@@ -8,7 +12,7 @@ bool p2_reader_parse(struct p2_reader *reader)
     return p2_parse_statement(&parser);
 }
 
-/* Moves to the next line that says anything, and glances at what kind it is. */
+/* Moves to the next line that holds a statement, and peeks at its keyword. */
 static bool next_statement(struct p2_reader *reader)
 {
     do {
@@ -53,7 +57,7 @@ static void take_default(struct p2_reader *reader)
     p2_defaults_update(&script->defaults, &reader->statement);
 }
 
-static void go_through(struct p2_reader *reader, enum p2_stage stage)
+static void run_pass(struct p2_reader *reader, enum p2_stage stage)
 {
     p2_defaults_reset(&reader->level->script->defaults);
     reader->lines = p2_lines_of(reader->text);
@@ -90,7 +94,7 @@ static bool check_is_text(struct p2_reader *reader)
         "this is not a text file, for it holds a NUL byte: save the level as plain text");
 }
 
-/* Any other error may be why no world was found, so this one waits its turn. */
+/* Any other error may be why no world was found, so this one is reported only alone. */
 static void check_has_world(struct p2_reader *reader)
 {
     const struct p2_prescan *prescan = &reader->prescan;
@@ -130,13 +134,13 @@ static void read_text(struct p2_reader *reader)
 {
     if (!check_is_text(reader))
         return;
-    go_through(reader, P2_STAGE_PRESCAN);
+    run_pass(reader, P2_STAGE_PRESCAN);
     if (reader->prescan.past_limit || !p2_make_world(reader))
         return;
     p2_sort_keys(&reader->level->script->numbered_names);
     for (enum p2_stage stage = P2_STAGE_BODIES; stage < P2_STAGE_COUNT; stage++)
         if (reader->prescan.lines_for[stage])
-            go_through(reader, stage);
+            run_pass(reader, stage);
     finish(reader);
     if (reader->prescan.has_links)
         p2_check_crossed_links(reader->level, &reader->report);

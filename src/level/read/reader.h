@@ -1,9 +1,10 @@
-/* Reading a level. The text is gone through in stages, so that a line may name what lies below it
- * and the limits are known to hold before anything is built. */
+/* Reading a level. The reader makes one pass over the text for each stage, so that a line may name
+ * a body that is defined below it, and the limits are known to hold before anything is built. */
 #ifndef P2_READER_H
 #define P2_READER_H
 
 #include "level/build/picture.h"
+#include "level/read/words.h"
 
 enum p2_stage {
     P2_STAGE_PRESCAN, /* prescan.c: the world, the count of bodies, the names that are taken */
@@ -13,8 +14,8 @@ enum p2_stage {
     P2_STAGE_COUNT
 };
 
-/* A body that an action will add. It stands in the world while the text is read, which checks it
- * and lets other lines find it, and is removed at the end. */
+/* A body that an action will add. It is in the world while the text is read, so that it is checked
+ * and other lines can name it, and it is removed at the end. */
 struct p2_future_body {
     phys2d_id id;
     uint64_t tick;
@@ -53,15 +54,5 @@ struct p2_reader {
 
 /* Parses the present line into reader->statement. */
 bool p2_reader_parse(struct p2_reader *reader);
-
-/* What each stage does with a line. */
-void p2_prescan_line(struct p2_reader *reader);
-void p2_build_line(struct p2_reader *reader);
-
-/* Makes the level's world, as the survey found it. False if out of memory. */
-bool p2_make_world(struct p2_reader *reader);
-
-/* crossed_links.c: reports links that are laid across each other, or across an obstacle. */
-void p2_check_crossed_links(const phys2d_level *level, struct p2_report *report);
 
 #endif

@@ -1,5 +1,4 @@
-/* How the options of one statement bear on each other. */
-#include "level/statement.h"
+#include "level/read/resolve_options.h"
 
 /* Clears an option that cannot apply. That is an error only if the line itself asks for it. */
 static bool overrule(struct p2_statement *statement, enum p2_option_id id, const char *reason,

@@ -1,6 +1,5 @@
-/* Single numbers and names, and what is wrong with them. */
+#include "level/read/values.h"
 #include "level/decimal.h"
-#include "level/statement.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
-/* Cutting a statement into words. Blanks, commas, semicolons and parentheses only part them; an
- * equals sign is a word by itself. */
+/* The tokenizer. Blanks, commas, semicolons and parentheses separate words and mean nothing else.
+ * An equals sign is a word by itself. */
 #ifndef P2_WORDS_H
 #define P2_WORDS_H
 

@@ -1,8 +1,10 @@
-/* Changing one line of a level's text, while all else stays as it was typed. */
+/* Editing one line of a level's text, while every other byte stays as it was typed. */
+#include "level/buffer.h"
 #include "level/read/lines.h"
+#include "level/read/words.h"
 #include "level/statement.h"
 
-/* A text, cut about the statement on one line. */
+/* A text, split around the statement on one line. */
 struct cut {
     phys2d_text converted;
     struct p2_span all, line, statement;
@@ -15,7 +17,7 @@ static struct p2_span statement_in(struct p2_span line)
     return p2_trim(keyword == P2_TITLE || keyword == P2_ABOUT ? line : p2_span_before(line, '#'));
 }
 
-/* Line 0 is the empty place at the end. The caller frees cut->converted, come what may. */
+/* Line 0 is the empty place at the end. The caller frees cut->converted, even on failure. */
 static phys2d_status cut_at(phys2d_text text, size_t line, struct cut *cut)
 {
     *cut = (struct cut){0};

@@ -1,5 +1,4 @@
-/* From a statement back to its words. */
-#include "level/statement.h"
+#include "level/write/print.h"
 
 static void put_pair(struct p2_buffer *buffer, phys2d_vec pair, const char *between)
 {

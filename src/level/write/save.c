@@ -1,6 +1,9 @@
-/* The present moment as a level that starts there. */
+/* Saving a level: the present state, written as a level that starts from it. */
 #include "level/build/spawn.h"
+#include "level/play/play.h"
 #include "level/read/lines.h"
+#include "level/read/parse.h"
+#include "level/write/print.h"
 
 struct writer {
     const phys2d_world *world;
@@ -198,17 +201,17 @@ static void write_actions(struct writer *writer, const phys2d_level *level)
     phys2d_world_destroy(future);
 }
 
-struct proof {
+struct saved_text {
     phys2d_text text;
     phys2d_error_handler *handler;
     void *context;
 };
 
-/* The lines of a text that is never handed over mean nothing, so the error names the body. */
+/* The caller never sees the rejected text, so the error names the body in place of a line. */
 static void relay_error(void *context, const phys2d_error *error)
 {
-    const struct proof *proof = context;
-    struct p2_lines lines = p2_lines_of(proof->text);
+    const struct saved_text *saved = context;
+    struct p2_lines lines = p2_lines_of(saved->text);
     while (lines.number < error->line && p2_next_line(&lines))
         continue;
     struct p2_words words = p2_words_of(lines.line);
@@ -218,8 +221,8 @@ static void relay_error(void *context, const phys2d_error *error)
     char message[2 * P2_MESSAGE_SIZE];
     (void)snprintf(message, sizeof message, "this moment cannot be saved as a level, for %s: %s",
                    p2_more_words(&words) ? p2_quote(words.word).text : "its size", error->message);
-    if (proof->handler)
-        proof->handler(proof->context, &(phys2d_error){sizeof *error, 0, 0, message});
+    if (saved->handler)
+        saved->handler(saved->context, &(phys2d_error){sizeof *error, 0, 0, message});
 }
 
 phys2d_status phys2d_level_write(const phys2d_level *level, phys2d_text *text,
@@ -238,15 +241,15 @@ phys2d_status phys2d_level_write(const phys2d_level *level, phys2d_text *text,
     write_actions(&writer, level);
 
     /* Reading it back is the one sure proof that it will open. */
-    struct proof proof = {.handler = handler, .context = context};
+    struct saved_text saved = {.handler = handler, .context = context};
     phys2d_level *read_back = NULL;
-    phys2d_status status = finish(&writer, &proof.text);
+    phys2d_status status = finish(&writer, &saved.text);
     if (status == PHYS2D_OK)
-        status = phys2d_level_read(proof.text, &read_back, relay_error, &proof);
+        status = phys2d_level_read(saved.text, &read_back, relay_error, &saved);
     phys2d_level_destroy(read_back);
     if (status == PHYS2D_OK)
-        *text = proof.text;
+        *text = saved.text;
     else
-        phys2d_text_free(&proof.text);
+        phys2d_text_free(&saved.text);
     return status;
 }

@@ -1,0 +1,26 @@
+/* Finding the body that a statement names, and checking that it can respond to the action. */
+#ifndef P2_TARGETS_H
+#define P2_TARGETS_H
+
+#include "level/level.h"
+#include "level/report.h"
+
+/* True for a ball or an outline that forces can move. */
+bool p2_can_be_steered(const phys2d_world *world, phys2d_id id);
+
+/* The first ball that can be steered, searching from one body and wrapping round; else any such
+ * outline. */
+phys2d_id p2_first_to_steer(const phys2d_world *world, phys2d_id from);
+
+/* NAME.0 or NAME.0.0, with which a rope, cloth, grid or map begins; or the zero id. */
+phys2d_id p2_first_member(const phys2d_world *world, const char *name);
+
+/* Finds the body that a statement names, or reports that there is none. */
+bool p2_find_target(const phys2d_world *world, const struct p2_statement *statement, size_t index,
+                    struct p2_report *report, phys2d_id *id);
+
+/* Reports an action that its body could not respond to. */
+bool p2_check_target(const phys2d_level *level, const struct p2_statement *action, phys2d_id id,
+                     struct p2_report *report);
+
+#endif
