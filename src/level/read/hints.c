@@ -1,5 +1,6 @@
 #include "level/read/hints.h"
-#include "level/statement.h"
+#include "base/array.h"
+#include "level/read/words.h"
 
 enum { LONGEST_COMPARED = 40, LIST_SIZE = 240 };
 
