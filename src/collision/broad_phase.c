@@ -1,4 +1,5 @@
-/* The pairs of balls whose swept bounds meet. */
+/* The broad phase between balls: every pair whose swept bounds overlap, from a uniform grid that is
+ * rebuilt in each slice (grid.h). Unlike Box2D's, the list of pairs does not persist. */
 #include "collision/manifold.h"
 #include "collision/swept_bound.h"
 #include "solver/lazy_state.h"
@@ -24,7 +25,7 @@ static bool pair_run(struct p2_context *ctx, struct p2_partition *part, uint32_t
 }
 
 /* The first of the pairs from one on whose ball found as many as it may, or their count. */
-static size_t first_glutted(const p2_pairs *pairs, size_t from)
+static size_t first_at_pair_limit(const p2_pairs *pairs, size_t from)
 {
     for (size_t i = from; i + P2_MAX_PAIRS <= pairs->count; i++) {
         if (pairs->at[i].a == pairs->at[i + P2_MAX_PAIRS - 1].a)
@@ -55,7 +56,8 @@ static uint32_t pair_some(struct p2_context *ctx, struct p2_partition *part, uin
 {
     size_t next = part->pairs.count;
     p2_part_expect(part, pair_run(ctx, part, first, end, P2_MAX_PAIRS));
-    for (; (next = first_glutted(&part->pairs, next)) < part->pairs.count; next += P2_MAX_PAIRS) {
+    for (; (next = first_at_pair_limit(&part->pairs, next)) < part->pairs.count;
+         next += P2_MAX_PAIRS) {
         uint32_t entry = part->pairs.at[next].a;
         if (!is_in_a_heap(ctx, part->pairs.at + next)) {
             part->pairs.count = next;

@@ -1,4 +1,5 @@
-/* Choosing the grid's cells and the drifting frame, from a sample of the balls. */
+/* Choosing the grid's cell size from a sample of the balls, and a frame that moves with them, in
+ * which their swept bounds are small. */
 #include "collision/swept_bound.h"
 
 enum { SAMPLES = 96 };

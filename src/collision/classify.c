@@ -1,7 +1,8 @@
-/* Sharing the pairs out between the solver and the sweep.
+/* Routing each pair of balls either to the contact solver or to the event loop.
  *
- * The solver starts from the balls that were supported in the last slice or now press on something,
- * and floods through the quiet pairs that touch. A stack that is laid at rest so stays at rest. */
+ * The solver's set is a flood fill. It starts from the balls that were supported in the last slice
+ * or now press on something, and spreads through touching pairs that are below the restitution
+ * threshold. So a stack that starts at rest stays at rest. */
 #include "base/union_find.h"
 #include "collision/manifold.h"
 
@@ -21,7 +22,7 @@ static bool keep_clear(const struct p2_context *ctx, const struct p2_body_state 
     return p2_min_distance_squared(apart, velocity, ctx->slice.dt) > near * near;
 }
 
-static uint8_t judge_pair(struct p2_context *ctx, struct p2_partition *part, struct p2_pair pair)
+static uint8_t classify_pair(struct p2_context *ctx, struct p2_partition *part, struct p2_pair pair)
 {
     const struct p2_body_state *a = &ctx->states.at[pair.a], *b = &ctx->states.at[pair.b];
     uint32_t either = a->flags | b->flags, both = a->flags & b->flags;
@@ -47,7 +48,7 @@ static uint8_t judge_pair(struct p2_context *ctx, struct p2_partition *part, str
     return touch.pressing > 0 && (either & P2_FORCED) ? P2_PRESSED : P2_CATCHING;
 }
 
-static void judge_pairs(void *context, size_t index)
+static void classify_pairs(void *context, size_t index)
 {
     struct p2_context *ctx = context;
     struct p2_partition *part = &ctx->parts[index];
@@ -75,7 +76,7 @@ static void judge_pairs(void *context, size_t index)
         }
         bool dull = crowd && 4 * square > reach * reach && a->bounce * b->bounce < 1 &&
                     closing < p2_solver_speed_limit(ctx, p2_min(a->radius, b->radius)) * reach / 2;
-        uint8_t route = routes[i] = dull ? P2_SOLVED : judge_pair(ctx, part, pairs[i]);
+        uint8_t route = routes[i] = dull ? P2_SOLVED : classify_pair(ctx, part, pairs[i]);
         if (route >= P2_IF_CHOSEN)
             p2_part_expect(part, P2_PUSH(part->deferred, i));
         if (route > P2_IF_CHOSEN)
@@ -87,16 +88,16 @@ static void judge_pairs(void *context, size_t index)
 
 static void reach_across(struct p2_context *ctx, const struct p2_partition *part, uint8_t hops)
 {
-    uint8_t *chosen = ctx->chosen.at;
+    uint8_t *hops_left = ctx->hops.at;
     const struct p2_pair *pairs = part->pairs.at;
-    const uint32_t *doubt = part->deferred.at;
-    for (size_t left = part->deferred.count; left-- > 0; doubt++) {
-        struct p2_pair pair = pairs[*doubt];
-        if ((chosen[pair.a] == hops) == (chosen[pair.b] == hops))
+    const uint32_t *deferred = part->deferred.at;
+    for (size_t left = part->deferred.count; left-- > 0; deferred++) {
+        struct p2_pair pair = pairs[*deferred];
+        if ((hops_left[pair.a] == hops) == (hops_left[pair.b] == hops))
             continue;
-        uint32_t other = chosen[pair.a] == hops ? pair.b : pair.a;
-        if (chosen[other] < hops && ctx->states.at[other].bounce < 1)
-            chosen[other] = hops - 1;
+        uint32_t other = hops_left[pair.a] == hops ? pair.b : pair.a;
+        if (hops_left[other] < hops && ctx->states.at[other].bounce < 1)
+            hops_left[other] = hops - 1;
     }
 }
 
@@ -140,9 +141,15 @@ static void follow_set(struct p2_context *ctx, struct p2_pair pair, uint8_t rout
 
 bool p2_classify_pairs(struct p2_context *ctx)
 {
-    if (!p2_context_run(ctx, judge_pairs) || !p2_union_find_reset(&ctx->parents, ctx->states.count))
+    if (!p2_context_run(ctx, classify_pairs) ||
+        !p2_union_find_reset(&ctx->parents, ctx->states.count))
         return false;
     reach_out_from_crowds(ctx);
+    const uint8_t *hops = ctx->hops.at;
+    uint8_t *chosen = ctx->chosen.at;
+    for (size_t i = 0, count = ctx->chosen.count; i < count; i++)
+        chosen[i] = hops[i] > 0;
+    P2_ZERO(ctx->on_static);
     visit_touches(ctx, join);
     visit_touches(ctx, choose_set);
     visit_touches(ctx, follow_set);

@@ -1,4 +1,4 @@
-/* From the world's balls to body states in the order of the grid. */
+/* Copying the world's balls into body states, in the order of the grid's cells. */
 #include "collision/swept_bound.h"
 #include "solver/lazy_state.h"
 #include "world/sensors.h"
@@ -56,7 +56,7 @@ static struct p2_aabb enter_chunk(struct p2_context *ctx, struct p2_partition *p
     const struct p2_proxy *proxies = ctx->proxies.at;
     const uint32_t *order = ctx->order.at, *keys = ctx->keys.at;
     const uint32_t ahead = end + PROXIES_AHEAD <= part->end ? PROXIES_AHEAD : 0;
-    enum { X, Y, ROAM, FIELDS = 4 }; /* the fourth only fills a vector */
+    enum { X, Y, TRAVEL, FIELDS = 4 }; /* the fourth only fills a vector */
     float low[FIELDS], high[FIELDS];
     for (int k = 0; k < FIELDS; k++)
         low[k] = INFINITY, high[k] = -INFINITY;
@@ -73,11 +73,11 @@ static struct p2_aabb enter_chunk(struct p2_context *ctx, struct p2_partition *p
             high[k] = high[k] > values[k] ? high[k] : values[k];
         }
     }
-    if (low[ROAM] < 0 && ctx->lazy)
+    if (low[TRAVEL] < 0 && ctx->lazy)
         list_expired(ctx, part, first, end);
     vec farthest = {p2_max(-low[X], high[X]), p2_max(-low[Y], high[Y])};
     return p2_segment_aabb((vec){low[X], low[Y]}, (vec){high[X], high[Y]},
-                           p2_max_travel(ctx, farthest, (float)p2_max(-low[ROAM], high[ROAM])));
+                           p2_max_travel(ctx, farthest, (float)p2_max(-low[TRAVEL], high[TRAVEL])));
 }
 
 /* Ends a fresh body state where its first swept bound does. */
@@ -162,7 +162,8 @@ bool p2_context_gather(struct p2_context *ctx)
     if (!P2_RESIZE(ctx->states, count) || !P2_RESIZE(ctx->proxies, count) ||
         !P2_RESIZE(ctx->order, count) || !P2_RESIZE(ctx->keys, count) ||
         !P2_RESIZE(ctx->state_slots, count) || !P2_RESIZE(ctx->chosen, count) ||
-        !P2_RESERVE(ctx->found, count + P2_WIDEST) ||
+        !P2_RESIZE(ctx->woken, count) || !P2_RESIZE(ctx->hops, count) ||
+        !P2_RESIZE(ctx->on_static, count) || !P2_RESERVE(ctx->found, count + P2_WIDEST) ||
         !P2_RESIZE(ctx->chunks, count / P2_CHUNK + P2_MAX_PARTS))
         return false;
     if (count == 0)

@@ -1,5 +1,6 @@
-/* Judging who deals with each pair of a ball and an obstacle, and which balls the solver starts
- * from. */
+/* Routing each pair of a ball and an obstacle, and suppressing ghost collisions at the joins of
+ * edges. Box2D has the user give ghost vertices. Here an edge's end is ignored whenever it lies
+ * behind another face that the ball touches. */
 #include "collision/manifold.h"
 #include "solver/lazy_state.h"
 
@@ -55,8 +56,8 @@ static bool turn_to_face(const struct p2_body_state *ball, const struct p2_obsta
 /* Judges one ball's edges. The end of the next segment in a row must not bump a ball that slides
  * towards it, so an end that is buried in a touched face counts only for the face that it begins.
  */
-static void judge_edges_of_ball(struct p2_context *ctx, struct p2_partition *part, size_t first,
-                                size_t count)
+static void classify_edges_of_ball(struct p2_context *ctx, struct p2_partition *part, size_t first,
+                                   size_t count)
 {
     const struct p2_pair *edges = part->edges.at + first;
     struct p2_body_state spare;
@@ -72,27 +73,27 @@ static void judge_edges_of_ball(struct p2_context *ctx, struct p2_partition *par
         part->edge_routes.at[first + i] = !quiet ? P2_SWEPT : buried ? P2_FACE_ONLY : P2_SOLVED;
         if (quiet && !buried && touch.pressing > 0 &&
             p2_manifold_is_due(ctx, &touch, touch.pressing)) {
-            if (!ctx->chosen.at[edges->a])
-                ctx->chosen.at[edges->a] = 1;
+            if (!ctx->hops.at[edges->a])
+                ctx->hops.at[edges->a] = 1;
             part->flags |= P2_SUPPORTED;
         }
-        if (!buried && (!quiet || !ctx->chosen.at[edges->a]))
+        if (!buried && (!quiet || !ctx->hops.at[edges->a]))
             p2_note_overlap(part, &touch, (struct p2_pair){edges->a, P2_OBSTACLE_KEY | edges[i].b});
     }
 }
 
 void p2_classify_edges(struct p2_context *ctx, struct p2_partition *part)
 {
-    p2_fill_bytes(ctx->chosen.at + part->first, 0, part->end - part->first);
+    p2_fill_bytes(ctx->hops.at + part->first, 0, part->end - part->first);
     for (uint32_t i = part->first; (part->flags & (P2_SUPPORTED | P2_CROWDED)) && i < part->end;
          i++) {
         uint32_t flags = ctx->states.at[i].flags;
         if ((flags & (P2_SUPPORTED | P2_CROWDED)) && !(flags & (P2_ABSENT | P2_ASLEEP)))
-            ctx->chosen.at[i] = flags & P2_CROWDED ? P2_CROWD_HOPS + 1 : 1;
+            ctx->hops.at[i] = flags & P2_CROWDED ? P2_CROWD_HOPS + 1 : 1;
     }
     for (size_t first = 0, end = 0; first < part->edges.count; first = end) {
         while (end < part->edges.count && part->edges.at[end].a == part->edges.at[first].a)
             end++;
-        judge_edges_of_ball(ctx, part, first, end - first);
+        classify_edges_of_ball(ctx, part, first, end - first);
     }
 }

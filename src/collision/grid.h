@@ -1,4 +1,5 @@
-/* The grid: swept bounds of ordinary size, sorted by the cell that holds their centre.
+/* A uniform grid (spatial hash) of the swept bounds of ordinary size, sorted by their centre's
+ * cell.
  *
  * Cells are numbered row after row, and the numbers wrap, so the table stays small however far the
  * balls spread. Places are fixed-point and wrap too, so they are as fine at 1e7 m as at the origin.

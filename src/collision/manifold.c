@@ -1,6 +1,6 @@
 #include "collision/manifold.h"
 
-/* Rounding in a chain of impacts stays below this share of the speeds, or of 10 m/s. */
+/* Rounding in a chain of impacts stays below this fraction of the speeds, or of 10 m/s. */
 #define NOISE 1e-11
 
 /* Of gravity: what presses two resting things together, even side by side. */
@@ -9,14 +9,14 @@
 /* A dull pair is judged as if it bounced this much, so that its impacts are exact too. */
 #define MIN_BOUNCE 0.25
 
-/* A pair that keeps all its energy bounces down to this share of the usual speed. */
+/* A pair that keeps all its energy bounces down to this fraction of the usual speed. */
 #define IDEAL_FRACTION (1.0 / 16)
 
 /* Times sqrt(g r): the least rebound from a crowd. Slower ones would cost ten times the events. */
 #define CROWD_REBOUND 1.25
 
-/* A supported ball that has sunk in by this share of its radius is rattling in a wedge, and keeps
- * the speed of no more than so many slices' fall. */
+/* A supported ball that has sunk in by this fraction of its radius is rattling in a wedge, and
+ * keeps the speed of no more than so many slices' fall. */
 #define WEDGED 0.003
 #define WEDGED_FALLS 2.0
 

@@ -1,5 +1,5 @@
-/* How a ball stands to another ball, or to an obstacle, at one moment; and the rule that says
- * whether their meeting is an impact or a lasting contact. */
+/* The narrow phase: the one-point manifold of a ball against a ball or an obstacle, and the
+ * restitution threshold, which says whether their meeting is an impact or a lasting contact. */
 #ifndef P2_MANIFOLD_H
 #define P2_MANIFOLD_H
 

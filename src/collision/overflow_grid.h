@@ -1,5 +1,5 @@
-/* The overflow grid: swept bounds that the grid cannot hold, because they are large or have
- * strayed. It is a hash of grids, each with cells four times as wide as the last. */
+/* A hierarchical hash grid for the swept bounds that the uniform grid cannot hold, because they are
+ * large or have left their cell. Each level has cells four times as wide as the last. */
 #ifndef P2_OVERFLOW_GRID_H
 #define P2_OVERFLOW_GRID_H
 

@@ -1,4 +1,5 @@
-/* Drawing each ball's first swept bound, and sorting the balls by the cell that it lies in. */
+/* Making each ball's proxy, which holds its first swept bound, and counting-sorting them by cell.
+ */
 #include "collision/swept_bound.h"
 #include "impacts/prefetch.h"
 

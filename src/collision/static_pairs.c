@@ -1,10 +1,11 @@
-/* The obstacles that each ball may reach within the slice, and who deals with each. */
+/* The broad phase between balls and obstacles. A run of neighbouring balls queries the world's AABB
+ * trees together. */
 #include "collision/swept_bound.h"
 #include "solver/lazy_state.h"
 
 enum {
     CHUNK_EDGES = 12, /* with more obstacles near a chunk, its balls ask one by one */
-    MAX_EDGES = 256   /* with more near one ball, it is left to the sweep */
+    MAX_EDGES = 256   /* with more near one ball, it is left to the event loop */
 };
 
 struct nearby {

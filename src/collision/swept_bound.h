@@ -1,5 +1,6 @@
-/* Swept bounds: circles that hold a ball for a stretch of its path. Two balls can meet only while
- * their swept bounds do, and a ball looks around again whenever it gets a new one. */
+/* Swept bounds: circles that hold a ball for a stretch of its path, in the role of Box2D's fat
+ * AABBs. Two balls can meet only while their bounds overlap. A ball whose bound expires gets a new
+ * one, and queries the broad phase again. */
 #ifndef P2_SWEPT_BOUND_H
 #define P2_SWEPT_BOUND_H
 
@@ -9,7 +10,8 @@
 #define P2_BOUND_SKIN 1.04
 #define P2_BOUND_SLACK 1.05
 
-/* A swept bound's radius starts at no more than this share of a cell, nor this many of its ball's.
+/* A swept bound's radius starts at no more than this fraction of a cell, nor this many of its
+ * ball's.
  */
 #define P2_FITTING 0.499
 #define P2_MAX_SWOLLEN 4.0
@@ -31,7 +33,7 @@ static inline double p2_bound_swell(struct p2_path path, vec drift, double dt)
     return (P2_BOUND_SLACK * speed + bend) * dt / 2;
 }
 
-/* The share of a span that keeps the swept bound's radius within a limit. */
+/* The fraction of a span that keeps the swept bound's radius within a limit. */
 static inline double p2_bound_fraction(double radius, double swell, double limit)
 {
     double room = limit - P2_BOUND_SKIN * radius;
@@ -54,13 +56,13 @@ static inline struct p2_circle p2_bound_of(const struct p2_context *ctx,
                                   p2_bound_swell(body_state->path, ctx->drift, dt)};
 }
 
-/* The radius of a first swept bound, with as much of the flock's margin as fits the grid. */
+/* The radius of a first swept bound, with as much of the context's margin as fits the grid. */
 static inline double p2_bound_widened(const struct p2_context *ctx, double radius)
 {
     return p2_max(radius, p2_min(radius + ctx->margin, P2_FITTING * ctx->grid.cell));
 }
 
-/* A placement's roam as seen from the world, and from a start that was rounded to floats. */
+/* A proxy's max_travel as seen from the world, and from a start that was rounded to floats. */
 static inline double p2_max_travel(const struct p2_context *ctx, vec start, float max_travel)
 {
     return max_travel + 0x1p-22 * (max_travel + fabs(start.x) + fabs(start.y)) +

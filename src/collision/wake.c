@@ -9,8 +9,8 @@ static bool is_asleep(const struct p2_body_state *body_state)
     return (body_state->flags & (P2_ASLEEP | P2_ABSENT)) == P2_ASLEEP;
 }
 
-static bool is_roused_by(const struct p2_context *ctx, const struct p2_body_state *sleeper,
-                         const struct p2_body_state *other)
+static bool is_woken_by(const struct p2_context *ctx, const struct p2_body_state *sleeper,
+                        const struct p2_body_state *other)
 {
     if (!is_asleep(sleeper) || (other->flags & (P2_ASLEEP | P2_ABSENT)))
         return false;
@@ -18,21 +18,21 @@ static bool is_roused_by(const struct p2_context *ctx, const struct p2_body_stat
     return p2_manifold_is_due(ctx, &touch, p2_max(touch.pressing, 0));
 }
 
-static void mark_roused_by_balls(struct p2_context *ctx, const struct p2_partition *part)
+static void mark_woken_by_balls(struct p2_context *ctx, const struct p2_partition *part)
 {
     for (size_t i = 0; i < part->pairs.count; i++) {
         struct p2_pair pair = part->pairs.at[i];
         const struct p2_body_state *a = &ctx->states.at[pair.a], *b = &ctx->states.at[pair.b];
         if (!((a->flags ^ b->flags) & P2_ASLEEP))
             continue;
-        if (is_roused_by(ctx, a, b))
-            ctx->chosen.at[pair.a] = true;
-        else if (is_roused_by(ctx, b, a))
-            ctx->chosen.at[pair.b] = true;
+        if (is_woken_by(ctx, a, b))
+            ctx->woken.at[pair.a] = true;
+        else if (is_woken_by(ctx, b, a))
+            ctx->woken.at[pair.b] = true;
     }
 }
 
-static bool is_roused_by_motor(const struct p2_context *ctx, const struct p2_body_state *sleeper)
+static bool is_woken_by_motor(const struct p2_context *ctx, const struct p2_body_state *sleeper)
 {
     const phys2d_world *world = ctx->world;
     vec place = sleeper->path.position;
@@ -47,15 +47,15 @@ static bool is_roused_by_motor(const struct p2_context *ctx, const struct p2_bod
     return false;
 }
 
-static bool mark_roused(struct p2_context *ctx)
+static bool mark_woken(struct p2_context *ctx)
 {
-    P2_ZERO(ctx->chosen);
+    P2_ZERO(ctx->woken);
     for (size_t i = 0; i < ctx->part_count; i++)
-        mark_roused_by_balls(ctx, &ctx->parts[i]);
+        mark_woken_by_balls(ctx, &ctx->parts[i]);
     for (size_t i = 0; ctx->world->motor_tree.nodes.count && i < ctx->states.count; i++)
-        if (is_asleep(&ctx->states.at[i]) && is_roused_by_motor(ctx, &ctx->states.at[i]))
-            ctx->chosen.at[i] = true;
-    return memchr(ctx->chosen.at, true, ctx->chosen.count) != NULL;
+        if (is_asleep(&ctx->states.at[i]) && is_woken_by_motor(ctx, &ctx->states.at[i]))
+            ctx->woken.at[i] = true;
+    return memchr(ctx->woken.at, true, ctx->woken.count) != NULL;
 }
 
 static void join_sleepers(struct p2_context *ctx, const struct p2_partition *part)
@@ -70,17 +70,17 @@ static void join_sleepers(struct p2_context *ctx, const struct p2_partition *par
 
 bool p2_wake_touched(struct p2_context *ctx)
 {
-    if (!(p2_context_flags(ctx) & P2_ASLEEP) || !mark_roused(ctx))
+    if (!(p2_context_flags(ctx) & P2_ASLEEP) || !mark_woken(ctx))
         return true;
     if (!p2_union_find_reset(&ctx->parents, ctx->states.count))
         return false;
     for (size_t i = 0; i < ctx->part_count; i++)
         join_sleepers(ctx, &ctx->parts[i]);
     for (uint32_t i = 0; i < ctx->states.count; i++)
-        ctx->chosen.at[p2_find_root(&ctx->parents, i)] |= ctx->chosen.at[i];
+        ctx->woken.at[p2_find_root(&ctx->parents, i)] |= ctx->woken.at[i];
     for (uint32_t i = 0; i < ctx->states.count; i++) {
         struct p2_body_state *body_state = &ctx->states.at[i];
-        if (ctx->chosen.at[p2_find_root(&ctx->parents, i)]) {
+        if (ctx->woken.at[p2_find_root(&ctx->parents, i)]) {
             body_state->flags &= ~(uint32_t)(P2_ASLEEP | P2_CONSTRAINED);
             p2_state_launch(ctx, body_state);
         }

@@ -1,7 +1,8 @@
-/* The sweep: from one moment at which something happens to the next.
+/* The event loop, as in event-driven molecular dynamics: take the earliest time of impact, resolve
+ * it, and predict again for the balls that it changed.
  *
- * Balls that lose energy can meet endlessly in a finite time, so each has a budget of such events.
- * Past the first limit it joins the crowd, where impacts are dull and guards leave room. Past the
+ * Balls that lose energy can meet endlessly in a finite time (inelastic collapse), so each has a
+ * budget of such events. Past the first limit it counts as P2_CROWDED, and stops bouncing. Past the
  * second it stands still for the rest of the slice. That is safe from all but a motor, so a ball
  * that a motor drives has a far larger budget. */
 #include "collision/manifold.h"
@@ -49,17 +50,18 @@ static bool enlist(struct p2_context *ctx, uint32_t index, double now)
     struct p2_body_state *body_state = p2_state_take(ctx, index);
     if (body_state->flags & P2_PENDING)
         return true;
+    P2_ASSERT(now >= body_state->time);
     if (!show_to_sensors(ctx, body_state, now))
         return false;
-    struct p2_state state = p2_state_state(ctx->world, body_state, now);
+    struct p2_state state = p2_state_at_time(ctx->world, body_state, now);
     body_state->path = state.path;
     body_state->angle = state.angle;
     body_state->spin = state.spin;
     body_state->time = now;
     body_state->flags |= P2_PENDING;
     body_state->stamp++;
-    body_state->member = (uint32_t)ctx->sweep.members.count;
-    return P2_PUSH(ctx->sweep.members, (struct p2_member){.body_state = index});
+    body_state->member = (uint32_t)ctx->loop.members.count;
+    return P2_PUSH(ctx->loop.members, (struct p2_member){.body_state = index});
 }
 
 static void stop_if_spent(const struct p2_context *ctx, struct p2_body_state *body_state)
@@ -81,18 +83,18 @@ static bool add_hit(struct p2_context *ctx, const struct p2_manifold *touch, str
     hit.reported =
         hit.impact || touch->closing > vec_length(ctx->world->settings.gravity) * dt + touch->noise;
     hit.lossy = hit.bounce < 1 || touch->distance < touch->reach - P2_EASED_OVERLAP * touch->radius;
-    return P2_PUSH(ctx->sweep.hits, hit);
+    return P2_PUSH(ctx->loop.hits, hit);
 }
 
 static bool meet_edge(struct p2_context *ctx, struct p2_body_state *ball, uint32_t index,
                       double now)
 {
-    struct p2_event_loop *sweep = &ctx->sweep;
+    struct p2_event_loop *loop = &ctx->loop;
     const struct p2_obstacle *edge = &ctx->world->obstacles.at[index];
     struct p2_manifold touch = p2_collide_edge(ctx->world, ball, edge, now);
     ball->flags |= edge->motor == P2_NONE ? P2_ANCHORED : P2_DRIVEN;
     if (edge->motor != P2_NONE && touch.distance > touch.reach * (1 + NOT_YET)) {
-        sweep->members.at[ball->member].lossy = true;
+        loop->members.at[ball->member].lossy = true;
         return true;
     }
     struct p2_member surface = {.body_state = P2_NONE};
@@ -103,9 +105,8 @@ static bool meet_edge(struct p2_context *ctx, struct p2_body_state *ball, uint32
         surface.velocity = p2_pose_velocity(&pose, point);
         surface.acceleration = vec_scale(touch.normal, rising);
     }
-    struct p2_hit hit = {
-        .a = ball->member, .b = (uint32_t)sweep->members.count, .body = edge->body};
-    return P2_PUSH(sweep->members, surface) && add_hit(ctx, &touch, hit);
+    struct p2_hit hit = {.a = ball->member, .b = (uint32_t)loop->members.count, .body = edge->body};
+    return P2_PUSH(loop->members, surface) && add_hit(ctx, &touch, hit);
 }
 
 /* Nearly every impact of a gas is like this, and needs none of the work on hits: two free balls
@@ -116,7 +117,7 @@ static bool is_lone_and_ideal(const struct p2_context *ctx, const struct p2_body
     vec apart = vec_sub(a->path.position, b->path.position);
     double reach = a->radius + b->radius,
            closing = vec_dot(apart, vec_sub(b->path.velocity, a->path.velocity));
-    return ctx->lazy && ctx->sweep.due.count == 0 && ctx->sweep.free_impacts > 0 &&
+    return ctx->lazy && ctx->loop.due.count == 0 && ctx->loop.free_impacts > 0 &&
            !((a->flags | b->flags) & P2_CONSTRAINED) && a->bounce * b->bounce == 1 &&
            a->friction * b->friction == 0 && closing > BRISK * reach &&
            vec_length_squared(apart) > (1 - NOT_YET) * reach * reach;
@@ -130,7 +131,7 @@ static bool bounce_ideally(struct p2_context *ctx, struct p2_body_state *a, stru
     a->path.velocity = vec_mul_add(a->path.velocity, normal, impulse * a->inverse_mass);
     b->path.velocity = vec_mul_add(b->path.velocity, normal, -impulse * b->inverse_mass);
     a->doublings = b->doublings = 0;
-    ctx->sweep.free_impacts--;
+    ctx->loop.free_impacts--;
     return p2_event_add(ctx->world, PHYS2D_IMPACT, ctx->slice.start + a->time, a->body, b->body,
                         vec_mul_add(a->path.position, normal, -a->radius), impulse);
 }
@@ -185,10 +186,10 @@ static unsigned stalling_losses(const struct p2_body_state *body_state)
 
 static void charge_budgets(struct p2_context *ctx)
 {
-    struct p2_event_loop *sweep = &ctx->sweep;
+    struct p2_event_loop *loop = &ctx->loop;
     unsigned crowding = ctx->states.count < FEW_BALLS ? CROWDING_LOSSES_AMONG_FEW : CROWDING_LOSSES;
-    for (size_t i = 0; i < sweep->members.count; i++) {
-        const struct p2_member *member = &sweep->members.at[i];
+    for (size_t i = 0; i < loop->members.count; i++) {
+        const struct p2_member *member = &loop->members.at[i];
         if (member->body_state == P2_NONE)
             continue;
         struct p2_body_state *body_state = p2_state_at(ctx, member->body_state);
@@ -197,7 +198,7 @@ static void charge_budgets(struct p2_context *ctx)
             ctx->world->counters.inelastic_collapses += body_state->losses == crowding + 1;
         }
         if (!(body_state->flags & P2_STALLED) &&
-            (body_state->losses > stalling_losses(body_state) || sweep->work > sweep->most_work)) {
+            (body_state->losses > stalling_losses(body_state) || loop->work > loop->most_work)) {
             stall(body_state);
             ctx->world->counters.impact_zones++;
         }
@@ -212,19 +213,19 @@ static bool is_current(const struct p2_context *ctx, struct p2_prediction event)
 
 static bool handle_moment(struct p2_context *ctx, struct p2_prediction first)
 {
-    struct p2_event_loop *sweep = &ctx->sweep;
+    struct p2_event_loop *loop = &ctx->loop;
     double now = first.time, end = now + P2_SAME_MOMENT * ctx->slice.dt;
-    sweep->due.count = sweep->hits.count = 0;
-    for (struct p2_prediction event; p2_queue_take(&sweep->queue, end, &event);)
-        if (is_current(ctx, event) && !P2_PUSH(sweep->due, event))
+    loop->due.count = loop->hits.count = 0;
+    for (struct p2_prediction event; p2_queue_take(&loop->queue, end, &event);)
+        if (is_current(ctx, event) && !P2_PUSH(loop->due, event))
             return false;
     if (!take_up(ctx, first, now))
         return false;
-    for (size_t i = 0; i < sweep->due.count; i++)
-        if (!take_up(ctx, sweep->due.at[i], now))
+    for (size_t i = 0; i < loop->due.count; i++)
+        if (!take_up(ctx, loop->due.at[i], now))
             return false;
-    sweep->work += 1 + sweep->due.count;
-    if (sweep->hits.count > 0 && !p2_resolve_hits(ctx, now))
+    loop->work += 1 + loop->due.count;
+    if (loop->hits.count > 0 && !p2_resolve_hits(ctx, now))
         return false;
     charge_budgets(ctx);
     return p2_renew_predictions(ctx);
@@ -232,11 +233,11 @@ static bool handle_moment(struct p2_context *ctx, struct p2_prediction first)
 
 static bool begin(struct p2_context *ctx)
 {
-    struct p2_event_loop *sweep = &ctx->sweep;
+    struct p2_event_loop *loop = &ctx->loop;
     size_t free_impacts = FREE_IMPACTS + FREE_IMPACTS_PER_BALL * ctx->states.count;
-    sweep->free_impacts = free_impacts < MAX_FREE_IMPACTS ? free_impacts : MAX_FREE_IMPACTS;
-    sweep->most_work = WORK + WORK_PER_BALL * ctx->states.count;
-    sweep->work = sweep->fetched = sweep->members.count = 0;
+    loop->free_impacts = free_impacts < MAX_FREE_IMPACTS ? free_impacts : MAX_FREE_IMPACTS;
+    loop->most_work = WORK + WORK_PER_BALL * ctx->states.count;
+    loop->work = loop->fetched = loop->members.count = 0;
     for (const struct p2_partition *part = ctx->parts; part < ctx->parts + ctx->part_count; part++)
         for (size_t i = 0; i < part->restless.count; i++)
             if (!enlist(ctx, part->restless.at[i], 0))
@@ -248,7 +249,7 @@ bool p2_run_event_loop(struct p2_context *ctx)
 {
     if (!begin(ctx))
         return false;
-    for (struct p2_prediction event; p2_queue_take(&ctx->sweep.queue, INFINITY, &event);) {
+    for (struct p2_prediction event; p2_queue_take(&ctx->loop.queue, INFINITY, &event);) {
         p2_fetch_ahead(ctx);
         if (is_current(ctx, event) && !handle_moment(ctx, event))
             return false;

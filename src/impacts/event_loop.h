@@ -1,4 +1,4 @@
-/* The sweep: what it foresees, and the impacts of one moment. */
+/* The state of the event loop, and of the impacts that it resolves together at one moment. */
 #ifndef P2_EVENT_LOOP_H
 #define P2_EVENT_LOOP_H
 

@@ -1,4 +1,4 @@
-/* The sweep's predictions, earliest first.
+/* The event loop's predictions, earliest first.
  * Most are known at the start, and wait in a sorted list, where their balls can be fetched ahead.
  * The rest go to a heap. */
 #ifndef P2_EVENT_QUEUE_H

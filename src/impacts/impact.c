@@ -14,27 +14,27 @@ static int by_group(const void *first, const void *second, const void *context)
     return a->a != b->a ? (a->a > b->a) - (a->a < b->a) : (a->b > b->b) - (a->b < b->b);
 }
 
-static bool sort_into_groups(struct p2_event_loop *sweep)
+static bool sort_into_groups(struct p2_event_loop *loop)
 {
-    if (sweep->hits.count == 1)
+    if (loop->hits.count == 1)
         return true;
-    if (!p2_union_find_reset(&sweep->groups, sweep->members.count))
+    if (!p2_union_find_reset(&loop->groups, loop->members.count))
         return false;
-    for (size_t i = 0; i < sweep->hits.count; i++)
-        p2_union(&sweep->groups, sweep->hits.at[i].a, sweep->hits.at[i].b);
-    for (size_t i = 0; i < sweep->hits.count; i++)
-        sweep->hits.at[i].group = p2_find_root(&sweep->groups, sweep->hits.at[i].a);
-    P2_SORT(sweep->hits, by_group, NULL);
+    for (size_t i = 0; i < loop->hits.count; i++)
+        p2_union(&loop->groups, loop->hits.at[i].a, loop->hits.at[i].b);
+    for (size_t i = 0; i < loop->hits.count; i++)
+        loop->hits.at[i].group = p2_find_root(&loop->groups, loop->hits.at[i].a);
+    P2_SORT(loop->hits, by_group, NULL);
     return true;
 }
 
-static void solve_groups(struct p2_event_loop *sweep, group_solver *solve)
+static void solve_groups(struct p2_event_loop *loop, group_solver *solve)
 {
-    struct p2_hit *hits = sweep->hits.at;
-    for (size_t first = 0, end = 0; first < sweep->hits.count; first = end) {
-        while (end < sweep->hits.count && hits[end].group == hits[first].group)
+    struct p2_hit *hits = loop->hits.at;
+    for (size_t first = 0, end = 0; first < loop->hits.count; first = end) {
+        while (end < loop->hits.count && hits[end].group == hits[first].group)
             end++;
-        solve((struct p2_impact_group){sweep->members.at, hits + first, end - first, &sweep->work});
+        solve((struct p2_impact_group){loop->members.at, hits + first, end - first, &loop->work});
     }
 }
 
@@ -44,8 +44,8 @@ static struct p2_body_state *state_of(struct p2_context *ctx, const struct p2_me
 }
 
 #define EACH_MEMBER(member)                                                                        \
-    for (struct p2_member * (member) = ctx->sweep.members.at;                                      \
-         (member) < ctx->sweep.members.at + ctx->sweep.members.count; (member)++)
+    for (struct p2_member * (member) = ctx->loop.members.at;                                       \
+         (member) < ctx->loop.members.at + ctx->loop.members.count; (member)++)
 
 static void bounce(struct p2_context *ctx)
 {
@@ -60,7 +60,7 @@ static void bounce(struct p2_context *ctx)
             member->rim_mobility = p2_state_rim_mobility(body_state);
         }
     }
-    solve_groups(&ctx->sweep, p2_impact_group_bounce);
+    solve_groups(&ctx->loop, p2_impact_group_bounce);
     EACH_MEMBER(member)
     {
         struct p2_body_state *body_state = state_of(ctx, member);
@@ -84,15 +84,15 @@ static vec path_velocity(struct p2_context *ctx, const struct p2_member *member)
 /* Notes what a hit means for its two members, and reports it. */
 static bool account_for(struct p2_context *ctx, struct p2_hit *hit, double now)
 {
-    struct p2_event_loop *sweep = &ctx->sweep;
-    struct p2_member *a = &sweep->members.at[hit->a], *b = &sweep->members.at[hit->b];
+    struct p2_event_loop *loop = &ctx->loop;
+    struct p2_member *a = &loop->members.at[hit->a], *b = &loop->members.at[hit->b];
     double rebound = vec_dot(vec_sub(a->value, b->value), hit->normal);
     bool rests = !hit->impact || (hit->resting > 0 && rebound <= hit->resting) ||
                  vec_dot(vec_sub(path_velocity(ctx, a), path_velocity(ctx, b)), hit->normal) <
                      p2_min(rebound, 0) - hit->noise;
-    bool lossy = hit->lossy || sweep->free_impacts == 0;
+    bool lossy = hit->lossy || loop->free_impacts == 0;
     hit->rests = rests;
-    sweep->free_impacts -= !lossy;
+    loop->free_impacts -= !lossy;
     a->lossy |= lossy;
     b->lossy |= lossy;
     *(rests ? &a->resting : &a->struck) = true;
@@ -164,7 +164,7 @@ static void stop_paths(struct p2_context *ctx)
         member->mobility =
             body_state && !(body_state->flags & P2_STALLED) ? body_state->inverse_mass : 0;
     }
-    solve_groups(&ctx->sweep, p2_impact_group_stop);
+    solve_groups(&ctx->loop, p2_impact_group_stop);
     EACH_MEMBER(member)
     {
         struct p2_body_state *body_state = state_of(ctx, member);
@@ -183,7 +183,7 @@ static void stop_accelerations(struct p2_context *ctx)
         const struct p2_body_state *body_state = state_of(ctx, member);
         member->value = body_state ? body_state->path.acceleration : member->acceleration;
     }
-    solve_groups(&ctx->sweep, p2_impact_group_stop);
+    solve_groups(&ctx->loop, p2_impact_group_stop);
     EACH_MEMBER(member)
     {
         struct p2_body_state *body_state = state_of(ctx, member);
@@ -194,21 +194,21 @@ static void stop_accelerations(struct p2_context *ctx)
 
 bool p2_resolve_hits(struct p2_context *ctx, double now)
 {
-    struct p2_event_loop *sweep = &ctx->sweep;
-    if (!sort_into_groups(sweep))
+    struct p2_event_loop *loop = &ctx->loop;
+    if (!sort_into_groups(loop))
         return false;
     bounce(ctx);
-    for (size_t i = 0; i < sweep->hits.count; i++)
-        if (!account_for(ctx, &sweep->hits.at[i], now))
+    for (size_t i = 0; i < loop->hits.count; i++)
+        if (!account_for(ctx, &loop->hits.at[i], now))
             return false;
     hold_or_release(ctx);
 
     /* From here on, only the hits that end in rest count. */
     size_t kept = 0;
-    for (size_t i = 0; i < sweep->hits.count; i++)
-        if (sweep->hits.at[i].rests)
-            sweep->hits.at[kept++] = sweep->hits.at[i];
-    sweep->hits.count = kept;
+    for (size_t i = 0; i < loop->hits.count; i++)
+        if (loop->hits.at[i].rests)
+            loop->hits.at[kept++] = loop->hits.at[i];
+    loop->hits.count = kept;
     if (kept > 0) {
         stop_paths(ctx);
         stop_accelerations(ctx);

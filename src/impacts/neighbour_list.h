@@ -1,5 +1,5 @@
-/* Each ball's company: the few others whose swept bounds meet its first one. After an impact most
- * balls of a gas stay within that swept bound, and then need not look around. */
+/* Verlet neighbour lists: for each ball, the few others whose swept bounds overlap its first one.
+ * After an impact most balls of a gas stay within that bound, and need not query the grid. */
 #ifndef P2_NEIGHBOUR_LIST_H
 #define P2_NEIGHBOUR_LIST_H
 

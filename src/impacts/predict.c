@@ -1,4 +1,5 @@
-/* Finding a ball's next events by looking around, whenever its path has changed. */
+/* Predicting a ball's next events from a query of the broad phase, whenever its path has changed.
+ */
 #include "collision/swept_bound.h"
 #include "impacts/schedule.h"
 #include "solver/lazy_state.h"
@@ -54,7 +55,7 @@ static bool look_for_balls(struct p2_context *ctx, uint32_t index, struct p2_cir
     p2_context_search(ctx, bound);
     file_bound(ctx, index, bound);
     size_t count = ctx->found.count;
-    ctx->sweep.work += count;
+    ctx->loop.work += count;
     if (count < FEW_NEIGHBOURS && body_state->doublings < MAX_DOUBLINGS &&
         body_state->until < ctx->slice.dt)
         body_state->doublings++;
@@ -62,7 +63,7 @@ static bool look_for_balls(struct p2_context *ctx, uint32_t index, struct p2_cir
         body_state->doublings--;
 
     struct p2_neighbours *neighbour_lists =
-        ctx->sweep.neighbour_lists.count ? ctx->sweep.neighbour_lists.at : NULL;
+        ctx->loop.neighbour_lists.count ? ctx->loop.neighbour_lists.at : NULL;
     for (size_t i = 0; neighbour_lists && i < count; i++)
         p2_neighbours_add_once(neighbour_lists, ctx->found.at[i], index);
     if (neighbour_lists)
@@ -78,7 +79,7 @@ static bool look_for_edges(struct p2_context *ctx, uint32_t index, const struct 
     struct p2_aabb box = p2_path_aabb(body_state->path, dt, body_state->radius * (1 + 1e-6));
     for (uint32_t cursor = 0, i; (i = p2_tree_next(tree, box, &cursor)) != P2_NONE;) {
         double time = p2_toi_edge(ctx, body_state, &ctx->world->obstacles.at[i], body_state->time);
-        ctx->sweep.work++;
+        ctx->loop.work++;
         if (time > latest)
             continue;
         latest = p2_min(latest, time + P2_SAME_MOMENT * ctx->slice.dt);
@@ -94,8 +95,8 @@ static bool look_for_edges(struct p2_context *ctx, uint32_t index, const struct 
 static bool keeps_neighbours(const struct p2_context *ctx, uint32_t index)
 {
     const struct p2_body_state *body_state = p2_state_at(ctx, index);
-    if (ctx->sweep.neighbour_lists.count == 0 ||
-        !p2_neighbours_is_known(&ctx->sweep.neighbour_lists.at[index]) ||
+    if (ctx->loop.neighbour_lists.count == 0 ||
+        !p2_neighbours_is_known(&ctx->loop.neighbour_lists.at[index]) ||
         (body_state->flags & P2_IN_OVERFLOW))
         return false;
     const struct p2_ball *ball = &ctx->world->balls.at[body_state->home];
@@ -122,7 +123,7 @@ static bool look_around(struct p2_context *ctx, uint32_t index)
     if (!(body_state->flags & P2_CONSTRAINED))
         p2_state_launch(ctx, body_state);
     if (!hopping && keeps_neighbours(ctx, index)) {
-        const struct p2_neighbours *neighbour_lists = ctx->sweep.neighbour_lists.at;
+        const struct p2_neighbours *neighbour_lists = ctx->loop.neighbour_lists.at;
         uint32_t others[P2_MAX_NEIGHBOURS];
         for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i++)
             others[i] = p2_neighbour(neighbour_lists, index, i);
@@ -144,14 +145,14 @@ static bool look_around(struct p2_context *ctx, uint32_t index)
 
 bool p2_renew_predictions(struct p2_context *ctx)
 {
-    for (size_t i = 0; i < ctx->sweep.members.count; i++) {
-        uint32_t index = ctx->sweep.members.at[i].body_state;
+    for (size_t i = 0; i < ctx->loop.members.count; i++) {
+        uint32_t index = ctx->loop.members.at[i].body_state;
         if (index == P2_NONE)
             continue;
         if (!(p2_state_at(ctx, index)->flags & P2_REMOVED) && !look_around(ctx, index))
             return false;
         p2_state_at(ctx, index)->flags &= ~(uint32_t)P2_PENDING;
     }
-    ctx->sweep.members.count = 0;
+    ctx->loop.members.count = 0;
     return true;
 }

@@ -1,4 +1,4 @@
-/* The predictions at the start of the sweep, from the lists of pairs and edges. */
+/* The predictions at the start of the event loop, from the lists of pairs and edges. */
 #include "impacts/prefetch.h"
 #include "impacts/schedule.h"
 
@@ -14,7 +14,7 @@ static void prediction_pair(struct p2_context *ctx, struct p2_partition *part, s
         p2_part_expect(part, p2_expect_ball(ctx, &part->predictions, &course, pair.b));
 }
 
-/* A bit for each pair of a run that may meet. In a lazy flock all fall alike, so the balls alone
+/* A bit for each pair of a run that may meet. In a lazy context all fall alike, so the balls alone
  * tell. It is a coin toss, so there is no branch on it. */
 static uint64_t sift(const struct p2_context *ctx, const p2_pairs *pairs, size_t first)
 {
@@ -77,27 +77,27 @@ static void prediction_part(void *context, size_t index)
 
 static bool list_neighbour_lists(struct p2_context *ctx)
 {
-    struct p2_event_loop *sweep = &ctx->sweep;
+    struct p2_event_loop *loop = &ctx->loop;
     const struct p2_partition *end = ctx->parts + ctx->part_count;
     size_t pairs = 0;
     for (const struct p2_partition *part = ctx->parts; part < end; part++)
         pairs += part->pairs.count;
     bool sparse = pairs < ctx->states.count && !(p2_context_flags(ctx) & P2_SMOTHERED);
-    if (!P2_RESIZE(sweep->neighbour_lists, sparse ? ctx->states.count : 0))
+    if (!P2_RESIZE(loop->neighbour_lists, sparse ? ctx->states.count : 0))
         return false;
-    P2_ZERO(sweep->neighbour_lists);
+    P2_ZERO(loop->neighbour_lists);
     for (const struct p2_partition *part = ctx->parts; sparse && part < end; part++) {
         for (size_t i = 0; i < part->pairs.count; i++) {
             struct p2_pair pair = part->pairs.at[i];
-            p2_neighbours_add(sweep->neighbour_lists.at, pair.a, pair.b);
-            p2_neighbours_add(sweep->neighbour_lists.at, pair.b, pair.a);
+            p2_neighbours_add(loop->neighbour_lists.at, pair.a, pair.b);
+            p2_neighbours_add(loop->neighbour_lists.at, pair.b, pair.a);
         }
         for (size_t i = 0; i < part->edges.count; i++)
-            p2_neighbours_forget(&sweep->neighbour_lists.at[part->edges.at[i].a]);
+            p2_neighbours_forget(&loop->neighbour_lists.at[part->edges.at[i].a]);
 
         /* These have left their first swept bounds already. */
         for (size_t i = 0; i < part->restless.count; i++)
-            p2_neighbours_forget(&sweep->neighbour_lists.at[part->restless.at[i]]);
+            p2_neighbours_forget(&loop->neighbour_lists.at[part->restless.at[i]]);
     }
     return true;
 }
@@ -109,5 +109,5 @@ bool p2_first_predictions(struct p2_context *ctx)
     const p2_predictions *lists[P2_MAX_PARTS];
     for (size_t i = 0; i < ctx->part_count; i++)
         lists[i] = &ctx->parts[i].predictions;
-    return p2_queue_start(&ctx->sweep.queue, lists, ctx->part_count, ctx->slice.dt);
+    return p2_queue_start(&ctx->loop.queue, lists, ctx->part_count, ctx->slice.dt);
 }

@@ -1,10 +1,10 @@
-/* In order of time, events leap all over the memory of a large flock. Most are known from the
+/* In order of time, events leap all over the memory of a large scene. Most are known from the
  * start, so what they will read is fetched ahead. Each stage reads what the one before fetched. */
 #include "impacts/prefetch.h"
 
 enum {
     STAGE = 2,      /* events between one stage and the next */
-    MAX_FETCHED = 3 /* of a ball's company; few have more */
+    MAX_FETCHED = 3 /* of a ball's neighbours; few have more */
 };
 
 /* With more balls than the first, events fetch their own; with the second, their neighbours too. */
@@ -14,8 +14,8 @@ P2_INLINE void fetch_entry(const struct p2_context *ctx, uint32_t index)
 {
     if (ctx->lazy)
         __builtin_prefetch(&ctx->state_slots.at[index]);
-    if (ctx->sweep.neighbour_lists.count > 0)
-        __builtin_prefetch(&ctx->sweep.neighbour_lists.at[index]);
+    if (ctx->loop.neighbour_lists.count > 0)
+        __builtin_prefetch(&ctx->loop.neighbour_lists.at[index]);
 }
 
 P2_INLINE void fetch_body(const struct p2_context *ctx, uint32_t index)
@@ -32,13 +32,13 @@ P2_INLINE void fetch_neighbours_entries(const struct p2_context *ctx, uint32_t i
 {
     for (size_t i = 0; i < MAX_FETCHED; i++)
         __builtin_prefetch(
-            &ctx->state_slots.at[p2_neighbour(ctx->sweep.neighbour_lists.at, index, i)]);
+            &ctx->state_slots.at[p2_neighbour(ctx->loop.neighbour_lists.at, index, i)]);
 }
 
 P2_INLINE void fetch_neighbours(const struct p2_context *ctx, uint32_t index)
 {
     for (size_t i = 0; i < MAX_FETCHED; i++)
-        p2_fetch_course(ctx, p2_neighbour(ctx->sweep.neighbour_lists.at, index, i));
+        p2_fetch_course(ctx, p2_neighbour(ctx->loop.neighbour_lists.at, index, i));
 }
 
 /* The two that an event some stages ahead is likely to fill. */
@@ -58,20 +58,19 @@ static inline uint32_t second_ball(const struct p2_prediction *event)
 
 void p2_fetch_ahead(struct p2_context *ctx)
 {
-    struct p2_event_loop *sweep = &ctx->sweep;
-    const p2_predictions *waiting = &sweep->queue.waiting;
+    struct p2_event_loop *loop = &ctx->loop;
+    const p2_predictions *waiting = &loop->queue.waiting;
     if (ctx->states.count <= CACHED_BALLS)
         return;
-    for (;
-         sweep->fetched < sweep->queue.next && sweep->fetched + 3 * (size_t)STAGE < waiting->count;
-         sweep->fetched++) {
-        const struct p2_prediction *near = &waiting->at[sweep->fetched + STAGE];
+    for (; loop->fetched < loop->queue.next && loop->fetched + 3 * (size_t)STAGE < waiting->count;
+         loop->fetched++) {
+        const struct p2_prediction *near = &waiting->at[loop->fetched + STAGE];
         const struct p2_prediction *middle = near + STAGE, *far = middle + STAGE;
         fetch_entry(ctx, far->a);
         fetch_entry(ctx, second_ball(far));
         fetch_body(ctx, middle->a);
         fetch_body(ctx, second_ball(middle));
-        if (!ctx->lazy || sweep->neighbour_lists.count <= FAR_MORE_BALLS)
+        if (!ctx->lazy || loop->neighbour_lists.count <= FAR_MORE_BALLS)
             continue;
         fetch_vacant_states(ctx);
         fetch_neighbours_entries(ctx, middle->a);

@@ -1,4 +1,4 @@
-/* Fetching into the cache, for flocks that outgrow it. None of this changes a result.
+/* Fetching into the cache, for scenes that outgrow it. None of this changes a result.
  * A compiler may drop a call that only fetches, unless it is inlined. */
 #ifndef P2_PREFETCH_H
 #define P2_PREFETCH_H

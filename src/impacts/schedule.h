@@ -1,4 +1,4 @@
-/* Noting predictions. Each call is false if out of memory. */
+/* Adding predictions to the event queue. Each call is false if out of memory. */
 #ifndef P2_SCHEDULE_H
 #define P2_SCHEDULE_H
 
@@ -15,7 +15,7 @@ static inline bool p2_expect(struct p2_context *ctx, p2_predictions *list, doubl
         return true;
     struct p2_prediction prediction = {time, a, b, p2_stamp_of(ctx, a),
                                        b & P2_OBSTACLE_KEY ? 0 : p2_stamp_of(ctx, b)};
-    return list ? P2_PUSH(*list, prediction) : p2_queue_add(&ctx->sweep.queue, prediction);
+    return list ? P2_PUSH(*list, prediction) : p2_queue_add(&ctx->loop.queue, prediction);
 }
 
 /* A pending ball will find the pair when its own turn comes. */

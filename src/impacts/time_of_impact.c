@@ -1,4 +1,4 @@
-/* When a pair next needs the sweep.
+/* The time of impact of a pair, which is the continuous collision detection of the ball solver.
  *
  * Free balls meet at the exact moment that they touch. A held ball does so only for an impact;
  * otherwise it may sink a little further, where a guard stops it. Each guard lies less than half
@@ -13,7 +13,7 @@
 #define BALL_FLOOR 1.0       /* the deepest that a ball gets in another */
 #define EDGE_FLOOR 0.5       /* and in an obstacle */
 
-/* An allowance shrinks with the overlap, which at this depth leaves only this share of it. */
+/* An allowance shrinks with the overlap, which at this depth leaves only this fraction of it. */
 #define STINGY_DEPTH 0.2
 #define MIN_ALLOWANCE 0.1
 

@@ -1,10 +1,10 @@
-/* Finds the pairs. Each point promises to stay in a swept bound about a straight path, and every
- * two things whose swept bounds could meet are on the list. A point that strays makes a new promise
- * and is searched again, so the list is whole however the speeds change. It only grows within a
- * slice. */
+/* The rig's broad phase, in AABB trees. Each point has a swept bound about a straight path, and
+ * every two things whose bounds could overlap are a pair. A point that leaves its bound gets a new
+ * one and is searched again, so no pair is missed however speeds change. Within a slice the list
+ * only grows. */
 #include "rig/state.h"
 
-/* A swept bound's skin is this share of the point's size, plus this share of its path. */
+/* A swept bound's skin is this fraction of the point's size, plus this fraction of its path. */
 #define SKIN_OF_SIZE 0.25
 #define SKIN_OF_PATH 0.15
 
@@ -12,8 +12,8 @@
 #define LONGEST_PATH 16
 #define FEWEST_SUBSTEPS 3
 
-/* A ball stops looking for others once this many of like size lie within this share of their reach.
- * Only a heap laid on one spot has such, and it has enough to ease apart from. */
+/* A ball stops looking for others once this many of like size lie within this fraction of their
+ * reach. Only a heap laid on one spot has such, and it has enough to ease apart from. */
 enum { MAX_INTRUDERS = 12 };
 #define INTRUSION 0.8
 

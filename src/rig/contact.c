@@ -3,10 +3,10 @@
 /* Turning by this again and again spreads directions evenly, rad. */
 #define GOLDEN_ANGLE 2.399963229728653
 
-/* Even across the pull of gravity, this share of it sets the least speed of an impact. */
+/* Even across the pull of gravity, this fraction of it sets the least speed of an impact. */
 #define MIN_PULL 0.02
 
-/* Closing slower than this share of the bodies' own speed is rounding. */
+/* Closing slower than this fraction of the bodies' own speed is rounding. */
 #define SPEED_ROUNDING 1e-10
 
 /* A place that belongs with a point: its outline's centre, or the far end of its edge. */

@@ -12,7 +12,7 @@ struct touch {
     double fraction; /* from a to b, of the nearest point */
 };
 
-/* Nearer than this share of their reach, a point lies on an edge and rounding picks its side. */
+/* Nearer than this fraction of their reach, a point lies on an edge and rounding picks its side. */
 #define ON_THE_LINE 1e-9
 
 /* A contact's speed may stray by what its own force gives in this many substeps. */
@@ -42,7 +42,7 @@ static inline struct touch p2_rig_touch(const struct p2_rig *rig, const struct p
     return (struct touch){p, normal, distance, fraction};
 }
 
-/* Given the velocities of p, a and b: that of p, seen from a share of the way from a to b. */
+/* Given the velocities of p, a and b: that of p, seen from a fraction of the way from a to b. */
 static inline vec p2_passing_velocity(vec p, vec a, vec b, double fraction)
 {
     return vec_mul_add(vec_sub(p, a), vec_sub(a, b), fraction);
@@ -82,7 +82,8 @@ static inline void p2_rig_shape(const struct p2_rig *rig, struct contact *contac
 }
 
 /* Right by a pivot or a link's fixed end, a push has next to no lever, and an exact answer would
- * fling the far end. The solver takes the lever to give at least this share of the full effect. */
+ * fling the far end. The solver takes the lever to give at least this fraction of the full effect.
+ */
 #define MIN_LEVERAGE 1e-4
 
 /* Fills in the masses that a contact feels each way, and its mix. */
@@ -146,7 +147,8 @@ static inline double p2_contact_part(struct contact *contact, struct motion *mot
     return change;
 }
 
-/* Whether a pair's impacts are the sweep's, and the least speed of approach that is one, m/s. */
+/* Whether a pair's impacts are the event loop's, and the least speed of approach that is one, m/s.
+ */
 bool p2_rig_may_bounce(const struct p2_rig *rig, uint32_t pair);
 double p2_rig_impact_speed(const struct p2_rig *rig, uint32_t pair, vec normal);
 

@@ -1,5 +1,4 @@
-/* Carries the forces of lasting contacts from one slice to the next. Slots only say which grip is
- * whose: they order nothing. */
+/* The rig's contact cache, for warm starting. Slots are only its keys, and order nothing. */
 #include "rig/state.h"
 
 static uint64_t name_of(const struct surface *surface)
@@ -53,7 +52,7 @@ static void recall(struct p2_rig *rig, uint32_t index)
     p2_rig_inherit_load(rig, index);
 }
 
-void p2_rig_recall_rig_cache(struct p2_rig *rig)
+void p2_rig_read_cache(struct p2_rig *rig)
 {
     if (!p2_rig_got(rig, index_rig_cache(rig)))
         return;
@@ -67,7 +66,7 @@ static bool sleeps(const phys2d_world *world, uint32_t slot)
     return body->generation % 2 == 1 && body->kind != PHYS2D_LINK && p2_slot_sleeps(world, slot);
 }
 
-void p2_rig_store_rig_cache(struct p2_rig *rig)
+void p2_rig_write_cache(struct p2_rig *rig)
 {
     phys2d_world *world = rig->world;
     size_t kept = 0;

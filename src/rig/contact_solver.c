@@ -4,13 +4,13 @@
  * has slipped and takes that back, so that nothing creeps down a slope. */
 #include "rig/contact.h"
 
-/* A body is crowded when another presses it with this share of its weight. */
+/* A body is crowded when another presses it with this fraction of its weight. */
 #define CROWDING 0.01
 
 /* A preload shrinks for good when it exceeds this many times the usual force. */
 #define MAX_PRELOAD 1.25
 
-/* A contact that slides keeps this share of its slip. Two corners of a box that remembered
+/* A contact that slides keeps this fraction of its slip. Two corners of a box that remembered
  * different slips would otherwise strain against each other at the very limit of friction, and
  * chatter. */
 #define SLIP_KEPT 0.5
@@ -23,7 +23,7 @@
  * fluttering: too faintly to matter while it moves, but enough to keep it from sleep. */
 enum { MAX_ON_BALL = 6, MAX_ON_OUTLINE = 2, MAX_ON_SETTLING_BALL = 1 };
 
-/* A linked ball is settling below this share of sqrt(g r), which is well above that flutter. */
+/* A linked ball is settling below this fraction of sqrt(g r), which is well above that flutter. */
 #define SETTLING_SPEED 0.02
 
 static void resist_rolling(const struct p2_rig *rig, struct contact *contact, double change)

@@ -1,5 +1,5 @@
 /* Eases apart what was laid overlapping. It runs the solver on a world at rest and keeps only the
- * displacement, so nothing gains speed. */
+ * disproxy, so nothing gains speed. */
 #include "rig/contact.h"
 
 /* An overlap shrinks at this rate, 1/s, and by at most this many sizes a second. */
@@ -11,7 +11,7 @@
 #define FEWEST_PASSES 2
 #define MAX_PASSES 256
 
-/* Passes end when none changes a speed by this share of the fastest easing. */
+/* Passes end when none changes a speed by this fraction of the fastest easing. */
 #define SETTLED 0.002
 
 /* Below this many sizes a second, easing does not keep a body awake. */

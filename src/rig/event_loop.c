@@ -1,8 +1,8 @@
-/* Finds the impacts within a substep, and has them resolved in order of time. */
+/* The rig's event loop: times of impact within a substep, by conservative advancement, in order. */
 #include "base/heap.h"
 #include "rig/contact.h"
 
-/* Surfaces touch within this share of their reach, plus the rounding of their coordinates. */
+/* Surfaces touch within this fraction of their reach, plus the rounding of their coordinates. */
 #define TOUCHING 1e-12
 #define COORDINATE_ROUNDING 1e-15
 

@@ -7,7 +7,7 @@
 #define THINNEST_FAR_OUT 1e-12
 #define THINNEST_OF_ALL 1e-9 /* m */
 
-/* A point's surroundings are as large as its radius, or this share of its edge. */
+/* A point's surroundings are as large as its radius, or this fraction of its edge. */
 #define EDGE_SCALE 0.02
 
 static double least_radius(double length, vec place)

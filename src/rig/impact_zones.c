@@ -1,4 +1,4 @@
-/* The guard: whatever the solvers did, no point passes through an edge.
+/* Rigid impact zones, as in Provot's cloth: whatever the solvers did, no point crosses an edge.
  *
  * Take every point straight from where it is to its planned end. If one would meet an edge, their
  * bodies are joined into a group that moves as one rigid piece, in which nothing can cross: at its
@@ -7,7 +7,7 @@
 #include "base/union_find.h"
 #include "rig/contact.h"
 
-/* A point keeps this share of its reach from an edge. One that is nearer may still halve its
+/* A point keeps this fraction of its reach from an edge. One that is nearer may still halve its
  * distance, so that it can slide, down to the second share. */
 #define CLEARANCE 0.05
 #define MIN_CLEARANCE 1e-3

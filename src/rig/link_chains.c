@@ -1,4 +1,4 @@
-/* Strings the rigid links into threads: the straightest paths, which meet no ball twice. A thread's
+/* Joining the rigid links into chains: the straightest paths that meet no ball twice. A chain's
  * equations are tridiagonal, so a rope of any length is solved exactly in one pass. */
 #include "rig/state.h"
 
@@ -7,13 +7,13 @@
 /* At a hub, links are matched this many at a time. */
 enum { MAX_AT_ONCE = 8 };
 
-/* A ball with more threads than this is a hub. */
+/* A ball with more chains than this is a hub. */
 enum { MAX_THREADS = 3 };
 
 /* The rate at which a link takes up its slack, 1/s. */
 #define SLACK_RATE 6.0
 
-/* Straightness is judged in steps this coarse, so that threads at rest keep their course. */
+/* Straightness is judged in steps this coarse, so that chains at rest keep their course. */
 #define STRAIGHTNESS_STEPS 3.7
 
 /* The rate at which a lone joint's flexing dies away, 1/s; what each rad/s of it adds to that; and
@@ -22,7 +22,7 @@ enum { MAX_THREADS = 3 };
 #define WHIPPING_LOSS 1.0
 #define MAX_BENDING_LOSS 0.8
 
-/* A thread of this many links is a rope even if its balls are no knots. A shorter one is a linkage,
+/* A chain of this many links is a rope even if its balls are no knots. A shorter one is a linkage,
  * such as a triple pendulum, whose joints lose nothing. */
 enum { SHORTEST_ROPE = 6 };
 
@@ -103,7 +103,7 @@ static void add_row(struct p2_rig *rig, uint32_t link, uint32_t from, bool joine
                                                    .joined = joined};
 }
 
-/* Lays the path that starts at one end of a link. Where it meets itself, a new thread begins. */
+/* Lays the path that starts at one end of a link. Where it meets itself, a new chain begins. */
 static void lay(struct p2_rig *rig, uint32_t link, uint32_t from)
 {
     struct node *nodes = rig->nodes.at;
@@ -161,7 +161,7 @@ void p2_rig_build_chains(struct p2_rig *rig)
     list_hub_chains(rig);
 }
 
-/* A strand's spin for each m/s of its far end. */
+/* A row's spin for each m/s of its far end. */
 static vec spin_gradient(const struct p2_rig *rig, const struct row *row)
 {
     vec along = vec_sub(rig->points.at[row->b].position, rig->points.at[row->a].position);

@@ -1,13 +1,13 @@
-/* Links and springs.
+/* Links and springs, which are the distance joints.
  *
  * With n the direction of a link, L its length and Δv the velocity of b less that of a, a rigid
  * link's impulse λ over a substep h must give
  *     n·Δv + (Δv across)² h/2L + recovery × excess = give × λ.
  * The second term is the length that swinging adds, so with it the substep is the RATTLE method and
- * a pendulum keeps its energy. `give` is tiny, and lets a taut or over-braced thread be solved. */
+ * a pendulum keeps its energy. `give` is tiny, and lets a taut or over-braced chain be solved. */
 #include "rig/state.h"
 
-/* The give of a link, as a share of its balls' inverse masses. It may have to bear the heaviest
+/* The give of a link, as a fraction of its balls' inverse masses. It may have to bear the heaviest
  * body, so it is held under that one's inverse mass, down to the second share. */
 #define GIVE 1e-4
 #define MIN_GIVE 1e-8
@@ -20,8 +20,9 @@
 /* Where the rate cannot rise, balls get the inertia to keep within about this stretch. */
 #define BORNE_STRETCH 0.01
 
-/* Swinging may add at most this share of the length in a substep. Nothing is added for a ball whose
- * sideways ringing turns by more than the root of RINGING in a substep, which would feed on it. */
+/* Swinging may add at most this fraction of the length in a substep. Nothing is added for a ball
+ * whose sideways ringing turns by more than the root of RINGING in a substep, which would feed on
+ * it. */
 #define MAX_SWING 0.02
 #define RINGING 0.01
 
@@ -36,7 +37,7 @@
 /* Less of a rise in stiffness than this factor is only the limit on work wavering. */
 #define MIN_STIFFENING 1.1
 
-/* A thread loses at most this many links in a substep. */
+/* A chain loses at most this many links in a substep. */
 enum { MAX_SNAPS = 4 };
 
 /* Shorter than this, m, a link has no direction. */
@@ -146,8 +147,8 @@ static double bias_of(const struct step_context *step_context, const struct row 
            step_context->recovery * p2_clamp(row->excess, -most, most);
 }
 
-/* Leaves in each strand's `value` the change of impulse that the thread from `first` calls for, and
- * returns where the thread ends. This is Gaussian elimination: neighbours are coupled through the
+/* Leaves in each row's `value` the change of impulse that the chain from `first` calls for, and
+ * returns where the chain ends. This is Gaussian elimination: neighbours are coupled through the
  * ball that they share. */
 static uint32_t eliminate(struct p2_rig *rig, uint32_t first, bool biased)
 {
@@ -251,7 +252,7 @@ static void weigh_spring(struct p2_rig *rig, uint32_t index)
         row->gone ? 0 : (kick * force - row->impulse) / (1 + kick * damping * inverse_mass);
 }
 
-/* Leaves the changes of impulse in the thread or spring from `first`, and returns its end. */
+/* Leaves the changes of impulse in the chain or spring from `first`, and returns its end. */
 static uint32_t weigh(struct p2_rig *rig, uint32_t first)
 {
     if (first < rig->chain_end)

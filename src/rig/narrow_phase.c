@@ -1,22 +1,22 @@
-/* Measures the pairs, and gives each near one to the sweep, as an impact, or to the solver. */
+/* The rig's narrow phase. It gives each near pair to the event loop or to the contact solver. */
 #include "rig/contact.h"
 
 #include <float.h>
 
-/* A pair is near within a share of its reach, plus what it closes in some substeps, plus a share of
- * how far it moves in them in any direction. */
+/* A pair is near within a fraction of its reach, plus what it closes in some substeps, plus a
+ * fraction of how far it moves in them in any direction. */
 #define MARGIN 0.005
 #define SUBSTEPS_AHEAD 1.5
 #define SWERVE 0.125
 
-/* A pair should close by at most this share of its reach or gap in a substep. */
+/* A pair should close by at most this fraction of its reach or gap in a substep. */
 #define MAX_CLOSING 0.5
 
-/* The least overlap that is eased apart, as a share of a pair's size. */
+/* The least overlap that is eased apart, as a fraction of a pair's size. */
 #define MIN_EASED 6e-3
 
 /* What slides over a seam has sunk a little into one edge, and would trip on the next one's end. So
- * ends are lowered by this share of a substep's slide, up to this share of the size. */
+ * ends are lowered by this fraction of a substep's slide, up to this fraction of the size. */
 #define SEAM_OF_SLIDE 0.1
 #define SEAM_OF_SIZE 0.005
 
@@ -47,7 +47,8 @@ static bool is_near(const struct point *points, struct probe *probe, double ahea
 }
 
 /* An overlap that no force of the solver's let happen is allowed, and eased away without speed.
- * Easing is only roughly linear, and the guard may undo it: neither error may become a push. */
+ * Easing is only roughly linear, and an impact zone may undo it: neither error may become a push.
+ */
 static void allow_overlap(struct p2_rig *rig, uint32_t index, double overlap)
 {
     const struct probe *probe = &rig->probes.at[index];

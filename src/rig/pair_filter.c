@@ -1,13 +1,13 @@
-/* Who hits whom, from how far, and with what bounce and friction. */
+/* The rig's collision filter, and each pair's reach, bounce and friction. */
 #include "rig/state.h"
 
-/* A fixed point nearer to a hinge than this share of their reach is its axle. */
+/* A fixed point nearer to a hinge than this fraction of their reach is its axle. */
 #define AXLE 1e-3
 
-/* A link reaches at most this share of the way to a ball that is linked to one of its own. */
+/* A link reaches at most this fraction of the way to a ball that is linked to one of its own. */
 #define NEIGHBOUR_REACH 0.99
 
-/* The overlap to stay under, as a share of a pair's size. More does not show in rope on rope. */
+/* The overlap to stay under, as a fraction of a pair's size. More does not show in rope on rope. */
 #define OVERLAP_TOLERANCE 0.01
 #define WOVEN_TOLERANCE 0.05
 

@@ -77,7 +77,7 @@ bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cas
     p2_rig_set_hub_limits(rig);
     p2_rig_begin_substep_control(rig);
     p2_rig_search_all(rig);
-    p2_rig_recall_rig_cache(rig);
+    p2_rig_read_cache(rig);
     while (rig->step_context.now < slice.dt && !rig->failed && !rig->jammed)
         substep(rig);
     if (!rig->failed && rig->jammed)
@@ -92,7 +92,7 @@ bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cas
     world->counters.substep_limits += rig->flat_out && (rig->fault > 1 || rig->demand > rig->rate);
     world->counters.crowded_starts += rig->jammed;
     p2_rig_end_substep_control(rig);
-    p2_rig_store_rig_cache(rig);
+    p2_rig_write_cache(rig);
     p2_rig_store(rig, cast);
     return !rig->failed;
 }

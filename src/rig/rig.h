@@ -39,8 +39,8 @@ void p2_rig_destroy(struct p2_rig *rig);
 
 /* Moves the cast through a slice, in place, among world->obstacles and nothing else. It notes
  * events, shows paths to the sensors, marks sunk balls and snapped links P2_REMOVED, and sets or
- * clears P2_SUPPORTED and P2_CROWDED. It keeps the grips of bodies that sleep. False means out of
- * memory, and then the caller puts the world back. */
+ * clears P2_SUPPORTED and P2_CROWDED. It keeps the cached contacts of bodies that sleep. False
+ * means out of memory, and then the caller puts the world back. */
 bool p2_rig_advance(struct p2_rig *rig, phys2d_world *world, struct p2_cast *cast,
                     struct p2_slice slice);
 

@@ -53,7 +53,7 @@ struct body {
     bool touching, crowded; /* pressed in the last substep by anything; by a body that can move */
     bool collapsed;         /* too many impacts: crowded for the rest of the slice */
     bool easing;    /* out of an overlap, at a speed that shows, at some time in the slice */
-    bool held;      /* by the guard, in the last substep */
+    bool held;      /* by an impact zone, in the last substep */
     bool clustered; /* in the impact being resolved */
 };
 
@@ -96,19 +96,19 @@ struct edge {
 /* Link i is also edge i. */
 struct link {
     const struct p2_link *source;
-    uint32_t row;            /* its index in rig->strands */
-    uint32_t next[2];        /* the links that continue its thread past each end */
+    uint32_t row;            /* its index in rig->rows */
+    uint32_t next[2];        /* the links that continue its chain past each end */
     double filtered_tension; /* N, its tension of late */
     bool gone;
 };
 
-/* A link as the solver sees it. Those of a thread lie in a row, end to end. */
+/* A link as the solver sees it. Those of a chain lie in a row, end to end. */
 struct row {
     vec direction;                         /* from a to b */
     double length, inverse_length, excess; /* the length and the excess allow for its slack */
     double tension, mean;                  /* N, now and in a running mean of its size */
     double impulse;                        /* N s, in this substep so far */
-    double coupling, value;                /* the thread's elimination */
+    double coupling, value;                /* the chain's elimination */
     uint32_t a, b, a_body, b_body;
     uint32_t link;
     bool joined; /* to the one before */
@@ -197,7 +197,7 @@ struct index {
     X(p2_indices, obstacle_edges) \
     X(P2_ARRAY(struct link), links) \
     X(P2_ARRAY(struct row), rows) \
-    /* the first strands of the threads and springs that meet at a hub */ \
+    /* the first rows of the chains and springs that meet at a hub */ \
     X(p2_indices, hub_chains) \
     /* points that left their swept bounds, and their edges */ \
     X(p2_indices, strays) \
@@ -323,8 +323,8 @@ uint32_t p2_rig_obstacle_edge(struct p2_rig *rig, uint32_t obstacle); /* P2_NONE
 void p2_rig_store(struct p2_rig *rig, struct p2_cast *cast);
 
 /* contact_cache.c: what contacts remember from slice to slice. */
-void p2_rig_recall_rig_cache(struct p2_rig *rig);
-void p2_rig_store_rig_cache(struct p2_rig *rig);
+void p2_rig_read_cache(struct p2_rig *rig);
+void p2_rig_write_cache(struct p2_rig *rig);
 
 /* cache_transfer.c: what the ball solver knew of a pair. */
 void p2_rig_inherit_load(struct p2_rig *rig, uint32_t index);

@@ -26,7 +26,7 @@ static inline double p2_rig_recovery(double dt)
     return p2_min(48, 0.05 / dt);
 }
 
-/* The share of a force that leaks away in this substep. */
+/* The fraction of a force that leaks away in this substep. */
 static inline double p2_step_leak(const struct step_context *step_context)
 {
     return 2 * step_context->recovery * step_context->dt;

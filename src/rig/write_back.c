@@ -1,7 +1,7 @@
 /* Writes the outcome of a slice back to the world and the cast. */
 #include "rig/state.h"
 
-/* A link with more slack than this share of its length keeps its balls awake. */
+/* A link with more slack than this fraction of its length keeps its balls awake. */
 #define SLACK_AT_REST 1e-5
 
 static uint32_t flags_after(const struct body *body, bool pulled, uint32_t flags)

@@ -1,7 +1,7 @@
 #include "solver/body_state.h"
 
 /* Air is taken as a steady force for only as long as it changes the speed by this share, but for no
- * less than such a share of the time asked about. */
+ * less than such a fraction of the time asked about. */
 #define AIR_CHANGE 0.05
 #define BRIEFEST_AIR 1e-4
 

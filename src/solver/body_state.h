@@ -90,8 +90,8 @@ struct p2_state {
     double angle, spin;
 };
 
-static inline struct p2_state p2_state_state(const phys2d_world *world,
-                                             const struct p2_body_state *body_state, double time)
+static inline struct p2_state p2_state_at_time(const phys2d_world *world,
+                                               const struct p2_body_state *body_state, double time)
 {
     double dt = time - body_state->time, spin = body_state->spin + body_state->spin_rate * dt;
     if (world->settings.floor > 0 && !(body_state->flags & P2_CONSTRAINED))

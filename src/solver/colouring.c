@@ -1,4 +1,4 @@
-/* Packing contacts into batches, and seeing to those that end too deep.
+/* Greedy graph colouring of the contacts into SIMD batches, and noting those that end too deep.
  * Contacts of one colour share no ball. A ball that has run out of colours takes a batch for each
  * further contact. */
 #include "collision/manifold.h"
@@ -79,7 +79,7 @@ void p2_colouring_fill(struct p2_context *ctx, struct p2_partition *part,
                          &ctx->solver.substep);
 }
 
-/* A pair that ends very deep goes back to the sweep, whose guard it may need. */
+/* A pair that ends very deep goes back to the event loop, whose guard it may need. */
 void p2_colouring_empty(struct p2_context *ctx, struct p2_partition *part,
                         struct p2_colouring *colouring)
 {

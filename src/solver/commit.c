@@ -1,7 +1,7 @@
 /* From the body states back to the world's balls. */
 #include "impacts/prefetch.h"
 
-/* How far ahead a lazy flock fetches its body states, and then their balls. */
+/* How far ahead a lazy context fetches its body states, and then their balls. */
 enum { STATES_AHEAD = 24, HOMES_AHEAD = 12 };
 
 static inline void keep_in_range(struct p2_ball *ball)
@@ -21,7 +21,7 @@ static inline void commit_state(const phys2d_world *world, const struct p2_body_
     if ((flags & P2_ELSEWHERE) || (flags & (P2_ASLEEP | P2_REMOVED)) == P2_ASLEEP)
         return;
     struct p2_state end =
-        p2_state_state(world, body_state, flags & P2_REMOVED ? body_state->time : dt);
+        p2_state_at_time(world, body_state, flags & P2_REMOVED ? body_state->time : dt);
     ball->position = end.path.position;
     ball->velocity = vec_add(end.path.velocity, body_state->velocity_offset);
     ball->angle = end.angle;
@@ -48,7 +48,7 @@ static void commit_states(void *context, size_t index)
     }
 }
 
-/* Moves the balls of a lazy flock as if none had a body state. */
+/* Moves the balls of a lazy context as if none had a body state. */
 static void fly(void *context, size_t index)
 {
     const struct p2_context *ctx = context;

@@ -1,4 +1,4 @@
-/* Listing the solver's contacts, each with the load that it bore at the end of the last slice. */
+/* Making the contact constraints, each with its warm-start force from the contact cache. */
 #include "collision/manifold.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* The order of a slice's phases for the balls. */
+/* The phases of the ball solver, in order. */
 #include "solver/context.h"
 
 bool p2_context_run(struct p2_context *ctx, p2_job *job)
@@ -26,7 +26,7 @@ bool p2_context_advance(struct p2_context *ctx)
     if (!p2_find_pairs(ctx) || !p2_wake_touched(ctx) || !p2_find_edges(ctx))
         return false;
 
-    /* In a plain gas, every pair is the sweep's. */
+    /* In a plain gas, every pair is the event loop's. */
     ctx->solver.ran = p2_context_flags(ctx) & (P2_SUPPORTED | P2_CROWDED | P2_OVERLAPPED |
                                                P2_FORCED | P2_ASLEEP | P2_SMOTHERED);
     bool overlaps = false;
@@ -51,10 +51,10 @@ void p2_context_free(struct p2_context *ctx)
 {
     P2_FREE_ARRAYS(P2_CONTEXT_ARRAYS, ctx);
     P2_FREE_ARRAYS(P2_SOLVER_ARRAYS, &ctx->solver);
-    P2_FREE_ARRAYS(P2_EVENT_LOOP_ARRAYS, &ctx->sweep);
+    P2_FREE_ARRAYS(P2_EVENT_LOOP_ARRAYS, &ctx->loop);
     for (size_t i = 0; i < P2_MAX_PARTS; i++)
         free_part(&ctx->parts[i]);
-    p2_queue_free(&ctx->sweep.queue);
+    p2_queue_free(&ctx->loop.queue);
     p2_grid_free(&ctx->grid);
     p2_overflow_free(&ctx->overflow);
 }

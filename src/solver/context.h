@@ -1,7 +1,7 @@
-/* The flock: every ball that can move, through one slice.
+/* The ball solver's context: its working state for one slice, and its phases.
  *
- * Lasting contacts are solved first, in substeps. Then a sweep moves the balls from impact to
- * impact, in order of time, and is also the guard that lets nothing through. */
+ * Lasting contacts are solved first, in substeps. Then the event loop moves the balls from one time
+ * of impact to the next. It also checks the solver's paths, which is why no ball tunnels. */
 #ifndef P2_CONTEXT_H
 #define P2_CONTEXT_H
 
@@ -19,7 +19,7 @@ typedef P2_ARRAY(struct p2_pair) p2_pairs;
 
 /* Who deals with a pair of balls, or with a ball and an obstacle. */
 enum p2_route {
-    P2_SWEPT,     /* the sweep */
+    P2_SWEPT,     /* the event loop */
     P2_SOLVED,    /* the solver */
     P2_FACE_ONLY, /* the solver, for which this edge has no ends */
     P2_IGNORED,
@@ -44,8 +44,9 @@ enum p2_route {
     X(p2_predictions, predictions)
 /* clang-format on */
 
-/* A run of body states, and so a band of the world. How a flock is parted depends on its size
- * alone, and a job writes only to its own part, so the number of threads changes no result. */
+/* A run of body states, and so a band of the world. How the balls are partitioned depends on their
+ * number alone, and a job writes only to its own part, so the number of threads changes no result.
+ */
 struct p2_partition {
     uint32_t first, end;
     bool failed;       /* out of memory */
@@ -82,13 +83,17 @@ struct p2_cluster {
     X(P2_ARRAY(struct p2_body_state), states) \
     X(p2_indices, state_slots) /* if lazy: where each body state lies */ \
     X(P2_ARRAY(struct p2_proxy), proxies) \
-    X(p2_indices, keys) /* each placement's cell */ \
+    X(p2_indices, keys) /* each proxy's cell */ \
     /* what each can reach, by its first body state and its part */ \
     X(P2_ARRAY(struct p2_aabb), chunks) \
     X(p2_indices, order) /* by body state: its ball's index among those that move */ \
     X(p2_indices, parents) \
     X(p2_indices, found) \
-    X(P2_ARRAY(uint8_t), chosen) /* by body state: the solver has it */ \
+    /* These four are by body state. */ \
+    X(P2_ARRAY(uint8_t), woken) /* it sleeps, and something is about to touch it */ \
+    X(P2_ARRAY(uint8_t), hops) /* if it seeds the solver: 1 + the gaps it may recruit across */ \
+    X(P2_ARRAY(uint8_t), chosen) /* the contact solver has it */ \
+    X(P2_ARRAY(uint8_t), on_static) /* an obstacle pressed on it */ \
     X(P2_ARRAY(struct p2_nudge), nudges) \
     X(P2_ARRAY(struct p2_cluster), clusters) /* by first ball */ \
     X(p2_pairs, deep) \
@@ -113,7 +118,7 @@ struct p2_context {
     struct p2_partition parts[P2_MAX_PARTS];
 
     struct p2_solver solver;
-    struct p2_event_loop sweep;
+    struct p2_event_loop loop;
     P2_DECLARE_ARRAYS(P2_CONTEXT_ARRAYS)
 };
 
@@ -126,10 +131,10 @@ bool p2_context_run(struct p2_context *ctx, p2_job *job);
 /* Copies the balls into body states, and sorts their swept bounds into the grid. */
 bool p2_context_gather(struct p2_context *ctx);
 
-/* Fills every body state of a lazy flock, before the sweep. */
+/* Fills every body state of a lazy context, before the event loop. */
 bool p2_context_fill(struct p2_context *ctx);
 
-/* Leaves the flock with no balls. */
+/* Leaves the context with no balls. */
 void p2_context_dismiss(struct p2_context *ctx);
 
 /* Stores in ctx->found the body states whose swept bounds meet a circle. */
@@ -150,7 +155,7 @@ void p2_context_free(struct p2_context *ctx);
 bool p2_choose_scale(struct p2_context *ctx);
 void p2_place_balls(struct p2_context *ctx);
 
-/* The share of the slice that a ball's first swept bound covers. */
+/* The fraction of the slice that a ball's first swept bound covers. */
 double p2_first_fraction(const struct p2_context *ctx, const struct p2_ball *ball);
 
 /* The phases of p2_context_advance, in order. */
@@ -162,14 +167,16 @@ bool p2_solve_contacts(struct p2_context *ctx);
 bool p2_depenetrate(struct p2_context *ctx);
 bool p2_run_event_loop(struct p2_context *ctx);
 
-/* Steps of those, for one part. The second gives the routes that waited for p2_classify_pairs. */
+/* Fills one partition's edge_routes, and marks its balls that seed the contact solver. */
 void p2_classify_edges(struct p2_context *ctx, struct p2_partition *part);
+
+/* Routes one partition's deferred pairs, once ctx->chosen is known. */
 void p2_route_deferred_pairs(struct p2_context *ctx, struct p2_partition *part);
 
 /* Sets a body state that is not held on its free flight, from its own time. */
 void p2_state_launch(const struct p2_context *ctx, struct p2_body_state *body_state);
 
-/* The parts' flags together: those of the body states when they were filled, or none if the flock
+/* The parts' flags together: those of the body states when they were filled, or none if the context
  * is lazy, and then P2_SMOTHERED and P2_SUPPORTED as pairing and judging find them. */
 uint32_t p2_context_flags(const struct p2_context *ctx);
 

@@ -1,8 +1,8 @@
-/* Easing overlaps apart. Only paths change, so no ball gains speed from it. */
+/* Position correction for overlaps. Only paths change, so no ball gains speed from it. */
 #include "base/union_find.h"
 #include "collision/manifold.h"
 
-/* In one slice, an overlap shrinks by a share of the radius or of itself, whichever is more. */
+/* In one slice, an overlap shrinks by a fraction of the radius or of itself, whichever is more. */
 #define EASING 0.08
 
 /* A ball may be eased from several sides at once, so no pair takes its whole overlap. */
@@ -12,7 +12,7 @@
 #define EASED 0.002
 
 /* Pair by pair, a large heap would spread as slowly as ink in water, so it also swells as a whole,
- * at this share of its mean overlap, and no ball by more than such a share of its radius. */
+ * at this fraction of its mean overlap, and no ball by more than such a fraction of its radius. */
 #define DEEP 0.3
 #define SWELLING 0.15
 #define MAX_SWELL 0.5

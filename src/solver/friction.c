@@ -1,8 +1,9 @@
-/* What acts on one ball within the solver: traction, the floor, and rolling resistance.
- * A knot is a ball whose spin is braked without limit. */
+/* The constraints on a single ball: traction, floor friction and rolling resistance. A knot is a
+ * ball whose spin is braked without limit. */
 #include "solver/context.h"
 
-/* Traction turns a ball about the obstacle that bore it most. *rail moves on past the ball's. */
+/* Traction turns a ball about the obstacle that bore it most. *static_contact moves on past the
+ * ball's. */
 static vec footing(const struct p2_partition *part, uint32_t body_state, size_t *static_contact)
 {
     vec normal = {0, 0};

@@ -1,16 +1,17 @@
-/* In a plain gas most balls only fly, and copying them all would take most of the time. Such a
- * flock is lazy: a body state is filled only once its ball has an event, and until then it can be
- * viewed. Its body states are packed in the order of filling, and each one's berth tells where. */
+/* Lazy body states. In a plain gas most balls only fly, and copying them all would take most of the
+ * time. So a state is filled only once its ball has an event, and until then it is viewed through a
+ * temporary. States are packed in the order of filling, and ctx->state_slots tells where each is.
+ */
 #ifndef P2_LAZY_STATE_H
 #define P2_LAZY_STATE_H
 
 #include "solver/context.h"
 
-/* A berth is this plus the body state's place in ctx->body states; until it is filled, its ball's
+/* A state slot is this plus the body state's place in ctx->states; until it is filled, its ball's
  * index. */
 #define P2_FILLED 0x80000000U
 
-/* The balls that can move, in the order of ctx->placements. */
+/* The balls that can move, in the order of ctx->proxies. */
 static inline struct p2_ball *p2_context_balls(const struct p2_context *ctx)
 {
     return ctx->world->balls.at + ctx->world->fixed_balls;

@@ -1,4 +1,5 @@
-/* Solving the lasting contacts: many substeps, each a single pass. */
+/* The contact solver: sequential impulses with warm starting, in many substeps of one pass each, as
+ * in Box2D's soft step. Threads take whole partitions, and the boundary contacts come after. */
 #include "solver/context.h"
 
 static bool make_room(struct p2_context *ctx)

@@ -1,4 +1,4 @@
-/* The solver of lasting contacts: what it works on, and its parts. */
+/* The contact constraints of the ball solver, and the steps that solve them. */
 #ifndef P2_SOLVER_H
 #define P2_SOLVER_H
 
@@ -13,10 +13,8 @@
 /* 1/s²: a load over a radius that is too slight to push an overlap out with. */
 #define P2_NO_LOAD 0.1
 
-/* A ball that the solver has is marked in ctx->chosen. At first the mark is one more than the
- * gaps that its crowd may still reach across, and at the end it says whether an obstacle pressed on
- * it. */
-enum { P2_CROWD_HOPS = 3, P2_ON_STATIC = 0xff };
+/* How many gaps a shock in a pile may cross in one slice. Balls that near join the solver. */
+enum { P2_CROWD_HOPS = 3 };
 
 struct p2_context;
 struct p2_partition;
@@ -68,7 +66,7 @@ struct p2_static_contact {
 struct p2_solver_part {
     bool active;
     size_t first_load;                   /* its dummy contact, which its real ones follow */
-    struct p2_colouring inner, boundary; /* a seam's contacts reach into other parts */
+    struct p2_colouring inner, boundary; /* boundary contacts reach into other parts */
 
     /* 1/s²: loads over radii. The urgent one is of strikes at first, and then of deep overlaps. */
     double peak_strain, strain_sum, urgent_strain;
@@ -123,7 +121,7 @@ void p2_static_contacts_finish(struct p2_context *ctx, struct p2_partition *part
 /* friction.c */
 void p2_friction_prepare(struct p2_context *ctx, struct p2_partition *part);
 
-/* write_back.c: turns the solver's result into events and paths for the sweep. */
+/* write_back.c: turns the solver's result into events and paths for the event loop. */
 bool p2_write_back(struct p2_context *ctx);
 
 #endif

@@ -144,7 +144,7 @@ void p2_static_contacts_finish(struct p2_context *ctx, struct p2_partition *part
 
         /* What is left of the squeeze came from other balls, but for rounding. */
         if (static_contact->total > 0)
-            ctx->chosen.at[static_contact->body_state] = P2_ON_STATIC;
+            ctx->on_static.at[static_contact->body_state] = true;
         ctx->solver.records.earlier[static_contact->body_state].squeeze -=
             (float)(static_contact->total * (1 + 1e-3));
 

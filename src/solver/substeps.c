@@ -14,8 +14,8 @@ enum {
     CHEAP_WORK = 200000
 };
 
-/* A large scene takes at most this share of the substeps that its bulk asks for. Below that, it
- * takes them in step with its depth, which keeps the pace of a pile's sway the same. */
+/* A large scene takes at most this fraction of the substeps that its bulk asks for. Below that, it
+ * takes them in step with its depth, which keeps the frequency of a pile's sway the same. */
 #define THRIFT 0.3
 #define DEPTH_THRIFT 260.0
 
@@ -34,7 +34,8 @@ enum {
  * only contacts of masses as unequal as this shed. */
 #define UNEQUAL 0.1F
 
-/* The leak of kernel_solve.h, summed over a slice: about the pace of that sway, to damp it best. */
+/* The leak of kernel_solve.h, summed over a slice: about the frequency of that sway, to damp it
+ * best. */
 #define LEAK 0.05
 
 static double outside_force(const phys2d_world *world)

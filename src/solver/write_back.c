@@ -1,16 +1,18 @@
-/* From the solver to the sweep. A ball that nothing pressed keeps its exact parabola. Any other is
- * held to a path that ends where the solver took it, and its true velocity is kept apart. */
+/* Turning the contact solver's result into paths for the event loop. A ball that nothing pressed
+ * keeps its exact parabola. Any other is constrained ("held") to a path that ends where the solver
+ * took it, and the difference from its true velocity is kept as its velocity offset. */
 #include "collision/manifold.h"
 #include "collision/swept_bound.h"
 
 /* Of its weight: pressed harder by other balls, a ball is crowded. */
 #define CROWDING 0.01
 
-/* Of its change in velocity: with less lag than this, a ball's acceleration was steady. */
+/* Of its change in velocity: with less velocity offset than this, a ball's acceleration was steady.
+ */
 #define STEADY 0.02
 
-/* A ball that is squeezed by so many times its weight, and is slower than such a share of
- * sqrt(g r), loses this share of its speed in each slice. */
+/* A ball that is squeezed by so many times its weight, and is slower than such a fraction of
+ * sqrt(g r), loses this fraction of its speed in each slice. */
 #define BURIED 20.0
 #define HUM 0.03
 #define HUSH 0.3
@@ -23,7 +25,7 @@ static const struct p2_change *change_of(const struct p2_context *ctx, uint32_t 
 
 static bool was_pressed(const struct p2_context *ctx, uint32_t body_state)
 {
-    return ctx->chosen.at[body_state] == P2_ON_STATIC ||
+    return ctx->on_static.at[body_state] ||
            (ctx->chosen.at[body_state] && change_of(ctx, body_state)->squeeze != 0);
 }
 

@@ -1,5 +1,5 @@
 /* What each piece may reach within the slice: whom that draws into the cast, and where it keeps the
- * flock out. */
+ * ball solver out. */
 #include "collision/swept_bound.h"
 #include "step/routing.h"
 
@@ -15,8 +15,8 @@ static struct p2_capsule zone_of(struct p2_routing *routing, const struct p2_cas
     return zone;
 }
 
-/* The flock is searched by circles. One about a long zone would hold a whole crowd, so such a zone
- * is searched in stretches. */
+/* The ball solver is searched by circles. One about a long zone would hold a whole crowd, so such a
+ * zone is searched in stretches. */
 static size_t stretches_in(const struct p2_context *ctx, struct p2_capsule zone)
 {
     size_t most = ctx->states.count / BALLS_PER_STRETCH;
@@ -99,7 +99,7 @@ static bool is_near_a_motor(const phys2d_world *world, struct p2_capsule zone)
     return false;
 }
 
-bool p2_routing_rouse(struct p2_routing *routing, struct p2_context *ctx)
+bool p2_routing_wake(struct p2_routing *routing, struct p2_context *ctx)
 {
     for (size_t i = 0; i < routing->waiting.leaves.count; i++) {
         const struct p2_cast_piece *piece = &routing->pieces.at[routing->waiting.leaves.at[i].item];

@@ -1,5 +1,6 @@
-/* Choosing the rig's cast: the links and free outlines that are awake, and all that they may reach
- * within the slice, directly or through others. Every other ball is the flock's. */
+/* Routing bodies to the two solvers. The rig's share, called the cast, is the links and free
+ * outlines that are awake, and all that they may reach within the slice, directly or through
+ * others. Every other ball goes to the ball solver. */
 #ifndef P2_ROUTING_H
 #define P2_ROUTING_H
 
@@ -54,19 +55,19 @@ static inline struct p2_role *p2_role_of(struct p2_routing *routing,
 /* Lists the pieces, and casts those that are awake. */
 bool p2_routing_begin(struct p2_routing *routing, const phys2d_world *world, double dt);
 
-/* Casts the sleeping pieces that a motor or a ball of the flock may reach. */
-bool p2_routing_rouse(struct p2_routing *routing, struct p2_context *ctx);
+/* Casts the sleeping pieces that a motor or a ball of the ball solver may reach. */
+bool p2_routing_wake(struct p2_routing *routing, struct p2_context *ctx);
 
 /* Casts whatever the cast may reach. */
 bool p2_routing_spread(struct p2_routing *routing, struct p2_context *ctx);
 
-/* Lists the cast for the rig, wakes it, and takes its balls from the flock. */
+/* Lists the cast for the rig, wakes it, and takes its balls from the ball solver. */
 bool p2_routing_call(struct p2_routing *routing, struct p2_context *ctx);
 
 /* Takes in how far the rig moved each body, for the next spread to start from. */
 bool p2_routing_review(struct p2_routing *routing, const phys2d_world *world);
 
-/* Marks out where the flock's balls may not go. */
+/* Marks out where the ball solver's balls may not go. */
 bool p2_routing_fence(struct p2_routing *routing);
 
 /* Casts a body, whose pieces lie in a row. */

@@ -4,8 +4,8 @@
 #include "solver/lazy_state.h"
 #include "step/scratch.h"
 
-/* Below these speeds, as shares of sqrt(g size), a supported body is still. What is not supported,
- * or has no weight, must have stopped outright. */
+/* Below these speeds, as fractions of sqrt(g size), a supported body is still. What is not
+ * supported, or has no weight, must have stopped outright. */
 #define LONE_SPEED 1e-5     /* a ball that could roll on for ever */
 #define RIGGED_SPEED 3e-4   /* a linked ball or an outline */
 #define HEMMED_SPEED 3e-3   /* a ball in a crowd, or beside one */
@@ -34,20 +34,20 @@ void p2_wake_all(phys2d_world *world)
 }
 
 /* Whether a ball slept until something struck it in this slice. */
-static bool was_startled(const phys2d_world *world, const struct p2_body_state *body_state)
+static bool was_woken(const phys2d_world *world, const struct p2_body_state *body_state)
 {
     return !(body_state->flags & (P2_ASLEEP | P2_ABSENT)) &&
            (world->balls.at[body_state->home].flags & P2_ASLEEP);
 }
 
-static void wake_if_bereft(phys2d_world *world, const struct p2_body_state *sleeper,
-                           const struct p2_body_state *other)
+static void wake_if_unsupported(phys2d_world *world, const struct p2_body_state *sleeper,
+                                const struct p2_body_state *other)
 {
-    if ((sleeper->flags & (P2_ASLEEP | P2_ABSENT)) == P2_ASLEEP && was_startled(world, other))
+    if ((sleeper->flags & (P2_ASLEEP | P2_ABSENT)) == P2_ASLEEP && was_woken(world, other))
         p2_wake(&world->balls.at[sleeper->home].flags);
 }
 
-void p2_wake_bereft(phys2d_world *world)
+void p2_wake_unsupported(phys2d_world *world)
 {
     const struct p2_context *ctx = &world->scratch->ctx;
     const struct p2_body_state *states = ctx->states.at;
@@ -55,12 +55,12 @@ void p2_wake_bereft(phys2d_world *world)
         return;
     bool any = false;
     for (size_t i = 0; !any && i < ctx->states.count; i++)
-        any = states[i].stamp > 0 && was_startled(world, &states[i]);
+        any = states[i].stamp > 0 && was_woken(world, &states[i]);
     for (size_t k = 0; any && k < ctx->part_count; k++) {
         const p2_pairs *pairs = &ctx->parts[k].pairs;
         for (size_t i = 0; i < pairs->count; i++) {
-            wake_if_bereft(world, &states[pairs->at[i].a], &states[pairs->at[i].b]);
-            wake_if_bereft(world, &states[pairs->at[i].b], &states[pairs->at[i].a]);
+            wake_if_unsupported(world, &states[pairs->at[i].a], &states[pairs->at[i].b]);
+            wake_if_unsupported(world, &states[pairs->at[i].b], &states[pairs->at[i].a]);
         }
     }
 }

@@ -13,7 +13,7 @@ void p2_rest_still_islands(phys2d_world *world);
 void p2_wake_all(phys2d_world *world);
 
 /* A sleeper that is struck with no warning may be far off by the next slice, too far to wake what
- * rested on it. This wakes its neighbours, and comes just before the flock commits. */
-void p2_wake_bereft(phys2d_world *world);
+ * rested on it. This wakes its neighbours, and comes just before the ball solver commits. */
+void p2_wake_unsupported(phys2d_world *world);
 
 #endif

@@ -41,7 +41,7 @@ static enum outcome try_cast(phys2d_world *world, struct p2_slice slice)
         p2_context_dismiss(ctx);
     else if (!p2_context_gather(ctx))
         return NO_MEMORY;
-    if (!p2_routing_rouse(routing, ctx) || !p2_routing_spread(routing, ctx) ||
+    if (!p2_routing_wake(routing, ctx) || !p2_routing_spread(routing, ctx) ||
         !run_rig(world, slice))
         return NO_MEMORY;
 
@@ -93,7 +93,7 @@ bool p2_advance_slice(phys2d_world *world, struct p2_slice slice)
         !(p2_has_rig(world) ? advance_with_rig(world, slice) : advance_without_rig(world)) ||
         !p2_sleep_prepare(world) || !p2_sense_finish(world, slice))
         return false;
-    p2_wake_bereft(world);
+    p2_wake_unsupported(world);
     p2_context_commit(&world->scratch->ctx);
     p2_advance_motors(world, slice.dt);
     return !p2_has_rig(world) || world->scratch->routing.size == 0 ||

@@ -1,4 +1,4 @@
-/* One slice of a tick, in which the rig and the flock each move their own bodies. */
+/* One slice of a tick, in which the rig and the ball solver each move their own bodies. */
 #ifndef P2_SLICE_H
 #define P2_SLICE_H
 

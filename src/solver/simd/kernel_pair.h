@@ -5,12 +5,12 @@
 
 #include "solver/simd/lanes.h"
 
-KERNEL struct p2_grid_proxy spot_at(const struct p2_grid *grid, uint32_t entry)
+KERNEL struct p2_grid_proxy proxy_at(const struct p2_grid *grid, uint32_t entry)
 {
     return (struct p2_grid_proxy){grid->radius.at[entry], grid->x.at[entry], grid->y.at[entry]};
 }
 
-/* A bit for each of up to LANES entries, from `first` on, that meets the spot. */
+/* A bit for each of up to LANES entries, from `first` on, that meets the proxy. */
 KERNEL unsigned meeting_bits(const struct p2_grid *grid, struct p2_grid_proxy grid_proxy,
                              uint32_t first, uint32_t count)
 {
@@ -61,7 +61,7 @@ static size_t search(const struct p2_grid *shared, struct p2_grid_proxy grid_pro
 KERNEL size_t pair_with(const struct p2_grid *grid, uint32_t entry, uint32_t from, uint32_t to,
                         struct p2_pair *pairs, size_t count, size_t most)
 {
-    struct p2_grid_proxy grid_proxy = spot_at(grid, entry);
+    struct p2_grid_proxy grid_proxy = proxy_at(grid, entry);
     do {
         count += lanes_store_pairs(pairs + count, entry, from,
                                    meeting_bits(grid, grid_proxy, from, one_vector(from, to)));
@@ -104,7 +104,7 @@ KERNEL uint64_t sight(const struct p2_grid *grid, uint32_t *next, uint32_t to,
         uint32_t above_count = above[key + 3] - first;
         if (beside_count > LANES || above_count > LANES)
             break;
-        struct p2_grid_proxy grid_proxy = spot_at(grid, i);
+        struct p2_grid_proxy grid_proxy = proxy_at(grid, i);
         unsigned beside = meeting_bits(grid, grid_proxy, i + 1, beside_count);
         unsigned over = meeting_bits(grid, grid_proxy, first, above_count);
         sightings[k] = (struct sighting){first, (uint16_t)beside, (uint16_t)over};

@@ -75,10 +75,11 @@ struct p2_substep {
     float dt, rate; /* s, and its inverse */
     float time;     /* s into the slice */
     float slice;    /* s */
-    float carry;    /* the share of a load above its mean that lasts from the slice before */
-    float unequal;  /* a contact sheds only if one ball takes less than this share of its impulse */
-    float jam;      /* N: a contact that bears more is jammed, and no push would free it */
-    float leak;     /* the share by which an impulse and its running mean near each other */
+    float carry;    /* the fraction of a load above its mean that lasts from the slice before */
+    float
+        unequal; /* a contact sheds only if one ball takes less than this fraction of its impulse */
+    float jam;   /* N: a contact that bears more is jammed, and no push would free it */
+    float leak;  /* the share by which an impulse and its running mean near each other */
 };
 
 /* A contact that ends the slice overlapping by more than P2_EASED_OVERLAP. */
@@ -93,7 +94,7 @@ struct p2_impulse_summary {
     float peak, sum; /* 1/s²: of the loads, each over its radius */
 };
 
-/* The solver's tolerances, as shares of the smaller radius. */
+/* The solver's tolerances, as fractions of the smaller radius. */
 #define P2_SLOP 2e-5F           /* a gap that counts as none, above the noise of floats */
 #define P2_DEAD_BAND 0.005F     /* an overlap that is left alone */
 #define P2_EASED_OVERLAP 0.008F /* above it, things that bear no load are eased apart */
@@ -112,14 +113,14 @@ struct p2_impulse_summary {
 #define P2_MEAN_RANGE 5.0F
 #define P2_SHEDDING 0.25F
 
-/* The push is no faster than the load can take back within this share of a slice. */
+/* The push is no faster than the load can take back within this fraction of a slice. */
 #define P2_BIAS_LOAD 0.25F
 
 typedef void p2_pass(struct p2_batch *batches, size_t count, const struct p2_records *records,
                      const struct p2_substep *substep);
 
 struct p2_kernels {
-    /* Stores the entries of a block that meet a spot, and counts them. It may write to P2_WIDEST
+    /* Stores the entries of a block that meet a proxy, and counts them. It may write to P2_WIDEST
      * more places. */
     size_t (*search)(const struct p2_grid *grid, struct p2_grid_proxy grid_proxy,
                      struct p2_block block, uint32_t *found);
