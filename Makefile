@@ -118,10 +118,11 @@ check: all $(BUILD)/check
 	PHYS2D_BUILD="$(BUILD)" MAKE="$(MAKE_COMMAND)" CC="$(CC)" CFLAGS="$(CFLAGS)" LDFLAGS="$(LDFLAGS)" \
 	$(BUILD)/check $(ONLY)
 
-# From an archive, a suite links only the helpers that it uses.
+# From an archive, a suite links only the helpers that it uses. It is named again after the library,
+# which may be the first to call the wrapped malloc.
 $(BUILD)/support.a: $(SUPPORT)
 $(BUILD)/check: $(TESTS) $(BUILD)/support.a $(BUILD)/libphys2d.a $(BUILD)/suites
-	$(CC) $(CFLAGS) $(LDFLAGS) $(WRAP_FLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(WRAP_FLAGS) -o $@ $(filter %.o %.a,$^) $(BUILD)/support.a $(LIBS)
 $(BUILD)/suites: ALWAYS
 	$(call remember,$(TESTS))
 

@@ -64,7 +64,7 @@ static void check_pairs(struct p2_context *ctx)
         }
     }
     CHECK_AT_LEAST(touching, 5);
-    CHECK_AT_MOST(candidates, BALLS * BALLS / 20);
+    CHECK_AT_MOST(candidates, 0.05 * BALLS * BALLS);
 }
 
 static void check_layout(struct layout layout)
