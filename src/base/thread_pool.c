@@ -115,12 +115,16 @@ static void begin_round(struct p2_thread_pool *pool)
     pthread_mutex_unlock(&pool->lock);
 }
 
-/* The workers block every signal, so that the program's handlers run on its own threads. */
+/* The workers block signals, so that the program's handlers run on its own threads. Faults are left
+ * unblocked, because a blocked fault kills the process without calling the handler. */
 static void start_workers(struct p2_thread_pool *pool)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < P2_COUNT(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
     for (; pool->started + 1 < pool->threads; pool->started++) {
         struct worker *worker = &pool->workers[pool->started];
         *worker = (struct worker){.pool = pool, .rank = pool->started + 1};
