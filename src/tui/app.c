@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-static const double note_time = 4;     /* s that any note stays, and ... */
-static const double reading_rate = 20; /* ... the characters a second that it is read at */
+static const double note_time = 4;     /* s that even the shortest note stays */
+static const double reading_rate = 20; /* characters a second */
 
 enum { PANEL_COLUMNS = 27, PLOT_ROWS = 8, LIST_COLUMNS = 34, CAPTION_ROWS = 6 };
 enum { GRID_COLUMNS = 4 }; /* about this far apart */
@@ -53,6 +53,11 @@ double app_speed(const struct app *app)
     return ldexp(1, app->play.speed_power);
 }
 
+double reading_time(const char *text)
+{
+    return note_time + (double)strlen(text) / reading_rate;
+}
+
 void app_say(struct app *app, enum tone tone, const char *pattern, ...)
 {
     struct notes *notes = &app->notes;
@@ -61,7 +66,7 @@ void app_say(struct app *app, enum tone tone, const char *pattern, ...)
     (void)vsnprintf(notes->passing, MESSAGE_SIZE, pattern, values);
     va_end(values);
     notes->tone = tone;
-    notes->until = now() + note_time + (double)strlen(notes->passing) / reading_rate;
+    notes->until = now() + reading_time(notes->passing);
     app->stale = true;
 }
 
@@ -93,13 +98,15 @@ static struct box cut_right(struct box *rest, int columns)
     return (struct box){rest->left + rest->columns, rest->top, columns, rest->rows};
 }
 
-/* Enough for the level's `about`, within reason. */
+/* In play only the level's `about` has rows of its own, and only at first. */
 static int note_rows(const struct app *app)
 {
-    if (app->mode == MODE_PICK)
+    if (app->mode != MODE_PLAY)
         return 1;
+    if (app->notes.about_time_left <= 0)
+        return 0;
     int wanted = wrapped_rows(phys2d_level_about(app_level(app)), app->page.columns - 2);
-    return max_int(1, min_int(wanted, app->page.rows / 12));
+    return min_int(wanted, app->page.rows / 5);
 }
 
 /* The world comes first: in a small window the other parts give way, one by one. */

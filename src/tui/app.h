@@ -17,7 +17,7 @@
 #include "tui/run/steering.h"
 #include "tui/run/telemetry.h"
 #include "tui/run/timeline.h"
-#include "tui/terminal/input.h"
+#include "tui/terminal/event.h"
 #include "tui/terminal/line_editor.h"
 #include "tui/terminal/page.h"
 
@@ -30,15 +30,19 @@ struct play {
     struct steering steering;
     uint64_t revision; /* of the document that this run began from */
     bool paused;
-    int speed_power;    /* time runs at 2 to this power */
-    double clock;       /* when the time owed was last reckoned */
-    double owed;        /* simulated seconds still to be stepped */
-    double watched;     /* real seconds, and ... */
-    double lost;        /* ... how many of them the machine could not keep up with */
-    double kept_up;     /* the fraction of the asked speed that was lately reached */
-    phys2d_id examined; /* selected, though the level's own `select` does not take it */
-    double goal_time;   /* s; negative until a goal is reached */
-    unsigned dropped;   /* how many balls the player has dropped */
+    uint64_t steps_owed;       /* ticks that keys have asked for */
+    double slice_end;          /* when the stepping must next give way to keys and screen */
+    bool is_lagging;           /* a key has waited for the stepping in vain, so others do not */
+    int speed_power;           /* time runs at 2 to this power */
+    double clock;              /* when the time owed was last updated */
+    double owed;               /* simulated seconds still to be stepped */
+    double watched;            /* real seconds since `kept_up` was measured */
+    double lost;               /* how many of those the machine could not keep up with */
+    double kept_up;            /* the fraction of the asked speed that was lately reached */
+    phys2d_id examined;        /* selected, though the level's own `select` does not take it */
+    double goal_time;          /* s; negative until a goal is reached */
+    char choice[MESSAGE_SIZE]; /* the player's last `select` action, for a restart to repeat */
+    unsigned dropped;          /* how many balls the player has dropped */
 };
 
 struct editor {
@@ -99,7 +103,18 @@ struct notes {
     char passing[MESSAGE_SIZE];
     enum tone tone;
     double until;               /* counts only while time runs; otherwise the next key ends it */
+    double about_time_left;     /* s of play for which the level's `about` keeps its rows */
     char trouble[MESSAGE_SIZE]; /* what is wrong with the file, for as long as it is */
+};
+
+/* How the world is drawn. The glyphs in use are the page's. */
+struct picture {
+    bool has_unicode;
+    int colors;         /* that the terminal shows: 0, 8 or 256 */
+    bool glyphs_chosen; /* by the user, and so not by what the terminal reports */
+    phys2d_backdrop backdrop;
+    phys2d_detail detail; /* that the link can carry */
+    double top_speed;     /* m/s, of the scale of colour by speed */
 };
 
 struct app {
@@ -119,7 +134,7 @@ struct app {
 
     struct event event; /* the one being handled */
     struct page page;
-    bool has_unicode;
+    struct picture picture;
     struct cached_canvas scene, plot;
     bool stale;       /* the page must be drawn again */
     bool scene_stale; /* and the world on it too */
@@ -137,6 +152,9 @@ phys2d_id app_selected(const struct app *app);
 
 bool app_is_running(const struct app *app);
 double app_speed(const struct app *app);
+
+/* Seconds for which a text stays on the screen, to be read. */
+double reading_time(const char *text);
 
 /* Says something on the line under the status. */
 void app_say(struct app *app, enum tone tone, const char *pattern, ...) PRINTF_LIKE(3, 4);

@@ -3,14 +3,16 @@
 #include "tui/commands/commands.h"
 #include "tui/commands/keys.h"
 #include "tui/draw/draw.h"
+#include "tui/terminal/congestion.h"
+#include "tui/terminal/glyphs.h"
 #include "tui/terminal/signals.h"
 
-static const double watch_interval = 0.2;    /* s between glances at the level's file */
-static const double longest_sleep = 0.05;    /* s, while time runs or the screen is behind */
-static const double work_slice = 0.03;       /* s of physics before keys and screen get a turn */
-static const double key_slice = 0.1;         /* s of keys before the screen gets a turn */
-static const double congestion_time = 1.5;   /* s that the link must lag before colour is shed */
-static const double first_recovery_time = 4; /* s */
+static const double watch_interval = 0.2; /* s between checks of the level's file */
+static const double longest_sleep = 0.05; /* s, while time runs or the screen is behind */
+static const double work_slice = 0.03;    /* s of physics before keys and screen get a turn */
+static const double key_slice = 0.1;      /* s of keys before the screen gets a turn */
+static const double identity_wait =
+    0.25; /* s that the first frame waits for the terminal to reply */
 
 struct loop {
     struct app *app;
@@ -19,9 +21,9 @@ struct loop {
     double next_frame, next_watch; /* when */
     bool keys_waiting;             /* more may have been read than were handled */
     bool shown;                    /* the screen shows all of the page */
-    double congestion;             /* s: rises while the link lags, falls while it keeps up */
-    double recovery_time;          /* s that it must keep up before colour returns */
-    bool plain;                    /* colour has been shed */
+    double first_frame;            /* when it is drawn, even if the terminal has not replied */
+    struct congestion congestion;
+    bool has_explained; /* that the link is slow */
 };
 
 static bool reset_screen(struct loop *loop)
@@ -43,11 +45,33 @@ static void handle_signals(struct loop *loop)
         terminal_suspend(loop->terminal);
     if ((signals_take(SIGNAL_CONTINUED) || suspends) && !signals_ending()) {
         terminal_resume(loop->terminal);
+        held_keys_release(&app->play.steering.keys, ALL_KEYS);
         app->play.clock = now();
         app->wants_reset = true;
     }
     if (signals_take(SIGNAL_RESIZED))
         app->wants_reset = true;
+}
+
+/* Suits the picture to what the terminal has reported, and to the link. A still picture can take
+ * its time, so it has full detail. */
+static void adapt_picture(struct loop *loop)
+{
+    struct app *app = loop->app;
+    struct picture *picture = &app->picture;
+    const struct display *display = &loop->terminal->display;
+    phys2d_detail detail = app_is_running(app) ? loop->congestion.detail : PHYS2D_DETAIL_FULL;
+    phys2d_glyphs glyphs = picture->glyphs_chosen
+                               ? app->page.glyphs
+                               : glyphs_finest(loop->terminal->name, display->colors);
+    if (glyphs == app->page.glyphs && detail == picture->detail &&
+        display->colors == picture->colors && display->backdrop == picture->backdrop)
+        return;
+    app->page.glyphs = glyphs;
+    picture->detail = detail;
+    picture->colors = display->colors;
+    picture->backdrop = display->backdrop;
+    app->stale = app->scene_stale = true;
 }
 
 static void handle_keys(struct loop *loop)
@@ -56,6 +80,9 @@ static void handle_keys(struct loop *loop)
     double deadline = now() + key_slice;
     loop->keys_waiting = false;
     while (!app->wants_quit && !loop->keys_waiting && terminal_event(loop->terminal, &app->event)) {
+        adapt_picture(loop);
+        if (keys_takes_count(app))
+            terminal_merge_repeats(loop->terminal, &app->event);
         keys_dispatch(app);
         loop->keys_waiting = app->wants_suspend || now() > deadline;
     }
@@ -69,44 +96,30 @@ static void handle_file(struct loop *loop)
     watch_file(loop->app);
 }
 
-static void explain_monochrome(struct loop *loop)
+static void explain_slow_link(struct loop *loop)
 {
-    const struct flow *flow = &loop->terminal->flow;
-    if (flow_is_fixed_rate(flow))
+    if (flow_is_fixed_rate(&loop->terminal->flow))
         app_say(loop->app, TONE_PLAIN,
                 "The link's speed cannot be seen from here, so the picture "
                 "is sent sparingly. If it is fast, start with --fps 30.");
-    else if (loop->terminal->display.colors)
+    else if (loop->app->picture.colors)
         app_say(loop->app, TONE_PLAIN,
-                "The link is slow, so colour is left out while things move.");
-}
-
-/* Colour is shed while the link lags. Each time it waits twice as long to return, so that a link
- * which is just fast enough without it does not flicker. */
-static void measure_congestion(struct loop *loop)
-{
-    loop->congestion += loop->shown ? -loop->frame_time : loop->frame_time;
-    loop->congestion =
-        clamp(loop->congestion, loop->plain ? -loop->recovery_time : 0, congestion_time);
-    if (loop->plain && loop->congestion <= -loop->recovery_time) {
-        loop->plain = false;
-        loop->recovery_time *= 2;
-    } else if (!loop->plain && loop->congestion >= congestion_time) {
-        loop->plain = true;
-        if (loop->recovery_time == first_recovery_time)
-            explain_monochrome(loop);
-    }
-    loop->app->page.plain_picture = loop->plain && app_is_running(loop->app);
+                "The link is slow, so the picture is plainer while things move.");
+    loop->has_explained = true;
 }
 
 static void show_frame(struct loop *loop)
 {
     struct app *app = loop->app;
     double time = now();
+    if (time < loop->first_frame && !loop->terminal->flow.answers)
+        return;
     if (app->stale && time >= loop->next_frame) {
         bool on_beat = time < loop->next_frame + loop->frame_time;
         loop->next_frame = (on_beat ? loop->next_frame : time) + loop->frame_time;
-        measure_congestion(loop);
+        if (congestion_update(&loop->congestion, loop->shown, loop->frame_time) &&
+            loop->congestion.detail == PHYS2D_DETAIL_SILHOUETTE && !loop->has_explained)
+            explain_slow_link(loop);
         draw_frame(app);
         loop->shown = false;
     }
@@ -121,7 +134,8 @@ static double wake_time(const struct loop *loop)
         return 0;
     double time = fmin(loop->next_watch, play_wake_time(app, loop->next_frame));
     if (app->stale)
-        time = fmin(time, loop->next_frame);
+        time = fmin(time,
+                    fmax(loop->next_frame, loop->terminal->flow.answers ? 0 : loop->first_frame));
     return app_is_running(app) || !loop->shown ? fmin(time, now() + longest_sleep) : time;
 }
 
@@ -133,13 +147,14 @@ static double work_deadline(const struct loop *loop)
 
 bool loop_run(struct app *app, struct terminal *terminal, int frames_a_second)
 {
-    struct loop loop = {app, terminal, 1.0 / frames_a_second, .recovery_time = first_recovery_time};
+    struct loop loop = {app, terminal, 1.0 / frames_a_second, .first_frame = now() + identity_wait};
     app->wants_reset = true;
     app->play.clock = now();
     while (!app->wants_quit && !terminal->gone && !signals_ending()) {
         if (app->wants_reset && !reset_screen(&loop))
             return false;
         handle_file(&loop);
+        adapt_picture(&loop);
         show_frame(&loop);
         terminal_wait(terminal, wake_time(&loop));
         handle_signals(&loop);

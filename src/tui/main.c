@@ -5,12 +5,14 @@
 #include "tui/commands/commands.h"
 #include "tui/commands/keys.h"
 #include "tui/document/recovery.h"
+#include "tui/terminal/glyphs.h"
 #include "tui/terminal/signals.h"
 #include "tui/terminal/terminal.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { DEFAULT_FPS = 30, MAX_FPS = 240 };
 
@@ -44,13 +46,13 @@ static const char *set_record(void *options, const char *value)
 static const char *set_glyphs(void *context, const char *value)
 {
     struct options *options = context;
-    for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_ASCII; glyphs++)
+    for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_SEXTANTS; glyphs++)
         if (strcmp(value, glyphs_name(glyphs)) == 0) {
             options->glyphs = glyphs;
             options->has_glyphs = true;
             return NULL;
         }
-    return "braille, blocks or ascii";
+    return "sextants, quadrants, halves, braille, blocks or ascii";
 }
 
 static const char *set_fps(void *options, const char *value)
@@ -68,7 +70,7 @@ static void introduce(void)
 static const struct cli_option option_table[] = {
     {"--paused", NULL, "start paused", set_paused},
     {"--record", "FILE", "write the run to a new FILE, as a level that replays it", set_record},
-    {"--glyphs", "KIND", "draw in braille, blocks or ascii", set_glyphs},
+    {"--glyphs", "KIND", "sextants, quadrants, halves; or braille, blocks, ascii", set_glyphs},
     {"--fps", "N", "draw at most N frames a second (30)", set_fps},
     {"--keys", NULL, "list every key, and exit", set_list_keys},
 };
@@ -113,32 +115,46 @@ static bool open_recorder(struct app *app, const char *path)
 static bool choose_glyphs(struct app *app, const struct options *options)
 {
     bool insists = options->has_glyphs && options->glyphs != PHYS2D_ASCII;
-    phys2d_glyphs best = terminal_choose_glyphs(insists);
-    app->page.glyphs = options->has_glyphs ? options->glyphs : best;
-    app->has_unicode = best != PHYS2D_ASCII;
-    return !insists || app->has_unicode ||
+    app->picture.has_unicode = glyphs_set_locale(insists);
+    app->picture.glyphs_chosen = options->has_glyphs || !app->picture.has_unicode;
+    app->page.glyphs = options->has_glyphs ? options->glyphs : PHYS2D_ASCII;
+    return !insists || app->picture.has_unicode ||
            complain(usage.program, "this host has no UTF-8 locale; use --glyphs ascii");
 }
 
-/* Comes before the terminal is given back, which may take a while or never end. */
+/* Comes before the terminal is restored, which may take a while or never end. */
 static void rescue_edits(const struct app *app, char last_words[MESSAGE_SIZE])
 {
     const struct document *document = &app->document;
     const struct line_editor *line_editor = &app->dialog.line_editor;
-    bool was_line_editor = app->dialog.accept && line_editor->touched && app->mode == MODE_EDIT;
-    if (app->wants_quit || !(document_is_edited(document) || was_line_editor))
+    bool was_typing = app->dialog.accept && line_editor->touched && app->mode == MODE_EDIT;
+    if (app->wants_quit || !(document_is_edited(document) || was_typing))
         return;
     char path[PATH_SIZE];
-    if (recovery_write(document->path, document_text(document),
-                       was_line_editor ? line_editor->text : "", path))
+    if (recovery_write(document->path, document_text(document), was_typing ? line_editor->text : "",
+                       path))
         format(last_words, MESSAGE_SIZE, "the unsaved edits are in %s", path);
     else
         format(last_words, MESSAGE_SIZE, "the unsaved edits are lost: %s", strerror(errno));
 }
 
+static const struct app *app_in_use; /* where the handler of a crash can reach it */
+
+/* Here the terminal comes first, since the edits may be what is broken. */
+static void rescue_from_crash(void)
+{
+    char last_words[MESSAGE_SIZE] = "", line[2 * MESSAGE_SIZE];
+    terminal_abandon();
+    rescue_edits(app_in_use, last_words);
+    if (*last_words && format(line, sizeof line, "%s: %s\n", usage.program, last_words))
+        (void)file_write_all(STDERR_FILENO, line, strlen(line));
+}
+
 static bool use_terminal(struct app *app, const struct options *options, bool input_was_level)
 {
     struct terminal terminal = {0};
+    app_in_use = app;
+    signals_on_crash(rescue_from_crash);
     const char *obstacle = terminal_open(&terminal, input_was_level, options->fps != 0);
     if (obstacle)
         return complain(usage.program, obstacle);
@@ -149,6 +165,7 @@ static bool use_terminal(struct app *app, const struct options *options, bool in
                loop_run(app, &terminal, options->fps ? options->fps : DEFAULT_FPS);
     char last_words[MESSAGE_SIZE] = "";
     rescue_edits(app, last_words);
+    app->wants_quit = true; /* so that a crash from here on rescues nothing twice */
     terminal_close(&terminal);
     if (*last_words)
         complain(usage.program, last_words);

@@ -25,7 +25,7 @@ TEST(dragging_an_end_shows_at_once_whether_and_where_segments_meet)
     SEE("crossings=1");
     AWAIT(pane_count("◆") == 4 && pane_count("X") == 1);
     SEE("a crosses b at 20.00,10.00");
-    CHECK_CONTAINS(pane_tmux("capture-pane -p -e"), "\033[31m");
+    CHECK_CONTAINS(pane_tmux("capture-pane -p -e"), "38;5;203m");
 
     struct place top = pane_find("◆", 0), bottom = pane_find("◆", 2);
     pane_mouse(LEFT_BUTTON, top);

@@ -191,7 +191,7 @@ TEST(the_picker_lists_shipped_and_local_levels_with_a_preview)
     SEE("Not opened");
     pane_press("Up");
     SEE("Watch the dot.");
-    AWAIT(pane_count("My own") == 2 && pane_shows("@"));
+    AWAIT(pane_count("My own") == 2 && pane_shows("▀▀▀▀"));
     pane_mouse(LEFT_BUTTON, pane_find("mine.txt", 0));
     SEE("ball1 x=9.00");
     pane_quit();

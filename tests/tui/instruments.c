@@ -49,6 +49,18 @@ TEST(the_plots_have_labelled_axes_and_show_what_a_collision_keeps)
     pane_quit();
 }
 
+TEST(the_labels_of_the_plots_stay_whole_and_apart)
+{
+    pane_play("--paused --glyphs ascii", "world 160 90\nball 80 45 mass=1e-3 velocity=-0.6,0.15\n");
+    pane_press("p");
+    pane_resize(56, 24);
+    SEE("K 1.91e-04");
+    SEE("  x -6.00e-04  y 1.50e-04\n");
+    SEE(" -0.0006|");
+    SEE_NO("...");
+    pane_quit();
+}
+
 TEST(a_velocity_arrow_is_half_a_second_of_travel)
 {
     pane_play("--paused", "world 80 42\nball 20 21 velocity=40,0\n");

@@ -38,8 +38,10 @@ TEST(a_slow_link_sheds_colour)
 {
     static struct wire wire = {.columns = 120, .rows = 40, .bytes_a_second = SLOW_LINK / 2.0};
     wire_open(&wire, "", GAS);
-    wire_await(&wire, 0, "\033[32m");
-    AWAIT(wire_carry(&wire)->sent > 5000 && !strstr(wire.bytes + wire.sent - 5000, "\033[32m"));
+    wire_await(&wire, 0, "8;5;");
+    AWAIT(wire_carry(&wire)->sent > 5000 && !strstr(wire.bytes + wire.sent - 5000, "8;5;"));
+    wire_send(&wire, " "); /* a still picture has time for it */
+    wire_await(&wire, wire.sent, "8;5;");
 }
 
 TEST(a_fast_link_gets_far_more_than_the_flat_rate_but_no_more_frames_than_were_asked_for)
@@ -85,6 +87,22 @@ TEST(a_multiplexer_on_the_far_side_of_ssh_gets_a_flat_rate)
 {
     static struct wire wire = {.columns = 200, .rows = 50, .environment = "TMUX=x SSH_TTY=x"};
     check_flat_rate(&wire);
+}
+
+/* The pane's own environment is that of the client that started the session. */
+TEST(tmux_is_asked_whether_its_present_client_is_remote)
+{
+    pane_play("--glyphs quadrants", GAS);
+    pane_resize(200, 50);
+    pane_tmux("set-environment SSH_CONNECTION 'attached from afar'");
+    SEE("The link's speed cannot be seen from here");
+    pane_quit();
+
+    static struct wire wire = {
+        .columns = 200, .rows = 50, .environment = "TMUX=x SSH_TTY=x PATH=\"$PWD:$PATH\""};
+    shell_ok("chmod +x '%s'", write_file("tmux", "#!/bin/sh\necho -SSH_CONNECTION\n"));
+    wire_open(&wire, "", GAS);
+    AWAIT(bytes_in(&wire, 0.5) > SLOW_LINK);
 }
 
 TEST(the_picture_goes_on_when_answers_stop)
@@ -147,6 +165,8 @@ TEST(no_escape_sequence_gets_from_a_level_or_a_files_name_to_the_terminal)
     write_file("level.txt", "title \033]0;title\a \xc2\x9b"
                             "2J\nworld 9 9\n\033]0;word\a\n");
     wire_await(&wire, 0, "level.txt:");
-    CHECK(!strstr(wire.bytes, "\033]") && !strchr(wire.bytes, '\a') &&
+    size_t own_query = wire_await(&wire, 0, "\033]11;?");
+    CHECK(strstr(wire.bytes, "\033]") == wire.bytes + own_query);
+    CHECK(!strstr(wire.bytes + own_query + 1, "\033]") && !strchr(wire.bytes, '\a') &&
           !strstr(wire.bytes, "\xc2\x9b"));
 }

@@ -47,8 +47,9 @@ static void stop_server(void *unused)
 
 void forget_outer_terminal(void)
 {
-    static const char *const names[] = {"TMUX",  "STY",     "SSH_CONNECTION", "SSH_TTY",
-                                        "LINES", "COLUMNS", "NO_COLOR",       "ESCDELAY"};
+    static const char *const names[] = {"TMUX",     "STY",      "SSH_CONNECTION",
+                                        "SSH_TTY",  "LINES",    "COLUMNS",
+                                        "NO_COLOR", "ESCDELAY", "VTE_VERSION"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         unsetenv(names[i]);
     setenv("LC_ALL", "C.UTF-8", 1);
@@ -73,7 +74,9 @@ void pane_run(const char *command)
 void pane_play(const char *flags, const char *level)
 {
     write_file("level.txt", level);
-    pane_run(text_of("sh -c 'echo $$ >.pid; exec \"$PHYS2D_TUI\" %s level.txt'", flags));
+    pane_run(text_of(
+        "ulimit -c 0; sh -c 'echo $$ >.pid; exec \"$PHYS2D_TUI\" --glyphs braille %s level.txt'",
+        flags));
     AWAIT(pane_shows("t=") && pane_shows("? help")); /* its first row and its last */
 }
 

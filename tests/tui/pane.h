@@ -27,7 +27,8 @@ void forget_outer_terminal(void);
 /* Runs a command of sh at 80x24, in place of any earlier one. Its status then shows as exit=N. */
 void pane_run(const char *command);
 
-/* Plays level.txt with that text, and waits for the first frame. */
+/* Plays level.txt with that text, and waits for the first frame. Unless the flags say otherwise it
+ * is drawn in braille, which shows in plain text and marks the selected body with an @. */
 void pane_play(const char *flags, const char *level);
 
 /* Quits, dropping any edits, and checks that the program ends well. */

@@ -1,8 +1,7 @@
-/* Steering, selecting, and the mouse in play. */
+/* Selecting, and the mouse in play. */
 #include "pane.h"
 #include "samples.h"
 
-#include <math.h>
 #include <stddef.h>
 
 TEST(the_first_level_runs_helps_and_quits)
@@ -14,86 +13,6 @@ TEST(the_first_level_runs_helps_and_quits)
     SEE("Keys");
     pane_press("?");
     SEE_NO("Keys");
-    pane_quit();
-}
-
-TEST(each_steering_key_pushes_its_own_way)
-{
-    static const struct {
-        const char *key;
-        int x, y;
-    } ways[] = {{"Left", -1, 0}, {"Right", 1, 0}, {"Up", 0, 1},  {"Down", 0, -1},
-                {"h", -1, 0},    {"l", 1, 0},     {"k", 0, 1},   {"j", 0, -1},
-                {"y", -1, 1},    {"u", 1, 1},     {"b", -1, -1}, {"n", 1, -1}};
-    pane_play("--paused", TABLE);
-    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
-        pane_press(text_of("%s >", ways[i].key));
-        SEE("t=1.00");
-        double x = pane_reading("x") - 80, y = pane_reading("y") - 45;
-        CHECK_EQUAL((x > 0) - (x < 0), ways[i].x);
-        CHECK_EQUAL((y > 0) - (y < 0), ways[i].y);
-        CHECK_BETWEEN(hypot(x, y), 1, 12); /* a tap shows, but is a small part of the world */
-        pane_press("r");
-        SEE("t=0.00");
-    }
-    pane_quit();
-}
-
-/* A keyboard's repeats, in ticks: a first press, a wait of 660 ms, and then one every 33 ms. */
-static void hold(const char *key, int ticks)
-{
-    pane_press(key);
-    pane_repeat(".", 40);
-    const char *repeats = key;
-    for (int tick = 40; tick < ticks; tick += 2)
-        repeats = text_of("%s . . %s", repeats, key);
-    pane_press(repeats);
-    AWAIT(pane_reading("t") > ticks / 60.0 - 0.01);
-}
-
-TEST(a_held_key_crosses_the_world_in_about_three_seconds)
-{
-    pane_play("--paused", "world 100 50 floor=2 walls=off\nball 0 25 mass=7\n");
-    hold("Right", 180);
-    CHECK_BETWEEN(pane_reading("x"), 70, 130);
-    pane_quit();
-
-    pane_play("--paused", "world 16 9 gravity=0,-9.81 walls=bottom\nball 0.5 0.5 rolling=0.1\n");
-    hold("Right", 180);
-    CHECK_BETWEEN(pane_reading("x"), 11, 21);
-    pane_quit();
-}
-
-TEST(a_held_up_lifts_the_ball_and_never_lets_it_drop)
-{
-    pane_play("--paused --record recording.txt", "world 16 9 gravity=0,-9.81\nball 8 0.5 mass=3\n");
-    hold("Up", 120);
-    CHECK_AT_LEAST(pane_reading("y"), 3);
-    pane_quit();
-    CHECK_TEXT(
-        shell_ok("\"$PHYS2D\" trace \"$HERE/recording.txt\" --time 2 | awk -F, 'NR > 2 && $6 < 0'"),
-        "");
-}
-
-TEST(the_thrust_shows_beside_the_ball_and_in_the_status)
-{
-    pane_play("--paused", TABLE);
-    pane_press("Left");
-    AWAIT(pane_count("←") == 2);
-    pane_press(">");
-    SEE_NO("←");
-    pane_quit();
-}
-
-TEST(driving_needs_grip)
-{
-    pane_play("--paused", "world 16 9\nball 8 4\n");
-    pane_press("d Right >");
-    SEE("drive paused t=1.00");
-    CHECK_EQUAL(pane_reading("x"), 8);
-    pane_press("d Right >");
-    SEE("t=2.00");
-    CHECK_AT_LEAST(pane_reading("x"), 8.1);
     pane_quit();
 }
 
@@ -111,22 +30,14 @@ TEST(tab_goes_round_all_that_can_be_pushed)
     pane_quit();
 }
 
-TEST(a_pivoted_body_swings_unless_the_pivot_is_at_its_centre)
+TEST(a_restart_keeps_the_body_and_the_control_that_the_player_chose)
 {
-    pane_play("--paused", "world 16 9\nsegment 2 4 6 4 mass=1 pivot=2,4 name=door\n"
-                          "segment 9 4 13 4 mass=1 pivot=11,4 name=beam\nselect door\n");
-    pane_press("Up >");
-    AWAIT(pane_reading("y") > 4.05);
-    pane_press("Tab Up");
-    SEE("beam is pivoted at its centre");
-    pane_quit();
-}
-
-TEST(a_nudge_on_one_knot_swings_the_rope)
-{
-    pane_play("--paused", "world 16 9 gravity=0,-9.81\nrope 8 8 8 3 name=r\nselect r.20\n");
-    hold("Right", 60);
-    CHECK_AT_LEAST(pane_reading("x"), 8.5);
+    pane_play("--paused", TABLE);
+    pane_press("Tab d > r > r .");
+    SEE("push paused t=0.02");
+    SEE("other x=");
+    pane_press("a Tab r"); /* this ball is not there at the start */
+    SEE("cue x=");
     pane_quit();
 }
 
@@ -154,6 +65,18 @@ TEST(a_held_ball_follows_the_pointer_but_not_through_a_wall)
     double arrival = pane_reading("t");
     AWAIT(pane_reading("t") > arrival + 0.2);
     CHECK_AT_MOST(pane_reading("x"), 100);
+    pane_quit();
+}
+
+TEST(a_drag_goes_on_through_a_pause)
+{
+    pane_play("", "world 160 90\nball 30 45 name=a\n");
+    struct place place = pane_find("@", 0);
+    pane_mouse(LEFT_BUTTON, place);
+    pane_press("Space");
+    SEE("paused");
+    pane_mouse(DRAGGING, (struct place){60, place.row});
+    AWAIT(pane_reading("x") > 100);
     pane_quit();
 }
 

@@ -11,13 +11,6 @@ static bool is_restored(void)
                   "001\n") == 0;
 }
 
-static bool is_ascii(const char *text)
-{
-    while (*text && !(*text & 0x80))
-        text++;
-    return !*text;
-}
-
 TEST(every_way_out_restores_the_terminal)
 {
     static const int signals[] = {0, SIGINT, SIGTERM, SIGQUIT, SIGABRT};
@@ -35,6 +28,17 @@ TEST(every_way_out_restores_the_terminal)
         SEE("exit=0");
         CHECK(is_restored() && pane_shows(text_of("status=%d", signals[i] ? 128 + signals[i] : 0)));
     }
+}
+
+TEST(a_crash_keeps_the_unsaved_edits)
+{
+    pane_play("--paused", MOVING);
+    pane_type("e:ball 7 7\r:ball 8");
+    SEE("Add: ball 8");
+    kill(pane_program(), SIGABRT);
+    SEE("the unsaved edits are in level.txt.recovered");
+    CHECK(is_restored());
+    CHECK_CONTAINS(own_file("level.txt.recovered"), "ball 7 7\n\n# Being typed: ball 8\n");
 }
 
 TEST(ctrl_z_gives_the_terminal_back_and_the_time_away_is_not_simulated)
@@ -90,56 +94,6 @@ TEST(any_window_size_will_do_whatever_lines_and_columns_say)
     pane_quit();
 }
 
-TEST(the_glyphs_suit_the_locale_and_the_terminal)
-{
-    static const char *const cases[][2] = {
-        {"", "⣿"},
-        {"LC_ALL=xx_XX.UTF-8", "⣿"},
-        {"LC_ALL= LANG=C.UTF-8 LC_CTYPE= LC_TIME=nonsense", "⣿"},
-        {"TERM=xterm-unheard-of", "⣿"},
-        {"TERM=linux", "█"},
-        {"LC_ALL=C", NULL},
-        {"LC_ALL=C TERM=vt100", NULL},
-    };
-    write_file("level.txt", "title Zoë\nworld 160 90\nball 80 45 radius=25\n");
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        pane_run(text_of("%s \"$PHYS2D_TUI\" --paused level.txt", cases[i][0]));
-        SEE("q quit");
-        if (cases[i][1])
-            SEE(cases[i][1]);
-        else
-            AWAIT(pane_shows("Zo?") && pane_shows("@") && is_ascii(pane_text()));
-        pane_quit();
-    }
-}
-
-TEST(g_changes_the_glyphs_and_ascii_stays_ascii_everywhere)
-{
-    pane_play("--paused",
-              HEAD_ON "about A line so long that it is cut, and has to end in some mark; a "
-                      "line so long that it is cut, and has to end in some mark; a line so "
-                      "long that it is cut, and has to end in some mark\n");
-    pane_press("g");
-    SEE("█");
-    pane_press("g v i p t > Up w");
-    SEE("Save as");
-    CHECK(is_ascii(pane_text()) && !pane_shows("%"));
-    pane_press("C-c");
-    pane_quit();
-}
-
-TEST(no_color_means_none)
-{
-    write_file("level.txt", "world 16 9\nball 8 4 radius=2 color=red\n");
-    for (int refused = 0; refused <= 1; refused++) {
-        pane_run(text_of("NO_COLOR=%s \"$PHYS2D_TUI\" --paused level.txt", refused ? "1" : ""));
-        SEE("⣿");
-        const char *inked = pane_tmux("capture-pane -p -e");
-        CHECK_EQUAL(strstr(inked, "\033[31m") == NULL, refused);
-        CHECK(!strstr(inked, "\033[40m"));
-    }
-}
-
 TEST(wide_characters_line_up)
 {
     static const char *const titles[] = {"球と壁 e\xcc\x81",
@@ -166,7 +120,7 @@ TEST(unknown_sequences_are_swallowed_and_either_spelling_of_an_arrow_works)
     AWAIT((pane_type("\033["), pane_type("D"), pane_shows("←")));
     pane_type("\033[200~xq\033[201~");
     SEE("Pasted text");
-    pane_press("C-s Escape Tab");
+    pane_press("C-s Tab");
     SEE("other x=");
     pane_quit();
 }

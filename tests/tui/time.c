@@ -2,6 +2,7 @@
 #include "pane.h"
 #include "samples.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 
@@ -61,6 +62,47 @@ static void save_moment(const char *name)
     SEE(text_of("Saved this moment as %s", name));
 }
 
+/* Every ball has thousands of impacts in one tick, which takes seconds. */
+#define HEAVY "world 400 400 rate=1\ngrid 2 2 150 150 pitch=2.5 scatter=3000 bounce=1 friction=0\n"
+
+TEST(keys_answer_in_the_middle_of_a_tick)
+{
+    pane_play("--paused", HEAVY);
+    pane_press(". ?");
+    SEE("Keys");
+    pane_press("Tab");
+    SEE("grid1.1 x=");
+    pane_press("Tab Tab Tab i"); /* each gives up a tick, and the next one starts afresh */
+    SEE("grid1.4 x=");
+    SEE("stepping t=0.00");
+    pane_press("Space");
+    SEE("paused t=0.00");
+    pane_quit();
+}
+
+/* Stopping the program in the middle of ticks makes them overdue, whatever the machine. */
+TEST(a_tick_that_goes_on_in_a_background_thread_changes_nothing_in_the_run)
+{
+    pane_play("--record recording.txt", "world 100 60 rate=4\ngrid 3 3 40 25 pitch=2.2 scatter=300 "
+                                        "bounce=1 friction=0\n");
+    pane_repeat("]", 6);
+    for (int i = 0; i < 4; i++) {
+        double time = pane_reading("t");
+        AWAIT(pane_reading("t") > time);
+        kill(pane_program(), SIGSTOP);
+        poll(NULL, 0, 160);
+        kill(pane_program(), SIGCONT);
+        pane_press(i % 2 ? "Tab" : "Up");
+    }
+    pane_press("Space ,");
+    SEE("paused 64x");
+    save_moment("played.txt");
+    shell_ok("cd \"$HERE\" && \"$PHYS2D\" save recording.txt --time %g >batch.txt",
+             pane_reading("t"));
+    CHECK_TEXT(own_file("batch.txt"), own_file("played.txt"));
+    pane_quit();
+}
+
 TEST(a_minute_can_be_rewound_with_its_inputs_and_goes_on_from_there)
 {
     pane_play("--paused", MOVING "ball 20 20 radius=9 velocity=-11,5\n");
@@ -101,7 +143,7 @@ TEST(a_recording_replays_bit_for_bit_in_both_programs_after_a_rewind_and_a_kill)
 {
     pane_play("--paused --record recording.txt",
               "world 16 9 gravity=0,-9.81\ngrid 2 2 5 2 scatter=3");
-    pane_press("Up > a Tab Right . . . d Left > x Up > Down > < , , , u >");
+    pane_press("Up > a Tab Right . . . d d Left > x Up > Down > < , , , u >");
     pane_repeat(".", 3);
     SEE("rec drive paused t=4.05");
     save_moment("played.txt");
@@ -149,6 +191,7 @@ TEST(a_recording_that_runs_out_of_room_says_so_and_stays_a_good_level)
     SEE("t=");
     pane_repeat("Tab", 80);
     SEE("The recording has stopped");
+    SEE("rec failed");
     pane_press("q");
     SEE("exit=1");
     shell_ok("\"$PHYS2D\" check \"$HERE/recording.txt\"");

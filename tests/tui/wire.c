@@ -14,7 +14,7 @@
 
 enum { CAPACITY = 64 << 20, MOMENT_MILLISECONDS = 2 };
 
-static const char query[] = "\033[5n", answer[] = "\033[0n";
+static const char query[] = "\033[5n", answer[] = "\033[0n", last_identity_query[] = "\033[?u";
 
 static void close_wire(void *context)
 {
@@ -37,10 +37,12 @@ static _Noreturn void become_program(const struct wire *wire, const char *flags)
     dup2(terminal, STDOUT_FILENO);
     if (wire->ignores_hang_up)
         signal(SIGHUP, SIG_IGN);
-    execl("/bin/sh", "sh", "-c",
-          text_of("cd '%s' && exec env TERM=xterm-256color %s \"$PHYS2D_TUI\" %s level.txt",
-                  test_folder(), wire->environment ? wire->environment : "", flags),
-          (char *)NULL);
+    execl(
+        "/bin/sh", "sh", "-c",
+        text_of(
+            "ulimit -c 0; cd '%s' && exec env TERM=xterm-256color %s \"$PHYS2D_TUI\" %s level.txt",
+            test_folder(), wire->environment ? wire->environment : "", flags),
+        (char *)NULL);
     _exit(127);
 }
 
@@ -57,7 +59,8 @@ void wire_open(struct wire *wire, const char *flags, const char *level)
     wire->descriptor = posix_openpt(O_RDWR | O_NOCTTY);
     CHECK(wire->descriptor >= 0 && grantpt(wire->descriptor) == 0 &&
           unlockpt(wire->descriptor) == 0);
-    wire_resize(wire, wire->columns ? wire->columns : 80, wire->rows ? wire->rows : 24);
+    if (!wire->has_no_size)
+        wire_resize(wire, wire->columns ? wire->columns : 80, wire->rows ? wire->rows : 24);
     wire->process = fork();
     CHECK(wire->process >= 0);
     if (wire->process == 0)
@@ -98,6 +101,9 @@ struct wire *wire_carry(struct wire *wire)
             wire->queries++;
             if (!wire->silent)
                 wire_send(wire, answer);
+        } else if (wire->replies && strncmp(wire->bytes + wire->answered, last_identity_query,
+                                            strlen(last_identity_query)) == 0) {
+            wire_send(wire, wire->replies);
         }
     return wire;
 }

@@ -1,15 +1,22 @@
 /* Physics runs at the level's own tick, against the real clock and apart from the frames. */
 #include "commands.h"
 
-static const double max_owed = 0.25;  /* real s: beyond this, time slows instead of catching up */
-static const double longest_jump = 1; /* real s that a jump may take */
-static const double lag_window = 1;   /* real s over which slowness is judged */
+#include <time.h>
+
+static const double max_owed = 0.25; /* real s: beyond this, time slows instead of catching up */
+static const double lag_window = 1;  /* real s over which slowness is judged */
+
+/* Seconds that a key may wait for the steps before it. They are processor time, so that a busy
+ * machine does not change the order in which keys take effect. */
+static const double key_wait = 0.15;
+static const double wait_slice = 0.02; /* real s between looks at that time */
 
 enum { SLOWEST_POWER = -6, FASTEST_POWER = 6 };
 
 static void out_of_memory(struct app *app)
 {
     app->play.paused = true;
+    app->play.steps_owed = 0;
     app_say(app, TONE_BAD, "Paused: %s.", phys2d_status_text(PHYS2D_ERR_MEMORY));
 }
 
@@ -19,6 +26,7 @@ static void forget_after(struct app *app, double time)
     steering_release(&play->steering);
     telemetry_rewind(&app->telemetry, time);
     play->owed = 0;
+    play->steps_owed = 0;
     if (play->goal_time > time)
         play->goal_time = -1;
     app->stale = app->scene_stale = true;
@@ -33,6 +41,7 @@ bool play_start(struct app *app)
     }
     play->revision = app->document.revision;
     play->examined = NO_BODY;
+    play->choice[0] = '\0';
     play->goal_time = -1;
     play->kept_up = 1;
     play->clock = now();
@@ -51,7 +60,8 @@ bool play_new_level(struct app *app)
     app->camera = (struct camera){0};
     app->play.speed_power = 0;
     app->notes.trouble[0] = '\0';
-    app_say(app, TONE_PLAIN, "%s", phys2d_level_about(app->document.level));
+    app->notes.passing[0] = '\0';
+    app->notes.about_time_left = reading_time(phys2d_level_about(app->document.level));
     mention_recovery(app, app->document.path);
     return true;
 }
@@ -82,7 +92,7 @@ static bool tick(struct app *app)
     phys2d_id selected = app_selected(app);
     char action[MESSAGE_SIZE], name[PHYS2D_MAX_NAME + 1];
     format(name, sizeof name, "%s", selected.bits ? body_of(world, selected).name : "");
-    if (steering_action(&play->steering, world, play_steered(app), action) &&
+    if (steering_action(&play->steering, app_level(app), play_steered(app), action) &&
         !play_act(app, action))
         steering_release(&play->steering);
     grab_pull(app);
@@ -114,65 +124,122 @@ static void accumulate_time(struct app *app, double elapsed)
     if (play->watched >= lag_window) {
         play->kept_up = 1 - play->lost / play->watched;
         play->watched = play->lost = 0;
+        app->stale = true;
     }
 }
 
-static void catch_up(struct app *app, double deadline)
+/* Whether keys have asked for stepping that is not done yet. */
+static bool has_backlog(const struct app *app)
 {
-    if (!timeline_is_behind(&app->play.timeline))
-        return;
-    if (!timeline_catch_up(&app->play.timeline, deadline))
-        out_of_memory(app);
-    app->stale = app->scene_stale = true;
-    app->play.clock = now();
+    return app->mode == MODE_PLAY &&
+           (app->play.steps_owed > 0 || timeline_is_behind(&app->play.timeline));
 }
 
-void play_finish_rewind(struct app *app)
+static bool has_work(const struct app *app)
 {
-    catch_up(app, INFINITY);
+    return has_backlog(app) ||
+           (app_is_running(app) && app->play.owed >= 1 / app->play.timeline.rate);
+}
+
+static bool replay(struct app *app)
+{
+    app->stale = app->scene_stale = true;
+    if (timeline_step(&app->play.timeline))
+        return true;
+    out_of_memory(app);
+    return false;
+}
+
+static bool tick_and_count(struct app *app)
+{
+    struct play *play = &app->play;
+    if (!tick(app))
+        return false;
+    if (play->steps_owed > 0)
+        play->steps_owed--;
+    else
+        play->owed = fmax(0, play->owed - 1 / play->timeline.rate);
+    return true;
+}
+
+/* This runs on the stepper's thread, so keys may be handled in the middle of any tick. */
+static void step_slice(void *context)
+{
+    struct app *app = context;
+    bool good;
+    do
+        good = timeline_is_behind(&app->play.timeline) ? replay(app) : tick_and_count(app);
+    while (good && has_work(app) && now() < app->play.slice_end);
+}
+
+static void run_slice(struct app *app, double deadline)
+{
+    app->play.slice_end = deadline;
+    if (has_work(app))
+        timeline_run(&app->play.timeline, step_slice, app);
+    app->play.is_lagging &= has_backlog(app);
+}
+
+void play_finish_stepping(struct app *app)
+{
+    for (clock_t start = clock(); has_backlog(app) && !app->play.is_lagging;) {
+        app->play.is_lagging = (double)(clock() - start) > key_wait * CLOCKS_PER_SEC;
+        run_slice(app, now() + wait_slice);
+    }
+}
+
+/* The picture grows when the `about` goes, which must not happen under a dragging pointer. */
+static void age_notes(struct app *app, double elapsed)
+{
+    struct notes *notes = &app->notes;
+    if (now() > notes->until)
+        notes->passing[0] = '\0';
+    if (notes->about_time_left > 0 && app->mouse.drag == DRAG_NONE) {
+        notes->about_time_left -= elapsed;
+        app->scene_stale |= notes->about_time_left <= 0;
+    }
 }
 
 void play_advance(struct app *app, double deadline)
 {
     struct play *play = &app->play;
-    catch_up(app, deadline);
     double elapsed = now() - play->clock;
     play->clock += elapsed;
-    if (!app_is_running(app) || timeline_is_behind(&play->timeline))
-        return;
-
-    if (now() > app->notes.until)
-        app->notes.passing[0] = '\0';
-    accumulate_time(app, elapsed);
-    double tick_time = 1 / play->timeline.rate;
-    while (play->owed >= tick_time && tick(app)) {
-        play->owed -= tick_time;
-        if (now() >= deadline)
-            break;
+    if (app_is_running(app)) {
+        age_notes(app, elapsed);
+        accumulate_time(app, elapsed);
     }
+    run_slice(app, deadline);
 }
 
 double play_wake_time(const struct app *app, double next_frame)
 {
     const struct play *play = &app->play;
-    if (timeline_is_behind(&play->timeline))
+    if (has_work(app))
         return 0;
     if (!app_is_running(app))
         return INFINITY;
-    double wait = (1 / play->timeline.rate - play->owed) / app_speed(app);
-    return wait <= 0 ? 0 : fmax(play->clock + wait, next_frame);
+    return fmax(play->clock + (1 / play->timeline.rate - play->owed) / app_speed(app), next_frame);
 }
 
+/* Space also stops a jump that is taking long. */
 void toggle_pause(struct app *app)
 {
-    app->play.paused = !app->play.paused;
+    app->play.paused = !app->play.paused || app->play.steps_owed > 0;
     app->play.owed = 0;
+    app->play.steps_owed = 0;
+}
+
+static void go_on(struct app *app, uint64_t ticks)
+{
+    app->play.steps_owed += ticks * (uint64_t)app->event.count;
+    play_finish_stepping(app);
 }
 
 void step_on(struct app *app)
 {
     app->play.paused = true;
-    tick(app);
+    go_on(app, 1);
 }
 
 static uint64_t ticks_in_a_second(const struct app *app)
@@ -180,25 +247,24 @@ static uint64_t ticks_in_a_second(const struct app *app)
     return (uint64_t)round(app->play.timeline.rate);
 }
 
-/* A heavy level gets less than its second, so that keys still answer. */
 void jump_on(struct app *app)
 {
-    double deadline = now() + longest_jump;
-    for (uint64_t i = 0; i < ticks_in_a_second(app) && now() < deadline && tick(app); i++)
-        continue;
+    go_on(app, ticks_in_a_second(app));
 }
 
 static void go_back(struct app *app, uint64_t ticks)
 {
     struct timeline *timeline = &app->play.timeline;
     uint64_t from = timeline->present;
+    ticks *= (uint64_t)app->event.count;
     app->play.paused = true;
     if (!timeline_rewind(timeline, from > ticks ? from - ticks : 0))
         out_of_memory(app);
-    else if (timeline->present == from)
-        app_say(app, TONE_PLAIN, from ? "Nothing earlier is remembered." : "This is the start.");
+    else if (from - timeline->present < ticks)
+        app_say(app, TONE_PLAIN,
+                timeline->present ? "Nothing earlier is remembered." : "This is the start.");
     forget_after(app, (double)timeline->present / timeline->rate);
-    catch_up(app, now() + 0.01);
+    run_slice(app, now() + wait_slice);
 }
 
 void step_back(struct app *app)
@@ -229,8 +295,18 @@ void speed_up(struct app *app)
     change_speed(app, 1);
 }
 
+/* The body that the player chose stays selected, unless it came later than the start. */
 void restart(struct app *app)
 {
+    struct play *play = &app->play;
+    struct problem problem;
+    char choice[MESSAGE_SIZE];
+    phys2d_id examined = play->examined;
+    format(choice, sizeof choice, "%s", play->choice);
     app->notes.passing[0] = '\0';
-    play_start(app);
+    if (!play_start(app))
+        return;
+    play->examined = examined;
+    if (*choice && timeline_act(&play->timeline, choice, NULL, &problem))
+        format(play->choice, sizeof play->choice, "%s", choice);
 }

@@ -13,8 +13,8 @@ bool play_new_level(struct app *app);
 /* Starts the document's level afresh. False, after saying so, if memory runs out. */
 bool play_start(struct app *app);
 
-/* A long rewind is replayed between frames. This completes it, for what needs the present. */
-void play_finish_rewind(struct app *app);
+/* A long rewind or jump goes on between frames. This completes it, unless that takes too long. */
+void play_finish_stepping(struct app *app);
 
 /* Steps as far as the clock asks, but no longer than until a deadline. */
 void play_advance(struct app *app, double deadline);
@@ -23,13 +23,13 @@ void play_advance(struct app *app, double deadline);
 double play_wake_time(const struct app *app, double next_frame);
 
 /* player.c: what the player does to the world. All of it goes through play_act. */
-command nudge, toggle_drive, select_next, select_previous, drop_ball, remove_selected, type_action;
+command steer, cycle_control, select_next, select_previous, drop_ball, remove_selected, type_action;
 
 /* Performs an action, or says why not. */
 bool play_act(struct app *app, const char *action);
 void play_select(struct app *app, phys2d_id id);
 
-/* The body that a nudge pushes: the selected one, or a selected link's ball. */
+/* The body that the steering keys act on: the selected one, or a selected link's ball. */
 phys2d_id play_steered(const struct app *app);
 
 /* Says that the selected body is gone, and which is selected now. */
@@ -49,10 +49,9 @@ command grab_press, grab_drag, grab_release;
 void grab_pull(struct app *app);
 
 /* view.c: how the world is looked at. */
-command toggle_arrows, toggle_trails, toggle_flashes, toggle_panel, toggle_plots;
+command toggle_arrows, toggle_trails, toggle_flashes, toggle_speeds, toggle_panel, toggle_plots;
 command zoom_in, zoom_out, zoom_to_fit, pan, pan_with_mouse, toggle_follow, cycle_glyphs;
 command toggle_help, scroll_help, redraw, suspend;
-const char *glyphs_name(phys2d_glyphs glyphs);
 
 /* editor.c: picking and moving. */
 command editor_enter, editor_leave, editor_escape, pick_next, pick_previous, move_picked;

@@ -163,9 +163,10 @@ static double step_from(double position, double direction, double step)
 void move_picked(struct app *app)
 {
     struct editor *editor = &app->editor;
-    phys2d_vec way = key_direction(app->event.key), from = editor->cursor;
+    phys2d_vec way = key_direction(app->event.key), to = editor->cursor;
     double step = editor->snaps ? app_grid(app) : round_number_near(app_scale(app));
-    phys2d_vec to = vec(step_from(from.x, way.x, step), step_from(from.y, way.y, step));
+    for (int i = 0; i < app->event.count; i++)
+        to = vec(step_from(to.x, way.x, step), step_from(to.y, way.y, step));
     if (editor->snaps)
         to = vec(round_to(to.x, step), round_to(to.y, step));
     if (editor->picked)

@@ -16,10 +16,10 @@ const struct binding bindings[] = {
     {HELPING, {INPUT_UP, INPUT_DOWN, PAGES, WHEEL}, scroll_help, UNLISTED, HELPING, "arrows scroll"},
     {HELPING, {'?', INPUT_ESCAPE},  toggle_help,     UNLISTED, HELPING, "? close"},
 
-    {PLAYING, {ARROWS},             nudge,           "arrows", "nudge the selected body", RUNNING, "arrows steer"},
-    {PLAYING, {'h', 'j', 'k', 'l'}, nudge,           "h j k l", "left, down, up, right", NO_HINT},
-    {PLAYING, {'y', 'u', 'b', 'n'}, nudge,           "y u b n", "the four diagonals", NO_HINT},
-    {PLAYING, {'d'},                toggle_drive,    "d", "push, or drive by grip", NO_HINT},
+    {PLAYING, {ARROWS},             steer,           "arrows", "steer the selected body", RUNNING, "arrows steer"},
+    {PLAYING, {'h', 'j', 'k', 'l'}, steer,           "h j k l", "left, down, up, right", NO_HINT},
+    {PLAYING, {'y', 'u', 'b', 'n'}, steer,           "y u b n", "the four diagonals", NO_HINT},
+    {PLAYING, {'d'},                cycle_control,   "d", "steer, push or drive", NO_HINT},
     {PLAYING, {INPUT_TAB},          select_next,     "Tab S-Tab", "select next, previous", RUNNING, "Tab next"},
     {PLAYING, {INPUT_SHIFT_TAB},    select_previous, UNLISTED, NO_HINT},
     {RUNNING, {' '},                toggle_pause,    "Space", "pause", RUNNING, "Space pause"},
@@ -62,6 +62,7 @@ const struct binding bindings[] = {
     {IN_LEVEL, {'i'},               toggle_panel,    "i", "the body's numbers", PAUSED, "i numbers"},
     {PLAYING, {'p'},                toggle_plots,    "p", "plot energy and momentum", PAUSED, "p plots"},
     {PLAYING, {'v'},                toggle_arrows,   "v", "velocity arrows", NO_HINT},
+    {PLAYING, {'s'},                toggle_speeds,   "s", "colour by speed", NO_HINT},
     {PLAYING, {'t'},                toggle_trails,   "t", "trails", NO_HINT},
     {PLAYING, {'c'},                toggle_flashes,  "c", "flash at collisions", NO_HINT},
     {IN_LEVEL, {'+', '=', INPUT_WHEEL_UP}, zoom_in,  "+ - wheel", "zoom in, out", NO_HINT},
@@ -78,7 +79,7 @@ const struct binding bindings[] = {
     {LISTING, {'n'},                picker_new,      "n", "build a new level", LISTING, "n new level"},
     {LISTING, {INPUT_ESCAPE, 'o'},  picker_leave,    "Esc", "go back", NO_HINT},
 
-    {PLAYING | LISTING, {'g'},      cycle_glyphs,    "g", "braille, blocks or ASCII", NO_HINT},
+    {PLAYING | LISTING, {'g'},      cycle_glyphs,    "g", "solid, braille or ASCII", NO_HINT},
     {PLAYING, {'e'},                editor_enter,    "e", "edit the level", PLAYING, "e edit"},
     {EDITING, {'e', ' '},           editor_leave,    "e Space", "play the level", EDITING, "e play"},
     {IN_LEVEL, {'w'},               save_level,      "w W", "save the level, the moment", EDITING, "w save"},
@@ -134,38 +135,60 @@ static command *command_for(enum situation situation, int key)
     return situation == PROMPTING && is_text ? prompt_type : NULL;
 }
 
+bool keys_takes_count(const struct app *app)
+{
+    command *run = command_for(situation_of(app), app->event.key);
+    return run == move_picked || run == step_on || run == step_back || run == jump_on ||
+           run == jump_back;
+}
+
 static void follow_mouse(struct app *app)
 {
-    int key = app->event.key;
-    if (key != INPUT_DRAG && key != INPUT_RELEASE)
+    if (app->event.key == INPUT_PRESS)
         app->mouse.drag = DRAG_NONE;
-    if (key < INPUT_PRESS)
-        return;
     app->mouse.moved = vec(app->event.column - app->mouse.column, app->event.row - app->mouse.row);
     app->mouse.column = app->event.column;
     app->mouse.row = app->event.row;
 }
 
 /* A key that the help has no use for closes it and does its work, so that it can be tried out. */
-void keys_dispatch(struct app *app)
+static void run_command(struct app *app)
 {
     int key = app->event.key;
-    if (app->event.pasted && situation_of(app) != PROMPTING)
-        return;
-    follow_mouse(app);
     if (!app_is_running(app) && key != INPUT_RELEASE && key != INPUT_DRAG)
         app->notes.passing[0] = '\0';
-
     command *run = command_for(situation_of(app), key);
     if (!run && app->help_open && key != INPUT_RELEASE) {
         app->help_open = false;
         run = key < INPUT_PRESS ? command_for(situation_of(app), key) : NULL;
     }
     if (run && run != step_back && run != jump_back && run != quit)
-        play_finish_rewind(app);
+        play_finish_stepping(app);
     if (run)
         run(app);
     app->stale = app->scene_stale = true;
+}
+
+/* In play a drag outlasts keys, so that a held body can be paused and placed. In the editor a key
+ * may change what is picked, and so ends it. */
+void keys_dispatch(struct app *app)
+{
+    int key = app->event.key;
+    if (key == INPUT_KEY_UP || key == INPUT_FOCUS_LOST) {
+        struct held_keys *held = &app->play.steering.keys;
+        held_keys_release(held, key == INPUT_KEY_UP ? app->event.key_code : ALL_KEYS);
+        app->stale = app->scene_stale = true;
+        return;
+    }
+    if (app->event.pasted && situation_of(app) != PROMPTING)
+        return;
+    bool was_playing = situation_of(app) & PLAYING;
+    if (key >= INPUT_PRESS)
+        follow_mouse(app);
+    run_command(app);
+    bool keeps_drag = was_playing && (situation_of(app) & PLAYING);
+    if (!keeps_drag && key != INPUT_PRESS && key != INPUT_DRAG)
+        app->mouse.drag = DRAG_NONE;
 }
 
 phys2d_vec key_direction(int key)

@@ -43,6 +43,10 @@ enum situation situation_of(const struct app *app);
 /* The same, as if the help were closed. */
 enum situation situation_under_help(const struct app *app);
 
+/* True if the command for app->event can do the work of many presses at once. So a held key that
+ * is slow to serve builds up no queue. */
+bool keys_takes_count(const struct app *app);
+
 /* Does what app->event asks for. */
 void keys_dispatch(struct app *app);
 

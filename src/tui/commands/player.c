@@ -10,6 +10,8 @@ static const double ball_fraction = 1.0 / 18; /* a new ball's radius, of the wor
 static const double min_lever = 1e-6;         /* of the radius of gyration; less is rounding */
 static const double golden_ratio = 0.6180339887; /* its multiples spread most evenly */
 
+static const char nothing_to_steer[] = "There is nothing to steer. Press a to drop a ball.";
+
 bool play_act(struct app *app, const char *action)
 {
     struct problem problem;
@@ -29,7 +31,7 @@ phys2d_id play_steered(const struct app *app)
     return is_free(app_world(app), body.b) ? body.b : body.a;
 }
 
-/* A nudge acts on the centre of mass, so it has no lever on a body that is pivoted there. */
+/* Steering acts on the centre of mass, so it has no lever on a body that is pivoted there. */
 static bool is_balanced(const phys2d_world *world, phys2d_id id)
 {
     phys2d_body body = body_of(world, id);
@@ -40,14 +42,15 @@ static bool is_balanced(const phys2d_world *world, phys2d_id id)
     return lever < min_lever * sqrt(motion.inertia / body.mass);
 }
 
-void nudge(struct app *app)
+void steer(struct app *app)
 {
     const phys2d_world *world = app_world(app);
     phys2d_id id = play_steered(app);
+    app->notes.about_time_left = 0;
     if (app->play.paused)
-        app_say(app, TONE_PLAIN, "Paused: the nudge waits for Space, or a step.");
+        app_say(app, TONE_PLAIN, "Paused: the key waits for Space, or a step.");
     if (!id.bits)
-        app_say(app, TONE_PLAIN, "There is nothing to steer. Press a to drop a ball.");
+        app_say(app, TONE_PLAIN, "%s", nothing_to_steer);
     else if (!is_free(world, id))
         app_say(app, TONE_PLAIN, "Nothing can push %s. Press Tab to select another body.",
                 body_of(world, id).name);
@@ -57,16 +60,40 @@ void nudge(struct app *app)
             "%s is pivoted at its centre, where a push cannot turn it. Drop a ball on it with a.",
             body_of(world, id).name);
     else
-        steering_press(&app->play.steering, world, key_direction(app->event.key),
-                       app->play.timeline.rate * app_speed(app));
+        steering_press(&app->play.steering,
+                       (struct key_press){
+                           .direction = key_direction(app->event.key),
+                           .key_code = app->event.key_code,
+                           .tick = app->play.timeline.present,
+                           .tick_rate = app->play.timeline.rate * app_speed(app),
+                       });
 }
 
-void toggle_drive(struct app *app)
+static bool choose(struct app *app, phys2d_id id, phys2d_control control)
 {
-    app->play.steering.drives = !app->play.steering.drives;
-    app_say(app, TONE_PLAIN,
-            app->play.steering.drives ? "The arrows drive: the ball moves only by its grip."
-                                      : "The arrows push: a force from outside.");
+    char action[MESSAGE_SIZE];
+    format(action, sizeof action, "select %s by=%s", body_of(app_world(app), id).name,
+           control_name(control));
+    if (!play_act(app, action))
+        return false;
+    format(app->play.choice, sizeof app->play.choice, "%s", action);
+    steering_release(&app->play.steering);
+    return true;
+}
+
+void cycle_control(struct app *app)
+{
+    static const char *const explanations[] = {
+        [PHYS2D_BY_STEER] = "The arrows steer: the body goes where they point, and then stops.",
+        [PHYS2D_BY_PUSH] = "The arrows push: a force from outside.",
+        [PHYS2D_BY_DRIVE] = "The arrows drive: the ball moves only by its grip.",
+    };
+    phys2d_id id = phys2d_level_selected(app_level(app));
+    size_t next = ((size_t)phys2d_level_control(app_level(app)) + 1) % COUNT(explanations);
+    if (!id.bits)
+        app_say(app, TONE_PLAIN, "%s", nothing_to_steer);
+    else if (choose(app, id, (phys2d_control)next))
+        app_say(app, TONE_PLAIN, "%s", explanations[next]);
 }
 
 /* A level can select only what it can steer. Any other body is just examined. */
@@ -74,13 +101,11 @@ void play_select(struct app *app, phys2d_id id)
 {
     if (same_body(id, app_selected(app)))
         return;
-    char action[MESSAGE_SIZE];
-    struct problem problem;
-    format(action, sizeof action, "select %s", body_of(app_world(app), id).name);
-    bool taken =
-        is_free(app_world(app), id) && timeline_act(&app->play.timeline, action, NULL, &problem);
-    app->play.examined = taken ? NO_BODY : id;
     steering_release(&app->play.steering);
+    if (!is_free(app_world(app), id))
+        app->play.examined = id;
+    else if (choose(app, id, phys2d_level_control(app_level(app))))
+        app->play.examined = NO_BODY;
 }
 
 static void select_along(struct app *app, phys2d_id (*step)(const phys2d_world *, phys2d_id))

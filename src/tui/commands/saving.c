@@ -76,6 +76,8 @@ static bool write_moment(struct app *app, const char *typed)
     char path[PATH_SIZE];
     if (!resolve_path(app, typed, NULL, path))
         return false;
+    if (app->mode == MODE_PLAY && timeline_is_behind(&app->play.timeline))
+        return prompt_refuse(app, "%s", timeline_busy_message);
     phys2d_text text = {0};
     struct problem problem;
     problem_clear(&problem);

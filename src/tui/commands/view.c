@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "keys.h"
+#include "tui/terminal/glyphs.h"
 
 static const double pan_fraction = 0.125; /* of the view, for one key */
 
@@ -25,6 +26,14 @@ void toggle_trails(struct app *app)
 void toggle_flashes(struct app *app)
 {
     toggle(app, SHOW_FLASHES, "Flashes at collisions");
+}
+
+void toggle_speeds(struct app *app)
+{
+    if (app->picture.colors == 256)
+        toggle(app, SHOW_SPEEDS, "Colour by speed");
+    else
+        app_say(app, TONE_PLAIN, "Colour by speed needs 256 colours. Press v for velocity arrows.");
 }
 
 void toggle_panel(struct app *app)
@@ -93,20 +102,24 @@ void toggle_follow(struct app *app)
                                 : "The view stays put. Press 0 to see the whole world.");
 }
 
-const char *glyphs_name(phys2d_glyphs glyphs)
+/* From finest to coarsest. A solid picture needs 256 colours. */
+static phys2d_glyphs next_glyphs(phys2d_glyphs glyphs, int colors)
 {
-    return glyphs == PHYS2D_BRAILLE ? "braille" : glyphs == PHYS2D_BLOCKS ? "blocks" : "ascii";
+    if (glyphs == PHYS2D_ASCII)
+        return colors == 256 ? PHYS2D_SEXTANTS : PHYS2D_BRAILLE;
+    return glyphs == PHYS2D_HALVES ? PHYS2D_BRAILLE : is_solid(glyphs) ? glyphs - 1 : glyphs + 1;
 }
 
 void cycle_glyphs(struct app *app)
 {
-    if (!app->has_unicode) {
+    if (!app->picture.has_unicode) {
         app_say(app, TONE_PLAIN,
                 "The locale is not UTF-8. If the terminal is, start with "
                 "--glyphs braille.");
         return;
     }
-    app->page.glyphs = app->page.glyphs == PHYS2D_ASCII ? PHYS2D_BRAILLE : app->page.glyphs + 1;
+    app->page.glyphs = next_glyphs(app->page.glyphs, app->picture.colors);
+    app->picture.glyphs_chosen = true;
     app_say(app, TONE_PLAIN, "Drawing as with --glyphs %s.", glyphs_name(app->page.glyphs));
 }
 

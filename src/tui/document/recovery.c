@@ -2,6 +2,8 @@
 
 #include "files.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -30,29 +32,37 @@ static int count_in(int place, const char *level_path)
     return count;
 }
 
-static bool write_somewhere(const char *level_path, phys2d_text text, char path[PATH_SIZE])
+static bool write_string(int descriptor, const char *text)
+{
+    return file_write_all(descriptor, text, strlen(text));
+}
+
+static bool write_new_file(const char *path, phys2d_text text, const char *typing)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (descriptor < 0)
+        return false;
+    bool written = file_write_all(descriptor, text.bytes, text.size);
+    if (written && *typing)
+        written = write_string(descriptor, "\n# Being typed: ") &&
+                  write_string(descriptor, typing) && write_string(descriptor, "\n");
+    written = written && fsync(descriptor) == 0;
+    int reason = errno;
+    close(descriptor);
+    if (!written)
+        unlink(path);
+    errno = reason;
+    return written;
+}
+
+bool recovery_write(const char *level_path, phys2d_text text, const char *typing,
+                    char path[PATH_SIZE])
 {
     for (int place = 0; place < PLACE_COUNT; place++)
         if (path_in(place, level_path, count_in(place, level_path) + 1, path) &&
-            file_save(path, text))
+            write_new_file(path, text, typing))
             return true;
     return false;
-}
-
-bool recovery_write(const char *level_path, phys2d_text text, const char *line_editor,
-                    char path[PATH_SIZE])
-{
-    static const char label[] = "\n# Being typed: ";
-    size_t size = text.size + sizeof label + strlen(line_editor) + 1;
-    char *both = *line_editor ? malloc(size) : NULL;
-    if (both) {
-        memcpy(both, text.bytes, text.size);
-        format(both + text.size, size - text.size, "%s%s\n", label, line_editor);
-        text = (phys2d_text){both, size - 1};
-    }
-    bool written = write_somewhere(level_path, text, path);
-    free(both);
-    return written;
 }
 
 /* A shared folder may hold another user's file of the same name. */

@@ -1,5 +1,5 @@
-/* Unsaved edits outlive a dropped line: as FILE.recovered beside the level, or if that folder
- * cannot be written, in the present one, the home folder or the temporary one. */
+/* Unsaved edits outlive a dropped line or a crash: as FILE.recovered beside the level, or if that
+ * folder cannot be written, in the present one, the home folder or the temporary one. */
 #ifndef TUI_RECOVERY_H
 #define TUI_RECOVERY_H
 
@@ -7,7 +7,8 @@
 
 #define RECOVERY_SUFFIX ".recovered"
 
-/* Never replaces an earlier one. What was being typed, if anything, is added as a comment. */
+/* Never replaces an earlier one. What was being typed, if anything, is added as a comment.
+ * It does not allocate, so the handler of a crash may call it. */
 bool recovery_write(const char *level_path, phys2d_text text, const char *line_editor,
                     char path[PATH_SIZE]);
 

@@ -1,6 +1,6 @@
 #include "statements.h"
 
-#include "tui/terminal/utf8.h"
+#include "tui/terminal/text_width.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,7 +96,7 @@ static bool separates(uint32_t code)
 static const char *skip_while(const char *text, bool separator)
 {
     for (const char *next = text; *text && !strchr("#\r\n", *text); text = next)
-        if (separates(utf8_next(&next)) != separator)
+        if (separates(p2_utf8_decode(&next, SIZE_MAX)) != separator)
             break;
     return text;
 }

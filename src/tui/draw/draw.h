@@ -16,6 +16,7 @@ void draw_list(struct app *app, const struct layout *layout);
 void draw_panel(struct app *app, struct box box);
 void draw_plots(struct app *app, struct box box);
 void draw_play(struct app *app, phys2d_canvas *canvas);
+void draw_speed_legend(struct page *page, struct box scene, double top);
 void draw_editor(struct app *app, phys2d_canvas *canvas);
 
 /* What several of them use. */
@@ -25,6 +26,9 @@ const char *arrow_for(const struct page *page, phys2d_vec direction);
 
 void draw_character(phys2d_canvas *canvas, phys2d_vec point, const char *character, unsigned ink);
 void draw_velocities(const struct app *app, phys2d_canvas *canvas);
+
+/* The speed that is shown as red, in m/s. It stays at `top` for as long as that suits the world. */
+double fit_top_speed(const phys2d_world *world, double top);
 
 /* How many decimals it takes to tell apart lengths in the world on screen, and its ticks. */
 int length_decimals(const struct app *app);

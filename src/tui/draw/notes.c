@@ -2,7 +2,7 @@
 #include "draw.h"
 
 #include "tui/document/statements.h"
-#include "tui/terminal/utf8.h"
+#include "tui/terminal/text_width.h"
 
 #include <string.h>
 
@@ -56,7 +56,7 @@ static void draw_editor_line(struct app *app, struct box box)
                editor->cursor.x, editor->cursor.y);
     }
     describe_meeting(app, meeting);
-    int width = min_int(utf8_width(meeting, SIZE_MAX), box.columns * 2 / 3);
+    int width = min_int(text_width(meeting, SIZE_MAX), box.columns * 2 / 3);
     page_write(&app->page, box.left, box.top, box.columns - width, subject, 0);
     page_write(&app->page, box.left + box.columns - width, box.top, width, meeting, PHYS2D_BOLD);
 }
@@ -70,7 +70,7 @@ static bool describe_stopped_recorder(const struct recorder *recorder, char text
     return true;
 }
 
-/* News may run on over the top of the world. What is always there keeps to its own rows. */
+/* A message is written over the top of the world. The `about` has rows of its own. */
 void draw_note(struct app *app, const struct layout *layout)
 {
     const struct notes *notes = &app->notes;
@@ -87,7 +87,7 @@ void draw_note(struct app *app, const struct layout *layout)
         draw_editor_line(app, box);
     else if (layout->note.rows > 0 && app->mode == MODE_PLAY)
         page_wrap(&app->page, (struct box){box.left, box.top, box.columns, layout->note.rows},
-                  phys2d_level_about(app_level(app)), PHYS2D_DIM);
+                  phys2d_level_about(app_level(app)), 0);
 }
 
 /* Writes upwards from a row, under a rule. */
@@ -109,9 +109,9 @@ static void draw_line_editor(struct page *page, const struct dialog *dialog, int
     left += page_write(page, left, row, 2, ": ", PHYS2D_BOLD);
 
     const char *start = line_editor->text;
-    int before = utf8_width(start, line_editor->cursor);
+    int before = text_width(start, line_editor->cursor);
     while (before > 0 && before > page->columns - left - CURSOR_MARGIN)
-        before -= utf8_columns(utf8_next(&start));
+        before -= character_width(p2_utf8_decode(&start, SIZE_MAX));
     page_write(page, left, row, page->columns - left, start, 0);
     page->cursor_column = min_int(left + before, page->columns - 1);
     page->cursor_row = row;

@@ -1,14 +1,17 @@
 /* Energy and momentum against time. Each curve ends in its letter, so colour is not needed. */
 #include "draw.h"
 
-#include "tui/terminal/utf8.h"
+#include "tui/terminal/glyphs.h"
+#include "tui/terminal/text_width.h"
 
 static const double span = 10; /* s across a plot */
+
+static const char time_label[] = " time, s ";
 
 /* A value may pass a round number by this fraction of a step and not widen the range. */
 static const double overshoot = 1e-3;
 
-enum { AXIS_COLUMNS = 7, CURVES = 2 };
+enum { CURVES = 2, VALUE_COLUMNS = 9, UNIT_COLUMNS = 6 };
 
 struct curve {
     enum quantity quantity;
@@ -92,7 +95,7 @@ static void draw_letters(phys2d_canvas *canvas, const struct axes *axes, const s
 
 static void write_ending_at(struct page *page, int end, int row, const char *text)
 {
-    page_write(page, end - utf8_width(text, SIZE_MAX), row, page->columns, text, 0);
+    page_write(page, end - text_width(text, SIZE_MAX), row, page->columns, text, 0);
 }
 
 static void draw_axes(struct page *page, const struct axes *axes, const struct plot *plot)
@@ -113,44 +116,59 @@ static void draw_axes(struct page *page, const struct axes *axes, const struct p
     format(text, sizeof text, "%.3g", axes->low);
     write_ending_at(page, box.left - 1, bottom - 1, text);
     format(text, sizeof text, "%.0f ", axes->start);
-    page_write(page, box.left, bottom, box.columns, text, 0);
+    int room = box.columns - page_write(page, box.left, bottom, box.columns, text, 0);
     format(text, sizeof text, " %.0f", axes->start + span);
-    write_ending_at(page, box.left + box.columns, bottom, text);
-    if (box.columns > 20)
-        write_ending_at(page, box.left + box.columns / 2 + 5, bottom, " time, s ");
+    room -= text_width(text, SIZE_MAX);
+    if (room >= 0)
+        write_ending_at(page, box.left + box.columns, bottom, text);
+    if (room > (int)sizeof time_label + 2)
+        write_ending_at(page, box.left + box.columns / 2 + 5, bottom, time_label);
 }
 
+/* In a narrow window the title goes first, and then a whole value: a number is never cut. */
 static void draw_heading(struct page *page, struct box box, const struct plot *plot,
                          const struct reading *present)
 {
     int at = box.left + 1, end = box.left + box.columns;
-    at += page_write(page, at, box.top, end - at, plot->title, PHYS2D_BOLD);
-    for (int i = 0; i < CURVES; i++) {
+    int value_width = (int)sizeof "  E" + VALUE_COLUMNS;
+    if (text_width(plot->title, SIZE_MAX) + CURVES * value_width < box.columns)
+        at += page_write(page, at, box.top, end - at, plot->title, PHYS2D_BOLD) + 2;
+    for (int i = 0; i < CURVES; i++, at += value_width) {
         char digits[QUANTITY_SIZE], text[MESSAGE_SIZE];
         format_quantity(present->sums[plot->curves[i].quantity], digits);
-        format(text, sizeof text, "  %s %-9s", plot->curves[i].letter, digits);
-        at += page_write(page, at, box.top, end - at, text, plot->curves[i].ink);
+        format(text, sizeof text, "%s %s", plot->curves[i].letter, digits);
+        if (at + text_width(text, SIZE_MAX) <= end)
+            page_write(page, at, box.top, end - at, text, plot->curves[i].ink);
     }
+}
+
+/* The columns left of the axis: a space, and room for the unit or the longest label. */
+static int label_columns(const struct axes *axes)
+{
+    char high[QUANTITY_SIZE], low[QUANTITY_SIZE];
+    format(high, sizeof high, "%.3g", axes->high);
+    format(low, sizeof low, "%.3g", axes->low);
+    int widest = max_int(text_width(high, SIZE_MAX), text_width(low, SIZE_MAX));
+    return 1 + max_int(widest, UNIT_COLUMNS);
 }
 
 static void draw_plot(struct app *app, struct box box, const struct plot *plot,
                       const struct reading *present)
 {
     draw_heading(&app->page, box, plot, present);
-    struct axes axes = {
-        .start = fmax(0, ceil(present->time) - span),
-        .box = {box.left + AXIS_COLUMNS + 1, box.top + 1, box.columns - AXIS_COLUMNS - 2,
-                box.rows - 2},
-    };
-    phys2d_canvas *canvas = cached_canvas_fit(&app->plot, axes.box, app->page.glyphs);
+    struct axes axes = {.start = fmax(0, ceil(present->time) - span)};
+    fit_range(&axes, plot, &app->telemetry.sums, present);
+    int margin = label_columns(&axes) + 1;
+    axes.box = (struct box){box.left + margin, box.top + 1, box.columns - margin - 1, box.rows - 2};
+    phys2d_glyphs glyphs = is_solid(app->page.glyphs) ? PHYS2D_BRAILLE : app->page.glyphs;
+    phys2d_canvas *canvas = cached_canvas_fit(&app->plot, axes.box, glyphs);
     if (!canvas)
         return;
-    fit_range(&axes, plot, &app->telemetry.sums, present);
     phys2d_canvas_clear(canvas);
     for (int i = CURVES - 1; i >= 0; i--)
         draw_curve(canvas, &axes, &plot->curves[i], &app->telemetry.sums, present);
     draw_letters(canvas, &axes, plot, present);
-    page_picture(&app->page, axes.box, canvas);
+    page_picture(&app->page, axes.box, canvas, app->picture.detail != PHYS2D_DETAIL_SILHOUETTE);
     draw_axes(&app->page, &axes, plot);
 }
 

@@ -1,7 +1,7 @@
 /* The world in play, with its instruments. */
 #include "draw.h"
 
-#include "tui/terminal/utf8.h"
+#include "base/utf8.h"
 
 static const double arrow_time = 0.5;   /* s: a velocity arrow is as long as the travel in this */
 static const double trail_time = 3;     /* s */
@@ -19,7 +19,7 @@ const char *arrow_for(const struct page *page, phys2d_vec direction)
 
 void draw_character(phys2d_canvas *canvas, phys2d_vec point, const char *character, unsigned ink)
 {
-    phys2d_draw_glyph(canvas, point, utf8_next(&character), ink);
+    phys2d_draw_glyph(canvas, point, p2_utf8_decode(&character, SIZE_MAX), ink);
 }
 
 static double rim_of(const phys2d_world *world, phys2d_id id)
@@ -73,7 +73,7 @@ static void draw_flashes(const struct app *app, phys2d_canvas *canvas)
 
 static void draw_thrust(const struct app *app, phys2d_canvas *canvas, phys2d_vec centre)
 {
-    phys2d_vec way = steering_thrust(&app->play.steering, app_world(app));
+    phys2d_vec way = held_keys_direction(&app->play.steering.keys, app->play.timeline.present);
     if (length(way) == 0)
         return;
     way = times(way, 1 / length(way));

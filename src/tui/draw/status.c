@@ -1,7 +1,7 @@
 /* The top line: the title, the selected body, what the program is doing, and the time. */
 #include "draw.h"
 
-#include "tui/terminal/utf8.h"
+#include "tui/terminal/text_width.h"
 
 static const double keeping_up = 0.95; /* of the asked speed; less is reported */
 
@@ -25,13 +25,15 @@ double for_showing(double number, int decimals)
 
 static int width_of(const char *text)
 {
-    return utf8_width(text, SIZE_MAX);
+    return text_width(text, SIZE_MAX);
 }
 
 static void describe_time_rate(const struct app *app, char text[PART_SIZE])
 {
     const struct play *play = &app->play;
-    if (timeline_is_behind(&play->timeline))
+    if (play->steps_owed > 0)
+        append(text, PART_SIZE, "stepping ");
+    else if (timeline_is_behind(&play->timeline) && !app_is_running(app))
         append(text, PART_SIZE, "rewinding ");
     else if (!app_is_running(app))
         append(text, PART_SIZE, "paused ");
@@ -53,8 +55,11 @@ static void describe_state(const struct app *app, char text[PART_SIZE])
     }
     if (play->goal_time >= 0)
         append(text, PART_SIZE, "goal %.2f s ", play->goal_time);
-    append(text, PART_SIZE, "%s%s", play->timeline.recorder.rolling ? "rec " : "",
-           play->steering.drives ? "drive " : "");
+    const struct recorder *recorder = &play->timeline.recorder;
+    if (recorder->rolling || recorder->failure)
+        append(text, PART_SIZE, recorder->rolling ? "rec " : "rec failed ");
+    if (phys2d_level_selected(app_level(app)).bits)
+        append(text, PART_SIZE, "%s ", control_name(phys2d_level_control(app_level(app))));
     describe_time_rate(app, text);
 }
 
@@ -70,7 +75,7 @@ static void describe_place(const struct app *app, char text[PART_SIZE])
 
 static void describe_speed(const struct app *app, char text[PART_SIZE])
 {
-    phys2d_vec thrust = steering_thrust(&app->play.steering, app_world(app));
+    phys2d_vec thrust = held_keys_direction(&app->play.steering.keys, app->play.timeline.present);
     format(text, PART_SIZE, " v=%.*f %s", length_decimals(app),
            length(motion_of(app_world(app), app_selected(app)).velocity),
            length(thrust) > 0 ? arrow_for(&app->page, thrust) : " ");

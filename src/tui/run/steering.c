@@ -1,140 +1,197 @@
 #include "steering.h"
 
-static const double thrust_time = 0.15;   /* s: longer than the gap between a key's repeats */
-static const double lift_time = 0.75;     /* s: longer than the wait for the first repeat */
 static const double burst_time = 0.05;    /* s that one action lasts: a recording stays short */
-static const double crossing_time = 2.6;  /* s; 3 with the wait for the first repeat */
-static const double braking_time = 0.25;  /* s in which opposing speed is taken away, at best */
+static const double response_time = 0.25; /* s to reach or to lose the cruising speed */
 static const double table_gravity = 9.81; /* m/s² */
+
+/* Seconds to cruise across a square of the world's area; 3 across a world of 16 by 9. */
+static const double cruise_time = 2.25;
+
+/* Seconds that a steered body is held still: a rolling ball's spin dies, and a key can repeat. */
+static const double hold_time = 1.2;
+
+/* Of the servo's strength. A smaller force is left out, so that a body at rest can sleep. */
+static const double negligible_force = 1e-3;
+
+/* Seconds that a push holds the weight after one press, until that key can have repeated. */
+static const double lift_time = 0.6;
+
+/* Seconds for a push to cross the world from rest; 3 with the wait for the first repeat. */
+static const double crossing_time = 2.6;
 
 /* Across gravity a ball mostly rolls, and a rolling disc acts as this many times its mass. */
 static const double rolling_inertia = 1.5;
 
-/* A knot is pushed as hard as the rope about it needs, but never so hard that it whips. */
-enum { MAX_LOAD = 24 };
+/* What a law of control works from. */
+struct control_input {
+    phys2d_settings settings;
+    phys2d_body body;
+    phys2d_vec way;      /* of the keys */
+    phys2d_vec engaged;  /* as in struct steering */
+    phys2d_vec velocity; /* m/s, of the centre of mass of the linked bodies */
+    double mass;         /* kg, of them all */
+    double duration;     /* s that the force will last */
+};
 
-static double dot(phys2d_vec a, phys2d_vec b)
+const char *control_name(phys2d_control control)
 {
-    return a.x * b.x + a.y * b.y;
+    return control == PHYS2D_BY_PUSH ? "push" : control == PHYS2D_BY_DRIVE ? "drive" : "steer";
 }
 
-static uint64_t ticks_in(double seconds, double rate)
+void steering_press(struct steering *steering, struct key_press press)
 {
-    return (uint64_t)fmax(1, round(seconds * rate));
-}
-
-void steering_press(struct steering *steering, const phys2d_world *world, phys2d_vec direction,
-                    double tick_rate)
-{
-    uint64_t tick = phys2d_world_ticks(world);
-    bool repeats =
-        tick < steering->thrust_end && length(minus(direction, steering->direction)) == 0;
-    double downward = dot(direction, settings_of(world).gravity);
-    if (downward < 0)
-        steering->lifting = direction;
-    if (downward < 0 || (downward == 0 && tick < steering->lift_end))
-        steering->lift_end = tick + ticks_in(repeats ? thrust_time : lift_time, tick_rate);
-    else
-        steering->lift_end = 0;
-    steering->direction = direction;
-    steering->thrust_end = tick + ticks_in(thrust_time, tick_rate);
+    uint64_t start = press.tick > steering->burst_end ? press.tick : steering->burst_end;
+    held_keys_press(&steering->keys, press, start);
 }
 
 void steering_release(struct steering *steering)
 {
-    *steering = (struct steering){.drives = steering->drives};
+    *steering = (struct steering){0};
 }
 
-phys2d_vec steering_thrust(const struct steering *steering, const phys2d_world *world)
+static bool is_linked(const struct steering *steering, phys2d_id id)
 {
-    uint64_t tick = phys2d_world_ticks(world);
-    if (tick < steering->thrust_end)
-        return steering->direction;
-    return tick < steering->lift_end && !steering->drives ? steering->lifting : vec(0, 0);
-}
-
-static bool includes(const phys2d_id *ids, int count, phys2d_id id)
-{
-    for (int i = 0; i < count; i++)
-        if (same_body(ids[i], id))
+    for (int i = 0; i < steering->linked_count; i++)
+        if (same_body(steering->linked[i], id))
             return true;
     return false;
 }
 
-static int count_linked(const phys2d_world *world, phys2d_id ball)
+static void find_linked(struct steering *steering, const phys2d_world *world, phys2d_id steered)
 {
-    phys2d_id linked[MAX_LOAD] = {ball};
-    int count = 1;
-    for (int before = 0; before < count;) {
-        before = count;
+    steering->linked[0] = steered;
+    steering->linked_count = 1;
+    for (int before = 0; before < steering->linked_count;) {
+        before = steering->linked_count;
         EACH_BODY (id, world) {
             phys2d_body link = body_of(world, id);
-            if (link.kind != PHYS2D_LINK || count == MAX_LOAD)
+            if (link.kind != PHYS2D_LINK || steering->linked_count == MAX_LINKED)
                 continue;
-            bool has_a = includes(linked, count, link.a), has_b = includes(linked, count, link.b);
+            bool has_a = is_linked(steering, link.a), has_b = is_linked(steering, link.b);
             phys2d_id other = has_a ? link.b : link.a;
             if (has_a != has_b && is_free(world, other))
-                linked[count++] = other;
+                steering->linked[steering->linked_count++] = other;
         }
     }
-    return count;
 }
 
-/* Along one axis, for a direction of 1: from rest, extent = a t² / 2. */
+static void sum_linked(const struct steering *steering, const phys2d_world *world,
+                       struct control_input *input)
+{
+    phys2d_vec momentum = vec(0, 0);
+    for (int i = 0; i < steering->linked_count; i++) {
+        double mass = body_of(world, steering->linked[i]).mass;
+        momentum = plus(momentum, times(motion_of(world, steering->linked[i]).velocity, mass));
+        input->mass += mass;
+    }
+    input->velocity = times(momentum, 1 / input->mass);
+}
+
+/* The acceleration that makes up for the floor, the air and rolling resistance. */
+static phys2d_vec against_resistance(const struct control_input *input)
+{
+    const phys2d_settings *settings = &input->settings;
+    const phys2d_body *body = &input->body;
+    double top_speed = fmax(settings->size.x, settings->size.y) / crossing_time;
+    double speed = fmin(length(input->velocity), top_speed);
+    return times(input->way, settings->floor * body->friction * table_gravity +
+                                 settings->drag * speed * speed / body->mass +
+                                 body->rolling * length(settings->gravity));
+}
+
+static phys2d_vec against_weight(const struct control_input *input)
+{
+    phys2d_vec gravity = input->settings.gravity;
+    return vec(-gravity.x * input->engaged.x, -gravity.y * input->engaged.y);
+}
+
+/* A dead-beat controller: it asks for the target velocity by the end of the burst. */
+static phys2d_vec servo(const struct control_input *input)
+{
+    const phys2d_settings *settings = &input->settings;
+    double cruise = sqrt(settings->size.x * settings->size.y) / cruise_time;
+    double limit = fmax(cruise / response_time, length(settings->gravity));
+    phys2d_vec error = minus(times(input->way, cruise), input->velocity);
+    phys2d_vec wanted = vec(input->engaged.x * clamp(error.x / input->duration, -limit, limit),
+                            input->engaged.y * clamp(error.y / input->duration, -limit, limit));
+    return length(wanted) > negligible_force * limit ? wanted : vec(0, 0);
+}
+
+/* Along one axis, for a direction of 1: from rest, extent = a t² / 2. It brakes harder. */
 static double thrust_along(double extent, double velocity, double gravity, double rolling)
 {
-    double cruise = 2 * extent / (crossing_time * crossing_time) * (gravity == 0 ? rolling : 1);
-    double lively = fmax(cruise, fabs(gravity) / 4);
-    return lively + clamp(-velocity / braking_time, 0, 2 * lively + fabs(gravity));
+    double crossing = 2 * extent / (crossing_time * crossing_time) * (gravity == 0 ? rolling : 1);
+    double forward = fmax(crossing, fabs(gravity) / 4);
+    return forward + clamp(-velocity / response_time, 0, 2 * forward + fabs(gravity));
 }
 
-static phys2d_vec thrust_of(const struct steering *steering, const phys2d_world *world,
-                            phys2d_id id)
+static phys2d_vec thrust(const struct control_input *input)
 {
-    phys2d_settings settings = settings_of(world);
-    phys2d_body body = body_of(world, id);
-    phys2d_vec way = steering->direction, size = settings.size, gravity = settings.gravity;
-    phys2d_vec velocity = motion_of(world, id).velocity;
+    phys2d_vec way = input->way, velocity = input->velocity;
+    phys2d_vec size = input->settings.size, gravity = input->settings.gravity;
     double rolling = length(gravity) > 0 ? rolling_inertia : 1;
-    phys2d_vec thrust = vec(way.x * thrust_along(size.x, way.x * velocity.x, gravity.x, rolling),
-                            way.y * thrust_along(size.y, way.y * velocity.y, gravity.y, rolling));
-
-    double speed = fmin(length(velocity), fmax(size.x, size.y) / crossing_time);
-    double resistance = settings.floor * body.friction * table_gravity +
-                        settings.drag * speed * speed / body.mass + body.rolling * length(gravity);
-    return plus(thrust, times(way, resistance));
+    return vec(way.x * thrust_along(size.x, way.x * velocity.x, gravity.x, rolling),
+               way.y * thrust_along(size.y, way.y * velocity.y, gravity.y, rolling));
 }
 
-static phys2d_vec lift_of(const struct steering *steering, const phys2d_world *world)
+/* A key along the other axis keeps this one engaged, so a body can be flown level. */
+static double engage_axis(phys2d_control control, double engaged, double way, double gravity)
 {
-    phys2d_vec gravity = settings_of(world).gravity;
-    return vec(steering->lifting.x * gravity.x < 0 ? -gravity.x : 0,
-               steering->lifting.y * gravity.y < 0 ? -gravity.y : 0);
+    if (control == PHYS2D_BY_STEER)
+        return way != 0 || gravity == 0 ? 1 : engaged;
+    return control == PHYS2D_BY_DRIVE ? 0 : way != 0 ? way * gravity < 0 : engaged;
 }
 
-bool steering_action(struct steering *steering, const phys2d_world *world, phys2d_id id,
+static void engage(struct steering *steering, phys2d_control control, phys2d_vec way,
+                   phys2d_vec gravity, uint64_t burst_end)
+{
+    steering->engaged = vec(engage_axis(control, steering->engaged.x, way.x, gravity.x),
+                            engage_axis(control, steering->engaged.y, way.y, gravity.y));
+    double after =
+        control == PHYS2D_BY_STEER ? hold_time : steering->keys.awaits_repeat * lift_time;
+    steering->engaged_end = burst_end + (uint64_t)round(after * steering->keys.last.tick_rate);
+}
+
+/* A burst ends with a tap, so that every tap is the same step. */
+static uint64_t burst_ticks(const struct held_keys *keys, uint64_t tick, double rate)
+{
+    uint64_t ticks = ticks_in(burst_time, rate);
+    bool pulse_ends = tick < keys->pulse_end && keys->pulse_end < tick + ticks;
+    return pulse_ends ? keys->pulse_end - tick : ticks;
+}
+
+bool steering_action(struct steering *steering, const phys2d_level *level, phys2d_id id,
                      char action[MESSAGE_SIZE])
 {
+    const phys2d_world *world = phys2d_level_world(level);
     uint64_t tick = phys2d_world_ticks(world);
-    if (tick < steering->burst_end || length(steering_thrust(steering, world)) == 0 ||
+    phys2d_vec way = held_keys_direction(&steering->keys, tick);
+    if (length(way) == 0 && tick >= steering->engaged_end)
+        steering->engaged = vec(0, 0);
+    if (tick < steering->burst_end || length(way) + length(steering->engaged) == 0 ||
         !is_free(world, id))
         return false;
 
-    phys2d_body body = body_of(world, id);
-    if (!same_body(id, steering->weighed))
-        steering->load = body.kind == PHYS2D_BALL ? count_linked(world, id) : 1;
-    steering->weighed = id;
+    struct control_input input = {settings_of(world), body_of(world, id), .way = way};
+    phys2d_control control = phys2d_level_control(level);
+    if (control == PHYS2D_BY_DRIVE && input.body.kind != PHYS2D_BALL)
+        control = PHYS2D_BY_PUSH;
+    uint64_t ticks = burst_ticks(&steering->keys, tick, input.settings.rate);
+    if (length(way) > 0)
+        engage(steering, control, way, input.settings.gravity, tick + ticks);
+    if (!same_body(id, steering->linked[0]))
+        find_linked(steering, world, id);
+    sum_linked(steering, world, &input);
+    input.engaged = steering->engaged;
+    input.duration = (double)ticks / input.settings.rate;
 
-    bool drives = steering->drives && body.kind == PHYS2D_BALL;
-    bool thrusts = tick < steering->thrust_end, lifts = tick < steering->lift_end && !drives;
-    phys2d_vec acceleration = plus(thrusts ? thrust_of(steering, world, id) : vec(0, 0),
-                                   lifts ? lift_of(steering, world) : vec(0, 0));
-    phys2d_vec force = times(acceleration, body.mass * steering->load);
-
-    double rate = settings_of(world).rate;
-    uint64_t end = thrusts ? steering->thrust_end : steering->lift_end;
-    uint64_t ticks = ticks_in(fmin(burst_time, (double)(end - tick) / rate), rate);
+    phys2d_vec asked = control == PHYS2D_BY_STEER ? servo(&input) : thrust(&input);
+    phys2d_vec extra = plus(against_resistance(&input), against_weight(&input));
+    phys2d_vec force = times(plus(asked, extra), input.mass);
+    if (length(force) == 0)
+        return false;
     steering->burst_end = tick + ticks;
-    return format(action, MESSAGE_SIZE, "%s %s %.5g %.5g for=%.6g", drives ? "drive" : "push",
-                  body.name, force.x + 0.0, force.y + 0.0, (double)ticks / rate);
+    return format(action, MESSAGE_SIZE, "%s %s %.5g %.5g for=%.6g",
+                  control == PHYS2D_BY_DRIVE ? "drive" : "push", input.body.name, force.x + 0.0,
+                  force.y + 0.0, input.duration);
 }

@@ -1,37 +1,37 @@
-/* From key presses to a force on the selected body.
+/* From the steering keys to a force on the selected body, as `push` or `drive` actions.
  *
- * A terminal reports no key release, and repeats only the last key, after up to 660 ms. So a press
- * sets, and never adds to, a short pulse of thrust. A first press against gravity then holds the
- * body's weight until the repeats can have begun, and a sideways key keeps that hold going, so a
- * ball can be flown. Thrust itself never carries over to the next key: in a maze it would cut
- * corners. */
+ * PHYS2D_BY_STEER is a velocity servo of bounded strength. The target is a cruising speed the way
+ * the keys point, and zero for a while after; then the body is left alone. Along gravity the servo
+ * acts only once a key has pointed that way, and it then cancels the weight too.
+ * PHYS2D_BY_PUSH and PHYS2D_BY_DRIVE are a plain force while a key is down. */
 #ifndef TUI_STEERING_H
 #define TUI_STEERING_H
 
-#include "tui/basics.h"
+#include "held_keys.h"
 
-/* Pulses are counted in ticks, so that they last through a pause. */
+/* A knot is pushed as hard as the rope about it needs, but never so hard that it whips. */
+enum { MAX_LINKED = 24 };
+
+/* A zeroed one leaves the body alone. */
 struct steering {
-    phys2d_vec direction; /* -1, 0 or 1 along each axis */
-    phys2d_vec lifting;   /* the last direction that opposed gravity */
-    uint64_t thrust_end, lift_end;
-    uint64_t burst_end; /* the last action's force is in effect until then */
-    bool drives;        /* by traction, not by an outside force */
-    phys2d_id weighed;  /* the body whose load is known */
-    double load;        /* how many balls hang together with it, itself included */
+    struct held_keys keys;
+    phys2d_vec engaged; /* 1 along each axis that is held against gravity or drift, else 0 */
+    uint64_t engaged_end;
+    uint64_t burst_end;           /* the last action's force is in effect until this tick */
+    phys2d_id linked[MAX_LINKED]; /* the steered body, and the balls that hang together with it */
+    int linked_count;
 };
 
-/* `tick_rate` is the ticks in a second of the player's time. */
-void steering_press(struct steering *steering, const phys2d_world *world, phys2d_vec direction,
-                    double tick_rate);
+void steering_press(struct steering *steering, struct key_press press);
 
+/* Lets go of every key, and of the body. */
 void steering_release(struct steering *steering);
 
-/* The way that the thrust points now, or zero. */
-phys2d_vec steering_thrust(const struct steering *steering, const phys2d_world *world);
-
-/* Writes the action that is due before the next tick, if one is. */
-bool steering_action(struct steering *steering, const phys2d_world *world, phys2d_id id,
+/* Writes the action that is due before the level's next tick, if one is. */
+bool steering_action(struct steering *steering, const phys2d_level *level, phys2d_id id,
                      char action[MESSAGE_SIZE]);
+
+/* As `select` spells it after by=. */
+const char *control_name(phys2d_control control);
 
 #endif

@@ -4,7 +4,15 @@
 
 #include "tui/basics.h"
 
-enum instrument { SHOW_ARROWS, SHOW_TRAILS, SHOW_FLASHES, SHOW_PANEL, SHOW_PLOTS, INSTRUMENTS };
+enum instrument {
+    SHOW_ARROWS,
+    SHOW_TRAILS,
+    SHOW_FLASHES,
+    SHOW_SPEEDS,
+    SHOW_PANEL,
+    SHOW_PLOTS,
+    INSTRUMENTS
+};
 enum quantity { TOTAL_ENERGY, KINETIC_ENERGY, MOMENTUM_X, MOMENTUM_Y, QUANTITIES };
 enum { LOG_SIZE = 8192 };
 

@@ -9,6 +9,14 @@ static const double min_interval = 0.25;               /* s between snapshots */
 static const double resting_interval = 10; /* s: a world at rest is replayed in no time */
 static const double copy_rate = 16e6;      /* bytes for each simulated second: about 1% of a core */
 
+/* Real seconds. */
+static const double overdue_time = 0.15; /* a longer tick goes on in the background */
+static const double slow_time = 0.1;     /* a longer tick suggests that the next will be overdue */
+static const double resume_time = 0.02;  /* to wait for an overdue tick, before keys get a turn */
+
+const char timeline_busy_message[] = "The level is still catching up. Try again in a moment.";
+
+/* Ticks before the end of a replay at which it leaves a snapshot. */
 enum { STEPS_IN_HAND = 8 };
 
 static uint64_t tick_of(const phys2d_level *level)
@@ -108,8 +116,19 @@ static void remember(struct timeline *timeline)
         drop_snapshot(timeline, least_missed(timeline));
 }
 
+static void abandon_overdue_tick(struct timeline *timeline)
+{
+    if (!timeline->is_overdue)
+        return;
+    stepper_abandon(&timeline->stepper);
+    timeline->spare = NULL;
+    timeline->is_overdue = false;
+}
+
 static void forget_all(struct timeline *timeline)
 {
+    abandon_overdue_tick(timeline);
+    timeline->was_slow = false;
     while (timeline->snapshot_count > 0)
         drop_snapshot(timeline, timeline->snapshot_count - 1);
     drop_inputs(timeline, 0, timeline->input_count);
@@ -137,7 +156,14 @@ bool timeline_start(struct timeline *timeline, const phys2d_level *level, phys2d
 
 static bool advance(struct timeline *timeline)
 {
-    if (phys2d_level_step(timeline->level) != PHYS2D_OK)
+    if (timeline->was_slow && phys2d_level_copy(timeline->level, &timeline->spare) == PHYS2D_OK)
+        timeline->spare_inputs_done = timeline->inputs_done;
+    double start = now();
+    phys2d_status status = stepper_step(&timeline->stepper, timeline->level);
+    timeline->was_slow = now() - start > slow_time;
+    phys2d_level_destroy(timeline->spare);
+    timeline->spare = NULL;
+    if (status != PHYS2D_OK)
         return false;
     if (timeline->present < tick_of(timeline->level))
         timeline->present++;
@@ -151,32 +177,62 @@ bool timeline_is_behind(const struct timeline *timeline)
                                timeline->inputs_done < timeline->input_count);
 }
 
-static bool replay_one(struct timeline *timeline)
+static bool is_input_due(const struct timeline *timeline)
 {
     size_t next = timeline->inputs_done;
-    if (next == timeline->input_count || timeline->inputs[next].tick > tick_of(timeline->level))
-        return advance(timeline);
-    const char *action = timeline->inputs[next].action;
+    return next < timeline->input_count && timeline->inputs[next].tick <= tick_of(timeline->level);
+}
+
+static bool replay_input(struct timeline *timeline)
+{
+    const char *action = timeline->inputs[timeline->inputs_done].action;
     if (phys2d_level_act(timeline->level, action, NULL, NULL, NULL) == PHYS2D_ERR_MEMORY)
         return false;
     timeline->inputs_done++;
     return true;
 }
 
-bool timeline_catch_up(struct timeline *timeline, double deadline)
-{
-    while (timeline_is_behind(timeline) && now() < deadline)
-        if (!replay_one(timeline))
-            return false;
-    return true;
-}
-
 bool timeline_step(struct timeline *timeline)
 {
-    return timeline_catch_up(timeline, INFINITY) && advance(timeline);
+    return is_input_due(timeline) ? replay_input(timeline) : advance(timeline);
 }
 
-/* Takes up the newest snapshot that is not after a tick, and drops those that are. */
+static void swap_with_spare(struct timeline *timeline)
+{
+    phys2d_level *level = timeline->level;
+    size_t inputs_done = timeline->inputs_done;
+    timeline->level = timeline->spare;
+    timeline->inputs_done = timeline->spare_inputs_done;
+    timeline->spare = level;
+    timeline->spare_inputs_done = inputs_done;
+}
+
+/* For a tick that was overdue without warning. The copy may be behind the present. */
+static bool make_spare(struct timeline *timeline)
+{
+    const struct snapshot *newest = &timeline->snapshots[timeline->snapshot_count - 1];
+    timeline->spare_inputs_done = inputs_before(timeline, newest->tick);
+    return phys2d_level_copy(newest->level, &timeline->spare) == PHYS2D_OK;
+}
+
+/* With no memory for a copy, there is nothing to do but wait for the tick. */
+void timeline_run(struct timeline *timeline, stepper_work *work, void *context)
+{
+    double timeout = timeline->is_overdue ? resume_time : overdue_time;
+    if (timeline->is_overdue)
+        swap_with_spare(timeline);
+    timeline->is_overdue = false;
+    do {
+        if (stepper_run(&timeline->stepper, work, context, timeout))
+            return;
+    } while (!timeline->spare && !make_spare(timeline));
+    timeline->is_overdue = true;
+    swap_with_spare(timeline);
+    while (is_input_due(timeline) && replay_input(timeline))
+        continue;
+}
+
+/* Goes to the newest snapshot that is not after a tick, and drops those that are. */
 static bool restore(struct timeline *timeline, uint64_t tick)
 {
     size_t index = timeline->snapshot_count - 1;
@@ -195,6 +251,7 @@ static bool restore(struct timeline *timeline, uint64_t tick)
 
 bool timeline_rewind(struct timeline *timeline, uint64_t tick)
 {
+    abandon_overdue_tick(timeline);
     if (tick < timeline->snapshots[0].tick)
         tick = timeline->snapshots[0].tick;
     if (tick < tick_of(timeline->level) && !restore(timeline, tick))
@@ -211,6 +268,11 @@ bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
                   struct problem *problem)
 {
     problem_clear(problem);
+    if (timeline_is_behind(timeline)) {
+        format(problem->message, MESSAGE_SIZE, "%s", timeline_busy_message);
+        return false;
+    }
+    abandon_overdue_tick(timeline);
     struct timed_input *inputs = with_room(timeline->inputs, timeline->input_count,
                                            &timeline->input_capacity, sizeof *inputs);
     if (!inputs)
@@ -218,7 +280,7 @@ bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
     timeline->inputs = inputs;
 
     struct timed_input timed_input = {timeline->present, strdup(action), timeline->recorder.size};
-    if (!timed_input.action || !timeline_catch_up(timeline, INFINITY) ||
+    if (!timed_input.action ||
         phys2d_level_act(timeline->level, action, id, problem_record, problem) != PHYS2D_OK) {
         free(timed_input.action);
         return false;

@@ -1,9 +1,13 @@
 /* A run of a level, which can be wound back. It keeps every input as an action, and copies of the
- * level that thin out with age; any past moment is the copy before it, played forward again. */
+ * level that thin out with age; any past moment is the copy before it, played forward again.
+ *
+ * A tick that takes too long goes on in the background. Meanwhile `level` is a copy from before it,
+ * and anything that changes the run gives that tick up. */
 #ifndef TUI_TIMELINE_H
 #define TUI_TIMELINE_H
 
 #include "recorder.h"
+#include "stepper.h"
 #include "tui/document/problem.h"
 
 enum { MAX_SNAPSHOTS = 96 };
@@ -30,6 +34,12 @@ struct timeline {
     struct timed_input *inputs;
     size_t input_count, input_capacity, inputs_done;
     struct recorder recorder;
+
+    struct stepper stepper;
+    bool is_overdue;     /* a tick is going on in the background */
+    bool was_slow;       /* the last tick took long, so the level is copied before the next */
+    phys2d_level *spare; /* that copy; while the tick is overdue, the level being stepped */
+    size_t spare_inputs_done;
 };
 
 /* Each of these is false if memory runs out, and the timeline is then still whole. */
@@ -37,18 +47,23 @@ struct timeline {
 /* Starts a run, and a take on the recorder, from a level and the text that it was read from. */
 bool timeline_start(struct timeline *timeline, const phys2d_level *level, phys2d_text text);
 
-bool timeline_step(struct timeline *timeline);
-
 /* Goes back to a tick, or as far as is remembered, and forgets what came after it. */
 bool timeline_rewind(struct timeline *timeline, uint64_t tick);
 
-/* Replays towards the present until it is there, or the clock reaches a deadline. */
-bool timeline_catch_up(struct timeline *timeline, double deadline);
+/* Runs work that calls timeline_step, or else resumes the work whose tick is overdue. */
+void timeline_run(struct timeline *timeline, stepper_work *work, void *context);
+
+/* Advances one tick, or while the level is behind, replays one tick or input. */
+bool timeline_step(struct timeline *timeline);
 
 /* Performs an action now and remembers it. Stores the body concerned unless id is NULL.
- * It is also false for an action that the level refuses; *problem says why. */
+ * It is also false for an action that the level refuses, and while the level is behind;
+ * *problem says why. */
 bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
                   struct problem *problem);
+
+/* What to say to a command that needs the present while the level is behind. */
+extern const char timeline_busy_message[];
 
 bool timeline_is_behind(const struct timeline *timeline);
 

@@ -1,140 +1,217 @@
-#define NCURSES_WIDECHAR 1
 #include "display.h"
 
-#include <curses.h>
-#include <stdlib.h>
+#include "text_width.h"
 
-/* Bytes on the wire, near enough: flow control counts in the same units. */
-enum { ASCII_COST = 1, UNICODE_COST = 3, MOVE_COST = 6, JUMP_COST = 9, INK_COST = 9 };
+#include <string.h>
 
-/* Cells. Curses writes so short a gap again, inks and all, rather than move over it. */
-enum { LONGEST_REWRITTEN_GAP = 5 };
+/* Cells. So short a gap is cheaper to write again than to move over. */
+enum { LONGEST_REWRITTEN_GAP = 4 };
 
-enum { COLOR_BITS = 0xff, OWN_COLOR = -1 };
+enum { COLOR_BITS = 0xff, SGR_SIZE = 32 };
 
-/* Each colour among 8, and among 256. The plain blue is lost on black and the plain yellow on
- * white, so those take middle tones; white is the terminal's own foreground. */
-static const short palette[][2] = {
-    [PHYS2D_RED] = {COLOR_RED, COLOR_RED},
-    [PHYS2D_GREEN] = {COLOR_GREEN, COLOR_GREEN},
-    [PHYS2D_YELLOW] = {COLOR_YELLOW, 178},
-    [PHYS2D_BLUE] = {COLOR_BLUE, 33},
-    [PHYS2D_MAGENTA] = {COLOR_MAGENTA, COLOR_MAGENTA},
-    [PHYS2D_CYAN] = {COLOR_CYAN, COLOR_CYAN},
-    [PHYS2D_WHITE] = {OWN_COLOR, OWN_COLOR},
-    [PHYS2D_GREY] = {OWN_COLOR, 244},
+/* Between these a terminal shows nothing new, so a picture does not tear. Others ignore them. */
+static const char begin_update[] = "\033[?2026h", end_update[] = "\033[?2026l";
+
+static const struct cell blank = {.code = ' '};
+
+/* The colours of text: among 8, among 256, and among 256 on a light background. 0 stands for the
+ * terminal's own foreground. */
+static const uint8_t palette[][3] = {
+    [PHYS2D_RED] = {1, 203, 160}, [PHYS2D_GREEN] = {2, 35, 28},     [PHYS2D_YELLOW] = {3, 178, 136},
+    [PHYS2D_BLUE] = {4, 33, 27},  [PHYS2D_MAGENTA] = {5, 170, 134}, [PHYS2D_CYAN] = {6, 38, 31},
+    [PHYS2D_WHITE] = {0, 0, 0},   [PHYS2D_GREY] = {0, 244, 244},
 };
-
-/* A packet on its way: where the terminal's cursor will be, in what ink, and the cost so far. */
-struct pen {
-    int position;
-    unsigned ink;
-    double cost;
-};
-
-void display_start(struct display *display)
-{
-    const char *refused = getenv("NO_COLOR");
-    display->colors = !(refused && *refused) && has_colors() && start_color() == OK &&
-                      COLORS >= 8 && use_default_colors() == OK;
-    for (short color = PHYS2D_RED; display->colors && color <= PHYS2D_GREY; color++)
-        init_pair(color, palette[color][COLORS == 256], OWN_COLOR);
-}
 
 bool display_reset(struct display *display, int columns, int rows)
 {
     display->next_row = 0;
-    if (!page_resize(&display->shown, columns, rows) || resize_term(rows, columns) == ERR)
-        return false;
-    clear();
-    return true;
+    display->position = -1;
+    display->pen = blank;
+    output_capability(CAP_PLAIN);
+    output_capability(CAP_CLEAR);
+    output_capability(CAP_HIDE_CURSOR);
+    return page_resize(&display->shown, columns, rows);
 }
 
-static attr_t attributes_of(unsigned ink)
+static bool shows_foreground(const struct cell *cell)
 {
-    return (ink & PHYS2D_BOLD ? A_BOLD : 0) | (ink & PHYS2D_DIM ? A_DIM : 0) |
-           (ink & PHYS2D_REVERSE ? A_REVERSE : 0);
+    return cell->code != ' ' || (cell->ink & PHYS2D_REVERSE);
+}
+
+/* The cell in the terminal's own terms: `ink` keeps only the emphasis. */
+static struct cell resolve(const struct display *display, struct cell cell)
+{
+    if (display->colors < 256)
+        cell.foreground = cell.background = 0;
+    int column = display->colors < 256 ? 0 : display->backdrop == PHYS2D_BACKDROP_LIGHT ? 2 : 1;
+    if (display->colors > 0 && !cell.foreground)
+        cell.foreground = palette[cell.ink & COLOR_BITS][column];
+    cell.ink &= (uint16_t)~COLOR_BITS;
+    if (!shows_foreground(&cell))
+        cell.ink = cell.foreground = 0;
+    return cell;
 }
 
 static bool look_alike(const struct cell *a, const struct cell *b)
 {
-    return a->code == b->code && a->ink == b->ink && a->marks[0] == b->marks[0] &&
-           a->marks[1] == b->marks[1];
+    return a->code == b->code && a->ink == b->ink && a->foreground == b->foreground &&
+           a->background == b->background && memcmp(a->marks, b->marks, sizeof a->marks) == 0;
 }
 
-static void charge_cell(struct pen *pen, const struct cell *cell)
+static bool pen_suits(const struct cell *pen, const struct cell *cell)
 {
-    pen->cost += cell->code < 0x80 ? ASCII_COST : UNICODE_COST;
-    pen->cost += cell->ink != pen->ink ? INK_COST : 0;
-    pen->ink = cell->ink;
+    if (!shows_foreground(cell))
+        return pen->background == cell->background && !(pen->ink & PHYS2D_REVERSE);
+    return pen->ink == cell->ink && pen->foreground == cell->foreground &&
+           pen->background == cell->background;
 }
 
-/* For getting to a cell of what is shown, and writing it. */
-static void charge(struct pen *pen, const struct page *shown, int position)
+/* A parameter of Select Graphic Rendition: the layer is 3 for foreground and 4 for background. */
+static void append_color(char parameters[SGR_SIZE], int layer, int color)
 {
-    int gap = position - pen->position;
-    if (gap < 0 || gap >= position % shown->columns)
-        pen->cost += JUMP_COST;
-    else if (gap > LONGEST_REWRITTEN_GAP)
-        pen->cost += MOVE_COST;
-    else
-        for (int between = pen->position; between < position; between++)
-            charge_cell(pen, &shown->cells[between]);
-    charge_cell(pen, &shown->cells[position]);
-    pen->position = position + 1;
+    append(parameters, SGR_SIZE, color ? ";%d8;5;%d" : ";%d9", layer, color);
 }
 
-static void send_row(struct display *display, const struct page *page, int row, bool only_text,
-                     struct pen *pen)
+static void set_pen(struct display *display, const struct cell *cell)
 {
-    for (int column = 0; column < page->columns; column++) {
-        int position = row * page->columns + column;
-        struct cell cell = page->cells[position];
-        if (!display->colors)
-            cell.ink &= (uint16_t)~COLOR_BITS;
-        if ((only_text && !cell.is_text) || look_alike(&cell, &display->shown.cells[position]))
+    struct cell *pen = &display->pen;
+    if (pen_suits(pen, cell))
+        return;
+    if ((pen->ink & ~cell->ink) || (display->colors == 8 && pen->foreground && !cell->foreground)) {
+        output_capability(CAP_PLAIN);
+        *pen = blank;
+    }
+    if (cell->ink & ~pen->ink & PHYS2D_BOLD)
+        output_capability(CAP_BOLD);
+    if (cell->ink & ~pen->ink & PHYS2D_DIM)
+        output_capability(CAP_DIM);
+    if (cell->ink & ~pen->ink & PHYS2D_REVERSE)
+        output_capability(CAP_REVERSE);
+
+    char parameters[SGR_SIZE] = "";
+    uint8_t foreground = shows_foreground(cell) ? cell->foreground : pen->foreground;
+    if (foreground != pen->foreground && display->colors == 8)
+        output_capability_with(CAP_FOREGROUND, foreground, 0);
+    else if (foreground != pen->foreground)
+        append_color(parameters, 3, foreground);
+    if (cell->background != pen->background)
+        append_color(parameters, 4, cell->background);
+    if (parameters[0]) {
+        output_text("\033[");
+        output_text(parameters + 1);
+        output_text("m");
+    }
+    *pen = *cell;
+    pen->foreground = foreground;
+}
+
+static void write_character(uint32_t code)
+{
+    char bytes[P2_UTF8_MAX + 1] = "";
+    p2_utf8_encode(code, bytes);
+    output_text(bytes);
+}
+
+static bool is_cheap_to_rewrite(const struct display *display, int end)
+{
+    for (int i = display->position; i < end; i++) {
+        const struct cell *cell = &display->shown.cells[i];
+        if (i - display->position == LONGEST_REWRITTEN_GAP || cell->code == 0 || cell->code > '~' ||
+            cell->marks[0] || !pen_suits(&display->pen, cell))
+            return false;
+    }
+    return true;
+}
+
+static void move_to(struct display *display, int position)
+{
+    int columns = display->shown.columns, gap = position - display->position;
+    bool is_ahead_in_row = display->position >= 0 && gap >= 0 && gap <= position % columns;
+    if (is_ahead_in_row && is_cheap_to_rewrite(display, position))
+        for (int i = display->position; i < position; i++)
+            write_character(display->shown.cells[i].code);
+    else if (!is_ahead_in_row || !output_capability_with(CAP_MOVE_RIGHT, gap, 0))
+        output_capability_with(CAP_MOVE, position / columns, position % columns);
+    display->position = position;
+}
+
+/* Terminals differ on where the cursor is after the last column. */
+static void write_cell(struct display *display, int position, const struct cell *cell)
+{
+    const struct page *shown = &display->shown;
+    int end = position + (cell->is_text ? character_width(cell->code) : 1);
+    if (display->terminfo.last_cell_scrolls && end == shown->columns * shown->rows)
+        return;
+    move_to(display, position);
+    set_pen(display, cell);
+    write_character(cell->code);
+    for (int i = 0; i < MAX_MARKS && cell->marks[i]; i++)
+        write_character(cell->marks[i]);
+    display->position = end % shown->columns ? end : -1;
+}
+
+static bool clear_cells(struct display *display, int start, int end)
+{
+    move_to(display, start);
+    set_pen(display, &blank);
+    if (!output_capability(CAP_CLEAR_ROW_END))
+        return false;
+    while (start < end)
+        display->shown.cells[start++] = blank;
+    return true;
+}
+
+static void send_row(struct display *display, const struct page *page, int row, bool only_text)
+{
+    int start = row * page->columns, end = start + page->columns, blank_from = end;
+    while (blank_from > start && look_alike(&page->cells[blank_from - 1], &blank))
+        blank_from--;
+    for (int position = start; position < end; position++) {
+        if (only_text && !page->cells[position].is_text)
             continue;
+        struct cell cell = resolve(display, page->cells[position]);
+        if (look_alike(&cell, &display->shown.cells[position]))
+            continue;
+        if (!only_text && !display->synchronized && display->colors == 256) {
+            output_text(begin_update);
+            display->synchronized = true;
+        }
+        if (position >= blank_from && clear_cells(display, position, end))
+            return;
         display->shown.cells[position] = cell;
-        if (cell.code == 0)
-            continue;
-        wchar_t text[] = {(wchar_t)cell.code, (wchar_t)cell.marks[0], (wchar_t)cell.marks[1], 0};
-        cchar_t character;
-        setcchar(&character, text, attributes_of(cell.ink), (short)(cell.ink & COLOR_BITS), NULL);
-        mvadd_wch(row, column, &character);
-        charge(pen, &display->shown, position);
+        if (cell.code != 0)
+            write_cell(display, position, &cell);
     }
 }
 
-static void place_cursor(struct page *shown, const struct page *page, struct pen *pen)
+static void place_cursor(struct display *display, const struct page *page)
 {
     bool visible = page->cursor_row >= 0;
-    if (page->cursor_row != shown->cursor_row || page->cursor_column != shown->cursor_column) {
-        curs_set(visible);
-        pen->cost += MOVE_COST;
-    }
-    shown->cursor_row = page->cursor_row;
-    shown->cursor_column = page->cursor_column;
-    leaveok(stdscr, !visible);
     if (visible)
-        move(page->cursor_row, page->cursor_column);
+        move_to(display, page->cursor_row * page->columns + page->cursor_column);
+    if (visible != (display->shown.cursor_row >= 0))
+        output_capability(visible ? CAP_SHOW_CURSOR : CAP_HIDE_CURSOR);
+    display->shown.cursor_row = page->cursor_row;
 }
 
+/* The picture gains at least one row, even if the text alone took the budget. */
 double display_send(struct display *display, const struct page *page, double budget)
 {
-    struct pen pen = {.position = -1};
+    double start = output_total();
     for (int row = 0; row < page->rows; row++)
-        send_row(display, page, row, true, &pen);
+        send_row(display, page, row, true);
 
-    double text_cost = pen.cost;
+    double limit = fmax(start + budget, output_total() + 1);
     int rows_left = page->rows;
-    for (; rows_left > 0 && (pen.cost < budget || pen.cost == text_cost); rows_left--) {
-        send_row(display, page, display->next_row, false, &pen);
+    for (; rows_left > 0 && output_total() < limit; rows_left--) {
+        send_row(display, page, display->next_row, false);
         display->next_row = (display->next_row + 1) % page->rows;
     }
     display->behind = rows_left > 0;
 
-    place_cursor(&display->shown, page, &pen);
-    if (pen.cost > 0)
-        refresh();
-    return pen.cost;
+    place_cursor(display, page);
+    if (display->synchronized)
+        output_text(end_update);
+    display->synchronized = false;
+    return output_total() - start;
 }

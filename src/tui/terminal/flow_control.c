@@ -2,7 +2,6 @@
 
 #include "tui/basics.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const double queue_time = 0.1;    /* s that output may wait on the link */
@@ -17,11 +16,6 @@ static const double flat_burst = 8192;
 static const double answers_lost = 3;    /* s of silence after which none is expected */
 static const double parting_timeout = 2; /* s */
 
-static bool behind_remote_multiplexer(void)
-{
-    return (getenv("TMUX") || getenv("STY")) && (getenv("SSH_CONNECTION") || getenv("SSH_TTY"));
-}
-
 void flow_start(struct flow *flow, bool unlimited)
 {
     *flow = (struct flow){
@@ -29,7 +23,6 @@ void flow_start(struct flow *flow, bool unlimited)
         .min_round_trip = INFINITY,
         .credit = flat_burst,
         .credited = now(),
-        .link_hidden = behind_remote_multiplexer(),
         .unlimited = unlimited,
     };
 }

@@ -1,6 +1,6 @@
 #include "line_editor.h"
 
-#include "utf8.h"
+#include "base/utf8.h"
 
 #include <string.h>
 
@@ -24,8 +24,8 @@ void line_editor_end(struct line_editor *line_editor)
 
 bool line_editor_insert(struct line_editor *line_editor, uint32_t code)
 {
-    char bytes[UTF8_LONGEST + 1];
-    size_t size = utf8_write(code, bytes);
+    char bytes[P2_UTF8_MAX];
+    size_t size = p2_utf8_encode(code, bytes);
     if (strlen(line_editor->text) + size >= LINE_SIZE)
         return false;
     char *at = line_editor->text + line_editor->cursor;
@@ -38,7 +38,7 @@ bool line_editor_insert(struct line_editor *line_editor, uint32_t code)
 
 size_t line_editor_previous(const struct line_editor *line_editor)
 {
-    return line_editor->cursor ? utf8_before(line_editor->text, line_editor->cursor) : 0;
+    return line_editor->cursor ? p2_utf8_previous(line_editor->text, line_editor->cursor) : 0;
 }
 
 size_t line_editor_previous_word(const struct line_editor *line_editor)
@@ -55,7 +55,7 @@ size_t line_editor_next(const struct line_editor *line_editor)
 {
     const char *at = line_editor->text + line_editor->cursor;
     if (*at)
-        utf8_next(&at);
+        p2_utf8_decode(&at, SIZE_MAX);
     return (size_t)(at - line_editor->text);
 }
 

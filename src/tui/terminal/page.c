@@ -1,6 +1,6 @@
 #include "page.h"
 
-#include "utf8.h"
+#include "text_width.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +33,7 @@ void page_free(struct page *page)
 
 const char *page_glyph(const struct page *page, const char *rich, const char *plain)
 {
-    return page->glyphs == PHYS2D_BRAILLE ? rich : plain;
+    return page->glyphs == PHYS2D_ASCII || page->glyphs == PHYS2D_BLOCKS ? plain : rich;
 }
 
 static struct cell *cell_at(struct page *page, int column, int row)
@@ -55,14 +55,14 @@ static void clear_cell(struct page *page, int column, int row)
 
 static void put(struct page *page, int column, int row, uint32_t code, unsigned ink)
 {
-    int width = utf8_columns(code);
+    int width = character_width(code);
     if (!cell_at(page, column, row) || !cell_at(page, column + width - 1, row))
         return;
     for (int i = 0; i < width; i++)
         clear_cell(page, column + i, row);
     for (int i = 0; i < width; i++)
         *cell_at(page, column + i, row) = (struct cell){
-            .code = i == 0 ? utf8_showable(code) : 0, .ink = (uint16_t)ink, .is_text = true};
+            .code = i == 0 ? showable(code) : 0, .ink = (uint16_t)ink, .is_text = true};
 }
 
 static void add_mark(struct cell *cell, uint32_t code)
@@ -78,7 +78,7 @@ static void add_mark(struct cell *cell, uint32_t code)
 
 void page_fill(struct page *page, struct box box, const char *character, unsigned ink)
 {
-    uint32_t code = utf8_next(&character);
+    uint32_t code = p2_utf8_decode(&character, SIZE_MAX);
     for (int row = 0; row < box.rows; row++)
         for (int column = 0; column < box.columns; column++)
             put(page, box.left + column, box.top + row, code, ink);
@@ -88,7 +88,7 @@ void page_fill(struct page *page, struct box box, const char *character, unsigne
 static const char *fitting_end(const char *text, int columns)
 {
     for (const char *next = text; *text; text = next)
-        if ((columns -= utf8_columns(utf8_next(&next))) < 0)
+        if ((columns -= character_width(p2_utf8_decode(&next, SIZE_MAX))) < 0)
             break;
     return text;
 }
@@ -98,8 +98,8 @@ static int write_part(struct page *page, int left, int row, const char *text, co
 {
     int used = 0;
     while (text < end) {
-        uint32_t code = utf8_next(&text);
-        int width = utf8_columns(code);
+        uint32_t code = p2_utf8_decode(&text, SIZE_MAX);
+        int width = character_width(code);
         if (width > 0)
             put(page, left + used, row, code, ink);
         else if (used > 0)
@@ -113,7 +113,7 @@ int page_write(struct page *page, int left, int row, int columns, const char *te
 {
     const char *end = fitting_end(text, columns);
     const char *ellipsis = page_glyph(page, "…", "...");
-    int ellipsis_width = utf8_width(ellipsis, SIZE_MAX);
+    int ellipsis_width = text_width(ellipsis, SIZE_MAX);
     if (*end == '\0' || columns <= ellipsis_width)
         return write_part(page, left, row, text, end, ink);
     int used = write_part(page, left, row, text, fitting_end(text, columns - ellipsis_width), ink);
@@ -130,7 +130,7 @@ static const char *row_end(const char *text, int columns)
         if (*space == ' ')
             return space;
     if (end == text)
-        utf8_next(&end);
+        p2_utf8_decode(&end, SIZE_MAX);
     return end;
 }
 
@@ -161,7 +161,7 @@ int wrapped_rows(const char *text, int columns)
     return rows;
 }
 
-void page_picture(struct page *page, struct box box, const phys2d_canvas *canvas)
+void page_picture(struct page *page, struct box box, const phys2d_canvas *canvas, bool colored)
 {
     phys2d_cell drawn = PHYS2D_INIT(phys2d_cell);
     for (int row = 0; row < box.rows; row++)
@@ -169,10 +169,20 @@ void page_picture(struct page *page, struct box box, const phys2d_canvas *canvas
             struct cell *cell = cell_at(page, box.left + column, box.top + row);
             if (!cell || phys2d_canvas_cell(canvas, column, row, &drawn) != PHYS2D_OK)
                 continue;
-            bool colored = !page->plain_picture || (drawn.emphasis & PHYS2D_BOLD);
-            uint64_t ink = drawn.emphasis | (colored ? (uint64_t)drawn.color : 0);
-            *cell = (struct cell){.code = (uint32_t)drawn.code, .ink = (uint16_t)ink};
+            *cell = (struct cell){.code = (uint32_t)drawn.code, .ink = (uint16_t)drawn.emphasis};
+            if (!colored && !(drawn.emphasis & PHYS2D_BOLD))
+                continue;
+            cell->ink |= (uint16_t)drawn.color;
+            cell->foreground = (uint8_t)drawn.foreground;
+            cell->background = (uint8_t)drawn.background;
         }
+}
+
+void page_swatch(struct page *page, int column, int row, int color)
+{
+    put(page, column, row, ' ', 0);
+    if (cell_at(page, column, row))
+        cell_at(page, column, row)->background = (uint8_t)color;
 }
 
 phys2d_canvas *cached_canvas_fit(struct cached_canvas *cached_canvas, struct box box,

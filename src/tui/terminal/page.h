@@ -10,8 +10,9 @@ enum { MAX_MARKS = 2 }; /* combining characters on one cell */
 struct cell {
     uint32_t code; /* 0 in the right half of a wide character */
     uint32_t marks[MAX_MARKS];
-    uint16_t ink;     /* as the canvas's: a phys2d_color and emphasis */
-    uint16_t is_text; /* on a slow link, text overtakes the picture */
+    uint16_t ink;                   /* as the canvas's: a phys2d_color and emphasis */
+    uint8_t foreground, background; /* among 256 colours, or 0 for the ink's and the terminal's */
+    bool is_text;                   /* on a slow link, text overtakes the picture */
 };
 
 struct box {
@@ -23,7 +24,6 @@ struct page {
     struct cell *cells;
     int cursor_column, cursor_row; /* the row is -1 for no cursor */
     phys2d_glyphs glyphs;
-    bool plain_picture; /* leave out the picture's colours, which cost as much as its shapes */
 };
 
 /* Also clears it. False, with the page as it was, if memory runs out. */
@@ -45,7 +45,11 @@ int page_wrap(struct page *page, struct box box, const char *text, unsigned ink)
 /* How many rows that would take. */
 int wrapped_rows(const char *text, int columns);
 
-void page_picture(struct page *page, struct box box, const phys2d_canvas *canvas);
+/* Without `colored`, only what is bold keeps its colour: colours cost as many bytes as shapes. */
+void page_picture(struct page *page, struct box box, const phys2d_canvas *canvas, bool colored);
+
+/* Fills a cell with one of 256 colours. */
+void page_swatch(struct page *page, int column, int row, int color);
 
 /* A canvas that is made again only when its size or glyphs change. */
 struct cached_canvas {

@@ -5,11 +5,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #ifndef SIGWINCH
 #define SIGWINCH 28 /* the BSDs hide it from strictly POSIX programs */
 #endif
+
+enum { RESCUE_SECONDS = 3 };
 
 static const int endings[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGALRM,
                               SIGPIPE, SIGUSR1, SIGUSR2, SIGXCPU, SIGVTALRM};
@@ -24,23 +27,15 @@ static struct sigaction before_crash[COUNT(crashes)];
 static void on_signal(int number)
 {
     int saved = errno;
-    bool is_news = false;
-    for (int news = 0; news < SIGNAL_COUNT; news++)
-        if (number == watched_signals[news])
-            happened[news] = is_news = true;
-    if (!is_news)
+    bool is_watched = false;
+    for (int i = 0; i < SIGNAL_COUNT; i++)
+        if (number == watched_signals[i])
+            happened[i] = is_watched = true;
+    if (!is_watched)
         ending = number;
     ssize_t written = write(wake[1], "", 1); /* a full pipe wakes the loop just as well */
     (void)written;
     errno = saved;
-}
-
-static void on_crash(int number)
-{
-    crash_rescue();
-    for (size_t i = 0; i < COUNT(crashes); i++)
-        sigaction(crashes[i], &before_crash[i], NULL);
-    (void)raise(number);
 }
 
 static void handle(int number, void (*handler)(int), struct sigaction *before)
@@ -51,19 +46,40 @@ static void handle(int number, void (*handler)(int), struct sigaction *before)
     sigaction(number, &action, before);
 }
 
-int signals_catch(void (*rescue)(void))
+/* Threads often fault together. The first does the rescue, and the others wait to die with it. */
+static void on_crash(int number)
+{
+    static atomic_flag has_crashed = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&has_crashed)) {
+        sleep(RESCUE_SECONDS);
+        return;
+    }
+    handle(SIGALRM, SIG_DFL, NULL);
+    alarm(RESCUE_SECONDS);
+    crash_rescue();
+    alarm(0);
+    for (size_t i = 0; i < COUNT(crashes); i++)
+        sigaction(crashes[i], &before_crash[i], NULL);
+    (void)raise(number);
+}
+
+void signals_on_crash(void (*rescue)(void))
+{
+    crash_rescue = rescue;
+    for (size_t i = 0; i < COUNT(crashes); i++)
+        handle(crashes[i], on_crash, &before_crash[i]);
+}
+
+int signals_catch(void)
 {
     if (pipe(wake) != 0)
         return -1;
     fcntl(wake[0], F_SETFL, O_NONBLOCK);
     fcntl(wake[1], F_SETFL, O_NONBLOCK);
-    crash_rescue = rescue;
     for (size_t i = 0; i < COUNT(endings); i++)
         handle(endings[i], on_signal, NULL);
     for (size_t i = 0; i < COUNT(watched_signals); i++)
         handle(watched_signals[i], on_signal, NULL);
-    for (size_t i = 0; i < COUNT(crashes); i++)
-        handle(crashes[i], on_crash, &before_crash[i]);
     handle(SIGXFSZ, SIG_IGN, NULL); /* the write then fails, and says why */
     return wake[0];
 }

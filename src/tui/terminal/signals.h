@@ -6,9 +6,12 @@
 
 enum signal_event { SIGNAL_RESIZED, SIGNAL_SUSPEND, SIGNAL_CONTINUED, SIGNAL_COUNT };
 
-/* Returns a descriptor that is readable once a signal has come, or -1. On a crash, `rescue` runs
- * in the signal's handler before the program dies. */
-int signals_catch(void (*rescue)(void));
+/* Returns a descriptor that is readable once a signal has come, or -1. */
+int signals_catch(void);
+
+/* On a crash in any thread, `rescue` runs in the signal's handler before the program dies. It must
+ * not allocate, and it is given a few seconds. */
+void signals_on_crash(void (*rescue)(void));
 
 /* Empties that descriptor. */
 void signals_drain(void);

@@ -1,16 +1,12 @@
-#define NCURSES_WIDECHAR 1
 #include "terminal.h"
 
+#include "glyphs.h"
 #include "signals.h"
-#include "terminfo.h"
 
-#include <curses.h>
-#include <langinfo.h>
-#include <locale.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
@@ -20,121 +16,126 @@ static const char modes_on[] = "\033[?1000h\033[?1002h\033[?1006h\033[?2004h";
 static const char modes_off[] = "\033[?2004l\033[?1006l\033[?1002l\033[?1000l";
 static const char status_query[] = "\033[5n";
 
+/* The terminal's name (XTVERSION), its background colour, and its flags in the kitty keyboard
+ * protocol. It answers those that it knows, in order, before the status query that follows. */
+static const char identity_queries[] = "\033[>0q\033]11;?\033\\\033[?u";
+
+/* All five flags of that protocol: with fewer, kitty 0.26 sends Enter twice. The query then tells
+ * which were taken. Focus reports come too, because a key's release is lost with the focus. */
+static const char kitty_keys_on[] = "\033[>31u\033[?1004h\033[?u";
+static const char kitty_keys_off[] = "\033[<u\033[?1004l";
+enum { KITTY_EVENT_TYPES = 2 };
+
 static const double hang_up_timeout = 0.3; /* s to wait for answers after SIGHUP */
 
-/* What must be given back, where the handler of a crash can reach it. */
+/* What must be restored, where the handler of a crash can reach it. */
 static struct {
-    SCREEN *screen;
-    FILE *keyboard;
-    int descriptor; /* the keyboard's */
-    bool ansi;      /* it understands the sequences above */
-    bool in_hand;   /* it has not been given back yet */
+    int keyboard; /* a descriptor */
     struct termios modes;
-    char reset_sequence[256];
+    bool is_ansi; /* the terminal understands the sequences above */
+    bool is_raw, has_modes_on, has_kitty_keys_on;
 } taken;
-
-static void send_text(const char *text)
-{
-    ssize_t written = write(STDOUT_FILENO, text, strlen(text)); /* poll tells of a dead line */
-    (void)written;
-}
 
 static void send_ansi(const char *sequence)
 {
-    if (taken.ansi)
-        send_text(sequence);
-}
-
-static void rescue(void)
-{
-    send_ansi(modes_off);
-    send_text(taken.reset_sequence);
-    tcsetattr(taken.descriptor, TCSAFLUSH, &taken.modes);
-}
-
-static bool locale_is_utf8(void)
-{
-    return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-}
-
-static bool environment_names_utf8(void)
-{
-    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
-    for (size_t i = 0; i < COUNT(variables); i++) {
-        const char *name = getenv(variables[i]);
-        if (name && *name)
-            return strstr(name, "UTF") || strstr(name, "utf");
-    }
-    return false;
-}
-
-/* Only LC_CTYPE is set: one bad variable would fail LC_ALL, and numbers must keep their point.
- * ssh often passes on the name of a locale that this host lacks. */
-phys2d_glyphs terminal_choose_glyphs(bool insist)
-{
-    (void)setlocale(LC_CTYPE, "");
-    if (!locale_is_utf8() && (insist || environment_names_utf8()) &&
-        !setlocale(LC_CTYPE, "C.UTF-8"))
-        (void)setlocale(LC_CTYPE, "en_US.UTF-8");
-    if (!locale_is_utf8())
-        return PHYS2D_ASCII;
-    const char *name = getenv("TERM");
-    return name && strncmp(name, "linux", 5) == 0 ? PHYS2D_BLOCKS : PHYS2D_BRAILLE;
-}
-
-static const char *start_curses(void)
-{
-    unsetenv("LINES"); /* these two would freeze the window's size */
-    unsetenv("COLUMNS");
-    const char *name = NULL, *obstacle = terminfo_choose(&name);
-    if (obstacle)
-        return obstacle;
-    taken.screen = newterm(name, stdout, taken.keyboard);
-    if (!taken.screen)
-        return "curses cannot start on this terminal; try TERM=xterm";
-    taken.ansi = terminfo_is_ansi();
-    terminfo_reset_sequence(taken.reset_sequence, sizeof taken.reset_sequence);
-    terminfo_spare_palette();
-    return NULL;
+    if (taken.is_ansi)
+        output_text(sequence);
 }
 
 static void end_packet(struct terminal *terminal, double bytes)
 {
     if (flow_sent(&terminal->flow, bytes))
         send_ansi(status_query);
+    output_flush();
+}
+
+static void switch_modes_off(void)
+{
+    if (taken.has_kitty_keys_on)
+        send_ansi(kitty_keys_off);
+    if (taken.has_modes_on)
+        send_ansi(modes_off);
+    taken.has_modes_on = taken.has_kitty_keys_on = false;
+}
+
+static void leave_screen(void)
+{
+    output_capability(CAP_PLAIN);
+    output_capability(CAP_SHOW_CURSOR);
+    output_capability(CAP_LEAVE_SCREEN);
+    output_flush();
+    tcsetattr(taken.keyboard, TCSAFLUSH, &taken.modes);
+    taken.is_raw = false;
+}
+
+void terminal_abandon(void)
+{
+    if (!taken.is_raw)
+        return;
+    output_discard();
+    switch_modes_off();
+    leave_screen();
+}
+
+/* Every terminal that reports its name has 256 colours, though TERM=xterm or screen says 8. */
+static int usable_colors(const struct terminal *terminal)
+{
+    const char *refused = getenv("NO_COLOR");
+    int count = terminal->display.terminfo.color_count;
+    if ((refused && *refused) || count < 8)
+        return 0;
+    return taken.is_ansi && (count >= 256 || terminal->name[0]) ? 256 : 8;
 }
 
 const char *terminal_open(struct terminal *terminal, bool input_was_level, bool unlimited)
 {
-    taken.keyboard = input_was_level ? fopen("/dev/tty", "r") : stdin;
-    taken.descriptor = taken.keyboard ? fileno(taken.keyboard) : -1;
-    if (!isatty(STDOUT_FILENO) || tcgetattr(taken.descriptor, &taken.modes) != 0)
+    taken.keyboard = input_was_level ? open("/dev/tty", O_RDONLY) : STDIN_FILENO;
+    if (!isatty(STDOUT_FILENO) || tcgetattr(taken.keyboard, &taken.modes) != 0)
         return "this needs a terminal: over ssh, use `ssh -t`; for plain output, use phys2d";
-    terminal->signals = signals_catch(rescue);
-    const char *obstacle = terminal->signals < 0 ? "too many files are open" : start_curses();
+    terminal->signals = signals_catch();
+    if (terminal->signals < 0)
+        return "too many files are open";
+    const char *obstacle = terminfo_open(&terminal->display.terminfo);
     if (obstacle)
         return obstacle;
 
-    raw();
-    noecho();
-    nonl();
-    typeahead(-1);
-    display_start(&terminal->display);
-    refresh();
-    endwin(); /* until it has been through this once, ncurses flushes after every cursor move */
+    taken.is_ansi = terminal->display.terminfo.is_ansi;
+    terminal->display.colors = usable_colors(terminal);
     input_start(&terminal->input);
     flow_start(&terminal->flow, unlimited);
+    multiplexer_start(&terminal->multiplexer);
     terminal_resume(terminal);
     return NULL;
 }
 
+/* After SIGSTOP, which gave no chance to restore anything, this runs twice in a row. */
+void terminal_resume(struct terminal *terminal)
+{
+    struct termios raw = taken.modes;
+    raw.c_iflag &= ~(tcflag_t)(BRKINT | ICRNL | IGNCR | INLCR | ISTRIP | IXON | PARMRK);
+    raw.c_lflag &= ~(tcflag_t)(ECHO | ECHONL | ICANON | IEXTEN | ISIG);
+    raw.c_oflag &= ~(tcflag_t)OPOST;
+    raw.c_cc[VMIN] = 1;
+    raw.c_cc[VTIME] = 0;
+    taken.is_raw = true;
+    tcsetattr(taken.keyboard, TCSADRAIN, &raw);
+
+    switch_modes_off();
+    output_capability(CAP_ENTER_SCREEN);
+    taken.has_modes_on = true;
+    send_ansi(modes_on);
+    if (terminal->display.terminfo.color_count >= 8 && !is_linux_console())
+        send_ansi(identity_queries);
+    end_packet(terminal, 0);
+}
+
 bool terminal_reset(struct terminal *terminal)
 {
+    const struct terminfo *terminfo = &terminal->display.terminfo;
     struct winsize size = {0};
     bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col && size.ws_row;
-    terminal->columns = min_int(known ? size.ws_col : COLS, PHYS2D_MAX_CANVAS);
-    terminal->rows = min_int(known ? size.ws_row : LINES, PHYS2D_MAX_CANVAS);
-    curs_set(0);
+    terminal->columns = min_int(known ? size.ws_col : terminfo->width, PHYS2D_MAX_CANVAS);
+    terminal->rows = min_int(known ? size.ws_row : terminfo->height, PHYS2D_MAX_CANVAS);
     return display_reset(&terminal->display, terminal->columns, terminal->rows);
 }
 
@@ -142,7 +143,7 @@ static void collect_answers(struct terminal *terminal)
 {
     double last = signals_ending() == SIGHUP ? now() + hang_up_timeout : INFINITY;
     struct event event;
-    while (taken.ansi && !terminal->gone) {
+    while (taken.is_ansi && !terminal->gone) {
         while (terminal_event(terminal, &event))
             continue;
         double until = fmin(flow_drain_deadline(&terminal->flow), last);
@@ -150,25 +151,27 @@ static void collect_answers(struct terminal *terminal)
             break;
         terminal_wait(terminal, until);
     }
-    tcflush(taken.descriptor, TCIFLUSH);
 }
 
-/* The last query comes after the mouse is switched off, so that its reports are collected too. */
+/* The last query comes after the modes are switched off, so that their reports are collected too.
+ * Where there is no alternate screen, the shell goes on from the last row. */
 static void restore_terminal(struct terminal *terminal)
 {
-    if (!taken.in_hand)
+    if (!taken.is_raw)
         return;
-    send_ansi(modes_off);
+    switch_modes_off();
     end_packet(terminal, 0);
     collect_answers(terminal);
-    endwin();
-    taken.in_hand = false;
+    output_capability(CAP_PLAIN);
+    output_capability_with(CAP_MOVE, max_int(terminal->rows - 1, 0), 0);
+    output_capability(CAP_CLEAR_ROW_END);
+    leave_screen();
 }
 
 void terminal_close(struct terminal *terminal)
 {
     restore_terminal(terminal);
-    delscreen(taken.screen);
+    terminfo_close();
     page_free(&terminal->display.shown);
 }
 
@@ -178,18 +181,9 @@ void terminal_suspend(struct terminal *terminal)
     signals_stop_job();
 }
 
-void terminal_resume(struct terminal *terminal)
-{
-    taken.in_hand = true;
-    reset_prog_mode();
-    refresh();
-    send_ansi(modes_on);
-    end_packet(terminal, 0);
-}
-
 void terminal_wait(struct terminal *terminal, double until)
 {
-    struct pollfd sources[] = {{taken.descriptor, POLLIN, 0}, {terminal->signals, POLLIN, 0}};
+    struct pollfd sources[] = {{taken.keyboard, POLLIN, 0}, {terminal->signals, POLLIN, 0}};
     double seconds = clamp(fmin(until, input_deadline(&terminal->input)) - now(), 0, 3600);
     if (poll(sources, COUNT(sources), (int)ceil(1000 * seconds)) < 0)
         return;
@@ -198,19 +192,60 @@ void terminal_wait(struct terminal *terminal, double until)
     if (sources[0].revents & (POLLHUP | POLLERR | POLLNVAL))
         terminal->gone = true;
     else if (sources[0].revents)
-        terminal->gone = !input_read(&terminal->input, taken.descriptor);
+        terminal->gone = !input_read(&terminal->input, taken.keyboard);
     else
         terminal->input.quiet = now();
+}
+
+static void take_keyboard_flags(struct terminal *terminal, int flags)
+{
+    terminal->reports_releases = taken.has_kitty_keys_on && (flags & KITTY_EVENT_TYPES);
+    if (taken.has_kitty_keys_on || !taken.has_modes_on)
+        return;
+    taken.has_kitty_keys_on = true;
+    send_ansi(kitty_keys_on);
+    end_packet(terminal, 0);
+}
+
+/* False for an event that is no reply to a query. */
+static bool take_reply(struct terminal *terminal, const struct event *event)
+{
+    switch (event->key) {
+    case INPUT_ANSWER:
+        flow_answered(&terminal->flow);
+        return true;
+    case INPUT_KEYBOARD_FLAGS:
+        take_keyboard_flags(terminal, event->value);
+        return true;
+    case INPUT_BACKGROUND:
+        terminal->display.backdrop = (phys2d_backdrop)event->value;
+        return true;
+    case INPUT_TERMINAL_NAME:
+        format(terminal->name, sizeof terminal->name, "%s", event->text);
+        terminal->display.colors = usable_colors(terminal);
+        return true;
+    default:
+        return false;
+    }
 }
 
 bool terminal_event(struct terminal *terminal, struct event *event)
 {
     while (input_next(&terminal->input, event)) {
-        if (event->key != INPUT_ANSWER)
+        if (!terminal->reports_releases)
+            event->key_code = 0;
+        if (!take_reply(terminal, event))
             return true;
-        flow_answered(&terminal->flow);
     }
     return false;
+}
+
+void terminal_merge_repeats(struct terminal *terminal, struct event *event)
+{
+    struct event next;
+    for (int key; (key = input_peek(&terminal->input)) == event->key || key == INPUT_ANSWER;)
+        if (input_next(&terminal->input, &next) && !take_reply(terminal, &next))
+            event->count++;
 }
 
 static bool is_writable(void)
@@ -221,6 +256,8 @@ static bool is_writable(void)
 
 bool terminal_show(struct terminal *terminal, const struct page *page)
 {
+    multiplexer_update(&terminal->multiplexer);
+    terminal->flow.link_hidden = terminal->multiplexer.is_remote;
     for (double room; (room = flow_room(&terminal->flow)) > 0 && is_writable();) {
         double bytes = display_send(&terminal->display, page, room);
         if (bytes > 0)

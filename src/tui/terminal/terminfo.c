@@ -1,6 +1,7 @@
 #include "terminfo.h"
 
 #include "tui/basics.h"
+#include "tui/document/files.h"
 
 #include <curses.h>
 #include <stdlib.h>
@@ -8,11 +9,29 @@
 #include <term.h>
 #include <unistd.h>
 
-static const char *capability(const char *name)
-{
-    const char *value = tigetstr(name);
-    return value ? value : "";
-}
+static const char *const capability_names[CAP_COUNT] = {
+    [CAP_MOVE] = "cup",
+    [CAP_MOVE_RIGHT] = "cuf",
+    [CAP_CLEAR] = "clear",
+    [CAP_CLEAR_ROW_END] = "el",
+    [CAP_PLAIN] = "sgr0",
+    [CAP_BOLD] = "bold",
+    [CAP_DIM] = "dim",
+    [CAP_REVERSE] = "rev",
+    [CAP_FOREGROUND] = "setaf",
+    [CAP_SHOW_CURSOR] = "cnorm",
+    [CAP_HIDE_CURSOR] = "civis",
+    [CAP_ENTER_SCREEN] = "smcup",
+    [CAP_LEAVE_SCREEN] = "rmcup",
+};
+
+static const char *capabilities[CAP_COUNT];
+
+static struct {
+    char bytes[1 << 16];
+    size_t size;
+    double flushed;
+} output;
 
 static bool look_up(const char *name)
 {
@@ -20,37 +39,81 @@ static bool look_up(const char *name)
     return name && *name && setupterm(name, STDOUT_FILENO, &verdict) == OK;
 }
 
-const char *terminfo_choose(const char **name)
+/* setupterm takes the size from LINES and COLUMNS, where they are set. */
+const char *terminfo_open(struct terminfo *terminfo)
 {
-    const char *const names[] = {getenv("TERM"), "xterm-256color", "xterm", "vt100"};
-    for (size_t i = 0; i < COUNT(names); i++) {
-        if (!look_up(names[i]))
-            continue;
-        bool can_move = *capability("cup");
-        del_curterm(cur_term);
-        *name = names[i];
-        return can_move ? NULL : "this terminal cannot move its cursor; if it can, try TERM=xterm";
-    }
-    return "this host has no description of any terminal; install ncurses-base";
+    if (!look_up(getenv("TERM")) && !look_up("xterm-256color") && !look_up("xterm") &&
+        !look_up("vt100"))
+        return "this host has no description of any terminal; install ncurses-base";
+    for (int i = 0; i < CAP_COUNT; i++)
+        capabilities[i] = tigetstr(capability_names[i]);
+    if (!capabilities[CAP_MOVE])
+        return "this terminal cannot move its cursor; if it can, try TERM=xterm";
+    *terminfo = (struct terminfo){
+        .width = max_int(tigetnum("cols"), 1),
+        .height = max_int(tigetnum("lines"), 1),
+        .color_count = capabilities[CAP_FOREGROUND] ? tigetnum("colors") : 0,
+        .is_ansi = strncmp(capabilities[CAP_MOVE], "\033[", 2) == 0,
+        .last_cell_scrolls = tigetflag("am") > 0 && tigetflag("xenl") <= 0,
+    };
+    return NULL;
 }
 
-bool terminfo_is_ansi(void)
+void terminfo_close(void)
 {
-    return strncmp(capability("cup"), "\033[", 2) == 0;
+    memset(capabilities, 0, sizeof capabilities);
+    del_curterm(cur_term);
 }
 
-void terminfo_reset_sequence(char *text, size_t size)
+/* A failure is not reported: polling the keyboard tells of a dead line. */
+void output_flush(void)
 {
-    static const char *const names[] = {"sgr0", "cnorm", "rmcup"};
-    for (size_t i = 0; i < COUNT(names); i++) {
-        const char *value = capability(names[i]);
-        append(text, size, "%.*s", (int)strcspn(value, "$"), value); /* without its padding */
-    }
+    (void)file_write_all(STDOUT_FILENO, output.bytes, output.size);
+    output.flushed += (double)output.size;
+    output.size = 0;
 }
 
-void terminfo_spare_palette(void)
+void output_discard(void)
 {
-    char *reset = tigetstr("oc");
-    if (reset)
-        *reset = '\0';
+    output.size = 0;
+}
+
+double output_total(void)
+{
+    return output.flushed + (double)output.size;
+}
+
+static void output_byte(char byte)
+{
+    if (output.size == sizeof output.bytes)
+        output_flush();
+    output.bytes[output.size++] = byte;
+}
+
+void output_text(const char *text)
+{
+    while (*text)
+        output_byte(*text++);
+}
+
+/* Padding, written $<ms>, is left out. tputs would send it as NULs, which only fill the link. */
+static bool output_sequence(const char *sequence)
+{
+    for (const char *at = sequence; at && *at; at++)
+        if (at[0] == '$' && at[1] == '<' && strchr(at, '>'))
+            at = strchr(at, '>');
+        else
+            output_byte(*at);
+    return sequence != NULL;
+}
+
+bool output_capability(enum capability capability)
+{
+    return output_sequence(capabilities[capability]);
+}
+
+bool output_capability_with(enum capability capability, int first, int second)
+{
+    const char *pattern = capabilities[capability];
+    return pattern && output_sequence(tiparm(pattern, first, second));
 }
