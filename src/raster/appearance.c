@@ -3,8 +3,8 @@
  *     ball           a disc, with a spot that shows spin     link      a line; a pin at a hook
  *     free polygon   filled                                  spring    a zigzag
  *     other outline  a line; a pin at its pivot              ghost     a dashed line
- *     sensor, sink   dashed; a sink has a v                  cloth     a check of two tones
- *     goal           chequered, with an X
+ *     sensor         dashed                                  cloth     a check of two tones
+ *     goal           chequered, with an X                    sink      dark or dashed, with a v
  */
 #include "raster/appearance.h"
 
@@ -12,9 +12,13 @@
 #include "raster/cloth.h"
 #include "raster/palette.h"
 
+#include <string.h>
+
 /* Sizes, in units of the resolution. */
-#define GRAIN_RADIUS 2.5 /* a smaller ball has no room for a spot, and varies in tone instead */
-#define PIN_RADIUS 1.2
+#define GRAIN_RADIUS 3.2     /* smaller balls of a grid vary in tone, and have no edge or spot */
+#define SPOTTED_RADIUS 2.5   /* a smaller ball has no room for a spot */
+#define CHEQUERED_RADIUS 3.0 /* a smaller goal has no room for squares, and is filled */
+#define PIN_RADIUS 1.3
 #define SPRING_RADIUS 2.0
 #define BEND_PITCH 3.0
 
@@ -82,20 +86,27 @@ static phys2d_shape main_shape(const struct subject *subject, int moving_layer)
     return shape;
 }
 
-static void emit_mark(const struct subject *subject, int part, vec centre, double radius, int color)
+static void emit_spot(const struct subject *subject)
 {
-    emit(subject, (phys2d_shape){.part = part,
+    const phys2d_body *body = &subject->body;
+    vec centre = vec_mul_add(body->position, p2_rotation(body->angle), SPOT_OFFSET * body->radius);
+    emit(subject, (phys2d_shape){.part = PART_MARK,
                                  .kind = PHYS2D_SHAPE_DISC,
-                                 .layer = P2_SHAPES_MARK,
-                                 .color = color,
+                                 .layer = P2_SHAPES_SPOT,
+                                 .color = color_of(subject, P2_TONE_DARK),
                                  .position = centre,
-                                 .radius = radius});
+                                 .radius = SPOT_RADIUS * body->radius});
 }
 
 static void emit_pin(const struct subject *subject, int part, vec centre)
 {
-    emit_mark(subject, part, centre, PIN_RADIUS * subject->output->resolution,
-              p2_color_of(PHYS2D_WHITE, P2_TONE_MIDDLE, subject->output->style));
+    emit(subject,
+         (phys2d_shape){.part = part,
+                        .kind = PHYS2D_SHAPE_DISC,
+                        .layer = P2_SHAPES_PIN,
+                        .color = p2_color_of(P2_HUE_PIN, P2_TONE_BRIGHT, subject->output->style),
+                        .position = centre,
+                        .radius = PIN_RADIUS * subject->output->resolution});
 }
 
 static void emit_ball(const struct subject *subject)
@@ -106,17 +117,21 @@ static void emit_ball(const struct subject *subject)
     shape.kind = PHYS2D_SHAPE_DISC;
     shape.position = body->position;
 
+    double size = body->radius / subject->output->resolution;
+    if (body->role == PHYS2D_SINK || (body->role == PHYS2D_GOAL && size < CHEQUERED_RADIUS))
+        shape.fill = PHYS2D_FILL_SOLID;
+    if (body->role == PHYS2D_SINK)
+        shape.color = color_of(subject, P2_TONE_DARK);
+    /* The members of a group have a dot in their names. Any ball may be too small for an edge. */
     bool is_shaded = subject->moves && !is_knot && is_detailed(subject);
-    bool is_grain = body->radius < GRAIN_RADIUS * subject->output->resolution;
+    bool is_grain = size < 1 || (size < GRAIN_RADIUS && strchr(body->name, '.'));
     if (is_shaded && is_grain)
         shape.color = color_of(subject, (enum p2_tone)(p2_scramble(subject->id) % P2_TONE_DARK));
-    if (is_shaded && !is_grain)
+    else if (is_shaded)
         shape.edge_color = color_of(subject, P2_TONE_DEEP);
     emit(subject, shape);
-    if (is_shaded && !is_grain)
-        emit_mark(subject, PART_MARK,
-                  vec_mul_add(body->position, p2_rotation(body->angle), SPOT_OFFSET * body->radius),
-                  SPOT_RADIUS * body->radius, color_of(subject, P2_TONE_DARK));
+    if (is_shaded && !is_grain && size >= SPOTTED_RADIUS)
+        emit_spot(subject);
 }
 
 /* One layer higher for each halving of the area of the outline's bounding box. */

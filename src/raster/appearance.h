@@ -15,7 +15,9 @@ enum {
     P2_SHAPES_CLOTH,
     P2_SHAPES_OUTLINE,
     P2_SHAPES_BALL = P2_SHAPES_OUTLINE + 100,
-    P2_SHAPES_MARK
+    P2_SHAPES_SPOT,
+    P2_SHAPES_PIN,
+    P2_SHAPES_SELECTION
 };
 
 struct p2_shape_output {

@@ -104,14 +104,22 @@ static uint32_t code_of(const phys2d_canvas *canvas, int column, int row)
     return dots && canvas->glyphs == PHYS2D_BRAILLE ? braille_of(dots) : blocks[dots];
 }
 
-/* In a solid picture, the letter of a sink or goal gives way to a body that passes over it. */
-static bool shows_character(const phys2d_canvas *canvas, int column, int row)
+/* Completes a cell of a solid picture. A character that the caller put hides the cell's pixels. The
+ * letter of a sink or goal is printed on its body's colour, and gives way to what passes over it.
+ */
+static void read_pixels(const phys2d_canvas *canvas, int column, int row, phys2d_cell *cell)
 {
     uint64_t look = canvas->looks[row * canvas->columns + column];
-    if (look >> P2_LAYER_SHIFT != P2_LAYER_SIGN)
-        return look != 0;
     int x = column * canvas->cell_width, y = row * canvas->cell_height + canvas->cell_height / 2;
-    return canvas->pixels[y * canvas->width + x] >> P2_PIXEL_LAYER_SHIFT < P2_SHAPES_OUTLINE;
+    p2_pixel pixel = canvas->pixels[y * canvas->width + x];
+    bool is_sign = look >> P2_LAYER_SHIFT == P2_LAYER_SIGN;
+    uint8_t color = (uint8_t)pixel;
+    if (look == 0 || (is_sign && pixel >> P2_PIXEL_LAYER_SHIFT >= P2_SHAPES_OUTLINE))
+        *cell = p2_quantize_cell(canvas, column, row);
+    else if (is_sign && color == cell->foreground)
+        cell->emphasis |= PHYS2D_REVERSE;
+    else if (is_sign && color != P2_FOREGROUND)
+        cell->background = color;
 }
 
 phys2d_status phys2d_canvas_cell(const phys2d_canvas *canvas, int column, int row,
@@ -121,10 +129,6 @@ phys2d_status phys2d_canvas_cell(const phys2d_canvas *canvas, int column, int ro
         return PHYS2D_ERR_RANGE;
     bool has_colors = canvas->style.detail != PHYS2D_DETAIL_SILHOUETTE;
     phys2d_cell found = PHYS2D_INIT(phys2d_cell);
-    if (canvas->pixels && has_colors && !shows_character(canvas, column, row)) {
-        p2_quantize_cell(canvas, column, row, &found);
-        return p2_record_copy(cell, &found);
-    }
     uint64_t look = canvas->looks[row * canvas->columns + column];
     unsigned ink = (uint16_t)look, color = ink & COLOR_BITS;
     uint8_t foreground = (uint8_t)(look >> P2_COLOR_SHIFT);
@@ -132,6 +136,8 @@ phys2d_status phys2d_canvas_cell(const phys2d_canvas *canvas, int column, int ro
     found.color = has_colors && color <= PHYS2D_GREY ? color : 0;
     found.emphasis = ink & EMPHASIS_BITS;
     found.foreground = has_colors && foreground != P2_FOREGROUND ? foreground : 0;
+    if (canvas->pixels && has_colors)
+        read_pixels(canvas, column, row, &found);
     return p2_record_copy(cell, &found);
 }
 

@@ -6,25 +6,23 @@
 
 /* Every tone but the dark one has a contrast ratio (WCAG 2) of at least 3 with black and 1.75 with
  * white, so the picture reads on a terminal whose background is not known. */
-static const uint8_t hues[P2_HUES][P2_TONES] = {
+static const uint8_t hues[P2_HUE_ORANGE + 1][P2_TONES] = {
     [PHYS2D_NO_COLOR] = {246, 244, 242, 238, 244}, [PHYS2D_RED] = {203, 167, 160, 88, 131},
-    [PHYS2D_GREEN] = {41, 35, 28, 22, 65},         [PHYS2D_YELLOW] = {178, 172, 136, 94, 137},
-    [PHYS2D_BLUE] = {69, 33, 27, 19, 61},          [PHYS2D_MAGENTA] = {171, 170, 134, 90, 97},
-    [PHYS2D_CYAN] = {44, 38, 31, 23, 66},          [PHYS2D_WHITE] = {250, 248, 245, 239, 246},
-    [PHYS2D_GREY] = {246, 244, 242, 238, 243},     [P2_HUE_ORANGE] = {209, 208, 166, 94, 137},
-    [P2_HUE_WALL] = {242, 242, 242, 242, 242}};
+    [PHYS2D_GREEN] = {41, 35, 28, 22, 65},         [PHYS2D_YELLOW] = {178, 214, 136, 94, 137},
+    [PHYS2D_BLUE] = {69, 33, 27, 19, 61},          [PHYS2D_MAGENTA] = {171, 170, 128, 90, 97},
+    [PHYS2D_CYAN] = {44, 38, 31, 23, 30},          [PHYS2D_WHITE] = {250, 248, 245, 239, 246},
+    [PHYS2D_GREY] = {246, 244, 242, 238, 243},     [P2_HUE_ORANGE] = {209, 208, 166, 88, 137}};
 
-/* On a known backdrop, white is the grey that stands out most, and walls are fainter. */
-static const uint8_t whites[][P2_TONES] = {[PHYS2D_BACKDROP_DARK] = {255, 252, 248, 242, 246},
-                                           [PHYS2D_BACKDROP_LIGHT] = {248, 246, 243, 238, 245}};
-static const uint8_t walls[] = {[PHYS2D_BACKDROP_DARK] = 239, [PHYS2D_BACKDROP_LIGHT] = 250};
+/* By backdrop: unknown, dark and light. Walls lie near the backdrop, and pins far from it. */
+static const uint8_t walls[] = {242, 239, 250}, pins[] = {248, 254, 239};
+static const uint8_t white_on_dark[P2_TONES] = {255, 252, 248, 242, 246};
 
 uint8_t p2_color_of(int hue, enum p2_tone tone, const phys2d_style *style)
 {
-    if (style->backdrop != PHYS2D_BACKDROP_UNKNOWN && hue == PHYS2D_WHITE)
-        return whites[style->backdrop][tone];
-    if (style->backdrop != PHYS2D_BACKDROP_UNKNOWN && hue == P2_HUE_WALL)
-        return walls[style->backdrop];
+    if (hue == P2_HUE_WALL || hue == P2_HUE_PIN)
+        return (hue == P2_HUE_WALL ? walls : pins)[style->backdrop];
+    if (hue == PHYS2D_WHITE && style->backdrop == PHYS2D_BACKDROP_DARK)
+        return white_on_dark[tone];
     return hues[hue][tone];
 }
 

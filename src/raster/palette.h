@@ -15,8 +15,8 @@ enum p2_tone {
     P2_TONES
 };
 
-/* A hue is a phys2d_color or one of these. */
-enum { P2_HUE_ORANGE = PHYS2D_GREY + 1, P2_HUE_WALL, P2_HUES };
+/* A hue is a phys2d_color or one of these. Walls and pins have one tone. */
+enum { P2_HUE_ORANGE = PHYS2D_GREY + 1, P2_HUE_WALL, P2_HUE_PIN };
 
 /* Stands for the terminal's own foreground, where 0 stands for its background. */
 enum { P2_FOREGROUND = 1 };

@@ -56,14 +56,15 @@ static int color_at(const phys2d_canvas *canvas, int x, int y)
     return color;
 }
 
-/* What moves counts for more than the background, and that for more than what is fixed. */
+/* What moves counts for more than the background and spots, and those for more than what is fixed.
+ */
 static int weight_of(p2_pixel pixel)
 {
     unsigned layer = pixel >> P2_PIXEL_LAYER_SHIFT;
-    if (pixel == 0)
+    if (pixel == 0 || layer == P2_SHAPES_SPOT)
         return 3;
-    if (layer > P2_SHAPES_MARK)
-        return 16;
+    if (layer == P2_SHAPES_PIN)
+        return 12;
     return layer > P2_SHAPES_FIXED ? 6 : 2;
 }
 
@@ -103,7 +104,7 @@ static int distinct_colors(const struct samples *samples, int colors[MAX_DOTS])
     return count;
 }
 
-void p2_quantize_cell(const phys2d_canvas *canvas, int column, int row, phys2d_cell *cell)
+phys2d_cell p2_quantize_cell(const phys2d_canvas *canvas, int column, int row)
 {
     struct samples samples = {0};
     for (int y = row * canvas->cell_height; y < (row + 1) * canvas->cell_height; y++)
@@ -128,16 +129,18 @@ void p2_quantize_cell(const phys2d_canvas *canvas, int column, int row, phys2d_c
 
     /* The terminal's own foreground cannot be a cell's background. */
     bool inverts = low == P2_FOREGROUND;
-    cell->code = block_of(canvas->glyphs, inverts ? mask ^ ((1U << samples.count) - 1) : mask);
-    cell->foreground = inverts || !mask || high == P2_FOREGROUND ? 0 : high;
-    cell->background = !inverts ? low : mask ? high : 0;
+    phys2d_cell cell = PHYS2D_INIT(phys2d_cell);
+    cell.code = block_of(canvas->glyphs, inverts ? mask ^ ((1U << samples.count) - 1) : mask);
+    cell.foreground = inverts || !mask || high == P2_FOREGROUND ? 0 : high;
+    cell.background = !inverts ? low : mask ? high : 0;
+    return cell;
 }
 
 uint32_t p2_silhouette_of(const phys2d_canvas *canvas, int column, int row)
 {
-    unsigned mask = 0;
+    unsigned mask = 0, bit = 0;
     for (int y = row * canvas->cell_height; y < (row + 1) * canvas->cell_height; y++)
         for (int x = column * canvas->cell_width; x < (column + 1) * canvas->cell_width; x++)
-            mask |= canvas->pixels[y * canvas->width + x] ? p2_bit_of(canvas, x, y) : 0;
+            mask |= (unsigned)(canvas->pixels[y * canvas->width + x] != 0) << bit++;
     return block_of(canvas->glyphs, mask);
 }

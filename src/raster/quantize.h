@@ -4,8 +4,7 @@
 
 #include "raster/canvas.h"
 
-/* Fills in the code, foreground and background of *cell. */
-void p2_quantize_cell(const phys2d_canvas *canvas, int column, int row, phys2d_cell *cell);
+phys2d_cell p2_quantize_cell(const phys2d_canvas *canvas, int column, int row);
 
 /* The block glyph that covers the dots of a cell that are not empty. */
 uint32_t p2_silhouette_of(const phys2d_canvas *canvas, int column, int row);

@@ -170,6 +170,8 @@ static void draw_rows(const struct p2_pen *pen, const struct capsule *shape, enu
             draw_inside(pen, rows.here, rows.y, fill); /* a bar is too thin for a rim as well */
         else if (is_ascii)
             draw_ascii_row(pen, &rows, fill);
+        else if (canvas->pixels && fill != P2_HOLLOW)
+            draw_inside(pen, rows.here, rows.y, fill);
         else
             draw_dot_row(pen, &rows, fill);
     }
@@ -184,14 +186,18 @@ static double snap(double middle, double dots)
 vec p2_draw_disc(const struct p2_pen *pen, vec centre, double radius, enum p2_fill fill)
 {
     double across = p2_max(floor(2 * radius + 0.5), 1);
-    double height = pen->canvas->pixels ? 2 * radius / pen->canvas->dot_height + 0.5
-                                        : across / pen->canvas->dot_height + 0.25;
-    double down = p2_max(floor(height), 1);
+    bool is_ascii = pen->canvas->glyphs == PHYS2D_ASCII;
+    double rows = across * pen->canvas->cell_height / (2 * pen->canvas->cell_width);
+    double down = p2_max(floor(rows + (is_ascii ? 0.25 : 0.5)), 1);
     centre = (vec){snap(centre.x, across), snap(centre.y, down)};
 
     /* Three dots across, a true circle would take in the corners and make a square. */
     vec middle = {centre.x, centre.y * (across / down)};
-    struct capsule disc = {middle, middle, across == 3 ? 1.25 : across / 2, {0, 0}, across / down};
+    struct capsule disc = {middle,
+                           middle,
+                           across == 3 && (down == 3 || is_ascii) ? 1.25 : across / 2,
+                           {0, 0},
+                           across / down};
     if (isfinite(middle.x) && isfinite(middle.y))
         draw_rows(pen, &disc, fill);
     return centre;

@@ -10,11 +10,9 @@
 #define CHEQUER_RADIUS 2.0 /* the least of a chequered line, which shows two rows of squares */
 
 /* The brackets at the corners of the selected body, in columns. */
-#define BRACKET_GAP 0.75
-#define BRACKET_ARM 1.0
+#define BRACKET_GAP 0.9
+#define BRACKET_ARM 3.0    /* the most; an arm spans a quarter of the shorter side */
 #define BRACKET_RADIUS 2.0 /* the least from the middle to a side */
-
-enum { BRACKET_LAYER = P2_SHAPES_MARK + 1 };
 
 struct painter {
     phys2d_canvas *canvas;
@@ -110,13 +108,15 @@ static void draw_shape(void *context, const phys2d_shape *shape)
 static void draw_brackets(phys2d_canvas *canvas, struct p2_aabb bounds)
 {
     struct p2_pen pen = {.canvas = canvas,
-                         .pixel = (p2_pixel)BRACKET_LAYER << P2_PIXEL_LAYER_SHIFT | P2_FOREGROUND};
+                         .pixel =
+                             (p2_pixel)P2_SHAPES_SELECTION << P2_PIXEL_LAYER_SHIFT | P2_FOREGROUND};
     vec column = {canvas->cell_width, canvas->cell_width / canvas->dot_height};
     vec middle = vec_scale(vec_add(bounds.low, bounds.high), 0.5);
     vec half = vec_mul_add(vec_sub(bounds.high, middle), column, BRACKET_GAP);
     half =
         (vec){p2_max(half.x, BRACKET_RADIUS * column.x), p2_max(half.y, BRACKET_RADIUS * column.y)};
-    vec arm = {ceil(BRACKET_ARM * column.x), floor(BRACKET_ARM * column.y)};
+    double length = p2_min(p2_min(half.x / column.x, half.y / column.y) / 2, BRACKET_ARM);
+    vec arm = {floor(length * column.x), floor(length * column.y)};
     for (int i = 0; i < 4; i++) {
         vec out = {i % 2 ? 1 : -1, i / 2 ? 1 : -1};
         vec corner = {middle.x + out.x * half.x, middle.y + out.y * half.y};

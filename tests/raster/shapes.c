@@ -116,7 +116,7 @@ TEST(shapes_far_larger_than_the_canvas_show_their_part)
 TEST(what_is_not_finite_is_left_out)
 {
     const double bad[] = {NAN, INFINITY, -INFINITY};
-    for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_ASCII; glyphs++) {
+    for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_SEXTANTS; glyphs++) {
         phys2d_canvas *canvas = new_canvas(4, 2, glyphs);
         for (int i = 0; i < 3; i++) {
             phys2d_draw_dot(canvas, (vec){bad[i], 1}, 0);

@@ -25,8 +25,8 @@ TEST(a_fitted_world_shows_all_four_walls)
 TEST(a_fitted_worlds_corners_are_on_a_canvas_of_any_size)
 {
     const phys2d_world *world = phys2d_level_world(scene("world 16 9"));
-    for (int i = 0; i < 3 * 12 * 6; i++) {
-        int columns = 1 + i / 3 % 12, rows = 1 + i / 36;
+    for (int i = 0; i < 6 * 12 * 6; i++) {
+        int columns = 1 + i / 6 % 12, rows = 1 + i / 72;
         phys2d_canvas *canvas = NULL;
         CHECK_OK(phys2d_canvas_create(columns, rows, (phys2d_glyphs)(i % 6), &canvas));
         phys2d_view_fit(canvas, world);
