@@ -107,7 +107,7 @@ static void refuse_size(const struct run *run)
         remedy = "it has too many bodies for SVG, so use draw --format ansi or film --format cast";
     char message[MESSAGE_SIZE];
     (void)snprintf(message, sizeof message,
-                   "the output passes the limit of %d MB by %.3g s, and none was written: %s",
+                   "the output passes the limit of %d MB at time %g, so none was written: %s",
                    MAX_MEGABYTES, phys2d_world_time(run->world), remedy);
     complain(run, message);
 }

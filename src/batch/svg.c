@@ -4,7 +4,14 @@
 #include <string.h>
 
 /* In the SVG's units. */
-enum { MARGIN = 16, UNITS_PER_PIXEL = 2, MIN_RADIUS = 2, SQUARE = 12, FONT_SIZE = 40 };
+enum {
+    MARGIN = 16,
+    UNITS_PER_PIXEL = 2,
+    MIN_RADIUS = 2,
+    SQUARE = 12,
+    TRAIL_WIDTH = 4,
+    FONT_SIZE = 40
+};
 
 struct writer {
     struct buffer *file;
@@ -151,8 +158,8 @@ static void put_trail(struct buffer *file, const struct track *track)
     buffer_put_text(file, "<polyline points=\"");
     for (size_t i = 0; i + 1 < places->size; i++)
         buffer_put(file, places->bytes[i] == ';' ? " " : &places->bytes[i], 1);
-    buffer_printf(file, "\" stroke=\"#%06x\" stroke-width=\"%d\" opacity=\"0.6\"/>\n",
-                  rgb_of(track->key.color), LINE_WIDTH / 2);
+    buffer_printf(file, "\" stroke=\"#%06x\" stroke-width=\"%d\" opacity=\"0.75\"/>\n",
+                  rgb_of(track->key.color), TRAIL_WIDTH);
 }
 
 static void put_text_element(struct buffer *file, const char *tag, const char *text)

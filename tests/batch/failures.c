@@ -27,7 +27,13 @@ TEST(a_bad_command_line_is_explained_and_exits_with_2)
     check_misuse("stats maze --only player", "whole world");
     check_misuse("draw maze --size 80", "80x24");
     check_misuse("draw maze --size 0x5", "80x24");
-    check_misuse("draw maze --glyphs dots", "braille, blocks or ascii");
+    check_misuse("draw maze --glyphs dots", "sextants, braille, blocks or ascii");
+    check_misuse("draw maze --format png", "text, ansi or svg");
+    check_misuse("draw maze --format cast", "draw cannot write cast");
+    check_misuse("film maze --format text", "svg or cast for film");
+    check_misuse("trace maze --format svg", "trace cannot write svg");
+    check_misuse("draw maze --trails", "--format svg --trails");
+    check_misuse("film maze --trails", "--format svg --trails");
 }
 
 TEST(a_file_name_cannot_send_an_escape_sequence)

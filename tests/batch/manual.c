@@ -56,3 +56,11 @@ TEST(the_manuals_sweep_runs)
     CHECK(elastic);
     CHECK_NEAR(strtod(elastic + 3, NULL), 5.5 * 9.81, 1e-6);
 }
+
+TEST(the_manuals_figure_and_films_are_made)
+{
+    run_example(5);
+    CHECK_CONTAINS(shell_ok("cat \"$HERE/figure.svg\""), "<polyline points=");
+    CHECK_CONTAINS(shell_ok("cat \"$HERE/film.svg\""), "<animateTransform");
+    CHECK_CONTAINS(shell_ok("head -n 1 \"$HERE/mixer.cast\""), "\"title\":\"Mixer\"");
+}
