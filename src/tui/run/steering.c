@@ -105,16 +105,33 @@ static phys2d_vec against_weight(const struct control_input *input)
     return vec(-gravity.x * input->engaged.x, -gravity.y * input->engaged.y);
 }
 
-/* A dead-beat controller: it asks for the target velocity by the end of the burst. */
-static phys2d_vec servo(const struct control_input *input)
+/* What else accelerated the body in the last burst, along the axes that were held still: a slope,
+ * or the friction of a ball that still spins. Anything beyond gravity was an impact. */
+static phys2d_vec disturbance(const struct steering *steering, const struct control_input *input)
+{
+    double bound = length(input->settings.gravity);
+    phys2d_vec found = times(minus(input->velocity, steering->expected), 1 / input->duration);
+    return vec(steering->holding.x * clamp(found.x, -bound, bound),
+               steering->holding.y * clamp(found.y, -bound, bound));
+}
+
+/* A dead-beat controller with a disturbance observer: it asks for the target velocity by the end of
+ * the burst. */
+static phys2d_vec servo(struct steering *steering, const struct control_input *input)
 {
     const phys2d_settings *settings = &input->settings;
     double cruise = sqrt(settings->size.x * settings->size.y) / cruise_time;
     double limit = fmax(cruise / response_time, length(settings->gravity));
     phys2d_vec error = minus(times(input->way, cruise), input->velocity);
-    phys2d_vec wanted = vec(input->engaged.x * clamp(error.x / input->duration, -limit, limit),
-                            input->engaged.y * clamp(error.y / input->duration, -limit, limit));
-    return length(wanted) > negligible_force * limit ? wanted : vec(0, 0);
+    phys2d_vec wanted = minus(times(error, 1 / input->duration), disturbance(steering, input));
+    wanted = vec(input->engaged.x * clamp(wanted.x, -limit, limit),
+                 input->engaged.y * clamp(wanted.y, -limit, limit));
+    if (length(wanted) < negligible_force * limit)
+        wanted = vec(0, 0);
+    steering->expected = plus(input->velocity, times(wanted, input->duration));
+    steering->holding =
+        vec(input->way.x == 0 ? input->engaged.x : 0, input->way.y == 0 ? input->engaged.y : 0);
+    return wanted;
 }
 
 /* Along one axis, for a direction of 1: from rest, extent = a t² / 2. It brakes harder. */
@@ -167,7 +184,7 @@ bool steering_action(struct steering *steering, const phys2d_level *level, phys2
     uint64_t tick = phys2d_world_ticks(world);
     phys2d_vec way = held_keys_direction(&steering->keys, tick);
     if (length(way) == 0 && tick >= steering->engaged_end)
-        steering->engaged = vec(0, 0);
+        steering->engaged = steering->holding = vec(0, 0);
     if (tick < steering->burst_end || length(way) + length(steering->engaged) == 0 ||
         !is_free(world, id))
         return false;
@@ -185,7 +202,7 @@ bool steering_action(struct steering *steering, const phys2d_level *level, phys2
     input.engaged = steering->engaged;
     input.duration = (double)ticks / input.settings.rate;
 
-    phys2d_vec asked = control == PHYS2D_BY_STEER ? servo(&input) : thrust(&input);
+    phys2d_vec asked = control == PHYS2D_BY_STEER ? servo(steering, &input) : thrust(&input);
     phys2d_vec extra = plus(against_resistance(&input), against_weight(&input));
     phys2d_vec force = times(plus(asked, extra), input.mass);
     if (length(force) == 0)

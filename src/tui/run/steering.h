@@ -18,6 +18,8 @@ struct steering {
     phys2d_vec engaged; /* 1 along each axis that is held against gravity or drift, else 0 */
     uint64_t engaged_end;
     uint64_t burst_end;           /* the last action's force is in effect until this tick */
+    phys2d_vec expected;          /* m/s: the velocity that the servo's force alone would leave */
+    phys2d_vec holding;           /* 1 along each axis that it was holding still, else 0 */
     phys2d_id linked[MAX_LINKED]; /* the steered body, and the balls that hang together with it */
     int linked_count;
 };
