@@ -149,6 +149,27 @@ TEST(a_screen_that_was_updated_is_the_same_as_one_drawn_afresh)
     AWAIT(strcmp(pane_text(), pane_tmux("capture-pane -p -t updated")) == 0);
 }
 
+static size_t bytes_for_a_jump(struct wire *wire)
+{
+    wire_open(wire, "--paused --glyphs quadrants", MOVING);
+    wire_send(wire, "?");
+    wire_await(wire, 0, "Keys");
+    size_t start = wire->sent;
+    wire_send(wire, "?");
+    start = wire_await(wire, start, "restart");
+    start = wire_await(wire, wire_await(wire, start, "\033[?2026l"), "\033[5n");
+    wire_send(wire, ">");
+    return wire_await(wire, start, "\033[?2026l") - start;
+}
+
+/* With a scalable font, xterm lets a block glyph paint a sliver of the next cell. */
+TEST(in_xterm_the_spaces_beside_a_glyph_are_erased_with_it)
+{
+    static struct wire xterm = {.replies = "\033P>|XTerm(379)\033\\"};
+    static struct wire other = {.replies = "\033P>|tmux 3.3a\033\\"};
+    CHECK_AT_LEAST(bytes_for_a_jump(&xterm), bytes_for_a_jump(&other) + 1);
+}
+
 TEST(s_colours_bodies_by_speed_and_shows_the_scale)
 {
     const char *fast = text_of("48;5;%dm", phys2d_speed_color(1));

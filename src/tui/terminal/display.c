@@ -7,6 +7,7 @@
 /* Cells. So short a gap is cheaper to write again than to move over. */
 enum { LONGEST_REWRITTEN_GAP = 4 };
 
+enum { FIRST_BLOCK = 0x2580, LAST_BLOCK = 0x259f }; /* Unicode's Block Elements */
 enum { COLOR_BITS = 0xff, SGR_SIZE = 32 };
 
 /* Between these a terminal shows nothing new, so a picture does not tear. Others ignore them. */
@@ -161,11 +162,29 @@ static bool clear_cells(struct display *display, int start, int end)
     return true;
 }
 
+/* A sliver outlasts the glyph that painted it, so the spaces beside a glyph that goes are sent
+ * again. They are marked with a code that no cell has. */
+static void mark_slivers(struct display *display, const struct page *page, int start, int end)
+{
+    struct cell *shown = display->shown.cells;
+    for (int position = start; position < end; position++) {
+        uint32_t code = shown[position].code;
+        if (code < FIRST_BLOCK || code > LAST_BLOCK || code == page->cells[position].code)
+            continue;
+        if (position > start && shown[position - 1].code == ' ')
+            shown[position - 1].code = UINT32_MAX;
+        if (position + 1 < end && shown[position + 1].code == ' ')
+            shown[position + 1].code = UINT32_MAX;
+    }
+}
+
 static void send_row(struct display *display, const struct page *page, int row, bool only_text)
 {
     int start = row * page->columns, end = start + page->columns, blank_from = end;
     while (blank_from > start && look_alike(&page->cells[blank_from - 1], &blank))
         blank_from--;
+    if (display->glyphs_overhang)
+        mark_slivers(display, page, start, end);
     for (int position = start; position < end; position++) {
         if (only_text && !page->cells[position].is_text)
             continue;

@@ -12,6 +12,7 @@ struct display {
     struct terminfo terminfo;
     int colors; /* 0, 8 or 256: how many are in use */
     phys2d_backdrop backdrop;
+    bool glyphs_overhang; /* a block glyph may paint a sliver of the cells beside it */
     struct page shown;
     struct cell pen; /* the colours and emphasis that the terminal is set to */
     int position;    /* of the terminal's cursor, as an index of a cell; -1 if it is not known */

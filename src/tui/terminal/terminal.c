@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
@@ -223,6 +224,7 @@ static bool take_reply(struct terminal *terminal, const struct event *event)
     case INPUT_TERMINAL_NAME:
         format(terminal->name, sizeof terminal->name, "%s", event->text);
         terminal->display.colors = usable_colors(terminal);
+        terminal->display.glyphs_overhang = strncmp(terminal->name, "XTerm", 5) == 0;
         return true;
     default:
         return false;
