@@ -94,7 +94,8 @@ TEST(a_tick_that_goes_on_in_a_background_thread_changes_nothing_in_the_run)
         kill(pane_program(), SIGCONT);
         pane_press(i % 2 ? "Tab" : "Up");
     }
-    pane_press("Space ,");
+    pane_press("Space . i"); /* the step leaves no input at the moment that is saved */
+    SEE("kinetic");
     SEE("paused 64x");
     save_moment("played.txt");
     shell_ok("cd \"$HERE\" && \"$PHYS2D\" save recording.txt --time %g >batch.txt",

@@ -70,24 +70,30 @@ static bool describe_stopped_recorder(const struct recorder *recorder, char text
     return true;
 }
 
-/* A message is written over the top of the world. The `about` has rows of its own. */
+/* A message covers the `about`, or else no more of the picture than it needs. */
+static void draw_message(struct page *page, const struct layout *layout, const char *text,
+                         enum tone tone)
+{
+    int rows = min_int(MAX_NOTE_ROWS, page->rows - 1 - layout->hints.rows);
+    int columns = min_int(page->columns - 2, text_width(text, SIZE_MAX) + 1);
+    page_wrap(page, (struct box){1, layout->note.top, columns, rows}, text, ink_of(tone));
+}
+
 void draw_note(struct app *app, const struct layout *layout)
 {
     const struct notes *notes = &app->notes;
-    int rows = min_int(MAX_NOTE_ROWS, app->page.rows - 1 - layout->hints.rows);
-    struct box box = {1, layout->note.top, app->page.columns - 2, rows};
+    struct box box = {1, layout->note.top, app->page.columns - 2, layout->note.rows};
     char stopped[MESSAGE_SIZE];
     if (notes->passing[0])
-        page_wrap(&app->page, box, notes->passing, ink_of(notes->tone));
+        draw_message(&app->page, layout, notes->passing, notes->tone);
     else if (describe_stopped_recorder(&app->play.timeline.recorder, stopped))
-        page_wrap(&app->page, box, stopped, ink_of(TONE_BAD));
+        draw_message(&app->page, layout, stopped, TONE_BAD);
     else if (notes->trouble[0] && app->mode != MODE_PICK)
-        page_wrap(&app->page, box, notes->trouble, ink_of(TONE_BAD));
+        draw_message(&app->page, layout, notes->trouble, TONE_BAD);
     else if (layout->note.rows > 0 && app->mode == MODE_EDIT)
         draw_editor_line(app, box);
     else if (layout->note.rows > 0 && app->mode == MODE_PLAY)
-        page_wrap(&app->page, (struct box){box.left, box.top, box.columns, layout->note.rows},
-                  phys2d_level_about(app_level(app)), 0);
+        page_wrap(&app->page, box, phys2d_level_about(app_level(app)), 0);
 }
 
 /* Writes upwards from a row, under a rule. */

@@ -123,6 +123,7 @@ static void abandon_overdue_tick(struct timeline *timeline)
     stepper_abandon(&timeline->stepper);
     timeline->spare = NULL;
     timeline->is_overdue = false;
+    timeline->was_slow = true;
 }
 
 static void forget_all(struct timeline *timeline)
