@@ -2,9 +2,9 @@
  *
  *     draw/      the state, as a page of cells
  *     commands/  what each key does, from the one table in keys.c; they change the state
- *     run/       a level in play: its history, recording, steering, camera and instruments
- *     document/  a level as text and as a file: edits, undo, saving, reloading
- *     terminal/  pages out, at the pace of the link; keys and signals in
+ *     run/       a level in play: its history, stepping, recording, steering, camera and
+ * instruments document/  a level as text and as a file: edits, undo, saving, reloading terminal/
+ * pages out, as fast as the link allows; keys and signals in
  *
  * Of the five, only the first two know of this struct. */
 #ifndef TUI_APP_H

@@ -123,7 +123,7 @@ static bool choose_glyphs(struct app *app, const struct options *options)
 }
 
 /* Comes before the terminal is restored, which may take a while or never end. */
-static void rescue_edits(const struct app *app, char last_words[MESSAGE_SIZE])
+static void rescue_edits(const struct app *app, char report[MESSAGE_SIZE])
 {
     const struct document *document = &app->document;
     const struct line_editor *line_editor = &app->dialog.line_editor;
@@ -133,9 +133,9 @@ static void rescue_edits(const struct app *app, char last_words[MESSAGE_SIZE])
     char path[PATH_SIZE];
     if (recovery_write(document->path, document_text(document), was_typing ? line_editor->text : "",
                        path))
-        format(last_words, MESSAGE_SIZE, "the unsaved edits are in %s", path);
+        format(report, MESSAGE_SIZE, "the unsaved edits are in %s", path);
     else
-        format(last_words, MESSAGE_SIZE, "the unsaved edits are lost: %s", strerror(errno));
+        format(report, MESSAGE_SIZE, "the unsaved edits are lost: %s", strerror(errno));
 }
 
 static const struct app *app_in_use; /* where the handler of a crash can reach it */
@@ -143,10 +143,10 @@ static const struct app *app_in_use; /* where the handler of a crash can reach i
 /* Here the terminal comes first, since the edits may be what is broken. */
 static void rescue_from_crash(void)
 {
-    char last_words[MESSAGE_SIZE] = "", line[2 * MESSAGE_SIZE];
+    char report[MESSAGE_SIZE] = "", line[2 * MESSAGE_SIZE];
     terminal_abandon();
-    rescue_edits(app_in_use, last_words);
-    if (*last_words && format(line, sizeof line, "%s: %s\n", usage.program, last_words))
+    rescue_edits(app_in_use, report);
+    if (*report && format(line, sizeof line, "%s: %s\n", usage.program, report))
         (void)file_write_all(STDERR_FILENO, line, strlen(line));
 }
 
@@ -155,20 +155,20 @@ static bool use_terminal(struct app *app, const struct options *options, bool in
     struct terminal terminal = {0};
     app_in_use = app;
     signals_on_crash(rescue_from_crash);
-    const char *obstacle = terminal_open(&terminal, input_was_level, options->fps != 0);
-    if (obstacle)
-        return complain(usage.program, obstacle);
+    const char *failure = terminal_open(&terminal, input_was_level, options->fps != 0);
+    if (failure)
+        return complain(usage.program, failure);
 
     if (!app->document.level)
         picker_open(app);
     bool ran = (!app->document.level || play_new_level(app)) &&
                loop_run(app, &terminal, options->fps ? options->fps : DEFAULT_FPS);
-    char last_words[MESSAGE_SIZE] = "";
-    rescue_edits(app, last_words);
+    char report[MESSAGE_SIZE] = "";
+    rescue_edits(app, report);
     app->wants_quit = true; /* so that a crash from here on rescues nothing twice */
     terminal_close(&terminal);
-    if (*last_words)
-        complain(usage.program, last_words);
+    if (*report)
+        complain(usage.program, report);
     return ran || complain(usage.program, phys2d_status_text(PHYS2D_ERR_MEMORY));
 }
 

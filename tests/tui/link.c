@@ -44,7 +44,7 @@ TEST(a_slow_link_sheds_colour)
     wire_await(&wire, wire.sent, "8;5;");
 }
 
-TEST(a_fast_link_gets_far_more_than_the_flat_rate_but_no_more_frames_than_were_asked_for)
+TEST(a_fast_link_gets_far_more_than_the_fixed_rate_but_no_more_frames_than_were_asked_for)
 {
     static struct wire wire = {.columns = 200, .rows = 50};
     wire_open(&wire, "", GAS);
@@ -58,12 +58,12 @@ TEST(a_fast_link_gets_far_more_than_the_flat_rate_but_no_more_frames_than_were_a
     CHECK_AT_LEAST(pane_clock() - start, 5 * 0.2);
 }
 
-/* The allowance starts full and refills at the flat rate, and a parcel overdraws it by one row at
- * most, which at worst changes ink at each cell. So by the program's own count
+/* The allowance starts full and refills at the fixed rate, and a parcel overdraws it by one row at
+ * most, which here changes ink at each cell at worst. So
  *     sent <= burst + row + rate * time
- * at every moment. A busy machine only delays the sending, and the clock is read last. That count
- * is an estimate of what curses writes, and is held to a tenth. */
-static void check_flat_rate(struct wire *wire)
+ * at every moment. A busy machine only delays the sending, and the clock is read last. The tenth to
+ * spare is for the queries. */
+static void check_fixed_rate(struct wire *wire)
 {
     const double rate = 24000, burst = 8192, row = wire->columns * (3 + 9);
     double start = pane_clock();
@@ -76,17 +76,17 @@ static void check_flat_rate(struct wire *wire)
     bytes_before_help(wire);
 }
 
-TEST(a_terminal_that_never_answers_is_asked_once_and_gets_a_flat_rate)
+TEST(a_terminal_that_never_answers_is_asked_once_and_gets_a_fixed_rate)
 {
     static struct wire wire = {.columns = 200, .rows = 50, .silent = true};
-    check_flat_rate(&wire);
+    check_fixed_rate(&wire);
     CHECK_EQUAL(wire.queries, 1);
 }
 
-TEST(a_multiplexer_on_the_far_side_of_ssh_gets_a_flat_rate)
+TEST(a_multiplexer_on_the_far_side_of_ssh_gets_a_fixed_rate)
 {
     static struct wire wire = {.columns = 200, .rows = 50, .environment = "TMUX=x SSH_TTY=x"};
-    check_flat_rate(&wire);
+    check_fixed_rate(&wire);
 }
 
 /* The pane's own environment is that of the client that started the session. */

@@ -82,7 +82,7 @@ void unless_edits_are_lost(struct app *app, const char *doing, command *go_on);
 /* picker.c */
 command picker_open, picker_move, picker_click, picker_play, picker_edit, picker_new, picker_leave;
 
-/* The entry at the top of a list of so many rows. */
+/* The entry at the top of a list that has `rows` rows. */
 size_t picker_first_shown(const struct picker *picker, int rows);
 
 /* dialog.c: prompts and questions. */

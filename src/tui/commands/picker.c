@@ -80,7 +80,7 @@ void picker_click(struct app *app)
 }
 
 /* Whatever happens, the editor's handles belong to the level before. */
-static void take_up(struct app *app, bool opened, const struct problem *problem, bool edits)
+static void use_opened(struct app *app, bool opened, const struct problem *problem, bool edits)
 {
     if (!opened) {
         app_say(app, TONE_BAD, "Not opened: %s", problem->message);
@@ -96,7 +96,7 @@ static void open_chosen(struct app *app, bool edits)
 {
     struct problem problem;
     bool opened = document_open(&app->document, chosen_entry(&app->picker)->path, &problem);
-    take_up(app, opened, &problem, edits);
+    use_opened(app, opened, &problem, edits);
 }
 
 static void play_chosen(struct app *app)
@@ -113,7 +113,7 @@ static void begin_level(struct app *app)
 {
     struct problem problem;
     bool begun = document_begin(&app->document, &problem);
-    take_up(app, begun, &problem, true);
+    use_opened(app, begun, &problem, true);
 }
 
 void picker_play(struct app *app)

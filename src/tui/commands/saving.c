@@ -104,7 +104,7 @@ void save_moment(struct app *app)
                 write_moment);
 }
 
-static void take_up_reloaded(struct app *app, const char *remark)
+static void use_reloaded(struct app *app, const char *remark)
 {
     app->notes.trouble[0] = '\0';
     app->scene_stale = true;
@@ -122,7 +122,7 @@ void reload(struct app *app)
     if (!app->document.has_file)
         app_say(app, TONE_PLAIN, "This level has no file yet. Press w to save it.");
     else if (document_reload(&app->document, &problem))
-        take_up_reloaded(app, edited ? " In the editor, u brings back your edits." : "");
+        use_reloaded(app, edited ? " In the editor, u brings back your edits." : "");
     else
         problem_describe(&problem, app->document.path, app->notes.trouble);
 }
@@ -138,7 +138,7 @@ void watch_file(struct app *app)
     if (news == DISK_AS_SAVED)
         app->notes.trouble[0] = '\0';
     if (news == DISK_LOADED)
-        take_up_reloaded(app, "");
+        use_reloaded(app, "");
     if (news == DISK_BAD)
         problem_describe(&problem, app->document.path, app->notes.trouble);
     if (news == DISK_CONFLICT)

@@ -48,7 +48,7 @@ void untitled_path(char path[PATH_SIZE])
         format(path, PATH_SIZE, "untitled-%d.txt", number);
 }
 
-/* Takes over the text. The next glance at the file looks into it, in case it changed meanwhile. */
+/* Takes over the text. The next poll of the file reads it, in case it changed meanwhile. */
 static void note_saved(struct document *document, phys2d_text text)
 {
     text_drop(&document->saved);
@@ -183,7 +183,7 @@ bool document_reload(struct document *document, struct problem *problem)
     return loaded;
 }
 
-/* A change counts once two glances agree, so that half a file is not taken for the whole. */
+/* A change counts once two polls agree, so that half a file is not taken for the whole. */
 static bool has_changed(struct document *document)
 {
     struct stamp stamp = file_stamp(document->path);

@@ -16,8 +16,8 @@ struct document {
     phys2d_text versions[MAX_VERSIONS + 1];
     size_t version_count, current;
     phys2d_text saved;     /* what the file held when it was last read or written */
-    struct stamp seen;     /* the file when it was last looked into */
-    struct stamp settling; /* the file at the last glance: a writer may still be at it */
+    struct stamp seen;     /* the file when it was last read */
+    struct stamp settling; /* the file at the last poll: a writer may still be at it */
     bool outdated;         /* the file has changed, and edits have kept it from being loaded */
 };
 
@@ -62,7 +62,7 @@ bool document_reload(struct document *document, struct problem *problem);
 enum disk_change document_watch(struct document *document, struct problem *problem);
 
 /* Saves under a path, which becomes the document's. If its own file holds changes made by someone
- * else, they are first put by, under the name stored in `kept`, which is otherwise empty.
+ * else, they are first backed up, under the name stored in `kept`, which is otherwise empty.
  * On failure errno says why. */
 bool document_save(struct document *document, const char *path, char kept[PATH_SIZE]);
 

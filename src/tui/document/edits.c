@@ -56,8 +56,8 @@ static bool replace(struct document *document, size_t line, const char *statemen
     return commit(document, made, &text, problem);
 }
 
-/* An outline with an angle turns about its middle, which moves when one end does. So it is laid
- * afresh, as it now stands. */
+/* An outline with an angle turns about its middle, which moves when one end does. So it is
+ * written out with its present points and no angle. */
 static void print_respawned(FILE *out, const phys2d_world *world, const struct handle *handle,
                             phys2d_vec to)
 {

@@ -17,7 +17,7 @@ struct line {
 /* What a removal does to each line. */
 struct plan {
     const phys2d_level *level;
-    struct line *lines; /* from 1; a body that no line laid has line 0 */
+    struct line *lines; /* from 1; a body that no line added has line 0 */
     size_t count;
     size_t chosen, dependents;
 };

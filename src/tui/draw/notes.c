@@ -63,7 +63,7 @@ static void draw_editor_line(struct app *app, struct box box)
 
 static bool describe_stopped_recorder(const struct recorder *recorder, char text[MESSAGE_SIZE])
 {
-    if (!recorder->failure || recorder->rolling)
+    if (!recorder->failure || recorder->is_open)
         return false;
     format(text, MESSAGE_SIZE, "The recording has stopped: %s: %s. A restart tries again.",
            file_name(recorder->path), strerror(recorder->failure));

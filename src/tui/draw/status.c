@@ -56,8 +56,8 @@ static void describe_state(const struct app *app, char text[PART_SIZE])
     if (play->goal_time >= 0)
         append(text, PART_SIZE, "goal %.2f s ", play->goal_time);
     const struct recorder *recorder = &play->timeline.recorder;
-    if (recorder->rolling || recorder->failure)
-        append(text, PART_SIZE, recorder->rolling ? "rec " : "rec failed ");
+    if (recorder->is_open || recorder->failure)
+        append(text, PART_SIZE, recorder->is_open ? "rec " : "rec failed ");
     if (phys2d_level_selected(app_level(app)).bits)
         append(text, PART_SIZE, "%s ", control_name(phys2d_level_control(app_level(app))));
     describe_time_rate(app, text);

@@ -12,16 +12,16 @@ bool recorder_open(struct recorder *recorder, const char *path)
 {
     recorder->path = path;
     recorder->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND, 0666);
-    recorder->rolling = recorder->descriptor >= 0;
+    recorder->is_open = recorder->descriptor >= 0;
     recorder->size = 0;
-    return recorder->rolling;
+    return recorder->is_open;
 }
 
 static void stop(struct recorder *recorder)
 {
-    if (recorder->rolling && close(recorder->descriptor) != 0)
+    if (recorder->is_open && close(recorder->descriptor) != 0)
         recorder->failure = errno;
-    recorder->rolling = false;
+    recorder->is_open = false;
 }
 
 static void fail(struct recorder *recorder)
@@ -32,7 +32,7 @@ static void fail(struct recorder *recorder)
 
 void recorder_cut(struct recorder *recorder, size_t size)
 {
-    if (!recorder->rolling)
+    if (!recorder->is_open)
         return;
     recorder->size = size;
     if (ftruncate(recorder->descriptor, (off_t)size) != 0)
@@ -42,7 +42,7 @@ void recorder_cut(struct recorder *recorder, size_t size)
 /* All or nothing, so that the file is a good level even when the disk fills. */
 static void add(struct recorder *recorder, const char *bytes, size_t size)
 {
-    if (!recorder->rolling)
+    if (!recorder->is_open)
         return;
     if (file_write_all(recorder->descriptor, bytes, size)) {
         recorder->size += size;
@@ -66,7 +66,7 @@ void recorder_begin(struct recorder *recorder, phys2d_text level)
     static const char heading[] = "\n# What the player did:\n";
     if (!recorder->path)
         return;
-    bool used = recorder->size > 0 || !recorder->rolling;
+    bool used = recorder->size > 0 || !recorder->is_open;
     if (used && !(back_up_take(recorder) && recorder_open(recorder, recorder->path)))
         fail(recorder);
     add(recorder, level.bytes, level.size);
@@ -75,7 +75,7 @@ void recorder_begin(struct recorder *recorder, phys2d_text level)
 
 void recorder_write(struct recorder *recorder, double time, const char *action)
 {
-    if (!recorder->rolling)
+    if (!recorder->is_open)
         return;
     char digits[PHYS2D_NUMBER_SIZE];
     size_t size = phys2d_number_write(time, digits) + strlen(action) + sizeof "at  \n";
@@ -91,7 +91,7 @@ void recorder_write(struct recorder *recorder, double time, const char *action)
 
 void recorder_close(struct recorder *recorder)
 {
-    if (recorder->rolling && recorder->size == 0)
+    if (recorder->is_open && recorder->size == 0)
         unlink(recorder->path);
     stop(recorder);
 }

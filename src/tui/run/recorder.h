@@ -8,7 +8,7 @@
 struct recorder {
     const char *path;
     int descriptor;
-    bool rolling;
+    bool is_open;
     size_t size; /* bytes in this take */
     int failure; /* the errno of the last failure, or 0 */
 };

@@ -17,7 +17,7 @@ static const double resume_time = 0.02;  /* to wait for an overdue tick, before 
 const char timeline_busy_message[] = "The level is still catching up. Try again in a moment.";
 
 /* Ticks before the end of a replay at which it leaves a snapshot. */
-enum { STEPS_IN_HAND = 8 };
+enum { REPLAY_MARGIN = 8 };
 
 static uint64_t tick_of(const phys2d_level *level)
 {
@@ -68,8 +68,8 @@ static bool is_overfull(const struct timeline *timeline)
     return timeline->snapshot_count > MAX_SNAPSHOTS || bytes > memory_budget;
 }
 
-/* The one whose loss leaves the smallest gap for its age. Never the oldest or the newest. */
-static size_t least_missed(const struct timeline *timeline)
+/* The snapshot whose loss leaves the smallest gap for its age. Never the oldest or the newest. */
+static size_t least_useful(const struct timeline *timeline)
 {
     const struct snapshot *snapshots = timeline->snapshots;
     size_t newest = timeline->snapshot_count - 1, best = 1;
@@ -94,7 +94,7 @@ static bool take_snapshot(struct timeline *timeline, const phys2d_level *level)
     return true;
 }
 
-/* A replay also leaves one just short of its end, since one step back is seldom the last. */
+/* A replay also leaves a snapshot just short of its end, since one step back is seldom the last. */
 static bool is_snapshot_due(const struct timeline *timeline)
 {
     const struct snapshot *newest = &timeline->snapshots[timeline->snapshot_count - 1];
@@ -103,7 +103,7 @@ static bool is_snapshot_due(const struct timeline *timeline)
     double interval =
         fmax(at_rest ? resting_interval : min_interval, (double)newest->bytes / copy_rate);
     return (double)(tick - newest->tick) >= interval * timeline->rate ||
-           timeline->present - tick == STEPS_IN_HAND;
+           timeline->present - tick == REPLAY_MARGIN;
 }
 
 /* A snapshot that cannot be made only makes a rewind slower. */
@@ -113,7 +113,7 @@ static void remember(struct timeline *timeline)
         return;
     forget_distant_past(timeline);
     while (timeline->snapshot_count > 2 && is_overfull(timeline))
-        drop_snapshot(timeline, least_missed(timeline));
+        drop_snapshot(timeline, least_useful(timeline));
 }
 
 static void abandon_overdue_tick(struct timeline *timeline)

@@ -11,8 +11,8 @@ static const double min_window = 512;
 /* Of the window. One large packet would leave the link idle while its answer travels. */
 static const double packet_fraction = 0.25;
 
-static const double flat_rate = 24000; /* bytes a second: safely below 256 kbit/s */
-static const double flat_burst = 8192;
+static const double fixed_rate = 24000; /* bytes a second: safely below 256 kbit/s */
+static const double fixed_burst = 8192;
 static const double answers_lost = 3;    /* s of silence after which none is expected */
 static const double parting_timeout = 2; /* s */
 
@@ -21,7 +21,7 @@ void flow_start(struct flow *flow, bool unlimited)
     *flow = (struct flow){
         .window = first_window,
         .min_round_trip = INFINITY,
-        .credit = flat_burst,
+        .credit = fixed_burst,
         .credited = now(),
         .unlimited = unlimited,
     };
@@ -32,11 +32,11 @@ bool flow_is_fixed_rate(const struct flow *flow)
     return !flow->unlimited && (!flow->answers || flow->link_hidden);
 }
 
-static double flat_room(struct flow *flow)
+static double fixed_room(struct flow *flow)
 {
     double time = now();
     flow->credit =
-        clamp(flow->credit + flat_rate * (time - flow->credited), -flat_rate, flat_burst);
+        clamp(flow->credit + fixed_rate * (time - flow->credited), -fixed_rate, fixed_burst);
     flow->credited = time;
     return flow->unlimited ? INFINITY : flow->credit;
 }
@@ -54,13 +54,13 @@ double flow_room(struct flow *flow)
         now() > fmax(flow->heard, flow->packets[0].sent) + answers_lost)
         start_afresh(flow);
 
-    double flat = flat_room(flow);
+    double fixed = fixed_room(flow);
     if (!flow->answers)
-        return flat;
+        return fixed;
     if (flow->count == MAX_PACKETS)
         return 0;
     double room = fmin(flow->window - flow->unanswered, packet_fraction * flow->window);
-    return flow->link_hidden ? fmin(room, flat) : room;
+    return flow->link_hidden ? fmin(room, fixed) : room;
 }
 
 bool flow_sent(struct flow *flow, double bytes)

@@ -3,7 +3,7 @@
  * ssh buffers megabytes, so a write never blocks in time, and on a slow link the screen would fall
  * minutes behind the keyboard. So each packet of output ends with a status query, and the bytes not
  * yet answered are kept to what the link carries in a round trip and a tenth of a second. Where
- * answers do not come, or come from a multiplexer that hides the link, a flat rate applies. */
+ * answers do not come, or come from a multiplexer that hides the link, a fixed rate applies. */
 #ifndef TUI_FLOW_CONTROL_H
 #define TUI_FLOW_CONTROL_H
 
@@ -24,10 +24,10 @@ struct flow {
     double unanswered, window; /* bytes */
     double min_round_trip;     /* s */
     double heard;              /* when the last answer came */
-    double credit, credited;   /* bytes left of the flat rate, and as of when */
+    double credit, credited;   /* bytes left of the fixed rate, and as of when */
     bool answers;              /* the terminal is known to answer */
     bool link_hidden;          /* its answers say nothing about the link */
-    bool unlimited;            /* the flat rate is lifted */
+    bool unlimited;            /* the fixed rate is lifted */
 };
 
 void flow_start(struct flow *flow, bool unlimited);

@@ -31,7 +31,7 @@ bool page_resize(struct page *page, int columns, int rows);
 void page_clear(struct page *page);
 void page_free(struct page *page);
 
-/* The first of two spellings where the font is rich, else the second, which is ASCII. */
+/* The Unicode text where the font can be trusted to have it, and otherwise the ASCII. */
 const char *page_glyph(const struct page *page, const char *rich, const char *plain);
 
 void page_fill(struct page *page, struct box box, const char *character, unsigned ink);

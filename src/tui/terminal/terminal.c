@@ -96,9 +96,9 @@ const char *terminal_open(struct terminal *terminal, bool input_was_level, bool 
     terminal->signals = signals_catch();
     if (terminal->signals < 0)
         return "too many files are open";
-    const char *obstacle = terminfo_open(&terminal->display.terminfo);
-    if (obstacle)
-        return obstacle;
+    const char *failure = terminfo_open(&terminal->display.terminfo);
+    if (failure)
+        return failure;
 
     taken.is_ansi = terminal->display.terminfo.is_ansi;
     terminal->display.colors = usable_colors(terminal);
