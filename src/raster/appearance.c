@@ -4,7 +4,7 @@
  *     free polygon   filled                                  spring    a zigzag
  *     other outline  a line; a pin at its pivot              ghost     a dashed line
  *     sensor         dashed                                  cloth     a check of two tones
- *     goal           chequered, with an X                    sink      dark or dashed, with a v
+ *     goal           chequered; an X if small                sink      dark or dashed, with a v
  */
 #include "raster/appearance.h"
 
@@ -109,6 +109,22 @@ static void emit_pin(const struct subject *subject, int part, vec centre)
                         .radius = PIN_RADIUS * subject->output->resolution});
 }
 
+static void emit_letter(const struct subject *subject, vec centre)
+{
+    emit(subject, (phys2d_shape){.part = PART_SECOND_MARK,
+                                 .kind = PHYS2D_SHAPE_TEXT,
+                                 .layer = P2_SHAPES_SENSOR,
+                                 .color = color_of(subject, P2_TONE_BRIGHT),
+                                 .position = centre,
+                                 .text = subject->body.role == PHYS2D_SINK ? "v" : "X"});
+}
+
+static bool is_small_goal(const struct subject *subject)
+{
+    return subject->body.role == PHYS2D_GOAL && subject->body.kind == PHYS2D_BALL &&
+           subject->body.radius < CHEQUERED_RADIUS * subject->output->resolution;
+}
+
 static void emit_ball(const struct subject *subject)
 {
     const phys2d_body *body = &subject->body;
@@ -118,7 +134,7 @@ static void emit_ball(const struct subject *subject)
     shape.position = body->position;
 
     double size = body->radius / subject->output->resolution;
-    if (body->role == PHYS2D_SINK || (body->role == PHYS2D_GOAL && size < CHEQUERED_RADIUS))
+    if (body->role == PHYS2D_SINK || is_small_goal(subject))
         shape.fill = PHYS2D_FILL_SOLID;
     if (body->role == PHYS2D_SINK)
         shape.color = color_of(subject, P2_TONE_DARK);
@@ -261,13 +277,8 @@ void p2_body_shapes(const phys2d_world *world, phys2d_id id, const struct p2_sha
         emit_link(&subject);
     else
         emit_outline(&subject, &motion);
-    if (body->role == PHYS2D_SINK || body->role == PHYS2D_GOAL)
-        emit(&subject, (phys2d_shape){.part = PART_SECOND_MARK,
-                                      .kind = PHYS2D_SHAPE_TEXT,
-                                      .layer = P2_SHAPES_SENSOR,
-                                      .color = color_of(&subject, P2_TONE_BRIGHT),
-                                      .position = motion.position,
-                                      .text = body->role == PHYS2D_SINK ? "v" : "X"});
+    if (body->role == PHYS2D_SINK || is_small_goal(&subject))
+        emit_letter(&subject, motion.position);
 }
 
 phys2d_status phys2d_world_shapes(const phys2d_world *world, const phys2d_style *style,

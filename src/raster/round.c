@@ -163,15 +163,16 @@ static void draw_rows(const struct p2_pen *pen, const struct capsule *shape, enu
     if (top > bottom)
         return;
 
+    /* Colour makes a rim needless, and a bar in ASCII is too thin for one. */
+    bool has_rim =
+        fill == P2_HOLLOW || !(canvas->pixels || (is_ascii && !vec_is_zero(shape->side)));
     struct rows rows = {NO_RUN, run_at(shape, top - 1), run_at(shape, top), top};
     for (; rows.y <= bottom; rows.y++) {
         rows = (struct rows){rows.here, rows.below, run_at(shape, rows.y + 1), rows.y};
-        if (is_ascii && fill != P2_HOLLOW && !vec_is_zero(shape->side))
-            draw_inside(pen, rows.here, rows.y, fill); /* a bar is too thin for a rim as well */
+        if (!has_rim)
+            draw_inside(pen, rows.here, rows.y, fill);
         else if (is_ascii)
             draw_ascii_row(pen, &rows, fill);
-        else if (canvas->pixels && fill != P2_HOLLOW)
-            draw_inside(pen, rows.here, rows.y, fill);
         else
             draw_dot_row(pen, &rows, fill);
     }

@@ -106,9 +106,11 @@ struct terminal {
 static const char *obey(struct terminal *terminal, const char *at)
 {
     int numbers[4] = {0}, count = 0;
-    char *end = NULL;
-    for (at += *at == '?'; count < 4 && (!end || *end == ';'); at = end + 1)
-        numbers[count++] = (int)strtol(at, &end, 10);
+    char *end;
+    do {
+        numbers[count++] = (int)strtol(at + (*at == '?'), &end, 10);
+        at = end + 1;
+    } while (count < 4 && *end == ';');
     if (*end == 'H') {
         terminal->row = numbers[0] - 1;
         terminal->column = numbers[1] - 1;

@@ -207,8 +207,8 @@ TEST(most_touching_grains_differ_in_tone)
             across += color_at(canvas, x, y) != color_at(canvas, x + 1, y);
             up += color_at(canvas, x, y) != color_at(canvas, x, y + 1);
         }
-    CHECK_AT_LEAST(across, 29 * 29 / 2);
-    CHECK_AT_LEAST(up, 29 * 29 / 2);
+    CHECK_AT_LEAST(across, 29 * 29 / 2.0);
+    CHECK_AT_LEAST(up, 29 * 29 / 2.0);
 }
 
 TEST(a_spot_turns_with_its_ball)
@@ -261,7 +261,7 @@ TEST(sensors_sinks_and_goals_are_told_from_bodies_and_from_each_other)
 
 TEST(the_letter_of_a_goal_gives_way_to_a_ball_but_the_callers_character_does_not)
 {
-    const char *goal = "ball 20.5 21 radius=6 goal\n";
+    const char *goal = "ball 20.5 21 radius=2.5 goal\n";
     CHECK_EQUAL(cell_at(halves(goal), 20, 9).code, 'X');
     phys2d_canvas *canvas = halves(text_of("%sball 20.5 21 radius=2", goal));
     CHECK_EQUAL(cell_at(canvas, 20, 9).code, ' ');
