@@ -1,4 +1,4 @@
-/* Signs of life from a long run: its rows so far, and a line for whoever watches standard error. */
+/* The progress of a long run: it flushes the rows so far, and shows a line on standard error. */
 #include "batch/batch.h"
 
 #include <time.h>
@@ -19,7 +19,7 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* A job in the background keeps off the prompt. */
+/* A job in the background must not write over the shell's prompt. */
 static bool is_watched(void)
 {
     pid_t foreground = tcgetpgrp(STDERR_FILENO);
@@ -32,7 +32,7 @@ void progress_start(void)
     line.due = line.began + FIRST_DELAY;
 }
 
-/* Spaces and a carriage return do on any terminal. */
+/* Spaces and a carriage return erase the line on any terminal. */
 void progress_clear(void)
 {
     if (line.width > 0)

@@ -18,7 +18,7 @@
 #define GRAIN_RADIUS 3.2     /* smaller balls of a grid vary in tone, and have no edge or spot */
 #define SPOTTED_RADIUS 2.5   /* a smaller ball has no room for a spot */
 #define CHEQUERED_RADIUS 3.0 /* a smaller goal has no room for squares, and is filled */
-#define PIN_RADIUS 1.3
+#define PIN_RADIUS 1.2
 #define SPRING_RADIUS 2.0
 #define BEND_PITCH 3.0
 
@@ -125,6 +125,13 @@ static bool is_small_goal(const struct subject *subject)
            subject->body.radius < CHEQUERED_RADIUS * subject->output->resolution;
 }
 
+/* Consecutive hashes lie 0.38 of their range apart, which is more than a third, so neighbours in a
+ * row of a grid never share a tone. */
+static enum p2_tone tone_of_grain(phys2d_id id)
+{
+    return (enum p2_tone)((uint64_t)p2_hash_id(id) * P2_TONE_DARK >> 32);
+}
+
 static void emit_ball(const struct subject *subject)
 {
     const phys2d_body *body = &subject->body;
@@ -142,7 +149,7 @@ static void emit_ball(const struct subject *subject)
     bool is_shaded = subject->moves && !is_knot && is_detailed(subject);
     bool is_grain = size < 1 || (size < GRAIN_RADIUS && strchr(body->name, '.'));
     if (is_shaded && is_grain)
-        shape.color = color_of(subject, (enum p2_tone)(p2_scramble(subject->id) % P2_TONE_DARK));
+        shape.color = color_of(subject, tone_of_grain(subject->id));
     else if (is_shaded)
         shape.edge_color = color_of(subject, P2_TONE_DEEP);
     emit(subject, shape);

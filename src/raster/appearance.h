@@ -33,8 +33,8 @@ void p2_body_shapes(const phys2d_world *world, phys2d_id id, const struct p2_sha
 /* The colour of a body by its speed; or 0 if the style does not ask for that, or it cannot move. */
 uint8_t p2_color_by_speed(const phys2d_world *world, phys2d_id id, const phys2d_style *style);
 
-/* A number that differs between bodies made one after another (Fibonacci hashing). */
-static inline uint32_t p2_scramble(phys2d_id id)
+/* Fibonacci hashing: the id times the golden ratio, as a fraction of 2^32. */
+static inline uint32_t p2_hash_id(phys2d_id id)
 {
     return (uint32_t)((id.bits * 0x9e3779b97f4a7c15U) >> 32);
 }

@@ -24,7 +24,7 @@ enum p2_layer {
     P2_LAYER_GLYPH
 };
 
-enum p2_stroke { P2_SOLID, P2_THREAD, P2_COIL, P2_DASHED, P2_FAINT, P2_ERASER };
+enum p2_stroke { P2_SOLID, P2_DOTTED, P2_ZIGZAG, P2_DASHED, P2_SPARSE, P2_ERASER };
 
 /* From its top bits down, a pixel packs a shape's layer (7 bits), a hash of its body (9), its edge
  * colour (8) and its colour (8). The greater of two pixels wins a dot, and 0 is an empty one. The
@@ -110,11 +110,11 @@ static inline bool p2_pen_is_down(const struct p2_pen *pen, int along)
 {
     bool is_fine = pen->canvas->glyphs == PHYS2D_BRAILLE;
     switch (pen->stroke) {
-    case P2_THREAD:
+    case P2_DOTTED:
         return pen->canvas->glyphs == PHYS2D_ASCII || along % 2 == 0;
     case P2_DASHED:
         return is_fine ? along % 4 < 3 : along % 3 < 2;
-    case P2_FAINT:
+    case P2_SPARSE:
         return along % (is_fine ? 4 : 3) == 0;
     default:
         return true;

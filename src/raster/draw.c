@@ -1,14 +1,14 @@
 /* How bodies look in line art, and the caller's own marks. All can be told apart without colour:
  *
- *     ball           a ring, with a spoke if it is large     link      a thread
+ *     ball           a ring, with a spoke if it is large     link      dotted
  *     selected ball  filled; @ if small or in a crowd        spring    a zigzag
- *     fixed ball     shaded                                  ghost     a fainter thread
+ *     fixed ball     shaded                                  ghost     sparser dots
  *     outline        a line; shaded if it is thick           sensor    dashed; v a sink, X a goal
  */
 #include "query/piece.h"
 #include "raster/appearance.h"
 #include "raster/palette.h"
-#include "raster/shapes.h"
+#include "raster/primitives.h"
 #include "raster/solid.h"
 
 #include <limits.h>
@@ -45,11 +45,14 @@ struct subject {
     bool selected;
 };
 
+/* A dot of a solid picture has no emphasis, so a dim ink takes the muted tone. */
 static struct p2_pen pen_of(phys2d_canvas *canvas, enum p2_layer layer, enum p2_stroke stroke,
                             unsigned ink)
 {
     uint8_t color = p2_color_of_ink(ink, &canvas->style);
-    return (struct p2_pen){canvas, layer, stroke, ink, color, color};
+    int hue = color == P2_FOREGROUND ? PHYS2D_GREY : (uint8_t)ink;
+    p2_pixel pixel = ink & PHYS2D_DIM ? p2_color_of(hue, P2_TONE_MUTED, &canvas->style) : color;
+    return (struct p2_pen){canvas, layer, stroke, ink, color, pixel};
 }
 
 static bool has_letter(uint8_t role)
@@ -71,7 +74,7 @@ static void draw_spoke(struct p2_pen pen, vec centre, double radius, double angl
     bool is_ascii = pen.canvas->glyphs == PHYS2D_ASCII;
     vec turn = p2_rotation(angle), way = {turn.x, -turn.y / pen.canvas->dot_height};
     if (is_ascii)
-        pen.stroke = P2_THREAD;
+        pen.stroke = P2_DOTTED;
     else if (filled)
         pen.stroke = P2_ERASER;
     if (is_ascii && filled)
@@ -104,7 +107,7 @@ static void draw_piece(const struct p2_pen *pen, const struct p2_piece *piece)
 {
     vec a = p2_to_dots(pen->canvas, piece->a), b = p2_to_dots(pen->canvas, piece->b);
     double radius = p2_length_in_dots(pen->canvas, piece->radius);
-    if (radius < sizes[pen->canvas->glyphs].thick || pen->stroke == P2_FAINT) {
+    if (radius < sizes[pen->canvas->glyphs].thick || pen->stroke == P2_SPARSE) {
         p2_draw_line(pen, a, b);
         return;
     }
@@ -149,7 +152,7 @@ static void draw_subject(const struct p2_pen *pen, const struct subject *subject
         draw_ball(pen, subject);
     } else {
         for (struct p2_pieces walk = p2_pieces_of(world, subject->slot); p2_next_piece(&walk);)
-            if (pen->stroke != P2_COIL || !draw_zigzag(pen, &walk.piece))
+            if (pen->stroke != P2_ZIGZAG || !draw_zigzag(pen, &walk.piece))
                 draw_piece(pen, &walk.piece);
     }
     if (has_letter(body->role)) {
@@ -164,8 +167,8 @@ static void draw_subject(const struct p2_pen *pen, const struct subject *subject
 static enum p2_stroke stroke_of(const struct p2_link *link)
 {
     if (link->stiffness > 0)
-        return P2_COIL;
-    return link->flags & P2_GHOST ? P2_FAINT : P2_THREAD;
+        return P2_ZIGZAG;
+    return link->flags & P2_GHOST ? P2_SPARSE : P2_DOTTED;
 }
 
 static struct p2_pen pen_for(phys2d_canvas *canvas, const phys2d_world *world, uint32_t slot)
@@ -214,7 +217,10 @@ static bool is_solid(const phys2d_canvas *canvas, vec place)
 /* Small grains draw as solid dots, with which a filled disc would merge. */
 static bool is_crowded(const phys2d_canvas *canvas, vec centre, double radius)
 {
-    enum { PLACES = 16, CROWD = 2 }; /* looked at, and solid */
+    enum {
+        PLACES = 16,
+        CROWD = 2
+    }; /* places sampled round the ball, and how many solid ones make a crowd */
     int solid = 0;
     for (int i = 0; i < PLACES; i++)
         solid += is_solid(
@@ -278,7 +284,7 @@ phys2d_status phys2d_draw_body(phys2d_canvas *canvas, const phys2d_world *world,
         return PHYS2D_ERR_ID;
     struct p2_pen pen = pen_of(canvas, P2_LAYER_CALLER, pen_for(canvas, world, slot).stroke, ink);
     if (canvas->pixels)
-        p2_draw_solid_body(canvas, world, id, pen.color);
+        p2_draw_solid_body(canvas, world, id, (uint8_t)pen.pixel);
     else
         draw_subject(&pen, &(struct subject){world, slot, false});
     return PHYS2D_OK;

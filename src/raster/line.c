@@ -1,9 +1,9 @@
 /* Dots and thin lines. */
-#include "raster/shapes.h"
+#include "raster/primitives.h"
 
 /* y as a function of x, or the reverse. */
 struct graph {
-    vec known; /* the end nearer to the canvas: the other may be too far off to count from */
+    vec known; /* the end nearer to the canvas: the other may be too far off to be precise */
     double slope;
     double from, to;
 };
@@ -54,10 +54,10 @@ static void draw_ascii_row(const struct p2_pen *pen, const struct graph *graph, 
     p2_draw_dot(pen, (vec){value_at(graph, y + 0.5), y}, *stroke);
 }
 
-/* A thread is lighter than a line: it shows in which third of a cell it runs. */
+/* A link is drawn more lightly than an outline, with a character for each third of a cell. */
 static char link_character(const struct p2_pen *pen, vec dot, bool steep)
 {
-    if (pen->stroke == P2_COIL)
+    if (pen->stroke == P2_ZIGZAG)
         return steep ? 'z' : 'w';
     double depth = dot.y - floor(dot.y);
     return *(steep ? ":" : depth < 0.3 ? "'" : depth > 0.7 ? "." : "-");
@@ -65,7 +65,7 @@ static char link_character(const struct p2_pen *pen, vec dot, bool steep)
 
 static void draw_step(const struct p2_pen *pen, const struct graph *graph, int step, bool steep)
 {
-    bool is_link = pen->stroke == P2_THREAD || pen->stroke == P2_COIL || pen->stroke == P2_FAINT;
+    bool is_link = pen->stroke == P2_DOTTED || pen->stroke == P2_ZIGZAG || pen->stroke == P2_SPARSE;
     if (pen->canvas->glyphs != PHYS2D_ASCII || is_link) {
         vec dot = {step, value_at(graph, step + 0.5)};
         p2_draw_dot(pen, steep ? transposed(dot) : dot, link_character(pen, dot, steep));

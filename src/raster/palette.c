@@ -14,7 +14,7 @@ static const uint8_t hues[P2_HUE_ORANGE + 1][P2_TONES] = {
     [PHYS2D_GREY] = {246, 244, 242, 238, 243},     [P2_HUE_ORANGE] = {209, 208, 166, 88, 137}};
 
 /* By backdrop: unknown, dark and light. Walls lie near the backdrop, and pins far from it. */
-static const uint8_t walls[] = {242, 239, 250}, pins[] = {248, 254, 239};
+static const uint8_t walls[] = {242, 239, 250}, pins[] = {248, 250, 240};
 static const uint8_t white_on_dark[P2_TONES] = {255, 252, 248, 242, 246};
 
 uint8_t p2_color_of(int hue, enum p2_tone tone, const phys2d_style *style)

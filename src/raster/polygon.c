@@ -1,7 +1,7 @@
-/* Filling a polygon by the even-odd rule, with the edge-flag algorithm (Ackland and Weste, 1981):
+/* Filling a polygon by the even-odd rule, with the edge-flag algorithm:
  * each edge flips a flag where it crosses a row, and a sweep along the row then fills between the
  * flags. It needs no sorting and no memory for the edges. */
-#include "raster/shapes.h"
+#include "raster/primitives.h"
 
 /* The dots whose middles lie from one place to another, and are below a limit. */
 static struct p2_run middles_between(double from, double to, int limit)

@@ -56,16 +56,16 @@ static int color_at(const phys2d_canvas *canvas, int x, int y)
     return color;
 }
 
-/* What moves counts for more than the background and spots, and those for more than what is fixed.
- */
+/* Where a cell cannot show everything, the dots of least weight give way. */
 static int weight_of(p2_pixel pixel)
 {
+    enum { FIXED = 2, BACKGROUND = 3, MOVING = 6, PIN = 12 };
     unsigned layer = pixel >> P2_PIXEL_LAYER_SHIFT;
-    if (pixel == 0 || layer == P2_SHAPES_SPOT)
-        return 3;
+    if (pixel == 0 || layer == P2_SHAPES_SPOT || layer == P2_SHAPES_SELECTION)
+        return BACKGROUND;
     if (layer == P2_SHAPES_PIN)
-        return 12;
-    return layer > P2_SHAPES_FIXED ? 6 : 2;
+        return PIN;
+    return layer > P2_SHAPES_FIXED ? MOVING : FIXED;
 }
 
 static int distance_between(int a, int b)
@@ -107,10 +107,13 @@ static int distinct_colors(const struct samples *samples, int colors[MAX_DOTS])
 phys2d_cell p2_quantize_cell(const phys2d_canvas *canvas, int column, int row)
 {
     struct samples samples = {0};
+    bool has_bracket = false;
     for (int y = row * canvas->cell_height; y < (row + 1) * canvas->cell_height; y++)
         for (int x = column * canvas->cell_width; x < (column + 1) * canvas->cell_width; x++) {
             samples.colors[samples.count] = color_at(canvas, x, y);
-            samples.weights[samples.count++] = weight_of(canvas->pixels[y * canvas->width + x]);
+            p2_pixel pixel = canvas->pixels[y * canvas->width + x];
+            samples.weights[samples.count++] = weight_of(pixel);
+            has_bracket |= pixel >> P2_PIXEL_LAYER_SHIFT == P2_SHAPES_SELECTION;
         }
 
     int colors[MAX_DOTS] = {0}, count = distinct_colors(&samples, colors);
@@ -127,12 +130,13 @@ phys2d_cell p2_quantize_cell(const phys2d_canvas *canvas, int column, int row)
             mask = trial;
         }
 
-    /* The terminal's own foreground cannot be a cell's background. */
+    /* The terminal's own foreground cannot be a cell's background. The brackets of the selected
+     * body clear their cells, so that they show among grains of any colour. */
     bool inverts = low == P2_FOREGROUND;
     phys2d_cell cell = PHYS2D_INIT(phys2d_cell);
     cell.code = block_of(canvas->glyphs, inverts ? mask ^ ((1U << samples.count) - 1) : mask);
     cell.foreground = inverts || !mask || high == P2_FOREGROUND ? 0 : high;
-    cell.background = !inverts ? low : mask ? high : 0;
+    cell.background = !inverts ? low : mask && !has_bracket ? high : 0;
     return cell;
 }
 

@@ -1,6 +1,6 @@
 /* Discs and capsules. Both are convex, so each row of dots cuts them in one run. Comparing a run
  * with those above and below finds the rim, and in ASCII which way it leans. */
-#include "raster/shapes.h"
+#include "raster/primitives.h"
 
 /* Here y is in dot widths too, so that circles are circles. */
 struct capsule {
@@ -112,7 +112,8 @@ static void draw_dot_row(const struct p2_pen *pen, const struct rows *rows, enum
 
 enum lean { WIDENS, NARROWS, UPRIGHT, ALONE };
 
-/* How one side goes on downwards, given how much further out it is above and below. */
+/* Which way one side of a shape slopes, given how much further out it is in the rows above and
+ * below. */
 static enum lean lean_of(const struct rows *rows, int out_above, int out_below)
 {
     bool is_top = is_empty(rows->above), is_bottom = is_empty(rows->below);

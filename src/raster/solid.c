@@ -2,7 +2,7 @@
 
 #include "raster/appearance.h"
 #include "raster/palette.h"
-#include "raster/shapes.h"
+#include "raster/primitives.h"
 
 /* Radii, in dot widths. */
 #define DISC_RADIUS 0.75   /* a smaller disc is one dot */
@@ -10,9 +10,9 @@
 #define CHEQUER_RADIUS 2.0 /* the least of a chequered line, which shows two rows of squares */
 
 /* The brackets at the corners of the selected body, in columns. */
-#define BRACKET_GAP 0.9
+#define BRACKET_GAP 1.0
 #define BRACKET_ARM 3.0    /* the most; an arm spans a quarter of the shorter side */
-#define BRACKET_RADIUS 2.0 /* the least from the middle to a side */
+#define BRACKET_RADIUS 2.4 /* the least from the middle to a side */
 
 struct painter {
     phys2d_canvas *canvas;
@@ -22,7 +22,7 @@ struct painter {
 
 static struct p2_pen pen_for(const struct painter *painter, const phys2d_shape *shape)
 {
-    uint32_t hash = p2_scramble(shape->body) >> (32 - (P2_PIXEL_LAYER_SHIFT - P2_BODY_SHIFT));
+    uint32_t hash = p2_hash_id(shape->body) % (1U << (P2_PIXEL_LAYER_SHIFT - P2_BODY_SHIFT));
     p2_pixel pixel = (p2_pixel)shape->layer << P2_PIXEL_LAYER_SHIFT | hash << P2_BODY_SHIFT |
                      (p2_pixel)shape->edge_color << P2_EDGE_SHIFT | (p2_pixel)shape->color;
     return (struct p2_pen){.canvas = painter->canvas,

@@ -196,7 +196,7 @@ TEST(touching_boxes_of_one_colour_are_parted_by_an_edge)
     CHECK(color_at(canvas, 10, 5) >= 16 && color_at(canvas, 10, 5) != color_at(canvas, 5, 5));
 }
 
-#define GRAINS "grid 0.5 0.5 30 30 radius=0.5 color=yellow\n"
+#define GRAINS "grid 0.5 0.5 30 30 radius=0.5 pitch=1 color=yellow\n"
 
 TEST(most_touching_grains_differ_in_tone)
 {
@@ -207,7 +207,7 @@ TEST(most_touching_grains_differ_in_tone)
             across += color_at(canvas, x, y) != color_at(canvas, x + 1, y);
             up += color_at(canvas, x, y) != color_at(canvas, x, y + 1);
         }
-    CHECK_AT_LEAST(across, 29 * 29 / 2.0);
+    CHECK_EQUAL(across, 29 * 29);
     CHECK_AT_LEAST(up, 29 * 29 / 2.0);
 }
 
@@ -223,14 +223,14 @@ TEST(a_spot_turns_with_its_ball)
 
 TEST(pivots_axles_and_hooks_have_the_same_pin)
 {
-    phys2d_canvas *canvas = halves("segment 2 5.5 30 5.5 mass=1 pivot=8.5,5.5\n"
-                                   "segment 2 15.5 19 15.5 spin=1\n"
-                                   "ball 30.5 35.5 radius=0.01 fixed name=hook\n"
-                                   "ball 30.5 25.5 name=bob\nlink hook bob");
-    int64_t pin = color_at(canvas, 8, 6);
-    CHECK(pin >= 16 && pin != color_at(canvas, 20, 5) && pin != color_at(canvas, 30, 30));
-    CHECK_EQUAL(color_at(canvas, 10, 16), pin);
-    CHECK_EQUAL(color_at(canvas, 31, 35), pin);
+    phys2d_canvas *canvas = halves("segment 2 5 30 5 mass=1 pivot=8,5\nsegment 2 15 18 15 spin=1\n"
+                                   "ball 30 35 radius=0.01 fixed name=hook\n"
+                                   "ball 30 25 name=bob\nlink hook bob");
+    int64_t pin = color_at(canvas, 8, 5);
+    CHECK(pin >= 16);
+    CHECK_EQUAL(color_at(canvas, 10, 15), pin);
+    CHECK_EQUAL(color_at(canvas, 30, 35), pin);
+    CHECK_EQUAL(dots_in(canvas, pin), 3 * 4);
 }
 
 TEST(a_cloth_is_a_check_with_a_hole_where_a_link_has_gone)
@@ -276,8 +276,9 @@ TEST(only_the_selected_body_has_brackets_in_the_terminals_own_foreground)
     CHECK_EQUAL(dots_in(halves(GRAINS "ball 35 35 radius=3 color=white"), OWN_FOREGROUND), 0);
     phys2d_canvas *canvas = halves(GRAINS "ball 15 15 radius=0.01 name=chosen");
     CHECK_EQUAL(dots_in(canvas, OWN_FOREGROUND), 4 * 3);
+    CHECK_EQUAL(color_at(canvas, 13, 13), 0); /* a grain that shares a cell with a bracket */
     for (int corner = 0; corner < 4; corner++)
-        CHECK_EQUAL(color_at(canvas, corner % 2 ? 13 : 17, corner / 2 ? 12 : 16), OWN_FOREGROUND);
+        CHECK_EQUAL(color_at(canvas, corner % 2 ? 12 : 17, corner / 2 ? 12 : 17), OWN_FOREGROUND);
 }
 
 TEST(one_body_can_be_painted_over_in_another_ink)
@@ -288,6 +289,13 @@ TEST(one_body_can_be_painted_over_in_another_ink)
     CHECK_EQUAL(colors_in(canvas), 1);
     CHECK_EQUAL(color_at(canvas, 20, 20),
                 color_at(halves("ball 20 20 radius=9 color=red"), 20, 20));
+}
+
+TEST(a_dim_ink_takes_the_colour_of_what_is_fixed)
+{
+    phys2d_canvas *canvas = halves("ball 20 20 radius=9 color=red fixed");
+    phys2d_draw_dot(canvas, (vec){1.5, 1.5}, PHYS2D_RED | PHYS2D_DIM);
+    CHECK_EQUAL(color_at(canvas, 1, 1), color_at(canvas, 20, 20));
 }
 
 TEST(less_detail_keeps_the_silhouette_with_fewer_colours)

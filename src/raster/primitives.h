@@ -1,7 +1,7 @@
 /* Lines, round shapes and polygons, in dots. However large a shape, its cost is bounded by the
  * canvas. */
-#ifndef P2_SHAPES_H
-#define P2_SHAPES_H
+#ifndef P2_PRIMITIVES_H
+#define P2_PRIMITIVES_H
 
 #include "raster/canvas.h"
 
