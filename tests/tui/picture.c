@@ -64,7 +64,7 @@ TEST(the_glyphs_are_the_finest_that_the_terminal_is_known_to_draw)
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         wires[i] = (struct wire){.environment = cases[i][0], .replies = cases[i][1]};
         const char *bytes = picture_sent(&wires[i], "", BIG_BALL);
-        const char *redrawn = strstr(bytes, "quit");
+        const char *redrawn = strstr(strstr(bytes, "quit") + 1, "quit");
         CHECK_TEXT(kind_of_picture(redrawn), cases[i][2]);
         CHECK_EQUAL(is_ascii(bytes) && strstr(bytes, "Zo?"), strcmp(cases[i][2], "ascii") == 0);
     }

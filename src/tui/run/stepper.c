@@ -110,9 +110,9 @@ phys2d_status stepper_step(struct stepper *stepper, phys2d_level *level)
     pthread_mutex_unlock(&lock);
     phys2d_status status = phys2d_level_step(level);
     pthread_mutex_lock(&lock);
+    job->in_tick = false;
     while (job->state == JOB_SUSPENDED)
         pthread_cond_wait(&changed, &lock);
-    job->in_tick = false;
     if (job->state == JOB_RUNNING)
         return status;
 

@@ -19,7 +19,8 @@ static const int endings[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGALRM,
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
 static const int watched_signals[SIGNAL_COUNT] = {SIGWINCH, SIGTSTP, SIGCONT};
 
-static volatile sig_atomic_t happened[SIGNAL_COUNT], ending;
+/* Atomic, because a handler may run on the stepper's thread. */
+static atomic_int happened[SIGNAL_COUNT], ending;
 static int wake[2];
 static void (*crash_rescue)(void);
 static struct sigaction before_crash[COUNT(crashes)];
@@ -91,12 +92,9 @@ void signals_drain(void)
         continue;
 }
 
-bool signals_take(enum signal_event news)
+bool signals_take(enum signal_event event)
 {
-    if (!happened[news])
-        return false;
-    happened[news] = false;
-    return true;
+    return atomic_exchange(&happened[event], false);
 }
 
 int signals_ending(void)

@@ -17,7 +17,7 @@ void signals_on_crash(void (*rescue)(void));
 void signals_drain(void);
 
 /* True once for each time that it has happened. */
-bool signals_take(enum signal_event news);
+bool signals_take(enum signal_event event);
 
 /* The signal that asked the program to end, or 0. */
 int signals_ending(void);
