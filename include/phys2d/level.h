@@ -1,4 +1,4 @@
-/* A level in play: a world, its title, its selected ball and the actions still to come.
+/* A level in play: a world, its title, its selected ball, its rules and the actions to come.
  * The format is in phys2d-level(5). One thread at a time may use a level. */
 #ifndef PHYS2D_LEVEL_H
 #define PHYS2D_LEVEL_H
@@ -35,7 +35,8 @@ typedef struct phys2d_origin {
 typedef enum phys2d_control {
     PHYS2D_BY_STEER = 0, /* the body goes where the keys point */
     PHYS2D_BY_PUSH = 1,  /* a plain force, as in the push action */
-    PHYS2D_BY_DRIVE = 2  /* traction, as in the drive action */
+    PHYS2D_BY_DRIVE = 2, /* traction, as in the drive action */
+    PHYS2D_BY_SHOT = 3   /* the keys aim, and Enter strikes */
 } phys2d_control;
 
 /* Reads a level from text in any encoding that a file may have, and keeps none of the text.
@@ -69,7 +70,8 @@ PHYS2D_API phys2d_id phys2d_level_selected(const phys2d_level *level);
  * it tells a program which actions to make of its keys. */
 PHYS2D_API phys2d_control phys2d_level_control(const phys2d_level *level);
 
-/* How many actions are still to come or in progress. At 0, only the world's own motion is left. */
+/* How many actions are still to come or in progress; an "every" counts as one until it has
+ * finished. At 0, only the world's own motion is left, and the rules that it or a key may fire. */
 PHYS2D_API size_t phys2d_level_pending(const phys2d_level *level);
 
 /* Performs the actions that are due and advances one tick. When the selected ball goes, the next
@@ -79,9 +81,10 @@ PHYS2D_API phys2d_status phys2d_level_step(phys2d_level *level);
 /* Performs one action now, such as "push cue 0 20" or "ball 3 4", after the level's own for this
  * tick. The run is then the same, bit for bit, as that of the level's text with the line
  * "at TIME ACTION" added at its end, where TIME is phys2d_world_time. Stores the id of the body
- * that it acted on, or first added, unless id is NULL. A name that it gives must differ, before any
- * dot, from all that the level has used. Fails with PHYS2D_ERR_LEVEL, after telling the handler, or
- * with PHYS2D_ERR_MEMORY; the level's own actions may then have been performed, but only once. */
+ * that it acted on or first added, or else the zero id, unless id is NULL. A name that it gives
+ * must differ, before any dot, from all that the level has used. Fails with PHYS2D_ERR_LEVEL, after
+ * telling the handler, or with PHYS2D_ERR_MEMORY; the level's own actions may then have been
+ * performed, but only once. */
 PHYS2D_API phys2d_status phys2d_level_act(phys2d_level *level, const char *action, phys2d_id *id,
                                           phys2d_error_handler *handler, void *context);
 

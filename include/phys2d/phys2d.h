@@ -4,7 +4,9 @@
 
 #include <phys2d/base.h>
 #include <phys2d/body.h>
+#include <phys2d/game.h>
 #include <phys2d/level.h>
+#include <phys2d/measure.h>
 #include <phys2d/query.h>
 #include <phys2d/raster.h>
 #include <phys2d/text.h>

@@ -25,16 +25,29 @@ static const struct p2_range COUNT = {1, PHYS2D_MAX_BODIES, "", P2_WHOLE};
 static const struct p2_range KNOTS = {2, PHYS2D_MAX_BODIES, "", P2_WHOLE};
 static const struct p2_range SEED = {0, 1e15, "", P2_WHOLE};
 static const struct p2_range DURATION = {0, P2_MAX_TIME, " s", P2_POSITIVE};
+static const struct p2_range START = {EITHER_SIGN(P2_MAX_TIME), " s", P2_ANY};
+static const struct p2_range MEMBER = {0, P2_MAX_MEMBER, "", P2_WHOLE};
+const struct p2_range P2_INTERVAL_RANGE = {1.0 / PHYS2D_MAX_RATE, P2_MAX_TIME, " s", P2_POSITIVE};
+const struct p2_range P2_TALLY_RANGE = {EITHER_SIGN(1e15), "", P2_ANY};
 const struct p2_range P2_TIME_RANGE = {0, P2_MAX_TIME, " s", P2_ANY};
 
 static const char *const COLORS[] = {"none",    "red",  "green", "yellow", "blue",
                                      "magenta", "cyan", "white", "grey",   NULL};
 static const char *const ROPE_PINS[] = {"start", "end", "both", "none", NULL};
 static const char *const CLOTH_PINS[] = {"corners", "top", "none", NULL};
-static const char *const CONTROLS[] = {"steer", "push", "drive", NULL}; /* as in phys2d_control */
+static const char *const CONTROLS[] = {"steer", "push", "drive", "shot", NULL};
 const char *const P2_WALL_NAMES[] = {"left", "right", "bottom", "top", NULL};
 
 /* clang-format off */
+const char *const P2_TRIGGER_NAMES[]    = {"hit",   "enter",      "leave",      "press", "release", "count", NULL};
+const char *const P2_TRIGGER_OPERANDS[] = {"A [B]", "SENSOR [A]", "SENSOR [A]", "KEY",   "KEY",     "NAME N"};
+
+/* The keys q and r are the program's. */
+const char *const P2_KEY_NAMES[] = {
+    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "s", "t", "u",
+    "v", "w", "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9",
+    "left", "right", "up", "down", "enter", NULL};
+
 const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
     [P2_BALL]         = {"ball",     "X Y",              0, 2, false, &PLACE,    NULL},
     [P2_SEGMENT]      = {"segment",  "X1 Y1 X2 Y2",      0, 4, false, &PLACE,    &PLACE},
@@ -50,6 +63,14 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
     [P2_TITLE]        = {"title",    "TEXT",             0, 0, false, NULL,      NULL},
     [P2_ABOUT]        = {"about",    "TEXT",             0, 0, false, NULL,      NULL},
     [P2_DEFAULT]      = {"default",  "KEYWORD OPTIONS",  0, 0, false, NULL,      NULL},
+    [P2_EVERY]        = {"every",    "S do ACTION",      0, 0, false, NULL,      NULL},
+    [P2_ON]           = {"on",       "EVENT do ACTION",  0, 0, false, NULL,      NULL},
+    [P2_COUNTER]      = {"counter",  "NAME [START]",     1, 1, false, NULL,      NULL},
+    [P2_VIEW]         = {"view",     "",                 0, 0, false, NULL,      NULL},
+    [P2_SCENE_LABEL]  = {"label",    "X Y TEXT",         0, 2, false, &PLACE,    NULL},
+    [P2_NEXT]         = {"next",     "LEVEL",            0, 0, false, NULL,      NULL},
+    [P2_PLOT]         = {"plot",     "SUBJECT QUANTITY", 2, 0, false, NULL,      NULL},
+    [P2_HISTOGRAM]    = {"histogram", "GROUP QUANTITY",  2, 0, false, NULL,      NULL},
     [P2_SELECT]       = {"select",   "NAME",             1, 0, false, NULL,      NULL},
     [P2_PUSH_BODY]    = {"push",     "NAME FX FY",       1, 2, false, &FORCE,    NULL},
     [P2_DRIVE]        = {"drive",    "NAME FX FY",       1, 2, false, &FORCE,    NULL},
@@ -57,13 +78,27 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
     [P2_SET_VELOCITY] = {"velocity", "NAME VX VY",       1, 2, false, &VELOCITY, NULL},
     [P2_MOVE]         = {"move",     "NAME X Y",         1, 2, false, &PLACE,    NULL},
     [P2_REMOVE]       = {"remove",   "NAME",             1, 0, false, NULL,      NULL},
+    [P2_ADD_COUNT]    = {"count",    "NAME N",           1, 1, false, NULL,      NULL},
+    [P2_SAY]          = {"say",      "TEXT",             0, 0, false, NULL,      NULL},
+    [P2_WIN]          = {"win",      "[TEXT]",           0, 0, false, NULL,      NULL},
+    [P2_LOSE]         = {"lose",     "[TEXT]",           0, 0, false, NULL,      NULL},
+    [P2_PRESS]        = {"press",    "KEY",              1, 0, false, NULL,      NULL},
+    [P2_RELEASE]      = {"release",  "KEY",              1, 0, false, NULL,      NULL},
 };
 
-enum {
-    BALLS = P2_BALL_LIKE, OUTLINES = P2_OUTLINE_LIKE, RIGID = BALLS | OUTLINES, MESHES = P2_MESHES,
-    LINK = P2_BIT(P2_LINK), ROPE = P2_BIT(P2_ROPE), CLOTH = P2_BIT(P2_CLOTH),
-    GRID = P2_BIT(P2_GRID), WORLD = P2_BIT(P2_WORLD), SELECT = P2_BIT(P2_SELECT)
-};
+#define BALLS    P2_BALL_LIKE
+#define OUTLINES P2_OUTLINE_LIKE
+#define RIGID    (BALLS | OUTLINES)
+#define MESHES   P2_MESHES
+#define LINK     P2_BIT(P2_LINK)
+#define ROPE     P2_BIT(P2_ROPE)
+#define CLOTH    P2_BIT(P2_CLOTH)
+#define GRID     P2_BIT(P2_GRID)
+#define WORLD    P2_BIT(P2_WORLD)
+#define SELECT   P2_BIT(P2_SELECT)
+#define VIEW     P2_BIT(P2_VIEW)
+#define PERIODIC (P2_BIT(P2_PUSH_BODY) | P2_BIT(P2_SET_VELOCITY))
+#define LASTING  (PERIODIC | P2_BIT(P2_DRIVE))
 
 #define FIELD(member) offsetof(struct p2_values, member)
 #define NUMBER(member, limits, sample) P2_NUMBER, FIELD(member), &(limits), .example = (sample)
@@ -106,8 +141,16 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_PITCH]         = {"pitch",     GRID,            NUMBER(pitch, LENGTH, "1.5")},
     [P2_SCATTER]       = {"scatter",   GRID,            NUMBER(scatter, SPEED, "2")},
     [P2_SEED]          = {"seed",      GRID,            NUMBER(seed, SEED, "7")},
-    [P2_FOR]           = {"for",       P2_FORCES,       NUMBER(duration, DURATION, "1.5")},
+    [P2_FOR]           = {"for",       LASTING,         NUMBER(duration, DURATION, "1.5")},
+    [P2_PERIOD]        = {"period",    PERIODIC,        NUMBER(period, P2_INTERVAL_RANGE, "2")},
+    [P2_ELAPSED]       = {"elapsed",   PERIODIC,        NUMBER(elapsed, P2_TIME_RANGE, "0.5")},
     [P2_BY]            = {"by",        SELECT,          CHOICE(control, CONTROLS, "push")},
+    [P2_FROM]          = {"from",      P2_RULES,        NUMBER(from, START, "1")},
+    [P2_UNTIL]         = {"until",     P2_RULES,        NUMBER(until, START, "10")},
+    [P2_FIRST]         = {"first",     P2_RULES,        NUMBER(first, MEMBER, "1")},
+    [P2_FOLLOW]        = {"follow",    VIEW,            P2_FLAG, .mark = P2_FOLLOWS},
+    [P2_WIDTH]         = {"width",     VIEW,            NUMBER(width, LENGTH, "20")},
+    [P2_AGAINST]       = {"against",   P2_BIT(P2_PLOT), P2_LABEL, .example = "x"},
     [P2_GRAVITY]       = {"gravity",   WORLD,           PAIR(world.gravity, GRAVITY, "0,-9.81")},
     [P2_FLOOR]         = {"floor",     WORLD,           NUMBER(world.floor, FRICTION, "0.2")},
     [P2_DRAG]          = {"drag",      WORLD,           NUMBER(world.drag, FRICTION, "0.01")},

@@ -8,12 +8,18 @@
 #include <phys2d/world.h>
 
 #define P2_MAX_TIME 1e9 /* s: at the highest rate, still a count of ticks that a double holds */
+#define P2_MAX_MEMBER 1000000000000 /* the numbers of the bodies that rules add stay below this */
+#define P2_FULL_TURN 6.28318530717958647692
 
 enum {
     P2_NAME_SIZE = PHYS2D_MAX_NAME + 1,
     P2_MAX_GROUP_NAME = 95, /* bytes, which leaves room for the longest ending of a member's name */
     P2_MAX_TITLE = 4000,    /* bytes, of the title and of the about text */
     P2_MAX_MAP_CELLS = 1000000,
+    P2_MAX_DECLARED = 10000, /* rules; also counters, labels and plots */
+    P2_MAX_REPEATS = 100,    /* firings of one rule that keys and counters cause in one tick */
+    P2_FOLLOWS = 1,          /* the flag of a view, which has no body to share the flags with */
+    P2_WALL_COUNT = 4,
     P2_ALL_WALLS = 15 /* a bit for each of P2_WALL_NAMES */
 };
 
@@ -35,6 +41,14 @@ enum p2_keyword_id {
     P2_TITLE,
     P2_ABOUT,
     P2_DEFAULT,
+    P2_EVERY,
+    P2_ON,
+    P2_COUNTER,
+    P2_VIEW,
+    P2_SCENE_LABEL,
+    P2_NEXT,
+    P2_PLOT,
+    P2_HISTOGRAM,
     P2_SELECT,
     P2_PUSH_BODY, /* P2_PUSH is for arrays */
     P2_DRIVE,
@@ -42,22 +56,58 @@ enum p2_keyword_id {
     P2_SET_VELOCITY,
     P2_MOVE,
     P2_REMOVE,
+    P2_ADD_COUNT,
+    P2_SAY,
+    P2_WIN,
+    P2_LOSE,
+    P2_PRESS,
+    P2_RELEASE,
     P2_KEYWORD_COUNT
 };
 
 /* Sets of keywords. */
-enum {
-    P2_BALL_LIKE = P2_BIT(P2_BALL) | P2_BIT(P2_GRID),
-    P2_OUTLINE_LIKE = P2_BIT(P2_SEGMENT) | P2_BIT(P2_CHAIN) | P2_BIT(P2_POLYGON) | P2_BIT(P2_MAP),
-    P2_MESHES = P2_BIT(P2_ROPE) | P2_BIT(P2_CLOTH),
-    P2_GROUPS = P2_MESHES | P2_BIT(P2_GRID) | P2_BIT(P2_MAP),
-    P2_BODIES = P2_BALL_LIKE | P2_OUTLINE_LIKE | P2_MESHES | P2_BIT(P2_LINK),
-    P2_FORCES = P2_BIT(P2_PUSH_BODY) | P2_BIT(P2_DRIVE),
-    P2_STATEMENTS = P2_BIT(P2_SELECT + 1) - 1,
-    P2_VERBS = P2_BIT(P2_KEYWORD_COUNT) - P2_BIT(P2_SELECT),
-    P2_ACTIONS = P2_VERBS | (P2_BODIES & ~P2_BIT(P2_MAP)),
-    P2_DEFAULTABLE = P2_BODIES | P2_BIT(P2_WORLD)
+#define P2_RUN(first, last) (P2_BIT((last) + 1) - P2_BIT(first))
+#define P2_BALL_LIKE (P2_BIT(P2_BALL) | P2_BIT(P2_GRID))
+#define P2_OUTLINE_LIKE (P2_RUN(P2_SEGMENT, P2_POLYGON) | P2_BIT(P2_MAP))
+#define P2_MESHES P2_RUN(P2_ROPE, P2_CLOTH)
+#define P2_GROUPS P2_RUN(P2_ROPE, P2_MAP)
+#define P2_BODIES P2_RUN(P2_BALL, P2_MAP)
+#define P2_DEFAULTABLE (P2_BODIES | P2_BIT(P2_WORLD))
+#define P2_STATEMENTS P2_RUN(P2_BALL, P2_SELECT)
+#define P2_RULES P2_RUN(P2_EVERY, P2_ON)
+#define P2_DISPLAYS P2_RUN(P2_VIEW, P2_HISTOGRAM)
+#define P2_PLOTS P2_RUN(P2_PLOT, P2_HISTOGRAM)
+#define P2_VERBS P2_RUN(P2_SELECT, P2_RELEASE)
+#define P2_BODY_VERBS P2_RUN(P2_SELECT, P2_REMOVE) /* they act on the body that they name */
+#define P2_GROUP_VERBS P2_BIT(P2_REMOVE)           /* or on a group */
+#define P2_TELLING P2_RUN(P2_SAY, P2_LOSE)
+#define P2_KEY_VERBS P2_RUN(P2_PRESS, P2_RELEASE)
+#define P2_ACTIONS (P2_VERBS | P2_RUN(P2_BALL, P2_GRID))
+
+/* Their lines end with text, in which # begins no comment. */
+#define P2_TEXTS (P2_RUN(P2_TITLE, P2_ABOUT) | P2_BIT(P2_SCENE_LABEL) | P2_TELLING)
+
+/* What fires a rule. All but the last follow "on". */
+enum p2_trigger {
+    P2_ON_HIT,
+    P2_ON_ENTER,
+    P2_ON_LEAVE,
+    P2_ON_PRESS,
+    P2_ON_RELEASE,
+    P2_ON_COUNT,
+    P2_ON_TIME
 };
+
+/* True for the events of the world, which give a rule's action a body as "it". */
+static inline bool p2_has_it(enum p2_trigger trigger)
+{
+    return trigger <= P2_ON_LEAVE;
+}
+
+static inline bool p2_is_it(const char *name)
+{
+    return p2_span_is(p2_span_of(name), "it");
+}
 
 static inline bool p2_is_in(enum p2_keyword_id keyword, uint64_t set)
 {
@@ -73,10 +123,10 @@ struct p2_range {
 
 struct p2_keyword {
     const char *name;
-    const char *operands; /* as the manual shows them */
-    size_t name_count;    /* the operands begin with this many names of bodies */
-    size_t number_count;  /* and go on with this many numbers */
-    bool more_points;     /* or more, in pairs */
+    const char *operands;                            /* as the manual shows them */
+    size_t name_count;                               /* the operands begin with this many names */
+    size_t number_count;                             /* and go on with this many numbers */
+    bool more_points;                                /* or more, in pairs */
     const struct p2_range *first_pair, *second_pair; /* the second holds for any more */
 };
 
@@ -117,7 +167,15 @@ enum p2_option_id {
     P2_SCATTER,
     P2_SEED,
     P2_FOR,
+    P2_PERIOD,
+    P2_ELAPSED,
     P2_BY,
+    P2_FROM,
+    P2_UNTIL,
+    P2_FIRST,
+    P2_FOLLOW,
+    P2_WIDTH,
+    P2_AGAINST,
     P2_GRAVITY,
     P2_FLOOR,
     P2_DRAG,
@@ -138,7 +196,8 @@ struct p2_values {
     phys2d_body body;
     phys2d_settings world;
     int64_t walls, pin, control;
-    double links, columns, rows, pitch, scatter, seed, duration;
+    double links, columns, rows, pitch, scatter, seed, duration, period, elapsed;
+    double from, until, first, width;
 };
 
 enum p2_option_type {
@@ -149,7 +208,7 @@ enum p2_option_type {
     P2_SIDES,  /* an int64_t: on, off, or some of `choices` as bits */
     P2_FLAG,   /* the bit `mark` of the body's flags */
     P2_ROLE,   /* `mark` as the body's role */
-    P2_LABEL   /* the statement's name */
+    P2_LABEL   /* the statement's `name` */
 };
 
 struct p2_option {
@@ -166,8 +225,15 @@ struct p2_option {
 
 extern const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT];
 extern const struct p2_option P2_OPTIONS[P2_OPTION_COUNT];
-extern const struct p2_range P2_TIME_RANGE;
-extern const char *const P2_WALL_NAMES[];
+extern const struct p2_range P2_TIME_RANGE, P2_INTERVAL_RANGE, P2_TALLY_RANGE;
+extern const char *const P2_WALL_NAMES[], *const P2_KEY_NAMES[], *const P2_TRIGGER_NAMES[];
+extern const char *const P2_TRIGGER_OPERANDS[]; /* as the manual shows them */
+
+/* How many of a keyword's names are those of bodies that it joins or acts on. */
+static inline size_t p2_body_target_count(enum p2_keyword_id keyword)
+{
+    return p2_is_in(keyword, P2_BODIES | P2_BODY_VERBS) ? P2_KEYWORDS[keyword].name_count : 0;
+}
 
 /* For a word that they do not know, these return P2_KEYWORD_COUNT, P2_OPTION_COUNT and -1. */
 enum p2_keyword_id p2_find_keyword(struct p2_span word);

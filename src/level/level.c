@@ -1,5 +1,6 @@
 /* Creating, copying and destroying a level, and its getters. */
 #include "level/level.h"
+#include "level/play/firings.h"
 #include "level/play/targets.h"
 #include "level/read/parse.h"
 
@@ -28,11 +29,8 @@ static void release_script(struct p2_script *script)
         return;
     phys2d_text_free(&script->title);
     phys2d_text_free(&script->about);
-    P2_FREE(script->actions);
     P2_FREE(script->words.bytes);
-    P2_FREE(script->origins);
-    P2_FREE(script->maps);
-    P2_FREE(script->numbered_names);
+    P2_FREE_ARRAYS(P2_SCRIPT_ARRAYS, script);
     free(script);
 }
 
@@ -42,8 +40,7 @@ void phys2d_level_destroy(phys2d_level *level)
         return;
     phys2d_world_destroy(level->world);
     release_script(level->script);
-    P2_FREE(level->forces);
-    P2_FREE(level->typed_names);
+    P2_FREE_ARRAYS(P2_LEVEL_ARRAYS, level);
     p2_statement_free(&level->action);
     free(level);
 }
@@ -97,27 +94,26 @@ phys2d_status phys2d_level_copy(const phys2d_level *level, phys2d_level **copy)
     phys2d_level *made = malloc(sizeof *made);
     if (!made)
         return PHYS2D_ERR_MEMORY;
-    *made = (phys2d_level){.script = level->script,
-                           .rate = level->rate,
-                           .closed = level->closed,
-                           .selected = level->selected,
-                           .control = level->control,
-                           .next_action = level->next_action,
-                           .forces_applied = level->forces_applied,
-                           .namer = level->namer};
+    *made = *level;
+    made->world = NULL;
+    made->action = (struct p2_statement){0};
     made->namer.also_taken = &made->typed_names;
     atomic_fetch_add(&made->script->users, 1);
-    bool whole = P2_COPY(made->forces, level->forces) &&
-                 P2_COPY(made->typed_names, level->typed_names) &&
-                 phys2d_world_copy(level->world, &made->world) == PHYS2D_OK;
+    bool whole = true;
+#define DUPLICATE(type, array)                                                                     \
+    p2_fill_bytes(&made->array, 0, sizeof made->array);                                            \
+    whole = whole && P2_COPY(made->array, level->array);
+    P2_LEVEL_ARRAYS(DUPLICATE)
+    whole = whole && phys2d_world_copy(level->world, &made->world) == PHYS2D_OK;
     return return_level(made, whole, copy);
 }
 
 size_t phys2d_level_bytes(const phys2d_level *level)
 {
-    return sizeof *level + phys2d_world_bytes(level->world) +
-           level->forces.count * sizeof *level->forces.at +
-           level->typed_names.count * sizeof *level->typed_names.at;
+    size_t bytes = sizeof *level + phys2d_world_bytes(level->world);
+#define MEASURE(type, array) bytes += level->array.count * sizeof *level->array.at;
+    P2_LEVEL_ARRAYS(MEASURE)
+    return bytes;
 }
 
 phys2d_world *phys2d_level_world(const phys2d_level *level)
@@ -150,7 +146,8 @@ phys2d_control phys2d_level_control(const phys2d_level *level)
 
 size_t phys2d_level_pending(const phys2d_level *level)
 {
-    return level->script->actions.count - level->next_action + level->forces.count;
+    return level->script->actions.count - level->next_action + level->forces.count +
+           p2_pending_firings(level);
 }
 
 const struct p2_origin *p2_origin_find(const struct p2_script *script, phys2d_id id)

@@ -5,19 +5,11 @@
 #include "level/buffer.h"
 #include "level/build/auto_names.h"
 #include "level/by_id.h"
-#include "level/statement.h"
+#include "level/rules.h"
 
 #include <phys2d/level.h>
 
 #include <stdatomic.h>
-
-/* A timed action is stored as text, with its defaults and its name filled in, and parsed when it is
- * due. That takes little memory, and gives timed, typed and saved actions one code path. */
-struct p2_action {
-    uint64_t tick;
-    uint32_t line;
-    size_t words; /* an offset in script->words */
-};
 
 /* Where the text laid a body. `alone` is as in phys2d_origin. */
 struct p2_origin {
@@ -30,42 +22,78 @@ struct p2_map_lines {
     size_t first, last;
 };
 
+/* clang-format off */
+#define P2_SCRIPT_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_action), actions) /* in the order that they happen */ \
+    X(P2_ARRAY(struct p2_origin), origins) /* in order of id */ \
+    X(P2_ARRAY(struct p2_map_lines), maps) \
+    X(p2_indices, numbered_names) /* sorted keys */ \
+    X(P2_ARRAY(struct p2_rule), rules) \
+    X(p2_indices, key_rules) /* the first rule of each key */ \
+    X(p2_declarations, counters) \
+    X(p2_declarations, groups) /* that rules add to */ \
+    X(P2_ARRAY(struct p2_label), labels) \
+    X(P2_ARRAY(struct p2_plot), plots)
+
+#define P2_LEVEL_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_timed_force), forces) \
+    X(p2_indices, typed_names) /* keys of those that phys2d_level_act was given */ \
+    X(P2_ARRAY(struct p2_rule_state), rule_states) /* in step with script->rules */ \
+    X(P2_ARRAY(double), counters) /* in step with script->counters */ \
+    X(P2_ARRAY(uint64_t), next_members) /* the next number in each of script->groups */ \
+    X(p2_firings, queue) \
+    X(P2_ARRAY(struct p2_impact_count), impacts) /* by slot */
+/* clang-format on */
+
 /* What the text said. It never changes once read, so copies of a level share it. */
 struct p2_script {
     atomic_size_t users; /* a reference count */
     phys2d_text title, about;
-    P2_ARRAY(struct p2_action) actions; /* in the order that they happen */
-    struct p2_buffer words;
-    P2_ARRAY(struct p2_origin) origins; /* in order of id */
-    P2_ARRAY(struct p2_map_lines) maps;
+    struct p2_buffer words; /* strings, one after another; the first is empty */
+    P2_DECLARE_ARRAYS(P2_SCRIPT_ARRAYS)
     size_t world_line;
-    bool walled;                 /* its world began with walls, whose names stay taken */
-    p2_indices numbered_names;   /* sorted keys */
+    bool walled; /* its world began with walls, whose names stay taken */
+    bool watches_events, plots_impacts;
+    bool follows;
+    double view_width;
+    size_t next_level;           /* an offset in `words` */
     struct p2_defaults defaults; /* as at the text's end */
 };
 
-/* A push or drive in progress. */
+/* A push, drive or held velocity in progress. */
 struct p2_timed_force {
     phys2d_id id;
     phys2d_vec force;
-    uint64_t ticks_left;
+    double period; /* s; 0 if it is steady */
+    uint64_t ticks_done, ticks_left;
     enum p2_keyword_id keyword;
+};
+
+struct p2_impact_count {
+    phys2d_id id;
+    uint64_t count;
 };
 
 struct phys2d_level {
     phys2d_world *world;
     struct p2_script *script;
+    P2_DECLARE_ARRAYS(P2_LEVEL_ARRAYS)
     double rate;
-    bool closed; /* it has four walls, and no action removes one */
+    bool closed;        /* it has four walls, and no action removes one */
+    bool events_queued; /* the rules have seen the events of the last tick */
     phys2d_id selected;
     phys2d_control control;
     size_t next_action;
-    P2_ARRAY(struct p2_timed_force) forces;
     size_t forces_applied; /* in this tick, so that a retried step applies none twice */
     struct p2_namer namer;
-    p2_indices typed_names;     /* keys of those that phys2d_level_act was given */
+    struct p2_game game;
     struct p2_statement action; /* scratch */
 };
+
+static inline const char *p2_words_at(const struct p2_script *script, size_t offset)
+{
+    return offset ? script->words.bytes.at + offset : "";
+}
 
 /* A body's record; all zero, with no name, if it has gone. */
 static inline phys2d_body p2_body_read(const phys2d_world *world, phys2d_id id)

@@ -50,6 +50,21 @@ uint32_t p2_showable(uint32_t code)
     return is_among(code, CONTROLS, P2_COUNT(CONTROLS)) ? '?' : code;
 }
 
+bool p2_copy_showable(char *text, size_t room, struct p2_span span)
+{
+    for (*text = '\0'; span.at < span.end;) {
+        char bytes[P2_UTF8_MAX];
+        size_t size = p2_utf8_encode(p2_showable(p2_take_character(&span)), bytes);
+        if (size >= room)
+            return false;
+        memcpy(text, bytes, size);
+        text += size;
+        room -= size;
+        *text = '\0';
+    }
+    return true;
+}
+
 size_t p2_character_count(struct p2_span span)
 {
     size_t count = 0;

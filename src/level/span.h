@@ -80,6 +80,9 @@ bool p2_is_letter(uint32_t code);
 /* The character itself if it is safe to show; a space for a blank, and `?` for a control. */
 uint32_t p2_showable(uint32_t code);
 
+/* Copies a span as UTF-8 that is safe to show, with a NUL. False if it had to be cut short. */
+bool p2_copy_showable(char *text, size_t room, struct p2_span span);
+
 /* The span without the blanks at either end. */
 struct p2_span p2_trim(struct p2_span span);
 

@@ -11,17 +11,27 @@ struct p2_defaults {
     struct p2_values of[P2_WORLD + 1];
 };
 
+/* What comes before the "do" of a rule. */
+struct p2_rule_head {
+    enum p2_trigger trigger;
+    char names[2][P2_NAME_SIZE]; /* of bodies, a key or a counter; empty if not given */
+    double number, from, until, first;
+    const char *name_at[2], *first_at; /* the last is NULL if not given */
+};
+
 /* A zeroed one can be parsed into, again and again. Its spans point into the line. */
 struct p2_statement {
-    enum p2_keyword_id keyword; /* of the action, if timed */
-    bool timed;
+    enum p2_keyword_id keyword; /* of the action, in a timed line or a rule */
+    bool timed, is_rule;
     double time;
-    char targets[2][P2_NAME_SIZE]; /* the bodies that it names */
+    struct p2_rule_head head;      /* of a rule */
+    double number;                 /* of a count or a counter */
+    char targets[2][P2_NAME_SIZE]; /* the bodies, counter, key or quantity that it names */
     P2_ARRAY(phys2d_vec) pairs;    /* its numbers, two by two */
     char name[P2_NAME_SIZE];       /* empty if it gives none */
     struct p2_values values;
     uint64_t own;                 /* a bit for each option that the line itself gives */
-    struct p2_span text;          /* of a title, an about or the options of a default */
+    struct p2_span text;          /* its text, or the options of a default */
     enum p2_keyword_id defaulted; /* what a default is for */
 
     /* Where its parts are. */

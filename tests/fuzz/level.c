@@ -77,6 +77,29 @@ static void check_round_trip(const phys2d_level *level, bool must_save)
     phys2d_text_free(&again);
 }
 
+static void check_game(const phys2d_level *level)
+{
+    phys2d_message message = PHYS2D_INIT(phys2d_message);
+    phys2d_outcome outcome = PHYS2D_INIT(phys2d_outcome);
+    insist(phys2d_level_message(level, &message) == PHYS2D_OK &&
+               phys2d_level_outcome(level, &outcome) == PHYS2D_OK,
+           "a level has a message and an outcome");
+    check_is_showable(message.text);
+    check_is_showable(outcome.text);
+    check_is_showable(phys2d_level_next(level));
+    insist(!strchr(phys2d_level_next(level), '/'), "the next level is no path");
+    phys2d_label label = PHYS2D_INIT(phys2d_label);
+    for (size_t i = 0; phys2d_level_label(level, i, &label) == PHYS2D_OK; i++)
+        check_is_showable(label.text);
+    phys2d_plot plot = PHYS2D_INIT(phys2d_plot);
+    phys2d_sample sample = PHYS2D_INIT(phys2d_sample);
+    for (size_t i = 0; phys2d_level_plot(level, i, &plot) == PHYS2D_OK; i++)
+        insist(phys2d_level_measure(level, plot.subject, plot.quantity, &sample, NULL, 0) ==
+                       PHYS2D_OK &&
+                   isfinite(sample.value),
+               "every plot can be measured");
+}
+
 static void exercise(phys2d_level *level)
 {
     check_is_showable(phys2d_level_title(level));
@@ -87,6 +110,7 @@ static void exercise(phys2d_level *level)
     for (int tick = 0; tick < TICKS && count_bodies(level) <= MAX_BODIES_STEPPED; tick++)
         insist(phys2d_level_step(level) == PHYS2D_OK, "a step succeeds");
     check_is_finite(phys2d_level_world(level));
+    check_game(level);
     if (count_bodies(level) <= MAX_BODIES_WRITTEN)
         check_round_trip(level, false);
 }

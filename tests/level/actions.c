@@ -84,7 +84,7 @@ TEST(the_way_of_control_holds_until_a_select_gives_another)
     CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_PUSH);
     scene_run(level, 1);
     CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_DRIVE);
-    CHECK_CONTAINS(act(level, "select b by=shot"), "steer, push");
+    CHECK_CONTAINS(act(level, "select b by=wishing"), "steer, push");
     CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_DRIVE);
     CHECK_TEXT(act(level, "select b by=steer"), "");
     CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_STEER);

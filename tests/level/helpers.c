@@ -60,3 +60,11 @@ const char *act(phys2d_level *level, const char *action)
     CHECK_EQUAL(status, *errors ? PHYS2D_ERR_LEVEL : PHYS2D_OK);
     return errors;
 }
+
+double measured(const phys2d_level *level, const char *subject, const char *quantity)
+{
+    phys2d_sample sample = PHYS2D_INIT(phys2d_sample);
+    CHECK_OK(phys2d_level_measure(level, subject, quantity, &sample, NULL, 0));
+    CHECK(sample.count > 0);
+    return sample.value;
+}

@@ -29,6 +29,9 @@ phys2d_body body_named(const phys2d_level *level, const char *name);
 bool has_body(const phys2d_level *level, const char *name);
 const char *selected_name(const phys2d_level *level);
 
+/* A quantity of a subject that exists. */
+double measured(const phys2d_level *level, const char *subject, const char *quantity);
+
 /* Performs an action, and returns its errors. */
 const char *act(phys2d_level *level, const char *action);
 

@@ -48,6 +48,19 @@ TEST(the_manual_describes_every_option_with_its_default_and_choices)
     }
 }
 
+TEST(the_manual_describes_every_event_and_quantity)
+{
+    const char *manual = read_file(MANUAL);
+    for (size_t i = 0; P2_TRIGGER_NAMES[i]; i++)
+        check_has(MANUAL, manual, text_of(".It Cm %s Ar", P2_TRIGGER_NAMES[i]), " ");
+    phys2d_quantity quantity = PHYS2D_INIT(phys2d_quantity);
+    for (size_t i = 0; phys2d_quantity_get(i, &quantity) == PHYS2D_OK; i++)
+        check_has(MANUAL, manual,
+                  text_of(".It %s Ta %s", quantity.name, *quantity.unit ? quantity.unit : "\\&"),
+                  " ");
+    CHECK(quantity.name);
+}
+
 TEST(the_fuzzer_knows_every_statement_and_option)
 {
     const char *path = "tests/fuzz/level.dict", *dictionary = read_file(path);
@@ -63,7 +76,7 @@ TEST(the_levels_in_the_manual_are_good_and_run)
         "sed 's/\\\\e/\\\\/g' %s | awk -v here=\"$HERE\" '/^.Ed/ { on = 0 } on { print > (here "
         "\"/\" n) } /^.Bd -literal/ { on = 1; n++ }'",
         MANUAL);
-    for (int example = 1; example <= 4; example++) {
+    for (int example = 1; example <= 5; example++) {
         phys2d_level *level = scene("%s", read_file(text_of("%s/%d", test_folder(), example)));
         scene_run(level, 0.5);
         CHECK(scene_stats(level).kinetic > 0);

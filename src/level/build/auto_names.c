@@ -82,10 +82,10 @@ bool p2_key_is_used(const struct p2_namer *namer, uint32_t key)
     return key <= numbered_key(stem, namer->last[stem]) || is_among_sorted(namer->taken, key);
 }
 
-char *p2_append_index(char *end, const char *before, size_t index)
+char *p2_append_index(char *end, const char *before, uint64_t index)
 {
     end = stpcpy(end, before);
-    for (size_t rest = index; rest >= 10; rest /= 10)
+    for (uint64_t rest = index; rest >= 10; rest /= 10)
         end++;
     end[1] = '\0';
     char *digit = end;

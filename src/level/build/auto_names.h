@@ -30,6 +30,6 @@ void p2_next_name(struct p2_namer *namer, const phys2d_world *world, unsigned st
                   char name[P2_NAME_SIZE]);
 
 /* Writes a whole number after a name's end, and returns the new end. */
-char *p2_append_index(char *end, const char *before, size_t index);
+char *p2_append_index(char *end, const char *before, uint64_t index);
 
 #endif

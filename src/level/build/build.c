@@ -1,11 +1,44 @@
 #include "level/build/build.h"
+#include "level/build/display.h"
 #include "level/build/map.h"
-#include "level/decimal.h"
+#include "level/build/references.h"
+#include "level/build/rules.h"
+#include "level/play/actions.h"
 #include "level/play/play.h"
-#include "level/play/targets.h"
-#include "level/read/hints.h"
-#include "level/read/reader.h"
 #include "level/write/print.h"
+
+bool p2_check_room(struct p2_reader *reader, size_t count, const char *what)
+{
+    return count < P2_MAX_DECLARED ||
+           p2_fail(&reader->report, reader->words.word.at,
+                   "this line takes the level past the limit of %d %s: use fewer", P2_MAX_DECLARED,
+                   what);
+}
+
+/* The buffer is checked after each string, since the next line may read it. */
+static size_t end_words(struct p2_reader *reader, size_t start)
+{
+    struct p2_buffer *words = &reader->level->script->words;
+    p2_put_code(words, '\0');
+    return !words->failed || p2_fail_for_memory(&reader->report) ? start : 0;
+}
+
+size_t p2_keep_words(struct p2_reader *reader, struct p2_span text)
+{
+    struct p2_buffer *words = &reader->level->script->words;
+    size_t start = words->bytes.count;
+    p2_put_showable(words, text);
+    return end_words(reader, start);
+}
+
+struct p2_action p2_keep_action(struct p2_reader *reader, bool on_group)
+{
+    struct p2_buffer *words = &reader->level->script->words;
+    size_t start = words->bytes.count;
+    p2_print_statement(words, &reader->statement);
+    return (struct p2_action){0, (uint32_t)reader->lines.number, on_group,
+                              end_words(reader, start)};
+}
 
 static void take_text(struct p2_reader *reader, struct p2_buffer *text)
 {
@@ -32,14 +65,11 @@ static void take_title(struct p2_reader *reader)
     take_text(reader, &reader->title);
 }
 
-static void schedule(struct p2_reader *reader)
+static void schedule(struct p2_reader *reader, bool on_group)
 {
-    struct p2_script *script = reader->level->script;
-    struct p2_action action = {p2_ticks_in(reader->level, reader->statement.time),
-                               (uint32_t)reader->lines.number, script->words.bytes.count};
-    p2_print_statement(&script->words, &reader->statement);
-    p2_put_code(&script->words, '\0');
-    if (!P2_PUSH(script->actions, action))
+    struct p2_action action = p2_keep_action(reader, on_group);
+    action.tick = p2_ticks_in(reader->level, reader->statement.time);
+    if (!P2_PUSH(reader->level->script->actions, action))
         p2_fail_for_memory(&reader->report);
 }
 
@@ -71,64 +101,6 @@ static void note_origins(struct p2_reader *reader, phys2d_id last)
     }
 }
 
-/* True if a line, good or not, seems to give a name with this key. */
-static bool gives_name(struct p2_span line, uint32_t key)
-{
-    for (struct p2_words words = p2_words_of(line); p2_more_words(&words);) {
-        if (p2_edit_distance(p2_take_word(&words), "name") > 1)
-            continue;
-        p2_take_equals(&words);
-        if (p2_name_key(words.word) == key)
-            return true;
-    }
-    return false;
-}
-
-/* True if a faulty line might have laid a body of this name, so that a second error about it is
- * noise. */
-static bool may_be_lost(const struct p2_reader *reader, const char *name)
-{
-    const struct p2_report *report = &reader->report;
-    uint32_t key = p2_name_key(p2_span_of(name));
-    bool automatic = p2_key_is_numbered(key) || p2_span_is(p2_span_of(name), "player");
-    for (size_t i = 0; i < report->count; i++)
-        if (automatic || gives_name(report->diagnostics[i].line, key))
-            return true;
-    return report->count == PHYS2D_MAX_ERRORS;
-}
-
-static bool check_has_arrived(struct p2_reader *reader, size_t target, phys2d_id id)
-{
-    const struct p2_statement *statement = &reader->statement;
-    const struct p2_future_body *future_body = P2_FIND_BY_ID(reader->future_bodies, id);
-    if (!future_body)
-        return true;
-    uint64_t tick = statement->timed ? p2_ticks_in(reader->level, statement->time) : 0;
-    if (statement->timed &&
-        (future_body->tick < tick ||
-         (future_body->tick == tick && future_body->line < reader->lines.number)))
-        return true;
-    return p2_fail(&reader->report, statement->target_at[target],
-                   "%s is not there until line %zu adds it, at the time %s: "
-                   "give this line a later time, or that time and a place below it",
-                   p2_quote_name(statement->targets[target]).text, future_body->line,
-                   p2_show(future_body->time).text);
-}
-
-static bool find_targets(struct p2_reader *reader, phys2d_id *id)
-{
-    const struct p2_statement *statement = &reader->statement;
-    const phys2d_world *world = reader->level->world;
-    for (size_t i = 0; i < P2_KEYWORDS[statement->keyword].name_count; i++) {
-        if (!p2_find_target(world, statement, i, NULL, id))
-            return !may_be_lost(reader, statement->targets[i]) &&
-                   p2_find_target(world, statement, i, &reader->report, id);
-        if (!check_has_arrived(reader, i, *id))
-            return false;
-    }
-    return true;
-}
-
 static void spawn_map(struct p2_reader *reader, const struct p2_spawner *spawner)
 {
     phys2d_level *level = reader->level;
@@ -154,32 +126,40 @@ static void spawn_bodies(struct p2_reader *reader)
             p2_next_name(&level->namer, level->world, statement->keyword, statement->name);
         statement->values.given |= P2_BIT(P2_NAME);
         if (p2_spawn(&spawner) && statement->timed)
-            schedule(reader);
+            schedule(reader, false);
     }
     note_origins(reader, last);
 }
 
-static void build_action(struct p2_reader *reader, phys2d_id target)
+static void build_action(struct p2_reader *reader)
 {
-    if (!p2_check_target(reader->level, &reader->statement, target, &reader->report))
+    struct p2_reference target = {0};
+    if (!p2_check_references(reader, &target))
         return;
-    if (reader->statement.timed)
-        schedule(reader);
+    if (p2_is_in(reader->keyword, P2_BODIES))
+        spawn_bodies(reader);
+    else if (reader->statement.timed)
+        schedule(reader, target.is_group);
     else
-        p2_select(reader->level, &reader->statement, target);
+        p2_select(reader->level, &reader->statement, target.sample);
 }
 
-void p2_build_line(struct p2_reader *reader)
+void p2_build_line(struct p2_reader *reader, enum p2_stage stage)
 {
-    phys2d_id target = {0};
-    if (!p2_reader_parse(reader) || !find_targets(reader, &target))
+    if (!p2_reader_parse(reader))
         return;
     if (reader->keyword == P2_TITLE)
         take_title(reader);
     else if (reader->keyword == P2_ABOUT)
         take_text(reader, &reader->about);
-    else if (p2_is_in(reader->keyword, P2_BODIES))
-        spawn_bodies(reader);
+    else if (reader->keyword == P2_COUNTER)
+        p2_declare_counter(reader);
+    else if (p2_is_in(reader->keyword, P2_DISPLAYS))
+        p2_build_display(reader);
+    else if (!reader->statement.is_rule)
+        build_action(reader);
+    else if (stage == P2_STAGE_BODIES)
+        p2_declare_group(reader);
     else
-        build_action(reader, target);
+        p2_build_rule(reader);
 }

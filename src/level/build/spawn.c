@@ -1,10 +1,10 @@
 #include "level/build/spawn.h"
 #include "level/build/rope_cloth.h"
+#include "level/groups.h"
 #include "level/play/targets.h"
 
 #include "level/decimal.h"
 
-static const double FULL_TURN = 6.28318530717958647692;
 static const double STANDARD_PITCH = 2.2; /* radii */
 
 struct p2_spawner p2_spawner_for(const phys2d_level *level, const struct p2_statement *statement,
@@ -112,27 +112,12 @@ bool p2_spawn_body(const struct p2_spawner *spawner, const phys2d_body *body, ph
     return p2_check_inside(spawner, body, motion.position);
 }
 
-static bool find_end(const struct p2_spawner *spawner, size_t index, phys2d_id *id)
-{
-    if (!p2_find_target(spawner->world, spawner->statement, index, spawner->report, id))
-        return false;
-    phys2d_body end = p2_body_read(spawner->world, *id);
-    return (end.kind == PHYS2D_BALL && end.role == PHYS2D_SOLID) ||
-           p2_fail(spawner->report, spawner->statement->target_at[index],
-                   "a link joins solid balls, and %s is a %s: to hang something there, "
-                   "link it to a fixed ball",
-                   p2_quote_name(end.name).text,
-                   end.kind == PHYS2D_BALL ? "sensor" : P2_KEYWORDS[end.kind].name);
-}
-
 static bool spawn_link(const struct p2_spawner *spawner, phys2d_body *link)
 {
-    if (!find_end(spawner, 0, &link->a) || !find_end(spawner, 1, &link->b))
+    if (!p2_find_target(spawner->world, spawner->statement, 0, spawner->report, &link->a) ||
+        !p2_find_target(spawner->world, spawner->statement, 1, spawner->report, &link->b) ||
+        !p2_check_link_ends(spawner->world, spawner->statement, spawner->report))
         return false;
-    if (link->a.bits == link->b.bits)
-        return p2_fail(spawner->report, spawner->statement->target_at[1],
-                       "a link cannot join %s to itself: name two different balls",
-                       p2_quote_name(spawner->statement->targets[1]).text);
     if (spawner->dry_run && link->length == 0)
         link->length = 1;
     vec apart = vec_sub(p2_body_read(spawner->world, link->a).position,
@@ -149,7 +134,7 @@ static vec random_direction(uint64_t seed, uint64_t index)
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
     bits ^= bits >> 31;
-    return p2_rotation(FULL_TURN * (double)(bits >> 11) * 0x1p-53);
+    return p2_rotation(P2_FULL_TURN * (double)(bits >> 11) * 0x1p-53);
 }
 
 static bool spawn_grid(const struct p2_spawner *spawner)
@@ -164,11 +149,12 @@ static bool spawn_grid(const struct p2_spawner *spawner)
 
     for (size_t i = 0; i < columns * rows; i++) {
         size_t column = i % columns, row = i / columns;
-        p2_append_index(ending, ".", i);
+        uint64_t number = (uint64_t)values->first + i;
+        p2_append_index(ending, ".", number);
         ball.position = vec_mul_add(grid->pairs.at[0], (vec){(double)column, (double)row}, pitch);
         if (values->scatter > 0)
             ball.velocity =
-                vec_mul_add(values->body.velocity, random_direction((uint64_t)values->seed, i),
+                vec_mul_add(values->body.velocity, random_direction((uint64_t)values->seed, number),
                             values->scatter);
         if (!p2_spawn_body(spawner, &ball, NULL))
             return false;

@@ -1,151 +1,148 @@
 #include "level/play/play.h"
-#include "level/build/spawn.h"
+#include "level/groups.h"
+#include "level/measure/quantities.h"
+#include "level/play/actions.h"
+#include "level/play/firings.h"
+#include "level/play/forces.h"
 #include "level/play/targets.h"
 #include "level/read/parse.h"
 
 uint64_t p2_ticks_in(const phys2d_level *level, double seconds)
 {
-    return (uint64_t)floor(seconds * level->rate + 0.5);
+    return (uint64_t)p2_nearest_tick(level, seconds);
 }
 
-bool p2_action_parse(const struct p2_script *script, size_t index, struct p2_statement *action)
+bool p2_action_parse(const struct p2_script *script, const struct p2_action *stored,
+                     struct p2_statement *action)
 {
-    const char *words = script->words.bytes.at + script->actions.at[index].words;
-    struct p2_parser parser = {.words = p2_words_of(p2_span_of(words)), .statement = action};
+    struct p2_span words = p2_span_of(p2_words_at(script, stored->words));
+    struct p2_parser parser = {.words = p2_words_of(words), .statement = action};
     return p2_parse_action(&parser);
 }
 
-void p2_select(phys2d_level *level, const struct p2_statement *select, phys2d_id id)
+bool p2_resolve_it(const phys2d_world *world, struct p2_statement *action, phys2d_id it)
 {
-    level->selected = id;
-    if (select->values.given & P2_BIT(P2_BY))
-        level->control = (phys2d_control)select->values.control;
-}
-
-/* If the selected ball has gone, selects the first from `next`, which followed it. */
-static void update_selection(phys2d_level *level, phys2d_id next)
-{
-    if (level->selected.bits && !p2_can_be_steered(level->world, level->selected))
-        level->selected = p2_first_to_steer(level->world, next);
-}
-
-static phys2d_status begin_force(phys2d_level *level, const struct p2_statement *action,
-                                 phys2d_id id)
-{
-    uint64_t ticks = p2_ticks_in(level, action->values.duration);
-    struct p2_timed_force force = {id, action->pairs.at[0], ticks > 0 ? ticks : 1, action->keyword};
-    return P2_PUSH(level->forces, force) ? PHYS2D_OK : PHYS2D_ERR_MEMORY;
-}
-
-static phys2d_status remove_body(phys2d_level *level, phys2d_id id)
-{
-    phys2d_body body = p2_body_read(level->world, id);
-    phys2d_id next = phys2d_body_next(level->world, level->selected);
-    phys2d_status status = phys2d_body_remove(level->world, id);
-    level->closed &= status != PHYS2D_OK || !(body.flags & PHYS2D_WALL);
-    update_selection(level, next);
-    return status;
-}
-
-static phys2d_status act_on(phys2d_level *level, const struct p2_statement *action, phys2d_id id)
-{
-    switch (action->keyword) {
-    case P2_SELECT:
-        p2_select(level, action, id);
-        return PHYS2D_OK;
-    case P2_REMOVE:
-        return remove_body(level, id);
-    case P2_KICK:
-        return phys2d_body_kick(level->world, id, action->pairs.at[0]);
-    case P2_SET_VELOCITY:
-        return phys2d_body_set_velocity(level->world, id, action->pairs.at[0]);
-    case P2_MOVE:
-        return phys2d_body_move(level->world, id, action->pairs.at[0]);
-    default:
-        return begin_force(level, action, id);
-    }
-}
-
-/* Adds all of an action's bodies or none, and stores the id of the first. */
-static bool add_bodies(phys2d_level *level, const struct p2_spawner *spawner, phys2d_id *first)
-{
-    phys2d_id last = phys2d_body_previous(level->world, (phys2d_id){0});
-    if (!p2_spawn(spawner)) {
-        p2_remove_after(level->world, last);
-        return false;
-    }
-    *first = phys2d_body_next(level->world, last);
-    for (phys2d_id id = *first; id.bits && !level->selected.bits;
-         id = phys2d_body_next(level->world, id))
-        level->selected = p2_can_be_steered(level->world, id) ? id : level->selected;
+    for (size_t i = 0; i < p2_body_target_count(action->keyword); i++)
+        if (p2_is_it(action->targets[i]) && !p2_copy_name(world, it, action->targets[i]))
+            return false;
     return true;
 }
 
-/* The reader has checked the action. If what it names has gone since, it does nothing.
- * False if out of memory. */
-static bool perform(phys2d_level *level, const struct p2_statement *action)
+/* These are false if out of memory, and can then be called again. */
+static bool fire(phys2d_level *level, size_t index, phys2d_id it)
 {
-    phys2d_id id = {0};
-    if (!p2_is_in(action->keyword, P2_BODIES))
-        return !p2_find_target(level->world, action, 0, NULL, &id) ||
-               act_on(level, action, id) != PHYS2D_ERR_MEMORY;
+    const struct p2_rule *rule = &level->script->rules.at[index];
+    struct p2_statement *action = &level->action;
+    if (!p2_action_parse(level->script, &rule->action, action))
+        return false;
+    if (!p2_resolve_it(level->world, action, it))
+        return true;
+    if (rule->group == P2_NONE)
+        return p2_perform(level, action, rule->action.on_group);
 
-    struct p2_report report = {.line = {action->keyword_at, action->keyword_at}};
-    struct p2_spawner spawner = p2_spawner_for(level, action, &report);
-    return add_bodies(level, &spawner, &id) || !report.out_of_memory;
+    uint64_t *next = &level->next_members.at[rule->group];
+    uint64_t taken = p2_number_members(action, *next);
+    size_t bodies = phys2d_body_count(level->world);
+    if (*next + taken <= P2_MAX_MEMBER && !p2_perform(level, action, false))
+        return false;
+    *next += phys2d_body_count(level->world) > bodies ? taken : 0;
+    return true;
 }
 
-static bool perform_what_is_due(phys2d_level *level)
+static bool fire_queued_rules(phys2d_level *level, uint64_t now)
+{
+    p2_firings *queue = &level->queue;
+    if (!level->events_queued) {
+        if (!p2_queue_world_events(level, queue))
+            return false;
+        for (size_t i = 0; i < level->rule_states.count; i++)
+            level->rule_states.at[i].repeats = 0;
+        level->events_queued = true;
+    }
+    size_t done = 0;
+    while (done < queue->count && queue->at[done].tick <= now &&
+           fire(level, queue->at[done].rule, queue->at[done].it))
+        done++;
+    queue->count -= done;
+    if (done > 0)
+        memmove(queue->at, queue->at + done, queue->count * sizeof *queue->at);
+    return queue->count == 0 || queue->at[0].tick > now;
+}
+
+static bool fire_timed_rules(phys2d_level *level, uint64_t now)
+{
+    for (size_t i = 0; i < level->rule_states.count; i++)
+        for (; p2_nearest_tick(level, p2_next_firing(level, i)) <= (double)now;
+             level->rule_states.at[i].next++)
+            if (!fire(level, i, (phys2d_id){0}))
+                return false;
+    return true;
+}
+
+static bool perform_timed_actions(phys2d_level *level, uint64_t now)
 {
     const struct p2_script *script = level->script;
+    for (; level->next_action < script->actions.count; level->next_action++) {
+        const struct p2_action *stored = &script->actions.at[level->next_action];
+        if (stored->tick > now)
+            break;
+        if (!p2_action_parse(script, stored, &level->action) ||
+            !p2_perform(level, &level->action, stored->on_group))
+            return false;
+    }
+    return true;
+}
+
+/* Timed actions come last, so that a line added at the end of the text acts as a typed one did. */
+static bool perform_what_is_due(phys2d_level *level)
+{
     uint64_t now = phys2d_world_ticks(level->world);
-    for (; level->next_action < script->actions.count &&
-           script->actions.at[level->next_action].tick <= now;
-         level->next_action++)
-        if (!p2_action_parse(script, level->next_action, &level->action) ||
-            !perform(level, &level->action))
-            return false;
-    return true;
+    return fire_queued_rules(level, now) && fire_timed_rules(level, now) &&
+           perform_timed_actions(level, now);
 }
 
-static bool apply_forces(phys2d_level *level)
+static uint64_t impacts_so_far(const phys2d_world *world)
 {
-    for (; level->forces_applied < level->forces.count; level->forces_applied++) {
-        const struct p2_timed_force *timed_force = &level->forces.at[level->forces_applied];
-        phys2d_status status =
-            timed_force->keyword == P2_DRIVE
-                ? phys2d_body_drive(level->world, timed_force->id, timed_force->force)
-                : phys2d_body_push(level->world, timed_force->id, timed_force->force);
-        if (status == PHYS2D_ERR_MEMORY)
-            return false;
-    }
-    return true;
+    phys2d_counters counters = PHYS2D_INIT(phys2d_counters);
+    (void)phys2d_world_counters(world, &counters);
+    return counters.impacts;
 }
 
-static void expire_forces(phys2d_level *level)
+static void look_for_goal(phys2d_level *level)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < level->forces.count; i++) {
-        struct p2_timed_force timed_force = level->forces.at[i];
-        if (--timed_force.ticks_left > 0 && p2_can_be_steered(level->world, timed_force.id))
-            level->forces.at[kept++] = timed_force;
+    struct p2_game *game = &level->game;
+    phys2d_event event = PHYS2D_INIT(phys2d_event);
+    for (size_t i = 0;
+         game->result == PHYS2D_UNDECIDED && phys2d_event_get(level->world, i, &event) == PHYS2D_OK;
+         i++) {
+        if (event.kind == PHYS2D_ENTER && event.a.bits == level->selected.bits &&
+            p2_body_read(level->world, event.b).role == PHYS2D_GOAL) {
+            game->result = PHYS2D_WON;
+            game->goal = event.b;
+            game->ending.time = event.time;
+        }
     }
-    level->forces.count = kept;
-    level->forces_applied = 0;
 }
 
 phys2d_status phys2d_level_step(phys2d_level *level)
 {
     if (!level)
         return PHYS2D_ERR_RANGE;
-    if (!perform_what_is_due(level) || !apply_forces(level))
+    if (!perform_what_is_due(level) || !p2_apply_forces(level) || !p2_reserve_impacts(level))
         return PHYS2D_ERR_MEMORY;
     phys2d_id next = phys2d_body_next(level->world, level->selected);
+    uint64_t impacts = impacts_so_far(level->world);
     phys2d_status status = phys2d_world_step(level->world);
     if (status != PHYS2D_OK)
         return status;
-    expire_forces(level);
-    update_selection(level, next);
+
+    /* A gas has many events, all of them impacts, and need not read them. */
+    if (phys2d_event_count(level->world) != impacts_so_far(level->world) - impacts)
+        look_for_goal(level);
+    level->events_queued = false;
+    p2_count_impacts(level);
+    p2_expire_forces(level);
+    p2_update_selection(level, next);
     return PHYS2D_OK;
 }
 
@@ -156,6 +153,10 @@ static bool is_or_was_used(const phys2d_level *level, const char *name)
     uint32_t key = p2_name_key(p2_span_of(name));
     for (size_t i = 0; i < level->script->origins.count; i++)
         if (level->script->origins.at[i].key == key)
+            return true;
+    for (size_t i = 0; i < level->script->groups.count; i++)
+        if (p2_name_key(p2_span_of(p2_words_at(level->script, level->script->groups.at[i].name))) ==
+            key)
             return true;
     return p2_key_is_used(&level->namer, key) ||
            (level->script->walled && p2_find_choice(p2_span_of(name), P2_WALL_NAMES) >= 0);
@@ -177,14 +178,30 @@ static bool add_typed(phys2d_level *level, struct p2_report *report, phys2d_id *
     else if (!P2_RESERVE(*typed, typed->count + 1))
         return p2_fail_for_memory(report);
 
-    size_t bodies = phys2d_body_count(level->world);
     struct p2_spawner spawner = p2_spawner_for(level, action, report);
-    if (!p2_count_bodies(action, &bodies, report) || !add_bodies(level, &spawner, id))
+    if (!p2_add_bodies(level, &spawner, id))
         return false;
     level->namer = namer;
     if (named)
         typed->at[typed->count++] = p2_name_key(p2_span_of(action->name));
     return true;
+}
+
+static bool check_typed(const phys2d_level *level, struct p2_report *report, phys2d_id *id,
+                        bool *on_group)
+{
+    const struct p2_statement *action = &level->action;
+    const char *name = action->targets[0];
+    uint32_t counter = 0;
+    if (action->keyword == P2_ADD_COUNT)
+        return p2_find_counter(level->script, name, action->target_at[0], report, &counter);
+    if (!p2_is_in(action->keyword, P2_BODY_VERBS))
+        return true;
+    *on_group = p2_is_in(action->keyword, P2_GROUP_VERBS) &&
+                !phys2d_body_find(level->world, name).bits &&
+                p2_any_member(level->world, name).bits;
+    return *on_group || (p2_find_target(level->world, action, 0, report, id) &&
+                         p2_check_target(level, action, *id, report));
 }
 
 static bool act_as_typed(phys2d_level *level, struct p2_report *report, phys2d_id *id)
@@ -199,9 +216,9 @@ static bool act_as_typed(phys2d_level *level, struct p2_report *report, phys2d_i
         return false;
     if (p2_is_in(action->keyword, P2_BODIES))
         return add_typed(level, report, id);
-    return p2_find_target(level->world, action, 0, report, id) &&
-           p2_check_target(level, action, *id, report) &&
-           (act_on(level, action, *id) != PHYS2D_ERR_MEMORY || p2_fail_for_memory(report));
+    bool on_group = false;
+    return check_typed(level, report, id, &on_group) &&
+           (p2_perform(level, action, on_group) || p2_fail_for_memory(report));
 }
 
 phys2d_status phys2d_level_act(phys2d_level *level, const char *action, phys2d_id *id,

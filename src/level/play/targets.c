@@ -1,5 +1,6 @@
 #include "level/play/targets.h"
 #include "level/build/spawn.h"
+#include "level/groups.h"
 #include "level/read/hints.h"
 
 /* A misspelt name is compared with no more bodies than this. */
@@ -48,25 +49,27 @@ static const char *nearest_name(const phys2d_world *world, const char *name)
     return nearest;
 }
 
-phys2d_id p2_first_member(const phys2d_world *world, const char *name)
+bool p2_copy_name(const phys2d_world *world, phys2d_id id, char name[P2_NAME_SIZE])
 {
-    if (strlen(name) > P2_MAX_GROUP_NAME)
-        return (phys2d_id){0};
-    char member[P2_NAME_SIZE], *end = p2_append_index(stpcpy(member, name), ".", 0);
-    phys2d_id id = phys2d_body_find(world, member);
-    p2_append_index(end, ".", 0);
-    return id.bits ? id : phys2d_body_find(world, member);
+    const char *found = p2_body_read(world, id).name;
+    if (found)
+        memcpy(name, found, strlen(found) + 1);
+    return found;
 }
 
 bool p2_find_target(const phys2d_world *world, const struct p2_statement *statement, size_t index,
                     struct p2_report *report, phys2d_id *id)
 {
-    const char *name = statement->targets[index], *at = statement->target_at[index];
+    const char *name = statement->targets[index];
     *id = phys2d_body_find(world, name);
-    if (id->bits || !report)
-        return id->bits;
+    return id->bits ||
+           (report && p2_fail_unknown_body(world, name, statement->target_at[index], report));
+}
 
-    const char *member = p2_body_read(world, p2_first_member(world, name)).name;
+bool p2_fail_unknown_body(const phys2d_world *world, const char *name, const char *at,
+                          struct p2_report *report)
+{
+    const char *member = p2_body_read(world, p2_any_member(world, name)).name;
     if (member)
         return p2_fail(report, at, "%s is many bodies: name one of them, such as %s",
                        p2_quote_name(name).text, p2_quote_name(member).text);
@@ -76,6 +79,43 @@ bool p2_find_target(const phys2d_world *world, const struct p2_statement *statem
                        p2_quote_name(name).text, p2_quote_name(nearest).text);
     return p2_fail(report, at,
                    "no body has the name %s: give it to one with name=", p2_quote_name(name).text);
+}
+
+bool p2_find_counter(const struct p2_script *script, const char *name, const char *at,
+                     struct p2_report *report, uint32_t *index)
+{
+    *index = p2_find_declared(script, &script->counters, name);
+    if (*index != P2_NONE)
+        return true;
+    for (size_t i = 0; i < script->counters.count; i++) {
+        const char *known = p2_words_at(script, script->counters.at[i].name);
+        if (p2_edit_distance(p2_span_of(name), known) < P2_UNLIKE)
+            return p2_fail(report, at, "no counter has the name %s: did you mean %s?",
+                           p2_quote_name(name).text, p2_quote_name(known).text);
+    }
+    return p2_fail(report, at, "no counter has the name %s: declare it with the line \"counter %s",
+                   p2_quote_name(name).text, p2_quote_name(name).text + 1);
+}
+
+bool p2_check_link_ends(const phys2d_world *world, const struct p2_statement *link,
+                        struct p2_report *report)
+{
+    if (link->keyword != P2_LINK)
+        return true;
+    for (size_t i = 0; i < 2; i++) {
+        phys2d_body end = p2_body_read(world, phys2d_body_find(world, link->targets[i]));
+        if (end.name && !(link->is_rule && p2_is_it(end.name)) &&
+            (end.kind != PHYS2D_BALL || end.role != PHYS2D_SOLID))
+            return p2_fail(report, link->target_at[i],
+                           "a link joins solid balls, and %s is a %s: to hang something there, "
+                           "link it to a fixed ball",
+                           p2_quote_name(end.name).text,
+                           end.kind == PHYS2D_BALL ? "sensor" : P2_KEYWORDS[end.kind].name);
+    }
+    return !p2_same_name(link->targets[0], link->targets[1]) ||
+           p2_fail(report, link->target_at[1],
+                   "a link cannot join %s to itself: name two different balls",
+                   p2_quote_name(link->targets[1]).text);
 }
 
 /* What keeps a body from responding to an action, and what to do about it; or NULL. */

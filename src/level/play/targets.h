@@ -12,12 +12,25 @@ bool p2_can_be_steered(const phys2d_world *world, phys2d_id id);
  * outline. */
 phys2d_id p2_first_to_steer(const phys2d_world *world, phys2d_id from);
 
-/* NAME.0 or NAME.0.0, with which a rope, cloth, grid or map begins; or the zero id. */
-phys2d_id p2_first_member(const phys2d_world *world, const char *name);
+/* False if the body has gone. */
+bool p2_copy_name(const phys2d_world *world, phys2d_id id, char name[P2_NAME_SIZE]);
 
 /* Finds the body that a statement names, or reports that there is none. */
 bool p2_find_target(const phys2d_world *world, const struct p2_statement *statement, size_t index,
                     struct p2_report *report, phys2d_id *id);
+
+/* Reports that no body has a name, with the likeliest one that was meant. */
+bool p2_fail_unknown_body(const phys2d_world *world, const char *name, const char *at,
+                          struct p2_report *report);
+
+/* Finds a counter, or reports that there is none. */
+bool p2_find_counter(const struct p2_script *script, const char *name, const char *at,
+                     struct p2_report *report, uint32_t *index);
+
+/* Reports a link whose ends, as far as they exist, are not two different solid balls. Any other
+ * statement passes. */
+bool p2_check_link_ends(const phys2d_world *world, const struct p2_statement *link,
+                        struct p2_report *report);
 
 /* Reports an action that its body could not respond to. */
 bool p2_check_target(const phys2d_level *level, const struct p2_statement *action, phys2d_id id,

@@ -1,5 +1,6 @@
 #include "level/read/hints.h"
 #include "base/array.h"
+#include "level/measure/quantities.h"
 #include "level/read/words.h"
 
 enum { LONGEST_COMPARED = 40, LIST_SIZE = 240 };
@@ -15,7 +16,9 @@ static const struct {
     {"weight", "mass"},    {"v", "velocity"},   {"vx", "velocity"},        {"vy", "velocity"},
     {"speed", "velocity"}, {"e", "bounce"},     {"restitution", "bounce"}, {"elasticity", "bounce"},
     {"mu", "friction"},    {"static", "fixed"}, {"g", "gravity"},          {"k", "stiffness"},
-    {"duration", "for"},
+    {"duration", "for"},   {"when", "on"},      {"collide", "hit"},        {"touch", "hit"},
+    {"exit", "leave"},     {"key", "press"},    {"graph", "plot"},         {"camera", "view"},
+    {"print", "say"},      {"score", "count"},
 };
 
 static unsigned min(unsigned a, unsigned b)
@@ -207,7 +210,7 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
     if (keyword == P2_SELECT)
         return p2_fail(report, word.at,
                        "%s is more than select takes: write just \"select NAME\", "
-                       "or add one of by=steer, by=push and by=drive",
+                       "or add one of by=steer, by=push, by=drive and by=shot",
                        quoted.text);
     if (p2_is_in(keyword, P2_OUTLINE_LIKE) && p2_span_is(word, "fixed"))
         return p2_fail(report, word.at, "a %s is fixed unless it has a mass: drop %s", name,
@@ -227,6 +230,33 @@ bool p2_fail_choice(struct p2_report *report, struct p2_span word, const struct 
     for (const char *const *choice = option->choices; *choice; choice++)
         consider(&candidates, *choice);
     return fail_unknown(report, &candidates, "a choice for ", option->name);
+}
+
+bool p2_fail_among(struct p2_report *report, struct p2_span word, const char *const *choices,
+                   const char *what)
+{
+    struct candidates candidates = {.word = word};
+    for (; *choices; choices++)
+        consider(&candidates, *choices);
+    if (word.at == word.end)
+        return p2_fail(report, word.at, "%s is missing here: write one of %s", what,
+                       candidates.list);
+    return fail_unknown(report, &candidates, what, "");
+}
+
+bool p2_fail_quantity(struct p2_report *report, const char *name, const char *at, bool of_world)
+{
+    struct candidates candidates = {.word = p2_span_of(name)};
+    for (const struct p2_quantity *quantity = P2_QUANTITIES; quantity->name; quantity++)
+        if (p2_find_quantity(p2_span_of(quantity->name), of_world))
+            consider(&candidates, quantity->name);
+    if (of_world)
+        return p2_fail(report, at,
+                       "%s is neither a counter nor one of %s: declare it with \"counter\", "
+                       "or for a body add a quantity, as in \"plot cue x\"",
+                       p2_quote_name(name).text, candidates.list);
+    return p2_fail(report, at, "%s is not a quantity of a body: write one of %s",
+                   p2_quote_name(name).text, candidates.list);
 }
 
 bool p2_fail_count(struct p2_report *report, const char *what, const char *usage,

@@ -9,6 +9,9 @@
 bool p2_fail_keyword(struct p2_report *report, struct p2_span word, uint64_t allowed);
 bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keyword_id keyword);
 bool p2_fail_choice(struct p2_report *report, struct p2_span word, const struct p2_option *option);
+bool p2_fail_among(struct p2_report *report, struct p2_span word, const char *const *choices,
+                   const char *what);
+bool p2_fail_quantity(struct p2_report *report, const char *name, const char *at, bool of_world);
 /* `wanted` is SIZE_MAX for any number of pairs. */
 bool p2_fail_count(struct p2_report *report, const char *what, const char *usage,
                    struct p2_span numbers, size_t found, size_t wanted);

@@ -140,7 +140,7 @@ static bool parse_value(struct p2_parser *parser, const struct p2_option *option
     void *field = p2_field(&parser->statement->values, option);
     switch (option->type) {
     case P2_LABEL:
-        return p2_parse_name(parser, "name", parser->statement->name);
+        return p2_parse_name(parser, option->name, parser->statement->name);
     case P2_CHOICE:
         return parse_choice(parser, option, field);
     case P2_SWITCH:

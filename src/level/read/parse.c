@@ -1,6 +1,7 @@
 #include "level/read/parse.h"
 #include "level/read/hints.h"
 #include "level/read/options.h"
+#include "level/read/parse_game.h"
 #include "level/read/resolve_options.h"
 #include "level/read/values.h"
 
@@ -138,21 +139,39 @@ static void start_values(struct p2_parser *parser, enum p2_keyword_id keyword)
         statement->values = p2_standard_values(keyword);
 }
 
-static bool parse_operands(struct p2_parser *parser)
+static bool parse_operands(struct p2_parser *parser, struct p2_span after_keyword)
 {
     struct p2_statement *statement = parser->statement;
     const struct p2_keyword *keyword = &P2_KEYWORDS[statement->keyword];
     start_values(parser, statement->keyword);
+    if (!p2_is_in(statement->keyword, P2_DEFAULTABLE | P2_BODY_VERBS | P2_BIT(P2_VIEW)))
+        return p2_parse_game_operands(parser, after_keyword);
     return parse_targets(parser, keyword) && parse_numbers(parser, keyword) &&
            p2_parse_options(parser, statement->keyword) &&
            p2_resolve_options(statement, parser->report);
 }
 
+static bool parse_action(struct p2_parser *parser)
+{
+    struct p2_span after_keyword = parser->words.rest;
+    parser->statement->keyword_at = parser->words.word.at;
+    return take_keyword(parser, P2_ACTIONS, &parser->statement->keyword) &&
+           parse_operands(parser, after_keyword);
+}
+
 bool p2_parse_action(struct p2_parser *parser)
 {
     parser->statement->timed = true;
-    parser->statement->keyword_at = parser->words.word.at;
-    return take_keyword(parser, P2_ACTIONS, &parser->statement->keyword) && parse_operands(parser);
+    parser->statement->is_rule = false;
+    return parse_action(parser);
+}
+
+static bool parse_rule(struct p2_parser *parser)
+{
+    struct p2_statement *statement = parser->statement;
+    statement->is_rule = true;
+    start_values(parser, statement->keyword);
+    return p2_parse_rule_head(parser) && parse_action(parser);
 }
 
 static bool parse_timed(struct p2_parser *parser)
@@ -188,7 +207,7 @@ bool p2_parse_statement(struct p2_parser *parser)
 {
     struct p2_statement *statement = parser->statement;
     struct p2_span after_keyword = parser->words.rest;
-    statement->timed = false;
+    statement->timed = statement->is_rule = false;
     statement->keyword_at = parser->words.word.at;
     if (!take_keyword(parser, P2_STATEMENTS, &statement->keyword))
         return false;
@@ -201,8 +220,11 @@ bool p2_parse_statement(struct p2_parser *parser)
         return parse_default(parser);
     case P2_AT:
         return parse_timed(parser);
+    case P2_EVERY:
+    case P2_ON:
+        return parse_rule(parser);
     default:
-        return parse_operands(parser);
+        return parse_operands(parser, after_keyword);
     }
 }
 

@@ -36,7 +36,7 @@ static void prescan_bodies(struct p2_reader *reader)
         prescan->points += reader->keyword == P2_SEGMENT ? 2 : 0;
     } else if (!p2_reader_parse(reader)) {
         return;
-    } else if (p2_is_in(reader->keyword, P2_OUTLINE_LIKE)) {
+    } else if (p2_is_in(statement->keyword, P2_OUTLINE_LIKE)) {
         prescan->points += statement->pairs.count;
     }
 
@@ -79,6 +79,17 @@ static void prescan_world(struct p2_reader *reader)
     reader->prescan.world.world.size = reader->statement.pairs.at[0];
 }
 
+/* The bodies of a rule are counted once. */
+static void prescan_action(struct p2_reader *reader)
+{
+    const struct p2_statement *action = &reader->statement;
+    if (action->keyword == P2_REMOVE)
+        reader->prescan.opens_a_wall |=
+            p2_find_choice(p2_span_of(action->targets[0]), P2_WALL_NAMES) >= 0;
+    else if (p2_is_in(action->keyword, P2_BODIES))
+        prescan_bodies(reader);
+}
+
 void p2_prescan_line(struct p2_reader *reader)
 {
     reader->prescan.has_groups |= p2_is_in(reader->keyword, P2_GROUPS);
@@ -90,9 +101,8 @@ void p2_prescan_line(struct p2_reader *reader)
         prescan_bodies(reader);
     else if (reader->keyword == P2_KEYWORD_COUNT)
         p2_reader_parse(reader);
-    else if (reader->keyword == P2_REMOVE && p2_reader_parse(reader))
-        reader->prescan.opens_a_wall |=
-            p2_find_choice(p2_span_of(reader->statement.targets[0]), P2_WALL_NAMES) >= 0;
+    else if (p2_is_in(reader->keyword, P2_BIT(P2_REMOVE) | P2_RULES) && p2_reader_parse(reader))
+        prescan_action(reader);
 }
 
 bool p2_make_world(struct p2_reader *reader)

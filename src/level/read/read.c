@@ -1,6 +1,7 @@
 /* phys2d_level_read, which makes one pass over the text for each stage. */
 #include "level/build/build.h"
 #include "level/build/crossed_links.h"
+#include "level/build/rules.h"
 #include "level/read/parse.h"
 #include "level/read/prescan.h"
 #include "level/read/reader.h"
@@ -35,13 +36,16 @@ static bool next_statement(struct p2_reader *reader)
     return !p2_report_is_full(&reader->report, reader->lines.number);
 }
 
-static enum p2_stage stage_of(enum p2_keyword_id keyword)
+/* A rule takes part in two stages. */
+static bool is_in_stage(enum p2_keyword_id keyword, enum p2_stage stage)
 {
-    if (keyword == P2_WORLD || keyword == P2_KEYWORD_COUNT)
-        return P2_STAGE_PRESCAN;
-    if (keyword == P2_LINK)
-        return P2_STAGE_LINKS;
-    return p2_is_in(keyword, P2_VERBS) ? P2_STAGE_ACTIONS : P2_STAGE_BODIES;
+    static const uint64_t keywords[P2_STAGE_COUNT] = {
+        [P2_STAGE_PRESCAN] = P2_BIT(P2_WORLD) | P2_BIT(P2_KEYWORD_COUNT),
+        [P2_STAGE_BODIES] = (P2_BODIES & ~P2_BIT(P2_LINK)) | P2_RUN(P2_TITLE, P2_ABOUT) |
+                            P2_BIT(P2_COUNTER) | P2_RULES,
+        [P2_STAGE_LINKS] = P2_BIT(P2_LINK),
+        [P2_STAGE_ACTIONS] = P2_VERBS | P2_RULES | P2_DISPLAYS};
+    return p2_is_in(keyword, keywords[stage]);
 }
 
 static void take_default(struct p2_reader *reader)
@@ -68,10 +72,11 @@ static void run_pass(struct p2_reader *reader, enum p2_stage stage)
         if (reader->keyword == P2_DEFAULT) {
             take_default(reader);
         } else if (stage == P2_STAGE_PRESCAN) {
-            reader->prescan.lines_for[stage_of(reader->keyword)]++;
+            for (enum p2_stage later = 0; later < P2_STAGE_COUNT; later++)
+                reader->prescan.lines_for[later] += is_in_stage(reader->keyword, later);
             p2_prescan_line(reader);
-        } else if (stage == stage_of(reader->keyword)) {
-            p2_build_line(reader);
+        } else if (is_in_stage(reader->keyword, stage)) {
+            p2_build_line(reader, stage);
         }
     }
 }
@@ -121,11 +126,12 @@ static void finish(struct p2_reader *reader)
 {
     phys2d_level *level = reader->level;
     struct p2_script *script = level->script;
+    p2_skip_taken_numbers(level);
     for (size_t i = reader->future_bodies.count; i > 0; i--)
         (void)phys2d_body_remove(level->world, reader->future_bodies.at[i - 1].id);
     P2_SORT(script->actions, compare_actions, NULL);
     level->selected = phys2d_level_selected(level);
-    if (script->words.failed || p2_buffer_finish(&reader->title, &script->title) != PHYS2D_OK ||
+    if (p2_buffer_finish(&reader->title, &script->title) != PHYS2D_OK ||
         p2_buffer_finish(&reader->about, &script->about) != PHYS2D_OK)
         p2_fail_for_memory(&reader->report);
 }
@@ -137,6 +143,7 @@ static void read_text(struct p2_reader *reader)
     run_pass(reader, P2_STAGE_PRESCAN);
     if (reader->prescan.past_limit || !p2_make_world(reader))
         return;
+    (void)p2_keep_words(reader, p2_span_of(""));
     p2_sort_keys(&reader->level->script->numbered_names);
     for (enum p2_stage stage = P2_STAGE_BODIES; stage < P2_STAGE_COUNT; stage++)
         if (reader->prescan.lines_for[stage])

@@ -8,9 +8,9 @@
 
 enum p2_stage {
     P2_STAGE_PRESCAN, /* prescan.c: the world, the count of bodies, the names that are taken */
-    P2_STAGE_BODIES,  /* texts, balls and outlines */
+    P2_STAGE_BODIES,  /* texts, balls, outlines, counters, and the groups that rules add to */
     P2_STAGE_LINKS,   /* links, which name balls */
-    P2_STAGE_ACTIONS, /* actions and the selection, which name any body */
+    P2_STAGE_ACTIONS, /* actions, rules, plots and the selection, which name any body */
     P2_STAGE_COUNT
 };
 
@@ -38,7 +38,7 @@ struct p2_reader {
     phys2d_level *level;
     struct p2_prescan prescan;
     struct p2_buffer title, about;
-    size_t title_line;
+    size_t title_line, view_line, next_line;
     P2_ARRAY(struct p2_future_body) future_bodies; /* in order of id */
 
     /* The present line. */

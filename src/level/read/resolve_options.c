@@ -52,16 +52,28 @@ static bool resolve_outline(struct p2_statement *statement, struct p2_report *re
 
 static bool resolve_name(const struct p2_statement *statement, struct p2_report *report)
 {
-    return !p2_is_in(statement->keyword, P2_GROUPS) ||
+    return (!p2_is_in(statement->keyword, P2_GROUPS) && !statement->is_rule) ||
            strlen(statement->name) <= P2_MAX_GROUP_NAME ||
            p2_fail(report, statement->option_at[P2_NAME],
                    "the name %s is past the limit of %d bytes for a %s: shorten it",
                    p2_quote_name(statement->name).text, P2_MAX_GROUP_NAME,
-                   P2_KEYWORDS[statement->keyword].name);
+                   statement->is_rule ? "rule" : P2_KEYWORDS[statement->keyword].name);
+}
+
+static bool resolve_period(struct p2_statement *statement, struct p2_report *report)
+{
+    const struct p2_values *values = &statement->values;
+    return (values->duration > 0 ||
+            overrule(statement, P2_PERIOD, "the action lasts one tick: add a time, such as for=10",
+                     report)) &&
+           (values->period > 0 ||
+            overrule(statement, P2_ELAPSED, "the action has no period: drop it", report));
 }
 
 bool p2_resolve_options(struct p2_statement *statement, struct p2_report *report)
 {
+    if (p2_is_in(statement->keyword, P2_VERBS))
+        return resolve_period(statement, report);
     if (!resolve_name(statement, report))
         return false;
     if (statement->values.body.role != PHYS2D_SOLID &&

@@ -1,8 +1,7 @@
 /* Editing one line of a level's text, while every other byte stays as it was typed. */
 #include "level/buffer.h"
 #include "level/read/lines.h"
-#include "level/read/words.h"
-#include "level/statement.h"
+#include "level/read/parse_game.h"
 
 /* A text, split around the statement on one line. */
 struct cut {
@@ -13,8 +12,10 @@ struct cut {
 
 static struct p2_span statement_in(struct p2_span line)
 {
-    enum p2_keyword_id keyword = p2_find_keyword(p2_words_of(line).word);
-    return p2_trim(keyword == P2_TITLE || keyword == P2_ABOUT ? line : p2_span_before(line, '#'));
+    struct p2_words words = p2_words_of(line);
+    p2_skip_to_action(&words);
+    return p2_trim(p2_is_in(p2_find_keyword(words.word), P2_TEXTS) ? line
+                                                                   : p2_span_before(line, '#'));
 }
 
 /* Line 0 is the empty place at the end. The caller frees cut->converted, even on failure. */
@@ -174,11 +175,8 @@ static struct p2_span find_clause(struct p2_words words, struct p2_span key)
 /* Takes what comes before a statement's numbers, and returns where that ends. */
 static const char *take_head(struct p2_words *words)
 {
+    p2_skip_to_action(words);
     struct p2_span word = p2_take_word(words);
-    if (p2_find_keyword(word) == P2_AT) {
-        p2_take_word(words);
-        word = p2_take_word(words);
-    }
     enum p2_keyword_id keyword = p2_find_keyword(word);
     size_t more = keyword < P2_KEYWORD_COUNT ? P2_KEYWORDS[keyword].name_count : 0;
     for (more += keyword == P2_DEFAULT; more > 0; more--)

@@ -59,6 +59,14 @@ void p2_print_statement(struct p2_buffer *buffer, const struct p2_statement *sta
         p2_put(buffer, " ");
         put_pair(buffer, statement->pairs.at[i], " ");
     }
+    if (keyword->number_count == 1) {
+        p2_put(buffer, " ");
+        p2_put_number(buffer, statement->number);
+    }
+    if (p2_is_in(statement->keyword, P2_TEXTS) && statement->text.at < statement->text.end) {
+        p2_put(buffer, " ");
+        p2_put_showable(buffer, statement->text);
+    }
     for (size_t i = 0; i < P2_OPTION_COUNT; i++) {
         const struct p2_option *option = &P2_OPTIONS[i];
         if (!(statement->values.given & P2_BIT(i)) || !is_set(&statement->values, option))

@@ -1,15 +1,9 @@
 /* Saving a level: the present state, written as a level that starts from it. */
-#include "level/build/spawn.h"
-#include "level/play/play.h"
+#include "level/play/targets.h"
 #include "level/read/lines.h"
 #include "level/read/parse.h"
+#include "level/write/future.h"
 #include "level/write/print.h"
-
-struct writer {
-    const phys2d_world *world;
-    struct p2_buffer text;
-    struct p2_statement statement;
-};
 
 static bool differs(const struct p2_values *values, const struct p2_values *standard,
                     const struct p2_option *option)
@@ -34,7 +28,7 @@ static void give_what_differs(struct p2_statement *statement)
             values->given |= P2_BIT(i);
 }
 
-static void begin(struct writer *writer, enum p2_keyword_id keyword, const phys2d_vec *pairs,
+static void begin(struct p2_writer *writer, enum p2_keyword_id keyword, const phys2d_vec *pairs,
                   size_t count)
 {
     struct p2_statement *statement = &writer->statement;
@@ -46,28 +40,25 @@ static void begin(struct writer *writer, enum p2_keyword_id keyword, const phys2
         writer->text.failed = true;
 }
 
-static void print(struct writer *writer)
+static void print(struct p2_writer *writer)
 {
     give_what_differs(&writer->statement);
     p2_print_statement(&writer->text, &writer->statement);
 }
 
-/* False if the body has gone. */
-static bool copy_name(const phys2d_world *world, phys2d_id id, char name[P2_NAME_SIZE])
+static void print_line(struct p2_writer *writer)
 {
-    const char *found = p2_body_read(world, id).name;
-    if (found)
-        memcpy(name, found, strlen(found) + 1);
-    return found;
+    print(writer);
+    p2_put(&writer->text, "\n");
 }
 
-static void write_body(struct writer *writer, const phys2d_body *body)
+static void write_body(struct p2_writer *writer, const phys2d_body *body)
 {
     struct p2_statement *statement = &writer->statement;
     if (body->kind == PHYS2D_LINK) {
         begin(writer, P2_LINK, NULL, 0);
-        copy_name(writer->world, body->a, statement->targets[0]);
-        copy_name(writer->world, body->b, statement->targets[1]);
+        p2_copy_name(writer->world, body->a, statement->targets[0]);
+        p2_copy_name(writer->world, body->b, statement->targets[1]);
     } else if (body->kind == PHYS2D_BALL) {
         begin(writer, P2_BALL, &body->position, 1);
     } else {
@@ -78,7 +69,7 @@ static void write_body(struct writer *writer, const phys2d_body *body)
     print(writer);
 }
 
-static phys2d_status finish(struct writer *writer, phys2d_text *text)
+static phys2d_status finish(struct p2_writer *writer, phys2d_text *text)
 {
     p2_statement_free(&writer->statement);
     return p2_buffer_finish(&writer->text, text);
@@ -92,12 +83,12 @@ phys2d_status phys2d_body_write(const phys2d_world *world, phys2d_id id, phys2d_
         return status;
     if (body.flags & PHYS2D_WALL)
         return PHYS2D_ERR_KIND;
-    struct writer writer = {.world = world};
+    struct p2_writer writer = {.world = world};
     write_body(&writer, &body);
     return finish(&writer, statement);
 }
 
-static void write_text(struct writer *writer, const char *keyword, const char *text)
+static void write_text(struct p2_writer *writer, const char *keyword, const char *text)
 {
     if (!*text)
         return;
@@ -106,7 +97,7 @@ static void write_text(struct writer *writer, const char *keyword, const char *t
     p2_put(&writer->text, "\n");
 }
 
-static void write_world(struct writer *writer)
+static void write_world(struct p2_writer *writer)
 {
     phys2d_settings settings = PHYS2D_INIT(phys2d_settings);
     (void)phys2d_world_settings(writer->world, &settings);
@@ -119,12 +110,11 @@ static void write_world(struct writer *writer)
         if (!(wall.flags & PHYS2D_WALL))
             values->walls &= ~(int64_t)P2_BIT(side);
     }
-    print(writer);
-    p2_put(&writer->text, "\n");
+    print_line(writer);
 }
 
 /* Links come last, where the reader puts them, so that saving a saved level changes nothing. */
-static void write_bodies(struct writer *writer, bool links)
+static void write_bodies(struct p2_writer *writer, bool links)
 {
     for (phys2d_id id = {0}; (id = phys2d_body_next(writer->world, id)).bits;) {
         phys2d_body body = p2_body_read(writer->world, id);
@@ -135,70 +125,36 @@ static void write_bodies(struct writer *writer, bool links)
     }
 }
 
-static void write_selection(struct writer *writer, const phys2d_level *level)
+static void write_selection(struct p2_writer *writer, const phys2d_level *level)
 {
     begin(writer, P2_SELECT, NULL, 0);
     writer->statement.values.control = level->control;
-    if (!copy_name(level->world, phys2d_level_selected(level), writer->statement.targets[0]))
+    if (!p2_copy_name(level->world, phys2d_level_selected(level), writer->statement.targets[0]))
         return;
-    print(writer);
-    p2_put(&writer->text, "\n");
+    print_line(writer);
 }
 
-static void write_action(struct writer *writer, double time)
-{
-    p2_put(&writer->text, "at ");
-    p2_put_number(&writer->text, time);
-    p2_put(&writer->text, " ");
-    p2_print_statement(&writer->text, &writer->statement);
-    p2_put(&writer->text, "\n");
-}
-
-static void write_forces(struct writer *writer, const phys2d_level *level)
-{
-    struct p2_statement *statement = &writer->statement;
-    for (size_t i = 0; i < level->forces.count; i++) {
-        const struct p2_timed_force *timed_force = &level->forces.at[i];
-        begin(writer, timed_force->keyword, &timed_force->force, 1);
-        statement->values.duration = (double)timed_force->ticks_left / level->rate;
-        statement->values.given = timed_force->ticks_left > 1 ? P2_BIT(P2_FOR) : 0;
-        if (copy_name(writer->world, timed_force->id, statement->targets[0]))
-            write_action(writer, 0);
-    }
-}
-
-/* An action on a body that has gone would do nothing, and its name would not be known. To tell,
- * the bodies still to come are added to a copy of the world. */
-static bool will_act(struct writer *writer, const phys2d_level *level, phys2d_world **future)
-{
-    const struct p2_statement *action = &writer->statement;
-    if (!p2_is_in(action->keyword, P2_BODIES))
-        return phys2d_body_find(*future ? *future : level->world, action->targets[0]).bits;
-
-    struct p2_report report = {.line = {action->keyword_at, action->keyword_at}};
-    report.out_of_memory = !*future && phys2d_world_copy(level->world, future) != PHYS2D_OK;
-    struct p2_spawner spawner = p2_spawner_for(level, action, &report);
-    spawner.world = *future;
-    spawner.dry_run = true;
-    bool laid = !report.out_of_memory && p2_spawn(&spawner);
-    writer->text.failed |= report.out_of_memory;
-    return laid;
-}
-
-static void write_actions(struct writer *writer, const phys2d_level *level)
+static void write_game(struct p2_writer *writer, const phys2d_level *level)
 {
     const struct p2_script *script = level->script;
-    uint64_t now = phys2d_world_ticks(level->world);
-    phys2d_world *future = NULL;
-    for (size_t i = level->next_action; i < script->actions.count && !writer->text.failed; i++) {
-        uint64_t tick = script->actions.at[i].tick;
-        if (!p2_action_parse(script, i, &writer->statement))
-            writer->text.failed = true;
-        else if (will_act(writer, level, &future))
-            write_action(writer,
-                         p2_min((double)(tick > now ? tick - now : 0) / level->rate, P2_MAX_TIME));
+    struct p2_statement *statement = &writer->statement;
+    begin(writer, P2_VIEW, NULL, 0);
+    statement->values.body.flags = script->follows ? P2_FOLLOWS : 0;
+    statement->values.width = script->view_width;
+    if (script->follows || script->view_width > 0)
+        print_line(writer);
+    write_text(writer, "next ", phys2d_level_next(level));
+    for (size_t i = 0; i < script->labels.count; i++) {
+        begin(writer, P2_SCENE_LABEL, &script->labels.at[i].position, 1);
+        statement->text = p2_span_of(p2_words_at(script, script->labels.at[i].text));
+        print_line(writer);
     }
-    phys2d_world_destroy(future);
+    for (size_t i = 0; i < script->counters.count; i++) {
+        begin(writer, P2_COUNTER, NULL, 0);
+        (void)stpcpy(statement->targets[0], p2_words_at(script, script->counters.at[i].name));
+        statement->number = level->counters.at[i];
+        print_line(writer);
+    }
 }
 
 struct saved_text {
@@ -230,15 +186,15 @@ phys2d_status phys2d_level_write(const phys2d_level *level, phys2d_text *text,
 {
     if (!level || !text)
         return PHYS2D_ERR_RANGE;
-    struct writer writer = {.world = level->world};
+    struct p2_writer writer = {.world = level->world};
     write_text(&writer, "title ", phys2d_level_title(level));
     write_text(&writer, "about ", phys2d_level_about(level));
     write_world(&writer);
     write_bodies(&writer, false);
     write_bodies(&writer, true);
     write_selection(&writer, level);
-    write_forces(&writer, level);
-    write_actions(&writer, level);
+    write_game(&writer, level);
+    p2_write_future(&writer, level);
 
     /* Reading it back is the one sure proof that it will open. */
     struct saved_text saved = {.handler = handler, .context = context};

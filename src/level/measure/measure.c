@@ -1,0 +1,104 @@
+/* The calls of measure.h. A mean is an exact sum, so the order of the members cannot matter. */
+#include "base/record.h"
+#include "geometry/exact_sum.h"
+#include "level/groups.h"
+#include "level/measure/quantities.h"
+
+phys2d_status phys2d_quantity_get(size_t index, phys2d_quantity *quantity)
+{
+    const struct p2_quantity *row = P2_QUANTITIES;
+    for (; row->name && index > 0; index--)
+        row++;
+    phys2d_quantity whole = {sizeof whole, row->name, row->unit, row->of_body != NULL,
+                             row->of_world != NULL};
+    return row->name ? p2_record_copy(quantity, &whole) : PHYS2D_ERR_RANGE;
+}
+
+static uint32_t counter_meant(const struct p2_script *script, const char *subject, const char *name)
+{
+    return *subject ? P2_NONE : p2_find_declared(script, &script->counters, name);
+}
+
+static const char *unit_of(const struct p2_script *script, const char *subject, const char *name)
+{
+    const struct p2_quantity *quantity = p2_find_quantity(p2_span_of(name), !*subject);
+    return quantity && counter_meant(script, subject, name) == P2_NONE ? quantity->unit : "";
+}
+
+phys2d_status phys2d_level_plot(const phys2d_level *level, size_t index, phys2d_plot *plot)
+{
+    if (!level || index >= level->script->plots.count)
+        return PHYS2D_ERR_RANGE;
+    const struct p2_script *script = level->script;
+    const struct p2_plot *held = &script->plots.at[index];
+    phys2d_plot whole = {.struct_size = sizeof whole,
+                         .kind = held->kind,
+                         .subject = p2_words_at(script, held->subject.name),
+                         .quantity = p2_words_at(script, held->quantity),
+                         .against = p2_words_at(script, held->against)};
+    whole.unit = unit_of(script, whole.subject, whole.quantity);
+    whole.against_unit = unit_of(script, whole.subject, whole.against);
+    return p2_record_copy(plot, &whole);
+}
+
+struct tally {
+    struct p2_exact sum;
+    double *values;
+    size_t count, capacity;
+};
+
+static void add_value(struct tally *tally, double value)
+{
+    p2_exact_add(&tally->sum, value);
+    if (tally->count < tally->capacity)
+        tally->values[tally->count] = value;
+    tally->count++;
+}
+
+static void add_body(struct tally *tally, const phys2d_level *level,
+                     const struct p2_quantity *quantity, phys2d_id id, bool takes_links)
+{
+    struct p2_specimen specimen = {level, id, p2_body_read(level->world, id),
+                                   PHYS2D_INIT(phys2d_motion)};
+    if ((takes_links || specimen.body.kind != PHYS2D_LINK) &&
+        (!quantity->applies || quantity->applies(&specimen.body)) &&
+        phys2d_body_motion(level->world, id, &specimen.motion) == PHYS2D_OK)
+        add_value(tally, quantity->of_body(&specimen));
+}
+
+/* A rope is measured by its knots: links count only where no other member has the quantity. */
+static void add_subject(struct tally *tally, const phys2d_level *level,
+                        const struct p2_quantity *quantity, const char *subject)
+{
+    phys2d_id id = phys2d_body_find(level->world, subject);
+    if (id.bits) {
+        add_body(tally, level, quantity, id, true);
+        return;
+    }
+    for (int pass = 0; pass < 2 && tally->count == 0; pass++)
+        while ((id = p2_next_member(level->world, subject, id)).bits)
+            add_body(tally, level, quantity, id, pass == 1);
+}
+
+phys2d_status phys2d_level_measure(const phys2d_level *level, const char *subject,
+                                   const char *quantity, phys2d_sample *sample, double *values,
+                                   size_t capacity)
+{
+    if (!level || !subject || !quantity || !sample || (!values && capacity > 0))
+        return PHYS2D_ERR_RANGE;
+    uint32_t counter = counter_meant(level->script, subject, quantity);
+    const struct p2_quantity *row = p2_find_quantity(p2_span_of(quantity), !*subject);
+    struct tally tally = {.values = values, .capacity = capacity};
+    phys2d_stats stats = PHYS2D_INIT(phys2d_stats);
+    if (counter != P2_NONE)
+        add_value(&tally, level->counters.at[counter]);
+    else if (!row)
+        return PHYS2D_ERR_NAME;
+    else if (*subject)
+        add_subject(&tally, level, row, subject);
+    else if (phys2d_world_stats(level->world, 0, &stats) == PHYS2D_OK)
+        add_value(&tally, row->of_world(&stats));
+
+    double mean = tally.count ? p2_exact_round(&tally.sum) / (double)tally.count : 0;
+    return p2_record_copy(sample, &(phys2d_sample){sizeof *sample, mean, tally.count});
+}

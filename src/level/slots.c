@@ -1,0 +1,22 @@
+#include "level/slots.h"
+#include "world/sensors.h"
+
+size_t p2_slot_count(const phys2d_world *world)
+{
+    return world->bodies.count;
+}
+
+size_t p2_slot_in(phys2d_id id)
+{
+    return (uint32_t)id.bits;
+}
+
+size_t p2_count_inside(const phys2d_world *world, phys2d_id sensor)
+{
+    if (!sensor.bits)
+        return world->sensor_overlaps.count;
+    size_t count = 0;
+    for (size_t i = 0; i < world->sensor_overlaps.count; i++)
+        count += world->sensor_overlaps.at[i].sensor == p2_slot_in(sensor);
+    return count;
+}

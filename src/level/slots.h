@@ -1,0 +1,14 @@
+/* What a level needs to know of a world beyond its public calls. */
+#ifndef P2_SLOTS_H
+#define P2_SLOTS_H
+
+#include <phys2d/base.h>
+
+/* Bodies that exist at once have different slots, all below the count. */
+size_t p2_slot_count(const phys2d_world *world);
+size_t p2_slot_in(phys2d_id id);
+
+/* How many bodies overlapped a sensor at the end of the last tick; for the zero id, any sensor. */
+size_t p2_count_inside(const phys2d_world *world, phys2d_id sensor);
+
+#endif

@@ -1,0 +1,58 @@
+/* Quantities and plots. */
+#include "helpers.h"
+
+TEST(a_bodys_quantities_are_those_of_mechanics)
+{
+    phys2d_level *level = scene("world 9 9\nball 1 2 velocity=3,4 spin=2 angle=1 mass=2 name=a");
+    static const struct {
+        const char *quantity;
+        double value;
+    } rows[] = {{"x", 1},     {"Y", 2},     {"vx", 3},   {"vy", 4},
+                {"speed", 5}, {"angle", 1}, {"spin", 2}, {"kinetic", 25.5}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        CHECK_EQUAL(measured(level, "a", rows[i].quantity), rows[i].value);
+    CHECK_EQUAL(measured(level, "", "kinetic"), 25.5);
+    CHECK_EQUAL(measured(level, "", "energy"), 25.5);
+    CHECK_EQUAL(measured(level, "", "px"), 6);
+    CHECK_EQUAL(measured(level, "", "py"), 8);
+}
+
+TEST(a_group_gives_its_mean_and_its_members_values)
+{
+    phys2d_level *level = scene("world 9 9\nrope 1 1 7 1 links=3 name=r\nat 0 remove r");
+    phys2d_sample sample = PHYS2D_INIT(phys2d_sample);
+    double values[3] = {0};
+    CHECK_OK(phys2d_level_measure(level, "r", "x", &sample, values, 2));
+    CHECK(sample.count == 4 && sample.value == 4);
+    CHECK(values[0] == 1 && values[1] == 3 && values[2] == 0);
+    CHECK_EQUAL(phys2d_level_measure(level, "r", "px", &sample, NULL, 0), PHYS2D_ERR_NAME);
+    scene_run(level, 0.1);
+    CHECK_OK(phys2d_level_measure(level, "r", "x", &sample, NULL, 0));
+    CHECK_EQUAL(sample.count, 0);
+}
+
+TEST(impacts_are_counted_for_each_body_and_a_sensor_knows_what_is_inside)
+{
+    phys2d_level *level = scene("world 5 4\nball 2.5 2 velocity=4,0 bounce=1 name=a\n"
+                                "ball 2.5 2 radius=0.2 sensor name=s\nplot a impacts\n"
+                                "at 3.1 remove a\nat 3.1 ball 1 1 name=b");
+    scene_run(level, 3);
+    CHECK_EQUAL(measured(level, "a", "impacts"), 3);
+    CHECK_EQUAL(measured(level, "right", "impacts"), 2);
+    CHECK_EQUAL(measured(level, "s", "inside"), 1);
+    scene_run(level, 0.5);
+    CHECK_EQUAL(measured(level, "b", "impacts"), 0);
+    CHECK_EQUAL(measured(level, "s", "inside"), 0);
+}
+
+TEST(a_level_lists_its_plots_with_their_units)
+{
+    phys2d_level *level = scene("world 9 9\nPLOT g VX AGAINST=X\nplot px\nplot energy\n"
+                                "histogram g speed\ncounter energy\ngrid 1 1 2 2 name=g");
+    const char *list = "";
+    phys2d_plot plot = PHYS2D_INIT(phys2d_plot);
+    for (size_t i = 0; phys2d_level_plot(level, i, &plot) == PHYS2D_OK; i++)
+        list = text_of("%s%d|%s|%s|%s|%s|%s\n", list, (int)plot.kind, plot.subject, plot.quantity,
+                       plot.unit, plot.against, plot.against_unit);
+    CHECK_TEXT(list, "0|g|vx|m/s|x|m\n0||px|kg m/s||\n0||energy|||\n1|g|speed|m/s||\n");
+}
