@@ -17,7 +17,7 @@ bool p2_same_name(const char *a, const char *b)
 
 bool p2_is_member(const char *name, const char *group)
 {
-    const char *rest = after_prefix(name, group);
+    const char *rest = name ? after_prefix(name, group) : NULL;
     return rest && *rest == '.';
 }
 

@@ -5,7 +5,8 @@
 
 #include "level/level.h"
 
-/* These two ignore the case of ASCII letters, as the world does. */
+/* These two ignore the case of ASCII letters, as the world does. The NULL name of a body that has
+ * gone is no member. */
 bool p2_same_name(const char *a, const char *b);
 bool p2_is_member(const char *name, const char *group);
 

@@ -203,3 +203,55 @@ TEST(columns_count_characters_and_messages_hold_no_controls)
                    {"\033[2J 1 1", 1, "\"?[2J\" holds a control"},
                    {text_of("x%0999d", 0), 1, "...\""});
 }
+
+TEST(a_bad_rule_or_plot_is_refused_at_its_word_with_a_remedy)
+{
+    static const struct {
+        const char *line;
+        int column;
+        const char *hint;
+    } cases[] = {{"on hit nobody do win", 8, "\"nobody\""},
+                 {"on hit a count n 1", 16, "\"do\""},
+                 {"on hti a do win", 4, "did you mean \"hit\""},
+                 {"on hit gate do win", 8, "on enter"},
+                 {"on enter a gate do win", 10, "sensor first"},
+                 {"on press q do win", 10, "quits"},
+                 {"at 1 press space", 12, "a letter"},
+                 {"on count m 1 do win", 10, "counter m"},
+                 {"on hit a do", 12, "an action is missing"},
+                 {"every 0 do win", 7, "above 0"},
+                 {"every 0,5 do win", 7, "decimal comma"},
+                 {"every 1 untill=2 do win", 9, "\"until\""},
+                 {"every 1 from=2 until=1 do win", 16, "never fire"},
+                 {"every 1 first=2 do win", 9, "adds none"},
+                 {"every 1 do remove it", 19, "\"it\""},
+                 {"every 1 do kick g 1 0", 17, "many bodies"},
+                 {"every 1 do kick gate 1 0", 17, "stays put"},
+                 {"every 1 do ball 20 1", 17, "outside the walls"},
+                 {"every 1 do ball 1 1 name=a", 21, "choose another"},
+                 {"every 1 do link a gate", 19, "solid balls"},
+                 {"every 1 do grid 1 1 2000 2000", 12, "limit"},
+                 {"at 1 push a 1 0 period=2", 17, "for=10"},
+                 {"at 1 say", 9, "some text"},
+                 {"count n 1", 1, "is an action"},
+                 {"counter N", 9, "line 3"},
+                 {"counter m 1,5", 11, "decimal comma"},
+                 {"label 1,5 2,5 Hi", 7, "decimal comma"},
+                 {"next ../secret.txt", 6, "same folder"},
+                 {"next -", 6, "same folder"},
+                 {"view folow", 6, "\"follow\""},
+                 {"plot a", 6, "add a quantity"},
+                 {"plot a energy", 8, "x, y, vx"},
+                 {"plot a x against=z", 10, "x, y, vx"},
+                 {"plot a inside", 8, "a sensor"},
+                 {"histogram g", 12, "a quantity"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const char *errors =
+            errors_in(text_in(text_of("world 9 9\nball 5 5 name=a\ncounter n\nball 7 7 sensor "
+                                      "name=gate\ngrid 1 1 2 1 name=g\n%s",
+                                      cases[i].line)));
+        CHECK_CONTAINS(errors, cases[i].hint);
+        CHECK_CONTAINS(errors, text_of("6:%d: ", cases[i].column));
+    }
+    CHECK_CONTAINS(errors_in(text_in(text_of("world 9 9\nat 0 say %0401d", 0))), "limit");
+}

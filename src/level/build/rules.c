@@ -100,15 +100,8 @@ static bool take_subject(struct p2_reader *reader, size_t index, struct p2_subje
         return false;
     *subject = (struct p2_subject){p2_keep_words(reader, p2_span_of(name)), found.is_group};
 
-    bool wants_sensor = head->trigger != P2_ON_HIT && index == 0;
-    bool is_sensor = p2_body_read(reader->level->world, found.sample).role != PHYS2D_SOLID;
-    if (!found.sample.bits || is_sensor == wants_sensor)
-        return true;
-    const char *reason = wants_sensor ? "is no sensor: name the sensor first, or write \"on hit\""
-                         : head->trigger == P2_ON_HIT
-                             ? "is a sensor, which nothing hits: write \"on enter\""
-                             : "is a sensor, which never moves: name a solid body";
-    return p2_fail(&reader->report, at, "%s %s", p2_quote_name(name).text, reason);
+    return p2_check_event_body(reader->level->world, head->trigger, index, found.sample, at,
+                               &reader->report);
 }
 
 static bool take_event(struct p2_reader *reader, struct p2_rule *rule)

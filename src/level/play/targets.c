@@ -118,6 +118,20 @@ bool p2_check_link_ends(const phys2d_world *world, const struct p2_statement *li
                    p2_quote_name(link->targets[1]).text);
 }
 
+bool p2_check_event_body(const phys2d_world *world, enum p2_trigger trigger, size_t place,
+                         phys2d_id id, const char *at, struct p2_report *report)
+{
+    phys2d_body body = p2_body_read(world, id);
+    bool wants_sensor = trigger != P2_ON_HIT && place == 0;
+    if (!body.name || (body.role != PHYS2D_SOLID) == wants_sensor)
+        return true;
+    const char *reason = wants_sensor ? "is no sensor: name the sensor first, or write \"on hit\""
+                         : trigger == P2_ON_HIT
+                             ? "is a sensor, which nothing hits: write \"on enter\""
+                             : "is a sensor, which never moves: name a solid body";
+    return p2_fail(report, at, "%s %s", p2_quote_name(body.name).text, reason);
+}
+
 /* What keeps a body from responding to an action, and what to do about it; or NULL. */
 static const char *objection(enum p2_keyword_id action, const phys2d_body *body)
 {

@@ -1,6 +1,7 @@
 #include "level/write/future.h"
 #include "level/build/spawn.h"
 #include "level/groups.h"
+#include "level/measure/quantities.h"
 #include "level/play/firings.h"
 #include "level/play/play.h"
 #include "level/play/targets.h"
@@ -40,20 +41,57 @@ static bool will_exist(const struct future *future, const char *name, bool is_gr
     return group != P2_NONE && future->growing.at[group] && number >= level->next_members.at[group];
 }
 
-static bool subject_will_exist(const struct future *future, struct p2_subject subject)
+/* The reader cannot check a line against a body that a rule has yet to add, but it will check the
+ * saved line once the body is there. So a line that it would refuse, which does nothing, goes too.
+ */
+static phys2d_id present_body(const struct future *future, const char *name)
 {
-    return will_exist(future, p2_words_at(future->level->script, subject.name), subject.is_group);
+    return phys2d_body_find(future->level->world, name);
 }
 
-/* For the action that was last parsed. */
-static bool targets_will_exist(const struct future *future, bool on_group, bool has_it)
+static bool event_may_come(const struct future *future, const struct p2_rule *rule)
 {
-    const struct p2_statement *action = &future->writer->statement;
-    for (size_t i = 0; i < p2_body_target_count(action->keyword); i++)
-        if (!(has_it && p2_is_it(action->targets[i])) &&
-            !will_exist(future, action->targets[i], on_group))
+    for (size_t i = 0; i < P2_COUNT(rule->subjects); i++) {
+        const char *name = p2_words_at(future->level->script, rule->subjects[i].name);
+        if (!will_exist(future, name, rule->subjects[i].is_group) ||
+            !p2_check_event_body(future->level->world, rule->trigger, i, present_body(future, name),
+                                 NULL, NULL))
             return false;
+    }
     return true;
+}
+
+static bool may_be_measured(const struct future *future, const struct p2_plot *plot)
+{
+    const struct p2_script *script = future->level->script;
+    const char *name = p2_words_at(script, plot->subject.name);
+    phys2d_body body = p2_body_read(future->level->world, present_body(future, name));
+    size_t quantities[] = {plot->quantity, plot->against};
+    for (size_t i = 0; body.name && i < P2_COUNT(quantities); i++) {
+        const struct p2_quantity *row =
+            p2_find_quantity(p2_span_of(p2_words_at(script, quantities[i])), false);
+        if (row && row->applies && !row->applies(&body))
+            return false;
+    }
+    return will_exist(future, name, plot->subject.is_group);
+}
+
+/* For the action that was last parsed. In a rule, "it" names no body yet. */
+static bool may_act(const struct future *future, bool on_group, bool is_rule)
+{
+    struct p2_statement *action = &future->writer->statement;
+    action->is_rule = is_rule;
+    for (size_t i = 0; i < p2_body_target_count(action->keyword); i++) {
+        const char *name = action->targets[i];
+        phys2d_id id = present_body(future, name);
+        if (is_rule && p2_is_it(name))
+            continue;
+        if (!will_exist(future, name, on_group) ||
+            (id.bits && action->keyword != P2_LINK &&
+             !p2_check_target(future->level, action, id, NULL)))
+            return false;
+    }
+    return p2_check_link_ends(future->level->world, action, NULL);
 }
 
 /* Adds the bodies of the timed action that was last parsed to the copy of the world. */
@@ -95,23 +133,16 @@ static bool may_fire(struct future *future, const struct p2_rule *rule)
     bool has_time = rule->trigger == P2_ON_TIME
                         ? p2_nearest_tick(level, rule->from) < p2_nearest_tick(level, rule->until)
                         : rule->from < rule->until;
-    return has_time && rule->from <= P2_MAX_TIME && subject_will_exist(future, rule->subjects[0]) &&
-           subject_will_exist(future, rule->subjects[1]) && parse(future, &rule->action) &&
-           targets_will_exist(future, rule->action.on_group, true);
+    return has_time && rule->from <= P2_MAX_TIME && event_may_come(future, rule) &&
+           parse(future, &rule->action) && may_act(future, rule->action.on_group, true);
 }
 
 static bool will_act(struct future *future, const struct p2_firing *firing)
 {
-    const phys2d_level *level = future->level;
-    const struct p2_action *stored = &level->script->rules.at[firing->rule].action;
-    struct p2_statement *action = &future->writer->statement;
-    if (!parse(future, stored) || !p2_resolve_it(level->world, action, firing->it) ||
-        !targets_will_exist(future, stored->on_group, false))
-        return false;
-    if (!p2_is_in(action->keyword, P2_BODY_VERBS))
-        return p2_check_link_ends(level->world, action, NULL);
-    phys2d_id id = phys2d_body_find(level->world, action->targets[0]);
-    return !id.bits || p2_check_target(level, action, id, NULL);
+    const struct p2_action *stored = &future->level->script->rules.at[firing->rule].action;
+    return parse(future, stored) &&
+           p2_resolve_it(future->level->world, &future->writer->statement, firing->it) &&
+           may_act(future, stored->on_group, false);
 }
 
 /* One rule's bodies may fire another, so this goes round until it finds no more. */
@@ -230,7 +261,7 @@ static void write_plots(struct future *future)
     struct p2_buffer *text = &future->writer->text;
     for (size_t i = 0; i < script->plots.count; i++) {
         const struct p2_plot *plot = &script->plots.at[i];
-        if (!subject_will_exist(future, plot->subject))
+        if (!may_be_measured(future, plot))
             continue;
         p2_put(text, P2_KEYWORDS[plot->kind == PHYS2D_CURVE ? P2_PLOT : P2_HISTOGRAM].name);
         put_word(text, " ", p2_words_at(script, plot->subject.name));
@@ -273,7 +304,7 @@ static void walk_actions(struct future *future, bool writes)
             return;
         bool acts = p2_is_in(future->writer->statement.keyword, P2_BODIES)
                         ? lay_ahead(future)
-                        : targets_will_exist(future, action->on_group, false);
+                        : may_act(future, action->on_group, false);
         if (!acts || !writes)
             continue;
         double time = (double)(action->tick > now ? action->tick - now : 0) / level->rate;
