@@ -4,6 +4,7 @@
 
 #include "batch/animation.h"
 #include "batch/cast.h"
+#include "batch/measure.h"
 
 #include <phys2d/phys2d.h>
 
@@ -30,6 +31,8 @@ struct run {
     bool seen[MAX_NAMES]; /* whether each name of --only has matched a body */
     double interval;      /* s between samples, a whole number of ticks */
 
+    struct columns columns; /* of measure */
+
     /* For draw and film. */
     phys2d_canvas *canvas;
     struct animation animation;
@@ -50,7 +53,8 @@ struct command {
     double time, every; /* s, unless given; an `every` of 0 is one tick */
     enum moments moments;
     bool takes_only;
-    enum format formats[3]; /* those that it can write; the first is the default */
+    enum format formats[3];                  /* those that it can write; the first is the default */
+    phys2d_status (*start)(struct run *run); /* before the first moment; it may be NULL */
     phys2d_status (*sample)(struct run *run); /* at each of its moments */
     phys2d_status (*finish)(struct run *run); /* after the last; it may be NULL */
 };
@@ -67,6 +71,9 @@ phys2d_status film_finish(struct run *run);
 
 /* run.c: carries out a command on a level, and returns the exit status. */
 int run_command(const struct command *command, const struct request *request, char *path);
+
+/* Prints a message about the level as a whole. */
+void run_complain(const struct run *run, const char *message);
 
 /* True if --only lets a body of this name through. */
 bool run_shows(struct run *run, const char *name);

@@ -48,6 +48,26 @@ static phys2d_status print_stats(struct run *run)
     return PHYS2D_OK;
 }
 
+static phys2d_status start_measuring(struct run *run)
+{
+    phys2d_status status = columns_find(&run->columns, run->level);
+    if (status != PHYS2D_OK)
+        return status;
+    if (run->columns.count == 0) {
+        run_complain(run, "there is nothing to measure: add a plot to the level, such as "
+                          "\"plot energy\" or \"plot cue x\"");
+        return PHYS2D_ERR_LEVEL;
+    }
+    columns_print_header(&run->columns);
+    return PHYS2D_OK;
+}
+
+static phys2d_status print_measures(struct run *run)
+{
+    columns_print_row(&run->columns, run->level);
+    return PHYS2D_OK;
+}
+
 static bool shows_either(struct run *run, const char *a, const char *b)
 {
     bool first = run_shows(run, a), second = run_shows(run, b);
@@ -107,6 +127,8 @@ const struct command COMMANDS[] = {
     {"stats", "energy, momentum, overlap and crossings",
      "time,energy,kinetic,px,py,overlap,crossings,awake", .time = 10, .moments = SAMPLES,
      .sample = print_stats},
+    {"measure", "the quantities that the level plots", .time = 10, .moments = SAMPLES,
+     .start = start_measuring, .sample = print_measures},
     {"events", "each impact, snap, and entry to or exit from a sensor", "time,kind,a,b,x,y,impulse",
      .time = 10, .moments = EACH_TICK, .takes_only = true, .sample = print_events},
     {"crossings", "the segments that meet, and where", "a,b,kind,x,y", .moments = THE_END,

@@ -128,10 +128,11 @@ static const struct command *find_command(const char *word)
     for (size_t i = 0; i < COMMAND_COUNT; i++)
         if (strcmp(word, COMMANDS[i].name) == 0)
             return &COMMANDS[i];
-    cli_misuse(&USAGE,
-               "\"%s\" is not a command: write trace, stats, events, crossings, draw, film, save "
-               "or check, then the level",
-               word);
+    cli_misuse(
+        &USAGE,
+        "\"%s\" is not a command: write trace, stats, measure, events, crossings, draw, film, save "
+        "or check, then the level",
+        word);
 }
 
 /* Fills in the format and glyphs that were not given, and refuses those that do not apply. */

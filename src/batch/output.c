@@ -62,14 +62,15 @@ void output_line(const char *text)
     output_text("\n", 1);
 }
 
-/* Room is made for a whole row at its start, so that output that is cut off ends with one. */
+/* Room is made for a whole row at its start, so that output that is cut off ends with one. Only a
+ * row of very many plots is longer than that room. */
 static void start_cell(void)
 {
-    enum { LONGEST_ROW = 1024 };
+    enum { ROW_ROOM = 4096, CELL_ROOM = 256 };
+    if (ROOM - pending.size < (pending.in_row ? CELL_ROOM : ROW_ROOM))
+        output_flush();
     if (pending.in_row)
         pending.bytes[pending.size++] = ',';
-    else if (ROOM - pending.size < LONGEST_ROW)
-        output_flush();
     pending.in_row = true;
 }
 

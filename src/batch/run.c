@@ -26,7 +26,7 @@ bool run_shows(struct run *run, const char *name)
     return shown;
 }
 
-static void complain(const struct run *run, const char *message)
+void run_complain(const struct run *run, const char *message)
 {
     progress_clear();
     cli_print_error(run->path, &(phys2d_error){sizeof(phys2d_error), 0, 0, message});
@@ -56,7 +56,7 @@ static int refuse_unseen(const struct run *run)
     (void)snprintf(message, sizeof message,
                    "--only \"%.130s\" matches no body in this run: \"phys2d save\" lists the names",
                    run->request->only[unseen]);
-    complain(run, message);
+    run_complain(run, message);
     return EXIT_USAGE;
 }
 
@@ -83,6 +83,8 @@ static phys2d_status play(const struct command *command, struct run *run)
     run->interval = (double)every / settings.rate;
 
     phys2d_status status = phys2d_world_set_threads(run->world, request->threads);
+    if (status == PHYS2D_OK && command->start)
+        status = command->start(run);
     for (uint64_t tick = 0; status == PHYS2D_OK; tick++) {
         if (is_moment(command->moments, tick, every, last))
             status = command->sample(run);
@@ -109,7 +111,7 @@ static void refuse_size(const struct run *run)
     (void)snprintf(message, sizeof message,
                    "the output passes the limit of %d MB at time %g, so none was written: %s",
                    MAX_MEGABYTES, phys2d_world_time(run->world), remedy);
-    complain(run, message);
+    run_complain(run, message);
 }
 
 static int run_level(const struct command *command, struct run *run)
@@ -128,7 +130,7 @@ static int run_level(const struct command *command, struct run *run)
     if (status == PHYS2D_ERR_LIMIT)
         refuse_size(run);
     else if (status != PHYS2D_OK && status != PHYS2D_ERR_LEVEL)
-        complain(run, phys2d_status_text(status));
+        run_complain(run, phys2d_status_text(status));
     if (status != PHYS2D_OK)
         return EXIT_FAILURE;
     return has_seen_all(run) ? EXIT_SUCCESS : refuse_unseen(run);
@@ -144,6 +146,7 @@ int run_command(const struct command *command, const struct request *request, ch
     run.cast =
         (struct cast){request->columns, request->rows, .title = phys2d_level_title(run.level)};
     int status = command->moments == NEVER ? EXIT_SUCCESS : run_level(command, &run);
+    columns_free(&run.columns);
     phys2d_canvas_destroy(run.canvas);
     animation_free(&run.animation);
     cast_free(&run.cast);

@@ -32,6 +32,38 @@ TEST(stats_prints_the_sums_of_mechanics)
         "time,energy,kinetic,px,py,overlap,crossings,awake\n0,91,11,6,0,0,0,1\n");
 }
 
+TEST(measure_prints_each_plotted_quantity_once_in_the_order_of_the_file)
+{
+    const char *plots = "plot b vx against=x\nplot px\nplot B X\nhistogram a y\nplot hits\n"
+                        "counter hits\non hit a b do count hits 1\n";
+    CHECK_TEXT(run(text_of("%s%s", PAIR, plots), "measure --time 2 --every 1.5"),
+               "time,b.vx,b.x,px,hits\n0,0,5,2,0\n1.5,2,6,2,1\n2,2,7,2,1\n");
+}
+
+TEST(measure_leaves_a_cell_empty_while_its_subject_does_not_exist)
+{
+    CHECK_TEXT(run("world 9 9\nat 0.5 ball 3 4 name=a\nat 1.5 remove a\nplot a x\nplot a y",
+                   "measure --time 2 --every 1"),
+               "time,a.x,a.y\n0,,\n1,3,4\n2,,\n");
+}
+
+TEST(measure_prints_rows_of_any_length)
+{
+    shell_ok("awk 'BEGIN { print \"world 9000 9\\ngrid 1.123456789012 1 5000 1 pitch=1.5 name=g\"; "
+             "for (i = 0; i < 5000; i++) print \"plot g.\" i \" x\" }' > \"$HERE/wide\"");
+    CHECK_TEXT(shell_ok("\"$PHYS2D\" measure \"$HERE/wide\" --time 0.03 | "
+                        "awk -F, '{ print NF, int($NF) }'"),
+               "5001 0\n5001 7499\n5001 7499\n5001 7499\n");
+}
+
+TEST(measure_refuses_a_level_with_no_plot)
+{
+    struct outcome outcome = shell("\"$PHYS2D\" measure '%s'", write_file("level.txt", PAIR));
+    CHECK_EQUAL(outcome.status, 1);
+    CHECK_TEXT(outcome.out, "");
+    CHECK_CONTAINS(outcome.err, "nothing to measure: add a plot");
+}
+
 TEST(events_prints_each_impact_at_its_moment)
 {
     CHECK_TEXT(

@@ -21,7 +21,7 @@ TEST(the_manual_describes_every_command_and_option_in_the_help)
                        text_of(".It %s %.*s", option ? "Fl" : "Cm", size - option, word + option));
         found++;
     }
-    CHECK_EQUAL(found, 8 + 10);
+    CHECK_EQUAL(found, 9 + 10);
     CHECK_TEXT(shell_ok("\"$PHYS2D\" --version"), "phys2d " PHYS2D_VERSION "\n");
 }
 
