@@ -36,7 +36,8 @@ typedef struct phys2d_plot {
 typedef struct phys2d_sample {
     size_t struct_size;
     double value; /* for a group, the mean over its members; 0 if there are none */
-    size_t count; /* of the values in that mean: 0 while the subject does not exist */
+    size_t count; /* of the values in that mean: 0 while the subject does not exist, or lacks the
+                     quantity */
 } phys2d_sample;
 
 /* Each counts from 0, and fails with PHYS2D_ERR_RANGE past the last. */
@@ -44,13 +45,18 @@ PHYS2D_API phys2d_status phys2d_quantity_get(size_t index, phys2d_quantity *quan
 PHYS2D_API phys2d_status phys2d_level_plot(const phys2d_level *level, size_t index,
                                            phys2d_plot *plot);
 
-/* Measures any subject now, whether or not a plot names it; but impacts are counted only in a level
- * that plots some. Also stores the first `capacity` of the members' own values, for a histogram;
- * `values` may be NULL if that is 0. A group costs a pass over all bodies, and nothing allocates.
- * Fails with PHYS2D_ERR_NAME if there is no such quantity. */
+/* Measures any subject now, whether or not a plot names it; but only a level that plots some
+ * impacts, or some force, has values for that quantity. Also stores the first `capacity` of the
+ * members' own values, for a histogram; `values` may be NULL if that is 0. A group costs a pass
+ * over all bodies, and nothing allocates. Fails with PHYS2D_ERR_NAME if there is no such quantity.
+ */
 PHYS2D_API phys2d_status phys2d_level_measure(const phys2d_level *level, const char *subject,
                                               const char *quantity, phys2d_sample *sample,
                                               double *values, size_t capacity);
+
+/* A force is a mean over the ticks since the last call of this, or since the level was opened. It
+ * keeps its value until the next step. The simulation is not affected. */
+PHYS2D_API void phys2d_level_end_sample(phys2d_level *level);
 
 #ifdef __cplusplus
 }

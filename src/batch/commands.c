@@ -65,6 +65,7 @@ static phys2d_status start_measuring(struct run *run)
 static phys2d_status print_measures(struct run *run)
 {
     columns_print_row(&run->columns, run->level);
+    phys2d_level_end_sample(run->level);
     return PHYS2D_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "level/buffer.h"
 #include "level/build/auto_names.h"
 #include "level/by_id.h"
+#include "level/measure/tallies.h"
 #include "level/rules.h"
 
 #include <phys2d/level.h>
@@ -42,7 +43,7 @@ struct p2_map_lines {
     X(P2_ARRAY(double), counters) /* in step with script->counters */ \
     X(P2_ARRAY(uint64_t), next_members) /* the next number in each of script->groups */ \
     X(p2_firings, queue) \
-    X(P2_ARRAY(struct p2_impact_count), impacts) /* by slot */
+    X(P2_ARRAY(struct p2_tally), tallies) /* by slot */
 /* clang-format on */
 
 /* What the text said. It never changes once read, so copies of a level share it. */
@@ -53,7 +54,8 @@ struct p2_script {
     P2_DECLARE_ARRAYS(P2_SCRIPT_ARRAYS)
     size_t world_line;
     bool walled; /* its world began with walls, whose names stay taken */
-    bool watches_events, plots_impacts;
+    bool watches_events;
+    unsigned tallied; /* the P2_TALLY_ bits that its plots need */
     bool follows;
     double view_width;
     size_t next_level;           /* an offset in `words` */
@@ -69,11 +71,6 @@ struct p2_timed_force {
     enum p2_keyword_id keyword;
 };
 
-struct p2_impact_count {
-    phys2d_id id;
-    uint64_t count;
-};
-
 struct phys2d_level {
     phys2d_world *world;
     struct p2_script *script;
@@ -81,6 +78,7 @@ struct phys2d_level {
     double rate;
     bool closed;        /* it has four walls, and no action removes one */
     bool events_queued; /* the rules have seen the events of the last tick */
+    bool sample_ended;  /* mean forces begin afresh with the next tick */
     phys2d_id selected;
     phys2d_control control;
     size_t next_action;

@@ -47,6 +47,17 @@ TEST(measure_leaves_a_cell_empty_while_its_subject_does_not_exist)
                "time,a.x,a.y\n0,,\n1,3,4\n2,,\n");
 }
 
+TEST(measure_prints_the_mean_force_since_the_row_before)
+{
+    const char *level = write_file("level.txt", "world 9 9\nball 5 8 fixed name=hook\n"
+                                                "ball 5 4 name=a\nlink hook a name=rod\n"
+                                                "at 0 push a 0 -8 for=3\nplot rod force");
+    CHECK_TEXT(shell_ok("\"$PHYS2D\" measure '%s' --time 4 --every 2 | "
+                        "awk -F, 'NR > 1 { printf \"%%.1f \", $2 }'",
+                        level),
+               "0.0 8.0 4.0 ");
+}
+
 TEST(measure_prints_rows_of_any_length)
 {
     shell_ok("awk 'BEGIN { print \"world 9000 9\\ngrid 1.123456789012 1 5000 1 pitch=1.5 name=g\"; "

@@ -7,8 +7,8 @@ TEST(a_bodys_quantities_are_those_of_mechanics)
     static const struct {
         const char *quantity;
         double value;
-    } rows[] = {{"x", 1},     {"Y", 2},     {"vx", 3},   {"vy", 4},
-                {"speed", 5}, {"angle", 1}, {"spin", 2}, {"kinetic", 25.5}};
+    } rows[] = {{"x", 1},     {"Y", 2},    {"vx", 3},         {"vy", 4}, {"speed", 5},
+                {"angle", 1}, {"spin", 2}, {"kinetic", 25.5}, {"px", 6}, {"py", 8}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         CHECK_EQUAL(measured(level, "a", rows[i].quantity), rows[i].value);
     CHECK_EQUAL(measured(level, "", "kinetic"), 25.5);
@@ -25,7 +25,7 @@ TEST(a_group_gives_its_mean_and_its_members_values)
     CHECK_OK(phys2d_level_measure(level, "r", "x", &sample, values, 2));
     CHECK(sample.count == 4 && sample.value == 4);
     CHECK(values[0] == 1 && values[1] == 3 && values[2] == 0);
-    CHECK_EQUAL(phys2d_level_measure(level, "r", "px", &sample, NULL, 0), PHYS2D_ERR_NAME);
+    CHECK_EQUAL(phys2d_level_measure(level, "r", "energy", &sample, NULL, 0), PHYS2D_ERR_NAME);
     scene_run(level, 0.1);
     CHECK_OK(phys2d_level_measure(level, "r", "x", &sample, NULL, 0));
     CHECK_EQUAL(sample.count, 0);
@@ -43,6 +43,42 @@ TEST(impacts_are_counted_for_each_body_and_a_sensor_knows_what_is_inside)
     scene_run(level, 0.5);
     CHECK_EQUAL(measured(level, "b", "impacts"), 0);
     CHECK_EQUAL(measured(level, "s", "inside"), 0);
+}
+
+TEST(what_a_level_does_not_tally_has_no_value)
+{
+    phys2d_level *level = scene("world 9 9\nball 1 1 name=a\nball 4 1 name=b\nlink a b name=rod");
+    phys2d_sample sample = PHYS2D_INIT(phys2d_sample);
+    CHECK_OK(phys2d_level_measure(level, "a", "impacts", &sample, NULL, 0));
+    CHECK_EQUAL(sample.count, 0);
+    CHECK_OK(phys2d_level_measure(level, "rod", "force", &sample, NULL, 0));
+    CHECK_EQUAL(sample.count, 0);
+}
+
+TEST(a_links_force_is_its_mean_tension_since_the_last_sample)
+{
+    phys2d_level *level =
+        scene("world 9 9 gravity=0,-10\nball 5 8 fixed name=hook\nball 5 4 mass=3 name=a\n"
+              "link hook a name=cord\nplot cord force\nat 11 push a 0 -20 for=9");
+    CHECK_EQUAL(measured(level, "cord", "force"), 0);
+    scene_run(level, 10);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+    phys2d_level_end_sample(level);
+    CHECK_NEAR(measured(level, "cord", "force"), 30, 0.05);
+    scene_run(level, 2);
+    CHECK_NEAR(measured(level, "cord", "force"), 40, 0.05);
+    phys2d_level_end_sample(level);
+    scene_run(level, 1);
+    CHECK_NEAR(measured(level, "cord", "force"), 50, 0.05);
+}
+
+/* The links bear four, three, two and one of the knots, each of 1 kg. */
+TEST(a_ropes_force_is_the_mean_of_its_links)
+{
+    phys2d_level *level =
+        scene("world 9 9 gravity=0,-10\nrope 5 8 5 4 links=4 mass=5 name=r\nplot r force");
+    scene_run(level, 5);
+    CHECK_NEAR(measured(level, "r", "force"), 25, 0.05);
 }
 
 TEST(a_level_lists_its_plots_with_their_units)

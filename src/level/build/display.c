@@ -21,6 +21,21 @@ static bool take_lone_quantity(struct p2_reader *reader, const char *name, const
     return true;
 }
 
+/* Nothing is known yet of the bodies that rules will add. */
+static bool may_have(const phys2d_world *world, const char *name,
+                     const struct p2_reference *subject, const struct p2_quantity *quantity)
+{
+    phys2d_id id = subject->sample;
+    if (!id.bits)
+        return true;
+    do {
+        phys2d_body body = p2_body_read(world, id);
+        if (p2_has_quantity(&body, quantity))
+            return true;
+    } while (subject->is_group && (id = p2_next_member(world, name, id)).bits);
+    return false;
+}
+
 static bool take_quantity(struct p2_reader *reader, const char *name, const char *at,
                           const struct p2_reference *subject, size_t *kept)
 {
@@ -29,12 +44,11 @@ static bool take_quantity(struct p2_reader *reader, const char *name, const char
     const struct p2_quantity *quantity = p2_find_quantity(p2_span_of(name), false);
     if (!quantity)
         return p2_fail_quantity(&reader->report, name, at, false);
-    phys2d_body body = p2_body_read(reader->level->world, subject->sample);
-    if (body.name && quantity->applies && !quantity->applies(&body))
+    if (!may_have(reader->level->world, reader->statement.targets[0], subject, quantity))
         return p2_fail(&reader->report, at, "%s has no \"%s\": name %s, or another quantity",
                        p2_quote_name(reader->statement.targets[0]).text, quantity->name,
                        quantity->holder);
-    reader->level->script->plots_impacts |= quantity->needs_impacts;
+    reader->level->script->tallied |= quantity->tally;
     *kept = p2_keep_words(reader, p2_span_of(quantity->name));
     return true;
 }

@@ -41,43 +41,45 @@ phys2d_status phys2d_level_plot(const phys2d_level *level, size_t index, phys2d_
     return p2_record_copy(plot, &whole);
 }
 
-struct tally {
+struct mean {
     struct p2_exact sum;
     double *values;
     size_t count, capacity;
 };
 
-static void add_value(struct tally *tally, double value)
+static void add_value(struct mean *mean, double value)
 {
-    p2_exact_add(&tally->sum, value);
-    if (tally->count < tally->capacity)
-        tally->values[tally->count] = value;
-    tally->count++;
+    p2_exact_add(&mean->sum, value);
+    if (mean->count < mean->capacity)
+        mean->values[mean->count] = value;
+    mean->count++;
 }
 
-static void add_body(struct tally *tally, const phys2d_level *level,
+static void add_body(struct mean *mean, const phys2d_level *level,
                      const struct p2_quantity *quantity, phys2d_id id, bool takes_links)
 {
     struct p2_specimen specimen = {level, id, p2_body_read(level->world, id),
                                    PHYS2D_INIT(phys2d_motion)};
     if ((takes_links || specimen.body.kind != PHYS2D_LINK) &&
-        (!quantity->applies || quantity->applies(&specimen.body)) &&
+        p2_has_quantity(&specimen.body, quantity) &&
         phys2d_body_motion(level->world, id, &specimen.motion) == PHYS2D_OK)
-        add_value(tally, quantity->of_body(&specimen));
+        add_value(mean, quantity->of_body(&specimen));
 }
 
 /* A rope is measured by its knots: links count only where no other member has the quantity. */
-static void add_subject(struct tally *tally, const phys2d_level *level,
+static void add_subject(struct mean *mean, const phys2d_level *level,
                         const struct p2_quantity *quantity, const char *subject)
 {
+    if (quantity->tally & ~level->script->tallied)
+        return;
     phys2d_id id = phys2d_body_find(level->world, subject);
     if (id.bits) {
-        add_body(tally, level, quantity, id, true);
+        add_body(mean, level, quantity, id, true);
         return;
     }
-    for (int pass = 0; pass < 2 && tally->count == 0; pass++)
+    for (int pass = 0; pass < 2 && mean->count == 0; pass++)
         while ((id = p2_next_member(level->world, subject, id)).bits)
-            add_body(tally, level, quantity, id, pass == 1);
+            add_body(mean, level, quantity, id, pass == 1);
 }
 
 phys2d_status phys2d_level_measure(const phys2d_level *level, const char *subject,
@@ -88,17 +90,22 @@ phys2d_status phys2d_level_measure(const phys2d_level *level, const char *subjec
         return PHYS2D_ERR_RANGE;
     uint32_t counter = counter_meant(level->script, subject, quantity);
     const struct p2_quantity *row = p2_find_quantity(p2_span_of(quantity), !*subject);
-    struct tally tally = {.values = values, .capacity = capacity};
+    struct mean mean = {.values = values, .capacity = capacity};
     phys2d_stats stats = PHYS2D_INIT(phys2d_stats);
     if (counter != P2_NONE)
-        add_value(&tally, level->counters.at[counter]);
+        add_value(&mean, level->counters.at[counter]);
     else if (!row)
         return PHYS2D_ERR_NAME;
     else if (*subject)
-        add_subject(&tally, level, row, subject);
+        add_subject(&mean, level, row, subject);
     else if (phys2d_world_stats(level->world, 0, &stats) == PHYS2D_OK)
-        add_value(&tally, row->of_world(&stats));
+        add_value(&mean, row->of_world(&stats));
 
-    double mean = tally.count ? p2_exact_round(&tally.sum) / (double)tally.count : 0;
-    return p2_record_copy(sample, &(phys2d_sample){sizeof *sample, mean, tally.count});
+    double value = mean.count ? p2_exact_round(&mean.sum) / (double)mean.count : 0;
+    return p2_record_copy(sample, &(phys2d_sample){sizeof *sample, value, mean.count});
+}
+
+void phys2d_level_end_sample(phys2d_level *level)
+{
+    level->sample_ended = true;
 }

@@ -22,6 +22,8 @@ OF_MOTION(vy, motion->velocity.y)
 OF_MOTION(speed, vec_length(motion->velocity))
 OF_MOTION(angle, motion->angle)
 OF_MOTION(spin, motion->spin)
+OF_MOTION(px, specimen->body.mass * motion->velocity.x)
+OF_MOTION(py, specimen->body.mass * motion->velocity.y)
 OF_STATS(total_energy, stats->energy)
 OF_STATS(total_kinetic, stats->kinetic)
 OF_STATS(total_px, stats->momentum.x)
@@ -35,41 +37,15 @@ static double kinetic(const struct p2_specimen *specimen)
            2;
 }
 
-/* The table of counts goes by slot, so it grows no larger than the world. */
-bool p2_reserve_impacts(phys2d_level *level)
-{
-    while (level->script->plots_impacts && level->impacts.count < p2_slot_count(level->world))
-        if (!P2_PUSH(level->impacts, (struct p2_impact_count){{0}, 0}))
-            return false;
-    return true;
-}
-
-static void count_impact(phys2d_level *level, phys2d_id id)
-{
-    struct p2_impact_count *entry = &level->impacts.at[p2_slot_in(id)];
-    *entry = (struct p2_impact_count){id, entry->id.bits == id.bits ? entry->count + 1 : 1};
-}
-
-void p2_count_impacts(phys2d_level *level)
-{
-    phys2d_event event = PHYS2D_INIT(phys2d_event);
-    for (size_t i = 0;
-         level->script->plots_impacts && phys2d_event_get(level->world, i, &event) == PHYS2D_OK;
-         i++) {
-        if (event.kind == PHYS2D_IMPACT) {
-            count_impact(level, event.a);
-            count_impact(level, event.b);
-        }
-    }
-}
-
 static double impacts(const struct p2_specimen *specimen)
 {
-    const phys2d_level *level = specimen->level;
-    size_t slot = p2_slot_in(specimen->id);
-    bool counted =
-        slot < level->impacts.count && level->impacts.at[slot].id.bits == specimen->id.bits;
-    return counted ? (double)level->impacts.at[slot].count : 0;
+    return (double)p2_tally_of(specimen->level, specimen->id).impacts;
+}
+
+static double force(const struct p2_specimen *specimen)
+{
+    struct p2_tally tally = p2_tally_of(specimen->level, specimen->id);
+    return tally.ticks > 0 ? tally.force.x / (double)tally.ticks : 0;
 }
 
 static double inside(const struct p2_specimen *specimen)
@@ -82,6 +58,18 @@ static bool is_sensor(const phys2d_body *body)
     return body->role != PHYS2D_SOLID;
 }
 
+static bool is_link(const phys2d_body *body)
+{
+    return body->kind == PHYS2D_LINK;
+}
+
+static bool has_mass(const phys2d_body *body)
+{
+    return body->kind != PHYS2D_LINK && body->mass > 0;
+}
+
+#define WITH_MASS .applies = has_mass, .holder = "a body with a mass"
+
 /* clang-format off */
 const struct p2_quantity P2_QUANTITIES[] = {
     {"x",       "m",      .of_body = x},
@@ -91,12 +79,14 @@ const struct p2_quantity P2_QUANTITIES[] = {
     {"speed",   "m/s",    .of_body = speed},
     {"angle",   "rad",    .of_body = angle},
     {"spin",    "rad/s",  .of_body = spin},
-    {"kinetic", "J",      .of_body = kinetic, .of_world = total_kinetic},
-    {"impacts", "",       .of_body = impacts, .needs_impacts = true},
-    {"inside",  "",       .of_body = inside, .applies = is_sensor, .holder = "a sensor, sink or goal"},
     {"energy",  "J",      .of_world = total_energy},
-    {"px",      "kg m/s", .of_world = total_px},
-    {"py",      "kg m/s", .of_world = total_py},
+    {"kinetic", "J",      .of_body = kinetic, .of_world = total_kinetic, WITH_MASS},
+    {"px",      "kg m/s", .of_body = px, .of_world = total_px, WITH_MASS},
+    {"py",      "kg m/s", .of_body = py, .of_world = total_py, WITH_MASS},
+    {"impacts", "",       .of_body = impacts, .tally = P2_TALLY_IMPACTS},
+    {"force",   "N",      .of_body = force, .tally = P2_TALLY_FORCES, .applies = is_link,
+                          .holder = "a link (the force of contacts is not measured)"},
+    {"inside",  "",       .of_body = inside, .applies = is_sensor, .holder = "a sensor, sink or goal"},
     {0}
 };
 /* clang-format on */

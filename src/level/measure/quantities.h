@@ -1,4 +1,5 @@
-/* The one table of what can be measured. Plots, the hints in errors and measure.h all follow it. */
+/* The one table of what can be measured. Plots, the hints in errors and measure.h all follow it,
+ * and through measure.h so do both programs. */
 #ifndef P2_QUANTITIES_H
 #define P2_QUANTITIES_H
 
@@ -22,7 +23,7 @@ struct p2_quantity {
     double (*of_world)(const phys2d_stats *stats);         /* NULL if the world has not */
     bool (*applies)(const phys2d_body *body);              /* NULL if every body has it */
     const char *holder;                                    /* what `applies` asks for */
-    bool needs_impacts;                                    /* the level must count them */
+    unsigned tally; /* the P2_TALLY_ bit that it needs, or 0 */
 };
 
 extern const struct p2_quantity P2_QUANTITIES[]; /* ended by one with no name */
@@ -30,9 +31,9 @@ extern const struct p2_quantity P2_QUANTITIES[]; /* ended by one with no name */
 /* NULL if there is none of that name. */
 const struct p2_quantity *p2_find_quantity(struct p2_span word, bool of_world);
 
-/* A level that plots impacts counts them for every body. The first makes room before a step, and is
- * false if out of memory. The second counts the events of that step. */
-bool p2_reserve_impacts(phys2d_level *level);
-void p2_count_impacts(phys2d_level *level);
+static inline bool p2_has_quantity(const phys2d_body *body, const struct p2_quantity *quantity)
+{
+    return !quantity->applies || quantity->applies(body);
+}
 
 #endif

@@ -1,6 +1,6 @@
 #include "level/play/play.h"
 #include "level/groups.h"
-#include "level/measure/quantities.h"
+#include "level/measure/tallies.h"
 #include "level/play/actions.h"
 #include "level/play/firings.h"
 #include "level/play/forces.h"
@@ -128,7 +128,7 @@ phys2d_status phys2d_level_step(phys2d_level *level)
 {
     if (!level)
         return PHYS2D_ERR_RANGE;
-    if (!perform_what_is_due(level) || !p2_apply_forces(level) || !p2_reserve_impacts(level))
+    if (!perform_what_is_due(level) || !p2_apply_forces(level) || !p2_reserve_tallies(level))
         return PHYS2D_ERR_MEMORY;
     phys2d_id next = phys2d_body_next(level->world, level->selected);
     uint64_t impacts = impacts_so_far(level->world);
@@ -140,7 +140,7 @@ phys2d_status phys2d_level_step(phys2d_level *level)
     if (phys2d_event_count(level->world) != impacts_so_far(level->world) - impacts)
         look_for_goal(level);
     level->events_queued = false;
-    p2_count_impacts(level);
+    p2_update_tallies(level);
     p2_expire_forces(level);
     p2_update_selection(level, next);
     return PHYS2D_OK;
