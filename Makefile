@@ -1,4 +1,4 @@
-# Needs GNU make.
+# Needs GNU make, and GCC or Clang.
 #
 #   make               ./phys2d-tui, ./phys2d, and the library under build/
 #   make deps          install the missing packages; put it before run or check
@@ -6,40 +6,72 @@
 #   make check         the tests; ONLY=word picks by file or name, SUITES=folder builds fewer
 #   make fuzz          libFuzzer on the level reader, for FUZZ_SECONDS
 #   make bench         speed and quality beside other engines; ONLY=word picks a scene or engine
-#   make install       also uninstall, dist and clean
+#   make install       under PREFIX, staged in DESTDIR; also uninstall, dist and clean
 
 CFLAGS ?= -O2 -g
-PREFIX ?= /usr/local
+PKG_CONFIG ?= pkg-config
 BUILD = build
 LEVEL = levels/box.txt
 
-BINDIR = $(PREFIX)/bin
-LIBDIR = $(PREFIX)/lib
-INCLUDEDIR = $(PREFIX)/include
-DATADIR = $(PREFIX)/share
-MANDIR = $(DATADIR)/man
+# Each folder may be given by either name: GNU's, or the one in capitals.
+prefix = /usr/local
+exec_prefix = $(PREFIX)
+bindir = $(exec_prefix)/bin
+libdir = $(exec_prefix)/lib
+includedir = $(PREFIX)/include
+datarootdir = $(PREFIX)/share
+datadir = $(datarootdir)
+mandir = $(DATADIR)/man
+
+PREFIX ?= $(prefix)
+BINDIR = $(bindir)
+LIBDIR = $(libdir)
+INCLUDEDIR = $(includedir)
+DATADIR = $(datadir)
+MANDIR = $(mandir)
 LEVELDIR = $(DATADIR)/phys2d/levels
 COMPLETIONDIR = $(DATADIR)/bash-completion/completions
 
 VERSION := $(shell sed -n 's/.*define PHYS2D_VERSION "\(.*\)"/\1/p' include/phys2d/base.h)
 MAJOR = $(firstword $(subst ., ,$(VERSION)))
 
+MACROS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E - </dev/null 2>/dev/null)
+defined = $(filter $(1),$(MACROS))
+
+# Whole-number constants are enumerators here. C makes those plain ints, yet a recent Clang warns
+# of each one that meets a double, as C++20 does.
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
-	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla
-BASE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Isrc -Itests -pthread -fPIC -fvisibility=hidden
-# These follow CFLAGS, because the same bits on every machine depend on them.
-EXACT_FLAGS = -fno-fast-math -ffp-contract=off -fno-math-errno
+	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla \
+	$(if $(call defined,__clang__),-Wno-enum-float-conversion)
+BASE_FLAGS = -std=c11 -Iinclude -Isrc -Itests -pthread -fPIC -fvisibility=hidden
 LIBS = -lm -pthread $(LDLIBS)
 
-ifeq ($(shell uname),Darwin)
-BASE_FLAGS += -D_DARWIN_C_SOURCE
-CURSES_LIBS = -lncurses
+# These follow CFLAGS, because the same bits on every machine depend on them. Where the target has a
+# fused multiply-add, both of GCC 12's vectorisers use it in spite of -ffp-contract=off.
+EXACT_FLAGS = -fno-fast-math -ffp-contract=off -fno-math-errno \
+	$(if $(call defined,__FP_FAST_FMA),-fno-tree-vectorize -fno-tree-slp-vectorize)
+
+# ncursesw may ask for an older POSIX than the code needs.
+CURSES_CFLAGS = $(filter-out -D_XOPEN_SOURCE% -D_POSIX_C_SOURCE%, \
+	$(shell $(PKG_CONFIG) --cflags ncursesw 2>/dev/null))
+CURSES_LIBS = $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -l$(CURSES))
+
+# To cross-compile, set SYSTEM to what uname prints on the target.
+SYSTEM := $(shell uname)
+
+# macOS and the BSDs declare everything by default, and asking for POSIX hides the processor count.
+ifeq ($(filter Darwin DragonFly %BSD,$(SYSTEM)),)
+BASE_FLAGS += -D_XOPEN_SOURCE=700
+endif
+
+ifeq ($(SYSTEM),Darwin)
+CURSES = ncurses
 SHARED = libphys2d.dylib
 SONAME = libphys2d.$(MAJOR).dylib
 SHARED_FILE = libphys2d.$(VERSION).dylib
 SHARED_FLAGS = -dynamiclib -install_name @rpath/$(SONAME)
 else
-CURSES_LIBS = $(shell pkg-config --libs ncursesw 2>/dev/null || echo -lncursesw)
+CURSES = ncursesw
 SHARED = libphys2d.so
 SONAME = $(SHARED).$(MAJOR)
 SHARED_FILE = $(SHARED).$(VERSION)
@@ -87,15 +119,27 @@ $(BUILD)/libphys2d.a $(BUILD)/support.a:
 	@rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
-	@mkdir -p $(@D)
-	$(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) -MMD -MP -c -o $@ $<
+# Old files are removed rather than overwritten, because `sudo make install` may have made them.
+ALL_FLAGS = $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS)
+$(BUILD)/%.o: %.c $(BUILD)/command
+	@mkdir -p $(@D) && rm -f $@ $(@:.o=.d)
+	$(CC) $(ALL_FLAGS) $(OBJECT_FLAGS) -MMD -MP -c -o $@ $<
 
 # Rewrites the target only if its text changes, so that what depends on it is rebuilt only then.
-remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
+remember = @mkdir -p $(@D); text='$(subst ','\'',$(strip $(1)))'; \
+	echo "$$text" | cmp -s - $@ || { rm -f $@; echo "$$text" >$@; }
+
+# Another compiler or other flags rebuild everything. But a `make install` that names none installs
+# what was built, whatever flags that took.
+GIVEN = $(foreach name,CC CPPFLAGS CFLAGS LDFLAGS LDLIBS,$(origin $(name)))
+KEEP_BUILD = $(if $(filter command environment,$(GIVEN)),,$(filter install,$(MAKECMDGOALS)))
+$(BUILD)/command: $(if $(KEEP_BUILD),,ALWAYS) | $(filter deps,$(MAKECMDGOALS))
+	$(call remember,$(CC) $(ALL_FLAGS) $(LDFLAGS) $(LIBS))
+
+$(TUI): OBJECT_FLAGS = $(CURSES_CFLAGS)
 
 LEVEL_FLAG = -DPHYS2D_LEVEL_DIR='"$(LEVELDIR)"'
-$(CLI): BASE_FLAGS += $(LEVEL_FLAG)
+$(CLI): OBJECT_FLAGS = $(LEVEL_FLAG)
 $(CLI): $(BUILD)/level-dir
 $(BUILD)/level-dir: ALWAYS
 	$(call remember,$(LEVELDIR))
@@ -107,7 +151,7 @@ $(BUILD)/levels:
 
 # For tools that parse the code.
 flags:
-	@printf '%s\n' $(BASE_FLAGS) $(LEVEL_FLAG) $(EXACT_FLAGS)
+	@printf '%s\n' $(BASE_FLAGS) $(LEVEL_FLAG) $(CURSES_CFLAGS) $(EXACT_FLAGS)
 
 -include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d)
 
@@ -146,26 +190,36 @@ $(BUILD)/fuzzer: $(call objects,tests/fuzz) $(BUILD)/libphys2d.a
 # Packaging
 
 deps:
-	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" sh src/package/deps.sh $(MAKECMDGOALS)
+	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS) $(CURSES_CFLAGS)" sh src/package/deps.sh $(MAKECMDGOALS)
 
 HEADERS = $(wildcard include/phys2d/*.h)
 LEVELS = $(wildcard levels/*.txt)
 PAGES = $(notdir $(wildcard man/*.[1-7]))
 section = man$(subst .,,$(suffix $(1)))
 
-# $(call put,MODE,FILES,FOLDER) and $(call take,FILES,FOLDER)
-put = install -d "$(DESTDIR)$(3)" && install -m $(1) $(2) "$(DESTDIR)$(3)"
+# Not every shell expands the ~ in PREFIX=~/.local, and make does not.
+ifneq ($(filter install uninstall,$(MAKECMDGOALS)),)
+refuse = $(error $(1) is "$($(1))", which is not an absolute path; for ~ write $$HOME)
+$(foreach name,PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR LEVELDIR COMPLETIONDIR, \
+	$(if $(filter-out /%,$(firstword $($(name)))),$(call refuse,$(name))))
+$(if $(filter ~%,$(firstword $(DESTDIR))),$(call refuse,DESTDIR))
+endif
+
+# $(call put,MODE,FILES,FOLDER) and $(call take,FILES,FOLDER). Unlike install -d, mkdir leaves the
+# mode of an existing folder alone.
+put = umask 022 && mkdir -p "$(DESTDIR)$(3)" && install -m $(1) $(2) "$(DESTDIR)$(3)"
 take = rm -f $(foreach file,$(notdir $(1)),"$(DESTDIR)$(2)/$(file)")
 
 $(BUILD)/phys2d.pc: src/package/phys2d.pc.in
-$(BUILD)/completion/phys2d: src/package/completion.bash
-$(BUILD)/phys2d.pc $(BUILD)/completion/phys2d: ALWAYS
+$(BUILD)/phys2d.bash: src/package/completion.bash
+$(BUILD)/phys2d.pc $(BUILD)/phys2d.bash: ALWAYS
 	@mkdir -p $(@D)
 	@rm -f $@
 	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
-		-e 's|@LEVELDIR@|$(LEVELDIR)|; s|@VERSION@|$(VERSION)|' $(filter src/%,$^) >$@
+		-e 's|@LEVELDIR@|$(LEVELDIR)|; s|@VERSION@|$(VERSION)|' \
+		-e 's|^\([a-z]*dir\)=$(PREFIX)/|\1=$${prefix}/|' $(filter src/%,$^) >$@
 
-install: all $(BUILD)/phys2d.pc $(BUILD)/completion/phys2d
+install: all $(BUILD)/phys2d.pc $(BUILD)/phys2d.bash
 	$(call put,755,$(PROGRAMS),$(BINDIR))
 	$(call put,644,$(BUILD)/libphys2d.a $(BUILD)/$(SHARED_FILE),$(LIBDIR))
 	ln -sf $(SHARED_FILE) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
@@ -174,10 +228,10 @@ install: all $(BUILD)/phys2d.pc $(BUILD)/completion/phys2d
 	$(call put,644,$(HEADERS),$(INCLUDEDIR)/phys2d)
 	$(call put,644,$(LEVELS),$(LEVELDIR))
 	$(foreach page,$(PAGES),$(call put,644,man/$(page),$(MANDIR)/$(call section,$(page))) &&) true
-	$(call put,644,$(BUILD)/completion/phys2d,$(COMPLETIONDIR))
+	$(call put,644,$(BUILD)/phys2d.bash,$(COMPLETIONDIR))/phys2d
 	ln -sf phys2d "$(DESTDIR)$(COMPLETIONDIR)/phys2d-tui"
 	@# Linux finds a library in /usr/local only through its cache.
-	@[ "$(shell uname) $(DESTDIR)$(LIBDIR)" != "Linux /usr/local/lib" ] || ldconfig || true
+	@[ "$(SYSTEM) $(DESTDIR)$(LIBDIR)" != "Linux /usr/local/lib" ] || ldconfig || true
 
 uninstall:
 	$(call take,$(PROGRAMS),$(BINDIR))

@@ -42,12 +42,8 @@ struct p2_thread_pool {
 
 int p2_processor_count(void)
 {
-#ifdef _SC_NPROCESSORS_ONLN
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count < 1 ? 1 : count > P2_MAX_PARTS ? P2_MAX_PARTS : (int)count;
-#else
-    return 1;
-#endif
 }
 
 static void relax(unsigned spins)

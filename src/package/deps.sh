@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs the packages that are missing for the given goals of make. Off Debian it names them.
-# It never installs an ssh server, which would start a daemon; the test that needs one is skipped.
+# It leaves out what only one test needs, and that test is then skipped: gnuplot, GNU parallel, which
+# brings timers with it, and an ssh server, which is a daemon.
 set -eu
 
 missing=
@@ -25,8 +26,6 @@ case " $* " in
     need tmux tmux
     need pkg-config pkg-config
     need g++ c++
-    need gnuplot-nox gnuplot
-    need parallel parallel
     ;;
 esac
 

@@ -18,6 +18,6 @@ $(BUILD)/bench: $(BUILD)/libphys2d.a ALWAYS
 	@[ -z "$(BOX2D_PREFIX)" ] || [ -f "$(BOX2D_PREFIX)/include/box2d/id.h" ] || { \
 		echo "bench: no Box2D 3 in $(BOX2D_PREFIX); name the folder above include/box2d" >&2; \
 		exit 1; }
-	@$(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) $(LDFLAGS) -o $@ \
+	@$(CC) $(ALL_FLAGS) $(LDFLAGS) -o $@ \
 		-DCOMPILER="\"$$($(CC) --version | head -n 1), $(CFLAGS)\"" \
 		$(BENCH_SOURCES) $(BENCH_BOX2D) $(BENCH_CHIPMUNK) $< $(LIBS)

@@ -19,7 +19,7 @@ TEST(deps_installs_only_what_the_goal_lacks)
     CHECK_TEXT(deps_with("apt-get cc", "deps run").out, "");
     CHECK_CONTAINS(deps_with("apt-get", "deps run").out,
                    "--no-install-recommends gcc libc6-dev libncurses-dev\n");
-    CHECK_CONTAINS(deps_with("apt-get cc c++ pkg-config gnuplot parallel", "deps check").out,
+    CHECK_CONTAINS(deps_with("apt-get cc c++ pkg-config", "deps check").out,
                    "--no-install-recommends tmux\n");
 }
 

@@ -4,17 +4,26 @@
 
 #include <phys2d/base.h>
 
+#include <sys/stat.h>
+
 /* Makes a goal in a copy of the built tree, which saves compiling it again and leaves it alone. */
+static struct outcome try_in_a_copy(const char *arguments)
+{
+    return shell("set -e; unset MAKEFLAGS MAKELEVEL; built=${PHYS2D_BUILD:-build}\n"
+                 "if [ ! -d $HERE/source ]; then\n"
+                 "    mkdir -p $HERE/source/build\n"
+                 "    cp -Rp Makefile README.md include levels man src $HERE/source\n"
+                 "    cp -Rp $built/src $built/lib* $built/command $HERE/source/build\n"
+                 "fi\n"
+                 "cd $HERE/source; ${MAKE:-make} -s %s",
+                 arguments);
+}
+
 static void make_in_a_copy(const char *arguments)
 {
-    shell_ok("set -e; unset MAKEFLAGS MAKELEVEL; built=${PHYS2D_BUILD:-build}\n"
-             "if [ ! -d $HERE/source ]; then\n"
-             "    mkdir -p $HERE/source/build\n"
-             "    cp -Rp Makefile README.md include levels man src $HERE/source\n"
-             "    cp -Rp $built/src $built/lib* $HERE/source/build\n"
-             "fi\n"
-             "cd $HERE/source; ${MAKE:-make} -s %s",
-             arguments);
+    struct outcome outcome = try_in_a_copy(arguments);
+    if (outcome.status != 0)
+        FAIL("make %s: %s", arguments, outcome.err);
 }
 
 static void install(void)
@@ -42,6 +51,39 @@ TEST(a_staged_install_stays_in_destdir_and_uninstall_takes_it_all_away)
                    text_of("prefix=%s/prefix\n", test_folder()));
     make_in_a_copy("uninstall PREFIX=$HERE/prefix DESTDIR=\"$HERE/a stage\"");
     CHECK_TEXT(shell_ok("cd \"$HERE/a stage$HERE\"; find . ! -type d -o -name 'phys2d*'"), "");
+}
+
+TEST(a_folder_that_is_not_absolute_is_refused_before_anything_is_installed)
+{
+    CHECK_CONTAINS(try_in_a_copy("install 'PREFIX=~/.local' DESTDIR=$HERE/stage/").err,
+                   "PREFIX is \"~/.local\", which is not an absolute path");
+    CHECK_CONTAINS(try_in_a_copy("install libdir=lib64 DESTDIR=$HERE/stage/").err,
+                   "LIBDIR is \"lib64\"");
+    CHECK_CONTAINS(try_in_a_copy("install 'DESTDIR=~/stage'").err, "DESTDIR is \"~/stage\"");
+    CHECK_TEXT(shell_ok("cd $HERE; find . -name stage"), "");
+}
+
+TEST(gnus_names_for_folders_work_and_the_pc_file_follows_its_prefix)
+{
+    make_in_a_copy("install prefix=/opt/p libdir=/opt/p/lib64 includedir=/opt/plain "
+                   "DESTDIR=$HERE/stage");
+    shell_ok("test -x $HERE/stage/opt/p/bin/phys2d");
+    CHECK_CONTAINS(shell_ok("cat $HERE/stage/opt/p/lib64/pkgconfig/phys2d.pc"),
+                   "prefix=/opt/p\nlibdir=${prefix}/lib64\nincludedir=/opt/plain\n"
+                   "leveldir=${prefix}/share/phys2d/levels\n");
+}
+
+/* Root would own a new folder in build/, and then nobody else could empty it. */
+TEST(installing_changes_no_folders_mode_and_adds_no_folder_to_the_build)
+{
+    shell_ok("mkdir -p $HERE/prefix/bin && chmod 770 $HERE/prefix/bin");
+    make_in_a_copy("all");
+    const char *folders = shell_ok("find $HERE/source -type d | sort");
+    umask(077);
+    make_in_a_copy("install PREFIX=$HERE/prefix");
+    CHECK_TEXT(shell_ok("find $HERE/source -type d | sort"), folders);
+    CHECK_TEXT(shell_ok("cd $HERE/prefix; ls -ld bin share/man | cut -c 1-10"),
+               "drwxrwx---\ndrwxr-xr-x\n");
 }
 
 #ifdef __ELF__

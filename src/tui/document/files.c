@@ -8,9 +8,7 @@
 #include <unistd.h>
 
 #ifdef __APPLE__
-#define CHANGE_NANOSECONDS(status) ((status).st_ctimensec)
-#else
-#define CHANGE_NANOSECONDS(status) ((status).st_ctim.tv_nsec)
+#define st_ctim st_ctimespec
 #endif
 
 struct stamp file_stamp(const char *path)
@@ -20,7 +18,7 @@ struct stamp file_stamp(const char *path)
         return (struct stamp){0};
     return (struct stamp){(uint64_t)status.st_dev, (uint64_t)status.st_ino,
                           (uint64_t)status.st_size, (uint64_t)status.st_ctime,
-                          (uint64_t)CHANGE_NANOSECONDS(status)};
+                          (uint64_t)status.st_ctim.tv_nsec};
 }
 
 bool same_stamp(struct stamp a, struct stamp b)

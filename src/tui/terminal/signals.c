@@ -8,10 +8,6 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#ifndef SIGWINCH
-#define SIGWINCH 28 /* the BSDs hide it from strictly POSIX programs */
-#endif
-
 enum { RESCUE_SECONDS = 3 };
 
 static const int endings[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGALRM,
