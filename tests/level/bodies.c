@@ -92,6 +92,20 @@ TEST(a_rope_shares_its_mass_among_knots_and_is_pinned_as_asked)
     CHECK_EQUAL(body_named(level, "r.3-4").strength, 7);
 }
 
+/* The path is 3 m up and 5 m along, with one point given twice. */
+TEST(a_rope_is_laid_evenly_along_a_path)
+{
+    static const phys2d_vec knots[] = {{1, 1}, {1, 3}, {2, 4}, {4, 4}, {6, 4}};
+    phys2d_level *level = scene("world 9 9\nrope 1 1 1 4 1 4 6 4 links=4 name=r");
+    for (size_t i = 0; i < sizeof knots / sizeof *knots; i++) {
+        phys2d_vec place = body_named(level, text_of("r.%zu", i)).position;
+        CHECK_NEAR(hypot(place.x - knots[i].x, place.y - knots[i].y), 0, 1e-12);
+    }
+    CHECK_NEAR(body_named(level, "r.1-2").length, sqrt(2), 1e-12);
+    level = scene("world 9 9\nrope 1 1 1 4 6 4 links=4 length=8 name=r");
+    CHECK_EQUAL(body_named(level, "r.1-2").length, 2);
+}
+
 TEST(a_slack_rope_is_laid_on_its_catenary)
 {
     /* y = a cosh(x / a) with a = 2, between x = -3 and 3. */

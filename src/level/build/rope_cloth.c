@@ -127,11 +127,34 @@ static double mark(double from, double to, size_t index, size_t count)
     return index + 1 == count ? to : from + (to - from) * (double)index / (double)(count - 1);
 }
 
+static double length_of_leg(const vec *path, size_t leg)
+{
+    return vec_length(vec_sub(path[leg + 1], path[leg]));
+}
+
+/* Spaces the knots evenly along a path of that length, from end to end. */
+static void lay_along_path(struct mesh *mesh, const vec *path, size_t legs, double length)
+{
+    size_t leg = 0;
+    double passed = 0; /* m, before that leg */
+    for (size_t i = 0; i + 1 < mesh->columns; i++) {
+        double distance = mark(0, length, i, mesh->columns);
+        while (leg + 1 < legs && passed + length_of_leg(path, leg) <= distance)
+            passed += length_of_leg(path, leg++);
+        vec along = vec_unit(vec_sub(path[leg + 1], path[leg]), (vec){0, 0});
+        mesh->places[i] = vec_mul_add(path[leg], along, distance - passed);
+    }
+    mesh->places[mesh->columns - 1] = path[legs];
+}
+
 bool p2_spawn_rope(const struct p2_spawner *spawner)
 {
     const struct p2_statement *rope = spawner->statement;
-    vec from = rope->pairs.at[0], to = rope->pairs.at[1];
-    double span = vec_length(vec_sub(to, from)), length = rope->values.body.length;
+    size_t legs = rope->pairs.count - 1;
+    vec from = rope->pairs.at[0], to = rope->pairs.at[legs];
+    double span = 0, length = rope->values.body.length;
+    for (size_t leg = 0; leg < legs; leg++)
+        span += length_of_leg(rope->pairs.at, leg);
     if (span == 0 && length == 0)
         return p2_fail(spawner->report, rope->numbers_at,
                        "both ends of this rope are on one spot: move one, or give it a length");
@@ -144,6 +167,10 @@ bool p2_spawn_rope(const struct p2_spawner *spawner)
     if (!start(&mesh))
         return finish(&mesh, false);
     mesh.link.length = length > 0 ? mesh.spacing : 0;
+    if (legs > 1 && span > 0) {
+        lay_along_path(&mesh, rope->pairs.at, legs, span);
+        return finish(&mesh, true);
+    }
     for (size_t i = 0; i <= links; i++)
         mesh.places[i] = (vec){mark(from.x, to.x, i, links + 1), mark(from.y, to.y, i, links + 1)};
     if (length > span * (1 + ROUNDING) && links > 1)
