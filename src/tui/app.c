@@ -6,8 +6,9 @@
 static const double note_time = 4;     /* s that even the shortest note stays */
 static const double reading_rate = 20; /* characters a second */
 
-enum { PANEL_COLUMNS = 27, PLOT_ROWS = 8, LIST_COLUMNS = 34, CAPTION_ROWS = 6 };
-enum { GRID_COLUMNS = 4 }; /* about this far apart */
+enum { PANEL_COLUMNS = 27, LIST_COLUMNS = 34, CAPTION_ROWS = 6 };
+enum { CHART_COLUMNS = 36, CHART_ROWS = 8 }; /* a smaller chart is hard to read */
+enum { GRID_COLUMNS = 4 };                   /* about this far apart */
 
 void app_free(struct app *app)
 {
@@ -109,6 +110,31 @@ static int note_rows(const struct app *app)
     return min_int(wanted, app->page.rows / 5);
 }
 
+int charts_across(struct box box)
+{
+    return max_int(1, box.columns / CHART_COLUMNS);
+}
+
+size_t charts_that_fit(struct box box)
+{
+    return (size_t)charts_across(box) * (size_t)max_int(1, box.rows / CHART_ROWS);
+}
+
+/* The plots go beside the world or under it, whichever leaves it larger. That is judged on the
+ * whole page, so that they stay where they are when a note goes. */
+static struct box cut_plots(const struct app *app, struct box *rest)
+{
+    phys2d_vec size = settings_of(app_world(app)).size;
+    int columns = app->page.columns - (app->telemetry.shown[SHOW_PANEL] ? PANEL_COLUMNS : 0);
+    int rows = app->page.rows - 2;
+    int width = max_int(CHART_COLUMNS + 4, columns / 3), height = max_int(CHART_ROWS + 1, rows / 3);
+    double scale_beside = fmin((columns - width) / size.x, 2 * rows / size.y);
+    double scale_under = fmin(columns / size.x, 2 * (rows - height) / size.y);
+    if (columns >= 2 * width && scale_beside > scale_under)
+        return cut_right(rest, width);
+    return cut_bottom(rest, min_int(height, rest->rows / 2));
+}
+
 /* The world comes first: in a small window the other parts give way, one by one. */
 struct layout app_layout(const struct app *app)
 {
@@ -122,8 +148,8 @@ struct layout app_layout(const struct app *app)
         layout.list = cut_left(&rest, narrow ? rest.columns * 2 / 5 : LIST_COLUMNS);
         layout.caption = cut_top(&rest, min_int(CAPTION_ROWS, rest.rows / 3));
     }
-    if (app->mode == MODE_PLAY && app->telemetry.shown[SHOW_PLOTS])
-        layout.plots = cut_bottom(&rest, min_int(max_int(PLOT_ROWS, rest.rows / 4), rest.rows / 2));
+    if (app->mode == MODE_PLAY && app->plots.shown)
+        layout.plots = cut_plots(app, &rest);
     if (app->mode != MODE_PICK && app->telemetry.shown[SHOW_PANEL])
         layout.panel = cut_right(&rest, min_int(PANEL_COLUMNS, rest.columns * 2 / 3));
     layout.scene = rest;

@@ -2,9 +2,9 @@
  *
  *     draw/      the state, as a page of cells
  *     commands/  what each key does, from the one table in keys.c; they change the state
- *     run/       a level in play: its history, stepping, recording, steering, camera and
- * instruments document/  a level as text and as a file: edits, undo, saving, reloading terminal/
- * pages out, as fast as the link allows; keys and signals in
+ *     run/       a level in play: history, stepping, recording, steering, camera and instruments
+ *     document/  a level as text and as a file: edits, undo, saving, reloading
+ *     terminal/  pages out, as fast as the link allows; keys and signals in
  *
  * Of the five, only the first two know of this struct. */
 #ifndef TUI_APP_H
@@ -14,6 +14,7 @@
 #include "tui/document/document.h"
 #include "tui/document/handles.h"
 #include "tui/run/camera.h"
+#include "tui/run/plots.h"
 #include "tui/run/steering.h"
 #include "tui/run/telemetry.h"
 #include "tui/run/timeline.h"
@@ -126,6 +127,7 @@ struct app {
     struct picker picker;
     struct camera camera;
     struct telemetry telemetry;
+    struct plots plots;
     struct mouse mouse;
     struct dialog dialog;
     struct notes notes;
@@ -165,6 +167,10 @@ struct layout {
 };
 
 struct layout app_layout(const struct app *app);
+
+/* How many charts a box has room for, side by side and in all. Each is at least 1. */
+int charts_across(struct box box);
+size_t charts_that_fit(struct box box);
 
 /* The canvas of the scene, aimed by the camera. NULL if there is no level or no room. */
 phys2d_canvas *app_canvas(struct app *app);

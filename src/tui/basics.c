@@ -83,3 +83,8 @@ bool is_free(const phys2d_world *world, phys2d_id id)
     phys2d_body body = body_of(world, id);
     return body.kind != PHYS2D_LINK && body.mass > 0 && motion_of(world, id).can_move;
 }
+
+bool is_due(const phys2d_world *world, double rate)
+{
+    return phys2d_world_ticks(world) % (uint64_t)ceil(settings_of(world).rate / rate) == 0;
+}

@@ -83,6 +83,9 @@ phys2d_settings settings_of(const phys2d_world *world);
 /* True for a ball or outline that forces can move. */
 bool is_free(const phys2d_world *world, phys2d_id id);
 
+/* True at every tick, or every few, so as to be true at most `rate` times a second. */
+bool is_due(const phys2d_world *world, double rate);
+
 #define EACH_BODY(id, world)                                                                       \
     for (phys2d_id id = phys2d_body_next(world, NO_BODY); (id).bits;                               \
          (id) = phys2d_body_next(world, id))

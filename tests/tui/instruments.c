@@ -1,4 +1,4 @@
-/* Numbers, plots, marks and the camera. */
+/* Numbers, marks and the camera. */
 #include "pane.h"
 #include "samples.h"
 
@@ -35,29 +35,19 @@ TEST(a_clicked_link_shows_its_tension)
     pane_quit();
 }
 
-TEST(the_plots_have_labelled_axes_and_show_what_a_collision_keeps)
+TEST(the_panel_lists_a_sensors_crossings_at_their_exact_times)
 {
-    pane_play("--paused --glyphs ascii",
-              HEAD_ON "ball 2 8 velocity=0,0\nat 0.9 velocity target 1 0\n");
-    pane_press("p");
-    SEE("energy  E 16.000     K 16.000");
-    SEE("momentum  x 8.0000     y 0");
-    AWAIT(pane_count("time, s") == 2 && pane_shows("J|") && pane_shows("kg m/s|"));
-    pane_press(">");
-    SEE("E 1.0000");
-    AWAIT(pane_shows(" 20|") && pane_shows("  8|"));
-    pane_quit();
-}
-
-TEST(the_labels_of_the_plots_stay_whole_and_apart)
-{
-    pane_play("--paused --glyphs ascii", "world 160 90\nball 80 45 mass=1e-3 velocity=-0.6,0.15\n");
-    pane_press("p");
-    pane_resize(56, 24);
-    SEE("K 1.91e-04");
-    SEE("  x -6.00e-04  y 1.50e-04\n");
-    SEE(" -0.0006|");
-    SEE_NO("...");
+    pane_play("--paused", "world 16 9\nball 1 4 velocity=7,0 name=cue\n"
+                          "segment 5 1 5 8 sensor name=gate\nsegment 9 1 9 8 sink name=drain\n");
+    pane_press("i Tab > >");
+    SEE("0.500000 in  cue");
+    SEE("0.642857 out cue");
+    SEE_NO("1.071429");
+    pane_press("Tab");
+    SEE("1.071429 in  cue");
+    pane_press("<");
+    SEE("t=1.00");
+    SEE_NO("1.071429");
     pane_quit();
 }
 

@@ -25,6 +25,7 @@ static void forget_after(struct app *app, double time)
     struct play *play = &app->play;
     steering_release(&play->steering);
     telemetry_rewind(&app->telemetry, time);
+    plots_rewind(&app->plots, time);
     play->owed = 0;
     play->steps_owed = 0;
     if (play->goal_time > time)
@@ -49,6 +50,8 @@ bool play_start(struct app *app)
     forget_after(app, -1);
     const phys2d_level *level = play->timeline.level;
     telemetry_observe(&app->telemetry, phys2d_level_world(level), phys2d_level_selected(level));
+    plots_load(&app->plots, level);
+    plots_observe(&app->plots, level, phys2d_level_selected(level));
     return true;
 }
 
@@ -98,11 +101,13 @@ static bool tick(struct app *app)
     grab_pull(app);
 
     bool was_still = is_still(app_level(app));
+    plots_prepare(play->timeline.level);
     if (!timeline_step(&play->timeline)) {
         out_of_memory(app);
         return false;
     }
     telemetry_observe(&app->telemetry, world, selected);
+    plots_observe(&app->plots, app_level(app), selected);
     look_for_goal(app, selected);
     if (selected.bits && !body_of(world, selected).name)
         report_removal(app, name);
@@ -144,6 +149,7 @@ static bool has_work(const struct app *app)
 static bool replay(struct app *app)
 {
     app->stale = app->scene_stale = true;
+    plots_prepare(app->play.timeline.level);
     if (timeline_step(&app->play.timeline))
         return true;
     out_of_memory(app);

@@ -49,7 +49,7 @@ command grab_press, grab_drag, grab_release;
 void grab_pull(struct app *app);
 
 /* view.c: how the world is looked at. */
-command toggle_arrows, toggle_trails, toggle_flashes, toggle_speeds, toggle_panel, toggle_plots;
+command toggle_arrows, toggle_trails, toggle_flashes, toggle_speeds, toggle_panel, cycle_plots;
 command zoom_in, zoom_out, zoom_to_fit, pan, pan_with_mouse, toggle_follow, cycle_glyphs;
 command toggle_help, scroll_help, redraw, suspend;
 

@@ -60,7 +60,7 @@ const struct binding bindings[] = {
     {EDITING, {INPUT_RELEASE},      editor_release,  UNLISTED, NO_HINT},
 
     {IN_LEVEL, {'i'},               toggle_panel,    "i", "the body's numbers", PAUSED, "i numbers"},
-    {PLAYING, {'p'},                toggle_plots,    "p", "plot energy and momentum", PAUSED, "p plots"},
+    {PLAYING, {'p'},                cycle_plots,     "p", "the next plots, or none", PAUSED, "p plots"},
     {PLAYING, {'v'},                toggle_arrows,   "v", "velocity arrows", NO_HINT},
     {PLAYING, {'s'},                toggle_speeds,   "s", "colour by speed", NO_HINT},
     {PLAYING, {'t'},                toggle_trails,   "t", "trails", NO_HINT},

@@ -108,13 +108,20 @@ void play_select(struct app *app, phys2d_id id)
         app->play.examined = NO_BODY;
 }
 
+/* With the panel open, Tab also stops at sensors, whose crossings it lists. */
+static bool is_tab_stop(const struct app *app, phys2d_id id)
+{
+    return is_free(app_world(app), id) ||
+           (app->telemetry.shown[SHOW_PANEL] && body_of(app_world(app), id).role != PHYS2D_SOLID);
+}
+
 static void select_along(struct app *app, phys2d_id (*step)(const phys2d_world *, phys2d_id))
 {
     const phys2d_world *world = app_world(app);
     phys2d_id id = app_selected(app);
     for (size_t left = phys2d_body_count(world) + 1; left > 0; left--) {
         id = step(world, id);
-        if (is_free(world, id)) {
+        if (is_tab_stop(app, id)) {
             play_select(app, id);
             return;
         }

@@ -41,9 +41,9 @@ void toggle_panel(struct app *app)
     toggle(app, SHOW_PANEL, NULL);
 }
 
-void toggle_plots(struct app *app)
+void cycle_plots(struct app *app)
 {
-    toggle(app, SHOW_PLOTS, NULL);
+    plots_turn(&app->plots, charts_that_fit(app_layout(app).plots));
 }
 
 /* The wheel zooms about the pointer; a key, about what is being worked on if that is in view. */

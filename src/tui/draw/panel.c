@@ -1,6 +1,8 @@
 /* The selected body's numbers, the most useful first, for as many rows as there are. */
 #include "draw.h"
 
+#include <string.h>
+
 enum { LABEL_COLUMNS = 9, VALUE_COLUMNS = 9, SIGNIFICANT_DIGITS = 5 };
 
 struct panel_writer {
@@ -36,6 +38,21 @@ static void add_number(struct panel_writer *panel_writer, const char *label, dou
     add_line(panel_writer, line, 0);
 }
 
+/* Each quantity of the library's table that the body has, or only the one named. */
+static void add_quantities(struct panel_writer *panel_writer, const phys2d_level *level,
+                           const char *subject, const char *only)
+{
+    phys2d_quantity quantity = PHYS2D_INIT(phys2d_quantity);
+    for (size_t i = 0; phys2d_quantity_get(i, &quantity) == PHYS2D_OK; i++) {
+        phys2d_sample sample = PHYS2D_INIT(phys2d_sample);
+        if (!quantity.of_body || (only && strcmp(only, quantity.name) != 0))
+            continue;
+        (void)phys2d_level_measure(level, subject, quantity.name, &sample, NULL, 0);
+        if (sample.count > 0)
+            add_number(panel_writer, quantity.name, sample.value, quantity.unit);
+    }
+}
+
 static void add_link(struct panel_writer *panel_writer, const phys2d_world *world, phys2d_id id)
 {
     phys2d_body link = body_of(world, id);
@@ -49,23 +66,18 @@ static void add_link(struct panel_writer *panel_writer, const phys2d_world *worl
         add_number(panel_writer, "strength", link.strength, "N");
 }
 
-static void add_motion(struct panel_writer *panel_writer, const phys2d_body *body,
-                       const phys2d_motion *motion)
+static void add_crossings(struct panel_writer *panel_writer, const struct log *log,
+                          phys2d_id sensor)
 {
-    double speed = length(motion->velocity);
-    add_number(panel_writer, "x", motion->position.x, "m");
-    add_number(panel_writer, "y", motion->position.y, "m");
-    add_number(panel_writer, "vx", motion->velocity.x, "m/s");
-    add_number(panel_writer, "vy", motion->velocity.y, "m/s");
-    add_number(panel_writer, "spin", motion->spin, "rad/s");
-    if (body->mass == 0)
-        return;
-    add_number(panel_writer, "mass", body->mass, "kg");
-    add_number(panel_writer, "px", body->mass * motion->velocity.x, "kg m/s");
-    add_number(panel_writer, "py", body->mass * motion->velocity.y, "kg m/s");
-    add_number(panel_writer, "kinetic",
-               (body->mass * speed * speed + motion->inertia * motion->spin * motion->spin) / 2,
-               "J");
+    add_line(panel_writer, "last crossings, s", PHYS2D_BOLD);
+    const struct reading *reading;
+    for (size_t age = 0; panel_writer->rest.rows > 0 && (reading = log_reading(log, age)); age++) {
+        char line[MESSAGE_SIZE];
+        if (same_body(reading->crossing.sensor, sensor) &&
+            format(line, sizeof line, "%9.6f %-3s %s", reading->time,
+                   reading->crossing.enters ? "in" : "out", reading->crossing.name))
+            add_line(panel_writer, line, 0);
+    }
 }
 
 static void add_last_impact(struct panel_writer *panel_writer, const struct app *app, phys2d_id id)
@@ -85,17 +97,21 @@ static void add_last_impact(struct panel_writer *panel_writer, const struct app 
 static void add_body(struct panel_writer *panel_writer, const struct app *app, phys2d_id id)
 {
     phys2d_body body = body_of(app_world(app), id);
-    phys2d_motion motion = motion_of(app_world(app), id);
     add_line(panel_writer, body.name, PHYS2D_BOLD);
-    if (body.kind == PHYS2D_LINK) {
-        add_link(panel_writer, app_world(app), id);
+    if (body.role != PHYS2D_SOLID && app->mode == MODE_PLAY) {
+        add_quantities(panel_writer, app_level(app), body.name, "inside");
+        add_crossings(panel_writer, &app->telemetry.crossings, id);
         return;
     }
-    add_motion(panel_writer, &body, &motion);
+    if (body.kind == PHYS2D_LINK)
+        add_link(panel_writer, app_world(app), id);
+    add_quantities(panel_writer, app_level(app), body.name, NULL);
+    if (body.kind == PHYS2D_LINK)
+        return;
     add_last_impact(panel_writer, app, id);
     add_line(panel_writer, "", 0);
-    add_number(panel_writer, "speed", length(motion.velocity), "m/s");
-    add_number(panel_writer, "angle", motion.angle, "rad");
+    if (body.mass > 0)
+        add_number(panel_writer, "mass", body.mass, "kg");
     add_number(panel_writer, "radius", body.radius, "m");
     add_number(panel_writer, "bounce", body.bounce, "");
     add_number(panel_writer, "friction", body.friction, "");

@@ -1,13 +1,14 @@
 #include "telemetry.h"
 
-static const double sum_rate = 60;   /* readings a second, at most */
-static const double track_rate = 15; /* so few that a trail is dotted, and not taken for a wall */
+#include "base/utf8.h"
 
-/* In a world of more bodies, sums are taken only while the plots are shown. */
-enum { FEW_BODIES = 2000 };
+#include <string.h>
 
-/* Trails are drawn for this many bodies, or else for the selected one alone. */
-enum { MAX_TRAILS = 32 };
+/* A second: so few that a trail is dotted, and not taken for a wall. */
+static const double track_rate = 15;
+
+/* If more bodies move, or the world holds more, only the selected one leaves a trail. */
+enum { MAX_TRAILS = 32, FEW_BODIES = 2000 };
 
 static void log_add(struct log *log, struct reading reading)
 {
@@ -29,20 +30,10 @@ static void log_cut(struct log *log, double time)
 
 void telemetry_rewind(struct telemetry *telemetry, double time)
 {
-    log_cut(&telemetry->sums, time);
+    log_cut(&telemetry->crossings, time);
     log_cut(&telemetry->tracks, time);
     log_cut(&telemetry->impacts, time);
     log_cut(&telemetry->own_impacts, time);
-}
-
-struct reading sums_of(const phys2d_world *world)
-{
-    phys2d_stats stats = PHYS2D_INIT(phys2d_stats);
-    (void)phys2d_world_stats(world, 0, &stats);
-    return (struct reading){
-        .time = phys2d_world_time(world),
-        .sums = {stats.energy, stats.kinetic, stats.momentum.x, stats.momentum.y},
-    };
 }
 
 static bool involves(const struct reading *reading, phys2d_id id)
@@ -50,11 +41,24 @@ static bool involves(const struct reading *reading, phys2d_id id)
     return same_body(reading->impact.a, id) || same_body(reading->impact.b, id);
 }
 
-static void observe_impacts(struct telemetry *telemetry, const phys2d_world *world,
-                            phys2d_id selected)
+static void observe_crossing(struct telemetry *telemetry, const phys2d_event *event)
+{
+    struct reading reading = {.time = event->time,
+                              .crossing = {event->b, event->kind == PHYS2D_ENTER, ""}};
+    size_t size = strnlen(event->a_name, sizeof reading.crossing.name - 1);
+    while (p2_utf8_is_continuation(event->a_name[size]))
+        size--;
+    memcpy(reading.crossing.name, event->a_name, size);
+    log_add(&telemetry->crossings, reading);
+}
+
+static void observe_events(struct telemetry *telemetry, const phys2d_world *world,
+                           phys2d_id selected)
 {
     phys2d_event event = PHYS2D_INIT(phys2d_event);
     for (size_t i = 0; phys2d_event_get(world, i, &event) == PHYS2D_OK; i++) {
+        if (event.kind == PHYS2D_ENTER || event.kind == PHYS2D_LEAVE)
+            observe_crossing(telemetry, &event);
         if (event.kind != PHYS2D_IMPACT)
             continue;
         struct reading reading = {.time = event.time,
@@ -86,19 +90,11 @@ static void observe_tracks(struct telemetry *telemetry, const phys2d_world *worl
             track(telemetry, world, id);
 }
 
-static bool is_due(const phys2d_world *world, double rate)
-{
-    return phys2d_world_ticks(world) % (uint64_t)ceil(settings_of(world).rate / rate) == 0;
-}
-
 void telemetry_observe(struct telemetry *telemetry, const phys2d_world *world, phys2d_id selected)
 {
-    observe_impacts(telemetry, world, selected);
+    observe_events(telemetry, world, selected);
     if (is_due(world, track_rate) && phys2d_world_awake(world) > 0)
         observe_tracks(telemetry, world, selected);
-    if (is_due(world, sum_rate) &&
-        (telemetry->shown[SHOW_PLOTS] || phys2d_body_count(world) <= FEW_BODIES))
-        log_add(&telemetry->sums, sums_of(world));
 }
 
 static const struct reading *last_of(const struct log *log, phys2d_id id)

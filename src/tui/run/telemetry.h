@@ -4,22 +4,12 @@
 
 #include "tui/basics.h"
 
-enum instrument {
-    SHOW_ARROWS,
-    SHOW_TRAILS,
-    SHOW_FLASHES,
-    SHOW_SPEEDS,
-    SHOW_PANEL,
-    SHOW_PLOTS,
-    INSTRUMENTS
-};
-enum quantity { TOTAL_ENERGY, KINETIC_ENERGY, MOMENTUM_X, MOMENTUM_Y, QUANTITIES };
+enum instrument { SHOW_ARROWS, SHOW_TRAILS, SHOW_FLASHES, SHOW_SPEEDS, SHOW_PANEL, INSTRUMENTS };
 enum { LOG_SIZE = 8192 };
 
 struct reading {
     double time; /* s */
     union {
-        double sums[QUANTITIES];
         struct {
             phys2d_vec point;
             unsigned ink;
@@ -29,6 +19,11 @@ struct reading {
             phys2d_id a, b;
             double impulse;
         } impact;
+        struct {
+            phys2d_id sensor;
+            bool enters;
+            char name[31]; /* of the body, which may be gone; a longer one is cut */
+        } crossing;
     };
 };
 
@@ -40,7 +35,7 @@ struct log {
 
 struct telemetry {
     bool shown[INSTRUMENTS];
-    struct log sums, tracks, impacts;
+    struct log tracks, impacts, crossings;
     struct log own_impacts; /* of the selected body, which a crowd's would soon push out */
 };
 
@@ -55,7 +50,5 @@ const struct reading *log_reading(const struct log *log, size_t age);
 
 /* A body's latest impact, or NULL. */
 const struct reading *telemetry_last_impact(const struct telemetry *telemetry, phys2d_id id);
-
-struct reading sums_of(const phys2d_world *world);
 
 #endif
