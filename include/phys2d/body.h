@@ -120,6 +120,12 @@ PHYS2D_API phys2d_status phys2d_body_remove(phys2d_world *world, phys2d_id id);
 PHYS2D_API phys2d_status phys2d_body_get(const phys2d_world *world, phys2d_id id,
                                          phys2d_body *body);
 
+/* Changes a body in place, from a record that phys2d_body_get filled in. Its name, kind, role,
+ * flags, position, points, pivot, shift and ends stay, whatever the record says. Fails with
+ * PHYS2D_ERR_RANGE, or with PHYS2D_ERR_KIND for a wall or to give or take an outline's mass. */
+PHYS2D_API phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id,
+                                         const phys2d_body *body);
+
 PHYS2D_API phys2d_status phys2d_body_motion(const phys2d_world *world, phys2d_id id,
                                             phys2d_motion *motion);
 

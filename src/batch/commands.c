@@ -75,9 +75,25 @@ static bool shows_either(struct run *run, const char *a, const char *b)
     return first || second;
 }
 
+/* An action decides a run at the start of a tick, so its row comes before that tick's events. */
+static void print_outcome(struct run *run)
+{
+    phys2d_outcome outcome = PHYS2D_INIT(phys2d_outcome);
+    (void)phys2d_level_outcome(run->level, &outcome);
+    if (run->is_decided || outcome.result == PHYS2D_UNDECIDED || outcome.goal.bits)
+        return;
+    run->is_decided = true;
+    output_number(outcome.time);
+    output_word(outcome.result == PHYS2D_WON ? "win" : "lose");
+    for (int empty = 0; empty < 5; empty++)
+        output_word("");
+    output_end_row();
+}
+
 static phys2d_status print_events(struct run *run)
 {
     static const char *const kinds[] = {"impact", "enter", "leave", "snap"};
+    print_outcome(run);
     phys2d_event event = PHYS2D_INIT(phys2d_event);
     for (size_t i = 0; phys2d_event_get(run->world, i, &event) == PHYS2D_OK; i++) {
         if (!shows_either(run, event.a_name, event.b_name))
@@ -130,7 +146,7 @@ const struct command COMMANDS[] = {
      .sample = print_stats},
     {"measure", "the quantities that the level plots", .time = 10, .moments = SAMPLES,
      .start = start_measuring, .sample = print_measures},
-    {"events", "each impact, snap, and entry to or exit from a sensor", "time,kind,a,b,x,y,impulse",
+    {"events", "each impact, snap, sensor entry and exit, win or loss", "time,kind,a,b,x,y,impulse",
      .time = 10, .moments = EACH_TICK, .takes_only = true, .sample = print_events},
     {"crossings", "the segments that meet, and where", "a,b,kind,x,y", .moments = THE_END,
      .takes_only = true, .sample = print_crossings},

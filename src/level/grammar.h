@@ -55,6 +55,7 @@ enum p2_keyword_id {
     P2_KICK,
     P2_SET_VELOCITY,
     P2_MOVE,
+    P2_SET,
     P2_REMOVE,
     P2_ADD_COUNT,
     P2_SAY,
@@ -79,7 +80,7 @@ enum p2_keyword_id {
 #define P2_PLOTS P2_RUN(P2_PLOT, P2_HISTOGRAM)
 #define P2_VERBS P2_RUN(P2_SELECT, P2_RELEASE)
 #define P2_BODY_VERBS P2_RUN(P2_SELECT, P2_REMOVE) /* they act on the body that they name */
-#define P2_GROUP_VERBS P2_BIT(P2_REMOVE)           /* or on a group */
+#define P2_GROUP_VERBS P2_RUN(P2_SET, P2_REMOVE)   /* or on a group */
 #define P2_TELLING P2_RUN(P2_SAY, P2_LOSE)
 #define P2_KEY_VERBS P2_RUN(P2_PRESS, P2_RELEASE)
 #define P2_ACTIONS (P2_VERBS | P2_RUN(P2_BALL, P2_GRID))

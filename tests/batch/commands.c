@@ -144,3 +144,11 @@ TEST(rows_reach_a_pipe_while_a_long_run_goes_on)
                  path),
         "time,kind,a,b,x,y,impulse\n");
 }
+
+TEST(events_has_a_row_for_the_action_that_decides_a_run_and_none_for_a_goal)
+{
+    const char *path = write_file("game", "world 9 9\nat 1 lose Too late\nat 2 win");
+    CHECK_TEXT(shell_ok("\"$PHYS2D\" events '%s' | tail -n +2", path), "1,lose,,,,,\n");
+    path = write_file("goal", "world 9 9\nball 2 2\nball 2 2 goal\nat 2 win");
+    CHECK_TEXT(shell_ok("\"$PHYS2D\" events '%s' | cut -d, -f2", path), "kind\nenter\n");
+}

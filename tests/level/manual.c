@@ -41,7 +41,7 @@ TEST(the_manual_describes_every_option_with_its_default_and_choices)
     for (size_t i = 0; i < P2_OPTION_COUNT; i++) {
         const struct p2_option *option = &P2_OPTIONS[i];
         for (enum p2_keyword_id keyword = 0; keyword < P2_KEYWORD_COUNT; keyword++)
-            if (p2_is_in(keyword, option->keywords))
+            if (p2_is_in(keyword, option->keywords) && keyword != P2_SET)
                 check_has(MANUAL, manual, entry_of(option, keyword), " \n");
         for (const char *const *choice = option->choices; choice && *choice; choice++)
             check_has(MANUAL, manual, *choice, " ,.\n");

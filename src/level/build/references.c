@@ -109,6 +109,8 @@ bool p2_check_references(struct p2_reader *reader, struct p2_reference *referenc
     for (size_t i = 0; i < p2_body_target_count(statement->keyword); i++)
         if (!check_body_name(reader, i, reference))
             return false;
+    /* A rope or cloth has both knots and links, so no one member tells what a set can change. */
     return !p2_is_in(statement->keyword, P2_BODY_VERBS) || !reference->sample.bits ||
+           reference->is_group ||
            p2_check_target(reader->level, statement, reference->sample, &reader->report);
 }

@@ -2,6 +2,7 @@
 #include "level/groups.h"
 #include "level/play/firings.h"
 #include "level/play/forces.h"
+#include "level/play/set.h"
 #include "level/play/targets.h"
 
 void p2_select(phys2d_level *level, const struct p2_statement *select, phys2d_id id)
@@ -25,19 +26,6 @@ static void remove_body(phys2d_level *level, phys2d_id id)
     p2_update_selection(level, next);
 }
 
-/* From the last body back: a link is later than its balls, so a removal takes nothing with it that
- * is still to be visited. */
-static void remove_group(phys2d_level *level, const char *group)
-{
-    phys2d_id id = phys2d_body_previous(level->world, (phys2d_id){0});
-    while (id.bits) {
-        phys2d_id previous = phys2d_body_previous(level->world, id);
-        if (p2_is_member(p2_body_read(level->world, id).name, group))
-            remove_body(level, id);
-        id = previous;
-    }
-}
-
 static bool act_on(phys2d_level *level, const struct p2_statement *action, phys2d_id id)
 {
     switch (action->keyword) {
@@ -47,6 +35,9 @@ static bool act_on(phys2d_level *level, const struct p2_statement *action, phys2
     case P2_REMOVE:
         remove_body(level, id);
         return true;
+    case P2_SET:
+        p2_apply_set(level->world, action, id);
+        return true;
     case P2_KICK:
         return phys2d_body_kick(level->world, id, action->pairs.at[0]) != PHYS2D_ERR_MEMORY;
     case P2_MOVE:
@@ -55,6 +46,19 @@ static bool act_on(phys2d_level *level, const struct p2_statement *action, phys2
         if (action->keyword != P2_SET_VELOCITY || action->values.duration > 0)
             return p2_begin_force(level, action, id);
         return phys2d_body_set_velocity(level->world, id, action->pairs.at[0]) != PHYS2D_ERR_MEMORY;
+    }
+}
+
+/* From the last body back: a link is later than its balls, so a removal takes nothing with it that
+ * is still to be visited. No action that takes a group allocates. */
+static void act_on_group(phys2d_level *level, const struct p2_statement *action)
+{
+    phys2d_id id = phys2d_body_previous(level->world, (phys2d_id){0});
+    while (id.bits) {
+        phys2d_id previous = phys2d_body_previous(level->world, id);
+        if (p2_is_member(p2_body_read(level->world, id).name, action->targets[0]))
+            (void)act_on(level, action, id);
+        id = previous;
     }
 }
 
@@ -130,7 +134,7 @@ bool p2_perform(phys2d_level *level, const struct p2_statement *action, bool on_
     if (p2_is_in(action->keyword, P2_TELLING))
         tell(level, action);
     else if (on_group)
-        remove_group(level, action->targets[0]);
+        act_on_group(level, action);
     else if (p2_find_target(level->world, action, 0, NULL, &id) &&
              p2_check_target(level, action, id, NULL))
         return act_on(level, action, id);

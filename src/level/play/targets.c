@@ -1,6 +1,7 @@
 #include "level/play/targets.h"
 #include "level/build/spawn.h"
 #include "level/groups.h"
+#include "level/play/set.h"
 #include "level/read/hints.h"
 
 /* A misspelt name is compared with no more bodies than this. */
@@ -139,6 +140,8 @@ static const char *objection(enum p2_keyword_id action, const phys2d_body *body)
         return NULL;
     if (body->flags & PHYS2D_WALL)
         return "a wall, which can only be removed: lay a segment in its place";
+    if (action == P2_SET)
+        return NULL;
     if (body->kind == PHYS2D_LINK)
         return "a link: name one of its balls instead";
     if (action == P2_MOVE)
@@ -162,6 +165,8 @@ bool p2_check_target(const phys2d_level *level, const struct p2_statement *actio
     if (reason)
         return p2_fail(report, action->target_at[0], "%s cannot act on %s, which is %s",
                        P2_KEYWORDS[action->keyword].name, p2_quote_name(body.name).text, reason);
+    if (action->keyword == P2_SET)
+        return p2_check_set(action, &body, report);
     if (action->keyword != P2_MOVE)
         return true;
     struct p2_spawner spawner = p2_spawner_for(level, action, report);

@@ -153,14 +153,14 @@ bool p2_fail_keyword(struct p2_report *report, struct p2_span word, uint64_t all
     return fail_unknown(report, &candidates, what, "");
 }
 
-/* The keywords that do take an option of this name. */
+/* The keywords that do take an option of this name, apart from set. */
 static uint64_t takers_of(struct p2_span word)
 {
     uint64_t takers = 0;
     for (enum p2_keyword_id id = 0; id < P2_KEYWORD_COUNT; id++)
         if (p2_find_option(word, P2_BIT(id)) < P2_OPTION_COUNT)
             takers |= P2_BIT(id);
-    return takers;
+    return takers & ~P2_BIT(P2_SET);
 }
 
 /* The option that a word is a value of, as red is of color; or that it begins with, before a colon
@@ -214,6 +214,10 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
                        quoted.text);
     if (p2_is_in(keyword, P2_OUTLINE_LIKE) && p2_span_is(word, "fixed"))
         return p2_fail(report, word.at, "a %s is fixed unless it has a mass: drop %s", name,
+                       quoted.text);
+    if (keyword == P2_SET && (takers_of(word) & P2_BODIES))
+        return p2_fail(report, word.at,
+                       "set cannot change %s: remove the body, and add another in its place",
                        quoted.text);
     if (takers_of(word))
         return p2_fail(report, word.at, "%s is not an option of %s: drop it, or give it to %s",

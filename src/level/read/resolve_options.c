@@ -72,6 +72,11 @@ static bool resolve_period(struct p2_statement *statement, struct p2_report *rep
 
 bool p2_resolve_options(struct p2_statement *statement, struct p2_report *report)
 {
+    if (statement->keyword == P2_SET)
+        return statement->own ||
+               p2_fail(report, statement->keyword_at,
+                       "this set changes nothing: add options, as in \"set %.40s color=red\"",
+                       statement->targets[0]);
     if (p2_is_in(statement->keyword, P2_VERBS))
         return resolve_period(statement, report);
     if (!resolve_name(statement, report))

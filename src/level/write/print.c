@@ -37,7 +37,7 @@ static void put_value(struct p2_buffer *buffer, const struct p2_statement *state
         p2_put(buffer, statement->name);
 }
 
-/* False for an option that is off or none, which is what leaving it out says. */
+/* False for an option that is off or none, which is what leaving it out says but in a set. */
 static bool is_set(const struct p2_values *values, const struct p2_option *option)
 {
     if (option->type == P2_ROLE)
@@ -69,13 +69,19 @@ void p2_print_statement(struct p2_buffer *buffer, const struct p2_statement *sta
     }
     for (size_t i = 0; i < P2_OPTION_COUNT; i++) {
         const struct p2_option *option = &P2_OPTIONS[i];
-        if (!(statement->values.given & P2_BIT(i)) || !is_set(&statement->values, option))
+        if (!(statement->values.given & P2_BIT(i)))
+            continue;
+        bool is_none = !is_set(&statement->values, option);
+        if (is_none && statement->keyword != P2_SET)
             continue;
         p2_put(buffer, " ");
         p2_put(buffer, option->name);
         if (option->type == P2_FLAG || option->type == P2_ROLE)
             continue;
         p2_put(buffer, "=");
-        put_value(buffer, statement, option);
+        if (is_none)
+            p2_put(buffer, "none");
+        else
+            put_value(buffer, statement, option);
     }
 }

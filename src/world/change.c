@@ -1,0 +1,132 @@
+/* Changing the size, mass, material and motion of a body in place. Its id, name and links stay. */
+#include "base/record.h"
+#include "world/ranges.h"
+#include "world/world.h"
+
+static void set_flag(uint32_t *flags, uint32_t flag, bool on)
+{
+    *flags = on ? *flags | flag : *flags & ~flag;
+}
+
+static void change_ball(phys2d_world *world, struct p2_body *body, const phys2d_body *given)
+{
+    struct p2_ball *ball = &world->balls.at[body->index];
+    struct p2_properties *properties = p2_properties_of(world, ball);
+    bool fixed = ball->flags & P2_FIXED;
+    if (!fixed && given->radius > ball->radius)
+        ball->flags |= P2_OVERLAPPED | P2_SPAWN_OVERLAP;
+    ball->radius = given->radius;
+    ball->velocity = given->velocity;
+    ball->angle = given->angle;
+    ball->spin = given->spin;
+    body->mass = given->mass;
+    body->rolling = given->rolling;
+    body->max_speed = given->max_speed;
+    properties->inverse_mass = fixed ? 0 : 1 / given->mass;
+    properties->bounce = given->bounce;
+    properties->friction = given->friction;
+    properties->load_count = 0;
+    set_flag(&ball->flags, P2_ROLLING, given->rolling > 0);
+    set_flag(&ball->flags, P2_FORCED,
+             given->max_speed > 0 || !vec_is_zero(body->force) || !vec_is_zero(body->drive));
+    world->obstacles_stale |= fixed;
+}
+
+static void change_outline(phys2d_world *world, struct p2_body *body, const phys2d_body *given)
+{
+    struct p2_outline *outline = &world->outlines.at[body->index];
+    if (given->mass > 0) {
+        outline->inverse_mass = body->flags & PHYS2D_PIVOTED ? 0 : 1 / given->mass;
+        outline->inverse_inertia *= body->mass / given->mass;
+    }
+    bool fixed = given->mass == 0 && vec_is_zero(given->velocity) && given->spin == 0;
+    if (given->radius > outline->radius || given->angle != outline->angle)
+        outline->flags |= P2_OVERLAPPED | P2_SPAWN_OVERLAP;
+    outline->flags =
+        fixed ? (outline->flags & P2_CLOSED) | P2_FIXED : outline->flags & ~(uint32_t)P2_FIXED;
+    outline->radius = given->radius;
+    outline->velocity = given->velocity;
+    outline->angle = given->angle;
+    outline->spin = given->spin;
+    outline->bounce = given->bounce;
+    outline->friction = given->friction;
+    body->mass = given->mass;
+    world->obstacles_stale |= given->mass == 0;
+}
+
+static void change_link(phys2d_world *world, const struct p2_body *body, const phys2d_body *given)
+{
+    struct p2_link *link = &world->links.at[body->index];
+    vec apart = vec_sub(p2_ball_in(world, link->a)->position, p2_ball_in(world, link->b)->position);
+    double length = given->length > 0 ? given->length : vec_length(apart);
+    link->length = length > 0 ? length : link->length;
+    link->radius = given->radius;
+    link->stiffness = given->stiffness;
+    link->damping = given->damping;
+    link->strength = given->strength;
+}
+
+/* The body as it is, with every field that may change taken from another record. */
+static phys2d_body merge(phys2d_body body, const phys2d_body *from)
+{
+    body.color = from->color;
+    body.radius = from->radius;
+    if (body.kind == PHYS2D_LINK) {
+        body.length = from->length;
+        body.stiffness = from->stiffness;
+        body.damping = from->damping;
+        body.strength = from->strength;
+        return body;
+    }
+    body.mass = from->mass;
+    body.bounce = from->bounce;
+    body.friction = from->friction;
+    body.velocity = from->velocity;
+    body.angle = from->angle;
+    body.spin = from->spin;
+    if (body.kind == PHYS2D_BALL) {
+        body.rolling = from->rolling;
+        body.max_speed = from->max_speed;
+    }
+    return body;
+}
+
+static bool moves_alike(const phys2d_body *a, const phys2d_body *b)
+{
+    return a->radius == b->radius && a->length == b->length && a->stiffness == b->stiffness &&
+           a->damping == b->damping && a->strength == b->strength && a->mass == b->mass &&
+           a->bounce == b->bounce && a->friction == b->friction && a->angle == b->angle &&
+           a->velocity.x == b->velocity.x && a->velocity.y == b->velocity.y && a->spin == b->spin &&
+           a->rolling == b->rolling && a->max_speed == b->max_speed;
+}
+
+phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id, const phys2d_body *body)
+{
+    phys2d_body before = PHYS2D_INIT(phys2d_body);
+    if (phys2d_body_get(world, id, &before) != PHYS2D_OK)
+        return PHYS2D_ERR_ID;
+    phys2d_body given = before;
+    if (p2_record_copy(&given, body) != PHYS2D_OK)
+        return PHYS2D_ERR_RANGE;
+    given = merge(before, &given);
+    if (before.flags & PHYS2D_WALL)
+        return PHYS2D_ERR_KIND;
+    if (!p2_body_in_range(&given))
+        return PHYS2D_ERR_RANGE;
+    if ((given.mass > 0) != (before.mass > 0))
+        return PHYS2D_ERR_KIND;
+
+    /* A colour alone wakes nothing, so that it cannot change a run. */
+    struct p2_body *held = &world->bodies.at[p2_slot_of(world, id)];
+    held->color = (uint8_t)given.color;
+    if (moves_alike(&given, &before))
+        return PHYS2D_OK;
+    if (given.kind == PHYS2D_BALL)
+        change_ball(world, held, &given);
+    else if (given.kind == PHYS2D_LINK)
+        change_link(world, held, &given);
+    else
+        change_outline(world, held, &given);
+    world->unsorted = world->disturbed = world->wake_all = true;
+    return PHYS2D_OK;
+}
