@@ -1,6 +1,8 @@
 /* Rows are put together here and written in large pieces, since a trace may have millions. */
 #include "batch/batch.h"
 
+#include "cli/write.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,15 +29,8 @@ static void write_out(const char *bytes, size_t size)
 {
     if (size > 0 && isatty(STDOUT_FILENO))
         progress_clear();
-    while (size > 0) {
-        ssize_t written = write(STDOUT_FILENO, bytes, size);
-        if (written < 0 && errno == EINTR)
-            continue;
-        if (written <= 0)
-            give_up(written < 0 ? errno : ENOSPC);
-        bytes += written;
-        size -= (size_t)written;
-    }
+    if (!cli_write_all(STDOUT_FILENO, bytes, size))
+        give_up(errno);
 }
 
 void output_flush(void)

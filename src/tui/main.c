@@ -1,6 +1,7 @@
 /* phys2d-tui: the command line, the start and the end. */
 #include "cli/levels.h"
 #include "cli/options.h"
+#include "cli/write.h"
 #include "loop.h"
 #include "tui/commands/commands.h"
 #include "tui/commands/keys.h"
@@ -147,7 +148,7 @@ static void rescue_from_crash(void)
     terminal_abandon();
     rescue_edits(app_in_use, report);
     if (*report && format(line, sizeof line, "%s: %s\n", usage.program, report))
-        (void)file_write_all(STDERR_FILENO, line, strlen(line));
+        (void)cli_write_all(STDERR_FILENO, line, strlen(line));
 }
 
 static bool use_terminal(struct app *app, const struct options *options, bool input_was_level)

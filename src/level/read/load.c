@@ -3,6 +3,7 @@
 #include "level/read/lines.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sys/stat.h>
 
 enum { CHUNK = 1 << 16, REPLACEMENT_CHARACTER = 0xfffd };
@@ -72,6 +73,17 @@ static uint64_t size_ahead(FILE *stream)
     return plain ? (uint64_t)file.st_size : 0;
 }
 
+/* Falls short only at the end or on a failure. A non-blocking pipe that is empty is waited for. */
+static size_t read_chunk(FILE *stream, char *bytes)
+{
+    for (size_t got = 0;; clearerr(stream)) {
+        got += fread(bytes + got, 1, CHUNK - got, stream);
+        if (got == CHUNK || !ferror(stream) || errno != EAGAIN || fileno(stream) < 0)
+            return got;
+        (void)poll(&(struct pollfd){fileno(stream), POLLIN, 0}, 1, -1);
+    }
+}
+
 static phys2d_status read_all(FILE *stream, struct p2_buffer *buffer)
 {
     uint64_t expected = size_ahead(stream);
@@ -81,7 +93,7 @@ static phys2d_status read_all(FILE *stream, struct p2_buffer *buffer)
         size_t start = buffer->bytes.count;
         if (!P2_RESERVE(buffer->bytes, (start > expected ? start : (size_t)expected) + CHUNK))
             return PHYS2D_ERR_MEMORY;
-        size_t got = fread(buffer->bytes.at + start, 1, CHUNK, stream);
+        size_t got = read_chunk(stream, buffer->bytes.at + start);
         buffer->bytes.count += got;
         if (buffer->bytes.count > PHYS2D_MAX_TEXT)
             return PHYS2D_ERR_LIMIT;

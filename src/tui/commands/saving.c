@@ -3,6 +3,7 @@
 
 #include "cli/levels.h"
 #include "tui/document/recovery.h"
+#include "tui/document/replace.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "document.h"
 
 #include "cli/levels.h"
+#include "replace.h"
 #include "statements.h"
 
 #include <errno.h>
@@ -224,7 +225,8 @@ static bool back_up_foreign_changes(const struct document *document, char kept[P
     bool foreign = file_stamp(document->path).size > 0 && file_load(document->path, &theirs) &&
                    !same_text(theirs, document->saved) &&
                    !same_text(theirs, document_text(document));
-    bool safe = !foreign || (file_unused_number(document->path, kept) && file_save(kept, theirs));
+    bool safe = !foreign || (file_unused_number(document->path, kept) &&
+                             file_save_like(kept, theirs, document->path));
     int reason = errno;
     phys2d_text_free(&theirs);
     errno = reason;

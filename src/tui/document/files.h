@@ -1,4 +1,4 @@
-/* Files, handled so that nothing in them is lost. What fails leaves its reason in errno. */
+/* Naming, finding and reading files. What fails leaves its reason in errno. */
 #ifndef TUI_FILES_H
 #define TUI_FILES_H
 
@@ -17,16 +17,17 @@ bool same_file(const char *a, const char *b);
 /* The last part of a path. */
 const char *file_name(const char *path);
 
+/* The path of a name in the same folder. */
+bool file_beside(const char *path, const char *name, char result[PATH_SIZE]);
+
+/* Visits each of PATH.1, PATH.2 and so on that exists, in no particular order. */
+typedef void file_visitor(void *context, const char *path, int number);
+void file_each_numbered(const char *path, file_visitor *visit, void *context);
+
 /* The first of PATH.1, PATH.2 and so on that does not exist. */
 bool file_unused_number(const char *path, char numbered[PATH_SIZE]);
 
 /* The text is the library's, for phys2d_text_free. */
 bool file_load(const char *path, phys2d_text *text);
-
-bool file_write_all(int descriptor, const char *bytes, size_t size);
-
-/* Replaces a file, or the one that it links to, in one step: a reader or a crash finds all of the
- * old text or all of the new. It keeps the file's permissions. */
-bool file_save(const char *path, phys2d_text text);
 
 #endif

@@ -1,5 +1,6 @@
 #include "recovery.h"
 
+#include "cli/write.h"
 #include "files.h"
 
 #include <errno.h>
@@ -34,15 +35,16 @@ static int count_in(int place, const char *level_path)
 
 static bool write_string(int descriptor, const char *text)
 {
-    return file_write_all(descriptor, text, strlen(text));
+    return cli_write_all(descriptor, text, strlen(text));
 }
 
+/* Only its owner may read it, since the level may be private and the folder shared. */
 static bool write_new_file(const char *path, phys2d_text text, const char *typing)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (descriptor < 0)
         return false;
-    bool written = file_write_all(descriptor, text.bytes, text.size);
+    bool written = cli_write_all(descriptor, text.bytes, text.size);
     if (written && *typing)
         written = write_string(descriptor, "\n# Being typed: ") &&
                   write_string(descriptor, typing) && write_string(descriptor, "\n");
@@ -65,20 +67,38 @@ bool recovery_write(const char *level_path, phys2d_text text, const char *typing
     return false;
 }
 
-/* A shared folder may hold another user's file of the same name. */
-static bool is_ours(const char *path)
+struct search {
+    bool is_shared; /* the folder may hold another user's file of the same name */
+    struct stamp newest;
+    char *path;
+};
+
+static void keep_if_newer(void *context, const char *path, int number)
 {
+    (void)number;
+    struct search *search = context;
     struct stat status;
-    return stat(path, &status) == 0 && status.st_uid == geteuid();
+    if (stat(path, &status) != 0 || (search->is_shared && status.st_uid != geteuid()))
+        return;
+    struct stamp stamp = file_stamp(path), newest = search->newest;
+    if (stamp.seconds > newest.seconds ||
+        (stamp.seconds == newest.seconds && stamp.nanoseconds > newest.nanoseconds)) {
+        search->newest = stamp;
+        format(search->path, PATH_SIZE, "%s", path);
+    }
 }
 
 bool recovery_find(const char *level_path, char path[PATH_SIZE])
 {
-    for (int place = 0; place < PLACE_COUNT; place++) {
-        for (int nth = count_in(place, level_path); nth > 0; nth--)
-            if (path_in(place, level_path, nth, path) &&
-                (place != TEMPORARY_FOLDER || is_ours(path)))
-                return true;
+    struct search search = {.path = path};
+    path[0] = '\0';
+    for (int place = 0; place < PLACE_COUNT && !path[0]; place++) {
+        char first[PATH_SIZE];
+        search.is_shared = place == TEMPORARY_FOLDER;
+        if (path_in(place, level_path, 1, first)) {
+            keep_if_newer(&search, first, 1);
+            file_each_numbered(first, keep_if_newer, &search);
+        }
     }
-    return false;
+    return path[0] != '\0';
 }

@@ -9,7 +9,7 @@
 
 /* Never replaces an earlier one. What was being typed, if anything, is added as a comment.
  * It does not allocate, so the handler of a crash may call it. */
-bool recovery_write(const char *level_path, phys2d_text text, const char *line_editor,
+bool recovery_write(const char *level_path, phys2d_text text, const char *typing,
                     char path[PATH_SIZE]);
 
 /* Finds the latest that was written for a level. */

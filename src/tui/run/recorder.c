@@ -1,5 +1,6 @@
 #include "recorder.h"
 
+#include "cli/write.h"
 #include "tui/document/files.h"
 
 #include <errno.h>
@@ -44,7 +45,7 @@ static void add(struct recorder *recorder, const char *bytes, size_t size)
 {
     if (!recorder->is_open)
         return;
-    if (file_write_all(recorder->descriptor, bytes, size)) {
+    if (cli_write_all(recorder->descriptor, bytes, size)) {
         recorder->size += size;
         return;
     }

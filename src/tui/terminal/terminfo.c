@@ -1,7 +1,7 @@
 #include "terminfo.h"
 
+#include "cli/write.h"
 #include "tui/basics.h"
-#include "tui/document/files.h"
 
 #include <curses.h>
 #include <stdlib.h>
@@ -68,7 +68,7 @@ void terminfo_close(void)
 /* A failure is not reported: polling the keyboard tells of a dead line. */
 void output_flush(void)
 {
-    (void)file_write_all(STDOUT_FILENO, output.bytes, output.size);
+    (void)cli_write_all(STDOUT_FILENO, output.bytes, output.size);
     output.flushed += (double)output.size;
     output.size = 0;
 }
