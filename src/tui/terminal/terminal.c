@@ -3,12 +3,13 @@
 #include "glyphs.h"
 #include "signals.h"
 
+#include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/select.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -94,7 +95,7 @@ const char *terminal_open(struct terminal *terminal, bool input_was_level, bool 
     if (!isatty(STDOUT_FILENO) || tcgetattr(taken.keyboard, &taken.modes) != 0)
         return "this needs a terminal: over ssh, use `ssh -t`; for plain output, use phys2d";
     terminal->signals = signals_catch();
-    if (terminal->signals < 0)
+    if (terminal->signals < 0 || max_int(terminal->signals, taken.keyboard) >= FD_SETSIZE)
         return "too many files are open";
     const char *failure = terminfo_open(&terminal->display.terminfo);
     if (failure)
@@ -182,17 +183,24 @@ void terminal_suspend(struct terminal *terminal)
     signals_stop_job();
 }
 
+/* On macOS, poll does not take /dev/tty. A dead line is readable, and the read then fails. */
 void terminal_wait(struct terminal *terminal, double until)
 {
-    struct pollfd sources[] = {{taken.keyboard, POLLIN, 0}, {terminal->signals, POLLIN, 0}};
+    fd_set ready;
+    FD_ZERO(&ready);
+    FD_SET(taken.keyboard, &ready);
+    FD_SET(terminal->signals, &ready);
     double seconds = clamp(fmin(until, input_deadline(&terminal->input)) - now(), 0, 3600);
-    if (poll(sources, COUNT(sources), (int)ceil(1000 * seconds)) < 0)
+    int milliseconds = (int)ceil(1000 * seconds);
+    struct timeval limit = {.tv_sec = milliseconds / 1000,
+                            .tv_usec = (suseconds_t)(milliseconds % 1000) * 1000};
+    if (select(max_int(taken.keyboard, terminal->signals) + 1, &ready, NULL, NULL, &limit) < 0) {
+        terminal->gone |= errno == EBADF;
         return;
-    if (sources[1].revents)
+    }
+    if (FD_ISSET(terminal->signals, &ready))
         signals_drain();
-    if (sources[0].revents & (POLLHUP | POLLERR | POLLNVAL))
-        terminal->gone = true;
-    else if (sources[0].revents)
+    if (FD_ISSET(taken.keyboard, &ready))
         terminal->gone = !input_read(&terminal->input, taken.keyboard);
     else
         terminal->input.quiet = now();
@@ -252,8 +260,10 @@ void terminal_merge_repeats(struct terminal *terminal, struct event *event)
 
 static bool is_writable(void)
 {
-    struct pollfd screen = {STDOUT_FILENO, POLLOUT, 0};
-    return poll(&screen, 1, 0) > 0;
+    fd_set ready;
+    FD_ZERO(&ready);
+    FD_SET(STDOUT_FILENO, &ready);
+    return select(STDOUT_FILENO + 1, NULL, &ready, NULL, &(struct timeval){0}) > 0;
 }
 
 bool terminal_show(struct terminal *terminal, const struct page *page)
