@@ -1,12 +1,13 @@
-/* Parsing a decimal to the nearest double. Short ones take Clinger's fast path, one exact multiply
- * or divide. Longer ones are corrected with exact integers, and the rare rest go to strtod. */
+/* Parsing checks the level format's syntax and leaves the rounding to strtod. Short decimals, which
+ * are nearly all that people type, take Clinger's fast path instead: one exact multiply or divide.
+ */
 #include "level/decimal.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    WORD_DIGITS = 18,       /* fit 64 bits, with room for the interval about them */
+    EXACT_DIGITS = 15,      /* a double holds any whole number this long */
     TELLING_DIGITS = 780,   /* a point half way between two doubles has at most 768 */
     EXACT_TENS = 22,        /* 10^22 is the last power that a double holds */
     HUGE_EXPONENT = 1 << 29 /* beyond any double, even after a whole level of zeros */
@@ -19,7 +20,7 @@ static const double POWER_OF_TEN[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  
 /* The digits, read as a whole number with the point left out, times 10^exponent. */
 struct decimal {
     struct p2_span digits; /* from the first that is not 0 */
-    uint64_t value;        /* of use if there are at most WORD_DIGITS */
+    uint64_t value;        /* of use if there are at most EXACT_DIGITS */
     int64_t count, exponent;
 };
 
@@ -35,18 +36,9 @@ static inline int take_sign(struct p2_span *word)
     return code == '-' || code == P2_MINUS_SIGN ? -1 : 1;
 }
 
-/* Appends a run of digits to a value, and returns where the run ends. Eight at a time, digits are
- * joined into twos, fours and an eight by three multiplications. */
-static inline const char *append_digits(const char *at, const char *end, uint64_t *value)
+/* Appends a run of digits to a value, and returns where the run ends. */
+static const char *append_digits(const char *at, const char *end, uint64_t *value)
 {
-    for (; end - at >= 8; at += 8) {
-        uint64_t digits = p2_eight_bytes(at) ^ P2_EACH_BYTE('0');
-        if ((digits | (digits + P2_EACH_BYTE(0x80 - 10))) & P2_EACH_BYTE(0x80))
-            break;
-        digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
-        digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffffU;
-        *value = *value * 100000000 + (uint32_t)(digits * 10000 + (digits >> 32));
-    }
     for (; at < end && p2_is_digit(*at); at++)
         *value = *value * 10 + (uint64_t)(*at - '0');
     return at;
@@ -81,21 +73,7 @@ static bool take_exponent(struct p2_span *word, struct decimal *decimal)
     return word->at > first;
 }
 
-/* value / 10^tens where the value has too many bits for one exact division. The quotient of the
- * rounded value is a neighbour or two away, and steps toward the interval that holds it. */
-static double divide_exactly(uint64_t value, int tens)
-{
-    double guess = (double)value / POWER_OF_TEN[tens];
-    for (;;) {
-        struct p2_interval interval = p2_interval_of(guess, tens);
-        if (value >= interval.low && value <= interval.high)
-            return guess;
-        guess = nextafter(guess, value < interval.low ? 0 : INFINITY);
-    }
-}
-
-/* The rare rest goes to the C library, written with no decimal point, so that the locale cannot
- * matter. */
+/* strtod is given no decimal point, so that the locale cannot matter. */
 static double convert_any(const struct decimal *decimal)
 {
     char text[TELLING_DIGITS + PHYS2D_NUMBER_SIZE];
@@ -115,11 +93,9 @@ static double convert(const struct decimal *decimal)
 {
     if (decimal->count == 0)
         return 0;
-    if (decimal->count > WORD_DIGITS || llabs(decimal->exponent) > EXACT_TENS)
+    if (decimal->count > EXACT_DIGITS || llabs(decimal->exponent) > EXACT_TENS)
         return convert_any(decimal);
     int tens = (int)decimal->exponent;
-    if (decimal->value > 1ULL << 53)
-        return tens <= 0 ? divide_exactly(decimal->value, -tens) : convert_any(decimal);
     double value = (double)decimal->value;
     return tens < 0 ? value / POWER_OF_TEN[-tens] : value * POWER_OF_TEN[tens];
 }
@@ -141,4 +117,16 @@ phys2d_status phys2d_number_read(const char *word, double *number)
         return PHYS2D_ERR_RANGE;
     *number = value;
     return PHYS2D_OK;
+}
+
+struct p2_shown p2_show(double number)
+{
+    struct p2_shown shown;
+    phys2d_number_write(number, shown.text);
+    return shown;
+}
+
+struct p2_shown p2_show_place(double metres)
+{
+    return p2_show(floor(metres * 1e6 + 0.5) / 1e6);
 }
