@@ -1,6 +1,39 @@
 /* The commands draw and film, in each of their formats. */
+#include "base/utf8.h"
 #include "batch/batch.h"
 #include "batch/svg.h"
+
+#include <math.h>
+
+/* Whether a character takes one column in any terminal. The program has no locale to ask. */
+static bool is_narrow(uint32_t code)
+{
+    static const uint32_t ranges[][2] = {
+        {0x20, 0xac},     {0xae, 0x2ff},    /* Latin, but for the soft hyphen */
+        {0x370, 0x482},   {0x48a, 0x52f},   /* Greek and Cyrillic */
+        {0x1e00, 0x1fff},                   /* Latin and Greek with more accents */
+        {0x2010, 0x2027}, {0x2030, 0x205e}, /* punctuation */
+        {0x2070, 0x20bf}, {0x2100, 0x22ff}, /* indices, currencies, arrows and mathematics */
+    };
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
+        if (code >= ranges[i][0] && code <= ranges[i][1])
+            return true;
+    return false;
+}
+
+static void draw_label(phys2d_canvas *canvas, const phys2d_label *label)
+{
+    phys2d_vec place = phys2d_view_to_canvas(canvas, label->position);
+    for (const char *at = label->text; *at; at++)
+        place.x -= p2_utf8_is_continuation(*at) ? 0 : 0.5;
+    place = (phys2d_vec){round(place.x) + 0.5, floor(place.y) + 0.5};
+    for (const char *at = label->text; *at;) {
+        uint32_t code = p2_utf8_decode(&at, SIZE_MAX);
+        phys2d_draw_glyph(canvas, phys2d_view_to_world(canvas, place), is_narrow(code) ? code : '?',
+                          0);
+        place.x++;
+    }
+}
 
 /* Draws the present moment on run->canvas. */
 static phys2d_status draw_canvas(struct run *run)
@@ -14,6 +47,9 @@ static phys2d_status draw_canvas(struct run *run)
     phys2d_canvas_clear(run->canvas);
     phys2d_view_fit(run->canvas, run->world);
     phys2d_draw_world(run->canvas, run->world, phys2d_level_selected(run->level));
+    phys2d_label label = PHYS2D_INIT(phys2d_label);
+    for (size_t i = 0; phys2d_level_label(run->level, i, &label) == PHYS2D_OK; i++)
+        draw_label(run->canvas, &label);
     return PHYS2D_OK;
 }
 

@@ -171,6 +171,22 @@ static void put_text_element(struct buffer *file, const char *tag, const char *t
     buffer_printf(file, "</%s>\n", tag);
 }
 
+/* A white outline keeps a label legible over the bodies. */
+static void put_labels(struct buffer *file, const struct animation *animation,
+                       const phys2d_level *level)
+{
+    phys2d_label label = PHYS2D_INIT(phys2d_label);
+    for (size_t i = 0; phys2d_level_label(level, i, &label) == PHYS2D_OK; i++) {
+        buffer_printf(file,
+                      "<text x=\"%.0f\" y=\"%.0f\" dy=\"0.35em\" font-weight=\"normal\" "
+                      "fill=\"#222\" stroke=\"#fff\" stroke-width=\"%d\" paint-order=\"stroke\">",
+                      label.position.x * animation->scale,
+                      (animation->size.y - label.position.y) * animation->scale, LINE_WIDTH);
+        buffer_put_xml(file, label.text);
+        buffer_put_text(file, "</text>\n");
+    }
+}
+
 void svg_write(struct buffer *file, struct animation *animation, double interval,
                const phys2d_level *level)
 {
@@ -196,5 +212,6 @@ void svg_write(struct buffer *file, struct animation *animation, double interval
     for (size_t i = 0; i < animation->track_count; i++)
         if (animation->tracks[i]->end_frame > 0)
             put_shape(&writer, animation->tracks[i]);
+    put_labels(file, animation, level);
     buffer_put_text(file, "</svg>\n");
 }

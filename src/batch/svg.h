@@ -5,9 +5,9 @@
 
 #include "batch/animation.h"
 
-#include <phys2d/level.h>
+#include <phys2d/game.h>
 
-/* `interval` is the seconds between frames. The level gives the title and the description. */
+/* `interval` is the seconds between frames. The level gives the title, description and labels. */
 void svg_write(struct buffer *file, struct animation *animation, double interval,
                const phys2d_level *level);
 

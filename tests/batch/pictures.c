@@ -94,6 +94,17 @@ TEST(a_levels_text_stays_text_in_xml_and_json)
     CHECK(!strpbrk(cast, "\033\xff") && count_of(cast, "\\u001b[2J") == 1);
 }
 
+TEST(a_label_is_centred_on_its_point_and_stays_text)
+{
+    const char *level = WORLD "label 10 4 <θ>&\"中\n";
+    const char *figure = run(level, "draw --format svg");
+    CHECK_CONTAINS(figure, "<text x=\"1000\" y=\"400\" ");
+    CHECK_CONTAINS(figure, ">&lt;θ&gt;&amp;\"中</text>");
+    CHECK_TEXT(run(level, "draw --size 20x5"), "\n\n       <θ>&\"?\n\n\n");
+    CHECK_TEXT(run(level, "draw --size 20x5 --glyphs ascii"), "\n\n       <?>&\"?\n\n\n");
+    CHECK_CONTAINS(run(level, "film --time 0 --format cast --size 20x5"), "[3;8H<θ>&\\\"?");
+}
+
 /* A terminal that knows just the sequences of draw and film. A cell is kept as its character, with
  * the colours and emphasis that can show in it. */
 enum { COLUMNS = 60, ROWS = 16 };
