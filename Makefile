@@ -6,6 +6,7 @@
 #   make check         the tests; ONLY=word picks by file or name, SUITES=folder builds fewer
 #   make fuzz          libFuzzer on the level reader, for FUZZ_SECONDS
 #   make bench         speed and quality beside other engines; ONLY=word picks a scene or engine
+#   make film          renew the film in the README
 #   make install       under PREFIX, staged in DESTDIR; also uninstall, dist and clean
 
 CFLAGS ?= -O2 -g
@@ -92,7 +93,7 @@ SUITES = $(filter-out bench fuzz support,$(notdir $(wildcard tests/*)))
 TESTS = $(call objects,$(SUITES:%=tests/%))
 SUPPORT = $(call objects,tests/support)
 
-.PHONY: all run check deps fuzz bench install uninstall dist clean flags ALWAYS
+.PHONY: all run check deps fuzz bench film install uninstall dist clean flags ALWAYS
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS) $(BUILD)/libphys2d.a $(BUILD)/$(SHARED_FILE)
@@ -191,6 +192,10 @@ $(BUILD)/fuzzer: $(call objects,tests/fuzz) $(BUILD)/libphys2d.a
 
 deps:
 	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS) $(CURSES_CFLAGS)" sh src/package/deps.sh $(MAKECMDGOALS)
+
+film: $(BIN)/phys2d
+	$(BIN)/phys2d film levels/box.txt --time 8 >$(BUILD)/film.svg
+	mv $(BUILD)/film.svg man/film.svg
 
 HEADERS = $(wildcard include/phys2d/*.h)
 LEVELS = $(wildcard levels/*.txt)
