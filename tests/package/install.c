@@ -40,7 +40,7 @@ TEST(installed_programs_find_their_levels_from_any_folder_with_the_source_gone)
     CHECK_CONTAINS(shell_ok("$HERE/prefix/bin/phys2d-tui --version"), PHYS2D_VERSION);
     CHECK_TEXT(shell_ok("ls $HERE/prefix/share/phys2d/levels"), shell_ok("cd levels; ls *.txt"));
     CHECK_TEXT(shell_ok("cd $HERE/prefix/share/man; ls */*"),
-               shell_ok("cd man; ls | sed 's|.*\\.\\(.\\)|man\\1/&|' | sort"));
+               shell_ok("cd man; ls phys2d* | sed 's|.*\\.\\(.\\)|man\\1/&|' | sort"));
 }
 
 TEST(a_staged_install_stays_in_destdir_and_uninstall_takes_it_all_away)
