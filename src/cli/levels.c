@@ -58,21 +58,36 @@ bool cli_level_folder(const char *program, char folder[CLI_PATH_SIZE])
            (join(folder, PHYS2D_LEVEL_DIR, "", "") && is_folder(folder));
 }
 
+static bool find_in(const char *folder, const char *name, char path[CLI_PATH_SIZE])
+{
+    char bare[CLI_PATH_SIZE];
+    return join(bare, folder, "/", name) && join(path, bare, is_file(bare) ? "" : ".txt", "") &&
+           is_file(path);
+}
+
 static bool find_shipped(const char *program, const char *name, char path[CLI_PATH_SIZE])
 {
     static const char prefix[] = "levels/";
     if (strncmp(name, prefix, strlen(prefix)) == 0)
         name += strlen(prefix);
-    char folder[CLI_PATH_SIZE], bare[CLI_PATH_SIZE];
-    if (strchr(name, '/') || !cli_level_folder(program, folder) || !join(bare, folder, "/", name))
-        return false;
-    return join(path, bare, is_file(bare) ? "" : ".txt", "") && is_file(path);
+    char folder[CLI_PATH_SIZE];
+    return !strchr(name, '/') && cli_level_folder(program, folder) && find_in(folder, name, path);
 }
 
 void cli_find_level(const char *program, const char *name, char path[CLI_PATH_SIZE])
 {
     if (strcmp(name, "-") == 0 || is_file(name) || !find_shipped(program, name, path))
         join(path, name, "", "");
+}
+
+bool cli_find_next(const char *program, const char *from, const char *name,
+                   char path[CLI_PATH_SIZE])
+{
+    const char *slash = strrchr(from, '/');
+    char folder[CLI_PATH_SIZE] = ".";
+    if (slash)
+        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - from), from);
+    return find_in(folder, name, path) || find_shipped(program, name, path);
 }
 
 static void tell_failure(phys2d_status status, int cause, phys2d_error_handler *handler,

@@ -14,6 +14,11 @@ bool cli_level_folder(const char *program, char folder[CLI_PATH_SIZE]);
  * "box", "box.txt" or "levels/box.txt" names, else itself again, for opening it to fail. */
 void cli_find_level(const char *program, const char *name, char path[CLI_PATH_SIZE]);
 
+/* Stores the path of the level that a `next` statement names, with or without ".txt": the one in
+ * the folder of the level at `from`, else the shipped one. False if there is neither. */
+bool cli_find_next(const char *program, const char *from, const char *name,
+                   char path[CLI_PATH_SIZE]);
+
 /* Loads a file, or standard input for "-", and reads it as a level. Every failure, of the file or
  * of its text, goes to the handler. Hands over the text too, unless `text` is NULL. */
 bool cli_open_level(const char *path, phys2d_level **level, phys2d_text *text,

@@ -13,6 +13,7 @@ enum { GRID_COLUMNS = 4 };                   /* about this far apart */
 void app_free(struct app *app)
 {
     timeline_free(&app->play.timeline);
+    phys2d_level_destroy(app->play.earlier);
     document_free(&app->document);
     handles_free(&app->editor.handle_set);
     catalog_free(&app->picker.catalog);
@@ -52,6 +53,19 @@ bool app_is_running(const struct app *app)
 double app_speed(const struct app *app)
 {
     return ldexp(1, app->play.speed_power);
+}
+
+bool app_is_aiming(const struct app *app)
+{
+    const phys2d_level *level = app_level(app);
+    return phys2d_level_control(level) == PHYS2D_BY_SHOT && phys2d_level_selected(level).bits &&
+           outcome_of(level).result != PHYS2D_WON;
+}
+
+bool app_shows_banner(const struct app *app)
+{
+    return app->mode == MODE_PLAY && !app->play.banner_closed &&
+           outcome_of(app_level(app)).result != PHYS2D_UNDECIDED;
 }
 
 double reading_time(const char *text)

@@ -14,7 +14,9 @@
 #include "tui/document/document.h"
 #include "tui/document/handles.h"
 #include "tui/run/camera.h"
+#include "tui/run/level_keys.h"
 #include "tui/run/plots.h"
+#include "tui/run/shot.h"
 #include "tui/run/steering.h"
 #include "tui/run/telemetry.h"
 #include "tui/run/timeline.h"
@@ -29,19 +31,24 @@ enum mode { MODE_PLAY, MODE_EDIT, MODE_PICK };
 struct play {
     struct timeline timeline;
     struct steering steering;
-    uint64_t revision; /* of the document that this run began from */
+    struct level_keys level_keys;
+    struct shot shot;
+    phys2d_level *earlier; /* the level whose win led here, with its counters; or NULL */
+    uint64_t revision;     /* of the document that this run began from */
     bool paused;
-    uint64_t steps_owed;       /* ticks that keys have asked for */
-    double slice_end;          /* when the stepping must next give way to keys and screen */
-    bool is_lagging;           /* a key has waited for the stepping in vain, so others do not */
-    int speed_power;           /* time runs at 2 to this power */
-    double clock;              /* when the time owed was last updated */
-    double owed;               /* simulated seconds still to be stepped */
-    double watched;            /* real seconds since `kept_up` was measured */
-    double lost;               /* how many of those the machine could not keep up with */
-    double kept_up;            /* the fraction of the asked speed that was lately reached */
-    phys2d_id examined;        /* selected, though the level's own `select` does not take it */
-    double goal_time;          /* s; negative until a goal is reached */
+    uint64_t steps_owed;     /* ticks that keys have asked for */
+    double slice_end;        /* when the stepping must next give way to keys and screen */
+    bool is_lagging;         /* a key has waited for the stepping in vain, so others do not */
+    int speed_power;         /* time runs at 2 to this power */
+    double clock;            /* when the time owed was last updated */
+    double owed;             /* simulated seconds still to be stepped */
+    double watched;          /* real seconds since `kept_up` was measured */
+    double lost;             /* how many of those the machine could not keep up with */
+    double kept_up;          /* the fraction of the asked speed that was lately reached */
+    phys2d_id examined;      /* selected, though the level's own `select` does not take it */
+    uint64_t messages_heard; /* of the level's */
+    bool banner_closed;
+    char scorer[PHYS2D_MAX_NAME + 1]; /* the body that was selected when the run was decided */
     char choice[MESSAGE_SIZE]; /* the player's last `select` action, for a restart to repeat */
     unsigned dropped;          /* how many balls the player has dropped */
 };
@@ -154,6 +161,10 @@ phys2d_id app_selected(const struct app *app);
 
 bool app_is_running(const struct app *app);
 double app_speed(const struct app *app);
+
+/* In play: whether the arrows aim a shot, and whether the outcome is on show. */
+bool app_is_aiming(const struct app *app);
+bool app_shows_banner(const struct app *app);
 
 /* Seconds for which a text stays on the screen, to be read. */
 double reading_time(const char *text);

@@ -78,6 +78,13 @@ phys2d_settings settings_of(const phys2d_world *world)
     return settings;
 }
 
+phys2d_outcome outcome_of(const phys2d_level *level)
+{
+    phys2d_outcome outcome = PHYS2D_INIT(phys2d_outcome);
+    (void)phys2d_level_outcome(level, &outcome);
+    return outcome;
+}
+
 bool is_free(const phys2d_world *world, phys2d_id id)
 {
     phys2d_body body = body_of(world, id);

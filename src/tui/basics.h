@@ -79,6 +79,7 @@ static inline bool same_body(phys2d_id a, phys2d_id b)
 phys2d_body body_of(const phys2d_world *world, phys2d_id id);
 phys2d_motion motion_of(const phys2d_world *world, phys2d_id id);
 phys2d_settings settings_of(const phys2d_world *world);
+phys2d_outcome outcome_of(const phys2d_level *level);
 
 /* True for a ball or outline that forces can move. */
 bool is_free(const phys2d_world *world, phys2d_id id);

@@ -45,7 +45,7 @@ static void handle_signals(struct loop *loop)
         terminal_suspend(loop->terminal);
     if ((signals_take(SIGNAL_CONTINUED) || suspends) && !signals_ending()) {
         terminal_resume(loop->terminal);
-        held_keys_release(&app->play.steering.keys, ALL_KEYS);
+        release_keys(app, ALL_KEYS);
         app->play.clock = now();
         app->wants_reset = true;
     }

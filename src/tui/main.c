@@ -162,7 +162,7 @@ static bool use_terminal(struct app *app, const struct options *options, bool in
 
     if (!app->document.level)
         picker_open(app);
-    bool ran = (!app->document.level || play_new_level(app)) &&
+    bool ran = (!app->document.level || play_new_level(app, NULL)) &&
                loop_run(app, &terminal, options->fps ? options->fps : DEFAULT_FPS);
     char report[MESSAGE_SIZE] = "";
     rescue_edits(app, report);

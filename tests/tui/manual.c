@@ -49,12 +49,17 @@ TEST(the_manual_has_every_key_under_the_same_heading)
 
 TEST(the_help_shows_every_key_of_its_mode_whole_at_80x24)
 {
-    static const char *const openers[] = {"?", "e ?", "o ?"};
+    static const char *const openers[] = {"?", NULL, "e ?", "o ?"};
     pane_play("", TABLE);
     char *table = key_table();
     for (size_t mode = 0; mode < sizeof openers / sizeof *openers; mode++) {
+        if (!openers[mode]) { /* the keys of a game show only in one */
+            while (*next_line(&table))
+                continue;
+            continue;
+        }
         pane_press(openers[mode]);
-        SEE(mode == 0 ? "Keys" : mode == 1 ? "Keys in the editor" : "Keys in the list");
+        SEE(mode == 0 ? "Keys" : mode == 2 ? "Keys in the editor" : "Keys in the list");
         SEE("redraw the screen");
         const char *help = pane_text();
         next_line(&table);

@@ -1,6 +1,8 @@
 /* Physics runs at the level's own tick, against the real clock and apart from the frames. */
 #include "commands.h"
 
+#include "tui/document/counters.h"
+
 #include <time.h>
 
 static const double max_owed = 0.25; /* real s: beyond this, time slows instead of catching up */
@@ -28,22 +30,36 @@ static void forget_after(struct app *app, double time)
     plots_rewind(&app->plots, time);
     play->owed = 0;
     play->steps_owed = 0;
-    if (play->goal_time > time)
-        play->goal_time = -1;
+    play->banner_closed = false;
+    level_keys_rewind(&play->level_keys, &play->timeline);
+    hear_level(app, false);
     app->stale = app->scene_stale = true;
+}
+
+static bool start_timeline(struct app *app)
+{
+    const struct document *document = &app->document;
+    phys2d_level *carried = NULL;
+    phys2d_text text = {0};
+    bool started = carry_counters(document, app->play.earlier, &carried, &text) &&
+                   timeline_start(&app->play.timeline, carried ? carried : document->level,
+                                  carried ? text : document_text(document));
+    phys2d_level_destroy(carried);
+    phys2d_text_free(&text);
+    return started;
 }
 
 bool play_start(struct app *app)
 {
     struct play *play = &app->play;
-    if (!timeline_start(&play->timeline, app->document.level, document_text(&app->document))) {
+    if (!start_timeline(app)) {
         out_of_memory(app);
         return false;
     }
     play->revision = app->document.revision;
+    camera_obey(&app->camera, app->document.level);
     play->examined = NO_BODY;
     play->choice[0] = '\0';
-    play->goal_time = -1;
     play->kept_up = 1;
     play->clock = now();
     app->mouse.drag = DRAG_NONE;
@@ -55,32 +71,21 @@ bool play_start(struct app *app)
     return true;
 }
 
-bool play_new_level(struct app *app)
+bool play_new_level(struct app *app, phys2d_level *earlier)
 {
+    phys2d_level_destroy(app->play.earlier);
+    app->play.earlier = earlier;
+    app->camera = (struct camera){0};
     if (!play_start(app))
         return false;
     app->mode = MODE_PLAY;
-    app->camera = (struct camera){0};
+    app->play.shot = shot_begin(app_world(app));
     app->play.speed_power = 0;
     app->notes.trouble[0] = '\0';
     app->notes.passing[0] = '\0';
     app->notes.about_time_left = reading_time(phys2d_level_about(app->document.level));
     mention_recovery(app, app->document.path);
     return true;
-}
-
-static void look_for_goal(struct app *app, phys2d_id selected)
-{
-    const phys2d_world *world = app_world(app);
-    phys2d_event event = PHYS2D_INIT(phys2d_event);
-    for (size_t i = 0; app->play.goal_time < 0 && phys2d_event_get(world, i, &event) == PHYS2D_OK;
-         i++)
-        if (event.kind == PHYS2D_ENTER && same_body(event.a, selected) &&
-            body_of(world, event.b).role == PHYS2D_GOAL) {
-            app->play.goal_time = event.time;
-            app_say(app, TONE_GOOD, "Goal! %s got there in %.2f s. Press r to try again.",
-                    event.a_name, event.time);
-        }
 }
 
 static bool is_still(const phys2d_level *level)
@@ -98,8 +103,12 @@ static bool tick(struct app *app)
     if (steering_action(&play->steering, app_level(app), play_steered(app), action) &&
         !play_act(app, action))
         steering_release(&play->steering);
+    send_level_keys(app);
     grab_pull(app);
 
+    const char *player = body_of(world, phys2d_level_selected(app_level(app))).name;
+    if (player && outcome_of(app_level(app)).result == PHYS2D_UNDECIDED)
+        format(play->scorer, sizeof play->scorer, "%s", player);
     bool was_still = is_still(app_level(app));
     plots_prepare(play->timeline.level);
     if (!timeline_step(&play->timeline)) {
@@ -108,9 +117,9 @@ static bool tick(struct app *app)
     }
     telemetry_observe(&app->telemetry, world, selected);
     plots_observe(&app->plots, app_level(app), selected);
-    look_for_goal(app, selected);
-    if (selected.bits && !body_of(world, selected).name)
+    if (selected.bits && !body_of(world, selected).name && !app_shows_banner(app))
         report_removal(app, name);
+    hear_level(app, true);
 
     const bool *shown = app->telemetry.shown;
     app->stale = true;
@@ -150,10 +159,12 @@ static bool replay(struct app *app)
 {
     app->stale = app->scene_stale = true;
     plots_prepare(app->play.timeline.level);
-    if (timeline_step(&app->play.timeline))
-        return true;
-    out_of_memory(app);
-    return false;
+    if (!timeline_step(&app->play.timeline)) {
+        out_of_memory(app);
+        return false;
+    }
+    hear_level(app, false);
+    return true;
 }
 
 static bool tick_and_count(struct app *app)

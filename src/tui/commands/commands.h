@@ -7,8 +7,9 @@
 /* clock.c: the passing of time. */
 command toggle_pause, step_on, step_back, jump_on, jump_back, slow_down, speed_up, restart;
 
-/* Plays a document that was just opened. False if memory runs out. */
-bool play_new_level(struct app *app);
+/* Plays a document that was just opened. It takes over the level whose win led here, if one did.
+ * False if memory runs out. */
+bool play_new_level(struct app *app, phys2d_level *earlier);
 
 /* Starts the document's level afresh. False, after saying so, if memory runs out. */
 bool play_start(struct app *app);
@@ -41,6 +42,18 @@ double describe_new_ball(const struct app *app, size_t nth, char options[MESSAGE
 
 /* The nearest point at which a ball is inside the walls, if there are any. */
 phys2d_vec inside_walls(const phys2d_world *world, phys2d_vec point, double radius);
+
+/* game.c: the level's keys, shots and messages, and what follows a win. */
+command press_level_key, aim, close_banner, go_to_next;
+
+/* Call before each tick. */
+void send_level_keys(struct app *app);
+
+/* Lets go of a steering key or a level's. The code may be ALL_KEYS. */
+void release_keys(struct app *app, int key_code);
+
+/* Takes note of the level's last `say`, and shows it if it is new and wanted aloud. */
+void hear_level(struct app *app, bool aloud);
 
 /* grab.c: the mouse in play. */
 command grab_press, grab_drag, grab_release;
@@ -82,7 +95,7 @@ void unless_edits_are_lost(struct app *app, const char *doing, command *go_on);
 /* picker.c */
 command picker_open, picker_move, picker_click, picker_play, picker_edit, picker_new, picker_leave;
 
-/* The entry at the top of a list that has `rows` rows. */
+/* The row at the top of a list that has `rows` rows. */
 size_t picker_first_shown(const struct picker *picker, int rows);
 
 /* dialog.c: prompts and questions. */

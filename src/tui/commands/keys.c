@@ -16,6 +16,11 @@ const struct binding bindings[] = {
     {HELPING, {INPUT_UP, INPUT_DOWN, PAGES, WHEEL}, scroll_help, UNLISTED, HELPING, "arrows scroll"},
     {HELPING, {'?', INPUT_ESCAPE},  toggle_help,     UNLISTED, HELPING, "? close"},
 
+    {WON,     {INPUT_ENTER},        go_to_next,      "Enter", "go on to the next level", WON, "Enter next"},
+    {BANNERED, {INPUT_ESCAPE},      close_banner,    "Esc", "close the banner", NO_HINT},
+    {AIMING,  {ARROWS, 'h', 'j', 'k', 'l'}, aim,     "arrows", "turn the aim; set the power", AIMING, "arrows aim"},
+    {AIMING,  {'y', 'u', 'b', 'n'}, aim,             UNLISTED, NO_HINT},
+    {AIMING,  {INPUT_ENTER},        press_level_key, "Enter", "strike", AIMING, "Enter strike"},
     {PLAYING, {ARROWS},             steer,           "arrows", "steer the selected body", RUNNING, "arrows steer"},
     {PLAYING, {'h', 'j', 'k', 'l'}, steer,           "h j k l", "left, down, up, right", NO_HINT},
     {PLAYING, {'y', 'u', 'b', 'n'}, steer,           "y u b n", "the four diagonals", NO_HINT},
@@ -107,26 +112,36 @@ const struct binding bindings[] = {
 
 const size_t binding_count = COUNT(bindings);
 
-enum situation situation_under_help(const struct app *app)
+static unsigned situation_in_play(const struct app *app)
+{
+    return (app->play.paused ? PAUSED : RUNNING) | (app_is_aiming(app) ? AIMING : 0) |
+           (outcome_of(app_level(app)).result == PHYS2D_WON ? WON : 0) |
+           (app_shows_banner(app) ? BANNERED : 0);
+}
+
+unsigned situation_under_help(const struct app *app)
 {
     if (app->dialog.on_yes)
         return app->dialog.may_save ? ASKING_TO_SAVE : ASKING;
     if (app->dialog.accept)
         return PROMPTING;
     if (app->mode == MODE_PLAY)
-        return app->play.paused ? PAUSED : RUNNING;
+        return situation_in_play(app);
     if (app->mode == MODE_EDIT)
         return app->editor.picked ? PICKED : POINTING;
     return LISTING;
 }
 
-enum situation situation_of(const struct app *app)
+unsigned situation_of(const struct app *app)
 {
     return app->help_open ? HELPING : situation_under_help(app);
 }
 
-static command *command_for(enum situation situation, int key)
+static command *command_for(const struct app *app, unsigned situation, int key)
 {
+    bool leads_on = (situation & WON) && key == INPUT_ENTER;
+    if ((situation & PLAYING) && !leads_on && level_has_key(app_level(app), key))
+        return press_level_key;
     for (size_t i = 0; i < binding_count; i++)
         for (int k = 0; k < MAX_KEYS && (bindings[i].situations & situation); k++)
             if (bindings[i].keys[k] == key)
@@ -135,9 +150,17 @@ static command *command_for(enum situation situation, int key)
     return situation == PROMPTING && is_text ? prompt_type : NULL;
 }
 
+bool is_reachable(const struct app *app, unsigned situation, const struct binding *binding)
+{
+    for (int k = 0; k < MAX_KEYS && binding->keys[k]; k++)
+        if (command_for(app, situation, binding->keys[k]) == binding->run)
+            return true;
+    return false;
+}
+
 bool keys_takes_count(const struct app *app)
 {
-    command *run = command_for(situation_of(app), app->event.key);
+    command *run = command_for(app, situation_of(app), app->event.key);
     return run == move_picked || run == step_on || run == step_back || run == jump_on ||
            run == jump_back;
 }
@@ -157,10 +180,10 @@ static void run_command(struct app *app)
     int key = app->event.key;
     if (!app_is_running(app) && key != INPUT_RELEASE && key != INPUT_DRAG)
         app->notes.passing[0] = '\0';
-    command *run = command_for(situation_of(app), key);
+    command *run = command_for(app, situation_of(app), key);
     if (!run && app->help_open && key != INPUT_RELEASE) {
         app->help_open = false;
-        run = key < INPUT_PRESS ? command_for(situation_of(app), key) : NULL;
+        run = key < INPUT_PRESS ? command_for(app, situation_of(app), key) : NULL;
     }
     if (run && run != step_back && run != jump_back && run != quit)
         play_finish_stepping(app);
@@ -175,8 +198,7 @@ void keys_dispatch(struct app *app)
 {
     int key = app->event.key;
     if (key == INPUT_KEY_UP || key == INPUT_FOCUS_LOST) {
-        struct held_keys *held = &app->play.steering.keys;
-        held_keys_release(held, key == INPUT_KEY_UP ? app->event.key_code : ALL_KEYS);
+        release_keys(app, key == INPUT_KEY_UP ? app->event.key_code : ALL_KEYS);
         app->stale = app->scene_stale = true;
         return;
     }
@@ -221,7 +243,8 @@ bool keys_print(FILE *out)
         unsigned situations;
         const char *heading;
     } sections[] = {
-        {PLAYING, "Playing"},       {EDITING, "Editing"},          {LISTING, "Choosing a level"},
+        {PLAYING, "Playing"},       {AIMING | WON | BANNERED, "In a game"},
+        {EDITING, "Editing"},       {LISTING, "Choosing a level"},
         {PROMPTING, "In a prompt"}, {QUESTIONED, "In a question"},
     };
     for (size_t s = 0; s < COUNT(sections); s++) {

@@ -16,6 +16,11 @@ enum situation {
     ASKING_TO_SAVE = 1 << 7,
     HELPING = 1 << 8,
 
+    /* These come with RUNNING or PAUSED. */
+    AIMING = 1 << 9,
+    WON = 1 << 10,
+    BANNERED = 1 << 11,
+
     PLAYING = RUNNING | PAUSED,
     EDITING = POINTING | PICKED,
     IN_LEVEL = PLAYING | EDITING,
@@ -38,10 +43,13 @@ struct binding {
 extern const struct binding bindings[];
 extern const size_t binding_count;
 
-enum situation situation_of(const struct app *app);
+unsigned situation_of(const struct app *app);
 
 /* The same, as if the help were closed. */
-enum situation situation_under_help(const struct app *app);
+unsigned situation_under_help(const struct app *app);
+
+/* False if each of a binding's keys is taken in a situation, by the level or an earlier binding. */
+bool is_reachable(const struct app *app, unsigned situation, const struct binding *binding);
 
 /* True if the command for app->event can do the work of many presses at once. So a held key that
  * is slow to serve builds up no queue. */

@@ -48,7 +48,7 @@ void picker_leave(struct app *app)
 size_t picker_first_shown(const struct picker *picker, int rows)
 {
     size_t page = (size_t)max_int(rows, 1);
-    return picker->chosen / page * page;
+    return chosen_entry(picker) ? chosen_entry(picker)->row / page * page : 0;
 }
 
 void picker_move(struct app *app)
@@ -72,7 +72,10 @@ void picker_click(struct app *app)
     struct box list = app_layout(app).list;
     if (!box_holds(list, app->mouse.column, app->mouse.row))
         return;
-    size_t index = picker_first_shown(picker, list.rows) + (size_t)(app->mouse.row - list.top);
+    size_t row = picker_first_shown(picker, list.rows) + (size_t)(app->mouse.row - list.top);
+    size_t index = 0;
+    while (index < picker->catalog.count && picker->catalog.entries[index].row != row)
+        index++;
     if (index == picker->chosen)
         picker_play(app);
     else if (index < picker->catalog.count)
@@ -88,7 +91,7 @@ static void use_opened(struct app *app, bool opened, const struct problem *probl
     }
     app->editor.picked = NULL;
     app->picker.came_from = MODE_PLAY;
-    if (play_new_level(app) && edits)
+    if (play_new_level(app, NULL) && edits)
         editor_enter(app);
 }
 

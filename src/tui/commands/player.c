@@ -87,9 +87,13 @@ void cycle_control(struct app *app)
         [PHYS2D_BY_STEER] = "The arrows steer: the body goes where they point, and then stops.",
         [PHYS2D_BY_PUSH] = "The arrows push: a force from outside.",
         [PHYS2D_BY_DRIVE] = "The arrows drive: the ball moves only by its grip.",
+        [PHYS2D_BY_SHOT] =
+            "The arrows aim: left and right turn, up and down set the power. Enter strikes.",
     };
     phys2d_id id = phys2d_level_selected(app_level(app));
-    size_t next = ((size_t)phys2d_level_control(app_level(app)) + 1) % COUNT(explanations);
+    bool has_shots = phys2d_level_control(app->document.level) == PHYS2D_BY_SHOT;
+    size_t ways = has_shots ? COUNT(explanations) : PHYS2D_BY_SHOT;
+    size_t next = ((size_t)phys2d_level_control(app_level(app)) + 1) % ways;
     if (!id.bits)
         app_say(app, TONE_PLAIN, "%s", nothing_to_steer);
     else if (choose(app, id, (phys2d_control)next))
@@ -238,6 +242,7 @@ static bool perform_typed(struct app *app, const char *action)
         return prompt_refuse(app, "%s", problem.message);
     if (!same_body(before, phys2d_level_selected(app_level(app))))
         app->play.examined = NO_BODY;
+    hear_level(app, true);
     return true;
 }
 
@@ -245,6 +250,6 @@ void type_action(struct app *app)
 {
     prompt_open(app, "Action",
                 "As after `at` in a level: kick NAME JX JY, velocity NAME VX VY, move NAME X Y, "
-                "push NAME FX FY for=S, select NAME, remove NAME, ball X Y ...",
+                "push NAME FX FY for=S, set NAME OPTIONS, remove NAME, ball X Y ...",
                 "", perform_typed);
 }

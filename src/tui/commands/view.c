@@ -75,7 +75,7 @@ void zoom_out(struct app *app)
 
 void zoom_to_fit(struct app *app)
 {
-    app->camera = (struct camera){0};
+    app->camera = (struct camera){.asked = app->camera.asked};
 }
 
 void pan(struct app *app)

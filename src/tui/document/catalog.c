@@ -22,8 +22,18 @@ static bool is_named_as_level(const char *name)
            (strcasecmp(suffix, ".txt") == 0 || strstr(name, RECOVERY_SUFFIX));
 }
 
+static enum section section_of(phys2d_text text)
+{
+    for (struct line_walk walk = lines_of(text); walk_on(&walk);)
+        if (!statement_is(walk.start, "about") && !statement_is(walk.start, "title") &&
+            (statement_has_option(walk.start, "goal") || statement_has_option(walk.start, "win")))
+            return SECTION_GAMES;
+    bool measures = statement_find(text, "plot") || statement_find(text, "histogram");
+    return measures ? SECTION_EXPERIMENTS : SECTION_SHOWPIECES;
+}
+
 /* Any text file might be a level. One that has a world or a map is taken for one. */
-static bool skim(const char *path, char title[TITLE_SIZE])
+static bool skim(const char *path, struct entry *entry)
 {
     uint64_t size = file_stamp(path).size;
     phys2d_text text = {0};
@@ -32,8 +42,10 @@ static bool skim(const char *path, char title[TITLE_SIZE])
     char statement[MESSAGE_SIZE];
     if (statement_on(text, statement_find(text, "title"), statement, sizeof statement)) {
         const char *words = statement + strcspn(statement, " ");
-        format(title, TITLE_SIZE, "%s", words + strspn(words, " "));
+        format(entry->title, TITLE_SIZE, "%s", words + strspn(words, " "));
     }
+    if (entry->folder == 0)
+        entry->section = section_of(text);
     bool is_level = statement_find(text, "world") || statement_find(text, "map");
     phys2d_text_free(&text);
     return is_level;
@@ -41,8 +53,8 @@ static bool skim(const char *path, char title[TITLE_SIZE])
 
 static void consider(struct catalog *catalog, const char *path, int folder)
 {
-    struct entry entry = {.folder = folder};
-    if (!skim(path, entry.title))
+    struct entry entry = {.folder = folder, .section = folder ? SECTION_LOCAL : SECTION_SHOWPIECES};
+    if (!skim(path, &entry))
         return;
     struct entry *entries =
         with_room(catalog->entries, catalog->count, &catalog->capacity, sizeof entry);
@@ -76,6 +88,8 @@ static bool comes_first(const struct entry *entry)
 static int compare_entries(const void *first, const void *second)
 {
     const struct entry *a = first, *b = second;
+    if (a->section != b->section)
+        return (int)a->section - (int)b->section;
     if (comes_first(a) != comes_first(b))
         return comes_first(a) ? -1 : 1;
     return a->folder != b->folder ? a->folder - b->folder : strcmp(a->path, b->path);
@@ -93,6 +107,10 @@ void catalog_scan(struct catalog *catalog, const char *program)
             scan_folder(catalog, local[i], i + 1);
     if (catalog->count > 0)
         qsort(catalog->entries, catalog->count, sizeof *catalog->entries, compare_entries);
+    for (size_t i = 0, row = 0; i < catalog->count; i++) {
+        row += i == 0 || catalog->entries[i].section != catalog->entries[i - 1].section;
+        catalog->entries[i].row = row++;
+    }
 }
 
 void catalog_free(struct catalog *catalog)

@@ -1,4 +1,5 @@
-/* The levels to pick from: the shipped ones, then those in the present folder and its levels/. */
+/* The levels to pick from: the shipped ones by kind, then those in the present folder and its
+ * levels/. */
 #ifndef TUI_CATALOG_H
 #define TUI_CATALOG_H
 
@@ -6,10 +7,15 @@
 
 enum { TITLE_SIZE = 256 };
 
+/* A game can be won, and an experiment has a plot. */
+enum section { SECTION_GAMES, SECTION_EXPERIMENTS, SECTION_SHOWPIECES, SECTION_LOCAL };
+
 struct entry {
     char *path;
     char title[TITLE_SIZE];
     int folder; /* 0 for a shipped level */
+    enum section section;
+    size_t row; /* in a list where each section has a row for its heading */
 };
 
 struct catalog {

@@ -18,6 +18,9 @@ void draw_plots(struct app *app, struct box box);
 void draw_play(struct app *app, phys2d_canvas *canvas);
 void draw_speed_legend(struct page *page, struct box scene, double top);
 void draw_editor(struct app *app, phys2d_canvas *canvas);
+void draw_labels(struct app *app, const phys2d_canvas *canvas, struct box scene);
+void draw_shot(const struct app *app, phys2d_canvas *canvas);
+void draw_banner(struct app *app, struct box scene);
 
 /* What several of them use. */
 
@@ -33,6 +36,9 @@ double fit_top_speed(const phys2d_world *world, double top);
 /* How many decimals it takes to tell apart lengths in the world on screen, and its ticks. */
 int length_decimals(const struct app *app);
 int time_decimals(const struct app *app);
+
+/* "NAME=VALUE " for each of as many counters as fit. */
+void describe_counters(const phys2d_level *level, char *text, size_t size);
 
 enum { QUANTITY_SIZE = 32 };
 

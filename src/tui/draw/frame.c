@@ -44,6 +44,8 @@ static void draw_scene(struct app *app, struct box box)
         app->scene_stale = false;
     }
     page_picture(&app->page, box, canvas, detail_of(app) != PHYS2D_DETAIL_SILHOUETTE);
+    draw_labels(app, canvas, box);
+    draw_banner(app, box);
     if (shows_speeds(app))
         draw_speed_legend(&app->page, box, app->picture.top_speed);
 }

@@ -43,13 +43,24 @@ static void draw_caption(struct app *app, struct box box)
 
 void draw_list(struct app *app, const struct layout *layout)
 {
+    static const char *const headings[] = {[SECTION_GAMES] = "Games",
+                                           [SECTION_EXPERIMENTS] = "Experiments",
+                                           [SECTION_SHOWPIECES] = "Showpieces",
+                                           [SECTION_LOCAL] = "In this folder"};
     if (app->mode != MODE_PICK)
         return;
     const struct picker *picker = &app->picker;
     struct box list = layout->list;
-    size_t index = picker_first_shown(picker, list.rows);
-    for (int row = 0; row < list.rows && index < picker->catalog.count; row++, index++)
-        draw_entry(&app->page, (struct box){list.left, list.top + row, list.columns - 2, 1},
-                   &picker->catalog.entries[index], index == picker->chosen);
+    size_t first = picker_first_shown(picker, list.rows);
+    for (size_t i = 0; i < picker->catalog.count; i++) {
+        const struct entry *entry = &picker->catalog.entries[i];
+        int row = list.top + (int)entry->row - (int)first;
+        if ((i == 0 || entry[-1].section != entry->section) && box_holds(list, list.left, row - 1))
+            page_write(&app->page, list.left + 1, row - 1, list.columns - 2,
+                       headings[entry->section], PHYS2D_BOLD | PHYS2D_CYAN);
+        if (box_holds(list, list.left, row))
+            draw_entry(&app->page, (struct box){list.left, row, list.columns - 2, 1}, entry,
+                       i == picker->chosen);
+    }
     draw_caption(app, layout->caption);
 }

@@ -101,6 +101,8 @@ void draw_play(struct app *app, phys2d_canvas *canvas)
         draw_trails(app, canvas);
     if (shown[SHOW_ARROWS])
         draw_velocities(app, canvas);
+    if (app_is_aiming(app))
+        draw_shot(app, canvas);
     phys2d_draw_world(canvas, app_world(app), selected);
     if (shown[SHOW_FLASHES])
         draw_flashes(app, canvas);

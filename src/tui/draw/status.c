@@ -53,13 +53,18 @@ static void describe_state(const struct app *app, char text[PART_SIZE])
                app->editor.snaps ? "snap " : "", app->editor.handle_set.crossings);
         return;
     }
-    if (play->goal_time >= 0)
-        append(text, PART_SIZE, "goal %.2f s ", play->goal_time);
+    phys2d_outcome outcome = outcome_of(app_level(app));
+    const char *result = outcome.goal.bits ? "goal" : outcome.result == PHYS2D_WON ? "won" : "lost";
+    if (outcome.result != PHYS2D_UNDECIDED)
+        append(text, PART_SIZE, "%s %.2f s ", result, outcome.time);
     const struct recorder *recorder = &play->timeline.recorder;
     if (recorder->is_open || recorder->failure)
         append(text, PART_SIZE, recorder->is_open ? "rec " : "rec failed ");
     if (phys2d_level_selected(app_level(app)).bits)
         append(text, PART_SIZE, "%s ", control_name(phys2d_level_control(app_level(app))));
+    if (app_is_aiming(app))
+        append(text, PART_SIZE, "%d%s %d%% ", play->shot.angle, page_glyph(&app->page, "°", "deg"),
+               play->shot.power);
     describe_time_rate(app, text);
 }
 
@@ -83,7 +88,7 @@ static void describe_speed(const struct app *app, char text[PART_SIZE])
 
 struct status {
     const char *title, *mark, *name;
-    char place[PART_SIZE], speed[PART_SIZE], state[PART_SIZE], time[PART_SIZE];
+    char place[PART_SIZE], speed[PART_SIZE], counters[PART_SIZE], state[PART_SIZE], time[PART_SIZE];
 };
 
 static void describe(const struct app *app, struct status *status)
@@ -99,6 +104,8 @@ static void describe(const struct app *app, struct status *status)
         describe_place(app, status->place);
     if (name && app->mode == MODE_PLAY)
         describe_speed(app, status->speed);
+    if (app->mode == MODE_PLAY)
+        describe_counters(app_level(app), status->counters, PART_SIZE);
     describe_state(app, status->state);
     const struct timeline *timeline = &app->play.timeline;
     format(status->time, PART_SIZE, "t=%.*f", time_decimals(app),
@@ -114,15 +121,19 @@ static int name_width(const struct status *status)
 static int title_room(const struct status *status, int columns)
 {
     return columns - 3 - GAP - width_of(status->mark) - name_width(status) -
-           width_of(status->place) - width_of(status->speed) - width_of(status->state) -
-           width_of(status->time);
+           width_of(status->place) - width_of(status->speed) - width_of(status->counters) -
+           width_of(status->state) - width_of(status->time);
 }
 
-/* The title is cut first; then the speed, the state and the position go. */
+/* The title is cut first; then the speed, the state and the position go. A game needs its
+ * counters and state more than the position. */
 static void shorten(struct status *status, int columns)
 {
     if (title_room(status, columns) < min_int(MIN_TITLE, width_of(status->title)))
         status->speed[0] = '\0';
+    if (*status->counters &&
+        title_room(status, columns) < min_int(MIN_TITLE, width_of(status->title)))
+        status->place[0] = '\0';
     if (title_room(status, columns) < 0)
         status->state[0] = '\0';
     if (title_room(status, columns) < 0)
@@ -143,7 +154,9 @@ static void draw_level_status(struct app *app, int columns)
     at += page_write(page, at, 0, name_width(&status) + min_int(room, 0), status.name, plain);
     at += page_write(page, at, 0, columns, status.place, plain);
     page_write(page, at, 0, columns, status.speed, plain);
-    at = max_int(0, columns - 1 - width_of(status.time) - width_of(status.state));
+    int end = columns - 1 - width_of(status.time) - width_of(status.state);
+    at = max_int(0, end - width_of(status.counters));
+    at += page_write(page, at, 0, end - at, status.counters, bold);
     at += page_write(page, at, 0, columns, status.state, bold);
     page_write(page, at, 0, columns, status.time, plain);
 }

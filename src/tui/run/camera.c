@@ -31,19 +31,44 @@ static double beyond(double distance, double allowed)
     return distance - clamp(distance, -allowed, allowed);
 }
 
+void camera_obey(struct camera *camera, const phys2d_level *level)
+{
+    phys2d_camera asked = PHYS2D_INIT(phys2d_camera);
+    (void)phys2d_level_camera(level, &asked);
+    if (asked.follow != camera->asked.follow || asked.width != camera->asked.width)
+        *camera = (struct camera){.follows = asked.follow, .width = asked.width, .asked = asked};
+}
+
+/* The nearest offset that shows no more beyond the world than it must, and still shows a point. */
+static double within_world(double offset, double point, double half_view, double half_world)
+{
+    double slack = fmax(0, half_world - half_view);
+    return fabs(point) > half_world ? offset : clamp(offset, -slack, slack);
+}
+
+static void follow(struct camera *camera, phys2d_vec half_view, phys2d_vec half_world,
+                   phys2d_vec point)
+{
+    phys2d_vec room = times(half_view, 2 * dead_zone_fraction), away = minus(point, camera->offset);
+    camera->offset = plus(camera->offset, vec(beyond(away.x, room.x), beyond(away.y, room.y)));
+    if (camera->width > 0)
+        camera->offset = vec(within_world(camera->offset.x, point.x, half_view.x, half_world.x),
+                             within_world(camera->offset.y, point.y, half_view.y, half_world.y));
+}
+
 void camera_aim(struct camera *camera, phys2d_canvas *canvas, const phys2d_world *world,
                 phys2d_id followed)
 {
     phys2d_view_fit(canvas, world);
     phys2d_view view = view_of(canvas);
+    phys2d_vec extent = extent_of(canvas);
+    if (camera->width > 0)
+        view.scale = camera->width / extent.x;
     view.scale /= pow(zoom_step, camera->zoom);
-    if (camera->follows && body_of(world, followed).name) {
-        phys2d_vec room = times(extent_of(canvas), dead_zone_fraction * view.scale);
-        phys2d_vec away =
-            minus(motion_of(world, followed).position, plus(view.centre, camera->offset));
-        camera->offset =
-            plus(camera->offset, vec(beyond(away.x, room.x), beyond(away.y, 2 * room.y)));
-    }
+    if (camera->follows && body_of(world, followed).name)
+        follow(camera, times(vec(extent.x / 2, extent.y), view.scale),
+               times(settings_of(world).size, 0.5),
+               minus(motion_of(world, followed).position, view.centre));
     view.centre = plus(view.centre, camera->offset);
     (void)phys2d_view_set(canvas, &view);
 }
@@ -53,7 +78,7 @@ void camera_zoom(struct camera *camera, const phys2d_canvas *canvas, int steps, 
     int zoom = max_int(FARTHEST_ZOOM, min_int(camera->zoom + steps, NEAREST_ZOOM));
     double factor = pow(zoom_step, zoom - camera->zoom);
     phys2d_vec approach = times(minus(about, view_of(canvas).centre), 1 - 1 / factor);
-    camera->offset = zoom == 0 ? vec(0, 0) : plus(camera->offset, approach);
+    camera->offset = zoom == 0 && camera->width == 0 ? vec(0, 0) : plus(camera->offset, approach);
     camera->zoom = zoom;
 }
 

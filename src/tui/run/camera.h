@@ -9,7 +9,12 @@ struct camera {
     int zoom;          /* steps in from the fitted view */
     phys2d_vec offset; /* m, of the view's centre from the fitted one */
     bool follows;
+    double width;        /* m across the view before any zoom; 0 fits the world */
+    phys2d_camera asked; /* by the level's `view` */
 };
+
+/* Does as a level's `view` says, if that is not what was asked for before. */
+void camera_obey(struct camera *camera, const phys2d_level *level);
 
 /* Sets the canvas's view. A camera that follows first moves, if it must, to keep a body in the
  * middle of the view. */

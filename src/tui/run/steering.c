@@ -35,7 +35,11 @@ struct control_input {
 
 const char *control_name(phys2d_control control)
 {
-    return control == PHYS2D_BY_PUSH ? "push" : control == PHYS2D_BY_DRIVE ? "drive" : "steer";
+    static const char *const names[] = {[PHYS2D_BY_STEER] = "steer",
+                                        [PHYS2D_BY_PUSH] = "push",
+                                        [PHYS2D_BY_DRIVE] = "drive",
+                                        [PHYS2D_BY_SHOT] = "shot"};
+    return names[control];
 }
 
 void steering_press(struct steering *steering, struct key_press press)
