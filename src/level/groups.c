@@ -57,8 +57,11 @@ uint32_t p2_find_declared(const struct p2_script *script, const p2_declarations 
 uint32_t p2_find_maker(const struct p2_script *script, const char *name, uint64_t *number)
 {
     for (uint32_t i = 0; i < script->groups.count; i++) {
-        const char *rest = after_prefix(name, p2_words_at(script, script->groups.at[i].name));
-        if (!rest || *rest++ != '.' || !p2_is_digit(*rest))
+        const char *group = p2_words_at(script, script->groups.at[i].name);
+        if (!p2_is_member(name, group))
+            continue;
+        const char *rest = name + strlen(group) + 1;
+        if (!p2_is_digit(*rest))
             continue;
         for (*number = 0; p2_is_digit(*rest) && *number < P2_MAX_MEMBER / 10; rest++)
             *number = *number * 10 + (uint64_t)(*rest - '0');
