@@ -13,6 +13,7 @@
 #include "tui/document/catalog.h"
 #include "tui/document/document.h"
 #include "tui/document/handles.h"
+#include "tui/document/stroke.h"
 #include "tui/run/camera.h"
 #include "tui/run/level_keys.h"
 #include "tui/run/plots.h"
@@ -53,6 +54,9 @@ struct play {
     unsigned dropped;          /* how many balls the player has dropped */
 };
 
+/* What a click does in the editor. Any change of the level puts the tool away. */
+enum tool { TOOL_NONE, TOOL_PEN, TOOL_LINK, TOOL_SEGMENT };
+
 struct editor {
     struct handle_set handle_set;
     uint64_t revision; /* of the document that was scanned */
@@ -60,6 +64,10 @@ struct editor {
     phys2d_vec cursor; /* m: where the next body goes */
     bool moves_whole;  /* the picked end takes the rest of its body along */
     bool snaps;
+    bool was_clicked; /* a click put the cursor where it is */
+    enum tool tool;
+    struct stroke stroke;
+    phys2d_id link_start;
     uint64_t last_move; /* the revision that it made: a further move joins it for undo */
 };
 
@@ -69,9 +77,10 @@ struct picker {
     phys2d_level *preview;
     char complaint[MESSAGE_SIZE]; /* if the chosen level is bad */
     enum mode came_from;
+    bool wants_gravity; /* in the new level */
 };
 
-enum drag { DRAG_NONE, DRAG_VIEW, DRAG_PRESSED, DRAG_HOLDING };
+enum drag { DRAG_NONE, DRAG_VIEW, DRAG_PRESSED, DRAG_HOLDING, DRAG_DRAWING };
 enum { SWING_SIZE = 16 };
 
 struct mouse {

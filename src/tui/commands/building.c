@@ -36,6 +36,15 @@ static bool add(struct app *app, const char *statement, size_t point, struct pro
     return true;
 }
 
+bool editor_add(struct app *app, const char *statement, size_t point)
+{
+    struct problem problem;
+    bool added = add(app, statement, point, &problem);
+    if (!added)
+        editor_complain(app, &problem);
+    return added;
+}
+
 /* At the cursor if there is room, else level with it, so that two new balls can meet head on. */
 static phys2d_vec free_spot(const struct app *app, double radius)
 {
@@ -55,26 +64,78 @@ static phys2d_vec free_spot(const struct app *app, double radius)
 void add_ball(struct app *app)
 {
     char options[MESSAGE_SIZE], statement[MESSAGE_SIZE];
-    struct problem problem;
     double radius = describe_new_ball(app, app->editor.handle_set.handle_count, options);
     phys2d_vec at = free_spot(app, radius);
     format(statement, sizeof statement, "ball %.14g %.14g %s", at.x, at.y, options);
-    if (!add(app, statement, 0, &problem))
-        editor_complain(app, &problem);
+    editor_add(app, statement, 0);
 }
 
-/* It starts at the cursor and its other end is picked, so s, arrows, s, arrows draws a path. */
+void add_box(struct app *app)
+{
+    double half = app_grid(app) / 2;
+    phys2d_vec at = free_spot(app, half);
+    char statement[MESSAGE_SIZE] = "polygon";
+    for (int corner = 0; corner < 4; corner++)
+        append(statement, sizeof statement, " %.12g %.12g",
+               at.x + (corner == 1 || corner == 2 ? half : -half),
+               at.y + (corner < 2 ? -half : half));
+    append(statement, sizeof statement, " mass=1 bounce=0.2 friction=0.6");
+    app->editor.moves_whole |= editor_add(app, statement, 0);
+}
+
+/* It starts at the cursor and its other end is picked, so s, arrows, s, arrows draws a path.
+ * After a click, the next click places that end. */
 void add_segment(struct app *app)
 {
     phys2d_vec from = app->editor.cursor, size = settings_of(app_world(app)).size;
     double span = segment_fraction * fmin(size.x, app_scale(app) * app->page.columns);
     span = fmax(round_to(span, app_grid(app)), app_grid(app));
     char statement[MESSAGE_SIZE];
-    struct problem problem;
     format(statement, sizeof statement, "segment %.14g %.14g %.14g %.14g", from.x, from.y,
            from.x + (from.x + span <= size.x ? span : -span), from.y);
-    if (!add(app, statement, 1, &problem))
+    bool was_clicked = app->editor.was_clicked;
+    if (!editor_add(app, statement, 1))
+        return;
+    app->editor.moves_whole = false;
+    app->editor.tool = was_clicked ? TOOL_SEGMENT : TOOL_NONE;
+}
+
+/* How far along x a copy of a line's bodies must go to be clear of them, and inside the world. */
+static double copy_offset(struct app *app, size_t line)
+{
+    const phys2d_world *world = app_world(app);
+    double left = INFINITY, right = -INFINITY, step = app_grid(app) / 2;
+    EACH_BODY (id, world) {
+        if (origin_of(app->document.level, id).line != line)
+            continue;
+        phys2d_vec point = motion_of(world, id).position;
+        double radius = body_of(world, id).radius;
+        size_t index = 0;
+        do {
+            left = fmin(left, point.x - radius);
+            right = fmax(right, point.x + radius);
+        } while (phys2d_body_point(world, id, index++, &point) == PHYS2D_OK);
+    }
+    double offset = round_to(right - left + step, step);
+    return right + offset <= settings_of(world).size.x ? offset : left >= offset ? -offset : step;
+}
+
+void copy_picked(struct app *app)
+{
+    if (!editor_isolate_picked(app))
+        return;
+    struct handle handle = *app->editor.picked;
+    struct problem problem;
+    if (handle.kind == HANDLE_LINK) {
+        app_say(app, TONE_PLAIN, "A link has no place of its own. Copy its balls, and link those.");
+    } else if (!edit_copy(&app->document, &handle,
+                          plus(handle.at, vec(copy_offset(app, handle.origin.line), 0)),
+                          &problem)) {
         editor_complain(app, &problem);
+    } else {
+        editor_refresh(app, handle.origin.line + 1, handle.point);
+        app->editor.moves_whole = true;
+    }
 }
 
 static bool refuse(struct app *app, const struct problem *problem)
@@ -94,7 +155,7 @@ void add_statement(struct app *app)
 {
     prompt_open(app, "Add",
                 "Any statement of a level: polygon 2 2 4 2 3 4 mass=1, rope 4 8 12 8 pin=both, "
-                "link A B, grid 1 1 5 5, select NAME, at 1.5 kick NAME 0 6, about TEXT",
+                "grid 1 1 5 5, select NAME, on press z do kick NAME 0 6, about TEXT",
                 "", add_typed);
 }
 

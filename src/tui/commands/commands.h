@@ -68,7 +68,7 @@ command toggle_help, scroll_help, redraw, suspend;
 
 /* editor.c: picking and moving. */
 command editor_enter, editor_leave, editor_escape, pick_next, pick_previous, move_picked;
-command toggle_whole, toggle_snap, editor_press, editor_drag, editor_release;
+command toggle_whole, toggle_snap, editor_press, editor_drag, editor_release, end_segment;
 
 /* Call after the document may have changed. It picks a point of the statement on a line, if any. */
 void editor_refresh(struct app *app, size_t line, size_t point);
@@ -80,8 +80,15 @@ bool editor_isolate_picked(struct app *app);
 void editor_complain(struct app *app, const struct problem *problem);
 
 /* building.c: adding, changing and removing statements. */
-command add_ball, add_segment, add_statement, change_picked, change_world, change_title;
-command remove_picked, undo, redo;
+command add_ball, add_box, add_segment, add_statement, change_picked, change_world, change_title;
+command copy_picked, remove_picked, undo, redo;
+
+/* Adds a statement and picks one of its points, or says why not. */
+bool editor_add(struct app *app, const char *statement, size_t point);
+
+/* tools.c: the pen, and links. */
+command toggle_pen, pen_press, pen_drag, pen_release, put_tool_away;
+command begin_link, end_link, end_link_by_click;
 
 /* saving.c: the level's file. */
 command save_level, save_moment, reload, watch_file, quit, save_first;

@@ -11,6 +11,9 @@ static void pick(struct app *app, const struct handle *handle)
 {
     app->editor.picked = handle;
     app->editor.last_move = 0;
+    app->editor.was_clicked = false;
+    if (app->editor.tool == TOOL_SEGMENT)
+        app->editor.tool = TOOL_NONE;
     if (handle)
         app->editor.cursor = handle->at;
 }
@@ -23,6 +26,7 @@ void editor_refresh(struct app *app, size_t line, size_t point)
         !handles_collect(&editor->handle_set, document->level, document_text(document)))
         app_say(app, TONE_BAD, "Not all is shown: %s.", phys2d_status_text(PHYS2D_ERR_MEMORY));
     editor->revision = document->revision;
+    editor->tool = TOOL_NONE;
     pick(app, handles_on_line(&editor->handle_set, line, point));
 }
 
@@ -173,6 +177,7 @@ void move_picked(struct app *app)
         move_to(app, to, editor->moves_whole);
     else
         editor->cursor = to;
+    editor->was_clicked = false;
     bring_into_view(app, editor->cursor);
 }
 
@@ -226,6 +231,22 @@ void editor_press(struct app *app)
         app->editor.cursor = snapped(app, point);
     mouse->offset = minus(app->editor.cursor, point);
     mouse->drag = app->editor.picked ? DRAG_HOLDING : DRAG_VIEW;
+    app->editor.was_clicked = true;
+}
+
+/* As if the new segment's end had been dragged here. One undo takes back both. */
+void end_segment(struct app *app)
+{
+    struct mouse *mouse = &app->mouse;
+    if (!box_holds(app_layout(app).scene, mouse->column, mouse->row))
+        return;
+    mouse->offset = vec(0, 0);
+    mouse->holds_end = true;
+    mouse->drag = DRAG_HOLDING;
+    app->editor.last_move = app->document.revision;
+    editor_drag(app);
+    app->editor.tool = TOOL_NONE;
+    app->editor.was_clicked = true;
 }
 
 void editor_drag(struct app *app)

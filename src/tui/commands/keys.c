@@ -44,22 +44,34 @@ const struct binding bindings[] = {
     {PLAYING, {INPUT_DRAG},         grab_drag,       "drag", "throw a body, or pan", NO_HINT},
     {PLAYING, {INPUT_RELEASE},      grab_release,    UNLISTED, NO_HINT},
 
+    {DRAWING, {INPUT_PRESS},        pen_press,       UNLISTED, DRAWING, "drag draw"},
+    {DRAWING, {INPUT_DRAG},         pen_drag,        UNLISTED, NO_HINT},
+    {DRAWING, {INPUT_RELEASE},      pen_release,     UNLISTED, NO_HINT},
+    {LINKING, {INPUT_PRESS},        end_link_by_click, UNLISTED, LINKING, "click the other ball"},
+    {LINKING, {'n', INPUT_ENTER},   end_link,        UNLISTED, LINKING, "n link to the picked one"},
+    {ENDING,  {INPUT_PRESS},        end_segment,     UNLISTED, ENDING, "click the other end"},
+    {DRAWING | LINKING, {INPUT_ESCAPE}, put_tool_away, UNLISTED, DRAWING | LINKING, "Esc stop"},
+
     {EDITING, {'b', 'a'},           add_ball,        "b", "add a ball", EDITING, "b ball"},
     {EDITING, {'s'},                add_segment,     "s", "add a segment", POINTING, "s segment"},
+    {EDITING, {'B'},                add_box,         "B", "add a box", POINTING, "B box"},
+    {EDITING, {'d'},                toggle_pen,      "d", "draw with the mouse", POINTING, "d draw"},
+    {EDITING, {INPUT_ENTER},        change_picked,   "Enter", "change what is picked", PICKED, "Enter options"},
+    {EDITING, {'x', INPUT_DELETE, INPUT_BACKSPACE}, remove_picked, "x", "delete it", PICKED, "x delete"},
+    {EDITING, {'c'},                copy_picked,     "c", "copy it", PICKED, "c copy"},
+    {EDITING, {'n'},                begin_link,      "n", "link it to another ball", PICKED, "n link"},
+    {EDITING, {':', INPUT_PASTE},   add_statement,   ":", "add a rule, or any line", POINTING, ": rule"},
     {EDITING, {INPUT_TAB},          pick_next,       "Tab S-Tab", "pick next, previous", EDITING, "Tab pick"},
     {EDITING, {INPUT_SHIFT_TAB},    pick_previous,   UNLISTED, NO_HINT},
     {EDITING, {ARROWS},             move_picked,     "arrows", "move it, or the cursor", EDITING, "arrows move"},
     {EDITING, {'h', 'j', 'k', 'l'}, move_picked,     "h j k l", "left, down, up, right", NO_HINT},
     {EDITING, {'m'},                toggle_whole,    "m", "move one end, or all", NO_HINT},
-    {EDITING, {INPUT_ENTER},        change_picked,   "Enter", "change its options", PICKED, "Enter options"},
-    {EDITING, {'x', INPUT_DELETE, INPUT_BACKSPACE}, remove_picked, "x", "delete it", PICKED, "x delete"},
     {EDITING, {INPUT_ESCAPE},       editor_escape,   "Esc", "let go, then leave", NO_HINT},
     {EDITING, {'u'},                undo,            "u U", "undo, redo", POINTING, "u undo"},
     {EDITING, {'U', CONTROL('R')},  redo,            UNLISTED, NO_HINT},
     {EDITING, {'g'},                toggle_snap,     "g", "snap to a grid", NO_HINT},
     {EDITING, {'G'},                change_world,    "G", "gravity and the world", NO_HINT},
     {EDITING, {'T'},                change_title,    "T", "the title", NO_HINT},
-    {EDITING, {':', INPUT_PASTE},   add_statement,   ":", "add any statement", NO_HINT},
     {EDITING, {INPUT_PRESS},        editor_press,    "click", "pick, or set the cursor", NO_HINT},
     {EDITING, {INPUT_DRAG},         editor_drag,     "drag", "move an end or body; pan", NO_HINT},
     {EDITING, {INPUT_RELEASE},      editor_release,  UNLISTED, NO_HINT},
@@ -82,6 +94,7 @@ const struct binding bindings[] = {
     {LISTING, {INPUT_ENTER, ' '},   picker_play,     "Enter", "play it", LISTING, "Enter play"},
     {LISTING, {'e'},                picker_edit,     "e", "edit it", LISTING, "e edit"},
     {LISTING, {'n'},                picker_new,      "n", "build a new level", LISTING, "n new level"},
+    {LISTING, {'N'},                picker_new,      "N", "the same, with gravity", LISTING, "N with gravity"},
     {LISTING, {INPUT_ESCAPE, 'o'},  picker_leave,    "Esc", "go back", NO_HINT},
 
     {PLAYING | LISTING, {'g'},      cycle_glyphs,    "g", "solid, braille or ASCII", NO_HINT},
@@ -121,6 +134,8 @@ static unsigned situation_in_play(const struct app *app)
 
 unsigned situation_under_help(const struct app *app)
 {
+    static const unsigned with_tool[] = {
+        [TOOL_PEN] = DRAWING, [TOOL_LINK] = LINKING, [TOOL_SEGMENT] = ENDING};
     if (app->dialog.on_yes)
         return app->dialog.may_save ? ASKING_TO_SAVE : ASKING;
     if (app->dialog.accept)
@@ -128,7 +143,7 @@ unsigned situation_under_help(const struct app *app)
     if (app->mode == MODE_PLAY)
         return situation_in_play(app);
     if (app->mode == MODE_EDIT)
-        return app->editor.picked ? PICKED : POINTING;
+        return (app->editor.picked ? PICKED : POINTING) | with_tool[app->editor.tool];
     return LISTING;
 }
 
@@ -203,6 +218,8 @@ void keys_dispatch(struct app *app)
         return;
     }
     if (app->event.pasted && situation_of(app) != PROMPTING)
+        return;
+    if (app->event.is_outdated && app->mouse.drag != DRAG_DRAWING)
         return;
     bool was_playing = situation_of(app) & PLAYING;
     if (key >= INPUT_PRESS)

@@ -21,6 +21,11 @@ enum situation {
     WON = 1 << 10,
     BANNERED = 1 << 11,
 
+    /* These come with POINTING or PICKED, for the tool in use. */
+    DRAWING = 1 << 12,
+    LINKING = 1 << 13,
+    ENDING = 1 << 14,
+
     PLAYING = RUNNING | PAUSED,
     EDITING = POINTING | PICKED,
     IN_LEVEL = PLAYING | EDITING,

@@ -115,7 +115,7 @@ static void edit_chosen(struct app *app)
 static void begin_level(struct app *app)
 {
     struct problem problem;
-    bool begun = document_begin(&app->document, &problem);
+    bool begun = document_begin(&app->document, app->picker.wants_gravity, &problem);
     use_opened(app, begun, &problem, true);
 }
 
@@ -133,5 +133,6 @@ void picker_edit(struct app *app)
 
 void picker_new(struct app *app)
 {
+    app->picker.wants_gravity = app->event.key == 'N';
     unless_edits_are_lost(app, "Begin a new level", begin_level);
 }

@@ -9,8 +9,6 @@
 
 static const size_t undo_budget = (size_t)64 << 20; /* bytes */
 
-static const char blank_level[] = "title Untitled\nworld 16 9\n";
-
 phys2d_text document_text(const struct document *document)
 {
     return document->versions[document->current];
@@ -99,9 +97,11 @@ static phys2d_level *read_level(phys2d_text text, struct problem *problem)
     return phys2d_level_read(text, &level, problem_record, problem) == PHYS2D_OK ? level : NULL;
 }
 
-bool document_begin(struct document *document, struct problem *problem)
+bool document_begin(struct document *document, bool has_gravity, struct problem *problem)
 {
-    phys2d_text text = {blank_level, strlen(blank_level)};
+    const char *blank = has_gravity ? "title Untitled\nworld 16 9 gravity=0,-9.81\n"
+                                    : "title Untitled\nworld 16 9\n";
+    phys2d_text text = {blank, strlen(blank)};
     phys2d_level *level = read_level(text, problem);
     return level && document_adopt(document, "-", level, text);
 }

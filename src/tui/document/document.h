@@ -38,7 +38,7 @@ bool document_adopt(struct document *document, const char *path, phys2d_level *l
 bool document_open(struct document *document, const char *path, struct problem *problem);
 
 /* Replaces it with an empty world that has no file yet. */
-bool document_begin(struct document *document, struct problem *problem);
+bool document_begin(struct document *document, bool has_gravity, struct problem *problem);
 
 void document_free(struct document *document);
 

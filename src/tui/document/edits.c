@@ -108,6 +108,61 @@ bool edit_move(struct document *document, const struct handle *handle, phys2d_ve
     return moved;
 }
 
+/* "bat-2" for "bat", "bat-3" for "bat-2", and "rope1-2" for the knot "rope1.0". */
+static void print_fresh_name(FILE *out, const phys2d_level *level, const char *original)
+{
+    char name[MESSAGE_SIZE];
+    size_t stem = strcspn(original, "."), end = stem;
+    while (original[end - 1] >= '0' && original[end - 1] <= '9')
+        end--;
+    if (end < stem && original[end - 1] == '-')
+        stem = end - 1;
+    int number = 2;
+    do
+        format(name, sizeof name, "%.*s-%d", (int)stem, original, number++);
+    while (first_named(level, name).bits);
+    (void)fprintf(out, " name=%s", name);
+}
+
+/* The text with a line's statement said again after it. The last line may lack its end. */
+static phys2d_text with_repeat(phys2d_text text, size_t line, const char *statement)
+{
+    struct line_walk next = lines_of(text);
+    while (walk_on(&next) && next.line <= line)
+        continue;
+    phys2d_text opened =
+        text_splice(text, line + 1, 0, strchr("\r\n", next.start[-1]) ? "\n" : "\n\n");
+    phys2d_text repeated = opened.bytes ? text_splice(opened, line + 1, 0, statement) : opened;
+    text_drop(&opened);
+    return repeated;
+}
+
+bool edit_copy(struct document *document, const struct handle *handle, phys2d_vec to,
+               struct problem *problem)
+{
+    const phys2d_world *world = phys2d_level_world(document->level);
+    phys2d_text statement = {0}, repeated = {0};
+    struct draft draft;
+    problem_clear(problem);
+    if (!draft_begin(&draft))
+        return false;
+    size_t line = handle->origin.line;
+    if (phys2d_text_statement(document_text(document), line, &statement) == PHYS2D_OK) {
+        print_move(draft.out, world, statement.bytes, handle, to, true);
+        print_fresh_name(draft.out, document->level, body_of(world, handle->body).name);
+        repeated = with_repeat(document_text(document), line, statement.bytes);
+    }
+    phys2d_text text = {0};
+    bool copied = draft_end(&draft) && repeated.bytes &&
+                  phys2d_text_amend(repeated, line + 1, draft.words, &text) == PHYS2D_OK &&
+                  document_change(document, text, false, problem);
+    phys2d_text_free(&text);
+    phys2d_text_free(&statement);
+    text_drop(&repeated);
+    free(draft.words);
+    return copied;
+}
+
 /* Options typed after the statement amend it, so that one it already has may simply be given
  * again. */
 bool edit_restate(struct document *document, size_t line, const char *typed,

@@ -10,6 +10,11 @@
 bool edit_move(struct document *document, const struct handle *handle, phys2d_vec to, bool whole,
                bool merge, struct problem *problem);
 
+/* Repeats a handle's statement on the next line, where the same defaults hold, with that handle at
+ * another point. The copy has a name of its own, so no other body is numbered afresh. */
+bool edit_copy(struct document *document, const struct handle *handle, phys2d_vec to,
+               struct problem *problem);
+
 /* Takes what was typed over a line's statement: a whole statement, or some options. */
 bool edit_restate(struct document *document, size_t line, const char *typed,
                   struct problem *problem);

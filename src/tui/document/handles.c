@@ -48,7 +48,7 @@ static bool add_group_handles(struct handle_set *handle_set, const phys2d_level 
                               phys2d_text text, struct handle handle)
 {
     const phys2d_world *world = phys2d_level_world(level);
-    char statement[MESSAGE_SIZE];
+    char statement[MESSAGE_SIZE], word[MESSAGE_SIZE];
     statement_on(text, handle.origin.line, statement, sizeof statement);
     handle.kind = statement_is(statement, "rope") ? HANDLE_END : HANDLE_BODY;
     if (!add_handle(handle_set, handle))
@@ -59,7 +59,10 @@ static bool add_group_handles(struct handle_set *handle_set, const phys2d_level 
          id = phys2d_body_next(world, id))
         if (body_of(world, id).kind == PHYS2D_BALL)
             handle.body = id;
-    handle.point = 1;
+    for (const char *rest = take_word(statement, word, sizeof word); starts_with_number(rest);
+         handle.point++)
+        rest = take_word(rest, word, sizeof word);
+    handle.point = handle.point > 2 ? handle.point / 2 - 1 : 1;
     handle.at = motion_of(world, handle.body).position;
     return add_handle(handle_set, handle);
 }

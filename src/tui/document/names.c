@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_MENTIONS = 2 }; /* a link has two */
+enum { MAX_MENTIONS = 4 }; /* two in a rule's event, and two in its link */
 
 struct line {
     const char *statement;
@@ -37,19 +37,68 @@ static bool plan_begin(struct plan *plan, const struct document *document, size_
     return true;
 }
 
-/* The nth body, from 0, that a statement names, or the zero id. */
-static phys2d_id mention(const phys2d_level *level, const char *statement, int nth)
+phys2d_id first_named(const phys2d_level *level, const char *name)
+{
+    static const char *const suffixes[] = {"", ".0", ".0.0"};
+    char member[MESSAGE_SIZE];
+    phys2d_id id = NO_BODY;
+    for (size_t i = 0; i < COUNT(suffixes) && !id.bits; i++)
+        if (format(member, sizeof member, "%s%s", name, suffixes[i]))
+            id = phys2d_body_find(phys2d_level_world(level), member);
+    return id;
+}
+
+static const char *skip_words(const char *statement, int count)
 {
     char word[MESSAGE_SIZE];
-    bool timed = statement_is(statement, "at");
-    for (int i = 0; timed && i < 2; i++)
+    while (count-- > 0)
         statement = take_word(statement, word, sizeof word);
-    bool names_one = timed || statement_is(statement, "select");
-    if (!statement_is(statement, "link") && !(names_one && nth == 0))
+    return statement;
+}
+
+/* The action of an `at` or a rule, or else the statement itself. */
+static const char *action_in(const char *statement)
+{
+    if (statement_is(statement, "at"))
+        return skip_words(statement, 2);
+    if (!statement_is(statement, "on") && !statement_is(statement, "every"))
+        return statement;
+    char word[MESSAGE_SIZE];
+    for (const char *rest = statement; !statement_is(rest, "do"); statement = rest) {
+        rest = take_word(rest, word, sizeof word);
+        if (!*word)
+            return rest;
+    }
+    return skip_words(statement, 1);
+}
+
+/* How many of the words after the first may be the names of bodies. */
+static int name_count(const char *words)
+{
+    static const char *const two[] = {"link", "hit", "enter", "leave"};
+    static const char *const one[] = {"select", "push", "drive",  "kick", "velocity",
+                                      "move",   "set",  "remove", "plot", "histogram"};
+    for (size_t i = 0; i < COUNT(two); i++)
+        if (statement_is(words, two[i]))
+            return 2;
+    for (size_t i = 0; i < COUNT(one); i++)
+        if (statement_is(words, one[i]))
+            return 1;
+    return 0;
+}
+
+/* The nth body, from 0, that a statement names, or the zero id. Those of an event come last. */
+static phys2d_id mention(const phys2d_level *level, const char *statement, int nth)
+{
+    bool in_event = nth >= 2;
+    if (in_event && !statement_is(statement, "on"))
         return NO_BODY;
-    for (int i = 0; i <= nth + 1; i++)
-        statement = take_word(statement, word, sizeof word);
-    return phys2d_body_find(phys2d_level_world(level), word);
+    const char *words = in_event ? skip_words(statement, 1) : action_in(statement);
+    if (nth % 2 >= name_count(words))
+        return NO_BODY;
+    char word[MESSAGE_SIZE];
+    take_word(skip_words(words, 1 + nth % 2), word, sizeof word);
+    return first_named(level, word);
 }
 
 static bool names_what_goes(const struct plan *plan, const char *statement)

@@ -5,6 +5,9 @@
 
 #include "document.h"
 
+/* The body of that name, or the first of the grid, rope, cloth or map; else the zero id. */
+phys2d_id first_named(const phys2d_level *level, const char *name);
+
 /* Removes the statement on a line, and those that cannot stand without it. Stores how many those
  * were. A body that the rest name by its number has that name written out. On failure nothing has
  * changed. */

@@ -61,6 +61,17 @@ static void draw_handle(const struct app *app, phys2d_canvas *canvas, const stru
     draw_character(canvas, handle->at, app->page.glyphs == PHYS2D_ASCII ? "%" : "◆", ink);
 }
 
+static void draw_tool(const struct app *app, phys2d_canvas *canvas)
+{
+    const struct editor *editor = &app->editor;
+    const phys2d_vec *points = editor->stroke.points;
+    for (size_t i = 1; app->mouse.drag == DRAG_DRAWING && i < editor->stroke.count; i++)
+        phys2d_draw_line(canvas, points[i - 1], points[i], PHYS2D_YELLOW);
+    if (editor->tool == TOOL_LINK)
+        phys2d_draw_line(canvas, motion_of(app_world(app), editor->link_start).position,
+                         editor->cursor, PHYS2D_YELLOW);
+}
+
 void draw_editor(struct app *app, phys2d_canvas *canvas)
 {
     const struct editor *editor = &app->editor;
@@ -68,6 +79,7 @@ void draw_editor(struct app *app, phys2d_canvas *canvas)
         draw_grid(app, canvas);
     draw_velocities(app, canvas);
     phys2d_draw_world(canvas, app_world(app), editor->picked ? editor->picked->body : NO_BODY);
+    draw_tool(app, canvas);
     if (!editor->picked)
         draw_character(canvas, editor->cursor, "+", PHYS2D_BOLD);
     draw_meetings(app, canvas, PHYS2D_TOUCH, "T");

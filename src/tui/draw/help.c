@@ -52,7 +52,8 @@ static int hints_width(const char *const *hints, int count)
     return width;
 }
 
-/* In a narrow window hints drop out from the back, but for the last two: help and a way out. */
+/* In a narrow window hints drop out from the back, but for the last two: help and a way out. The
+ * editor keeps three, since its way out comes before saving. */
 void draw_hints(struct app *app, struct box box)
 {
     unsigned situation = situation_of(app);
@@ -68,9 +69,9 @@ void draw_hints(struct app *app, struct box box)
         if ((bindings[i].hinted & situation) &&
             (app->help_open || is_reachable(app, situation, &bindings[i])))
             hints[count++] = bindings[i].hint;
-    for (; count > KEPT_HINTS && hints_width(hints, count) > box.columns; count--)
-        memmove(hints + count - KEPT_HINTS - 1, hints + count - KEPT_HINTS,
-                KEPT_HINTS * sizeof *hints);
+    int kept = KEPT_HINTS + ((situation & EDITING) && box.columns >= ENTRY_COLUMNS);
+    for (; count > kept && hints_width(hints, count) > box.columns; count--)
+        memmove(hints + count - kept - 1, hints + count - kept, (size_t)kept * sizeof *hints);
 
     page_fill(&app->page, box, " ", 0);
     for (int i = 0, at = 1; i < count && box.rows > 0; i++) {

@@ -57,6 +57,7 @@ struct event {
     int value;
     char text[EVENT_TEXT_SIZE]; /* for a key, any further characters that it typed */
     bool pasted;
+    bool is_outdated; /* a drag that came together with a later one */
 };
 
 #endif

@@ -111,8 +111,8 @@ bool input_next(struct input *input, struct event *event)
         consume(input, used, event);
         follow_paste(input, event);
         event->count = 1;
-        bool outdated = event->key == INPUT_DRAG && input_peek(input) == INPUT_DRAG;
-        if (!outdated && event->key != INPUT_UNKNOWN && event->key != INPUT_PASTE_END)
+        event->is_outdated = event->key == INPUT_DRAG && input_peek(input) == INPUT_DRAG;
+        if (event->key != INPUT_UNKNOWN && event->key != INPUT_PASTE_END)
             return true;
     }
     return false;

@@ -23,7 +23,7 @@ void input_start(struct input *input);
 /* Takes what a descriptor that polled as readable holds. False once the terminal is gone. */
 bool input_read(struct input *input, int descriptor);
 
-/* The next whole event, if there is one. Of drags that came together, only the last counts. */
+/* The next whole event, if there is one. */
 bool input_next(struct input *input, struct event *event);
 
 /* The key of the next event, which stays in the queue; 0 if there is none. */

@@ -1,0 +1,164 @@
+/* The editor's tools: the pen, clicks, boxes, links and copies. */
+#include "pane.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In the editor at 80x24, a column of this world is 1 m and a row 2 m. */
+#define SHEET "world 80 42\nview width=80\n"
+
+static const char *saved_level(void)
+{
+    pane_press("w Enter");
+    SEE("Saved level.txt");
+    return own_file("level.txt");
+}
+
+/* The middle of a cell is at x = column + 0.5, y = 45 - 2 row. */
+static struct place cell_at(double x, double y)
+{
+    return (struct place){(int)floor(x), (int)lround((45 - y) / 2)};
+}
+
+static void click(struct place place)
+{
+    pane_mouse(LEFT_BUTTON, place);
+    pane_mouse(RELEASING, place);
+}
+
+static void draw(const struct place *places, int count)
+{
+    const char *reports = "";
+    for (int i = 0; i <= count; i++) {
+        struct place at = places[i < count ? i : count - 1];
+        reports = text_of("%s\033[<%d;%d;%d%c", reports, i > 0 && i < count ? DRAGGING : 0,
+                          at.column + 1, at.row + 1, i < count ? 'M' : 'm');
+    }
+    pane_type(reports);
+}
+
+/* Part of a circle of 16 m about 40,21. Returns the numbers of the statement that it becomes. */
+static int draw_arc(double turns, const char *keyword, double numbers[400])
+{
+    struct place places[61];
+    for (int i = 0; i <= 60; i++) {
+        double angle = -8 * atan(1) * turns * i / 60;
+        places[i] = cell_at(40 + 16 * cos(angle), 21 + 16 * sin(angle));
+    }
+    pane_play("", SHEET);
+    pane_press("e d");
+    draw(places, 61);
+    const char *level = saved_level();
+    CHECK_CONTAINS(level, keyword);
+    char *at = strstr(level, keyword) + strlen(keyword);
+    int count = 0;
+    while (*at == ' ' && count < 400)
+        numbers[count++] = strtod(at, &at);
+    pane_quit();
+    return count;
+}
+
+TEST(a_curved_stroke_becomes_a_chain_that_follows_it_and_turns_gently_one_way)
+{
+    double p[400];
+    int count = draw_arc(0.5, "chain", p);
+    CHECK_AT_LEAST(count, 20);
+    for (int i = 0; i + 5 < count; i += 2) {
+        double in = atan2(p[i + 3] - p[i + 1], p[i + 2] - p[i]);
+        double out = atan2(p[i + 5] - p[i + 3], p[i + 4] - p[i + 2]);
+        CHECK_BETWEEN(remainder(in - out, 8 * atan(1)), 0, 0.35);
+        CHECK_NEAR(hypot(p[i] - 40, p[i + 1] - 21), 16, 2); /* a row */
+    }
+}
+
+TEST(a_stroke_that_closes_becomes_a_polygon)
+{
+    double p[400];
+    int count = draw_arc(0.99, "polygon", p);
+    CHECK_AT_LEAST(count, 20);
+    for (int i = 0; i + 1 < count; i += 2)
+        CHECK_NEAR(hypot(p[i] - 40, p[i + 1] - 21), 16, 2);
+}
+
+TEST(a_straight_stroke_is_a_segment_a_sharp_corner_stays_and_a_click_draws_nothing)
+{
+    struct place slope[41], corner[] = {{50, 5}, {50, 10}, {50, 15}, {60, 15}, {70, 15}};
+    for (int i = 0; i <= 40; i++)
+        slope[i] = cell_at(5 + i, 35 - 0.3 * i);
+    pane_play("", SHEET);
+    pane_press("e d");
+    click(corner[0]);
+    SEE("Hold the button down");
+    draw(slope, 41);
+    draw(corner, 5);
+    CHECK_TEXT(saved_level(), SHEET "segment 5.5 35 45.5 23\nchain 50.5 35 50.5 15 70.5 15\n");
+    pane_quit();
+}
+
+TEST(click_s_click_lays_a_segment_between_the_clicks_as_one_change)
+{
+    pane_play("", SHEET);
+    pane_press("e");
+    click(cell_at(10, 31));
+    pane_press("s");
+    click(cell_at(30, 11));
+    pane_press("s");
+    click(cell_at(60, 15));
+    click(cell_at(70, 35));
+    CHECK_TEXT(saved_level(), SHEET "segment 10.5 31 30.5 11\nsegment 30.5 11 60.5 15\n");
+    pane_press("u");
+    SEE("level.txt*");
+    CHECK_TEXT(saved_level(), SHEET "segment 10.5 31 30.5 11\n");
+    pane_quit();
+}
+
+TEST(a_link_is_made_by_keys_or_by_a_click_and_only_between_two_balls)
+{
+    pane_play("", SHEET "ball 10 11 name=a\nball 30 11\nball 30.5 31 radius=2 name=c\n");
+    pane_press("e n");
+    SEE("A link joins two balls");
+    pane_press("Tab n n");
+    SEE("Now pick the other ball");
+    pane_press("Tab n Tab n");
+    click(cell_at(30, 31));
+    CHECK_CONTAINS(saved_level(), "name=c\nlink a ball1\nlink a c\n");
+    pane_quit();
+}
+
+TEST(a_copy_keeps_its_defaults_and_pivot_and_renames_nothing)
+{
+    pane_play("", SHEET "segment 10 5 20 5 pivot=10,5 # bat\ndefault segment mass=2\n"
+                        "segment 70 9 78 9\nselect segment2\nrope 5 30 15 30");
+    pane_press("e Tab c c Tab Tab c Tab Tab c");
+    CHECK_TEXT(saved_level(), SHEET "segment 10 5 20 5 pivot=10,5 # bat\n"
+                                    "segment 22.5 5 32.5 5 pivot=22.5,5 name=segment1-2\n"
+                                    "segment 35 5 45 5 pivot=35,5 name=segment1-3\n"
+                                    "default segment mass=2\nsegment 70 9 78 9\n"
+                                    "segment 60 9 68 9 name=segment2-2\nselect segment2\n"
+                                    "rope 5 30 15 30\nrope 17.5 30 27.5 30 name=rope1-2\n");
+    pane_quit();
+}
+
+TEST(deleting_a_body_takes_its_rules_and_keeps_what_the_others_mean)
+{
+    pane_play("", SHEET "ball 10 9\nball 20 9\nball 30 9\ncounter n\non press z do kick ball1 0 9\n"
+                        "on hit ball2 do count n 1\nevery 1 do kick ball3 0 1\nplot ball1 x\n");
+    pane_press("e Tab x");
+    CHECK_TEXT(saved_level(), SHEET "ball 20 9 name=ball2\nball 30 9 name=ball3\ncounter n\n"
+                                    "on hit ball2 do count n 1\nevery 1 do kick ball3 0 1\n");
+    pane_quit();
+}
+
+TEST(in_a_new_level_with_gravity_a_box_moves_whole_and_falls_to_the_floor)
+{
+    pane_run("\"$PHYS2D_TUI\" --paused");
+    SEE("N with gravity");
+    pane_press("N");
+    SEE("B box");
+    pane_press("B Right Right e > > >");
+    SEE("t=3.00");
+    CHECK_NEAR(pane_reading("x"), 8.3, 0.011);
+    CHECK_NEAR(pane_reading("y"), 0.55, 0.011);
+    pane_quit();
+}
