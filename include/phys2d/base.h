@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PHYS2D_VERSION "1.0.0"
+#define PHYS2D_VERSION "1.1.0"
 
 #if defined(__GNUC__)
 #define PHYS2D_API __attribute__((visibility("default")))

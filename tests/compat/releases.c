@@ -3,9 +3,11 @@
 #include "support/client.h"
 #include "support/scene.h"
 
+#include <math.h>
 #include <stddef.h>
 
 #define EVERY_STATEMENT "tests/compat/1.0/every-statement.txt"
+#define NEW_WORDS "tests/compat/1.1/new-words.txt"
 
 TEST(the_client_of_release_1_0_builds_and_runs)
 {
@@ -43,6 +45,48 @@ TEST(the_recording_of_release_1_0_replays)
     CHECK_NEAR(scene_motion(level, "red").position.y, 10.64, 0.005);
 }
 
+TEST(the_client_of_release_1_1_builds_and_runs)
+{
+    CHECK_TEXT(shell_ok("%s <" NEW_WORDS, build_client("tests/compat/1.1/client.c")),
+               "key z, view 20 m, next box\n"
+               "A label at 20,22\n"
+               "red y in m against x\n"
+               "score 10\n"
+               "lives 2\n"
+               "Through, and Done at 2.5 s\n"
+               "3 drops at 2.000 m/s\n"
+               "a disc of 3 m\n");
+}
+
+/* The cue hands its 4 m/s to red at 1 s. A force of -sin(pi t) moves 1 kg by -2/pi in a period. */
+TEST(the_level_of_release_1_1_opens_and_runs)
+{
+    phys2d_level *level = scene("%s", read_file(NEW_WORDS));
+    scene_run(level, 3);
+    CHECK_EQUAL(phys2d_level_pending(level), 0);
+    CHECK_EQUAL(phys2d_level_control(level), PHYS2D_BY_DRIVE);
+    CHECK(!phys2d_body_find(phys2d_level_world(level), "brick.2").bits);
+    CHECK_NEAR(scene_motion(level, "red").position.x, 7 + 4 * 2, 1e-9);
+    CHECK_NEAR(scene_motion(level, "slider").position.x, 5 + 2 * 1, 1e-9);
+    CHECK_NEAR(scene_motion(level, "shaken").position.x, 5 - 2 / M_PI, 1e-3);
+    CHECK_NEAR(scene_motion(level, "paddle").angle, 1, 1e-9);
+    CHECK_NEAR(scene_motion(level, "drop.6").position.y, 12 + 2 * 1, 1e-9);
+    CHECK_NEAR(scene_motion(level, "drape.4").position.y, 20, 1e-9);
+}
+
+/* The status line showed these figures when play stopped. */
+TEST(the_recorded_game_of_release_1_1_replays)
+{
+    phys2d_level *level = scene("%s", read_file("tests/compat/1.1/recording.txt"));
+    scene_run(level, 4.33);
+    phys2d_outcome outcome = PHYS2D_INIT(phys2d_outcome);
+    CHECK_OK(phys2d_level_outcome(level, &outcome));
+    CHECK_EQUAL(outcome.result, PHYS2D_WON);
+    CHECK_NEAR(outcome.time, 3.52, 0.005);
+    CHECK_NEAR(scene_motion(level, "cue").position.x, 12.62, 0.005);
+    CHECK_NEAR(scene_motion(level, "cue").position.y, 10.44, 0.005);
+}
+
 /* A program built with an earlier header passes records laid out as they were then. */
 #define AT(type, field, words) _Static_assert(offsetof(type, field) / 8 == (words), #field " moved")
 #if SIZE_MAX == UINT64_MAX
@@ -57,4 +101,19 @@ AT(phys2d_cell, emphasis, 3);
 AT(phys2d_view, scale, 3);
 AT(phys2d_error, message, 3);
 AT(phys2d_origin, alone, 3);
+
+/* The last fields as of release 1.1. */
+AT(phys2d_cell, background, 5);
+AT(phys2d_counters, crowded_starts, 7);
+AT(phys2d_style, top_speed, 3);
+AT(phys2d_shape, text, 14);
+AT(phys2d_key, held, 3);
+AT(phys2d_named_counter, line, 3);
+AT(phys2d_message, count, 3);
+AT(phys2d_outcome, goal, 4);
+AT(phys2d_label, text, 3);
+AT(phys2d_camera, width, 2);
+AT(phys2d_quantity, of_world, 4);
+AT(phys2d_plot, against_unit, 6);
+AT(phys2d_sample, count, 2);
 #endif

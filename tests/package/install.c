@@ -111,19 +111,25 @@ TEST(the_static_library_keeps_to_its_own_names_and_never_prints_or_exits)
 }
 #endif
 
+static const char *run_as_cpp(const char *release, const char *level)
+{
+    shell_ok("c++ -x c++ -std=c++11 -Wall -Wextra -pedantic -Werror -c tests/compat/%s/client.c "
+             "$(PKG_CONFIG_PATH=$HERE/prefix/lib/pkgconfig pkg-config --cflags phys2d) "
+             "-fno-exceptions -o $HERE/client.o",
+             release);
+    shell_ok(
+        "${CC:-cc} $CFLAGS $LDFLAGS $HERE/client.o -Wl,-rpath,$HERE/prefix/lib -o $HERE/client "
+        "$(PKG_CONFIG_PATH=$HERE/prefix/lib/pkgconfig pkg-config --libs phys2d)");
+    return shell_ok("$HERE/client <tests/compat/%s/%s", release, level);
+}
+
 TEST(a_cpp_program_builds_with_pkg_config_and_runs_on_the_shared_library)
 {
     need_program("pkg-config");
     need_program("c++");
     install();
-    shell_ok("c++ -x c++ -std=c++11 -Wall -Wextra -pedantic -Werror -c tests/compat/1.0/client.c "
-             "$(PKG_CONFIG_PATH=$HERE/prefix/lib/pkgconfig pkg-config --cflags phys2d) "
-             "-fno-exceptions -o $HERE/client.o");
-    shell_ok(
-        "${CC:-cc} $CFLAGS $LDFLAGS $HERE/client.o -Wl,-rpath,$HERE/prefix/lib -o $HERE/client "
-        "$(PKG_CONFIG_PATH=$HERE/prefix/lib/pkgconfig pkg-config --libs phys2d)");
-    CHECK_CONTAINS(shell_ok("$HERE/client <tests/compat/1.0/every-statement.txt"),
-                   "Every statement\n");
+    CHECK_CONTAINS(run_as_cpp("1.0", "every-statement.txt"), "Every statement\n");
+    CHECK_CONTAINS(run_as_cpp("1.1", "new-words.txt"), "a disc of 3 m\n");
 }
 
 static const char *completions(const char *program, const char *previous, const char *word)
