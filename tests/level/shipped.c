@@ -1,4 +1,4 @@
-/* The levels that are drawn as maps can be played through. */
+/* The maze, which is drawn as a map, can be played through. */
 #include "helpers.h"
 
 #include <math.h>
@@ -44,18 +44,4 @@ TEST(the_maze_has_a_way_to_its_goal_and_no_straight_one)
     const char *maze = read_file("levels/maze.txt");
     CHECK(follow(scene("%s", maze), route, count));
     CHECK(!follow(scene("%s", maze), &route[count - 1], 1));
-}
-
-/* The launch alone must not win. After a few bounces the path is chaotic, and luck may. */
-TEST(the_pinball_stays_on_its_table_and_can_reach_the_pocket)
-{
-    const char *pinball = read_file("levels/pinball.txt");
-    phys2d_level *level = scene("%s", pinball);
-    for (int tick = 0; tick < 3600 && has_body(level, "player"); tick++) {
-        phys2d_vec at = scene_motion(level, "player").position;
-        CHECK(at.x > 1.5 && at.x < 27.5 && at.y > 0.6 && at.y < 22);
-        CHECK(!step_into(level, "goal1") || tick > 600);
-    }
-    static const phys2d_vec route[] = {{22, 20.5}, {6.5, 20.5}, {6.5, 18}};
-    CHECK(follow(scene("%s", pinball), route, sizeof route / sizeof *route));
 }

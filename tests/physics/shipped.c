@@ -30,6 +30,7 @@ TEST(the_halves_of_the_billiard_break_mirror_each_other)
 {
     const double margin = 1e-6; /* m */
     phys2d_level *level = shipped("levels/billiards.txt");
+    CHECK_OK(phys2d_level_act(level, "kick cue 0.85 0", NULL, NULL, NULL));
     scene_run(level, 10);
     CHECK_EQUAL(scene_stats(level).awake, 0);
     CHECK_AT_LEAST(count_balls_in(level, (phys2d_vec){0, 0.8}, (phys2d_vec){2.54, 1.27}), 1);

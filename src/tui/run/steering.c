@@ -173,6 +173,14 @@ static void engage(struct steering *steering, phys2d_control control, phys2d_vec
     steering->engaged_end = burst_end + (uint64_t)round(after * steering->keys.last.tick_rate);
 }
 
+/* Where a level's camera shows only part of the world, the keys are sized to that part. */
+static phys2d_vec size_in_view(const phys2d_level *level, phys2d_vec size)
+{
+    phys2d_camera camera = PHYS2D_INIT(phys2d_camera);
+    (void)phys2d_level_camera(level, &camera);
+    return camera.width > 0 ? vec(fmin(size.x, camera.width), fmin(size.y, camera.width)) : size;
+}
+
 /* A burst ends with a tap, so that every tap is the same step. */
 static uint64_t burst_ticks(const struct held_keys *keys, uint64_t tick, double rate)
 {
@@ -194,6 +202,7 @@ bool steering_action(struct steering *steering, const phys2d_level *level, phys2
         return false;
 
     struct control_input input = {settings_of(world), body_of(world, id), .way = way};
+    input.settings.size = size_in_view(level, input.settings.size);
     phys2d_control control = phys2d_level_control(level);
     if (control == PHYS2D_BY_DRIVE && input.body.kind != PHYS2D_BALL)
         control = PHYS2D_BY_PUSH;
