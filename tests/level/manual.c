@@ -70,16 +70,33 @@ TEST(the_fuzzer_knows_every_statement_and_option)
         check_has(path, dictionary, text_of("\" %s", P2_OPTIONS[i].name), "=\"");
 }
 
+/* The manual's literal blocks, counted from 1. */
+static const char *example(int number)
+{
+    return shell_ok("sed 's/\\\\e/\\\\/g' %s | awk '/^.Ed/ { on = 0 } on && n == %d { print } "
+                    "/^.Bd -literal/ { on = 1; n++ }'",
+                    MANUAL, number);
+}
+
 TEST(the_levels_in_the_manual_are_good_and_run)
 {
-    shell_ok(
-        "sed 's/\\\\e/\\\\/g' %s | awk -v here=\"$HERE\" '/^.Ed/ { on = 0 } on { print > (here "
-        "\"/\" n) } /^.Bd -literal/ { on = 1; n++ }'",
-        MANUAL);
-    for (int example = 1; example <= 5; example++) {
-        phys2d_level *level = scene("%s", read_file(text_of("%s/%d", test_folder(), example)));
+    static const int whole_levels[] = {1, 4, 5, 6, 7};
+    for (size_t i = 0; i < sizeof whole_levels / sizeof *whole_levels; i++) {
+        phys2d_level *level = scene("%s", example(whole_levels[i]));
         scene_run(level, 0.5);
         CHECK(scene_stats(level).kinetic > 0);
+    }
+}
+
+TEST(the_game_that_the_manual_opens_with_is_won_by_a_flip_and_lost_without)
+{
+    for (int flips = 0; flips < 2; flips++) {
+        phys2d_level *level =
+            scene("%s%s%s%s", example(1), example(2), example(3), flips ? "at 2.3 press z" : "");
+        scene_run(level, 5);
+        phys2d_outcome outcome = PHYS2D_INIT(phys2d_outcome);
+        CHECK_OK(phys2d_level_outcome(level, &outcome));
+        CHECK_EQUAL(outcome.result, flips ? PHYS2D_WON : PHYS2D_LOST);
     }
 }
 

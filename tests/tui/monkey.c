@@ -14,11 +14,12 @@ static const char every_kind[] =
     "ball 2 7 name=a\nball 4 7 name=b\nlink a b stiffness=50\n"
     "segment 9 2 12 2 spin=1 angle=0.3\npolygon 13 5 14 5 14 6 mass=1\n"
     "rope 6 8 9 8 links=4\ngrid 11 8 3 1 radius=0.2\nball 1 1 sink\n"
-    "at 1 kick a 1 1\n";
+    "at 1 kick a 1 1\ncounter n\non press z do count n 1\non release z do say 球\n"
+    "on count n 3 do win\nlabel 1 8 A label\nnext level\nview follow width=20\n";
 
 /* No key here quits or suspends, and no line names a file outside the test's folder. */
 static const char letters[] =
-    "hjklyubndrraaxx::bbssmgGTuUipvtc+-=0HJKLfeeeewWRo?..,,<>[]  \t\t\t\r\r1é球";
+    "zzzBNnccddhjklyubndrraaxx::bbssmgGTuUipvtc+-=0HJKLfeeeewWRo?..,,<>[]  \t\t\t\r\r1é球";
 static const char *const phrases[] = {
     "\033[A",
     "\033[B",
@@ -62,6 +63,7 @@ static const char *const phrases[] = {
     ":ball 3 3\r",
     ":remove a\r",
     ":link a b\r",
+    ":select a by=shot\r",
     ":cloth 1 5 2 2 columns=3 rows=3\r",
     ":world 1e-2 1e7\r",
 };

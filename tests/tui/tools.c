@@ -162,3 +162,37 @@ TEST(in_a_new_level_with_gravity_a_box_moves_whole_and_falls_to_the_floor)
     CHECK_NEAR(pane_reading("y"), 0.55, 0.011);
     pane_quit();
 }
+
+TEST(a_newcomer_draws_a_ramp_pivots_a_flipper_and_binds_a_key_from_the_hints)
+{
+    static const struct place ramp[] = {{5, 6}, {12, 10}, {20, 12}, {30, 13}};
+    pane_run("\"$PHYS2D_TUI\"");
+    SEE("N with gravity");
+    pane_press("N");
+    SEE("d draw");
+    pane_press("d");
+    SEE("drag draw  Esc stop");
+    draw(ramp, 4);
+    SEE("chain ");
+    pane_press("Escape");
+    SEE_NO("Esc stop");
+    click((struct place){40, 18});
+    SEE("s segment");
+    pane_press("s");
+    SEE("click the other end");
+    click((struct place){55, 18});
+    SEE("Enter options");
+    pane_press("Enter");
+    SEE("pivot=X,Y");
+    pane_type("mass=2 pivot=8,2 name=bat\r");
+    SEE(": rule");
+    pane_press(":");
+    SEE("on press z do kick NAME");
+    pane_type("on press z do kick bat 0 30\r");
+    SEE("e play");
+    pane_press("e");
+    SEE("z kick bat");
+    pane_press("z");
+    AWAIT(pane_reading("y") > 3);
+    pane_quit();
+}

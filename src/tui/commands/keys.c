@@ -59,8 +59,8 @@ const struct binding bindings[] = {
     {EDITING, {INPUT_ENTER},        change_picked,   "Enter", "change what is picked", PICKED, "Enter options"},
     {EDITING, {'x', INPUT_DELETE, INPUT_BACKSPACE}, remove_picked, "x", "delete it", PICKED, "x delete"},
     {EDITING, {'c'},                copy_picked,     "c", "copy it", PICKED, "c copy"},
-    {EDITING, {'n'},                begin_link,      "n", "link it to another ball", PICKED, "n link"},
-    {EDITING, {':', INPUT_PASTE},   add_statement,   ":", "add a rule, or any line", POINTING, ": rule"},
+    {EDITING, {'n'},                begin_link,      "n", "link it to another ball", ON_BALL, "n link"},
+    {EDITING, {':', INPUT_PASTE},   add_statement,   ":", "add a rule, or any line", EDITING, ": rule"},
     {EDITING, {INPUT_TAB},          pick_next,       "Tab S-Tab", "pick next, previous", EDITING, "Tab pick"},
     {EDITING, {INPUT_SHIFT_TAB},    pick_previous,   UNLISTED, NO_HINT},
     {EDITING, {ARROWS},             move_picked,     "arrows", "move it, or the cursor", EDITING, "arrows move"},
@@ -132,10 +132,16 @@ static unsigned situation_in_play(const struct app *app)
            (app_shows_banner(app) ? BANNERED : 0);
 }
 
-unsigned situation_under_help(const struct app *app)
+static unsigned situation_in_editor(const struct editor *editor)
 {
     static const unsigned with_tool[] = {
         [TOOL_PEN] = DRAWING, [TOOL_LINK] = LINKING, [TOOL_SEGMENT] = ENDING};
+    bool on_ball = editor->picked && editor->picked->kind == HANDLE_BODY;
+    return (editor->picked ? PICKED : POINTING) | (on_ball ? ON_BALL : 0) | with_tool[editor->tool];
+}
+
+unsigned situation_under_help(const struct app *app)
+{
     if (app->dialog.on_yes)
         return app->dialog.may_save ? ASKING_TO_SAVE : ASKING;
     if (app->dialog.accept)
@@ -143,7 +149,7 @@ unsigned situation_under_help(const struct app *app)
     if (app->mode == MODE_PLAY)
         return situation_in_play(app);
     if (app->mode == MODE_EDIT)
-        return (app->editor.picked ? PICKED : POINTING) | with_tool[app->editor.tool];
+        return situation_in_editor(&app->editor);
     return LISTING;
 }
 

@@ -25,6 +25,7 @@ enum situation {
     DRAWING = 1 << 12,
     LINKING = 1 << 13,
     ENDING = 1 << 14,
+    ON_BALL = 1 << 15, /* and for a picked ball */
 
     PLAYING = RUNNING | PAUSED,
     EDITING = POINTING | PICKED,

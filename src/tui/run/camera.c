@@ -2,7 +2,8 @@
 
 static const double zoom_step = 1.4142135623730951;
 
-/* Of the view's width and height. Within it the followed body roams and the picture stays put. */
+/* Of the view's width and height. Within it the followed body roams and the picture stays put. In a
+ * level's own view it is smaller, since a player must see what lies ahead. */
 static const double dead_zone_fraction = 0.12;
 
 enum { FARTHEST_ZOOM = -16, NEAREST_ZOOM = 48 };
@@ -49,7 +50,8 @@ static double within_world(double offset, double point, double half_view, double
 static void follow(struct camera *camera, phys2d_vec half_view, phys2d_vec half_world,
                    phys2d_vec point)
 {
-    phys2d_vec room = times(half_view, 2 * dead_zone_fraction), away = minus(point, camera->offset);
+    double fraction = camera->width > 0 ? dead_zone_fraction / 4 : dead_zone_fraction;
+    phys2d_vec room = times(half_view, 2 * fraction), away = minus(point, camera->offset);
     camera->offset = plus(camera->offset, vec(beyond(away.x, room.x), beyond(away.y, room.y)));
     if (camera->width > 0)
         camera->offset = vec(within_world(camera->offset.x, point.x, half_view.x, half_world.x),

@@ -144,7 +144,8 @@ int page_wrap(struct page *page, struct box box, const char *text, unsigned ink)
 {
     int row = 0;
     for (; row < box.rows && *text; row++, text = next_row(text, box.columns)) {
-        page_fill(page, (struct box){box.left, box.top + row, box.columns, 1}, " ", 0);
+        page_fill(page, (struct box){box.left, box.top + row, box.columns, 1}, " ",
+                  ink & PHYS2D_REVERSE ? ink : 0);
         if (row == box.rows - 1)
             page_write(page, box.left, box.top + row, box.columns, text, ink);
         else
