@@ -166,7 +166,8 @@ check: all $(BUILD)/check
 # From an archive, a suite links only the helpers that it uses. It is named again after the library,
 # which may be the first to call the wrapped malloc.
 $(BUILD)/support.a: $(SUPPORT)
-$(BUILD)/check: $(TESTS) $(BUILD)/support.a $(BUILD)/libphys2d.a $(BUILD)/suites
+KEY_TIMING = $(addprefix $(BUILD)/src/tui/,basics.o run/held_keys.o run/level_keys.o)
+$(BUILD)/check: $(TESTS) $(KEY_TIMING) $(BUILD)/support.a $(BUILD)/libphys2d.a $(BUILD)/suites
 	$(CC) $(CFLAGS) $(LDFLAGS) $(WRAP_FLAGS) -o $@ $(filter %.o %.a,$^) $(BUILD)/support.a $(LIBS)
 $(BUILD)/suites: ALWAYS
 	$(call remember,$(TESTS))

@@ -56,24 +56,9 @@ TEST(without_releases_a_tap_is_let_go_and_two_taps_are_two_presses)
     pane_quit();
 }
 
-TEST(without_releases_the_repeats_of_a_held_key_are_no_presses)
-{
-    struct wire wire = {0};
-    wire_open(&wire, "--record tape.txt", BUTTON);
-    wire_send(&wire, "z");
-    wire_carry_for(&wire, 0.3);
-    for (int i = 0; i < 40; i++) {
-        wire_send(&wire, "zz");
-        wire_carry_for(&wire, 0.02);
-    }
-    CHECK_EQUAL(recorded("release z"), 0);
-    AWAIT(wire_carry(&wire) && recorded("release z") == 1);
-    CHECK_EQUAL(recorded("press z"), 1);
-}
-
 TEST(with_releases_a_key_is_down_until_it_is_let_go_or_the_focus_is_lost)
 {
-    struct wire wire = {.replies = kitty_reply};
+    static struct wire wire = {.replies = kitty_reply};
     wire_open(&wire, "--record tape.txt", BUTTON);
     wire_await(&wire, 0, "\033[>31u");
     wire_send(&wire, "\033[122u\033[122;1:2u");

@@ -37,15 +37,13 @@ void send_level_keys(struct app *app)
 {
     struct play *play = &app->play;
     char action[KEY_ACTION_SIZE], strike[MESSAGE_SIZE];
-    for (size_t i = 0; i < LEVEL_KEY_COUNT && *play->level_keys.slots[i].name; i++) {
-        if (!level_key_action(&play->level_keys.slots[i], now(), play->timeline.present,
-                              play->timeline.rate * app_speed(app), action))
-            continue;
-        if (strcmp(action, "press enter") == 0 && app_is_aiming(app) &&
-            shot_action(&play->shot, app_world(app), phys2d_level_selected(app_level(app)), strike))
-            play_act(app, strike);
-        play_act(app, action);
-    }
+    if (!level_keys_action(&play->level_keys, now(), play->timeline.present,
+                           play->timeline.rate * app_speed(app), action))
+        return;
+    if (strcmp(action, "press enter") == 0 && app_is_aiming(app) &&
+        shot_action(&play->shot, app_world(app), phys2d_level_selected(app_level(app)), strike))
+        play_act(app, strike);
+    play_act(app, action);
 }
 
 void hear_level(struct app *app, bool aloud)

@@ -144,18 +144,29 @@ void level_keys_rewind(struct level_keys *keys, const struct timeline *timeline)
     }
 }
 
-bool level_key_action(struct level_key *key, double time, uint64_t tick, double tick_rate,
-                      char action[KEY_ACTION_SIZE])
+static bool owes_release(const struct level_key *key, uint64_t tick)
 {
-    expire(key, time);
-    bool stays = key->state != KEY_IS_UP || tick < key->held_end;
-    if (key->presses_owed == 0 && (stays || !key->is_pressed))
-        return false;
-    key->is_pressed = !key->is_pressed;
-    if (key->is_pressed) {
-        key->presses_owed--;
-        key->held_end = key->key_code ? 0 : tick + ticks_in(shortest_hold, tick_rate);
+    return key->is_pressed &&
+           (key->presses_owed > 0 || (key->state == KEY_IS_UP && tick >= key->held_end));
+}
+
+bool level_keys_action(struct level_keys *keys, double time, uint64_t tick, double tick_rate,
+                       char action[KEY_ACTION_SIZE])
+{
+    struct level_key *pressed = NULL;
+    for (struct level_key *key = keys->slots; key < keys->slots + LEVEL_KEY_COUNT; key++) {
+        expire(key, time);
+        if (owes_release(key, tick)) {
+            key->is_pressed = false;
+            return format(action, KEY_ACTION_SIZE, "release %s", key->name);
+        }
+        if (key->presses_owed > 0 && (!pressed || key->seen < pressed->seen))
+            pressed = key;
     }
-    return format(action, KEY_ACTION_SIZE, "%s %s", key->is_pressed ? "press" : "release",
-                  key->name);
+    if (!pressed)
+        return false;
+    pressed->is_pressed = true;
+    pressed->presses_owed--;
+    pressed->held_end = pressed->key_code ? 0 : tick + ticks_in(shortest_hold, tick_rate);
+    return format(action, KEY_ACTION_SIZE, "press %s", pressed->name);
 }

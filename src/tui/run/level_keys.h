@@ -42,9 +42,9 @@ void level_keys_release(struct level_keys *keys, int key_code);
  * moment are owed a release. */
 void level_keys_rewind(struct level_keys *keys, const struct timeline *timeline);
 
-/* Writes the action that one slot owes in this tick, if it owes one. A level orders the rules of
- * one tick by their lines, so a press and a release never share a tick. */
-bool level_key_action(struct level_key *key, double time, uint64_t tick, double tick_rate,
-                      char action[KEY_ACTION_SIZE]);
+/* Writes the action that is owed in this tick, if one is. A level fires the rules of one tick in
+ * the order of their lines, so each action has a tick to itself, and releases go first. */
+bool level_keys_action(struct level_keys *keys, double time, uint64_t tick, double tick_rate,
+                       char action[KEY_ACTION_SIZE]);
 
 #endif
