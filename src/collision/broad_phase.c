@@ -1,138 +1,400 @@
-/* The broad phase between balls: every pair whose swept bounds overlap, from a uniform grid that is
- * rebuilt in each slice (grid.h). Unlike Box2D's, the list of pairs does not persist. */
-#include "collision/manifold.h"
-#include "collision/swept_bound.h"
-#include "solver/lazy_state.h"
+#include "collision/broad_phase.h"
+#include "collision/bounds.h"
+#include "collision/cell_size.h"
+#include "collision/kernels.h"
 
-void p2_context_search(struct p2_context *ctx, struct p2_circle circle)
+/* A shape's traits. A pair whose traits together are none is free. */
+enum { NEEDS_JUDGING = 1, DORMANT = 2, LINK = 4 };
+
+enum { ENTRIES_PER_CALL = 256 };
+
+/* Beside bodies that may be in lasting contact, the limit depends on the body alone, since pairs
+ * beyond a first bound are never given to the solver. */
+double p2_travel_limit(const struct p2_broad_phase *broad, uint32_t body)
 {
-    ctx->found.count = 0;
-    if (ctx->states.count == 0)
-        return;
-    ctx->found.count = p2_grid_search(&ctx->grid, &ctx->kernels, circle, ctx->found.at);
-    if (ctx->overflow.entries.count > 0)
-        p2_overflow_search(&ctx->overflow, circle, &ctx->found);
+    const struct p2_bodies *bodies = broad->shapes->bodies;
+    double radius = bodies->states.at[body].radius;
+    if (!p2_is_ball(bodies, body))
+        return 4 * (radius + p2_outline_of(bodies, body)->extent);
+    double room = 0.99 * broad->grid.cell - (2 + P2_CONTACT_MARGIN) * radius;
+    return (bodies->flags & P2_ENGAGED) || room < radius / 4 ? 4 * radius : room;
 }
 
-static bool pair_run(struct p2_context *ctx, struct p2_partition *part, uint32_t first,
-                     uint32_t end, size_t most)
+static uint8_t traits_of(const struct p2_shapes *shapes, uint32_t shape)
 {
-    if (!P2_RESERVE(part->pairs, part->pairs.count + (end - first) * most + 2 * (size_t)P2_WIDEST))
-        return false;
-    part->pairs.count +=
-        ctx->kernels.pair(&ctx->grid, first, end, most, part->pairs.at + part->pairs.count);
-    return true;
+    struct p2_carriers carriers = p2_carriers_of(shapes, shape);
+    uint32_t first = p2_flags_of(shapes->bodies, carriers.first);
+    uint32_t second = p2_flags_of(shapes->bodies, carriers.second);
+    bool dormant = (first & (P2_ASLEEP | P2_FIXED)) && (second & (P2_ASLEEP | P2_FIXED));
+    return (uint8_t)(NEEDS_JUDGING | (dormant ? DORMANT : 0) |
+                     (p2_shape_is_link(shapes, shape) ? LINK : 0));
 }
 
-/* The first of the pairs from one on whose ball found as many as it may, or their count. */
-static size_t first_at_pair_limit(const p2_pairs *pairs, size_t from)
+static void limit_first_travel(struct p2_broad_phase *broad, struct p2_pairing_part *part,
+                               uint32_t body)
 {
-    for (size_t i = from; i + P2_MAX_PAIRS <= pairs->count; i++) {
-        if (pairs->at[i].a == pairs->at[i + P2_MAX_PAIRS - 1].a)
-            return i;
-        if (pairs->at[i + P2_MAX_PAIRS / 2].a != pairs->at[i + P2_MAX_PAIRS - 1].a)
-            i += P2_MAX_PAIRS / 2;
-    }
-    return pairs->count;
+    struct p2_bodies *bodies = broad->shapes->bodies;
+    if (!(p2_flags_of(bodies, body) & (P2_ENGAGED | P2_IMMOVABLE)))
+        p2_limit_travel(bodies, broad->drift, body, 0, p2_travel_limit(broad, body));
+    if (p2_until(bodies, body) < bodies->dt)
+        part->failed |= !P2_PUSH(part->expiring, body);
 }
 
-/* Given a ball's first P2_MAX_PAIRS pairs. */
-static bool is_in_a_heap(const struct p2_context *ctx, const struct p2_pair *pairs)
+static void bound_balls(void *context, size_t index)
 {
-    const struct p2_ball *a = p2_ball_of(ctx, pairs->a);
-    size_t overlaps = 0;
-    for (size_t i = 0; i < P2_MAX_PAIRS; i++) {
-        const struct p2_ball *b = p2_ball_of(ctx, pairs[i].b);
-        double near = a->radius + b->radius - P2_CRUSHED * p2_min(a->radius, b->radius);
-        overlaps += vec_length_squared(vec_sub(a->position, b->position)) < near * near;
-    }
-    return (a->flags & P2_SPAWN_OVERLAP) && overlaps >= P2_MAX_PAIRS / 16;
-}
-
-/* A ball with too many pairs was either laid in a heap, or lies among dust and must have them all.
- * Returns the entry to go on from. */
-static uint32_t pair_some(struct p2_context *ctx, struct p2_partition *part, uint32_t first,
-                          uint32_t end)
-{
-    size_t next = part->pairs.count;
-    p2_part_expect(part, pair_run(ctx, part, first, end, P2_MAX_PAIRS));
-    for (; (next = first_at_pair_limit(&part->pairs, next)) < part->pairs.count;
-         next += P2_MAX_PAIRS) {
-        uint32_t entry = part->pairs.at[next].a;
-        if (!is_in_a_heap(ctx, part->pairs.at + next)) {
-            part->pairs.count = next;
-            p2_part_expect(part, pair_run(ctx, part, entry, entry + 1, ctx->grid.count));
-            return entry + 1;
+    struct p2_broad_phase *broad = context;
+    const struct p2_bodies own = *broad->shapes->bodies, *bodies = &own;
+    const struct p2_grid grid = broad->grid;
+    const struct p2_range range = p2_part_range(bodies->first_outline, broad->part_count, index);
+    const vec drift = broad->drift;
+    uint8_t *traits = broad->traits.at;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        uint32_t flags = p2_flags_of(bodies, i);
+        traits[i] =
+            (uint8_t)((flags & P2_ENGAGED ? NEEDS_JUDGING : 0) | (flags & P2_ASLEEP ? DORMANT : 0));
+        p2_grid_place(&grid, i, p2_ball_bound(bodies, drift, i, 0));
+        if (flags & P2_FIXED) {
+            p2_grid_skip(&grid, i);
+        } else if (grid.keys.at[i] == grid.cells || (flags & P2_EXTENDED)) {
+            limit_first_travel(broad, &broad->parts[index], i);
+            p2_grid_place(&grid, i, p2_ball_bound(bodies, drift, i, 0));
         }
-        ctx->states.at[entry].flags |= P2_SMOTHERED;
-        part->flags |= P2_SMOTHERED;
     }
-    return end;
+}
+
+static void bound_others(void *context, size_t index)
+{
+    struct p2_broad_phase *broad = context;
+    const struct p2_shapes *shapes = broad->shapes;
+    struct p2_range range =
+        p2_part_range(shapes->count - shapes->first_convex, broad->part_count, index);
+    for (uint32_t i = shapes->first_convex + range.first; i < shapes->first_convex + range.end;
+         i++) {
+        broad->traits.at[i] = traits_of(shapes, i);
+        if (p2_shape_has_bound(shapes, i))
+            p2_grid_place(&broad->grid, i, p2_shape_bound(shapes, broad->drift, i, 0));
+        else
+            p2_grid_skip(&broad->grid, i);
+    }
+}
+
+static void fill_grid(void *context, size_t index)
+{
+    struct p2_broad_phase *broad = context;
+    struct p2_range range = p2_part_range(broad->grid.count, broad->part_count, index);
+    p2_grid_fill(&broad->grid, range.first, range.end);
+}
+
+/* Both lists must have room. */
+P2_INLINE void add_pair(const uint8_t *traits, struct p2_pairing_part *part, uint32_t a, uint32_t b)
+{
+    unsigned first = traits[a], second = b & P2_STATIC ? DORMANT : traits[b];
+    struct p2_shape_pair pair = p2_ordered_pair(a, b);
+    if (!((first | second) & NEEDS_JUDGING))
+        part->free_pairs.at[part->free_pairs.count++] = pair;
+    else if (!(first & second & (DORMANT | LINK)))
+        part->other_pairs.at[part->other_pairs.count++] = pair;
+}
+
+static bool make_room_for_pairs(struct p2_pairing_part *part, size_t count)
+{
+    part->failed |= !P2_RESERVE(part->free_pairs, part->free_pairs.count + count) ||
+                    !P2_RESERVE(part->other_pairs, part->other_pairs.count + count);
+    return !part->failed;
+}
+
+static void add_pairs(const struct p2_broad_phase *broad, struct p2_pairing_part *part,
+                      uint32_t shape, const uint32_t *others, size_t count)
+{
+    for (size_t i = 0; i < count && (i > 0 || make_room_for_pairs(part, count)); i++)
+        if (shape & P2_STATIC)
+            add_pair(broad->traits.at, part, others[i], shape);
+        else
+            add_pair(broad->traits.at, part, shape, others[i]);
+}
+
+/* Whether a shape with many neighbours was laid on top of them, and does not just lie among dust.
+ */
+static bool is_heaped(const struct p2_shapes *shapes, uint32_t shape, const uint32_t *others,
+                      size_t count)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    if (count < P2_MAX_SPAWN_PAIRS || p2_shape_is_link(shapes, shape) ||
+        !(p2_shape_flags(shapes, shape) & P2_SPAWNED))
+        return false;
+    uint32_t body = p2_carriers_of(shapes, shape).first;
+    const struct p2_state *own = &bodies->states.at[body];
+    for (size_t i = 0; i < P2_MAX_SPAWN_PAIRS; i++) {
+        uint32_t other = p2_carriers_of(shapes, others[i]).first;
+        const struct p2_state *state = &bodies->states.at[other];
+        if (other != body && !p2_shape_is_link(shapes, others[i]) &&
+            vec_length(vec_sub(own->position, state->position)) <
+                p2_min(own->radius, state->radius))
+            return true;
+    }
+    return false;
+}
+
+static size_t later_shapes(const struct p2_grid *grid, uint32_t entry, size_t most, uint32_t *found)
+{
+    size_t count = p2_grid_later_entries(grid, entry, most, found);
+    for (size_t i = 0; i < count; i++)
+        found[i] = grid->items.at[found[i]];
+    return count;
+}
+
+static void pair_crowded_entry(const struct p2_broad_phase *broad, struct p2_pairing_part *part,
+                               uint32_t entry)
+{
+    uint32_t shape = broad->grid.items.at[entry];
+    size_t count = later_shapes(&broad->grid, entry, P2_MAX_SPAWN_PAIRS, part->found.at);
+    if (is_heaped(broad->shapes, shape, part->found.at, count))
+        part->failed |= !P2_PUSH(part->heaped, shape);
+    else if (count >= P2_MAX_SPAWN_PAIRS)
+        count = later_shapes(&broad->grid, entry, SIZE_MAX, part->found.at);
+    add_pairs(broad, part, shape, part->found.at, count);
 }
 
 static void pair_in_grid(void *context, size_t index)
 {
-    struct p2_context *ctx = context;
-    struct p2_partition *part = &ctx->parts[index];
-    uint32_t end = part->end < ctx->grid.count ? part->end : ctx->grid.count;
-    part->pairs.count = 0;
-    for (uint32_t first = part->first; first < end;)
-        first = pair_some(ctx, part, first,
-                          end - first < P2_PAIRING_RUN ? end : first + P2_PAIRING_RUN);
+    const struct p2_broad_phase *broad = context;
+    struct p2_pairing_part *part = &((struct p2_broad_phase *)context)->parts[index];
+    const struct p2_grid *grid = &broad->grid;
+    const struct p2_range range = p2_part_range(grid->count, broad->part_count, index);
+    part->failed |= !P2_RESERVE(part->entry_pairs, (size_t)ENTRIES_PER_CALL * P2_MAX_PAIRING) ||
+                    !P2_RESERVE(part->found, broad->shapes->count + P2_BATCH);
+    for (uint32_t next = range.first; next < range.end && !part->failed;) {
+        uint32_t first = next,
+                 end = range.end - next < ENTRIES_PER_CALL ? range.end : next + ENTRIES_PER_CALL;
+        const struct p2_shape_pair *pairs = part->entry_pairs.at;
+        size_t count = grid->kernels->pair(grid, &next, end, part->entry_pairs.at);
+        if (!make_room_for_pairs(part, count))
+            return;
+        struct p2_pairing_part lists = *part;
+        for (size_t i = 0; i < count; i++)
+            add_pair(broad->traits.at, &lists, grid->items.at[pairs[i].a],
+                     grid->items.at[pairs[i].b]);
+        *part = lists;
+        if (next == first)
+            pair_crowded_entry(broad, part, next++);
+    }
 }
 
-static bool lies_deep_in(const struct p2_body_state *a, const struct p2_body_state *b)
+static size_t search_grids(const struct p2_broad_phase *broad, struct p2_aabb box, uint32_t *found)
 {
-    double deep = p2_max(a->radius, b->radius);
-    return vec_length_squared(vec_sub(a->path.position, b->path.position)) < deep * deep;
+    size_t count = p2_grid_search(&broad->grid, box, found);
+    if (broad->overflow.entries.count > 0)
+        count += p2_overflow_search(&broad->overflow, box, found + count);
+    return count;
 }
 
-/* A ball of the overflow grid pairs with the grid and with earlier balls of the overflow grid. A
- * giant may touch any number, but only so many may lie deep inside it. */
-static bool pair_in_overflow(struct p2_context *ctx, struct p2_partition *part, uint32_t a)
+static bool find_obstacles(struct p2_broad_phase *broad, struct p2_aabb box)
 {
-    struct p2_body_state spare;
-    const struct p2_body_state *body_state = p2_state_view(ctx, a, &spare);
-    if (body_state->flags & P2_ABSENT)
-        return true;
-    p2_context_search(ctx, p2_bound_of(ctx, body_state));
-    size_t deep = 0, most_deep = P2_MAX_PAIRS + ctx->grid.count / (part->end - part->first);
-    for (size_t i = 0; i < ctx->found.count; i++) {
-        uint32_t b = ctx->found.at[i];
-        if (b >= a)
-            continue;
-        if (!P2_PUSH(part->pairs, (struct p2_pair){a, b}))
+    const struct p2_tree *tree = &broad->shapes->bodies->world->fixed_tree;
+    for (uint32_t cursor = 0, i; (i = p2_tree_next(tree, box, &cursor)) != P2_NONE;)
+        if (!P2_PUSH(broad->found, P2_STATIC | i))
             return false;
-        deep +=
-            (body_state->flags & P2_SPAWN_OVERLAP) && lies_deep_in(body_state, &ctx->states.at[b]);
-        if (deep > most_deep) {
-            ctx->states.at[a].flags |= P2_SMOTHERED;
-            part->flags |= P2_SMOTHERED;
-            p2_overflow_move(&ctx->overflow, a, (struct p2_circle){body_state->path.position, NAN});
-            break;
+    return true;
+}
+
+/* Each large shape pairs with the grid and with the large ones before it. */
+static void pair_large_shapes(struct p2_broad_phase *broad)
+{
+    struct p2_pairing_part *part = broad->parts;
+    for (size_t entry = broad->grid.count; entry < broad->shapes->count; entry++) {
+        uint32_t shape = broad->grid.items.at[entry];
+        if (isnan(broad->grid.bounds.at[shape].half_width))
+            continue;
+        struct p2_aabb box = p2_shape_bound(broad->shapes, broad->drift, shape, 0);
+        size_t count = search_grids(broad, box, broad->found.at);
+        if (is_heaped(broad->shapes, shape, broad->found.at, count)) {
+            part->failed |= !P2_PUSH(part->heaped, shape);
+            count = P2_MAX_SPAWN_PAIRS;
+        } else {
+            p2_overflow_put(&broad->overflow, shape, box);
         }
+        add_pairs(broad, part, shape, broad->found.at, count);
+    }
+}
+
+/* A slanted edge has a large AABB, most of which is far from it. */
+static size_t keep_balls_near(const struct p2_broad_phase *broad, const struct p2_obstacle *edge,
+                              uint32_t *found, size_t count)
+{
+    const struct p2_bodies *bodies = broad->shapes->bodies;
+    vec normal = vec_unit(vec_perp(vec_sub(edge->b, edge->a)), (vec){0, 0});
+    double drift = fabs(vec_dot(broad->drift, normal)) * bodies->dt, metres = 1 / broad->grid.units;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct p2_bound bound = broad->grid.bounds.at[found[i]];
+        double width =
+            2 * metres * (bound.half_width * fabs(normal.x) + bound.half_height * fabs(normal.y));
+        found[kept] = found[i];
+        kept += !p2_shape_is_ball(broad->shapes, found[i]) ||
+                fabs(vec_dot(vec_sub(bodies->states.at[found[i]].position, edge->a), normal)) <=
+                    edge->radius + width + drift;
+    }
+    return kept;
+}
+
+static void pair_shape_with_obstacles(struct p2_broad_phase *broad, uint32_t shape)
+{
+    struct p2_aabb box = p2_shape_bound(broad->shapes, broad->drift, shape, 0);
+    broad->found.count = 0;
+    broad->parts->failed |=
+        !find_obstacles(broad, p2_drifted(box, broad->drift, 0, broad->shapes->bodies->dt));
+    add_pairs(broad, broad->parts, shape, broad->found.at, broad->found.count);
+}
+
+/* Whichever are fewer, obstacles or shapes, do the searching. */
+static void pair_with_obstacles(struct p2_broad_phase *broad)
+{
+    const struct p2_shapes *shapes = broad->shapes;
+    const struct p2_tree *tree = &shapes->bodies->world->fixed_tree;
+    if (tree->nodes.count > 2 * (size_t)(shapes->count - shapes->bodies->first_free_ball)) {
+        for (uint32_t shape = shapes->bodies->first_free_ball; shape < shapes->count; shape++)
+            if (p2_shape_has_bound(shapes, shape) && !(broad->traits.at[shape] & DORMANT) &&
+                !(p2_shape_flags(shapes, shape) & P2_HEAPED))
+                pair_shape_with_obstacles(broad, shape);
+        return;
+    }
+    for (const struct p2_tree_node *node = tree->nodes.at;
+         tree->nodes.count && node < tree->nodes.at + tree->nodes.count; node++) {
+        if (node->item == P2_NONE)
+            continue;
+        struct p2_aabb box =
+            p2_drifted(node->box, vec_scale(broad->drift, -1), 0, shapes->bodies->dt);
+        size_t count = search_grids(broad, box, broad->found.at);
+        count = keep_balls_near(broad, p2_obstacle_of(shapes, P2_STATIC | node->item),
+                                broad->found.at, count);
+        add_pairs(broad, broad->parts, P2_STATIC | node->item, broad->found.at, count);
+    }
+}
+
+/* A shape in a heap can no longer be found, and meets only obstacles. */
+static void set_heaps_aside(struct p2_broad_phase *broad)
+{
+    struct p2_bodies *bodies = broad->shapes->bodies;
+    for (const struct p2_pairing_part *part = broad->parts; part < broad->parts + broad->part_count;
+         part++) {
+        for (size_t i = 0; i < part->heaped.count; i++) {
+            uint32_t shape = part->heaped.at[i];
+            bodies->states.at[p2_carriers_of(broad->shapes, shape).first].flags |= P2_HEAPED;
+            bodies->counters.crowded_starts++;
+            p2_grid_remove(&broad->grid, shape);
+            pair_shape_with_obstacles(broad, shape);
+        }
+    }
+}
+
+static int by_second_shape(const void *first, const void *second, const void *context)
+{
+    const struct p2_shape_pair *a = first, *b = second;
+    (void)context;
+    return (a->b > b->b) - (a->b < b->b);
+}
+
+/* Each shape's pairs are few, so they are put in order as they are placed. */
+static bool sort_pairs(struct p2_broad_phase *broad)
+{
+    enum { MAX_INSERTED = 16 };
+    const struct p2_pairing_part *end = broad->parts + broad->part_count;
+    size_t count = 0, shapes = broad->shapes->count;
+    for (const struct p2_pairing_part *part = broad->parts; part < end; part++)
+        count += part->other_pairs.count;
+    if (count >= P2_NONE || !P2_RESIZE(broad->pairs, count) ||
+        !P2_RESIZE(broad->pair_starts, count ? shapes + 1 : 0))
+        return false;
+    if (count == 0)
+        return true;
+    P2_ZERO(broad->pair_starts);
+    uint32_t *starts = broad->pair_starts.at;
+    struct p2_shape_pair *sorted = broad->pairs.at;
+    for (const struct p2_pairing_part *part = broad->parts; part < end; part++)
+        for (size_t i = 0; i < part->other_pairs.count; i++)
+            starts[part->other_pairs.at[i].a]++;
+    for (uint32_t shape = 0, sum = 0; shape <= shapes; shape++)
+        starts[shape] = sum += starts[shape];
+    for (const struct p2_pairing_part *part = end; part-- > broad->parts;)
+        for (size_t i = part->other_pairs.count; i-- > 0;)
+            sorted[--starts[part->other_pairs.at[i].a]] = part->other_pairs.at[i];
+    for (uint32_t i = 1; i < count; i++) {
+        struct p2_shape_pair pair = sorted[i];
+        if (sorted[i - 1].a != pair.a || sorted[i - 1].b < pair.b)
+            continue;
+        uint32_t first = starts[pair.a], run = starts[pair.a + 1] - first, hole = i;
+        if (run > MAX_INSERTED) {
+            p2_sort(sorted + first, run, sizeof pair, by_second_shape, NULL);
+            continue;
+        }
+        for (; hole > first && sorted[hole - 1].b > pair.b; hole--)
+            sorted[hole] = sorted[hole - 1];
+        sorted[hole] = pair;
     }
     return true;
 }
 
-static void hide_smothered(struct p2_context *ctx, const struct p2_partition *part)
+static bool reset(struct p2_broad_phase *broad, struct p2_shapes *shapes)
 {
-    for (uint32_t i = part->first; i < part->end && i < ctx->grid.count; i++)
-        if (ctx->states.at[i].flags & P2_SMOTHERED)
-            p2_grid_hide(&ctx->grid, i);
+    struct p2_grid_plan plan = p2_plan_grid(shapes);
+    broad->shapes = shapes;
+    broad->drift = plan.drift;
+    broad->part_count = p2_part_count(shapes->count);
+    broad->grid.kernels = p2_choose_collision_kernels(shapes->bodies->world->widest_lanes);
+    for (struct p2_pairing_part *part = broad->parts; part < broad->parts + broad->part_count;
+         part++) {
+        part->failed = false;
+        part->free_pairs.count = part->other_pairs.count = part->heaped.count =
+            part->expiring.count = 0;
+    }
+    return P2_RESIZE(broad->traits, shapes->count) &&
+           P2_RESERVE(broad->found, (size_t)shapes->count + P2_BATCH) &&
+           p2_grid_reset(&broad->grid, plan.cell, plan.region, shapes->count) &&
+           p2_overflow_reset(&broad->overflow, 2 * plan.cell, shapes->count);
 }
 
-bool p2_find_pairs(struct p2_context *ctx)
+bool p2_find_pairs(struct p2_broad_phase *broad, struct p2_shapes *shapes)
 {
-    if (!p2_context_run(ctx, pair_in_grid))
+    struct p2_bodies *bodies = shapes->bodies;
+    if (!reset(broad, shapes))
         return false;
-    for (size_t i = 0; i < ctx->part_count; i++)
-        if (ctx->parts[i].flags & P2_SMOTHERED)
-            hide_smothered(ctx, &ctx->parts[i]);
-    struct p2_partition *last = &ctx->parts[ctx->part_count - 1];
-    for (uint32_t a = ctx->grid.count; a < last->end; a++)
-        if (!pair_in_overflow(ctx, last, a))
+    for (uint32_t body = bodies->first_outline; body < bodies->ground; body++)
+        limit_first_travel(broad, broad->parts, body);
+    p2_thread_pool_run(bodies->pool, bound_balls, broad, broad->part_count);
+    if (shapes->count > shapes->first_convex)
+        p2_thread_pool_run(bodies->pool, bound_others, broad, broad->part_count);
+    p2_grid_sort(&broad->grid);
+    p2_thread_pool_run(bodies->pool, fill_grid, broad, broad->part_count);
+    p2_thread_pool_run(bodies->pool, pair_in_grid, broad, broad->part_count);
+    pair_large_shapes(broad);
+    set_heaps_aside(broad);
+    pair_with_obstacles(broad);
+    for (size_t i = 0; i < broad->part_count; i++)
+        if (broad->parts[i].failed)
             return false;
-    ctx->world->counters.crowded_starts += (p2_context_flags(ctx) & P2_SMOTHERED) != 0;
-    return true;
+    return sort_pairs(broad);
+}
+
+bool p2_find_neighbours(struct p2_broad_phase *broad, uint32_t shape, double time)
+{
+    const struct p2_shapes *shapes = broad->shapes;
+    struct p2_aabb box = p2_shape_is_ball(shapes, shape)
+                             ? p2_ball_bound(shapes->bodies, broad->drift, shape, time)
+                             : p2_shape_bound(shapes, broad->drift, shape, time);
+    broad->found.count = 0;
+    if (!(p2_shape_flags(shapes, shape) & P2_HEAPED)) {
+        broad->found.count = search_grids(broad, box, broad->found.at);
+        if (!p2_grid_update(&broad->grid, shape, box))
+            p2_overflow_put(&broad->overflow, shape, box);
+    }
+    return find_obstacles(broad, p2_drifted(box, broad->drift, time, shapes->bodies->dt));
+}
+
+void p2_broad_phase_free(struct p2_broad_phase *broad)
+{
+    for (size_t i = 0; i < P2_MAX_PARTS; i++)
+        P2_FREE_ARRAYS(P2_PAIRING_PART_ARRAYS, &broad->parts[i]);
+    P2_FREE_ARRAYS(P2_GRID_ARRAYS, &broad->grid);
+    P2_FREE_ARRAYS(P2_OVERFLOW_ARRAYS, &broad->overflow);
+    P2_FREE_ARRAYS(P2_BROAD_PHASE_ARRAYS, broad);
 }

@@ -1,152 +1,86 @@
-/* Choosing the grid's cell size from a sample of the balls, and a frame that moves with them, in
- * which their swept bounds are small. */
-#include "collision/swept_bound.h"
+#include "collision/cell_size.h"
+#include "collision/bounds.h"
 
-enum { SAMPLES = 96 };
-
-/* A ball this many times larger than the small ones has no say in the size of a cell. */
-#define GIANT 3.0
-
-/* Of how far a typical ball of a gas goes in a slice: an impact seldom sends one further astray. */
-#define DEFLECTION 0.9
-
-/* Swept bounds are widened only until each meets about so many others. */
-#define MEAN_NEIGHBOURS 1.2
-
-/* What a few balls, spread evenly through the array, say of them all. */
-struct sample {
-    struct p2_aabb box;
-    size_t count;
-    const struct p2_ball *balls[SAMPLES];
+enum {
+    SAMPLES = 64,
+    MAX_CELL_IN_MEDIANS = 4, /* a larger shape would put too many ordinary ones in a cell */
+    MAX_CELL_IN_WIDTHS = 3   /* a faster shape takes several bounds in a tick */
 };
 
-static struct sample take_sample(const struct p2_ball *balls, size_t count)
+struct sample {
+    uint32_t shapes[SAMPLES];
+    size_t count;
+};
+
+/* The golden ratio keeps the picks from falling in step with rows of bodies. */
+static void take_sample(const struct p2_shapes *shapes, struct sample *sample)
 {
-    struct sample sample = {.box = {balls->position, balls->position},
-                            .count = count < SAMPLES ? count : SAMPLES};
-    for (size_t i = 0; i < sample.count; i++) {
-        /* The golden ratio keeps the picks from falling in step with rows of balls. */
-        size_t from = i * count / sample.count, stretch = (i + 1) * count / sample.count - from;
-        const struct p2_ball *ball = &balls[from + ((i * 40503 & 0xffff) * stretch >> 16)];
-        sample.balls[i] = ball;
-        sample.box = p2_aabb_union(sample.box, (struct p2_aabb){ball->position, ball->position});
+    size_t first = shapes->bodies->first_free_ball, count = shapes->count - first;
+    size_t picks = count < SAMPLES ? count : SAMPLES;
+    sample->count = 0;
+    for (size_t i = 0; i < picks; i++) {
+        size_t from = i * count / picks, run = (i + 1) * count / picks - from;
+        uint32_t shape = (uint32_t)(first + from + ((i * 40503 & 0xffff) * run >> 16));
+        if (p2_shape_has_bound(shapes, shape))
+            sample->shapes[sample->count++] = shape;
     }
-    vec margin = vec_scale(vec_sub(sample.box.high, sample.box.low), 2.0 / SAMPLES);
-    sample.box =
-        (struct p2_aabb){vec_sub(sample.box.low, margin), vec_add(sample.box.high, margin)};
-    return sample;
 }
 
-/* A cloud that flies as one is seen from within, where it is slow. */
-static vec drift_of(const struct sample *sample)
+static vec velocity_of(const struct p2_shapes *shapes, uint32_t shape)
+{
+    return shapes->bodies->states.at[p2_carriers_of(shapes, shape).first].velocity;
+}
+
+/* The frame drifts only with a cloud that flies as one, by more than its bodies' radii a tick. */
+static vec drift_of(const struct p2_shapes *shapes, const struct sample *sample)
 {
     vec mean = {0, 0};
-    double square = 0;
+    double square = 0, radius = 0, each = 1 / (double)sample->count;
     for (size_t i = 0; i < sample->count; i++) {
-        mean = vec_mul_add(mean, sample->balls[i]->velocity, 1 / (double)sample->count);
-        square += vec_length_squared(sample->balls[i]->velocity) / (double)sample->count;
+        mean = vec_mul_add(mean, velocity_of(shapes, sample->shapes[i]), each);
+        square += vec_length_squared(velocity_of(shapes, sample->shapes[i])) * each;
+        radius += p2_shape_radius(shapes, sample->shapes[i]) * each;
     }
-    return vec_length_squared(mean) > 0.9 * square ? mean : (vec){0, 0};
+    bool as_one = vec_length_squared(mean) > 0.9 * square;
+    return as_one && vec_length(mean) * shapes->bodies->dt > 2 * radius ? mean : (vec){0, 0};
 }
 
-/* Keeps the few greatest values that it is shown, greatest first. */
-static void keep_greatest(double *greatest, size_t count, double value)
+static void insert_in_order(double *values, size_t count, double value)
 {
-    for (size_t i = count; i-- > 0 && value > greatest[i];) {
-        if (i + 1 < count)
-            greatest[i + 1] = greatest[i];
-        greatest[i] = value;
+    for (; count > 0 && values[count - 1] > value; count--)
+        values[count] = values[count - 1];
+    values[count] = value;
+}
+
+struct p2_grid_plan p2_plan_grid(const struct p2_shapes *shapes)
+{
+    struct sample sample;
+    take_sample(shapes, &sample);
+    struct p2_grid_plan plan = {.cell = 1};
+    if (sample.count == 0)
+        return plan;
+    plan.drift = drift_of(shapes, &sample);
+    double extents[SAMPLES];
+    for (size_t i = 0; i < sample.count; i++) {
+        uint32_t shape = sample.shapes[i];
+        struct p2_aabb box = p2_shape_bound(shapes, plan.drift, shape, 0);
+        double extent = p2_max(box.high.x - box.low.x, box.high.y - box.low.y);
+        if (p2_shape_is_ball(shapes, shape) && !(p2_shape_flags(shapes, shape) & P2_ENGAGED))
+            extent = p2_min(extent, MAX_CELL_IN_WIDTHS * 2 * p2_shape_radius(shapes, shape));
+        insert_in_order(extents, i, p2_max(extent, PHYS2D_MIN_RADIUS));
+        plan.region = i ? p2_aabb_union(plan.region, box) : box;
     }
-}
+    size_t last = sample.count - 1;
+    while (last > sample.count / 2 &&
+           extents[last] > MAX_CELL_IN_MEDIANS * extents[sample.count / 2])
+        last--;
+    plan.cell = 1.1 * extents[last];
 
-/* The typical distance between balls, from that between the sampled ones. */
-static double spacing_of(const struct sample *sample, size_t count)
-{
-    double nearest[SAMPLES / 4 + 1];
-    for (size_t i = 0; i < P2_COUNT(nearest); i++)
-        nearest[i] = -INFINITY;
-    for (size_t i = 0; i < sample->count; i++) {
-        double square = INFINITY;
-        for (size_t k = 0; k < sample->count; k++)
-            if (k != i)
-                square = p2_min(square, vec_length_squared(vec_sub(sample->balls[i]->position,
-                                                                   sample->balls[k]->position)));
-        keep_greatest(nearest, P2_COUNT(nearest), -square);
-    }
-    return 2 * sqrt(-nearest[sample->count / 4] * (double)sample->count / (double)count);
-}
-
-static bool none_is_supported(const struct sample *sample)
-{
-    for (size_t i = 0; i < sample->count; i++)
-        if (sample->balls[i]->flags & P2_SUPPORTED)
-            return false;
-    return true;
-}
-
-static double area_for_each(const struct sample *sample, size_t count)
-{
-    vec size = vec_sub(sample->box.high, sample->box.low);
-    return size.x * size.y / (double)count;
-}
-
-/* A cell holds the whole swept bound of nearly every ordinary ball, unless they are very fast. */
-static double cell_for(struct p2_context *ctx, const struct sample *sample)
-{
-    double smallest[SAMPLES / 8 + 1], widest[SAMPLES / 48 + 1] = {0}, largest = 0;
-    for (size_t i = 0; i < P2_COUNT(smallest); i++)
-        smallest[i] = -INFINITY;
-    for (size_t i = 0; i < sample->count; i++)
-        keep_greatest(smallest, P2_COUNT(smallest), -sample->balls[i]->radius);
-    for (size_t i = 0; i < sample->count; i++) {
-        const struct p2_ball *ball = sample->balls[i];
-        if (ball->radius > GIANT * -smallest[sample->count / 8])
-            continue;
-        struct p2_path path = {ball->position, ball->velocity, ctx->world->settings.gravity};
-        double swell = p2_bound_swell(path, ctx->drift, ctx->slice.dt);
-        keep_greatest(widest, P2_COUNT(widest), P2_BOUND_SKIN * ball->radius + swell);
-        largest = p2_max(largest, ball->radius);
-    }
-    double wanted = 1.08 * widest[sample->count / 48];
-
-    /* In a gas, a cell for each ball costs no more than smaller ones, and spares the fastest from
-     * looking around. */
-    if (none_is_supported(sample))
-        wanted = p2_max(wanted, 0.9 * sqrt(area_for_each(sample, ctx->states.count)) / 2);
-    bool fast = widest[sample->count / 48] > P2_MAX_SWOLLEN * largest && sample->count == SAMPLES;
-    ctx->grid.elbow_room = fast ? spacing_of(sample, ctx->states.count) / 2 : 0;
-
-    /* Rounded up to four bits, the size seldom changes, and so neither does the order. */
-    int exponent = 0;
-    double half = p2_clamp(wanted, 1.15 * largest, p2_max(2.1 * largest, ctx->grid.elbow_room));
-    double digits = ceil(16 * frexp(half, &exponent));
-    return 2 * ldexp(digits / 16, exponent);
-}
-
-/* A margin spares nearly every ball of a gas from looking around after an impact. There is none
- * beside the rig, which keeps clear only of bare swept bounds. */
-static double margin_for(const struct p2_context *ctx, const struct sample *sample)
-{
-    if (ctx->zones || !none_is_supported(sample))
-        return 0;
-    double square = 0, radius = 0;
-    for (size_t i = 0; i < sample->count; i++) {
-        square += vec_length_squared(vec_sub(sample->balls[i]->velocity, ctx->drift));
-        radius += sample->balls[i]->radius / (double)sample->count;
-    }
-    double travel = sqrt(square / (double)sample->count) * ctx->slice.dt;
-    double area = area_for_each(sample, ctx->states.count);
-    double widest = sqrt(radius * radius + MEAN_NEIGHBOURS * area / (4 * M_PI));
-    return p2_clamp(widest - P2_BOUND_SKIN * radius - travel / 2, 0, DEFLECTION * travel);
-}
-
-bool p2_choose_scale(struct p2_context *ctx)
-{
-    size_t count = ctx->states.count;
-    struct sample sample = take_sample(ctx->world->balls.at + ctx->world->fixed_balls, count);
-    ctx->drift = ctx->zones ? (vec){0, 0} : drift_of(&sample);
-    double cell = cell_for(ctx, &sample);
-    ctx->margin = margin_for(ctx, &sample);
-    return p2_grid_lay_out(&ctx->grid, cell, sample.box, count) &&
-           p2_overflow_reset(&ctx->overflow, 2 * cell, count);
+    /* In a thin gas, cells of up to one for each shape cost no more than smaller ones. */
+    vec size = vec_sub(plan.region.high, plan.region.low), margin = vec_scale(size, 2.0 / SAMPLES);
+    if (!(shapes->bodies->flags & P2_ENGAGED))
+        plan.cell = p2_clamp(sqrt(size.x * size.y / shapes->count), plan.cell, 2 * plan.cell);
+    plan.region =
+        (struct p2_aabb){vec_sub(plan.region.low, margin), vec_add(plan.region.high, margin)};
+    return plan;
 }

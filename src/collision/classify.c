@@ -1,172 +1,205 @@
-/* Routing each pair of balls either to the contact solver or to the event loop.
- *
- * The solver's set is a flood fill. It starts from the balls that were supported in the last slice
- * or now press on something, and spreads through touching pairs that are below the restitution
- * threshold. So a stack that starts at rest stays at rest. */
-#include "base/union_find.h"
-#include "collision/manifold.h"
+#include "collision/classify.h"
+#include "collision/finding.h"
 
-/* Of the reach: how far a gap in a crowd may close for reasons that the velocities do not show. */
-#define CROWD_MARGIN 0.03
-
-/* Of a radius: nearer than this, two centres give the solver no normal. */
-#define ONE_SPOT 0.05
-
-/* Most pairs of a falling cloud end here. */
-static bool keep_clear(const struct p2_context *ctx, const struct p2_body_state *a,
-                       const struct p2_body_state *b)
+static void watch(struct p2_contacts_part *part, const struct p2_sighting *seen)
 {
-    vec apart = vec_sub(a->path.position, b->path.position);
-    vec velocity = vec_sub(a->path.velocity, b->path.velocity);
-    double near = (a->radius + b->radius) * (1 + CROWD_MARGIN);
-    return p2_min_distance_squared(apart, velocity, ctx->slice.dt) > near * near;
+    const struct p2_pair *pair = &seen->pair;
+    bool whole = pair->a_corner == P2_WHOLE && pair->b_corner == P2_WHOLE;
+    vec axis = vec_scale(seen->normal, !whole ? 0 : pair->a < pair->b ? 1 : -1);
+    struct p2_watched_pair watched = {shapes_of(pair), (float)axis.x, (float)axis.y,
+                                      (float)seen->separation};
+    const struct p2_watched_pair *last =
+        part->watched.count ? &part->watched.at[part->watched.count - 1] : NULL;
+    if (!last || last->shapes.a != watched.shapes.a || last->shapes.b != watched.shapes.b)
+        part->failed |= !P2_PUSH(part->watched, watched);
 }
 
-static uint8_t classify_pair(struct p2_context *ctx, struct p2_partition *part, struct p2_pair pair)
+static double pressing_of(const struct p2_bodies *bodies, const struct p2_sighting *seen)
 {
-    const struct p2_body_state *a = &ctx->states.at[pair.a], *b = &ctx->states.at[pair.b];
-    uint32_t either = a->flags | b->flags, both = a->flags & b->flags;
-    if ((either & P2_ABSENT) || (both & P2_ASLEEP))
-        return P2_IGNORED;
-    if (either & P2_ASLEEP)
-        return P2_SWEPT;
+    const uint32_t *both = seen->pair.bodies;
+    return vec_dot(
+        vec_sub(p2_acceleration_of(bodies, both[0]), p2_acceleration_of(bodies, both[1])),
+        seen->normal);
+}
 
-    if (!(either & (P2_SMOTHERED | P2_SUPPORTED)) && keep_clear(ctx, a, b))
-        return P2_IF_CHOSEN;
+/* The point that may touch first within the tick, or 2 if none may. */
+static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_sighting *seen,
+                            struct p2_sides sides)
+{
+    const struct p2_pair *pair = &seen->pair;
+    double pull = p2_max(pressing_of(bodies, seen),
+                         sides.either & P2_SUPPORTED ? vec_length(bodies->gravity) : 0);
+    double margin = P2_CONTACT_MARGIN * pair->size + pull * square(bodies->dt) / 2, rooms[2];
+    double stopping =
+        sides.either & (P2_IN_PILE | P2_LINKED)
+            ? stopping_margin(bodies, pair->bodies[0], pair->bodies[1], seen->normal, pair->size)
+            : 0;
+    for (size_t i = 0; i < 2; i++)
+        rooms[i] = seen->gaps[i] - margin - p2_max(seen->closing[i] * bodies->dt, stopping);
+    size_t first = rooms[1] < rooms[0];
+    return rooms[first] < 0 ? first : 2;
+}
 
-    struct p2_manifold touch = p2_collide_balls(a, b, 0);
-    bool merged = (either & P2_SMOTHERED) || touch.distance < ONE_SPOT * touch.radius;
-    if (merged || !p2_manifold_will_be_slow(ctx, &touch)) {
-        p2_note_overlap(part, &touch, pair);
-        return merged ? P2_IGNORED : P2_SWEPT;
+static double threshold_of(const struct p2_bodies *bodies, const struct p2_sighting *seen,
+                           const struct finding *finding, double *pressure)
+{
+    const struct p2_pair *pair = &seen->pair;
+    const struct p2_state *b = &bodies->states.at[pair->bodies[1]];
+    double pressing = p2_max(pressing_of(bodies, seen),
+                             p2_is_loaded(&finding->load) ? load_acceleration(finding) : 0);
+    if ((b->flags & P2_MOTOR) && finding->gap < P2_GRAZE * pair->size) {
+        vec arm = vec_sub(bodies->states.at[pair->bodies[0]].position, b->position);
+        pressing = p2_max(pressing, square(b->spin) * vec_length(arm));
     }
-    if (both & P2_SUPPORTED)
-        return P2_SOLVED;
-    double pull = vec_length(ctx->world->settings.gravity) + p2_max(touch.pressing, 0);
-    if (!p2_manifold_is_due(ctx, &touch, pull))
-        return P2_IF_CHOSEN;
-    return touch.pressing > 0 && (either & P2_FORCED) ? P2_PRESSED : P2_CATCHING;
+    *pressure = p2_pressure(bodies, finding->sides, seen->normal, pressing);
+    return p2_restitution_threshold(bodies, pair, finding->sides, *pressure);
 }
 
-static void classify_pairs(void *context, size_t index)
+/* The speed of approach grows by the fall across the gap. A pair that parts as fast would come back
+ * as fast. Past something round, the sideways speed carries a body clear of it. */
+static bool is_lasting(const struct p2_bodies *bodies, const struct p2_sighting *seen,
+                       const struct finding *finding)
 {
-    struct p2_context *ctx = context;
-    struct p2_partition *part = &ctx->parts[index];
-    const struct p2_body_state *states = ctx->states.at;
-    const struct p2_pair *pairs = part->pairs.at;
-    const size_t count = part->pairs.count;
-    const double dt = ctx->slice.dt;
-    const double fall = vec_length(ctx->world->settings.gravity) * dt;
-    uint8_t *routes = part->pair_routes.at;
-    part->deferred.count = part->touches.count = part->rushes.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const struct p2_body_state *a = &states[pairs[i].a], *b = &states[pairs[i].b];
-        vec apart = vec_sub(a->path.position, b->path.position);
-        double square = vec_length_squared(apart), reach = a->radius + b->radius;
-        double closing = vec_dot(apart, vec_sub(b->path.velocity, a->path.velocity));
-
-        /* Most pairs of a pile need no more thought than this. */
-        const uint32_t telling = P2_ABSENT | P2_ASLEEP | P2_SMOTHERED | P2_CROWDED;
-        bool calm = closing <= fall * reach && 4 * square > reach * reach;
-        bool crowd = (a->flags & telling) == P2_CROWDED && (b->flags & telling) == P2_CROWDED;
-        if (calm && crowd) {
-            double near = reach * (1 + CROWD_MARGIN);
-            routes[i] = square < near * near ? P2_SOLVED : P2_SWEPT;
-            continue;
-        }
-        bool dull = crowd && 4 * square > reach * reach && a->bounce * b->bounce < 1 &&
-                    closing < p2_solver_speed_limit(ctx, p2_min(a->radius, b->radius)) * reach / 2;
-        uint8_t route = routes[i] = dull ? P2_SOLVED : classify_pair(ctx, part, pairs[i]);
-        if (route >= P2_IF_CHOSEN)
-            p2_part_expect(part, P2_PUSH(part->deferred, i));
-        if (route > P2_IF_CHOSEN)
-            p2_part_expect(part, P2_PUSH(part->touches, i));
-        if (!calm && route != P2_SWEPT && square - 2 * closing * dt < reach * reach)
-            p2_part_expect(part, P2_PUSH(part->rushes, i));
-    }
-}
-
-static void reach_across(struct p2_context *ctx, const struct p2_partition *part, uint8_t hops)
-{
-    uint8_t *hops_left = ctx->hops.at;
-    const struct p2_pair *pairs = part->pairs.at;
-    const uint32_t *deferred = part->deferred.at;
-    for (size_t left = part->deferred.count; left-- > 0; deferred++) {
-        struct p2_pair pair = pairs[*deferred];
-        if ((hops_left[pair.a] == hops) == (hops_left[pair.b] == hops))
-            continue;
-        uint32_t other = hops_left[pair.a] == hops ? pair.b : pair.a;
-        if (hops_left[other] < hops && ctx->states.at[other].bounce < 1)
-            hops_left[other] = hops - 1;
-    }
-}
-
-/* A shock crosses a few gaps in one slice, and so a crowd takes in the balls that lie so near. */
-static void reach_out_from_crowds(struct p2_context *ctx)
-{
-    for (uint8_t hops = P2_CROWD_HOPS + 1; hops > 1; hops--)
-        for (size_t i = 0; i < ctx->part_count; i++)
-            reach_across(ctx, &ctx->parts[i], hops);
-}
-
-typedef void touch_visitor(struct p2_context *ctx, struct p2_pair pair, uint8_t route);
-
-static inline void visit_touches(struct p2_context *ctx, touch_visitor *visit)
-{
-    for (const struct p2_partition *part = ctx->parts; part < ctx->parts + ctx->part_count; part++)
-        for (size_t i = 0; i < part->touches.count; i++)
-            visit(ctx, part->pairs.at[part->touches.at[i]],
-                  part->pair_routes.at[part->touches.at[i]]);
-}
-
-static void join(struct p2_context *ctx, struct p2_pair pair, uint8_t route)
-{
-    (void)route;
-    p2_union(&ctx->parents, pair.a, pair.b);
-}
-
-static void choose_set(struct p2_context *ctx, struct p2_pair pair, uint8_t route)
-{
-    uint8_t *chosen = ctx->chosen.at;
-    if (route == P2_PRESSED || (chosen[pair.a] | chosen[pair.b]))
-        chosen[p2_find_root(&ctx->parents, pair.a)] = true;
-}
-
-static void follow_set(struct p2_context *ctx, struct p2_pair pair, uint8_t route)
-{
-    (void)route;
-    if (ctx->chosen.at[p2_find_root(&ctx->parents, pair.a)])
-        ctx->chosen.at[pair.a] = ctx->chosen.at[pair.b] = true;
-}
-
-bool p2_classify_pairs(struct p2_context *ctx)
-{
-    if (!p2_context_run(ctx, classify_pairs) ||
-        !p2_union_find_reset(&ctx->parents, ctx->states.count))
+    const struct p2_pair *pair = &seen->pair;
+    double pressure, threshold = threshold_of(bodies, seen, finding, &pressure);
+    double gap = p2_is_loaded(&finding->load) ? 0 : finding->gap - P2_SLOP * pair->size;
+    bool flies = (finding->sides.both & P2_SUPPORTED) == 0 &&
+                 (p2_flags_of(bodies, pair->bodies[0]) & (P2_SUPPORTED | P2_LINKED)) == 0;
+    flies |= p2_is_movable(bodies, pair->bodies[1]) &&
+             !(p2_flags_of(bodies, pair->bodies[1]) & (P2_SUPPORTED | P2_LINKED));
+    if (seen->round && flies && gap > p2_max(finding->closing, 0) * bodies->dt &&
+        square(vec_cross(seen->normal, seen->velocity)) > pressure * p2_reach(pair))
         return false;
-    reach_out_from_crowds(ctx);
-    const uint8_t *hops = ctx->hops.at;
-    uint8_t *chosen = ctx->chosen.at;
-    for (size_t i = 0, count = ctx->chosen.count; i < count; i++)
-        chosen[i] = hops[i] > 0;
-    P2_ZERO(ctx->on_static);
-    visit_touches(ctx, join);
-    visit_touches(ctx, choose_set);
-    visit_touches(ctx, follow_set);
-    return true;
+    if (gap <= 0 &&
+        fabs(finding->closing) * bodies->dt < p2_min(-finding->gap, P2_GRAZE * pair->size))
+        return true;
+    double noise = 10 * P2_SPEED_NOISE + 1e-6 * (fabs(seen->velocity.x) + fabs(seen->velocity.y));
+    return square(finding->closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 
-void p2_route_deferred_pairs(struct p2_context *ctx, struct p2_partition *part)
+static void conclude(struct p2_contacts_part *part, const struct p2_sighting *seen,
+                     struct finding *finding, bool lasting)
 {
-    for (size_t k = 0; k < part->deferred.count; k++) {
-        uint8_t *route = &part->pair_routes.at[part->deferred.at[k]];
-        struct p2_pair pair = part->pairs.at[part->deferred.at[k]];
-        bool solved = ctx->chosen.at[pair.a] && ctx->chosen.at[pair.b];
-        if (!solved && *route == P2_CATCHING) {
-            struct p2_manifold touch =
-                p2_collide_balls(&ctx->states.at[pair.a], &ctx->states.at[pair.b], 0);
-            p2_note_overlap(part, &touch, pair);
+    const struct p2_bodies *bodies = part->shapes->bodies;
+    const struct p2_pair *pair = &seen->pair;
+    if (lasting) {
+        add_contact(part, pair, finding, seen->velocity);
+        if (is_blow(bodies, finding))
+            note_blow(part, pair, finding);
+    } else {
+        finding->load = (struct p2_load){0};
+        watch(part, seen);
+    }
+    finding->gap = p2_min(seen->gaps[0], seen->gaps[1]);
+    if (finding->gap < -P2_UNLOADED_OVERLAP * pair->size)
+        note_overlap(part, shapes_of(pair), movable_of(bodies, pair, 0), finding, pair->size);
+}
+
+static struct finding finding_at(const struct p2_shapes *shapes, const struct p2_sighting *seen,
+                                 size_t point)
+{
+    struct finding finding = finding_of(shapes, &seen->pair);
+    finding.gap = seen->gaps[point];
+    finding.closing = seen->closing[point];
+    return finding;
+}
+
+/* The speed at which a shape closes on the line of a fixed edge. It is infinite if the line cuts
+ * the shape, or is not the way that it goes. */
+static double closing_on_line(const struct p2_shapes *shapes, const struct p2_sighting *seen)
+{
+    const struct p2_obstacle *edge = p2_obstacle_of(shapes, seen->pair.b);
+    struct p2_core core = p2_core_at(shapes, seen->pair.a, 0);
+    vec normal = vec_unit(vec_perp(vec_sub(edge->b, edge->a)), (vec){0, 0});
+    normal = vec_scale(normal, vec_dot(vec_sub(edge->a, core.points[0]), normal) < 0 ? -1 : 1);
+    for (uint32_t i = 0; i < core.count; i++)
+        if (vec_dot(vec_sub(edge->a, core.points[i]), normal) <
+            p2_reach(&seen->pair) - P2_CONTACT_MARGIN * seen->pair.size)
+            return INFINITY;
+    double closing = vec_dot(seen->velocity, normal);
+    return fabs(vec_cross(seen->velocity, normal)) > closing ? closing : INFINITY;
+}
+
+static int by_closing(const void *first, const void *second, const void *context)
+{
+    const struct p2_sighting *a = first, *b = second;
+    (void)context;
+    if (a->line_closing != b->line_closing)
+        return a->line_closing < b->line_closing ? -1 : 1;
+    return (a->pair.b > b->pair.b) - (a->pair.b < b->pair.b);
+}
+
+/* A body that follows a curve of short edges meets each at only the speed by which it closes on
+ * that edge faster than on the one before. */
+void p2_classify_track(struct p2_contacts_part *part)
+{
+    const struct p2_bodies *bodies = part->shapes->bodies;
+    bool is_curve = part->track.count > 2;
+    for (size_t i = 0; i < part->track.count; i++)
+        part->track.at[i].line_closing =
+            is_curve ? closing_on_line(part->shapes, &part->track.at[i]) : INFINITY;
+    if (is_curve)
+        P2_SORT(part->track, by_closing, NULL);
+    double followed = -INFINITY, step = 0;
+    for (size_t i = 0; i < part->track.count; i++) {
+        const struct p2_sighting *seen = &part->track.at[i];
+        size_t point = nearest_point(bodies, seen, p2_sides_of(bodies, &seen->pair));
+        struct finding finding = finding_at(part->shapes, seen, point % 2);
+        bool lasting = point < 2 && is_lasting(bodies, seen, &finding);
+        bool bears =
+            lasting && finding.gap < P2_GRAZE * seen->pair.size && isfinite(seen->line_closing);
+        double pressure;
+        if (bears)
+            step = p2_max(step, threshold_of(bodies, seen, &finding, &pressure));
+        if (bears ||
+            (seen->line_closing <= followed + step && (point < 2 || seen->line_closing > 0))) {
+            followed = seen->line_closing;
+            finding.closing = bears ? finding.closing : 0;
+            lasting = true;
         }
-        *route = solved ? P2_SOLVED : P2_SWEPT;
+        conclude(part, seen, &finding, lasting);
+    }
+    part->track.count = 0;
+}
+
+static bool is_stopped_motor(const struct p2_state *state)
+{
+    return (state->flags & P2_MOTOR) && vec_is_zero(state->velocity) && state->spin == 0;
+}
+
+static void note_sleepers(struct p2_contacts_part *part, const struct p2_pair *pair)
+{
+    const struct p2_state *states = part->shapes->bodies->states.at;
+    if (is_stopped_motor(&states[pair->bodies[0]]) || is_stopped_motor(&states[pair->bodies[1]]))
+        return;
+    for (size_t i = 0; i < 3; i++)
+        if (states[pair->bodies[i]].flags & P2_ASLEEP)
+            part->failed |= !P2_PUSH(part->touched, pair->bodies[i]);
+}
+
+void p2_classify(struct p2_contacts_part *part, const struct p2_sighting *seen)
+{
+    const struct p2_bodies *bodies = part->shapes->bodies;
+    const struct p2_pair *pair = &seen->pair;
+    if (part->track.count > 0 && (part->track.at->pair.a != pair->a || !(pair->b & P2_STATIC)))
+        p2_classify_track(part);
+    struct p2_sides sides = p2_sides_of(bodies, pair);
+    size_t point = sides.either & P2_ENGAGED ? nearest_point(bodies, seen, sides) : 2;
+    bool on_track = (pair->b & P2_STATIC) && !(sides.either & P2_ASLEEP) &&
+                    (point < 2 || (sides.either & P2_SUPPORTED));
+    if (on_track) {
+        part->failed |= !P2_PUSH(part->track, *seen);
+    } else if (point == 2) {
+        watch(part, seen);
+    } else if (sides.either & P2_ASLEEP) {
+        note_sleepers(part, pair);
+        watch(part, seen);
+    } else {
+        struct finding finding = finding_at(part->shapes, seen, point);
+        bool merged = (sides.either & P2_SPAWNED) &&
+                      kind_of(part->shapes, pair) == P2_DISC_CONTACT &&
+                      finding.gap < -p2_max_depth(p2_reach(pair), pair->size);
+        bool heaped = (sides.either & P2_HEAPED) && p2_is_movable(bodies, pair->bodies[1]);
+        conclude(part, seen, &finding, !merged && !heaped && is_lasting(bodies, seen, &finding));
     }
 }

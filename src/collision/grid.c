@@ -1,95 +1,144 @@
 #include "collision/grid.h"
-#include "solver/simd/kernels.h"
+#include "collision/kernels.h"
 
-/* Of a cell: how far past its own a swept bound may reach. It starts at no more than half. */
-#define LOOSENESS 0.75
+enum {
+    MAX_CELLS_PER_ITEM = 4,
 
-enum { MAX_CELLS_PER_BALL = 4, CELL_UNITS = 1 << P2_CELL_BITS };
+    /* How far a bound may come to reach from the centre that its item was sorted by. */
+    LOOSE_REACH = 3 * P2_CELL_UNITS / 4
+};
 
-bool p2_grid_lay_out(struct p2_grid *grid, double cell, struct p2_aabb box, size_t count)
+bool p2_grid_reset(struct p2_grid *grid, double cell, struct p2_aabb region, size_t count)
 {
-    double most = (double)(MAX_CELLS_PER_BALL * count);
-    double columns = (box.high.x - box.low.x) / cell + 4,
-           rows = (box.high.y - box.low.y) / cell + 4;
+    double most = (double)(MAX_CELLS_PER_ITEM * count);
+    double columns = p2_min((region.high.x - region.low.x) / cell + 4, 1e15);
+    double rows = p2_min((region.high.y - region.low.y) / cell + 4, 1e15);
     if (columns * rows > most)
-        columns = p2_min(columns, p2_max(most / rows, sqrt(most) + 1));
+        columns = p2_min(columns, p2_max(most / rows, sqrt(most) + 4));
     grid->cell = cell;
-    grid->bound = 0x1p61;
-    grid->units = CELL_UNITS / cell;
+    grid->units = P2_CELL_UNITS / cell;
     grid->columns = (uint32_t)columns | 1;
     grid->cells = 16;
     while (grid->cells < p2_min(columns * rows, most) || grid->cells < 2 * grid->columns + 4)
         grid->cells *= 2;
     grid->origin = 0;
-    grid->origin = p2_grid_key(grid, p2_grid_units(grid, box.low.x - cell),
-                               p2_grid_units(grid, box.low.y - cell));
+    grid->origin = p2_grid_key(grid, p2_grid_units(grid, region.low.x - cell),
+                               p2_grid_units(grid, region.low.y - cell));
 
-    size_t padded = count + P2_WIDEST;
-    if (!P2_RESIZE(grid->starts, (size_t)grid->cells + 2) || !P2_RESIZE(grid->keys, count) ||
-        !P2_RESIZE(grid->x, padded) || !P2_RESIZE(grid->y, padded) ||
-        !P2_RESIZE(grid->radius, padded))
-        return false;
+    size_t padded = count + P2_BATCH;
+    return P2_RESIZE(grid->starts, (size_t)grid->cells + 1) && P2_RESIZE(grid->bounds, count) &&
+           P2_RESIZE(grid->keys, count) && P2_RESIZE(grid->entries, count) &&
+           P2_RESIZE(grid->items, count) && P2_RESIZE(grid->entry_keys, count) &&
+           P2_RESIZE(grid->x, padded) && P2_RESIZE(grid->y, padded) &&
+           P2_RESIZE(grid->half_widths, padded) && P2_RESIZE(grid->half_heights, padded);
+}
+
+/* A counting sort, with one more cell at the end for what is left out. */
+void p2_grid_sort(struct p2_grid *grid)
+{
+    const uint32_t *keys = grid->keys.at, count = (uint32_t)grid->keys.count, cells = grid->cells;
+    uint32_t *starts = grid->starts.at, *items = grid->items.at, *entries = grid->entries.at;
     P2_ZERO(grid->starts);
-    for (size_t i = count; i < padded; i++)
-        grid->x.at[i] = grid->y.at[i] = 0, grid->radius.at[i] = 0;
-    return true;
+    for (uint32_t i = 0; i < count; i++)
+        starts[keys[i]]++;
+    for (uint32_t cell = 0, sum = 0; cell <= cells; cell++)
+        starts[cell] = sum += starts[cell];
+    for (uint32_t i = count; i-- > 0;)
+        items[entries[i] = --starts[keys[i]]] = i;
+    grid->count = starts[cells];
+
+    /* A kernel reads whole vectors, and masks what lies past the end. */
+    for (uint32_t i = grid->count; i < grid->count + P2_BATCH; i++) {
+        grid->x.at[i] = grid->y.at[i] = 0;
+        grid->half_widths.at[i] = grid->half_heights.at[i] = 0;
+    }
 }
 
-/* Along one axis, for a place in the cell before an entry's own (0), in that (1), or after it (2).
- */
-static bool stays_near(uint32_t place, uint32_t cell, float radius)
+P2_INLINE void set_entry(const struct p2_grid *grid, uint32_t entry, struct p2_bound bound)
 {
-    int32_t off_middle = (int32_t)(place % CELL_UNITS + cell * CELL_UNITS) - 3 * CELL_UNITS / 2;
-    return fabs((double)off_middle) + radius <= (0.5 + LOOSENESS) * CELL_UNITS;
+    grid->x.at[entry] = bound.x;
+    grid->y.at[entry] = bound.y;
+    grid->half_widths.at[entry] = bound.half_width;
+    grid->half_heights.at[entry] = bound.half_height;
 }
 
-bool p2_grid_update(struct p2_grid *grid, uint32_t entry, struct p2_circle circle)
+void p2_grid_fill(const struct p2_grid *shared, uint32_t first_entry, uint32_t end_entry)
 {
-    int64_t x = p2_grid_units(grid, circle.centre.x), y = p2_grid_units(grid, circle.centre.y);
-    struct p2_grid_proxy grid_proxy = {p2_grid_radius(grid, circle.radius), (uint32_t)x,
-                                       (uint32_t)y};
-    uint32_t corner = grid->keys.at[entry] - grid->columns - 1;
-    uint32_t past = (p2_grid_key(grid, x, y) - corner) & (grid->cells - 1);
-    uint32_t row = past / grid->columns, column = past % grid->columns;
-    if (row > 2 || column > 2 || !stays_near(grid_proxy.x, column, grid_proxy.radius) ||
-        !stays_near(grid_proxy.y, row, grid_proxy.radius))
-        return false;
-    grid->x.at[entry] = grid_proxy.x;
-    grid->y.at[entry] = grid_proxy.y;
-    grid->radius.at[entry] = grid_proxy.radius;
-    return true;
+    const struct p2_grid grid = *shared;
+    for (uint32_t entry = first_entry; entry < end_entry; entry++) {
+        uint32_t item = grid.items.at[entry];
+        set_entry(&grid, entry, grid.bounds.at[item]);
+        grid.entry_keys.at[entry] = grid.keys.at[item];
+    }
 }
 
-static struct p2_block block_about(const struct p2_grid *grid, int64_t x, int64_t y, float radius)
+/* An entry looks at the rest of its cell, the cell to its right, and the three above. */
+size_t p2_grid_later_entries(const struct p2_grid *grid, uint32_t entry, size_t most,
+                             uint32_t *found)
 {
-    int64_t reach = (int64_t)radius + (int64_t)(LOOSENESS * CELL_UNITS) + 2;
-    if (reach > (int64_t)1 << 40)
-        return (struct p2_block){0, grid->cells, 1};
-    int64_t width = ((x + reach) >> P2_CELL_BITS) - ((x - reach) >> P2_CELL_BITS) + 1;
-    int64_t rows = ((y + reach) >> P2_CELL_BITS) - ((y - reach) >> P2_CELL_BITS) + 1;
+    const uint32_t *starts = grid->starts.at, key = grid->entry_keys.at[entry];
+    const uint32_t steps[] = {0, 1, grid->columns - 1, grid->columns, grid->columns + 1};
+    struct p2_bound bound = grid->bounds.at[grid->items.at[entry]];
+    size_t count = 0;
+    for (size_t i = 0; i < P2_COUNT(steps); i++) {
+        uint32_t cell = (key + steps[i]) & (grid->cells - 1), end = starts[cell + 1];
+        for (uint32_t from = i ? starts[cell] : entry + 1; from < end && count < most;
+             from += P2_BATCH)
+            count += grid->kernels->scan(
+                grid, bound, from, from + P2_BATCH < end ? from + P2_BATCH : end, found + count);
+    }
+    return count;
+}
+
+/* No cell may come twice in a block, whichever way the numbers wrap. */
+static struct p2_cell_block block_about(const struct p2_grid *grid, int64_t x, int64_t y,
+                                        struct p2_bound bound)
+{
+    int64_t across = (int64_t)bound.half_width + LOOSE_REACH + 2;
+    int64_t up = (int64_t)bound.half_height + LOOSE_REACH + 2;
+    int64_t width = ((x + across) >> P2_CELL_BITS) - ((x - across) >> P2_CELL_BITS) + 1;
+    int64_t rows = ((y + up) >> P2_CELL_BITS) - ((y - up) >> P2_CELL_BITS) + 1;
     int64_t run = (rows - 1) * grid->columns + width;
-    uint32_t key = p2_grid_key(grid, x - reach, y - reach);
+    uint32_t key = p2_grid_key(grid, x - across, y - up);
     if (run > grid->cells)
-        return (struct p2_block){0, grid->cells, 1};
+        return (struct p2_cell_block){0, grid->cells, 1};
     if (width >= grid->columns)
-        return (struct p2_block){key, (uint32_t)run, 1};
-    return (struct p2_block){key, (uint32_t)width, (uint32_t)rows};
+        return (struct p2_cell_block){key, (uint32_t)run, 1};
+    return (struct p2_cell_block){key, (uint32_t)width, (uint32_t)rows};
 }
 
-size_t p2_grid_search(const struct p2_grid *grid, const struct p2_kernels *kernels,
-                      struct p2_circle circle, uint32_t *found)
+size_t p2_grid_search(const struct p2_grid *grid, struct p2_aabb box, uint32_t *found)
 {
-    int64_t x = p2_grid_units(grid, circle.centre.x), y = p2_grid_units(grid, circle.centre.y);
-    struct p2_grid_proxy grid_proxy = {p2_grid_radius(grid, circle.radius), (uint32_t)x,
-                                       (uint32_t)y};
-    return kernels->search(grid, grid_proxy, block_about(grid, x, y, grid_proxy.radius), found);
+    int64_t x, y;
+    struct p2_bound bound = p2_grid_bound(grid, box, &x, &y);
+
+    /* Past 2^31 units every wrapped difference is within the bound, so no more is needed. */
+    bound.half_width = bound.half_width < 0x1p32F ? bound.half_width : 0x1p32F;
+    bound.half_height = bound.half_height < 0x1p32F ? bound.half_height : 0x1p32F;
+    bool vast = bound.half_width == 0x1p32F || bound.half_height == 0x1p32F;
+    return grid->kernels->search(
+        grid, bound,
+        vast ? (struct p2_cell_block){0, grid->cells, 1} : block_about(grid, x, y, bound), found);
 }
 
-void p2_grid_free(struct p2_grid *grid)
+bool p2_grid_update(const struct p2_grid *grid, uint32_t item, struct p2_aabb box)
 {
-    P2_FREE(grid->starts);
-    P2_FREE(grid->keys);
-    P2_FREE(grid->x);
-    P2_FREE(grid->y);
-    P2_FREE(grid->radius);
+    int64_t x, y;
+    struct p2_bound bound = p2_grid_bound(grid, box, &x, &y), first = grid->bounds.at[item];
+    int32_t across = (int32_t)(bound.x - first.x), up = (int32_t)(bound.y - first.y);
+    bool near = fabsf((float)across) + bound.half_width <= LOOSE_REACH &&
+                fabsf((float)up) + bound.half_height <= LOOSE_REACH &&
+                p2_grid_key(grid, x - across, y - up) == grid->keys.at[item];
+    if (near)
+        set_entry(grid, grid->entries.at[item], bound);
+    else
+        p2_grid_remove(grid, item);
+    return near;
+}
+
+void p2_grid_remove(const struct p2_grid *grid, uint32_t item)
+{
+    if (grid->keys.at[item] < grid->cells)
+        grid->half_widths.at[grid->entries.at[item]] = NAN;
+    grid->keys.at[item] = grid->cells;
 }

@@ -1,13 +1,17 @@
 #include "collision/overflow_grid.h"
 
-static double width_of(const struct p2_overflow *overflow, uint32_t level)
+/* Looking in one cell costs about as much as testing this many entries. */
+enum { ENTRIES_PER_CELL = 4 };
+
+static double width_of(const struct p2_overflow_grid *grid, uint32_t level)
 {
-    return overflow->finest * (double)((uint64_t)1 << 2 * level);
+    return grid->finest * (double)((uint64_t)1 << 2 * level);
 }
 
 static int64_t line_of(double place, double width)
 {
-    return (int64_t)floor(p2_clamp(place / width, -0x1p60, 0x1p60));
+    double lines = p2_clamp(place / width, -0x1p60, 0x1p60);
+    return (int64_t)lines - (lines < 0);
 }
 
 static uint64_t cell_of(uint32_t level, int64_t column, int64_t row)
@@ -15,112 +19,103 @@ static uint64_t cell_of(uint32_t level, int64_t column, int64_t row)
     return ((uint64_t)column * 0x9e3779b97f4a7c15U + (uint64_t)row) * 0xd6e8feb86659fd93U + level;
 }
 
-static uint32_t *bucket_of(const struct p2_overflow *overflow, uint64_t cell)
+static uint32_t *bucket_of(const struct p2_overflow_grid *grid, uint64_t cell)
 {
-    return &overflow->buckets.at[((cell >> 40) + cell) & (overflow->buckets.count - 1)];
+    return &grid->buckets.at[((cell >> 40) + cell) & (grid->buckets.count - 1)];
 }
 
-bool p2_overflow_reset(struct p2_overflow *overflow, double finest, size_t states)
+/* Both tables are left empty, and only what was used is cleared. */
+static bool fit_table(p2_indices *table, size_t count)
 {
-    for (size_t i = 0; i < overflow->entries.count; i++)
-        *bucket_of(overflow, overflow->entries.at[i].cell) = P2_NONE;
-    overflow->entries.count = overflow->levels = 0;
-    overflow->finest = finest;
-    p2_fill_bytes(overflow->population, 0, sizeof overflow->population);
+    if (table->count == count)
+        return true;
+    if (!P2_RESIZE(*table, count))
+        return false;
+    P2_FILL_NONE(*table);
+    return true;
+}
 
-    size_t buckets = 16;
-    while (buckets < states)
-        buckets *= 2;
-    if (buckets != overflow->buckets.count) {
-        if (!P2_RESIZE(overflow->buckets, buckets))
-            return false;
-        P2_FILL_NONE(overflow->buckets);
+bool p2_overflow_reset(struct p2_overflow_grid *grid, double finest, size_t items)
+{
+    for (size_t i = 0; i < grid->entries.count; i++) {
+        *bucket_of(grid, grid->entries.at[i].cell) = P2_NONE;
+        grid->entry_of.at[grid->entries.at[i].item] = P2_NONE;
     }
-    return P2_RESIZE(overflow->entry_of, states) && P2_RESERVE(overflow->entries, states);
+    grid->entries.count = grid->levels = 0;
+    grid->finest = finest;
+    p2_fill_bytes(grid->population, 0, sizeof grid->population);
+    size_t buckets = 16;
+    while (buckets < items)
+        buckets *= 2;
+    return fit_table(&grid->buckets, buckets) && fit_table(&grid->entry_of, items) &&
+           P2_RESERVE(grid->entries, items);
 }
 
-static void house(struct p2_overflow *overflow, uint32_t index, struct p2_circle circle)
+static void unlink_entry(struct p2_overflow_grid *grid, uint32_t index)
 {
-    uint32_t level = 0;
-    while (level + 1 < P2_OVERFLOW_LEVELS && 2 * circle.radius > width_of(overflow, level))
-        level++;
-    double width = width_of(overflow, level);
-    struct p2_entry *entry = &overflow->entries.at[index];
-    entry->circle = circle;
-    entry->level = level;
-    entry->cell = cell_of(level, line_of(circle.centre.x, width), line_of(circle.centre.y, width));
-    entry->next = *bucket_of(overflow, entry->cell);
-    *bucket_of(overflow, entry->cell) = index;
-    overflow->population[level]++;
-    overflow->levels = level < overflow->levels ? overflow->levels : level + 1;
-}
-
-void p2_overflow_add(struct p2_overflow *overflow, uint32_t body_state, struct p2_circle circle)
-{
-    uint32_t index = (uint32_t)overflow->entries.count++;
-    overflow->entries.at[index].body_state = body_state;
-    overflow->entry_of.at[body_state] = index;
-    house(overflow, index, circle);
-}
-
-void p2_overflow_move(struct p2_overflow *overflow, uint32_t body_state, struct p2_circle circle)
-{
-    uint32_t index = overflow->entry_of.at[body_state];
-    const struct p2_entry *entry = &overflow->entries.at[index];
-    uint32_t *link = bucket_of(overflow, entry->cell);
+    const struct p2_overflow_entry *entry = &grid->entries.at[index];
+    uint32_t *link = bucket_of(grid, entry->cell);
     while (*link != index)
-        link = &overflow->entries.at[*link].next;
+        link = &grid->entries.at[*link].next;
     *link = entry->next;
-    overflow->population[entry->level]--;
-    house(overflow, index, circle);
+    grid->population[entry->level]--;
 }
 
-static void note_if_near(const struct p2_entry *entry, struct p2_circle circle, p2_indices *found)
+void p2_overflow_put(struct p2_overflow_grid *grid, uint32_t item, struct p2_aabb box)
 {
-    double reach = entry->circle.radius + circle.radius;
-    if (vec_length_squared(vec_sub(entry->circle.centre, circle.centre)) <= reach * reach)
-        found->at[found->count++] = entry->body_state;
+    if (grid->entry_of.at[item] == P2_NONE)
+        grid->entry_of.at[item] = (uint32_t)grid->entries.count++;
+    else
+        unlink_entry(grid, grid->entry_of.at[item]);
+    uint32_t level = 0;
+    double extent = p2_max(box.high.x - box.low.x, box.high.y - box.low.y);
+    while (level + 1 < P2_OVERFLOW_LEVELS && extent > width_of(grid, level))
+        level++;
+    double width = width_of(grid, level);
+    uint64_t cell = cell_of(level, line_of(box.low.x, width), line_of(box.low.y, width));
+    grid->entries.at[grid->entry_of.at[item]] =
+        (struct p2_overflow_entry){box, cell, item, level, *bucket_of(grid, cell)};
+    *bucket_of(grid, cell) = grid->entry_of.at[item];
+    grid->population[level]++;
+    grid->levels = level < grid->levels ? grid->levels : level + 1;
 }
 
-static void search_level(const struct p2_overflow *overflow, uint32_t level,
-                         struct p2_circle circle, p2_indices *found)
+static size_t search_level(const struct p2_overflow_grid *grid, uint32_t level, struct p2_aabb box,
+                           uint32_t *found)
 {
-    double width = width_of(overflow, level), reach = circle.radius + width / 2;
-    int64_t left = line_of(circle.centre.x - reach, width);
-    int64_t right = line_of(circle.centre.x + reach, width);
-    int64_t top = line_of(circle.centre.y + reach, width);
-    for (int64_t row = line_of(circle.centre.y - reach, width); row <= top; row++) {
+    double width = width_of(grid, level);
+    int64_t left = line_of(box.low.x - width, width), right = line_of(box.high.x, width);
+    int64_t top = line_of(box.high.y, width);
+    size_t count = 0;
+    for (int64_t row = line_of(box.low.y - width, width); row <= top; row++) {
         for (int64_t column = left; column <= right; column++) {
             uint64_t cell = cell_of(level, column, row);
-            for (uint32_t i = *bucket_of(overflow, cell); i != P2_NONE;
-                 i = overflow->entries.at[i].next)
-                if (overflow->entries.at[i].cell == cell)
-                    note_if_near(&overflow->entries.at[i], circle, found);
+            for (uint32_t i = *bucket_of(grid, cell); i != P2_NONE; i = grid->entries.at[i].next)
+                if (grid->entries.at[i].cell == cell &&
+                    p2_aabbs_overlap(grid->entries.at[i].box, box))
+                    found[count++] = grid->entries.at[i].item;
         }
     }
+    return count;
 }
 
-void p2_overflow_search(const struct p2_overflow *overflow, struct p2_circle circle,
-                        p2_indices *found)
+/* On the levels whose cells would cost more to visit than all the entries, it tests the entries. */
+size_t p2_overflow_search(const struct p2_overflow_grid *grid, struct p2_aabb box, uint32_t *found)
 {
-    /* Where a level has more cells to visit than the overflow grid has entries, ask the entries. */
     uint32_t level = 0, below = 0;
-    for (; level < overflow->levels; below += overflow->population[level++]) {
-        double across = 2 * circle.radius / width_of(overflow, level) + 2;
-        if (across * across < (double)overflow->entries.count)
+    size_t count = 0;
+    for (; level < grid->levels; below += grid->population[level++]) {
+        double width = width_of(grid, level);
+        double cells =
+            ((box.high.x - box.low.x) / width + 2) * ((box.high.y - box.low.y) / width + 2);
+        if (cells * ENTRIES_PER_CELL < (double)grid->entries.count)
             break;
     }
-    for (size_t i = 0; below > 0 && i < overflow->entries.count; i++)
-        if (overflow->entries.at[i].level < level)
-            note_if_near(&overflow->entries.at[i], circle, found);
-    for (; level < overflow->levels; level++)
-        if (overflow->population[level])
-            search_level(overflow, level, circle, found);
-}
-
-void p2_overflow_free(struct p2_overflow *overflow)
-{
-    P2_FREE(overflow->entries);
-    P2_FREE(overflow->buckets);
-    P2_FREE(overflow->entry_of);
+    for (size_t i = 0; below > 0 && i < grid->entries.count; i++)
+        if (grid->entries.at[i].level < level && p2_aabbs_overlap(grid->entries.at[i].box, box))
+            found[count++] = grid->entries.at[i].item;
+    for (; level < grid->levels; level++)
+        if (grid->population[level])
+            count += search_level(grid, level, box, found + count);
+    return count;
 }

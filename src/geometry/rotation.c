@@ -21,8 +21,12 @@ static double series(double square, int k)
 
 vec p2_rotation(double angle)
 {
-    if (angle == 0)
-        return (vec){1, 0};
+    /* Most turns are those of a substep, for which four terms are enough. */
+    double square = angle * angle;
+    if (square < 0x1p-12)
+        return (vec){1 - square * (1.0 / 2 - square * (1.0 / 24 - square * (1.0 / 720))),
+                     angle *
+                         (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))))};
     double quarters = floor(angle / 1.57079632679489661923 + 0.5);
     double x = angle;
     for (int i = 0; i < 3; i++)

@@ -102,6 +102,12 @@ static inline vec vec_rotate(vec a, vec turn)
 /* The cosine and sine of an angle. The C library's differ from one system to the next. */
 vec p2_rotation(double angle);
 
+/* A rotation, turned further by an angle. */
+static inline vec p2_rotated(vec rotation, double angle)
+{
+    return angle == 0 ? rotation : vec_rotate(rotation, p2_rotation(angle));
+}
+
 /* The parameter, 0 at a and 1 at b, of the segment's closest point to a point. */
 static inline double p2_nearest_fraction(vec a, vec b, vec point)
 {

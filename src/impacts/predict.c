@@ -1,158 +1,304 @@
-/* Predicting a ball's next events from a query of the broad phase, whenever its path has changed.
- */
-#include "collision/swept_bound.h"
-#include "impacts/schedule.h"
-#include "solver/lazy_state.h"
+#include "impacts/predict.h"
+#include "collision/advancement.h"
+#include "collision/bounds.h"
+#include "collision/cell_size.h"
+#include "collision/restitution.h"
+#include "impacts/zones.h"
+#include "motion/sensing.h"
+#include "world/sensors.h"
 
-/* With fewer neighbours than the first, a swept bound doubles; past the second, it halves. */
-enum { FEW_NEIGHBOURS = 3, MANY_NEIGHBOURS = 12, MAX_DOUBLINGS = 40 };
+/* A pair of balls that has none of these collides at the sum of its radii. */
+enum {
+    SPECIAL =
+        P2_CONSTRAINED | P2_IN_PILE | P2_LINKED | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_IN_ZONE
+};
 
-static inline bool expect_own(struct p2_context *ctx, uint32_t index)
+/* The distance that a pair's cores may come down to, from the one that they have. Each step towards
+ * the greatest depth is half of what is left. */
+static double allowed_distance(const struct p2_pair *pair, struct p2_sides sides,
+                               enum p2_watch watch, double distance)
 {
-    const struct p2_body_state *body_state = p2_state_at(ctx, index);
-    return p2_expect_look(ctx, NULL, index, body_state) &&
-           p2_expect_sink(ctx, NULL, index, body_state);
+    double reach = p2_reach(pair), depth = p2_max(reach - distance, 0),
+           most = p2_max_depth(reach, pair->size);
+    bool in_pile = (sides.either & P2_IN_PILE) && sides.both;
+    double allowance = (in_pile ? P2_PILE_SINK_ALLOWANCE : P2_SINK_ALLOWANCE) * pair->size;
+    if (depth > P2_FULL_ALLOWANCES * allowance)
+        allowance *= P2_DEEP_ALLOWANCE;
+    double target = watch == P2_FOR_CRUSHING ? (p2_max(depth, P2_UNWATCHED_DEPTH * most) + most) / 2
+                                             : p2_min(depth + allowance, (depth + most) / 2);
+    return p2_min(reach - target,
+                  p2_min(distance, reach) *
+                      (1 - (sides.both & P2_SPAWNED ? P2_SINK_ALLOWANCE : P2_SLOP)));
 }
 
-static void file_bound(struct p2_context *ctx, uint32_t index, struct p2_circle bound)
+/* Bodies that were laid across each other, or nearly on one spot, first have to be moved apart. */
+static bool is_excused(const struct p2_shapes *shapes, const struct p2_pair *pair,
+                       struct p2_sides sides, double distance)
 {
-    struct p2_body_state *body_state = p2_state_at(ctx, index);
-    if (body_state->flags & P2_IN_OVERFLOW) {
-        p2_overflow_move(&ctx->overflow, index, bound);
-    } else if (!p2_grid_update(&ctx->grid, index, bound)) {
-        p2_grid_hide(&ctx->grid, index);
-        p2_overflow_add(&ctx->overflow, index, bound);
-        body_state->flags |= P2_IN_OVERFLOW;
-    }
+    bool both_move = p2_is_movable(shapes->bodies, pair->bodies[1]);
+    if (distance <= 0 || (both_move && (sides.either & P2_HEAPED)))
+        return true;
+    return (sides.either & P2_SPAWNED) && p2_shape_is_ball(shapes, pair->b) &&
+           p2_reach(pair) - distance > p2_max_depth(p2_reach(pair), pair->size);
 }
 
-static struct p2_circle draw_bound(struct p2_context *ctx, struct p2_body_state *body_state)
+static struct p2_prediction predict_features(const struct p2_loop *loop, const struct p2_pair *pair,
+                                             enum p2_watch watch, double end)
 {
-    double dt = ctx->slice.dt, left = dt - body_state->time;
-    double limit = p2_bound_limit(&ctx->grid, body_state->radius) *
-                   (double)((uint64_t)1 << body_state->doublings);
-    double swell = p2_bound_swell(body_state->path, ctx->drift, left);
-    double fraction = p2_bound_fraction(body_state->radius, swell, limit);
-    if (fraction < 1)
-        body_state->until = p2_min(
-            body_state->until, body_state->time + p2_max(fraction * left, P2_SHORTEST_HOP * dt));
-    return p2_bound_of(ctx, body_state);
+    struct p2_sides sides = p2_sides_of(loop->bodies, pair);
+    double distance = p2_core_distance(loop->shapes, pair, loop->now);
+    if (is_excused(loop->shapes, pair, sides, distance) ||
+        ((sides.either & P2_IN_ZONE) && p2_zones_settle(loop, pair)))
+        return (struct p2_prediction){.time = INFINITY};
+    if (watch == P2_FOR_TOUCH && (sides.both & P2_IN_PILE) && !p2_is_elastic(pair))
+        watch = P2_FOR_PENETRATION;
+    bool touch = watch == P2_FOR_TOUCH;
+    double target =
+        touch ? p2_min(p2_reach(pair), distance) : allowed_distance(pair, sides, watch, distance);
+    return (struct p2_prediction){
+        .time = p2_time_of_approach(loop->shapes, pair, target, loop->now, end),
+        .kind = touch ? P2_TOUCHES : P2_PENETRATES};
 }
 
-static bool expect_balls(struct p2_context *ctx, uint32_t index, const uint32_t *others,
-                         size_t count)
+static void predict_shapes(struct p2_loop *loop, struct p2_shape_pair both, enum p2_watch watch,
+                           double earliest)
 {
-    struct p2_trajectory course = p2_trajectory_of(ctx, index, p2_state_at(ctx, index)->time);
-    for (size_t i = 0; i < count; i++)
-        if (!p2_expect_ball(ctx, NULL, &course, others[i]))
-            return false;
-    return true;
-}
-
-static bool look_for_balls(struct p2_context *ctx, uint32_t index, struct p2_circle bound)
-{
-    struct p2_body_state *body_state = p2_state_at(ctx, index);
-    p2_context_search(ctx, bound);
-    file_bound(ctx, index, bound);
-    size_t count = ctx->found.count;
-    ctx->loop.work += count;
-    if (count < FEW_NEIGHBOURS && body_state->doublings < MAX_DOUBLINGS &&
-        body_state->until < ctx->slice.dt)
-        body_state->doublings++;
-    else if (count > MANY_NEIGHBOURS && body_state->doublings > 0)
-        body_state->doublings--;
-
-    struct p2_neighbours *neighbour_lists =
-        ctx->loop.neighbour_lists.count ? ctx->loop.neighbour_lists.at : NULL;
-    for (size_t i = 0; neighbour_lists && i < count; i++)
-        p2_neighbours_add_once(neighbour_lists, ctx->found.at[i], index);
-    if (neighbour_lists)
-        p2_neighbours_forget(&neighbour_lists[index]);
-    return expect_balls(ctx, index, ctx->found.at, count);
-}
-
-/* An event with an obstacle voids the later ones, so only the earliest so far are kept. */
-static bool look_for_edges(struct p2_context *ctx, uint32_t index, const struct p2_tree *tree)
-{
-    const struct p2_body_state *body_state = p2_state_at(ctx, index);
-    double dt = body_state->until - body_state->time, latest = INFINITY;
-    struct p2_aabb box = p2_path_aabb(body_state->path, dt, body_state->radius * (1 + 1e-6));
-    for (uint32_t cursor = 0, i; (i = p2_tree_next(tree, box, &cursor)) != P2_NONE;) {
-        double time = p2_toi_edge(ctx, body_state, &ctx->world->obstacles.at[i], body_state->time);
-        ctx->loop.work++;
-        if (time > latest)
+    const struct p2_shapes *shapes = loop->shapes;
+    double end = p2_min(p2_shape_until(shapes, both.a), p2_shape_until(shapes, both.b));
+    struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
+    size_t count = end > loop->now ? p2_filter_pair(shapes, both, pairs) : 0;
+    for (size_t i = 0; i < count; i++) {
+        struct p2_prediction next = predict_features(loop, &pairs[i], watch, end);
+        if (next.time > end)
             continue;
-        latest = p2_min(latest, time + P2_SAME_MOMENT * ctx->slice.dt);
-        if (!p2_expect(ctx, NULL, time, index, P2_OBSTACLE_KEY | i))
-            return false;
+        next.time = p2_clamp(next.time, earliest, end);
+        next.a = both.a;
+        next.b = both.b;
+        next.stamp = p2_shape_stamp(shapes, both.a) + p2_shape_stamp(shapes, both.b);
+        p2_queue_push(&loop->queue, next);
     }
-    return true;
 }
 
-/* The ball is within its first swept bound now, so it stays there if it ends there. That swept
- * bound is drawn again from the ball, which is at hand; leaving out the fall only makes it smaller.
+P2_INLINE void predict_balls(struct p2_loop *loop, struct p2_shape_pair both)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    const struct p2_state *a = &bodies->states.at[both.a], *b = &bodies->states.at[both.b];
+    uint32_t flags = a->flags | b->flags;
+    double now = loop->now, reach = a->radius + b->radius, end = bodies->dt, near = reach;
+    struct p2_path path = {
+        vec_sub(b->position, a->position), vec_sub(b->velocity, a->velocity), {0, 0}};
+    if (flags & (P2_EXTENDED | P2_ASLEEP)) {
+        path.acceleration =
+            vec_sub(p2_acceleration_of(bodies, both.b), p2_acceleration_of(bodies, both.a));
+        end = p2_min(p2_until(bodies, both.a), p2_until(bodies, both.b));
+        near +=
+            (fabs(path.acceleration.x) + fabs(path.acceleration.y)) * (end - now) * (end - now) / 2;
+    }
+    path = p2_path_later(path, now);
+    if (p2_min_distance_squared(path.position, path.velocity, end - now) > near * near)
+        return;
+    if (flags & SPECIAL) {
+        predict_shapes(loop, both, P2_FOR_TOUCH, now);
+        return;
+    }
+    double time = now + p2_toi_point(path, reach, end - now);
+    if (time <= end && end > now)
+        p2_queue_push(&loop->queue, (struct p2_prediction){time, both.a, both.b,
+                                                           a->changes + b->changes, P2_TOUCHES, 0});
+}
+
+P2_INLINE void predict_touch(struct p2_loop *loop, struct p2_shape_pair both)
+{
+    if (p2_shape_is_ball(loop->shapes, both.b))
+        predict_balls(loop, both);
+    else
+        predict_shapes(loop, both, P2_FOR_TOUCH, loop->now);
+}
+
+void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_watch watch,
+                     double earliest)
+{
+    predict_shapes(loop, both, watch, earliest);
+}
+
+void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
+{
+    for (size_t i = 0; i < pairs->count; i++)
+        predict_touch(loop, pairs->at[i]);
+}
+
+/* The furthest that any point of a shape gets along an axis by `end`, from where it began the tick.
  */
-static bool keeps_neighbours(const struct p2_context *ctx, uint32_t index)
+P2_INLINE double advance_along(const struct p2_loop *loop, uint32_t shape, vec axis, double end)
 {
-    const struct p2_body_state *body_state = p2_state_at(ctx, index);
-    if (ctx->loop.neighbour_lists.count == 0 ||
-        !p2_neighbours_is_known(&ctx->loop.neighbour_lists.at[index]) ||
-        (body_state->flags & P2_IN_OVERFLOW))
-        return false;
-    const struct p2_ball *ball = &ctx->world->balls.at[body_state->home];
-    if (ball->flags & P2_ASLEEP)
-        return false; /* nobody has looked for the obstacles near it */
-    struct p2_path first = {ball->position, ball->velocity, {0, 0}};
-    double dt = ctx->slice.dt, left = dt - body_state->time;
-    double radius = P2_BOUND_SKIN * ball->radius + p2_bound_swell(first, ctx->drift, dt);
-    double bulge = (fabs(body_state->path.acceleration.x) + fabs(body_state->path.acceleration.y)) *
-                   left * left / 8;
-    double room = p2_bound_widened(ctx, radius) - ball->radius - bulge;
-    vec end = vec_mul_add(p2_path_point(body_state->path, left), ctx->drift, -dt);
-    return bulge < (P2_BOUND_SKIN - 1) * ball->radius &&
-           vec_length_squared(vec_sub(end, p2_bound_centre(first, ctx->drift, 0, dt))) <
-               room * room;
-}
-
-static bool look_around(struct p2_context *ctx, uint32_t index)
-{
-    const phys2d_world *world = ctx->world;
-    struct p2_body_state *body_state = p2_state_at(ctx, index);
-    bool hopping = body_state->until < ctx->slice.dt;
-    body_state->until = ctx->slice.dt;
-    if (!(body_state->flags & P2_CONSTRAINED))
-        p2_state_launch(ctx, body_state);
-    if (!hopping && keeps_neighbours(ctx, index)) {
-        const struct p2_neighbours *neighbour_lists = ctx->loop.neighbour_lists.at;
-        uint32_t others[P2_MAX_NEIGHBOURS];
-        for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i++)
-            others[i] = p2_neighbour(neighbour_lists, index, i);
-        return expect_balls(ctx, index, others, neighbour_lists[index].count) &&
-               expect_own(ctx, index);
+    const struct p2_bodies *bodies = loop->bodies;
+    if (shape & P2_STATIC)
+        return 0;
+    uint32_t body = p2_carriers_of(loop->shapes, shape).first;
+    struct p2_motion motion = p2_motion_at(bodies, body, loop->now);
+    double dt = end - loop->now, turn = 0;
+    vec start;
+    if (p2_is_ball(bodies, body)) {
+        start = bodies->world->balls.at[body].position;
+    } else {
+        start = vec_add(p2_outline_of(bodies, body)->anchor, p2_outline_of(bodies, body)->shift);
+        turn = (fabs(motion.angle) + p2_turn_bound(&motion, dt)) *
+               p2_convex_of(loop->shapes, shape)->extent;
     }
-    struct p2_circle bound = draw_bound(ctx, body_state);
-    if (ctx->zones && p2_capsule_set_overlaps(ctx->zones, bound.centre, bound.radius) &&
-        !P2_PUSH(ctx->intruders, body_state->home))
-        return false;
-    if (!(body_state->flags & P2_SMOTHERED) && !look_for_balls(ctx, index, bound))
-        return false;
-    if (!(body_state->flags & P2_STALLED) &&
-        (!look_for_edges(ctx, index, &world->fixed_tree) ||
-         (world->motor_tree.nodes.count && !look_for_edges(ctx, index, &world->motor_tree))))
-        return false;
-    return expect_own(ctx, index);
+    double travel = (vec_dot(motion.path.velocity, axis) +
+                     p2_max(vec_dot(motion.path.acceleration, axis), 0) * dt / 2) *
+                    dt;
+    return vec_dot(vec_sub(motion.path.position, start), axis) + p2_max(travel, 0) + turn;
 }
 
-bool p2_renew_predictions(struct p2_context *ctx)
+void p2_predict_watched(struct p2_loop *loop, const p2_watched_pairs *pairs)
 {
-    for (size_t i = 0; i < ctx->loop.members.count; i++) {
-        uint32_t index = ctx->loop.members.at[i].body_state;
-        if (index == P2_NONE)
+    for (size_t i = 0; i < pairs->count; i++) {
+        const struct p2_watched_pair *pair = &pairs->at[i];
+        struct p2_shape_pair both = pair->shapes;
+        vec axis = {pair->nx, pair->ny};
+        if (!vec_is_zero(axis) && !p2_shape_is_ball(loop->shapes, both.b)) {
+            double end =
+                p2_min(p2_shape_until(loop->shapes, both.a), p2_shape_until(loop->shapes, both.b));
+            if (advance_along(loop, both.a, axis, end) +
+                    advance_along(loop, both.b, vec_scale(axis, -1), end) <
+                pair->gap)
+                continue;
+        }
+        predict_touch(loop, both);
+    }
+}
+
+void p2_predict_alone(struct p2_loop *loop, uint32_t body)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    const struct p2_state *state = &bodies->states.at[body];
+    double until = p2_until(bodies, body);
+    if ((state->flags & P2_EXTENDED) && until < bodies->extensions.at[body].end)
+        p2_queue_push(&loop->queue,
+                      (struct p2_prediction){until, body, 0, state->changes, P2_EXPIRES, 0});
+    if (!loop->has_sinks || !p2_is_ball(bodies, body) || (state->flags & (P2_FIXED | P2_REMOVED)))
+        return;
+    double time = loop->now + p2_sink_time(bodies->world, bodies->world->balls.at[body].radius,
+                                           p2_path_at(bodies, body, loop->now), until - loop->now);
+    if (time <= until)
+        p2_queue_push(&loop->queue,
+                      (struct p2_prediction){time, body, 0, state->changes, P2_REACHES_SINK, 0});
+}
+
+static void make_pending(struct p2_loop *loop, uint32_t body)
+{
+    struct p2_state *state = &loop->bodies->states.at[body];
+    if (!(state->flags & P2_PENDING))
+        loop->failed |= !P2_PUSH(loop->pending, body);
+    state->flags |= P2_PENDING | P2_STRAYED;
+}
+
+/* A sleeper that is struck keeps its support until it is known to have lost it. */
+void p2_will_change(struct p2_loop *loop, uint32_t body)
+{
+    struct p2_state *state = &loop->bodies->states.at[body];
+    if (state->flags & P2_PENDING)
+        return;
+    loop->failed |= !p2_sense_until(loop->bodies, body, loop->now);
+    if (state->flags & P2_ASLEEP) {
+        p2_extend(loop->bodies, body);
+        p2_wake(&state->flags);
+        state->flags |= (state->flags & P2_SUPPORTED ? P2_CONSTRAINED | P2_NEXT_SUPPORTED : 0U) |
+                        (state->flags & P2_IN_PILE ? P2_NEXT_IN_PILE : 0U);
+    }
+    state->changes++;
+    make_pending(loop, body);
+}
+
+static bool is_listed(const struct p2_broad_phase *broad, struct p2_shape_pair both)
+{
+    if (broad->pairs.count == 0)
+        return false;
+    uint32_t low = broad->pair_starts.at[both.a], end = broad->pair_starts.at[both.a + 1];
+    for (uint32_t high = end; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (broad->pairs.at[middle].b < both.b)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < end && broad->pairs.at[low].b == both.b;
+}
+
+/* A neighbour that gets its next path first must then search for this pair itself. */
+static void hand_over(struct p2_loop *loop, uint32_t shape, uint32_t other)
+{
+    struct p2_carriers carriers = p2_carriers_of(loop->shapes, other);
+    const uint32_t both[] = {carriers.first, carriers.second};
+    for (size_t i = 0; i < 2; i++) {
+        uint32_t *flags = &loop->bodies->states.at[both[i]].flags;
+        if ((*flags & (P2_SLICED | P2_STRAYED)) == P2_SLICED &&
+            p2_until(loop->bodies, both[i]) < p2_shape_until(loop->shapes, shape) &&
+            !is_listed(loop->broad, p2_ordered_pair(shape, other)))
+            *flags |= P2_STRAYED;
+    }
+}
+
+/* A neighbour that is still pending will find this shape in its turn. */
+static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only)
+{
+    struct p2_broad_phase *broad = loop->broad;
+    loop->failed |= !p2_find_neighbours(broad, shape, loop->now);
+    for (size_t i = 0; i < broad->found.count; i++) {
+        uint32_t other = broad->found.at[i], flags = p2_shape_flags(loop->shapes, other);
+        struct p2_shape_pair both = p2_ordered_pair(shape, other);
+        if (other == shape || (flags & P2_PENDING) ||
+            (p2_shape_is_link(loop->shapes, shape) && p2_shape_is_link(loop->shapes, other)) ||
+            (unlisted_only && is_listed(broad, both)))
             continue;
-        if (!(p2_state_at(ctx, index)->flags & P2_REMOVED) && !look_around(ctx, index))
-            return false;
-        p2_state_at(ctx, index)->flags &= ~(uint32_t)P2_PENDING;
+        if (flags & P2_SLICED)
+            hand_over(loop, shape, other);
+        predict_touch(loop, both);
     }
-    ctx->loop.members.count = 0;
-    return true;
+}
+
+static void search_pending(struct p2_loop *loop, bool unlisted_only)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    for (size_t i = 0; i < loop->pending.count; i++) {
+        uint32_t body = loop->pending.at[i];
+        bodies->states.at[body].flags &= ~(uint32_t)P2_PENDING;
+        if (p2_flags_of(bodies, body) & P2_REMOVED)
+            continue;
+        for (struct p2_range own = p2_shapes_of(loop->shapes, body); own.first < own.end;
+             own.first++)
+            search_from(loop, own.first, unlisted_only);
+        for (struct p2_range links = p2_links_of(bodies, body); links.first < links.end;
+             links.first++) {
+            uint32_t shape = loop->shapes->first_link + bodies->links_by_ball.at[links.first];
+            if (p2_shape_has_bound(loop->shapes, shape) &&
+                !(p2_shape_flags(loop->shapes, shape) & P2_PENDING))
+                search_from(loop, shape, unlisted_only);
+        }
+    }
+    loop->pending.count = 0;
+}
+
+void p2_predict_pending(struct p2_loop *loop)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    for (size_t i = 0; i < loop->pending.count; i++) {
+        uint32_t body = loop->pending.at[i];
+        uint32_t doublings =
+            p2_flags_of(bodies, body) & P2_EXTENDED ? bodies->extensions.at[body].doublings : 0;
+        p2_limit_travel(bodies, loop->broad->drift, body, loop->now,
+                        p2_travel_limit(loop->broad, body) * (1U << doublings));
+        p2_predict_alone(loop, body);
+    }
+    search_pending(loop, false);
+}
+
+void p2_predict_strayed(struct p2_loop *loop, const struct p2_group *group)
+{
+    for (const struct p2_set *set = loop->solver->sets.at + group->sets.first;
+         set < loop->solver->sets.at + group->sets.end; set++)
+        for (size_t i = 0; i < set->strayed.count; i++)
+            make_pending(loop, set->strayed.at[i]);
+    search_pending(loop, true);
 }

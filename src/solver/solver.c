@@ -1,129 +1,107 @@
-/* The contact solver: sequential impulses with warm starting, in many substeps of one pass each, as
- * in Box2D's soft step. Threads take whole partitions, and the boundary contacts come after. */
-#include "solver/context.h"
+/* What the solver does once in a tick: preparing its members, and remembering what they bore. */
+#include "solver/solver.h"
+#include "collision/bounds.h"
+#include "solver/member_forces.h"
 
-static bool make_room(struct p2_context *ctx)
+struct preparation {
+    struct p2_solver *solver;
+    const struct p2_group *group;
+};
+
+/* A body that was not engaged, or whose first bound ends early, has no room at all. */
+P2_INLINE struct p2_room room_of(const struct p2_solver *solver, uint32_t body,
+                                 const struct p2_properties *own)
 {
-    struct p2_solver *solver = &ctx->solver;
-    size_t loads = 0, states = p2_dummy_state(ctx, ctx->part_count);
-    for (struct p2_partition *part = ctx->parts; part < ctx->parts + ctx->part_count; part++) {
-        part->solver.first_load = loads;
-        loads += 1 + part->pairs.count + part->edges.count + part->kept_loads;
+    const struct p2_bodies *bodies = solver->bodies;
+    uint32_t flags = p2_flags_of(bodies, body);
+    struct p2_motion motion = p2_motion_at(bodies, body, 0);
+    if (!(flags & P2_ENGAGED) || p2_until(bodies, body) < bodies->dt)
+        return (struct p2_room){.start = motion.path.position, .low_x = INFINITY};
+    struct p2_aabb box = p2_travel_box(motion.path, solver->contacts->broad->drift, bodies->dt);
+    double margin = p2_bound_margin(own->size, box, flags);
+    return (struct p2_room){motion.path.position,
+                            (float)(box.low.x - margin),
+                            (float)(box.low.y - margin),
+                            (float)(box.high.x + margin),
+                            (float)(box.high.y + margin),
+                            (float)p2_turn_bound(&motion, bodies->dt),
+                            (float)own->extent};
+}
+
+static void prepare_members(void *context, size_t index)
+{
+    const struct preparation *job = context;
+    struct p2_solver *solver = job->solver;
+    const struct p2_bodies *bodies = solver->bodies;
+    struct p2_set *set = &solver->sets.at[job->group->sets.first + index];
+    double h = p2_substep_of(solver, job->group);
+    bool floor = bodies->world->settings.floor > 0;
+    for (uint32_t i = set->members.first; i < set->members.end; i++) {
+        struct p2_member *member = &solver->members.at[i];
+        struct p2_properties own = p2_properties_of(bodies, member->body);
+        member->rim = p2_is_ball(bodies, member->body) ? own.size : 1;
+        solver->rooms.at[i] = room_of(solver, member->body, &own);
+        solver->records.rotations[i] = (p2_quad){1};
+        solver->records.masses[i] = (p2_quad){
+            (float)own.inverse_mass, (float)(own.inverse_inertia * member->rim * member->rim),
+            (float)(P2_JAMMED_LOAD * h) * p2_island_of(solver, member->body)->force};
+        if (floor || (p2_flags_of(bodies, member->body) & (P2_FORCED | P2_ROLLING | P2_PIVOTED)))
+            p2_add_member_forces(solver, set, i, h);
     }
-    if (loads > UINT32_MAX / sizeof(struct p2_cached_contact) || !P2_RESIZE(solver->loads, loads) ||
-        !P2_RESIZE(solver->starts, loads) || !P2_RESIZE(solver->pair_of, loads) ||
-        !P2_RESIZE(solver->ranges, ctx->states.count) ||
-        !P2_RESIZE(solver->colours, ctx->states.count) ||
-        !P2_RESIZE(solver->storage, 4 * states + P2_CACHE_LINE))
+    p2_build_batches(solver, set);
+}
+
+bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
+                     struct p2_contacts *contacts)
+{
+    solver->bodies = shapes->bodies;
+    solver->shapes = shapes;
+    solver->contacts = contacts;
+    solver->kernels = p2_choose_solver_kernels(solver->bodies->world->widest_lanes);
+    solver->set_count = 0;
+    p2_fill_bytes(solver->groups, 0, sizeof solver->groups);
+    if (!p2_find_islands(&solver->islands, solver->bodies, contacts))
         return false;
-    struct p2_change *first = p2_align(solver->storage.at);
-    solver->records = (struct p2_records){first,
-                                          first + states,
-                                          first + 2 * states,
-                                          (void *)(first + 3 * states),
-                                          solver->starts.at,
-                                          solver->loads.at};
-    return true;
-}
-
-/* A dummy contact is between a dummy and itself, too far apart to act. */
-static void lay_dummies(struct p2_context *ctx)
-{
-    const struct p2_records *records = &ctx->solver.records;
-    for (size_t i = ctx->states.count; i < p2_dummy_state(ctx, ctx->part_count); i++) {
-        records->changes[i] = records->earlier[i] = records->offsets[i] = (struct p2_change){0};
-        records->traits[i] = (struct p2_traits){.mobility = 1};
+    if (solver->islands.all.count == 0)
+        return true;
+    if (!p2_form_groups(solver))
+        return false;
+    for (const struct p2_group *group = solver->groups; group < solver->groups + P2_PACES;
+         group++) {
+        if (group->members.end == 0)
+            continue;
+        struct preparation job = {solver, group};
+        p2_thread_pool_run(solver->bodies->pool, prepare_members, &job,
+                           group->sets.end - group->sets.first - 1);
+        p2_build_batches(solver, &solver->sets.at[group->sets.end - 1]);
     }
-    for (size_t i = 0; i < ctx->part_count; i++) {
-        records->starts[ctx->parts[i].solver.first_load] = (struct p2_start){.x = 1};
-        records->loads[ctx->parts[i].solver.first_load] = (struct p2_cached_contact){0};
-    }
-}
-
-static void prepare_part(void *context, size_t index)
-{
-    struct p2_context *ctx = context;
-    struct p2_partition *part = &ctx->parts[index];
-    const struct p2_records records = ctx->solver.records;
-    const double dt = ctx->solver.substep.dt;
-    part->solver.inner.batches.count = part->solver.boundary.batches.count = 0;
-    if (!part->solver.active)
-        return;
-    size_t bytes = (part->end - part->first) * sizeof(struct p2_change);
-    p2_fill_bytes(records.earlier + part->first, 0, bytes);
-    p2_fill_bytes(records.offsets + part->first, 0, bytes);
-    p2_fill_bytes(ctx->solver.colours.at + part->first, 0, bytes / 4);
-    for (uint32_t i = part->first; i < part->end; i++) {
-        const struct p2_body_state *body_state = &ctx->states.at[i];
-        vec gain = vec_scale(body_state->path.acceleration, dt);
-        records.changes[i] = (struct p2_change){(float)gain.x, (float)gain.y, 0, 0};
-        records.traits[i] = (struct p2_traits){
-            (float)(body_state->spin * body_state->radius), (float)body_state->radius,
-            (float)body_state->friction, (float)body_state->inverse_mass};
-    }
-    p2_colouring_fill(ctx, part, &part->solver.inner);
-    p2_static_contacts_prepare(ctx, part);
-    p2_friction_prepare(ctx, part);
-}
-
-static bool prepare_boundaries(struct p2_context *ctx)
-{
-    for (struct p2_partition *part = ctx->parts; part < ctx->parts + ctx->part_count; part++) {
-        struct p2_colouring *boundary = &part->solver.boundary;
-        for (size_t i = 0; i < boundary->contacts.count; i++)
-            ctx->solver.colours.at[boundary->contacts.at[i].a] =
-                ctx->solver.colours.at[boundary->contacts.at[i].b] = 0;
-        p2_colouring_fill(ctx, part, boundary);
-        if (part->failed)
+    for (uint32_t i = 0; i < solver->set_count; i++)
+        if (solver->sets.at[i].failed)
             return false;
+    return p2_build_link_rows(solver);
+}
+
+void p2_solver_commit(const struct p2_solver *solver)
+{
+    const struct p2_bodies *bodies = solver->bodies;
+    for (const struct p2_group *group = solver->groups; group < solver->groups + P2_PACES;
+         group++) {
+        p2_remember_links(solver, group);
+        for (uint32_t k = group->sets.first; k < group->sets.end; k++) {
+            const struct p2_set *set = &solver->sets.at[k];
+            p2_remember_member_forces(solver, set, p2_substep_of(solver, group));
+            for (uint32_t i = set->members.first; i < set->members.end; i++)
+                bodies->world->cache->slots
+                    .at[p2_properties_of(bodies, solver->members.at[i].body).slot]
+                    .slices = group->pace.slices;
+        }
     }
-    return true;
 }
 
-static void solve_colouring(struct p2_context *ctx, const struct p2_colouring *colouring)
+void p2_solver_free(struct p2_solver *solver)
 {
-    const struct p2_solver *solver = &ctx->solver;
-    p2_pass *pass = solver->substeps_done % P2_ROUND == 0 ? ctx->kernels.update_normals
-                                                          : ctx->kernels.solve_contacts;
-    pass(colouring->batches.at, colouring->batches.count, &solver->records, &solver->substep);
-}
-
-static void integrate_part(void *context, size_t index)
-{
-    struct p2_context *ctx = context;
-    const struct p2_partition *part = &ctx->parts[index];
-    if (part->solver.active)
-        ctx->kernels.integrate(&ctx->solver.records, part->first, (part->end + 1) & ~1U,
-                               ctx->solver.substep.dt);
-}
-
-static void solve_part(void *context, size_t index)
-{
-    struct p2_context *ctx = context;
-    struct p2_partition *part = &ctx->parts[index];
-    if (ctx->solver.substeps_done > 0)
-        integrate_part(ctx, index);
-    ctx->kernels.brake(part->solver.brakes.at, part->solver.brakes.count, &ctx->solver.records);
-    solve_colouring(ctx, &part->solver.inner);
-    p2_static_contacts_solve(ctx, part);
-}
-
-bool p2_solve_contacts(struct p2_context *ctx)
-{
-    struct p2_solver *solver = &ctx->solver;
-    if (!make_room(ctx) || !p2_context_run(ctx, p2_list_contacts))
-        return false;
-    lay_dummies(ctx);
-    p2_choose_substeps(ctx);
-    if (!p2_context_run(ctx, prepare_part) || !prepare_boundaries(ctx))
-        return false;
-    for (uint32_t i = 0; i < solver->substeps; i++) {
-        solver->substeps_done = i;
-        solver->substep.time = (float)i * solver->substep.dt;
-        p2_thread_pool_run(ctx->pool, solve_part, ctx, ctx->part_count);
-        for (size_t k = 0; k < ctx->part_count; k++)
-            solve_colouring(ctx, &ctx->parts[k].solver.boundary);
-    }
-    p2_thread_pool_run(ctx->pool, integrate_part, ctx, ctx->part_count);
-    return p2_write_back(ctx);
+    for (size_t i = 0; i < solver->sets.count; i++)
+        P2_FREE_ARRAYS(P2_SET_ARRAYS, &solver->sets.at[i]);
+    P2_FREE_ARRAYS(P2_ISLANDS_ARRAYS, &solver->islands);
+    P2_FREE_ARRAYS(P2_SOLVER_ARRAYS, solver);
 }

@@ -1,5 +1,4 @@
 /* Copying and destroying a world together with the solver's part of it, which world/ cannot see. */
-#include "solver/cache.h"
 #include "step/scratch.h"
 
 phys2d_status phys2d_world_copy(const phys2d_world *world, phys2d_world **copy)
@@ -9,12 +8,10 @@ phys2d_status phys2d_world_copy(const phys2d_world *world, phys2d_world **copy)
     phys2d_world *made = p2_world_copy(world);
     if (!made)
         return PHYS2D_ERR_MEMORY;
-    if (world->cache) {
-        made->cache = calloc(1, sizeof *made->cache);
-        if (!made->cache || !p2_cache_copy(made->cache, world->cache)) {
-            phys2d_world_destroy(made);
-            return PHYS2D_ERR_MEMORY;
-        }
+    made->cache = world->cache ? p2_cache_copy(world->cache) : NULL;
+    if (world->cache && !made->cache) {
+        p2_world_free(made);
+        return PHYS2D_ERR_MEMORY;
     }
     *copy = made;
     return PHYS2D_OK;
@@ -22,7 +19,7 @@ phys2d_status phys2d_world_copy(const phys2d_world *world, phys2d_world **copy)
 
 size_t phys2d_world_bytes(const phys2d_world *world)
 {
-    return p2_world_bytes(world) + (world->cache ? p2_cache_bytes(world->cache) : 0);
+    return p2_world_bytes(world) + p2_cache_bytes(world->cache);
 }
 
 void phys2d_world_destroy(phys2d_world *world)
@@ -31,8 +28,6 @@ void phys2d_world_destroy(phys2d_world *world)
         return;
     if (world->scratch)
         p2_scratch_destroy(world->scratch);
-    if (world->cache)
-        p2_cache_free(world->cache);
-    free(world->cache);
+    p2_cache_destroy(world->cache);
     p2_world_free(world);
 }

@@ -8,12 +8,16 @@ static int threads_for(const phys2d_world *world)
     int processors = world->scratch->processors, threads = world->threads;
     if (threads == 0)
         threads = processors < MAX_HELPFUL_THREADS ? processors : MAX_HELPFUL_THREADS;
-    int parts = (int)p2_context_parts(world->balls.count - world->fixed_balls);
+    int parts = (int)p2_part_count(world->balls.count + world->moving_outlines);
     return threads < parts ? threads : parts;
 }
 
 bool p2_scratch_prepare(phys2d_world *world)
 {
+    if (!world->cache)
+        world->cache = calloc(1, sizeof *world->cache);
+    if (!world->cache || !p2_cache_fit(world->cache, world->bodies.count))
+        return false;
     if (!world->scratch) {
         world->scratch = calloc(1, sizeof *world->scratch);
         if (!world->scratch)
@@ -25,24 +29,22 @@ bool p2_scratch_prepare(phys2d_world *world)
     struct p2_scratch *scratch = world->scratch;
     int threads = threads_for(world);
     if (threads != scratch->thread_pool_size) {
-        p2_thread_pool_destroy(scratch->ctx.pool);
-        scratch->ctx.pool = threads > 1 ? p2_thread_pool_create(threads) : NULL;
+        p2_thread_pool_destroy(scratch->bodies.pool);
+        scratch->bodies.pool = threads > 1 ? p2_thread_pool_create(threads) : NULL;
         scratch->thread_pool_size = threads;
     }
-    scratch->ctx.world = world;
-    scratch->ctx.kernels = p2_choose_kernels(world->widest_lanes);
     return true;
 }
 
 void p2_scratch_destroy(struct p2_scratch *scratch)
 {
-    p2_thread_pool_destroy(scratch->ctx.pool);
-    p2_context_free(&scratch->ctx);
-    if (scratch->rig)
-        p2_rig_destroy(scratch->rig);
-    p2_routing_free(&scratch->routing);
-    p2_checkpoint_free(&scratch->tick_start);
-    p2_checkpoint_free(&scratch->slice_start);
+    p2_thread_pool_destroy(scratch->bodies.pool);
+    P2_FREE_ARRAYS(P2_BODIES_ARRAYS, &scratch->bodies);
+    P2_FREE_ARRAYS(P2_SHAPES_ARRAYS, &scratch->shapes);
+    p2_broad_phase_free(&scratch->broad);
+    p2_contacts_free(&scratch->contacts);
+    p2_solver_free(&scratch->solver);
+    p2_loop_free(&scratch->loop);
     P2_FREE_ARRAYS(P2_SCRATCH_ARRAYS, scratch);
     free(scratch);
 }

@@ -1,19 +1,20 @@
-/* Putting islands of bodies to sleep once all of them have been still for a while. */
+/* Sleep. An island that has been still for a while is no longer stepped, until something that is
+ * awake may touch it. */
 #ifndef P2_SLEEP_H
 #define P2_SLEEP_H
 
-#include "world/world.h"
-
-/* Takes the memory that the next call needs. False if there is none. */
-bool p2_sleep_prepare(phys2d_world *world);
-
-/* Call it after a tick's last slice, while the scratch still says what touched. */
-void p2_rest_still_islands(phys2d_world *world);
+#include "step/scratch.h"
 
 void p2_wake_all(phys2d_world *world);
 
-/* A sleeper that is struck with no warning may be far off by the next slice, too far to wake what
- * rested on it. This wakes its neighbours, and comes just before the ball solver commits. */
-void p2_wake_unsupported(phys2d_world *world);
+/* Wakes, in the working copy, each sleeper that a chain of contacts or links joins to a body that
+ * is awake. It makes room for p2_rest_still_islands too. False if out of memory. */
+bool p2_spread_waking(struct p2_scratch *scratch);
+
+/* Wakes one body in the working copy. It keeps its sleep timer, so it can soon sleep again. */
+void p2_rouse(struct p2_bodies *bodies, uint32_t body);
+
+/* Runs the sleep timers of a tick that has been committed. */
+void p2_rest_still_islands(struct p2_scratch *scratch);
 
 #endif

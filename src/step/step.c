@@ -1,57 +1,71 @@
-/* A tick, as a table of contents. */
-#include "step/scratch.h"
+/* A tick, as a table of contents. All that can fail works on a copy of the bodies, which is
+ * committed at the end. */
+#include "motion/sensing.h"
 #include "step/sleep.h"
-#include "step/slice.h"
 #include "world/order.h"
 #include "world/remove.h"
+#include "world/sensors.h"
 
-/* Of a typical radius: how far g t² may be in a slice, so that small balls get the same physics. */
-#define MAX_FALL 0.03
+/* Neighbours drift apart in memory as they move. */
+enum { TICKS_BETWEEN_SORTS = 64 };
 
-enum { MAX_SLICES = 16, TICKS_BETWEEN_REORDERS = 32 };
-
-static uint32_t slices_for(const phys2d_world *world)
-{
-    double curvature = 0, loose = 0, tick = 1 / world->settings.rate;
-    for (size_t i = world->fixed_balls; i < world->balls.count; i++) {
-        if (!(world->balls.at[i].flags & P2_LINKED)) {
-            curvature += 1 / world->balls.at[i].radius;
-            loose++;
-        }
-    }
-    double fall = vec_length(world->settings.gravity) * tick * tick * curvature / p2_max(loose, 1);
-    return (uint32_t)p2_clamp(ceil(sqrt(fall / MAX_FALL)), 1, MAX_SLICES);
-}
-
-static void take_in_changes(phys2d_world *world)
+static bool take_in_changes(phys2d_world *world)
 {
     p2_compact_pools(world);
-    if (world->unsorted) {
+    if (world->scratch && (world->outlines_unsorted || world->obstacles_stale))
+        world->scratch->shapes.current = false;
+    if (world->unsorted)
         p2_sort_bodies(world);
-        world->cache->slices = slices_for(world);
-    }
     if (world->wake_all)
         p2_wake_all(world);
+    return p2_update_obstacles(world) && p2_scratch_prepare(world) &&
+           p2_report_pending_leaves(world);
 }
 
-static bool advance_slices(phys2d_world *world)
+static bool find_contacts(struct p2_scratch *scratch)
 {
-    struct p2_checkpoint *start = &world->scratch->tick_start;
-    bool may_need_undoing = world->cache->slices > 1 || p2_has_rig(world);
-    if (may_need_undoing && !p2_checkpoint_save(start, world))
-        return false;
-    phys2d_counters counters = world->counters;
-    double dt = 1 / world->settings.rate / world->cache->slices, time = phys2d_world_time(world);
-    for (uint32_t i = 0; i < world->cache->slices; i++) {
-        if (p2_advance_slice(world, (struct p2_slice){time + i * dt, dt}))
-            continue;
-        if (may_need_undoing)
-            p2_checkpoint_restore(start, world);
-        world->events.count = 0;
-        world->counters = counters;
-        return false;
+    scratch->bodies.counters = scratch->bodies.world->counters;
+    return p2_spread_waking(scratch) && p2_shapes_prepare(&scratch->shapes, &scratch->bodies) &&
+           p2_find_pairs(&scratch->broad, &scratch->shapes) &&
+           p2_find_contacts(&scratch->contacts, &scratch->broad);
+}
+
+/* Wakes the sleepers that may be touched, and opens the polygons that hold another body. Returns
+ * whether there were any, since the contacts must then be found again. */
+static bool act_on_findings(struct p2_scratch *scratch)
+{
+    bool any = false;
+    for (size_t k = 0; k < scratch->contacts.part_count; k++) {
+        const struct p2_contacts_part *part = &scratch->contacts.parts[k];
+        for (size_t i = 0; i < part->touched.count; i++)
+            p2_rouse(&scratch->bodies, part->touched.at[i]);
+        for (size_t i = 0; i < part->occupied.count; i++) {
+            scratch->bodies.states.at[part->occupied.at[i]].flags |= P2_OCCUPIED;
+            scratch->shapes.current = false;
+        }
+        any |= part->touched.count + part->occupied.count > 0;
     }
-    return true;
+    return any;
+}
+
+static bool sense(struct p2_bodies *bodies)
+{
+    for (uint32_t body = bodies->first_free_ball;
+         bodies->sensed_until.count > 0 && body < bodies->ground; body++)
+        if (!(p2_flags_of(bodies, body) & P2_ASLEEP) && !p2_sense_until(bodies, body, bodies->dt))
+            return false;
+    return p2_sense_finish(bodies->world, bodies->start, bodies->dt);
+}
+
+static bool advance(phys2d_world *world)
+{
+    struct p2_scratch *scratch = world->scratch;
+    world->visits.count = 0;
+    return p2_bodies_load(&scratch->bodies, world) && find_contacts(scratch) &&
+           (!act_on_findings(scratch) || find_contacts(scratch)) &&
+           p2_solver_begin(&scratch->solver, &scratch->shapes, &scratch->contacts) &&
+           p2_run_events(&scratch->loop, &scratch->broad, &scratch->solver) &&
+           p2_report_blows(&scratch->contacts, &scratch->bodies) && sense(&scratch->bodies);
 }
 
 static void clear_forces(phys2d_world *world)
@@ -59,21 +73,30 @@ static void clear_forces(phys2d_world *world)
     for (size_t i = 0; i < world->pushed.count; i++) {
         struct p2_body *body = &world->bodies.at[world->pushed.at[i]];
         body->force = body->drive = (vec){0, 0};
-        bool is_ball = body->generation % 2 == 1 && body->kind == PHYS2D_BALL;
-        if (is_ball && body->max_speed == 0)
-            world->balls.at[body->index].flags &= ~(uint32_t)P2_FORCED;
+        if (body->generation % 2 == 0 || body->max_speed > 0 || body->kind == PHYS2D_LINK)
+            continue;
+        *(body->kind == PHYS2D_BALL ? &world->balls.at[body->index].flags
+                                    : &world->outlines.at[body->index].flags) &=
+            ~(uint32_t)P2_FORCED;
     }
     world->pushed.count = 0;
 }
 
-static void tidy_up(phys2d_world *world)
+static void commit(phys2d_world *world)
 {
-    if (world->ticks % TICKS_BETWEEN_REORDERS == 0)
-        p2_context_reorder(&world->scratch->ctx);
+    struct p2_scratch *scratch = world->scratch;
+    p2_bodies_commit(&scratch->bodies);
+    p2_solver_commit(&scratch->solver);
+    p2_commit_loads(&scratch->contacts, world->cache);
+    if (world->settings.sleep)
+        p2_rest_still_islands(scratch);
     world->disturbed = false;
-    if (world->sensor_tree.nodes.count > 0 || world->links.count > 0)
+    world->pending_leaves.count = 0;
+    if (scratch->loop.has_sinks || world->links.count > 0)
         p2_remove_marked(world);
     clear_forces(world);
+    if (world->ticks % TICKS_BETWEEN_SORTS == TICKS_BETWEEN_SORTS - 1)
+        p2_sort_bodies(world);
     p2_sort_events(world);
     world->awake = p2_count_awake(world);
 }
@@ -84,15 +107,13 @@ phys2d_status phys2d_world_step(phys2d_world *world)
         return PHYS2D_ERR_RANGE;
     world->events.count = 0;
     if (world->awake > 0 || world->disturbed) {
-        if (!world->cache)
-            world->cache = calloc(1, sizeof *world->cache);
-        if (!world->cache)
+        if (!take_in_changes(world) || !advance(world)) {
+            if (world->scratch)
+                world->scratch->shapes.current = false;
+            world->events.count = 0;
             return PHYS2D_ERR_MEMORY;
-        take_in_changes(world);
-        if (!p2_scratch_prepare(world) || !advance_slices(world))
-            return PHYS2D_ERR_MEMORY;
-        p2_rest_still_islands(world);
-        tidy_up(world);
+        }
+        commit(world);
     }
     world->ticks++;
     return PHYS2D_OK;

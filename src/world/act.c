@@ -55,8 +55,7 @@ static phys2d_status add_force(phys2d_world *world, phys2d_id id, vec force, boo
         return PHYS2D_ERR_MEMORY;
     vec *sum = traction ? &target.body->drive : &target.body->force;
     *sum = vec_add(*sum, force);
-    if (target.ball)
-        target.ball->flags |= P2_FORCED;
+    *target.flags |= P2_FORCED;
     wake(world, target);
     return PHYS2D_OK;
 }
@@ -86,7 +85,7 @@ phys2d_status phys2d_body_kick(phys2d_world *world, phys2d_id id, phys2d_vec imp
     struct p2_ball *ball = target.ball;
     struct p2_outline *outline = target.outline;
     if (ball) {
-        double inverse_mass = p2_properties_of(world, ball)->inverse_mass;
+        double inverse_mass = p2_material_of(world, ball)->inverse_mass;
         ball->velocity = clamp_to_limit(vec_mul_add(ball->velocity, impulse, inverse_mass));
     } else {
         double turning = outline->inverse_inertia * vec_cross(p2_outline_arm(outline), impulse);
@@ -139,7 +138,6 @@ phys2d_status phys2d_body_move(phys2d_world *world, phys2d_id id, phys2d_vec pos
         return status;
     if (target.ball) {
         target.ball->position = position;
-        p2_properties_of(world, target.ball)->load_count = 0;
     } else {
         vec centre = vec_add(target.outline->anchor, p2_outline_arm(target.outline));
         target.outline->shift = vec_sub(position, centre);
@@ -147,7 +145,7 @@ phys2d_status phys2d_body_move(phys2d_world *world, phys2d_id id, phys2d_vec pos
     if (*target.flags & P2_FIXED)
         world->obstacles_stale = true;
     else
-        *target.flags |= P2_OVERLAPPED | P2_SPAWN_OVERLAP;
+        *target.flags |= P2_OVERLAPPED | P2_SPAWNED;
     wake(world, target);
     world->wake_all = true;
     return PHYS2D_OK;

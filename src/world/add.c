@@ -61,7 +61,7 @@ bool p2_make_room_for_balls(phys2d_world *world, size_t count)
 {
     return P2_RESERVE(world->bodies, world->bodies.count + count) &&
            P2_RESERVE(world->balls, world->balls.count + count) &&
-           P2_RESERVE(world->ball_properties, world->ball_properties.count + count);
+           P2_RESERVE(world->ball_materials, world->ball_materials.count + count);
 }
 
 static phys2d_status make_room(phys2d_world *world, phys2d_body *body)
@@ -91,7 +91,7 @@ static uint32_t take_slot(phys2d_world *world, const phys2d_body *body)
     world->bodies.at[slot] = (struct p2_body){.generation = generation,
                                               .previous = world->last_body,
                                               .next = P2_NONE,
-                                              .first_key = world->next_key,
+                                              .first_link = P2_NONE,
                                               .kind = (uint8_t)body->kind,
                                               .role = (uint8_t)body->role,
                                               .color = (uint8_t)body->color,
@@ -121,14 +121,11 @@ static void add_ball(phys2d_world *world, uint32_t slot, const phys2d_body *give
         .angle = given->angle,
         .spin = given->spin,
         .body = slot,
-        .flags = (fixed ? P2_FIXED : P2_OVERLAPPED | P2_SPAWN_OVERLAP) |
+        .flags = (fixed ? P2_FIXED : P2_OVERLAPPED | P2_SPAWNED) |
                  (given->max_speed > 0 ? P2_FORCED : 0U) | (given->rolling > 0 ? P2_ROLLING : 0U) |
                  (given->flags & PHYS2D_KNOT ? P2_KNOT : 0U)};
-    world->ball_properties.at[world->ball_properties.count++] =
-        (struct p2_properties){.inverse_mass = fixed ? 0 : 1 / given->mass,
-                               .bounce = given->bounce,
-                               .friction = given->friction};
-    world->next_key++;
+    world->ball_materials.at[world->ball_materials.count++] =
+        p2_ball_material_from(given, world->balls.at[body->index].flags);
     world->obstacles_stale |= fixed;
     world->wake_all |= fixed;
 }
@@ -160,6 +157,19 @@ static struct moments moments_about(const phys2d_body *body, vec origin)
     return (struct moments){place, vec_length_squared(place) + body->radius * body->radius / 2};
 }
 
+/* Twice the area over the perimeter, which is exact if a circle touches every side. */
+static double inradius_of(const phys2d_body *polygon)
+{
+    double twice_area = 0, perimeter = 0;
+    for (size_t i = 0; i < polygon->point_count; i++) {
+        vec a = vec_sub(polygon->points[i], polygon->points[0]);
+        vec b = vec_sub(polygon->points[(i + 1) % polygon->point_count], polygon->points[0]);
+        twice_area += vec_cross(a, b);
+        perimeter += vec_length(vec_sub(b, a));
+    }
+    return perimeter > 0 ? fabs(twice_area) / perimeter : 0;
+}
+
 static void compute_mass_properties(struct p2_outline *outline, const phys2d_body *given)
 {
     bool pivoted = given->flags & PHYS2D_PIVOTED;
@@ -170,6 +180,7 @@ static void compute_mass_properties(struct p2_outline *outline, const phys2d_bod
             p2_max(outline->extent, vec_length(vec_sub(given->points[i], outline->anchor)));
     if (given->mass == 0)
         return;
+    outline->inradius = given->kind == PHYS2D_POLYGON ? inradius_of(given) : 0;
     double min_gyration = PHYS2D_MIN_RADIUS * PHYS2D_MIN_RADIUS / 2;
     double gyration = p2_max(moments_about(given, outline->anchor).second, min_gyration);
     outline->inverse_mass = pivoted ? 0 : 1 / given->mass;
@@ -184,41 +195,51 @@ static void add_outline(phys2d_world *world, uint32_t slot, const phys2d_body *g
 
     bool fixed = given->mass == 0 && vec_is_zero(given->velocity) && given->spin == 0;
     struct p2_outline *outline = &world->outlines.at[body->index];
-    *outline = (struct p2_outline){.shift = given->shift,
-                                   .velocity = given->velocity,
-                                   .angle = given->angle,
-                                   .spin = given->spin,
-                                   .radius = given->radius,
-                                   .bounce = given->bounce,
-                                   .friction = given->friction,
-                                   .first_point = (uint32_t)world->points.count,
-                                   .point_count = (uint32_t)given->point_count,
-                                   .body = slot,
-                                   .flags = (fixed ? P2_FIXED : P2_OVERLAPPED) |
-                                            (given->kind == PHYS2D_POLYGON ? P2_CLOSED : 0U)};
+    *outline = (struct p2_outline){
+        .shift = given->shift,
+        .velocity = given->velocity,
+        .angle = given->angle,
+        .spin = given->spin,
+        .radius = given->radius,
+        .bounce = given->bounce,
+        .friction = given->friction,
+        .first_point = (uint32_t)world->points.count,
+        .point_count = (uint32_t)given->point_count,
+        .body = slot,
+        .flags = (fixed ? P2_FIXED : P2_OVERLAPPED | P2_SPAWNED) |
+                 (given->mass > 0 && (given->flags & PHYS2D_PIVOTED) ? P2_PIVOTED : 0U) |
+                 (given->kind == PHYS2D_POLYGON ? P2_CLOSED : 0U)};
     compute_mass_properties(outline, given);
     p2_copy_bytes(world->points.at + world->points.count, given->points,
                   given->point_count * sizeof(vec));
     world->points.count += given->point_count;
-    world->next_key += outline->point_count;
+    world->outlines_unsorted = true;
     world->obstacles_stale |= given->mass == 0;
     world->wake_all |= given->mass == 0;
 }
 
-static const struct p2_ball *attach_ball(phys2d_world *world, uint32_t slot)
+/* Puts a link first in the list of the ball at one of its ends. */
+static void attach(phys2d_world *world, struct p2_link *link, size_t end)
 {
+    uint32_t slot = end ? link->b : link->a;
+    struct p2_body *body = &world->bodies.at[slot];
+    link->previous[end] = P2_NONE;
+    link->next[end] = body->first_link;
+    if (body->first_link != P2_NONE) {
+        struct p2_link *next = p2_link_in(world, body->first_link);
+        next->previous[next->b == slot] = link->body;
+    }
+    body->first_link = link->body;
+    body->link_count++;
     struct p2_ball *ball = p2_ball_in(world, slot);
-    world->bodies.at[slot].link_count++;
     ball->flags |= P2_LINKED;
-    p2_properties_of(world, ball)->load_count = 0;
     p2_wake(&ball->flags);
-    return ball;
 }
 
 static void add_link(phys2d_world *world, uint32_t slot, const phys2d_body *given)
 {
-    const struct p2_ball *a = attach_ball(world, p2_slot_of(world, given->a));
-    const struct p2_ball *b = attach_ball(world, p2_slot_of(world, given->b));
+    const struct p2_ball *a = p2_ball_in(world, p2_slot_of(world, given->a));
+    const struct p2_ball *b = p2_ball_in(world, p2_slot_of(world, given->b));
     double distance = vec_length(vec_sub(b->position, a->position));
     world->bodies.at[slot].index = (uint32_t)world->links.count;
     world->links.at[world->links.count++] =
@@ -231,7 +252,8 @@ static void add_link(phys2d_world *world, uint32_t slot, const phys2d_body *give
                          .stiffness = given->stiffness,
                          .damping = given->damping,
                          .strength = given->strength};
-    world->next_key++;
+    attach(world, p2_link_in(world, slot), 0);
+    attach(world, p2_link_in(world, slot), 1);
     world->wake_all |= (a->flags & b->flags & P2_FIXED) != 0;
 }
 

@@ -19,7 +19,7 @@ struct p2_body {
     uint32_t index;          /* in balls, outlines or links */
     uint32_t previous, next; /* in the order of adding; `next` also chains the free slots */
     uint32_t name;           /* an offset in world->names */
-    uint32_t first_key;      /* edge i of the body has the lasting key first_key + i */
+    uint32_t first_link;     /* of a ball: a slot, or P2_NONE */
     uint32_t link_count;     /* of a ball */
     uint8_t kind, role, color, flags; /* as in phys2d_body */
     double mass, rolling, max_speed;
@@ -29,21 +29,22 @@ struct p2_body {
 
 /* Bits of the `flags` of a ball, outline or link. */
 enum {
-    P2_FIXED = 1 << 0,          /* static: a fixed ball, a sensor, or an outline that never moves */
-    P2_KNOT = 1 << 1,           /* a ball that cannot spin */
-    P2_REMOVED = 1 << 2,        /* sunk or snapped in this tick, and to be removed at its end */
-    P2_LINKED = 1 << 3,         /* a ball with links */
-    P2_FORCED = 1 << 4,         /* a ball whose slot holds a force, a drive or a speed cap */
-    P2_SUPPORTED = 1 << 5,      /* a contact or link acted on the body in the last slice */
-    P2_CROWDED = 1 << 6,        /* another ball pressed on the body in the last slice */
-    P2_ROLLING = 1 << 7,        /* a ball whose slot holds rolling resistance */
-    P2_RIGGED = 1 << 8,         /* the solver of links and outlines has it in this slice */
-    P2_OVERLAPPED = 1 << 9,     /* it may overlap another body, and need depenetration */
-    P2_CLOSED = 1 << 10,        /* an outline whose last point joins its first */
-    P2_GHOST = 1 << 11,         /* a link that collides with nothing */
-    P2_SPAWN_OVERLAP = 1 << 12, /* its overlaps come from being added or moved, not crushed */
-    P2_DOZING = 1 << 13,        /* slow enough to sleep, so its sleep timer is running */
-    P2_ASLEEP = 1 << 14
+    P2_FIXED = 1 << 0,      /* static: a fixed ball, a sensor, or an outline that never moves */
+    P2_KNOT = 1 << 1,       /* a ball that cannot spin */
+    P2_REMOVED = 1 << 2,    /* sunk or snapped in this tick, and to be removed at its end */
+    P2_LINKED = 1 << 3,     /* a ball with links */
+    P2_FORCED = 1 << 4,     /* its slot holds a force, a drive or a speed cap */
+    P2_SUPPORTED = 1 << 5,  /* a contact or link acted on the body in the last tick */
+    P2_IN_PILE = 1 << 6,    /* another body that can move pressed on it in the last tick */
+    P2_ROLLING = 1 << 7,    /* a ball whose slot holds rolling resistance */
+    P2_OCCUPIED = 1 << 8,   /* a polygon that another body has been found within */
+    P2_OVERLAPPED = 1 << 9, /* it may overlap another body, and need depenetration */
+    P2_CLOSED = 1 << 10,    /* an outline whose last point joins its first */
+    P2_GHOST = 1 << 11,     /* a link that collides with nothing */
+    P2_SPAWNED = 1 << 12,   /* its overlaps come from being added or moved, not crushed */
+    P2_DOZING = 1 << 13,    /* slow enough to sleep, so its sleep timer is running */
+    P2_ASLEEP = 1 << 14,
+    P2_PIVOTED = 1 << 15 /* a free outline whose anchor is fixed */
 };
 
 /* The hot data of a ball, which every tick reads. It fills one cache line. */
@@ -57,11 +58,10 @@ struct p2_ball {
 };
 
 /* The mass and material of a ball, which are read only when something touches or pushes it. */
-struct p2_properties {
+struct p2_ball_material {
     _Alignas(P2_CACHE_LINE / 2) double inverse_mass; /* 0 if fixed */
+    double inverse_inertia;                          /* 0 if fixed or a knot */
     double bounce, friction;
-    uint32_t first_load,
-        load_count; /* its contacts in the solver's cache; a count of 0 drops them */
 };
 
 /* A segment, chain or polygon. It is free (dynamic) if it has an inverse inertia, static if
@@ -75,10 +75,23 @@ struct p2_outline {
     double inverse_mass;    /* 0 if pivoted */
     double inverse_inertia; /* about the anchor */
     double extent;          /* m, from the anchor to its farthest point */
+    double inradius;        /* m, of a circle that fits within a polygon; 0 for any other */
     double radius, bounce, friction;
     uint32_t first_point, point_count; /* its range of world->points */
     uint32_t body;
     uint32_t flags;
+};
+
+struct p2_link_load {
+    double tension;  /* N, over the last tick */
+    double last;     /* N, in its last substep */
+    double filtered; /* N, low-passed over P2_SNAP_TIME; compared with the link's strength */
+    double slack;    /* m, of error in its length that is being taken up slowly */
+
+    /* A spring's account of energy: see solver/joints/spring.c. */
+    vec force;            /* N, in its last substep */
+    double stored, error; /* J */
+    bool accounted;       /* the force and the stored energy are known */
 };
 
 /* A distance joint between two balls, or a spring if it has a stiffness. */
@@ -87,10 +100,8 @@ struct p2_link {
     uint32_t body;
     uint32_t flags;
     double radius, length, stiffness, damping, strength;
-    double tension;          /* N */
-    double filtered_tension; /* N, low-passed over milliseconds; compared with `strength` */
-    double slack;            /* m, of error in its length that is being taken up slowly */
-    double mean;             /* N, a running mean of |tension| over a longer time */
+    struct p2_link_load load;
+    uint32_t previous[2], next[2]; /* slots, in the lists of links of a and of b */
 };
 
 /* Wakes the ball or outline with these flags, and resets its sleep timer. */

@@ -11,10 +11,9 @@ static void set_flag(uint32_t *flags, uint32_t flag, bool on)
 static void change_ball(phys2d_world *world, struct p2_body *body, const phys2d_body *given)
 {
     struct p2_ball *ball = &world->balls.at[body->index];
-    struct p2_properties *properties = p2_properties_of(world, ball);
     bool fixed = ball->flags & P2_FIXED;
     if (!fixed && given->radius > ball->radius)
-        ball->flags |= P2_OVERLAPPED | P2_SPAWN_OVERLAP;
+        ball->flags |= P2_OVERLAPPED | P2_SPAWNED;
     ball->radius = given->radius;
     ball->velocity = given->velocity;
     ball->angle = given->angle;
@@ -22,10 +21,7 @@ static void change_ball(phys2d_world *world, struct p2_body *body, const phys2d_
     body->mass = given->mass;
     body->rolling = given->rolling;
     body->max_speed = given->max_speed;
-    properties->inverse_mass = fixed ? 0 : 1 / given->mass;
-    properties->bounce = given->bounce;
-    properties->friction = given->friction;
-    properties->load_count = 0;
+    *p2_material_of(world, ball) = p2_ball_material_from(given, ball->flags);
     set_flag(&ball->flags, P2_ROLLING, given->rolling > 0);
     set_flag(&ball->flags, P2_FORCED,
              given->max_speed > 0 || !vec_is_zero(body->force) || !vec_is_zero(body->drive));
@@ -41,7 +37,7 @@ static void change_outline(phys2d_world *world, struct p2_body *body, const phys
     }
     bool fixed = given->mass == 0 && vec_is_zero(given->velocity) && given->spin == 0;
     if (given->radius > outline->radius || given->angle != outline->angle)
-        outline->flags |= P2_OVERLAPPED | P2_SPAWN_OVERLAP;
+        outline->flags |= P2_OVERLAPPED | P2_SPAWNED;
     outline->flags =
         fixed ? (outline->flags & P2_CLOSED) | P2_FIXED : outline->flags & ~(uint32_t)P2_FIXED;
     outline->radius = given->radius;
@@ -52,6 +48,7 @@ static void change_outline(phys2d_world *world, struct p2_body *body, const phys
     outline->friction = given->friction;
     body->mass = given->mass;
     world->obstacles_stale |= given->mass == 0;
+    world->outlines_unsorted = true;
 }
 
 static void change_link(phys2d_world *world, const struct p2_body *body, const phys2d_body *given)
@@ -64,6 +61,7 @@ static void change_link(phys2d_world *world, const struct p2_body *body, const p
     link->stiffness = given->stiffness;
     link->damping = given->damping;
     link->strength = given->strength;
+    link->load.accounted = false;
 }
 
 /* The body as it is, with every field that may change taken from another record. */

@@ -16,7 +16,6 @@ bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint
 {
     P2_ASSERT(a < world->bodies.count && b < world->bodies.count && isfinite(time));
     world->events_pinned = false;
-    world->counters.impacts += kind == PHYS2D_IMPACT;
     return P2_PUSH(
         world->events,
         (struct p2_event){

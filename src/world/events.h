@@ -20,6 +20,13 @@ struct p2_event {
     uint32_t serial; /* the order of adding, which breaks ties in time */
 };
 
+/* A leave event that a removal caused, which the next tick reports. The pool of names may be
+ * compacted before then, so it has its own copy of them. */
+struct p2_pending_leave {
+    struct p2_event event;
+    char names[2][PHYS2D_MAX_NAME + 1];
+};
+
 /* Adds an event between two slots, at a time since the world began. False if out of memory. */
 bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint32_t a, uint32_t b,
                   vec point, double impulse);

@@ -6,8 +6,8 @@ static void describe_ball(const phys2d_world *world, const struct p2_body *body,
 {
     const struct p2_ball *ball = &world->balls.at[body->index];
     out->radius = ball->radius;
-    out->bounce = p2_properties_of(world, ball)->bounce;
-    out->friction = p2_properties_of(world, ball)->friction;
+    out->bounce = p2_material_of(world, ball)->bounce;
+    out->friction = p2_material_of(world, ball)->friction;
     out->velocity = ball->velocity;
     out->angle = ball->angle;
     out->spin = ball->spin;
@@ -106,7 +106,7 @@ static phys2d_motion link_motion(const phys2d_world *world, const struct p2_body
         .velocity = vec_scale(vec_add(a->velocity, b->velocity), 0.5),
         .angle = atan2(along.y, along.x),
         .spin = vec_length_squared(along) > 0 ? turning / vec_length_squared(along) : 0,
-        .tension = link->tension};
+        .tension = link->load.tension};
 }
 
 phys2d_status phys2d_body_motion(const phys2d_world *world, phys2d_id id, phys2d_motion *motion)

@@ -1,42 +1,17 @@
 #include "world/obstacles.h"
 #include "world/world.h"
 
-static bool is_motor(const struct p2_outline *outline)
+static bool add_edge(phys2d_world *world, struct p2_obstacle edge)
 {
-    return !(outline->flags & P2_FIXED) && !p2_outline_is_free(outline);
-}
-
-/* The swept AABB of a motor's edge. No point leaves its circle about the anchor. */
-static struct p2_aabb swept_aabb(const struct p2_outline *motor, const struct p2_obstacle *edge,
-                                 double dt)
-{
-    vec hub = vec_add(motor->anchor, motor->shift), travel = vec_scale(motor->velocity, dt);
-    double arm = p2_max(vec_length(vec_sub(edge->a, hub)), vec_length(vec_sub(edge->b, hub)));
-    double turn = fabs(motor->spin) * dt;
-    struct p2_aabb box = turn < 1 ? p2_segment_aabb(edge->a, edge->b, edge->radius + turn * arm)
-                                  : p2_segment_aabb(hub, hub, edge->radius + arm);
-    return p2_aabb_union(box,
-                         (struct p2_aabb){vec_add(box.low, travel), vec_add(box.high, travel)});
-}
-
-static bool add_edge(phys2d_world *world, struct p2_obstacle edge, double dt)
-{
-    struct p2_tree *tree = &world->motor_tree;
-    struct p2_aabb box = p2_segment_aabb(edge.a, edge.b, edge.radius);
-    if (edge.motor != P2_NONE)
-        box = swept_aabb(&world->outlines.at[edge.motor], &edge, dt);
-    else if (world->bodies.at[edge.body].role == PHYS2D_SOLID)
-        tree = &world->fixed_tree;
-    else
-        tree = &world->sensor_tree;
-    edge.key = (world->bodies.at[edge.body].first_key + edge.key) & ~P2_OBSTACLE_KEY;
-    return p2_tree_add(tree, box, (uint32_t)world->obstacles.count) &&
+    bool solid = world->bodies.at[edge.body].role == PHYS2D_SOLID;
+    return p2_tree_add(solid ? &world->fixed_tree : &world->sensor_tree,
+                       p2_segment_aabb(edge.a, edge.b, edge.radius),
+                       (uint32_t)world->obstacles.count) &&
            P2_PUSH(world->obstacles, edge);
 }
 
-static bool add_outline(phys2d_world *world, size_t index, double dt)
+static bool add_outline(phys2d_world *world, const struct p2_outline *outline)
 {
-    const struct p2_outline *outline = &world->outlines.at[index];
     const vec *points = world->points.at + outline->first_point;
     vec turn = p2_rotation(outline->angle);
     for (uint32_t i = 0; i < p2_edge_count(outline); i++) {
@@ -47,9 +22,8 @@ static bool add_outline(phys2d_world *world, size_t index, double dt)
             .bounce = outline->bounce,
             .friction = outline->friction,
             .body = outline->body,
-            .key = i,
-            .motor = is_motor(outline) ? (uint32_t)index : P2_NONE};
-        if (!add_edge(world, edge, dt))
+            .number = i};
+        if (!add_edge(world, edge))
             return false;
     }
     return true;
@@ -61,45 +35,25 @@ static bool add_fixed(phys2d_world *world)
     p2_tree_clear(&world->fixed_tree);
     p2_tree_clear(&world->sensor_tree);
     for (size_t i = world->moving_outlines; i < world->outlines.count; i++)
-        if (!add_outline(world, i, 0))
+        if (!add_outline(world, &world->outlines.at[i]))
             return false;
     for (size_t i = 0; i < world->fixed_balls; i++) {
         const struct p2_ball *peg = &world->balls.at[i];
         struct p2_obstacle edge = {.a = peg->position,
                                    .b = peg->position,
                                    .radius = peg->radius,
-                                   .bounce = world->ball_properties.at[i].bounce,
-                                   .friction = world->ball_properties.at[i].friction,
-                                   .body = peg->body,
-                                   .motor = P2_NONE};
-        if (!add_edge(world, edge, 0))
+                                   .bounce = world->ball_materials.at[i].bounce,
+                                   .friction = world->ball_materials.at[i].friction,
+                                   .body = peg->body};
+        if (!add_edge(world, edge))
             return false;
     }
-    world->fixed_obstacles = world->obstacles.count;
     return p2_tree_build(&world->fixed_tree) && p2_tree_build(&world->sensor_tree);
 }
 
-bool p2_update_obstacles(phys2d_world *world, double dt)
+bool p2_update_obstacles(phys2d_world *world)
 {
     P2_ASSERT(!world->unsorted);
-    if (world->obstacles_stale && !add_fixed(world))
-        return false;
-    world->obstacles_stale = false;
-    world->obstacles.count = world->fixed_obstacles;
-    p2_tree_clear(&world->motor_tree);
-    for (size_t i = 0; i < world->moving_outlines; i++)
-        if (is_motor(&world->outlines.at[i]) && !add_outline(world, i, dt))
-            return false;
-    return p2_tree_build(&world->motor_tree);
-}
-
-void p2_advance_motors(phys2d_world *world, double dt)
-{
-    for (size_t i = 0; i < world->moving_outlines; i++) {
-        struct p2_outline *outline = &world->outlines.at[i];
-        if (is_motor(outline)) {
-            outline->shift = vec_mul_add(outline->shift, outline->velocity, dt);
-            outline->angle += outline->spin * dt;
-        }
-    }
+    world->obstacles_stale = world->obstacles_stale && !add_fixed(world);
+    return !world->obstacles_stale;
 }

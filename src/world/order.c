@@ -28,7 +28,7 @@ static int compare_slots(const phys2d_world *world, uint32_t a, uint32_t b)
 #define PROPERTY_KEYS(m) (m).bounce, (m).friction
 #define BALL_KEYS(b)                                                                               \
     (b)->radius, (b)->velocity.x, (b)->velocity.y, (b)->spin, (b)->angle,                          \
-        PROPERTY_KEYS(world->ball_properties.at[world->bodies.at[(b)->body].index]), (b)->flags
+        PROPERTY_KEYS(world->ball_materials.at[world->bodies.at[(b)->body].index]), (b)->flags
 
 /* While the balls are being sorted, their slots still index their properties. */
 static int compare_balls(const void *first, const void *second, const void *context)
@@ -69,47 +69,47 @@ static int compare_links(const void *first, const void *second, const void *cont
     return order ? order : compare_slots(world, a->body, b->body);
 }
 
-/* Points each slot at its ball's new index, and permutes ball_properties to match, by cycles. */
+/* Points each slot at its ball's new index, and permutes ball_materials to match, by cycles. */
 static void reindex_balls(phys2d_world *world)
 {
-    struct p2_properties *ball_properties = world->ball_properties.at;
+    struct p2_ball_material *ball_materials = world->ball_materials.at;
     for (uint32_t start = 0; start < world->balls.count; start++) {
-        struct p2_properties first = ball_properties[start];
+        struct p2_ball_material first = ball_materials[start];
         for (uint32_t i = start;;) {
             uint32_t *index = &world->bodies.at[world->balls.at[i].body].index, from = *index;
             if (from == i)
                 break;
-            ball_properties[i] = from == start ? first : ball_properties[from];
+            ball_materials[i] = from == start ? first : ball_materials[from];
             *index = i;
             i = from;
         }
     }
 }
 
-void p2_sort_bodies(phys2d_world *world)
+static void sort_outlines(phys2d_world *world)
 {
-    P2_ASSERT(world->ball_properties.count == world->balls.count);
-    P2_ASSERT(world->balls.count + world->outlines.count + world->links.count == world->body_count);
-    P2_SORT(world->balls, compare_balls, world);
-    reindex_balls(world);
-    world->fixed_balls = 0;
-    world->mass = 0;
-    for (uint32_t i = 0; i < world->balls.count; i++) {
-        if (world->balls.at[i].flags & P2_FIXED)
-            world->fixed_balls++;
-        else
-            world->mass += 1 / world->ball_properties.at[i].inverse_mass;
-    }
-
     P2_SORT(world->outlines, compare_outlines, world);
     world->moving_outlines = 0;
     for (uint32_t i = 0; i < world->outlines.count; i++) {
         world->bodies.at[world->outlines.at[i].body].index = i;
         world->moving_outlines += !(world->outlines.at[i].flags & P2_FIXED);
     }
+}
 
+void p2_sort_bodies(phys2d_world *world)
+{
+    P2_ASSERT(world->ball_materials.count == world->balls.count);
+    P2_ASSERT(world->balls.count + world->outlines.count + world->links.count == world->body_count);
+    P2_SORT(world->balls, compare_balls, world);
+    reindex_balls(world);
+    world->fixed_balls = 0;
+    while (world->fixed_balls < world->balls.count &&
+           (world->balls.at[world->fixed_balls].flags & P2_FIXED))
+        world->fixed_balls++;
+    if (world->outlines_unsorted || world->obstacles_stale)
+        sort_outlines(world);
     P2_SORT(world->links, compare_links, world);
     for (uint32_t i = 0; i < world->links.count; i++)
         world->bodies.at[world->links.at[i].body].index = i;
-    world->unsorted = false;
+    world->unsorted = world->outlines_unsorted = false;
 }

@@ -19,11 +19,23 @@ static void free_slot(phys2d_world *world, uint32_t slot)
     world->disturbed = true;
 }
 
-static void release_ball(phys2d_world *world, uint32_t slot)
+/* Takes a link out of the list of the ball at one of its ends. */
+static void detach(phys2d_world *world, const struct p2_link *link, size_t end)
 {
+    uint32_t slot = end ? link->b : link->a;
+    struct p2_body *body = &world->bodies.at[slot];
+    if (link->previous[end] == P2_NONE) {
+        body->first_link = link->next[end];
+    } else {
+        struct p2_link *previous = p2_link_in(world, link->previous[end]);
+        previous->next[previous->b == slot] = link->next[end];
+    }
+    if (link->next[end] != P2_NONE) {
+        struct p2_link *next = p2_link_in(world, link->next[end]);
+        next->previous[next->b == slot] = link->previous[end];
+    }
     struct p2_ball *ball = p2_ball_in(world, slot);
-    P2_ASSERT(world->bodies.at[slot].link_count > 0);
-    if (--world->bodies.at[slot].link_count == 0)
+    if (--body->link_count == 0)
         ball->flags &= ~(uint32_t)P2_LINKED;
     p2_wake(&ball->flags);
 }
@@ -39,23 +51,16 @@ static void remove_link(phys2d_world *world, uint32_t index)
     struct p2_link link = world->links.at[index], last = world->links.at[--world->links.count];
     world->links.at[index] = last;
     world->bodies.at[last.body].index = index;
-    release_ball(world, link.a);
-    release_ball(world, link.b);
+    detach(world, &link, 0);
+    detach(world, &link, 1);
     free_slot(world, link.body);
-}
-
-static void remove_marked_links(phys2d_world *world)
-{
-    for (size_t i = world->links.count; i-- > 0;)
-        if (is_removed(world, &world->links.at[i]))
-            remove_link(world, (uint32_t)i);
 }
 
 static void remove_ball(phys2d_world *world, uint32_t index)
 {
     struct p2_ball ball = world->balls.at[index], last = world->balls.at[--world->balls.count];
     world->balls.at[index] = last;
-    world->ball_properties.at[index] = world->ball_properties.at[--world->ball_properties.count];
+    world->ball_materials.at[index] = world->ball_materials.at[--world->ball_materials.count];
     world->bodies.at[last.body].index = index;
     if (ball.flags & P2_FIXED)
         world->unsorted = world->obstacles_stale = true;
@@ -69,7 +74,8 @@ static void remove_outline(phys2d_world *world, uint32_t index)
     world->outlines.at[index] = last;
     world->bodies.at[last.body].index = index;
     world->dead_points += outline.point_count;
-    world->unsorted = world->obstacles_stale = true;
+    world->unsorted = world->outlines_unsorted = true;
+    world->obstacles_stale |= (outline.flags & P2_FIXED) != 0;
     free_slot(world, outline.body);
 }
 
@@ -88,7 +94,9 @@ static void forget_sensor_overlaps(phys2d_world *world)
 
 void p2_remove_marked(phys2d_world *world)
 {
-    remove_marked_links(world);
+    for (size_t i = world->links.count; i-- > 0;)
+        if (is_removed(world, &world->links.at[i]))
+            remove_link(world, (uint32_t)i);
     for (size_t i = world->balls.count; i-- > 0;)
         if (world->balls.at[i].flags & P2_REMOVED)
             remove_ball(world, (uint32_t)i);
@@ -101,10 +109,12 @@ phys2d_status phys2d_body_remove(phys2d_world *world, phys2d_id id)
     if (slot == P2_NONE)
         return PHYS2D_ERR_ID;
     const struct p2_body *body = &world->bodies.at[slot];
+    if (!p2_queue_leaves(world, slot))
+        return PHYS2D_ERR_MEMORY;
     if (body->kind == PHYS2D_BALL) {
-        world->balls.at[body->index].flags |= P2_REMOVED;
-        if (body->link_count)
-            remove_marked_links(world);
+        world->unsorted |= body->link_count > 0; /* its list is in the order of adding */
+        while (body->first_link != P2_NONE)
+            remove_link(world, world->bodies.at[body->first_link].index);
         remove_ball(world, body->index);
     } else if (body->kind == PHYS2D_LINK) {
         remove_link(world, body->index);

@@ -1,4 +1,4 @@
-/* Removing bodies, by swapping the last record of a dense array into the gap. Nothing allocates. */
+/* Removing bodies, by swapping the last record of a dense array into the gap. */
 #ifndef P2_REMOVE_H
 #define P2_REMOVE_H
 

@@ -3,10 +3,12 @@
  * keys: the order of the events does not depend on them. */
 #include "world/sensors.h"
 
-/* The start time of a visit that stands for an overlap left from the last slice. */
+#include <string.h>
+
+/* The start time of a visit that stands for an overlap left from the last tick. */
 #define BEFORE (-1.0)
 
-/* Visits that are closer than this fraction of a slice are merged. */
+/* Visits that are closer than this fraction of a tick are merged. */
 #define SAME_MOMENT 1e-9
 
 enum { MIN_TABLE = 16 };
@@ -185,24 +187,24 @@ static struct p2_visit whole_visit(const phys2d_world *world, size_t *next, doub
     return whole;
 }
 
-static void report(phys2d_world *world, struct p2_visit visit, struct p2_slice slice)
+static void report(phys2d_world *world, struct p2_visit visit, double start, double dt)
 {
     struct p2_sensor_overlap who = visit.who;
     if (visit.from != BEFORE)
-        (void)p2_event_add(world, PHYS2D_ENTER, slice.start + visit.from, who.body, who.sensor,
+        (void)p2_event_add(world, PHYS2D_ENTER, start + visit.from, who.body, who.sensor,
                            visit.entry, 0);
     bool sunk = world->bodies.at[who.sensor].role == PHYS2D_SINK &&
                 world->bodies.at[who.body].kind == PHYS2D_BALL;
     /* A sleeping body reports no path, and stays where it was. */
     bool unseen = visit.to == 0 && p2_slot_sleeps(world, who.body);
-    if (sunk || unseen || visit.to >= slice.dt * (1 - SAME_MOMENT))
+    if (sunk || unseen || visit.to >= dt * (1 - SAME_MOMENT))
         world->sensor_overlaps.at[world->sensor_overlaps.count++] = who;
     else
-        (void)p2_event_add(world, PHYS2D_LEAVE, slice.start + visit.to, who.body, who.sensor,
-                           visit.exit, 0);
+        (void)p2_event_add(world, PHYS2D_LEAVE, start + visit.to, who.body, who.sensor, visit.exit,
+                           0);
 }
 
-bool p2_sense_finish(phys2d_world *world, struct p2_slice slice)
+bool p2_sense_finish(phys2d_world *world, double start, double dt)
 {
     for (size_t i = 0; i < world->sensor_overlaps.count; i++)
         if (!note(world, visit_before(world, world->sensor_overlaps.at[i])))
@@ -215,7 +217,63 @@ bool p2_sense_finish(phys2d_world *world, struct p2_slice slice)
 
     world->sensor_overlaps.count = 0;
     for (size_t next = 0; next < world->visits.count;)
-        report(world, whole_visit(world, &next, slice.dt * SAME_MOMENT), slice);
+        report(world, whole_visit(world, &next, dt * SAME_MOMENT), start, dt);
     world->visits.count = 0;
+    return true;
+}
+
+static bool involves(struct p2_sensor_overlap overlap, uint32_t slot)
+{
+    return overlap.body == slot || overlap.sensor == slot;
+}
+
+bool p2_queue_leaves(phys2d_world *world, uint32_t slot)
+{
+    size_t count = world->pending_leaves.count;
+    for (size_t i = 0; i < world->sensor_overlaps.count; i++)
+        count += involves(world->sensor_overlaps.at[i], slot);
+    if (!P2_RESERVE(world->pending_leaves, count))
+        return false;
+    for (size_t i = 0; world->pending_leaves.count < count; i++) {
+        struct p2_sensor_overlap who = world->sensor_overlaps.at[i];
+        if (!involves(who, slot))
+            continue;
+        struct p2_pending_leave *leave = &world->pending_leaves.at[world->pending_leaves.count++];
+        leave->event =
+            (struct p2_event){.time = phys2d_world_time(world),
+                              .point = visit_before(world, who).exit,
+                              .a = {who.body, world->bodies.at[who.body].generation, 0},
+                              .b = {who.sensor, world->bodies.at[who.sensor].generation, 0},
+                              .kind = PHYS2D_LEAVE};
+        for (size_t k = 0; k < 2; k++) {
+            const char *name = p2_name_of(world, k ? who.sensor : who.body);
+            p2_copy_bytes(leave->names[k], name, strlen(name) + 1);
+        }
+    }
+    return true;
+}
+
+/* Puts a name in the pool until the next compaction. */
+static bool lend_name(phys2d_world *world, const char *name, uint32_t *offset)
+{
+    size_t bytes = strlen(name) + 1, start = world->names.count;
+    if (!P2_RESIZE(world->names, start + bytes))
+        return false;
+    p2_copy_bytes(world->names.at + start, name, bytes);
+    world->dead_name_bytes += bytes;
+    *offset = (uint32_t)start;
+    return true;
+}
+
+bool p2_report_pending_leaves(phys2d_world *world)
+{
+    for (size_t i = 0; i < world->pending_leaves.count; i++) {
+        const struct p2_pending_leave *leave = &world->pending_leaves.at[i];
+        struct p2_event event = leave->event;
+        event.serial = (uint32_t)world->events.count;
+        if (!lend_name(world, leave->names[0], &event.a.name) ||
+            !lend_name(world, leave->names[1], &event.b.name) || !P2_PUSH(world->events, event))
+            return false;
+    }
     return true;
 }

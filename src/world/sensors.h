@@ -1,6 +1,6 @@
 /* Continuous detection of sensor overlaps. Box2D tests sensors once a step, so a fast body can miss
  * one. Here the solver reports every piece of each body's path, the times of overlap are merged
- * into visits, and the end of the slice turns those into enter and leave events. */
+ * into visits, and the end of the tick turns those into enter and leave events. */
 #ifndef P2_SENSORS_H
 #define P2_SENSORS_H
 
@@ -11,7 +11,7 @@ struct p2_sensor_overlap {
     uint32_t body, sensor; /* slots */
 };
 
-/* An interval of a slice in which a body overlaps a sensor, and where the body is at its ends. */
+/* An interval of a tick in which a body overlaps a sensor, and where the body is at its ends. */
 struct p2_visit {
     struct p2_sensor_overlap who;
     double from, to;
@@ -36,7 +36,12 @@ bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec
  * The solver reports the path up to then, and marks the ball P2_REMOVED. */
 double p2_sink_time(const phys2d_world *world, double radius, struct p2_path path, double dt);
 
-/* Turns the visits of the slice into events. False if out of memory. */
-bool p2_sense_finish(phys2d_world *world, struct p2_slice slice);
+/* Turns the visits of the tick into events. False if out of memory. */
+bool p2_sense_finish(phys2d_world *world, double start, double dt);
+
+/* Notes a leave event for each overlap of a body or sensor that is about to be removed. The next
+ * tick starts by reporting them. Both are false if out of memory. */
+bool p2_queue_leaves(phys2d_world *world, uint32_t slot);
+bool p2_report_pending_leaves(phys2d_world *world);
 
 #endif

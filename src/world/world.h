@@ -22,16 +22,17 @@
     X(p2_indices, name_table) /* a hash table of slots, by name */ \
     X(P2_ARRAY(vec), points) /* of outlines */ \
     X(P2_ARRAY(struct p2_ball), balls) /* the fixed ones come first */ \
-    X(P2_ARRAY(struct p2_properties), ball_properties) /* in step with `balls` */ \
+    X(P2_ARRAY(struct p2_ball_material), ball_materials) /* in step with `balls` */ \
     X(P2_ARRAY(struct p2_outline), outlines) /* those that move come first */ \
     X(P2_ARRAY(struct p2_link), links) \
     X(P2_ARRAY(struct p2_sensor_overlap), sensor_overlaps) \
     X(P2_ARRAY(struct p2_event), events) \
+    X(P2_ARRAY(struct p2_pending_leave), pending_leaves) \
     X(p2_indices, pushed) /* slots that hold a force or a drive for the next tick */
 
-/* Derived from the state in each slice. A copy of the world starts without them. */
+/* Derived from the state as needed. A copy of the world starts without them. */
 #define P2_WORLD_DERIVED_ARRAYS(X) \
-    X(P2_ARRAY(struct p2_obstacle), obstacles) /* fixed ones and sensors, then the motors' */ \
+    X(P2_ARRAY(struct p2_obstacle), obstacles) \
     X(P2_ARRAY(struct p2_visit), visits) \
     X(p2_indices, last_visits) /* a hash table of visits by pair; stale if there are none */
 /* clang-format on */
@@ -46,24 +47,22 @@ struct phys2d_world {
     uint32_t free_body;             /* the list of free slots */
     uint32_t body_count;
     size_t dead_name_bytes, dead_points;     /* left in `names` and `points` by removed bodies */
-    uint32_t next_key;                       /* the first_key of the next body */
     uint32_t name_counters[PHYS2D_LINK + 1]; /* by kind: the 7 of the last name such as ball7 */
     bool events_pinned;
 
     /* These are set by p2_sort_bodies, and are stale while `unsorted`. */
     size_t fixed_balls, moving_outlines;
-    double mass; /* kg, of the balls that can move */
 
     /* Changes since the last tick. */
-    bool unsorted;        /* the dense arrays are out of order */
-    bool obstacles_stale; /* a fixed body was added, removed or moved */
-    bool disturbed;       /* something changed, so even a world at rest needs a tick */
-    bool wake_all;        /* a sleeping body may have lost its support */
-    size_t awake;         /* bodies, as of the last tick */
+    bool unsorted;          /* the dense arrays are out of order */
+    bool outlines_unsorted; /* that is so of the outlines */
+    bool obstacles_stale;   /* a fixed body was added, removed or moved */
+    bool disturbed;         /* something changed, so even a world at rest needs a tick */
+    bool wake_all;          /* a sleeping body may have lost its support */
+    size_t awake;           /* bodies, as of the last tick */
 
     P2_DECLARE_ARRAYS(P2_WORLD_DERIVED_ARRAYS)
-    size_t fixed_obstacles;
-    struct p2_tree fixed_tree, sensor_tree, motor_tree; /* their items index `obstacles` */
+    struct p2_tree fixed_tree, sensor_tree; /* their items index `obstacles` */
 
     int threads;
     int widest_lanes; /* of SIMD: 0 for the best that the processor has; tests ask for less */
@@ -74,12 +73,6 @@ struct phys2d_world {
     struct p2_scratch *scratch; /* the solver's working memory */
 };
 
-/* A tick is cut into equal slices, most often one. Times within a slice count from its start. */
-struct p2_slice {
-    double start; /* s since the world began */
-    double dt;    /* s */
-};
-
 static inline struct p2_ball *p2_ball_in(const phys2d_world *world, uint32_t slot)
 {
     P2_ASSERT(slot < world->bodies.count && world->bodies.at[slot].kind == PHYS2D_BALL);
@@ -87,12 +80,18 @@ static inline struct p2_ball *p2_ball_in(const phys2d_world *world, uint32_t slo
     return &world->balls.at[world->bodies.at[slot].index];
 }
 
+static inline struct p2_link *p2_link_in(const phys2d_world *world, uint32_t slot)
+{
+    P2_ASSERT(slot < world->bodies.count && world->bodies.at[slot].kind == PHYS2D_LINK);
+    return &world->links.at[world->bodies.at[slot].index];
+}
+
 /* For a ball that lies in world->balls. */
-static inline struct p2_properties *p2_properties_of(const phys2d_world *world,
-                                                     const struct p2_ball *ball)
+static inline struct p2_ball_material *p2_material_of(const phys2d_world *world,
+                                                      const struct p2_ball *ball)
 {
     P2_ASSERT(ball >= world->balls.at && ball < world->balls.at + world->balls.count);
-    return &world->ball_properties.at[ball - world->balls.at];
+    return &world->ball_materials.at[ball - world->balls.at];
 }
 
 /* For the slot of a ball or an outline. */
@@ -130,10 +129,13 @@ static inline const char *p2_name_of(const phys2d_world *world, uint32_t slot)
 }
 
 /* A uniform disc has I = m r²/2. */
-static inline double p2_ball_inverse_inertia(const phys2d_world *world, const struct p2_ball *ball)
+static inline struct p2_ball_material p2_ball_material_from(const phys2d_body *given,
+                                                            uint32_t flags)
 {
-    double inverse_mass = ball->flags & P2_KNOT ? 0 : p2_properties_of(world, ball)->inverse_mass;
-    return 2 * inverse_mass / (ball->radius * ball->radius);
+    double inverse_mass = flags & P2_FIXED ? 0 : 1 / given->mass;
+    double inverse_inertia =
+        flags & (P2_FIXED | P2_KNOT) ? 0 : 2 * inverse_mass / (given->radius * given->radius);
+    return (struct p2_ball_material){inverse_mass, inverse_inertia, given->bounce, given->friction};
 }
 
 /* Only a body that can move counts as awake. */

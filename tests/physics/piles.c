@@ -10,7 +10,7 @@ static phys2d_level *pile(double radius, double corner, int columns, int rows, c
     double pitch = 2.1 * radius, left = corner, right = corner + (columns + 0.6) * pitch;
     double top = corner + 3 * rows * pitch;
     say(&text, "world 9 9 walls=off gravity=0,-9.81\ndefault grid %s", options);
-    say(&text, "chain %.17g %.17g %.17g %.17g %.17g %.17g %.17g %.17g", left, top, left, corner,
+    say(&text, "polygon %.17g %.17g %.17g %.17g %.17g %.17g %.17g %.17g", left, top, left, corner,
         right, corner, right, top);
     for (int row = 0; row < rows; row++)
         say(&text, "grid %.17g %.17g %d 1 radius=%g pitch=%g scatter=%g seed=%d",
@@ -55,9 +55,10 @@ TEST(a_light_ball_bears_a_thousand_times_its_mass)
     CHECK_VEC(scene_motion(level, "a").position, 4, 1.5, 2 * 0.5 * MAX_OVERLAP);
 }
 
+/* Without rolling resistance, a grain could roll to and fro in a hollow for ever. */
 TEST(a_bed_of_grains_bears_a_ball_of_a_thousand_times_their_mass)
 {
-    phys2d_level *level = pile(0.5, 0, 8, 5, "bounce=0.3");
+    phys2d_level *level = pile(0.5, 0, 8, 5, "bounce=0.3 rolling=0.01");
     CHECK_OK(
         phys2d_level_act(level, "ball 4.5 7 radius=1.5 mass=1000 bounce=0.3", NULL, NULL, NULL));
     check_settles(level, 20);
@@ -124,7 +125,8 @@ TEST(a_pyramid_of_three_stands_only_with_enough_friction)
 TEST(a_giant_rests_on_a_bed_of_dust)
 {
     check_settles(scene("world 4.2 20 gravity=0,-9.81\nball 2.1 3 radius=2 mass=16\n"
-                        "grid 0.1 0.1 36 6 radius=0.05 mass=0.01 scatter=0.2 bounce=0.3"),
+                        "grid 0.1 0.1 36 6 radius=0.05 mass=0.01 scatter=0.2 bounce=0.3 "
+                        "rolling=0.01"),
                   20);
 }
 

@@ -89,7 +89,7 @@ TEST(the_hourglass_runs_steadily_and_its_heap_falls_asleep)
     phys2d_level *level = shipped("levels/hourglass.txt");
     int fallen[PERIODS + 1];
     for (int i = 0; i <= PERIODS; i++) {
-        scene_run(level, 3);
+        scene_run(level, 1.8);
         fallen[i] = count_balls_in(level, (phys2d_vec){2, 0.5}, (phys2d_vec){18, 12});
     }
     double mean = (double)(fallen[PERIODS] - fallen[0]) / PERIODS;

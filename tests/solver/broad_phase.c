@@ -1,5 +1,4 @@
 /* The grid and the overflow grid, through the broad phase, against a test of every pair. */
-#include "solver/context.h"
 #include "step/scratch.h"
 #include "support/check.h"
 #include "support/random.h"
@@ -40,24 +39,26 @@ static bool will_touch(const struct p2_ball *a, const struct p2_ball *b, double 
     return vec_length(p2_from_segment(start, end, (vec){0, 0})) <= a->radius + b->radius;
 }
 
-static void check_pairs(struct p2_context *ctx)
+static void check_pairs(const struct p2_scratch *scratch)
 {
     static uint8_t listed[BALLS][BALLS];
+    const struct p2_bodies *bodies = &scratch->bodies;
     p2_fill_bytes(listed, 0, sizeof listed);
-    for (size_t k = 0; k < ctx->part_count; k++) {
-        for (size_t i = 0; i < ctx->parts[k].pairs.count; i++) {
-            struct p2_pair pair = ctx->parts[k].pairs.at[i];
-            CHECK(pair.a != pair.b && !listed[pair.a][pair.b]);
-            listed[pair.a][pair.b] = listed[pair.b][pair.a] = 1;
+    for (size_t k = 0; k <= scratch->broad.part_count; k++) {
+        const p2_shape_pairs *pairs =
+            k ? &scratch->broad.parts[k - 1].free_pairs : &scratch->broad.pairs;
+        for (size_t i = 0; i < pairs->count; i++) {
+            struct p2_shape_pair pair = pairs->at[i];
+            CHECK(pair.a < pair.b && !listed[pair.b][pair.a]);
+            listed[pair.b][pair.a] = 1;
         }
     }
     size_t touching = 0, candidates = 0;
     for (uint32_t a = 0; a < BALLS; a++) {
         for (uint32_t b = 0; b < a; b++) {
-            const struct p2_ball *first = &ctx->world->balls.at[ctx->order.at[a]];
-            const struct p2_ball *second = &ctx->world->balls.at[ctx->order.at[b]];
-            double fraction = p2_min(p2_first_fraction(ctx, first), p2_first_fraction(ctx, second));
-            bool touches = will_touch(first, second, fraction * ctx->slice.dt);
+            double time = p2_min(p2_until(bodies, a), p2_until(bodies, b));
+            bool touches =
+                will_touch(&bodies->world->balls.at[a], &bodies->world->balls.at[b], time);
             CHECK(listed[a][b] || !touches);
             touching += touches;
             candidates += listed[a][b];
@@ -74,12 +75,16 @@ static void check_layout(struct layout layout)
         phys2d_world *world = random_world(&random, layout);
         world->widest_lanes = round % 2 ? 4 : 0;
         p2_sort_bodies(world);
-        world->cache = calloc(1, sizeof *world->cache);
-        CHECK(world->cache && p2_scratch_prepare(world));
-        struct p2_context *ctx = &world->scratch->ctx;
-        ctx->slice = (struct p2_slice){0, 1.0 / 60};
-        CHECK(p2_context_gather(ctx) && p2_find_pairs(ctx));
-        check_pairs(ctx);
+
+        /* A ball that is not new takes short bounds if it is fast. */
+        for (size_t i = 0; round >= 4 && i < BALLS; i++)
+            world->balls.at[i].flags = 0;
+        CHECK(p2_update_obstacles(world) && p2_scratch_prepare(world));
+        struct p2_scratch *scratch = world->scratch;
+        CHECK(p2_bodies_load(&scratch->bodies, world) &&
+              p2_shapes_prepare(&scratch->shapes, &scratch->bodies));
+        CHECK(p2_find_pairs(&scratch->broad, &scratch->shapes));
+        check_pairs(scratch);
         phys2d_world_destroy(world);
     }
 }

@@ -1,158 +1,115 @@
-/* The vector kernels, and the data that they work on. Each is written once, in kernel_*.h, and
- * compiled for four lanes on any processor and for eight with AVX2. Both give the same bits. */
-#ifndef P2_KERNELS_H
-#define P2_KERNELS_H
+/* The vector kernels of the contact solver, and the batches that they work on.
+ *
+ * The solver is temporal Gauss-Seidel: many substeps of one pass each (Macklin and others, "Small
+ * Steps in Physics Simulation", 2019). With K a contact's inverse effective mass, u its normal
+ * speed, s its gap at the start of a round of H seconds and Λ the running mean of its impulse λ:
+ *
+ *     λ = max(0, λ + γ (Λ - λ) - (u + s/H) / K)      if s > 0, and otherwise with a slow push out
+ *
+ * Carried from substep to substep, λ sums the closing speed, so a contact is a spring of stiffness
+ * 1 / (K h²). The leak γ damps it, and unlike Box2D's soft constraints does not let it sag.
+ * Friction leaks alike, within the cone. No pass warms the contacts in each substep: repeating each
+ * body's last change of velocity does the same. */
+#ifndef P2_SOLVER_KERNELS_H
+#define P2_SOLVER_KERNELS_H
 
-#include "collision/grid.h"
+#include "collision/contacts.h"
+#include "solver/members.h"
 
-enum {
-    P2_ROUND = 4,         /* substeps, for which contacts keep their normals */
-    P2_PAIRING_RUN = 64,  /* entries that are paired in one call: a bit each */
-    P2_BATCH = 8,         /* contacts, no two of which share a ball */
-    P2_BATCHES_AHEAD = 5, /* that a kernel fetches, and there must be room for after the last */
-    P2_MAX_PAIRS =
-        64 /* that one ball of the grid finds; only those in a heap, or among dust, have more */
-};
+typedef float p2_floats[P2_BATCH];
+typedef uint32_t p2_offsets[P2_BATCH]; /* of records, in bytes from the first */
 
-struct p2_pair {
-    uint32_t a, b;
-};
-
-/* The records below are four words each, so that a kernel can gather them whole. */
-
-/* How much a ball's velocity has changed since the slice began, and by how much its contacts have
- * squeezed it, as a speed. Working in changes keeps floats accurate at any speed. */
-struct p2_change {
-    float x, y, rim, squeeze;
-};
-
-struct p2_traits {
-    float rim; /* its speed, at the start */
-    float radius, friction, mobility;
-};
-
-/* Where a contact's b is from its a at the start, and how fast it moves. */
-struct p2_start {
-    float x, y, vx, vy;
-};
-
-struct p2_records {
-    struct p2_change *changes, *earlier; /* by body state: now, and a substep ago */
-    struct p2_change *offsets;           /* the changes, summed over time */
-    struct p2_traits *traits;
-    struct p2_start *starts; /* by contact */
-    struct p2_cached_contact *loads;
-};
-
-/* Impulses are for one substep, over the pair's reduced mass, so they are speeds. Records are named
- * by their distance in bytes from the first. */
+/* Eight contacts of one kind and one colour. What only a round needs comes first. */
 struct p2_batch {
-    _Alignas(P2_CACHE_LINE / 2) uint32_t contact[P2_BATCH];
+    _Alignas(P2_CACHE_LINE / 2) p2_offsets contact;
+    p2_floats a_radius, b_radius, size, pushes;
+    p2_floats start_nx, start_ny, start_gap; /* of the interval */
+    p2_floats gap, mean_normal[2], mean_tangent;
 
-    /* What every substep needs. */
-    uint32_t a[P2_BATCH], b[P2_BATCH];
-    float nx[P2_BATCH], ny[P2_BATCH];
-    float target[P2_BATCH], slip[P2_BATCH]; /* along the normal and across, with no changes */
-    float friction[P2_BATCH], a_fraction[P2_BATCH], b_fraction[P2_BATCH];
-    float normal[P2_BATCH], tangent[P2_BATCH];
-
-    /* What only the first of a round does. */
-    float x[P2_BATCH], y[P2_BATCH], vx[P2_BATCH], vy[P2_BATCH], rim[P2_BATCH];
-    float reach[P2_BATCH], bias[P2_BATCH], mean[P2_BATCH];
-
-    float radius[P2_BATCH]; /* the smaller one */
+    p2_floats second; /* the impulse at a manifold's second point */
+    p2_offsets a, b;
+    p2_floats nx, ny;
+    p2_floats target, slip; /* the speeds to cancel, but for the changes of this round */
+    p2_floats friction, normal, tangent;
+    p2_floats a_mass, b_mass, a_inertia; /* inverses */
+    p2_floats normal_mass, tangent_mass;
 };
 
-/* Balls that the floor or rolling resistance holds back. */
-struct p2_friction_constraint {
-    uint32_t body_state[P2_BATCH];
-    float vx[P2_BATCH], vy[P2_BATCH], rim[P2_BATCH];               /* at the start */
-    float floor[P2_BATCH], floor_rim[P2_BATCH], rolling[P2_BATCH]; /* limits */
-    float x[P2_BATCH], y[P2_BATCH], turn[P2_BATCH];                /* impulses */
+struct p2_disc_batch {
+    struct p2_batch all;
+    p2_floats b_inertia;
 };
 
-struct p2_substep {
-    float dt, rate; /* s, and its inverse */
-    float time;     /* s into the slice */
-    float slice;    /* s */
-    float carry;    /* the fraction of a load above its mean that lasts from the slice before */
-    float
-        unequal; /* a contact sheds only if one ball takes less than this fraction of its impulse */
-    float jam;   /* N: a contact that bears more is jammed, and no push would free it */
-    float leak;  /* the share by which an impulse and its running mean near each other */
+/* Here b and c are the link's balls, and their inverse masses are weighted by their shares. */
+struct p2_link_batch {
+    struct p2_batch all;
+    p2_offsets c;
+    p2_floats c_mass, along, normal_arm, tangent_arm;
+    p2_floats corner_x, corner_y; /* from a's anchor, as laid */
 };
 
-/* A contact that ends the slice overlapping by more than P2_EASED_OVERLAP. */
-struct p2_overlap {
-    uint32_t contact;
-    float fraction; /* of the smaller radius */
-    float load;     /* 1/s²: over that radius */
+struct p2_hull_batch {
+    struct p2_batch all;
+    p2_floats b_inertia, a_normal_arm, a_tangent_arm, b_normal_arm, b_tangent_arm, spread;
+    p2_floats second_target, second_mass, coupling, inverse[2]; /* the first row of K's inverse */
+    p2_floats leak;
+    const void *a_hull[P2_BATCH], *b_hull[P2_BATCH];
 };
 
-struct p2_impulse_summary {
-    size_t overlaps;
-    float peak, sum; /* 1/s²: of the loads, each over its radius */
+/* That a kernel prefetches, and that there must be room for after the last. */
+enum { P2_BATCHES_AHEAD = 4 };
+
+/* Batches of one kind, one colour after another. */
+struct p2_batches {
+    void *at;
+    size_t count, stride;
 };
 
-/* The solver's tolerances, as fractions of the smaller radius. */
-#define P2_SLOP 2e-5F           /* a gap that counts as none, above the noise of floats */
-#define P2_DEAD_BAND 0.005F     /* an overlap that is left alone */
-#define P2_EASED_OVERLAP 0.008F /* above it, things that bear no load are eased apart */
-#define P2_MAX_BIAS 0.05F       /* the deepest overlap that adds to the push */
-
-/* An overlap is pushed out by this share in a slice: slower than a deep pile sways, or it would
- * feed the swaying. */
-#define P2_BIAS_RATE 0.035F
-
-/* A load that is above its mean counts for this much of itself in choosing the substeps. */
-#define P2_PASSING_LOAD 0.25F
-
-/* A light ball between a heavy one and the ground is a spring that would throw it back. So a
- * contact that opens with over so many times its mean load sheds such a part of the excess in a
- * substep. */
-#define P2_MEAN_RANGE 5.0F
-#define P2_SHEDDING 0.25F
-
-/* The push is no faster than the load can take back within this fraction of a slice. */
-#define P2_BIAS_LOAD 0.25F
-
-typedef void p2_pass(struct p2_batch *batches, size_t count, const struct p2_records *records,
-                     const struct p2_substep *substep);
-
-struct p2_kernels {
-    /* Stores the entries of a block that meet a proxy, and counts them. It may write to P2_WIDEST
-     * more places. */
-    size_t (*search)(const struct p2_grid *grid, struct p2_grid_proxy grid_proxy,
-                     struct p2_block block, uint32_t *found);
-
-    /* The same for the pairs of some entries with later ones, up to `most` each. */
-    size_t (*pair)(const struct p2_grid *grid, uint32_t from, uint32_t to, size_t most,
-                   struct p2_pair *pairs);
-
-    /* Completes batches that name only their records, and gives the balls their last loads. */
-    p2_pass *prepare;
-
-    /* One substep: the first of a round, and any other. */
-    p2_pass *update_normals, *solve_contacts;
-    void (*brake)(struct p2_friction_constraint *batches, size_t count,
-                  const struct p2_records *records);
-
-    /* Stores the loads, and lists the overlaps, for which there must be room. */
-    struct p2_impulse_summary (*store_impulses)(struct p2_batch *batches, size_t count,
-                                                const struct p2_records *records,
-                                                const struct p2_substep *substep,
-                                                struct p2_overlap *overlaps);
-
-    /* Ends a substep for the body states from one even number to another, and begins the next. */
-    void (*integrate)(const struct p2_records *records, size_t from, size_t to, float dt);
+struct p2_round {
+    struct p2_records records;
+    const struct p2_contact *contacts;
+    struct p2_load *loads;
+    float h, length;    /* s: of a substep, and of the round */
+    float mean_rate;    /* P2_MEAN_RATE, for the whole round */
+    float unloading;    /* P2_UNLOADING, the same */
+    float push_rate;    /* 1/s */
+    float push_stopped; /* substeps, in which a load must stop the push */
+    float push_limit;   /* m/s, that gravity stops in that time */
+    float pile_load;    /* m/s in a substep: see P2_PILE_LOAD */
+    bool starts_interval;
 };
 
-/* The widest that the processor runs, up to `lanes` unless that is 0. */
-struct p2_kernels p2_choose_kernels(int lanes);
+/* A bit for each contact of a batch. */
+struct p2_batch_report {
+    uint8_t risky; /* its paths may overlap too deeply */
+    uint8_t a_in_pile, b_in_pile;
+};
 
-#if defined(__x86_64__) && !defined(P2_PLAIN)
-#define P2_HAS_AVX2
-struct p2_kernels p2_avx2_kernels(void);
-#endif
+typedef void p2_batch_pass(struct p2_batches batches, const struct p2_round *round);
+
+struct p2_solver_kernels {
+    /* Fills batches that name only their contacts and bodies, with the loads of the last tick. */
+    p2_batch_pass *load;
+
+    /* Runs the narrow phase, and applies the impulses that the contacts have. */
+    p2_batch_pass *prepare[P2_CONTACT_KINDS];
+
+    p2_batch_pass *solve[P2_CONTACT_KINDS];
+
+    /* Stores the loads, and reports on each batch, once the sweeps are known. */
+    void (*store)(struct p2_batches batches, const struct p2_round *round, bool links,
+                  struct p2_batch_report *reports);
+
+    /* Ends a substep for the members from one even number to another, and begins the next. */
+    void (*integrate)(const struct p2_records *records, size_t from, size_t to, float h);
+};
+
+/* The widest that the processor runs, up to `max_lanes` unless that is 0. */
+const struct p2_solver_kernels *p2_choose_solver_kernels(int max_lanes);
+
+extern const struct p2_solver_kernels p2_avx2_solver_kernels;
+
+/* The fraction of the deepest overlap that the solver's own contacts may reach unwatched. */
+#define P2_UNWATCHED_DEPTH (2.0 / 3)
 
 #endif

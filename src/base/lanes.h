@@ -1,0 +1,62 @@
+/* A vector of floats, and the few operations on it that C has no operator for.
+ *
+ * A kernel is written once over these and compiled twice: with four lanes in portable code, and
+ * with eight in a file that first includes lanes_enable_avx2.h. Lanes never mix, and no operation
+ * is approximate, so both give the same bits. */
+#ifndef P2_LANES_H
+#define P2_LANES_H
+
+#include "base/simd.h"
+
+#include <math.h>
+#include <string.h>
+
+#ifdef P2_USE_AVX2
+#define LANES 8
+#else
+#define LANES 4
+#endif
+
+typedef float lanes __attribute__((vector_size(4 * LANES)));
+typedef int32_t lane_ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t lane_words __attribute__((vector_size(4 * LANES)));
+
+/* Records of four floats, transposed so that each vector holds one field. */
+struct quad {
+    lanes of[4];
+};
+
+P2_INLINE lanes lanes_load(const void *from)
+{
+    lanes value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+P2_INLINE void lanes_store(void *to, lanes value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+P2_INLINE lanes lanes_of(float value)
+{
+    return value - (lanes){0};
+}
+
+P2_INLINE lanes lanes_abs(lanes a)
+{
+    return (lanes)((lane_ints)a & INT32_MAX);
+}
+
+#ifdef P2_USE_AVX2
+#include "base/lanes_avx2.h"
+#else
+#include "base/lanes_plain.h"
+#endif
+
+P2_INLINE lanes lanes_clamp(lanes value, lanes low, lanes high)
+{
+    return lanes_min(lanes_max(value, low), high);
+}
+
+#endif

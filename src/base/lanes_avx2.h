@@ -1,0 +1,79 @@
+/* The operations of lanes.h with AVX2. lanes_plain.h says what each does. */
+#ifndef P2_LANES_AVX2_H
+#define P2_LANES_AVX2_H
+
+#include <immintrin.h>
+
+P2_INLINE lanes lanes_pick(lane_ints first, lanes a, lanes b)
+{
+    return _mm256_blendv_ps(b, a, (lanes)first);
+}
+
+P2_INLINE lanes lanes_max(lanes a, lanes b)
+{
+    return _mm256_max_ps(a, b);
+}
+
+P2_INLINE lanes lanes_min(lanes a, lanes b)
+{
+    return _mm256_min_ps(a, b);
+}
+
+P2_INLINE lanes lanes_sqrt(lanes a)
+{
+    return _mm256_sqrt_ps(a);
+}
+
+P2_INLINE unsigned lanes_bits(lane_ints truths)
+{
+    return (unsigned)_mm256_movemask_ps((lanes)truths);
+}
+
+/* Transposes the lower halves of four vectors, and the upper halves. */
+P2_INLINE struct quad transposed(lanes a, lanes b, lanes c, lanes d)
+{
+    lanes ab_low = _mm256_unpacklo_ps(a, b), ab_high = _mm256_unpackhi_ps(a, b);
+    lanes cd_low = _mm256_unpacklo_ps(c, d), cd_high = _mm256_unpackhi_ps(c, d);
+    return (struct quad){
+        {_mm256_shuffle_ps(ab_low, cd_low, 0x44), _mm256_shuffle_ps(ab_low, cd_low, 0xee),
+         _mm256_shuffle_ps(ab_high, cd_high, 0x44), _mm256_shuffle_ps(ab_high, cd_high, 0xee)}};
+}
+
+P2_INLINE lanes load_two(const char *records, const uint32_t *at)
+{
+    return _mm256_loadu2_m128((const void *)(records + at[4]), (const void *)(records + at[0]));
+}
+
+P2_INLINE void store_two(char *records, const uint32_t *at, lanes two)
+{
+    _mm256_storeu2_m128((void *)(records + at[4]), (void *)(records + at[0]), two);
+}
+
+P2_INLINE struct quad quad_gather(const void *records, const uint32_t *at)
+{
+    return transposed(load_two(records, at), load_two(records, at + 1), load_two(records, at + 2),
+                      load_two(records, at + 3));
+}
+
+P2_INLINE lanes load_two_fields(const void *const *records, size_t offset)
+{
+    return _mm256_loadu2_m128((const void *)((const char *)records[4] + offset),
+                              (const void *)((const char *)records[0] + offset));
+}
+
+P2_INLINE struct quad quad_gather_field(const void *const *records, size_t offset)
+{
+    return transposed(load_two_fields(records, offset), load_two_fields(records + 1, offset),
+                      load_two_fields(records + 2, offset), load_two_fields(records + 3, offset));
+}
+
+P2_INLINE void quad_scatter(void *records, const uint32_t *at, struct quad fields)
+{
+    struct quad rows = transposed(fields.of[0], fields.of[1], fields.of[2], fields.of[3]);
+    store_two(records, at, rows.of[0]);
+    store_two(records, at + 1, rows.of[1]);
+    store_two(records, at + 2, rows.of[2]);
+    store_two(records, at + 3, rows.of[3]);
+}
+
+#endif

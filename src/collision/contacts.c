@@ -1,0 +1,306 @@
+/* Runs the narrow phase on each pair at the start of the tick, eight pairs of hulls at a time, and
+ * gathers what classify.c makes of them. */
+#include "collision/contacts.h"
+#include "collision/classify.h"
+#include "collision/kernels.h"
+#include "collision/narrow_phase.h"
+
+#include "world/events.h"
+
+enum { MAX_WAITING = 4 * P2_BATCH };
+
+/* Pairs that wait, in order, for the manifolds of those among them that are hulls. */
+struct waiting {
+    struct p2_sighting sightings[MAX_WAITING];
+    uint8_t owners[P2_BATCH]; /* by lane */
+    size_t count, lanes;
+    struct p2_hull own_hulls[2][P2_BATCH];
+    struct p2_hull_queries queries;
+};
+
+/* The velocity of a's anchor past the point of b that is there. */
+static vec passing_velocity(const struct p2_state *a, const struct p2_state *b)
+{
+    vec velocity = vec_sub(a->velocity, b->velocity);
+    return b->spin == 0
+               ? velocity
+               : vec_mul_add(velocity, vec_perp(vec_sub(a->position, b->position)), -b->spin);
+}
+
+/* Two balls are judged along the line between them where they pass closest, if they miss. */
+static void sight_balls(const struct p2_bodies *bodies, struct p2_sighting *seen)
+{
+    const struct p2_state *a = &bodies->states.at[seen->pair.a],
+                          *b = &bodies->states.at[seen->pair.b];
+    vec apart = vec_sub(b->position, a->position), velocity = vec_sub(a->velocity, b->velocity);
+    double reach = p2_reach(&seen->pair), towards = vec_dot(apart, velocity);
+    double time = towards > 0 ? p2_min(towards / vec_length_squared(velocity), bodies->dt) : 0;
+    vec passing = vec_mul_add(apart, velocity, -time);
+    seen->normal =
+        vec_unit(vec_length_squared(passing) > reach * reach ? passing : apart, (vec){0, 1});
+    seen->velocity = velocity;
+    seen->separation = seen->gaps[0] = vec_dot(apart, seen->normal) - reach;
+    seen->closing[0] = vec_dot(velocity, seen->normal);
+    seen->round = true;
+}
+
+static void sight_link(const struct p2_shapes *shapes, struct p2_sighting *seen)
+{
+    struct p2_manifold manifold;
+    p2_collide(shapes, &seen->pair, 0, &manifold);
+    const struct p2_point *point = manifold.points;
+    seen->velocity = (vec){0, 0};
+    for (size_t i = 0; i < 3; i++) {
+        const struct p2_state *state = &shapes->bodies->states.at[seen->pair.bodies[i]];
+        vec arm = p2_is_ball(shapes->bodies, seen->pair.bodies[i]) ? (vec){0, 0} : point->arms[i];
+        seen->velocity =
+            vec_mul_add(seen->velocity, vec_mul_add(state->velocity, vec_perp(arm), state->spin),
+                        -point->weights[i]);
+    }
+    seen->normal = point->normal;
+    seen->separation = seen->gaps[0] = point->gap;
+    seen->closing[0] = vec_dot(seen->velocity, point->normal);
+    seen->round = manifold.round;
+}
+
+static const struct p2_hull *hull_of(const struct p2_shapes *shapes, uint32_t shape, uint8_t corner,
+                                     struct p2_hull *spare)
+{
+    if (p2_shape_is_ball(shapes, shape))
+        return &p2_point_hull;
+    if (corner == P2_WHOLE)
+        return &shapes->hulls.at[shape - shapes->first_convex];
+    struct p2_core core = p2_feature_of(p2_convex_of(shapes, shape)->core, corner);
+    *spare = p2_hull_of(&core);
+    return spare;
+}
+
+static void ask_for_manifold(const struct p2_shapes *shapes, struct waiting *waiting,
+                             struct p2_sighting *seen)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    const struct p2_pair *pair = &seen->pair;
+    const struct p2_state *a = &bodies->states.at[pair->bodies[0]],
+                          *b = &bodies->states.at[pair->bodies[1]];
+    struct p2_hull_queries *queries = &waiting->queries;
+    size_t lane = waiting->lanes++;
+    waiting->owners[lane] = (uint8_t)(seen - waiting->sightings);
+    seen->velocity = passing_velocity(a, b);
+    vec origin = b->position;
+    queries->a[lane] = hull_of(shapes, pair->a, pair->a_corner, &waiting->own_hulls[0][lane]);
+    if (pair->b & P2_STATIC) {
+        waiting->own_hulls[1][lane] = p2_static_hull(shapes, pair, &origin);
+        queries->b[lane] = &waiting->own_hulls[1][lane];
+    } else {
+        queries->b[lane] = hull_of(shapes, pair->b, P2_WHOLE, NULL);
+    }
+    vec first = p2_rotation_of(bodies, pair->bodies[0], 0),
+        second = p2_rotation_of(bodies, pair->bodies[1], 0);
+    queries->x[lane] = (float)(a->position.x - origin.x);
+    queries->y[lane] = (float)(a->position.y - origin.y);
+    queries->travel_x[lane] = (float)(seen->velocity.x * bodies->dt);
+    queries->travel_y[lane] = (float)(seen->velocity.y * bodies->dt);
+    queries->a_cosine[lane] = (float)first.x, queries->a_sine[lane] = (float)first.y;
+    queries->b_cosine[lane] = (float)second.x, queries->b_sine[lane] = (float)second.y;
+    queries->a_radius[lane] = (float)pair->a_radius;
+    queries->b_radius[lane] = (float)pair->b_radius;
+    queries->tolerance[lane] = (float)(P2_GRAZE * pair->size);
+}
+
+static bool lies_within(const struct p2_core *inner, const struct p2_core *outer)
+{
+    for (uint32_t i = 0; i < outer->count; i++) {
+        vec along = vec_sub(outer->points[(i + 1) % outer->count], outer->points[i]);
+        for (uint32_t k = 0; k < inner->count; k++)
+            if (vec_cross(along, vec_sub(inner->points[k], outer->points[i])) <= 0)
+                return false;
+    }
+    return outer->count > 2;
+}
+
+static void note_if_occupied(struct p2_contacts_part *part, const struct p2_pair *pair)
+{
+    struct p2_core cores[] = {p2_core_at(part->shapes, pair->a, 0),
+                              p2_core_at(part->shapes, pair->b, 0)};
+    for (size_t i = 0; i < 2; i++)
+        if (lies_within(&cores[1 - i], &cores[i]))
+            part->failed |= !P2_PUSH(part->occupied, pair->bodies[i]);
+}
+
+static void take_manifold(struct p2_contacts_part *part, const struct p2_hull_queries *queries,
+                          size_t lane, struct p2_sighting *seen)
+{
+    const struct p2_bodies *bodies = part->shapes->bodies;
+    const struct p2_state *a = &bodies->states.at[seen->pair.bodies[0]],
+                          *b = &bodies->states.at[seen->pair.bodies[1]];
+    double a_spin = p2_is_ball(bodies, seen->pair.bodies[0]) ? 0 : a->spin;
+    seen->normal = (vec){queries->nx[lane], queries->ny[lane]};
+    seen->gaps[0] = queries->gaps[0][lane];
+    seen->gaps[1] = queries->gaps[1][lane];
+    seen->closing[0] = vec_dot(vec_sub(a->velocity, b->velocity), seen->normal) +
+                       a_spin * queries->a_arm[lane] - b->spin * queries->b_arm[lane];
+    seen->closing[1] = seen->closing[0] + (a_spin - b->spin) * queries->spread[lane];
+    seen->separation = queries->separation[lane];
+    seen->round = queries->round[lane];
+    if (seen->separation < -p2_reach(&seen->pair))
+        note_if_occupied(part, &seen->pair);
+}
+
+static void flush(struct p2_contacts_part *part, const struct p2_collision_kernels *kernels,
+                  struct waiting *waiting)
+{
+    if (waiting->lanes > 0)
+        kernels->collide(&waiting->queries);
+    for (size_t lane = 0; lane < waiting->lanes; lane++)
+        take_manifold(part, &waiting->queries, lane, &waiting->sightings[waiting->owners[lane]]);
+    for (size_t i = 0; i < waiting->count; i++)
+        p2_classify(part, &waiting->sightings[i]);
+    waiting->count = waiting->lanes = 0;
+}
+
+static void sight(struct p2_contacts_part *part, const struct p2_collision_kernels *kernels,
+                  struct waiting *waiting, const struct p2_pair *pair)
+{
+    const struct p2_shapes *shapes = part->shapes;
+    bool link = p2_shape_is_link(shapes, pair->b);
+    if (!link && p2_classify_resting(part, pair))
+        return;
+    struct p2_sighting *seen = &waiting->sightings[waiting->count++];
+    seen->pair = *pair;
+    seen->gaps[1] = INFINITY;
+    seen->closing[1] = 0;
+    if (link)
+        sight_link(shapes, seen);
+    else if (p2_shape_is_ball(shapes, pair->b))
+        sight_balls(shapes->bodies, seen);
+    else
+        ask_for_manifold(shapes, waiting, seen);
+    if (waiting->lanes == P2_BATCH || waiting->count == MAX_WAITING)
+        flush(part, kernels, waiting);
+}
+
+/* The pairs of one shape stay in one part. */
+static size_t part_boundary(const struct p2_contacts *contacts, size_t index)
+{
+    const p2_shape_pairs *pairs = &contacts->broad->pairs;
+    size_t at = pairs->count * index / contacts->part_count;
+    while (at > 0 && at < pairs->count && pairs->at[at].a == pairs->at[at - 1].a)
+        at++;
+    return at;
+}
+
+static void judge_part(void *context, size_t index)
+{
+    struct p2_contacts *contacts = context;
+    struct p2_contacts_part *part = &contacts->parts[index];
+    const struct p2_broad_phase *broad = contacts->broad;
+    const struct p2_shapes *shapes = part->shapes = broad->shapes;
+    part->failed = false;
+    part->contacts.count = part->loads.count = part->watched.count = part->overlaps.count = 0;
+    part->blows.count = part->squeezed.count = part->touched.count = part->occupied.count =
+        part->track.count = 0;
+    struct waiting waiting = {0};
+    for (size_t lane = 0; lane < P2_BATCH; lane++)
+        waiting.queries.a[lane] = waiting.queries.b[lane] = &p2_point_hull;
+    for (size_t i = part_boundary(contacts, index), end = part_boundary(contacts, index + 1);
+         i < end; i++) {
+        struct p2_shape_pair both = broad->pairs.at[i];
+        if (p2_shape_is_ball(shapes, both.b) && p2_classify_balls_in_pile(part, both))
+            continue;
+        struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
+        size_t count = p2_filter_pair(shapes, both, pairs);
+        for (size_t k = 0; k < count; k++)
+            sight(part, broad->grid.kernels, &waiting, &pairs[k]);
+    }
+    flush(part, broad->grid.kernels, &waiting);
+    p2_classify_track(part);
+}
+
+static void gather_part(void *context, size_t index)
+{
+    struct p2_contacts *contacts = context;
+    const struct p2_contacts_part *part = &contacts->parts[index];
+    size_t count = part->contacts.count;
+    if (count == 0)
+        return;
+    p2_copy_bytes(contacts->contacts.at + part->first_contact, part->contacts.at,
+                  count * sizeof(struct p2_contact));
+    p2_copy_bytes(contacts->loads.at + part->first_contact, part->loads.at,
+                  count * sizeof(struct p2_load));
+}
+
+static bool slot_sleeps(const struct p2_bodies *bodies, uint32_t slot)
+{
+    const struct p2_body *body = &bodies->world->bodies.at[slot];
+    if (body->generation % 2 == 0)
+        return false;
+    if (body->kind != PHYS2D_LINK)
+        return p2_flags_of(bodies, p2_body_of_slot(bodies, slot)) & P2_ASLEEP;
+    const struct p2_link_state *link = &bodies->links.at[body->index];
+    return (p2_flags_of(bodies, link->a) | p2_flags_of(bodies, link->b)) & P2_ASLEEP;
+}
+
+static bool keep_sleepers_loads(struct p2_contacts *contacts, const struct p2_bodies *bodies)
+{
+    const struct p2_cache *cache = bodies->world->cache;
+    for (size_t i = 0; (bodies->flags & P2_ASLEEP) && i < cache->loads.count; i++)
+        if ((slot_sleeps(bodies, cache->loads.at[i].owner) ||
+             slot_sleeps(bodies, cache->loads.at[i].partner)) &&
+            !P2_PUSH(contacts->loads, cache->loads.at[i]))
+            return false;
+    return true;
+}
+
+bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase *broad)
+{
+    struct p2_bodies *bodies = broad->shapes->bodies;
+    contacts->broad = broad;
+    contacts->part_count = p2_part_count(broad->pairs.count / 3);
+    p2_thread_pool_run(bodies->pool, judge_part, contacts, contacts->part_count);
+    size_t count = 0;
+    for (struct p2_contacts_part *part = contacts->parts;
+         part < contacts->parts + contacts->part_count; part++) {
+        if (part->failed)
+            return false;
+        part->first_contact = count;
+        count += part->contacts.count;
+        for (size_t i = 0; i < part->squeezed.count; i++)
+            bodies->states.at[part->squeezed.at[i]].flags |= P2_NEXT_OVERLAPPED;
+    }
+    if (count >= UINT32_MAX / 2 / sizeof(struct p2_load) || !P2_RESIZE(contacts->contacts, count) ||
+        !P2_RESIZE(contacts->loads, count))
+        return false;
+    p2_thread_pool_run(bodies->pool, gather_part, contacts, contacts->part_count);
+    return keep_sleepers_loads(contacts, bodies);
+}
+
+bool p2_report_blows(const struct p2_contacts *contacts, struct p2_bodies *bodies)
+{
+    for (const struct p2_contacts_part *part = contacts->parts;
+         part < contacts->parts + contacts->part_count; part++) {
+        for (size_t i = 0; i < part->blows.count; i++) {
+            const struct p2_blow *blow = &part->blows.at[i];
+            if (!(p2_flags_of(bodies, blow->bodies[0]) & p2_flags_of(bodies, blow->bodies[1]) &
+                  P2_NEXT_SUPPORTED))
+                continue;
+            bodies->counters.impacts++;
+            if (!p2_event_add(bodies->world, PHYS2D_IMPACT, bodies->start + blow->time,
+                              blow->slots[0], blow->slots[1], blow->point, blow->impulse))
+                return false;
+        }
+    }
+    return true;
+}
+
+void p2_commit_loads(struct p2_contacts *contacts, struct p2_cache *cache)
+{
+    P2_SWAP(cache->loads, contacts->loads);
+    p2_cache_index(cache);
+}
+
+void p2_contacts_free(struct p2_contacts *contacts)
+{
+    for (size_t i = 0; i < P2_MAX_PARTS; i++)
+        P2_FREE_ARRAYS(P2_CONTACTS_PART_ARRAYS, &contacts->parts[i]);
+    P2_FREE_ARRAYS(P2_CONTACTS_ARRAYS, contacts);
+}

@@ -1,0 +1,102 @@
+/* Sorting the broad phase's pairs into lasting contacts, which the solver takes, and pairs that the
+ * event loop watches for impacts. Contacts are speculative: a pair is one if it may touch within
+ * the tick, and would do so at no more than the restitution threshold. */
+#ifndef P2_CONTACTS_H
+#define P2_CONTACTS_H
+
+#include "collision/broad_phase.h"
+#include "collision/contact_cache.h"
+
+/* In the order of solving, which gives what cannot move the last word. */
+enum p2_contact_kind {
+    P2_DISC_CONTACT,  /* two balls that can move */
+    P2_LINK_CONTACT,  /* a point and a link */
+    P2_HULL_CONTACT,  /* any other two shapes that can move */
+    P2_FIXED_CONTACT, /* a shape and an obstacle or a motor */
+    P2_CONTACT_KINDS
+};
+
+struct p2_contact {
+    _Alignas(p2_quad) float a_radius;
+    float b_radius, size, friction;
+    uint32_t a, b;      /* shapes, as in struct p2_pair */
+    uint32_t bodies[2]; /* one of each side that can move, or the same one twice */
+    float rate_squared; /* 1/s²: of the substeps that it asks for */
+    uint8_t a_corner, b_corner, kind;
+    bool anchored; /* something that cannot move takes part */
+    bool loaded;   /* in the last tick */
+};
+
+_Static_assert(sizeof(struct p2_contact) == sizeof(struct p2_load), "one offset finds both");
+
+/* Two shapes, the lesser first, and an axis that separated them at the start of the tick. */
+struct p2_watched_pair {
+    struct p2_shape_pair shapes;
+    float nx, ny; /* from a to b; zero if no axis is known */
+    float gap;    /* m, along it */
+};
+
+typedef P2_ARRAY(struct p2_watched_pair) p2_watched_pairs;
+
+/* A hard meeting that the solver takes. It has no single moment, so this is an estimate. */
+struct p2_blow {
+    uint32_t slots[2], bodies[2];
+    double time, impulse;
+    vec point;
+};
+
+/* How a pair stands at the start of the tick. */
+struct p2_sighting {
+    struct p2_pair pair;
+    vec normal, velocity; /* the velocity is a's past b's, spin aside */
+    double gaps[2], closing[2];
+    double separation;
+    double line_closing; /* see p2_classify_track */
+    bool round;
+};
+
+/* clang-format off */
+#define P2_CONTACTS_PART_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_contact), contacts) \
+    X(P2_ARRAY(struct p2_load), loads) \
+    X(p2_watched_pairs, watched) \
+    X(p2_shape_pairs, overlaps) /* that need depenetration */ \
+    X(P2_ARRAY(struct p2_blow), blows) \
+    X(p2_indices, squeezed) /* bodies that overlap too deeply to sleep */ \
+    X(p2_indices, touched)  /* sleeping bodies that something awake may touch */ \
+    X(p2_indices, occupied) /* polygons that have another shape within them */ \
+    X(P2_ARRAY(struct p2_sighting), track) /* the fixed edges near one shape */
+
+#define P2_CONTACTS_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_contact), contacts) \
+    X(P2_ARRAY(struct p2_load), loads) /* by contact, and then those of sleepers */
+/* clang-format on */
+
+/* What one job finds. */
+struct p2_contacts_part {
+    const struct p2_shapes *shapes;
+    bool failed; /* out of memory */
+    size_t first_contact;
+    P2_DECLARE_ARRAYS(P2_CONTACTS_PART_ARRAYS)
+};
+
+struct p2_contacts {
+    const struct p2_broad_phase *broad;
+    size_t part_count;
+    struct p2_contacts_part parts[P2_MAX_PARTS];
+    P2_DECLARE_ARRAYS(P2_CONTACTS_ARRAYS)
+};
+
+/* Judges every pair but the free ones, and gives each contact the load that it last bore. False if
+ * out of memory. */
+bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase *broad);
+
+/* Reports the blows that the solver did take. False if out of memory. */
+bool p2_report_blows(const struct p2_contacts *contacts, struct p2_bodies *bodies);
+
+/* Makes this tick's loads the cache's. It cannot fail. */
+void p2_commit_loads(struct p2_contacts *contacts, struct p2_cache *cache);
+
+void p2_contacts_free(struct p2_contacts *contacts);
+
+#endif

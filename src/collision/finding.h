@@ -1,0 +1,234 @@
+/* What is found out about a pair that is near, and how it is then recorded: its last load, the
+ * substeps that it asks for, its overlap, and its blow. classify.c and shortcuts.c share this. */
+#ifndef P2_FINDING_H
+#define P2_FINDING_H
+
+#include "collision/contacts.h"
+#include "collision/narrow_phase.h"
+#include "collision/restitution.h"
+
+static inline double square(double value)
+{
+    return value * value;
+}
+
+static inline struct p2_shape_pair shapes_of(const struct p2_pair *pair)
+{
+    return p2_ordered_pair(pair->a, pair->b);
+}
+
+static inline uint32_t feature_number(const struct p2_shapes *shapes, uint32_t shape,
+                                      uint8_t corner)
+{
+    uint32_t piece = shape & P2_STATIC                   ? p2_obstacle_of(shapes, shape)->number
+                     : p2_shape_is_convex(shapes, shape) ? p2_convex_of(shapes, shape)->number
+                                                         : 0;
+    return (piece * (P2_WHOLE + 1) + P2_WHOLE - corner) & 0xffff;
+}
+
+/* The bodies' order may have changed since the last tick, and with it the owner. */
+P2_INLINE struct p2_load recall(const struct p2_cache *cache, uint32_t owner, uint32_t partner,
+                                uint32_t features, bool two_points)
+{
+    const struct p2_load *old = p2_cache_find(cache, owner, partner, features);
+    if (old)
+        return *old;
+    struct p2_load load = {
+        .owner = owner, .partner = partner, .features = features, .gap = INFINITY};
+    old = p2_cache_find(cache, partner, owner, features >> 16 | features << 16);
+    for (size_t i = 0; old && i < 2; i++) {
+        load.normal[i] = old->normal[i ^ two_points];
+        load.mean_normal[i] = old->mean_normal[i ^ two_points];
+        load.tangent = old->tangent;
+        load.mean_tangent = old->mean_tangent;
+        load.gap = old->gap;
+    }
+    return load;
+}
+
+static inline enum p2_contact_kind kind_of(const struct p2_shapes *shapes,
+                                           const struct p2_pair *pair)
+{
+    if (p2_shape_is_link(shapes, pair->b))
+        return P2_LINK_CONTACT;
+    if (!p2_is_movable(shapes->bodies, pair->bodies[1]))
+        return P2_FIXED_CONTACT;
+    return p2_shape_is_ball(shapes, pair->b) ? P2_DISC_CONTACT : P2_HULL_CONTACT;
+}
+
+static inline struct p2_load load_of(const struct p2_shapes *shapes, const struct p2_pair *pair)
+{
+    uint32_t a = feature_number(shapes, pair->a, pair->a_corner);
+    uint32_t b = feature_number(shapes, pair->b, pair->b_corner);
+    struct p2_shape_pair both = shapes_of(pair);
+    return recall(shapes->bodies->world->cache, p2_shape_slot(shapes, both.a),
+                  p2_shape_slot(shapes, both.b), both.a == pair->a ? a << 16 | b : b << 16 | a,
+                  kind_of(shapes, pair) == P2_HULL_CONTACT);
+}
+
+/* About how much a unit of impulse at a body's rim changes the speed there. */
+static inline double mobility_of(const struct p2_bodies *bodies, uint32_t body)
+{
+    struct p2_properties own = p2_properties_of(bodies, body);
+    if (p2_flags_of(bodies, body) & P2_PIVOTED)
+        return own.inverse_inertia * square(own.extent + own.size);
+    return own.inverse_mass;
+}
+
+/* What decides the rest, once a pair is known to be near. */
+struct finding {
+    struct p2_load load;
+    double mobilities[2];
+    double gap, closing; /* of the point that touches first */
+    struct p2_sides sides;
+    uint32_t lighter_flags;
+};
+
+static inline struct finding finding_of(const struct p2_shapes *shapes, const struct p2_pair *pair)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    struct finding finding = {.load = load_of(shapes, pair),
+                              .mobilities = {mobility_of(bodies, pair->bodies[0]),
+                                             p2_max(mobility_of(bodies, pair->bodies[1]),
+                                                    mobility_of(bodies, pair->bodies[2]))},
+                              .sides = p2_sides_of(bodies, pair)};
+    finding.lighter_flags =
+        p2_flags_of(bodies, pair->bodies[finding.mobilities[1] > finding.mobilities[0]]);
+    return finding;
+}
+
+/* m/s²: the mean load, as the acceleration that it would give the pair. */
+P2_INLINE double load_acceleration(const struct finding *finding)
+{
+    return p2_mean_load(&finding->load) * (finding->mobilities[0] + finding->mobilities[1]);
+}
+
+/* A contact is a spring of stiffness m / h², for substeps h. So a load a squeezes it by a h², and a
+ * blow at v by v h, or by v h sqrt(M/m) if a heavy body strikes a light one that is supported. */
+P2_INLINE double rate_squared_for(const struct p2_bodies *bodies, const struct finding *finding,
+                                  double size)
+{
+    double light = p2_max(finding->mobilities[0], finding->mobilities[1]);
+    double heavy = p2_min(finding->mobilities[0], finding->mobilities[1]);
+    double load = load_acceleration(finding), blow = 0;
+    bool meets = finding->gap < P2_GRAZE * size + finding->closing * bodies->dt;
+    if (heavy > 0 && meets && !p2_is_loaded(&finding->load)) {
+        double ratio = finding->lighter_flags & P2_ENGAGED ? light / heavy : 1;
+        blow = square(p2_max(finding->closing, 0) / P2_BLOW_SQUEEZE) * ratio / size;
+        if (finding->sides.either & P2_SPAWNED)
+            load = p2_max(load, ratio * vec_length(bodies->gravity));
+    }
+    return p2_max(load / P2_LOAD_SQUEEZE, blow) / size;
+}
+
+/* The solver pushes an overlap out only as fast as its load can stop it again, so an overlap that
+ * bears little is left to depenetration. So is one that was laid, which must give no speed. */
+static inline void note_overlap(struct p2_contacts_part *part, struct p2_shape_pair shapes,
+                                uint32_t body, const struct finding *finding, double size)
+{
+    double overlap = -finding->gap, dt = part->shapes->bodies->dt;
+    bool slight =
+        load_acceleration(finding) * P2_PUSH_STOPPING_TIME * dt * dt < P2_PUSH_RATE * overlap;
+    if (slight || (finding->sides.either & P2_SPAWNED) || overlap > P2_LOADED_OVERLAP * size)
+        part->failed |= !P2_PUSH(part->overlaps, shapes);
+    else if (overlap > P2_SLEEP_OVERLAP * size)
+        part->failed |= !P2_PUSH(part->squeezed, body);
+}
+
+P2_INLINE void push_contact(struct p2_contacts_part *part, struct p2_contact contact,
+                            struct finding *finding)
+{
+    contact.loaded = p2_is_loaded(&finding->load);
+    finding->load.pushes = !(finding->sides.either & P2_SPAWNED);
+    part->failed |= !P2_PUSH(part->contacts, contact) || !P2_PUSH(part->loads, finding->load);
+}
+
+static inline uint32_t movable_of(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                                  size_t from)
+{
+    while (!p2_is_movable(bodies, pair->bodies[from % 3]))
+        from++;
+    return pair->bodies[from % 3];
+}
+
+/* An outline that turns, and anything that slides over a link or over short edges, asks for more
+ * substeps: a round should pass at most one edge, and a link's own thickness. */
+static inline double rate_for_motion(const struct p2_shapes *shapes, const struct p2_pair *pair,
+                                     vec velocity)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    double rate = 0;
+    for (size_t i = 0; i < 2; i++)
+        if (!p2_is_ball(bodies, pair->bodies[i]))
+            rate = p2_max(rate, fabs(bodies->states.at[pair->bodies[i]].spin) / P2_SUBSTEP_TURN);
+    double length = p2_shape_is_link(shapes, pair->b) ? p2_reach(pair) : 0;
+    if (pair->b & P2_STATIC) {
+        const struct p2_obstacle *edge = p2_obstacle_of(shapes, pair->b);
+        length = vec_length(vec_sub(edge->b, edge->a));
+    }
+    if (length == 0)
+        return rate;
+    return p2_max(rate,
+                  P2_ROUND * vec_length(velocity) / p2_max(length, P2_CONTACT_MARGIN * pair->size));
+}
+
+static inline void add_contact(struct p2_contacts_part *part, const struct p2_pair *pair,
+                               struct finding *finding, vec velocity)
+{
+    const struct p2_bodies *bodies = part->shapes->bodies;
+    enum p2_contact_kind kind = kind_of(part->shapes, pair);
+    double rate_squared = p2_max(rate_squared_for(bodies, finding, pair->size),
+                                 square(rate_for_motion(part->shapes, pair, velocity)));
+    struct p2_contact contact = {(float)pair->a_radius,
+                                 (float)pair->b_radius,
+                                 (float)pair->size,
+                                 (float)pair->friction,
+                                 pair->a,
+                                 pair->b,
+                                 {movable_of(bodies, pair, 0), movable_of(bodies, pair, 1)},
+                                 (float)p2_min(rate_squared, 1e30),
+                                 pair->a_corner,
+                                 pair->b_corner,
+                                 (uint8_t)kind,
+                                 kind == P2_FIXED_CONTACT ||
+                                     !p2_is_movable(bodies, pair->bodies[0]),
+                                 false};
+    push_contact(part, contact, finding);
+}
+
+static inline void note_blow(struct p2_contacts_part *part, const struct p2_pair *pair,
+                             const struct finding *finding)
+{
+    const struct p2_shapes *shapes = part->shapes;
+    const struct p2_bodies *bodies = shapes->bodies;
+    struct p2_manifold manifold;
+    double time = p2_max(finding->gap / finding->closing, 0);
+    p2_collide(shapes, pair, time, &manifold);
+    bool swapped = pair->a & P2_STATIC;
+    struct p2_blow blow = {{p2_shape_slot(shapes, swapped ? pair->b : pair->a),
+                            p2_shape_slot(shapes, swapped ? pair->a : pair->b)},
+                           {movable_of(bodies, pair, 0), movable_of(bodies, pair, 1)},
+                           time,
+                           finding->closing / (finding->mobilities[0] + finding->mobilities[1]),
+                           manifold.points[0].position};
+    if (manifold.points[0].gap < P2_GRAZE * pair->size)
+        part->failed |= !P2_PUSH(part->blows, blow);
+}
+
+P2_INLINE bool is_blow(const struct p2_bodies *bodies, const struct finding *finding)
+{
+    double travel = finding->closing * bodies->dt;
+    return travel > finding->gap && !p2_is_loaded(&finding->load) && finding->closing > 1e-6 &&
+           square(finding->closing) > vec_length_squared(bodies->gravity) * square(bodies->dt);
+}
+
+/* In a pile, or among links, either body may be stopped dead by a third. */
+P2_INLINE double stopping_margin(const struct p2_bodies *bodies, uint32_t a, uint32_t b, vec normal,
+                                 double size)
+{
+    double first = vec_dot(bodies->states.at[a].velocity, normal),
+           second = -vec_dot(bodies->states.at[b].velocity, normal);
+    return p2_clamp(p2_max(first, second) * bodies->dt, 0, size);
+}
+
+#endif

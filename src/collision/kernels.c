@@ -1,0 +1,13 @@
+/* The kernels for any processor, and the choice between them and the wider ones. */
+#include "collision/kernels_body.h"
+
+const struct p2_collision_kernels *p2_choose_collision_kernels(int max_lanes)
+{
+    static const struct p2_collision_kernels plain = {scan, search, pair, collide};
+#ifdef P2_HAS_AVX2
+    if (p2_use_avx2(max_lanes))
+        return &p2_avx2_collision_kernels;
+#endif
+    (void)max_lanes;
+    return &plain;
+}

@@ -1,0 +1,11 @@
+/* The kernels with eight lanes. Nothing here runs unless the processor has AVX2. */
+#include "collision/kernels.h"
+
+#ifdef P2_HAS_AVX2
+#include "base/lanes_enable_avx2.h"
+
+#include "collision/kernels_body.h"
+
+const struct p2_collision_kernels p2_avx2_collision_kernels = {scan, search, pair, collide};
+P2_END_AVX2
+#endif

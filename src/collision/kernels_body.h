@@ -1,0 +1,140 @@
+/* The code of the kernels that kernels.h describes, for any number of lanes. */
+#ifndef P2_COLLISION_KERNELS_BODY_H
+#define P2_COLLISION_KERNELS_BODY_H
+
+#include "collision/hull_lanes.h"
+#include "collision/kernels.h"
+
+/* The differences are taken on wrapping integers, and only then become floats. */
+P2_INLINE lanes distances(const uint32_t *centres, uint32_t origin)
+{
+    return lanes_abs(
+        __builtin_convertvector((lane_ints)((lane_words)lanes_load(centres) - origin), lanes));
+}
+
+/* A bit for each of up to 32 entries that overlaps the bound. */
+P2_INLINE uint64_t overlap_bits(const struct p2_grid *grid, struct p2_bound bound, uint32_t first,
+                                uint32_t count)
+{
+    uint64_t bits = 0;
+    uint32_t done = 0;
+    do {
+        uint32_t at = first + done;
+        lane_ints across = distances(grid->x.at + at, bound.x) <=
+                           lanes_load(grid->half_widths.at + at) + bound.half_width;
+        lane_ints up = distances(grid->y.at + at, bound.y) <=
+                       lanes_load(grid->half_heights.at + at) + bound.half_height;
+        bits |= (uint64_t)lanes_bits(across & up) << done;
+        done += LANES;
+    } while (done < count);
+    return bits & (((uint64_t)1 << count) - 1);
+}
+
+P2_INLINE size_t scan_run(const struct p2_grid *grid, struct p2_bound bound, uint32_t from,
+                          uint32_t to, uint32_t *found)
+{
+    size_t count = 0;
+    for (; from < to; from += P2_MAX_PAIRING) {
+        uint32_t run = to - from < P2_MAX_PAIRING ? to - from : P2_MAX_PAIRING;
+        for (uint64_t bits = overlap_bits(grid, bound, from, run); bits; bits &= bits - 1)
+            found[count++] = from + (uint32_t)__builtin_ctzll(bits);
+    }
+    return count;
+}
+
+static size_t scan(const struct p2_grid *grid, struct p2_bound bound, uint32_t from, uint32_t to,
+                   uint32_t *found)
+{
+    return scan_run(grid, bound, from, to, found);
+}
+
+static size_t search(const struct p2_grid *grid, struct p2_bound bound, struct p2_cell_block block,
+                     uint32_t *found)
+{
+    const uint32_t *starts = grid->starts.at;
+    size_t count = 0;
+    for (uint32_t key = block.key; block.rows-- > 0;
+         key = (key + grid->columns) & (grid->cells - 1)) {
+        uint32_t from = starts[key], end = key + block.width;
+        if (end > grid->cells) {
+            count += scan(grid, bound, from, grid->count, found + count);
+            from = 0;
+            end -= grid->cells;
+        }
+        count += scan_run(grid, bound, from, starts[end], found + count);
+    }
+    for (size_t i = 0; i < count; i++)
+        found[i] = grid->items.at[found[i]];
+    return count;
+}
+
+/* The entries that one entry overlaps, as bits: beside it, and in the row above. */
+struct sighting {
+    uint32_t entry, first_above;
+    uint64_t bits;
+};
+
+/* Whether an entry overlaps any other is a coin toss in a gas, so the first loop has no branch on
+ * it, and the second sees only those that do. */
+static size_t pair(const struct p2_grid *shared, uint32_t *next, uint32_t end,
+                   struct p2_shape_pair *pairs)
+{
+    const struct p2_grid own = *shared, *grid = &own;
+    const uint32_t *starts = grid->starts.at, *above = starts + grid->columns - 1;
+    const uint32_t wrapping = starts[grid->cells - grid->columns - 1];
+    struct sighting sightings[P2_MAX_PAIRING * 4];
+    uint32_t entry = *next, seen = 0;
+    for (; entry < end && entry < wrapping && seen < P2_COUNT(sightings); entry++) {
+        size_t key = grid->entry_keys.at[entry];
+        uint32_t beside = starts[key + 2] - (entry + 1), first = above[key],
+                 over = above[key + 3] - first;
+        if (beside + over > P2_MAX_PAIRING)
+            break;
+        struct p2_bound bound = {grid->x.at[entry], grid->y.at[entry], grid->half_widths.at[entry],
+                                 grid->half_heights.at[entry]};
+        uint64_t bits = overlap_bits(grid, bound, entry + 1, beside) |
+                        overlap_bits(grid, bound, first, over) << P2_MAX_PAIRING;
+        sightings[seen] = (struct sighting){entry, first, bits};
+        seen += bits != 0;
+    }
+    *next = entry;
+    size_t count = 0;
+    for (const struct sighting *at = sightings; at < sightings + seen; at++) {
+        for (uint64_t bits = at->bits; bits; bits &= bits - 1) {
+            uint32_t bit = (uint32_t)__builtin_ctzll(bits);
+            uint32_t base = bit < P2_MAX_PAIRING ? at->entry + 1 : at->first_above - P2_MAX_PAIRING;
+            pairs[count++] = (struct p2_shape_pair){at->entry, base + bit};
+        }
+    }
+    return count;
+}
+
+static void collide(struct p2_hull_queries *queries)
+{
+#define GET(field) lanes_load(queries->field + lane)
+#define SET(field, value) lanes_store(queries->field + lane, value)
+    for (size_t lane = 0; lane < P2_BATCH; lane += LANES) {
+        struct corners a, b;
+        gather_hulls(&a, queries->a + lane);
+        gather_hulls(&b, queries->b + lane);
+        struct placement at = {{GET(x), GET(y)},
+                               {GET(travel_x), GET(travel_y)},
+                               {GET(a_cosine), GET(a_sine)},
+                               {GET(b_cosine), GET(b_sine)},
+                               GET(a_radius),
+                               GET(b_radius),
+                               GET(tolerance)};
+        struct manifold manifold = collide_hulls(&a, &b, &at);
+        SET(nx, manifold.normal.x);
+        SET(ny, manifold.normal.y);
+        SET(gaps[0], manifold.gaps[0]);
+        SET(gaps[1], manifold.gaps[1]);
+        SET(separation, manifold.separation);
+        SET(a_arm, manifold.a_normal_arm);
+        SET(b_arm, manifold.b_normal_arm);
+        SET(spread, manifold.spread);
+        SET(round, (lanes)manifold.round);
+    }
+}
+
+#endif

@@ -1,0 +1,197 @@
+#include "collision/pair_filter.h"
+
+/* The link between two balls, a rigid one for choice, or NULL. */
+static const struct p2_link *link_between(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
+{
+    struct p2_range of_a = p2_links_of(bodies, a), of_b = p2_links_of(bodies, b);
+    struct p2_range range = of_a.end - of_a.first <= of_b.end - of_b.first ? of_a : of_b;
+    const struct p2_link *found = NULL;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        uint32_t index = bodies->links_by_ball.at[i];
+        const struct p2_link_state *ends = &bodies->links.at[index];
+        const struct p2_link *link = &bodies->world->links.at[index];
+        bool joins = (ends->a == a && ends->b == b) || (ends->a == b && ends->b == a);
+        if (joins && !ends->snapped && (!found || link->stiffness == 0))
+            found = link;
+    }
+    return found;
+}
+
+/* The ball that a shape is, fixed or not, or else the ground. */
+static uint32_t ball_of(const struct p2_shapes *shapes, uint32_t shape)
+{
+    if (p2_shape_is_ball(shapes, shape))
+        return shape;
+    if (!(shape & P2_STATIC))
+        return shapes->bodies->ground;
+    return p2_body_of_slot(shapes->bodies, p2_obstacle_of(shapes, shape)->body);
+}
+
+static struct p2_properties material_of(const struct p2_shapes *shapes, uint32_t shape)
+{
+    if (shape & P2_STATIC) {
+        const struct p2_obstacle *edge = p2_obstacle_of(shapes, shape);
+        return (struct p2_properties){
+            .bounce = edge->bounce, .friction = edge->friction, .size = INFINITY};
+    }
+    struct p2_carriers carriers = p2_carriers_of(shapes, shape);
+    struct p2_properties first = p2_properties_of(shapes->bodies, carriers.first);
+    if (!p2_shape_is_link(shapes, shape))
+        return first;
+    struct p2_properties second = p2_properties_of(shapes->bodies, carriers.second);
+    return (struct p2_properties){.bounce = (first.bounce + second.bounce) / 2,
+                                  .friction = (first.friction + second.friction) / 2,
+                                  .size = INFINITY};
+}
+
+static void describe(const struct p2_shapes *shapes, uint32_t a, uint32_t b, struct p2_pair *pair)
+{
+    struct p2_properties first = material_of(shapes, a), second = material_of(shapes, b);
+    struct p2_carriers carriers = p2_carriers_of(shapes, b);
+    bool link = p2_shape_is_link(shapes, b);
+    *pair = (struct p2_pair){.a = a,
+                             .b = b,
+                             .a_corner = P2_WHOLE,
+                             .b_corner = P2_WHOLE,
+                             .bodies = {p2_carriers_of(shapes, a).first, carriers.first,
+                                        link ? carriers.second : shapes->bodies->ground},
+                             .a_radius = p2_shape_radius(shapes, a),
+                             .b_radius = p2_shape_radius(shapes, b),
+                             .size = p2_min(first.size, second.size),
+                             .bounce = first.bounce * second.bounce,
+                             .friction = first.friction * second.friction};
+    if (link)
+        pair->size = p2_min(pair->size, p2_reach(pair));
+}
+
+/* Lets a pair come as near as `reach`. Returns 0 if that is none, so it does not collide, or 1. */
+static size_t limit_reach(struct p2_pair *pair, double reach)
+{
+    double fraction = p2_min(reach / p2_reach(pair), 1);
+    pair->a_radius *= fraction;
+    pair->b_radius *= fraction;
+    pair->size *= fraction;
+    return fraction > 0;
+}
+
+/* What is mounted on a fixed thing can never get clear of it, and must not try. A pair whose mount
+ * is `distance` from the fixed feature keeps half of that, or nothing if the feature is its axle.
+ */
+static size_t allow_for_mount(struct p2_pair *pair, double distance)
+{
+    if (distance >= p2_reach(pair))
+        return 1;
+    return limit_reach(pair, distance > P2_DEAD_BAND * p2_reach(pair) ? distance / 2 : 0);
+}
+
+/* The ends of a spring hit each other with their own radii, and those of a rigid link do not. */
+static size_t filter_linked_balls(const struct p2_shapes *shapes, struct p2_pair *pair)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    uint32_t other = ball_of(shapes, pair->b);
+    const struct p2_link *link = link_between(bodies, pair->a, other);
+    if (!link)
+        return 1;
+    const struct p2_ball *balls = bodies->world->balls.at;
+    return limit_reach(pair, link->stiffness > 0 ? balls[pair->a].radius + balls[other].radius : 0);
+}
+
+/* A link misses its own balls, and leaves room for the next ball of its chain. */
+static size_t filter_point_and_link(const struct p2_shapes *shapes, struct p2_pair *pair)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    uint32_t ball = ball_of(shapes, pair->a);
+    size_t count = 1;
+    for (size_t i = 1; i <= 2 && count; i++) {
+        uint32_t end = pair->bodies[i];
+        const struct p2_link *next = link_between(bodies, ball, end);
+        if (ball == end)
+            return 0;
+        if (next && next->stiffness == 0)
+            limit_reach(pair, P2_NEIGHBOUR_REACH * next->length);
+        if ((pair->a & P2_STATIC) && !p2_is_movable(bodies, end)) {
+            vec point = p2_core_at(shapes, pair->a, 0).points[pair->a_corner];
+            count =
+                allow_for_mount(pair, vec_length(vec_sub(point, bodies->states.at[end].position)));
+        }
+    }
+    return count;
+}
+
+static uint8_t corner_count(const struct p2_shapes *shapes, uint32_t shape)
+{
+    if (p2_shape_is_ball(shapes, shape))
+        return 1;
+    return (uint8_t)(shape & P2_STATIC ? p2_core_at(shapes, shape, 0).count
+                                       : p2_convex_of(shapes, shape)->core.count);
+}
+
+/* Two segments can only come to touch through an end of one, and a link's ends are balls. So only
+ * the other shape's corners meet the link. */
+static size_t filter_with_link(const struct p2_shapes *shapes, struct p2_pair *pairs)
+{
+    const struct p2_pair whole = pairs[0];
+    size_t count = 0;
+    if (p2_link_of(shapes, whole.b)->snapped)
+        return 0;
+    for (uint8_t i = 0; i < corner_count(shapes, whole.a); i++) {
+        pairs[count] = whole;
+        pairs[count].a_corner = i;
+        count += filter_point_and_link(shapes, &pairs[count]);
+    }
+    return count;
+}
+
+/* An outline that is pivoted on or near a fixed edge meets it corner by corner, so that only the
+ * corners at the pivot are excused. */
+static size_t filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pairs)
+{
+    const struct p2_pair whole = pairs[0];
+    const struct p2_core *own = &p2_convex_of(shapes, whole.a)->core;
+    struct p2_core fixed = p2_core_at(shapes, whole.b, 0);
+    vec pivot = shapes->bodies->states.at[whole.bodies[0]].position;
+    double distance = vec_length(p2_from_segment(fixed.points[0], fixed.points[1], pivot));
+    if (distance >= p2_reach(&whole))
+        return 1;
+    size_t count = 0;
+    for (uint8_t i = 0; fixed.count > 1 && i < corner_count(shapes, whole.a); i++) {
+        pairs[count] = whole;
+        pairs[count].a_corner = i;
+        bool at_pivot = vec_length(own->points[i]) < p2_reach(&whole);
+        count += at_pivot ? allow_for_mount(&pairs[count], distance) : 1;
+    }
+    for (uint8_t i = 0; i < corner_count(shapes, whole.b); i++) {
+        pairs[count] = whole;
+        pairs[count].b_corner = i;
+        count += allow_for_mount(&pairs[count], vec_length(vec_sub(fixed.points[i], pivot)));
+    }
+    return count;
+}
+
+size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shapes_of_pair,
+                      struct p2_pair pairs[P2_MAX_FEATURE_PAIRS])
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    uint32_t a = shapes_of_pair.a, b = shapes_of_pair.b;
+    P2_ASSERT(a < b);
+    bool a_is_link = p2_shape_is_link(shapes, a), b_is_link = p2_shape_is_link(shapes, b);
+    if (a_is_link && b_is_link)
+        return 0;
+    bool swapped = a_is_link || (!b_is_link && (p2_shape_flags(shapes, a) & P2_MOTOR));
+    describe(shapes, swapped ? b : a, swapped ? a : b, pairs);
+
+    uint32_t flags[3];
+    for (size_t i = 0; i < 3; i++)
+        flags[i] = p2_flags_of(bodies, pairs->bodies[i]);
+    bool none_moves =
+        (flags[0] & P2_IMMOVABLE) && (flags[1] & P2_IMMOVABLE) && (flags[2] & P2_FIXED);
+    if (none_moves || ((flags[0] | flags[1] | flags[2]) & P2_REMOVED))
+        return 0;
+    if (a_is_link || b_is_link)
+        return filter_with_link(shapes, pairs);
+    if (pairs->bodies[0] == pairs->bodies[1])
+        return 0;
+    if (flags[0] & P2_LINKED)
+        return filter_linked_balls(shapes, pairs);
+    return (flags[0] & P2_PIVOTED) && (b & P2_STATIC) ? filter_pivoted(shapes, pairs) : 1;
+}

@@ -1,0 +1,61 @@
+/* The one law of bounce: the speed at or below which a meeting is a lasting contact. */
+#ifndef P2_RESTITUTION_H
+#define P2_RESTITUTION_H
+
+#include "collision/pair_filter.h"
+
+/* The flags of a pair's two sides, over their bodies that can move. */
+struct p2_sides {
+    uint32_t either, both;
+};
+
+P2_INLINE struct p2_sides p2_sides_of(const struct p2_bodies *bodies, const struct p2_pair *pair)
+{
+    uint32_t flags[3];
+    for (size_t i = 0; i < 3; i++)
+        flags[i] =
+            p2_is_movable(bodies, pair->bodies[i]) ? p2_flags_of(bodies, pair->bodies[i]) : 0;
+    return (struct p2_sides){flags[0] | flags[1] | flags[2], flags[0] & (flags[1] | flags[2])};
+}
+
+static inline bool p2_is_elastic(const struct p2_pair *pair)
+{
+    return pair->bounce == 1 && pair->friction == 0;
+}
+
+/* What presses a pair together. A supported body does not fall, so gravity may press the other
+ * against it even where the two paths fall alike. */
+static inline double p2_pressure(const struct p2_bodies *bodies, struct p2_sides sides, vec normal,
+                                 double pressing)
+{
+    if (!(sides.either & P2_SUPPORTED))
+        return p2_max(pressing, 0);
+    vec g = bodies->gravity;
+    return p2_max(pressing,
+                  p2_max(fabs(vec_dot(g, normal)), P2_SIDEWAYS_PRESSURE * (fabs(g.x) + fabs(g.y))));
+}
+
+/* The slowest rebound that is followed: a slower one would be over within the tick. */
+static inline double p2_min_rebound(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                                    double pressure)
+{
+    return pressure * bodies->dt / 2 * (p2_is_elastic(pair) ? P2_ELASTIC_THRESHOLD : 1);
+}
+
+static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
+                                              const struct p2_pair *pair, struct p2_sides sides,
+                                              double pressure)
+{
+    double limit = P2_MAX_CONTACT_TRAVEL * P2_SLICE * pair->size / bodies->dt;
+    double rebound = p2_min_rebound(bodies, pair, pressure);
+    if (pair->bounce == 0 && (sides.either & P2_LINKED))
+        return limit * P2_MAX_SLICES;
+    if (!((p2_is_elastic(pair) ? sides.both : sides.either) & P2_IN_PILE))
+        return rebound / p2_max(pair->bounce, P2_MIN_RESTITUTION);
+    if (pair->bounce == 0 || ((sides.both & P2_IN_PILE) && !p2_is_elastic(pair)))
+        return p2_max(limit, rebound);
+    double pull = p2_max(pressure, vec_length(bodies->gravity));
+    return p2_max(p2_min(P2_PILE_REBOUND * sqrt(pull * pair->size) / pair->bounce, limit), rebound);
+}
+
+#endif

@@ -1,0 +1,172 @@
+#include "impacts/cluster.h"
+
+bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies)
+{
+    cluster->bodies = bodies;
+    cluster->exact = false;
+    cluster->parties.count = cluster->rows.count = 0;
+    cluster->failed = !P2_PUSH(cluster->parties, (struct p2_party){.body = bodies->ground}) ||
+                      !P2_RESERVE(cluster->party_of, bodies->ground);
+    while (!cluster->failed && cluster->party_of.count < bodies->ground)
+        cluster->party_of.at[cluster->party_of.count++] = 0;
+    return !cluster->failed;
+}
+
+static bool has_party(const struct p2_cluster *cluster, uint32_t body)
+{
+    uint32_t index = cluster->party_of.at[body];
+    return index < cluster->parties.count && cluster->parties.at[index].body == body;
+}
+
+static uint32_t party_for(struct p2_cluster *cluster, uint32_t body)
+{
+    if (!p2_is_movable(cluster->bodies, body))
+        return 0;
+    if (has_party(cluster, body))
+        return cluster->party_of.at[body];
+    struct p2_properties own = p2_properties_of(cluster->bodies, body);
+    cluster->failed |=
+        !P2_PUSH(cluster->parties, (struct p2_party){.body = body,
+                                                     .inverse_mass = own.inverse_mass,
+                                                     .inverse_inertia = own.inverse_inertia});
+    return cluster->party_of.at[body] = cluster->failed ? 0 : (uint32_t)cluster->parties.count - 1;
+}
+
+struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *pair,
+                              const struct p2_point *point)
+{
+    struct p2_row row = {.direction = point->normal, .friction = pair->friction, .point = *point};
+    for (size_t i = 0; i < 3; i++) {
+        row.parties[i] = party_for(cluster, pair->bodies[i]);
+        const struct p2_party *party = &cluster->parties.at[row.parties[i]];
+        double weight = row.weights[i] = point->weights[i];
+        double normal = row.normal.arms[i] =
+            p2_is_ball(cluster->bodies, party->body)
+                ? 0
+                : weight * vec_cross(point->arms[i], point->normal);
+        double tangent = row.tangent.arms[i] = weight * vec_dot(point->arms[i], point->normal);
+        row.normal.inverse_mass +=
+            weight * weight * party->inverse_mass + normal * normal * party->inverse_inertia;
+        row.tangent.inverse_mass +=
+            weight * weight * party->inverse_mass + tangent * tangent * party->inverse_inertia;
+    }
+    if (!(row.normal.inverse_mass > 0))
+        return NULL;
+    cluster->failed |= !P2_PUSH(cluster->rows, row);
+    return cluster->failed ? NULL : &cluster->rows.at[cluster->rows.count - 1];
+}
+
+static void add_link(struct p2_cluster *cluster, const struct p2_link_state *link, double time)
+{
+    const struct p2_bodies *bodies = cluster->bodies;
+    vec along = vec_sub(p2_path_at(bodies, link->b, time).position,
+                        p2_path_at(bodies, link->a, time).position);
+    struct p2_pair pair = {.bodies = {link->a, link->b, bodies->ground}};
+    struct p2_row *row = p2_cluster_add(
+        cluster, &pair,
+        &(struct p2_point){.normal = vec_unit(along, (vec){1, 0}), .weights = {-1, 1, 0}});
+    if (row) {
+        row->least = -INFINITY;
+        row->meeting = P2_NONE;
+    }
+}
+
+/* A breadth-first search, in which a link is added by the earlier of its two parties. */
+void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
+{
+    const struct p2_bodies *bodies = cluster->bodies;
+    size_t most = cluster->rows.count + count;
+    for (size_t i = 1; i < cluster->parties.count && cluster->rows.count < most; i++) {
+        uint32_t ball = cluster->parties.at[i].body;
+        for (struct p2_range links = p2_links_of(bodies, ball);
+             links.first < links.end && cluster->rows.count < most; links.first++) {
+            uint32_t index = bodies->links_by_ball.at[links.first];
+            const struct p2_link_state *link = &bodies->links.at[index];
+            const struct p2_link *source = &bodies->world->links.at[index];
+            uint32_t other = link->a == ball ? link->b : link->a;
+            bool added = has_party(cluster, other) && cluster->party_of.at[other] < i;
+            if (!added && !link->snapped && source->stiffness == 0 && source->strength == 0)
+                add_link(cluster, link, time);
+        }
+    }
+}
+
+void p2_cluster_clear(struct p2_cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->parties.count; i++) {
+        cluster->parties.at[i].change = (vec){0, 0};
+        cluster->parties.at[i].spin_change = 0;
+    }
+    for (size_t i = 0; i < cluster->rows.count; i++) {
+        struct p2_row *row = &cluster->rows.at[i];
+        row->normal.impulse = row->tangent.impulse = row->normal.speed = 0;
+        row->least = row->meeting == P2_NONE ? -INFINITY : 0;
+    }
+}
+
+static double speed_left(const struct p2_cluster *cluster, const struct p2_row *row,
+                         const struct p2_axis *axis, vec direction)
+{
+    double speed = axis->speed;
+    for (size_t i = 0; i < 3; i++) {
+        const struct p2_party *party = &cluster->parties.at[row->parties[i]];
+        speed -= row->weights[i] * vec_dot(party->change, direction) +
+                 axis->arms[i] * party->spin_change;
+    }
+    return speed;
+}
+
+static void push(struct p2_cluster *cluster, const struct p2_row *row, struct p2_axis *axis,
+                 vec direction, double impulse)
+{
+    axis->impulse += impulse;
+    for (size_t i = 0; i < 3; i++) {
+        struct p2_party *party = &cluster->parties.at[row->parties[i]];
+        party->change =
+            vec_mul_add(party->change, direction, row->weights[i] * impulse * party->inverse_mass);
+        party->spin_change += axis->arms[i] * impulse * party->inverse_inertia;
+    }
+}
+
+void p2_cluster_push(struct p2_cluster *cluster, struct p2_row *row, double impulse)
+{
+    push(cluster, row, &row->normal, row->direction, impulse);
+}
+
+/* Returns the change that it made to the row's speed. */
+static double relax(struct p2_cluster *cluster, const struct p2_row *row, struct p2_axis *axis,
+                    vec direction, double least, double most)
+{
+    double wanted = axis->impulse + speed_left(cluster, row, axis, direction) / axis->inverse_mass;
+    double impulse = p2_clamp(wanted, least, most) - axis->impulse;
+    push(cluster, row, axis, direction, impulse);
+    return fabs(impulse) * axis->inverse_mass;
+}
+
+static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
+{
+    size_t count = cluster->rows.count;
+    double greatest = 0;
+    for (size_t pass = 0; pass < passes; pass++) {
+        double change = 0;
+        for (struct p2_row *row = cluster->rows.at; row < cluster->rows.at + count; row++) {
+            double grip = row->friction * row->normal.impulse;
+            if ((kinds & P2_FRICTION_ROWS) && row->friction > 0 && row->tangent.inverse_mass > 0)
+                change += relax(cluster, row, &row->tangent, vec_perp(row->direction), -grip, grip);
+            if (kinds & (row->meeting == P2_NONE ? P2_LINK_ROWS : P2_CONTACT_ROWS))
+                change += relax(cluster, row, &row->normal, row->direction, row->least, INFINITY);
+        }
+        greatest = p2_max(greatest, change);
+        if (change <= 1e-14 * greatest)
+            return;
+    }
+}
+
+/* A cluster of many rows gets fewer passes, and leaves the rest to later events. */
+void p2_cluster_solve(struct p2_cluster *cluster, unsigned kinds)
+{
+    size_t count = cluster->rows.count;
+    size_t passes =
+        cluster->exact ? (size_t)P2_IMPACT_WORK / count + P2_ROUGH_PASSES : P2_ROUGH_PASSES;
+    relax_all(cluster, kinds, count == 1 && !(kinds & P2_FRICTION_ROWS) ? 1 : passes);
+}

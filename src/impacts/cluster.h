@@ -1,0 +1,72 @@
+/* A cluster: the points that meet at one moment and share bodies. Each is a row, and all rows are
+ * solved together by Gauss-Seidel. The same rows serve for velocities and for accelerations. */
+#ifndef P2_CLUSTER_H
+#define P2_CLUSTER_H
+
+#include "collision/narrow_phase.h"
+
+/* A body of the cluster. The first is the ground, which stands for all that cannot move. */
+struct p2_party {
+    uint32_t body;
+    double inverse_mass, inverse_inertia;
+    vec change; /* that the impulses so far make */
+    double spin_change;
+    bool struck; /* it takes part in an impact, and not just a lasting contact */
+};
+
+/* One direction of a row. */
+struct p2_axis {
+    double arms[3];
+    double speed;        /* that the impulse is to cancel */
+    double inverse_mass; /* of the row, in this direction */
+    double impulse;
+};
+
+struct p2_row {
+    uint32_t parties[3];
+    double weights[3];
+    vec direction; /* the normal */
+    struct p2_axis normal, tangent;
+    double bounce, friction;
+    double least;     /* of the normal impulse: -INFINITY for a link */
+    uint32_t meeting; /* P2_NONE for a link */
+    struct p2_point point;
+};
+
+/* clang-format off */
+#define P2_CLUSTER_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_party), parties) \
+    X(P2_ARRAY(struct p2_row), rows) \
+    X(p2_indices, party_of) /* by body; stale unless that party is the body's */
+/* clang-format on */
+
+struct p2_cluster {
+    struct p2_bodies *bodies;
+    bool exact;  /* its rows are solved until they converge, and not just roughly */
+    bool failed; /* out of memory */
+    P2_DECLARE_ARRAYS(P2_CLUSTER_ARRAYS)
+};
+
+/* Empties the cluster. False if out of memory. */
+bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies);
+
+/* Adds a row with no speeds, or returns NULL if memory ran out or nothing can give way there. */
+struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *pair,
+                              const struct p2_point *point);
+
+/* Adds rows for up to `count` rigid links nearest to the parties, so that a blow does not stretch
+ * them. */
+void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count);
+
+/* Takes back every impulse, and zeroes the normal speeds. */
+void p2_cluster_clear(struct p2_cluster *cluster);
+
+/* Adds to a row's normal impulse. */
+void p2_cluster_push(struct p2_cluster *cluster, struct p2_row *row, double impulse);
+
+enum { P2_CONTACT_ROWS = 1, P2_LINK_ROWS = 2, P2_FRICTION_ROWS = 4 };
+
+/* Finds the impulses that cancel the speeds of those kinds of row. */
+void p2_cluster_solve(struct p2_cluster *cluster, unsigned kinds);
+
+#endif

@@ -1,0 +1,60 @@
+#include "impacts/depenetration.h"
+#include "collision/restitution.h"
+#include "impacts/resolve.h"
+
+static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    struct p2_manifold manifold;
+    p2_collide(loop->shapes, pair, 0, &manifold);
+    double depth = -manifold.points[0].gap;
+    if (depth <= P2_UNLOADED_OVERLAP * pair->size)
+        return;
+    bool spawned = p2_sides_of(bodies, pair).either & P2_SPAWNED;
+    for (size_t i = 0; (spawned || depth > P2_SLEEP_OVERLAP * pair->size) && i < 3; i++)
+        if (p2_is_movable(bodies, pair->bodies[i]))
+            bodies->states.at[pair->bodies[i]].flags |=
+                spawned ? P2_NEXT_SPAWNED : P2_NEXT_OVERLAPPED;
+    double dt =
+        p2_min(p2_shape_until(loop->shapes, pair->a), p2_shape_until(loop->shapes, pair->b));
+    double most = P2_DEPENETRATION_RATE * p2_max(pair->size, depth);
+    for (size_t i = 0; i < manifold.count; i++) {
+        struct p2_row *row = p2_cluster_add(&loop->cluster, pair, &manifold.points[i]);
+        if (row)
+            row->normal.speed =
+                p2_min(-manifold.points[i].gap - P2_DEPENETRATED * pair->size, most) / dt;
+    }
+}
+
+void p2_depenetrate(struct p2_loop *loop)
+{
+    const struct p2_contacts *contacts = loop->solver->contacts;
+    loop->failed |= !p2_cluster_reset(&loop->cluster, loop->bodies);
+    for (const struct p2_contacts_part *part = contacts->parts;
+         !loop->failed && part < contacts->parts + contacts->part_count; part++) {
+        for (size_t i = 0; i < part->overlaps.count; i++) {
+            struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
+            size_t count = p2_filter_pair(loop->shapes, part->overlaps.at[i], pairs);
+            for (size_t k = 0; k < count; k++)
+                add_overlap(loop, &pairs[k]);
+        }
+    }
+    if (!loop->failed)
+        p2_cluster_add_links(&loop->cluster, 0, P2_MAX_IMPACT_LINKS + 2 * loop->cluster.rows.count);
+    loop->failed |= loop->cluster.failed;
+    if (loop->failed || loop->cluster.rows.count == 0)
+        return;
+    p2_cluster_solve(&loop->cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
+
+    /* What is laid where it cannot get clear, such as a knot tied within a wall, may still sleep.
+     */
+    for (size_t i = 1; i < loop->cluster.parties.count; i++) {
+        struct p2_party *party = &loop->cluster.parties.at[i];
+        struct p2_properties own = p2_properties_of(loop->bodies, party->body);
+        if ((vec_length(party->change) + fabs(party->spin_change) * own.extent) * loop->bodies->dt >
+            P2_SLOP * own.size)
+            loop->bodies->states.at[party->body].flags |=
+                p2_flags_of(loop->bodies, party->body) & P2_NEXT_SPAWNED ? P2_NEXT_OVERLAPPED : 0U;
+    }
+    p2_deflect_paths(loop);
+}

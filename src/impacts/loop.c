@@ -1,0 +1,198 @@
+#include "impacts/loop.h"
+#include "impacts/depenetration.h"
+#include "impacts/meetings.h"
+#include "impacts/predict.h"
+#include "impacts/resolve.h"
+#include "motion/sensing.h"
+
+/* A body's bound grows to at most 2 to this power times its first length. */
+enum { MAX_DOUBLINGS = 20 };
+
+static bool is_of_pair(const struct p2_prediction *prediction)
+{
+    return prediction->kind == P2_TOUCHES || prediction->kind == P2_PENETRATES;
+}
+
+static bool holds(const void *context, const struct p2_prediction *prediction)
+{
+    const struct p2_loop *loop = context;
+    if (is_of_pair(prediction))
+        return prediction->stamp == p2_shape_stamp(loop->shapes, prediction->a) +
+                                        p2_shape_stamp(loop->shapes, prediction->b);
+    return prediction->kind == P2_INTERVAL ||
+           prediction->stamp == loop->bodies->states.at[prediction->a].changes;
+}
+
+static void predict_for_group(struct p2_loop *loop, uint32_t pace)
+{
+    const struct p2_solver *solver = loop->solver;
+    const struct p2_group *group = &solver->groups[pace];
+    p2_predict_strayed(loop, group);
+    for (const struct p2_set *set = solver->sets.at + group->sets.first;
+         set < solver->sets.at + group->sets.end; set++) {
+        for (size_t i = 0; i < set->risky.count; i++)
+            p2_predict_pair(loop, set->risky.at[i], P2_FOR_CRUSHING, loop->now);
+        for (size_t i = 0; !loop->has_sinks && i < set->expiring.count; i++)
+            p2_predict_alone(loop, set->expiring.at[i]);
+        for (uint32_t i = set->members.first; loop->has_sinks && i < set->members.end; i++)
+            p2_predict_alone(loop, solver->members.at[i].body);
+    }
+    if (group->next_interval < group->pace.intervals)
+        p2_queue_push(&loop->queue,
+                      (struct p2_prediction){p2_interval_start(solver, group, group->next_interval),
+                                             pace, 0, 0, P2_INTERVAL, 0});
+}
+
+/* Lists each watched pair with the groups that will give one of its bodies another path. */
+static void share_out_watched(struct p2_loop *loop, const p2_watched_pairs *pairs)
+{
+    for (size_t i = 0; i < pairs->count; i++) {
+        struct p2_carriers a = p2_carriers_of(loop->shapes, pairs->at[i].shapes.a),
+                           b = p2_carriers_of(loop->shapes, pairs->at[i].shapes.b);
+        const uint32_t all[] = {a.first, a.second, b.first, b.second};
+        uint32_t paces = 0;
+        for (size_t k = 0; k < P2_COUNT(all); k++)
+            if (p2_flags_of(loop->bodies, all[k]) & P2_SLICED)
+                paces |= 1U << p2_island_of(loop->solver, all[k])->pace;
+        for (; paces; paces &= paces - 1)
+            loop->failed |= !P2_PUSH(loop->watched[__builtin_ctz(paces)], pairs->at[i]);
+    }
+}
+
+static void start_groups(struct p2_loop *loop)
+{
+    struct p2_solver *solver = loop->solver;
+    const struct p2_contacts *contacts = solver->contacts;
+    bool sliced = false;
+    for (uint32_t pace = 0; pace < P2_PACES; pace++) {
+        loop->watched[pace].count = 0;
+        sliced |= solver->groups[pace].pace.intervals > 1;
+        loop->failed |= solver->groups[pace].members.end > 0 &&
+                        !p2_solver_advance(solver, &solver->groups[pace]);
+    }
+    for (uint32_t pace = 0; !loop->failed && pace < P2_PACES; pace++)
+        if (solver->groups[pace].members.end > 0)
+            predict_for_group(loop, pace);
+    for (size_t i = 0; !loop->failed && i < contacts->part_count; i++) {
+        p2_predict_watched(loop, &contacts->parts[i].watched);
+        if (sliced)
+            share_out_watched(loop, &contacts->parts[i].watched);
+    }
+}
+
+static void start_free_bodies(struct p2_loop *loop)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    for (const struct p2_pairing_part *part = loop->broad->parts;
+         part < loop->broad->parts + loop->broad->part_count; part++) {
+        p2_predict_free_pairs(loop, &part->free_pairs);
+        for (size_t i = 0; i < part->expiring.count; i++)
+            if (!p2_solver_has(loop->solver, part->expiring.at[i]))
+                p2_predict_alone(loop, part->expiring.at[i]);
+    }
+    for (uint32_t ball = bodies->first_free_ball; loop->has_sinks && ball < bodies->first_outline;
+         ball++)
+        if (!p2_solver_has(loop->solver, ball) && !(p2_flags_of(bodies, ball) & P2_ASLEEP) &&
+            p2_until(bodies, ball) == bodies->dt)
+            p2_predict_alone(loop, ball);
+}
+
+/* The next prediction, if it is of a pair and falls due now. */
+static const struct p2_prediction *next_simultaneous(struct p2_loop *loop)
+{
+    const struct p2_prediction *next = p2_queue_first(&loop->queue, holds, loop);
+    return next && is_of_pair(next) && next->time <= loop->now + P2_SAME_MOMENT * loop->bodies->dt
+               ? next
+               : NULL;
+}
+
+static void meet(struct p2_loop *loop, struct p2_prediction due)
+{
+    loop->events++;
+    const struct p2_prediction *next = next_simultaneous(loop);
+    if (!next && p2_shape_is_ball(loop->shapes, due.b) && p2_resolve_free_balls(loop, due.a, due.b))
+        return;
+    p2_examine(loop, &due);
+    while (!loop->failed && (next = next_simultaneous(loop))) {
+        bool repeated = next->a == due.a && next->b == due.b && next->kind == due.kind;
+        due = *next;
+        p2_queue_pop(&loop->queue);
+        if (!repeated)
+            p2_examine(loop, &due);
+    }
+    p2_resolve_meetings(loop);
+}
+
+static void expire(struct p2_loop *loop, uint32_t body)
+{
+    p2_will_change(loop, body);
+    p2_renew_path(loop, body);
+    uint32_t *doublings = &loop->bodies->extensions.at[body].doublings;
+    *doublings += *doublings < MAX_DOUBLINGS && loop->broad->found.count < P2_BATCH;
+}
+
+static void handle(struct p2_loop *loop, struct p2_prediction due)
+{
+    if (is_of_pair(&due)) {
+        meet(loop, due);
+    } else if (due.kind == P2_EXPIRES) {
+        expire(loop, due.a);
+    } else if (due.kind == P2_REACHES_SINK) {
+        p2_will_change(loop, due.a);
+        loop->bodies->states.at[due.a].flags |= P2_REMOVED;
+    } else if (p2_solver_advance(loop->solver, &loop->solver->groups[due.a])) {
+        predict_for_group(loop, due.a);
+        p2_predict_watched(loop, &loop->watched[due.a]);
+    } else {
+        loop->failed = true;
+    }
+}
+
+static bool has_sinks(const phys2d_world *world)
+{
+    const struct p2_tree *tree = &world->sensor_tree;
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        if (tree->nodes.at[i].item != P2_NONE &&
+            world->bodies.at[world->obstacles.at[tree->nodes.at[i].item].body].role == PHYS2D_SINK)
+            return true;
+    return false;
+}
+
+bool p2_run_events(struct p2_loop *loop, struct p2_broad_phase *broad, struct p2_solver *solver)
+{
+    loop->bodies = solver->bodies;
+    loop->shapes = solver->shapes;
+    loop->broad = broad;
+    loop->solver = solver;
+    loop->now = 0;
+    loop->events = 0;
+    loop->has_sinks = has_sinks(loop->bodies->world);
+    loop->failed = false;
+    loop->pending.count = loop->meetings.count = loop->zones.count = loop->zone_entries.count = 0;
+    p2_queue_reset(&loop->queue, loop->bodies->dt);
+    start_groups(loop);
+    if (!loop->failed) {
+        start_free_bodies(loop);
+        p2_depenetrate(loop);
+    }
+    while (!loop->failed) {
+        p2_predict_pending(loop);
+        const struct p2_prediction *first = p2_queue_first(&loop->queue, holds, loop);
+        if (!first)
+            break;
+        struct p2_prediction due = *first;
+        p2_queue_pop(&loop->queue);
+        loop->now = p2_max(loop->now, due.time);
+        handle(loop, due);
+    }
+    return !loop->failed && !loop->queue.failed;
+}
+
+void p2_loop_free(struct p2_loop *loop)
+{
+    for (size_t i = 0; i < P2_PACES; i++)
+        P2_FREE(loop->watched[i]);
+    P2_FREE_ARRAYS(P2_QUEUE_ARRAYS, &loop->queue);
+    P2_FREE_ARRAYS(P2_CLUSTER_ARRAYS, &loop->cluster);
+    P2_FREE_ARRAYS(P2_LOOP_ARRAYS, loop);
+}

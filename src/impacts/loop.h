@@ -1,0 +1,62 @@
+/* The event loop. It follows every body's path through the tick, and stops at each time of impact.
+ * It is also the one guarantee that nothing passes through anything, since no path goes unwatched:
+ * a pair in lasting contact may overlap a little, but gets an event before its cores can meet. */
+#ifndef P2_LOOP_H
+#define P2_LOOP_H
+
+#include "impacts/cluster.h"
+#include "impacts/queue.h"
+#include "solver/solver.h"
+
+/* Two features that touch at the present time. */
+struct p2_meeting {
+    struct p2_pair pair;
+    struct p2_manifold manifold;
+    struct p2_approach approaches[2];
+    double threshold; /* m/s: see restitution.h */
+    uint32_t root;    /* the first meeting of its cluster */
+};
+
+/* Bodies that move as one for the rest of a tick or an interval: see zones.c. */
+struct p2_zone {
+    uint32_t anchor; /* the ground or a motor, or P2_NONE if it is free */
+    uint32_t first;  /* in zone_entries */
+    double mass;
+    vec velocity;
+};
+
+struct p2_zone_entry {
+    uint32_t body, next;
+};
+
+/* clang-format off */
+#define P2_LOOP_ARRAYS(X) \
+    X(p2_indices, pending) /* bodies */ \
+    X(P2_ARRAY(struct p2_meeting), meetings) \
+    X(p2_indices, meeting_parents) /* for union-find */ \
+    X(P2_ARRAY(uint64_t), meeting_keys) /* for sorting */ \
+    X(P2_ARRAY(struct p2_zone), zones) \
+    X(P2_ARRAY(struct p2_zone_entry), zone_entries)
+/* clang-format on */
+
+struct p2_loop {
+    struct p2_bodies *bodies;
+    const struct p2_shapes *shapes;
+    struct p2_broad_phase *broad;
+    struct p2_solver *solver;
+    double now;
+    uint64_t events; /* of pairs, in this tick */
+    bool has_sinks;
+    bool failed; /* out of memory */
+    struct p2_queue queue;
+    struct p2_cluster cluster;
+    p2_watched_pairs watched[P2_PACES]; /* that each group's later intervals must look at again */
+    P2_DECLARE_ARRAYS(P2_LOOP_ARRAYS)
+};
+
+/* Takes the bodies to the end of the tick, with the solver's help. False if out of memory. */
+bool p2_run_events(struct p2_loop *loop, struct p2_broad_phase *broad, struct p2_solver *solver);
+
+void p2_loop_free(struct p2_loop *loop);
+
+#endif

@@ -1,0 +1,153 @@
+#include "impacts/meetings.h"
+#include "base/union_find.h"
+#include "collision/restitution.h"
+#include "impacts/predict.h"
+#include "impacts/resolve.h"
+#include "impacts/zones.h"
+
+enum outcome { APART, YIELDS, MEETS };
+
+/* A body that slides along a surface is a little sunk in it, and so just clips the next corner. */
+static bool grazes(const struct p2_meeting *meeting)
+{
+    const struct p2_approach *approach = meeting->approaches;
+    return meeting->manifold.round &&
+           approach->closing * approach->closing * p2_reach(&meeting->pair) <
+               2 * P2_GRAZE * meeting->pair.size * approach->sliding * approach->sliding;
+}
+
+static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting, bool penetrates)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    const struct p2_pair *pair = &meeting->pair;
+    struct p2_manifold *manifold = &meeting->manifold;
+    p2_collide(loop->shapes, pair, loop->now, manifold);
+    double gap = manifold->points[0].gap;
+    if (manifold->count > 1 &&
+        manifold->points[1].gap > p2_max(gap, 0) + P2_FLAT_IMPACT * pair->size)
+        manifold->count = 1;
+    struct p2_approach most = {
+        .closing = -INFINITY, .path_closing = -INFINITY, .pressing = -INFINITY};
+    for (size_t i = 0; i < manifold->count; i++) {
+        struct p2_approach own = meeting->approaches[i] =
+            p2_approach_of(bodies, pair, &manifold->points[i], loop->now);
+        most.closing = p2_max(most.closing, own.closing - own.noise);
+        most.path_closing = p2_max(most.path_closing, own.path_closing - own.noise);
+        most.pressing =
+            p2_max(most.pressing, own.path_closing > -own.noise ? own.pressing : -INFINITY);
+    }
+    if (gap > P2_SLOP * pair->size + fabs(most.path_closing) * P2_SAME_MOMENT * bodies->dt)
+        return APART;
+    struct p2_sides sides = p2_sides_of(bodies, pair);
+    meeting->threshold = p2_restitution_threshold(
+        bodies, pair, sides, p2_pressure(bodies, sides, manifold->points[0].normal, most.pressing));
+    if (penetrates)
+        return MEETS;
+    if (sides.either & (P2_CONSTRAINED | P2_IN_PILE))
+        return most.closing > meeting->threshold && !grazes(meeting) ? MEETS : YIELDS;
+    double sliding = meeting->approaches[0].sliding,
+           curving = manifold->round ? sliding * sliding / p2_reach(pair) : 0;
+    return most.path_closing > 0 || most.pressing > curving ? MEETS : YIELDS;
+}
+
+/* A search for a time of impact ends early only beside something that spins very fast. */
+static void count_false_alarm(struct p2_loop *loop, const struct p2_pair *pair)
+{
+    double most = 0;
+    for (size_t i = 0; i < 3; i++)
+        if (p2_is_movable(loop->bodies, pair->bodies[i]))
+            most =
+                p2_max(most, p2_extend(loop->bodies, pair->bodies[i])->losses += P2_INSTANT_LOSS);
+    if (most > P2_ZONE_LOSSES)
+        p2_join_zone(loop, pair);
+}
+
+void p2_examine(struct p2_loop *loop, const struct p2_prediction *prediction)
+{
+    struct p2_shape_pair both = {prediction->a, prediction->b};
+    struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
+    size_t count = p2_filter_pair(loop->shapes, both, pairs), before = loop->meetings.count;
+    bool penetrates = prediction->kind == P2_PENETRATES, yields = penetrates;
+    loop->failed |= !P2_RESERVE(loop->meetings, before + count);
+    for (size_t i = 0; !loop->failed && i < count; i++) {
+        struct p2_meeting *meeting = &loop->meetings.at[loop->meetings.count];
+        meeting->pair = pairs[i];
+        enum outcome outcome = judge(loop, meeting, penetrates);
+        loop->meetings.count += outcome == MEETS;
+        yields |= outcome == YIELDS;
+    }
+    if (loop->meetings.count > before)
+        return;
+    for (size_t i = 0; !yields && i < count; i++)
+        count_false_alarm(loop, &pairs[i]);
+    p2_predict_pair(loop, both, yields ? P2_FOR_PENETRATION : P2_FOR_TOUCH,
+                    loop->now + 2 * P2_SAME_MOMENT * loop->bodies->dt);
+}
+
+static int by_key(const void *first, const void *second, const void *context)
+{
+    const uint64_t *a = first, *b = second;
+    (void)context;
+    return (*a > *b) - (*a < *b);
+}
+
+static int by_cluster(const void *first, const void *second, const void *context)
+{
+    const struct p2_meeting *a = first, *b = second;
+    const uint64_t keys[][2] = {
+        {a->root, b->root},
+        {(uint64_t)a->pair.a << 32 | a->pair.b, (uint64_t)b->pair.a << 32 | b->pair.b},
+        {a->pair.a_corner * 8U + a->pair.b_corner, b->pair.a_corner * 8U + b->pair.b_corner}};
+    int order = 0;
+    for (size_t i = 0; order == 0 && i < P2_COUNT(keys); i++)
+        order = by_key(&keys[i][0], &keys[i][1], context);
+    return order;
+}
+
+/* Sorting the pairs of a body and a meeting brings together the meetings that share a body. */
+static bool sort_into_clusters(struct p2_loop *loop)
+{
+    size_t count = loop->meetings.count;
+    loop->meeting_keys.count = 0;
+    if (!p2_union_find_reset(&loop->meeting_parents, count) ||
+        !P2_RESERVE(loop->meeting_keys, 3 * count))
+        return false;
+    uint64_t *keys = loop->meeting_keys.at;
+    for (size_t i = 0; i < 3 * count; i++) {
+        uint32_t body = loop->meetings.at[i / 3].pair.bodies[i % 3];
+        if (p2_is_movable(loop->bodies, body))
+            keys[loop->meeting_keys.count++] = (uint64_t)body << 32 | i / 3;
+    }
+    P2_SORT(loop->meeting_keys, by_key, NULL);
+    for (size_t i = 1; i < loop->meeting_keys.count; i++)
+        if (keys[i] >> 32 == keys[i - 1] >> 32)
+            p2_union(&loop->meeting_parents, (uint32_t)keys[i], (uint32_t)keys[i - 1]);
+    for (uint32_t i = 0; i < count; i++)
+        loop->meetings.at[i].root = p2_find_root(&loop->meeting_parents, i);
+    P2_SORT(loop->meetings, by_cluster, NULL);
+    return true;
+}
+
+/* Through links, an earlier cluster may have changed the velocities that a later one was judged by.
+ */
+static void refresh(const struct p2_loop *loop, struct p2_meeting *meeting)
+{
+    if (p2_sides_of(loop->bodies, &meeting->pair).either & P2_PENDING)
+        for (size_t i = 0; i < meeting->manifold.count; i++)
+            meeting->approaches[i] = p2_approach_of(loop->bodies, &meeting->pair,
+                                                    &meeting->manifold.points[i], loop->now);
+}
+
+void p2_resolve_meetings(struct p2_loop *loop)
+{
+    size_t count = loop->meetings.count;
+    loop->failed |= count > 1 && !sort_into_clusters(loop);
+    struct p2_meeting *meetings = loop->meetings.at;
+    for (size_t first = 0, end = 0; !loop->failed && first < count; first = end) {
+        do
+            refresh(loop, &meetings[end++]);
+        while (end < count && meetings[end].root == meetings[first].root);
+        p2_resolve(loop, meetings + first, end - first);
+    }
+    loop->meetings.count = 0;
+}

@@ -1,0 +1,53 @@
+/* The queue of a tick's events: a calendar of short spans of time, of which only the present one is
+ * kept in a heap. Most predictions are void before their span comes, and never reach the heap. */
+#ifndef P2_QUEUE_H
+#define P2_QUEUE_H
+
+#include "base/array.h"
+
+/* At one time, events are taken in this order. */
+enum p2_prediction_kind {
+    P2_REACHES_SINK, /* a is a ball */
+    P2_TOUCHES,      /* a and b are shapes, the lesser first */
+    P2_PENETRATES,   /* the same, and they have sunk as far as they may */
+    P2_INTERVAL,     /* a is a pace, whose group the solver must advance */
+    P2_EXPIRES       /* a is a body, whose path or bound has run out */
+};
+
+struct p2_prediction {
+    double time;
+    uint32_t a, b;
+    uint32_t stamp;               /* the sum of its bodies' changes when it was made */
+    uint32_t kind : 3, next : 29; /* one more than the index of the next in its span, or 0 */
+};
+
+enum { P2_SPANS = 256 };
+
+/* clang-format off */
+#define P2_QUEUE_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_prediction), heap) \
+    X(P2_ARRAY(struct p2_prediction), later)
+/* clang-format on */
+
+struct p2_queue {
+    double spans_per_second;
+    uint32_t span;             /* the present one */
+    uint32_t firsts[P2_SPANS]; /* like `next` */
+    uint32_t unused;           /* the same, of the entries in `later` that are free */
+    bool failed;               /* out of memory */
+    P2_DECLARE_ARRAYS(P2_QUEUE_ARRAYS)
+};
+
+typedef bool p2_prediction_test(const void *context, const struct p2_prediction *prediction);
+
+void p2_queue_reset(struct p2_queue *queue, double dt);
+void p2_queue_push(struct p2_queue *queue, struct p2_prediction prediction);
+
+/* The earliest prediction that still holds, or NULL. Ties go by kind, a and b. */
+const struct p2_prediction *p2_queue_first(struct p2_queue *queue, p2_prediction_test *holds,
+                                           const void *context);
+
+/* Removes the one that p2_queue_first returned. */
+void p2_queue_pop(struct p2_queue *queue);
+
+#endif

@@ -1,0 +1,382 @@
+/* An impact follows Poisson's hypothesis: the impulses that would just stop every point are raised
+ * by the restitution. Coulomb friction then acts on what slip is left.
+ *
+ * Two more solutions of the same rows follow. One keeps the paths from closing, where they differ
+ * from the true velocities. The other cancels the acceleration that presses on a point which did
+ * not bounce, so that it rests until the solver takes it in the next tick. */
+#include "impacts/resolve.h"
+#include "collision/restitution.h"
+#include "impacts/predict.h"
+#include "impacts/zones.h"
+#include "motion/flight.h"
+
+/* These declare `row` and `party`. */
+#define EACH_ROW(cluster)                                                                          \
+    for (struct p2_row *row = (cluster)->rows.at;                                                  \
+         row < (cluster)->rows.at + (cluster)->rows.count; row++)
+#define EACH_PARTY(cluster)                                                                        \
+    for (struct p2_party *party = (cluster)->parties.at + 1;                                       \
+         party < (cluster)->parties.at + (cluster)->parties.count; party++)
+
+static bool is_idle(const struct p2_party *party)
+{
+    return vec_is_zero(party->change) && party->spin_change == 0;
+}
+
+static bool feels_more_than_gravity(const struct p2_bodies *bodies, uint32_t body)
+{
+    return p2_has_resistance(bodies->world) || (p2_flags_of(bodies, body) & P2_FORCED);
+}
+
+void p2_renew_path(struct p2_loop *loop, uint32_t body)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    uint32_t flags = p2_flags_of(bodies, body);
+    if (flags & P2_IN_ZONE)
+        p2_follow_zone(loop, body);
+    else if (feels_more_than_gravity(bodies, body) && !(flags & (P2_LINKED | P2_PIVOTED)) &&
+             (!(flags & P2_CONSTRAINED) || p2_until(bodies, body) <= loop->now))
+        p2_launch(bodies, body, loop->now);
+    else if (flags & P2_EXTENDED)
+        bodies->extensions.at[body].until = bodies->extensions.at[body].end;
+}
+
+static void report(struct p2_loop *loop, uint32_t a, uint32_t b, vec point, double impulse)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    bodies->counters.impacts++;
+    loop->failed |= !p2_event_add(bodies->world, PHYS2D_IMPACT, bodies->start + loop->now, a, b,
+                                  point, impulse);
+}
+
+/* A body's first impacts in a tick are too few to count towards a collapse. */
+enum { UNCOUNTED_IMPACTS = 32 };
+
+bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    const phys2d_world *world = bodies->world;
+    struct p2_state *first = &bodies->states.at[a], *second = &bodies->states.at[b];
+    const struct p2_ball_material *own = &world->ball_materials.at[a],
+                                  *other = &world->ball_materials.at[b];
+    if (((first->flags | second->flags) & ~(uint32_t)(P2_EXTENDED | P2_STRAYED | P2_KNOT)) ||
+        own->friction * other->friction > 0 ||
+        first->changes + second->changes > UNCOUNTED_IMPACTS || p2_has_resistance(world))
+        return false;
+    struct p2_path from = p2_path_at(bodies, a, loop->now), to = p2_path_at(bodies, b, loop->now);
+    vec normal = vec_unit(vec_sub(to.position, from.position), (vec){0, 1});
+    double closing = vec_dot(vec_sub(from.velocity, to.velocity), normal);
+    if (closing <=
+            10 * P2_SPEED_NOISE + p2_speed_noise(from.velocity) + p2_speed_noise(to.velocity) ||
+        ((first->flags & P2_EXTENDED) && !vec_is_zero(bodies->extensions.at[a].velocity_offset)) ||
+        ((second->flags & P2_EXTENDED) && !vec_is_zero(bodies->extensions.at[b].velocity_offset)))
+        return false;
+    double impulse =
+        (1 + own->bounce * other->bounce) * closing / (own->inverse_mass + other->inverse_mass);
+    p2_will_change(loop, a);
+    p2_will_change(loop, b);
+    p2_deflect(first, loop->now, vec_scale(normal, -impulse * own->inverse_mass), 0);
+    p2_deflect(second, loop->now, vec_scale(normal, impulse * other->inverse_mass), 0);
+    if ((first->flags | second->flags) & P2_EXTENDED) {
+        p2_renew_path(loop, a);
+        p2_renew_path(loop, b);
+    }
+    report(loop, world->balls.at[a].body, world->balls.at[b].body,
+           vec_mul_add(from.position, normal, first->radius), impulse);
+    return true;
+}
+
+static double losses_of(const struct p2_bodies *bodies, const struct p2_pair *pair)
+{
+    double most = 0;
+    for (size_t i = 0; i < 3; i++)
+        if (p2_flags_of(bodies, pair->bodies[i]) & P2_EXTENDED)
+            most = p2_max(most, bodies->extensions.at[pair->bodies[i]].losses);
+    return most;
+}
+
+static bool is_hard(const struct p2_meeting *meeting, size_t point)
+{
+    return meeting->approaches[point].closing >
+           meeting->threshold + meeting->approaches[point].noise;
+}
+
+/* Returns the restitution that is left to a meeting, and adds to its bodies' losses. */
+static double count_losses(struct p2_loop *loop, const struct p2_meeting *meeting)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    const struct p2_pair *pair = &meeting->pair;
+    bool hard = is_hard(meeting, 0) || (meeting->manifold.count > 1 && is_hard(meeting, 1));
+    double losses = losses_of(bodies, pair);
+    bool collapsed = losses > P2_COLLAPSE_LOSSES, gives_up = losses > 2 * P2_COLLAPSE_LOSSES;
+    double bounce = hard && !gives_up ? pair->bounce : 0;
+    bodies->counters.inelastic_collapses += hard && gives_up && pair->bounce > 0;
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t body = pair->bodies[i];
+        if (!p2_is_movable(bodies, body))
+            continue;
+        struct p2_extension *extension = p2_extend(bodies, body);
+        bool endless = bodies->states.at[body].changes > P2_MAX_BODY_IMPACTS ||
+                       loop->events > P2_MAX_WORLD_IMPACTS;
+        bool instant = loop->now - extension->last_impact < P2_SAME_MOMENT * bodies->dt;
+        extension->losses +=
+            endless ? 1 : p2_max(1 - bounce * bounce, instant ? P2_INSTANT_LOSS : 0);
+        extension->doublings = 0;
+        if (collapsed)
+            bodies->states.at[body].flags |= P2_IN_PILE | P2_NEXT_IN_PILE | P2_NEXT_SUPPORTED;
+    }
+    return bounce;
+}
+
+static void add_meeting(struct p2_loop *loop, const struct p2_meeting *meeting, uint32_t index)
+{
+    double bounce = count_losses(loop, meeting);
+    for (size_t i = 0; i < meeting->manifold.count; i++) {
+        struct p2_row *row =
+            p2_cluster_add(&loop->cluster, &meeting->pair, &meeting->manifold.points[i]);
+        if (!row)
+            continue;
+        loop->cluster.exact |= is_hard(meeting, i);
+        row->meeting = index;
+        row->bounce = bounce;
+        row->normal.speed = meeting->approaches[i].closing;
+        row->tangent.speed = -meeting->approaches[i].slip;
+        for (size_t k = 0; k < 3; k++)
+            loop->cluster.parties.at[row->parties[k]].struck |= is_hard(meeting, i);
+    }
+}
+
+/* Points of unlike restitution, or rows that have not converged, could together gain energy.
+ * Scaling all impulses by s changes it by s (B s / 2 - A), which the scale keeps from being
+ * positive. */
+static void limit_energy(struct p2_cluster *cluster)
+{
+    double work = 0, twice_energy = 0;
+    bool elastic = true;
+    EACH_ROW (cluster) {
+        work += row->normal.impulse * row->normal.speed;
+        elastic &= row->meeting == P2_NONE || row->bounce == 1;
+    }
+    EACH_PARTY (cluster) {
+        twice_energy +=
+            party->inverse_mass > 0 ? vec_length_squared(party->change) / party->inverse_mass : 0;
+        twice_energy += party->inverse_inertia > 0
+                            ? party->spin_change * party->spin_change / party->inverse_inertia
+                            : 0;
+    }
+    double scale = p2_max(2 * work / twice_energy, 0);
+    if (twice_energy > 0 && (scale < 1 || elastic))
+        EACH_ROW (cluster)
+            p2_cluster_push(cluster, row, (scale - 1) * row->normal.impulse);
+}
+
+/* Impulses that ignored how fast a link already stretches could do work on it. */
+static void measure_links(struct p2_loop *loop)
+{
+    const struct p2_party *parties = loop->cluster.parties.at;
+    EACH_ROW (&loop->cluster)
+        for (size_t i = 0; row->meeting == P2_NONE && i < 2; i++)
+            row->normal.speed -=
+                row->weights[i] *
+                vec_dot(p2_true_motion_at(loop->bodies, parties[row->parties[i]].body, loop->now)
+                            .path.velocity,
+                        row->direction);
+}
+
+static void find_impulses(struct p2_cluster *cluster)
+{
+    double most_bounce = 0, most_friction = 0;
+    p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
+    EACH_ROW (cluster) {
+        most_bounce = p2_max(most_bounce, row->bounce);
+        most_friction = p2_max(most_friction, row->friction);
+        p2_cluster_push(cluster, row,
+                        row->normal.impulse *
+                            (row->meeting == P2_NONE ? most_bounce : row->bounce));
+    }
+    if (cluster->rows.count > 1 && most_bounce > 0) {
+        p2_cluster_solve(cluster, P2_LINK_ROWS);
+        limit_energy(cluster);
+    }
+    if (most_friction == 0)
+        return;
+    EACH_ROW (cluster)
+        row->least = row->meeting == P2_NONE ? row->least : row->normal.impulse;
+    p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
+}
+
+/* A meeting too slow to be an impact is still reported if it is faster than a tick's fall. */
+static void report_meetings(struct p2_loop *loop, const struct p2_meeting *meetings)
+{
+    const struct p2_cluster *cluster = &loop->cluster;
+    const struct p2_row *row = cluster->rows.at, *end = row + cluster->rows.count;
+    double slowest = p2_max(vec_length(loop->bodies->gravity) * loop->bodies->dt, 1e-6);
+    while (row < end && row->meeting != P2_NONE) {
+        const struct p2_meeting *meeting = &meetings[row->meeting];
+        double impulse = 0, closing = 0;
+        vec point = row->point.position;
+        for (; row < end && row->meeting == (uint32_t)(meeting - meetings); row++) {
+            impulse += row->normal.impulse;
+            closing = p2_max(closing, row->normal.speed);
+            if (impulse > 0)
+                point = vec_mul_add(point, vec_sub(row->point.position, point),
+                                    row->normal.impulse / impulse);
+        }
+        bool swapped =
+            (meeting->pair.a & P2_STATIC) || !p2_is_movable(loop->bodies, meeting->pair.bodies[0]);
+        if (impulse > 0 &&
+            closing > p2_min(slowest, meeting->threshold + meeting->approaches[0].noise))
+            report(loop, p2_shape_slot(loop->shapes, swapped ? meeting->pair.b : meeting->pair.a),
+                   p2_shape_slot(loop->shapes, swapped ? meeting->pair.a : meeting->pair.b), point,
+                   impulse);
+    }
+}
+
+/* A support must not go on pushing a body that has been struck away from it. */
+static bool leaves_support(const struct p2_bodies *bodies, const struct p2_party *party,
+                           double time)
+{
+    if (!party->struck ||
+        (p2_flags_of(bodies, party->body) &
+         (P2_CONSTRAINED | P2_LINKED | P2_PIVOTED | P2_IN_ZONE)) != P2_CONSTRAINED)
+        return false;
+    struct p2_path path = p2_true_motion_at(bodies, party->body, time).path;
+    vec support = vec_sub(path.acceleration, bodies->gravity);
+    return vec_dot(support, bodies->gravity) < 0 &&
+           vec_dot(support, path.velocity) >
+               P2_GRAZE * vec_length(support) * vec_length(path.velocity);
+}
+
+static void change_velocities(struct p2_loop *loop)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    EACH_PARTY (&loop->cluster) {
+        p2_will_change(loop, party->body);
+        p2_extend(bodies, party->body)->last_impact = loop->now;
+        p2_deflect(&bodies->states.at[party->body], loop->now, party->change, party->spin_change);
+        if (leaves_support(bodies, party, loop->now))
+            p2_launch(bodies, party->body, loop->now);
+        else
+            p2_renew_path(loop, party->body);
+    }
+}
+
+void p2_deflect_paths(struct p2_loop *loop)
+{
+    EACH_PARTY (&loop->cluster) {
+        if (is_idle(party))
+            continue;
+        p2_will_change(loop, party->body);
+        p2_deflect_path(loop->bodies, party->body, loop->now, party->change, party->spin_change);
+    }
+}
+
+static struct p2_approach approach_of(const struct p2_loop *loop, const struct p2_meeting *meetings,
+                                      const struct p2_row *row)
+{
+    return p2_approach_of(loop->bodies, &meetings[row->meeting].pair, &row->point, loop->now);
+}
+
+/* Returns whether any point is left at rest on the other body. */
+static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
+{
+    struct p2_cluster *cluster = &loop->cluster;
+    bool closes = false, rests = false;
+    p2_cluster_clear(cluster);
+    EACH_ROW (cluster) {
+        if (row->meeting == P2_NONE)
+            continue;
+        struct p2_approach approach = approach_of(loop, meetings, row);
+        row->normal.speed = approach.path_closing;
+        closes |= approach.path_closing > approach.noise;
+        rests |= approach.path_closing >= -approach.noise;
+    }
+    if (closes) {
+        p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
+        p2_deflect_paths(loop);
+    }
+    return rests;
+}
+
+/* Friction is to end the slip by the time that the paths run out. */
+static void set_accelerations(const struct p2_loop *loop, const struct p2_meeting *meetings,
+                              struct p2_row *row)
+{
+    const struct p2_meeting *meeting = &meetings[row->meeting];
+    struct p2_approach approach = approach_of(loop, meetings, row);
+    double left = p2_min(p2_shape_until(loop->shapes, meeting->pair.a),
+                         p2_shape_until(loop->shapes, meeting->pair.b)) -
+                  loop->now;
+    double curving = meeting->manifold.round
+                         ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
+                         : 0;
+    bool rests = approach.path_closing >= -approach.noise && left > 0;
+    row->normal.speed = rests ? approach.pressing - curving : -INFINITY;
+    row->tangent.speed = rests ? -approach.slip / left : 0;
+    for (size_t i = 0; i < 3; i++) {
+        struct p2_motion motion = p2_motion_at(loop->bodies, meeting->pair.bodies[i], loop->now);
+        row->tangent.speed -=
+            row->weights[i] * vec_cross(row->direction, motion.path.acceleration) +
+            row->tangent.arms[i] * motion.spin_rate;
+    }
+}
+
+static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *meetings)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    struct p2_cluster *cluster = &loop->cluster;
+    /* A force must end for all of them at once, or it would make momentum. */
+    bool together = true;
+    EACH_PARTY (cluster)
+        together &= bodies->extensions.at[party->body].end ==
+                    bodies->extensions.at[cluster->parties.at[1].body].end;
+    p2_cluster_clear(cluster);
+    EACH_ROW (cluster)
+        if (row->meeting != P2_NONE)
+            set_accelerations(loop, meetings, row);
+    p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
+    EACH_PARTY (cluster) {
+        if (is_idle(party))
+            continue;
+        struct p2_motion motion = p2_motion_at(bodies, party->body, loop->now);
+        motion.path.acceleration = vec_add(motion.path.acceleration, party->change);
+        motion.spin_rate += party->spin_change;
+        if (together)
+            p2_set_motion(bodies, party->body, loop->now, motion);
+        bodies->states.at[party->body].flags |= P2_CONSTRAINED | P2_NEXT_SUPPORTED;
+    }
+}
+
+static bool needs_zone(const struct p2_bodies *bodies, const struct p2_pair *pair)
+{
+    return (p2_sides_of(bodies, pair).either & P2_IN_ZONE) ||
+           losses_of(bodies, pair) > P2_ZONE_LOSSES;
+}
+
+void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t count)
+{
+    struct p2_cluster *cluster = &loop->cluster;
+    loop->failed |= !p2_cluster_reset(cluster, loop->bodies);
+    for (uint32_t i = 0; !loop->failed && i < count; i++)
+        add_meeting(loop, &meetings[i], i);
+    if (!loop->failed)
+        p2_cluster_add_links(cluster, loop->now, P2_MAX_IMPACT_LINKS);
+    loop->failed |= cluster->failed;
+    if (loop->failed)
+        return;
+    if (cluster->rows.count > 0) {
+        measure_links(loop);
+        find_impulses(cluster);
+        report_meetings(loop, meetings);
+    }
+    change_velocities(loop);
+    cluster->exact &= cluster->parties.count <= 3;
+    if (cluster->rows.count > 0 && stop_paths(loop, meetings))
+        stop_accelerations(loop, meetings);
+    EACH_PARTY (cluster)
+        if (p2_flags_of(loop->bodies, party->body) & P2_IN_ZONE)
+            p2_follow_zone(loop, party->body);
+    for (size_t i = 0; i < count; i++)
+        if (needs_zone(loop->bodies, &meetings[i].pair))
+            p2_join_zone(loop, &meetings[i].pair);
+}

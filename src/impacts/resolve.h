@@ -1,0 +1,21 @@
+/* What happens when bodies meet: the one law of bounce, for any number of points at once. */
+#ifndef P2_RESOLVE_H
+#define P2_RESOLVE_H
+
+#include "impacts/loop.h"
+
+/* Resolves meetings that share bodies, and makes those bodies pending. */
+void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t count);
+
+/* The same for two balls that fly freely. Returns false, and does nothing, if they are any others.
+ */
+bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b);
+
+/* Gives a body a path that lasts as long as it can, once its velocity has changed or its last path
+ * has run out. */
+void p2_renew_path(struct p2_loop *loop, uint32_t body);
+
+/* Makes the cluster's changes to the paths alone, and not to the true velocities. */
+void p2_deflect_paths(struct p2_loop *loop);
+
+#endif

@@ -1,0 +1,140 @@
+/* Zones are ranked: the ground's first, then the motors', and then the free ones by mass. A body
+ * only ever moves to a zone of higher rank, so the joining ends. */
+#include "impacts/zones.h"
+#include "impacts/predict.h"
+
+/* Whether a body is a motor that turns by less than a radian in the shortest substep. */
+static bool can_be_followed(const struct p2_bodies *bodies, uint32_t body)
+{
+    return (p2_flags_of(bodies, body) & P2_MOTOR) &&
+           fabs(bodies->states.at[body].spin) * bodies->dt < P2_SLICE * P2_MAX_SLICES;
+}
+
+/* The zone that a body is in, or would be in by itself. A pivoted body can only stop. */
+static struct p2_zone zone_of(const struct p2_loop *loop, uint32_t body)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    uint32_t flags = p2_flags_of(bodies, body);
+    if (flags & P2_IN_ZONE)
+        return loop->zones.at[bodies->extensions.at[body].zone];
+    if (flags & (P2_IMMOVABLE | P2_PIVOTED))
+        return (struct p2_zone){
+            can_be_followed(bodies, body) ? body : bodies->ground, P2_NONE, INFINITY, {0, 0}};
+    return (struct p2_zone){P2_NONE, P2_NONE, 1 / p2_properties_of(bodies, body).inverse_mass,
+                            p2_path_at(bodies, body, loop->now).velocity};
+}
+
+static bool outranks(struct p2_zone a, struct p2_zone b)
+{
+    return a.anchor != P2_NONE && b.anchor != P2_NONE ? a.anchor > b.anchor : a.mass > b.mass;
+}
+
+/* A pair's third body is the ground, unless it is a link's. */
+static size_t body_count(const struct p2_loop *loop, const struct p2_pair *pair)
+{
+    return p2_shape_is_link(loop->shapes, pair->b) ? 3 : 2;
+}
+
+static size_t leader_of(const struct p2_loop *loop, const struct p2_pair *pair)
+{
+    size_t leader = 0;
+    for (size_t i = 1; i < body_count(loop, pair); i++)
+        leader = outranks(zone_of(loop, pair->bodies[i]), zone_of(loop, pair->bodies[leader]))
+                     ? i
+                     : leader;
+    return leader;
+}
+
+bool p2_zones_settle(const struct p2_loop *loop, const struct p2_pair *pair)
+{
+    struct p2_zone leader = zone_of(loop, pair->bodies[leader_of(loop, pair)]);
+    for (size_t i = 0; i < body_count(loop, pair); i++) {
+        uint32_t flags = p2_flags_of(loop->bodies, pair->bodies[i]);
+        struct p2_zone own = zone_of(loop, pair->bodies[i]);
+        bool same =
+            own.anchor == leader.anchor && (own.anchor != P2_NONE || own.first == leader.first);
+        if (!(flags & P2_IMMOVABLE) && !((flags & P2_IN_ZONE) && same))
+            return false;
+    }
+    return true;
+}
+
+/* A motor's frame is followed along parabolas, each for a short turn. */
+void p2_follow_zone(struct p2_loop *loop, uint32_t body)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    struct p2_extension *extension = &bodies->extensions.at[body];
+    const struct p2_zone *zone = &loop->zones.at[extension->zone];
+    struct p2_motion real = p2_true_motion_at(bodies, body, loop->now);
+    struct p2_motion path = {{real.path.position, zone->velocity, {0, 0}}, real.angle, 0, 0};
+    extension->until = extension->end;
+    if (zone->anchor < bodies->ground) {
+        struct p2_motion motor = p2_motion_at(bodies, zone->anchor, loop->now);
+        vec arm = vec_sub(real.path.position, motor.path.position);
+        path.path.velocity = vec_mul_add(motor.path.velocity, vec_perp(arm), motor.spin);
+        path.path.acceleration = vec_scale(arm, -motor.spin * motor.spin);
+        path.spin = motor.spin;
+        double lasts =
+            p2_max(P2_SUBSTEP_TURN / fabs(motor.spin), bodies->dt / (P2_SLICE * P2_MAX_SLICES));
+        extension->until = p2_min(extension->end, loop->now + lasts);
+    }
+    p2_set_motion(bodies, body, loop->now, path);
+    extension->velocity_offset = vec_sub(real.path.velocity, path.path.velocity);
+    extension->spin_offset = real.spin - path.spin;
+}
+
+static void enrol(struct p2_loop *loop, uint32_t body, uint32_t index)
+{
+    struct p2_zone *zone = &loop->zones.at[index];
+    loop->failed |= !P2_PUSH(loop->zone_entries, (struct p2_zone_entry){body, zone->first});
+    if (loop->failed)
+        return;
+    zone->first = (uint32_t)loop->zone_entries.count - 1;
+    zone->mass += 1 / p2_properties_of(loop->bodies, body).inverse_mass;
+    p2_will_change(loop, body);
+    struct p2_extension *extension = p2_extend(loop->bodies, body);
+    extension->zone = index;
+
+    /* It gets at once the velocity that its forces would have given it. */
+    if (zone->anchor == P2_NONE)
+        extension->velocity_offset = vec_mul_add(
+            extension->velocity_offset, extension->acceleration, extension->until - loop->now);
+    loop->bodies->states.at[body].flags |= P2_IN_ZONE | P2_CONSTRAINED | P2_NEXT_SUPPORTED;
+    p2_follow_zone(loop, body);
+}
+
+static bool is_in(const struct p2_bodies *bodies, uint32_t body, uint32_t zone)
+{
+    return (p2_flags_of(bodies, body) & P2_IN_ZONE) && bodies->extensions.at[body].zone == zone;
+}
+
+/* A free zone moves over whole. One that has an anchor gives up only this body. */
+static void move_over(struct p2_loop *loop, uint32_t body, uint32_t to)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    if (!(p2_flags_of(bodies, body) & P2_IN_ZONE) || zone_of(loop, body).anchor != P2_NONE) {
+        enrol(loop, body, to);
+        return;
+    }
+    uint32_t from = bodies->extensions.at[body].zone;
+    for (uint32_t i = loop->zones.at[from].first; i != P2_NONE; i = loop->zone_entries.at[i].next)
+        if (is_in(bodies, loop->zone_entries.at[i].body, from))
+            enrol(loop, loop->zone_entries.at[i].body, to);
+}
+
+void p2_join_zone(struct p2_loop *loop, const struct p2_pair *pair)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    uint32_t leader = pair->bodies[leader_of(loop, pair)], zone = (uint32_t)loop->zones.count;
+    if (p2_flags_of(bodies, leader) & P2_IN_ZONE) {
+        zone = bodies->extensions.at[leader].zone;
+    } else {
+        struct p2_zone fresh = zone_of(loop, leader);
+        fresh.mass = fresh.anchor == P2_NONE ? 0 : INFINITY;
+        loop->failed |= !P2_PUSH(loop->zones, fresh);
+        bodies->counters.impact_zones++;
+    }
+    for (size_t i = 0; !loop->failed && i < body_count(loop, pair); i++)
+        if (p2_is_movable(bodies, pair->bodies[i]) && !is_in(bodies, pair->bodies[i], zone))
+            move_over(loop, pair->bodies[i], zone);
+}

@@ -1,0 +1,199 @@
+/* From the world to the working copy, and back. */
+#include "motion/bodies.h"
+#include "motion/flight.h"
+
+enum { BODIES_PER_PART = 2500 };
+
+size_t p2_part_count(size_t count)
+{
+    size_t pairs = (count + BODIES_PER_PART) / ((size_t)2 * BODIES_PER_PART);
+    return pairs == 0 ? 1 : 2 * pairs < P2_MAX_PARTS ? 2 * pairs : P2_MAX_PARTS;
+}
+
+/* Far from the origin doubles grow coarse, and the radius must stay well above their spacing. */
+static double thickened(double radius, double length, vec place)
+{
+    double spacing = 0x1p-52 * (fabs(place.x) + fabs(place.y));
+    return p2_max(p2_max(radius, P2_MIN_THICKNESS * p2_max(length, PHYS2D_MIN_RADIUS)),
+                  0x1p12 * spacing);
+}
+
+static void load_outline(struct p2_bodies *bodies, uint32_t body)
+{
+    const struct p2_outline *outline = p2_outline_of(bodies, body);
+    bool is_free = p2_outline_is_free(outline);
+    vec anchor = vec_add(outline->anchor, outline->shift);
+    bodies->states.at[body] = (struct p2_state){
+        .position = anchor,
+        .velocity = outline->velocity,
+        .spin = outline->spin,
+        .radius =
+            is_free ? thickened(outline->radius, 2 * outline->extent, anchor) : outline->radius,
+        .flags = is_free ? outline->flags : (outline->flags & ~(uint32_t)P2_ENGAGED) | P2_MOTOR};
+    bodies->rotations.at[body - bodies->first_outline] = p2_rotation(outline->angle);
+}
+
+struct loading {
+    struct p2_bodies *bodies;
+    size_t parts;
+    uint32_t flags[P2_MAX_PARTS];
+};
+
+static void load_part(void *context, size_t part)
+{
+    struct loading *loading = context;
+    struct p2_bodies *bodies = loading->bodies;
+    const struct p2_ball *balls = bodies->world->balls.at;
+    struct p2_state *states = bodies->states.at;
+    const struct p2_range range = p2_part_range(bodies->ground, loading->parts, part);
+    const uint32_t first_outline = bodies->first_outline;
+    const bool resisted = p2_has_resistance(bodies->world);
+    uint32_t all = 0;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        if (i < first_outline)
+            states[i] = (struct p2_state){.position = balls[i].position,
+                                          .velocity = balls[i].velocity,
+                                          .spin = balls[i].spin,
+                                          .radius = balls[i].radius,
+                                          .flags = balls[i].flags};
+        else
+            load_outline(bodies, i);
+        uint32_t flags = states[i].flags;
+        if (flags & P2_IMMOVABLE)
+            continue;
+        all |= flags;
+        if ((resisted || (flags & (P2_FORCED | P2_PIVOTED))) && !(flags & P2_ASLEEP))
+            p2_launch(bodies, i, 0);
+    }
+    loading->flags[part] = all;
+}
+
+static void load_link(struct p2_bodies *bodies, size_t index)
+{
+    const struct p2_link *link = &bodies->world->links.at[index];
+    struct p2_link_state *own = &bodies->links.at[index];
+    *own = (struct p2_link_state){.a = p2_body_of_slot(bodies, link->a),
+                                  .b = p2_body_of_slot(bodies, link->b),
+                                  .load = link->load};
+    struct p2_state *a = &bodies->states.at[own->a], *b = &bodies->states.at[own->b];
+    own->radius = thickened(link->radius, link->length, a->position);
+
+    /* A ball stands in for the round ends of its links. */
+    if (!(link->flags & P2_GHOST)) {
+        a->radius = p2_max(a->radius, own->radius);
+        b->radius = p2_max(b->radius, own->radius);
+    }
+    bodies->link_starts.at[own->a + 2]++;
+    bodies->link_starts.at[own->b + 2]++;
+}
+
+/* A counting sort. The counts lie two places up, so that placing leaves each start in its own. */
+static bool load_links(struct p2_bodies *bodies)
+{
+    size_t count = bodies->world->links.count;
+    if (!P2_RESIZE(bodies->links, count) || !P2_RESIZE(bodies->links_by_ball, 2 * count) ||
+        !P2_RESIZE(bodies->link_starts, count ? (size_t)bodies->first_outline + 2 : 0))
+        return false;
+    P2_ZERO(bodies->link_starts);
+    for (size_t i = 0; i < count; i++)
+        load_link(bodies, i);
+    uint32_t *starts = bodies->link_starts.at;
+    for (size_t i = 2; i < bodies->link_starts.count; i++)
+        starts[i] += starts[i - 1];
+    for (uint32_t i = 0; i < count; i++) {
+        bodies->links_by_ball.at[starts[bodies->links.at[i].a + 1]++] = i;
+        bodies->links_by_ball.at[starts[bodies->links.at[i].b + 1]++] = i;
+    }
+    return true;
+}
+
+bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
+{
+    bodies->world = world;
+    bodies->start = phys2d_world_time(world);
+    bodies->dt = 1 / world->settings.rate;
+    bodies->gravity = world->settings.gravity;
+    bodies->first_free_ball = (uint32_t)world->fixed_balls;
+    bodies->first_outline = (uint32_t)world->balls.count;
+    bodies->ground = bodies->first_outline + (uint32_t)world->moving_outlines;
+    bodies->counters = world->counters;
+    size_t count = (size_t)bodies->ground + 1;
+    if (!P2_RESIZE(bodies->states, count) || !P2_RESIZE(bodies->extensions, count) ||
+        !P2_RESIZE(bodies->rotations, world->moving_outlines) ||
+        !P2_RESIZE(bodies->sensed_until, world->sensor_tree.nodes.count ? count : 0))
+        return false;
+    P2_ZERO(bodies->sensed_until);
+
+    struct loading loading = {bodies, p2_part_count(count), {0}};
+    p2_thread_pool_run(bodies->pool, load_part, &loading, loading.parts);
+    bodies->states.at[bodies->ground] = (struct p2_state){.flags = P2_FIXED};
+    bodies->flags = 0;
+    for (size_t i = 0; i < loading.parts; i++)
+        bodies->flags |= loading.flags[i];
+    return load_links(bodies);
+}
+
+static uint32_t next_flags(uint32_t flags)
+{
+    return (flags & P2_WORLD_FLAGS &
+            ~(uint32_t)(P2_SUPPORTED | P2_IN_PILE | P2_OVERLAPPED | P2_SPAWNED)) |
+           (flags & P2_NEXT_SUPPORTED ? P2_SUPPORTED : 0U) |
+           (flags & P2_NEXT_IN_PILE ? P2_IN_PILE : 0U) |
+           (flags & P2_NEXT_OVERLAPPED ? P2_OVERLAPPED : 0U) |
+           (flags & P2_NEXT_SPAWNED ? P2_SPAWNED : 0U);
+}
+
+P2_INLINE struct p2_motion final_motion(const struct p2_bodies *bodies, uint32_t body)
+{
+    struct p2_motion end = p2_true_motion_at(bodies, body, bodies->dt);
+    vec *velocity = &end.path.velocity;
+    if (p2_flags_of(bodies, body) & P2_FORCED)
+        *velocity = p2_speed_capped(bodies, body, *velocity);
+    if (fabs(velocity->x) + fabs(velocity->y) + fabs(end.spin) <= P2_SPEED_LIMIT)
+        return end;
+    *velocity = (vec){p2_clamp(velocity->x, -P2_SPEED_LIMIT, P2_SPEED_LIMIT),
+                      p2_clamp(velocity->y, -P2_SPEED_LIMIT, P2_SPEED_LIMIT)};
+    end.spin = p2_clamp(end.spin, -P2_SPIN_LIMIT, P2_SPIN_LIMIT);
+    return end;
+}
+
+static void commit_part(void *context, size_t part)
+{
+    const struct p2_bodies copy = *(struct p2_bodies *)context, *bodies = &copy;
+    struct p2_ball *balls = bodies->world->balls.at;
+    const struct p2_range range =
+        p2_part_range(bodies->ground, p2_part_count(bodies->ground), part);
+    for (uint32_t i = range.first; i < range.end; i++) {
+        uint32_t flags = p2_flags_of(bodies, i);
+        if (flags & (P2_FIXED | P2_ASLEEP))
+            continue;
+        struct p2_motion end = final_motion(bodies, i);
+        flags = flags ? next_flags(flags) : 0;
+        if (p2_is_ball(bodies, i)) {
+            balls[i].position = end.path.position;
+            balls[i].velocity = end.path.velocity;
+            balls[i].angle += end.angle;
+            balls[i].spin = end.spin;
+            balls[i].flags = flags;
+            continue;
+        }
+        struct p2_outline *outline = &bodies->world->outlines.at[i - bodies->first_outline];
+        vec travel = vec_sub(end.path.position, vec_add(outline->anchor, outline->shift));
+        outline->shift = vec_add(outline->shift, travel);
+        outline->velocity = end.path.velocity;
+        outline->angle += end.angle;
+        outline->spin = end.spin;
+        outline->flags = flags;
+    }
+}
+
+void p2_bodies_commit(struct p2_bodies *bodies)
+{
+    phys2d_world *world = bodies->world;
+    p2_thread_pool_run(bodies->pool, commit_part, bodies, p2_part_count(bodies->ground));
+    for (size_t i = 0; i < bodies->links.count; i++) {
+        world->links.at[i].load = bodies->links.at[i].load;
+        world->links.at[i].flags |= bodies->links.at[i].snapped ? P2_REMOVED : 0U;
+    }
+    world->counters = bodies->counters;
+}

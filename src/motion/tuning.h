@@ -1,0 +1,226 @@
+/* Every constant of the model: each number here changes how bodies move, and none elsewhere does.
+ *
+ * A body's size is a ball's radius, or the radius of the largest circle within an outline's convex
+ * hull. A pair's size is the smaller of the two. Lengths marked "sizes" are multiples of that. */
+#ifndef P2_TUNING_H
+#define P2_TUNING_H
+
+/* Shapes */
+
+/* A line of no thickness has no side to be pushed to, so an outline or link that moves has a radius
+ * of at least this fraction of its length. */
+#define P2_MIN_THICKNESS 2e-4
+
+/* An outline's size is at most this many radii, so that its tolerances stay within its skin. */
+#define P2_MAX_SIZE_IN_RADII 10.0
+
+/* A link keeps the next ball of its chain at most this fraction of their distance away, so that a
+ * chain of links that are thicker than they are long can lie straight. */
+#define P2_NEIGHBOUR_REACH 0.99
+
+/* The restitution threshold: when a meeting is a lasting contact and not an impact */
+
+/* A pair with less restitution is judged as if it had this much, so that its impacts are exact. */
+#define P2_MIN_RESTITUTION 0.25
+
+/* A pair that loses no energy bounces down to this fraction of the usual threshold. */
+#define P2_ELASTIC_THRESHOLD (1.0 / 16)
+
+/* The fraction of gravity that counts as pressing two supported bodies together side by side. */
+#define P2_SIDEWAYS_PRESSURE 0.02
+
+/* Times sqrt(g size): the slowest rebound from a body in a pile. */
+#define P2_PILE_REBOUND 1.25
+
+/* A body is in a pile if another that can move presses on it with this fraction of its weight. */
+#define P2_PILE_LOAD 0.01
+
+/* Sizes a substep: a faster meeting is always an impact, since the solver could not follow it. */
+#define P2_MAX_CONTACT_TRAVEL 1.0
+
+/* Lasting contacts */
+
+/* Sizes: a gap that may close for reasons that the velocities do not show. */
+#define P2_CONTACT_MARGIN 0.06
+
+/* Sizes: a body does not feel a corner that it would only graze this deeply, so seams are smooth.
+ */
+#define P2_GRAZE 0.01
+
+/* Sizes: a gap that counts as none. It is above the rounding of floats. */
+#define P2_SLOP 2e-5
+
+/* Sizes: an overlap that is not pushed out, and the most overlap that adds to the push. */
+#define P2_DEAD_BAND 0.001
+#define P2_MAX_PUSHED_OVERLAP 0.05
+
+/* The fraction of an overlap that is pushed out in a substep. It must be
+ * slower than a deep pile sways, or it feeds the swaying. */
+#define P2_PUSH_RATE (1.0 / 360)
+
+/* The push is no faster than gravity, and the contact's load, can stop again within this fraction
+ * of a tick. */
+#define P2_PUSH_STOPPING_TIME 0.25
+
+/* A contact that bears this many times all the outside forces on its island is jammed, as in an
+ * over-full box, and is not pushed out. */
+#define P2_JAMMED_LOAD 20.0
+
+/* In a substep, an impulse moves this fraction of the way to its running mean, and the mean this
+ * fraction of the way to it. That damps a pile's swaying, and does not let it creep. */
+#define P2_LEAK (1.0 / 48)
+#define P2_MEAN_RATE (1.0 / 144)
+
+/* How many times more stiffly than it closes, besides once, a contact opens. */
+#define P2_UNLOADING 1.0
+
+/* A body with more loaded contacts or links than this is a hub, and gets a second pass. */
+enum { P2_MAX_PLAIN_CONSTRAINTS = 6 };
+
+/* Substeps */
+
+enum {
+    P2_ROUND = 4,       /* substeps between two runs of the narrow phase */
+    P2_SLICE = 12,      /* substeps in a slice, of which an island takes a whole number in a tick */
+    P2_MAX_SLICES = 64, /* in a tick */
+};
+
+/* Sizes: how far a steady load, and how far a blow, should squeeze a contact. The first is within
+ * the dead band, since pushing a light body out from under a heavy one can keep both swaying. */
+#define P2_LOAD_SQUEEZE 0.0005
+#define P2_BLOW_SQUEEZE 0.05
+
+/* Radians: how far a touching outline or a link should turn in a substep, and how far the phase of
+ * an oscillation on a spring or a taut link should advance. */
+#define P2_SUBSTEP_TURN 0.02
+#define P2_SPRING_PHASE 0.0625
+#define P2_TENSION_PHASE 0.1
+
+/* Contacts and links times slices. An island takes all the slices that the figures above ask for
+ * while it is within this work; past it, its substeps may be up to this many times as long, or the
+ * second number if many of its bodies have links. */
+#define P2_ISLAND_WORK 4000.0
+#define P2_COARSEST_SUBSTEP 14.0
+#define P2_COARSEST_LINK_SUBSTEP 7.0
+
+/* One in this many of an island's bodies may ask for more substeps than it gets. */
+enum { P2_BODIES_PER_OUTLIER = 32 };
+
+/* An island drops to fewer slices only if those would do with this factor to spare. */
+#define P2_SLICE_HYSTERESIS 1.4
+
+/* Forces count as steady over an interval if a parabola misses the mean velocity by less than this
+ * fraction of the velocity gained. */
+#define P2_STEADY_MISFIT 0.02
+
+/* Of what gravity adds in a substep: a speed that is only the rounding of floats. */
+#define P2_FLOAT_NOISE 4e-6
+
+/* Depenetration */
+
+/* Sizes: the overlap from which bodies are moved apart if they bear no load, and if they do. */
+#define P2_UNLOADED_OVERLAP 0.008
+#define P2_LOADED_OVERLAP 0.15
+
+/* Sizes: the most that an overlap shrinks in a tick, and the overlap that is left in the end. */
+#define P2_DEPENETRATION_RATE 0.1
+#define P2_DEPENETRATED 0.002
+
+/* A ball that is laid on more others hits none until they have parted. */
+enum { P2_MAX_SPAWN_PAIRS = 64 };
+
+/* Links */
+
+/* A link's compliance, as fractions of its balls' inverse masses and of that of the heaviest body
+ * in its island. It lets a chain that is taut between two fixed points be solved. */
+#define P2_LINK_COMPLIANCE 1e-8
+#define P2_TAUT_COMPLIANCE 1e-4
+
+/* Chains take the straightest way through a ball, judged in this many steps to a right angle, so
+ * that a net at rest keeps its chains. */
+#define P2_STRAIGHTNESS_STEPS 3.7
+
+/* A link that is off its length by more than this fraction takes the difference up as slack. */
+#define P2_MAX_STRETCH 0.1
+
+/* Squares of the phase by which a ball under tension swings sideways in a substep. Above the first,
+ * its links ignore the length that swinging adds; above the second, they damp the swing. */
+#define P2_QUIET_RINGING 0.01
+#define P2_MAX_RINGING 0.5
+
+/* 1/s: how fast a link mends a stretch, and how fast it takes up slack. */
+#define P2_MENDING_RATE 2.0
+#define P2_SLACK_RATE 6.0
+
+/* s: a rigid link meets a jerk with a force that grows as the substeps shorten, so what snaps it is
+ * its tension averaged over this time. */
+#define P2_SNAP_TIME 0.004
+
+/* Links: a chain this long bends as a rope does, even if its balls are no knots. */
+enum { P2_SHORTEST_ROPE = 6 };
+
+/* 1/s: how fast bending at a knot dies away, and how much each rad/s of bending adds to that. */
+#define P2_BENDING_LOSS 8.0
+#define P2_WHIPPING_LOSS 1.0
+
+/* Impacts */
+
+/* Sizes: the two points of a manifold strike together if their gaps differ by less. */
+#define P2_FLAT_IMPACT 1e-3
+
+/* Ticks: impacts closer in time than this are simultaneous. */
+#define P2_SAME_MOMENT 6e-10
+
+/* A closing speed under this fraction of the bodies' speeds, plus 10 m/s, is only rounding. */
+#define P2_SPEED_NOISE 1e-11
+
+enum {
+    P2_MAX_IMPACT_LINKS = 32, /* through which a blow is felt at once */
+    P2_ROUGH_PASSES = 4,      /* of Gauss-Seidel over points that do not bounce, or that overlap */
+    P2_IMPACT_WORK = 2000     /* rows times passes, over simultaneous impacts */
+};
+
+/* Sizes: how much further a pair in lasting contact may sink between two events, alone and in a
+ * pile. */
+#define P2_SINK_ALLOWANCE 0.01
+#define P2_PILE_SINK_ALLOWANCE 0.05
+
+/* A pair that has sunk by this many allowances gets this fraction of one from then on. */
+#define P2_FULL_ALLOWANCES 3.0
+#define P2_DEEP_ALLOWANCE 0.2
+
+/* The fraction of the sum of two radii that no load can take from the distance of their cores. */
+#define P2_CORE_CLEARANCE 0.5
+
+/* Each impact in a tick adds 1 - e² to a body's losses. Past the first limit the body has collapsed
+ * and counts as in a pile, and past twice that it no longer bounces. Past the second it joins an
+ * impact zone. */
+#define P2_COLLAPSE_LOSSES 8.0
+#define P2_ZONE_LOSSES 48.0
+
+/* What an impact adds at least if no time has passed since the last one. */
+#define P2_INSTANT_LOSS (1.0 / 16)
+
+/* Past either of these in a tick, for a body and for a world, every impact adds 1. Counting out
+ * 314159 with two balls takes 156,000. */
+enum { P2_MAX_BODY_IMPACTS = 250000, P2_MAX_WORLD_IMPACTS = 8000000 };
+
+/* Air is a steady force for as long as it changes the speed by this fraction. */
+#define P2_STEADY_AIR 0.05
+
+/* Sleep */
+
+/* Times sqrt(g size): a supported body is still below this speed. */
+#define P2_STILL_LONE_BALL 1e-5
+#define P2_STILL_BODY 3e-4 /* an outline, or a ball with links */
+#define P2_STILL_IN_PILE 3e-3
+#define P2_STILL_RATTLING 3e-2 /* a ball that rolls to and fro in a hollow of a pile */
+
+/* An island sleeps once it has been still for this many seconds, and this many sqrt(size / g). */
+#define P2_SLEEP_TIME 0.5
+#define P2_SLEEP_FALLS 3.0
+
+/* Sizes: nothing sleeps with a deeper overlap. */
+#define P2_SLEEP_OVERLAP 0.015
+
+#endif

@@ -1,0 +1,197 @@
+#include "solver/groups.h"
+
+static struct p2_group *group_of(struct p2_solver *solver, uint32_t body)
+{
+    return &solver->groups[p2_island_of(solver, body)->pace];
+}
+
+static bool reset_sets(struct p2_solver *solver)
+{
+    while (solver->sets.count < solver->set_count)
+        if (!P2_PUSH(solver->sets, (struct p2_set){0}))
+            return false;
+    for (struct p2_set *set = solver->sets.at; set < solver->sets.at + solver->set_count; set++) {
+        set->members = (struct p2_range){0, 0};
+        set->stand_ins = (struct p2_range){0, 1};
+        p2_fill_bytes(set->counts, 0, sizeof set->counts);
+        set->has_motors = set->has_drivers = set->failed = false;
+        set->contacts.count = set->forces.count = set->risky.count = set->strayed.count =
+            set->expiring.count = 0;
+    }
+    return true;
+}
+
+/* A large island is cut by its own size alone, so that nothing outside it changes its order of
+ * solving. Its parts go to a group's first partitions. Small islands stay whole. */
+static bool count_sets(struct p2_solver *solver)
+{
+    uint32_t sizes[P2_PACES] = {0};
+    size_t parts[P2_PACES] = {0};
+    for (struct p2_island *island = solver->islands.all.at;
+         island < solver->islands.all.at + solver->islands.all.count; island++) {
+        size_t own = p2_part_count(island->size);
+        parts[island->pace] = own > parts[island->pace] ? own : parts[island->pace];
+        island->first = sizes[island->pace];
+        sizes[island->pace] += island->size;
+        solver->groups[island->pace].has_adrift |= !island->anchored;
+    }
+    uint32_t members = 0;
+    for (uint32_t pace = 0; pace < P2_PACES; pace++) {
+        if (sizes[pace] == 0)
+            continue;
+        struct p2_group *group = &solver->groups[pace];
+        size_t count = p2_part_count(sizes[pace]);
+        group->pace = p2_pace_of(pace);
+        group->members = (struct p2_range){members, members + sizes[pace]};
+        group->sets = (struct p2_range){
+            solver->set_count,
+            solver->set_count + (uint32_t)(count > parts[pace] ? count : parts[pace]) + 1};
+        members = group->members.end;
+        solver->set_count = group->sets.end;
+    }
+    return reset_sets(solver);
+}
+
+static uint32_t choose_set(struct p2_solver *solver, uint32_t body)
+{
+    struct p2_island *island = p2_island_of(solver, body);
+    const struct p2_group *group = group_of(solver, body);
+    uint64_t own = p2_part_count(island->size), parts = group->sets.end - group->sets.first - 1;
+    if (parts == 1)
+        return group->sets.first;
+    if (own > 1)
+        return group->sets.first + (uint32_t)(island->placed++ * own / island->size);
+    return group->sets.first +
+           (uint32_t)(island->first * parts / (group->members.end - group->members.first));
+}
+
+/* The kernels take members two at a time, so each partition starts at an even number. Returns
+ * where the last ends. */
+static uint32_t number_members(struct p2_solver *solver)
+{
+    const struct p2_bodies *bodies = solver->bodies;
+    struct p2_set *sets = solver->sets.at;
+    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
+        if (p2_solver_has(solver, body))
+            sets[solver->set_of.at[body] = choose_set(solver, body)].members.end++;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < solver->set_count; i++) {
+        uint32_t size = sets[i].members.end;
+        sets[i].members = (struct p2_range){next, next};
+        next += size + size % 2;
+    }
+    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
+        if (p2_solver_has(solver, body))
+            solver->member_of.at[body] = sets[solver->set_of.at[body]].members.end++;
+    return next;
+}
+
+static uint32_t set_for(struct p2_solver *solver, const struct p2_contact *contact)
+{
+    uint32_t set = solver->set_of.at[contact->bodies[0]];
+    bool inner = solver->set_of.at[contact->bodies[1]] == set;
+    if (contact->kind == P2_LINK_CONTACT) {
+        const struct p2_link_state *link = p2_link_of(solver->shapes, contact->b);
+        inner &= !p2_solver_has(solver, link->b) || solver->set_of.at[link->b] == set;
+    }
+    return inner ? set : group_of(solver, contact->bodies[0])->sets.end - 1;
+}
+
+static bool share_out_contacts(struct p2_solver *solver)
+{
+    static const uint8_t stand_ins[P2_CONTACT_KINDS] = {
+        [P2_LINK_CONTACT] = 2, [P2_FIXED_CONTACT] = 1};
+    const struct p2_contacts *contacts = solver->contacts;
+    for (uint32_t i = 0; i < contacts->contacts.count; i++) {
+        const struct p2_contact *contact = &contacts->contacts.at[i];
+        struct p2_set *set = &solver->sets.at[set_for(solver, contact)];
+        set->counts[contact->kind]++;
+        set->stand_ins.end += stand_ins[contact->kind];
+        if (!P2_PUSH(set->contacts, i))
+            return false;
+    }
+    return true;
+}
+
+/* The unused lanes of each set have a contact of their own, past the last load. */
+static bool add_idle_contacts(struct p2_solver *solver)
+{
+    struct p2_contacts *contacts = solver->contacts;
+    size_t first = contacts->loads.count;
+    if (!P2_RESERVE(contacts->contacts, first + solver->set_count) ||
+        !P2_RESERVE(contacts->loads, first + solver->set_count))
+        return false;
+    for (uint32_t i = 0; i < solver->set_count; i++) {
+        solver->sets.at[i].idle_contact = (uint32_t)first + i;
+        contacts->contacts.at[first + i] = (struct p2_contact){.size = 1};
+        contacts->loads.at[first + i] = (struct p2_load){0};
+    }
+    return true;
+}
+
+static bool allocate_members(struct p2_solver *solver, uint32_t moving)
+{
+    uint32_t count = moving;
+    for (struct p2_set *set = solver->sets.at; set < solver->sets.at + solver->set_count; set++) {
+        set->stand_ins = (struct p2_range){count, count + set->stand_ins.end};
+        count = set->stand_ins.end;
+    }
+    solver->link_stand_ins = count;
+    count += (uint32_t)solver->bodies->links.count;
+    size_t lines = count * sizeof(p2_quad) / P2_CACHE_LINE + 1;
+    if (!P2_RESIZE(solver->members, count) || !P2_RESIZE(solver->rooms, moving) ||
+        !P2_RESIZE(solver->unpushed, moving) || !P2_RESIZE(solver->used_colours, count) ||
+        !P2_RESIZE(solver->record_lines, lines * P2_RECORD_ARRAYS))
+        return false;
+    struct p2_records *records = &solver->records;
+    p2_quad **arrays[P2_RECORD_ARRAYS] = {
+        &records->changes,    &records->earlier,   &records->offsets, &records->places,
+        &records->velocities, &records->rotations, &records->masses,  &records->sweeps};
+    for (size_t i = 0; i < P2_RECORD_ARRAYS; i++)
+        *arrays[i] = (void *)(solver->record_lines.at + i * lines);
+    return true;
+}
+
+bool p2_form_groups(struct p2_solver *solver)
+{
+    const struct p2_bodies *bodies = solver->bodies;
+    if (!count_sets(solver) || !P2_RESIZE(solver->member_of, bodies->ground) ||
+        !P2_RESIZE(solver->set_of, bodies->ground))
+        return false;
+    uint32_t moving = number_members(solver);
+    if (!share_out_contacts(solver) || !add_idle_contacts(solver) ||
+        !allocate_members(solver, moving))
+        return false;
+    for (const struct p2_set *set = solver->sets.at; set < solver->sets.at + solver->set_count;
+         set++)
+        if (set->members.end % 2)
+            p2_place_stand_in(solver, set->members.end, bodies->ground, (vec){0, 0});
+    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
+        if (p2_solver_has(solver, body))
+            solver->members.at[solver->member_of.at[body]].body = body;
+    return true;
+}
+
+void p2_place_stand_in(struct p2_solver *solver, uint32_t member, uint32_t body, vec position)
+{
+    const struct p2_records *records = &solver->records;
+    solver->members.at[member] = (struct p2_member){.position = position, .rim = 1, .body = body};
+    records->changes[member] = records->earlier[member] = records->offsets[member] =
+        records->sweeps[member] = (p2_quad){0};
+    records->places[member] = p2_place_record(position);
+    records->velocities[member] = (p2_quad){0, 0, 0, 1};
+    records->rotations[member] = (p2_quad){1};
+    records->masses[member] = (p2_quad){0, 0, INFINITY};
+}
+
+void p2_move_stand_in(struct p2_solver *solver, uint32_t member, double time)
+{
+    uint32_t body = solver->members.at[member].body;
+    struct p2_motion motion = p2_motion_at(solver->bodies, body, time);
+    vec rotation = p2_rotation_of(solver->bodies, body, motion.angle),
+        velocity = motion.path.velocity;
+    solver->records.places[member] = p2_place_record(motion.path.position);
+    solver->records.velocities[member] =
+        (p2_quad){(float)velocity.x, (float)velocity.y, (float)motion.spin, 1};
+    solver->records.rotations[member] = (p2_quad){(float)rotation.x, (float)rotation.y};
+}

@@ -1,0 +1,130 @@
+/* How the solver's work is laid out. The islands of one pace form a group, which is stepped as one.
+ * A group's members are cut into partitions for the threads. Contacts within a partition are its
+ * inner set, and the rest are the group's boundary set, which one thread solves afterwards. */
+#ifndef P2_GROUPS_H
+#define P2_GROUPS_H
+
+#include "solver/islands.h"
+#include "solver/joints/link.h"
+#include "solver/simd/kernels.h"
+
+/* Forces on one member that depend on its present state: see member_forces.c. */
+struct p2_member_forces {
+    uint32_t member;
+    double linear_grip, angular_grip; /* m/s in a substep, that the floor can take */
+    double rolling;                   /* m/s of rim speed that a unit of normal impulse can take */
+    vec pull;    /* swings it about its pivot; rad/s in a substep, for each m */
+    vec braking; /* the changes that it now gets in each substep */
+    double angular_braking, swing;
+};
+
+/* Where a member may go without leaving its first bounds, from where it began the tick. */
+struct p2_room {
+    vec start;
+    float low_x, low_y, high_x, high_y;
+    float turn, extent;
+};
+
+/* clang-format off */
+#define P2_SET_ARRAYS(X) \
+    X(p2_indices, contacts) /* in order of kind */ \
+    X(P2_ARRAY(uint8_t), colours) \
+    X(P2_ARRAY(struct p2_line), lines) /* the memory of the batches */ \
+    X(P2_ARRAY(struct p2_hull), hulls) /* of fixed edges and single corners */ \
+    X(P2_ARRAY(struct p2_batch_report), reports) \
+    X(P2_ARRAY(struct p2_member_forces), forces) \
+    X(p2_shape_pairs, risky) /* contacts whose paths may overlap too deeply */ \
+    X(p2_indices, strayed) /* bodies */ \
+    X(p2_indices, expiring) /* bodies whose paths end before the interval does */
+/* clang-format on */
+
+struct p2_line {
+    _Alignas(P2_CACHE_LINE) char bytes[P2_CACHE_LINE];
+};
+
+/* A partition and its inner set, or a boundary set, which has no members. */
+struct p2_set {
+    struct p2_range members;
+    struct p2_range stand_ins; /* the first of them fills the unused lanes */
+    uint32_t counts[P2_CONTACT_KINDS];
+    uint32_t idle_contact; /* for the unused lanes */
+    struct p2_batches batches[P2_CONTACT_KINDS];
+    uint32_t hub_batches[P2_CONTACT_KINDS]; /* how many of the last */
+    bool has_motors, has_drivers;
+    bool failed; /* out of memory */
+    P2_DECLARE_ARRAYS(P2_SET_ARRAYS)
+};
+
+struct p2_group {
+    struct p2_pace pace;
+    struct p2_range members;
+    struct p2_range sets; /* the partitions, and then the boundary set */
+    struct p2_range rigid_rows, spring_rows;
+    bool has_adrift; /* an island of it is not anchored */
+    bool has_link_hubs;
+    bool breakable; /* a link of it has a strength */
+    uint32_t next_interval;
+};
+
+/* clang-format off */
+#define P2_SOLVER_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_member), members) /* by group and partition, and then the stand-ins */ \
+    X(P2_ARRAY(struct p2_room), rooms) /* by member */ \
+    X(P2_ARRAY(vec), unpushed) /* by member: its velocity if only outside forces had acted */ \
+    X(P2_ARRAY(uint32_t), used_colours) /* by member */ \
+    X(P2_ARRAY(struct p2_line), record_lines) \
+    X(p2_indices, member_of) /* by body */ \
+    X(p2_indices, set_of) /* by body */ \
+    X(P2_ARRAY(struct p2_set), sets) /* all are kept for their memory, and set_count are in use */ \
+    X(P2_ARRAY(struct p2_link_row), rows) \
+    X(P2_ARRAY(struct p2_chain_link), chain_links) /* by link */ \
+    X(p2_indices, chain_stamps) /* by ball */
+/* clang-format on */
+
+struct p2_solver {
+    struct p2_bodies *bodies;
+    const struct p2_shapes *shapes;
+    struct p2_contacts *contacts;
+    const struct p2_solver_kernels *kernels;
+    struct p2_islands islands;
+    struct p2_records records;
+    struct p2_group groups[P2_PACES]; /* by pace; one without members is not in use */
+    uint32_t set_count;
+    uint32_t link_stand_ins; /* the next that is free for a fixed ball */
+    P2_DECLARE_ARRAYS(P2_SOLVER_ARRAYS)
+};
+
+static inline bool p2_solver_has(const struct p2_solver *solver, uint32_t body)
+{
+    return body < solver->islands.island_of.count && solver->islands.island_of.at[body] != P2_NONE;
+}
+
+static inline struct p2_island *p2_island_of(const struct p2_solver *solver, uint32_t body)
+{
+    return &solver->islands.all.at[solver->islands.island_of.at[body]];
+}
+
+static inline double p2_substep_of(const struct p2_solver *solver, const struct p2_group *group)
+{
+    return solver->bodies->dt / (group->pace.slices * P2_SLICE);
+}
+
+static inline double p2_interval_start(const struct p2_solver *solver, const struct p2_group *group,
+                                       uint32_t interval)
+{
+    return solver->bodies->dt * ((double)interval / group->pace.intervals);
+}
+
+/* Gives each body of an island its member and each contact its set. False if out of memory. */
+bool p2_form_groups(struct p2_solver *solver);
+
+/* Makes a stand-in for a body that cannot move, at that place. */
+void p2_place_stand_in(struct p2_solver *solver, uint32_t member, uint32_t body, vec position);
+
+/* Puts a stand-in where its motor is at the first kick of a round. */
+void p2_move_stand_in(struct p2_solver *solver, uint32_t member, double time);
+
+/* Colours a set's contacts and fills its batches. It sets `failed` if out of memory. */
+void p2_build_batches(struct p2_solver *solver, struct p2_set *set);
+
+#endif

@@ -1,0 +1,253 @@
+/* Stepping a group through one interval: rounds of the narrow phase, each of a few substeps. */
+#include "motion/flight.h"
+#include "motion/sensing.h"
+#include "solver/joints/spring.h"
+#include "solver/member_forces.h"
+#include "solver/paths.h"
+#include "solver/solver.h"
+
+/* What a job does to its partition, in this order. */
+enum {
+    LOAD = 1 << 0,
+    END_ROUND = 1 << 1,
+    BEGIN_ROUND = 1 << 2,
+    INTEGRATE = 1 << 3,
+    SOLVE = 1 << 4,
+    PUBLISH = 1 << 5,
+    REPORT = 1 << 6
+};
+
+struct interval {
+    struct p2_solver *solver;
+    struct p2_group *group;
+    double from, to;
+    struct p2_round round;
+    struct p2_substep substep;
+    unsigned work;
+};
+
+static void load_members(const struct interval *interval, const struct p2_set *set)
+{
+    struct p2_solver *solver = interval->solver;
+    const struct p2_bodies *bodies = solver->bodies;
+    for (uint32_t i = set->members.first; i < set->members.end; i++) {
+        struct p2_member *member = &solver->members.at[i];
+        struct p2_motion motion = p2_true_motion_at(bodies, member->body, interval->from);
+        uint32_t flags = p2_flags_of(bodies, member->body);
+        member->position = motion.path.position;
+        member->velocity = solver->unpushed.at[i] = motion.path.velocity;
+        member->angle = motion.angle;
+        member->spin = motion.spin;
+        member->pressed =
+            (flags & P2_LINKED) || ((flags & P2_PIVOTED) && p2_swings(bodies, member->body));
+        member->in_pile = false;
+    }
+    for (size_t kind = 0; interval->group->next_interval == 0 && kind < P2_CONTACT_KINDS; kind++)
+        solver->kernels->load(set->batches[kind], &interval->round);
+}
+
+static void begin_members(const struct interval *interval, const struct p2_set *set)
+{
+    struct p2_solver *solver = interval->solver;
+    const struct p2_bodies *bodies = solver->bodies;
+    const struct p2_records records = solver->records;
+    const double h = interval->substep.h, length = h * interval->group->pace.substeps;
+    const bool special =
+        bodies->world->settings.drag > 0 || (bodies->flags & (P2_FORCED | P2_PIVOTED));
+    const bool adrift = interval->group->has_adrift;
+    for (uint32_t i = set->members.first; i < set->members.end; i++) {
+        const struct p2_member *member = &solver->members.at[i];
+        bool outline = !p2_is_ball(bodies, member->body);
+        vec pull = bodies->gravity;
+        if (special)
+            pull = p2_flags_of(bodies, member->body) & P2_PIVOTED
+                       ? (vec){0, 0}
+                       : p2_outside_acceleration(bodies, member->body, member->velocity, length);
+        if (adrift)
+            solver->unpushed.at[i] = vec_mul_add(solver->unpushed.at[i], pull, length);
+        records.changes[i] = (p2_quad){(float)(pull.x * h), (float)(pull.y * h)};
+        records.earlier[i] = records.offsets[i] = (p2_quad){0};
+        records.places[i] = p2_place_record(vec_mul_add(member->position, member->velocity, h / 2));
+        records.velocities[i] = (p2_quad){(float)member->velocity.x, (float)member->velocity.y,
+                                          (float)(member->spin * member->rim), outline};
+        if (outline) {
+            vec rotation =
+                p2_rotation_of(bodies, member->body, member->angle + member->spin * h / 2);
+            records.rotations[i] = (p2_quad){(float)rotation.x, (float)rotation.y};
+        }
+    }
+}
+
+static void end_members(const struct interval *interval, const struct p2_set *set)
+{
+    struct p2_solver *solver = interval->solver;
+    const struct p2_records records = solver->records;
+    const double h = interval->substep.h, length = h * interval->group->pace.substeps;
+    for (uint32_t i = set->members.first; i < set->members.end; i++) {
+        struct p2_member *member = &solver->members.at[i];
+        p2_quad change = records.changes[i], offset = records.offsets[i] + change * (float)(h / 2);
+        double per_rim = 1 / member->rim;
+        member->position = p2_member_position(member, offset, length);
+        member->velocity = p2_member_velocity(member, change);
+        member->angle += member->spin * length + offset[P2_TURN] * per_rim;
+        member->spin += change[P2_TURN] * per_rim;
+
+        member->pressed |= change[P2_SQUEEZE] != 0;
+    }
+}
+
+static void prepare_set(const struct interval *interval, struct p2_set *set)
+{
+    struct p2_solver *solver = interval->solver;
+    for (uint32_t i = set->stand_ins.first; set->has_motors && i < set->stand_ins.end; i++)
+        if (p2_flags_of(solver->bodies, solver->members.at[i].body) & P2_MOTOR)
+            p2_move_stand_in(solver, i, interval->substep.now);
+    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
+        if (set->batches[kind].count > 0)
+            solver->kernels->prepare[kind](set->batches[kind], &interval->round);
+    p2_warm_member_forces(solver, set);
+    p2_apply_traction(solver, set, interval->substep.h);
+}
+
+/* One pass in one direction lets a light body that bears many loads start to shake. A second pass
+ * over its contacts, backwards, makes the method symmetric, and so stable. */
+static void solve_set(const struct interval *interval, struct p2_set *set)
+{
+    p2_solve_member_forces(interval->solver, set, interval->substep);
+    p2_batch_pass *const *solve = interval->solver->kernels->solve;
+    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
+        if (set->batches[kind].count > 0)
+            solve[kind](set->batches[kind], &interval->round);
+    for (size_t kind = P2_CONTACT_KINDS; kind-- > 0;) {
+        struct p2_batches all = set->batches[kind];
+        for (size_t i = 1; i <= set->hub_batches[kind]; i++)
+            solve[kind](
+                (struct p2_batches){(char *)all.at + (all.count - i) * all.stride, 1, all.stride},
+                &interval->round);
+    }
+}
+
+static void note_piles(struct p2_solver *solver, const struct p2_set *set)
+{
+    for (const struct p2_member *member = solver->members.at + set->members.first;
+         member < solver->members.at + set->members.end; member++)
+        if (member->in_pile)
+            solver->bodies->states.at[member->body].flags |= P2_NEXT_IN_PILE;
+}
+
+static void work_on_set(void *context, size_t index)
+{
+    const struct interval *interval = context;
+    struct p2_solver *solver = interval->solver;
+    struct p2_set *set = &solver->sets.at[interval->group->sets.first + index];
+    if (interval->work & LOAD)
+        load_members(interval, set);
+    if (interval->work & END_ROUND)
+        end_members(interval, set);
+    if (interval->work & BEGIN_ROUND) {
+        begin_members(interval, set);
+        prepare_set(interval, set);
+    }
+    if (interval->work & INTEGRATE)
+        solver->kernels->integrate(&solver->records, set->members.first, set->members.end,
+                                   interval->round.h);
+    if (interval->work & SOLVE)
+        solve_set(interval, set);
+    if (interval->work & PUBLISH)
+        p2_publish_paths(solver, set, interval->group, interval->from, interval->to);
+    if (interval->work & REPORT) {
+        p2_report_contacts(solver, set, &interval->round, interval->to - interval->from);
+        note_piles(solver, set);
+    }
+}
+
+/* Works on the partitions side by side, and then on the boundary set. */
+static void run(struct interval *interval, unsigned work)
+{
+    size_t partitions = interval->group->sets.end - interval->group->sets.first - 1;
+    interval->work = work;
+    p2_thread_pool_run(interval->solver->bodies->pool, work_on_set, interval, partitions);
+    if (partitions > 1)
+        work_on_set(interval, partitions);
+}
+
+static bool run_round(struct interval *interval, uint32_t round)
+{
+    struct p2_solver *solver = interval->solver;
+    const struct p2_group *group = interval->group;
+    bool has_links = group->rigid_rows.first < group->spring_rows.end;
+    double h = interval->substep.h;
+    interval->round.starts_interval = round == 0;
+    for (uint32_t i = 0; i < group->pace.substeps; i++) {
+        interval->substep.time = (i + 0.5) * h;
+        interval->substep.now =
+            interval->from + round * group->pace.substeps * h + interval->substep.time;
+        if (i == 0)
+            run(interval, (round == 0 ? LOAD : END_ROUND) | BEGIN_ROUND);
+        else if (has_links)
+            run(interval, INTEGRATE);
+        p2_aim_links(solver, group, interval->substep, i == 0);
+        run(interval, i == 0 || has_links ? SOLVE : INTEGRATE | SOLVE);
+        if (has_links && !p2_solve_links(solver, group, interval->substep))
+            return false;
+    }
+    return true;
+}
+
+static bool sense_members(struct p2_solver *solver, const struct p2_group *group, double time)
+{
+    for (const struct p2_set *set = solver->sets.at + group->sets.first;
+         set < solver->sets.at + group->sets.end; set++)
+        for (uint32_t i = set->members.first; i < set->members.end; i++)
+            if (!p2_sense_until(solver->bodies, solver->members.at[i].body, time))
+                return false;
+    return true;
+}
+
+static struct p2_round round_for(const struct p2_solver *solver, const struct p2_group *group)
+{
+    double h = p2_substep_of(solver, group);
+    return (struct p2_round){
+        .records = solver->records,
+        .contacts = solver->contacts->contacts.at,
+        .loads = solver->contacts->loads.at,
+        .h = (float)h,
+        .length = (float)(h * group->pace.substeps),
+        .mean_rate = (float)(P2_MEAN_RATE * group->pace.substeps),
+        .unloading = (float)(P2_UNLOADING * group->pace.substeps),
+        .push_rate = (float)(P2_PUSH_RATE / h),
+        .push_stopped = (float)(P2_PUSH_STOPPING_TIME * group->pace.slices * P2_SLICE),
+        .push_limit = (float)(P2_PUSH_STOPPING_TIME * vec_length(solver->bodies->gravity) *
+                              solver->bodies->dt),
+        .pile_load = (float)(P2_PILE_LOAD * vec_length(solver->bodies->gravity) * h)};
+}
+
+bool p2_solver_advance(struct p2_solver *solver, struct p2_group *group)
+{
+    struct interval interval = {.solver = solver,
+                                .group = group,
+                                .from = p2_interval_start(solver, group, group->next_interval),
+                                .to = p2_interval_start(solver, group, group->next_interval + 1),
+                                .round = round_for(solver, group),
+                                .substep = {.h = p2_substep_of(solver, group)}};
+    if (interval.from > 0 && solver->bodies->sensed_until.count > 0 &&
+        !sense_members(solver, group, interval.from))
+        return false;
+    p2_balance_springs(solver, group, interval.from);
+    p2_damp_bending(solver, group, interval.from, interval.to - interval.from);
+    for (uint32_t round = 0; round < group->pace.rounds; round++)
+        if (!run_round(&interval, round))
+            return false;
+    if (group->has_adrift) {
+        run(&interval, END_ROUND);
+        p2_restore_momentum(solver, group);
+    }
+    run(&interval, group->has_adrift ? PUBLISH : END_ROUND | PUBLISH);
+    run(&interval, REPORT);
+    if (++group->next_interval == group->pace.intervals)
+        p2_store_links(solver, group);
+    for (uint32_t i = group->sets.first; i < group->sets.end; i++)
+        if (solver->sets.at[i].failed)
+            return false;
+    return true;
+}

@@ -1,0 +1,168 @@
+#include "solver/islands.h"
+#include "base/union_find.h"
+#include "solver/joints/link.h"
+
+#include <float.h>
+#include <string.h>
+
+/* Islands of one pace are solved together, so there are few paces. */
+static const uint8_t SLICES[P2_PACES / 2] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, P2_MAX_SLICES};
+
+struct p2_pace p2_pace_of(uint32_t pace)
+{
+    uint32_t slices = SLICES[pace / 2];
+    if (pace % 2)
+        return (struct p2_pace){slices, slices * P2_SLICE, 1, 1};
+    return (struct p2_pace){slices, slices, P2_SLICE / P2_ROUND, P2_ROUND};
+}
+
+P2_INLINE void join(struct p2_islands *islands, uint32_t a, uint32_t b, struct p2_demand demand)
+{
+    struct p2_demand *own = &islands->demands.at[a];
+    own->rate_squared =
+        own->rate_squared > demand.rate_squared ? own->rate_squared : demand.rate_squared;
+    own->work += demand.work;
+    own->anchored |= demand.anchored;
+    islands->island_of.at[a] = islands->island_of.at[b] = 0;
+    p2_union(&islands->parents, a, b);
+}
+
+static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
+                     const struct p2_contacts *contacts)
+{
+    for (size_t i = 0; i < contacts->contacts.count; i++) {
+        const struct p2_contact *contact = &contacts->contacts.at[i];
+        join(islands, contact->bodies[0], contact->bodies[1],
+             (struct p2_demand){contact->rate_squared, 1, 0, contact->anchored});
+        islands->demands.at[contact->bodies[0]].loads += contact->loaded;
+        islands->demands.at[contact->bodies[1]].loads += contact->loaded && !contact->anchored;
+    }
+    for (uint32_t i = 0; i < bodies->links.count; i++) {
+        const struct p2_link_state *link = &bodies->links.at[i];
+        uint32_t a = p2_is_movable(bodies, link->a) ? link->a : link->b;
+        uint32_t b = p2_is_movable(bodies, link->b) ? link->b : link->a;
+        if (p2_link_is_awake(bodies, link))
+            join(islands, a, b,
+                 (struct p2_demand){(float)p2_min(p2_link_rate_squared(bodies, i), 1e30), 1, 0,
+                                    a == b});
+    }
+    for (uint32_t body = bodies->first_outline;
+         (bodies->flags & P2_PIVOTED) && body < bodies->ground; body++) {
+        double rate = bodies->states.at[body].spin / P2_SUBSTEP_TURN;
+        if (p2_swings(bodies, body))
+            join(islands, body, body, (struct p2_demand){(float)(rate * rate), 1, 0, true});
+    }
+}
+
+/* The least power of 2 that is not under a square of slices, by its exponent. */
+P2_INLINE uint32_t level_of(float square)
+{
+    uint32_t bits;
+    memcpy(&bits, &square, sizeof bits);
+    uint32_t level = square > 1 ? ((bits - 1) >> (FLT_MANT_DIG - 1)) - (FLT_MAX_EXP - 2) : 0;
+    return level < P2_DEMANDS ? level : P2_DEMANDS - 1;
+}
+
+static void add_body(struct p2_island *island, const struct p2_bodies *bodies, uint32_t body,
+                     struct p2_demand demand)
+{
+    const phys2d_world *world = bodies->world;
+    struct p2_properties own = p2_properties_of(bodies, body);
+    uint32_t flags = p2_flags_of(bodies, body), slices = world->cache->slots.at[own.slot].slices;
+    float mass =
+        (float)(flags & P2_PIVOTED ? world->bodies.at[own.slot].mass : 1 / own.inverse_mass);
+    vec pull = p2_acceleration_of(bodies, body);
+    island->demands[level_of(demand.rate_squared *
+                             (float)(bodies->dt * bodies->dt / (P2_SLICE * P2_SLICE)))]++;
+    island->work += demand.work;
+    island->size++;
+    island->linked += (flags & P2_LINKED) != 0;
+    island->force += mass * (float)(fabs(pull.x) + fabs(pull.y));
+    island->heaviest = island->heaviest > mass ? island->heaviest : mass;
+    island->last_slices += flags & P2_SUPPORTED ? slices : 1;
+    island->anchored |= demand.anchored || (flags & P2_PIVOTED) || world->settings.floor > 0;
+    island->bouncy |= own.bounce > 0 && ((flags & P2_LINKED) || p2_swings(bodies, body));
+}
+
+static uint32_t index_of_at_least(double slices)
+{
+    uint32_t index = 0;
+    while (index + 1 < P2_COUNT(SLICES) && SLICES[index] < slices)
+        index++;
+    return index;
+}
+
+static double coarsening_of(const struct p2_island *island)
+{
+    return island->linked > island->size / P2_BODIES_PER_OUTLIER ? P2_COARSEST_LINK_SUBSTEP
+                                                                 : P2_COARSEST_SUBSTEP;
+}
+
+static uint32_t choose_slices(const struct p2_island *island, double wanted)
+{
+    uint32_t affordable = index_of_at_least(P2_ISLAND_WORK / island->work);
+    affordable -= affordable > 0 && SLICES[affordable] * island->work > P2_ISLAND_WORK;
+    uint32_t fine = index_of_at_least(wanted),
+             coarse = index_of_at_least(wanted / coarsening_of(island));
+    fine = fine < affordable ? fine : affordable;
+    return fine > coarse ? fine : coarse;
+}
+
+/* A few bodies of a large island, such as a speck between boulders, do not set the pace of all. The
+ * event loop keeps them from being crushed. */
+static double slices_wanted(const struct p2_island *island)
+{
+    uint32_t level = P2_DEMANDS - 1;
+    for (uint32_t above = island->demands[level];
+         level > 0 && above <= island->size / P2_BODIES_PER_OUTLIER;
+         above += island->demands[level])
+        level--;
+    return sqrt(1U << level);
+}
+
+/* The slices rise at once and fall one step in a tick. A rate that followed each swing of a load
+ * would keep it swinging. */
+static void choose_pace(struct p2_island *island, struct p2_bodies *bodies)
+{
+    double wanted = slices_wanted(island);
+    uint32_t index = choose_slices(island, wanted),
+             last = index_of_at_least((double)island->last_slices / island->size - 0.5);
+    if (index < last)
+        index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
+    bool by_substeps = island->bouncy && island->work * P2_SLICE <= P2_ISLAND_WORK;
+    island->pace = 2 * index + by_substeps;
+    bodies->counters.islands++;
+    bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
+    bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;
+}
+
+bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
+                     const struct p2_contacts *contacts)
+{
+    bool any = contacts->contacts.count > 0 || (bodies->flags & (P2_LINKED | P2_PIVOTED));
+    size_t count = any ? bodies->ground : 0;
+    islands->all.count = 0;
+    if (!p2_union_find_reset(&islands->parents, count) || !P2_RESIZE(islands->island_of, count) ||
+        !P2_RESIZE(islands->demands, count))
+        return false;
+    if (!any)
+        return true;
+    P2_FILL_NONE(islands->island_of);
+    P2_ZERO(islands->demands);
+    join_all(islands, bodies, contacts);
+
+    /* A root is the least body of its island, so it is numbered before the rest. */
+    uint32_t *island_of = islands->island_of.at;
+    for (uint32_t body = bodies->first_free_ball; body < count; body++) {
+        if (island_of[body] == P2_NONE)
+            continue;
+        uint32_t root = p2_find_root(&islands->parents, body);
+        island_of[body] = root == body ? (uint32_t)islands->all.count : island_of[root];
+        if (root == body && !P2_PUSH(islands->all, (struct p2_island){0}))
+            return false;
+        add_body(&islands->all.at[island_of[body]], bodies, body, islands->demands.at[body]);
+    }
+    for (size_t i = 0; i < islands->all.count; i++)
+        choose_pace(&islands->all.at[i], bodies);
+    return true;
+}

@@ -1,0 +1,80 @@
+/* Islands, and how finely each is stepped. An island is a set of bodies that lasting contacts and
+ * links join. It takes the substeps that its own loads and speeds ask for, so nothing outside it
+ * changes them. */
+#ifndef P2_ISLANDS_H
+#define P2_ISLANDS_H
+
+#include "collision/contacts.h"
+
+/* Each level asks for the root of 2 times the substeps of the last, and the first for one slice. */
+enum { P2_DEMANDS = 22 };
+
+struct p2_island {
+    uint32_t demands[P2_DEMANDS]; /* how many of its bodies ask for each level of substeps */
+    float work;                   /* its contacts and links */
+    float force;                  /* N: all the outside forces on it */
+    float heaviest;               /* kg */
+    uint32_t last_slices;         /* that its bodies took in the last tick, summed */
+    uint32_t pace;                /* see p2_pace_of */
+    bool anchored;                /* something that cannot move acts on it */
+    bool bouncy;                  /* a body of it that a joint leads along a curve may bounce */
+    uint32_t size, placed;        /* bodies, and how many of them have a member so far */
+    uint32_t linked;              /* bodies */
+    uint32_t first;               /* the rank of its first body in its group */
+    vec residue;                  /* kg m/s: what rounding has added to its momentum in a slice */
+    double mass;                  /* kg, of the bodies that share that */
+};
+
+/* clang-format off */
+#define P2_ISLANDS_ARRAYS(X) \
+    X(p2_indices, parents)   /* by body, for union-find */ \
+    X(p2_indices, island_of) /* by body, or P2_NONE if the solver does not have it */ \
+    X(P2_ARRAY(struct p2_island), all) \
+    X(P2_ARRAY(struct p2_demand), demands) /* by body */
+/* clang-format on */
+
+struct p2_demand {
+    float rate_squared, work;
+    uint32_t loads; /* that it bears */
+    bool anchored;
+};
+
+struct p2_islands {
+    P2_DECLARE_ARRAYS(P2_ISLANDS_ARRAYS)
+};
+
+/* A tick is cut into intervals, and the solver gives each body a new path for each. An interval is
+ * a slice, or a single substep in an island that is bouncy: a path then has the true velocity at
+ * every moment, so an impact on it is exact. */
+struct p2_pace {
+    uint32_t slices, intervals;
+    uint32_t rounds, substeps; /* in an interval, and in a round */
+};
+
+enum { P2_PACES = 24 };
+
+struct p2_pace p2_pace_of(uint32_t pace);
+
+/* Finds no islands, and leaves `island_of` empty, if there is nothing to solve. False if out of
+ * memory. */
+bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
+                     const struct p2_contacts *contacts);
+
+/* Whether the solver takes a link in this tick. */
+static inline bool p2_link_is_awake(const struct p2_bodies *bodies,
+                                    const struct p2_link_state *link)
+{
+    uint32_t dormant = P2_FIXED | P2_ASLEEP;
+    return !(p2_flags_of(bodies, link->a) & dormant) || !(p2_flags_of(bodies, link->b) & dormant);
+}
+
+/* Whether gravity or a push can swing a body about its pivot. */
+static inline bool p2_swings(const struct p2_bodies *bodies, uint32_t body)
+{
+    if ((p2_flags_of(bodies, body) & (P2_PIVOTED | P2_ASLEEP)) != P2_PIVOTED)
+        return false;
+    const struct p2_outline *outline = p2_outline_of(bodies, body);
+    return !vec_is_zero(vec_sub(outline->centre, outline->anchor));
+}
+
+#endif

@@ -1,0 +1,240 @@
+/* What the kernels of every kind of contact share. */
+#ifndef P2_KERNEL_COMMON_H
+#define P2_KERNEL_COMMON_H
+
+#include "collision/hull_lanes.h"
+#include "solver/simd/kernels.h"
+
+/* Each macro below works on `batch` and `lane`. */
+#define EACH_GROUP_OF_LANES(batches)                                                               \
+    for (struct p2_batch *batch = (batches).at; (batches).count-- > 0;                             \
+         batch = (void *)((char *)batch + (batches).stride))                                       \
+        for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
+#define AT(field) (batch->field + lane)
+#define GET(field) lanes_load(AT(field))
+#define SET(field, value) lanes_store(AT(field), value)
+#define OWN_GET(field) lanes_load(own->field + lane)
+#define OWN_SET(field, value) lanes_store(own->field + lane, value)
+
+#define LEAK lanes_of((float)P2_LEAK)
+
+/* A large pile's batches outgrow the cache. */
+P2_INLINE void prefetch_batch(const struct p2_batch *batch, size_t stride, size_t from, size_t to)
+{
+#pragma GCC unroll 32
+    for (size_t at = from; at < to; at += P2_CACHE_LINE)
+        __builtin_prefetch((const char *)batch + P2_BATCHES_AHEAD * stride + at);
+}
+
+P2_INLINE struct xy between(struct quad from, struct quad to)
+{
+    return (struct xy){(to.of[P2_X] - from.of[P2_X]) + (to.of[P2_LOW_X] - from.of[P2_LOW_X]),
+                       (to.of[P2_Y] - from.of[P2_Y]) + (to.of[P2_LOW_Y] - from.of[P2_LOW_Y])};
+}
+
+P2_INLINE struct xy relative(struct quad from, struct quad to)
+{
+    return (struct xy){to.of[P2_X] - from.of[P2_X], to.of[P2_Y] - from.of[P2_Y]};
+}
+
+/* A new contact's mean starts at its first impulse. */
+P2_INLINE lanes next_mean(lanes mean, lanes impulse, const struct p2_round *round)
+{
+    return lanes_pick(mean == 0, impulse, mean + (impulse - mean) * round->mean_rate);
+}
+
+/* What the leak gives back in each substep. A mean from a harder time cannot throw the pair apart.
+ */
+P2_INLINE lanes normal_pull(lanes mean, lanes impulse, lanes leak)
+{
+    return lanes_min(mean, impulse + impulse) * leak;
+}
+
+/* The speed at which a gap may close, or less than none to push an overlap out. `load` is the mean
+ * impulse times K, and is zero for a contact that must not push. */
+P2_INLINE lanes allowed_closing(lanes gap, lanes size, lanes load, const struct p2_round *round)
+{
+    const lanes zero = {0};
+    lanes excess =
+        lanes_clamp(-gap - size * (float)P2_DEAD_BAND, zero, size * (float)P2_MAX_PUSHED_OVERLAP);
+    return lanes_max(gap - size * (float)P2_SLOP, zero) * (1 / round->length) -
+           lanes_min(lanes_min(excess * round->push_rate, lanes_of(round->push_limit)),
+                     load * round->push_stopped);
+}
+
+P2_INLINE lanes pushing_load(const struct p2_batch *batch, size_t lane, lanes mean, lanes jamming)
+{
+    return lanes_pick(mean < jamming, mean * GET(pushes), (lanes){0});
+}
+
+/* A contact that opens faster than any push lets go of its load faster than it took it up, as a
+ * material that yields does. Otherwise a heavy body would bounce on a light one as on a spring. */
+P2_INLINE lanes unloaded(lanes impulse, lanes opening, lanes mass, const struct p2_round *round)
+{
+    const lanes zero = {0};
+    return lanes_max(
+        impulse - lanes_max(opening - round->push_limit, zero) * mass * round->unloading, zero);
+}
+
+/* `opening` is the speed of the anchors along the normal, by which the gap has grown since the
+ * round began. */
+P2_INLINE void set_normal(struct p2_batch *batch, size_t lane, struct xy normal, lanes gap,
+                          lanes opening, const struct p2_round *round)
+{
+    SET(nx, normal.x);
+    SET(ny, normal.y);
+    SET(gap, gap);
+    if (!round->starts_interval)
+        return;
+    SET(start_nx, normal.x);
+    SET(start_ny, normal.y);
+    SET(start_gap, gap - opening * (round->h / 2));
+}
+
+/* Sets the row of friction from its inverse effective mass and its present slip. */
+P2_INLINE void set_friction_row(struct p2_batch *batch, size_t lane, lanes inverse_mass, lanes slip,
+                                lanes leak, const struct p2_round *round)
+{
+    lanes mean = next_mean(GET(mean_tangent), GET(tangent), round);
+    SET(mean_tangent, mean);
+    SET(tangent_mass, 1 / inverse_mass);
+    SET(slip, slip - inverse_mass * (mean * leak));
+}
+
+/* The same for the normal row of a contact with one point. */
+P2_INLINE void set_normal_row(struct p2_batch *batch, size_t lane, lanes inverse_mass, lanes speed,
+                              lanes gap, lanes jamming, const struct p2_round *round)
+{
+    lanes mean = next_mean(GET(mean_normal[0]), GET(normal), round), mass = 1 / inverse_mass;
+    lanes error =
+        speed + allowed_closing(gap, GET(size),
+                                pushing_load(batch, lane, mean, jamming) * inverse_mass, round);
+    lanes impulse = unloaded(GET(normal), error, mass, round);
+    SET(normal, impulse);
+    SET(mean_normal[0], mean);
+    SET(normal_mass, mass);
+    SET(target, error - inverse_mass * normal_pull(mean, impulse, LEAK));
+}
+
+/* Each of these two stores an impulse, given the change in its speed, and returns its increase. */
+P2_INLINE lanes solve_normal_row(struct p2_batch *batch, size_t lane, lanes speed)
+{
+    lanes before = GET(normal);
+    lanes impulse =
+        lanes_max(before * (1 - LEAK) - GET(normal_mass) * (speed + GET(target)), (lanes){0});
+    SET(normal, impulse);
+    return impulse - before;
+}
+
+P2_INLINE lanes solve_friction_row(struct p2_batch *batch, size_t lane, lanes slip, lanes normal,
+                                   lanes leak)
+{
+    lanes before = GET(tangent), grip = GET(friction) * normal;
+    lanes impulse =
+        lanes_clamp(before * (1 - leak) - GET(tangent_mass) * (slip + GET(slip)), -grip, grip);
+    SET(tangent, impulse);
+    return impulse - before;
+}
+
+P2_INLINE struct xy impulse_of(const struct p2_batch *batch, size_t lane, lanes normal,
+                               lanes tangent)
+{
+    return xy_rotate((struct xy){normal, tangent}, (struct xy){GET(nx), GET(ny)});
+}
+
+P2_INLINE struct quad kicked(struct quad change, struct xy impulse, lanes inverse_mass, lanes spin,
+                             lanes normal)
+{
+    return (struct quad){{change.of[P2_X] + impulse.x * inverse_mass,
+                          change.of[P2_Y] + impulse.y * inverse_mass, change.of[P2_TURN] + spin,
+                          change.of[P2_SQUEEZE] + normal}};
+}
+
+static void load(struct p2_batches batches, const struct p2_round *round)
+{
+    const float h = round->h;
+    EACH_GROUP_OF_LANES (batches) {
+        struct quad contact = quad_gather(round->contacts, AT(contact));
+        struct quad forces = quad_gather(round->loads->normal, AT(contact));
+        struct quad means = quad_gather(round->loads->mean_normal, AT(contact));
+        SET(a_radius, contact.of[0]);
+        SET(b_radius, contact.of[1]);
+        SET(size, contact.of[2]);
+        SET(friction, contact.of[3]);
+        SET(normal, forces.of[0] * h);
+        SET(second, forces.of[1] * h);
+        SET(tangent, forces.of[2] * h);
+        SET(mean_normal[0], means.of[0] * h);
+        SET(mean_normal[1], means.of[1] * h);
+        SET(mean_tangent, means.of[2] * h);
+        SET(pushes, means.of[3]);
+    }
+}
+
+/* A mean that has all but died away is dropped, before it becomes a slow subnormal. */
+P2_INLINE lanes mean_force(lanes mean, float rate)
+{
+    return lanes_pick(lanes_abs(mean) > 1e-25F, mean * rate, (lanes){0});
+}
+
+/* The least that a body's sweep adds to a gap along a normal which points at it. */
+P2_INLINE lanes sweep_along(struct quad sweep, struct xy normal)
+{
+    return xy_dot((struct xy){sweep.of[P2_X], sweep.of[P2_Y]}, normal);
+}
+
+static void store(struct p2_batches batches, const struct p2_round *round, bool links,
+                  struct p2_batch_report *reports)
+{
+    const float rate = 1 / round->h;
+    const lanes zero = {0};
+    EACH_GROUP_OF_LANES (batches) {
+        prefetch_batch(batch, batches.stride, 0, sizeof *batch);
+        quad_scatter(
+            round->loads->normal, AT(contact),
+            (struct quad){{GET(normal) * rate, GET(second) * rate, GET(tangent) * rate, GET(gap)}});
+        quad_scatter(round->loads->mean_normal, AT(contact),
+                     (struct quad){{mean_force(GET(mean_normal[0]), rate),
+                                    mean_force(GET(mean_normal[1]), rate),
+                                    mean_force(GET(mean_tangent), rate), GET(pushes)}});
+
+        struct xy normal = {GET(start_nx), GET(start_ny)};
+        struct quad a = quad_gather(round->records.sweeps, AT(a)),
+                    b = quad_gather(round->records.sweeps, AT(b));
+        lanes far = sweep_along(b, normal), swerve = b.of[P2_SWERVE], b_mass = GET(b_mass);
+        if (links) {
+            const struct p2_link_batch *own = (const void *)batch;
+            struct quad c = quad_gather(round->records.sweeps, own->c + lane);
+            far = lanes_min(far, sweep_along(c, normal));
+            swerve = lanes_max(swerve, c.of[P2_SWERVE]);
+        }
+        lanes least = GET(start_gap) + lanes_min(far - sweep_along(a, normal), zero) -
+                      (swerve + a.of[P2_SWERVE]);
+        lanes depth =
+            lanes_min((GET(a_radius) + GET(b_radius)) * (float)(1 - P2_CORE_CLEARANCE), GET(size));
+        lanes impulse = GET(normal) + GET(second);
+        struct p2_batch_report *report = reports;
+        if (lane == 0)
+            *report = (struct p2_batch_report){0};
+        report->risky |= (uint8_t)(lanes_bits(least < depth * (float)-P2_UNWATCHED_DEPTH) << lane);
+        report->a_in_pile |=
+            (uint8_t)(lanes_bits(impulse * GET(a_mass) > round->pile_load) << lane);
+        report->b_in_pile |= (uint8_t)(lanes_bits(impulse * b_mass > round->pile_load) << lane);
+        reports += lane + LANES == P2_BATCH;
+    }
+}
+
+/* offset += h change, and change += change - earlier change. The second repeats the last substep's
+ * forces and impulses all at once. */
+static void integrate(const struct p2_records *records, size_t from, size_t to, float h)
+{
+    p2_quad *changes = records->changes, *earlier = records->earlier, *offsets = records->offsets;
+    for (size_t i = from; i < to; i += LANES / 4) {
+        lanes now = lanes_load(&changes[i]);
+        lanes_store(&offsets[i], lanes_load(&offsets[i]) + now * h);
+        lanes_store(&changes[i], now + (now - lanes_load(&earlier[i])));
+        lanes_store(&earlier[i], now);
+    }
+}
+
+#endif

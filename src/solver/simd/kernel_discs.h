@@ -1,0 +1,67 @@
+/* Contacts between two balls. */
+#ifndef P2_KERNEL_DISCS_H
+#define P2_KERNEL_DISCS_H
+
+#include "solver/simd/kernel_common.h"
+
+P2_INLINE void apply_to_discs(struct p2_batch *batch, size_t lane, p2_quad *changes, struct quad a,
+                              struct quad b, lanes normal, lanes tangent)
+{
+    const struct p2_disc_batch *own = (const void *)batch;
+    struct xy impulse = impulse_of(batch, lane, normal, tangent);
+    quad_scatter(changes, AT(a),
+                 kicked(a, impulse, -GET(a_mass), -(tangent * GET(a_inertia)), normal));
+    quad_scatter(changes, AT(b),
+                 kicked(b, impulse, GET(b_mass), -(tangent * OWN_GET(b_inertia)), normal));
+}
+
+static void prepare_discs(struct p2_batches batches, const struct p2_round *shared)
+{
+    const struct p2_round round = *shared;
+    const struct p2_records *records = &round.records;
+    EACH_GROUP_OF_LANES (batches) {
+        struct p2_disc_batch *own = (void *)batch;
+        prefetch_batch(batch, sizeof *own, 0, sizeof *own);
+        struct xy apart =
+            between(quad_gather(records->places, AT(a)), quad_gather(records->places, AT(b)));
+        struct quad a = quad_gather(records->velocities, AT(a)),
+                    b = quad_gather(records->velocities, AT(b));
+        struct xy velocity = relative(a, b),
+                  travel = {velocity.x * -round.length, velocity.y * -round.length};
+        lanes reach = GET(a_radius) + GET(b_radius), rims = a.of[P2_TURN] + b.of[P2_TURN];
+        struct xy normal = axis_between_points(apart, travel, reach - GET(size) * (float)P2_GRAZE);
+        lanes gap = xy_dot(apart, normal) - reach, opening = xy_dot(velocity, normal);
+        set_normal(batch, lane, normal, gap, opening, &round);
+
+        a = quad_gather(records->masses, AT(a)), b = quad_gather(records->masses, AT(b));
+        SET(a_mass, a.of[P2_INVERSE_MASS]);
+        SET(b_mass, b.of[P2_INVERSE_MASS]);
+        SET(a_inertia, a.of[P2_INVERSE_INERTIA]);
+        OWN_SET(b_inertia, b.of[P2_INVERSE_INERTIA]);
+        lanes linear = a.of[P2_INVERSE_MASS] + b.of[P2_INVERSE_MASS] + 1e-30F;
+        lanes angular = a.of[P2_INVERSE_INERTIA] + b.of[P2_INVERSE_INERTIA];
+        set_normal_row(batch, lane, linear, opening, gap, a.of[P2_JAMMING], &round);
+        set_friction_row(batch, lane, linear + angular, xy_cross(normal, velocity) - rims, LEAK,
+                         &round);
+        apply_to_discs(batch, lane, records->changes, quad_gather(records->changes, AT(a)),
+                       quad_gather(records->changes, AT(b)), GET(normal), GET(tangent));
+    }
+}
+
+static void solve_discs(struct p2_batches batches, const struct p2_round *round)
+{
+    p2_quad *changes = round->records.changes;
+    EACH_GROUP_OF_LANES (batches) {
+        prefetch_batch(batch, sizeof(struct p2_disc_batch), offsetof(struct p2_batch, a),
+                       sizeof(struct p2_disc_batch));
+        struct quad a = quad_gather(changes, AT(a)), b = quad_gather(changes, AT(b));
+        struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
+        lanes normal = solve_normal_row(batch, lane, xy_dot(velocity, axis));
+        lanes tangent = solve_friction_row(
+            batch, lane, xy_cross(axis, velocity) - (a.of[P2_TURN] + b.of[P2_TURN]), GET(normal),
+            LEAK);
+        apply_to_discs(batch, lane, changes, a, b, normal, tangent);
+    }
+}
+
+#endif

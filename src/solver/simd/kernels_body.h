@@ -1,0 +1,15 @@
+/* The table of kernels, for any number of lanes. */
+#ifndef P2_SOLVER_KERNELS_BODY_H
+#define P2_SOLVER_KERNELS_BODY_H
+
+#include "solver/simd/kernel_discs.h"
+#include "solver/simd/kernel_hulls.h"
+#include "solver/simd/kernel_links.h"
+
+#define KERNELS                                                                                    \
+    {                                                                                              \
+        load, {prepare_discs, prepare_links, prepare_hulls, prepare_hulls},                        \
+            {solve_discs, solve_links, solve_hulls, solve_hulls}, store, integrate                 \
+    }
+
+#endif
