@@ -104,10 +104,13 @@ TEST(the_static_library_keeps_to_its_own_names_and_never_prints_or_exits)
     CHECK_TEXT(shell_ok("nm -g --defined-only %s | awk 'NF == 3 && $3 !~ /^(phys2d_|p2_|P2_|_)/'",
                         library),
                "");
-    CHECK_TEXT(shell_ok("nm -u %s | awk '$2 ~ /^(_?exit|abort|__assert_fail|printf|puts|perror|"
+    CHECK_TEXT(shell_ok("nm -u %s | awk '$2 ~ /^(_?exit|abort|printf|puts|perror|"
                         "stdout|stderr)$/'",
                         library),
                "");
+#ifndef P2_ASSERTIONS
+    CHECK_TEXT(shell_ok("nm -u %s | awk '$2 == \"__assert_fail\"'", library), "");
+#endif
 }
 #endif
 
