@@ -92,7 +92,7 @@ typedef struct phys2d_motion {
     double angle;        /* rad, not wrapped */
     double spin;         /* rad/s */
     double inertia;      /* kg m², about the centre of mass; 0 for a knot or what has no mass */
-    double tension;      /* N, in a link during the last tick; negative when it pushes */
+    double tension;      /* N, a link's mean over the last tick; negative when it pushes */
     int64_t can_move;    /* 1 for a ball that is not fixed, a motor or a free outline */
     int64_t awake;       /* 1 if it can move and does not sleep */
 } phys2d_motion;
@@ -113,7 +113,8 @@ static inline phys2d_body phys2d_body_of(phys2d_kind kind)
 PHYS2D_API phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body,
                                          phys2d_id *id);
 
-/* Removes a body, and a ball's links with it. What it held up wakes. */
+/* Removes a body, and a ball's links with it. What it held up wakes, and the next step reports
+ * the sensor overlaps that this ends. PHYS2D_ERR_MEMORY changes nothing. */
 PHYS2D_API phys2d_status phys2d_body_remove(phys2d_world *world, phys2d_id id);
 
 /* Fills *body. Its name and points belong to the world and last until the next add or step. */

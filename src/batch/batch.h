@@ -31,6 +31,7 @@ struct run {
     bool seen[MAX_NAMES]; /* whether each name of --only has matched a body */
     double interval;      /* s between samples, a whole number of ticks */
     bool is_decided;      /* events has printed the win or the loss */
+    unsigned fall_backs;  /* the kinds that have been told */
 
     struct columns columns; /* of measure */
 

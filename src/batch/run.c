@@ -1,5 +1,6 @@
 /* Stepping a level through the time that was asked for. */
 #include "batch/batch.h"
+#include "cli/fall_backs.h"
 #include "cli/levels.h"
 #include "cli/options.h"
 
@@ -60,6 +61,12 @@ static int refuse_unseen(const struct run *run)
     return EXIT_USAGE;
 }
 
+static void tell_fall_backs(struct run *run)
+{
+    for (char text[CLI_FALL_BACK_SIZE]; cli_next_fall_back(run->world, &run->fall_backs, text);)
+        run_complain(run, text);
+}
+
 static uint64_t ticks_in(double seconds, double rate)
 {
     return (uint64_t)floor(seconds * rate + 0.5);
@@ -92,6 +99,7 @@ static phys2d_status play(const struct command *command, struct run *run)
             break;
         size_t pending = phys2d_level_pending(run->level);
         status = phys2d_level_step(run->level);
+        tell_fall_backs(run);
         if (phys2d_level_pending(run->level) != pending)
             look_for_names(run);
         progress_show((double)(tick + 1) / settings.rate, (double)last / settings.rate);

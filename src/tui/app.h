@@ -48,6 +48,7 @@ struct play {
     double kept_up;          /* the fraction of the asked speed that was lately reached */
     phys2d_id examined;      /* selected, though the level's own `select` does not take it */
     uint64_t messages_heard; /* of the level's */
+    unsigned fall_backs;     /* the kinds that have been told */
     bool banner_closed;
     char scorer[PHYS2D_MAX_NAME + 1]; /* the body that was selected when the run was decided */
     char choice[MESSAGE_SIZE]; /* the player's last `select` action, for a restart to repeat */

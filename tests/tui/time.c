@@ -23,6 +23,29 @@ TEST(steps_go_one_tick_on_or_back_and_r_restarts)
     pane_quit();
 }
 
+TEST(a_fall_back_is_told_once_and_marks_the_status_until_it_is_rewound)
+{
+    pane_play("--paused", "world 99 99\nat 0.05 grid 50 50 12 12 pitch=0.001\n");
+    pane_repeat(".", 3);
+    SEE("t=0.05");
+    CHECK(!pane_shows("fall-back"));
+    pane_press(".");
+    SEE("At 0.0666667 s, bodies lay in too dense a heap");
+    CHECK_CONTAINS(pane_row(0), "fall-back");
+    pane_press(".");
+    SEE("t=0.08");
+    CHECK(!pane_shows("At 0.08"));
+    pane_press(",");
+    SEE("paused t=0.07");
+    CHECK_CONTAINS(pane_row(0), "fall-back");
+    pane_press(",");
+    SEE("paused t=0.05");
+    CHECK(!pane_shows("fall-back"));
+    pane_press(".");
+    SEE("At 0.0666667 s");
+    pane_quit();
+}
+
 /* Only upper bounds are checked, since a busy machine may always be slower. */
 TEST(time_never_runs_faster_than_the_speed_that_is_shown)
 {

@@ -1,6 +1,7 @@
 /* Physics runs at the level's own tick, against the real clock and apart from the frames. */
 #include "commands.h"
 
+#include "cli/fall_backs.h"
 #include "tui/document/counters.h"
 
 #include <time.h>
@@ -33,6 +34,7 @@ static void forget_after(struct app *app, double time)
     play->banner_closed = false;
     level_keys_rewind(&play->level_keys, &play->timeline);
     hear_level(app, false);
+    play->fall_backs = cli_fall_backs(phys2d_level_world(play->timeline.level));
     app->stale = app->scene_stale = true;
 }
 
@@ -93,6 +95,16 @@ static bool is_still(const phys2d_level *level)
     return phys2d_world_awake(phys2d_level_world(level)) == 0 && phys2d_level_pending(level) == 0;
 }
 
+/* A kind that is taken in the same tick as another is told after it, in the same note. */
+static void tell_fall_backs(struct app *app)
+{
+    char text[CLI_FALL_BACK_SIZE], all[MESSAGE_SIZE] = "";
+    while (cli_next_fall_back(app_world(app), &app->play.fall_backs, text))
+        append(all, sizeof all, "%s%s", *all ? " " : "", text);
+    if (*all)
+        app_say(app, TONE_PLAIN, "%s", all);
+}
+
 static bool tick(struct app *app)
 {
     struct play *play = &app->play;
@@ -117,6 +129,7 @@ static bool tick(struct app *app)
     }
     telemetry_observe(&app->telemetry, world, selected);
     plots_observe(&app->plots, app_level(app), selected);
+    tell_fall_backs(app);
     if (selected.bits && !body_of(world, selected).name && !app_shows_banner(app))
         report_removal(app, name);
     hear_level(app, true);
@@ -164,6 +177,7 @@ static bool replay(struct app *app)
         return false;
     }
     hear_level(app, false);
+    app->play.fall_backs = cli_fall_backs(phys2d_level_world(app->play.timeline.level));
     return true;
 }
 

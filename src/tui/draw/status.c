@@ -57,6 +57,8 @@ static void describe_state(const struct app *app, char text[PART_SIZE])
     const char *result = outcome.goal.bits ? "goal" : outcome.result == PHYS2D_WON ? "won" : "lost";
     if (outcome.result != PHYS2D_UNDECIDED)
         append(text, PART_SIZE, "%s %.2f s ", result, outcome.time);
+    if (play->fall_backs)
+        append(text, PART_SIZE, "fall-back ");
     const struct recorder *recorder = &play->timeline.recorder;
     if (recorder->is_open || recorder->failure)
         append(text, PART_SIZE, recorder->is_open ? "rec " : "rec failed ");
