@@ -188,12 +188,38 @@ enum p2_option_id {
     P2_OPTION_COUNT
 };
 
+struct p2_option_set {
+    uint64_t words[2]; /* a bit for each */
+};
+
+_Static_assert(P2_OPTION_COUNT <= 128, "a set holds every option");
+
+static inline bool p2_has_option(struct p2_option_set set, size_t id)
+{
+    return set.words[id / 64] & P2_BIT(id % 64);
+}
+
+static inline bool p2_has_any_option(struct p2_option_set set)
+{
+    return set.words[0] | set.words[1];
+}
+
+static inline void p2_add_option(struct p2_option_set *set, size_t id)
+{
+    set->words[id / 64] |= P2_BIT(id % 64);
+}
+
+static inline void p2_drop_option(struct p2_option_set *set, size_t id)
+{
+    set->words[id / 64] &= ~P2_BIT(id % 64);
+}
+
 enum p2_rope_pin { P2_PIN_START, P2_PIN_END, P2_PIN_BOTH, P2_PIN_NEITHER };
 enum p2_cloth_pin { P2_PIN_CORNERS, P2_PIN_TOP, P2_PIN_NOTHING };
 
 /* All that options can say. */
 struct p2_values {
-    uint64_t given; /* a bit for each option that the line or a default has set */
+    struct p2_option_set given; /* by the line or a default */
     phys2d_body body;
     phys2d_settings world;
     int64_t walls, pin, control;

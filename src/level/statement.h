@@ -30,7 +30,7 @@ struct p2_statement {
     P2_ARRAY(phys2d_vec) pairs;    /* its numbers, two by two */
     char name[P2_NAME_SIZE];       /* empty if it gives none */
     struct p2_values values;
-    uint64_t own;                 /* a bit for each option that the line itself gives */
+    struct p2_option_set own;     /* those that the line itself gives */
     struct p2_span text;          /* its text, or the options of a default */
     enum p2_keyword_id defaulted; /* what a default is for */
 
@@ -41,7 +41,7 @@ struct p2_statement {
 /* Where the line gives an option, or else where its keyword is. */
 static inline const char *p2_place_of(const struct p2_statement *statement, enum p2_option_id id)
 {
-    return statement->own & P2_BIT(id) ? statement->option_at[id] : statement->keyword_at;
+    return p2_has_option(statement->own, id) ? statement->option_at[id] : statement->keyword_at;
 }
 
 #endif

@@ -124,7 +124,7 @@ static void spawn_bodies(struct p2_reader *reader)
     } else {
         if (!statement->name[0])
             p2_next_name(&level->namer, level->world, statement->keyword, statement->name);
-        statement->values.given |= P2_BIT(P2_NAME);
+        p2_add_option(&statement->values.given, P2_NAME);
         if (p2_spawn(&spawner) && statement->timed)
             schedule(reader, false);
     }

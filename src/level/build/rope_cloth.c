@@ -26,7 +26,7 @@ static bool size_knots(struct mesh *mesh)
     struct p2_report *report = mesh->spawner->report;
     phys2d_body *knot = &mesh->knot;
     knot->mass /= (double)(mesh->columns * mesh->rows);
-    if (!(statement->values.given & P2_BIT(P2_RADIUS)))
+    if (!p2_has_option(statement->values.given, P2_RADIUS))
         knot->radius = p2_min(STANDARD_RADIUS, STANDARD_FRACTION * mesh->spacing);
 
     if (knot->radius < PHYS2D_MIN_RADIUS)

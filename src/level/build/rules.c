@@ -79,7 +79,7 @@ static bool join_group(struct p2_reader *reader, struct p2_rule *rule)
     for (size_t i = 0; !action->name[0] && i < script->groups.count; i++)
         if (script->groups.at[i].line == reader->lines.number)
             (void)stpcpy(action->name, p2_words_at(script, script->groups.at[i].name));
-    action->values.given |= P2_BIT(P2_NAME);
+    p2_add_option(&action->values.given, P2_NAME);
     rule->group = p2_find_declared(script, &script->groups, action->name);
     if (rule->group == P2_NONE)
         return false;

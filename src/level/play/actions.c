@@ -8,7 +8,7 @@
 void p2_select(phys2d_level *level, const struct p2_statement *select, phys2d_id id)
 {
     level->selected = id;
-    if (select->values.given & P2_BIT(P2_BY))
+    if (p2_has_option(select->values.given, P2_BY))
         level->control = (phys2d_control)select->values.control;
 }
 

@@ -6,7 +6,7 @@ static phys2d_body changed(const struct p2_statement *set, const phys2d_body *bo
     struct p2_values values = {.body = *body};
     for (size_t i = 0; i < P2_OPTION_COUNT; i++) {
         const struct p2_option *option = &P2_OPTIONS[i];
-        if (set->own & P2_BIT(i))
+        if (p2_has_option(set->own, i))
             memcpy(p2_field(&values, option), p2_field(&set->values, option),
                    option->type == P2_PAIR ? sizeof(phys2d_vec) : sizeof(double));
     }
@@ -36,7 +36,7 @@ bool p2_check_set(const struct p2_statement *set, const phys2d_body *body, struc
 {
     phys2d_body after = changed(set, body);
     for (enum p2_option_id id = 0; id < P2_OPTION_COUNT; id++) {
-        if (!(set->own & P2_BIT(id)))
+        if (!p2_has_option(set->own, id))
             continue;
         const char *name = P2_OPTIONS[id].name, *reason = objection(id, body, &after);
         if (p2_find_option(p2_span_of(name), P2_BIT(body->kind)) == P2_OPTION_COUNT)

@@ -4,7 +4,11 @@
 
 enum { USAGE_SIZE = 48 };
 
-static const uint64_t ROLES = P2_BIT(P2_IS_SENSOR) | P2_BIT(P2_IS_SINK) | P2_BIT(P2_IS_GOAL);
+static bool gives_a_role(struct p2_option_set options)
+{
+    return p2_has_option(options, P2_IS_SENSOR) || p2_has_option(options, P2_IS_SINK) ||
+           p2_has_option(options, P2_IS_GOAL);
+}
 
 static void set_flag(struct p2_values *values, unsigned mark, bool on)
 {
@@ -104,7 +108,7 @@ static bool parse_flag(struct p2_parser *parser, const struct p2_option *option,
         return false;
     if (option->type == P2_FLAG)
         set_flag(&statement->values, option->mark, on);
-    else if (on && (statement->own & ROLES) && *role != PHYS2D_SOLID)
+    else if (on && gives_a_role(statement->own) && *role != PHYS2D_SOLID)
         return p2_fail(parser->report, key.at,
                        "%s is one too many: keep only one of sensor, sink and goal",
                        p2_quote(key).text);
@@ -160,13 +164,13 @@ bool p2_parse_options(struct p2_parser *parser, enum p2_keyword_id keyword)
         enum p2_option_id id = p2_find_option(key, P2_BIT(keyword));
         if (id == P2_OPTION_COUNT)
             return p2_fail_option(parser->report, key, keyword);
-        if (statement->own & P2_BIT(id))
+        if (p2_has_option(statement->own, id))
             return p2_fail(parser->report, key.at, "%s is given twice on this line: keep one",
                            p2_quote(key).text);
         if (!parse_value(parser, &P2_OPTIONS[id], key))
             return false;
-        statement->own |= P2_BIT(id);
-        statement->values.given |= P2_BIT(id);
+        p2_add_option(&statement->own, id);
+        p2_add_option(&statement->values.given, id);
         statement->option_at[id] = key.at;
     }
     return true;

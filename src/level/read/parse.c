@@ -131,7 +131,7 @@ static bool parse_numbers(struct p2_parser *parser, const struct p2_keyword *key
 static void start_values(struct p2_parser *parser, enum p2_keyword_id keyword)
 {
     struct p2_statement *statement = parser->statement;
-    statement->own = 0;
+    statement->own = (struct p2_option_set){0};
     statement->name[0] = '\0';
     if (parser->defaults && p2_is_in(keyword, P2_DEFAULTABLE))
         statement->values = parser->defaults->of[keyword];
@@ -194,11 +194,11 @@ static bool parse_default(struct p2_parser *parser)
     start_values(parser, statement->defaulted);
     if (!p2_parse_options(parser, statement->defaulted))
         return false;
-    if (statement->own & P2_BIT(P2_NAME))
+    if (p2_has_option(statement->own, P2_NAME))
         return p2_fail(parser->report, statement->option_at[P2_NAME],
                        "\"name\" cannot have a default, since no two bodies share one: "
                        "give it on the body's own line");
-    return statement->own ||
+    return p2_has_any_option(statement->own) ||
            p2_fail(parser->report, statement->text.at,
                    "this default sets nothing: add options, as in \"default ball radius=0.2\"");
 }

@@ -119,9 +119,11 @@ static bool parse_rule_options(struct p2_parser *parser, const struct usage *usa
 
     struct p2_rule_head *head = &statement->head;
     head->from = statement->values.from;
-    head->until = statement->own & P2_BIT(P2_UNTIL) ? statement->values.until : (double)INFINITY;
+    head->until =
+        p2_has_option(statement->own, P2_UNTIL) ? statement->values.until : (double)INFINITY;
     head->first = statement->values.first;
-    head->first_at = statement->own & P2_BIT(P2_FIRST) ? statement->option_at[P2_FIRST] : NULL;
+    head->first_at =
+        p2_has_option(statement->own, P2_FIRST) ? statement->option_at[P2_FIRST] : NULL;
     return head->from < head->until ||
            p2_fail(parser->report, statement->option_at[P2_UNTIL],
                    "this rule would never fire, since \"until\" is not after \"from\": "

@@ -11,11 +11,11 @@ static bool overrule(struct p2_statement *statement, enum p2_option_id id, const
     memcpy(&value, field, size);
     if (value.x == 0 && value.y == 0)
         return true;
-    if (statement->own & P2_BIT(id))
+    if (p2_has_option(statement->own, id))
         return p2_fail(report, statement->option_at[id], "\"%s\" cannot apply, since %s",
                        option->name, reason);
     memset(field, 0, size);
-    statement->values.given &= ~P2_BIT(id);
+    p2_drop_option(&statement->values.given, id);
     return true;
 }
 
@@ -43,7 +43,7 @@ static bool resolve_outline(struct p2_statement *statement, struct p2_report *re
         !overrule(statement, P2_OUTLINE_MASS, "nothing pushes a sensor, sink or goal: drop it",
                   report))
         return false;
-    if (!(statement->values.given & P2_BIT(P2_THICKNESS)))
+    if (!p2_has_option(statement->values.given, P2_THICKNESS))
         body->radius = p2_standard_thickness(body->mass);
     return body->mass == 0 || !(body->flags & PHYS2D_PIVOTED) ||
            overrule(statement, P2_VELOCITY,
@@ -73,7 +73,7 @@ static bool resolve_period(struct p2_statement *statement, struct p2_report *rep
 bool p2_resolve_options(struct p2_statement *statement, struct p2_report *report)
 {
     if (statement->keyword == P2_SET)
-        return statement->own ||
+        return p2_has_any_option(statement->own) ||
                p2_fail(report, statement->keyword_at,
                        "this set changes nothing: add options, as in \"set %.40s color=red\"",
                        statement->targets[0]);

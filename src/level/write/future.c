@@ -227,7 +227,7 @@ static void write_outcome(struct future *future)
         return;
     struct p2_statement *action = &future->writer->statement;
     action->keyword = game->result == PHYS2D_WON ? P2_WIN : P2_LOSE;
-    action->values.given = 0;
+    action->values.given = (struct p2_option_set){0};
     action->pairs.count = 0;
     action->text = p2_span_of(game->ending.text);
     write_once(future, 0, P2_NONE);
@@ -280,10 +280,11 @@ static void write_forces(struct p2_writer *writer, const phys2d_level *level)
         bool lasts = periodic || force->ticks_left > 1 || force->keyword == P2_SET_VELOCITY;
         action->keyword = force->keyword;
         action->values = (struct p2_values){
-            .given = (lasts ? P2_BIT(P2_FOR) : 0) | (periodic ? P2_RUN(P2_PERIOD, P2_ELAPSED) : 0),
             .duration = p2_min((double)force->ticks_left / level->rate, P2_MAX_TIME),
             .period = force->period,
             .elapsed = p2_min((double)force->ticks_done / level->rate, P2_MAX_TIME)};
+        for (size_t id = P2_FOR; lasts && id <= (periodic ? P2_ELAPSED : P2_FOR); id++)
+            p2_add_option(&action->values.given, id);
         action->pairs.count = 0;
         writer->text.failed |= !P2_PUSH(action->pairs, force->force);
         if (p2_copy_name(level->world, force->id, action->targets[0]))

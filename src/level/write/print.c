@@ -69,7 +69,7 @@ void p2_print_statement(struct p2_buffer *buffer, const struct p2_statement *sta
     }
     for (size_t i = 0; i < P2_OPTION_COUNT; i++) {
         const struct p2_option *option = &P2_OPTIONS[i];
-        if (!(statement->values.given & P2_BIT(i)))
+        if (!p2_has_option(statement->values.given, i))
             continue;
         bool is_none = !is_set(&statement->values, option);
         if (is_none && statement->keyword != P2_SET)

@@ -21,11 +21,11 @@ static void give_what_differs(struct p2_statement *statement)
     struct p2_values standard = p2_standard_values(statement->keyword);
     if (p2_is_in(statement->keyword, P2_OUTLINE_LIKE))
         standard.body.radius = p2_standard_thickness(values->body.mass);
-    values->given = 0;
+    values->given = (struct p2_option_set){0};
     for (size_t i = 0; i < P2_OPTION_COUNT; i++)
         if (p2_is_in(statement->keyword, P2_OPTIONS[i].keywords) &&
             differs(values, &standard, &P2_OPTIONS[i]))
-            values->given |= P2_BIT(i);
+            p2_add_option(&values->given, i);
 }
 
 static void begin(struct p2_writer *writer, enum p2_keyword_id keyword, const phys2d_vec *pairs,
