@@ -18,12 +18,15 @@ void p2_update_selection(phys2d_level *level, phys2d_id next)
         level->selected = p2_first_to_steer(level->world, next);
 }
 
-static void remove_body(phys2d_level *level, phys2d_id id)
+static bool remove_body(phys2d_level *level, phys2d_id id)
 {
     phys2d_id next = phys2d_body_next(level->world, level->selected);
-    level->closed &= !(p2_body_read(level->world, id).flags & PHYS2D_WALL);
-    (void)phys2d_body_remove(level->world, id);
+    bool is_wall = p2_body_read(level->world, id).flags & PHYS2D_WALL;
+    if (phys2d_body_remove(level->world, id) == PHYS2D_ERR_MEMORY)
+        return false;
+    level->closed &= !is_wall;
     p2_update_selection(level, next);
+    return true;
 }
 
 static bool act_on(phys2d_level *level, const struct p2_statement *action, phys2d_id id)
@@ -33,8 +36,7 @@ static bool act_on(phys2d_level *level, const struct p2_statement *action, phys2
         p2_select(level, action, id);
         return true;
     case P2_REMOVE:
-        remove_body(level, id);
-        return true;
+        return remove_body(level, id);
     case P2_SET:
         p2_apply_set(level->world, action, id);
         return true;
@@ -50,16 +52,18 @@ static bool act_on(phys2d_level *level, const struct p2_statement *action, phys2
 }
 
 /* From the last body back: a link is later than its balls, so a removal takes nothing with it that
- * is still to be visited. No action that takes a group allocates. */
-static void act_on_group(phys2d_level *level, const struct p2_statement *action)
+ * is still to be visited. Only a removal can fail, and to repeat one does no harm. */
+static bool act_on_group(phys2d_level *level, const struct p2_statement *action)
 {
     phys2d_id id = phys2d_body_previous(level->world, (phys2d_id){0});
     while (id.bits) {
         phys2d_id previous = phys2d_body_previous(level->world, id);
-        if (p2_is_member(p2_body_read(level->world, id).name, action->targets[0]))
-            (void)act_on(level, action, id);
+        if (p2_is_member(p2_body_read(level->world, id).name, action->targets[0]) &&
+            !act_on(level, action, id))
+            return false;
         id = previous;
     }
+    return true;
 }
 
 bool p2_add_bodies(phys2d_level *level, const struct p2_spawner *spawner, phys2d_id *first)
@@ -134,7 +138,7 @@ bool p2_perform(phys2d_level *level, const struct p2_statement *action, bool on_
     if (p2_is_in(action->keyword, P2_TELLING))
         tell(level, action);
     else if (on_group)
-        act_on_group(level, action);
+        return act_on_group(level, action);
     else if (p2_find_target(level->world, action, 0, NULL, &id) &&
              p2_check_target(level, action, id, NULL))
         return act_on(level, action, id);
