@@ -1,0 +1,97 @@
+/* Outlines, links and springs obey the laws that loose balls do. */
+#include "physics/probe.h"
+
+#define SMOOTH_BOX "mass=1 bounce=1 friction=0"
+
+/* A square of that half side. */
+static void say_box(struct text *text, double x, double y, double half, const char *options)
+{
+    say(text, "polygon %g %g %g %g %g %g %g %g %s", x - half, y - half, x + half, y - half,
+        x + half, y + half, x - half, y + half, options);
+}
+
+TEST(a_box_in_a_fast_elastic_gas_takes_none_of_its_energy)
+{
+    struct text text = {0};
+    say(&text, "world 8 6\n" ELASTIC "grid 0.2 0.2 19 19 radius=0.1 pitch=0.3 scatter=60");
+    say_box(&text, 7, 3, 0.6, "mass=8 bounce=1 friction=0 name=box");
+    phys2d_level *level = scene("%s", text.letters);
+    double before = scene_stats(level).energy;
+    CHECK_AT_LEAST(speed_of(motion_after(level, 0.3, "box")), 0.1);
+    CHECK_NEAR(scene_stats(level).energy / before, 1, 1e-9);
+}
+
+/* In two dimensions a ball has kT on average, and so has the approach of an impact, of which
+ * 1 - e² is lost. That is Haff's law. The few impacts on the walls lose half as much. */
+TEST(a_dense_nearly_elastic_gas_loses_only_what_its_impacts_take)
+{
+    phys2d_level *level = scene("world 6.9 6.9\ngrid 0.115 0.115 30 30 radius=0.1 pitch=0.23 "
+                                "scatter=30 bounce=0.99995 friction=0");
+    double before = scene_stats(level).energy, e = 0.99995 * 0.99995;
+    double impacts = run_counting(level, 0.1, PHYS2D_IMPACT), loss = (1 - e * e) * impacts / 900;
+    CHECK_AT_LEAST(impacts, 20 * 900);
+    CHECK_NEAR(1 - scene_stats(level).energy / before, loss, 0.05 * loss);
+}
+
+TEST(two_balls_on_a_spring_keep_their_energy_for_an_hour_of_bouncing)
+{
+    phys2d_level *level = scene("world 5 3\n" ELASTIC "default ball radius=0.2\n"
+                                "ball 2 1 velocity=3,1.7 name=a\nball 2.5 1.2 velocity=2,2 name=b\n"
+                                "link a b stiffness=800");
+    double before = scene_stats(level).energy;
+    for (int minute = 0; minute < 60; minute++) {
+        scene_run(level, 60);
+        CHECK_NEAR(scene_stats(level).energy / before, 1, 0.01);
+    }
+}
+
+TEST(a_smooth_box_that_slides_into_a_wall_comes_back_as_fast_and_level)
+{
+    struct text text = {0};
+    say(&text, "world 12 4 gravity=0,-9.81");
+    say_box(&text, 9, 0.65, 0.6, SMOOTH_BOX " velocity=2,0 name=box");
+    phys2d_motion box = motion_after(scene("%s", text.letters), 2.5, "box");
+    CHECK_VEC(box.velocity, -2, 0, 0.002);
+    CHECK_NEAR(box.position.x, 11.35 - (2 * 2.5 - 2.35), 0.005);
+    CHECK_NEAR(box.angle, 0, 0.001);
+}
+
+TEST(a_row_of_smooth_boxes_passes_on_a_blow_as_a_cradle_does)
+{
+    struct text text = {0};
+    say(&text, "world 30 4 gravity=0,-9.81");
+    say_box(&text, 2, 0.35, 0.3, SMOOTH_BOX " velocity=3,0 name=first");
+    for (int i = 0; i < 3; i++)
+        say_box(&text, 4 + 0.7 * i, 0.35, 0.3, i < 2 ? SMOOTH_BOX : SMOOTH_BOX " name=last");
+    phys2d_level *level = scene("%s", text.letters);
+    CHECK_NEAR(motion_after(level, 1.5, "last").velocity.x, 3, 0.01);
+    CHECK_NEAR(scene_motion(level, "first").velocity.x, 0, 0.01);
+}
+
+TEST(a_box_of_no_thickness_slides_over_seams_and_keeps_its_speed)
+{
+    struct text text = {0};
+    say(&text, "world 20 4 gravity=0,-9.81");
+    for (int i = 0; i < 25; i++)
+        say(&text, "segment %g 1 %g 1", 0.8 * i, 0.8 * (i + 1));
+    say_box(&text, 1, 1.3, 0.3, "mass=1 radius=0 bounce=0 friction=0 velocity=5,0 name=box");
+    CHECK_VEC(motion_after(scene("%s", text.letters), 3, "box").velocity, 5, 0, 0.005);
+}
+
+/* The work of a tick is the substeps times the contacts, and one more body adds few contacts. */
+TEST(a_crate_or_a_rope_on_a_pile_does_not_multiply_its_substeps)
+{
+    static const char *const loads[] = {"", "polygon 2 3.2 3 3.2 3 3.7 2 3.7 mass=1 bounce=0",
+                                        "rope 1 3.2 4 3.2 pin=none"};
+    double substeps[3];
+    for (int i = 0; i < 3; i++) {
+        phys2d_level *level = scene("world 5 5 gravity=0,-9.81 sleep=off\n%s\n"
+                                    "grid 0.15 0.11 22 14 radius=0.1 bounce=0.2 scatter=0.5",
+                                    loads[i]);
+        scene_run(level, 2);
+        double before = (double)scene_counters(level).substeps;
+        scene_run(level, 0.5);
+        substeps[i] = (double)scene_counters(level).substeps - before;
+        CHECK_AT_MOST(substeps[i], 2 * substeps[0]);
+    }
+}
