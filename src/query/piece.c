@@ -38,6 +38,17 @@ bool p2_next_piece(struct p2_pieces *walk)
     return true;
 }
 
+struct p2_piece p2_piece_at(const phys2d_world *world, uint32_t slot, uint32_t edge)
+{
+    struct p2_pieces walk = p2_pieces_of(world, slot);
+    P2_ASSERT(edge < walk.count);
+    walk.done = edge;
+    if (walk.outline)
+        walk.piece.b = p2_outline_to_world(walk.outline, walk.turn, walk.points[edge]);
+    p2_next_piece(&walk);
+    return walk.piece;
+}
+
 bool p2_is_dynamic(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];

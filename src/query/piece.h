@@ -25,6 +25,9 @@ struct p2_pieces {
 struct p2_pieces p2_pieces_of(const phys2d_world *world, uint32_t slot);
 bool p2_next_piece(struct p2_pieces *walk);
 
+/* One piece, without a walk past those before it. */
+struct p2_piece p2_piece_at(const phys2d_world *world, uint32_t slot, uint32_t edge);
+
 /* Whether forces can move a body. A link counts as dynamic; a motor does not. */
 bool p2_is_dynamic(const phys2d_world *world, uint32_t slot);
 

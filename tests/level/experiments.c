@@ -138,7 +138,9 @@ TEST(a_gas_holds_its_piston_where_force_times_height_is_its_energy)
     double energy = measured(level, "", "kinetic") + 100 * 6;
     double height = stated(level, energy / 2 / 100, 1);
     scene_run(level, 10);
+    phys2d_level_end_sample(level);
     CHECK_NEAR(watch(level, 200, "piston", "y").mean - 1, height, 0.03 * height);
+    CHECK_NEAR(measured(level, "bottom", "force"), 100, 1);
     CHECK_NEAR(measured(level, "", "kinetic") + 100 * (measured(level, "piston", "y") - 1), energy,
                0.005 * energy);
 }

@@ -1,6 +1,8 @@
 /* Quantities and plots. */
 #include "helpers.h"
 
+#include <math.h>
+
 TEST(a_bodys_quantities_are_those_of_mechanics)
 {
     phys2d_level *level = scene("world 9 9\nball 1 2 velocity=3,4 spin=2 angle=1 mass=2 name=a");
@@ -79,6 +81,61 @@ TEST(a_ropes_force_is_the_mean_of_its_links)
         scene("world 9 9 gravity=0,-10\nrope 5 8 5 4 links=4 mass=5 name=r\nplot r force");
     scene_run(level, 5);
     CHECK_NEAR(measured(level, "r", "force"), 25, 0.05);
+}
+
+/* The mean force on "f" over the fifth second. */
+static double late_force(const char *bodies)
+{
+    phys2d_level *level = scene("world 40 40 gravity=0,-10\ndefault ball bounce=0\n"
+                                "default polygon bounce=0\nplot f force\n%s",
+                                bodies);
+    scene_run(level, 4);
+    phys2d_level_end_sample(level);
+    scene_run(level, 1);
+    return measured(level, "f", "force");
+}
+
+/* Normals that differ, and friction, must add as vectors to give the weight. */
+TEST(a_fixed_body_bears_the_weight_of_what_rests_on_it)
+{
+    static const char *const scenes[] = {
+        "segment 1 1 9 1 name=f\nball 5 1.5 mass=2",
+        "chain 0.5 10 5 1 8 10 name=f\nball 5 3 mass=2",
+        "segment 1 1 9 1 name=f\npolygon 4 1 6 1 6 2 4 2 mass=2 radius=0",
+        "segment 0 20 40 10 name=f\npolygon 4 19.1 6 18.6 6.2 19.4 4.2 19.9 mass=2 friction=1",
+        "chain 3 3 3 1 7 1 7 3 name=f\nsegment 1 3.05 9 3.05 mass=2 bounce=0",
+        "segment 1 1 9 1 name=f\nrope 3 1.1 7 1.1 pin=none mass=2",
+        "segment 1 1 9 1 name=f\npolygon 4 2 6 2 5 3 mass=2\nat 0 velocity f 0 0.5 for=1",
+        "chain 1 9 1 1 3 1 3 9 name=f\ngrid 1.4 1.3 4 5 radius=0.2 mass=0.1 scatter=0.1"};
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)
+        CHECK_NEAR(late_force(scenes[i]), 20, 0.05);
+}
+
+TEST(a_floor_still_bears_a_ball_that_sleeps)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0,-10\nball 5 0.5 mass=3\nplot bottom force");
+    scene_run(level, 10);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+    phys2d_level_end_sample(level);
+    scene_run(level, 1);
+    CHECK_NEAR(measured(level, "bottom", "force"), 30, 0.01);
+    CHECK_EQUAL(measured(level, "left", "force"), 0);
+}
+
+/* The ball meets a side, a thin end, a peg, and the edges of a chain in turn. */
+TEST(the_force_of_impacts_is_the_momentum_that_they_turn)
+{
+    static const char *const targets[] = {"segment 4 1 7 9", "segment 5 5 5 0", "ball 5 5 fixed",
+                                          "chain 3 9 3.5 6 6 3 1 1"};
+    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++) {
+        phys2d_level *level = scene("world 9 9 walls=off\n%s friction=0 name=f\nplot f force\n"
+                                    "ball 1 5.3 velocity=9,0 bounce=1 name=a",
+                                    targets[i]);
+        scene_run(level, 2);
+        double turned = hypot(measured(level, "a", "px") - 9, measured(level, "a", "py"));
+        CHECK(turned > 1);
+        CHECK_NEAR(measured(level, "f", "force"), turned / 2, 1e-6);
+    }
 }
 
 TEST(a_level_lists_its_plots_with_their_units)

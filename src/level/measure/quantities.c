@@ -45,7 +45,8 @@ static double impacts(const struct p2_specimen *specimen)
 static double force(const struct p2_specimen *specimen)
 {
     struct p2_tally tally = p2_tally_of(specimen->level, specimen->id);
-    return tally.ticks > 0 ? tally.force.x / (double)tally.ticks : 0;
+    double sum = specimen->body.kind == PHYS2D_LINK ? tally.force.x : vec_length(tally.force);
+    return tally.ticks > 0 ? sum / (double)tally.ticks : 0;
 }
 
 static double inside(const struct p2_specimen *specimen)
@@ -58,9 +59,13 @@ static bool is_sensor(const phys2d_body *body)
     return body->role != PHYS2D_SOLID;
 }
 
-static bool is_link(const phys2d_body *body)
+/* A pinned knot is left out, so that a rope's force is that of its links. */
+static bool is_link_or_fixed(const phys2d_body *body)
 {
-    return body->kind == PHYS2D_LINK;
+    bool is_fixed = body->kind == PHYS2D_BALL
+                        ? (body->flags & (PHYS2D_FIXED | PHYS2D_KNOT)) == PHYS2D_FIXED
+                        : body->mass == 0 && vec_is_zero(body->velocity) && body->spin == 0;
+    return body->kind == PHYS2D_LINK || (is_fixed && !is_sensor(body));
 }
 
 static bool has_mass(const phys2d_body *body)
@@ -84,8 +89,8 @@ const struct p2_quantity P2_QUANTITIES[] = {
     {"px",      "kg m/s", .of_body = px, .of_world = total_px, WITH_MASS},
     {"py",      "kg m/s", .of_body = py, .of_world = total_py, WITH_MASS},
     {"impacts", "",       .of_body = impacts, .tally = P2_TALLY_IMPACTS},
-    {"force",   "N",      .of_body = force, .tally = P2_TALLY_FORCES, .applies = is_link,
-                          .holder = "a link (the force of contacts is not measured)"},
+    {"force",   "N",      .of_body = force, .tally = P2_TALLY_FORCES, .applies = is_link_or_fixed,
+                          .holder = "a link, a wall or a fixed body"},
     {"inside",  "",       .of_body = inside, .applies = is_sensor, .holder = "a sensor, sink or goal"},
     {0}
 };

@@ -1,6 +1,7 @@
 #include "level/measure/tallies.h"
 #include "level/level.h"
 #include "level/slots.h"
+#include "query/reactions.h"
 
 /* The table goes by slot, so it grows no larger than the world. */
 bool p2_reserve_tallies(phys2d_level *level)
@@ -37,6 +38,12 @@ static void count_impacts(phys2d_level *level)
     }
 }
 
+static void add_reaction(void *level, phys2d_id fixed, vec force)
+{
+    struct p2_tally *tally = tally_for(level, fixed);
+    tally->force = vec_add(tally->force, force);
+}
+
 static void add_forces(phys2d_level *level)
 {
     phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
@@ -48,6 +55,7 @@ static void add_forces(phys2d_level *level)
         tally->force.x += motion.tension;
         tally->ticks++;
     }
+    p2_visit_reactions(level->world, add_reaction, level);
     level->sample_ended = false;
 }
 
