@@ -39,12 +39,17 @@ typedef enum phys2d_color {
 
 /* Bits of phys2d_body.flags. */
 enum {
-    PHYS2D_FIXED = 1,   /* a ball that never moves; its velocity and spin must be 0 */
-    PHYS2D_KNOT = 2,    /* a ball that cannot spin; its spin must be 0 */
-    PHYS2D_PIVOTED = 4, /* an outline that turns about .pivot */
-    PHYS2D_GHOST = 8,   /* a link that hits nothing */
-    PHYS2D_WALL = 16    /* read only: one of the world's four walls */
+    PHYS2D_FIXED = 1,     /* a ball that never moves; its velocity and spin must be 0 */
+    PHYS2D_KNOT = 2,      /* a ball that cannot spin; its spin must be 0 */
+    PHYS2D_PIVOTED = 4,   /* an outline that turns about .pivot */
+    PHYS2D_GHOST = 8,     /* a link that hits nothing */
+    PHYS2D_WALL = 16,     /* read only: one of the world's four walls */
+    PHYS2D_ATTRACTS = 512 /* a ball that pulls on every body with a mass: see phys2d_settings */
 };
+
+/* Bits of phys2d_body.hits. */
+#define PHYS2D_LAYER_BIT(layer) (UINT64_C(1) << ((layer)-1))
+#define PHYS2D_ALL_LAYERS UINT64_C(0xffffffff)
 
 /* A body, as given to a world or read back. Start from phys2d_body_of. Fields that its kind does
  * not use are ignored. A record that was read back gives the same body again, bit for bit. */
@@ -82,6 +87,14 @@ typedef struct phys2d_body {
     double stiffness; /* N/m; 0 is rigid */
     double damping;   /* N s/m, of a spring */
     double strength;  /* N, above which it snaps; 0 never does */
+
+    /* Two bodies meet, and a sensor senses, only if each hits the other's layer. */
+    int64_t layer; /* from 1; 0 is layer 1 with PHYS2D_ALL_LAYERS, whatever .hits says */
+    uint64_t hits; /* a PHYS2D_LAYER_BIT for each layer */
+
+    double inertia; /* of a ball, over m r²: 0.4 is a sphere and 1 a hoop; 0 is 0.5, a disc */
+    double belt;  /* m/s, of the surface of a solid outline with no mass, towards its last point */
+    double boost; /* m/s added to a rebound from a fixed ball or an outline with no mass */
 } phys2d_body;
 
 /* How a body moves now. A link reports its midpoint, heading and tension. */

@@ -45,7 +45,7 @@ enum { PHYS2D_STATS_OVERLAP = 1, PHYS2D_STATS_CROSSINGS = 2, PHYS2D_STATS_ALL = 
 /* Sums are over the balls and outlines that forces can move, and the springs. */
 typedef struct phys2d_stats {
     size_t struct_size;
-    double energy;           /* J: kinetic, in springs, and of gravity, which is zero at 0,0 */
+    double energy;           /* J: kinetic, in springs, of attraction, and of gravity (0 at 0,0) */
     double kinetic;          /* J, rotation included */
     phys2d_vec momentum;     /* kg m/s */
     double angular_momentum; /* kg m²/s, about 0,0 */

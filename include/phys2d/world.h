@@ -21,6 +21,7 @@ typedef struct phys2d_settings {
     double rate;        /* ticks a second */
     int64_t walls;      /* 1 for four segments named left, right, bottom and top; else 0 */
     int64_t sleep;      /* 1 to spare work on bodies at rest; else 0 */
+    double attraction;  /* N m²/kg²: times m1 m2 / d², the pull of a ball that attracts */
 } phys2d_settings;
 
 typedef enum phys2d_event_kind {

@@ -1,4 +1,5 @@
 #include "collision/narrow_phase.h"
+#include "collision/surfaces.h"
 
 typedef double lanes;
 typedef int lane_ints;
@@ -123,6 +124,8 @@ void p2_collide(const struct p2_shapes *shapes, const struct p2_pair *pair, doub
     double along = link ? p2_nearest_fraction(b.points[0], b.points[1], a.points[0]) : 0;
     for (struct p2_point *point = manifold->points; point < manifold->points + manifold->count;
          point++) {
+        point->belt =
+            pair->surface & P2_BELT ? p2_belt_slip(shapes, pair->b, point->normal, time) : 0;
         point->weights[0] = -1;
         point->weights[1] = 1 - along;
         point->weights[2] = along;
@@ -139,7 +142,7 @@ void p2_collide(const struct p2_shapes *shapes, const struct p2_pair *pair, doub
 struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p2_pair *pair,
                                   const struct p2_point *point, double time)
 {
-    struct p2_approach approach = {.noise = 10 * P2_SPEED_NOISE};
+    struct p2_approach approach = {.noise = 10 * P2_SPEED_NOISE, .slip = point->belt};
     vec sliding = {0, 0};
     double turning = 0;
     for (size_t i = 0; i < 3; i++) {

@@ -10,6 +10,7 @@ struct p2_point {
     vec normal;   /* from a to b */
     vec position; /* on a's surface */
     double gap;   /* between the surfaces; negative if they overlap */
+    double belt;  /* m/s that b's surface adds to the slip */
     double weights[3];
     vec arms[3];
 };

@@ -1,4 +1,5 @@
 #include "collision/pair_filter.h"
+#include "collision/surfaces.h"
 
 /* The link between two balls, a rigid one for choice, or NULL. */
 static const struct p2_link *link_between(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
@@ -186,6 +187,9 @@ size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shape
     bool none_moves =
         (flags[0] & P2_IMMOVABLE) && (flags[1] & P2_IMMOVABLE) && (flags[2] & P2_FIXED);
     if (none_moves || ((flags[0] | flags[1] | flags[2]) & P2_REMOVED))
+        return 0;
+    if ((bodies->world->has_layers || bodies->world->has_surfaces) &&
+        !p2_filter_by_traits(shapes, pairs))
         return 0;
     if (a_is_link || b_is_link)
         return filter_with_link(shapes, pairs);

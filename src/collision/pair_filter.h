@@ -24,6 +24,7 @@ P2_INLINE struct p2_shape_pair p2_ordered_pair(uint32_t a, uint32_t b)
 struct p2_pair {
     uint32_t a, b; /* shapes */
     uint8_t a_corner, b_corner;
+    uint8_t surface;    /* see surfaces.h */
     uint32_t bodies[3]; /* a's, b's, and a link's second ball or else the ground */
     double a_radius, b_radius;
     double size; /* m: see tuning.h */

@@ -2,7 +2,7 @@
 #ifndef P2_RESTITUTION_H
 #define P2_RESTITUTION_H
 
-#include "collision/pair_filter.h"
+#include "collision/surfaces.h"
 
 /* The flags of a pair's two sides, over their bodies that can move. */
 struct p2_sides {
@@ -48,6 +48,8 @@ static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
 {
     double limit = P2_MAX_CONTACT_TRAVEL * P2_SLICE * pair->size / bodies->dt;
     double rebound = p2_min_rebound(bodies, pair, pressure);
+    if (pair->surface & P2_BUMPER)
+        return rebound;
     if (pair->bounce == 0 && (sides.either & P2_LINKED))
         return limit * P2_MAX_SLICES;
     if (!((p2_is_elastic(pair) ? sides.both : sides.either) & P2_IN_PILE))

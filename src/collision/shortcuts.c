@@ -11,7 +11,8 @@ bool p2_classify_balls_in_pile(struct p2_contacts_part *part, struct p2_shape_pa
     const struct p2_state *a = &bodies->states.at[balls.a], *b = &bodies->states.at[balls.b];
     const struct p2_ball_material *first = &world->ball_materials.at[balls.a],
                                   *second = &world->ball_materials.at[balls.b];
-    if (!(a->flags & b->flags & P2_IN_PILE) || ((a->flags | b->flags) & (UNUSUAL | P2_LINKED)) ||
+    if (!(a->flags & b->flags & P2_IN_PILE) ||
+        ((a->flags | b->flags) & (UNUSUAL | P2_LINKED | P2_LAYERED)) ||
         first->bounce * second->bounce == 1)
         return false;
     vec apart = vec_sub(b->position, a->position);

@@ -9,8 +9,8 @@
 
 /* A pair of balls that has none of these collides at the sum of its radii. */
 enum {
-    SPECIAL =
-        P2_CONSTRAINED | P2_IN_PILE | P2_LINKED | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_IN_ZONE
+    SPECIAL = P2_CONSTRAINED | P2_IN_PILE | P2_LINKED | P2_SPAWNED | P2_HEAPED | P2_REMOVED |
+              P2_IN_ZONE | P2_LAYERED
 };
 
 /* The distance that a pair's cores may come down to, from the one that they have. Each step towards
@@ -179,7 +179,7 @@ void p2_predict_alone(struct p2_loop *loop, uint32_t body)
                       (struct p2_prediction){until, body, 0, state->changes, P2_EXPIRES, 0});
     if (!loop->has_sinks || !p2_is_ball(bodies, body) || (state->flags & (P2_FIXED | P2_REMOVED)))
         return;
-    double time = loop->now + p2_sink_time(bodies->world, bodies->world->balls.at[body].radius,
+    double time = loop->now + p2_sink_time(bodies->world, &bodies->world->balls.at[body],
                                            p2_path_at(bodies, body, loop->now), until - loop->now);
     if (time <= until)
         p2_queue_push(&loop->queue,

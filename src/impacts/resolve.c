@@ -6,6 +6,7 @@
  * not bounce, so that it rests until the solver takes it in the next tick. */
 #include "impacts/resolve.h"
 #include "collision/restitution.h"
+#include "impacts/bumpers.h"
 #include "impacts/predict.h"
 #include "impacts/zones.h"
 #include "motion/flight.h"
@@ -367,6 +368,8 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
     if (cluster->rows.count > 0) {
         measure_links(loop);
         find_impulses(cluster);
+        if (loop->bodies->world->has_surfaces)
+            p2_add_boosts(loop, meetings);
         report_meetings(loop, meetings);
     }
     change_velocities(loop);

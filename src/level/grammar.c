@@ -20,6 +20,9 @@ static const struct p2_range STIFFNESS = {0, PHYS2D_MAX_FORCE, " N/m", P2_POSITI
 static const struct p2_range DAMPING = {0, PHYS2D_MAX_FORCE, " N s/m", P2_ANY};
 static const struct p2_range FRICTION = {0, PHYS2D_MAX_FRICTION, "", P2_ANY};
 static const struct p2_range FRACTION = {0, 1, "", P2_FRACTION};
+static const struct p2_range INERTIA = {PHYS2D_MIN_INERTIA, PHYS2D_MAX_INERTIA, "", P2_POSITIVE};
+static const struct p2_range ATTRACTION = {EITHER_SIGN(PHYS2D_MAX_ATTRACTION), "", P2_ANY};
+static const struct p2_range LAYER = {1, PHYS2D_MAX_LAYER, "", P2_WHOLE};
 static const struct p2_range RATE = {PHYS2D_MIN_RATE, PHYS2D_MAX_RATE, " Hz", P2_POSITIVE};
 static const struct p2_range COUNT = {1, PHYS2D_MAX_BODIES, "", P2_WHOLE};
 static const struct p2_range KNOTS = {2, PHYS2D_MAX_BODIES, "", P2_WHOLE};
@@ -92,6 +95,7 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
 #define RIGID    (BALLS | OUTLINES)
 #define MESHES   P2_MESHES
 #define LINK     P2_BIT(P2_LINK)
+#define LAYERED  (RIGID | MESHES | LINK)
 #define ROPE     P2_BIT(P2_ROPE)
 #define CLOTH    P2_BIT(P2_CLOTH)
 #define GRID     P2_BIT(P2_GRID)
@@ -124,6 +128,11 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_SHIFT]         = {"shift",     OUTLINES,              PAIR(body.shift, PLACE, "1,0")},
     [P2_ROLLING]       = {"rolling",   BALLS | SET,           NUMBER(body.rolling, FRICTION, "0.02")},
     [P2_MAX_SPEED]     = {"max-speed", BALLS | SET,           NUMBER(body.max_speed, SPEED_CAP, "10"), OR_NONE},
+    [P2_INERTIA]       = {"inertia",   BALLS | SET,           NUMBER(body.inertia, INERTIA, "0.4")},
+    [P2_BELT_SPEED]    = {"belt",      OUTLINES | SET,        NUMBER(body.belt, VELOCITY, "2")},
+    [P2_BOOST]         = {"boost",     RIGID | SET,           NUMBER(body.boost, SPEED, "5")},
+    [P2_LAYER]         = {"layer",     LAYERED | SET,         P2_INTEGER, FIELD(body.layer), &LAYER, .example = "2"},
+    [P2_HITS]          = {"hits",      LAYERED | SET,         P2_LAYERS, FIELD(body.hits), &LAYER, .example = "1,3"},
     [P2_LENGTH]        = {"length",    LINK | ROPE | SET,     NUMBER(body.length, LENGTH, "3"), OR_NONE},
     [P2_STIFFNESS]     = {"stiffness", LINK | SET,            NUMBER(body.stiffness, STIFFNESS, "40"), OR_NONE},
     [P2_DAMPING]       = {"damping",   LINK | SET,            NUMBER(body.damping, DAMPING, "0.5")},
@@ -131,6 +140,7 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_COLOR]         = {"color",     P2_BODIES | SET,       CHOICE(body.color, COLORS, "red")},
     [P2_IS_FIXED]      = {"fixed",     BALLS,                 P2_FLAG, .mark = PHYS2D_FIXED},
     [P2_IS_KNOT]       = {"knot",      BALLS,                 P2_FLAG, .mark = PHYS2D_KNOT},
+    [P2_ATTRACTS]      = {"attracts",  BALLS,                 P2_FLAG, .mark = PHYS2D_ATTRACTS},
     [P2_IS_GHOST]      = {"ghost",     LINK,                  P2_FLAG, .mark = PHYS2D_GHOST},
     [P2_IS_SENSOR]     = {"sensor",    RIGID,                 P2_ROLE, .mark = PHYS2D_SENSOR},
     [P2_IS_SINK]       = {"sink",      RIGID,                 P2_ROLE, .mark = PHYS2D_SINK},
@@ -156,6 +166,7 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_GRAVITY]       = {"gravity",   WORLD,                 PAIR(world.gravity, GRAVITY, "0,-9.81")},
     [P2_FLOOR]         = {"floor",     WORLD,                 NUMBER(world.floor, FRICTION, "0.2")},
     [P2_DRAG]          = {"drag",      WORLD,                 NUMBER(world.drag, FRICTION, "0.01")},
+    [P2_ATTRACTION]    = {"attraction", WORLD,                NUMBER(world.attraction, ATTRACTION, "1")},
     [P2_WALLS]         = {"walls",     WORLD,                 P2_SIDES, FIELD(walls), .example = "off",
                                                               .choices = P2_WALL_NAMES},
     [P2_WALL_BOUNCE]   = {"bounce",    WORLD,                 NUMBER(world.bounce, FRACTION, "0.5")},

@@ -148,6 +148,11 @@ enum p2_option_id {
     P2_SHIFT,
     P2_ROLLING,
     P2_MAX_SPEED,
+    P2_INERTIA,
+    P2_BELT_SPEED,
+    P2_BOOST,
+    P2_LAYER,
+    P2_HITS,
     P2_LENGTH,
     P2_STIFFNESS,
     P2_DAMPING,
@@ -155,6 +160,7 @@ enum p2_option_id {
     P2_COLOR,
     P2_IS_FIXED,
     P2_IS_KNOT,
+    P2_ATTRACTS,
     P2_IS_GHOST,
     P2_IS_SENSOR,
     P2_IS_SINK,
@@ -180,6 +186,7 @@ enum p2_option_id {
     P2_GRAVITY,
     P2_FLOOR,
     P2_DRAG,
+    P2_ATTRACTION,
     P2_WALLS,
     P2_WALL_BOUNCE,
     P2_WALL_FRICTION,
@@ -228,14 +235,16 @@ struct p2_values {
 };
 
 enum p2_option_type {
-    P2_NUMBER, /* a double */
-    P2_PAIR,   /* a phys2d_vec */
-    P2_CHOICE, /* an int64_t: which of `choices` */
-    P2_SWITCH, /* an int64_t: on or off */
-    P2_SIDES,  /* an int64_t: on, off, or some of `choices` as bits */
-    P2_FLAG,   /* the bit `mark` of the body's flags */
-    P2_ROLE,   /* `mark` as the body's role */
-    P2_LABEL   /* the statement's `name` */
+    P2_NUMBER,  /* a double */
+    P2_PAIR,    /* a phys2d_vec */
+    P2_INTEGER, /* an int64_t */
+    P2_LAYERS,  /* a uint64_t: all, none, or some numbers as bits */
+    P2_CHOICE,  /* an int64_t: which of `choices` */
+    P2_SWITCH,  /* an int64_t: on or off */
+    P2_SIDES,   /* an int64_t: on, off, or some of `choices` as bits */
+    P2_FLAG,    /* the bit `mark` of the body's flags */
+    P2_ROLE,    /* `mark` as the body's role */
+    P2_LABEL    /* the statement's `name` */
 };
 
 struct p2_option {

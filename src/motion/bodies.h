@@ -15,7 +15,7 @@
 
 /* Bits of a state's flags, above those that the world keeps. */
 enum {
-    P2_WORLD_FLAGS = 0xffff,
+    P2_WORLD_FLAGS = 0xffff | P2_LAYERED,
     P2_MOTOR = 1 << 16,
     P2_EXTENDED = 1 << 17,    /* its extension is filled in */
     P2_CONSTRAINED = 1 << 18, /* lasting contacts or links shape its path */

@@ -32,12 +32,15 @@ vec p2_outside_acceleration(const struct p2_bodies *bodies, uint32_t body, vec v
 {
     bool forced = p2_flags_of(bodies, body) & P2_FORCED;
     double drag = bodies->world->settings.drag;
+    vec field = bodies->gravity;
+    if (bodies->world->pulls.count > 0)
+        field = vec_add(field, bodies->world->pulls.at[body]);
     if (!forced && drag == 0)
-        return bodies->gravity;
+        return field;
     const struct p2_body *slot = slot_of(bodies, body);
     vec traction =
         vec_clamp_length(vec_scale(slot->drive, 1 / slot->mass), floor_grip(bodies, body));
-    vec pull = vec_add(vec_mul_add(bodies->gravity, slot->force, 1 / slot->mass), traction);
+    vec pull = vec_add(vec_mul_add(field, slot->force, 1 / slot->mass), traction);
     if (drag > 0)
         pull = with_air(drag / slot->mass, velocity, pull, dt);
     double cap = slot->max_speed > 0 ? slot->max_speed : P2_SPEED_LIMIT;

@@ -1,5 +1,6 @@
-/* The forces that need no contact: gravity, pushes, air, the floor, traction and the speed cap.
- * Each is a steady acceleration for a while, so a body that touches nothing flies on parabolas. */
+/* The forces that need no contact: gravity, pushes, attraction, air, the floor, traction and the
+ * speed cap. Each is a steady acceleration for a while, so a body that touches nothing flies on
+ * parabolas. */
 #ifndef P2_FLIGHT_H
 #define P2_FLIGHT_H
 
@@ -10,10 +11,10 @@ struct p2_braking {
     double linear, angular;
 };
 
-/* Whether the world has air or a floor, so that no body feels gravity alone. */
+/* Whether the world has air, a floor or attraction, so that no body feels gravity alone. */
 static inline bool p2_has_resistance(const phys2d_world *world)
 {
-    return world->settings.floor > 0 || world->settings.drag > 0;
+    return world->settings.floor > 0 || world->settings.drag > 0 || world->pulls.count > 0;
 }
 
 /* The steady acceleration of a body's centre of mass over the next `dt` seconds, from that

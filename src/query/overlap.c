@@ -5,6 +5,7 @@
  * worst so far, which is what makes thousands of balls on one spot cheap. */
 #include "query/pairs.h"
 #include "query/strip_tree.h"
+#include "world/traits.h"
 
 struct search {
     const phys2d_world *world;
@@ -59,6 +60,8 @@ static bool is_solid(const phys2d_world *world, uint32_t slot)
 static bool can_hit(const struct search *search, uint32_t ball, uint32_t other)
 {
     const struct p2_body *body = &search->world->bodies.at[other];
+    if (!p2_layers_meet(search->world, ball, other))
+        return false;
     if (body->kind != PHYS2D_LINK)
         return other != ball && !are_linked(search, ball, other);
     const struct p2_link *link = &search->world->links.at[body->index];

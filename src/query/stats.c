@@ -2,7 +2,7 @@
 #include "base/record.h"
 #include "geometry/exact_sum.h"
 #include "query/pairs.h"
-#include "world/world.h"
+#include "world/attraction.h"
 
 #include <phys2d/query.h>
 
@@ -28,12 +28,13 @@ static void add_balls(struct sums *sums, const phys2d_world *world)
         const struct p2_ball *ball = &world->balls.at[i];
         if (ball->flags & P2_FIXED)
             continue;
-        double mass = world->bodies.at[ball->body].mass;
+        const struct p2_body *body = &world->bodies.at[ball->body];
         phys2d_motion motion = {.position = ball->position,
                                 .velocity = ball->velocity,
                                 .spin = ball->spin,
-                                .inertia = mass * ball->radius * ball->radius / 2};
-        add_body(sums, mass, &motion, world->settings.gravity);
+                                .inertia =
+                                    body->mass * ball->radius * ball->radius * body->inertia};
+        add_body(sums, body->mass, &motion, world->settings.gravity);
     }
 }
 
@@ -72,6 +73,7 @@ phys2d_status phys2d_world_stats(const phys2d_world *world, unsigned parts, phys
     add_balls(&sums, world);
     add_outlines(&sums, world);
     add_springs(&sums, world);
+    p2_add_attraction_energy(world, &sums.potential);
     found.kinetic = p2_exact_round(&sums.kinetic);
     found.energy = found.kinetic + p2_exact_round(&sums.potential);
     found.momentum = (vec){p2_exact_round(&sums.momentum_x), p2_exact_round(&sums.momentum_y)};

@@ -5,12 +5,16 @@
  *     other outline  a line; a pin at its pivot              ghost     a dashed line
  *     sensor         dashed                                  cloth     a check of two tones
  *     goal           chequered; an X if small                sink      dark or dashed, with a v
+ *     bumper         bright, a ball with a dark core         belt      studs that run along it
+ *     attractor      a dashed ring about it                  hoop      a dark core
  */
 #include "raster/appearance.h"
 
 #include "geometry/vec.h"
 #include "raster/cloth.h"
 #include "raster/palette.h"
+
+#include <phys2d/world.h>
 
 #include <string.h>
 
@@ -21,15 +25,21 @@
 #define PIN_RADIUS 1.2
 #define SPRING_RADIUS 2.0
 #define BEND_PITCH 3.0
+#define STUD_PITCH 8.0
+#define HALO_GAP 2.5
 
 /* The spot that shows spin, as fractions of its ball's radius. */
 #define SPOT_OFFSET 0.5
 #define SPOT_RADIUS 0.26
 
-enum { MIN_BENDS = 3, MAX_BENDS = 12 };
+/* The dark core of a bumper or a hoop, as the same, and the least inertia of a hoop. */
+#define CORE_RADIUS 0.6
+#define HOOP_INERTIA 0.9
+
+enum { MIN_BENDS = 3, MAX_BENDS = 12, MAX_STUDS = 24 };
 
 /* The values of phys2d_shape.part. */
-enum { PART_BODY, PART_MARK, PART_SECOND_MARK, PART_CLOTH };
+enum { PART_BODY, PART_MARK, PART_SECOND_MARK, PART_CLOTH, PART_CORE, PART_HALO, PART_STUDS };
 
 struct subject {
     const phys2d_world *world;
@@ -81,7 +91,7 @@ static phys2d_shape main_shape(const struct subject *subject, int moving_layer)
         shape.layer = moving_layer;
     } else {
         shape.layer = body->flags & PHYS2D_WALL ? P2_SHAPES_WALL : P2_SHAPES_FIXED;
-        shape.color = color_of(subject, P2_TONE_MUTED);
+        shape.color = color_of(subject, body->boost > 0 ? P2_TONE_BRIGHT : P2_TONE_MUTED);
     }
     return shape;
 }
@@ -132,6 +142,30 @@ static enum p2_tone tone_of_grain(phys2d_id id)
     return (enum p2_tone)((uint64_t)p2_hash_id(id) * P2_TONE_DARK >> 32);
 }
 
+static void emit_rings(const struct subject *subject, phys2d_shape ball)
+{
+    const phys2d_body *body = &subject->body;
+    double resolution = subject->output->resolution;
+    ball.edge_color = 0;
+    if (body->flags & PHYS2D_ATTRACTS) {
+        phys2d_shape halo = ball;
+        halo.part = PART_HALO;
+        halo.layer = P2_SHAPES_SENSOR;
+        halo.fill = PHYS2D_FILL_DASHED;
+        halo.radius += HALO_GAP * resolution;
+        if (body->radius >= resolution)
+            emit(subject, halo);
+    }
+    if ((body->boost > 0 || body->inertia >= HOOP_INERTIA) &&
+        body->radius >= SPOTTED_RADIUS * resolution) {
+        ball.part = PART_CORE;
+        ball.layer = P2_SHAPES_SPOT;
+        ball.color = color_of(subject, P2_TONE_DARK);
+        ball.radius *= CORE_RADIUS;
+        emit(subject, ball);
+    }
+}
+
 static void emit_ball(const struct subject *subject)
 {
     const phys2d_body *body = &subject->body;
@@ -153,6 +187,7 @@ static void emit_ball(const struct subject *subject)
     else if (is_shaded)
         shape.edge_color = color_of(subject, P2_TONE_DEEP);
     emit(subject, shape);
+    emit_rings(subject, shape);
     if (is_shaded && !is_grain && size >= SPOTTED_RADIUS)
         emit_spot(subject);
 }
@@ -166,6 +201,34 @@ static int layer_of_outline(const phys2d_body *body)
         box = p2_aabb_union(box, p2_segment_aabb(body->points[i], body->points[i], 0));
     double area = (box.high.x - box.low.x) * (box.high.y - box.low.y);
     return (int)p2_clamp(MIDDLE - logb(area), P2_SHAPES_OUTLINE, P2_SHAPES_BALL - 1);
+}
+
+static vec point_of(const struct subject *subject, size_t index)
+{
+    vec point = {0, 0};
+    (void)phys2d_body_point(subject->world, subject->id, index % subject->body.point_count, &point);
+    return point;
+}
+
+static void emit_studs(const struct subject *subject)
+{
+    const phys2d_body *body = &subject->body;
+    size_t edges = body->point_count - (body->kind != PHYS2D_POLYGON), stud = 0;
+    double length = 0, passed = 0, resolution = subject->output->resolution;
+    for (size_t i = 0; i < edges; i++)
+        length += vec_length(vec_sub(point_of(subject, i + 1), point_of(subject, i)));
+    double pitch = p2_max(STUD_PITCH * resolution, length / MAX_STUDS);
+    double travel = body->belt * phys2d_world_time(subject->world) / pitch;
+    double next = (travel - floor(travel)) * pitch;
+    for (size_t i = 0; i < edges; i++) {
+        vec end = point_of(subject, i + 1), along = vec_sub(end, point_of(subject, i));
+        passed += vec_length(along);
+        while (next < passed && stud < MAX_STUDS) {
+            emit_pin(subject, PART_STUDS + (int)stud++,
+                     vec_mul_add(end, vec_unit(along, along), next - passed));
+            next += pitch;
+        }
+    }
 }
 
 /* A polygon that is fixed, driven or hung from a pivot is most often a container, so only a free
@@ -186,6 +249,8 @@ static void emit_outline(const struct subject *subject, const phys2d_motion *mot
         shape.edge_color = color_of(subject, P2_TONE_DARK);
     emit(subject, shape);
 
+    if (body->belt != 0)
+        emit_studs(subject);
     if (is_pivoted)
         emit_pin(subject, PART_MARK, vec_add(body->pivot, body->shift));
     else if (body->mass == 0 && body->spin != 0)

@@ -1,7 +1,7 @@
 /* Greedy graph colouring. No two contacts of one colour share a body, so eight can be solved at
  * once, and in any order with the same result. */
 #include "collision/narrow_phase.h"
-#include "solver/groups.h"
+#include "solver/surfaces.h"
 
 /* The contacts of hubs take the later colours. One that fits no colour has a batch to itself. */
 enum { FIRST_HUB_COLOUR = 12, COLOURS = 31, OVERFLOW = COLOURS };
@@ -199,6 +199,8 @@ static void fill_hull_lane(struct p2_solver *solver, struct p2_set *set,
     batch->leak[lane] = lone ? 0 : (float)P2_LEAK;
     batch->all.a[lane] = record_offset(solver->member_of.at[contact->bodies[0]]);
     batch->all.b[lane] = record_of(solver, set, p2_carriers_of(shapes, contact->b).first, origin);
+    if (solver->bodies->world->has_surfaces && contact->kind == P2_FIXED_CONTACT)
+        p2_note_surface(solver, set, contact, batch, lane);
 }
 
 void p2_build_batches(struct p2_solver *solver, struct p2_set *set)

@@ -15,8 +15,8 @@ static bool reset_sets(struct p2_solver *solver)
         set->stand_ins = (struct p2_range){0, 1};
         p2_fill_bytes(set->counts, 0, sizeof set->counts);
         set->has_motors = set->has_drivers = set->failed = false;
-        set->contacts.count = set->forces.count = set->risky.count = set->strayed.count =
-            set->expiring.count = 0;
+        set->contacts.count = set->forces.count = set->surfaces.count = set->risky.count =
+            set->strayed.count = set->expiring.count = 0;
     }
     return true;
 }

@@ -18,6 +18,13 @@ struct p2_member_forces {
     double angular_braking, swing;
 };
 
+/* A fixed contact that the kernels cannot solve alone: see surfaces.c. */
+struct p2_surface_contact {
+    struct p2_hull_batch *batch;
+    size_t lane;
+    struct p2_pair pair;
+};
+
 /* Where a member may go without leaving its first bounds, from where it began the tick. */
 struct p2_room {
     vec start;
@@ -33,6 +40,7 @@ struct p2_room {
     X(P2_ARRAY(struct p2_hull), hulls) /* of fixed edges and single corners */ \
     X(P2_ARRAY(struct p2_batch_report), reports) \
     X(P2_ARRAY(struct p2_member_forces), forces) \
+    X(P2_ARRAY(struct p2_surface_contact), surfaces) \
     X(p2_shape_pairs, risky) /* contacts whose paths may overlap too deeply */ \
     X(p2_indices, strayed) /* bodies */ \
     X(p2_indices, expiring) /* bodies whose paths end before the interval does */

@@ -5,6 +5,7 @@
 #include "solver/member_forces.h"
 #include "solver/paths.h"
 #include "solver/solver.h"
+#include "solver/surfaces.h"
 
 /* What a job does to its partition, in this order. */
 enum {
@@ -52,8 +53,8 @@ static void begin_members(const struct interval *interval, const struct p2_set *
     const struct p2_bodies *bodies = solver->bodies;
     const struct p2_records records = solver->records;
     const double h = interval->substep.h, length = h * interval->group->pace.substeps;
-    const bool special =
-        bodies->world->settings.drag > 0 || (bodies->flags & (P2_FORCED | P2_PIVOTED));
+    const bool special = bodies->world->settings.drag > 0 || bodies->world->pulls.count > 0 ||
+                         (bodies->flags & (P2_FORCED | P2_PIVOTED));
     const bool adrift = interval->group->has_adrift;
     for (uint32_t i = set->members.first; i < set->members.end; i++) {
         const struct p2_member *member = &solver->members.at[i];
@@ -105,6 +106,8 @@ static void prepare_set(const struct interval *interval, struct p2_set *set)
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
         if (set->batches[kind].count > 0)
             solver->kernels->prepare[kind](set->batches[kind], &interval->round);
+    if (set->surfaces.count > 0)
+        p2_run_belts(solver, set, interval->substep.now);
     p2_warm_member_forces(solver, set);
     p2_apply_traction(solver, set, interval->substep.h);
 }

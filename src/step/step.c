@@ -2,6 +2,7 @@
  * committed at the end. */
 #include "motion/sensing.h"
 #include "step/sleep.h"
+#include "world/attraction.h"
 #include "world/order.h"
 #include "world/remove.h"
 #include "world/sensors.h"
@@ -16,9 +17,9 @@ static bool take_in_changes(phys2d_world *world)
         world->scratch->shapes.current = false;
     if (world->unsorted)
         p2_sort_bodies(world);
-    if (world->wake_all)
+    if (world->wake_all || p2_has_attraction(world))
         p2_wake_all(world);
-    return p2_update_obstacles(world) && p2_scratch_prepare(world) &&
+    return p2_update_obstacles(world) && p2_update_pulls(world) && p2_scratch_prepare(world) &&
            p2_report_pending_leaves(world);
 }
 

@@ -3,6 +3,7 @@
 #include "base/record.h"
 #include "world/names.h"
 #include "world/ranges.h"
+#include "world/traits.h"
 
 static phys2d_body defaults_of(phys2d_kind kind)
 {
@@ -15,6 +16,7 @@ static phys2d_body defaults_of(phys2d_kind kind)
     } else if (kind == PHYS2D_LINK) {
         body.radius = 0.05;
     }
+    p2_complete_traits(&body);
     return body;
 }
 
@@ -66,7 +68,8 @@ bool p2_make_room_for_balls(phys2d_world *world, size_t count)
 
 static phys2d_status make_room(phys2d_world *world, phys2d_body *body)
 {
-    if (world->body_count >= PHYS2D_MAX_BODIES + 4 * world->settings.walls)
+    if (world->body_count >= PHYS2D_MAX_BODIES + 4 * world->settings.walls ||
+        ((body->flags & PHYS2D_ATTRACTS) && world->attractors == PHYS2D_MAX_ATTRACTORS))
         return PHYS2D_ERR_LIMIT;
     if (body->kind == PHYS2D_BALL)
         return p2_make_room_for_balls(world, 1) ? PHYS2D_OK : PHYS2D_ERR_MEMORY;
@@ -95,7 +98,7 @@ static uint32_t take_slot(phys2d_world *world, const phys2d_body *body)
                                               .kind = (uint8_t)body->kind,
                                               .role = (uint8_t)body->role,
                                               .color = (uint8_t)body->color,
-                                              .flags = (uint8_t)body->flags};
+                                              .flags = (uint16_t)body->flags};
     if (world->last_body == P2_NONE)
         world->first_body = slot;
     else
@@ -126,6 +129,7 @@ static void add_ball(phys2d_world *world, uint32_t slot, const phys2d_body *give
                  (given->flags & PHYS2D_KNOT ? P2_KNOT : 0U)};
     world->ball_materials.at[world->ball_materials.count++] =
         p2_ball_material_from(given, world->balls.at[body->index].flags);
+    world->attractors += (given->flags & PHYS2D_ATTRACTS) != 0;
     world->obstacles_stale |= fixed;
     world->wake_all |= fixed;
 }
@@ -260,7 +264,10 @@ static void add_link(phys2d_world *world, uint32_t slot, const phys2d_body *give
 phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body, phys2d_id *id)
 {
     phys2d_body given = defaults_of(PHYS2D_BALL);
-    if (!world || p2_record_copy(&given, body) != PHYS2D_OK || !p2_body_in_range(&given))
+    if (!world || p2_record_copy(&given, body) != PHYS2D_OK)
+        return PHYS2D_ERR_RANGE;
+    p2_complete_traits(&given);
+    if (!p2_body_in_range(&given))
         return PHYS2D_ERR_RANGE;
     struct p2_name name;
     phys2d_status status = given.kind == PHYS2D_LINK ? check_ends(world, &given) : PHYS2D_OK;
@@ -279,6 +286,7 @@ phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body, phys
         add_link(world, slot, &given);
     else
         add_outline(world, slot, &given);
+    p2_store_traits(world, slot, &given);
     world->unsorted = world->disturbed = true;
     if (id)
         *id = p2_id_of(world, slot);

@@ -13,6 +13,9 @@
 #define P2_SPEED_LIMIT 1e8
 #define P2_SPIN_LIMIT 1e12
 
+/* A uniform disc has I = m r²/2. */
+#define P2_DISC_INERTIA 0.5
+
 /* A slot: a body's identity, and its cold data. */
 struct p2_body {
     uint32_t generation;     /* odd while in use */
@@ -21,8 +24,10 @@ struct p2_body {
     uint32_t name;           /* an offset in world->names */
     uint32_t first_link;     /* of a ball: a slot, or P2_NONE */
     uint32_t link_count;     /* of a ball */
-    uint8_t kind, role, color, flags; /* as in phys2d_body */
-    double mass, rolling, max_speed;
+    uint32_t hits;
+    uint16_t flags; /* these are as in phys2d_body */
+    uint8_t kind, role, color, layer;
+    double mass, rolling, max_speed, inertia, belt, boost;
     double still;     /* s, the sleep timer; valid while P2_DOZING is set */
     vec force, drive; /* N, for this tick */
 };
@@ -44,7 +49,8 @@ enum {
     P2_SPAWNED = 1 << 12,   /* its overlaps come from being added or moved, not crushed */
     P2_DOZING = 1 << 13,    /* slow enough to sleep, so its sleep timer is running */
     P2_ASLEEP = 1 << 14,
-    P2_PIVOTED = 1 << 15 /* a free outline whose anchor is fixed */
+    P2_PIVOTED = 1 << 15, /* a free outline whose anchor is fixed */
+    P2_LAYERED = 1 << 28  /* a ball that is not in layer 1, or does not hit every layer */
 };
 
 /* The hot data of a ball, which every tick reads. It fills one cache line. */

@@ -1,7 +1,7 @@
 /* Changing the size, mass, material and motion of a body in place. Its id, name and links stay. */
 #include "base/record.h"
 #include "world/ranges.h"
-#include "world/world.h"
+#include "world/traits.h"
 
 static void set_flag(uint32_t *flags, uint32_t flag, bool on)
 {
@@ -69,6 +69,12 @@ static phys2d_body merge(phys2d_body body, const phys2d_body *from)
 {
     body.color = from->color;
     body.radius = from->radius;
+    body.layer = from->layer;
+    body.hits = from->hits;
+    body.inertia = from->inertia;
+    body.belt = from->belt;
+    body.boost = from->boost;
+    p2_complete_traits(&body);
     if (body.kind == PHYS2D_LINK) {
         body.length = from->length;
         body.stiffness = from->stiffness;
@@ -89,13 +95,29 @@ static phys2d_body merge(phys2d_body body, const phys2d_body *from)
     return body;
 }
 
+static bool layers_alike(const phys2d_body *a, const phys2d_body *b)
+{
+    return a->layer == b->layer && a->hits == b->hits;
+}
+
+/* Bodies that passed through each other may now overlap, and must ease apart as if just laid. */
+static void note_new_overlaps(phys2d_world *world, const struct p2_body *body)
+{
+    uint32_t *flags = body->kind == PHYS2D_BALL   ? &world->balls.at[body->index].flags
+                      : body->kind == PHYS2D_LINK ? NULL
+                                                  : &world->outlines.at[body->index].flags;
+    if (flags && !(*flags & P2_FIXED))
+        *flags |= P2_OVERLAPPED | P2_SPAWNED;
+}
+
 static bool moves_alike(const phys2d_body *a, const phys2d_body *b)
 {
     return a->radius == b->radius && a->length == b->length && a->stiffness == b->stiffness &&
            a->damping == b->damping && a->strength == b->strength && a->mass == b->mass &&
            a->bounce == b->bounce && a->friction == b->friction && a->angle == b->angle &&
            a->velocity.x == b->velocity.x && a->velocity.y == b->velocity.y && a->spin == b->spin &&
-           a->rolling == b->rolling && a->max_speed == b->max_speed;
+           a->rolling == b->rolling && a->max_speed == b->max_speed && a->inertia == b->inertia &&
+           a->belt == b->belt && a->boost == b->boost && layers_alike(a, b);
 }
 
 phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id, const phys2d_body *body)
@@ -125,6 +147,9 @@ phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id, const phys2d_bo
         change_link(world, held, &given);
     else
         change_outline(world, held, &given);
+    p2_store_traits(world, p2_slot_of(world, id), &given);
+    if (!layers_alike(&given, &before))
+        note_new_overlaps(world, held);
     world->unsorted = world->disturbed = world->wake_all = true;
     return PHYS2D_OK;
 }

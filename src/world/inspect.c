@@ -1,6 +1,6 @@
 /* The public getters of bodies, which build the public records from those of body.h. */
 #include "base/record.h"
-#include "world/world.h"
+#include "world/traits.h"
 
 static void describe_ball(const phys2d_world *world, const struct p2_body *body, phys2d_body *out)
 {
@@ -57,6 +57,7 @@ phys2d_status phys2d_body_get(const phys2d_world *world, phys2d_id id, phys2d_bo
     out.color = held->color;
     out.flags = held->flags;
     out.mass = held->mass;
+    p2_describe_traits(held, &out);
     if (held->kind == PHYS2D_BALL)
         describe_ball(world, held, &out);
     else if (held->kind == PHYS2D_LINK)
@@ -74,7 +75,8 @@ static phys2d_motion ball_motion(const phys2d_world *world, const struct p2_body
                            .velocity = ball->velocity,
                            .angle = ball->angle,
                            .spin = ball->spin,
-                           .inertia = spins ? body->mass * ball->radius * ball->radius / 2 : 0,
+                           .inertia =
+                               spins ? body->mass * ball->radius * ball->radius * body->inertia : 0,
                            .can_move = !(ball->flags & P2_FIXED),
                            .awake = p2_ball_is_awake(world, ball)};
 }

@@ -19,7 +19,8 @@ bool p2_settings_in_range(const phys2d_settings *settings)
            between(settings->drag, 0, PHYS2D_MAX_FRICTION) &&
            surface_in_range(settings->bounce, settings->friction) &&
            between(settings->rate, PHYS2D_MIN_RATE, PHYS2D_MAX_RATE) &&
-           (uint64_t)settings->walls <= 1 && (uint64_t)settings->sleep <= 1;
+           fabs(settings->attraction) <= PHYS2D_MAX_ATTRACTION && (uint64_t)settings->walls <= 1 &&
+           (uint64_t)settings->sleep <= 1;
 }
 
 static bool motion_in_range(const phys2d_body *body)
@@ -33,7 +34,7 @@ static bool motion_in_range(const phys2d_body *body)
 
 static bool ball_in_range(const phys2d_body *body)
 {
-    if (body->flags & ~(uint64_t)(PHYS2D_FIXED | PHYS2D_KNOT))
+    if (body->flags & ~(uint64_t)(PHYS2D_FIXED | PHYS2D_KNOT | PHYS2D_ATTRACTS))
         return false;
     if ((body->flags & PHYS2D_KNOT) && body->spin != 0)
         return false;
@@ -83,10 +84,20 @@ static bool link_in_range(const phys2d_body *body)
            between(body->strength, 0, PHYS2D_MAX_FORCE);
 }
 
+static bool traits_in_range(const phys2d_body *body)
+{
+    bool unyielding = body->role == PHYS2D_SOLID &&
+                      (body->kind == PHYS2D_BALL ? body->flags & PHYS2D_FIXED : body->mass == 0);
+    double fastest = unyielding ? PHYS2D_MAX_SPEED : 0;
+    return body->layer >= 1 && body->layer <= PHYS2D_MAX_LAYER && body->hits <= PHYS2D_ALL_LAYERS &&
+           between(body->inertia, PHYS2D_MIN_INERTIA, PHYS2D_MAX_INERTIA) &&
+           fabs(body->belt) <= fastest && between(body->boost, 0, fastest);
+}
+
 bool p2_body_in_range(const phys2d_body *body)
 {
     if ((uint64_t)body->kind > PHYS2D_LINK || (uint64_t)body->role > PHYS2D_GOAL ||
-        (uint64_t)body->color > PHYS2D_GREY)
+        (uint64_t)body->color > PHYS2D_GREY || !traits_in_range(body))
         return false;
     if (body->kind == PHYS2D_BALL)
         return ball_in_range(body);

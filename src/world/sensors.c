@@ -2,6 +2,7 @@
  * visit, found in a hash table, so a body that stays in a sensor costs one visit. Slots are only
  * keys: the order of the events does not depend on them. */
 #include "world/sensors.h"
+#include "world/traits.h"
 
 #include <string.h>
 
@@ -103,7 +104,7 @@ bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_
         const struct p2_obstacle *sensor = &world->obstacles.at[i];
         double reach = radius + sensor->radius + (is_sink(world, sensor) ? margin : 0);
         double entry = entry_time(sensor, reach, path, dt);
-        if (entry > dt)
+        if (entry > dt || !p2_layers_meet(world, slot, sensor->body))
             continue;
         double exit = p2_max(entry, dt - entry_time(sensor, reach, back, dt));
         struct p2_visit visit = {{slot, sensor->body},
@@ -126,7 +127,7 @@ bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec
          (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
         const struct p2_obstacle *sensor = &world->obstacles.at[i];
         double fraction = entry_time(sensor, radius + sensor->radius, along, 1);
-        if (fraction > 1)
+        if (fraction > 1 || !p2_layers_meet(world, slot, sensor->body))
             continue;
         vec point = p2_path_point(along, fraction);
         if (!note(world, (struct p2_visit){{slot, sensor->body}, from, to, point, point}))
@@ -135,14 +136,16 @@ bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec
     return true;
 }
 
-double p2_sink_time(const phys2d_world *world, double radius, struct p2_path path, double dt)
+double p2_sink_time(const phys2d_world *world, const struct p2_ball *ball, struct p2_path path,
+                    double dt)
 {
+    double radius = ball->radius;
     struct p2_aabb box = p2_path_aabb(path, dt, radius);
     double first = INFINITY;
     for (uint32_t cursor = 0, i;
          (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
         const struct p2_obstacle *sensor = &world->obstacles.at[i];
-        if (is_sink(world, sensor))
+        if (is_sink(world, sensor) && p2_layers_meet(world, ball->body, sensor->body))
             first = p2_min(first, entry_time(sensor, radius + sensor->radius, path, dt));
     }
     return first;

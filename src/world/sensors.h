@@ -32,9 +32,10 @@ bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_
 bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec b, double from,
                    double to);
 
-/* How long after its start a disc's path first touches a sink, or INFINITY if not within `dt`.
+/* How long after its start a ball's path first touches a sink, or INFINITY if not within `dt`.
  * The solver reports the path up to then, and marks the ball P2_REMOVED. */
-double p2_sink_time(const phys2d_world *world, double radius, struct p2_path path, double dt);
+double p2_sink_time(const phys2d_world *world, const struct p2_ball *ball, struct p2_path path,
+                    double dt);
 
 /* Turns the visits of the tick into events. False if out of memory. */
 bool p2_sense_finish(phys2d_world *world, double start, double dt);

@@ -33,6 +33,7 @@
 /* Derived from the state as needed. A copy of the world starts without them. */
 #define P2_WORLD_DERIVED_ARRAYS(X) \
     X(P2_ARRAY(struct p2_obstacle), obstacles) \
+    X(P2_ARRAY(vec), pulls) /* m/s² of attraction, by ball and then by outline; or empty */ \
     X(P2_ARRAY(struct p2_visit), visits) \
     X(p2_indices, last_visits) /* a hash table of visits by pair; stale if there are none */
 /* clang-format on */
@@ -49,6 +50,8 @@ struct phys2d_world {
     size_t dead_name_bytes, dead_points;     /* left in `names` and `points` by removed bodies */
     uint32_t name_counters[PHYS2D_LINK + 1]; /* by kind: the 7 of the last name such as ball7 */
     bool events_pinned;
+    uint32_t attractors;
+    bool has_layers, has_surfaces; /* a body has had a layer or hits; a belt or a boost */
 
     /* These are set by p2_sort_bodies, and are stale while `unsorted`. */
     size_t fixed_balls, moving_outlines;
@@ -128,13 +131,13 @@ static inline const char *p2_name_of(const phys2d_world *world, uint32_t slot)
     return world->names.at + world->bodies.at[slot].name;
 }
 
-/* A uniform disc has I = m r²/2. */
 static inline struct p2_ball_material p2_ball_material_from(const phys2d_body *given,
                                                             uint32_t flags)
 {
     double inverse_mass = flags & P2_FIXED ? 0 : 1 / given->mass;
-    double inverse_inertia =
-        flags & (P2_FIXED | P2_KNOT) ? 0 : 2 * inverse_mass / (given->radius * given->radius);
+    double inverse_inertia = flags & (P2_FIXED | P2_KNOT)
+                                 ? 0
+                                 : inverse_mass / given->inertia / (given->radius * given->radius);
     return (struct p2_ball_material){inverse_mass, inverse_inertia, given->bounce, given->friction};
 }
 

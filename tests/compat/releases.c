@@ -87,6 +87,15 @@ TEST(the_recorded_game_of_release_1_1_replays)
     CHECK_NEAR(scene_motion(level, "cue").position.y, 10.44, 0.005);
 }
 
+/* The cue passes the belt, and leaves the bumper at 1 s with 4 + 1 m/s. */
+TEST(the_bodies_of_release_1_1_open_and_run)
+{
+    phys2d_level *level = scene("%s", read_file("tests/compat/1.1/bodies.txt"));
+    scene_run(level, 2);
+    CHECK_NEAR(scene_motion(level, "cue").position.x, 9 - 5, 1e-6);
+    CHECK_NEAR(scene_motion(level, "idle").position.x, 5, 1e-6);
+}
+
 /* A program built with an earlier header passes records laid out as they were then. */
 #define AT(type, field, words) _Static_assert(offsetof(type, field) / 8 == (words), #field " moved")
 #if SIZE_MAX == UINT64_MAX

@@ -3,6 +3,7 @@
 #include "geometry/segments.h"
 #include "level/decimal.h"
 #include "level/read/reader.h"
+#include "world/filter.h"
 
 #include <phys2d/query.h>
 
@@ -130,7 +131,7 @@ static bool check_pair(struct search *search, const struct edge *edge, const str
     bool first = shares_a_ball(edge, 0, link), second = shares_a_ball(edge, 1, link);
     knots->goes_on[0] |= first && !second;
     knots->goes_on[1] |= second && !first;
-    if (first || second)
+    if (first || second || !p2_may_meet(search->level->world, edge->id, link->id))
         return true;
 
     vec point = {0, 0};

@@ -89,6 +89,9 @@ static phys2d_body ball_for(const struct layout *layout, int character)
         ball.color = map->values.body.color;
         ball.bounce = map->values.body.bounce;
         ball.friction = map->values.body.friction;
+        ball.boost = map->values.body.boost;
+        ball.layer = map->values.body.layer;
+        ball.hits = map->values.body.hits;
     } else if (character == 'x') {
         ball.role = PHYS2D_GOAL;
         ball.color = PHYS2D_GREEN;
@@ -100,6 +103,8 @@ static phys2d_body ball_for(const struct layout *layout, int character)
         ball.velocity = (vec){0, 0};
     if (ball.role != PHYS2D_SOLID || (ball.flags & (PHYS2D_FIXED | PHYS2D_KNOT)))
         ball.spin = 0;
+    if (ball.role != PHYS2D_SOLID || !(ball.flags & PHYS2D_FIXED))
+        ball.boost = 0;
     return ball;
 }
 

@@ -56,6 +56,8 @@ static bool start(struct mesh *mesh)
     mesh->link = phys2d_body_of(PHYS2D_LINK);
     mesh->link.radius = mesh->knot.radius;
     mesh->link.strength = mesh->knot.strength;
+    mesh->link.layer = mesh->knot.layer;
+    mesh->link.hits = mesh->knot.hits;
     mesh->link.color = mesh->knot.color;
     mesh->link.name = mesh->knot.name = mesh->name;
     mesh->ending = stpcpy(mesh->name, statement->name);

@@ -82,6 +82,10 @@ static bool fail_placing(const struct p2_spawner *spawner, const phys2d_body *bo
         return p2_fail_for_memory(spawner->report);
     if (status == PHYS2D_ERR_NAME)
         return fail_name(spawner, body->name, origin_of(spawner, body->name));
+    if (status == PHYS2D_ERR_LIMIT && (body->flags & PHYS2D_ATTRACTS))
+        return p2_fail(spawner->report, p2_place_of(spawner->statement, P2_ATTRACTS),
+                       "%s is past the limit of %d balls that attract: use fewer", name.text,
+                       PHYS2D_MAX_ATTRACTORS);
     if (status == PHYS2D_ERR_LIMIT)
         return p2_fail(spawner->report, at,
                        "%s is past the limit of %d bodies or %d points: use fewer", name.text,

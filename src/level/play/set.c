@@ -25,6 +25,11 @@ static const char *objection(enum p2_option_id id, const phys2d_body *before,
         return "is a knot, which cannot spin";
     if (slides && before->mass > 0 && (before->flags & PHYS2D_PIVOTED))
         return "only swings on its pivot";
+    bool runs = (id == P2_BELT_SPEED && after->belt != 0) || (id == P2_BOOST && after->boost != 0);
+    if (runs && before->role != PHYS2D_SOLID)
+        return "deflects nothing";
+    if (runs && before->mass > 0 && !(before->flags & PHYS2D_FIXED))
+        return "can be pushed";
     if (id == P2_MASS && before->mass == 0)
         return "was laid with no mass";
     if (id == P2_THICKNESS && before->kind == PHYS2D_BALL && after->radius < PHYS2D_MIN_RADIUS)

@@ -63,6 +63,8 @@ static bool parse_numbers(struct p2_parser *parser, const struct p2_option *opti
     parser->words = trial.words;
     if (option->type == P2_PAIR)
         *(phys2d_vec *)p2_field(values, option) = pair;
+    else if (option->type == P2_INTEGER)
+        *(int64_t *)p2_field(values, option) = (int64_t)pair.x;
     else
         *(double *)p2_field(values, option) = pair.x;
     set_flag(values, option->mark, !none);
@@ -98,6 +100,26 @@ static bool parse_sides(struct p2_parser *parser, const struct p2_option *option
     bool good = parse_switch(parser, option, sides);
     *sides *= P2_ALL_WALLS;
     return good;
+}
+
+static bool parse_layers(struct p2_parser *parser, const struct p2_option *option, uint64_t *layers)
+{
+    *layers = 0;
+    if (!p2_looks_numeric(parser->words.word)) {
+        struct p2_span word = p2_take_word(&parser->words);
+        *layers = p2_span_is(word, "all") ? PHYS2D_ALL_LAYERS : 0;
+        return *layers || p2_span_is(word, "none") ||
+               p2_fail(parser->report, word.at,
+                       "%s cannot be %s: write all, none, or some layers such as %s", option->name,
+                       p2_quote(word).text, option->example);
+    }
+    while (p2_looks_numeric(parser->words.word)) {
+        double layer = 1;
+        if (!p2_parse_number(parser, option->range, "a layer", &layer))
+            return false;
+        *layers |= PHYS2D_LAYER_BIT((unsigned)layer);
+    }
+    return true;
 }
 
 static bool parse_flag(struct p2_parser *parser, const struct p2_option *option, struct p2_span key)
@@ -149,6 +171,8 @@ static bool parse_value(struct p2_parser *parser, const struct p2_option *option
         return parse_choice(parser, option, field);
     case P2_SWITCH:
         return parse_switch(parser, option, field);
+    case P2_LAYERS:
+        return parse_layers(parser, option, field);
     case P2_SIDES:
         return parse_sides(parser, option, field);
     default:

@@ -50,6 +50,20 @@ static bool resolve_outline(struct p2_statement *statement, struct p2_report *re
                     "a body with a mass only swings on its pivot: give it a spin instead", report);
 }
 
+static bool resolve_surface(struct p2_statement *statement, struct p2_report *report)
+{
+    const phys2d_body *body = &statement->values.body;
+    const char *reason = NULL;
+    if (body->role != PHYS2D_SOLID)
+        reason = "a sensor, sink or goal deflects nothing: drop it";
+    else if (body->kind == PHYS2D_BALL && !(body->flags & PHYS2D_FIXED))
+        reason = "this ball can move: drop it, or add \"fixed\"";
+    else if (body->kind != PHYS2D_BALL && body->mass > 0)
+        reason = "this outline has a mass: drop one of them";
+    return !reason || (overrule(statement, P2_BELT_SPEED, reason, report) &&
+                       overrule(statement, P2_BOOST, reason, report));
+}
+
 static bool resolve_name(const struct p2_statement *statement, struct p2_report *report)
 {
     return (!p2_is_in(statement->keyword, P2_GROUPS) && !statement->is_rule) ||
@@ -79,7 +93,7 @@ bool p2_resolve_options(struct p2_statement *statement, struct p2_report *report
                        statement->targets[0]);
     if (p2_is_in(statement->keyword, P2_VERBS))
         return resolve_period(statement, report);
-    if (!resolve_name(statement, report))
+    if (!resolve_name(statement, report) || !resolve_surface(statement, report))
         return false;
     if (statement->values.body.role != PHYS2D_SOLID &&
         !hold_still(statement, "a sensor, sink or goal never moves: drop it", report))

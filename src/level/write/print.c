@@ -19,6 +19,18 @@ static void put_sides(struct p2_buffer *buffer, const struct p2_option *option, 
     }
 }
 
+static void put_layers(struct p2_buffer *buffer, uint64_t layers)
+{
+    if (layers == 0 || layers == PHYS2D_ALL_LAYERS) {
+        p2_put(buffer, layers ? "all" : "none");
+        return;
+    }
+    for (; layers; layers &= layers - 1) {
+        p2_put_number(buffer, __builtin_ctzll(layers) + 1);
+        p2_put(buffer, layers & (layers - 1) ? "," : "");
+    }
+}
+
 static void put_value(struct p2_buffer *buffer, const struct p2_statement *statement,
                       const struct p2_option *option)
 {
@@ -27,6 +39,10 @@ static void put_value(struct p2_buffer *buffer, const struct p2_statement *state
         p2_put_number(buffer, *(const double *)field);
     else if (option->type == P2_PAIR)
         put_pair(buffer, *(const phys2d_vec *)field, ",");
+    else if (option->type == P2_INTEGER)
+        p2_put_number(buffer, (double)*(const int64_t *)field);
+    else if (option->type == P2_LAYERS)
+        put_layers(buffer, *(const uint64_t *)field);
     else if (option->type == P2_CHOICE)
         p2_put(buffer, option->choices[*(const int64_t *)field]);
     else if (option->type == P2_SWITCH)

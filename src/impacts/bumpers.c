@@ -1,0 +1,38 @@
+#include "impacts/bumpers.h"
+#include "collision/surfaces.h"
+
+/* A body that is wedged against a bumper, or is past the limit on speed, gets no more. */
+static double boost_for(const struct p2_loop *loop, const struct p2_meeting *meeting,
+                        const struct p2_row *row)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    if (!(meeting->pair.surface & P2_BUMPER) || row->normal.speed > PHYS2D_MAX_SPEED ||
+        row->normal.speed <= meeting->threshold + meeting->approaches[0].noise)
+        return 0;
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t body = meeting->pair.bodies[i];
+        if (p2_is_movable(bodies, body) && bodies->extensions.at[body].losses > P2_COLLAPSE_LOSSES)
+            return 0;
+    }
+    return p2_boost_of(loop->shapes, &meeting->pair);
+}
+
+/* The rows are solved again, with a boosted row's speed raised by its rebound and its boost. No
+ * impulse may shrink, so a row whose neighbour has already thrown it clear adds nothing. */
+void p2_add_boosts(struct p2_loop *loop, const struct p2_meeting *meetings)
+{
+    struct p2_cluster *cluster = &loop->cluster;
+    bool any = false;
+    for (struct p2_row *row = cluster->rows.at; row < cluster->rows.at + cluster->rows.count;
+         row++) {
+        if (row->meeting == P2_NONE)
+            continue;
+        double boost = boost_for(loop, &meetings[row->meeting], row);
+        row->least = row->normal.impulse;
+        if (boost > 0)
+            row->normal.speed += row->bounce * row->normal.speed + boost;
+        any |= boost > 0;
+    }
+    if (any)
+        p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
+}

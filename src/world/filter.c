@@ -1,0 +1,7 @@
+#include "world/filter.h"
+#include "world/traits.h"
+
+bool p2_may_meet(const phys2d_world *world, phys2d_id a, phys2d_id b)
+{
+    return p2_layers_meet(world, p2_slot_of(world, a), p2_slot_of(world, b));
+}

@@ -1,0 +1,74 @@
+/* The words for layers, surfaces, attraction and shapes: saved, refused, and in any order. */
+#include "helpers.h"
+
+static const char *const LINES[] = {
+    "ball 4 7 inertia=1 spin=3",
+    "ball 4 7 inertia=0.4 spin=3 layer=2 hits=1,3,32",
+    "ball 4 7 inertia=0.4 spin=3 layer=3 hits=1",
+    "ball 4 9 hits=none",
+    "ball 9 6 mass=20 attracts",
+    "ball 12 3 mass=30 fixed attracts boost=2",
+    "segment 1 4 8 3 belt=2",
+    "segment 1 4 8 3 belt=-1",
+    "chain 9 1 11 0.5 15 1 boost=3",
+};
+
+enum { COUNT = sizeof LINES / sizeof *LINES };
+
+static phys2d_level *with_every_line(bool reversed)
+{
+    const char *text = "world 16 12 gravity=0,-9.81 attraction=0.5";
+    for (size_t i = 0; i < COUNT; i++)
+        text = text_of("%s\n%s", text, LINES[reversed ? COUNT - 1 - i : i]);
+    return scene("%s", text);
+}
+
+static uint64_t hash_after(phys2d_level *level, double seconds)
+{
+    scene_run(level, seconds);
+    return phys2d_world_hash(phys2d_level_world(level));
+}
+
+TEST(bodies_that_differ_only_in_their_traits_give_the_same_bits_in_any_order)
+{
+    CHECK(hash_after(with_every_line(false), 4) == hash_after(with_every_line(true), 4));
+}
+
+TEST(a_saved_level_and_a_copy_keep_every_trait)
+{
+    phys2d_level *level = with_every_line(false), *copy = NULL;
+    const char *text = saved(level);
+    CHECK_CONTAINS(text, "layer=2 hits=1,3,32");
+    CHECK_TEXT(saved(scene("%s", text)), text);
+    scene_run(level, 1);
+    CHECK_OK(phys2d_level_copy(level, &copy));
+    uint64_t hash = hash_after(level, 3);
+    CHECK(hash_after(scene("%s", text), 4) == hash);
+    CHECK(hash_after(copy, 3) == hash);
+    phys2d_level_destroy(copy);
+}
+
+static const char *errors_of(const char *line)
+{
+    return errors_in(text_in(text_of("world 99 99\nball 3 7 name=cue\n%s", line)));
+}
+
+TEST(a_trait_that_cannot_apply_is_refused_at_its_place)
+{
+    CHECK_CONTAINS(errors_of("ball 1 1 layer=33"), "3:16: ");
+    CHECK_CONTAINS(errors_of("ball 1 1 hits=1,2.5"), "3:17: ");
+    CHECK_CONTAINS(errors_of("ball 1 1 hits=some"), "3:15: hits cannot be \"some\": write all");
+    CHECK_CONTAINS(errors_of("ball 1 1 inertia=0"), "3:18: ");
+    CHECK_CONTAINS(errors_of("ball 1 1 boost=2"), "3:10: \"boost\" cannot apply");
+    CHECK_CONTAINS(errors_of("segment 1 1 2 2 belt=2 mass=1"), "3:17: \"belt\" cannot apply");
+    CHECK_CONTAINS(errors_of("segment 1 1 2 2 boost=2 sensor"), "deflects nothing");
+    CHECK_CONTAINS(errors_of("at 1 set cue boost=1"), "3:14: ");
+    CHECK_CONTAINS(errors_of("grid 1 1 40 26 attracts"), "3:16: \"grid1.1000\" is past the limit");
+    CHECK_TEXT(errors_of("default ball boost=2\nball 1 1\ngrid 1 1 40 25 attracts"), "");
+}
+
+TEST(a_rope_may_be_laid_across_a_layer_that_it_does_not_hit)
+{
+    CHECK_CONTAINS(errors_of("segment 5.1 0 5.1 9 layer=2\nrope 1 5 9 5"), "crossing");
+    CHECK_TEXT(errors_of("segment 5.1 0 5.1 9 layer=2\nrope 1 5 9 5 hits=1"), "");
+}
