@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 
+#include <phys2d/base.h>
+
 #define P2_INLINE static inline __attribute__((always_inline))
 
 /* The most lanes that a kernel has. Data for kernels comes in batches of this many. */
@@ -11,6 +13,21 @@ enum { P2_BATCH = 8 };
 
 /* A record that a kernel gathers and scatters whole. */
 typedef float p2_quad __attribute__((vector_size(16)));
+
+/* Both axes of a vector, for loops over every ball. */
+typedef double p2_axes __attribute__((vector_size(16)));
+
+typedef int64_t p2_axis_bits __attribute__((vector_size(16)));
+
+P2_INLINE p2_axes p2_axes_of(phys2d_vec vector)
+{
+    return (p2_axes){vector.x, vector.y};
+}
+
+P2_INLINE p2_axes p2_axes_abs(p2_axes value)
+{
+    return (p2_axes)((p2_axis_bits)value & INT64_MAX);
+}
 
 #if defined(__x86_64__) && !defined(P2_PLAIN)
 #define P2_HAS_AVX2

@@ -40,25 +40,64 @@ static void limit_first_travel(struct p2_broad_phase *broad, struct p2_pairing_p
         part->failed |= !P2_PUSH(part->expiring, body);
 }
 
+/* What the first bounds of all balls in free fall have in common, in the grid's units. */
+struct free_fall {
+    p2_axes fall; /* the travel of a ball at rest */
+    double per_speed, bulge;
+};
+
+/* The same as placing p2_ball_bound, with both axes at once. Returns whether the ball is placed. */
+P2_INLINE bool place_falling_ball(const struct p2_grid *grid, const struct free_fall *shared,
+                                  const struct p2_state *state, uint32_t ball)
+{
+    p2_axes travel = p2_axes_of(state->velocity) * shared->per_speed + shared->fall;
+    p2_axes centre = p2_axes_of(state->position) * grid->units + travel * 0.5;
+    p2_axes half = p2_axes_abs(travel) * 0.5 + shared->bulge, far = p2_axes_abs(centre);
+    double spare = state->flags & P2_ENGAGED ? 2 * P2_SPARE_TRAVEL : 0;
+    half += state->radius * (grid->units * (1 + P2_CONTACT_MARGIN / 2)) +
+            spare * (half[0] + half[1]) + 3;
+    if (!(far[0] + far[1] < 0x1p48))
+        return false;
+    int64_t x = (int64_t)centre[0], y = (int64_t)centre[1];
+    return p2_grid_put(grid, ball,
+                       (struct p2_bound){(uint32_t)x, (uint32_t)y, (float)half[0], (float)half[1]},
+                       x, y);
+}
+
+static void place_any_ball(struct p2_broad_phase *broad, struct p2_pairing_part *part,
+                           uint32_t ball)
+{
+    const struct p2_bodies *bodies = broad->shapes->bodies;
+    uint32_t flags = p2_flags_of(bodies, ball);
+    p2_grid_place(&broad->grid, ball, p2_ball_bound(bodies, broad->drift, ball, 0));
+    if (flags & P2_FIXED) {
+        p2_grid_skip(&broad->grid, ball);
+    } else if (broad->grid.keys.at[ball] == broad->grid.cells || (flags & P2_EXTENDED)) {
+        limit_first_travel(broad, part, ball);
+        p2_grid_place(&broad->grid, ball, p2_ball_bound(bodies, broad->drift, ball, 0));
+    }
+}
+
 static void bound_balls(void *context, size_t index)
 {
     struct p2_broad_phase *broad = context;
-    const struct p2_bodies own = *broad->shapes->bodies, *bodies = &own;
+    const struct p2_bodies *bodies = broad->shapes->bodies;
+    const struct p2_state *states = bodies->states.at;
     const struct p2_grid grid = broad->grid;
     const struct p2_range range = p2_part_range(bodies->first_outline, broad->part_count, index);
-    const vec drift = broad->drift;
+    const double dt = bodies->dt;
+    const vec g = bodies->gravity;
+    const struct free_fall shared = {
+        p2_axes_of(vec_sub(vec_scale(g, dt / 2), broad->drift)) * (dt * grid.units),
+        dt * grid.units, (fabs(g.x) + fabs(g.y)) * dt * dt / 8 * grid.units};
     uint8_t *traits = broad->traits.at;
     for (uint32_t i = range.first; i < range.end; i++) {
-        uint32_t flags = p2_flags_of(bodies, i);
+        uint32_t flags = states[i].flags;
         traits[i] =
             (uint8_t)((flags & P2_ENGAGED ? NEEDS_JUDGING : 0) | (flags & P2_ASLEEP ? DORMANT : 0));
-        p2_grid_place(&grid, i, p2_ball_bound(bodies, drift, i, 0));
-        if (flags & P2_FIXED) {
-            p2_grid_skip(&grid, i);
-        } else if (grid.keys.at[i] == grid.cells || (flags & P2_EXTENDED)) {
-            limit_first_travel(broad, &broad->parts[index], i);
-            p2_grid_place(&grid, i, p2_ball_bound(bodies, drift, i, 0));
-        }
+        if ((flags & (P2_FIXED | P2_ASLEEP | P2_EXTENDED)) ||
+            !place_falling_ball(&grid, &shared, &states[i], i))
+            place_any_ball(broad, &broad->parts[index], i);
     }
 }
 

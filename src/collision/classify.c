@@ -55,6 +55,25 @@ static double threshold_of(const struct p2_bodies *bodies, const struct p2_sight
     return p2_restitution_threshold(bodies, pair, finding->sides, *pressure);
 }
 
+/* A body that swings or turns may close much faster within the tick than it does now. That matters
+ * to a pair that would bounce. */
+static double fastest_closing(const struct p2_bodies *bodies, const struct p2_sighting *seen,
+                              const struct finding *finding)
+{
+    const struct p2_pair *pair = &seen->pair;
+    double swing = 0;
+    bool turns = finding->sides.either & P2_LINKED;
+    for (size_t i = 0; i < 2; i++) {
+        double spin = p2_is_ball(bodies, pair->bodies[i]) || !p2_is_movable(bodies, pair->bodies[i])
+                          ? 0
+                          : fabs(bodies->states.at[pair->bodies[i]].spin);
+        swing += spin * p2_properties_of(bodies, pair->bodies[i]).extent;
+        turns |= spin * bodies->dt > P2_SUBSTEP_TURN;
+    }
+    return turns ? p2_max(fabs(finding->closing), vec_length(seen->velocity) + swing)
+                 : finding->closing;
+}
+
 /* The speed of approach grows by the fall across the gap. A pair that parts as fast would come back
  * as fast. Past something round, the sideways speed carries a body clear of it. */
 static bool is_lasting(const struct p2_bodies *bodies, const struct p2_sighting *seen,
@@ -74,7 +93,10 @@ static bool is_lasting(const struct p2_bodies *bodies, const struct p2_sighting 
         fabs(finding->closing) * bodies->dt < p2_min(-finding->gap, P2_GRAZE * pair->size))
         return true;
     double noise = 10 * P2_SPEED_NOISE + 1e-6 * (fabs(seen->velocity.x) + fabs(seen->velocity.y));
-    return square(finding->closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
+    bool may_bounce = gap > 0 && pair->bounce > 0 &&
+                      (p2_is_elastic(pair) || !(finding->sides.either & P2_IN_PILE));
+    double closing = may_bounce ? fastest_closing(bodies, seen, finding) : finding->closing;
+    return square(closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 
 static void conclude(struct p2_contacts_part *part, const struct p2_sighting *seen,
@@ -134,7 +156,7 @@ static int by_closing(const void *first, const void *second, const void *context
 void p2_classify_track(struct p2_contacts_part *part)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
-    bool is_curve = part->track.count > 2;
+    bool is_curve = part->track.count > 1;
     for (size_t i = 0; i < part->track.count; i++)
         part->track.at[i].line_closing =
             is_curve ? closing_on_line(part->shapes, &part->track.at[i]) : INFINITY;
@@ -146,11 +168,12 @@ void p2_classify_track(struct p2_contacts_part *part)
         size_t point = nearest_point(bodies, seen, p2_sides_of(bodies, &seen->pair));
         struct finding finding = finding_at(part->shapes, seen, point % 2);
         bool lasting = point < 2 && is_lasting(bodies, seen, &finding);
-        bool bears =
-            lasting && finding.gap < P2_GRAZE * seen->pair.size && isfinite(seen->line_closing);
-        double pressure;
+        double pressure,
+            gentle = p2_is_elastic(&seen->pair) ? 0 : P2_GENTLE_CORNER * vec_length(seen->velocity);
+        bool bears = finding.gap < P2_GRAZE * seen->pair.size && isfinite(seen->line_closing) &&
+                     (lasting || fabs(seen->line_closing) < gentle);
         if (bears)
-            step = p2_max(step, threshold_of(bodies, seen, &finding, &pressure));
+            step = p2_max(step, p2_max(gentle, threshold_of(bodies, seen, &finding, &pressure)));
         if (bears ||
             (seen->line_closing <= followed + step && (point < 2 || seen->line_closing > 0))) {
             followed = seen->line_closing;

@@ -163,8 +163,6 @@ static void sight(struct p2_contacts_part *part, const struct p2_collision_kerne
 {
     const struct p2_shapes *shapes = part->shapes;
     bool link = p2_shape_is_link(shapes, pair->b);
-    if (!link && p2_classify_resting(part, pair))
-        return;
     struct p2_sighting *seen = &waiting->sightings[waiting->count++];
     seen->pair = *pair;
     seen->gaps[1] = INFINITY;
@@ -204,8 +202,12 @@ static void judge_part(void *context, size_t index)
         waiting.queries.a[lane] = waiting.queries.b[lane] = &p2_point_hull;
     for (size_t i = part_boundary(contacts, index), end = part_boundary(contacts, index + 1);
          i < end; i++) {
+        if (p2_shape_is_ball(shapes, broad->pairs.at[i].b))
+            i = p2_classify_balls_in_pile(part, broad->pairs.at, i, end);
+        if (i == end)
+            break;
         struct p2_shape_pair both = broad->pairs.at[i];
-        if (p2_shape_is_ball(shapes, both.b) && p2_classify_balls_in_pile(part, both))
+        if (p2_classify_resting(part, both))
             continue;
         struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
         size_t count = p2_filter_pair(shapes, both, pairs);
@@ -255,7 +257,7 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
 {
     struct p2_bodies *bodies = broad->shapes->bodies;
     contacts->broad = broad;
-    contacts->part_count = p2_part_count(broad->pairs.count / 3);
+    contacts->part_count = bodies->pool ? p2_part_count(broad->pairs.count / 3) : 1;
     p2_thread_pool_run(bodies->pool, judge_part, contacts, contacts->part_count);
     size_t count = 0;
     for (struct p2_contacts_part *part = contacts->parts;
@@ -267,8 +269,14 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
         for (size_t i = 0; i < part->squeezed.count; i++)
             bodies->states.at[part->squeezed.at[i]].flags |= P2_NEXT_OVERLAPPED;
     }
-    if (count >= UINT32_MAX / 2 / sizeof(struct p2_load) || !P2_RESIZE(contacts->contacts, count) ||
-        !P2_RESIZE(contacts->loads, count))
+    if (count >= UINT32_MAX / 2 / sizeof(struct p2_load))
+        return false;
+    if (contacts->part_count == 1) {
+        P2_SWAP(contacts->contacts, contacts->parts->contacts);
+        P2_SWAP(contacts->loads, contacts->parts->loads);
+        return keep_sleepers_loads(contacts, bodies);
+    }
+    if (!P2_RESIZE(contacts->contacts, count) || !P2_RESIZE(contacts->loads, count))
         return false;
     p2_thread_pool_run(bodies->pool, gather_part, contacts, contacts->part_count);
     return keep_sleepers_loads(contacts, bodies);

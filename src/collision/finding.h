@@ -17,33 +17,39 @@ static inline struct p2_shape_pair shapes_of(const struct p2_pair *pair)
     return p2_ordered_pair(pair->a, pair->b);
 }
 
+static inline uint32_t piece_number(uint32_t piece, uint8_t corner)
+{
+    return (piece * (P2_WHOLE + 1) + P2_WHOLE - corner) & 0xffff;
+}
+
 static inline uint32_t feature_number(const struct p2_shapes *shapes, uint32_t shape,
                                       uint8_t corner)
 {
     uint32_t piece = shape & P2_STATIC                   ? p2_obstacle_of(shapes, shape)->number
                      : p2_shape_is_convex(shapes, shape) ? p2_convex_of(shapes, shape)->number
                                                          : 0;
-    return (piece * (P2_WHOLE + 1) + P2_WHOLE - corner) & 0xffff;
+    return piece_number(piece, corner);
 }
 
 /* The bodies' order may have changed since the last tick, and with it the owner. */
-P2_INLINE struct p2_load recall(const struct p2_cache *cache, uint32_t owner, uint32_t partner,
-                                uint32_t features, bool two_points)
+P2_INLINE void recall(const struct p2_cache *cache, uint32_t owner, uint32_t partner,
+                      uint32_t features, bool two_points, struct p2_load *load)
 {
     const struct p2_load *old = p2_cache_find(cache, owner, partner, features);
-    if (old)
-        return *old;
-    struct p2_load load = {
-        .owner = owner, .partner = partner, .features = features, .gap = INFINITY};
+    if (old) {
+        *load = *old;
+        return;
+    }
+    *load =
+        (struct p2_load){.owner = owner, .partner = partner, .features = features, .gap = INFINITY};
     old = p2_cache_find(cache, partner, owner, features >> 16 | features << 16);
     for (size_t i = 0; old && i < 2; i++) {
-        load.normal[i] = old->normal[i ^ two_points];
-        load.mean_normal[i] = old->mean_normal[i ^ two_points];
-        load.tangent = old->tangent;
-        load.mean_tangent = old->mean_tangent;
-        load.gap = old->gap;
+        load->normal[i] = old->normal[i ^ two_points];
+        load->mean_normal[i] = old->mean_normal[i ^ two_points];
+        load->tangent = old->tangent;
+        load->mean_tangent = old->mean_tangent;
+        load->gap = old->gap;
     }
-    return load;
 }
 
 static inline enum p2_contact_kind kind_of(const struct p2_shapes *shapes,
@@ -61,9 +67,11 @@ static inline struct p2_load load_of(const struct p2_shapes *shapes, const struc
     uint32_t a = feature_number(shapes, pair->a, pair->a_corner);
     uint32_t b = feature_number(shapes, pair->b, pair->b_corner);
     struct p2_shape_pair both = shapes_of(pair);
-    return recall(shapes->bodies->world->cache, p2_shape_slot(shapes, both.a),
-                  p2_shape_slot(shapes, both.b), both.a == pair->a ? a << 16 | b : b << 16 | a,
-                  kind_of(shapes, pair) == P2_HULL_CONTACT);
+    struct p2_load load;
+    recall(shapes->bodies->world->cache, p2_shape_slot(shapes, both.a),
+           p2_shape_slot(shapes, both.b), both.a == pair->a ? a << 16 | b : b << 16 | a,
+           kind_of(shapes, pair) == P2_HULL_CONTACT, &load);
+    return load;
 }
 
 /* About how much a unit of impulse at a body's rim changes the speed there. */

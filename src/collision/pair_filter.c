@@ -28,7 +28,7 @@ static uint32_t ball_of(const struct p2_shapes *shapes, uint32_t shape)
     return p2_body_of_slot(shapes->bodies, p2_obstacle_of(shapes, shape)->body);
 }
 
-static struct p2_properties material_of(const struct p2_shapes *shapes, uint32_t shape)
+P2_INLINE struct p2_properties material_of(const struct p2_shapes *shapes, uint32_t shape)
 {
     if (shape & P2_STATIC) {
         const struct p2_obstacle *edge = p2_obstacle_of(shapes, shape);

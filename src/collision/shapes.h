@@ -148,7 +148,7 @@ static inline uint32_t p2_shape_slot(const struct p2_shapes *shapes, uint32_t sh
 {
     const phys2d_world *world = shapes->bodies->world;
     if (p2_shape_is_ball(shapes, shape))
-        return world->balls.at[shape].body;
+        return shapes->bodies->slots.at[shape];
     if (shape & P2_STATIC)
         return p2_obstacle_of(shapes, shape)->body;
     if (p2_shape_is_link(shapes, shape))

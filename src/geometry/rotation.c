@@ -7,13 +7,14 @@ static const double QUARTER_TURN[] = {1.57079632673412561417e+00, 6.077100506303
 
 /* The Taylor series 1 - x²/(k(k+1)) (1 - x²/((k+2)(k+3)) (...)), good to an ulp for |x| <= π/4.
  * It is cos x for k = 1, and sin x / x for k = 2. */
-static double series(double square, int k)
+static inline double series(double square, int k)
 {
     static const double inverse[] = {0,         1.0 / 2,   1.0 / 6,   1.0 / 12,  1.0 / 20,
                                      1.0 / 30,  1.0 / 42,  1.0 / 56,  1.0 / 72,  1.0 / 90,
                                      1.0 / 110, 1.0 / 132, 1.0 / 156, 1.0 / 182, 1.0 / 210,
                                      1.0 / 240, 1.0 / 272};
     double sum = 1;
+#pragma GCC unroll 8
     for (int n = k + 14; n >= k; n -= 2)
         sum = 1 - square * inverse[n] * sum;
     return sum;
@@ -27,6 +28,8 @@ vec p2_rotation(double angle)
         return (vec){1 - square * (1.0 / 2 - square * (1.0 / 24 - square * (1.0 / 720))),
                      angle *
                          (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))))};
+    if (square < 0.5)
+        return (vec){series(square, 1), angle * series(square, 2)};
     double quarters = floor(angle / 1.57079632679489661923 + 0.5);
     double x = angle;
     for (int i = 0; i < 3; i++)

@@ -13,14 +13,30 @@ static bool is_of_pair(const struct p2_prediction *prediction)
     return prediction->kind == P2_TOUCHES || prediction->kind == P2_PENETRATES;
 }
 
+/* What an impact will read lies all over memory, and its time is near. */
+P2_INLINE void prefetch_ball(const struct p2_loop *loop, uint32_t ball)
+{
+    const struct p2_grid *grid = &loop->broad->grid;
+    __builtin_prefetch(&loop->bodies->world->ball_materials.at[ball]);
+    __builtin_prefetch(&loop->bodies->slots.at[ball]);
+    __builtin_prefetch(&grid->bounds.at[ball]);
+    __builtin_prefetch(&grid->keys.at[ball]);
+    __builtin_prefetch(&grid->entries.at[ball]);
+}
+
 static bool holds(const void *context, const struct p2_prediction *prediction)
 {
     const struct p2_loop *loop = context;
-    if (is_of_pair(prediction))
+    const struct p2_state *states = loop->bodies->states.at;
+    if (!is_of_pair(prediction))
+        return prediction->kind == P2_INTERVAL ||
+               prediction->stamp == states[prediction->a].changes;
+    if (!p2_shape_is_ball(loop->shapes, prediction->b))
         return prediction->stamp == p2_shape_stamp(loop->shapes, prediction->a) +
                                         p2_shape_stamp(loop->shapes, prediction->b);
-    return prediction->kind == P2_INTERVAL ||
-           prediction->stamp == loop->bodies->states.at[prediction->a].changes;
+    prefetch_ball(loop, prediction->a);
+    prefetch_ball(loop, prediction->b);
+    return prediction->stamp == states[prediction->a].changes + states[prediction->b].changes;
 }
 
 static void predict_for_group(struct p2_loop *loop, uint32_t pace)
@@ -50,12 +66,12 @@ static void share_out_watched(struct p2_loop *loop, const p2_watched_pairs *pair
         struct p2_carriers a = p2_carriers_of(loop->shapes, pairs->at[i].shapes.a),
                            b = p2_carriers_of(loop->shapes, pairs->at[i].shapes.b);
         const uint32_t all[] = {a.first, a.second, b.first, b.second};
-        uint32_t paces = 0;
+        uint64_t paces = 0;
         for (size_t k = 0; k < P2_COUNT(all); k++)
             if (p2_flags_of(loop->bodies, all[k]) & P2_SLICED)
-                paces |= 1U << p2_island_of(loop->solver, all[k])->pace;
+                paces |= (uint64_t)1 << p2_island_of(loop->solver, all[k])->pace;
         for (; paces; paces &= paces - 1)
-            loop->failed |= !P2_PUSH(loop->watched[__builtin_ctz(paces)], pairs->at[i]);
+            loop->failed |= !P2_PUSH(loop->watched[__builtin_ctzll(paces)], pairs->at[i]);
     }
 }
 

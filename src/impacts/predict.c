@@ -7,11 +7,8 @@
 #include "motion/sensing.h"
 #include "world/sensors.h"
 
-/* A pair of balls that has none of these collides at the sum of its radii. */
-enum {
-    SPECIAL = P2_CONSTRAINED | P2_IN_PILE | P2_LINKED | P2_SPAWNED | P2_HEAPED | P2_REMOVED |
-              P2_IN_ZONE | P2_LAYERED
-};
+/* A pair of balls that has none of these needs no pair filter. */
+enum { SPECIAL = P2_LINKED | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_IN_ZONE | P2_LAYERED };
 
 /* The distance that a pair's cores may come down to, from the one that they have. Each step towards
  * the greatest depth is half of what is left. */
@@ -46,7 +43,8 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
                                              enum p2_watch watch, double end)
 {
     struct p2_sides sides = p2_sides_of(loop->bodies, pair);
-    double distance = p2_core_distance(loop->shapes, pair, loop->now);
+    struct p2_advancement search;
+    double distance = p2_begin_advancement(&search, loop->shapes, pair, loop->now, end);
     if (is_excused(loop->shapes, pair, sides, distance) ||
         ((sides.either & P2_IN_ZONE) && p2_zones_settle(loop, pair)))
         return (struct p2_prediction){.time = INFINITY};
@@ -55,9 +53,8 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
     bool touch = watch == P2_FOR_TOUCH;
     double target =
         touch ? p2_min(p2_reach(pair), distance) : allowed_distance(pair, sides, watch, distance);
-    return (struct p2_prediction){
-        .time = p2_time_of_approach(loop->shapes, pair, target, loop->now, end),
-        .kind = touch ? P2_TOUCHES : P2_PENETRATES};
+    return (struct p2_prediction){.time = p2_advance_until(&search, target),
+                                  .kind = touch ? P2_TOUCHES : P2_PENETRATES};
 }
 
 static void predict_shapes(struct p2_loop *loop, struct p2_shape_pair both, enum p2_watch watch,
@@ -101,10 +98,23 @@ P2_INLINE void predict_balls(struct p2_loop *loop, struct p2_shape_pair both)
         predict_shapes(loop, both, P2_FOR_TOUCH, now);
         return;
     }
+    bool penetrates = false;
+    if (flags & (P2_CONSTRAINED | P2_IN_PILE)) {
+        const struct p2_ball_material *materials = bodies->world->ball_materials.at;
+        struct p2_pair pair = {
+            .a_radius = a->radius, .b_radius = b->radius, .size = p2_min(a->radius, b->radius)};
+        double distance = vec_length(path.position);
+        penetrates = (a->flags & b->flags & P2_IN_PILE) &&
+                     materials[both.a].bounce * materials[both.b].bounce < 1;
+        reach = penetrates ? allowed_distance(&pair, (struct p2_sides){flags, a->flags & b->flags},
+                                              P2_FOR_PENETRATION, distance)
+                           : p2_min(reach, distance);
+    }
     double time = now + p2_toi_point(path, reach, end - now);
     if (time <= end && end > now)
-        p2_queue_push(&loop->queue, (struct p2_prediction){time, both.a, both.b,
-                                                           a->changes + b->changes, P2_TOUCHES, 0});
+        p2_queue_push(&loop->queue,
+                      (struct p2_prediction){time, both.a, both.b, a->changes + b->changes,
+                                             penetrates ? P2_PENETRATES : P2_TOUCHES, 0});
 }
 
 P2_INLINE void predict_touch(struct p2_loop *loop, struct p2_shape_pair both)
@@ -127,45 +137,49 @@ void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
         predict_touch(loop, pairs->at[i]);
 }
 
-/* The furthest that any point of a shape gets along an axis by `end`, from where it began the tick.
- */
-P2_INLINE double advance_along(const struct p2_loop *loop, uint32_t shape, vec axis, double end)
+/* How a shape moves from where it began the tick: its anchor's path, and how far turning takes any
+ * point of it by `end`. */
+P2_INLINE struct p2_path displacement_of(const struct p2_loop *loop, uint32_t shape, double end,
+                                         double *turn)
 {
     const struct p2_bodies *bodies = loop->bodies;
     if (shape & P2_STATIC)
-        return 0;
+        return (struct p2_path){{0, 0}, {0, 0}, {0, 0}};
     uint32_t body = p2_carriers_of(loop->shapes, shape).first;
     struct p2_motion motion = p2_motion_at(bodies, body, loop->now);
-    double dt = end - loop->now, turn = 0;
     vec start;
     if (p2_is_ball(bodies, body)) {
         start = bodies->world->balls.at[body].position;
     } else {
         start = vec_add(p2_outline_of(bodies, body)->anchor, p2_outline_of(bodies, body)->shift);
-        turn = (fabs(motion.angle) + p2_turn_bound(&motion, dt)) *
-               p2_convex_of(loop->shapes, shape)->extent;
+        *turn += (fabs(motion.angle) + p2_turn_bound(&motion, end - loop->now)) *
+                 p2_convex_of(loop->shapes, shape)->extent;
     }
-    double travel = (vec_dot(motion.path.velocity, axis) +
-                     p2_max(vec_dot(motion.path.acceleration, axis), 0) * dt / 2) *
-                    dt;
-    return vec_dot(vec_sub(motion.path.position, start), axis) + p2_max(travel, 0) + turn;
+    motion.path.position = vec_sub(motion.path.position, start);
+    return motion.path;
+}
+
+/* Whether the axis that separated a pair at the start of the tick goes on doing so. */
+P2_INLINE bool stays_apart(const struct p2_loop *loop, const struct p2_watched_pair *pair)
+{
+    vec axis = {pair->nx, pair->ny};
+    double end = p2_min(p2_shape_until(loop->shapes, pair->shapes.a),
+                        p2_shape_until(loop->shapes, pair->shapes.b));
+    double dt = end - loop->now, turn = 0;
+    struct p2_path a = displacement_of(loop, pair->shapes.a, end, &turn),
+                   b = displacement_of(loop, pair->shapes.b, end, &turn);
+    double pressing = p2_max(vec_dot(vec_sub(a.acceleration, b.acceleration), axis), 0);
+    double travel = (vec_dot(vec_sub(a.velocity, b.velocity), axis) + pressing * dt / 2) * dt;
+    return vec_dot(vec_sub(a.position, b.position), axis) + p2_max(travel, 0) + turn < pair->gap;
 }
 
 void p2_predict_watched(struct p2_loop *loop, const p2_watched_pairs *pairs)
 {
     for (size_t i = 0; i < pairs->count; i++) {
         const struct p2_watched_pair *pair = &pairs->at[i];
-        struct p2_shape_pair both = pair->shapes;
-        vec axis = {pair->nx, pair->ny};
-        if (!vec_is_zero(axis) && !p2_shape_is_ball(loop->shapes, both.b)) {
-            double end =
-                p2_min(p2_shape_until(loop->shapes, both.a), p2_shape_until(loop->shapes, both.b));
-            if (advance_along(loop, both.a, axis, end) +
-                    advance_along(loop, both.b, vec_scale(axis, -1), end) <
-                pair->gap)
-                continue;
-        }
-        predict_touch(loop, both);
+        if (p2_shape_is_ball(loop->shapes, pair->shapes.b) || (pair->nx == 0 && pair->ny == 0) ||
+            !stays_apart(loop, pair))
+            predict_touch(loop, pair->shapes);
     }
 }
 

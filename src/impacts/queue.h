@@ -21,7 +21,7 @@ struct p2_prediction {
     uint32_t kind : 3, next : 29; /* one more than the index of the next in its span, or 0 */
 };
 
-enum { P2_SPANS = 256 };
+enum { P2_SPANS = 128 };
 
 /* clang-format off */
 #define P2_QUEUE_ARRAYS(X) \

@@ -82,7 +82,7 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
         p2_renew_path(loop, a);
         p2_renew_path(loop, b);
     }
-    report(loop, world->balls.at[a].body, world->balls.at[b].body,
+    report(loop, bodies->slots.at[a], bodies->slots.at[b],
            vec_mul_add(from.position, normal, first->radius), impulse);
     return true;
 }
@@ -337,6 +337,9 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
             set_accelerations(loop, meetings, row);
     p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
     EACH_PARTY (cluster) {
+        /* A lone body may be following a curve, though nothing presses it there. */
+        if (cluster->parties.count == 2)
+            bodies->states.at[party->body].flags |= P2_NEXT_SUPPORTED;
         if (is_idle(party))
             continue;
         struct p2_motion motion = p2_motion_at(bodies, party->body, loop->now);

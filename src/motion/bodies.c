@@ -30,6 +30,17 @@ static void load_outline(struct p2_bodies *bodies, uint32_t body)
         .radius =
             is_free ? thickened(outline->radius, 2 * outline->extent, anchor) : outline->radius,
         .flags = is_free ? outline->flags : (outline->flags & ~(uint32_t)P2_ENGAGED) | P2_MOTOR};
+    double radius = bodies->states.at[body].radius;
+    double size =
+        is_free ? p2_min(outline->inradius + radius, P2_MAX_SIZE_IN_RADII * radius) : INFINITY;
+    bodies->outline_properties.at[body - bodies->first_outline] =
+        (struct p2_properties){outline->inverse_mass,
+                               outline->inverse_inertia,
+                               outline->bounce,
+                               outline->friction,
+                               size,
+                               outline->extent,
+                               outline->body};
     bodies->rotations.at[body - bodies->first_outline] = p2_rotation(outline->angle);
 }
 
@@ -45,19 +56,22 @@ static void load_part(void *context, size_t part)
     struct p2_bodies *bodies = loading->bodies;
     const struct p2_ball *balls = bodies->world->balls.at;
     struct p2_state *states = bodies->states.at;
+    uint32_t *slots = bodies->slots.at;
     const struct p2_range range = p2_part_range(bodies->ground, loading->parts, part);
     const uint32_t first_outline = bodies->first_outline;
     const bool resisted = p2_has_resistance(bodies->world);
     uint32_t all = 0;
     for (uint32_t i = range.first; i < range.end; i++) {
-        if (i < first_outline)
+        if (i < first_outline) {
             states[i] = (struct p2_state){.position = balls[i].position,
                                           .velocity = balls[i].velocity,
                                           .spin = balls[i].spin,
                                           .radius = balls[i].radius,
                                           .flags = balls[i].flags};
-        else
+            slots[i] = balls[i].body;
+        } else {
             load_outline(bodies, i);
+        }
         uint32_t flags = states[i].flags;
         if (flags & P2_IMMOVABLE)
             continue;
@@ -119,6 +133,8 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     bodies->counters = world->counters;
     size_t count = (size_t)bodies->ground + 1;
     if (!P2_RESIZE(bodies->states, count) || !P2_RESIZE(bodies->extensions, count) ||
+        !P2_RESIZE(bodies->outline_properties, world->moving_outlines + 1) ||
+        !P2_RESIZE(bodies->slots, world->balls.count) ||
         !P2_RESIZE(bodies->rotations, world->moving_outlines) ||
         !P2_RESIZE(bodies->sensed_until, world->sensor_tree.nodes.count ? count : 0))
         return false;
@@ -127,6 +143,8 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     struct loading loading = {bodies, p2_part_count(count), {0}};
     p2_thread_pool_run(bodies->pool, load_part, &loading, loading.parts);
     bodies->states.at[bodies->ground] = (struct p2_state){.flags = P2_FIXED};
+    bodies->outline_properties.at[world->moving_outlines] =
+        (struct p2_properties){.size = INFINITY, .slot = P2_NONE};
     bodies->flags = 0;
     for (size_t i = 0; i < loading.parts; i++)
         bodies->flags |= loading.flags[i];
@@ -157,6 +175,22 @@ P2_INLINE struct p2_motion final_motion(const struct p2_bodies *bodies, uint32_t
     return end;
 }
 
+/* A ball that has only fallen and bounced. False, with nothing done, if it is near a limit. */
+P2_INLINE bool commit_plain_ball(const struct p2_bodies *bodies, uint32_t index,
+                                 struct p2_ball *ball)
+{
+    const struct p2_state *state = &bodies->states.at[index];
+    struct p2_path end = p2_path_later(
+        (struct p2_path){state->position, state->velocity, bodies->gravity}, bodies->dt);
+    if (fabs(end.velocity.x) + fabs(end.velocity.y) + fabs(state->spin) > P2_SPEED_LIMIT)
+        return false;
+    ball->position = end.position;
+    ball->velocity = end.velocity;
+    ball->angle += state->angle + state->spin * bodies->dt;
+    ball->spin = state->spin;
+    return true;
+}
+
 static void commit_part(void *context, size_t part)
 {
     const struct p2_bodies copy = *(struct p2_bodies *)context, *bodies = &copy;
@@ -166,6 +200,9 @@ static void commit_part(void *context, size_t part)
     for (uint32_t i = range.first; i < range.end; i++) {
         uint32_t flags = p2_flags_of(bodies, i);
         if (flags & (P2_FIXED | P2_ASLEEP))
+            continue;
+        if (!(flags & ~(uint32_t)P2_STRAYED) && p2_is_ball(bodies, i) &&
+            commit_plain_ball(bodies, i, &balls[i]))
             continue;
         struct p2_motion end = final_motion(bodies, i);
         flags = flags ? next_flags(flags) : 0;

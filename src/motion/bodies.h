@@ -71,6 +71,14 @@ struct p2_link_state {
     bool snapped;
 };
 
+struct p2_properties {
+    double inverse_mass, inverse_inertia;
+    double bounce, friction;
+    double size;   /* m: see tuning.h */
+    double extent; /* m, from its anchor to the farthest point of its core */
+    uint32_t slot; /* P2_NONE for the ground */
+};
+
 /* A run of indices. */
 struct p2_range {
     uint32_t first, end;
@@ -80,6 +88,8 @@ struct p2_range {
 #define P2_BODIES_ARRAYS(X) \
     X(P2_ARRAY(struct p2_state), states) \
     X(P2_ARRAY(struct p2_extension), extensions) \
+    X(p2_indices, slots) /* by ball */ \
+    X(P2_ARRAY(struct p2_properties), outline_properties) /* and then the ground's */ \
     X(P2_ARRAY(vec), rotations) /* by outline, at the start of the tick */ \
     X(P2_ARRAY(struct p2_link_state), links) \
     X(p2_indices, link_starts) /* by ball, if there are links: where its own begin in the next */ \
@@ -102,14 +112,6 @@ struct p2_bodies {
 struct p2_motion {
     struct p2_path path;
     double angle, spin, spin_rate;
-};
-
-struct p2_properties {
-    double inverse_mass, inverse_inertia;
-    double bounce, friction;
-    double size;   /* m: see tuning.h */
-    double extent; /* m, from its anchor to the farthest point of its core */
-    uint32_t slot; /* P2_NONE for the ground */
 };
 
 /* Copies the world's bodies and links. False if out of memory. */
@@ -164,22 +166,11 @@ P2_INLINE struct p2_properties p2_properties_of(const struct p2_bodies *bodies, 
     if (p2_is_ball(bodies, body)) {
         const struct p2_ball_material *material = &world->ball_materials.at[body];
         return (struct p2_properties){
-            material->inverse_mass,    material->inverse_inertia,      material->bounce,
-            material->friction,        bodies->states.at[body].radius, 0,
-            world->balls.at[body].body};
+            material->inverse_mass, material->inverse_inertia,      material->bounce,
+            material->friction,     bodies->states.at[body].radius, 0,
+            bodies->slots.at[body]};
     }
-    if (body == bodies->ground)
-        return (struct p2_properties){.size = INFINITY, .slot = P2_NONE};
-    const struct p2_outline *outline = p2_outline_of(bodies, body);
-    double size = p2_min(outline->inradius + bodies->states.at[body].radius,
-                         P2_MAX_SIZE_IN_RADII * bodies->states.at[body].radius);
-    return (struct p2_properties){outline->inverse_mass,
-                                  outline->inverse_inertia,
-                                  outline->bounce,
-                                  outline->friction,
-                                  p2_outline_is_free(outline) ? size : INFINITY,
-                                  outline->extent,
-                                  outline->body};
+    return bodies->outline_properties.at[body - bodies->first_outline];
 }
 
 /* The links of a ball, as a range of links_by_ball. */

@@ -61,3 +61,16 @@ bool p2_sense_piece(struct p2_bodies *bodies, uint32_t body, double time)
     return p2_sense_path(bodies->world, ball->body, ball->radius, p2_path_at(bodies, body, from),
                          from, time);
 }
+
+void p2_leave_with_sunk_balls(const struct p2_bodies *bodies)
+{
+    phys2d_world *world = bodies->world;
+    for (size_t i = 0; i < world->sensor_overlaps.count; i++) {
+        struct p2_sensor_overlap who = world->sensor_overlaps.at[i];
+        uint32_t body = p2_body_of_slot(bodies, who.body);
+        if ((p2_flags_of(bodies, body) & P2_REMOVED) &&
+            world->bodies.at[who.sensor].role != PHYS2D_SINK)
+            (void)p2_event_add(world, PHYS2D_LEAVE, bodies->start + bodies->dt, who.body,
+                               who.sensor, p2_path_at(bodies, body, bodies->dt).position, 0);
+    }
+}

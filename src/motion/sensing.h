@@ -13,4 +13,8 @@ static inline bool p2_sense_until(struct p2_bodies *bodies, uint32_t body, doubl
     return bodies->sensed_until.count == 0 || p2_sense_piece(bodies, body, time);
 }
 
+/* Reports that a ball which sank at the very end of the tick has left every other sensor. Call it
+ * after p2_sense_finish, which makes room for that. */
+void p2_leave_with_sunk_balls(const struct p2_bodies *bodies);
+
 #endif

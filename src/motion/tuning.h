@@ -47,6 +47,9 @@
  */
 #define P2_GRAZE 0.01
 
+/* Radians: a body that slides along a fixed curve does not bounce at a gentler corner. */
+#define P2_GENTLE_CORNER 0.06
+
 /* Sizes: a gap that counts as none. It is above the rounding of floats. */
 #define P2_SLOP 2e-5
 
@@ -105,6 +108,9 @@ enum {
 
 /* One in this many of an island's bodies may ask for more substeps than it gets. */
 enum { P2_BODIES_PER_OUTLIER = 32 };
+
+/* Sizes a tick: a body that moves less is nearly still. */
+#define P2_NEARLY_STILL 0.05
 
 /* An island drops to fewer slices only if those would do with this factor to spare. */
 #define P2_SLICE_HYSTERESIS 1.4

@@ -10,6 +10,9 @@ static const size_t STRIDES[P2_CONTACT_KINDS] = {
     sizeof(struct p2_disc_batch), sizeof(struct p2_link_batch), sizeof(struct p2_hull_batch),
     sizeof(struct p2_hull_batch)};
 
+/* Of a member's used colours, in the place of the overflow. */
+static const uint64_t HUB = 1U << OVERFLOW;
+
 enum { COLOURS_PER_KIND = COLOURS + 1 };
 
 /* Counts of contacts by kind and colour, and later the next lane of each. */
@@ -26,37 +29,33 @@ P2_INLINE void members_of(const struct p2_solver *solver, const struct p2_contac
         members[2] = solver->member_of.at[p2_link_of(solver->shapes, contact->b)->b];
 }
 
-P2_INLINE bool is_hub(const struct p2_solver *solver, uint32_t body)
+/* Contacts with what cannot move are solved apart from the rest, so they are coloured apart. */
+static void colour_contacts(struct p2_solver *solver, struct p2_set *set, tally counts)
 {
-    return solver->islands.demands.at[body].loads > P2_MAX_PLAIN_CONSTRAINTS;
-}
-
-/* Each kind is coloured by itself, since the kinds are solved one after another. */
-static void colour_kind(struct p2_solver *solver, struct p2_set *set, enum p2_contact_kind kind,
-                        uint32_t *counts)
-{
-    uint32_t *used = solver->used_colours.at, members[3];
+    uint64_t *used = solver->used_colours.at;
+    uint8_t *colours = set->colours.at;
+    const uint32_t *indices = set->contacts.at;
     const struct p2_contact *contacts = solver->contacts->contacts.at;
-    bool is_boundary = set->members.first == set->members.end;
-    p2_fill_bytes(used + set->members.first, 0,
-                  (set->members.end - set->members.first) * sizeof *used);
-    for (size_t i = 0; is_boundary && i < set->contacts.count; i++) {
-        members_of(solver, &contacts[set->contacts.at[i]], members);
-        used[members[0]] = used[members[1]] = used[members[2]] = 0;
-    }
-    for (size_t i = 0; i < set->contacts.count; i++) {
-        const struct p2_contact *contact = &contacts[set->contacts.at[i]];
-        if (contact->kind != kind)
-            continue;
-        members_of(solver, contact, members);
-        uint32_t taken = used[members[0]] | used[members[1]] | used[members[2]];
-        if (is_hub(solver, contact->bodies[0]) || is_hub(solver, contact->bodies[1]))
-            taken |= (1U << FIRST_HUB_COLOUR) - 1;
-        int colour = __builtin_ctz(~taken | 1U << OVERFLOW);
+    const size_t count = set->contacts.count;
+    uint32_t members[3];
+    for (size_t i = 0; set->members.first == set->members.end && i < count; i++) {
+        members_of(solver, &contacts[indices[i]], members);
         for (size_t k = 0; k < 3; k++)
-            used[members[k]] |= 1U << colour;
-        set->colours.at[i] = (uint8_t)colour;
-        counts[colour]++;
+            used[members[k]] &= HUB;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct p2_contact *contact = &contacts[indices[i]];
+        members_of(solver, contact, members);
+        unsigned shift = contact->kind == P2_FIXED_CONTACT ? 32 : 0;
+        uint64_t all = used[members[0]] | used[members[1]] | used[members[2]];
+        uint32_t taken = (uint32_t)(all >> shift) | (all & HUB ? (1U << FIRST_HUB_COLOUR) - 1 : 0);
+        unsigned colour = (unsigned)__builtin_ctz(~taken | 1U << OVERFLOW);
+        uint64_t bit = (uint64_t)(1U << colour & ~(1U << OVERFLOW)) << shift;
+        used[members[0]] |= bit;
+        used[members[1]] |= bit;
+        used[members[2]] |= bit;
+        counts[contact->kind][colour]++;
+        colours[i] = (uint8_t)colour;
     }
 }
 
@@ -65,7 +64,7 @@ static struct p2_batch *batch_at(const struct p2_set *set, size_t kind, size_t i
     return (void *)((char *)set->batches[kind].at + index * STRIDES[kind]);
 }
 
-static uint32_t record_offset(uint32_t member)
+P2_INLINE uint32_t record_offset(uint32_t member)
 {
     return member * (uint32_t)sizeof(p2_quad);
 }
@@ -98,7 +97,7 @@ static bool lay_out(struct p2_set *set, tally counts)
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
         size_t count = 0;
         set->hub_batches[kind] = 0;
-        for (size_t colour = 0; set->counts[kind] && colour < COLOURS_PER_KIND; colour++) {
+        for (size_t colour = 0; colour < COLOURS_PER_KIND; colour++) {
             uint32_t batches = lanes_for(counts[kind][colour], colour) / P2_BATCH;
             count += batches;
             set->hub_batches[kind] += colour >= FIRST_HUB_COLOUR ? batches : 0;
@@ -111,12 +110,11 @@ static bool lay_out(struct p2_set *set, tally counts)
     bytes += (P2_BATCHES_AHEAD + 1) * sizeof(struct p2_hull_batch);
     set->hulls.count = 0;
     if (!P2_RESIZE(set->lines, bytes / P2_CACHE_LINE + 1) || !P2_RESIZE(set->reports, most) ||
-        !P2_RESERVE(set->hulls, 2 * (size_t)set->counts[P2_FIXED_CONTACT]))
+        !P2_RESERVE(set->hulls, 2 * set->batches[P2_FIXED_CONTACT].count * P2_BATCH))
         return false;
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
         set->batches[kind].at = (char *)set->lines.at + starts[kind];
-        for (uint32_t colour = 0, next = 0; set->counts[kind] && colour < COLOURS_PER_KIND;
-             colour++) {
+        for (uint32_t colour = 0, next = 0; colour < COLOURS_PER_KIND; colour++) {
             uint32_t count = counts[kind][colour], end = next + lanes_for(count, colour);
             for (uint32_t at = colour == OVERFLOW ? next : next + count; at < end; at++)
                 fill_idle_lane(set, kind, at);
@@ -163,8 +161,8 @@ static const struct p2_hull *keep_hull(struct p2_set *set, struct p2_hull hull)
     return &set->hulls.at[set->hulls.count++];
 }
 
-static const struct p2_hull *hull_of(const struct p2_shapes *shapes, struct p2_set *set,
-                                     uint32_t shape, uint8_t corner)
+P2_INLINE const struct p2_hull *hull_of(const struct p2_shapes *shapes, struct p2_set *set,
+                                        uint32_t shape, uint8_t corner)
 {
     if (p2_shape_is_ball(shapes, shape))
         return &p2_point_hull;
@@ -207,9 +205,13 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set)
 {
     tally next = {{0}};
     set->failed |= !P2_RESIZE(set->colours, set->contacts.count);
-    for (enum p2_contact_kind kind = 0; !set->failed && kind < P2_CONTACT_KINDS; kind++)
-        if (set->counts[kind])
-            colour_kind(solver, set, kind, next[kind]);
+    for (uint32_t i = set->members.first; i < set->members.end; i++)
+        solver->used_colours.at[i] =
+            solver->islands.demands.at[solver->members.at[i].body].loads > P2_MAX_PLAIN_CONSTRAINTS
+                ? HUB
+                : 0;
+    if (!set->failed)
+        colour_contacts(solver, set, next);
     set->failed = set->failed || !lay_out(set, next);
     if (set->failed)
         return;

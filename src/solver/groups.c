@@ -13,7 +13,6 @@ static bool reset_sets(struct p2_solver *solver)
     for (struct p2_set *set = solver->sets.at; set < solver->sets.at + solver->set_count; set++) {
         set->members = (struct p2_range){0, 0};
         set->stand_ins = (struct p2_range){0, 1};
-        p2_fill_bytes(set->counts, 0, sizeof set->counts);
         set->has_motors = set->has_drivers = set->failed = false;
         set->contacts.count = set->forces.count = set->surfaces.count = set->risky.count =
             set->strayed.count = set->expiring.count = 0;
@@ -52,17 +51,19 @@ static bool count_sets(struct p2_solver *solver)
     return reset_sets(solver);
 }
 
-static uint32_t choose_set(struct p2_solver *solver, uint32_t body)
+P2_INLINE uint32_t choose_set(struct p2_solver *solver, uint32_t body)
 {
     struct p2_island *island = p2_island_of(solver, body);
-    const struct p2_group *group = group_of(solver, body);
-    uint64_t own = p2_part_count(island->size), parts = group->sets.end - group->sets.first - 1;
-    if (parts == 1)
-        return group->sets.first;
-    if (own > 1)
-        return group->sets.first + (uint32_t)(island->placed++ * own / island->size);
-    return group->sets.first +
-           (uint32_t)(island->first * parts / (group->members.end - group->members.first));
+    if (island->placed++ == island->next_cut) {
+        const struct p2_group *group = &solver->groups[island->pace];
+        uint64_t own = p2_part_count(island->size), parts = group->sets.end - group->sets.first - 1;
+        uint64_t part = own > 1
+                            ? (island->next_cut * own + own - 1) / island->size
+                            : island->first * parts / (group->members.end - group->members.first);
+        island->set = group->sets.first + (uint32_t)part;
+        island->next_cut = own > 1 ? (uint32_t)((part + 1) * island->size / own) : island->size;
+    }
+    return island->set;
 }
 
 /* The kernels take members two at a time, so each partition starts at an even number. Returns
@@ -86,7 +87,7 @@ static uint32_t number_members(struct p2_solver *solver)
     return next;
 }
 
-static uint32_t set_for(struct p2_solver *solver, const struct p2_contact *contact)
+P2_INLINE uint32_t set_for(struct p2_solver *solver, const struct p2_contact *contact)
 {
     uint32_t set = solver->set_of.at[contact->bodies[0]];
     bool inner = solver->set_of.at[contact->bodies[1]] == set;
@@ -99,14 +100,12 @@ static uint32_t set_for(struct p2_solver *solver, const struct p2_contact *conta
 
 static bool share_out_contacts(struct p2_solver *solver)
 {
-    static const uint8_t stand_ins[P2_CONTACT_KINDS] = {
-        [P2_LINK_CONTACT] = 2, [P2_FIXED_CONTACT] = 1};
-    const struct p2_contacts *contacts = solver->contacts;
-    for (uint32_t i = 0; i < contacts->contacts.count; i++) {
-        const struct p2_contact *contact = &contacts->contacts.at[i];
-        struct p2_set *set = &solver->sets.at[set_for(solver, contact)];
-        set->counts[contact->kind]++;
-        set->stand_ins.end += stand_ins[contact->kind];
+    const struct p2_contact *contacts = solver->contacts->contacts.at;
+    const size_t count = solver->contacts->contacts.count;
+    for (uint32_t i = 0; i < count; i++) {
+        struct p2_set *set = &solver->sets.at[set_for(solver, &contacts[i])];
+        if (contacts[i].kind == P2_LINK_CONTACT || contacts[i].kind == P2_FIXED_CONTACT)
+            set->stand_ins.end += contacts[i].kind == P2_LINK_CONTACT ? 2 : 1;
         if (!P2_PUSH(set->contacts, i))
             return false;
     }

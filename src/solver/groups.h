@@ -25,10 +25,10 @@ struct p2_surface_contact {
     struct p2_pair pair;
 };
 
-/* Where a member may go without leaving its first bounds, from where it began the tick. */
+/* Where a member's anchor may go, and how far it may turn, without leaving its first bounds. */
 struct p2_room {
-    vec start;
-    float low_x, low_y, high_x, high_y;
+    vec middle;
+    float half_width, half_height;
     float turn, extent;
 };
 
@@ -54,8 +54,7 @@ struct p2_line {
 struct p2_set {
     struct p2_range members;
     struct p2_range stand_ins; /* the first of them fills the unused lanes */
-    uint32_t counts[P2_CONTACT_KINDS];
-    uint32_t idle_contact; /* for the unused lanes */
+    uint32_t idle_contact;     /* for the unused lanes */
     struct p2_batches batches[P2_CONTACT_KINDS];
     uint32_t hub_batches[P2_CONTACT_KINDS]; /* how many of the last */
     bool has_motors, has_drivers;
@@ -79,7 +78,7 @@ struct p2_group {
     X(P2_ARRAY(struct p2_member), members) /* by group and partition, and then the stand-ins */ \
     X(P2_ARRAY(struct p2_room), rooms) /* by member */ \
     X(P2_ARRAY(vec), unpushed) /* by member: its velocity if only outside forces had acted */ \
-    X(P2_ARRAY(uint32_t), used_colours) /* by member */ \
+    X(P2_ARRAY(uint64_t), used_colours) /* by member */ \
     X(P2_ARRAY(struct p2_line), record_lines) \
     X(p2_indices, member_of) /* by body */ \
     X(p2_indices, set_of) /* by body */ \

@@ -159,7 +159,8 @@ static void work_on_set(void *context, size_t index)
     if (interval->work & PUBLISH)
         p2_publish_paths(solver, set, interval->group, interval->from, interval->to);
     if (interval->work & REPORT) {
-        p2_report_contacts(solver, set, &interval->round, interval->to - interval->from);
+        p2_report_contacts(solver, set, &interval->round, interval->from,
+                           interval->to - interval->from);
         note_piles(solver, set);
     }
 }

@@ -6,12 +6,15 @@
 #include <string.h>
 
 /* Islands of one pace are solved together, so there are few paces. */
-static const uint8_t SLICES[P2_PACES / 2] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, P2_MAX_SLICES};
+static const uint8_t SLICES[P2_PACES / P2_MANNERS] = {1,  2,  3,  4,  6,  8,
+                                                      12, 16, 24, 32, 48, P2_MAX_SLICES};
 
 struct p2_pace p2_pace_of(uint32_t pace)
 {
-    uint32_t slices = SLICES[pace / 2];
-    if (pace % 2)
+    uint32_t slices = SLICES[pace / P2_MANNERS];
+    if (pace % P2_MANNERS == P2_BY_SLICES)
+        return (struct p2_pace){slices, slices, 1, P2_SLICE};
+    if (pace % P2_MANNERS == P2_BY_SUBSTEPS)
         return (struct p2_pace){slices, slices * P2_SLICE, 1, 1};
     return (struct p2_pace){slices, slices, P2_SLICE / P2_ROUND, P2_ROUND};
 }
@@ -63,25 +66,30 @@ P2_INLINE uint32_t level_of(float square)
     return level < P2_DEMANDS ? level : P2_DEMANDS - 1;
 }
 
-static void add_body(struct p2_island *island, const struct p2_bodies *bodies, uint32_t body,
-                     struct p2_demand demand)
+P2_INLINE void add_body(struct p2_island *island, const struct p2_bodies *bodies, uint32_t body,
+                        struct p2_demand demand)
 {
     const phys2d_world *world = bodies->world;
+    const struct p2_state *state = &bodies->states.at[body];
     struct p2_properties own = p2_properties_of(bodies, body);
-    uint32_t flags = p2_flags_of(bodies, body), slices = world->cache->slots.at[own.slot].slices;
+    uint32_t flags = state->flags, slices = world->cache->slots.at[own.slot].slices;
     float mass =
-        (float)(flags & P2_PIVOTED ? world->bodies.at[own.slot].mass : 1 / own.inverse_mass);
+        flags & P2_PIVOTED ? (float)world->bodies.at[own.slot].mass : 1 / (float)own.inverse_mass;
+    float slices_per_rate = (float)(bodies->dt * (1.0 / P2_SLICE));
     vec pull = p2_acceleration_of(bodies, body);
-    island->demands[level_of(demand.rate_squared *
-                             (float)(bodies->dt * bodies->dt / (P2_SLICE * P2_SLICE)))]++;
+    double speed =
+        fabs(state->velocity.x) + fabs(state->velocity.y) + fabs(state->spin) * own.extent;
+    island->demands[level_of(demand.rate_squared * slices_per_rate * slices_per_rate)]++;
     island->work += demand.work;
     island->size++;
+    island->restless += speed * bodies->dt > P2_NEARLY_STILL * own.size || (flags & P2_SPAWNED);
     island->linked += (flags & P2_LINKED) != 0;
     island->force += mass * (float)(fabs(pull.x) + fabs(pull.y));
     island->heaviest = island->heaviest > mass ? island->heaviest : mass;
     island->last_slices += flags & P2_SUPPORTED ? slices : 1;
     island->anchored |= demand.anchored || (flags & P2_PIVOTED) || world->settings.floor > 0;
-    island->bouncy |= own.bounce > 0 && ((flags & P2_LINKED) || p2_swings(bodies, body));
+    if (flags & (P2_LINKED | P2_PIVOTED))
+        island->bouncy |= own.bounce > 0 && ((flags & P2_LINKED) || p2_swings(bodies, body));
 }
 
 static uint32_t index_of_at_least(double slices)
@@ -130,7 +138,11 @@ static void choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     if (index < last)
         index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
     bool by_substeps = island->bouncy && island->work * P2_SLICE <= P2_ISLAND_WORK;
-    island->pace = 2 * index + by_substeps;
+    bool by_slices =
+        island->work > P2_ISLAND_WORK && island->restless <= island->size / P2_BODIES_PER_OUTLIER;
+    island->pace = P2_MANNERS * index + (by_substeps ? P2_BY_SUBSTEPS
+                                         : by_slices ? P2_BY_SLICES
+                                                     : P2_BY_ROUNDS);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
     bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;

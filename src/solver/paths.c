@@ -36,71 +36,81 @@ void p2_restore_momentum(struct p2_solver *solver, const struct p2_group *group)
     }
 }
 
-/* Whether a speed, and the mean speed over an interval, are both only rounding. */
-P2_INLINE bool is_noise(double speed, double mean, double noise)
-{
-    return fabs(speed) < noise && fabs(mean) < noise;
-}
-
 /* Floats leave a body at rest with a speed of about a millionth of what gravity adds in a substep,
  * which would let it creep. */
-P2_INLINE void silence(struct p2_member *member, const struct p2_motion *start, double rate,
-                       double noise)
+P2_INLINE p2_axes silenced(p2_axes value, p2_axes speed, p2_axes mean, p2_axes noise)
 {
-    if (is_noise(member->velocity.x, (member->position.x - start->path.position.x) * rate, noise))
-        member->velocity.x = 0, member->position.x = start->path.position.x;
-    if (is_noise(member->velocity.y, (member->position.y - start->path.position.y) * rate, noise))
-        member->velocity.y = 0, member->position.y = start->path.position.y;
-    if (is_noise(member->spin, (member->angle - start->angle) * rate, noise / member->rim))
-        member->spin = 0, member->angle = start->angle;
+    p2_axis_bits quiet = (p2_axes_abs(speed) < noise) & (p2_axes_abs(mean) < noise);
+    return (p2_axes)((p2_axis_bits)value & ~quiet);
 }
 
 /* Under steady forces the path is the parabola that they give. After a blow within the interval, a
  * parabola through both ends could bulge far from where the body went, so the path is straight. */
-P2_INLINE void follow_member(struct p2_bodies *bodies, struct p2_member *member, double from,
-                             double dt, double noise)
+P2_INLINE struct p2_motion follow_member(struct p2_bodies *bodies, const struct p2_member *member,
+                                         double from, double to, double rate, double noise)
 {
-    struct p2_motion start = p2_true_motion_at(bodies, member->body, from), path = start;
-    double rate = 1 / dt;
-    silence(member, &start, rate, noise);
-    vec gain = vec_sub(member->velocity, start.path.velocity);
-    vec mean = vec_scale(vec_sub(member->position, start.path.position), rate);
-    vec misfit = vec_sub(vec_mul_add(mean, gain, -0.5), start.path.velocity);
-    double spin_gain = member->spin - start.spin, mean_spin = (member->angle - start.angle) * rate;
-    if (vec_length_squared(misfit) > P2_STEADY_MISFIT * P2_STEADY_MISFIT * vec_length_squared(gain))
-        gain = (vec){0, 0};
-    if (fabs(mean_spin - spin_gain / 2 - start.spin) > P2_STEADY_MISFIT * fabs(spin_gain))
-        spin_gain = 0;
-    path.path.velocity = vec_mul_add(mean, gain, -0.5);
-    path.path.acceleration = vec_scale(gain, rate);
-    path.spin = mean_spin - spin_gain / 2;
-    path.spin_rate = spin_gain * rate;
+    struct p2_motion start = p2_true_motion_at(bodies, member->body, from);
+    p2_axes speed = p2_axes_of(member->velocity),
+            mean = (p2_axes_of(member->position) - p2_axes_of(start.path.position)) * rate;
+    p2_axes turning = {member->spin, (member->angle - start.angle) * rate}, floor = {noise, noise};
+    p2_axes end = silenced(speed, speed, mean, floor);
+    mean = silenced(mean, speed, mean, floor);
+    turning = silenced(turning, turning * member->rim,
+                       (p2_axes){turning[1], turning[0]} * member->rim, floor);
+
+    p2_axes gain = end - p2_axes_of(start.path.velocity),
+            misfit = mean - gain * 0.5 - p2_axes_of(start.path.velocity);
+    p2_axes excess = misfit * misfit - gain * gain * (P2_STEADY_MISFIT * P2_STEADY_MISFIT);
+    gain *= (double)(excess[0] + excess[1] <= 0);
+    double spin_gain = turning[0] - start.spin;
+    spin_gain *=
+        fabs(turning[1] - spin_gain / 2 - start.spin) <= P2_STEADY_MISFIT * fabs(spin_gain);
+    p2_axes velocity = mean - gain * 0.5, pull = gain * rate, offset = end - (velocity + gain);
+    struct p2_motion path = {{start.path.position, {velocity[0], velocity[1]}, {pull[0], pull[1]}},
+                             start.angle,
+                             turning[1] - spin_gain / 2,
+                             spin_gain * rate};
+
+    bodies->states.at[member->body].flags |= P2_EXTENDED | P2_CONSTRAINED | P2_NEXT_SUPPORTED;
+    bodies->extensions.at[member->body] =
+        (struct p2_extension){.velocity_offset = {offset[0], offset[1]},
+                              .spin_offset = turning[0] - (path.spin + spin_gain),
+                              .until = to,
+                              .end = to,
+                              .last_impact = -1};
     p2_set_motion(bodies, member->body, from, path);
-    struct p2_extension *extension = &bodies->extensions.at[member->body];
-    extension->velocity_offset = vec_sub(member->velocity, vec_add(path.path.velocity, gain));
-    extension->spin_offset = member->spin - (path.spin + spin_gain);
-    extension->until = extension->end;
-    bodies->states.at[member->body].flags |= P2_CONSTRAINED | P2_NEXT_SUPPORTED;
+    return path;
+}
+
+static struct p2_motion release_member(struct p2_bodies *bodies, uint32_t body, double from,
+                                       double to)
+{
+    struct p2_extension *extension = p2_extend(bodies, body);
+    extension->end = to;
+    extension->losses = 0;
+    p2_launch(bodies, body, from);
+    return p2_motion_at(bodies, body, from);
 }
 
 /* Stores a member's sweep, and returns whether it keeps within its first bounds. */
-P2_INLINE bool sweep(struct p2_solver *solver, uint32_t member, vec drift, double from, double dt)
+P2_INLINE bool sweep(struct p2_solver *solver, uint32_t member, const struct p2_motion *motion,
+                     vec drift, double from, double dt)
 {
     const struct p2_room *room = &solver->rooms.at[member];
-    struct p2_motion motion = p2_motion_at(solver->bodies, solver->members.at[member].body, from);
-    vec pull = motion.path.acceleration;
-    vec travel = vec_scale(vec_mul_add(motion.path.velocity, pull, dt / 2), dt);
-    double bulge = (fabs(pull.x) + fabs(pull.y)) * dt * dt / 8, turn = p2_turn_bound(&motion, dt);
-    solver->records.sweeps[member] =
-        (p2_quad){(float)travel.x, (float)travel.y, (float)(bulge + turn * room->extent)};
-
-    vec start = vec_sub(vec_mul_add(motion.path.position, drift, -from), room->start);
-    double margin =
-        bulge + p2_max(p2_min(fabs(motion.angle) + turn, 2) - room->turn, 0) * room->extent;
-    struct p2_aabb box =
-        p2_segment_aabb(start, vec_add(start, vec_mul_add(travel, drift, -dt)), margin);
-    return box.low.x >= room->low_x && box.low.y >= room->low_y && box.high.x <= room->high_x &&
-           box.high.y <= room->high_y;
+    p2_axes pull = p2_axes_of(motion->path.acceleration), size = p2_axes_abs(pull);
+    p2_axes travel = (p2_axes_of(motion->path.velocity) + pull * (dt / 2)) * dt;
+    double bulge = (size[0] + size[1]) * (dt * dt / 8), swerve = bulge, margin = bulge;
+    if (room->extent > 0) {
+        double turn = p2_turn_bound(motion, dt);
+        swerve += turn * room->extent;
+        margin += p2_max(p2_min(fabs(motion->angle) + turn, 2) - room->turn, 0) * room->extent;
+    }
+    solver->records.sweeps[member] = (p2_quad){(float)travel[0], (float)travel[1], (float)swerve};
+    p2_axes half = (travel - p2_axes_of(drift) * dt) * 0.5;
+    p2_axes middle = p2_axes_of(motion->path.position) - p2_axes_of(drift) * from -
+                     p2_axes_of(room->middle) + half;
+    p2_axes needed = p2_axes_abs(middle) + p2_axes_abs(half) + margin;
+    return (needed[0] <= room->half_width) & (needed[1] <= room->half_height);
 }
 
 void p2_publish_paths(struct p2_solver *solver, struct p2_set *set, const struct p2_group *group,
@@ -111,24 +121,22 @@ void p2_publish_paths(struct p2_solver *solver, struct p2_set *set, const struct
     const uint32_t sliced = group->pace.intervals > 1 ? P2_SLICED : 0;
     const double noise =
         P2_FLOAT_NOISE * vec_length(bodies->gravity) * p2_substep_of(solver, group);
+    const double rate = 1 / (to - from);
     set->strayed.count = set->expiring.count = 0;
     for (uint32_t i = set->members.first; i < set->members.end; i++) {
-        struct p2_member *member = &solver->members.at[i];
+        const struct p2_member *member = &solver->members.at[i];
         struct p2_state *state = &bodies->states.at[member->body];
-        struct p2_extension *extension = p2_extend(bodies, member->body);
-        extension->end = to;
-        extension->losses = 0;
         state->changes++;
         state->flags = (state->flags & ~(uint32_t)P2_IN_ZONE) | sliced;
-        if (member->pressed)
-            follow_member(bodies, member, from, to - from, noise);
-        else
-            p2_launch(bodies, member->body, from);
-        if (!sweep(solver, i, drift, from, to - from) || extension->until < to)
+        struct p2_motion motion = member->pressed
+                                      ? follow_member(bodies, member, from, to, rate, noise)
+                                      : release_member(bodies, member->body, from, to);
+        bool expires = bodies->extensions.at[member->body].until < to;
+        if (!sweep(solver, i, &motion, drift, from, to - from) || expires)
             state->flags |= P2_STRAYED;
         if (state->flags & P2_STRAYED)
             set->failed |= !P2_PUSH(set->strayed, member->body);
-        if (extension->until < to)
+        if (expires)
             set->failed |= !P2_PUSH(set->expiring, member->body);
     }
 }
@@ -144,6 +152,27 @@ static void sweep_motors(struct p2_solver *solver, const struct p2_set *set, dou
                 (p2_quad){(float)(state->velocity.x * dt), (float)(state->velocity.y * dt),
                           (float)(fabs(state->spin) * dt * p2_outline_of(bodies, body)->extent)};
     }
+}
+
+/* Only the part of a motor that is near a body can touch it, so that part's sweep is enough. */
+static void narrow_motor_sweep(struct p2_solver *solver, uint32_t member, uint32_t stand_in,
+                               double from, double dt)
+{
+    const struct p2_bodies *bodies = solver->bodies;
+    uint32_t motor = solver->members.at[stand_in].body, body = solver->members.at[member].body;
+    if (!(p2_flags_of(bodies, motor) & P2_MOTOR))
+        return;
+    struct p2_motion motion = p2_motion_at(bodies, motor, from);
+    p2_quad own = solver->records.sweeps[member], *sweep = &solver->records.sweeps[stand_in];
+    vec arm = vec_sub(p2_path_at(bodies, body, from).position, motion.path.position);
+    vec travel = vec_scale(vec_mul_add(motion.path.velocity, vec_perp(arm), motion.spin), dt);
+    double turn = fabs(motion.spin) * dt;
+    double near = solver->rooms.at[member].extent + bodies->states.at[body].radius +
+                  bodies->states.at[motor].radius + fabs(own[P2_X] - travel.x) +
+                  fabs(own[P2_Y] - travel.y) + own[P2_SWERVE];
+    double swerve = turn * (2 * near + turn * (fabs(arm.x) + fabs(arm.y)));
+    if (turn < 0.5 && swerve < (*sweep)[P2_SWERVE])
+        *sweep = (p2_quad){(float)travel.x, (float)travel.y, (float)swerve};
 }
 
 P2_INLINE void mark_in_pile(struct p2_member *members, const uint32_t *offsets, unsigned lanes)
@@ -166,11 +195,15 @@ static void note_risky(struct p2_set *set, const struct p2_round *round,
 }
 
 void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const struct p2_round *round,
-                        double dt)
+                        double from, double dt)
 {
     set->risky.count = 0;
     if (set->has_motors)
         sweep_motors(solver, set, dt);
+    const struct p2_hull_batch *fixed = set->batches[P2_FIXED_CONTACT].at;
+    for (size_t i = 0; set->has_motors && i < set->batches[P2_FIXED_CONTACT].count * P2_BATCH; i++)
+        narrow_motor_sweep(solver, fixed[i / P2_BATCH].all.a[i % P2_BATCH] / sizeof(p2_quad),
+                           fixed[i / P2_BATCH].all.b[i % P2_BATCH] / sizeof(p2_quad), from, dt);
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
         const struct p2_batches batches = set->batches[kind];
         if (batches.count == 0)

@@ -13,6 +13,6 @@ void p2_publish_paths(struct p2_solver *solver, struct p2_set *set, const struct
 
 /* Stores a set's loads, lists its risky contacts and marks the members that are in a pile. */
 void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const struct p2_round *round,
-                        double dt);
+                        double from, double dt);
 
 #endif

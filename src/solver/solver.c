@@ -15,17 +15,13 @@ P2_INLINE struct p2_room room_of(const struct p2_solver *solver, uint32_t body,
     const struct p2_bodies *bodies = solver->bodies;
     uint32_t flags = p2_flags_of(bodies, body);
     struct p2_motion motion = p2_motion_at(bodies, body, 0);
-    if (!(flags & P2_ENGAGED) || p2_until(bodies, body) < bodies->dt)
-        return (struct p2_room){.start = motion.path.position, .low_x = INFINITY};
     struct p2_aabb box = p2_travel_box(motion.path, solver->contacts->broad->drift, bodies->dt);
-    double margin = p2_bound_margin(own->size, box, flags);
-    return (struct p2_room){motion.path.position,
-                            (float)(box.low.x - margin),
-                            (float)(box.low.y - margin),
-                            (float)(box.high.x + margin),
-                            (float)(box.high.y + margin),
-                            (float)p2_turn_bound(&motion, bodies->dt),
-                            (float)own->extent};
+    bool has_room = (flags & P2_ENGAGED) && p2_until(bodies, body) == bodies->dt;
+    double margin = has_room ? p2_bound_margin(own->size, box, flags) : -INFINITY;
+    return (struct p2_room){vec_mul_add(motion.path.position, vec_add(box.low, box.high), 0.5),
+                            (float)((box.high.x - box.low.x) / 2 + margin),
+                            (float)((box.high.y - box.low.y) / 2 + margin),
+                            (float)p2_turn_bound(&motion, bodies->dt), (float)own->extent};
 }
 
 static void prepare_members(void *context, size_t index)

@@ -8,7 +8,7 @@
 #include "world/sensors.h"
 
 /* Neighbours drift apart in memory as they move. */
-enum { TICKS_BETWEEN_SORTS = 64 };
+enum { TICKS_BETWEEN_SORTS = 128 };
 
 static bool take_in_changes(phys2d_world *world)
 {
@@ -55,7 +55,10 @@ static bool sense(struct p2_bodies *bodies)
          bodies->sensed_until.count > 0 && body < bodies->ground; body++)
         if (!(p2_flags_of(bodies, body) & P2_ASLEEP) && !p2_sense_until(bodies, body, bodies->dt))
             return false;
-    return p2_sense_finish(bodies->world, bodies->start, bodies->dt);
+    if (!p2_sense_finish(bodies->world, bodies->start, bodies->dt))
+        return false;
+    p2_leave_with_sunk_balls(bodies);
+    return true;
 }
 
 static bool advance(phys2d_world *world)
