@@ -181,22 +181,17 @@ static void sight(struct p2_contacts_part *part, const struct p2_collision_kerne
 static size_t part_boundary(const struct p2_contacts *contacts, size_t index)
 {
     const p2_shape_pairs *pairs = &contacts->broad->pairs;
-    size_t at = pairs->count * index / contacts->part_count;
+    size_t at = pairs->count * index / p2_part_count(pairs->count / 3);
     while (at > 0 && at < pairs->count && pairs->at[at].a == pairs->at[at - 1].a)
         at++;
     return at;
 }
 
-static void judge_part(void *context, size_t index)
+static void judge_run(const struct p2_contacts *contacts, struct p2_contacts_part *part,
+                      size_t index)
 {
-    struct p2_contacts *contacts = context;
-    struct p2_contacts_part *part = &contacts->parts[index];
     const struct p2_broad_phase *broad = contacts->broad;
-    const struct p2_shapes *shapes = part->shapes = broad->shapes;
-    part->failed = false;
-    part->contacts.count = part->loads.count = part->watched.count = part->overlaps.count = 0;
-    part->blows.count = part->squeezed.count = part->touched.count = part->occupied.count =
-        part->track.count = 0;
+    const struct p2_shapes *shapes = broad->shapes;
     struct waiting waiting = {0};
     for (size_t lane = 0; lane < P2_BATCH; lane++)
         waiting.queries.a[lane] = waiting.queries.b[lane] = &p2_point_hull;
@@ -216,6 +211,21 @@ static void judge_part(void *context, size_t index)
     }
     flush(part, broad->grid.kernels, &waiting);
     p2_classify_track(part);
+}
+
+/* The order of the contacts depends on where the runs end, so one thread takes the same runs. */
+static void judge_part(void *context, size_t index)
+{
+    struct p2_contacts *contacts = context;
+    struct p2_contacts_part *part = &contacts->parts[index];
+    part->shapes = contacts->broad->shapes;
+    part->failed = false;
+    part->contacts.count = part->loads.count = part->watched.count = part->overlaps.count = 0;
+    part->blows.count = part->squeezed.count = part->touched.count = part->occupied.count =
+        part->track.count = 0;
+    for (size_t run = index; run < p2_part_count(contacts->broad->pairs.count / 3);
+         run += contacts->part_count)
+        judge_run(contacts, part, run);
 }
 
 static void gather_part(void *context, size_t index)
