@@ -29,23 +29,24 @@
 /* clang-format on */
 
 /* What may be given to a world. A later release may widen these, never narrow them. */
-#define PHYS2D_MAX_BODIES 2000000  /* links count, walls do not */
-#define PHYS2D_MAX_POINTS 4000000  /* of all segments, chains and polygons together */
-#define PHYS2D_MAX_NAME 127        /* bytes */
-#define PHYS2D_MAX_COORDINATE 1e8  /* m, either sign; also any length */
-#define PHYS2D_MIN_RADIUS 1e-4     /* m, of a ball; a segment or link may have 0 */
-#define PHYS2D_MAX_RADIUS 1e4      /* m */
-#define PHYS2D_MIN_MASS 1e-9       /* kg */
-#define PHYS2D_MAX_MASS 1e12       /* kg */
-#define PHYS2D_MAX_SPEED 1e5       /* m/s, along each axis */
-#define PHYS2D_MAX_SPIN 1e9        /* rad/s, either sign */
-#define PHYS2D_MAX_ANGLE 1e15      /* rad, either sign */
-#define PHYS2D_MAX_GRAVITY 1e6     /* m/s², along each axis */
-#define PHYS2D_MAX_FORCE 1e20      /* a force, impulse, stiffness, damping or strength */
-#define PHYS2D_MAX_FRICTION 1e6    /* friction, rolling, floor and drag */
-#define PHYS2D_MAX_ATTRACTORS 1000 /* balls with PHYS2D_ATTRACTS */
-#define PHYS2D_MAX_ATTRACTION 1e12 /* N m²/kg², either sign */
-#define PHYS2D_MIN_INERTIA 1e-3    /* of a ball, over m r² */
+#define PHYS2D_MAX_BODIES 2000000     /* links count, walls do not */
+#define PHYS2D_MAX_POINTS 4000000     /* of all segments, chains and polygons together */
+#define PHYS2D_MAX_FILLED_POINTS 2048 /* of one filled polygon */
+#define PHYS2D_MAX_NAME 127           /* bytes */
+#define PHYS2D_MAX_COORDINATE 1e8     /* m, either sign; also any length */
+#define PHYS2D_MIN_RADIUS 1e-4        /* m, of a ball; a segment or link may have 0 */
+#define PHYS2D_MAX_RADIUS 1e4         /* m */
+#define PHYS2D_MIN_MASS 1e-9          /* kg */
+#define PHYS2D_MAX_MASS 1e12          /* kg */
+#define PHYS2D_MAX_SPEED 1e5          /* m/s, along each axis */
+#define PHYS2D_MAX_SPIN 1e9           /* rad/s, either sign */
+#define PHYS2D_MAX_ANGLE 1e15         /* rad, either sign */
+#define PHYS2D_MAX_GRAVITY 1e6        /* m/s², along each axis */
+#define PHYS2D_MAX_FORCE 1e20         /* a force, impulse, stiffness, damping or strength */
+#define PHYS2D_MAX_FRICTION 1e6       /* friction, rolling, floor and drag */
+#define PHYS2D_MAX_ATTRACTORS 1000    /* balls with PHYS2D_ATTRACTS */
+#define PHYS2D_MAX_ATTRACTION 1e12    /* N m²/kg², either sign */
+#define PHYS2D_MIN_INERTIA 1e-3       /* of a ball, over m r² */
 #define PHYS2D_MAX_INERTIA 1e3
 #define PHYS2D_MAX_LAYER 32
 #define PHYS2D_MIN_RATE 1 /* ticks a second */

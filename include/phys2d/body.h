@@ -13,7 +13,7 @@ typedef enum phys2d_kind {
     PHYS2D_BALL = 0,
     PHYS2D_SEGMENT = 1, /* 2 points */
     PHYS2D_CHAIN = 2,   /* 2 or more, open */
-    PHYS2D_POLYGON = 3, /* 3 or more, closed and hollow */
+    PHYS2D_POLYGON = 3, /* 3 or more, closed, and hollow unless PHYS2D_FILLED */
     PHYS2D_LINK = 4
 } phys2d_kind;
 
@@ -44,6 +44,7 @@ enum {
     PHYS2D_PIVOTED = 4,   /* an outline that turns about .pivot */
     PHYS2D_GHOST = 8,     /* a link that hits nothing */
     PHYS2D_WALL = 16,     /* read only: one of the world's four walls */
+    PHYS2D_FILLED = 256,  /* a solid polygon, which must not meet itself */
     PHYS2D_ATTRACTS = 512 /* a ball that pulls on every body with a mass: see phys2d_settings */
 };
 

@@ -141,6 +141,7 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_IS_FIXED]      = {"fixed",     BALLS,                 P2_FLAG, .mark = PHYS2D_FIXED},
     [P2_IS_KNOT]       = {"knot",      BALLS,                 P2_FLAG, .mark = PHYS2D_KNOT},
     [P2_ATTRACTS]      = {"attracts",  BALLS,                 P2_FLAG, .mark = PHYS2D_ATTRACTS},
+    [P2_IS_FILLED]     = {"filled",    P2_BIT(P2_POLYGON),    P2_FLAG, .mark = PHYS2D_FILLED},
     [P2_IS_GHOST]      = {"ghost",     LINK,                  P2_FLAG, .mark = PHYS2D_GHOST},
     [P2_IS_SENSOR]     = {"sensor",    RIGID,                 P2_ROLE, .mark = PHYS2D_SENSOR},
     [P2_IS_SINK]       = {"sink",      RIGID,                 P2_ROLE, .mark = PHYS2D_SINK},
@@ -235,7 +236,7 @@ struct p2_values p2_standard_values(enum p2_keyword_id keyword)
     return values;
 }
 
-double p2_standard_thickness(double mass)
+double p2_standard_thickness(const phys2d_body *outline)
 {
-    return mass > 0 ? 0.05 : 0;
+    return outline->mass > 0 && !(outline->flags & PHYS2D_FILLED) ? 0.05 : 0;
 }

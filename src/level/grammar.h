@@ -161,6 +161,7 @@ enum p2_option_id {
     P2_IS_FIXED,
     P2_IS_KNOT,
     P2_ATTRACTS,
+    P2_IS_FILLED,
     P2_IS_GHOST,
     P2_IS_SENSOR,
     P2_IS_SINK,
@@ -280,7 +281,7 @@ int p2_find_choice(struct p2_span word, const char *const *choices);
 struct p2_values p2_standard_values(enum p2_keyword_id keyword);
 
 /* The radius of an outline that was given none. */
-double p2_standard_thickness(double mass);
+double p2_standard_thickness(const phys2d_body *outline);
 
 static inline void *p2_field(const struct p2_values *values, const struct p2_option *option)
 {

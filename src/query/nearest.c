@@ -1,5 +1,6 @@
 /* The body at or near a point. One pass over the bodies costs less than any index would. */
 #include "query/piece.h"
+#include "world/filled.h"
 
 #include <phys2d/query.h>
 
@@ -26,6 +27,8 @@ static bool can_move(const phys2d_world *world, uint32_t slot)
 
 static struct candidate measure(const phys2d_world *world, uint32_t slot, vec point)
 {
+    if (p2_fills(world, slot, point))
+        return (struct candidate){slot, 0, world->outlines.at[world->bodies.at[slot].index].extent};
     double least = INFINITY;
     struct p2_pieces walk = p2_pieces_of(world, slot);
     while (p2_next_piece(&walk))

@@ -231,8 +231,8 @@ static void emit_studs(const struct subject *subject)
     }
 }
 
-/* A polygon that is fixed, driven or hung from a pivot is most often a container, so only a free
- * one is filled. */
+/* A polygon that is fixed, driven or hung from a pivot is most often a container, so unless it
+ * is filled only a free one is drawn so. */
 static void emit_outline(const struct subject *subject, const phys2d_motion *motion)
 {
     const phys2d_body *body = &subject->body;
@@ -243,10 +243,18 @@ static void emit_outline(const struct subject *subject, const phys2d_motion *mot
     shape.point_count = body->point_count;
     shape.angle = body->angle;
     (void)phys2d_body_point(subject->world, subject->id, 0, &shape.position);
-    if (body->role == PHYS2D_SOLID && (body->mass == 0 || is_pivoted))
+    if (body->role == PHYS2D_SOLID && (body->mass == 0 || is_pivoted) &&
+        !(body->flags & PHYS2D_FILLED))
         shape.fill = PHYS2D_FILL_HOLLOW;
     else if (body->role == PHYS2D_SOLID && body->kind == PHYS2D_POLYGON && is_detailed(subject))
         shape.edge_color = color_of(subject, P2_TONE_DARK);
+    if (body->role != PHYS2D_SOLID && body->role != PHYS2D_GOAL && (body->flags & PHYS2D_FILLED)) {
+        phys2d_shape inside = shape;
+        inside.part = PART_CORE;
+        inside.fill = PHYS2D_FILL_SOLID;
+        inside.color = color_of(subject, P2_TONE_DARK);
+        emit(subject, inside);
+    }
     emit(subject, shape);
 
     if (body->belt != 0)

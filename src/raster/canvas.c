@@ -30,7 +30,7 @@ phys2d_status phys2d_canvas_create(int columns, int rows, phys2d_glyphs glyphs,
     bool is_solid = glyphs >= PHYS2D_HALVES;
     size_t cells = (size_t)columns * (size_t)rows,
            dots = cells * (size_t)size.width * (size_t)size.height;
-    size_t dot_bytes = is_solid ? dots * (sizeof(p2_pixel) + 1) : cells;
+    size_t dot_bytes = is_solid ? dots * (sizeof(p2_pixel) + 1) : cells + dots;
     phys2d_canvas *made = calloc(1, sizeof *made + cells * sizeof *made->looks + dot_bytes);
     if (!made)
         return PHYS2D_ERR_MEMORY;
@@ -50,6 +50,7 @@ phys2d_status phys2d_canvas_create(int columns, int rows, phys2d_glyphs glyphs,
         made->crossings = (uint8_t *)(made->pixels + dots);
     } else {
         made->dots = (uint8_t *)(made->looks + cells);
+        made->crossings = made->dots + cells;
     }
     *canvas = made;
     return PHYS2D_OK;

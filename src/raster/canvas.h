@@ -55,7 +55,7 @@ struct phys2d_canvas {
     phys2d_style style;
     uint8_t *dots;      /* line art: for each cell, a bit for each dot, row by row */
     p2_pixel *pixels;   /* solid: for each dot, row by row; NULL for line art */
-    uint8_t *crossings; /* solid: for each dot; zero except while a polygon is being filled */
+    uint8_t *crossings; /* for each dot; zero except while a polygon is being filled */
     uint64_t looks[];
 };
 

@@ -3,7 +3,7 @@
  *     ball           a ring, with a spoke if it is large     link      dotted
  *     selected ball  filled; @ if small or in a crowd        spring    a zigzag
  *     fixed ball     shaded                                  ghost     sparser dots
- *     outline        a line; shaded if it is thick           sensor    dashed; v a sink, X a goal
+ *     outline        a line; shaded if thick or filled       sensor    dashed; v a sink, X a goal
  */
 #include "query/piece.h"
 #include "raster/appearance.h"
@@ -137,6 +137,18 @@ static bool draw_zigzag(const struct p2_pen *pen, const struct p2_piece *piece)
     return true;
 }
 
+static void shade_inside(const struct p2_pen *pen, const struct subject *subject)
+{
+    struct p2_aabb bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (struct p2_pieces walk = p2_pieces_of(subject->world, subject->slot);
+         p2_next_piece(&walk);) {
+        vec a = p2_to_dots(pen->canvas, walk.piece.a), b = p2_to_dots(pen->canvas, walk.piece.b);
+        p2_flag_edge(pen->canvas, a, b);
+        bounds = p2_aabb_union(bounds, (struct p2_aabb){a, a});
+    }
+    p2_fill_flagged(pen, bounds, P2_SHADED);
+}
+
 static vec middle_in_dots(const phys2d_canvas *canvas, const struct subject *subject)
 {
     phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
@@ -148,6 +160,8 @@ static void draw_subject(const struct p2_pen *pen, const struct subject *subject
 {
     const phys2d_world *world = subject->world;
     const struct p2_body *body = &world->bodies.at[subject->slot];
+    if (body->flags & PHYS2D_FILLED)
+        shade_inside(pen, subject);
     if (body->kind == PHYS2D_BALL) {
         draw_ball(pen, subject);
     } else {

@@ -32,7 +32,7 @@ void p2_fill_flagged(const struct p2_pen *pen, struct p2_aabb bounds, enum p2_fi
             inside ^= flags[x];
             flags[x] = 0;
             if (inside && (fill == P2_FILLED || p2_is_shaded(canvas, x, y)))
-                p2_plot(pen, x, y, 0);
+                p2_plot(pen, x, y, pen->stroke == P2_DASHED ? ':' : '#');
         }
     }
 }

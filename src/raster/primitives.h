@@ -26,7 +26,7 @@ vec p2_draw_disc(const struct p2_pen *pen, vec centre, double radius, enum p2_fi
 /* All that lies within a radius of a segment. */
 void p2_draw_capsule(const struct p2_pen *pen, vec a, vec b, double radius, enum p2_fill fill);
 
-/* Fills a polygon in a solid picture: flag each of its edges, then fill within their bounds. */
+/* Fills a polygon: flag each of its edges, then fill within their bounds. */
 void p2_flag_edge(phys2d_canvas *canvas, vec a, vec b);
 void p2_fill_flagged(const struct p2_pen *pen, struct p2_aabb bounds, enum p2_fill fill);
 

@@ -3,6 +3,7 @@
 #include "motion/sensing.h"
 #include "step/sleep.h"
 #include "world/attraction.h"
+#include "world/filled.h"
 #include "world/order.h"
 #include "world/remove.h"
 #include "world/sensors.h"
@@ -13,12 +14,16 @@ enum { TICKS_BETWEEN_SORTS = 128 };
 static bool take_in_changes(phys2d_world *world)
 {
     p2_compact_pools(world);
+    world->may_be_buried |= world->unsorted || world->wake_all;
+    world->evictions.count = 0;
     if (world->scratch && (world->outlines_unsorted || world->obstacles_stale))
         world->scratch->shapes.current = false;
     if (world->unsorted)
         p2_sort_bodies(world);
     if (world->wake_all || p2_has_attraction(world))
         p2_wake_all(world);
+    if (world->may_be_buried && world->filled > 0 && !p2_evict_buried(world))
+        return false;
     return p2_update_obstacles(world) && p2_update_pulls(world) && p2_scratch_prepare(world) &&
            p2_report_pending_leaves(world);
 }
@@ -95,6 +100,7 @@ static void commit(phys2d_world *world)
     if (world->settings.sleep)
         p2_rest_still_islands(scratch);
     world->disturbed = false;
+    world->may_be_buried = scratch->loop.zones.count > 0;
     world->pending_leaves.count = 0;
     if (scratch->loop.has_sinks || world->links.count > 0)
         p2_remove_marked(world);
@@ -114,6 +120,7 @@ phys2d_status phys2d_world_step(phys2d_world *world)
         if (!take_in_changes(world) || !advance(world)) {
             if (world->scratch)
                 world->scratch->shapes.current = false;
+            p2_undo_evictions(world);
             world->events.count = 0;
             return PHYS2D_ERR_MEMORY;
         }

@@ -1,6 +1,7 @@
 /* Adding a body, and computing its mass properties. All that can fail precedes the first change. */
 #include "world/add.h"
 #include "base/record.h"
+#include "geometry/polygon.h"
 #include "world/names.h"
 #include "world/ranges.h"
 #include "world/traits.h"
@@ -134,15 +135,12 @@ static void add_ball(phys2d_world *world, uint32_t slot, const phys2d_body *give
     world->wake_all |= fixed;
 }
 
-/* An outline is a uniform wire. These are the means along it of r and of |r|², from an origin. */
-struct moments {
-    vec first;
-    double second;
-};
-
-static struct moments moments_about(const phys2d_body *body, vec origin)
+/* An outline is a uniform wire, or a uniform plate if it is filled. */
+static struct p2_moments moments_about(const phys2d_body *body, vec origin)
 {
-    struct moments sum = {{0, 0}, 0};
+    if (body->flags & PHYS2D_FILLED)
+        return p2_area_moments(body->points, body->point_count, origin);
+    struct p2_moments sum = {{0, 0}, 0};
     double total = 0;
     size_t edges = body->point_count - (body->kind != PHYS2D_POLYGON);
     for (size_t i = 0; i < edges; i++) {
@@ -154,11 +152,11 @@ static struct moments moments_about(const phys2d_body *body, vec origin)
         sum.second += length * (vec_length_squared(a) + vec_dot(a, b) + vec_length_squared(b)) / 3;
     }
     if (total > 0)
-        return (struct moments){{sum.first.x / total, sum.first.y / total}, sum.second / total};
+        return (struct p2_moments){{sum.first.x / total, sum.first.y / total}, sum.second / total};
 
     /* An outline of no length is a disc. */
     vec place = vec_sub(body->points[0], origin);
-    return (struct moments){place, vec_length_squared(place) + body->radius * body->radius / 2};
+    return (struct p2_moments){place, vec_length_squared(place) + body->radius * body->radius / 2};
 }
 
 /* Twice the area over the perimeter, which is exact if a circle touches every side. */
@@ -217,6 +215,7 @@ static void add_outline(phys2d_world *world, uint32_t slot, const phys2d_body *g
     p2_copy_bytes(world->points.at + world->points.count, given->points,
                   given->point_count * sizeof(vec));
     world->points.count += given->point_count;
+    world->filled += (given->flags & PHYS2D_FILLED) != 0;
     world->outlines_unsorted = true;
     world->obstacles_stale |= given->mass == 0;
     world->wake_all |= given->mass == 0;

@@ -13,7 +13,9 @@ static bool add_edge(phys2d_world *world, struct p2_obstacle edge)
 static bool add_outline(phys2d_world *world, const struct p2_outline *outline)
 {
     const vec *points = world->points.at + outline->first_point;
+    const struct p2_body *body = &world->bodies.at[outline->body];
     vec turn = p2_rotation(outline->angle);
+    struct p2_aabb box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (uint32_t i = 0; i < p2_edge_count(outline); i++) {
         struct p2_obstacle edge = {
             .a = p2_outline_to_world(outline, turn, points[i]),
@@ -25,8 +27,12 @@ static bool add_outline(phys2d_world *world, const struct p2_outline *outline)
             .number = i};
         if (!add_edge(world, edge))
             return false;
+        box = p2_aabb_union(box, p2_segment_aabb(edge.a, edge.b, 0));
     }
-    return true;
+    return body->role == PHYS2D_SOLID || !(body->flags & PHYS2D_FILLED) ||
+           add_edge(world,
+                    (struct p2_obstacle){
+                        .a = box.low, .b = box.high, .body = outline->body, .number = P2_NONE});
 }
 
 static bool add_fixed(phys2d_world *world)

@@ -10,7 +10,7 @@ struct p2_obstacle {
     vec a, b;
     double radius, bounce, friction;
     uint32_t body;   /* a slot */
-    uint32_t number; /* among its body's edges */
+    uint32_t number; /* among its body's edges, or P2_NONE for the inside of a filled sensor */
 };
 
 /* Brings world->obstacles and its trees up to date. False if out of memory. */

@@ -1,4 +1,5 @@
 #include "world/ranges.h"
+#include "geometry/polygon.h"
 
 static bool between(double value, double low, double high)
 {
@@ -55,12 +56,16 @@ static bool points_in_range(const phys2d_body *body)
     for (size_t i = 0; i < body->point_count; i++)
         if (!p2_vec_within(body->points[i], PHYS2D_MAX_COORDINATE))
             return false;
-    return true;
+    vec where;
+    return !(body->flags & PHYS2D_FILLED) ||
+           (body->point_count <= PHYS2D_MAX_FILLED_POINTS &&
+            p2_polygon_is_simple(body->points, body->point_count, &where));
 }
 
 static bool outline_in_range(const phys2d_body *body)
 {
-    if (body->flags & ~(uint64_t)PHYS2D_PIVOTED)
+    if (body->flags &
+        ~(uint64_t)(PHYS2D_PIVOTED | (body->kind == PHYS2D_POLYGON ? PHYS2D_FILLED : 0)))
         return false;
     bool pivoted = body->flags & PHYS2D_PIVOTED;
     if (pivoted && !p2_vec_within(body->pivot, PHYS2D_MAX_COORDINATE))

@@ -2,6 +2,7 @@
  * visit, found in a hash table, so a body that stays in a sensor costs one visit. Slots are only
  * keys: the order of the events does not depend on them. */
 #include "world/sensors.h"
+#include "world/filled.h"
 #include "world/traits.h"
 
 #include <string.h>
@@ -89,6 +90,26 @@ static double entry_time(const struct p2_obstacle *sensor, double reach, struct 
     return p2_toi_segment(path, sensor->a, sensor->b, reach, dt);
 }
 
+/* The edges of a filled sensor sense as any do. Between two crossings of them, a path is wholly
+ * inside or wholly outside. */
+static bool sense_inside(phys2d_world *world, struct p2_sensor_overlap who, struct p2_path path,
+                         double from, double to)
+{
+    double time = from;
+    do {
+        struct p2_path rest = p2_path_later(path, time - from);
+        double next = time + p2_next_crossing(world, who.sensor, rest, to - time);
+        next = p2_min(p2_max(next, time + SAME_MOMENT * (to - from)), to);
+        next = next > time ? next : to;
+        if (p2_fills(world, who.sensor, p2_path_point(rest, (next - time) / 2)) &&
+            !note(world, (struct p2_visit){who, time, next, rest.position,
+                                           p2_path_point(rest, next - time)}))
+            return false;
+        time = next;
+    } while (time < to);
+    return true;
+}
+
 bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_path path,
                    double from, double to)
 {
@@ -102,9 +123,17 @@ bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_
     for (uint32_t cursor = 0, i;
          (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
         const struct p2_obstacle *sensor = &world->obstacles.at[i];
+        if (!p2_layers_meet(world, slot, sensor->body))
+            continue;
+        if (sensor->number == P2_NONE) {
+            if (!sense_inside(world, (struct p2_sensor_overlap){slot, sensor->body}, path, from,
+                              to))
+                return false;
+            continue;
+        }
         double reach = radius + sensor->radius + (is_sink(world, sensor) ? margin : 0);
         double entry = entry_time(sensor, reach, path, dt);
-        if (entry > dt || !p2_layers_meet(world, slot, sensor->body))
+        if (entry > dt)
             continue;
         double exit = p2_max(entry, dt - entry_time(sensor, reach, back, dt));
         struct p2_visit visit = {{slot, sensor->body},
@@ -127,7 +156,7 @@ bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec
          (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
         const struct p2_obstacle *sensor = &world->obstacles.at[i];
         double fraction = entry_time(sensor, radius + sensor->radius, along, 1);
-        if (fraction > 1 || !p2_layers_meet(world, slot, sensor->body))
+        if (fraction > 1 || sensor->number == P2_NONE || !p2_layers_meet(world, slot, sensor->body))
             continue;
         vec point = p2_path_point(along, fraction);
         if (!note(world, (struct p2_visit){{slot, sensor->body}, from, to, point, point}))
@@ -145,8 +174,12 @@ double p2_sink_time(const phys2d_world *world, const struct p2_ball *ball, struc
     for (uint32_t cursor = 0, i;
          (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
         const struct p2_obstacle *sensor = &world->obstacles.at[i];
-        if (is_sink(world, sensor) && p2_layers_meet(world, ball->body, sensor->body))
+        if (!is_sink(world, sensor) || !p2_layers_meet(world, ball->body, sensor->body))
+            continue;
+        if (sensor->number != P2_NONE)
             first = p2_min(first, entry_time(sensor, radius + sensor->radius, path, dt));
+        else if (p2_fills(world, sensor->body, path.position))
+            first = 0;
     }
     return first;
 }

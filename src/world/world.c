@@ -82,7 +82,7 @@ phys2d_world *p2_world_copy(const phys2d_world *world)
     made->scratch = NULL;
 #define FORGET(type, array) p2_fill_bytes(&made->array, 0, sizeof made->array);
     P2_WORLD_DERIVED_ARRAYS(FORGET)
-    made->fixed_tree = made->sensor_tree = (struct p2_tree){0};
+    made->fixed_tree = made->sensor_tree = made->filled_tree = (struct p2_tree){0};
     made->obstacles_stale = true;
 
     bool whole = true;
@@ -110,6 +110,7 @@ void p2_world_free(phys2d_world *world)
     P2_FREE_ARRAYS(P2_WORLD_DERIVED_ARRAYS, world);
     p2_tree_free(&world->fixed_tree);
     p2_tree_free(&world->sensor_tree);
+    p2_tree_free(&world->filled_tree);
     free(world);
 }
 

@@ -34,6 +34,7 @@
 #define P2_WORLD_DERIVED_ARRAYS(X) \
     X(P2_ARRAY(struct p2_obstacle), obstacles) \
     X(P2_ARRAY(vec), pulls) /* m/s² of attraction, by ball and then by outline; or empty */ \
+    X(P2_ARRAY(struct p2_eviction), evictions) \
     X(P2_ARRAY(struct p2_visit), visits) \
     X(p2_indices, last_visits) /* a hash table of visits by pair; stale if there are none */
 /* clang-format on */
@@ -50,7 +51,7 @@ struct phys2d_world {
     size_t dead_name_bytes, dead_points;     /* left in `names` and `points` by removed bodies */
     uint32_t name_counters[PHYS2D_LINK + 1]; /* by kind: the 7 of the last name such as ball7 */
     bool events_pinned;
-    uint32_t attractors;
+    uint32_t attractors, filled;   /* counts of such balls and polygons */
     bool has_layers, has_surfaces; /* a body has had a layer or hits; a belt or a boost */
 
     /* These are set by p2_sort_bodies, and are stale while `unsorted`. */
@@ -62,10 +63,12 @@ struct phys2d_world {
     bool obstacles_stale;   /* a fixed body was added, removed or moved */
     bool disturbed;         /* something changed, so even a world at rest needs a tick */
     bool wake_all;          /* a sleeping body may have lost its support */
-    size_t awake;           /* bodies, as of the last tick */
+    bool may_be_buried; /* a body was put or crushed somewhere, perhaps within a filled polygon */
+    size_t awake;       /* bodies, as of the last tick */
 
     P2_DECLARE_ARRAYS(P2_WORLD_DERIVED_ARRAYS)
     struct p2_tree fixed_tree, sensor_tree; /* their items index `obstacles` */
+    struct p2_tree filled_tree;             /* working memory of filled.c */
 
     int threads;
     int widest_lanes; /* of SIMD: 0 for the best that the processor has; tests ask for less */

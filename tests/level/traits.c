@@ -10,6 +10,8 @@ static const char *const LINES[] = {
     "ball 12 3 mass=30 fixed attracts boost=2",
     "segment 1 4 8 3 belt=2",
     "segment 1 4 8 3 belt=-1",
+    "polygon 12 8 14 8 14 9 13 8.5 12 9 filled mass=2",
+    "polygon 12 8 14 8 14 9 13 8.5 12 9 mass=2 radius=0 layer=4 hits=4",
     "chain 9 1 11 0.5 15 1 boost=3",
 };
 
@@ -71,4 +73,25 @@ TEST(a_rope_may_be_laid_across_a_layer_that_it_does_not_hit)
 {
     CHECK_CONTAINS(errors_of("segment 5.1 0 5.1 9 layer=2\nrope 1 5 9 5"), "crossing");
     CHECK_TEXT(errors_of("segment 5.1 0 5.1 9 layer=2\nrope 1 5 9 5 hits=1"), "");
+}
+
+TEST(a_filled_polygon_may_repeat_a_point_but_not_meet_itself)
+{
+    CHECK_TEXT(errors_of("polygon 1 1 2 1 2 1 2 2 1.5 2 1 2 1 1 filled"), "");
+    CHECK_CONTAINS(errors_of("polygon 1 1 3 3 3 1 1 3 filled"),
+                   "3:25: this polygon crosses or touches itself near 2,2");
+    CHECK_CONTAINS(errors_of("polygon 1 1 5 1 5 3 3 1 1 3 filled"), "near 3,1");
+    CHECK_CONTAINS(errors_of("polygon 1 1 2 2 3 3 filled"), "itself");
+    CHECK_CONTAINS(errors_of("polygon 1 1 1 1 1 1 filled"), "itself");
+}
+
+TEST(a_body_is_refused_only_wholly_inside_a_filled_polygon_that_it_can_hit)
+{
+#define ELL "polygon 10 10 20 10 20 14 14 14 14 20 10 20 filled"
+    CHECK_CONTAINS(errors_of(ELL "\nball 12 12"), "4:1: \"ball1\" is laid inside");
+    CHECK_CONTAINS(errors_of(ELL "\nsegment 11 11 13 13 mass=1"), "inside");
+    CHECK_CONTAINS(errors_of(ELL " mass=1\nball 12 12 fixed"), "inside");
+    CHECK_TEXT(errors_of(ELL "\nball 17 17\nball 17 13.8\nball 12 12 fixed\nball 12 12 hits=2"),
+               "");
+    CHECK_TEXT(errors_of(ELL " sensor\nball 12 12"), "");
 }

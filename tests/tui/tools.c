@@ -53,8 +53,9 @@ static int draw_arc(double turns, const char *keyword, double numbers[400])
     CHECK_CONTAINS(level, keyword);
     char *at = strstr(level, keyword) + strlen(keyword);
     int count = 0;
-    while (*at == ' ' && count < 400)
+    while (*at == ' ' && at[1] != 'f' && count < 400)
         numbers[count++] = strtod(at, &at);
+    CHECK_EQUAL(strncmp(at, " filled", strlen(" filled")) == 0, strcmp(keyword, "polygon") == 0);
     pane_quit();
     return count;
 }
@@ -72,7 +73,7 @@ TEST(a_curved_stroke_becomes_a_chain_that_follows_it_and_turns_gently_one_way)
     }
 }
 
-TEST(a_stroke_that_closes_becomes_a_polygon)
+TEST(a_stroke_that_closes_becomes_a_filled_polygon)
 {
     double p[400];
     int count = draw_arc(0.99, "polygon", p);

@@ -1,5 +1,6 @@
 /* phys2d_level_read, which makes one pass over the text for each stage. */
 #include "level/build/build.h"
+#include "level/build/buried.h"
 #include "level/build/crossed_links.h"
 #include "level/build/rules.h"
 #include "level/read/parse.h"
@@ -151,6 +152,7 @@ static void read_text(struct p2_reader *reader)
     finish(reader);
     if (reader->prescan.has_links)
         p2_check_crossed_links(reader->level, &reader->report);
+    p2_check_buried(reader->level, &reader->report);
     check_has_world(reader);
 }
 

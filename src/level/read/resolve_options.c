@@ -1,4 +1,6 @@
 #include "level/read/resolve_options.h"
+#include "geometry/polygon.h"
+#include "level/decimal.h"
 
 /* Clears an option that cannot apply. That is an error only if the line itself asks for it. */
 static bool overrule(struct p2_statement *statement, enum p2_option_id id, const char *reason,
@@ -36,15 +38,31 @@ static bool resolve_ball(struct p2_statement *statement, struct p2_report *repor
            overrule(statement, P2_SPIN, "a knot cannot spin: drop it, or write knot=off", report);
 }
 
+static bool check_filling(const struct p2_statement *polygon, struct p2_report *report)
+{
+    const char *at = p2_place_of(polygon, P2_IS_FILLED);
+    if (polygon->pairs.count > PHYS2D_MAX_FILLED_POINTS)
+        return p2_fail(report, at, "this filled polygon is past the limit of %d points: use fewer",
+                       PHYS2D_MAX_FILLED_POINTS);
+    vec where;
+    return p2_polygon_is_simple(polygon->pairs.at, polygon->pairs.count, &where) ||
+           p2_fail(report, at,
+                   "this polygon crosses or touches itself near %s,%s, so it cannot be filled: "
+                   "list its corners in order round an area, or leave it hollow",
+                   p2_show_place(where.x).text, p2_show_place(where.y).text);
+}
+
 static bool resolve_outline(struct p2_statement *statement, struct p2_report *report)
 {
     phys2d_body *body = &statement->values.body;
+    if ((body->flags & PHYS2D_FILLED) && !check_filling(statement, report))
+        return false;
     if (body->role != PHYS2D_SOLID &&
         !overrule(statement, P2_OUTLINE_MASS, "nothing pushes a sensor, sink or goal: drop it",
                   report))
         return false;
     if (!p2_has_option(statement->values.given, P2_THICKNESS))
-        body->radius = p2_standard_thickness(body->mass);
+        body->radius = p2_standard_thickness(body);
     return body->mass == 0 || !(body->flags & PHYS2D_PIVOTED) ||
            overrule(statement, P2_VELOCITY,
                     "a body with a mass only swings on its pivot: give it a spin instead", report);

@@ -20,7 +20,7 @@ static void give_what_differs(struct p2_statement *statement)
     struct p2_values *values = &statement->values;
     struct p2_values standard = p2_standard_values(statement->keyword);
     if (p2_is_in(statement->keyword, P2_OUTLINE_LIKE))
-        standard.body.radius = p2_standard_thickness(values->body.mass);
+        standard.body.radius = p2_standard_thickness(&values->body);
     values->given = (struct p2_option_set){0};
     for (size_t i = 0; i < P2_OPTION_COUNT; i++)
         if (p2_is_in(statement->keyword, P2_OPTIONS[i].keywords) &&

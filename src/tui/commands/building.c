@@ -45,6 +45,15 @@ bool editor_add(struct app *app, const char *statement, size_t point)
     return added;
 }
 
+/* A polygon that cannot be filled, since it crosses itself or rings a body, is left hollow. */
+bool editor_add_polygon(struct app *app, const char *statement)
+{
+    char filled[STROKE_STATEMENT_SIZE + sizeof " filled"];
+    struct problem problem;
+    format(filled, sizeof filled, "%s filled", statement);
+    return add(app, filled, 0, &problem) || editor_add(app, statement, 0);
+}
+
 /* At the cursor if there is room, else level with it, so that two new balls can meet head on. */
 static phys2d_vec free_spot(const struct app *app, double radius)
 {

@@ -85,6 +85,7 @@ command copy_picked, remove_picked, undo, redo;
 
 /* Adds a statement and picks one of its points, or says why not. */
 bool editor_add(struct app *app, const char *statement, size_t point);
+bool editor_add_polygon(struct app *app, const char *statement);
 
 /* tools.c: the pen, and links. */
 command toggle_pen, pen_press, pen_drag, pen_release, put_tool_away;

@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "tui/document/edits.h"
+#include "tui/document/statements.h"
 
 void toggle_pen(struct app *app)
 {
@@ -36,10 +37,12 @@ void pen_release(struct app *app)
         return;
     pen_drag(app);
     char statement[STROKE_STATEMENT_SIZE];
-    if (stroke_statement(&app->editor.stroke, app_scale(app), statement))
-        editor_add(app, statement, 0);
-    else
+    if (!stroke_statement(&app->editor.stroke, app_scale(app), statement))
         app_say(app, TONE_PLAIN, "Hold the button down, and move the mouse to draw.");
+    else if (statement_is(statement, "polygon"))
+        editor_add_polygon(app, statement);
+    else
+        editor_add(app, statement, 0);
     app->editor.tool = TOOL_PEN;
 }
 

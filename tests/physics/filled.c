@@ -1,0 +1,107 @@
+/* Filled polygons: their mass, their sharp corners, and their insides. */
+#include "physics/probe.h"
+#include "support/random.h"
+
+/* Three unit squares about the corner 10,10. */
+#define ELL "polygon 10 10 12 10 12 11 11 11 11 12 10 12 filled "
+
+TEST(a_filled_polygon_has_the_centre_and_inertia_of_its_area_whichever_way_it_winds)
+{
+    phys2d_level *level =
+        scene(SPACE ELL "mass=3 name=a\n"
+                        "polygon 20 12 21 12 21 11 22 11 22 10 20 10 filled mass=3 name=b");
+    CHECK_VEC(scene_motion(level, "a").position, 10 + 5.0 / 6, 10 + 5.0 / 6, 1e-14);
+    CHECK_NEAR(scene_motion(level, "a").inertia, 3.0 / 6 + 4.0 / 3, 1e-13);
+    CHECK_NEAR(scene_motion(level, "b").inertia, 3.0 / 6 + 4.0 / 3, 1e-13);
+}
+
+/* A square of side 2 and 6 kg has I = 4. */
+TEST(a_ball_that_strikes_a_plate_off_its_middle_spins_it)
+{
+    phys2d_level *level = scene(SPACE ELASTIC "polygon 4 4 6 4 6 6 4 6 filled mass=6 name=a\n"
+                                              "ball 2 5.5 radius=0.1 velocity=4,0");
+    double impulse = 2 * 4 / (1 + 1.0 / 6 + 0.25 / 4);
+    CHECK_NEAR(motion_after(level, 0.6, "a").spin, -0.5 * impulse / 4, 1e-9);
+}
+
+TEST(a_plate_swings_on_its_corner_as_a_compound_pendulum)
+{
+    phys2d_level *level =
+        scene("world 9 9 gravity=0,-9.81\npolygon 4 4 5 4 5 5 4 5 filled mass=1 pivot=4,5 name=a");
+    double fastest = 0;
+    for (int tick = 0; tick < 60; tick++)
+        fastest = fmax(fastest, -motion_after(level, TICK, "a").spin);
+    CHECK_NEAR(fastest, sqrt(2 * G * (sqrt(0.5) - 0.5) / (2.0 / 3)), 2e-3);
+}
+
+TEST(ten_sharp_boxes_stand_and_sleep)
+{
+    struct text boxes = {0};
+    for (int i = 0; i < 10; i++)
+        say(&boxes, "polygon 4 0 5 0 5 1 4 1 shift=%g,%d name=b%d", 0.02 * (i % 2), i, i);
+    phys2d_level *level = scene("world 10 20 gravity=0,-9.81\n"
+                                "default polygon filled mass=1 bounce=0 friction=0.7\n%s",
+                                boxes.letters);
+    CHECK_VEC(motion_after(level, 10, "b9").position, 4.52, 9.5, 0.01);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}
+
+TEST(concave_plates_and_balls_that_are_thrown_together_never_cross_or_enter_each_other)
+{
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        struct random random = {seed};
+        struct text bodies = {0};
+        for (int i = 0; i < 12; i++)
+            say(&bodies, ELL "mass=2 bounce=0.4 shift=%d,%d angle=%g velocity=%g,-5", i % 3 * 4 - 9,
+                i / 3 * 4 - 8, (double)random_below(&random, 600) / 100,
+                (double)random_below(&random, 20) - 10);
+        phys2d_level *level = scene("world 12 24 gravity=0,-9.81\n%sgrid 1 20 15 2 radius=0.3 "
+                                    "velocity=0,-20 name=g",
+                                    bodies.letters);
+        run_uncrossed(level, 4);
+        for (int i = 0; i < 30; i++)
+            CHECK(!phys2d_body_nearest(phys2d_level_world(level),
+                                       motion_in_grid(level, "g", i).position, 0,
+                                       PHYS2D_FIND_OUTLINES, NULL)
+                       .bits);
+    }
+}
+
+TEST(a_body_that_is_put_inside_leaves_by_the_nearest_edge_with_room_and_gains_no_speed)
+{
+    phys2d_level *level = scene("world 20 20\npolygon 2 0 12 0 12 5 2 5 filled\n"
+                                "at 1 ball 4 1 name=a\nat 1 segment 7 4 9 4 mass=1 name=b\n"
+                                "ball 11.8 2 name=c");
+    CHECK_VEC(motion_after(level, 2, "a").position, 1.5, 1, 0.01);
+    CHECK_VEC(scene_motion(level, "b").position, 8, 5.05, 0.01);
+    CHECK_VEC(scene_motion(level, "c").position, 12.5, 2, 0.01);
+    CHECK_AT_MOST(top_speed(level), 1e-9);
+}
+
+TEST(a_filled_sensor_is_entered_and_left_once_for_each_stretch_within_it)
+{
+    for (int speed = 1; speed <= 1000; speed *= 10) {
+        phys2d_level *level = scene(SPACE "polygon 2 0 9 0 9 9 7 9 7 1 4 1 4 9 2 9 filled sensor\n"
+                                          "ball 0 5 radius=0.1 velocity=%d,0",
+                                    speed);
+        int count = 0;
+        static const double places[] = {1.9, 4.1, 6.9, 9.1};
+        phys2d_event event = PHYS2D_INIT(phys2d_event);
+        while (phys2d_world_time(phys2d_level_world(level)) < 10.0 / speed) {
+            scene_run(level, TICK);
+            for (size_t i = 0; !phys2d_event_get(phys2d_level_world(level), i, &event); i++) {
+                CHECK_EQUAL(event.kind, count % 2 ? PHYS2D_LEAVE : PHYS2D_ENTER);
+                CHECK_NEAR(event.time * speed, places[count++ % 4], 1e-9);
+            }
+        }
+        CHECK_EQUAL(count, 4);
+    }
+}
+
+TEST(a_filled_sink_takes_a_ball_that_is_laid_within_it)
+{
+    phys2d_level *level =
+        scene(SPACE ELL "sink\nball 10.5 10.5 radius=0.1\nball 11.5 11.5 radius=0.1");
+    CHECK_EQUAL(run_counting(level, 1, PHYS2D_ENTER), 1);
+    CHECK_EQUAL(phys2d_body_count(phys2d_level_world(level)), 2);
+}
