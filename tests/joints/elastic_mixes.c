@@ -81,6 +81,16 @@ TEST(elastic_balls_and_outlines_in_random_rooms_keep_their_energy)
     check_energy_holds(DUMBBELL, G, 1e-9);
 }
 
+TEST(elastic_bodies_with_joints_in_random_rooms_keep_their_energy)
+{
+    check_energy_holds(KINDS, 0, 0.01);
+}
+
+TEST(elastic_bodies_of_every_kind_keep_their_energy_under_gravity)
+{
+    check_energy_holds(KINDS, G, 0.01);
+}
+
 TEST(nothing_outside_a_room_changes_what_happens_in_it)
 {
     static const char *const outsides[] = {

@@ -47,6 +47,12 @@ TEST(a_sink_gives_an_enter_and_no_leave)
     CHECK_EQUAL(run_counting(scene("%s", text), 2, PHYS2D_LEAVE), 0);
 }
 
+TEST(a_ball_that_a_sink_takes_leaves_the_sensor_that_it_was_in)
+{
+    phys2d_level *level = scene(SPACE ZONE "ball 51 50 sink\nball 45 50 velocity=5,0");
+    CHECK_TEXT(await_event(level, PHYS2D_LEAVE, 2).b_name, "zone");
+}
+
 TEST(a_removal_that_runs_out_of_memory_changes_nothing)
 {
     phys2d_level *level = scene(SPACE ZONE "ball 50 50 name=a");
