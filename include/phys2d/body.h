@@ -1,4 +1,4 @@
-/* Bodies: balls, outlines (segments, chains and polygons) and links.
+/* Bodies: balls, outlines (segments, chains and polygons), links and joints.
  * Every call that takes an id fails with PHYS2D_ERR_ID once that body has been removed. */
 #ifndef PHYS2D_BODY_H
 #define PHYS2D_BODY_H
@@ -14,7 +14,10 @@ typedef enum phys2d_kind {
     PHYS2D_SEGMENT = 1, /* 2 points */
     PHYS2D_CHAIN = 2,   /* 2 or more, open */
     PHYS2D_POLYGON = 3, /* 3 or more, closed, and hollow unless PHYS2D_FILLED */
-    PHYS2D_LINK = 4
+    PHYS2D_LINK = 4,
+    PHYS2D_HINGE = 5,  /* the joints: a turns about a point of b, */
+    PHYS2D_SLIDER = 6, /* a moves only along an axis of b, */
+    PHYS2D_WELD = 7    /* and a and b move as one */
 } phys2d_kind;
 
 /* Any role but PHYS2D_SOLID makes a ball or outline that stays put and deflects nothing. */
@@ -39,13 +42,16 @@ typedef enum phys2d_color {
 
 /* Bits of phys2d_body.flags. */
 enum {
-    PHYS2D_FIXED = 1,     /* a ball that never moves; its velocity and spin must be 0 */
-    PHYS2D_KNOT = 2,      /* a ball that cannot spin; its spin must be 0 */
-    PHYS2D_PIVOTED = 4,   /* an outline that turns about .pivot */
-    PHYS2D_GHOST = 8,     /* a link that hits nothing */
-    PHYS2D_WALL = 16,     /* read only: one of the world's four walls */
-    PHYS2D_FILLED = 256,  /* a solid polygon, which must not meet itself */
-    PHYS2D_ATTRACTS = 512 /* a ball that pulls on every body with a mass: see phys2d_settings */
+    PHYS2D_FIXED = 1,         /* a ball that never moves; its velocity and spin must be 0 */
+    PHYS2D_KNOT = 2,          /* a ball that cannot spin; its spin must be 0 */
+    PHYS2D_PIVOTED = 4,       /* an outline that turns about .pivot */
+    PHYS2D_GHOST = 8,         /* a link that hits nothing */
+    PHYS2D_WALL = 16,         /* read only: one of the world's four walls */
+    PHYS2D_SLACK = 32,        /* a link that pulls but never pushes */
+    PHYS2D_ANCHORED = 64,     /* a link that runs between .from and .to; it is a ghost */
+    PHYS2D_ZERO_LENGTH = 128, /* a spring whose .length of 0 is meant as it stands */
+    PHYS2D_FILLED = 256,      /* a solid polygon, which must not meet itself */
+    PHYS2D_ATTRACTS = 512     /* a ball that pulls on every body with a mass: see phys2d_settings */
 };
 
 /* Bits of phys2d_body.hits. */
@@ -82,9 +88,9 @@ typedef struct phys2d_body {
     phys2d_vec pivot; /* m, as laid; used with PHYS2D_PIVOTED */
     phys2d_vec shift; /* m, a move from how it is laid */
 
-    /* Links. */
-    phys2d_id a, b;   /* two different solid balls */
-    double length;    /* m; 0 takes the distance between the balls, which must not be 0 */
+    /* Links and joints. */
+    phys2d_id a, b;   /* solid balls or outlines; the zero id as a joint's b is the world */
+    double length;    /* m; 0 takes the distance between the ends, which must not be 0 */
     double stiffness; /* N/m; 0 is rigid */
     double damping;   /* N s/m, of a spring */
     double strength;  /* N, above which it snaps; 0 never does */
@@ -96,9 +102,21 @@ typedef struct phys2d_body {
     double inertia; /* of a ball, over m r²: 0.4 is a sphere and 1 a hoop; 0 is 0.5, a disc */
     double belt;  /* m/s, of the surface of a solid outline with no mass, towards its last point */
     double boost; /* m/s added to a rebound from a fixed ball or an outline with no mass */
+
+    /* Points and directions are in world coordinates, with a and b where they now stand. A hinge's
+     * pin is .position. The .angle of a joint is a's against b's. For a hinge, read rad for m. */
+    phys2d_vec from, to; /* m: the ends of a link on a and b; used with PHYS2D_ANCHORED */
+    phys2d_vec axis;     /* of a slider; any length but 0 */
+    double travel;       /* m, of a slider: how far a stands along the axis from its zero */
+    phys2d_vec gap;      /* m, by which a joint has come apart, from a to b; 0 for a new one */
+    double min, max;     /* m: the limits of a hinge or slider; infinite if it has none */
+    double speed;        /* m/s, that its motor drives at */
+    double max_torque;   /* N m, of a hinge's motor; 0 for no motor */
+    double max_force;    /* N, of a slider's */
 } phys2d_body;
 
-/* How a body moves now. A link reports its midpoint, heading and tension. */
+/* How a body moves now. A link reports its midpoint, heading and tension. A joint reports its
+ * anchor on a, the angle and spin of a against b, and as its tension the size of its mean force. */
 typedef struct phys2d_motion {
     size_t struct_size;
     phys2d_vec position; /* m, of the centre of mass */
@@ -123,12 +141,12 @@ static inline phys2d_body phys2d_body_of(phys2d_kind kind)
 }
 
 /* Adds a copy of *body, name and points included, and stores its id unless id is NULL.
- * Fails with PHYS2D_ERR_RANGE, _NAME, _ID or _KIND (a link's balls), _LIMIT or _MEMORY. */
+ * Fails with PHYS2D_ERR_RANGE, _NAME, _ID or _KIND (the bodies to be joined), _LIMIT or _MEMORY. */
 PHYS2D_API phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body,
                                          phys2d_id *id);
 
-/* Removes a body, and a ball's links with it. What it held up wakes, and the next step reports
- * the sensor overlaps that this ends. PHYS2D_ERR_MEMORY changes nothing. */
+/* Removes a body, and its links and joints with it. What it held up wakes, and the next step
+ * reports the sensor overlaps that this ends. PHYS2D_ERR_MEMORY changes nothing. */
 PHYS2D_API phys2d_status phys2d_body_remove(phys2d_world *world, phys2d_id id);
 
 /* Fills *body. Its name and points belong to the world and last until the next add or step. */
@@ -136,7 +154,8 @@ PHYS2D_API phys2d_status phys2d_body_get(const phys2d_world *world, phys2d_id id
                                          phys2d_body *body);
 
 /* Changes a body in place, from a record that phys2d_body_get filled in. Its name, kind, role,
- * flags, position, points, pivot, shift and ends stay, whatever the record says. Fails with
+ * flags, position, points, pivot, shift and ends stay, whatever the record says, and so do a
+ * joint's axis, gap, angle and travel. Only PHYS2D_ZERO_LENGTH is taken from its flags. Fails with
  * PHYS2D_ERR_RANGE, or with PHYS2D_ERR_KIND for a wall or to give or take an outline's mass. */
 PHYS2D_API phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id,
                                          const phys2d_body *body);
@@ -144,7 +163,8 @@ PHYS2D_API phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id,
 PHYS2D_API phys2d_status phys2d_body_motion(const phys2d_world *world, phys2d_id id,
                                             phys2d_motion *motion);
 
-/* Where a body's point is now: an outline has point_count, a link 2, and a ball 1.
+/* Where a body's point is now: an outline has point_count, a link 2, and a ball 1. A joint has 2:
+ * a hinge's pin on a and on b, the ends of a slider's rail, or the centres that a weld joins.
  * Fails with PHYS2D_ERR_RANGE past the last. */
 PHYS2D_API phys2d_status phys2d_body_point(const phys2d_world *world, phys2d_id id, size_t index,
                                            phys2d_vec *point);

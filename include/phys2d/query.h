@@ -33,7 +33,7 @@ typedef bool phys2d_meeting_visitor(void *context, const phys2d_meeting *meeting
 enum {
     PHYS2D_FIND_BALLS = 1,
     PHYS2D_FIND_OUTLINES = 2, /* walls aside */
-    PHYS2D_FIND_LINKS = 4,
+    PHYS2D_FIND_LINKS = 4,    /* and joints */
     PHYS2D_FIND_WALLS = 8,
     PHYS2D_FIND_ANY = 15,
     PHYS2D_FIND_MOVABLE = 16 /* of those, only what can move */

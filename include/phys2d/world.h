@@ -28,7 +28,7 @@ typedef enum phys2d_event_kind {
     PHYS2D_IMPACT = 0,
     PHYS2D_ENTER = 1, /* a came to overlap the sensor b */
     PHYS2D_LEAVE = 2,
-    PHYS2D_SNAP = 3 /* the link b, which began at the ball a, broke */
+    PHYS2D_SNAP = 3 /* the link or joint b, which began at the body a, broke */
 } phys2d_event_kind;
 
 typedef struct phys2d_event {

@@ -244,7 +244,7 @@ static void gather_part(void *context, size_t index)
 static bool slot_sleeps(const struct p2_bodies *bodies, uint32_t slot)
 {
     const struct p2_body *body = &bodies->world->bodies.at[slot];
-    if (body->generation % 2 == 0)
+    if (body->generation % 2 == 0 || p2_is_joint(body->kind))
         return false;
     if (body->kind != PHYS2D_LINK)
         return p2_flags_of(bodies, p2_body_of_slot(bodies, slot)) & P2_ASLEEP;

@@ -1,5 +1,6 @@
 #include "collision/pair_filter.h"
 #include "collision/surfaces.h"
+#include "motion/joints.h"
 
 /* The link between two balls, a rigid one for choice, or NULL. */
 static const struct p2_link *link_between(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
@@ -12,7 +13,7 @@ static const struct p2_link *link_between(const struct p2_bodies *bodies, uint32
         const struct p2_link_state *ends = &bodies->links.at[index];
         const struct p2_link *link = &bodies->world->links.at[index];
         bool joins = (ends->a == a && ends->b == b) || (ends->a == b && ends->b == a);
-        if (joins && !ends->snapped && (!found || link->stiffness == 0))
+        if (joins && !ends->snapped && (!found || p2_link_is_rigid(link)))
             found = link;
     }
     return found;
@@ -85,7 +86,8 @@ static size_t allow_for_mount(struct p2_pair *pair, double distance)
     return limit_reach(pair, distance > P2_DEAD_BAND * p2_reach(pair) ? distance / 2 : 0);
 }
 
-/* The ends of a spring hit each other with their own radii, and those of a rigid link do not. */
+/* The ends of a spring or slack link hit each other with their own radii, and those of a rigid link
+ * do not. */
 static size_t filter_linked_balls(const struct p2_shapes *shapes, struct p2_pair *pair)
 {
     const struct p2_bodies *bodies = shapes->bodies;
@@ -94,7 +96,8 @@ static size_t filter_linked_balls(const struct p2_shapes *shapes, struct p2_pair
     if (!link)
         return 1;
     const struct p2_ball *balls = bodies->world->balls.at;
-    return limit_reach(pair, link->stiffness > 0 ? balls[pair->a].radius + balls[other].radius : 0);
+    return limit_reach(pair,
+                       !p2_link_is_rigid(link) ? balls[pair->a].radius + balls[other].radius : 0);
 }
 
 /* A link misses its own balls, and leaves room for the next ball of its chain. */
@@ -108,7 +111,7 @@ static size_t filter_point_and_link(const struct p2_shapes *shapes, struct p2_pa
         const struct p2_link *next = link_between(bodies, ball, end);
         if (ball == end)
             return 0;
-        if (next && next->stiffness == 0)
+        if (next && p2_link_is_rigid(next))
             limit_reach(pair, P2_NEIGHBOUR_REACH * next->length);
         if ((pair->a & P2_STATIC) && !p2_is_movable(bodies, end)) {
             vec point = p2_core_at(shapes, pair->a, 0).points[pair->a_corner];
@@ -144,13 +147,13 @@ static size_t filter_with_link(const struct p2_shapes *shapes, struct p2_pair *p
 }
 
 /* An outline that is pivoted on or near a fixed edge meets it corner by corner, so that only the
- * corners at the pivot are excused. */
-static size_t filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pairs)
+ * corners at the pivot are excused. `own_pivot` is in its own frame. */
+static size_t filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pairs, vec pivot,
+                             vec own_pivot)
 {
     const struct p2_pair whole = pairs[0];
     const struct p2_core *own = &p2_convex_of(shapes, whole.a)->core;
     struct p2_core fixed = p2_core_at(shapes, whole.b, 0);
-    vec pivot = shapes->bodies->states.at[whole.bodies[0]].position;
     double distance = vec_length(p2_from_segment(fixed.points[0], fixed.points[1], pivot));
     if (distance >= p2_reach(&whole))
         return 1;
@@ -158,7 +161,7 @@ static size_t filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pai
     for (uint8_t i = 0; fixed.count > 1 && i < corner_count(shapes, whole.a); i++) {
         pairs[count] = whole;
         pairs[count].a_corner = i;
-        bool at_pivot = vec_length(own->points[i]) < p2_reach(&whole);
+        bool at_pivot = vec_length(vec_sub(own->points[i], own_pivot)) < p2_reach(&whole);
         count += at_pivot ? allow_for_mount(&pairs[count], distance) : 1;
     }
     for (uint8_t i = 0; i < corner_count(shapes, whole.b); i++) {
@@ -167,6 +170,40 @@ static size_t filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pai
         count += allow_for_mount(&pairs[count], vec_length(vec_sub(fixed.points[i], pivot)));
     }
     return count;
+}
+
+/* The two bodies of a joint do not hit each other, but those of an anchored link do.
+ * A hinge to something fixed is a pivot. */
+static size_t filter_jointed(const struct p2_shapes *shapes, struct p2_pair *pairs)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    uint32_t body = pairs->bodies[0], other = p2_shape_slot(shapes, pairs->b);
+    vec pivot = bodies->states.at[body].position, own_pivot = {0, 0};
+    bool pivoted = p2_flags_of(bodies, body) & P2_PIVOTED;
+    double nearest = INFINITY;
+    for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++) {
+        uint32_t index = bodies->joints_by_body.at[own.first];
+        const struct p2_joint_state *state = &bodies->joints.at[index];
+        const struct p2_joint *joint = &bodies->world->joints.at[index];
+        size_t far = state->ends[0] == body;
+        if ((far ? joint->b : joint->a) == other && joint->kind != PHYS2D_LINK)
+            return 0;
+        if (joint->kind != PHYS2D_HINGE || !(pairs->b & P2_STATIC) ||
+            !(p2_flags_of(bodies, state->ends[far]) & P2_FIXED))
+            continue;
+        struct p2_core fixed = p2_core_at(shapes, pairs->b, 0);
+        vec pin = vec_add(bodies->states.at[state->ends[far]].position, state->arms[far]);
+        double distance = vec_length(p2_from_segment(fixed.points[0], fixed.points[1], pin));
+        if (distance < nearest) {
+            nearest = distance;
+            pivot = pin;
+            own_pivot = joint->anchors[!far];
+            pivoted = true;
+        }
+    }
+    if (p2_is_ball(bodies, body))
+        return filter_linked_balls(shapes, pairs);
+    return pivoted && (pairs->b & P2_STATIC) ? filter_pivoted(shapes, pairs, pivot, own_pivot) : 1;
 }
 
 size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shapes_of_pair,
@@ -196,6 +233,9 @@ size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shape
     if (pairs->bodies[0] == pairs->bodies[1])
         return 0;
     if (flags[0] & P2_LINKED)
-        return filter_linked_balls(shapes, pairs);
-    return (flags[0] & P2_PIVOTED) && (b & P2_STATIC) ? filter_pivoted(shapes, pairs) : 1;
+        return filter_jointed(shapes, pairs);
+    return (flags[0] & P2_PIVOTED) && (b & P2_STATIC)
+               ? filter_pivoted(shapes, pairs, bodies->states.at[pairs->bodies[0]].position,
+                                (vec){0, 0})
+               : 1;
 }

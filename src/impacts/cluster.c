@@ -1,4 +1,5 @@
 #include "impacts/cluster.h"
+#include "impacts/joint_rows.h"
 
 bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies)
 {
@@ -12,17 +13,17 @@ bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies)
     return !cluster->failed;
 }
 
-static bool has_party(const struct p2_cluster *cluster, uint32_t body)
+bool p2_cluster_has(const struct p2_cluster *cluster, uint32_t body)
 {
     uint32_t index = cluster->party_of.at[body];
     return index < cluster->parties.count && cluster->parties.at[index].body == body;
 }
 
-static uint32_t party_for(struct p2_cluster *cluster, uint32_t body)
+uint32_t p2_cluster_party(struct p2_cluster *cluster, uint32_t body)
 {
     if (!p2_is_movable(cluster->bodies, body))
         return 0;
-    if (has_party(cluster, body))
+    if (p2_cluster_has(cluster, body))
         return cluster->party_of.at[body];
     struct p2_properties own = p2_properties_of(cluster->bodies, body);
     cluster->failed |=
@@ -37,7 +38,7 @@ struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *
 {
     struct p2_row row = {.direction = point->normal, .friction = pair->friction, .point = *point};
     for (size_t i = 0; i < 3; i++) {
-        row.parties[i] = party_for(cluster, pair->bodies[i]);
+        row.parties[i] = p2_cluster_party(cluster, pair->bodies[i]);
         const struct p2_party *party = &cluster->parties.at[row.parties[i]];
         double weight = row.weights[i] = point->weights[i];
         double normal = row.normal.arms[i] =
@@ -56,17 +57,22 @@ struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *
     return cluster->failed ? NULL : &cluster->rows.at[cluster->rows.count - 1];
 }
 
-static void add_link(struct p2_cluster *cluster, const struct p2_link_state *link, double time)
+static void add_link(struct p2_cluster *cluster, const struct p2_link_state *link,
+                     const struct p2_link *source, double time)
 {
     const struct p2_bodies *bodies = cluster->bodies;
     vec along = vec_sub(p2_path_at(bodies, link->b, time).position,
                         p2_path_at(bodies, link->a, time).position);
+    if (source->pulls_only && vec_length(along) < source->length * (1 - P2_SLOP))
+        return;
+    along = vec_scale(along, source->pulls_only ? -1 : 1);
     struct p2_pair pair = {.bodies = {link->a, link->b, bodies->ground}};
     struct p2_row *row = p2_cluster_add(
         cluster, &pair,
         &(struct p2_point){.normal = vec_unit(along, (vec){1, 0}), .weights = {-1, 1, 0}});
     if (row) {
-        row->least = -INFINITY;
+        row->pushes_only = source->pulls_only;
+        row->least = source->pulls_only ? 0 : -INFINITY;
         row->meeting = P2_NONE;
     }
 }
@@ -84,10 +90,12 @@ void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
             const struct p2_link_state *link = &bodies->links.at[index];
             const struct p2_link *source = &bodies->world->links.at[index];
             uint32_t other = link->a == ball ? link->b : link->a;
-            bool added = has_party(cluster, other) && cluster->party_of.at[other] < i;
+            bool added = p2_cluster_has(cluster, other) && cluster->party_of.at[other] < i;
             if (!added && !link->snapped && source->stiffness == 0 && source->strength == 0)
-                add_link(cluster, link, time);
+                add_link(cluster, link, source, time);
         }
+        if (bodies->joints.count > 0)
+            p2_cluster_add_joints(cluster, i, time, most);
     }
 }
 
@@ -100,7 +108,7 @@ void p2_cluster_clear(struct p2_cluster *cluster)
     for (size_t i = 0; i < cluster->rows.count; i++) {
         struct p2_row *row = &cluster->rows.at[i];
         row->normal.impulse = row->tangent.impulse = row->normal.speed = 0;
-        row->least = row->meeting == P2_NONE ? -INFINITY : 0;
+        row->least = row->meeting == P2_NONE && !row->pushes_only ? -INFINITY : 0;
     }
 }
 

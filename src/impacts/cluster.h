@@ -29,7 +29,9 @@ struct p2_row {
     struct p2_axis normal, tangent;
     double bounce, friction;
     double least;     /* of the normal impulse: -INFINITY for a link */
-    uint32_t meeting; /* P2_NONE for a link */
+    uint32_t meeting; /* P2_NONE for a link or joint */
+    bool pushes_only; /* of such a row: it is a limit, or a slack link */
+    double carried;   /* of a joint's row: the rate that a motor outline gives it */
     struct p2_point point;
 };
 
@@ -50,12 +52,17 @@ struct p2_cluster {
 /* Empties the cluster. False if out of memory. */
 bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies);
 
+bool p2_cluster_has(const struct p2_cluster *cluster, uint32_t body);
+
+/* A body's party, which is added if it is new. */
+uint32_t p2_cluster_party(struct p2_cluster *cluster, uint32_t body);
+
 /* Adds a row with no speeds, or returns NULL if memory ran out or nothing can give way there. */
 struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *pair,
                               const struct p2_point *point);
 
-/* Adds rows for up to `count` rigid links nearest to the parties, so that a blow does not stretch
- * them. */
+/* Adds about `count` rows for the rigid links and joints nearest to the parties, so that a blow
+ * does not stretch them. */
 void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count);
 
 /* Takes back every impulse, and zeroes the normal speeds. */

@@ -171,17 +171,21 @@ static void limit_energy(struct p2_cluster *cluster)
             p2_cluster_push(cluster, row, (scale - 1) * row->normal.impulse);
 }
 
-/* Impulses that ignored how fast a link already stretches could do work on it. */
+/* Impulses that ignored how fast a link or joint already stretches could do work on it. */
 static void measure_links(struct p2_loop *loop)
 {
     const struct p2_party *parties = loop->cluster.parties.at;
-    EACH_ROW (&loop->cluster)
-        for (size_t i = 0; row->meeting == P2_NONE && i < 2; i++)
-            row->normal.speed -=
-                row->weights[i] *
-                vec_dot(p2_true_motion_at(loop->bodies, parties[row->parties[i]].body, loop->now)
-                            .path.velocity,
-                        row->direction);
+    EACH_ROW (&loop->cluster) {
+        if (row->meeting != P2_NONE)
+            continue;
+        row->normal.speed -= row->carried;
+        for (size_t i = 0; i < 2; i++) {
+            struct p2_motion motion =
+                p2_true_motion_at(loop->bodies, parties[row->parties[i]].body, loop->now);
+            row->normal.speed -= row->weights[i] * vec_dot(motion.path.velocity, row->direction) +
+                                 row->normal.arms[i] * motion.spin;
+        }
+    }
 }
 
 static void find_impulses(struct p2_cluster *cluster)

@@ -1,5 +1,7 @@
 #include "level/grammar.h"
 
+#include <math.h>
+
 #define EITHER_SIGN(limit) -(limit), (limit)
 
 static const struct p2_range PLACE = {EITHER_SIGN(PHYS2D_MAX_COORDINATE), " m", P2_ANY};
@@ -18,6 +20,11 @@ static const struct p2_range IMPULSE = {EITHER_SIGN(PHYS2D_MAX_FORCE), " N s", P
 static const struct p2_range STRENGTH = {0, PHYS2D_MAX_FORCE, " N", P2_POSITIVE};
 static const struct p2_range STIFFNESS = {0, PHYS2D_MAX_FORCE, " N/m", P2_POSITIVE};
 static const struct p2_range DAMPING = {0, PHYS2D_MAX_FORCE, " N s/m", P2_ANY};
+static const struct p2_range REST_LENGTH = {0, PHYS2D_MAX_COORDINATE, " m", P2_ANY};
+static const struct p2_range THRUST = {0, PHYS2D_MAX_FORCE, " N", P2_ANY};
+static const struct p2_range TORQUE = {0, PHYS2D_MAX_FORCE, " N m", P2_ANY};
+static const struct p2_range TORSION = {0, PHYS2D_MAX_FORCE, " N m/rad", P2_POSITIVE};
+static const struct p2_range TURN_DAMPING = {0, PHYS2D_MAX_FORCE, " N m s/rad", P2_ANY};
 static const struct p2_range FRICTION = {0, PHYS2D_MAX_FRICTION, "", P2_ANY};
 static const struct p2_range FRACTION = {0, 1, "", P2_FRACTION};
 static const struct p2_range INERTIA = {PHYS2D_MIN_INERTIA, PHYS2D_MAX_INERTIA, "", P2_POSITIVE};
@@ -57,6 +64,9 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
     [P2_CHAIN]        = {"chain",    "X Y X Y ...",      0, 4, true,  &PLACE,    &PLACE},
     [P2_POLYGON]      = {"polygon",  "X Y X Y X Y ...",  0, 6, true,  &PLACE,    &PLACE},
     [P2_LINK]         = {"link",     "A B",              2, 0, false, NULL,      NULL},
+    [P2_HINGE]        = {"hinge",    "A [B] X Y",        2, 2, false, &PLACE,    NULL},
+    [P2_SLIDER]       = {"slider",   "A [B] DX DY",      2, 2, false, &PLACE,    NULL},
+    [P2_WELD]         = {"weld",     "A [B]",            2, 0, false, NULL,      NULL},
     [P2_ROPE]         = {"rope",     "X Y X Y ...",      0, 4, true,  &PLACE,    &PLACE},
     [P2_CLOTH]        = {"cloth",    "X Y W H",          0, 4, false, &PLACE,    &LENGTH},
     [P2_GRID]         = {"grid",     "X Y COLUMNS ROWS", 0, 4, false, &PLACE,    &COUNT},
@@ -96,6 +106,8 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
 #define MESHES   P2_MESHES
 #define LINK     P2_BIT(P2_LINK)
 #define LAYERED  (RIGID | MESHES | LINK)
+#define HINGE    P2_BIT(P2_HINGE)
+#define SLIDER   P2_BIT(P2_SLIDER)
 #define ROPE     P2_BIT(P2_ROPE)
 #define CLOTH    P2_BIT(P2_CLOTH)
 #define GRID     P2_BIT(P2_GRID)
@@ -111,6 +123,7 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
 #define PAIR(member, limits, sample)   P2_PAIR, FIELD(member), &(limits), .example = (sample)
 #define CHOICE(member, words, sample)  P2_CHOICE, FIELD(member), .example = (sample), .choices = (words)
 #define OR_NONE .may_be_none = true
+#define NONE_IS(value) OR_NONE, .none = (value)
 
 const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_NAME]          = {"name",      P2_BODIES,             P2_LABEL, .example = "cue"},
@@ -120,7 +133,7 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_BOUNCE]        = {"bounce",    RIGID | MESHES | SET,  NUMBER(body.bounce, FRACTION, "0.5")},
     [P2_FRICTION]      = {"friction",  RIGID | MESHES | SET,  NUMBER(body.friction, FRICTION, "0.5")},
     [P2_SPIN]          = {"spin",      RIGID | SET,           NUMBER(body.spin, SPIN, "3")},
-    [P2_ANGLE]         = {"angle",     RIGID | SET,           NUMBER(body.angle, ANGLE, "1.57")},
+    [P2_ANGLE]         = {"angle", RIGID | P2_JOINTS | SET,   NUMBER(body.angle, ANGLE, "1.57")},
     [P2_THICKNESS]     = {"radius",    OUTLINES | LINK | SET, NUMBER(body.radius, THICKNESS, "0.1")},
     [P2_OUTLINE_MASS]  = {"mass",      OUTLINES,              NUMBER(body.mass, MASS, "2"), OR_NONE},
     [P2_PIVOT]         = {"pivot",     OUTLINES,              PAIR(body.pivot, PLACE, "4,3"),
@@ -133,16 +146,33 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_BOOST]         = {"boost",     RIGID | SET,           NUMBER(body.boost, SPEED, "5")},
     [P2_LAYER]         = {"layer",     LAYERED | SET,         P2_INTEGER, FIELD(body.layer), &LAYER, .example = "2"},
     [P2_HITS]          = {"hits",      LAYERED | SET,         P2_LAYERS, FIELD(body.hits), &LAYER, .example = "1,3"},
-    [P2_LENGTH]        = {"length",    LINK | ROPE | SET,     NUMBER(body.length, LENGTH, "3"), OR_NONE},
-    [P2_STIFFNESS]     = {"stiffness", LINK | SET,            NUMBER(body.stiffness, STIFFNESS, "40"), OR_NONE},
-    [P2_DAMPING]       = {"damping",   LINK | SET,            NUMBER(body.damping, DAMPING, "0.5")},
-    [P2_STRENGTH]      = {"strength",  LINK | MESHES | SET,   NUMBER(body.strength, STRENGTH, "200"), OR_NONE},
+    [P2_LENGTH]        = {"length",    ROPE,                  NUMBER(body.length, LENGTH, "3"), OR_NONE},
+    [P2_LINK_LENGTH]   = {"length",    LINK | SET,            NUMBER(body.length, REST_LENGTH, "3"), OR_NONE,
+                                                              .zero_mark = PHYS2D_ZERO_LENGTH},
+    [P2_LINK_FROM]     = {"from",      LINK,                  PAIR(body.from, PLACE, "4,3"), .mark = PHYS2D_ANCHORED},
+    [P2_LINK_TO]       = {"to",        LINK,                  PAIR(body.to, PLACE, "4,3"), .mark = PHYS2D_ANCHORED},
+    [P2_TRAVEL]        = {"travel",    SLIDER,                NUMBER(body.travel, PLACE, "0.5")},
+    [P2_GAP]           = {"gap",       P2_JOINTS,             PAIR(body.gap, PLACE, "0.001,0")},
+    [P2_MIN_ANGLE]     = {"min",       HINGE | SET,           NUMBER(body.min, ANGLE, "-0.5"), NONE_IS(-INFINITY)},
+    [P2_MAX_ANGLE]     = {"max",       HINGE | SET,           NUMBER(body.max, ANGLE, "0.5"), NONE_IS(INFINITY)},
+    [P2_MIN_TRAVEL]    = {"min",       SLIDER,                NUMBER(body.min, PLACE, "-0.5"), NONE_IS(-INFINITY)},
+    [P2_MAX_TRAVEL]    = {"max",       SLIDER,                NUMBER(body.max, PLACE, "0.5"), NONE_IS(INFINITY)},
+    [P2_TURNING_SPEED] = {"speed",     HINGE | SET,           NUMBER(body.speed, SPIN, "3")},
+    [P2_SLIDING_SPEED] = {"speed",     SLIDER,                NUMBER(body.speed, VELOCITY, "1")},
+    [P2_MOTOR_TORQUE]  = {"torque",    HINGE | SET,           NUMBER(body.max_torque, TORQUE, "20")},
+    [P2_MOTOR_FORCE]   = {"force",     SLIDER | SET,          NUMBER(body.max_force, THRUST, "20")},
+    [P2_HINGE_STIFFNESS] = {"stiffness", HINGE,               NUMBER(body.stiffness, TORSION, "40"), OR_NONE},
+    [P2_HINGE_DAMPING] = {"damping",   HINGE,                 NUMBER(body.damping, TURN_DAMPING, "0.5")},
+    [P2_STIFFNESS]     = {"stiffness", LINK | SLIDER | SET,   NUMBER(body.stiffness, STIFFNESS, "40"), OR_NONE},
+    [P2_DAMPING]       = {"damping",   LINK | SLIDER | SET,   NUMBER(body.damping, DAMPING, "0.5")},
+    [P2_STRENGTH]      = {"strength", P2_JOINING | MESHES | SET, NUMBER(body.strength, STRENGTH, "200"), OR_NONE},
     [P2_COLOR]         = {"color",     P2_BODIES | SET,       CHOICE(body.color, COLORS, "red")},
     [P2_IS_FIXED]      = {"fixed",     BALLS,                 P2_FLAG, .mark = PHYS2D_FIXED},
     [P2_IS_KNOT]       = {"knot",      BALLS,                 P2_FLAG, .mark = PHYS2D_KNOT},
     [P2_ATTRACTS]      = {"attracts",  BALLS,                 P2_FLAG, .mark = PHYS2D_ATTRACTS},
     [P2_IS_FILLED]     = {"filled",    P2_BIT(P2_POLYGON),    P2_FLAG, .mark = PHYS2D_FILLED},
     [P2_IS_GHOST]      = {"ghost",     LINK,                  P2_FLAG, .mark = PHYS2D_GHOST},
+    [P2_IS_SLACK]      = {"slack",     LINK,                  P2_FLAG, .mark = PHYS2D_SLACK},
     [P2_IS_SENSOR]     = {"sensor",    RIGID,                 P2_ROLE, .mark = PHYS2D_SENSOR},
     [P2_IS_SINK]       = {"sink",      RIGID,                 P2_ROLE, .mark = PHYS2D_SINK},
     [P2_IS_GOAL]       = {"goal",      RIGID,                 P2_ROLE, .mark = PHYS2D_GOAL},
@@ -215,9 +245,9 @@ int p2_find_choice(struct p2_span word, const char *const *choices)
 
 static phys2d_kind kind_spawned_by(enum p2_keyword_id keyword)
 {
-    _Static_assert((int)P2_POLYGON == PHYS2D_POLYGON && (int)P2_LINK == PHYS2D_LINK,
+    _Static_assert((int)P2_POLYGON == PHYS2D_POLYGON && (int)P2_WELD == PHYS2D_WELD,
                    "the first keywords are the kinds of body");
-    if (keyword <= P2_LINK)
+    if (keyword <= P2_WELD)
         return (phys2d_kind)keyword;
     return keyword == P2_MAP ? PHYS2D_SEGMENT : PHYS2D_BALL;
 }

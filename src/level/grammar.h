@@ -3,6 +3,7 @@
 #define P2_GRAMMAR_H
 
 #include "level/span.h"
+#include "world/kinds.h"
 
 #include <phys2d/body.h>
 #include <phys2d/world.h>
@@ -32,6 +33,9 @@ enum p2_keyword_id {
     P2_CHAIN,
     P2_POLYGON,
     P2_LINK,
+    P2_HINGE,
+    P2_SLIDER,
+    P2_WELD,
     P2_ROPE,
     P2_CLOTH,
     P2_GRID,
@@ -70,6 +74,8 @@ enum p2_keyword_id {
 #define P2_RUN(first, last) (P2_BIT((last) + 1) - P2_BIT(first))
 #define P2_BALL_LIKE (P2_BIT(P2_BALL) | P2_BIT(P2_GRID))
 #define P2_OUTLINE_LIKE (P2_RUN(P2_SEGMENT, P2_POLYGON) | P2_BIT(P2_MAP))
+#define P2_JOINTS P2_RUN(P2_HINGE, P2_WELD) /* their second name may be left out */
+#define P2_JOINING (P2_BIT(P2_LINK) | P2_JOINTS)
 #define P2_MESHES P2_RUN(P2_ROPE, P2_CLOTH)
 #define P2_GROUPS P2_RUN(P2_ROPE, P2_MAP)
 #define P2_BODIES P2_RUN(P2_BALL, P2_MAP)
@@ -154,6 +160,21 @@ enum p2_option_id {
     P2_LAYER,
     P2_HITS,
     P2_LENGTH,
+    P2_LINK_LENGTH,
+    P2_LINK_FROM,
+    P2_LINK_TO,
+    P2_TRAVEL,
+    P2_GAP,
+    P2_MIN_ANGLE,
+    P2_MAX_ANGLE,
+    P2_MIN_TRAVEL,
+    P2_MAX_TRAVEL,
+    P2_TURNING_SPEED,
+    P2_SLIDING_SPEED,
+    P2_MOTOR_TORQUE,
+    P2_MOTOR_FORCE,
+    P2_HINGE_STIFFNESS,
+    P2_HINGE_DAMPING,
     P2_STIFFNESS,
     P2_DAMPING,
     P2_STRENGTH,
@@ -163,6 +184,7 @@ enum p2_option_id {
     P2_ATTRACTS,
     P2_IS_FILLED,
     P2_IS_GHOST,
+    P2_IS_SLACK,
     P2_IS_SENSOR,
     P2_IS_SINK,
     P2_IS_GOAL,
@@ -256,8 +278,10 @@ struct p2_option {
     const struct p2_range *range;
     const char *example;
     const char *const *choices; /* ended by NULL */
-    unsigned mark;              /* a pair with one sets that flag when it is given */
-    bool may_be_none;           /* "none" makes it zero, which is otherwise out of range */
+    double none;                /* what "none" stands for */
+    uint16_t mark;              /* a pair with one sets that flag when it is given */
+    uint16_t zero_mark;         /* a flag that tells a 0 from none, where 0 is in range */
+    bool may_be_none;           /* it takes "none" for a value that is otherwise out of range */
 };
 
 extern const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT];

@@ -1,6 +1,7 @@
 /* From the world to the working copy, and back. */
 #include "motion/bodies.h"
 #include "motion/flight.h"
+#include "motion/joints.h"
 
 enum { BODIES_PER_PART = 2500 };
 
@@ -148,7 +149,7 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     bodies->flags = 0;
     for (size_t i = 0; i < loading.parts; i++)
         bodies->flags |= loading.flags[i];
-    return load_links(bodies);
+    return load_links(bodies) && p2_load_joints(bodies);
 }
 
 static uint32_t next_flags(uint32_t flags)
@@ -232,5 +233,6 @@ void p2_bodies_commit(struct p2_bodies *bodies)
         world->links.at[i].load = bodies->links.at[i].load;
         world->links.at[i].flags |= bodies->links.at[i].snapped ? P2_REMOVED : 0U;
     }
+    p2_commit_joints(bodies);
     world->counters = bodies->counters;
 }

@@ -79,6 +79,16 @@ struct p2_properties {
     uint32_t slot; /* P2_NONE for the ground */
 };
 
+/* A joint's working copy. Its vectors are in world axes, and all is as at the start of the tick. */
+struct p2_joint_state {
+    uint32_t ends[2]; /* bodies */
+    vec arms[2];      /* from each to its anchor */
+    vec axis;
+    double angle;
+    struct p2_joint_load load;
+    bool snapped;
+};
+
 /* A run of indices. */
 struct p2_range {
     uint32_t first, end;
@@ -94,6 +104,9 @@ struct p2_range {
     X(P2_ARRAY(struct p2_link_state), links) \
     X(p2_indices, link_starts) /* by ball, if there are links: where its own begin in the next */ \
     X(p2_indices, links_by_ball) \
+    X(P2_ARRAY(struct p2_joint_state), joints) \
+    X(p2_indices, joint_starts) /* by body, as link_starts */ \
+    X(p2_indices, joints_by_body) \
     X(P2_ARRAY(double), sensed_until) /* by body, if there are sensors */
 /* clang-format on */
 
@@ -176,7 +189,7 @@ P2_INLINE struct p2_properties p2_properties_of(const struct p2_bodies *bodies, 
 /* The links of a ball, as a range of links_by_ball. */
 static inline struct p2_range p2_links_of(const struct p2_bodies *bodies, uint32_t body)
 {
-    if (!(p2_flags_of(bodies, body) & P2_LINKED))
+    if (!(p2_flags_of(bodies, body) & P2_LINKED) || body + 2 >= bodies->link_starts.count)
         return (struct p2_range){0, 0};
     return (struct p2_range){bodies->link_starts.at[body], bodies->link_starts.at[body + 1]};
 }

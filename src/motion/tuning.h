@@ -169,6 +169,35 @@ enum { P2_SHORTEST_ROPE = 6 };
 #define P2_BENDING_LOSS 8.0
 #define P2_WHIPPING_LOSS 1.0
 
+/* Joints. A joint's size is the greatest of its bodies' radii and arms. */
+
+/* A joint's compliance, as a fraction of the inverse of its whole mechanism's mass. It lets a
+ * mechanism be solved that is taut, or has more joints than it needs. */
+#define P2_JOINT_COMPLIANCE 1e-5
+
+/* The fraction of a small error that is mended in a substep; sizes or radians, up to which an error
+ * is small; and 1/s, how fast a larger one is mended. */
+#define P2_JOINT_MENDING 0.2
+#define P2_SMALL_JOINT_ERROR 0.002
+#define P2_JOINT_MENDING_RATE 10.0
+
+/* Sizes or radians: an error that is only rounding. */
+#define P2_JOINT_NOISE 1e-12
+
+/* Radians: how far the phase of a body that rings under its joints' forces should advance in a
+ * substep. Past the square below, its joints ignore the error that its spin adds. */
+#define P2_JOINT_PHASE 0.15
+#define P2_QUIET_JOINT_RINGING 0.05
+
+/* 1/s: how fast the memory of a joint's greatest force fades. A whipping chain needs it. */
+#define P2_JOINT_PEAK_DECAY 10.0
+
+/* The contacts that a joint counts as, towards P2_ISLAND_WORK. */
+#define P2_JOINT_WORK 4.0F
+
+/* How often a mechanism is solved in a substep, to find which limits, motors and joints hold. */
+enum { P2_MAX_JOINT_PASSES = 12 };
+
 /* Impacts */
 
 /* Sizes: the two points of a manifold strike together if their gaps differ by less. */
@@ -181,7 +210,7 @@ enum { P2_SHORTEST_ROPE = 6 };
 #define P2_SPEED_NOISE 1e-11
 
 enum {
-    P2_MAX_IMPACT_LINKS = 32, /* through which a blow is felt at once */
+    P2_MAX_IMPACT_LINKS = 32, /* rows of links and joints, through which a blow is felt at once */
     P2_ROUGH_PASSES = 4,      /* of Gauss-Seidel over points that do not bounce, or that overlap */
     P2_IMPACT_WORK = 2000     /* rows times passes, over simultaneous impacts */
 };

@@ -28,7 +28,7 @@ static uint64_t hash_body(const phys2d_world *world, uint32_t slot)
     phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
     (void)phys2d_body_motion(world, p2_id_of(world, slot), &motion);
     uint64_t hash = world->bodies.at[slot].kind;
-    if (world->bodies.at[slot].kind != PHYS2D_LINK)
+    if (!p2_joins(world->bodies.at[slot].kind))
         hash = mix(mix(mix_vec(hash, motion.velocity), motion.angle), motion.spin);
     for (struct p2_pieces walk = p2_pieces_of(world, slot); p2_next_piece(&walk);)
         hash = mix(mix_vec(mix_vec(hash, walk.piece.a), walk.piece.b), walk.piece.radius);

@@ -13,7 +13,7 @@ static unsigned class_of(const struct p2_body *body)
 {
     if (body->kind == PHYS2D_BALL)
         return PHYS2D_FIND_BALLS;
-    if (body->kind == PHYS2D_LINK)
+    if (p2_joins(body->kind))
         return PHYS2D_FIND_LINKS;
     return body->flags & PHYS2D_WALL ? PHYS2D_FIND_WALLS : PHYS2D_FIND_OUTLINES;
 }

@@ -10,7 +10,7 @@
 struct search {
     const phys2d_world *world;
     struct p2_strip_tree index;
-    P2_ARRAY(uint64_t) linked; /* sorted pair_keys of the balls that a rigid link joins */
+    P2_ARRAY(uint64_t) linked; /* sorted pair_keys of what a rigid link or a joint joins */
     double worst;
 };
 
@@ -30,7 +30,12 @@ static bool list_linked(struct search *search)
 {
     for (size_t i = 0; i < search->world->links.count; i++) {
         const struct p2_link *link = &search->world->links.at[i];
-        if (link->stiffness == 0 && !P2_PUSH(search->linked, pair_key(link->a, link->b)))
+        if (p2_link_is_rigid(link) && !P2_PUSH(search->linked, pair_key(link->a, link->b)))
+            return false;
+    }
+    for (size_t i = 0; i < search->world->joints.count; i++) {
+        const struct p2_joint *joint = &search->world->joints.at[i];
+        if (joint->kind != PHYS2D_LINK && !P2_PUSH(search->linked, pair_key(joint->a, joint->b)))
             return false;
     }
     P2_SORT(search->linked, compare_keys, NULL);
@@ -54,7 +59,7 @@ static bool are_linked(const struct search *search, uint32_t a, uint32_t b)
 static bool is_solid(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
-    return body->role == PHYS2D_SOLID && !(body->flags & PHYS2D_GHOST);
+    return body->role == PHYS2D_SOLID && !(body->flags & PHYS2D_GHOST) && !p2_is_joint(body->kind);
 }
 
 static bool can_hit(const struct search *search, uint32_t ball, uint32_t other)

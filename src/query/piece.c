@@ -17,6 +17,11 @@ struct p2_pieces p2_pieces_of(const phys2d_world *world, uint32_t slot)
         return one_piece(p2_ball_in(world, link->a)->position, p2_ball_in(world, link->b)->position,
                          link->radius, slot);
     }
+    if (p2_is_joint(body->kind)) {
+        const struct p2_joint *joint = &world->joints.at[body->index];
+        return one_piece(p2_joint_point(world, joint, 0), p2_joint_point(world, joint, 1),
+                         joint->radius, slot);
+    }
     const struct p2_outline *outline = &world->outlines.at[body->index];
     const vec *points = &world->points.at[outline->first_point];
     vec turn = p2_rotation(outline->angle);
@@ -54,5 +59,5 @@ bool p2_is_dynamic(const phys2d_world *world, uint32_t slot)
     const struct p2_body *body = &world->bodies.at[slot];
     if (body->kind == PHYS2D_BALL)
         return !(world->balls.at[body->index].flags & P2_FIXED);
-    return body->kind == PHYS2D_LINK || p2_outline_is_free(&world->outlines.at[body->index]);
+    return p2_joins(body->kind) || p2_outline_is_free(&world->outlines.at[body->index]);
 }

@@ -1,5 +1,5 @@
 /* Any body as capsules in world coordinates, called pieces. An outline has one for each edge, a
- * link has one, and a ball has one of no length. */
+ * link or joint has one, and a ball has one of no length. */
 #ifndef P2_PIECE_H
 #define P2_PIECE_H
 

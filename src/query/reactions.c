@@ -12,7 +12,7 @@ static const double END_MARGIN = 0.01;
 static bool is_fixed(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
-    if (body->generation % 2 == 0 || body->kind == PHYS2D_LINK)
+    if (body->generation % 2 == 0 || p2_joins(body->kind))
         return false;
     if (body->kind == PHYS2D_BALL)
         return world->balls.at[body->index].flags & P2_FIXED;

@@ -54,9 +54,10 @@ static void add_springs(struct sums *sums, const phys2d_world *world)
     for (size_t i = 0; i < world->links.count; i++) {
         const struct p2_link *link = &world->links.at[i];
         vec a = p2_ball_in(world, link->a)->position, b = p2_ball_in(world, link->b)->position;
-        double stretch = vec_length(vec_sub(b, a)) - link->length;
-        p2_exact_add(&sums->potential, link->stiffness * stretch * stretch / 2);
+        p2_exact_add(&sums->potential, p2_link_energy(link, vec_length(vec_sub(b, a))));
     }
+    for (size_t i = 0; i < world->joints.count; i++)
+        p2_exact_add(&sums->potential, p2_joint_energy(world, &world->joints.at[i]));
 }
 
 phys2d_status phys2d_world_stats(const phys2d_world *world, unsigned parts, phys2d_stats *stats)

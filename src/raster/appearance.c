@@ -4,6 +4,8 @@
  *     free polygon   filled                                  spring    a zigzag
  *     other outline  a line; a pin at its pivot              ghost     a dashed line
  *     sensor         dashed                                  cloth     a check of two tones
+ *     hinge          a pin                                   slider    a dashed rail, and a pin
+ *     weld           a line between the centres
  *     goal           chequered; an X if small                sink      dark or dashed, with a v
  *     bumper         bright, a ball with a dark core         belt      studs that run along it
  *     attractor      a dashed ring about it                  hoop      a dark core
@@ -13,6 +15,7 @@
 #include "geometry/vec.h"
 #include "raster/cloth.h"
 #include "raster/palette.h"
+#include "world/kinds.h"
 
 #include <phys2d/world.h>
 
@@ -73,7 +76,7 @@ static uint8_t color_of(const struct subject *subject, enum p2_tone tone)
         hue = P2_HUE_WALL;
     else if (hue == PHYS2D_NO_COLOR && body->role == PHYS2D_GOAL)
         hue = PHYS2D_GREEN;
-    else if (hue == PHYS2D_NO_COLOR && subject->moves && body->kind != PHYS2D_LINK &&
+    else if (hue == PHYS2D_NO_COLOR && subject->moves && !p2_joins(body->kind) &&
              !(body->flags & PHYS2D_KNOT))
         hue = P2_HUE_ORANGE;
     return p2_color_of(hue, tone, style);
@@ -110,13 +113,14 @@ static void emit_spot(const struct subject *subject)
 
 static void emit_pin(const struct subject *subject, int part, vec centre)
 {
-    emit(subject,
-         (phys2d_shape){.part = part,
-                        .kind = PHYS2D_SHAPE_DISC,
-                        .layer = P2_SHAPES_PIN,
-                        .color = p2_color_of(P2_HUE_PIN, P2_TONE_BRIGHT, subject->output->style),
-                        .position = centre,
-                        .radius = PIN_RADIUS * subject->output->resolution});
+    const phys2d_body *body = &subject->body;
+    int hue = p2_is_joint(body->kind) && body->color ? (int)body->color : P2_HUE_PIN;
+    emit(subject, (phys2d_shape){.part = part,
+                                 .kind = PHYS2D_SHAPE_DISC,
+                                 .layer = P2_SHAPES_PIN,
+                                 .color = p2_color_of(hue, P2_TONE_BRIGHT, subject->output->style),
+                                 .position = centre,
+                                 .radius = PIN_RADIUS * subject->output->resolution});
 }
 
 static void emit_letter(const struct subject *subject, vec centre)
@@ -270,12 +274,11 @@ static void emit_outline(const struct subject *subject, const phys2d_motion *mot
 static size_t zigzag(const struct subject *subject, vec a, vec b, vec points[MAX_BENDS + 2])
 {
     double resolution = subject->output->resolution;
-    size_t bends =
-        (size_t)p2_clamp(subject->body.length / (BEND_PITCH * resolution), MIN_BENDS, MAX_BENDS);
+    double length = subject->body.length > 0 ? subject->body.length : vec_length(vec_sub(b, a));
+    size_t bends = (size_t)p2_clamp(length / (BEND_PITCH * resolution), MIN_BENDS, MAX_BENDS);
     vec along = vec_sub(b, a);
     double radius = p2_max(subject->body.radius, SPRING_RADIUS * resolution);
-    vec side =
-        vec_scale(vec_perp(vec_unit(along, along)), p2_min(radius, subject->body.length / 4));
+    vec side = vec_scale(vec_perp(vec_unit(along, along)), p2_min(radius, length / 4));
     points[0] = a;
     for (size_t i = 1; i <= bends; i++)
         points[i] = vec_mul_add(vec_mul_add(a, along, (double)i / (double)(bends + 1)), side,
@@ -307,6 +310,10 @@ static void emit_link(const struct subject *subject)
     (void)phys2d_body_motion(subject->world, body->a, &a);
     (void)phys2d_body_motion(subject->world, body->b, &b);
 
+    (void)phys2d_body_point(subject->world, subject->id, 0, &a.position);
+    (void)phys2d_body_point(subject->world, subject->id, 1, &b.position);
+    bool is_anchored = body->flags & PHYS2D_ANCHORED;
+
     vec points[MAX_BENDS + 2] = {a.position, b.position};
     phys2d_shape shape = main_shape(subject, P2_SHAPES_LINK);
     shape.kind = PHYS2D_SHAPE_POLYLINE;
@@ -322,10 +329,27 @@ static void emit_link(const struct subject *subject)
     }
     emit(subject, shape);
     emit_cloth(subject);
-    if (!a.can_move)
+    if (!a.can_move || is_anchored)
         emit_pin(subject, PART_MARK, a.position);
-    if (!b.can_move)
+    if (!b.can_move || is_anchored)
         emit_pin(subject, PART_SECOND_MARK, b.position);
+}
+
+static void emit_joint(const struct subject *subject, const phys2d_motion *motion)
+{
+    const phys2d_body *body = &subject->body;
+    vec ends[2];
+    for (size_t i = 0; i < 2; i++)
+        (void)phys2d_body_point(subject->world, subject->id, i, &ends[i]);
+    phys2d_shape shape = main_shape(subject, P2_SHAPES_LINK);
+    shape.kind = PHYS2D_SHAPE_POLYLINE;
+    shape.fill = body->kind == PHYS2D_SLIDER ? PHYS2D_FILL_DASHED : PHYS2D_FILL_SOLID;
+    shape.position = ends[0];
+    shape.points = ends;
+    shape.point_count = 2;
+    if (body->kind != PHYS2D_HINGE)
+        emit(subject, shape);
+    emit_pin(subject, PART_MARK, motion->position);
 }
 
 uint8_t p2_color_by_speed(const phys2d_world *world, phys2d_id id, const phys2d_style *style)
@@ -348,13 +372,15 @@ void p2_body_shapes(const phys2d_world *world, phys2d_id id, const struct p2_sha
     phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
     (void)phys2d_body_get(world, id, &subject.body);
     (void)phys2d_body_motion(world, id, &motion);
-    subject.moves = motion.can_move || body->kind == PHYS2D_LINK;
+    subject.moves = motion.can_move || p2_joins(body->kind);
     subject.speed_color = p2_color_by_speed(world, id, output->style);
 
     if (body->kind == PHYS2D_BALL)
         emit_ball(&subject);
     else if (body->kind == PHYS2D_LINK)
         emit_link(&subject);
+    else if (p2_is_joint(body->kind))
+        emit_joint(&subject, &motion);
     else
         emit_outline(&subject, &motion);
     if (body->role == PHYS2D_SINK || is_small_goal(&subject))

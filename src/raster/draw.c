@@ -164,6 +164,8 @@ static void draw_subject(const struct p2_pen *pen, const struct subject *subject
         shade_inside(pen, subject);
     if (body->kind == PHYS2D_BALL) {
         draw_ball(pen, subject);
+    } else if (body->kind == PHYS2D_HINGE) {
+        p2_draw_sign(pen, middle_in_dots(pen->canvas, subject), '+');
     } else {
         for (struct p2_pieces walk = p2_pieces_of(world, subject->slot); p2_next_piece(&walk);)
             if (pen->stroke != P2_ZIGZAG || !draw_zigzag(pen, &walk.piece))
@@ -185,6 +187,13 @@ static enum p2_stroke stroke_of(const struct p2_link *link)
     return link->flags & P2_GHOST ? P2_SPARSE : P2_DOTTED;
 }
 
+static enum p2_stroke stroke_of_joint(const struct p2_joint *joint)
+{
+    if (joint->kind == PHYS2D_LINK && joint->drive.stiffness > 0)
+        return P2_ZIGZAG;
+    return joint->kind == PHYS2D_WELD ? P2_DOTTED : P2_SPARSE;
+}
+
 static struct p2_pen pen_for(phys2d_canvas *canvas, const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
@@ -194,6 +203,11 @@ static struct p2_pen pen_for(phys2d_canvas *canvas, const phys2d_world *world, u
         return pen_of(canvas, P2_LAYER_BALL, P2_SOLID, body->color);
     if (body->kind == PHYS2D_LINK)
         return pen_of(canvas, P2_LAYER_LINK, stroke_of(&world->links.at[body->index]), body->color);
+    if (body->kind == PHYS2D_HINGE)
+        return pen_of(canvas, P2_LAYER_GLYPH, P2_SOLID, body->color);
+    if (p2_is_joint(body->kind))
+        return pen_of(canvas, P2_LAYER_LINK, stroke_of_joint(&world->joints.at[body->index]),
+                      body->color);
     return pen_of(canvas, body->flags & PHYS2D_WALL ? P2_LAYER_WALL : P2_LAYER_OUTLINE, P2_SOLID,
                   body->color);
 }

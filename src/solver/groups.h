@@ -6,6 +6,7 @@
 
 #include "solver/islands.h"
 #include "solver/joints/link.h"
+#include "solver/joints/mechanisms.h"
 #include "solver/simd/kernels.h"
 
 /* Forces on one member that depend on its present state: see member_forces.c. */
@@ -67,6 +68,7 @@ struct p2_group {
     struct p2_range members;
     struct p2_range sets; /* the partitions, and then the boundary set */
     struct p2_range rigid_rows, spring_rows;
+    struct p2_range mechanisms;
     bool has_adrift; /* an island of it is not anchored */
     bool has_link_hubs;
     bool breakable; /* a link of it has a strength */
@@ -94,6 +96,7 @@ struct p2_solver {
     struct p2_contacts *contacts;
     const struct p2_solver_kernels *kernels;
     struct p2_islands islands;
+    struct p2_mechanisms mechanisms;
     struct p2_records records;
     struct p2_group groups[P2_PACES]; /* by pace; one without members is not in use */
     uint32_t set_count;

@@ -180,6 +180,7 @@ static bool run_round(struct interval *interval, uint32_t round)
     struct p2_solver *solver = interval->solver;
     const struct p2_group *group = interval->group;
     bool has_links = group->rigid_rows.first < group->spring_rows.end;
+    bool has_joints = group->mechanisms.first < group->mechanisms.end;
     double h = interval->substep.h;
     interval->round.starts_interval = round == 0;
     for (uint32_t i = 0; i < group->pace.substeps; i++) {
@@ -190,9 +191,13 @@ static bool run_round(struct interval *interval, uint32_t round)
             run(interval, (round == 0 ? LOAD : END_ROUND) | BEGIN_ROUND);
         else if (has_links)
             run(interval, INTEGRATE);
+        if (i == 0 && has_joints)
+            p2_warm_mechanisms(solver, group);
         p2_aim_links(solver, group, interval->substep, i == 0);
         run(interval, i == 0 || has_links ? SOLVE : INTEGRATE | SOLVE);
         if (has_links && !p2_solve_links(solver, group, interval->substep))
+            return false;
+        if (has_joints && !p2_solve_mechanisms(solver, group, interval->substep))
             return false;
     }
     return true;
@@ -248,8 +253,10 @@ bool p2_solver_advance(struct p2_solver *solver, struct p2_group *group)
     }
     run(&interval, group->has_adrift ? PUBLISH : END_ROUND | PUBLISH);
     run(&interval, REPORT);
-    if (++group->next_interval == group->pace.intervals)
+    if (++group->next_interval == group->pace.intervals) {
         p2_store_links(solver, group);
+        p2_store_mechanisms(solver, group);
+    }
     for (uint32_t i = group->sets.first; i < group->sets.end; i++)
         if (solver->sets.at[i].failed)
             return false;

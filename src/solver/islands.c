@@ -1,5 +1,6 @@
 #include "solver/islands.h"
 #include "base/union_find.h"
+#include "solver/joints/joint.h"
 #include "solver/joints/link.h"
 
 #include <float.h>
@@ -28,6 +29,19 @@ P2_INLINE void join(struct p2_islands *islands, uint32_t a, uint32_t b, struct p
     own->anchored |= demand.anchored;
     islands->island_of.at[a] = islands->island_of.at[b] = 0;
     p2_union(&islands->parents, a, b);
+}
+
+static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bodies)
+{
+    for (uint32_t i = 0; i < bodies->joints.count; i++) {
+        const uint32_t *ends = bodies->joints.at[i].ends;
+        uint32_t a = ends[!p2_is_movable(bodies, ends[0])],
+                 b = ends[p2_is_movable(bodies, ends[1])];
+        if (p2_is_awake(bodies, a))
+            join(islands, a, b,
+                 (struct p2_demand){(float)p2_min(p2_joint_rate_squared(bodies, i), 1e30),
+                                    P2_JOINT_WORK, 0, a == b});
+    }
 }
 
 static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
@@ -162,6 +176,7 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     P2_FILL_NONE(islands->island_of);
     P2_ZERO(islands->demands);
     join_all(islands, bodies, contacts);
+    join_jointed(islands, bodies);
 
     /* A root is the least body of its island, so it is numbered before the rest. */
     uint32_t *island_of = islands->island_of.at;

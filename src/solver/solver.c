@@ -74,7 +74,7 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
     for (uint32_t i = 0; i < solver->set_count; i++)
         if (solver->sets.at[i].failed)
             return false;
-    return p2_build_link_rows(solver);
+    return p2_build_link_rows(solver) && p2_build_mechanisms(solver);
 }
 
 void p2_solver_commit(const struct p2_solver *solver)
@@ -99,5 +99,6 @@ void p2_solver_free(struct p2_solver *solver)
     for (size_t i = 0; i < solver->sets.count; i++)
         P2_FREE_ARRAYS(P2_SET_ARRAYS, &solver->sets.at[i]);
     P2_FREE_ARRAYS(P2_ISLANDS_ARRAYS, &solver->islands);
+    P2_FREE_ARRAYS(P2_MECHANISMS_ARRAYS, &solver->mechanisms);
     P2_FREE_ARRAYS(P2_SOLVER_ARRAYS, solver);
 }

@@ -30,7 +30,7 @@ void p2_rouse(struct p2_bodies *bodies, uint32_t body)
 static uint32_t movable_in(const struct p2_bodies *bodies, uint32_t slot)
 {
     const struct p2_body *entry = &bodies->world->bodies.at[slot];
-    if (entry->generation % 2 == 0)
+    if (entry->generation % 2 == 0 || p2_is_joint(entry->kind))
         return bodies->ground;
     if (entry->kind != PHYS2D_LINK)
         return p2_body_of_slot(bodies, slot);
@@ -42,6 +42,32 @@ static void join(struct p2_scratch *scratch, uint32_t a, uint32_t b)
 {
     if (p2_is_movable(&scratch->bodies, a) && p2_is_movable(&scratch->bodies, b))
         p2_union(&scratch->sleep_parents, a, b);
+}
+
+/* Joins the bodies of each joint to the sets so far, and wakes every set that has a body awake. */
+static void wake_sets(struct p2_scratch *scratch)
+{
+    struct p2_bodies *bodies = &scratch->bodies;
+    for (size_t i = 0; i < bodies->joints.count; i++)
+        join(scratch, bodies->joints.at[i].ends[0], bodies->joints.at[i].ends[1]);
+    P2_ZERO(scratch->marks);
+    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
+        if (!(p2_flags_of(bodies, body) & P2_ASLEEP))
+            scratch->marks.at[p2_find_root(&scratch->sleep_parents, body)] = STIRS;
+    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
+        if (scratch->marks.at[p2_find_root(&scratch->sleep_parents, body)])
+            p2_rouse(bodies, body);
+}
+
+bool p2_wake_mechanisms(struct p2_scratch *scratch)
+{
+    const struct p2_bodies *bodies = &scratch->bodies;
+    if (bodies->joints.count == 0 || !(bodies->flags & P2_ASLEEP))
+        return true;
+    if (!p2_union_find_reset(&scratch->sleep_parents, bodies->ground))
+        return false;
+    wake_sets(scratch);
+    return true;
 }
 
 bool p2_spread_waking(struct p2_scratch *scratch)
@@ -59,13 +85,7 @@ bool p2_spread_waking(struct p2_scratch *scratch)
              movable_in(bodies, cache->loads.at[i].partner));
     for (size_t i = 0; i < bodies->links.count; i++)
         join(scratch, bodies->links.at[i].a, bodies->links.at[i].b);
-    P2_ZERO(scratch->marks);
-    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
-        if (!(p2_flags_of(bodies, body) & P2_ASLEEP))
-            scratch->marks.at[p2_find_root(&scratch->sleep_parents, body)] = STIRS;
-    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
-        if (scratch->marks.at[p2_find_root(&scratch->sleep_parents, body)])
-            p2_rouse(bodies, body);
+    wake_sets(scratch);
     return true;
 }
 

@@ -71,7 +71,7 @@ static bool advance(phys2d_world *world)
     struct p2_scratch *scratch = world->scratch;
     world->visits.count = 0;
     return p2_bodies_load(&scratch->bodies, world) && find_contacts(scratch) &&
-           (!act_on_findings(scratch) || find_contacts(scratch)) &&
+           (!act_on_findings(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
            p2_solver_begin(&scratch->solver, &scratch->shapes, &scratch->contacts) &&
            p2_run_events(&scratch->loop, &scratch->broad, &scratch->solver) &&
            p2_report_blows(&scratch->contacts, &scratch->bodies) && sense(&scratch->bodies);
@@ -82,7 +82,7 @@ static void clear_forces(phys2d_world *world)
     for (size_t i = 0; i < world->pushed.count; i++) {
         struct p2_body *body = &world->bodies.at[world->pushed.at[i]];
         body->force = body->drive = (vec){0, 0};
-        if (body->generation % 2 == 0 || body->max_speed > 0 || body->kind == PHYS2D_LINK)
+        if (body->generation % 2 == 0 || body->max_speed > 0 || p2_joins(body->kind))
             continue;
         *(body->kind == PHYS2D_BALL ? &world->balls.at[body->index].flags
                                     : &world->outlines.at[body->index].flags) &=
@@ -102,7 +102,7 @@ static void commit(phys2d_world *world)
     world->disturbed = false;
     world->may_be_buried = scratch->loop.zones.count > 0;
     world->pending_leaves.count = 0;
-    if (scratch->loop.has_sinks || world->links.count > 0)
+    if (scratch->loop.has_sinks || world->links.count + world->joints.count > 0)
         p2_remove_marked(world);
     clear_forces(world);
     if (world->ticks % TICKS_BETWEEN_SORTS == TICKS_BETWEEN_SORTS - 1)

@@ -88,7 +88,12 @@ phys2d_outcome outcome_of(const phys2d_level *level)
 bool is_free(const phys2d_world *world, phys2d_id id)
 {
     phys2d_body body = body_of(world, id);
-    return body.kind != PHYS2D_LINK && body.mass > 0 && motion_of(world, id).can_move;
+    return body.mass > 0 && motion_of(world, id).can_move;
+}
+
+bool joins_bodies(int64_t kind)
+{
+    return kind >= PHYS2D_LINK && kind <= PHYS2D_WELD;
 }
 
 bool is_due(const phys2d_world *world, double rate)

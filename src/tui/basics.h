@@ -84,6 +84,9 @@ phys2d_outcome outcome_of(const phys2d_level *level);
 /* True for a ball or outline that forces can move. */
 bool is_free(const phys2d_world *world, phys2d_id id);
 
+/* True for the kind of a link or joint. */
+bool joins_bodies(int64_t kind);
+
 /* True at every tick, or every few, so as to be true at most `rate` times a second. */
 bool is_due(const phys2d_world *world, double rate);
 

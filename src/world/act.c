@@ -3,7 +3,7 @@
 #include "world/ranges.h"
 #include "world/world.h"
 
-/* The ball or the outline that an id names, and neither for a link. */
+/* The ball or the outline that an id names, and neither for a link or joint. */
 struct target {
     struct p2_body *body;
     struct p2_ball *ball;
@@ -18,7 +18,7 @@ static phys2d_status find_target(phys2d_world *world, phys2d_id id, vec value, d
     if (slot == P2_NONE)
         return PHYS2D_ERR_ID;
     struct p2_body *body = &world->bodies.at[slot];
-    if (body->kind == PHYS2D_LINK || (body->flags & PHYS2D_WALL))
+    if (p2_joins(body->kind) || (body->flags & PHYS2D_WALL))
         return PHYS2D_ERR_KIND;
     struct p2_ball *ball = body->kind == PHYS2D_BALL ? &world->balls.at[body->index] : NULL;
     struct p2_outline *outline = ball ? NULL : &world->outlines.at[body->index];

@@ -8,7 +8,12 @@
 
 static phys2d_body defaults_of(phys2d_kind kind)
 {
-    phys2d_body body = {.struct_size = sizeof body, .kind = kind, .bounce = 1, .friction = 1};
+    phys2d_body body = {.struct_size = sizeof body,
+                        .kind = kind,
+                        .bounce = 1,
+                        .friction = 1,
+                        .min = -INFINITY,
+                        .max = INFINITY};
     if (kind == PHYS2D_BALL) {
         body.radius = 0.5;
         body.mass = 1;
@@ -23,7 +28,7 @@ static phys2d_body defaults_of(phys2d_kind kind)
 
 phys2d_status phys2d_body_defaults(phys2d_body *body, phys2d_kind kind)
 {
-    if ((unsigned)kind > PHYS2D_LINK)
+    if ((unsigned)kind > PHYS2D_WELD)
         return PHYS2D_ERR_RANGE;
     phys2d_body defaults = defaults_of(kind);
     return p2_record_copy(body, &defaults);
@@ -40,7 +45,8 @@ static phys2d_status check_ends(const phys2d_world *world, const phys2d_body *li
             return PHYS2D_ERR_KIND;
     }
     vec apart = vec_sub(p2_ball_in(world, ends[0])->position, p2_ball_in(world, ends[1])->position);
-    bool has_length = link->length > 0 || vec_length_squared(apart) > 0;
+    bool has_length =
+        link->length > 0 || (link->flags & PHYS2D_ZERO_LENGTH) || vec_length_squared(apart) > 0;
     return ends[0] != ends[1] && has_length ? PHYS2D_OK : PHYS2D_ERR_RANGE;
 }
 
@@ -76,6 +82,8 @@ static phys2d_status make_room(phys2d_world *world, phys2d_body *body)
         return p2_make_room_for_balls(world, 1) ? PHYS2D_OK : PHYS2D_ERR_MEMORY;
     if (!P2_RESERVE(world->bodies, world->bodies.count + 1))
         return PHYS2D_ERR_MEMORY;
+    if (p2_needs_joint(world, body))
+        return P2_RESERVE(world->joints, world->joints.count + 1) ? PHYS2D_OK : PHYS2D_ERR_MEMORY;
     if (body->kind == PHYS2D_LINK)
         return P2_RESERVE(world->links, world->links.count + 1) ? PHYS2D_OK : PHYS2D_ERR_MEMORY;
     return make_room_for_points(world, body);
@@ -243,15 +251,15 @@ static void add_link(phys2d_world *world, uint32_t slot, const phys2d_body *give
 {
     const struct p2_ball *a = p2_ball_in(world, p2_slot_of(world, given->a));
     const struct p2_ball *b = p2_ball_in(world, p2_slot_of(world, given->b));
-    double distance = vec_length(vec_sub(b->position, a->position));
     world->bodies.at[slot].index = (uint32_t)world->links.count;
     world->links.at[world->links.count++] =
         (struct p2_link){.a = a->body,
                          .b = b->body,
                          .body = slot,
                          .flags = given->flags & PHYS2D_GHOST ? P2_GHOST : 0U,
+                         .pulls_only = given->flags & PHYS2D_SLACK,
                          .radius = given->radius,
-                         .length = given->length > 0 ? given->length : distance,
+                         .length = p2_link_length(given, vec_sub(b->position, a->position), 0),
                          .stiffness = given->stiffness,
                          .damping = given->damping,
                          .strength = given->strength};
@@ -269,7 +277,12 @@ phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body, phys
     if (!p2_body_in_range(&given))
         return PHYS2D_ERR_RANGE;
     struct p2_name name;
-    phys2d_status status = given.kind == PHYS2D_LINK ? check_ends(world, &given) : PHYS2D_OK;
+    bool is_joint = p2_needs_joint(world, &given);
+    if (given.length > 0)
+        given.flags &= ~(uint64_t)PHYS2D_ZERO_LENGTH;
+    phys2d_status status = is_joint                    ? p2_check_joint(world, &given)
+                           : given.kind == PHYS2D_LINK ? check_ends(world, &given)
+                                                       : PHYS2D_OK;
     if (status == PHYS2D_OK)
         status = p2_name_choose(world, given.name, (phys2d_kind)given.kind, &name);
     if (status == PHYS2D_OK)
@@ -281,6 +294,8 @@ phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body, phys
     p2_name_give(world, slot, &name);
     if (given.kind == PHYS2D_BALL)
         add_ball(world, slot, &given);
+    else if (is_joint)
+        p2_add_joint(world, slot, &given);
     else if (given.kind == PHYS2D_LINK)
         add_link(world, slot, &given);
     else

@@ -19,11 +19,12 @@
 /* A slot: a body's identity, and its cold data. */
 struct p2_body {
     uint32_t generation;     /* odd while in use */
-    uint32_t index;          /* in balls, outlines or links */
+    uint32_t index;          /* in balls, outlines, links or joints */
     uint32_t previous, next; /* in the order of adding; `next` also chains the free slots */
     uint32_t name;           /* an offset in world->names */
     uint32_t first_link;     /* of a ball: a slot, or P2_NONE */
     uint32_t link_count;     /* of a ball */
+    uint32_t joint_count;    /* of a ball or outline */
     uint32_t hits;
     uint16_t flags; /* these are as in phys2d_body */
     uint8_t kind, role, color, layer;
@@ -37,7 +38,7 @@ enum {
     P2_FIXED = 1 << 0,      /* static: a fixed ball, a sensor, or an outline that never moves */
     P2_KNOT = 1 << 1,       /* a ball that cannot spin */
     P2_REMOVED = 1 << 2,    /* sunk or snapped in this tick, and to be removed at its end */
-    P2_LINKED = 1 << 3,     /* a ball with links */
+    P2_LINKED = 1 << 3,     /* a ball with links, or a body with a mass and joints */
     P2_FORCED = 1 << 4,     /* its slot holds a force, a drive or a speed cap */
     P2_SUPPORTED = 1 << 5,  /* a contact or link acted on the body in the last tick */
     P2_IN_PILE = 1 << 6,    /* another body that can move pressed on it in the last tick */
@@ -105,10 +106,23 @@ struct p2_link {
     uint32_t a, b; /* the slots of its balls */
     uint32_t body;
     uint32_t flags;
+    bool pulls_only;
     double radius, length, stiffness, damping, strength;
     struct p2_link_load load;
     uint32_t previous[2], next[2]; /* slots, in the lists of links of a and of b */
 };
+
+static inline bool p2_link_is_rigid(const struct p2_link *link)
+{
+    return link->stiffness == 0 && !link->pulls_only;
+}
+
+/* J, in a spring whose balls are that far apart. */
+static inline double p2_link_energy(const struct p2_link *link, double distance)
+{
+    double stretch = distance - link->length;
+    return link->pulls_only && stretch < 0 ? 0 : link->stiffness * stretch * stretch / 2;
+}
 
 /* Wakes the ball or outline with these flags, and resets its sleep timer. */
 static inline void p2_wake(uint32_t *flags)

@@ -55,8 +55,7 @@ static void change_link(phys2d_world *world, const struct p2_body *body, const p
 {
     struct p2_link *link = &world->links.at[body->index];
     vec apart = vec_sub(p2_ball_in(world, link->a)->position, p2_ball_in(world, link->b)->position);
-    double length = given->length > 0 ? given->length : vec_length(apart);
-    link->length = length > 0 ? length : link->length;
+    link->length = p2_link_length(given, apart, link->length);
     link->radius = given->radius;
     link->stiffness = given->stiffness;
     link->damping = given->damping;
@@ -75,7 +74,14 @@ static phys2d_body merge(phys2d_body body, const phys2d_body *from)
     body.belt = from->belt;
     body.boost = from->boost;
     p2_complete_traits(&body);
-    if (body.kind == PHYS2D_LINK) {
+    if (p2_joins(body.kind)) {
+        uint64_t zero = body.kind == PHYS2D_LINK && from->length == 0 ? PHYS2D_ZERO_LENGTH : 0;
+        body.flags = (body.flags & ~(uint64_t)PHYS2D_ZERO_LENGTH) | (from->flags & zero);
+        body.min = from->min;
+        body.max = from->max;
+        body.speed = from->speed;
+        body.max_torque = from->max_torque;
+        body.max_force = from->max_force;
         body.length = from->length;
         body.stiffness = from->stiffness;
         body.damping = from->damping;
@@ -103,9 +109,9 @@ static bool layers_alike(const phys2d_body *a, const phys2d_body *b)
 /* Bodies that passed through each other may now overlap, and must ease apart as if just laid. */
 static void note_new_overlaps(phys2d_world *world, const struct p2_body *body)
 {
-    uint32_t *flags = body->kind == PHYS2D_BALL   ? &world->balls.at[body->index].flags
-                      : body->kind == PHYS2D_LINK ? NULL
-                                                  : &world->outlines.at[body->index].flags;
+    uint32_t *flags = body->kind == PHYS2D_BALL ? &world->balls.at[body->index].flags
+                      : p2_joins(body->kind)    ? NULL
+                                                : &world->outlines.at[body->index].flags;
     if (flags && !(*flags & P2_FIXED))
         *flags |= P2_OVERLAPPED | P2_SPAWNED;
 }
@@ -117,7 +123,9 @@ static bool moves_alike(const phys2d_body *a, const phys2d_body *b)
            a->bounce == b->bounce && a->friction == b->friction && a->angle == b->angle &&
            a->velocity.x == b->velocity.x && a->velocity.y == b->velocity.y && a->spin == b->spin &&
            a->rolling == b->rolling && a->max_speed == b->max_speed && a->inertia == b->inertia &&
-           a->belt == b->belt && a->boost == b->boost && layers_alike(a, b);
+           a->belt == b->belt && a->boost == b->boost && layers_alike(a, b) &&
+           a->flags == b->flags && a->min == b->min && a->max == b->max && a->speed == b->speed &&
+           a->max_torque == b->max_torque && a->max_force == b->max_force;
 }
 
 phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id, const phys2d_body *body)
@@ -143,10 +151,14 @@ phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id, const phys2d_bo
         return PHYS2D_OK;
     if (given.kind == PHYS2D_BALL)
         change_ball(world, held, &given);
+    else if (p2_is_joint(held->kind))
+        p2_change_joint(world, &world->joints.at[held->index], &given);
     else if (given.kind == PHYS2D_LINK)
         change_link(world, held, &given);
     else
         change_outline(world, held, &given);
+    if (given.kind == PHYS2D_LINK)
+        held->flags = (uint16_t)given.flags;
     p2_store_traits(world, p2_slot_of(world, id), &given);
     if (!layers_alike(&given, &before))
         note_new_overlaps(world, held);

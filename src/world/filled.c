@@ -121,7 +121,7 @@ static bool is_buried(const phys2d_world *world, const struct occupant *body,
     for (uint32_t i = 0; i < body->count; i++)
         if (!p2_fills(world, polygon->slot, point_of(world, body, i)))
             return false;
-    return true;
+    return !p2_are_jointed(world, body->slot, polygon->slot);
 }
 
 /* Finds a polygon that holds every point of a body's core. */
@@ -201,7 +201,7 @@ static vec *place_of(phys2d_world *world, uint32_t slot, uint32_t **flags)
                    : &world->outlines.at[body->index].shift;
 }
 
-/* What hangs from a link or a pivot cannot simply be put elsewhere. */
+/* What hangs from a link, a joint or a pivot cannot simply be put elsewhere. */
 bool p2_evict_buried(phys2d_world *world)
 {
     struct p2_tree *tree = &world->filled_tree;

@@ -51,7 +51,8 @@ phys2d_status phys2d_body_get(const phys2d_world *world, phys2d_id id, phys2d_bo
     if (slot == P2_NONE)
         return PHYS2D_ERR_ID;
     const struct p2_body *held = &world->bodies.at[slot];
-    phys2d_body out = phys2d_body_of((phys2d_kind)held->kind);
+    phys2d_body out =
+        phys2d_body_of(held->kind == P2_ANCHORED_LINK ? PHYS2D_LINK : (phys2d_kind)held->kind);
     out.name = p2_name_of(world, slot);
     out.role = held->role;
     out.color = held->color;
@@ -62,6 +63,8 @@ phys2d_status phys2d_body_get(const phys2d_world *world, phys2d_id id, phys2d_bo
         describe_ball(world, held, &out);
     else if (held->kind == PHYS2D_LINK)
         describe_link(world, held, &out);
+    else if (p2_is_joint(held->kind))
+        p2_describe_joint(world, &world->joints.at[held->index], &out);
     else
         describe_outline(world, held, &out);
     return p2_record_copy(body, &out);
@@ -119,7 +122,9 @@ phys2d_status phys2d_body_motion(const phys2d_world *world, phys2d_id id, phys2d
     const struct p2_body *body = &world->bodies.at[slot];
     phys2d_motion out = body->kind == PHYS2D_BALL   ? ball_motion(world, body)
                         : body->kind == PHYS2D_LINK ? link_motion(world, body)
-                                                    : outline_motion(world, body);
+                        : p2_is_joint(body->kind)
+                            ? p2_joint_motion(world, &world->joints.at[body->index])
+                            : outline_motion(world, body);
     out.struct_size = sizeof out;
     return p2_record_copy(motion, &out);
 }
@@ -128,7 +133,7 @@ static size_t point_count(const phys2d_world *world, const struct p2_body *body)
 {
     if (body->kind == PHYS2D_BALL)
         return 1;
-    return body->kind == PHYS2D_LINK ? 2 : world->outlines.at[body->index].point_count;
+    return p2_joins(body->kind) ? 2 : world->outlines.at[body->index].point_count;
 }
 
 phys2d_status phys2d_body_point(const phys2d_world *world, phys2d_id id, size_t index,
@@ -145,6 +150,8 @@ phys2d_status phys2d_body_point(const phys2d_world *world, phys2d_id id, size_t 
     } else if (body->kind == PHYS2D_LINK) {
         const struct p2_link *link = &world->links.at[body->index];
         *point = p2_ball_in(world, index == 0 ? link->a : link->b)->position;
+    } else if (p2_is_joint(body->kind)) {
+        *point = p2_joint_point(world, &world->joints.at[body->index], index);
     } else {
         const struct p2_outline *outline = &world->outlines.at[body->index];
         *point = p2_outline_to_world(outline, p2_rotation(outline->angle),

@@ -60,13 +60,36 @@ static int compare_outlines(const void *first, const void *second, const void *c
 
 #define LINK_KEYS(l)                                                                               \
     world->bodies.at[(l)->a].index, world->bodies.at[(l)->b].index, (l)->length, (l)->radius,      \
-        (l)->stiffness, (l)->damping, (l)->strength, (l)->flags
+        (l)->stiffness, (l)->damping, (l)->strength, (l)->flags, (l)->pulls_only
 
 static int compare_links(const void *first, const void *second, const void *context)
 {
     const phys2d_world *world = context;
     const struct p2_link *a = first, *b = second;
     int order = COMPARE(LINK_KEYS, a, b);
+    return order ? order : compare_slots(world, a->body, b->body);
+}
+
+/* Balls, then outlines, then the world. */
+static double rank_of(const phys2d_world *world, uint32_t slot)
+{
+    if (slot == P2_NONE)
+        return INFINITY;
+    const struct p2_body *body = &world->bodies.at[slot];
+    return (double)body->index + (body->kind == PHYS2D_BALL ? 0 : (double)world->balls.count);
+}
+
+#define JOINT_KEYS(j)                                                                              \
+    rank_of(world, (j)->a), rank_of(world, (j)->b), (j)->kind, POINT_KEYS((j)->anchors[0]),        \
+        POINT_KEYS((j)->anchors[1]), POINT_KEYS((j)->axis), (j)->reference, (j)->length,           \
+        (j)->strength, (j)->slack, (j)->drive.min, (j)->drive.max, (j)->drive.speed,               \
+        (j)->drive.effort, (j)->drive.stiffness, (j)->drive.damping
+
+static int compare_joints(const void *first, const void *second, const void *context)
+{
+    const phys2d_world *world = context;
+    const struct p2_joint *a = first, *b = second;
+    int order = COMPARE(JOINT_KEYS, a, b);
     return order ? order : compare_slots(world, a->body, b->body);
 }
 
@@ -100,7 +123,9 @@ static void sort_outlines(phys2d_world *world)
 void p2_sort_bodies(phys2d_world *world)
 {
     P2_ASSERT(world->ball_materials.count == world->balls.count);
-    P2_ASSERT(world->balls.count + world->outlines.count + world->links.count == world->body_count);
+    P2_ASSERT(world->balls.count + world->outlines.count + world->links.count +
+                  world->joints.count ==
+              world->body_count);
     P2_SORT(world->balls, compare_balls, world);
     reindex_balls(world);
     world->fixed_balls = 0;
@@ -112,5 +137,8 @@ void p2_sort_bodies(phys2d_world *world)
     P2_SORT(world->links, compare_links, world);
     for (uint32_t i = 0; i < world->links.count; i++)
         world->bodies.at[world->links.at[i].body].index = i;
+    P2_SORT(world->joints, compare_joints, world);
+    for (uint32_t i = 0; i < world->joints.count; i++)
+        world->bodies.at[world->joints.at[i].body].index = i;
     world->unsorted = world->outlines_unsorted = false;
 }

@@ -1,5 +1,6 @@
 #include "world/ranges.h"
 #include "geometry/polygon.h"
+#include "world/kinds.h"
 
 static bool between(double value, double low, double high)
 {
@@ -81,7 +82,13 @@ static bool outline_in_range(const phys2d_body *body)
 
 static bool link_in_range(const phys2d_body *body)
 {
-    return (body->flags & ~(uint64_t)PHYS2D_GHOST) == 0 && body->role == PHYS2D_SOLID &&
+    uint64_t flags = PHYS2D_GHOST | PHYS2D_SLACK | PHYS2D_ANCHORED | PHYS2D_ZERO_LENGTH;
+    if ((body->flags & PHYS2D_ZERO_LENGTH) && body->length == 0 && body->stiffness == 0)
+        return false;
+    if ((body->flags & PHYS2D_ANCHORED) && !(p2_vec_within(body->from, PHYS2D_MAX_COORDINATE) &&
+                                             p2_vec_within(body->to, PHYS2D_MAX_COORDINATE)))
+        return false;
+    return (body->flags & ~flags) == 0 && body->role == PHYS2D_SOLID &&
            between(body->radius, 0, PHYS2D_MAX_RADIUS) &&
            between(body->length, 0, PHYS2D_MAX_COORDINATE) &&
            between(body->stiffness, 0, PHYS2D_MAX_FORCE) &&
@@ -99,12 +106,39 @@ static bool traits_in_range(const phys2d_body *body)
            fabs(body->belt) <= fastest && between(body->boost, 0, fastest);
 }
 
+/* `most` bounds a finite limit, and `fastest` the motor's speed. */
+static bool drive_in_range(const phys2d_body *body, double effort, double most, double fastest)
+{
+    return body->min <= body->max && (body->min == -INFINITY || fabs(body->min) <= most) &&
+           (body->max == INFINITY || fabs(body->max) <= most) && fabs(body->speed) <= fastest &&
+           between(effort, 0, PHYS2D_MAX_FORCE) && between(body->stiffness, 0, PHYS2D_MAX_FORCE) &&
+           between(body->damping, 0, PHYS2D_MAX_FORCE);
+}
+
+static bool joint_in_range(const phys2d_body *body)
+{
+    if (body->flags != 0 || body->role != PHYS2D_SOLID ||
+        !between(body->strength, 0, PHYS2D_MAX_FORCE) ||
+        !p2_vec_within(body->gap, PHYS2D_MAX_COORDINATE) ||
+        !between(body->angle, -PHYS2D_MAX_ANGLE, PHYS2D_MAX_ANGLE))
+        return false;
+    if (body->kind == PHYS2D_HINGE)
+        return p2_vec_within(body->position, PHYS2D_MAX_COORDINATE) &&
+               drive_in_range(body, body->max_torque, PHYS2D_MAX_ANGLE, PHYS2D_MAX_SPIN);
+    return body->kind == PHYS2D_WELD ||
+           (p2_vec_within(body->axis, PHYS2D_MAX_COORDINATE) && !vec_is_zero(body->axis) &&
+            fabs(body->travel) <= PHYS2D_MAX_COORDINATE &&
+            drive_in_range(body, body->max_force, PHYS2D_MAX_COORDINATE, PHYS2D_MAX_SPEED));
+}
+
 bool p2_body_in_range(const phys2d_body *body)
 {
-    if ((uint64_t)body->kind > PHYS2D_LINK || (uint64_t)body->role > PHYS2D_GOAL ||
+    if ((uint64_t)body->kind > PHYS2D_WELD || (uint64_t)body->role > PHYS2D_GOAL ||
         (uint64_t)body->color > PHYS2D_GREY || !traits_in_range(body))
         return false;
     if (body->kind == PHYS2D_BALL)
         return ball_in_range(body);
+    if (p2_is_joint(body->kind))
+        return joint_in_range(body);
     return body->kind == PHYS2D_LINK ? link_in_range(body) : outline_in_range(body);
 }

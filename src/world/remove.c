@@ -7,7 +7,7 @@
 static void free_slot(phys2d_world *world, uint32_t slot)
 {
     struct p2_body *bodies = world->bodies.at, *body = &bodies[slot];
-    P2_ASSERT(body->generation % 2 == 1 && body->link_count == 0);
+    P2_ASSERT(body->generation % 2 == 1 && body->link_count + body->joint_count == 0);
     p2_pin_events(world);
     p2_name_forget(world, slot);
     *(body->previous == P2_NONE ? &world->first_body : &bodies[body->previous].next) = body->next;
@@ -37,7 +37,7 @@ static void detach(phys2d_world *world, const struct p2_link *link, size_t end)
         next->previous[next->b == slot] = link->previous[end];
     }
     struct p2_ball *ball = p2_ball_in(world, slot);
-    if (--body->link_count == 0)
+    if (--body->link_count + body->joint_count == 0)
         ball->flags &= ~(uint32_t)P2_LINKED;
     p2_wake(&ball->flags);
 }
@@ -56,6 +56,20 @@ static void remove_link(phys2d_world *world, uint32_t index)
     detach(world, &link, 0);
     detach(world, &link, 1);
     free_slot(world, link.body);
+}
+
+static void remove_joint(phys2d_world *world, uint32_t index)
+{
+    uint32_t slot = world->joints.at[index].body;
+    p2_drop_joint(world, index);
+    free_slot(world, slot);
+}
+
+static void remove_joints_of(phys2d_world *world, uint32_t slot)
+{
+    for (size_t i = world->joints.count; world->bodies.at[slot].joint_count > 0 && i-- > 0;)
+        if (world->joints.at[i].a == slot || world->joints.at[i].b == slot)
+            remove_joint(world, (uint32_t)i);
 }
 
 static void remove_ball(phys2d_world *world, uint32_t index)
@@ -99,9 +113,15 @@ void p2_remove_marked(phys2d_world *world)
     for (size_t i = world->links.count; i-- > 0;)
         if (is_removed(world, &world->links.at[i]))
             remove_link(world, (uint32_t)i);
-    for (size_t i = world->balls.count; i-- > 0;)
-        if (world->balls.at[i].flags & P2_REMOVED)
-            remove_ball(world, (uint32_t)i);
+    for (size_t i = world->joints.count; i-- > 0;)
+        if (world->joints.at[i].snapped)
+            remove_joint(world, (uint32_t)i);
+    for (size_t i = world->balls.count; i-- > 0;) {
+        if (!(world->balls.at[i].flags & P2_REMOVED))
+            continue;
+        remove_joints_of(world, world->balls.at[i].body);
+        remove_ball(world, (uint32_t)i);
+    }
     forget_sensor_overlaps(world);
 }
 
@@ -113,6 +133,7 @@ phys2d_status phys2d_body_remove(phys2d_world *world, phys2d_id id)
     const struct p2_body *body = &world->bodies.at[slot];
     if (!p2_queue_leaves(world, slot))
         return PHYS2D_ERR_MEMORY;
+    remove_joints_of(world, slot);
     if (body->kind == PHYS2D_BALL) {
         world->unsorted |= body->link_count > 0; /* its list is in the order of adding */
         while (body->first_link != P2_NONE)
@@ -120,6 +141,8 @@ phys2d_status phys2d_body_remove(phys2d_world *world, phys2d_id id)
         remove_ball(world, body->index);
     } else if (body->kind == PHYS2D_LINK) {
         remove_link(world, body->index);
+    } else if (p2_is_joint(body->kind)) {
+        remove_joint(world, body->index);
     } else {
         remove_outline(world, body->index);
     }
@@ -141,7 +164,7 @@ void p2_compact_pools(phys2d_world *world)
         memmove(world->names.at + world->names.count, p2_name_of(world, slot), bytes);
         body->name = (uint32_t)world->names.count;
         world->names.count += bytes;
-        if (body->kind == PHYS2D_BALL || body->kind == PHYS2D_LINK)
+        if (body->kind == PHYS2D_BALL || p2_joins(body->kind))
             continue;
         struct p2_outline *outline = &world->outlines.at[body->index];
         memmove(world->points.at + world->points.count, world->points.at + outline->first_point,

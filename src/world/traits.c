@@ -2,7 +2,7 @@
 
 void p2_complete_traits(phys2d_body *given)
 {
-    bool is_ball = given->kind == PHYS2D_BALL, is_link = given->kind == PHYS2D_LINK;
+    bool is_ball = given->kind == PHYS2D_BALL, is_link = p2_joins(given->kind);
     if (given->layer == 0) {
         given->layer = 1;
         given->hits = PHYS2D_ALL_LAYERS;

@@ -9,6 +9,7 @@
 #include "geometry/aabb_tree.h"
 #include "world/body.h"
 #include "world/events.h"
+#include "world/joints.h"
 #include "world/obstacles.h"
 
 #include <phys2d/body.h>
@@ -25,6 +26,7 @@
     X(P2_ARRAY(struct p2_ball_material), ball_materials) /* in step with `balls` */ \
     X(P2_ARRAY(struct p2_outline), outlines) /* those that move come first */ \
     X(P2_ARRAY(struct p2_link), links) \
+    X(P2_ARRAY(struct p2_joint), joints) \
     X(P2_ARRAY(struct p2_sensor_overlap), sensor_overlaps) \
     X(P2_ARRAY(struct p2_event), events) \
     X(P2_ARRAY(struct p2_pending_leave), pending_leaves) \
@@ -49,7 +51,7 @@ struct phys2d_world {
     uint32_t free_body;             /* the list of free slots */
     uint32_t body_count;
     size_t dead_name_bytes, dead_points;     /* left in `names` and `points` by removed bodies */
-    uint32_t name_counters[PHYS2D_LINK + 1]; /* by kind: the 7 of the last name such as ball7 */
+    uint32_t name_counters[PHYS2D_WELD + 1]; /* by kind: the 7 of the last name such as ball7 */
     bool events_pinned;
     uint32_t attractors, filled;   /* counts of such balls and polygons */
     bool has_layers, has_surfaces; /* a body has had a layer or hits; a belt or a boost */
@@ -104,7 +106,7 @@ static inline struct p2_ball_material *p2_material_of(const phys2d_world *world,
 static inline bool p2_slot_sleeps(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
-    P2_ASSERT(body->kind != PHYS2D_LINK);
+    P2_ASSERT(!p2_joins(body->kind));
     return P2_ASLEEP & (body->kind == PHYS2D_BALL ? world->balls.at[body->index].flags
                                                   : world->outlines.at[body->index].flags);
 }
@@ -142,6 +144,14 @@ static inline struct p2_ball_material p2_ball_material_from(const phys2d_body *g
                                  ? 0
                                  : inverse_mass / given->inertia / (given->radius * given->radius);
     return (struct p2_ball_material){inverse_mass, inverse_inertia, given->bounce, given->friction};
+}
+
+/* The length that a record asks for, of a link whose ends lie `apart`. */
+static inline double p2_link_length(const phys2d_body *given, vec apart, double fallback)
+{
+    if (given->length > 0 || (given->flags & PHYS2D_ZERO_LENGTH))
+        return given->length;
+    return vec_length(apart) > 0 ? vec_length(apart) : fallback;
 }
 
 /* Only a body that can move counts as awake. */

@@ -96,6 +96,18 @@ TEST(the_bodies_of_release_1_1_open_and_run)
     CHECK_NEAR(scene_motion(level, "idle").position.x, 5, 1e-6);
 }
 
+/* Each motor has the force to reach its speed at once, and each stops at its limit. */
+TEST(the_joints_of_release_1_1_open_and_run)
+{
+    phys2d_level *level = scene("%s", read_file("tests/compat/1.1/joints.txt"));
+    scene_run(level, 2);
+    CHECK_NEAR(scene_motion(level, "wheel").angle, 1.5 - 0.5, 1e-4);
+    CHECK_NEAR(scene_motion(level, "ram").position.x, 10 + 3 - 1, 1e-4);
+    CHECK_NEAR(scene_motion(level, "rider").position.x, 10 + 3 - 1, 1e-4);
+    CHECK_NEAR(scene_motion(level, "bob").position.x, 20 + cos(2 * 2), 1e-3);
+    CHECK_NEAR(scene_motion(level, "dog").position.x, 30 + 2, 1e-3);
+}
+
 /* A program built with an earlier header passes records laid out as they were then. */
 #define AT(type, field, words) _Static_assert(offsetof(type, field) / 8 == (words), #field " moved")
 #if SIZE_MAX == UINT64_MAX
@@ -112,6 +124,7 @@ AT(phys2d_error, message, 3);
 AT(phys2d_origin, alone, 3);
 
 /* The last fields as of release 1.1. */
+AT(phys2d_body, max_force, 48);
 AT(phys2d_cell, background, 5);
 AT(phys2d_counters, crowded_starts, 7);
 AT(phys2d_style, top_speed, 3);

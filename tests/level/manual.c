@@ -31,8 +31,8 @@ static const char *entry_of(const struct p2_option *option, enum p2_keyword_id k
 {
     struct p2_values standard = p2_standard_values(keyword);
     double value = option->type == P2_NUMBER ? *(double *)p2_field(&standard, option) : 0;
-    return value == 0 ? text_of("Cm %s", option->name)
-                      : text_of("Cm %s Ns =%g", option->name, value);
+    return value == 0 || value == option->none ? text_of("Cm %s", option->name)
+                                               : text_of("Cm %s Ns =%g", option->name, value);
 }
 
 TEST(the_manual_describes_every_option_with_its_default_and_choices)

@@ -58,7 +58,7 @@ TEST(a_wrong_count_of_numbers_is_refused_and_a_decimal_comma_named)
         {"ball mass=2", 6, "has none"}, {"ball 1,5 2,5", 6, "decimal comma"},
         {"ball 1 1 radius=0,3", 17, "decimal comma"}, {"at 0,5 remove cue", 4, "decimal comma"},
         {"chain 1 1 2 2 3", 7, "pairs"}, {"polygon 1 1 2 2", 9, "polygon takes 6"},
-        {"ball 1 1 velocity=3", 19, "velocity=2,0"}, {"link cue", 9, "two balls"},
+        {"ball 1 1 velocity=3", 19, "velocity=2,0"}, {"link cue", 9, "two bodies"},
         {"link cue peg 3", 14, "no numbers, so \"3\" is too much: write \"link A B length=L\""});
 }
 
@@ -120,7 +120,7 @@ TEST(an_action_must_suit_its_body)
 {
     CHECK_REFUSALS({"at 1 push peg 1 1", 11, "fixed ball"}, {"at 1 kick post 1 1", 11, "mass"},
                    {"at 1 drive post 1 1", 12, "push"}, {"at 1 move left 1 1", 11, "wall"},
-                   {"select peg", 8, "fixed"}, {"link cue post", 10, "solid balls"},
+                   {"select peg", 8, "fixed"}, {"link peg post", 6, "nothing that can move"},
                    {"link cue cue", 10, "itself"},
                    {"link cue twin\nball 3 7 name=twin", 1, "on one spot"},
                    {"at 1 kick late 1 1\nat 2 ball 1 1 name=late", 11, "until line 6"},

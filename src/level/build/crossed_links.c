@@ -159,7 +159,7 @@ static bool check_edge(struct search *search, const struct edge *edge)
 static bool is_obstacle(const phys2d_body *body)
 {
     bool motor = body->mass == 0 && (!vec_is_zero(body->velocity) || body->spin != 0);
-    return body->kind != PHYS2D_BALL && body->kind != PHYS2D_LINK && body->role == PHYS2D_SOLID &&
+    return body->kind != PHYS2D_BALL && !p2_joins(body->kind) && body->role == PHYS2D_SOLID &&
            !(body->flags & PHYS2D_WALL) && !motor;
 }
 

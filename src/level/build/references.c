@@ -93,7 +93,7 @@ static bool check_body_name(struct p2_reader *reader, size_t index, struct p2_re
         return true;
     if (reference->sample.bits)
         return check_has_arrived(reader, index, reference->sample);
-    return (statement->timed && statement->keyword != P2_LINK) ||
+    return (statement->timed && !p2_is_in(statement->keyword, P2_JOINING)) ||
            p2_fail(&reader->report, at,
                    "%s is not there until a rule adds it: make this a rule too",
                    p2_quote_name(name).text);
@@ -107,7 +107,7 @@ bool p2_check_references(struct p2_reader *reader, struct p2_reference *referenc
         return p2_find_counter(reader->level->script, statement->targets[0],
                                statement->target_at[0], &reader->report, &counter);
     for (size_t i = 0; i < p2_body_target_count(statement->keyword); i++)
-        if (!check_body_name(reader, i, reference))
+        if (statement->targets[i][0] && !check_body_name(reader, i, reference))
             return false;
     /* A rope or cloth has both knots and links, so no one member tells what a set can change. */
     return !p2_is_in(statement->keyword, P2_BODY_VERBS) || !reference->sample.bits ||

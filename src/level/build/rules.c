@@ -61,7 +61,7 @@ void p2_declare_group(struct p2_reader *reader)
         if (!P2_PUSH(level->next_members, 0) || !P2_PUSH(script->groups, group))
             p2_fail_for_memory(&reader->report);
     }
-    if (action->keyword != P2_LINK)
+    if (!p2_is_in(action->keyword, P2_JOINING))
         try_spawning(reader);
 }
 

@@ -92,7 +92,7 @@ static bool fail_placing(const struct p2_spawner *spawner, const phys2d_body *bo
                        PHYS2D_MAX_BODIES, PHYS2D_MAX_POINTS);
     if (body->kind == PHYS2D_LINK)
         return p2_fail(spawner->report, at,
-                       "the balls of the link %s are on one spot, or past the limit of a length "
+                       "the ends of the link %s are on one spot, or past the limit of a length "
                        "apart: move one, or give the link a length",
                        name.text);
     return p2_fail(spawner->report, at,
@@ -109,26 +109,48 @@ bool p2_spawn_body(const struct p2_spawner *spawner, const phys2d_body *body, ph
         return fail_placing(spawner, body, status);
     if (id)
         *id = added;
-    if (body->kind == PHYS2D_LINK || body->kind == PHYS2D_BALL)
-        return body->kind == PHYS2D_LINK || p2_check_inside(spawner, body, body->position);
+    if (p2_joins(body->kind) || body->kind == PHYS2D_BALL)
+        return p2_joins(body->kind) || p2_check_inside(spawner, body, body->position);
     phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
     (void)phys2d_body_motion(spawner->world, added, &motion);
     return p2_check_inside(spawner, body, motion.position);
 }
 
+static vec centre_of(const phys2d_world *world, phys2d_id id)
+{
+    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    (void)phys2d_body_motion(world, id, &motion);
+    return motion.position;
+}
+
 static bool spawn_link(const struct p2_spawner *spawner, phys2d_body *link)
 {
-    if (!p2_find_target(spawner->world, spawner->statement, 0, spawner->report, &link->a) ||
-        !p2_find_target(spawner->world, spawner->statement, 1, spawner->report, &link->b) ||
-        !p2_check_link_ends(spawner->world, spawner->statement, spawner->report))
-        return false;
-    if (spawner->dry_run && link->length == 0)
+    struct p2_option_set given = spawner->statement->values.given;
+    if (!p2_has_option(given, P2_LINK_FROM))
+        link->from = centre_of(spawner->world, link->a);
+    if (!p2_has_option(given, P2_LINK_TO))
+        link->to = centre_of(spawner->world, link->b);
+    bool takes_distance = link->length == 0 && !(link->flags & PHYS2D_ZERO_LENGTH);
+    if (takes_distance && spawner->dry_run)
         link->length = 1;
-    vec apart = vec_sub(p2_body_read(spawner->world, link->a).position,
-                        p2_body_read(spawner->world, link->b).position);
-    if (link->length == 0 && vec_length(apart) == 0)
+    else if (takes_distance && vec_length(vec_sub(link->from, link->to)) == 0)
         return fail_placing(spawner, link, PHYS2D_ERR_RANGE);
     return p2_spawn_body(spawner, link, NULL);
+}
+
+static bool spawn_joint(const struct p2_spawner *spawner, phys2d_body *joint)
+{
+    const struct p2_statement *statement = spawner->statement;
+    if (!p2_find_target(spawner->world, statement, 0, spawner->report, &joint->a) ||
+        (statement->targets[1][0] &&
+         !p2_find_target(spawner->world, statement, 1, spawner->report, &joint->b)) ||
+        !p2_check_link_ends(spawner->world, statement, spawner->report))
+        return false;
+    if (joint->kind == PHYS2D_LINK)
+        return spawn_link(spawner, joint);
+    if (joint->kind != PHYS2D_WELD)
+        *(joint->kind == PHYS2D_HINGE ? &joint->position : &joint->axis) = statement->pairs.at[0];
+    return p2_spawn_body(spawner, joint, NULL);
 }
 
 /* A direction that depends on nothing but the seed and the index (SplitMix64's mixing). */
@@ -179,7 +201,10 @@ bool p2_spawn(const struct p2_spawner *spawner)
     case P2_GRID:
         return spawn_grid(spawner);
     case P2_LINK:
-        return spawn_link(spawner, &body);
+    case P2_HINGE:
+    case P2_SLIDER:
+    case P2_WELD:
+        return spawn_joint(spawner, &body);
     case P2_BALL:
         body.position = statement->pairs.at[0];
         return p2_spawn_body(spawner, &body, NULL);

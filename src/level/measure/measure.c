@@ -60,7 +60,7 @@ static void add_body(struct mean *mean, const phys2d_level *level,
 {
     struct p2_specimen specimen = {level, id, p2_body_read(level->world, id),
                                    PHYS2D_INIT(phys2d_motion)};
-    if ((takes_links || specimen.body.kind != PHYS2D_LINK) &&
+    if ((takes_links || !p2_joins(specimen.body.kind)) &&
         p2_has_quantity(&specimen.body, quantity) &&
         phys2d_body_motion(level->world, id, &specimen.motion) == PHYS2D_OK)
         add_value(mean, quantity->of_body(&specimen));

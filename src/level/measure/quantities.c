@@ -49,6 +49,16 @@ static double force(const struct p2_specimen *specimen)
     return tally.ticks > 0 ? sum / (double)tally.ticks : 0;
 }
 
+static double travel(const struct p2_specimen *specimen)
+{
+    return specimen->body.travel;
+}
+
+static bool is_slider(const phys2d_body *body)
+{
+    return body->kind == PHYS2D_SLIDER;
+}
+
 static double inside(const struct p2_specimen *specimen)
 {
     return (double)p2_count_inside(specimen->level->world, specimen->id);
@@ -65,7 +75,7 @@ static bool is_link_or_fixed(const phys2d_body *body)
     bool is_fixed = body->kind == PHYS2D_BALL
                         ? (body->flags & (PHYS2D_FIXED | PHYS2D_KNOT)) == PHYS2D_FIXED
                         : body->mass == 0 && vec_is_zero(body->velocity) && body->spin == 0;
-    return body->kind == PHYS2D_LINK || (is_fixed && !is_sensor(body));
+    return p2_joins(body->kind) || (is_fixed && !is_sensor(body));
 }
 
 static bool has_mass(const phys2d_body *body)
@@ -90,8 +100,9 @@ const struct p2_quantity P2_QUANTITIES[] = {
     {"py",      "kg m/s", .of_body = py, .of_world = total_py, WITH_MASS},
     {"impacts", "",       .of_body = impacts, .tally = P2_TALLY_IMPACTS},
     {"force",   "N",      .of_body = force, .tally = P2_TALLY_FORCES, .applies = is_link_or_fixed,
-                          .holder = "a link, a wall or a fixed body"},
+                          .holder = "a link, a joint, a wall or a fixed body"},
     {"inside",  "",       .of_body = inside, .applies = is_sensor, .holder = "a sensor, sink or goal"},
+    {"travel",  "m",      .of_body = travel, .applies = is_slider, .holder = "a slider"},
     {0}
 };
 /* clang-format on */

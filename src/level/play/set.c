@@ -1,6 +1,8 @@
 #include "level/play/set.h"
 #include "level/level.h"
 
+#include <math.h>
+
 static phys2d_body changed(const struct p2_statement *set, const phys2d_body *body)
 {
     struct p2_values values = {.body = *body};
@@ -10,6 +12,9 @@ static phys2d_body changed(const struct p2_statement *set, const phys2d_body *bo
             memcpy(p2_field(&values, option), p2_field(&set->values, option),
                    option->type == P2_PAIR ? sizeof(phys2d_vec) : sizeof(double));
     }
+    if (p2_has_option(set->own, P2_LINK_LENGTH))
+        values.body.flags = (body->flags & ~(uint64_t)PHYS2D_ZERO_LENGTH) |
+                            (set->values.body.flags & PHYS2D_ZERO_LENGTH);
     return values.body;
 }
 
@@ -34,6 +39,19 @@ static const char *objection(enum p2_option_id id, const phys2d_body *before,
         return "was laid with no mass";
     if (id == P2_THICKNESS && before->kind == PHYS2D_BALL && after->radius < PHYS2D_MIN_RADIUS)
         return "is a ball, whose radius is at least 0.0001 m";
+    if (id == P2_ANGLE && p2_is_joint(before->kind))
+        return "takes its angle from its bodies";
+    if ((id == P2_MIN_ANGLE || id == P2_MAX_ANGLE) && after->min > after->max)
+        return "would have its min above its max";
+    double limit = id == P2_MIN_ANGLE ? after->min : id == P2_MAX_ANGLE ? after->max : 0;
+    if (before->kind == PHYS2D_SLIDER && isfinite(limit) && fabs(limit) > PHYS2D_MAX_COORDINATE)
+        return "is a slider, whose limits lie within 1e8 m";
+    if (id == P2_TURNING_SPEED && before->kind == PHYS2D_SLIDER &&
+        fabs(after->speed) > PHYS2D_MAX_SPEED)
+        return "is a slider, whose speed is at most 100000 m/s";
+    if ((id == P2_LINK_LENGTH || id == P2_STIFFNESS) && (after->flags & PHYS2D_ZERO_LENGTH) &&
+        after->stiffness == 0)
+        return "would be rigid and have no length";
     return NULL;
 }
 

@@ -9,7 +9,7 @@ enum { MAX_COMPARED = 20000 };
 
 static bool is_steerable(const phys2d_body *body)
 {
-    return body->kind != PHYS2D_LINK && body->role == PHYS2D_SOLID && body->mass > 0 &&
+    return !p2_joins(body->kind) && body->role == PHYS2D_SOLID && body->mass > 0 &&
            !(body->flags & PHYS2D_FIXED);
 }
 
@@ -101,22 +101,30 @@ bool p2_find_counter(const struct p2_script *script, const char *name, const cha
 bool p2_check_link_ends(const phys2d_world *world, const struct p2_statement *link,
                         struct p2_report *report)
 {
-    if (link->keyword != P2_LINK)
+    if (!p2_is_in(link->keyword, P2_JOINING))
         return true;
-    for (size_t i = 0; i < 2; i++) {
+    const char *keyword = P2_KEYWORDS[link->keyword].name;
+    bool may_move = false,
+         is_plain = link->keyword == P2_LINK && !(link->values.body.flags & PHYS2D_ANCHORED);
+    for (size_t i = 0; i < 2 && link->targets[i][0]; i++) {
         phys2d_body end = p2_body_read(world, phys2d_body_find(world, link->targets[i]));
-        if (end.name && !(link->is_rule && p2_is_it(end.name)) &&
-            (end.kind != PHYS2D_BALL || end.role != PHYS2D_SOLID))
+        bool is_known = end.name && !(link->is_rule && p2_is_it(end.name));
+        if (is_known && (p2_joins(end.kind) || end.role != PHYS2D_SOLID))
             return p2_fail(report, link->target_at[i],
-                           "a link joins solid balls, and %s is a %s: to hang something there, "
-                           "link it to a fixed ball",
-                           p2_quote_name(end.name).text,
-                           end.kind == PHYS2D_BALL ? "sensor" : P2_KEYWORDS[end.kind].name);
+                           "a %s joins solid balls and outlines, and %s is a %s: name another body",
+                           keyword, p2_quote_name(end.name).text,
+                           p2_joins(end.kind) ? P2_KEYWORDS[end.kind].name : "sensor");
+        may_move |= !is_known || is_steerable(&end);
+        is_plain &= end.kind == PHYS2D_BALL;
     }
-    return !p2_same_name(link->targets[0], link->targets[1]) ||
-           p2_fail(report, link->target_at[1],
-                   "a link cannot join %s to itself: name two different balls",
-                   p2_quote_name(link->targets[1]).text);
+    if (p2_same_name(link->targets[0], link->targets[1]))
+        return p2_fail(report, link->target_at[1],
+                       "a %s cannot join %s to itself: name two different bodies", keyword,
+                       p2_quote_name(link->targets[1]).text);
+    return may_move || is_plain ||
+           p2_fail(report, link->target_at[0],
+                   "this %s holds nothing that can move: give %s a mass, or drop its \"fixed\"",
+                   keyword, p2_quote_name(link->targets[0]).text);
 }
 
 bool p2_check_event_body(const phys2d_world *world, enum p2_trigger trigger, size_t place,
@@ -144,6 +152,8 @@ static const char *objection(enum p2_keyword_id action, const phys2d_body *body)
         return NULL;
     if (body->kind == PHYS2D_LINK)
         return "a link: name one of its balls instead";
+    if (p2_is_joint(body->kind))
+        return "a joint: name one of its bodies instead, or drive it with set and a speed";
     if (action == P2_MOVE)
         return NULL;
     if (body->role != PHYS2D_SOLID)

@@ -49,7 +49,7 @@ static bool parse_numbers(struct p2_parser *parser, const struct p2_option *opti
     struct p2_parser trial = {.words = parser->words};
     phys2d_vec pair = {0, 0};
     bool none = option->may_be_none && p2_span_is(trial.words.word, "none");
-    if (option->may_be_none && option->type == P2_NUMBER && is_lone_zero(trial.words))
+    if (option->may_be_none && option->range->sort == P2_POSITIVE && is_lone_zero(trial.words))
         return p2_fail(
             parser->report, trial.words.word.at,
             "%s must be above 0, not \"0\": to have none, leave it out or write \"%s=none\"",
@@ -66,7 +66,8 @@ static bool parse_numbers(struct p2_parser *parser, const struct p2_option *opti
     else if (option->type == P2_INTEGER)
         *(int64_t *)p2_field(values, option) = (int64_t)pair.x;
     else
-        *(double *)p2_field(values, option) = pair.x;
+        *(double *)p2_field(values, option) = none ? option->none : pair.x;
+    set_flag(values, option->zero_mark, !none && pair.x == 0);
     set_flag(values, option->mark, !none);
     return true;
 }

@@ -20,10 +20,13 @@ static bool parse_targets(struct p2_parser *parser, const struct p2_keyword *key
     for (size_t i = 0; i < keyword->name_count; i++) {
         struct p2_span word = parser->words.word;
         statement->target_at[i] = word.at;
+        statement->targets[i][0] = '\0';
+        if (i == 1 && p2_is_in(statement->keyword, P2_JOINTS) && !p2_at_name(&parser->words))
+            break;
         if (word.at == word.end || p2_is_digit(*word.at) || p2_before_equals(&parser->words))
             return p2_fail(
                 parser->report, word.at, "%s needs %s here%s%s: write \"%s %s\"", keyword->name,
-                keyword->name_count == 2 ? "the names of two balls" : "a body's name",
+                statement->keyword == P2_LINK ? "the names of two bodies" : "a body's name",
                 word.at == word.end ? "" : ", not ", word.at == word.end ? "" : p2_quote(word).text,
                 keyword->name, keyword->operands);
         if (!p2_parse_name(parser, keyword->name, statement->targets[i]))

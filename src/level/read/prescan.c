@@ -5,7 +5,7 @@
 static const vec CELL = {1, 2}; /* m, of a map in a level with no world */
 
 /* The lines that most large levels are made of. They are counted without being parsed. */
-static const uint64_t SIMPLE = P2_BIT(P2_BALL) | P2_BIT(P2_SEGMENT) | P2_BIT(P2_LINK);
+static const uint64_t SIMPLE = P2_BIT(P2_BALL) | P2_BIT(P2_SEGMENT) | P2_JOINING;
 
 /* Only a name can be an option's value and look like ball7. */
 static void note_numbered_name(struct p2_reader *reader)

@@ -42,9 +42,9 @@ static bool is_in_stage(enum p2_keyword_id keyword, enum p2_stage stage)
 {
     static const uint64_t keywords[P2_STAGE_COUNT] = {
         [P2_STAGE_PRESCAN] = P2_BIT(P2_WORLD) | P2_BIT(P2_KEYWORD_COUNT),
-        [P2_STAGE_BODIES] = (P2_BODIES & ~P2_BIT(P2_LINK)) | P2_RUN(P2_TITLE, P2_ABOUT) |
-                            P2_BIT(P2_COUNTER) | P2_RULES,
-        [P2_STAGE_LINKS] = P2_BIT(P2_LINK),
+        [P2_STAGE_BODIES] =
+            (P2_BODIES & ~P2_JOINING) | P2_RUN(P2_TITLE, P2_ABOUT) | P2_BIT(P2_COUNTER) | P2_RULES,
+        [P2_STAGE_LINKS] = P2_JOINING,
         [P2_STAGE_ACTIONS] = P2_VERBS | P2_RULES | P2_DISPLAYS};
     return p2_is_in(keyword, keywords[stage]);
 }

@@ -82,6 +82,23 @@ static bool resolve_surface(struct p2_statement *statement, struct p2_report *re
                        overrule(statement, P2_BOOST, reason, report));
 }
 
+static bool resolve_joint(const struct p2_statement *statement, struct p2_report *report)
+{
+    const phys2d_body *body = &statement->values.body;
+    bool slides = statement->keyword == P2_SLIDER;
+    if (slides && statement->pairs.at->x == 0 && statement->pairs.at->y == 0)
+        return p2_fail(report, statement->numbers_at,
+                       "a slider needs a direction, and 0 0 is none: write 1 0 for one along x");
+    if ((body->flags & PHYS2D_ZERO_LENGTH) && body->stiffness == 0)
+        return p2_fail(report, p2_place_of(statement, P2_LINK_LENGTH),
+                       "only a spring can have a length of 0: add a stiffness, use a hinge, or "
+                       "leave the length out to take the distance");
+    return body->min <= body->max ||
+           p2_fail(report, p2_place_of(statement, slides ? P2_MIN_TRAVEL : P2_MIN_ANGLE),
+                   "min is above max, which leaves the %s nowhere to be: swap them",
+                   P2_KEYWORDS[statement->keyword].name);
+}
+
 static bool resolve_name(const struct p2_statement *statement, struct p2_report *report)
 {
     return (!p2_is_in(statement->keyword, P2_GROUPS) && !statement->is_rule) ||
@@ -113,6 +130,8 @@ bool p2_resolve_options(struct p2_statement *statement, struct p2_report *report
         return resolve_period(statement, report);
     if (!resolve_name(statement, report) || !resolve_surface(statement, report))
         return false;
+    if (p2_is_in(statement->keyword, P2_JOINING))
+        return resolve_joint(statement, report);
     if (statement->values.body.role != PHYS2D_SOLID &&
         !hold_still(statement, "a sensor, sink or goal never moves: drop it", report))
         return false;

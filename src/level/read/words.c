@@ -104,6 +104,11 @@ bool p2_looks_numeric(struct p2_span word)
            (code >= WIDE_OFFSET + '+' && code <= WIDE_OFFSET + '9');
 }
 
+bool p2_at_name(const struct p2_words *words)
+{
+    return p2_more_words(words) && !p2_looks_numeric(words->word) && !p2_before_equals(words);
+}
+
 size_t p2_take_numeric(struct p2_words *words, struct p2_span *run)
 {
     size_t count = 0;

@@ -30,6 +30,9 @@ bool p2_before_equals(const struct p2_words *words);
 /* True if the word was meant as a number, whether or not it is one: "3", "-.5", "2cm", "nan". */
 bool p2_looks_numeric(struct p2_span word);
 
+/* Whether the next word is neither a number nor an option with a value. */
+bool p2_at_name(const struct p2_words *words);
+
 /* Moves past a run of such words, if any, and stores where it lies. Returns how many they are. */
 size_t p2_take_numeric(struct p2_words *words, struct p2_span *run);
 

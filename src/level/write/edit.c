@@ -179,8 +179,11 @@ static const char *take_head(struct p2_words *words)
     struct p2_span word = p2_take_word(words);
     enum p2_keyword_id keyword = p2_find_keyword(word);
     size_t more = keyword < P2_KEYWORD_COUNT ? P2_KEYWORDS[keyword].name_count : 0;
-    for (more += keyword == P2_DEFAULT; more > 0; more--)
+    for (more += keyword == P2_DEFAULT; more > 0; more--) {
+        if (more == 1 && p2_is_in(keyword, P2_JOINTS) && !p2_at_name(words))
+            break;
         word = p2_take_word(words);
+    }
     return word.end;
 }
 

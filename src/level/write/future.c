@@ -84,10 +84,10 @@ static bool may_act(const struct future *future, bool on_group, bool is_rule)
     for (size_t i = 0; i < p2_body_target_count(action->keyword); i++) {
         const char *name = action->targets[i];
         phys2d_id id = present_body(future, name);
-        if (is_rule && p2_is_it(name))
+        if (!*name || (is_rule && p2_is_it(name)))
             continue;
         if (!will_exist(future, name, on_group) ||
-            (id.bits && action->keyword != P2_LINK &&
+            (id.bits && !p2_is_in(action->keyword, P2_JOINING) &&
              !p2_check_target(future->level, action, id, NULL)))
             return false;
     }

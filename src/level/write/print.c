@@ -58,16 +58,18 @@ static bool is_set(const struct p2_values *values, const struct p2_option *optio
 {
     if (option->type == P2_ROLE)
         return values->body.role == option->mark;
+    if (values->body.flags & option->zero_mark)
+        return true;
     if (option->mark)
         return values->body.flags & option->mark;
-    return !option->may_be_none || *(const double *)p2_field(values, option) != 0;
+    return !option->may_be_none || *(const double *)p2_field(values, option) != option->none;
 }
 
 void p2_print_statement(struct p2_buffer *buffer, const struct p2_statement *statement)
 {
     const struct p2_keyword *keyword = &P2_KEYWORDS[statement->keyword];
     p2_put(buffer, keyword->name);
-    for (size_t i = 0; i < keyword->name_count; i++) {
+    for (size_t i = 0; i < keyword->name_count && (i == 0 || statement->targets[i][0]); i++) {
         p2_put(buffer, " ");
         p2_put(buffer, statement->targets[i]);
     }

@@ -8,7 +8,7 @@
 static bool differs(const struct p2_values *values, const struct p2_values *standard,
                     const struct p2_option *option)
 {
-    if (option->type == P2_LABEL || option->mark)
+    if (option->type == P2_LABEL || option->mark || (values->body.flags & option->zero_mark))
         return true;
     size_t size = option->type == P2_PAIR ? sizeof(phys2d_vec) : sizeof(double);
     return memcmp(p2_field(values, option), p2_field(standard, option), size) != 0;
@@ -55,8 +55,11 @@ static void print_line(struct p2_writer *writer)
 static void write_body(struct p2_writer *writer, const phys2d_body *body)
 {
     struct p2_statement *statement = &writer->statement;
-    if (body->kind == PHYS2D_LINK) {
-        begin(writer, P2_LINK, NULL, 0);
+    if (p2_joins(body->kind)) {
+        enum p2_keyword_id keyword = (enum p2_keyword_id)body->kind;
+        begin(writer, keyword, keyword == P2_HINGE ? &body->position : &body->axis,
+              P2_KEYWORDS[keyword].number_count / 2);
+        statement->targets[1][0] = '\0';
         p2_copy_name(writer->world, body->a, statement->targets[0]);
         p2_copy_name(writer->world, body->b, statement->targets[1]);
     } else if (body->kind == PHYS2D_BALL) {
@@ -113,12 +116,13 @@ static void write_world(struct p2_writer *writer)
     print_line(writer);
 }
 
-/* Links come last, where the reader puts them, so that saving a saved level changes nothing. */
+/* Links and joints come last, where the reader puts them, so that saving a saved level changes
+ * nothing. */
 static void write_bodies(struct p2_writer *writer, bool links)
 {
     for (phys2d_id id = {0}; (id = phys2d_body_next(writer->world, id)).bits;) {
         phys2d_body body = p2_body_read(writer->world, id);
-        if ((body.flags & PHYS2D_WALL) || (body.kind == PHYS2D_LINK) != links)
+        if ((body.flags & PHYS2D_WALL) || p2_joins(body.kind) != links)
             continue;
         write_body(writer, &body);
         p2_put(&writer->text, "\n");

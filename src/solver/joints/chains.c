@@ -12,7 +12,7 @@ struct spoke {
 
 static bool is_rigid(const struct p2_bodies *bodies, uint32_t link)
 {
-    return bodies->world->links.at[link].stiffness == 0;
+    return p2_link_is_rigid(&bodies->world->links.at[link]);
 }
 
 static uint32_t ball_at(const struct p2_bodies *bodies, uint32_t link, uint32_t end)
@@ -94,7 +94,7 @@ static void add_row(struct p2_solver *solver, uint32_t index, uint32_t from, boo
         vec_length(vec_sub(bodies->states.at[a].position, bodies->states.at[b].position)) -
         link->length;
     bool far =
-        fabs(excess - link->load.slack) > P2_MAX_STRETCH * link->length && link->stiffness == 0;
+        fabs(excess - link->load.slack) > P2_MAX_STRETCH * link->length && p2_link_is_rigid(link);
     bool is_new = (p2_flags_of(bodies, a) | p2_flags_of(bodies, b)) & P2_SPAWNED;
     struct p2_link_row row = {
         .a = member_for(solver, a),

@@ -17,6 +17,10 @@ double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link)
     const struct p2_link_state *ends = &bodies->links.at[link];
     const struct p2_state *a = &bodies->states.at[ends->a], *b = &bodies->states.at[ends->b];
     const struct p2_ball_material *materials = bodies->world->ball_materials.at;
+    double springing =
+        p2_spring_frequency_squared(bodies, link) / (P2_SPRING_PHASE * P2_SPRING_PHASE);
+    if (source->length == 0)
+        return springing;
     vec along = vec_sub(b->position, a->position);
     double square = p2_max(vec_length_squared(along), source->length * source->length / 4);
     double turning = vec_cross(along, vec_sub(b->velocity, a->velocity)) / square / P2_SUBSTEP_TURN;
@@ -24,7 +28,7 @@ double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link)
                      (materials[ends->a].inverse_mass + materials[ends->b].inverse_mass) /
                      sqrt(square);
     return p2_max(p2_max(turning * turning, ringing / (P2_TENSION_PHASE * P2_TENSION_PHASE)),
-                  p2_spring_frequency_squared(bodies, link) / (P2_SPRING_PHASE * P2_SPRING_PHASE));
+                  springing);
 }
 
 P2_INLINE void pull(p2_quad *changes, struct p2_link_row *row, vec impulse)
@@ -128,13 +132,28 @@ static uint32_t eliminate(struct p2_solver *solver, uint32_t first, uint32_t las
     return end;
 }
 
+/* A slack link may straighten within the substep, and go no further. */
+static void weigh_slack_link(const struct p2_solver *solver, struct p2_link_row *row, double h)
+{
+    double excess = row->excess;
+    row->excess = p2_max(excess, 0);
+    set_bias(solver, row, h);
+    row->bias += p2_min(excess - row->swing / 4, 0) / h;
+    row->value = p2_max(error_of(solver, row) / (row->a_mass + row->b_mass + row->compliance),
+                        -row->impulse);
+    row->excess = excess;
+}
+
 static uint32_t weigh(struct p2_solver *solver, const struct p2_group *group, uint32_t first,
                       double h)
 {
     if (first < group->rigid_rows.end)
         return eliminate(solver, first, group->rigid_rows.end);
     struct p2_link_row *row = &solver->rows.at[first];
-    p2_weigh_spring(solver->bodies, row, vec_dot(row->direction, parting(solver, row)), h);
+    if (solver->bodies->world->links.at[row->link].stiffness == 0)
+        weigh_slack_link(solver, row, h);
+    else
+        p2_weigh_spring(solver->bodies, row, vec_dot(row->direction, parting(solver, row)), h);
     return first + 1;
 }
 

@@ -28,7 +28,10 @@ void p2_weigh_spring(struct p2_bodies *bodies, struct p2_link_row *row, double s
     row->value = row->gone
                      ? 0
                      : (h * force - row->impulse) / (1 + h * damping * (row->a_mass + row->b_mass));
-    load->force = vec_scale(row->direction, link->stiffness * row->excess);
+    bool loose = link->pulls_only && row->excess < 0;
+    if (link->pulls_only)
+        row->value = loose ? -row->impulse : p2_max(row->value, -row->impulse);
+    load->force = vec_scale(row->direction, loose ? 0 : link->stiffness * row->excess);
     load->accounted &= damping == 0;
     load->stored -= vec_dot(load->force, row->start);
 }
@@ -41,8 +44,7 @@ static void balance(struct p2_bodies *bodies, struct p2_link_row *row, double ti
     struct p2_path a = p2_true_motion_at(bodies, ends->a, time).path,
                    b = p2_true_motion_at(bodies, ends->b, time).path;
     row->start = vec_sub(b.position, a.position);
-    double excess = vec_length(row->start) - link->length,
-           stored = link->stiffness * excess * excess / 2;
+    double stored = p2_link_energy(link, vec_length(row->start));
     bool moved =
         time == 0 && ((p2_flags_of(bodies, ends->a) | p2_flags_of(bodies, ends->b)) & P2_SPAWNED);
     load->error = load->accounted && !moved

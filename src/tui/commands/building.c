@@ -15,7 +15,9 @@ static const char ball_guide[] = "Add or change options: velocity=2,0 mass=1 rad
 static const char outline_guide[] = "Add or change options: bounce=1 friction=1 radius=0.1 mass=1 "
                                     "spin=1 pivot=X,Y name=ramp color=red sensor sink goal";
 static const char link_guide[] = "Add or change options: length=2 stiffness=100 damping=1 "
-                                 "strength=50 radius=0.05 ghost";
+                                 "strength=50 radius=0.05 ghost slack";
+static const char joint_guide[] = "Add or change options: strength=50, and but for a weld min=-1 "
+                                  "max=1 speed=2 torque=10 (or force=) stiffness=5";
 static const char group_guide[] = "Add or change options, as phys2d-level(5) lists them.";
 static const char world_guide[] = "Width, height and options: gravity=0,-9.81 floor=0.5 drag=0 "
                                   "bounce=1 friction=1 walls=off rate=60";
@@ -136,7 +138,7 @@ void copy_picked(struct app *app)
     struct handle handle = *app->editor.picked;
     struct problem problem;
     if (handle.kind == HANDLE_LINK) {
-        app_say(app, TONE_PLAIN, "A link has no place of its own. Copy its balls, and link those.");
+        app_say(app, TONE_PLAIN, "A link or joint is not copied. Copy its bodies, and join those.");
     } else if (!edit_copy(&app->document, &handle,
                           plus(handle.at, vec(copy_offset(app, handle.origin.line), 0)),
                           &problem)) {
@@ -194,9 +196,10 @@ void change_picked(struct app *app)
     if (!editor_isolate_picked(app))
         return;
     const struct handle *picked = app->editor.picked;
-    const char *guide = picked->kind == HANDLE_END    ? outline_guide
-                        : picked->kind == HANDLE_LINK ? link_guide
-                                                      : ball_guide;
+    const char *guide = picked->kind == HANDLE_END                                  ? outline_guide
+                        : body_of(app_world(app), picked->body).kind == PHYS2D_LINK ? link_guide
+                        : picked->kind == HANDLE_LINK                               ? joint_guide
+                                                                                    : ball_guide;
     open_statement(app, picked->origin.line, picked->origin.alone ? guide : group_guide);
 }
 

@@ -140,7 +140,7 @@ static void move_to(struct app *app, phys2d_vec to, bool whole)
 {
     struct editor *editor = &app->editor;
     if (editor->picked->kind == HANDLE_LINK) {
-        app_say(app, TONE_PLAIN, "A link goes where its balls go: move those.");
+        app_say(app, TONE_PLAIN, "A link or joint goes with its bodies: move those, or edit it.");
         return;
     }
     if (length(minus(to, editor->picked->at)) == 0 || !editor_isolate_picked(app))

@@ -26,7 +26,7 @@ phys2d_id play_steered(const struct app *app)
 {
     phys2d_id id = app_selected(app);
     phys2d_body body = body_of(app_world(app), id);
-    if (body.kind != PHYS2D_LINK)
+    if (!joins_bodies(body.kind))
         return id;
     return is_free(app_world(app), body.b) ? body.b : body.a;
 }

@@ -174,7 +174,7 @@ bool edit_restate(struct document *document, size_t line, const char *typed,
     if (strncmp(typed, before, size) == 0 && typed[size] == ' ' &&
         !starts_with_number(typed + size) && !strchr(typed, '#'))
         return amend(document, line, typed + size, problem);
-    if (statement_has_keyword(typed) || statement_is(typed, "link"))
+    if (statement_has_keyword(typed) || statement_joins(typed))
         return replace(document, line, typed, problem);
     return amend(document, line, typed, problem);
 }

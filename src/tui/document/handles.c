@@ -28,7 +28,7 @@ static bool add_own_handles(struct handle_set *handle_set, const phys2d_world *w
                             struct handle handle)
 {
     phys2d_body body = body_of(world, handle.body);
-    if (body.kind == PHYS2D_BALL || body.kind == PHYS2D_LINK) {
+    if (body.kind == PHYS2D_BALL || joins_bodies(body.kind)) {
         handle.kind = body.kind == PHYS2D_BALL ? HANDLE_BODY : HANDLE_LINK;
         return add_handle(handle_set, handle);
     }

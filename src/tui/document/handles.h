@@ -7,7 +7,7 @@
 enum handle_kind {
     HANDLE_END,  /* one point of a segment, chain, polygon or rope */
     HANDLE_BODY, /* a ball, or a whole grid or cloth */
-    HANDLE_LINK  /* it goes where its balls go */
+    HANDLE_LINK  /* or joint: it goes where its bodies go */
 };
 
 struct handle {

@@ -75,7 +75,7 @@ static const char *action_in(const char *statement)
 /* How many of the words after the first may be the names of bodies. */
 static int name_count(const char *words)
 {
-    static const char *const two[] = {"link", "hit", "enter", "leave"};
+    static const char *const two[] = {"link", "hinge", "slider", "weld", "hit", "enter", "leave"};
     static const char *const one[] = {"select", "push", "drive",  "kick", "velocity",
                                       "move",   "set",  "remove", "plot", "histogram"};
     for (size_t i = 0; i < COUNT(two); i++)
@@ -130,7 +130,7 @@ static bool may_be_renumbered(const struct plan *plan, size_t line)
     take_word(plan->lines[plan->chosen].statement, keyword, sizeof keyword);
     return !statement_has_option(statement, "name") &&
            ((line > plan->chosen && statement_is(statement, keyword)) ||
-            (plan->dependents > 0 && statement_is(statement, "link")));
+            (plan->dependents > 0 && statement_joins(statement)));
 }
 
 static void find_names_to_keep(struct plan *plan)

@@ -159,6 +159,12 @@ bool statement_has_keyword(const char *statement)
     return !starts_with_number(first) && !strchr(first, '=') && starts_with_number(rest);
 }
 
+bool statement_joins(const char *statement)
+{
+    return statement_is(statement, "link") || statement_is(statement, "hinge") ||
+           statement_is(statement, "slider") || statement_is(statement, "weld");
+}
+
 static double shifted_number(double number, double from, double to)
 {
     if (from == to || number == from)

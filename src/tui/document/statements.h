@@ -47,6 +47,9 @@ bool starts_with_number(const char *words);
 /* True for "ball 3 4", but not for "3 4", "fixed" or "mass=2". */
 bool statement_has_keyword(const char *statement);
 
+/* True for a link or a joint. */
+bool statement_joins(const char *statement);
+
 /* A move of some of a statement's points, which takes `from` exactly to `to`. */
 struct shift {
     size_t first, count;

@@ -56,7 +56,9 @@ static void add_quantities(struct panel_writer *panel_writer, const phys2d_level
 static void add_link(struct panel_writer *panel_writer, const phys2d_world *world, phys2d_id id)
 {
     phys2d_body link = body_of(world, id);
-    phys2d_vec span = minus(motion_of(world, link.a).position, motion_of(world, link.b).position);
+    phys2d_vec span = link.flags & PHYS2D_ANCHORED ? minus(link.from, link.to)
+                                                   : minus(motion_of(world, link.a).position,
+                                                           motion_of(world, link.b).position);
     add_number(panel_writer, "tension", motion_of(world, id).tension, "N");
     add_number(panel_writer, "length", length(span), "m");
     add_number(panel_writer, "at rest", link.length, "m");
@@ -105,8 +107,10 @@ static void add_body(struct panel_writer *panel_writer, const struct app *app, p
     }
     if (body.kind == PHYS2D_LINK)
         add_link(panel_writer, app_world(app), id);
+    else if (joins_bodies(body.kind))
+        add_number(panel_writer, "load", motion_of(app_world(app), id).tension, "N");
     add_quantities(panel_writer, app_level(app), body.name, NULL);
-    if (body.kind == PHYS2D_LINK)
+    if (joins_bodies(body.kind))
         return;
     add_last_impact(panel_writer, app, id);
     add_line(panel_writer, "", 0);

@@ -69,7 +69,7 @@ static void find_linked(struct steering *steering, const phys2d_world *world, ph
         before = steering->linked_count;
         EACH_BODY (id, world) {
             phys2d_body link = body_of(world, id);
-            if (link.kind != PHYS2D_LINK || steering->linked_count == MAX_LINKED)
+            if (!joins_bodies(link.kind) || steering->linked_count == MAX_LINKED)
                 continue;
             bool has_a = is_linked(steering, link.a), has_b = is_linked(steering, link.b);
             phys2d_id other = has_a ? link.b : link.a;

@@ -1,0 +1,93 @@
+/* A locked coordinate is a row that pushes and pulls, and a limit that has been reached is one that
+ * only pushes. A motor or a spring has a finite force, and so takes no part in an impact.
+ *
+ * The rows of one joint are made orthogonal in the metric of the masses, by Gram-Schmidt. One pass
+ * then solves that joint exactly, however far it lies from a small body. */
+#include "impacts/joint_rows.h"
+#include "solver/joints/joint.h"
+
+static double coupling(const struct p2_cluster *cluster, const struct p2_row *a,
+                       const struct p2_row *b)
+{
+    double sum = 0;
+    for (size_t i = 0; i < 2; i++) {
+        const struct p2_party *party = &cluster->parties.at[a->parties[i]];
+        sum += vec_dot(a->direction, b->direction) * party->inverse_mass +
+               a->normal.arms[i] * b->normal.arms[i] * party->inverse_inertia;
+    }
+    return sum;
+}
+
+/* `row` has its parties. The joint's earlier rows begin at `first`. */
+static void add_row(struct p2_cluster *cluster, struct p2_row row, size_t first,
+                    const struct p2_coordinate *coordinate, double sign,
+                    const struct p2_joint_end ends[2])
+{
+    row.direction = vec_scale(coordinate->direction, sign);
+    for (size_t i = 0; i < 2; i++) {
+        row.normal.arms[i] = sign * coordinate->arms[i];
+        if (row.parties[i] == 0)
+            row.carried += row.weights[i] * vec_dot(row.direction, ends[i].velocity) +
+                           row.normal.arms[i] * ends[i].spin;
+    }
+    double whole = coupling(cluster, &row, &row);
+    for (size_t k = first; k < cluster->rows.count; k++) {
+        const struct p2_row *earlier = &cluster->rows.at[k];
+        if (earlier->pushes_only)
+            continue;
+        double share = coupling(cluster, &row, earlier) / earlier->normal.inverse_mass;
+        row.direction = vec_mul_add(row.direction, earlier->direction, -share);
+        row.carried -= share * earlier->carried;
+        for (size_t i = 0; i < 2; i++)
+            row.normal.arms[i] -= share * earlier->normal.arms[i];
+    }
+    row.normal.inverse_mass = coupling(cluster, &row, &row);
+    row.least = row.pushes_only ? 0 : -INFINITY;
+    if (row.normal.inverse_mass > P2_JOINT_NOISE * whole)
+        cluster->failed |= !P2_PUSH(cluster->rows, row);
+}
+
+static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
+{
+    const struct p2_bodies *bodies = cluster->bodies;
+    const uint32_t *both = bodies->joints.at[index].ends;
+    const struct p2_joint_drive *drive = &bodies->world->joints.at[index].drive;
+    const struct p2_joint_end ends[] = {p2_joint_end_at(bodies, both[0], time),
+                                        p2_joint_end_at(bodies, both[1], time)};
+    struct p2_coordinates all;
+    p2_joint_coordinates(bodies, index, &ends[0], &ends[1], &all);
+    const struct p2_coordinate *free = all.count > all.locked ? &all.at[all.locked] : NULL;
+    double near =
+        P2_SLOP * (free && !vec_is_zero(free->direction) ? p2_joint_size(bodies, index) : 1);
+    bool at_min = free && free->value < drive->min + near,
+         at_max = free && free->value > drive->max - near;
+    if (all.locked == 0 && !at_min && !at_max)
+        return;
+
+    struct p2_row row = {.weights = {1, -1}, .meeting = P2_NONE};
+    for (size_t i = 0; i < 2; i++)
+        row.parties[i] = p2_cluster_party(cluster, both[i]);
+    size_t first = cluster->rows.count;
+    for (uint32_t i = 0; i < all.locked; i++)
+        add_row(cluster, row, first, &all.at[i], 1, ends);
+    row.pushes_only = at_min != at_max;
+    if (at_min || at_max)
+        add_row(cluster, row, first, free, at_min ? 1 : -1, ends);
+}
+
+/* A joint that can snap is left to the solver, which knows the force on it. */
+void p2_cluster_add_joints(struct p2_cluster *cluster, size_t party, double time, size_t most)
+{
+    const struct p2_bodies *bodies = cluster->bodies;
+    uint32_t body = cluster->parties.at[party].body;
+    for (struct p2_range own = p2_joints_of(bodies, body);
+         own.first < own.end && cluster->rows.count < most && !cluster->failed; own.first++) {
+        uint32_t index = bodies->joints_by_body.at[own.first];
+        const uint32_t *ends = bodies->joints.at[index].ends;
+        uint32_t other = ends[ends[0] == body];
+        bool added = p2_is_movable(bodies, other) && p2_cluster_has(cluster, other) &&
+                     cluster->party_of.at[other] < party;
+        if (!added && bodies->world->joints.at[index].strength == 0)
+            add_joint(cluster, index, time);
+    }
+}

@@ -1,0 +1,72 @@
+#include "motion/joints.h"
+
+/* The ground stands for the world and for every fixed outline, and lies at the origin. */
+static void load_joint(struct p2_bodies *bodies, size_t index)
+{
+    const phys2d_world *world = bodies->world;
+    const struct p2_joint *joint = &world->joints.at[index];
+    struct p2_joint_state *own = &bodies->joints.at[index];
+    *own = (struct p2_joint_state){.angle = -joint->reference, .load = joint->load};
+    for (size_t end = 0; end < 2; end++) {
+        uint32_t slot = end ? joint->b : joint->a;
+        uint32_t body = own->ends[end] =
+            slot == P2_NONE ? bodies->ground : p2_body_of_slot(bodies, slot);
+        struct p2_pose pose = p2_pose_of(world, slot);
+        vec rotation = p2_is_ball(bodies, body) || body == bodies->ground
+                           ? p2_rotation(pose.angle)
+                           : p2_rotation_of(bodies, body, 0);
+        own->arms[end] = vec_rotate(joint->anchors[end], rotation);
+        if (body == bodies->ground)
+            own->arms[end] = vec_add(own->arms[end], pose.position);
+        own->axis = vec_rotate(joint->axis, rotation);
+        own->angle += end ? -pose.angle : pose.angle;
+        bodies->joint_starts.at[body + 2]++;
+    }
+}
+
+/* A counting sort, as for links. */
+bool p2_load_joints(struct p2_bodies *bodies)
+{
+    size_t count = bodies->world->joints.count;
+    if (!P2_RESIZE(bodies->joints, count) || !P2_RESIZE(bodies->joints_by_body, 2 * count) ||
+        !P2_RESIZE(bodies->joint_starts, count ? (size_t)bodies->ground + 3 : 0))
+        return false;
+    P2_ZERO(bodies->joint_starts);
+    for (size_t i = 0; i < count; i++)
+        load_joint(bodies, i);
+    uint32_t *starts = bodies->joint_starts.at;
+    for (size_t i = 2; i < bodies->joint_starts.count; i++)
+        starts[i] += starts[i - 1];
+    for (uint32_t i = 0; i < 2 * count; i++)
+        bodies->joints_by_body.at[starts[bodies->joints.at[i / 2].ends[i % 2] + 1]++] = i / 2;
+    return true;
+}
+
+/* What a motor moves, however slowly, must not fall asleep. */
+static bool is_driven(const struct p2_bodies *bodies, const struct p2_joint *joint,
+                      const struct p2_joint_state *own)
+{
+    for (size_t end = 0; end < 2; end++) {
+        const struct p2_state *state = &bodies->states.at[own->ends[end]];
+        if ((state->flags & P2_MOTOR) && (!vec_is_zero(state->velocity) || state->spin != 0))
+            return true;
+    }
+    return joint->drive.speed != 0 && joint->drive.effort > 0 &&
+           own->load.bounds[P2_MOTOR_TERM] == 0;
+}
+
+void p2_commit_joints(const struct p2_bodies *bodies)
+{
+    phys2d_world *world = bodies->world;
+    for (size_t i = 0; i < bodies->joints.count; i++) {
+        const struct p2_joint_state *own = &bodies->joints.at[i];
+        struct p2_joint *joint = &world->joints.at[i];
+        joint->load = own->load;
+        joint->snapped = own->snapped;
+        uint32_t body = own->ends[!p2_is_movable(bodies, own->ends[0])];
+        if (is_driven(bodies, joint, own))
+            p2_wake(p2_is_ball(bodies, body)
+                        ? &world->balls.at[body].flags
+                        : &world->outlines.at[body - bodies->first_outline].flags);
+    }
+}
