@@ -86,7 +86,8 @@ static void find_near(struct search *search, const struct p2_strip_entry *entry)
             const struct p2_piece *other = &index->entries.at[i].piece;
             if (index->entries.at[i].rank > entry->rank && other->body != body &&
                 p2_aabbs_overlap(probe.box, p2_segment_aabb(other->a, other->b, 0)) &&
-                !share_a_ball(search->world, body, other->body))
+                !share_a_ball(search->world, body, other->body) &&
+                !p2_are_jointed(search->world, body, other->body))
                 search->near.at[search->near.count++] = i;
         }
         g++;

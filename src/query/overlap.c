@@ -10,7 +10,7 @@
 struct search {
     const phys2d_world *world;
     struct p2_strip_tree index;
-    P2_ARRAY(uint64_t) linked; /* sorted pair_keys of what a rigid link or a joint joins */
+    P2_ARRAY(uint64_t) linked; /* sorted pair_keys of the balls that a rigid link joins */
     double worst;
 };
 
@@ -31,11 +31,6 @@ static bool list_linked(struct search *search)
     for (size_t i = 0; i < search->world->links.count; i++) {
         const struct p2_link *link = &search->world->links.at[i];
         if (p2_link_is_rigid(link) && !P2_PUSH(search->linked, pair_key(link->a, link->b)))
-            return false;
-    }
-    for (size_t i = 0; i < search->world->joints.count; i++) {
-        const struct p2_joint *joint = &search->world->joints.at[i];
-        if (joint->kind != PHYS2D_LINK && !P2_PUSH(search->linked, pair_key(joint->a, joint->b)))
             return false;
     }
     P2_SORT(search->linked, compare_keys, NULL);
@@ -68,7 +63,8 @@ static bool can_hit(const struct search *search, uint32_t ball, uint32_t other)
     if (!p2_layers_meet(search->world, ball, other))
         return false;
     if (body->kind != PHYS2D_LINK)
-        return other != ball && !are_linked(search, ball, other);
+        return other != ball && !are_linked(search, ball, other) &&
+               !p2_are_jointed(search->world, ball, other);
     const struct p2_link *link = &search->world->links.at[body->index];
     return link->a != ball && link->b != ball;
 }

@@ -104,6 +104,7 @@ static uint32_t take_slot(phys2d_world *world, const phys2d_body *body)
                                               .previous = world->last_body,
                                               .next = P2_NONE,
                                               .first_link = P2_NONE,
+                                              .first_joint = P2_NONE,
                                               .kind = (uint8_t)body->kind,
                                               .role = (uint8_t)body->role,
                                               .color = (uint8_t)body->color,

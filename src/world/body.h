@@ -24,7 +24,7 @@ struct p2_body {
     uint32_t name;           /* an offset in world->names */
     uint32_t first_link;     /* of a ball: a slot, or P2_NONE */
     uint32_t link_count;     /* of a ball */
-    uint32_t joint_count;    /* of a ball or outline */
+    uint32_t first_joint;    /* of a ball or outline: a slot, or P2_NONE */
     uint32_t hits;
     uint16_t flags; /* these are as in phys2d_body */
     uint8_t kind, role, color, layer;

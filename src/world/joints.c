@@ -14,6 +14,11 @@ static struct p2_outline *outline_in(const phys2d_world *world, uint32_t slot)
     return &world->outlines.at[world->bodies.at[slot].index];
 }
 
+static struct p2_joint *joint_in(const phys2d_world *world, uint32_t slot)
+{
+    return &world->joints.at[world->bodies.at[slot].index];
+}
+
 static uint32_t *flags_in(const phys2d_world *world, uint32_t slot)
 {
     return is_ball(world, slot) ? &p2_ball_in(world, slot)->flags : &outline_in(world, slot)->flags;
@@ -196,7 +201,12 @@ void p2_add_joint(phys2d_world *world, uint32_t slot, const phys2d_body *given)
     place_anchors(world, joint);
     p2_change_joint(world, joint, given);
     for (size_t i = 0; i < 2 && ends[i] != P2_NONE; i++) {
-        world->bodies.at[ends[i]].joint_count++;
+        uint32_t *first = &world->bodies.at[ends[i]].first_joint;
+        joint->previous[i] = P2_NONE;
+        joint->next[i] = *first;
+        if (*first != P2_NONE)
+            joint_in(world, *first)->previous[joint_in(world, *first)->b == ends[i]] = slot;
+        *first = slot;
         if (is_dynamic(world, ends[i]))
             *flags_in(world, ends[i]) |= P2_LINKED;
         p2_wake(flags_in(world, ends[i]));
@@ -206,13 +216,20 @@ void p2_add_joint(phys2d_world *world, uint32_t slot, const phys2d_body *given)
 /* Two bodies that could not hit each other may now overlap, as if they had been laid so. */
 void p2_drop_joint(phys2d_world *world, uint32_t index)
 {
-    uint32_t ends[] = {world->joints.at[index].a, world->joints.at[index].b};
+    const struct p2_joint joint = world->joints.at[index];
+    const uint32_t ends[] = {joint.a, joint.b};
     world->joints.at[index] = world->joints.at[--world->joints.count];
     world->bodies.at[world->joints.at[index].body].index = index;
     for (size_t i = 0; i < 2 && ends[i] != P2_NONE; i++) {
         struct p2_body *end = &world->bodies.at[ends[i]];
         uint32_t *flags = flags_in(world, ends[i]);
-        if (--end->joint_count + end->link_count == 0)
+        struct p2_joint *previous =
+            joint.previous[i] == P2_NONE ? NULL : joint_in(world, joint.previous[i]);
+        struct p2_joint *next = joint.next[i] == P2_NONE ? NULL : joint_in(world, joint.next[i]);
+        *(previous ? &previous->next[previous->b == ends[i]] : &end->first_joint) = joint.next[i];
+        if (next)
+            next->previous[next->b == ends[i]] = joint.previous[i];
+        if (end->first_joint == P2_NONE && end->link_count == 0)
             *flags &= ~(uint32_t)P2_LINKED;
         if (is_dynamic(world, ends[i]))
             *flags |= P2_OVERLAPPED | P2_SPAWNED;
@@ -307,14 +324,16 @@ double p2_joint_energy(const phys2d_world *world, const struct p2_joint *joint)
     return joint->slack && value < 0 ? 0 : joint->drive.stiffness * value * value / 2;
 }
 
+/* Both lists hold such a joint, so the search ends with the shorter. */
 bool p2_are_jointed(const phys2d_world *world, uint32_t a, uint32_t b)
 {
-    bool both = world->bodies.at[a].joint_count > 0 && world->bodies.at[b].joint_count > 0;
-    for (size_t i = 0; both && i < world->joints.count; i++) {
-        const struct p2_joint *joint = &world->joints.at[i];
-        if (joint->kind != PHYS2D_LINK &&
-            ((joint->a == a && joint->b == b) || (joint->a == b && joint->b == a)))
+    const uint32_t slots[] = {a, b};
+    uint32_t next[] = {world->bodies.at[a].first_joint, world->bodies.at[b].first_joint};
+    for (size_t i = 0; next[i] != P2_NONE; i = !i) {
+        const struct p2_joint *joint = joint_in(world, next[i]);
+        if (joint->kind != PHYS2D_LINK && (joint->a == slots[!i] || joint->b == slots[!i]))
             return true;
+        next[i] = joint->next[joint->b == slots[i]];
     }
     return false;
 }

@@ -40,7 +40,8 @@ struct p2_joint_load {
 struct p2_joint {
     uint32_t a, b; /* slots; b is P2_NONE for the world */
     uint32_t body;
-    uint8_t kind; /* a phys2d_kind */
+    uint32_t previous[2], next[2]; /* slots, in the lists of joints of a and of b */
+    uint8_t kind;                  /* a phys2d_kind */
     bool slack, snapped;
     vec anchors[2];   /* in the frames of a and b */
     vec axis;         /* of a slider: a unit vector in the frame of b */
@@ -80,8 +81,7 @@ double p2_joint_energy(const phys2d_world *world, const struct p2_joint *joint);
 /* For the slot of a ball or outline, or P2_NONE. */
 struct p2_pose p2_pose_of(const phys2d_world *world, uint32_t slot);
 
-/* Whether a hinge, slider or weld keeps the bodies of two slots from hitting each other. It looks
- * at every joint, unless one of the two has none. */
+/* Whether a hinge, slider or weld keeps the bodies of two slots from hitting each other. */
 bool p2_are_jointed(const phys2d_world *world, uint32_t a, uint32_t b);
 
 #endif

@@ -7,7 +7,7 @@
 static void free_slot(phys2d_world *world, uint32_t slot)
 {
     struct p2_body *bodies = world->bodies.at, *body = &bodies[slot];
-    P2_ASSERT(body->generation % 2 == 1 && body->link_count + body->joint_count == 0);
+    P2_ASSERT(body->generation % 2 == 1 && body->link_count == 0 && body->first_joint == P2_NONE);
     p2_pin_events(world);
     p2_name_forget(world, slot);
     *(body->previous == P2_NONE ? &world->first_body : &bodies[body->previous].next) = body->next;
@@ -37,7 +37,7 @@ static void detach(phys2d_world *world, const struct p2_link *link, size_t end)
         next->previous[next->b == slot] = link->previous[end];
     }
     struct p2_ball *ball = p2_ball_in(world, slot);
-    if (--body->link_count + body->joint_count == 0)
+    if (--body->link_count == 0 && body->first_joint == P2_NONE)
         ball->flags &= ~(uint32_t)P2_LINKED;
     p2_wake(&ball->flags);
 }
@@ -67,9 +67,8 @@ static void remove_joint(phys2d_world *world, uint32_t index)
 
 static void remove_joints_of(phys2d_world *world, uint32_t slot)
 {
-    for (size_t i = world->joints.count; world->bodies.at[slot].joint_count > 0 && i-- > 0;)
-        if (world->joints.at[i].a == slot || world->joints.at[i].b == slot)
-            remove_joint(world, (uint32_t)i);
+    while (world->bodies.at[slot].first_joint != P2_NONE)
+        remove_joint(world, world->bodies.at[world->bodies.at[slot].first_joint].index);
 }
 
 static void remove_ball(phys2d_world *world, uint32_t index)

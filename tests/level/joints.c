@@ -124,6 +124,21 @@ TEST(a_wheel_may_lie_within_the_filled_body_that_it_is_hinged_to)
     CHECK_NEAR(measured(level, "case", "speed"), 0, 1e-9);
 }
 
+TEST(the_two_bodies_of_a_joint_do_not_count_as_crossing_while_it_lasts)
+{
+    for (int gone = 0; gone < 3; gone++) {
+        phys2d_level *level =
+            scene("world 9 9\nsegment 1 4 7 4 mass=1 name=bar\n"
+                  "segment 2 3 2 5 mass=1 name=r0\nsegment 4 3 4 5 mass=1 name=r1\n"
+                  "segment 6 3 6 5 mass=1 name=r2\n"
+                  "hinge bar r0 2 4 name=j0\nweld r1 bar name=j1\nweld bar r2 name=j2");
+        for (int i = 0; i < 3; i++) {
+            CHECK_EQUAL(scene_stats(level).crossings, i);
+            CHECK_TEXT(act(level, text_of("remove j%d", (gone + i) % 3)), "");
+        }
+    }
+}
+
 TEST(the_library_makes_joints_and_refuses_bad_ones)
 {
     phys2d_level *level = scene(BODIES);

@@ -16,8 +16,8 @@ static const char outline_guide[] = "Add or change options: bounce=1 friction=1 
                                     "spin=1 pivot=X,Y name=ramp color=red sensor sink goal";
 static const char link_guide[] = "Add or change options: length=2 stiffness=100 damping=1 "
                                  "strength=50 radius=0.05 ghost slack";
-static const char joint_guide[] = "Add or change options: strength=50, and but for a weld min=-1 "
-                                  "max=1 speed=2 torque=10 (or force=) stiffness=5";
+static const char joint_guide[] = "Add or change options: strength=50, and on a hinge min=-1 "
+                                  "max=1 speed=2 torque=10 stiffness=5, or force= on a slider";
 static const char group_guide[] = "Add or change options, as phys2d-level(5) lists them.";
 static const char world_guide[] = "Width, height and options: gravity=0,-9.81 floor=0.5 drag=0 "
                                   "bounce=1 friction=1 walls=off rate=60";
