@@ -7,8 +7,7 @@ struct p2_joint_end p2_joint_end_at(const struct p2_bodies *bodies, uint32_t bod
                                  .velocity = motion.path.velocity,
                                  .rotation = p2_rotation(motion.angle),
                                  .angle = motion.angle,
-                                 .spin = motion.spin,
-                                 .swing = motion.spin * motion.spin};
+                                 .spin = motion.spin};
 }
 
 void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
@@ -27,7 +26,8 @@ void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
         .apart = vec_add(vec_sub(a->position, b->position), vec_sub(from, to)),
         .velocity = vec_sub(vec_mul_add(a->velocity, vec_perp(from), a->spin),
                             vec_mul_add(b->velocity, vec_perp(to), b->spin)),
-        .centripetal = vec_sub(vec_scale(to, b->swing), vec_scale(from, a->swing)),
+        .centripetal =
+            vec_sub(vec_scale(to, b->spin * b->spin), vec_scale(from, a->spin * a->spin)),
         .axis = vec_rotate(own->axis, b->rotation),
         .angle = own->angle + (a->angle - b->angle),
         .axis_spin = b->spin};
@@ -63,12 +63,27 @@ static double link_rate_squared(const struct p2_bodies *bodies, uint32_t joint, 
                                          (P2_TENSION_PHASE * P2_TENSION_PHASE));
 }
 
+/* Anchors that move apart, as after a kick, will set their bodies turning. */
+static double parting_rate_squared(const struct p2_bodies *bodies, uint32_t joint)
+{
+    const struct p2_joint *source = &bodies->world->joints.at[joint];
+    const struct p2_joint_state *own = &bodies->joints.at[joint];
+    const struct p2_state *a = &bodies->states.at[own->ends[0]],
+                          *b = &bodies->states.at[own->ends[1]];
+    vec velocity = vec_sub(vec_mul_add(a->velocity, vec_perp(own->arms[0]), a->spin),
+                           vec_mul_add(b->velocity, vec_perp(own->arms[1]), b->spin));
+    if (source->kind == PHYS2D_SLIDER && ((a->flags | b->flags) & P2_IMMOVABLE))
+        return 0;
+    double reach = p2_max(p2_joint_size(bodies, joint), source->length) * P2_SUBSTEP_TURN;
+    return vec_length_squared(velocity) / (reach * reach);
+}
+
 /* A wheel that is hinged at its centre asks for nothing, however fast it turns. */
 double p2_joint_rate_squared(const struct p2_bodies *bodies, uint32_t joint)
 {
     const struct p2_joint *source = &bodies->world->joints.at[joint];
     const struct p2_joint_state *own = &bodies->joints.at[joint];
-    double most = 0, mobility = 0, spring_mobility = 0;
+    double most = parting_rate_squared(bodies, joint), mobility = 0, spring_mobility = 0;
     for (size_t end = 0; end < 2; end++) {
         struct p2_properties body = p2_properties_of(bodies, own->ends[end]);
         double arm = vec_length(own->arms[end]);

@@ -10,7 +10,6 @@
 struct p2_joint_end {
     vec position, velocity, rotation;
     double angle, spin;
-    double swing; /* the square of its spin, or 0 where the solver leaves that term out */
 };
 
 /* The two anchors at one time. A difference is that of a less that of b. */

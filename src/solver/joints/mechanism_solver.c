@@ -16,6 +16,7 @@
  * inertia that slows it enough, after Andrews, Teichmann and Kry, "Geometric Stiffness for
  * Real-time Constrained Multibody Dynamics" (2017). */
 #include "solver/groups.h"
+#include "solver/joints/drive.h"
 
 /* These declare `node` and `edge`. */
 #define EACH_NODE(work)                                                                            \
@@ -38,7 +39,6 @@ struct work {
     struct p2_edge *edges;
     struct p2_column *columns;
     struct p2_block *blocks;
-    struct p2_term *terms;
     struct p2_substep substep;
     double rate; /* 1/h */
 };
@@ -47,15 +47,18 @@ static void load_nodes(const struct work *work)
 {
     const struct p2_solver *solver = work->solver;
     const double h = work->substep.h;
-    EACH_NODE(work)
-    node->moment = 0;
-    EACH_EDGE(work)
-    for (size_t end = 0; end < 2; end++)
-        if (edge->nodes[end] != P2_NONE)
-            work->nodes[edge->nodes[end]].moment +=
-                work->bodies->joints.at[edge->joint].load.peak * edge->arms[end];
-    EACH_NODE(work)
-    {
+    EACH_NODE (work)
+        node->moment = node->pull = 0;
+    EACH_EDGE (work) {
+        double force = work->bodies->joints.at[edge->joint].load.peak;
+        for (size_t end = 0; end < 2; end++) {
+            if (edge->nodes[end] == P2_NONE)
+                continue;
+            work->nodes[edge->nodes[end]].moment += force * edge->arms[end];
+            work->nodes[edge->nodes[end]].pull += force * edge->turning;
+        }
+    }
+    EACH_NODE (work) {
         const struct p2_member *member = &solver->members.at[node->member];
         p2_quad change = solver->records.changes[node->member],
                 offset = solver->records.offsets[node->member];
@@ -66,81 +69,13 @@ static void load_nodes(const struct work *work)
         end->angle = member->angle + member->spin * work->substep.time + offset[P2_TURN] * per_rim;
         end->spin = member->spin + change[P2_TURN] * per_rim;
         end->rotation = p2_rotation(end->angle);
-        end->swing =
-            node->moment * h * h < P2_QUIET_JOINT_RINGING * node->inertia
-                ? p2_min(end->spin * end->spin, 2 * P2_SUBSTEP_TURN * work->rate * work->rate)
-                : 0;
+        node->quiet = node->moment * h * h < P2_QUIET_JOINT_RINGING * node->inertia &&
+                      node->pull * h * h < P2_QUIET_JOINT_RINGING * node->mass &&
+                      (node->moment == 0 || end->spin * end->spin * h * h < 2 * P2_SUBSTEP_TURN);
         node->free[0] = end->velocity.x - node->applied[0];
         node->free[1] = end->velocity.y - node->applied[1];
         node->free[2] = end->spin - node->applied[2];
     }
-}
-
-/* The rate at which an error is taken back. A small one goes within a few substeps, and a large
- * one, as of a body that was moved, slowly enough to throw nothing. */
-P2_INLINE double mending(const struct work *work, double error, double scale)
-{
-    double small = P2_SMALL_JOINT_ERROR * scale;
-    if (fabs(error) < P2_JOINT_NOISE * scale)
-        return 0;
-    return P2_JOINT_MENDING * work->rate * p2_clamp(error, -small, small) +
-           P2_JOINT_MENDING_RATE * error;
-}
-
-/* The rate at which the gap to a limit may close. */
-static double closing(const struct work *work, double gap, double scale)
-{
-    return gap > 0 ? gap * work->rate : mending(work, gap, scale);
-}
-
-static double mobility_of(const struct work *work, const struct p2_edge *edge,
-                          const struct p2_coordinate *coordinate)
-{
-    double mobility = 0;
-    for (size_t end = 0; end < 2; end++)
-        if (edge->nodes[end] != P2_NONE)
-            mobility +=
-                vec_length_squared(coordinate->direction) / work->nodes[edge->nodes[end]].mass +
-                coordinate->arms[end] * coordinate->arms[end] /
-                    work->nodes[edge->nodes[end]].inertia;
-    return mobility;
-}
-
-/* The stiffness is explicit, so a free oscillation keeps its energy, unless it is too fast for the
- * substeps. No spring is stiffer than a locked coordinate. */
-static struct p2_term spring_term(const struct work *work, const struct p2_edge *edge, double limit)
-{
-    const struct p2_joint *joint = &work->bodies->world->joints.at[edge->joint];
-    const struct p2_coordinate *coordinate = &edge->coordinates.at[edge->coordinates.locked];
-    double h = work->substep.h, stiffness = joint->drive.stiffness;
-    if (joint->slack && (stiffness == 0 || coordinate->value < 0))
-        return (struct p2_term){0};
-    double weight = h * joint->drive.damping;
-    if (stiffness > 0 && h * h * stiffness * mobility_of(work, edge, coordinate) > 1)
-        weight += h * h * stiffness / P2_JOINT_MENDING;
-    double scale = weight > limit ? limit / weight : 1;
-    return (struct p2_term){-h * stiffness * coordinate->value * scale, weight * scale, -INFINITY,
-                            joint->slack ? 0 : INFINITY};
-}
-
-static void set_terms(const struct work *work, const struct p2_edge *edge, double weight,
-                      double scale)
-{
-    const struct p2_joint_drive *drive = &work->bodies->world->joints.at[edge->joint].drive;
-    const struct p2_coordinate *coordinate = &edge->coordinates.at[edge->coordinates.locked];
-    struct p2_term *terms = work->terms + edge->terms;
-    double h = work->substep.h, swing = coordinate->curvature * h / 2, value = coordinate->value;
-    terms[P2_SPRING_TERM] = spring_term(work, edge, weight);
-    terms[P2_MOTOR_TERM] = terms[P2_MIN_TERM] = terms[P2_MAX_TERM] = (struct p2_term){0};
-    if (drive->effort > 0)
-        terms[P2_MOTOR_TERM] = (struct p2_term){weight * (drive->speed - swing), weight,
-                                                -h * drive->effort, h * drive->effort};
-    if (drive->min > -INFINITY)
-        terms[P2_MIN_TERM] = (struct p2_term){
-            -weight * (swing + closing(work, value - drive->min, scale)), weight, 0, INFINITY};
-    if (drive->max < INFINITY)
-        terms[P2_MAX_TERM] = (struct p2_term){
-            -weight * (swing - closing(work, drive->max - value, scale)), weight, -INFINITY, 0};
 }
 
 P2_INLINE double rate_of(const struct p2_coordinate *coordinate, const double a[3],
@@ -160,55 +95,53 @@ static void load_edge(const struct work *work, struct p2_edge *edge)
             continue;
         struct p2_joint_end end = p2_joint_end_at(
             work->bodies, work->bodies->joints.at[edge->joint].ends[i], work->substep.now);
-        spare[i] = (struct p2_node){.end = end, .free = {end.velocity.x, end.velocity.y, end.spin}};
+        spare[i] = (struct p2_node){
+            .end = end, .quiet = true, .free = {end.velocity.x, end.velocity.y, end.spin}};
     }
     struct p2_coordinates *all = &edge->coordinates;
     p2_joint_coordinates(work->bodies, edge->joint, &nodes[0]->end, &nodes[1]->end, all);
     if (work->bodies->joints.at[edge->joint].snapped)
         all->locked = all->count = 0;
+
+    /* A body that rings would feed on the term in C''. */
+    double most = nodes[0]->quiet && nodes[1]->quiet
+                      ? 2 * P2_SUBSTEP_TURN * edge->size * work->rate * work->rate
+                      : 0;
     for (uint32_t i = 0; i < all->count; i++) {
-        const struct p2_coordinate *coordinate = &all->at[i];
+        struct p2_coordinate *coordinate = &all->at[i];
+        coordinate->curvature = p2_clamp(coordinate->curvature, -most, most);
         bool is_angle = vec_is_zero(coordinate->direction);
         double scale = is_angle ? 1 : edge->size;
         double weight = work->mechanism->weight * (is_angle ? edge->size * edge->size : 1);
         edge->rates[i] = rate_of(coordinate, nodes[0]->free, nodes[1]->free);
         edge->weights[i] = weight;
         edge->offsets[i] = -weight * (coordinate->curvature * work->substep.h / 2 +
-                                      mending(work, coordinate->value, scale));
+                                      p2_mending(coordinate->value, scale, work->rate));
         if (i == all->locked)
-            set_terms(work, edge, weight, scale);
+            p2_set_terms(work->solver, edge, work->substep.h);
     }
 }
 
-static void sum_terms(const struct work *work, struct p2_edge *edge)
-{
-    const int8_t *bounds = work->bodies->joints.at[edge->joint].load.bounds;
-    double offset = 0, weight = 0;
-    for (size_t i = 0; i < P2_JOINT_TERMS; i++) {
-        const struct p2_term *term = &work->terms[edge->terms + i];
-        offset += bounds[i] == 0 ? term->offset : bounds[i] < 0 ? term->least : term->most;
-        weight += bounds[i] == 0 ? term->weight : 0;
-    }
-    edge->offsets[edge->coordinates.locked] = offset;
-    edge->weights[edge->coordinates.locked] = weight;
-}
-
-/* The added inertia resists the whole change of spin in the substep, and not only the joints'. */
+/* Added mass or inertia resists the substep's whole change of velocity, and not only the joints'.
+ */
 static void start_column(const struct work *work, const struct p2_node *node)
 {
     struct p2_column *column = &work->columns[node - work->nodes];
-    double h = work->substep.h, torque = 0;
-    double inertia = p2_max(node->inertia, node->moment * h * h * (1 / P2_MAX_RINGING));
-    if (inertia > node->inertia) {
-        const struct p2_member *member = &work->solver->members.at[node->member];
-        double before =
-            member->spin + work->solver->records.earlier[node->member][P2_TURN] / member->rim;
-        torque = (inertia - node->inertia) * (before - node->free[2]);
-    }
-    *column = (struct p2_column){.diagonal = {{node->mass}, {0, node->mass}, {0, 0, inertia}},
-                                 .least = {node->mass, node->mass, inertia},
-                                 .value = {0, 0, torque},
+    double slowing = work->substep.h * work->substep.h * (1 / P2_MAX_RINGING);
+    double mass = p2_max(node->mass, node->pull * slowing),
+           inertia = p2_max(node->inertia, node->moment * slowing);
+    *column = (struct p2_column){.diagonal = {{mass}, {0, mass}, {0, 0, inertia}},
+                                 .least = {mass, mass, inertia},
                                  .blocks = column->blocks};
+    if (node->quiet)
+        return;
+    const struct p2_member *member = &work->solver->members.at[node->member];
+    p2_quad earlier = work->solver->records.earlier[node->member];
+    vec before = p2_member_velocity(member, earlier);
+    column->value[0] = (mass - node->mass) * (before.x - node->free[0]);
+    column->value[1] = (mass - node->mass) * (before.y - node->free[1]);
+    column->value[2] =
+        (inertia - node->inertia) * (member->spin + earlier[P2_TURN] / member->rim - node->free[2]);
 }
 
 /* What a joint adds to the system. Its linear parts are the same for both bodies, but for sign. */
@@ -264,7 +197,7 @@ P2_INLINE void add_to_column(struct p2_column *column, const struct sums *sums, 
 static void add_edge(const struct work *work, struct p2_edge *edge)
 {
     if (edge->coordinates.count > edge->coordinates.locked)
-        sum_terms(work, edge);
+        p2_sum_terms(work->solver, edge);
     struct sums sums = sum_coordinates(edge);
     if (edge->nodes[0] != P2_NONE)
         add_to_column(&work->columns[edge->nodes[0]], &sums, 0);
@@ -281,40 +214,21 @@ static void add_edge(const struct work *work, struct p2_edge *edge)
     at[2][0] += across.x, at[2][1] += across.y, at[2][2] += sums.both;
 }
 
-/* Returns whether any term has reached or left a bound. None goes from one bound to the other at
- * once, which could go on for ever. */
-static bool update_bounds(const struct work *work, const struct p2_edge *edge, double rate)
-{
-    int8_t *bounds = work->bodies->joints.at[edge->joint].load.bounds;
-    bool changed = false;
-    for (size_t i = 0; i < P2_JOINT_TERMS; i++) {
-        const struct p2_term *term = &work->terms[edge->terms + i];
-        double impulse = term->offset - term->weight * rate;
-        int side = (impulse > term->most) - (impulse < term->least);
-        if (term->least == term->most || side == bounds[i])
-            continue;
-        bounds[i] = (int8_t)(bounds[i] == 0 ? side : 0);
-        changed = true;
-    }
-    return changed;
-}
-
 /* Solves with the terms as they are bound, and returns whether that was right. */
 static bool solve(const struct work *work)
 {
     static const double still[3];
     const struct p2_mechanism *mechanism = work->mechanism;
-    EACH_NODE(work)
-    start_column(work, node);
+    EACH_NODE (work)
+        start_column(work, node);
     for (uint32_t i = mechanism->blocks.first; i < mechanism->blocks.end; i++)
         work->blocks[i] = (struct p2_block){.row = work->blocks[i].row};
-    EACH_EDGE(work)
-    add_edge(work, edge);
+    EACH_EDGE (work)
+        add_edge(work, edge);
     p2_cholesky_solve(work->columns, work->blocks, mechanism->nodes);
 
     bool changed = false;
-    EACH_EDGE(work)
-    {
+    EACH_EDGE (work) {
         const double *a = edge->nodes[0] == P2_NONE ? still : work->columns[edge->nodes[0]].value,
                      *b = edge->nodes[1] == P2_NONE ? still : work->columns[edge->nodes[1]].value;
         vec impulse = {0, 0};
@@ -324,7 +238,7 @@ static bool solve(const struct work *work)
             impulse = vec_mul_add(impulse, coordinate->direction,
                                   edge->offsets[i] - edge->weights[i] * rate);
             if (i == edge->coordinates.locked)
-                changed |= update_bounds(work, edge, rate);
+                changed |= p2_update_bounds(work->solver, edge, rate);
         }
         edge->impulse = impulse;
     }
@@ -345,8 +259,7 @@ static struct p2_edge *most_overloaded(const struct work *work)
 {
     struct p2_edge *worst = NULL;
     double overload = 1;
-    EACH_EDGE(work)
-    {
+    EACH_EDGE (work) {
         double strength = work->bodies->world->joints.at[edge->joint].strength;
         if (strength > 0 && edge->coordinates.count > 0 &&
             felt_after(work, edge) > overload * strength) {
@@ -381,8 +294,7 @@ P2_INLINE void change_member(const struct p2_solver *solver, uint32_t member, do
 
 static void apply(const struct work *work)
 {
-    EACH_NODE(work)
-    {
+    EACH_NODE (work) {
         const double *change = work->columns[node - work->nodes].value;
         change_member(work->solver, node->member, change[0] - node->applied[0],
                       change[1] - node->applied[1], change[2] - node->applied[2]);
@@ -390,8 +302,7 @@ static void apply(const struct work *work)
             node->applied[i] = change[i];
     }
     double kept = 1 / (1 + P2_JOINT_PEAK_DECAY * work->substep.h);
-    EACH_EDGE(work)
-    {
+    EACH_EDGE (work) {
         struct p2_joint_load *load = &work->bodies->joints.at[edge->joint].load;
         load->peak = p2_max(load->peak * kept, vec_length(edge->impulse) * work->rate);
         if (work->mechanism->breakable)
@@ -404,8 +315,8 @@ static void apply(const struct work *work)
 static bool step_mechanism(const struct work *work)
 {
     load_nodes(work);
-    EACH_EDGE(work)
-    load_edge(work, edge);
+    EACH_EDGE (work)
+        load_edge(work, edge);
     for (int pass = 1; pass <= P2_MAX_JOINT_PASSES; pass++) {
         if (!solve(work))
             continue;
@@ -430,7 +341,6 @@ bool p2_solve_mechanisms(struct p2_solver *solver, const struct p2_group *group,
                         .edges = mechanisms->edges.at,
                         .columns = mechanisms->columns.at,
                         .blocks = mechanisms->blocks.at,
-                        .terms = mechanisms->terms.at,
                         .substep = substep,
                         .rate = 1 / substep.h};
     for (uint32_t i = group->mechanisms.first; i < group->mechanisms.end; i++) {

@@ -102,6 +102,21 @@ static bool add_column(struct p2_mechanisms *mechanisms, const struct p2_bodies 
     return true;
 }
 
+/* The force of a link turns with the link. That of a slider turns with b, and acts where a is. */
+static void allow_for_turning(struct p2_edge *edge, const struct p2_bodies *bodies)
+{
+    const struct p2_joint *source = &bodies->world->joints.at[edge->joint];
+    const struct p2_joint_state *own = &bodies->joints.at[edge->joint];
+    const struct p2_state *states = bodies->states.at;
+    if (source->kind == PHYS2D_LINK && source->drive.stiffness == 0)
+        edge->turning = 2 / source->length;
+    if (source->kind != PHYS2D_SLIDER || edge->nodes[1] == P2_NONE)
+        return;
+    vec place = vec_add(states[own->ends[0]].position, own->arms[0]);
+    edge->arms[1] = p2_max(vec_length(vec_sub(place, states[own->ends[1]].position)), edge->size);
+    edge->turning = 1 / edge->arms[1];
+}
+
 /* A joint is added by the earlier of its nodes. */
 static void add_edges(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies,
                       uint32_t node, struct p2_mechanism *mechanism)
@@ -125,6 +140,7 @@ static void add_edges(struct p2_mechanisms *mechanisms, const struct p2_bodies *
                              .size = p2_joint_size(bodies, index),
                              .arms = {vec_length(joint->arms[0]), vec_length(joint->arms[1])},
                              .terms = (uint32_t)mechanisms->terms.count};
+        allow_for_turning(&mechanisms->edges.at[mechanisms->edges.count - 1], bodies);
         mechanisms->terms.count += p2_has_drive(&source->drive) ? P2_JOINT_TERMS : 0;
         mechanism->breakable |= source->strength > 0;
     }

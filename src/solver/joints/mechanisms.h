@@ -17,6 +17,8 @@ struct p2_node {
     double applied[3];       /* the change that those make */
     double mass, inertia;    /* all but infinite for what cannot move or turn */
     double moment;           /* N m: its joints' forces times their arms */
+    double pull;             /* N/m: those forces over the lengths that turn them */
+    bool quiet;              /* the substeps can follow its ringing and its spin */
     uint32_t body, member;
 };
 
@@ -31,6 +33,7 @@ struct p2_edge {
     uint32_t nodes[2];    /* P2_NONE for a body that cannot move */
     uint32_t block;       /* that couples the two nodes, or P2_NONE */
     double size, arms[2]; /* m */
+    double turning;       /* 1/m: how fast the direction of its force turns as its bodies move */
     struct p2_coordinates coordinates;
     double rates[3];               /* of the coordinates, at the free velocities */
     double offsets[3], weights[3]; /* summed over the terms of each coordinate */
