@@ -51,7 +51,8 @@ enum {
     PHYS2D_ANCHORED = 64,     /* a link that runs between .from and .to; it is a ghost */
     PHYS2D_ZERO_LENGTH = 128, /* a spring whose .length of 0 is meant as it stands */
     PHYS2D_FILLED = 256,      /* a solid polygon, which must not meet itself */
-    PHYS2D_ATTRACTS = 512     /* a ball that pulls on every body with a mass: see phys2d_settings */
+    PHYS2D_ATTRACTS = 512,    /* a ball that pulls on all that has a mass: see phys2d_settings */
+    PHYS2D_HIDDEN = 1024      /* any body that only phys2d_draw_body draws */
 };
 
 /* Bits of phys2d_body.hits. */
@@ -113,6 +114,8 @@ typedef struct phys2d_body {
     double speed;        /* m/s, that its motor drives at */
     double max_torque;   /* N m, of a hinge's motor; 0 for no motor */
     double max_force;    /* N, of a slider's */
+
+    void *user_data; /* the caller's own: a copy of the world keeps it, and a level does not */
 } phys2d_body;
 
 /* How a body moves now. A link reports its midpoint, heading and tension. A joint reports its
@@ -144,6 +147,10 @@ static inline phys2d_body phys2d_body_of(phys2d_kind kind)
  * Fails with PHYS2D_ERR_RANGE, _NAME, _ID or _KIND (the bodies to be joined), _LIMIT or _MEMORY. */
 PHYS2D_API phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body,
                                          phys2d_id *id);
+
+/* The name of a field for which adding or setting this record gives PHYS2D_ERR_RANGE, such as
+ * "radius", or NULL. Unless the world is NULL, the ends of a link or joint are checked too. */
+PHYS2D_API const char *phys2d_body_fault(const phys2d_world *world, const phys2d_body *body);
 
 /* Removes a body, and its links and joints with it. What it held up wakes, and the next step
  * reports the sensor overlaps that this ends. PHYS2D_ERR_MEMORY changes nothing. */
@@ -191,6 +198,16 @@ PHYS2D_API phys2d_status phys2d_body_drive(phys2d_world *world, phys2d_id id, ph
 
 /* An impulse, N s, on the centre of a ball or free outline. */
 PHYS2D_API phys2d_status phys2d_body_kick(phys2d_world *world, phys2d_id id, phys2d_vec impulse);
+
+/* A force or an impulse at a point of the world, which need not lie on the body. It turns a body
+ * that can spin. */
+PHYS2D_API phys2d_status phys2d_body_push_at(phys2d_world *world, phys2d_id id, phys2d_vec force,
+                                             phys2d_vec point);
+PHYS2D_API phys2d_status phys2d_body_kick_at(phys2d_world *world, phys2d_id id, phys2d_vec impulse,
+                                             phys2d_vec point);
+
+/* A torque, N m, on a free outline or a ball that can spin. Torques add up for one tick. */
+PHYS2D_API phys2d_status phys2d_body_torque(phys2d_world *world, phys2d_id id, double torque);
 
 /* Sets the velocity of the centre of a ball or solid outline. A fixed outline becomes a motor; one
  * that swings on a pivot takes the part that its pivot allows. Walls and fixed balls refuse. */

@@ -29,15 +29,37 @@ typedef struct phys2d_meeting {
 /* Returns true to go on. It must not change the world. */
 typedef bool phys2d_meeting_visitor(void *context, const phys2d_meeting *meeting);
 
-/* Bits that say which bodies phys2d_body_nearest may find. */
+/* Bits that say which bodies a search may find. */
 enum {
     PHYS2D_FIND_BALLS = 1,
     PHYS2D_FIND_OUTLINES = 2, /* walls aside */
     PHYS2D_FIND_LINKS = 4,    /* and joints */
     PHYS2D_FIND_WALLS = 8,
     PHYS2D_FIND_ANY = 15,
-    PHYS2D_FIND_MOVABLE = 16 /* of those, only what can move */
+    PHYS2D_FIND_MOVABLE = 16, /* of those, only what can move */
+    PHYS2D_FIND_SOLID = 32    /* and only what can be hit: no sensor, ghost or joint */
 };
+
+/* Where a ray first meets a body. */
+typedef struct phys2d_hit {
+    size_t struct_size;
+    phys2d_id body;           /* the zero id if it meets none; the point is then the ray's end */
+    phys2d_vec point, normal; /* the normal points out of the body */
+    double distance;          /* m, from the start of the ray */
+} phys2d_hit;
+
+/* Two bodies that rest, roll or slide on each other. They may do so in several places. */
+typedef struct phys2d_contact {
+    size_t struct_size;
+    phys2d_id a, b;
+    phys2d_vec point;  /* m; where two faces lie together, one end of the stretch */
+    phys2d_vec normal; /* from a to b */
+    phys2d_vec force;  /* N, of a on b at the end of the last tick, friction included */
+} phys2d_contact;
+
+/* These return true to go on. They must not change the world. */
+typedef bool phys2d_body_visitor(void *context, phys2d_id body);
+typedef bool phys2d_contact_visitor(void *context, const phys2d_contact *contact);
 
 /* Bits that ask phys2d_world_stats for the figures that need a search for pairs. */
 enum { PHYS2D_STATS_OVERLAP = 1, PHYS2D_STATS_CROSSINGS = 2, PHYS2D_STATS_ALL = 3 };
@@ -72,6 +94,27 @@ PHYS2D_API phys2d_status phys2d_world_meetings(const phys2d_world *world,
  * NULL. */
 PHYS2D_API phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec point, double reach,
                                          unsigned which, double *distance);
+
+/* The next two search an AABB tree, which the first search after a step or a change builds. They
+ * find the bodies that `which` allows, and whose PHYS2D_LAYER_BIT is in `layers`. They fail with
+ * PHYS2D_ERR_RANGE or PHYS2D_ERR_MEMORY. */
+
+/* Fills *hit with the first body on the ray between two points. It leaves out any ball, edge or
+ * filled polygon that the ray starts within. */
+PHYS2D_API phys2d_status phys2d_world_cast(const phys2d_world *world, phys2d_vec from,
+                                           phys2d_vec to, unsigned which, uint64_t layers,
+                                           phys2d_hit *hit);
+
+/* Visits, once each, the bodies whose shapes overlap or touch the box with these opposite corners.
+ */
+PHYS2D_API phys2d_status phys2d_world_area(const phys2d_world *world, phys2d_vec corner,
+                                           phys2d_vec opposite, unsigned which, uint64_t layers,
+                                           phys2d_body_visitor *visit, void *context);
+
+/* Visits the lasting contacts that bore a load at the end of the last tick, those of sleeping
+ * bodies too. Fails with PHYS2D_ERR_RANGE. */
+PHYS2D_API phys2d_status phys2d_world_contacts(const phys2d_world *world,
+                                               phys2d_contact_visitor *visit, void *context);
 
 /* Fills *stats, with the same bits for any order of adding. A figure that `parts` does not ask for
  * is 0; with no parts this is one pass with no allocation. Fails with PHYS2D_ERR_MEMORY. */

@@ -39,6 +39,7 @@ typedef struct phys2d_event {
     const char *a_name, *b_name; /* the world's; they last until the next add or step */
     phys2d_vec point;            /* m */
     double impulse;              /* N s, along the normal or the link; 0 for a sensor */
+    phys2d_vec normal; /* of an impact, from a to b, and so along the impulse on b; else 0 */
 } phys2d_event;
 
 /* Totals since the world began. They depend only on the scene, and not on the number of threads,
@@ -71,6 +72,9 @@ static inline phys2d_settings phys2d_settings_of(double width, double height)
 /* Makes a world that holds only its walls. Fails with PHYS2D_ERR_RANGE or PHYS2D_ERR_MEMORY. */
 PHYS2D_API phys2d_status phys2d_world_create(const phys2d_settings *settings, phys2d_world **world);
 
+/* The name of a field for which these settings give PHYS2D_ERR_RANGE, or NULL. */
+PHYS2D_API const char *phys2d_settings_fault(const phys2d_settings *settings);
+
 /* Makes a world with the same ids that will go on exactly as this one does. */
 PHYS2D_API phys2d_status phys2d_world_copy(const phys2d_world *world, phys2d_world **copy);
 
@@ -79,6 +83,10 @@ PHYS2D_API void phys2d_world_destroy(phys2d_world *world);
 
 PHYS2D_API phys2d_status phys2d_world_settings(const phys2d_world *world,
                                                phys2d_settings *settings);
+
+/* Changes the settings in place, and wakes every body. The size, the rate and which walls there are
+ * stay, whatever the record says. Fails with PHYS2D_ERR_RANGE. */
+PHYS2D_API phys2d_status phys2d_world_set(phys2d_world *world, const phys2d_settings *settings);
 
 /* About how many bytes a copy of the world takes. */
 PHYS2D_API size_t phys2d_world_bytes(const phys2d_world *world);

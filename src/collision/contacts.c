@@ -302,8 +302,8 @@ bool p2_report_blows(const struct p2_contacts *contacts, struct p2_bodies *bodie
                   P2_NEXT_SUPPORTED))
                 continue;
             bodies->counters.impacts++;
-            if (!p2_event_add(bodies->world, PHYS2D_IMPACT, bodies->start + blow->time,
-                              blow->slots[0], blow->slots[1], blow->point, blow->impulse))
+            if (!p2_impact_add(bodies->world, bodies->start + blow->time, blow->slots[0],
+                               blow->slots[1], blow->point, blow->normal, blow->impulse))
                 return false;
         }
     }

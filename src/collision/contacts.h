@@ -42,7 +42,7 @@ typedef P2_ARRAY(struct p2_watched_pair) p2_watched_pairs;
 struct p2_blow {
     uint32_t slots[2], bodies[2];
     double time, impulse;
-    vec point;
+    vec point, normal;
 };
 
 /* How a pair stands at the start of the tick. */

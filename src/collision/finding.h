@@ -218,7 +218,8 @@ static inline void note_blow(struct p2_contacts_part *part, const struct p2_pair
                            {movable_of(bodies, pair, 0), movable_of(bodies, pair, 1)},
                            time,
                            finding->closing / (finding->mobilities[0] + finding->mobilities[1]),
-                           manifold.points[0].position};
+                           manifold.points[0].position,
+                           vec_scale(manifold.points[0].normal, swapped ? -1 : 1)};
     if (manifold.points[0].gap < P2_GRAZE * pair->size)
         part->failed |= !P2_PUSH(part->blows, blow);
 }

@@ -42,12 +42,13 @@ void p2_renew_path(struct p2_loop *loop, uint32_t body)
         bodies->extensions.at[body].until = bodies->extensions.at[body].end;
 }
 
-static void report(struct p2_loop *loop, uint32_t a, uint32_t b, vec point, double impulse)
+static void report(struct p2_loop *loop, uint32_t a, uint32_t b, vec point, vec normal,
+                   double impulse)
 {
     struct p2_bodies *bodies = loop->bodies;
     bodies->counters.impacts++;
-    loop->failed |= !p2_event_add(bodies->world, PHYS2D_IMPACT, bodies->start + loop->now, a, b,
-                                  point, impulse);
+    loop->failed |=
+        !p2_impact_add(bodies->world, bodies->start + loop->now, a, b, point, normal, impulse);
 }
 
 /* A body's first impacts in a tick are too few to count towards a collapse. */
@@ -83,7 +84,7 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
         p2_renew_path(loop, b);
     }
     report(loop, bodies->slots.at[a], bodies->slots.at[b],
-           vec_mul_add(from.position, normal, first->radius), impulse);
+           vec_mul_add(from.position, normal, first->radius), normal, impulse);
     return true;
 }
 
@@ -233,7 +234,7 @@ static void report_meetings(struct p2_loop *loop, const struct p2_meeting *meeti
             closing > p2_min(slowest, meeting->threshold + meeting->approaches[0].noise))
             report(loop, p2_shape_slot(loop->shapes, swapped ? meeting->pair.b : meeting->pair.a),
                    p2_shape_slot(loop->shapes, swapped ? meeting->pair.a : meeting->pair.b), point,
-                   impulse);
+                   vec_scale(meeting->manifold.points[0].normal, swapped ? -1 : 1), impulse);
     }
 }
 

@@ -173,6 +173,7 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_IS_FILLED]     = {"filled",    P2_BIT(P2_POLYGON),    P2_FLAG, .mark = PHYS2D_FILLED},
     [P2_IS_GHOST]      = {"ghost",     LINK,                  P2_FLAG, .mark = PHYS2D_GHOST},
     [P2_IS_SLACK]      = {"slack",     LINK,                  P2_FLAG, .mark = PHYS2D_SLACK},
+    [P2_IS_HIDDEN]     = {"hidden",    P2_BODIES,             P2_FLAG, .mark = PHYS2D_HIDDEN},
     [P2_IS_SENSOR]     = {"sensor",    RIGID,                 P2_ROLE, .mark = PHYS2D_SENSOR},
     [P2_IS_SINK]       = {"sink",      RIGID,                 P2_ROLE, .mark = PHYS2D_SINK},
     [P2_IS_GOAL]       = {"goal",      RIGID,                 P2_ROLE, .mark = PHYS2D_GOAL},

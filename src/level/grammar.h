@@ -185,6 +185,7 @@ enum p2_option_id {
     P2_IS_FILLED,
     P2_IS_GHOST,
     P2_IS_SLACK,
+    P2_IS_HIDDEN,
     P2_IS_SENSOR,
     P2_IS_SINK,
     P2_IS_GOAL,

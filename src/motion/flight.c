@@ -65,6 +65,15 @@ struct p2_braking p2_floor_braking(const struct p2_bodies *bodies, uint32_t body
     return (struct p2_braking){vec_is_zero(drive_of(bodies, body)) ? grip : 0, grip * angular};
 }
 
+double p2_torque_spin_rate(const struct p2_bodies *bodies, uint32_t body)
+{
+    if (!(p2_flags_of(bodies, body) & P2_FORCED))
+        return 0;
+    double most = PHYS2D_MAX_SPIN / bodies->dt;
+    return p2_clamp(slot_of(bodies, body)->torque * p2_properties_of(bodies, body).inverse_inertia,
+                    -most, most);
+}
+
 double p2_traction_spin_rate(const struct p2_bodies *bodies, uint32_t body, vec normal)
 {
     vec drive = drive_of(bodies, body);
@@ -127,10 +136,13 @@ static double slide_on_floor(struct p2_motion *motion, struct p2_braking braking
     if (fabs(motion->spin) < 1e-9 * braking.angular * tick)
         motion->spin = 0;
     double lasts = braking.linear > 0 ? brake(&motion->path, braking.linear, dt) : dt;
-    if (motion->spin == 0 || braking.angular == 0)
+    if (motion->spin == 0 || braking.angular == 0) {
+        motion->spin_rate -= p2_clamp(motion->spin_rate, -braking.angular, braking.angular);
         return lasts;
-    motion->spin_rate = -copysign(braking.angular, motion->spin);
-    return p2_min(lasts, fabs(motion->spin) / braking.angular);
+    }
+    motion->spin_rate -= copysign(braking.angular, motion->spin);
+    double stops = -motion->spin / motion->spin_rate;
+    return stops > 0 ? p2_min(lasts, stops) : lasts;
 }
 
 void p2_launch(struct p2_bodies *bodies, uint32_t body, double time)
@@ -143,7 +155,8 @@ void p2_launch(struct p2_bodies *bodies, uint32_t body, double time)
         p2_flags_of(bodies, body) & P2_PIVOTED
             ? (vec){0, 0}
             : p2_outside_acceleration(bodies, body, motion.path.velocity, lasts);
-    motion.spin_rate = p2_traction_spin_rate(bodies, body, (vec){0, 0});
+    motion.spin_rate =
+        p2_traction_spin_rate(bodies, body, (vec){0, 0}) + p2_torque_spin_rate(bodies, body);
     if (bodies->world->settings.floor > 0 && lasts > 0)
         lasts = slide_on_floor(&motion, p2_floor_braking(bodies, body), lasts, bodies->dt);
     p2_set_motion(bodies, body, time, motion);

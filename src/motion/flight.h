@@ -23,6 +23,9 @@ vec p2_outside_acceleration(const struct p2_bodies *bodies, uint32_t body, vec v
 
 struct p2_braking p2_floor_braking(const struct p2_bodies *bodies, uint32_t body);
 
+/* The angular acceleration that a torque gives a body. */
+double p2_torque_spin_rate(const struct p2_bodies *bodies, uint32_t body);
+
 /* The angular acceleration that traction gives a ball on a surface whose normal points at the ball.
  * A zero normal means free flight. */
 double p2_traction_spin_rate(const struct p2_bodies *bodies, uint32_t body, vec normal);

@@ -1,5 +1,6 @@
-/* The body at or near a point. One pass over the bodies costs less than any index would. */
+/* The body at or near a point. For one search, a pass over the bodies costs less than an index. */
 #include "query/piece.h"
+#include "query/search.h"
 #include "world/filled.h"
 
 #include <phys2d/query.h>
@@ -8,22 +9,6 @@ struct candidate {
     uint32_t slot;
     double distance, radius;
 };
-
-static unsigned class_of(const struct p2_body *body)
-{
-    if (body->kind == PHYS2D_BALL)
-        return PHYS2D_FIND_BALLS;
-    if (p2_joins(body->kind))
-        return PHYS2D_FIND_LINKS;
-    return body->flags & PHYS2D_WALL ? PHYS2D_FIND_WALLS : PHYS2D_FIND_OUTLINES;
-}
-
-static bool can_move(const phys2d_world *world, uint32_t slot)
-{
-    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
-    return phys2d_body_motion(world, p2_id_of(world, slot), &motion) == PHYS2D_OK &&
-           motion.can_move;
-}
 
 static struct candidate measure(const phys2d_world *world, uint32_t slot, vec point)
 {
@@ -43,12 +28,12 @@ phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec point, doubl
         return (phys2d_id){0};
     struct candidate best = {P2_NONE, reach, INFINITY};
     for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
-        if (!(which & class_of(&world->bodies.at[slot])))
+        if (!p2_is_sought(world, slot, which & ~(unsigned)PHYS2D_FIND_MOVABLE))
             continue;
         struct candidate next = measure(world, slot, point);
         bool is_better = next.distance < best.distance ||
                          (next.distance == best.distance && next.radius < best.radius);
-        if (is_better && (!(which & PHYS2D_FIND_MOVABLE) || can_move(world, slot)))
+        if (is_better && p2_is_sought(world, slot, which))
             best = next;
     }
     if (best.slot == P2_NONE)

@@ -371,6 +371,8 @@ void p2_body_shapes(const phys2d_world *world, phys2d_id id, const struct p2_sha
     const phys2d_body *body = &subject.body;
     phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
     (void)phys2d_body_get(world, id, &subject.body);
+    if ((body->flags & PHYS2D_HIDDEN) && !output->shows_hidden)
+        return;
     (void)phys2d_body_motion(world, id, &motion);
     subject.moves = motion.can_move || p2_joins(body->kind);
     subject.speed_color = p2_color_by_speed(world, id, output->style);
@@ -394,7 +396,7 @@ phys2d_status phys2d_world_shapes(const phys2d_world *world, const phys2d_style 
     if (!world || !visit || !p2_read_style(style, &checked) || !(resolution > 0) ||
         !isfinite(resolution))
         return PHYS2D_ERR_RANGE;
-    struct p2_shape_output output = {&checked, resolution, visit, context};
+    struct p2_shape_output output = {&checked, resolution, visit, context, false};
     for (phys2d_id id = {0}; (id = phys2d_body_next(world, id)).bits;)
         p2_body_shapes(world, id, &output);
     return PHYS2D_OK;

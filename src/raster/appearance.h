@@ -25,6 +25,7 @@ struct p2_shape_output {
     double resolution; /* m, the width of the thinnest line */
     phys2d_shape_visitor *visit;
     void *context;
+    bool shows_hidden;
 };
 
 /* Visits the shapes of one body, which must exist. */

@@ -295,10 +295,10 @@ void phys2d_draw_world(phys2d_canvas *canvas, const phys2d_world *world, phys2d_
     for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
         struct p2_pen pen = pen_for(canvas, world, slot);
         color_by_speed(&pen, world, slot);
-        if (slot != chosen)
+        if (slot != chosen && !(world->bodies.at[slot].flags & PHYS2D_HIDDEN))
             draw_subject(&pen, &(struct subject){world, slot, false});
     }
-    if (chosen != P2_NONE)
+    if (chosen != P2_NONE && !(world->bodies.at[chosen].flags & PHYS2D_HIDDEN))
         draw_selected(canvas, world, chosen);
 }
 

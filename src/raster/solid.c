@@ -137,7 +137,7 @@ static struct p2_shape_output output_to(struct painter *painter)
     const phys2d_canvas *canvas = painter->canvas;
     double dot = canvas->view.scale / canvas->cell_width;
     return (struct p2_shape_output){&canvas->style, dot * sqrt(canvas->dot_height), draw_shape,
-                                    painter};
+                                    painter, painter->color != 0};
 }
 
 void p2_draw_solid_world(phys2d_canvas *canvas, const phys2d_world *world, phys2d_id selected)
@@ -145,8 +145,9 @@ void p2_draw_solid_world(phys2d_canvas *canvas, const phys2d_world *world, phys2
     struct painter painter = {.canvas = canvas};
     struct p2_shape_output output = output_to(&painter);
     for (phys2d_id id = {0}; (id = phys2d_body_next(world, id)).bits;) {
+        painter.bounds.low.x = NAN;
         p2_body_shapes(world, id, &output);
-        if (id.bits != selected.bits)
+        if (id.bits != selected.bits || isnan(painter.bounds.low.x))
             continue;
         draw_brackets(canvas, painter.bounds);
         if (canvas->style.detail == PHYS2D_DETAIL_SILHOUETTE)

@@ -9,7 +9,7 @@ void p2_add_member_forces(const struct p2_solver *solver, struct p2_set *set, ui
     uint32_t body = solver->members.at[member].body, flags = p2_flags_of(bodies, body);
     struct p2_properties own = p2_properties_of(bodies, body);
     const struct p2_body *slot = &world->bodies.at[own.slot];
-    set->has_drivers |= (flags & P2_FORCED) && !vec_is_zero(slot->drive);
+    set->has_drivers |= (flags & P2_FORCED) && (!vec_is_zero(slot->drive) || slot->torque != 0);
     if (world->settings.floor == 0 && !(flags & P2_ROLLING) && !p2_swings(bodies, body))
         return;
     struct p2_braking grip = p2_floor_braking(bodies, body);
@@ -95,10 +95,14 @@ void p2_apply_traction(const struct p2_solver *solver, const struct p2_set *set,
 {
     for (uint32_t i = set->members.first; set->has_drivers && i < set->members.end; i++) {
         const struct p2_member *member = &solver->members.at[i];
-        if (p2_flags_of(solver->bodies, member->body) & P2_FORCED)
-            solver->records.changes[i][P2_TURN] +=
-                (float)(p2_traction_spin_rate(solver->bodies, member->body, footing_of(set, i)) *
-                        member->rim * h);
+        const struct p2_bodies *bodies = solver->bodies;
+        if (!(p2_flags_of(bodies, member->body) & P2_FORCED))
+            continue;
+        double rate = p2_torque_spin_rate(bodies, member->body);
+        if (!vec_is_zero(
+                bodies->world->bodies.at[p2_properties_of(bodies, member->body).slot].drive))
+            rate += p2_traction_spin_rate(bodies, member->body, footing_of(set, i));
+        solver->records.changes[i][P2_TURN] += (float)(rate * member->rim * h);
     }
 }
 

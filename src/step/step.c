@@ -82,6 +82,7 @@ static void clear_forces(phys2d_world *world)
     for (size_t i = 0; i < world->pushed.count; i++) {
         struct p2_body *body = &world->bodies.at[world->pushed.at[i]];
         body->force = body->drive = (vec){0, 0};
+        body->torque = 0;
         if (body->generation % 2 == 0 || body->max_speed > 0 || p2_joins(body->kind))
             continue;
         *(body->kind == PHYS2D_BALL ? &world->balls.at[body->index].flags
@@ -99,7 +100,7 @@ static void commit(phys2d_world *world)
     p2_commit_loads(&scratch->contacts, world->cache);
     if (world->settings.sleep)
         p2_rest_still_islands(scratch);
-    world->disturbed = false;
+    world->disturbed = world->indexed = false;
     world->may_be_buried = scratch->loop.zones.count > 0;
     world->pending_leaves.count = 0;
     if (scratch->loop.has_sinks || world->links.count + world->joints.count > 0)

@@ -40,6 +40,27 @@ static void wake(phys2d_world *world, struct target target)
 {
     p2_wake(target.flags);
     world->disturbed = true;
+    world->indexed = false;
+}
+
+/* Lists a body among those whose forces the next tick clears. False if out of memory. */
+static bool begin_push(phys2d_world *world, phys2d_id id, struct target target)
+{
+    if (!p2_is_pushed(target.body) && !P2_PUSH(world->pushed, p2_slot_of(world, id)))
+        return false;
+    *target.flags |= P2_FORCED;
+    wake(world, target);
+    return true;
+}
+
+/* About the centre of mass. */
+static double moment_of(struct target target, vec force, vec point)
+{
+    const struct p2_outline *outline = target.outline;
+    vec centre = outline
+                     ? p2_outline_to_world(outline, p2_rotation(outline->angle), outline->centre)
+                     : target.ball->position;
+    return vec_cross(vec_sub(point, centre), force);
 }
 
 static phys2d_status add_force(phys2d_world *world, phys2d_id id, vec force, bool traction)
@@ -50,13 +71,10 @@ static phys2d_status add_force(phys2d_world *world, phys2d_id id, vec force, boo
         return status;
     if (traction && !target.ball)
         return PHYS2D_ERR_KIND;
-    bool listed = !vec_is_zero(target.body->force) || !vec_is_zero(target.body->drive);
-    if (!listed && !P2_PUSH(world->pushed, p2_slot_of(world, id)))
+    if (!begin_push(world, id, target))
         return PHYS2D_ERR_MEMORY;
     vec *sum = traction ? &target.body->drive : &target.body->force;
     *sum = vec_add(*sum, force);
-    *target.flags |= P2_FORCED;
-    wake(world, target);
     return PHYS2D_OK;
 }
 
@@ -68,6 +86,32 @@ phys2d_status phys2d_body_push(phys2d_world *world, phys2d_id id, phys2d_vec for
 phys2d_status phys2d_body_drive(phys2d_world *world, phys2d_id id, phys2d_vec force)
 {
     return add_force(world, id, force, true);
+}
+
+phys2d_status phys2d_body_push_at(phys2d_world *world, phys2d_id id, phys2d_vec force,
+                                  phys2d_vec point)
+{
+    struct target target;
+    phys2d_status status = find_target(world, id, point, PHYS2D_MAX_COORDINATE, &target);
+    if (status == PHYS2D_OK)
+        status = phys2d_body_push(world, id, force);
+    if (status == PHYS2D_OK)
+        target.body->torque += moment_of(target, force, point);
+    return status;
+}
+
+phys2d_status phys2d_body_torque(phys2d_world *world, phys2d_id id, double torque)
+{
+    struct target target;
+    phys2d_status status = find_dynamic_target(world, id, (vec){torque, 0}, &target);
+    if (status != PHYS2D_OK)
+        return status;
+    if (*target.flags & P2_KNOT)
+        return PHYS2D_ERR_KIND;
+    if (!begin_push(world, id, target))
+        return PHYS2D_ERR_MEMORY;
+    target.body->torque += torque;
+    return PHYS2D_OK;
 }
 
 static vec clamp_to_limit(vec velocity)
@@ -94,6 +138,23 @@ phys2d_status phys2d_body_kick(phys2d_world *world, phys2d_id id, phys2d_vec imp
             clamp_to_limit(vec_mul_add(outline->velocity, impulse, outline->inverse_mass));
     }
     wake(world, target);
+    return PHYS2D_OK;
+}
+
+phys2d_status phys2d_body_kick_at(phys2d_world *world, phys2d_id id, phys2d_vec impulse,
+                                  phys2d_vec point)
+{
+    struct target target;
+    phys2d_status status = find_target(world, id, point, PHYS2D_MAX_COORDINATE, &target);
+    if (status == PHYS2D_OK)
+        status = phys2d_body_kick(world, id, impulse);
+    if (status != PHYS2D_OK)
+        return status;
+    double *spin = target.outline ? &target.outline->spin : &target.ball->spin;
+    double inverse_inertia = target.outline ? target.outline->inverse_inertia
+                                            : p2_material_of(world, target.ball)->inverse_inertia;
+    *spin = p2_clamp(*spin + inverse_inertia * moment_of(target, impulse, point), -PHYS2D_MAX_SPIN,
+                     PHYS2D_MAX_SPIN);
     return PHYS2D_OK;
 }
 

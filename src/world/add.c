@@ -105,6 +105,8 @@ static uint32_t take_slot(phys2d_world *world, const phys2d_body *body)
                                               .next = P2_NONE,
                                               .first_link = P2_NONE,
                                               .first_joint = P2_NONE,
+                                              .added = (uint32_t)world->ticks,
+                                              .user_data = body->user_data,
                                               .kind = (uint8_t)body->kind,
                                               .role = (uint8_t)body->role,
                                               .color = (uint8_t)body->color,
@@ -269,21 +271,38 @@ static void add_link(phys2d_world *world, uint32_t slot, const phys2d_body *give
     world->wake_all |= (a->flags & b->flags & P2_FIXED) != 0;
 }
 
+static phys2d_status check_joined(const phys2d_world *world, const phys2d_body *body)
+{
+    if (p2_needs_joint(world, body))
+        return p2_check_joint(world, body);
+    return body->kind == PHYS2D_LINK ? check_ends(world, body) : PHYS2D_OK;
+}
+
+const char *phys2d_body_fault(const phys2d_world *world, const phys2d_body *body)
+{
+    phys2d_body given = defaults_of(PHYS2D_BALL);
+    if (p2_record_copy(&given, body) != PHYS2D_OK)
+        return "struct_size";
+    p2_complete_traits(&given);
+    const char *fault = p2_body_fault(&given);
+    if (fault || !world || check_joined(world, &given) != PHYS2D_ERR_RANGE)
+        return fault;
+    return given.a.bits == given.b.bits ? "b" : "length";
+}
+
 phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body, phys2d_id *id)
 {
     phys2d_body given = defaults_of(PHYS2D_BALL);
     if (!world || p2_record_copy(&given, body) != PHYS2D_OK)
         return PHYS2D_ERR_RANGE;
     p2_complete_traits(&given);
-    if (!p2_body_in_range(&given))
+    if (p2_body_fault(&given))
         return PHYS2D_ERR_RANGE;
     struct p2_name name;
     bool is_joint = p2_needs_joint(world, &given);
     if (given.length > 0)
         given.flags &= ~(uint64_t)PHYS2D_ZERO_LENGTH;
-    phys2d_status status = is_joint                    ? p2_check_joint(world, &given)
-                           : given.kind == PHYS2D_LINK ? check_ends(world, &given)
-                                                       : PHYS2D_OK;
+    phys2d_status status = check_joined(world, &given);
     if (status == PHYS2D_OK)
         status = p2_name_choose(world, given.name, (phys2d_kind)given.kind, &name);
     if (status == PHYS2D_OK)
@@ -303,6 +322,7 @@ phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body, phys
         add_outline(world, slot, &given);
     p2_store_traits(world, slot, &given);
     world->unsorted = world->disturbed = true;
+    world->indexed = false;
     if (id)
         *id = p2_id_of(world, slot);
     return PHYS2D_OK;

@@ -25,13 +25,21 @@ struct p2_body {
     uint32_t first_link;     /* of a ball: a slot, or P2_NONE */
     uint32_t link_count;     /* of a ball */
     uint32_t first_joint;    /* of a ball or outline: a slot, or P2_NONE */
+    uint32_t added;          /* the low bits of the tick before which it was added */
     uint32_t hits;
     uint16_t flags; /* these are as in phys2d_body */
     uint8_t kind, role, color, layer;
     double mass, rolling, max_speed, inertia, belt, boost;
     double still;     /* s, the sleep timer; valid while P2_DOZING is set */
     vec force, drive; /* N, for this tick */
+    double torque;    /* N m, the same */
+    void *user_data;
 };
+
+static inline bool p2_is_pushed(const struct p2_body *body)
+{
+    return !vec_is_zero(body->force) || !vec_is_zero(body->drive) || body->torque != 0;
+}
 
 /* Bits of the `flags` of a ball, outline or link. */
 enum {
@@ -39,7 +47,7 @@ enum {
     P2_KNOT = 1 << 1,       /* a ball that cannot spin */
     P2_REMOVED = 1 << 2,    /* sunk or snapped in this tick, and to be removed at its end */
     P2_LINKED = 1 << 3,     /* a ball with links, or a body with a mass and joints */
-    P2_FORCED = 1 << 4,     /* its slot holds a force, a drive or a speed cap */
+    P2_FORCED = 1 << 4,     /* its slot holds a force, a drive, a torque or a speed cap */
     P2_SUPPORTED = 1 << 5,  /* a contact or link acted on the body in the last tick */
     P2_IN_PILE = 1 << 6,    /* another body that can move pressed on it in the last tick */
     P2_ROLLING = 1 << 7,    /* a ball whose slot holds rolling resistance */

@@ -23,8 +23,7 @@ static void change_ball(phys2d_world *world, struct p2_body *body, const phys2d_
     body->max_speed = given->max_speed;
     *p2_material_of(world, ball) = p2_ball_material_from(given, ball->flags);
     set_flag(&ball->flags, P2_ROLLING, given->rolling > 0);
-    set_flag(&ball->flags, P2_FORCED,
-             given->max_speed > 0 || !vec_is_zero(body->force) || !vec_is_zero(body->drive));
+    set_flag(&ball->flags, P2_FORCED, given->max_speed > 0 || p2_is_pushed(body));
     world->obstacles_stale |= fixed;
 }
 
@@ -67,6 +66,7 @@ static void change_link(phys2d_world *world, const struct p2_body *body, const p
 static phys2d_body merge(phys2d_body body, const phys2d_body *from)
 {
     body.color = from->color;
+    body.user_data = from->user_data;
     body.radius = from->radius;
     body.layer = from->layer;
     body.hits = from->hits;
@@ -139,14 +139,15 @@ phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id, const phys2d_bo
     given = merge(before, &given);
     if (before.flags & PHYS2D_WALL)
         return PHYS2D_ERR_KIND;
-    if (!p2_body_in_range(&given))
+    if (p2_body_fault(&given))
         return PHYS2D_ERR_RANGE;
     if ((given.mass > 0) != (before.mass > 0))
         return PHYS2D_ERR_KIND;
 
-    /* A colour alone wakes nothing, so that it cannot change a run. */
+    /* A colour or user data alone wakes nothing, so that it cannot change a run. */
     struct p2_body *held = &world->bodies.at[p2_slot_of(world, id)];
     held->color = (uint8_t)given.color;
+    held->user_data = given.user_data;
     if (moves_alike(&given, &before))
         return PHYS2D_OK;
     if (given.kind == PHYS2D_BALL)
@@ -163,5 +164,6 @@ phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id, const phys2d_bo
     if (!layers_alike(&given, &before))
         note_new_overlaps(world, held);
     world->unsorted = world->disturbed = world->wake_all = true;
+    world->indexed = false;
     return PHYS2D_OK;
 }

@@ -16,10 +16,23 @@ bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint
 {
     P2_ASSERT(a < world->bodies.count && b < world->bodies.count && isfinite(time));
     world->events_pinned = false;
-    return P2_PUSH(
-        world->events,
-        (struct p2_event){
-            time, impulse, point, {.slot = a}, {.slot = b}, kind, (uint32_t)world->events.count});
+    return P2_PUSH(world->events, (struct p2_event){time,
+                                                    impulse,
+                                                    point,
+                                                    {0, 0},
+                                                    {.slot = a},
+                                                    {.slot = b},
+                                                    kind,
+                                                    (uint32_t)world->events.count});
+}
+
+bool p2_impact_add(phys2d_world *world, double time, uint32_t a, uint32_t b, vec point, vec normal,
+                   double impulse)
+{
+    if (!p2_event_add(world, PHYS2D_IMPACT, time, a, b, point, impulse))
+        return false;
+    world->events.at[world->events.count - 1].normal = normal;
+    return true;
 }
 
 void p2_pin_events(phys2d_world *world)
@@ -69,6 +82,7 @@ phys2d_status phys2d_event_get(const phys2d_world *world, size_t index, phys2d_e
                         .a_name = world->names.at + a.name,
                         .b_name = world->names.at + b.name,
                         .point = held->point,
-                        .impulse = held->impulse};
+                        .impulse = held->impulse,
+                        .normal = held->normal};
     return p2_record_copy(event, &out);
 }

@@ -58,6 +58,7 @@ phys2d_status phys2d_body_get(const phys2d_world *world, phys2d_id id, phys2d_bo
     out.color = held->color;
     out.flags = held->flags;
     out.mass = held->mass;
+    out.user_data = held->user_data;
     p2_describe_traits(held, &out);
     if (held->kind == PHYS2D_BALL)
         describe_ball(world, held, &out);

@@ -17,7 +17,8 @@ static int compare_keys(const double *a, const double *b, size_t count)
 
 #define SLOT_KEYS(s)                                                                               \
     (s)->role, (s)->link_count, (s)->mass, (s)->rolling, (s)->max_speed, (s)->force.x,             \
-        (s)->force.y, (s)->flags, (s)->layer, (s)->hits, (s)->inertia, (s)->belt, (s)->boost
+        (s)->force.y, (s)->torque, (s)->flags, (s)->layer, (s)->hits, (s)->inertia, (s)->belt,     \
+        (s)->boost
 
 static int compare_slots(const phys2d_world *world, uint32_t a, uint32_t b)
 {

@@ -12,9 +12,10 @@ static inline bool p2_vec_within(vec value, double limit)
     return fabs(value.x) <= limit && fabs(value.y) <= limit;
 }
 
-bool p2_settings_in_range(const phys2d_settings *settings);
+/* These return the name of a field that is out of range, or NULL. */
+const char *p2_settings_fault(const phys2d_settings *settings);
 
 /* Checks the fields that the body's kind uses, its name and a link's balls aside. */
-bool p2_body_in_range(const phys2d_body *body);
+const char *p2_body_fault(const phys2d_body *body);
 
 #endif

@@ -19,6 +19,7 @@ static void free_slot(phys2d_world *world, uint32_t slot)
     world->filled -= (body->flags & PHYS2D_FILLED) != 0;
     world->attractors -= (body->flags & PHYS2D_ATTRACTS) != 0;
     world->disturbed = true;
+    world->indexed = false;
 }
 
 /* Takes a link out of the list of the ball at one of its ends. */

@@ -17,6 +17,13 @@ phys2d_status phys2d_settings_defaults(phys2d_settings *settings)
     return p2_record_copy(settings, &default_settings);
 }
 
+const char *phys2d_settings_fault(const phys2d_settings *settings)
+{
+    phys2d_settings given = default_settings;
+    return p2_record_copy(&given, settings) == PHYS2D_OK ? p2_settings_fault(&given)
+                                                         : "struct_size";
+}
+
 static bool add_walls(phys2d_world *world)
 {
     double w = world->settings.size.x, h = world->settings.size.y;
@@ -44,7 +51,7 @@ static bool add_walls(phys2d_world *world)
 phys2d_status phys2d_world_create(const phys2d_settings *settings, phys2d_world **world)
 {
     phys2d_settings given = default_settings;
-    if (!world || p2_record_copy(&given, settings) != PHYS2D_OK || !p2_settings_in_range(&given))
+    if (!world || p2_record_copy(&given, settings) != PHYS2D_OK || p2_settings_fault(&given))
         return PHYS2D_ERR_RANGE;
     phys2d_world *made = malloc(sizeof *made);
     if (!made)
@@ -82,8 +89,10 @@ phys2d_world *p2_world_copy(const phys2d_world *world)
     made->scratch = NULL;
 #define FORGET(type, array) p2_fill_bytes(&made->array, 0, sizeof made->array);
     P2_WORLD_DERIVED_ARRAYS(FORGET)
-    made->fixed_tree = made->sensor_tree = made->filled_tree = (struct p2_tree){0};
+    made->fixed_tree = made->sensor_tree = made->filled_tree = made->piece_tree =
+        (struct p2_tree){0};
     made->obstacles_stale = true;
+    made->indexed = false;
 
     bool whole = true;
 #define DUPLICATE(type, array)                                                                     \
@@ -111,12 +120,38 @@ void p2_world_free(phys2d_world *world)
     p2_tree_free(&world->fixed_tree);
     p2_tree_free(&world->sensor_tree);
     p2_tree_free(&world->filled_tree);
+    p2_tree_free(&world->piece_tree);
     free(world);
 }
 
 phys2d_status phys2d_world_settings(const phys2d_world *world, phys2d_settings *settings)
 {
     return world ? p2_record_copy(settings, &world->settings) : PHYS2D_ERR_RANGE;
+}
+
+phys2d_status phys2d_world_set(phys2d_world *world, const phys2d_settings *settings)
+{
+    phys2d_settings given = world ? world->settings : default_settings;
+    if (!world || p2_record_copy(&given, settings) != PHYS2D_OK)
+        return PHYS2D_ERR_RANGE;
+    given.size = world->settings.size;
+    given.rate = world->settings.rate;
+    given.walls = world->settings.walls;
+    if (p2_settings_fault(&given))
+        return PHYS2D_ERR_RANGE;
+    bool resurfaced =
+        given.bounce != world->settings.bounce || given.friction != world->settings.friction;
+    for (size_t i = 0; resurfaced && i < world->outlines.count; i++) {
+        struct p2_outline *wall = &world->outlines.at[i];
+        if (!(world->bodies.at[wall->body].flags & PHYS2D_WALL))
+            continue;
+        wall->bounce = given.bounce;
+        wall->friction = given.friction;
+        world->obstacles_stale = world->unsorted = true;
+    }
+    world->settings = given;
+    world->disturbed = world->wake_all = true;
+    return PHYS2D_OK;
 }
 
 phys2d_status phys2d_world_counters(const phys2d_world *world, phys2d_counters *counters)

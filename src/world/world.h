@@ -37,6 +37,7 @@
     X(P2_ARRAY(struct p2_obstacle), obstacles) \
     X(P2_ARRAY(vec), pulls) /* m/s² of attraction, by ball and then by outline; or empty */ \
     X(P2_ARRAY(struct p2_eviction), evictions) \
+    X(P2_ARRAY(struct p2_piece), indexed_pieces) \
     X(P2_ARRAY(struct p2_visit), visits) \
     X(p2_indices, last_visits) /* a hash table of visits by pair; stale if there are none */
 /* clang-format on */
@@ -70,7 +71,9 @@ struct phys2d_world {
 
     P2_DECLARE_ARRAYS(P2_WORLD_DERIVED_ARRAYS)
     struct p2_tree fixed_tree, sensor_tree; /* their items index `obstacles` */
-    struct p2_tree filled_tree;             /* working memory of filled.c */
+    struct p2_tree piece_tree;  /* of query/search.c; its items index `indexed_pieces` */
+    bool indexed;               /* those two are up to date */
+    struct p2_tree filled_tree; /* working memory of filled.c */
 
     int threads;
     int widest_lanes; /* of SIMD: 0 for the best that the processor has; tests ask for less */

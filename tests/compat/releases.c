@@ -55,7 +55,8 @@ TEST(the_client_of_release_1_1_builds_and_runs)
                "lives 2\n"
                "Through, and Done at 2.5 s\n"
                "3 drops at 2.000 m/s\n"
-               "a disc of 3 m\n");
+               "a disc of 3 m\n"
+               "a ball 8.0 m below, 3 bodies, 2.0 N\n");
 }
 
 /* The cue hands its 4 m/s to red at 1 s. A force of -sin(pi t) moves 1 kg by -2/pi in a period. */

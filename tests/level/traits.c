@@ -95,3 +95,31 @@ TEST(a_body_is_refused_only_wholly_inside_a_filled_polygon_that_it_can_hit)
                "");
     CHECK_TEXT(errors_of(ELL " sensor\nball 12 12"), "");
 }
+
+static bool draws_anything(const phys2d_level *level, phys2d_glyphs glyphs, phys2d_id alone)
+{
+    phys2d_canvas *canvas = NULL;
+    size_t length = 0;
+    CHECK_OK(phys2d_canvas_create(40, 20, glyphs, &canvas));
+    phys2d_view_fit(canvas, phys2d_level_world(level));
+    if (alone.bits)
+        CHECK_OK(phys2d_draw_body(canvas, phys2d_level_world(level), alone, PHYS2D_NO_COLOR));
+    else
+        phys2d_draw_world(canvas, phys2d_level_world(level), phys2d_level_selected(level));
+    for (int row = 0; row < 20; row++)
+        length += phys2d_canvas_row(canvas, row, (char[200]){0}, 200);
+    phys2d_canvas_destroy(canvas);
+    return length > 0;
+}
+
+TEST(a_hidden_body_is_saved_so_and_is_drawn_only_by_itself)
+{
+    const char *text =
+        "world 9 9 walls=off\nball 2 2 hidden name=a\nsegment 4 1 8 1 hidden name=b\n"
+        "rope 1 5 8 5 hidden\nhinge a 2 3 hidden\nlink a b hidden";
+    phys2d_level *level = scene("%s", saved(scene("%s", text)));
+    CHECK(!draws_anything(level, PHYS2D_BRAILLE, (phys2d_id){0}));
+    CHECK(!draws_anything(level, PHYS2D_SEXTANTS, (phys2d_id){0}));
+    CHECK(draws_anything(level, PHYS2D_BRAILLE, scene_id(level, "a")));
+    CHECK(draws_anything(level, PHYS2D_SEXTANTS, scene_id(level, "a")));
+}

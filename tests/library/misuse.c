@@ -180,3 +180,38 @@ TEST(worlds_on_different_threads_share_nothing)
               phys2d_world_hash(phys2d_level_world(levels[2])));
     }
 }
+
+static const char *fault_of(const phys2d_world *world, phys2d_body body)
+{
+    const char *fault = phys2d_body_fault(world, &body);
+    return fault ? fault : "";
+}
+
+TEST(a_record_that_is_out_of_range_names_the_field_at_fault)
+{
+    phys2d_level *level = table();
+    phys2d_world *world = phys2d_level_world(level);
+    phys2d_body ball = phys2d_body_of(PHYS2D_BALL), link = phys2d_body_of(PHYS2D_LINK);
+    phys2d_body plate = phys2d_body_of(PHYS2D_POLYGON);
+    CHECK_TEXT(fault_of(world, ball), "");
+    ball.flags = PHYS2D_KNOT;
+    ball.spin = 1;
+    CHECK_TEXT(fault_of(NULL, ball), "spin");
+    ball.radius = NAN;
+    CHECK_TEXT(fault_of(NULL, ball), "radius");
+    REFUSED(phys2d_body_add(world, &ball, NULL));
+    link.a = link.b = scene_id(level, "cue");
+    CHECK_TEXT(fault_of(world, link), "b");
+    CHECK_TEXT(fault_of(world, plate), "point_count");
+    plate.points = (phys2d_vec[]){{0, 0}, {1, 1}, {1, 0}, {0, 1}};
+    plate.point_count = 4;
+    CHECK_TEXT(fault_of(world, plate), "");
+    plate.flags = PHYS2D_FILLED;
+    CHECK_TEXT(fault_of(world, plate), "points");
+    CHECK_TEXT(phys2d_body_fault(world, NULL), "struct_size");
+
+    phys2d_settings settings = phys2d_settings_of(1, 1);
+    CHECK(!phys2d_settings_fault(&settings));
+    settings.rate = 0;
+    CHECK_TEXT(phys2d_settings_fault(&settings), "rate");
+}

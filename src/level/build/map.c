@@ -85,7 +85,7 @@ static phys2d_body ball_for(const struct layout *layout, int character)
     if (character == '*') {
         ball.radius *= PEG_FRACTION;
         ball.role = PHYS2D_SOLID;
-        ball.flags |= PHYS2D_FIXED;
+        ball.flags |= PHYS2D_FIXED | (map->values.body.flags & PHYS2D_HIDDEN);
         ball.color = map->values.body.color;
         ball.bounce = map->values.body.bounce;
         ball.friction = map->values.body.friction;

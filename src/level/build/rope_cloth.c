@@ -58,6 +58,7 @@ static bool start(struct mesh *mesh)
     mesh->link.strength = mesh->knot.strength;
     mesh->link.layer = mesh->knot.layer;
     mesh->link.hits = mesh->knot.hits;
+    mesh->link.flags = mesh->knot.flags & PHYS2D_HIDDEN;
     mesh->link.color = mesh->knot.color;
     mesh->link.name = mesh->knot.name = mesh->name;
     mesh->ending = stpcpy(mesh->name, statement->name);
@@ -102,7 +103,7 @@ static bool spawn_knots_and_links(struct mesh *mesh)
     for (size_t i = 0; i < count; i++) {
         append_knot(mesh, mesh->ending, ".", i);
         mesh->knot.position = mesh->places[i];
-        mesh->knot.flags = PHYS2D_KNOT | (is_pinned(mesh, i) ? PHYS2D_FIXED : 0);
+        mesh->knot.flags = mesh->link.flags | PHYS2D_KNOT | (is_pinned(mesh, i) ? PHYS2D_FIXED : 0);
         if (!p2_spawn_body(mesh->spawner, &mesh->knot, &mesh->knots[i]))
             return false;
     }

@@ -72,12 +72,23 @@ static void draw_tool(const struct app *app, phys2d_canvas *canvas)
                          editor->cursor, PHYS2D_YELLOW);
 }
 
+static void draw_hidden(const struct app *app, phys2d_canvas *canvas)
+{
+    const struct handle *picked = app->editor.picked;
+    EACH_BODY (id, app_world(app))
+        if (body_of(app_world(app), id).flags & PHYS2D_HIDDEN)
+            (void)phys2d_draw_body(
+                canvas, app_world(app), id,
+                picked && same_body(picked->body, id) ? PHYS2D_YELLOW : PHYS2D_GREY | PHYS2D_DIM);
+}
+
 void draw_editor(struct app *app, phys2d_canvas *canvas)
 {
     const struct editor *editor = &app->editor;
     if (editor->snaps)
         draw_grid(app, canvas);
     draw_velocities(app, canvas);
+    draw_hidden(app, canvas);
     phys2d_draw_world(canvas, app_world(app), editor->picked ? editor->picked->body : NO_BODY);
     draw_tool(app, canvas);
     if (!editor->picked)

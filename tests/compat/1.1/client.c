@@ -107,6 +107,47 @@ static void grow_and_draw(void)
     phys2d_world_destroy(world);
 }
 
+static bool count_body(void *count, phys2d_id body)
+{
+    *(int *)count += body.bits != 0;
+    return true;
+}
+
+static bool note_load(void *load, const phys2d_contact *contact)
+{
+    *(double *)load = contact->force.x * contact->normal.x + contact->force.y * contact->normal.y;
+    return true;
+}
+
+static void push_and_search(void)
+{
+    phys2d_settings settings = phys2d_settings_of(10, 10);
+    phys2d_body ball = phys2d_body_of(PHYS2D_BALL);
+    phys2d_vec centre = {5, 0.5}, above = {5, 9}, none = {0, 0};
+    phys2d_world *world = NULL;
+    phys2d_id id = {0};
+    ball.position = centre;
+    OK(phys2d_world_create(&settings, &world));
+    OK(phys2d_body_add(world, &ball, &id));
+    settings.gravity.y = -2;
+    NEED(!phys2d_settings_fault(&settings) && !phys2d_body_fault(world, &ball));
+    OK(phys2d_world_set(world, &settings));
+    OK(phys2d_body_torque(world, id, 0));
+    OK(phys2d_body_push_at(world, id, none, above));
+    OK(phys2d_body_kick_at(world, id, none, above));
+    OK(phys2d_world_step(world));
+
+    phys2d_hit hit = PHYS2D_INIT(phys2d_hit);
+    int count = 0;
+    double load = 0;
+    OK(phys2d_world_cast(world, above, centre, PHYS2D_FIND_ANY, PHYS2D_ALL_LAYERS, &hit));
+    OK(phys2d_world_area(world, none, centre, PHYS2D_FIND_ANY, PHYS2D_LAYER_BIT(1), count_body,
+                         &count));
+    OK(phys2d_world_contacts(world, note_load, &load));
+    printf("a ball %.1f m below, %d bodies, %.1f N\n", hit.distance, count, load);
+    phys2d_world_destroy(world);
+}
+
 int main(void)
 {
     phys2d_text text = {NULL, 0};
@@ -121,5 +162,6 @@ int main(void)
     measure(level);
     phys2d_level_destroy(level);
     grow_and_draw();
+    push_and_search();
     return 0;
 }
