@@ -30,7 +30,7 @@
 
 /* What may be given to a world. A later release may widen these, never narrow them. */
 #define PHYS2D_MAX_BODIES 2000000     /* links count, walls do not */
-#define PHYS2D_MAX_POINTS 4000000     /* of all segments, chains and polygons together */
+#define PHYS2D_MAX_POINTS 4000000     /* of all outlines together */
 #define PHYS2D_MAX_FILLED_POINTS 2048 /* of one filled polygon */
 #define PHYS2D_MAX_NAME 127           /* bytes */
 #define PHYS2D_MAX_COORDINATE 1e8     /* m, either sign; also any length */
@@ -41,6 +41,7 @@
 #define PHYS2D_MAX_SPEED 1e5          /* m/s, along each axis */
 #define PHYS2D_MAX_SPIN 1e9           /* rad/s, either sign */
 #define PHYS2D_MAX_ANGLE 1e15         /* rad, either sign */
+#define PHYS2D_MAX_ARC_ANGLE 1e3      /* rad, either sign, of the ends of an arc */
 #define PHYS2D_MAX_GRAVITY 1e6        /* m/s², along each axis */
 #define PHYS2D_MAX_FORCE 1e20         /* a force, impulse, stiffness, damping or strength */
 #define PHYS2D_MAX_FRICTION 1e6       /* friction, rolling, floor and drag */

@@ -1,4 +1,4 @@
-/* Bodies: balls, outlines (segments, chains and polygons), links and joints.
+/* Bodies: balls, outlines (segments, chains, polygons and arcs), links and joints.
  * Every call that takes an id fails with PHYS2D_ERR_ID once that body has been removed. */
 #ifndef PHYS2D_BODY_H
 #define PHYS2D_BODY_H
@@ -17,7 +17,8 @@ typedef enum phys2d_kind {
     PHYS2D_LINK = 4,
     PHYS2D_HINGE = 5,  /* the joints: a turns about a point of b, */
     PHYS2D_SLIDER = 6, /* a moves only along an axis of b, */
-    PHYS2D_WELD = 7    /* and a and b move as one */
+    PHYS2D_WELD = 7,   /* and a and b move as one */
+    PHYS2D_ARC = 8     /* an outline with no mass and no pivot: a circle, or part of one */
 } phys2d_kind;
 
 /* Any role but PHYS2D_SOLID makes a ball or outline that stays put and deflects nothing. */
@@ -114,6 +115,11 @@ typedef struct phys2d_body {
     double speed;        /* m/s, that its motor drives at */
     double max_torque;   /* N m, of a hinge's motor; 0 for no motor */
     double max_force;    /* N, of a slider's */
+
+    /* An arc runs anticlockwise about .position, and is a whole circle if its angles are equal or a
+     * turn or more apart. The .points that are read back lie along it, and adding ignores them. */
+    double arc_radius;       /* m */
+    double arc_from, arc_to; /* rad, as laid */
 
     void *user_data; /* the caller's own: a copy of the world keeps it, and a level does not */
 } phys2d_body;

@@ -5,6 +5,8 @@
  * Two separations are bounded, and the longer step is taken. One is along a fixed axis. The other
  * is from the line of the nearest face as it turns, which lets a body slide along that face. */
 #include "collision/advancement.h"
+#include "collision/curves.h"
+#include "collision/surfaces.h"
 
 enum { MAX_STEPS = 32 };
 
@@ -217,6 +219,8 @@ double p2_begin_advancement(struct p2_advancement *search, const struct p2_shape
     search->pair = pair;
     search->from = from;
     search->to = to;
+    if (pair->surface & P2_CURVE)
+        return p2_curve_distance(shapes, pair, from);
     move_cores(shapes, pair, from, to - from, cores);
     if (is_simple(cores))
         return vec_length(p2_from_segment(corner_of(&cores[1], 0), corner_of(&cores[1], 1),
@@ -227,6 +231,8 @@ double p2_begin_advancement(struct p2_advancement *search, const struct p2_shape
 
 double p2_advance_until(struct p2_advancement *search, double distance)
 {
+    if (search->pair->surface & P2_CURVE)
+        return p2_curve_time(search->shapes, search->pair, distance, search->from, search->to);
     struct p2_moving_core *cores = search->cores;
     const struct p2_nearness *near = &search->near;
     double time = search->from, to = search->to,

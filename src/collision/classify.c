@@ -4,7 +4,8 @@
 static void watch(struct p2_contacts_part *part, const struct p2_sighting *seen)
 {
     const struct p2_pair *pair = &seen->pair;
-    bool whole = pair->a_corner == P2_WHOLE && pair->b_corner == P2_WHOLE;
+    bool whole =
+        pair->a_corner == P2_WHOLE && pair->b_corner == P2_WHOLE && !(pair->surface & P2_CURVE);
     vec axis = vec_scale(seen->normal, !whole ? 0 : pair->a < pair->b ? 1 : -1);
     struct p2_watched_pair watched = {shapes_of(pair), (float)axis.x, (float)axis.y,
                                       (float)seen->separation};
@@ -17,9 +18,13 @@ static void watch(struct p2_contacts_part *part, const struct p2_sighting *seen)
 static double pressing_of(const struct p2_bodies *bodies, const struct p2_sighting *seen)
 {
     const uint32_t *both = seen->pair.bodies;
-    return vec_dot(
-        vec_sub(p2_acceleration_of(bodies, both[0]), p2_acceleration_of(bodies, both[1])),
-        seen->normal);
+    double pressing =
+        vec_dot(vec_sub(p2_acceleration_of(bodies, both[0]), p2_acceleration_of(bodies, both[1])),
+                seen->normal);
+    if (seen->curvature != 0)
+        pressing +=
+            p2_curve_pressure(bodies, vec_cross(seen->normal, seen->velocity), seen->curvature);
+    return pressing;
 }
 
 /* The point that may touch first within the tick, or 2 if none may. */
@@ -208,8 +213,8 @@ void p2_classify(struct p2_contacts_part *part, const struct p2_sighting *seen)
         p2_classify_track(part);
     struct p2_sides sides = p2_sides_of(bodies, pair);
     size_t point = sides.either & P2_ENGAGED ? nearest_point(bodies, seen, sides) : 2;
-    bool on_track = (pair->b & P2_STATIC) && !(sides.either & P2_ASLEEP) &&
-                    (point < 2 || (sides.either & P2_SUPPORTED));
+    bool on_track = (pair->b & P2_STATIC) && !(pair->surface & P2_CURVE) &&
+                    !(sides.either & P2_ASLEEP) && (point < 2 || (sides.either & P2_SUPPORTED));
     if (on_track) {
         part->failed |= !P2_PUSH(part->track, *seen);
     } else if (point == 2) {

@@ -2,8 +2,9 @@
  * gathers what classify.c makes of them. */
 #include "collision/contacts.h"
 #include "collision/classify.h"
+#include "collision/curves.h"
 #include "collision/kernels.h"
-#include "collision/narrow_phase.h"
+#include "collision/surfaces.h"
 
 #include "world/events.h"
 
@@ -166,8 +167,10 @@ static void sight(struct p2_contacts_part *part, const struct p2_collision_kerne
     struct p2_sighting *seen = &waiting->sightings[waiting->count++];
     seen->pair = *pair;
     seen->gaps[1] = INFINITY;
-    seen->closing[1] = 0;
-    if (link)
+    seen->closing[1] = seen->curvature = 0;
+    if (pair->surface & P2_CURVE)
+        p2_sight_curve(shapes, seen);
+    else if (link)
         sight_link(shapes, seen);
     else if (p2_shape_is_ball(shapes, pair->b))
         sight_balls(shapes->bodies, seen);

@@ -51,6 +51,7 @@ struct p2_sighting {
     vec normal, velocity; /* the velocity is a's past b's, spin aside */
     double gaps[2], closing[2];
     double separation;
+    double curvature;    /* as in struct p2_point */
     double line_closing; /* see p2_classify_track */
     bool round;
 };

@@ -3,8 +3,7 @@
 #ifndef P2_FINDING_H
 #define P2_FINDING_H
 
-#include "collision/contacts.h"
-#include "collision/narrow_phase.h"
+#include "collision/curves.h"
 #include "collision/restitution.h"
 
 static inline double square(double value)
@@ -165,6 +164,8 @@ static inline double rate_for_motion(const struct p2_shapes *shapes, const struc
                                      vec velocity)
 {
     const struct p2_bodies *bodies = shapes->bodies;
+    if (pair->surface & P2_CURVE)
+        return p2_curve_rate(shapes, pair);
     double rate = 0;
     for (size_t i = 0; i < 2; i++)
         if (!p2_is_ball(bodies, pair->bodies[i]))

@@ -1,4 +1,5 @@
 #include "collision/narrow_phase.h"
+#include "collision/curves.h"
 #include "collision/surfaces.h"
 
 typedef double lanes;
@@ -113,7 +114,11 @@ void p2_collide(const struct p2_shapes *shapes, const struct p2_pair *pair, doub
     struct p2_core a = p2_feature_of(p2_core_at(shapes, pair->a, time), pair->a_corner);
     struct p2_core b = p2_feature_of(p2_core_at(shapes, pair->b, time), pair->b_corner);
     manifold->count = 1;
-    if (a.count == 1 || b.count == 1) {
+    manifold->points[0].belt = manifold->points[1].belt = 0;
+    manifold->points[0].curvature = manifold->points[1].curvature = 0;
+    if (pair->surface & P2_CURVE) {
+        p2_collide_curve(shapes, pair, time, manifold);
+    } else if (a.count == 1 || b.count == 1) {
         collide_point(shapes, pair, &a, &b, manifold->points);
         manifold->round = is_corner(a.count == 1 ? &b : &a, manifold->points->normal);
     } else {
@@ -124,8 +129,8 @@ void p2_collide(const struct p2_shapes *shapes, const struct p2_pair *pair, doub
     double along = link ? p2_nearest_fraction(b.points[0], b.points[1], a.points[0]) : 0;
     for (struct p2_point *point = manifold->points; point < manifold->points + manifold->count;
          point++) {
-        point->belt =
-            pair->surface & P2_BELT ? p2_belt_slip(shapes, pair->b, point->normal, time) : 0;
+        if (pair->surface & P2_BELT)
+            point->belt = p2_belt_slip(shapes, pair->b, point->normal, time);
         point->weights[0] = -1;
         point->weights[1] = 1 - along;
         point->weights[2] = along;
@@ -169,7 +174,7 @@ struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p
     }
     approach.path_closing = -vec_dot(sliding, point->normal);
     approach.sliding = vec_cross(point->normal, sliding);
-    approach.pressing -= 2 * turning * approach.sliding;
+    approach.pressing -= (2 * turning + point->curvature * approach.sliding) * approach.sliding;
     return approach;
 }
 

@@ -7,10 +7,11 @@
 /* The velocity of b's surface past a's is the sum, over the pair's bodies, of
  * weight (velocity + spin × arm). */
 struct p2_point {
-    vec normal;   /* from a to b */
-    vec position; /* on a's surface */
-    double gap;   /* between the surfaces; negative if they overlap */
-    double belt;  /* m/s that b's surface adds to the slip */
+    vec normal;       /* from a to b */
+    vec position;     /* on a's surface */
+    double gap;       /* between the surfaces; negative if they overlap */
+    double belt;      /* m/s that b's surface adds to the slip */
+    double curvature; /* 1/m, of the path along the face of an arc; negative inside it */
     double weights[3];
     vec arms[3];
 };

@@ -1,4 +1,5 @@
 #include "collision/shapes.h"
+#include "world/arcs.h"
 
 const struct p2_hull p2_point_hull = {.nx = {0, 1, 0, -1}, .ny = {-1, 0, 1, 0}};
 
@@ -82,6 +83,17 @@ static int convex_winding(const vec *points, uint32_t count)
     return (left == count) - (right == count);
 }
 
+/* The true curve of an arc has a square about its circle for a core, which serves only as a bound.
+ */
+static bool add_curve(struct p2_shapes *shapes, uint32_t body)
+{
+    const struct p2_outline *arc = p2_outline_of(shapes->bodies, body);
+    struct p2_aabb box = p2_segment_aabb(arc->anchor, arc->anchor, arc->arc_radius);
+    return add_convex(
+        shapes, body, P2_CURVE_PIECE,
+        (struct p2_core){{box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}}, 4});
+}
+
 static bool add_outline(struct p2_shapes *shapes, uint32_t body)
 {
     const struct p2_outline *outline = p2_outline_of(shapes->bodies, body);
@@ -103,7 +115,7 @@ static bool add_outline(struct p2_shapes *shapes, uint32_t body)
                         (struct p2_core){{a, b}, vec_is_zero(vec_sub(a, b)) ? 1 : 2}))
             return false;
     }
-    return true;
+    return outline->arc_radius == 0 || add_curve(shapes, body);
 }
 
 static bool cut_outlines(struct p2_shapes *shapes)

@@ -1,4 +1,4 @@
-/* What layers, belts and bumpers do to a pair. A world that has none never comes here. */
+/* What layers, belts, bumpers and arcs do to a pair. A world that has none never comes here. */
 #ifndef P2_SURFACES_H
 #define P2_SURFACES_H
 
@@ -6,11 +6,13 @@
 
 /* Bits of a pair's `surface`. */
 enum {
-    P2_BELT = 1,  /* b is one */
-    P2_BUMPER = 2 /* either is one */
+    P2_BELT = 1,   /* b is a straight edge of one */
+    P2_BUMPER = 2, /* either is one */
+    P2_CURVE = 4   /* a is a ball, and b the true curve of an arc: see curves.h */
 };
 
-/* Sets a pair's `surface`, and returns whether its layers let it collide. */
+/* Sets a pair's `surface`, and returns whether it collides. A ball meets an arc's curve, and all
+ * else its chords. */
 bool p2_filter_by_traits(const struct p2_shapes *shapes, struct p2_pair *pair);
 
 /* m/s: how fast a belt's surface runs along the tangent of a normal. About the round end of an edge

@@ -54,24 +54,44 @@ static struct cuts cut_at_roots(const struct quartic *f, const struct cuts *mono
     return cuts;
 }
 
-/* The first time at which f is at most 0 and not rising. */
-static double first_descent(const struct quartic *f, double dt)
+/* Stores the first time at which f is at most 0 in each stretch over which it is not rising, for up
+ * to `most` stretches. Returns how many it stored. */
+static size_t find_descents(const struct quartic *f, double dt, double *times, size_t most)
 {
     struct quartic first = derivative(f), second = derivative(&first), third = derivative(&second);
     struct cuts cuts = {{0, dt}, 2};
     cuts = cut_at_roots(&third, &cuts);
     cuts = cut_at_roots(&second, &cuts);
     cuts = cut_at_roots(&first, &cuts);
-    for (int i = 1; i < cuts.count; i++) {
+    size_t count = 0;
+    for (int i = 1; i < cuts.count && count < most; i++) {
         double low = cuts.at[i - 1], high = cuts.at[i];
         if (value_at(&first, (low + high) / 2) > 0)
             continue;
         if (value_at(f, low) <= 0)
-            return low;
-        if (value_at(f, high) <= 0)
-            return root_between(f, low, high);
+            times[count++] = low;
+        else if (value_at(f, high) <= 0)
+            times[count++] = root_between(f, low, high);
     }
-    return INFINITY;
+    return count;
+}
+
+/* The squared distance of a path from the origin, less the square of `reach`. */
+static struct quartic excess_of(struct p2_path path, double reach)
+{
+    vec p = path.position, v = path.velocity, a = path.acceleration;
+    return (struct quartic){{vec_length_squared(p) - reach * reach, 2 * vec_dot(p, v),
+                             vec_length_squared(v) + vec_dot(p, a), vec_dot(v, a),
+                             vec_length_squared(a) / 4}};
+}
+
+size_t p2_circle_descents(struct p2_path path, double radius, double side, double dt,
+                          double times[P2_MAX_DESCENTS])
+{
+    struct quartic excess = excess_of(path, radius);
+    for (size_t i = 0; i < 5; i++)
+        excess.c[i] *= side;
+    return find_descents(&excess, dt, times, P2_MAX_DESCENTS);
 }
 
 /* |p + v t|² = R². The discriminant, v²R² - (p × v)², is written so that a far start loses no
@@ -101,12 +121,10 @@ double p2_toi_point(struct p2_path path, double reach, double dt)
         start = toi_linear(path.position, chord, near, dt);
     if (start > dt)
         return INFINITY;
-    path = p2_path_later(path, start);
-    vec p = path.position, v = path.velocity, a = path.acceleration;
-    struct quartic excess = {{vec_length_squared(p) - reach * reach, 2 * vec_dot(p, v),
-                              vec_length_squared(v) + vec_dot(p, a), vec_dot(v, a),
-                              vec_length_squared(a) / 4}};
-    return start + first_descent(&excess, dt - start);
+    struct quartic excess = excess_of(p2_path_later(path, start), reach);
+    double time = INFINITY;
+    find_descents(&excess, dt - start, &time, 1);
+    return start + time;
 }
 
 double p2_toi_plane(double height, double rate, double acceleration)

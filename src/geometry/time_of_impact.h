@@ -48,4 +48,12 @@ double p2_toi_segment(struct p2_path path, vec a, vec b, double reach, double dt
 /* The same, with no limit in time, for height + rate t + acceleration t²/2 to come down to 0. */
 double p2_toi_plane(double height, double rate, double acceleration);
 
+enum { P2_MAX_DESCENTS = 4 };
+
+/* Stores, in order, each time in [0, dt] at which a path comes to a circle about the origin, from
+ * outside if `side` is 1 and from inside if it is -1, or is past it and turns to go further.
+ * Returns how many there are. */
+size_t p2_circle_descents(struct p2_path path, double radius, double side, double dt,
+                          double times[P2_MAX_DESCENTS]);
+
 #endif

@@ -1,5 +1,6 @@
 #include "impacts/meetings.h"
 #include "base/union_find.h"
+#include "collision/curves.h"
 #include "collision/restitution.h"
 #include "impacts/predict.h"
 #include "impacts/resolve.h"
@@ -39,14 +40,17 @@ static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting
     if (gap > P2_SLOP * pair->size + fabs(most.path_closing) * P2_SAME_MOMENT * bodies->dt)
         return APART;
     struct p2_sides sides = p2_sides_of(bodies, pair);
+    double pressing = most.pressing, bend = manifold->points[0].curvature,
+           sliding = meeting->approaches[0].sliding;
+    if (bend != 0)
+        pressing += bend * sliding * sliding + p2_curve_pressure(bodies, sliding, bend);
     meeting->threshold = p2_restitution_threshold(
-        bodies, pair, sides, p2_pressure(bodies, sides, manifold->points[0].normal, most.pressing));
+        bodies, pair, sides, p2_pressure(bodies, sides, manifold->points[0].normal, pressing));
     if (penetrates)
         return MEETS;
     if (sides.either & (P2_CONSTRAINED | P2_IN_PILE))
         return most.closing > meeting->threshold && !grazes(meeting) ? MEETS : YIELDS;
-    double sliding = meeting->approaches[0].sliding,
-           curving = manifold->round ? sliding * sliding / p2_reach(pair) : 0;
+    double curving = manifold->round ? sliding * sliding / p2_reach(pair) : 0;
     return most.path_closing > 0 || most.pressing > curving ? MEETS : YIELDS;
 }
 

@@ -6,8 +6,8 @@
  * not bounce, so that it rests until the solver takes it in the next tick. */
 #include "impacts/resolve.h"
 #include "collision/restitution.h"
-#include "impacts/bumpers.h"
 #include "impacts/predict.h"
+#include "impacts/surfaces.h"
 #include "impacts/zones.h"
 #include "motion/flight.h"
 
@@ -341,6 +341,8 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
         if (row->meeting != P2_NONE)
             set_accelerations(loop, meetings, row);
     p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
+    if (bodies->world->has_surfaces)
+        p2_keep_speed_on_curves(loop, meetings);
     EACH_PARTY (cluster) {
         /* A lone body may be following a curve, though nothing presses it there. */
         if (cluster->parties.count == 2)

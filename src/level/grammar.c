@@ -39,6 +39,9 @@ static const struct p2_range START = {EITHER_SIGN(P2_MAX_TIME), " s", P2_ANY};
 static const struct p2_range MEMBER = {0, P2_MAX_MEMBER, "", P2_WHOLE};
 const struct p2_range P2_INTERVAL_RANGE = {1.0 / PHYS2D_MAX_RATE, P2_MAX_TIME, " s", P2_POSITIVE};
 const struct p2_range P2_TALLY_RANGE = {EITHER_SIGN(1e15), "", P2_ANY};
+const struct p2_range P2_ARC_RADIUS_RANGE = {PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS, " m",
+                                             P2_POSITIVE};
+const struct p2_range P2_ARC_ANGLE_RANGE = {EITHER_SIGN(PHYS2D_MAX_ARC_ANGLE), " rad", P2_ANY};
 const struct p2_range P2_TIME_RANGE = {0, P2_MAX_TIME, " s", P2_ANY};
 
 static const char *const COLORS[] = {"none",    "red",  "green", "yellow", "blue",
@@ -67,6 +70,7 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
     [P2_HINGE]        = {"hinge",    "A [B] X Y",        2, 2, false, &PLACE,    NULL},
     [P2_SLIDER]       = {"slider",   "A [B] DX DY",      2, 2, false, &PLACE,    NULL},
     [P2_WELD]         = {"weld",     "A [B]",            2, 0, false, NULL,      NULL},
+    [P2_ARC]          = {"arc",      "X Y R [FROM TO]",  0, 2, false, &PLACE,    NULL},
     [P2_ROPE]         = {"rope",     "X Y X Y ...",      0, 4, true,  &PLACE,    &PLACE},
     [P2_CLOTH]        = {"cloth",    "X Y W H",          0, 4, false, &PLACE,    &LENGTH},
     [P2_GRID]         = {"grid",     "X Y COLUMNS ROWS", 0, 4, false, &PLACE,    &COUNT},
@@ -102,6 +106,7 @@ const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT] = {
 
 #define BALLS    P2_BALL_LIKE
 #define OUTLINES P2_OUTLINE_LIKE
+#define STRAIGHT (OUTLINES & ~P2_BIT(P2_ARC))
 #define RIGID    (BALLS | OUTLINES)
 #define MESHES   P2_MESHES
 #define LINK     P2_BIT(P2_LINK)
@@ -135,8 +140,8 @@ const struct p2_option P2_OPTIONS[P2_OPTION_COUNT] = {
     [P2_SPIN]          = {"spin",      RIGID | SET,           NUMBER(body.spin, SPIN, "3")},
     [P2_ANGLE]         = {"angle", RIGID | P2_JOINTS | SET,   NUMBER(body.angle, ANGLE, "1.57")},
     [P2_THICKNESS]     = {"radius",    OUTLINES | LINK | SET, NUMBER(body.radius, THICKNESS, "0.1")},
-    [P2_OUTLINE_MASS]  = {"mass",      OUTLINES,              NUMBER(body.mass, MASS, "2"), OR_NONE},
-    [P2_PIVOT]         = {"pivot",     OUTLINES,              PAIR(body.pivot, PLACE, "4,3"),
+    [P2_OUTLINE_MASS]  = {"mass",      STRAIGHT,              NUMBER(body.mass, MASS, "2"), OR_NONE},
+    [P2_PIVOT]         = {"pivot",     STRAIGHT,              PAIR(body.pivot, PLACE, "4,3"),
                                                               .mark = PHYS2D_PIVOTED, OR_NONE},
     [P2_SHIFT]         = {"shift",     OUTLINES,              PAIR(body.shift, PLACE, "1,0")},
     [P2_ROLLING]       = {"rolling",   BALLS | SET,           NUMBER(body.rolling, FRICTION, "0.02")},
@@ -246,9 +251,9 @@ int p2_find_choice(struct p2_span word, const char *const *choices)
 
 static phys2d_kind kind_spawned_by(enum p2_keyword_id keyword)
 {
-    _Static_assert((int)P2_POLYGON == PHYS2D_POLYGON && (int)P2_WELD == PHYS2D_WELD,
+    _Static_assert((int)P2_POLYGON == PHYS2D_POLYGON && (int)P2_ARC == PHYS2D_ARC,
                    "the first keywords are the kinds of body");
-    if (keyword <= P2_WELD)
+    if (keyword <= P2_ARC)
         return (phys2d_kind)keyword;
     return keyword == P2_MAP ? PHYS2D_SEGMENT : PHYS2D_BALL;
 }

@@ -36,6 +36,7 @@ enum p2_keyword_id {
     P2_HINGE,
     P2_SLIDER,
     P2_WELD,
+    P2_ARC,
     P2_ROPE,
     P2_CLOTH,
     P2_GRID,
@@ -73,7 +74,7 @@ enum p2_keyword_id {
 /* Sets of keywords. */
 #define P2_RUN(first, last) (P2_BIT((last) + 1) - P2_BIT(first))
 #define P2_BALL_LIKE (P2_BIT(P2_BALL) | P2_BIT(P2_GRID))
-#define P2_OUTLINE_LIKE (P2_RUN(P2_SEGMENT, P2_POLYGON) | P2_BIT(P2_MAP))
+#define P2_OUTLINE_LIKE (P2_RUN(P2_SEGMENT, P2_POLYGON) | P2_BIT(P2_ARC) | P2_BIT(P2_MAP))
 #define P2_JOINTS P2_RUN(P2_HINGE, P2_WELD) /* their second name may be left out */
 #define P2_JOINING (P2_BIT(P2_LINK) | P2_JOINTS)
 #define P2_MESHES P2_RUN(P2_ROPE, P2_CLOTH)
@@ -287,7 +288,8 @@ struct p2_option {
 
 extern const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT];
 extern const struct p2_option P2_OPTIONS[P2_OPTION_COUNT];
-extern const struct p2_range P2_TIME_RANGE, P2_INTERVAL_RANGE, P2_TALLY_RANGE;
+extern const struct p2_range P2_TIME_RANGE, P2_INTERVAL_RANGE, P2_TALLY_RANGE, P2_ARC_RADIUS_RANGE,
+    P2_ARC_ANGLE_RANGE;
 extern const char *const P2_WALL_NAMES[], *const P2_KEY_NAMES[], *const P2_TRIGGER_NAMES[];
 extern const char *const P2_TRIGGER_OPERANDS[]; /* as the manual shows them */
 

@@ -3,6 +3,7 @@
 #include "collision/contact_cache.h"
 #include "collision/pair_filter.h"
 #include "query/piece.h"
+#include "world/arcs.h"
 
 #include <phys2d/query.h>
 
@@ -35,11 +36,23 @@ struct edges {
     size_t count;
 };
 
+static struct p2_piece nearest_on_arc(const struct p2_outline *outline, vec ball)
+{
+    vec centre = vec_add(outline->anchor, outline->shift);
+    vec radial = p2_arc_nearest(p2_arc_of(outline, 0), vec_sub(ball, centre)).radial;
+    vec point = vec_mul_add(centre, radial, outline->arc_radius);
+    return (struct p2_piece){point, point, outline->radius, outline->body, P2_CURVE_PIECE};
+}
+
 /* `feature` is as collision/finding.h packs it. */
-static struct edges edges_of(const phys2d_world *world, uint32_t slot, uint32_t feature)
+static struct edges edges_of(const phys2d_world *world, uint32_t slot, uint32_t feature,
+                             uint32_t other)
 {
     uint32_t number = feature / (P2_WHOLE + 1);
     struct p2_pieces walk = p2_pieces_of(world, slot);
+    if (walk.outline && walk.outline->arc_radius > 0 && number == P2_CURVE_PIECE)
+        return (struct edges){{nearest_on_arc(walk.outline, p2_ball_in(world, other)->position)},
+                              1};
     if (number > 0 || !walk.outline || !p2_outline_is_free(walk.outline) ||
         !(walk.outline->flags & P2_CLOSED) || walk.count > P2_MAX_CORNERS)
         return (struct edges){{p2_piece_at(world, slot, number)}, 1};
@@ -51,8 +64,8 @@ static struct edges edges_of(const phys2d_world *world, uint32_t slot, uint32_t 
 
 static phys2d_contact contact_of(const phys2d_world *world, const struct p2_load *load)
 {
-    struct edges a = edges_of(world, load->owner, load->features >> 16);
-    struct edges b = edges_of(world, load->partner, load->features & 0xffff);
+    struct edges a = edges_of(world, load->owner, load->features >> 16, load->partner);
+    struct edges b = edges_of(world, load->partner, load->features & 0xffff, load->owner);
     struct span span = between(a.at, b.at);
     for (size_t i = 1; i < a.count * b.count; i++)
         span = shorter(span, between(&a.at[i / b.count], &b.at[i % b.count]));

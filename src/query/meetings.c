@@ -21,7 +21,8 @@ struct probe {
 static bool has_edges(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
-    return body->kind != PHYS2D_BALL && !p2_is_joint(body->kind) && !(body->flags & PHYS2D_WALL);
+    return body->kind != PHYS2D_BALL && body->kind != PHYS2D_ARC && !p2_is_joint(body->kind) &&
+           !(body->flags & PHYS2D_WALL);
 }
 
 static bool begin(struct search *search)

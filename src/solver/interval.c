@@ -103,6 +103,8 @@ static void prepare_set(const struct interval *interval, struct p2_set *set)
     for (uint32_t i = set->stand_ins.first; set->has_motors && i < set->stand_ins.end; i++)
         if (p2_flags_of(solver->bodies, solver->members.at[i].body) & P2_MOTOR)
             p2_move_stand_in(solver, i, interval->substep.now);
+    if (set->surfaces.count > 0)
+        p2_place_curves(solver, set, interval->substep, interval->round.length);
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
         if (set->batches[kind].count > 0)
             solver->kernels->prepare[kind](set->batches[kind], &interval->round);

@@ -1,5 +1,6 @@
 #include "solver/islands.h"
 #include "base/union_find.h"
+#include "collision/curves.h"
 #include "solver/joints/joint.h"
 #include "solver/joints/link.h"
 
@@ -162,6 +163,17 @@ static void choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;
 }
 
+/* A ball keeps its energy on an arc only if the normal is found anew in each substep. */
+static void note_curves(struct p2_islands *islands, const struct p2_contacts *contacts)
+{
+    for (size_t i = 0; i < contacts->contacts.count; i++) {
+        const struct p2_contact *contact = &contacts->contacts.at[i];
+        if (contact->kind == P2_FIXED_CONTACT &&
+            p2_shape_is_curve(contacts->broad->shapes, contact->b))
+            islands->all.at[islands->island_of.at[contact->bodies[0]]].bouncy = true;
+    }
+}
+
 bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
                      const struct p2_contacts *contacts)
 {
@@ -189,6 +201,8 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
             return false;
         add_body(&islands->all.at[island_of[body]], bodies, body, islands->demands.at[body]);
     }
+    if (bodies->world->has_surfaces)
+        note_curves(islands, contacts);
     for (size_t i = 0; i < islands->all.count; i++)
         choose_pace(&islands->all.at[i], bodies);
     return true;

@@ -17,7 +17,7 @@ struct p2_island {
     uint32_t last_slices;         /* that its bodies took in the last tick, summed */
     uint32_t pace;                /* see p2_pace_of */
     bool anchored;                /* something that cannot move acts on it */
-    bool bouncy;                  /* a body of it that a joint leads along a curve may bounce */
+    bool bouncy;                  /* a body that a joint leads may bounce, or one follows an arc */
     uint32_t size, placed;        /* bodies, and how many of them have a member so far */
     uint32_t restless;            /* bodies that are not nearly still */
     uint32_t set, next_cut;       /* where those go, and from which on they go to the next set */

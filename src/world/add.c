@@ -2,6 +2,7 @@
 #include "world/add.h"
 #include "base/record.h"
 #include "geometry/polygon.h"
+#include "world/arcs.h"
 #include "world/names.h"
 #include "world/ranges.h"
 #include "world/traits.h"
@@ -28,7 +29,7 @@ static phys2d_body defaults_of(phys2d_kind kind)
 
 phys2d_status phys2d_body_defaults(phys2d_body *body, phys2d_kind kind)
 {
-    if ((unsigned)kind > PHYS2D_WELD)
+    if ((unsigned)kind > PHYS2D_ARC)
         return PHYS2D_ERR_RANGE;
     phys2d_body defaults = defaults_of(kind);
     return p2_record_copy(body, &defaults);
@@ -187,6 +188,12 @@ static void compute_mass_properties(struct p2_outline *outline, const phys2d_bod
 {
     bool pivoted = given->flags & PHYS2D_PIVOTED;
     outline->centre = vec_add(given->points[0], moments_about(given, given->points[0]).first);
+    if (given->kind == PHYS2D_ARC) {
+        outline->centre = given->position;
+        outline->arc_radius = given->arc_radius;
+        outline->arc_from = given->arc_from;
+        outline->arc_to = given->arc_to;
+    }
     outline->anchor = pivoted ? given->pivot : outline->centre;
     for (size_t i = 0; i < given->point_count; i++)
         outline->extent =
@@ -298,6 +305,9 @@ phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body, phys
     p2_complete_traits(&given);
     if (p2_body_fault(&given))
         return PHYS2D_ERR_RANGE;
+    vec chords[P2_ARC_CHORDS + 1];
+    if (given.kind == PHYS2D_ARC)
+        p2_lay_arc(&given, chords);
     struct p2_name name;
     bool is_joint = p2_needs_joint(world, &given);
     if (given.length > 0)

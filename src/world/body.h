@@ -79,7 +79,7 @@ struct p2_ball_material {
     double bounce, friction;
 };
 
-/* A segment, chain or polygon. It is free (dynamic) if it has an inverse inertia, static if
+/* A segment, chain, polygon or arc. It is free (dynamic) if it has an inverse inertia, static if
  * P2_FIXED, and otherwise a motor (kinematic). Its anchor is its pivot, or else its centre of mass.
  * Its points are stored as they were given, and such a point p is now at
  *     anchor + shift + rotation(angle) (p - anchor). */
@@ -95,6 +95,7 @@ struct p2_outline {
     uint32_t first_point, point_count; /* its range of world->points */
     uint32_t body;
     uint32_t flags;
+    double arc_radius, arc_from, arc_to; /* as given; the radius is 0 for any other outline */
 };
 
 struct p2_link_load {

@@ -31,6 +31,11 @@ static void describe_outline(const phys2d_world *world, const struct p2_body *bo
     out->shift = outline->shift;
     if (body->flags & PHYS2D_PIVOTED)
         out->pivot = outline->anchor;
+    if (body->kind == PHYS2D_ARC)
+        out->position = outline->anchor;
+    out->arc_radius = outline->arc_radius;
+    out->arc_from = outline->arc_from;
+    out->arc_to = outline->arc_to;
 }
 
 static void describe_link(const phys2d_world *world, const struct p2_body *body, phys2d_body *out)

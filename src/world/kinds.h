@@ -10,6 +10,9 @@
  * it among its joints, and reports it as a PHYS2D_LINK. */
 enum { P2_ANCHORED_LINK = 100 };
 
+/* In a whole circle. They keep within 0.008% of its radius from it. */
+enum { P2_ARC_CHORDS = 256 };
+
 /* True for the kinds that the world holds among its joints. */
 static inline bool p2_is_joint(int64_t kind)
 {

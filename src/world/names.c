@@ -80,8 +80,8 @@ static bool make_room_in_table(phys2d_world *world)
 
 static void generate_name(const phys2d_world *world, phys2d_kind kind, struct p2_name *name)
 {
-    static const char stems[][8] = {"ball", "segment", "chain",  "polygon",
-                                    "link", "hinge",   "slider", "weld"};
+    static const char stems[][8] = {"ball",  "segment", "chain", "polygon", "link",
+                                    "hinge", "slider",  "weld",  "arc"};
     name->number = world->name_counters[kind];
     do {
         name->length = (size_t)snprintf(name->text, sizeof name->text, "%s%lu", stems[kind],

@@ -1,5 +1,5 @@
 #include "world/obstacles.h"
-#include "world/world.h"
+#include "world/arcs.h"
 
 static bool add_edge(phys2d_world *world, struct p2_obstacle edge)
 {
@@ -8,6 +8,19 @@ static bool add_edge(phys2d_world *world, struct p2_obstacle edge)
                        p2_segment_aabb(edge.a, edge.b, edge.radius),
                        (uint32_t)world->obstacles.count) &&
            P2_PUSH(world->obstacles, edge);
+}
+
+/* The true curve of an arc is a point at its centre, with the bound of its chords and their bulge.
+ */
+static bool add_curve(phys2d_world *world, const struct p2_outline *arc, struct p2_aabb chords)
+{
+    vec centre = vec_add(arc->anchor, arc->shift);
+    double margin = arc->radius + arc->arc_radius / P2_ARC_CHORDS;
+    return p2_tree_add(&world->fixed_tree, p2_segment_aabb(chords.low, chords.high, margin),
+                       (uint32_t)world->obstacles.count) &&
+           P2_PUSH(world->obstacles,
+                   (struct p2_obstacle){centre, centre, arc->radius, arc->bounce, arc->friction,
+                                        arc->body, P2_CURVE_PIECE});
 }
 
 static bool add_outline(phys2d_world *world, const struct p2_outline *outline)
@@ -29,6 +42,8 @@ static bool add_outline(phys2d_world *world, const struct p2_outline *outline)
             return false;
         box = p2_aabb_union(box, p2_segment_aabb(edge.a, edge.b, 0));
     }
+    if (body->kind == PHYS2D_ARC && body->role == PHYS2D_SOLID)
+        return add_curve(world, outline, box);
     return body->role == PHYS2D_SOLID || !(body->flags & PHYS2D_FILLED) ||
            add_edge(world,
                     (struct p2_obstacle){

@@ -88,6 +88,15 @@ static const char *points_fault(const phys2d_body *body)
                                                                                     : "points";
 }
 
+static const char *arc_fault(const phys2d_body *body)
+{
+    return FAULT({"flags", has_only(body, 0)}, {"mass", body->mass == 0},
+                 {"position", p2_vec_within(body->position, PHYS2D_MAX_COORDINATE)},
+                 {"arc_radius", between(body->arc_radius, PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS)},
+                 {"arc_from", fabs(body->arc_from) <= PHYS2D_MAX_ARC_ANGLE},
+                 {"arc_to", fabs(body->arc_to) <= PHYS2D_MAX_ARC_ANGLE});
+}
+
 static const char *outline_fault(const phys2d_body *body)
 {
     bool may_have_mass = body->role == PHYS2D_SOLID;
@@ -100,7 +109,7 @@ static const char *outline_fault(const phys2d_body *body)
               {"pivot", !(body->flags & PHYS2D_PIVOTED) ||
                             p2_vec_within(body->pivot, PHYS2D_MAX_COORDINATE)},
               {"shift", p2_vec_within(body->shift, 2 * PHYS2D_MAX_COORDINATE)});
-    return either(fault, points_fault(body));
+    return either(fault, body->kind == PHYS2D_ARC ? arc_fault(body) : points_fault(body));
 }
 
 static const char *link_fault(const phys2d_body *body)
@@ -171,7 +180,7 @@ static const char *kind_fault(const phys2d_body *body)
 
 const char *p2_body_fault(const phys2d_body *body)
 {
-    const char *fault = FAULT({"kind", (uint64_t)body->kind <= PHYS2D_WELD},
+    const char *fault = FAULT({"kind", (uint64_t)body->kind <= PHYS2D_ARC},
                               {"role", (uint64_t)body->role <= PHYS2D_GOAL},
                               {"color", (uint64_t)body->color <= PHYS2D_GREY});
     return fault ? fault : either(kind_fault(body), traits_fault(body));

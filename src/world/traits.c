@@ -26,7 +26,7 @@ void p2_store_traits(phys2d_world *world, uint32_t slot, const phys2d_body *give
 
     bool layered = given->layer != 1 || given->hits != PHYS2D_ALL_LAYERS;
     world->has_layers |= layered;
-    world->has_surfaces |= given->belt != 0 || given->boost != 0;
+    world->has_surfaces |= given->belt != 0 || given->boost != 0 || given->kind == PHYS2D_ARC;
     if (body->kind == PHYS2D_BALL) {
         uint32_t *flags = &p2_ball_in(world, slot)->flags;
         *flags = layered ? *flags | P2_LAYERED : *flags & ~(uint32_t)P2_LAYERED;

@@ -51,11 +51,11 @@ struct phys2d_world {
     uint32_t first_body, last_body; /* the list of live slots, in the order of adding */
     uint32_t free_body;             /* the list of free slots */
     uint32_t body_count;
-    size_t dead_name_bytes, dead_points;     /* left in `names` and `points` by removed bodies */
-    uint32_t name_counters[PHYS2D_WELD + 1]; /* by kind: the 7 of the last name such as ball7 */
+    size_t dead_name_bytes, dead_points;    /* left in `names` and `points` by removed bodies */
+    uint32_t name_counters[PHYS2D_ARC + 1]; /* by kind: the 7 of the last name such as ball7 */
     bool events_pinned;
     uint32_t attractors, filled;   /* counts of such balls and polygons */
-    bool has_layers, has_surfaces; /* a body has had a layer or hits; a belt or a boost */
+    bool has_layers, has_surfaces; /* a body has had layers; a belt, a boost or a curve */
 
     /* These are set by p2_sort_bodies, and are stale while `unsorted`. */
     size_t fixed_balls, moving_outlines;

@@ -12,6 +12,9 @@ static const char *const LINES[] = {
     "segment 1 4 8 3 belt=-1",
     "polygon 12 8 14 8 14 9 13 8.5 12 9 filled mass=2",
     "polygon 12 8 14 8 14 9 13 8.5 12 9 mass=2 radius=0 layer=4 hits=4",
+    "arc 4 3 2.5 3 6.5 belt=1 radius=0.1",
+    "arc 4 3 2.5 3 6.5 belt=1 radius=0.1 layer=5 spin=0.5 shift=8,3 angle=1",
+    "arc 8 6 9",
     "chain 9 1 11 0.5 15 1 boost=3",
 };
 
@@ -122,4 +125,27 @@ TEST(a_hidden_body_is_saved_so_and_is_drawn_only_by_itself)
     CHECK(!draws_anything(level, PHYS2D_SEXTANTS, (phys2d_id){0}));
     CHECK(draws_anything(level, PHYS2D_BRAILLE, scene_id(level, "a")));
     CHECK(draws_anything(level, PHYS2D_SEXTANTS, scene_id(level, "a")));
+}
+
+TEST(a_bad_arc_is_refused_at_its_place)
+{
+    CHECK_CONTAINS(errors_of("arc 5 5"), "arc X Y R [FROM TO]");
+    CHECK_CONTAINS(errors_of("arc 5 5 2 1 color=red"), "arc X Y R [FROM TO]");
+    CHECK_CONTAINS(errors_of("arc 5 5 2 1 2 3"), "arc X Y R [FROM TO]");
+    CHECK_CONTAINS(errors_of("arc 5 5 0"), "3:9: arc's R");
+    CHECK_CONTAINS(errors_of("arc 5 5 2 0 pi"), "3:13: arc's TO must be a number");
+    CHECK_CONTAINS(errors_of("arc 5 5 2 1 1"), "3:11: this arc ends where it begins");
+    CHECK_CONTAINS(errors_of("arc 5 5 2 mass=1"), "3:11: ");
+    CHECK_CONTAINS(errors_of("arc 5 5 2\nrope 1 5.1 9 5.1"), "crossing");
+}
+
+TEST(an_action_and_a_rule_add_an_arc_and_no_crossing_counts_it)
+{
+    phys2d_level *level = scene("world 9 9\nsegment 0 5.1 9 5.1\nat 1 arc 5 5 2 -1 1 name=a\n"
+                                "every 1 from=1 until=2 do arc 5 5 3 name=b");
+    level = scene("%s", saved(level));
+    scene_run(level, 2);
+    CHECK_CONTAINS(saved(level), "arc 5 5 2 -1 1 name=a\n");
+    CHECK_CONTAINS(saved(level), "arc 5 5 3 name=b.0\n");
+    CHECK_EQUAL(scene_stats(level).crossings, 0);
 }

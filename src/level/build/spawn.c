@@ -206,6 +206,7 @@ bool p2_spawn(const struct p2_spawner *spawner)
     case P2_WELD:
         return spawn_joint(spawner, &body);
     case P2_BALL:
+    case P2_ARC:
         body.position = statement->pairs.at[0];
         return p2_spawn_body(spawner, &body, NULL);
     default:

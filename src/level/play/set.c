@@ -64,8 +64,9 @@ bool p2_check_set(const struct p2_statement *set, const phys2d_body *body, struc
         const char *name = P2_OPTIONS[id].name, *reason = objection(id, body, &after);
         if (p2_find_option(p2_span_of(name), P2_BIT(body->kind)) == P2_OPTION_COUNT)
             return p2_fail(report, set->option_at[id],
-                           "\"%s\" is not an option of %s, which is a %s: drop it", name,
-                           p2_quote_name(body->name).text, P2_KEYWORDS[body->kind].name);
+                           "\"%s\" is not an option of %s, which is %s %s: drop it", name,
+                           p2_quote_name(body->name).text, body->kind == PHYS2D_ARC ? "an" : "a",
+                           P2_KEYWORDS[body->kind].name);
         if (reason)
             return p2_fail(report, set->option_at[id], "\"%s\" cannot apply, since %s %s: drop it",
                            name, p2_quote_name(body->name).text, reason);

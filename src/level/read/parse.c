@@ -131,6 +131,29 @@ static bool parse_numbers(struct p2_parser *parser, const struct p2_keyword *key
     return true;
 }
 
+/* An arc has a radius after its centre, and may have two angles. */
+static bool parse_arc(struct p2_parser *parser, const struct p2_keyword *keyword)
+{
+    phys2d_body *arc = &parser->statement->values.body;
+    struct p2_parser ahead = *parser;
+    struct p2_span numbers;
+    size_t found = p2_take_numeric(&ahead.words, &numbers);
+    parser->statement->numbers_at = parser->words.word.at;
+    if (found != 3 && found != 5 && (found > 5 || !at_operand(&ahead, 1)))
+        return p2_fail_count(parser->report, keyword->name, "arc X Y R [FROM TO]", numbers, found,
+                             found < 3 ? 3 : 5);
+    if (!parse_pairs(parser, keyword) ||
+        !p2_parse_number(parser, &P2_ARC_RADIUS_RANGE, "arc's R", &arc->arc_radius))
+        return false;
+    const char *at = parser->words.word.at;
+    return found <= 3 ||
+           (p2_parse_number(parser, &P2_ARC_ANGLE_RANGE, "arc's FROM", &arc->arc_from) &&
+            p2_parse_number(parser, &P2_ARC_ANGLE_RANGE, "arc's TO", &arc->arc_to) &&
+            (arc->arc_from != arc->arc_to ||
+             p2_fail(parser->report, at,
+                     "this arc ends where it begins: change an angle, or drop both for a circle")));
+}
+
 static void start_values(struct p2_parser *parser, enum p2_keyword_id keyword)
 {
     struct p2_statement *statement = parser->statement;
@@ -149,7 +172,9 @@ static bool parse_operands(struct p2_parser *parser, struct p2_span after_keywor
     start_values(parser, statement->keyword);
     if (!p2_is_in(statement->keyword, P2_DEFAULTABLE | P2_BODY_VERBS | P2_BIT(P2_VIEW)))
         return p2_parse_game_operands(parser, after_keyword);
-    return parse_targets(parser, keyword) && parse_numbers(parser, keyword) &&
+    return parse_targets(parser, keyword) &&
+           (statement->keyword == P2_ARC ? parse_arc(parser, keyword)
+                                         : parse_numbers(parser, keyword)) &&
            p2_parse_options(parser, statement->keyword) &&
            p2_resolve_options(statement, parser->report);
 }

@@ -37,7 +37,8 @@ static void prescan_bodies(struct p2_reader *reader)
     } else if (!p2_reader_parse(reader)) {
         return;
     } else if (p2_is_in(statement->keyword, P2_OUTLINE_LIKE)) {
-        prescan->points += statement->pairs.count;
+        prescan->points +=
+            statement->keyword == P2_ARC ? P2_ARC_CHORDS + 1 : statement->pairs.count;
     }
 
     if (prescan->points > PHYS2D_MAX_POINTS)

@@ -65,6 +65,16 @@ static bool is_set(const struct p2_values *values, const struct p2_option *optio
     return !option->may_be_none || *(const double *)p2_field(values, option) != option->none;
 }
 
+static void put_arc(struct p2_buffer *buffer, const phys2d_body *arc)
+{
+    p2_put(buffer, " ");
+    p2_put_number(buffer, arc->arc_radius);
+    if (arc->arc_from == arc->arc_to)
+        return;
+    p2_put(buffer, " ");
+    put_pair(buffer, (phys2d_vec){arc->arc_from, arc->arc_to}, " ");
+}
+
 void p2_print_statement(struct p2_buffer *buffer, const struct p2_statement *statement)
 {
     const struct p2_keyword *keyword = &P2_KEYWORDS[statement->keyword];
@@ -77,6 +87,8 @@ void p2_print_statement(struct p2_buffer *buffer, const struct p2_statement *sta
         p2_put(buffer, " ");
         put_pair(buffer, statement->pairs.at[i], " ");
     }
+    if (statement->keyword == P2_ARC)
+        put_arc(buffer, &statement->values.body);
     if (keyword->number_count == 1) {
         p2_put(buffer, " ");
         p2_put_number(buffer, statement->number);

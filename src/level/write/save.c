@@ -62,8 +62,8 @@ static void write_body(struct p2_writer *writer, const phys2d_body *body)
         statement->targets[1][0] = '\0';
         p2_copy_name(writer->world, body->a, statement->targets[0]);
         p2_copy_name(writer->world, body->b, statement->targets[1]);
-    } else if (body->kind == PHYS2D_BALL) {
-        begin(writer, P2_BALL, &body->position, 1);
+    } else if (body->kind == PHYS2D_BALL || body->kind == PHYS2D_ARC) {
+        begin(writer, (enum p2_keyword_id)body->kind, &body->position, 1);
     } else {
         begin(writer, (enum p2_keyword_id)body->kind, body->points, body->point_count);
     }

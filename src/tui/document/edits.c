@@ -77,7 +77,8 @@ static void print_move(FILE *out, const phys2d_world *world, const char *stateme
     struct shift shift = {handle->point, 1, handle->at, to};
     if (whole && handle->kind == HANDLE_END)
         shift = (struct shift){0, SIZE_MAX, handle->at, to};
-    if (!whole && body.kind != PHYS2D_BALL && (body.angle != 0 || length(body.shift) > 0))
+    if (!whole && body.kind != PHYS2D_BALL && body.kind != PHYS2D_ARC &&
+        (body.angle != 0 || length(body.shift) > 0))
         print_respawned(out, world, handle, to);
     else
         statement_print_shifted(out, statement, shift);

@@ -28,8 +28,8 @@ static bool add_own_handles(struct handle_set *handle_set, const phys2d_world *w
                             struct handle handle)
 {
     phys2d_body body = body_of(world, handle.body);
-    if (body.kind == PHYS2D_BALL || joins_bodies(body.kind)) {
-        handle.kind = body.kind == PHYS2D_BALL ? HANDLE_BODY : HANDLE_LINK;
+    if (body.kind == PHYS2D_BALL || body.kind == PHYS2D_ARC || joins_bodies(body.kind)) {
+        handle.kind = joins_bodies(body.kind) ? HANDLE_LINK : HANDLE_BODY;
         return add_handle(handle_set, handle);
     }
     for (; handle.point < body.point_count; handle.point++) {

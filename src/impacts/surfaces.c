@@ -1,4 +1,4 @@
-#include "impacts/bumpers.h"
+#include "impacts/surfaces.h"
 #include "collision/surfaces.h"
 
 /* A body that is wedged against a bumper, or is past the limit on speed, gets no more. */
@@ -35,4 +35,26 @@ void p2_add_boosts(struct p2_loop *loop, const struct p2_meeting *meetings)
     }
     if (any)
         p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
+}
+
+/* A steady acceleration that turns a velocity v by an angle θ gives it v θ sideways, so only
+ * v sqrt(1 - θ²) may be left of it ahead. */
+void p2_keep_speed_on_curves(struct p2_loop *loop, const struct p2_meeting *meetings)
+{
+    struct p2_cluster *cluster = &loop->cluster;
+    for (const struct p2_row *row = cluster->rows.at; row < cluster->rows.at + cluster->rows.count;
+         row++) {
+        if (row->meeting == P2_NONE || row->point.curvature == 0 || row->normal.impulse == 0)
+            continue;
+        const uint32_t *both = meetings[row->meeting].pair.bodies;
+        vec tangent = vec_perp(row->direction);
+        double speed = vec_dot(vec_sub(p2_path_at(loop->bodies, both[0], loop->now).velocity,
+                                       p2_path_at(loop->bodies, both[1], loop->now).velocity),
+                               tangent);
+        double left = p2_until(loop->bodies, both[0]) - loop->now;
+        double turn = p2_min(fabs(speed * row->point.curvature) * left, 1);
+        vec *change = &cluster->parties.at[row->parties[0]].change;
+        if (left > 0)
+            *change = vec_mul_add(*change, tangent, speed * (sqrt(1 - turn * turn) - 1) / left);
+    }
 }
