@@ -14,7 +14,7 @@ static int substeps;
 /* Box2D caps the contact stiffness at an eighth of the substeps in a second. It finds contacts
  * once a step, so fast balls need more whole steps. A gas also needs slow impacts to bounce. */
 static const struct setup setups[] = {
-    {.name = "defaults", .families = GRAINS | GASES},
+    {.name = "defaults", .families = GRAINS | GASES | SHAPES},
     {"32 substeps, 240 Hz", PILE, .passes = 32, .hertz = 240},
     {"4 steps, 4 substeps, 120 Hz", FLOW, .steps = 4, .passes = 4, .hertz = 120},
     {"8 steps, 1 substep, threshold 0", GAS, .steps = 8, .passes = 1, .lively = true},
@@ -56,22 +56,64 @@ static void create(const struct layout *layout, const struct setup *setup)
     bodies = allocate(layout->count, sizeof *bodies);
 }
 
+static void add_solid(b2BodyId body, const b2ShapeDef *def, const struct piece *piece)
+{
+    b2Vec2 points[B2_MAX_POLYGON_VERTICES];
+    if (piece->body.point_count > COUNT(points))
+        fail("a free polygon has too many points for Box2D");
+    for (size_t i = 0; i < piece->body.point_count; i++)
+        points[i] = vec(corner(piece, i));
+    b2Hull hull = b2ComputeHull(points, (int)piece->body.point_count);
+    b2Polygon polygon = b2MakePolygon(&hull, (float)piece->body.radius);
+    b2CreatePolygonShape(body, def, &polygon);
+}
+
+static void add_edges(b2BodyId body, const b2ShapeDef *def, const struct piece *piece)
+{
+    for (size_t i = 0; i < edge_count(piece); i++) {
+        b2Vec2 from = vec(corner(piece, i)), to = vec(corner(piece, i + 1));
+        if (piece->body.radius > 0)
+            b2CreateCapsuleShape(body, def, &(b2Capsule){from, to, (float)piece->body.radius});
+        else
+            b2CreateSegmentShape(body, def, &(b2Segment){from, to});
+    }
+}
+
 static void add_shape(b2BodyId body, const struct piece *piece)
 {
     b2ShapeDef def = b2DefaultShapeDef();
     def.material.friction = (float)piece->body.friction;
     def.material.restitution = (float)piece->body.bounce;
-    b2Vec2 half = vec(piece->half);
-    float radius = (float)piece->body.radius;
     if (piece->body.kind == PHYS2D_BALL)
-        b2CreateCircleShape(body, &def, &(b2Circle){{0, 0}, radius});
-    else if (radius > 0)
-        b2CreateCapsuleShape(body, &def, &(b2Capsule){b2Neg(half), half, radius});
+        b2CreateCircleShape(body, &def, &(b2Circle){{0, 0}, (float)piece->body.radius});
+    else if (is_convex_solid(piece))
+        add_solid(body, &def, piece);
     else
-        b2CreateSegmentShape(body, &def, &(b2Segment){b2Neg(half), half});
+        add_edges(body, &def, piece);
 }
 
-static void add(size_t index, const struct piece *piece)
+/* A distance joint hits nothing, so it stands only for a rigid ghost link between centres. */
+static void add_link(const struct piece *piece)
+{
+    b2DistanceJointDef def = b2DefaultDistanceJointDef();
+    def.base.bodyIdA = bodies[piece->a];
+    def.base.bodyIdB = bodies[piece->b];
+    def.length = (float)piece->body.length;
+    b2CreateDistanceJoint(world, &def);
+}
+
+static void add_hinge(const struct piece *piece)
+{
+    b2Pos pin = vec(piece->body.position);
+    b2RevoluteJointDef def = b2DefaultRevoluteJointDef();
+    def.base.bodyIdA = bodies[piece->a];
+    def.base.bodyIdB = bodies[piece->b];
+    def.base.localFrameA.p = b2Body_GetLocalPoint(def.base.bodyIdA, pin);
+    def.base.localFrameB.p = b2Body_GetLocalPoint(def.base.bodyIdB, pin);
+    b2CreateRevoluteJoint(world, &def);
+}
+
+static void add_body(size_t index, const struct piece *piece)
 {
     b2BodyDef def = b2DefaultBodyDef();
     if (piece->motion.can_move)
@@ -89,6 +131,16 @@ static void add(size_t index, const struct piece *piece)
         b2Body_SetMassData(bodies[index], mass);
 }
 
+static void add(size_t index, const struct piece *piece)
+{
+    if (piece->body.kind == PHYS2D_LINK)
+        add_link(piece);
+    else if (piece->body.kind == PHYS2D_HINGE)
+        add_hinge(piece);
+    else
+        add_body(index, piece);
+}
+
 static void step(double seconds)
 {
     b2World_Step(world, (float)seconds, substeps);
@@ -99,7 +151,10 @@ static struct state state(size_t index)
     b2Pos at = b2Body_GetPosition(bodies[index]);
     b2Vec2 velocity = b2Body_GetLinearVelocity(bodies[index]);
     b2Rot turn = b2Body_GetRotation(bodies[index]);
-    return (struct state){{at.x, at.y}, {velocity.x, velocity.y}, atan2f(turn.s, turn.c)};
+    return (struct state){{at.x, at.y},
+                          {velocity.x, velocity.y},
+                          atan2f(turn.s, turn.c),
+                          b2Body_GetAngularVelocity(bodies[index])};
 }
 
 const struct engine box2d_engine = {

@@ -55,10 +55,10 @@ static void add(size_t index, const struct piece *piece)
     cpBodySetAngularVelocity(body, piece->motion.spin);
     bodies[index] = cpSpaceAddBody(space, body);
 
-    cpVect half = vec(piece->half);
     cpShape *shape = piece->body.kind == PHYS2D_BALL
                          ? cpCircleShapeNew(body, piece->body.radius, cpvzero)
-                         : cpSegmentShapeNew(body, cpvneg(half), half, piece->body.radius);
+                         : cpSegmentShapeNew(body, vec(corner(piece, 0)), vec(corner(piece, 1)),
+                                             piece->body.radius);
     cpShapeSetElasticity(shape, piece->body.bounce);
     cpShapeSetFriction(shape, piece->body.friction);
     cpSpaceAddShape(space, shape);
@@ -73,7 +73,10 @@ static struct state state(size_t index)
 {
     const cpBody *body = bodies[index];
     cpVect at = cpBodyGetPosition(body), velocity = cpBodyGetVelocity(body);
-    return (struct state){{at.x, at.y}, {velocity.x, velocity.y}, cpBodyGetAngle(body)};
+    return (struct state){{at.x, at.y},
+                          {velocity.x, velocity.y},
+                          cpBodyGetAngle(body),
+                          cpBodyGetAngularVelocity(body)};
 }
 
 const struct engine chipmunk_engine = {

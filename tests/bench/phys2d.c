@@ -5,7 +5,7 @@ static phys2d_world *world;
 static phys2d_id *ids;
 
 static const struct setup setups[] = {
-    {"defaults", GRAINS | GASES | THREADED | SOLO, .threads = 1},
+    {"defaults", GRAINS | GASES | SHAPES | THREADED | SOLO, .threads = 1},
     {"2 threads", THREADED, .threads = 2},
     {0},
 };
@@ -29,10 +29,6 @@ static void add(size_t index, const struct piece *piece)
         ids[index] = phys2d_body_next(world, index ? ids[index - 1] : (phys2d_id){0});
         return;
     }
-    phys2d_vec middle = piece->motion.position, half = piece->half;
-    phys2d_vec ends[] = {{middle.x - half.x, middle.y - half.y},
-                         {middle.x + half.x, middle.y + half.y}};
-    body.points = ends;
     body.a = ids[piece->a];
     body.b = ids[piece->b];
     require(phys2d_body_add(world, &body, &ids[index]));
@@ -48,7 +44,7 @@ static struct state state(size_t index)
 {
     phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
     require(phys2d_body_motion(world, ids[index], &motion));
-    return (struct state){motion.position, motion.velocity, motion.angle};
+    return (struct state){motion.position, motion.velocity, motion.angle, motion.spin};
 }
 
 const struct engine phys2d_engine = {

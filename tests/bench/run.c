@@ -40,6 +40,19 @@ static struct layout read_layout(FILE *file)
     return layout;
 }
 
+/* Returns the memory that holds the piece's points, for the caller to free. */
+static phys2d_vec *read_piece(FILE *file, struct piece *piece)
+{
+    read_records(file, piece, sizeof *piece, 1);
+    phys2d_vec *points = NULL;
+    if (piece->body.point_count > 0) {
+        points = allocate(piece->body.point_count, sizeof *points);
+        read_records(file, points, sizeof *points, piece->body.point_count);
+    }
+    piece->body.points = points;
+    return points;
+}
+
 /* One piece at a time, so that the list is no part of the peak memory. */
 static struct layout build(FILE *file, const struct engine *engine, const struct setup *setup)
 {
@@ -47,8 +60,9 @@ static struct layout build(FILE *file, const struct engine *engine, const struct
     engine->create(&layout, setup);
     for (size_t i = 0; i < layout.count; i++) {
         struct piece piece;
-        read_records(file, &piece, sizeof piece, 1);
+        phys2d_vec *points = read_piece(file, &piece);
         engine->add(i, &piece);
+        free(points);
     }
     return layout;
 }
@@ -65,8 +79,13 @@ static struct quality judge(FILE *file, const struct engine *engine)
 {
     struct layout layout = read_layout(file);
     struct piece *pieces = allocate(layout.count, sizeof *pieces);
-    read_records(file, pieces, sizeof *pieces, layout.count);
+    phys2d_vec **points = allocate(layout.count, sizeof(phys2d_vec *));
+    for (size_t i = 0; i < layout.count; i++)
+        points[i] = read_piece(file, &pieces[i]);
     struct quality quality = quality_of(engine, &layout, pieces);
+    for (size_t i = 0; i < layout.count; i++)
+        free(points[i]);
+    free(points);
     free(pieces);
     return quality;
 }
