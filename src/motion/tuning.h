@@ -101,13 +101,14 @@ enum {
 
 /* Contacts and links times slices. An island takes all the slices that the figures above ask for
  * while it is within this work; past it, its substeps may be up to this many times as long, or the
- * second number if many of its bodies have links. */
+ * second number if most of its bodies have links. */
 #define P2_ISLAND_WORK 4000.0
 #define P2_COARSEST_SUBSTEP 14.0
-#define P2_COARSEST_LINK_SUBSTEP 7.0
+#define P2_COARSEST_LINK_SUBSTEP 10.0
 
-/* One in this many of an island's bodies may ask for more substeps than it gets. */
-enum { P2_BODIES_PER_OUTLIER = 32 };
+/* One in this many of an island's bodies may ask for more substeps than it gets. The second is
+ * for one whose bodies mostly have links, since no event keeps a link from stretching. */
+enum { P2_BODIES_PER_OUTLIER = 32, P2_KNOTS_PER_OUTLIER = 512 };
 
 /* Sizes a tick: a body that moves less is nearly still. */
 #define P2_NEARLY_STILL 0.05
@@ -153,6 +154,9 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
  * its links ignore the length that swinging adds; above the second, they damp the swing. */
 #define P2_QUIET_RINGING 0.01
 #define P2_MAX_RINGING 0.5
+
+/* Times its balls' weight: the most that a link can bear and still mend at the full rate. */
+#define P2_LIGHT_LOAD 10.0
 
 /* 1/s: how fast a link mends a stretch, and how fast it takes up slack. */
 #define P2_MENDING_RATE 2.0

@@ -115,10 +115,14 @@ static uint32_t index_of_at_least(double slices)
     return index;
 }
 
+static bool is_cloth(const struct p2_island *island)
+{
+    return island->linked > island->size / 2;
+}
+
 static double coarsening_of(const struct p2_island *island)
 {
-    return island->linked > island->size / P2_BODIES_PER_OUTLIER ? P2_COARSEST_LINK_SUBSTEP
-                                                                 : P2_COARSEST_SUBSTEP;
+    return is_cloth(island) ? P2_COARSEST_LINK_SUBSTEP : P2_COARSEST_SUBSTEP;
 }
 
 static uint32_t choose_slices(const struct p2_island *island, double wanted)
@@ -136,8 +140,9 @@ static uint32_t choose_slices(const struct p2_island *island, double wanted)
 static double slices_wanted(const struct p2_island *island)
 {
     uint32_t level = P2_DEMANDS - 1;
-    for (uint32_t above = island->demands[level];
-         level > 0 && above <= island->size / P2_BODIES_PER_OUTLIER;
+    uint32_t outliers =
+        island->size / (is_cloth(island) ? P2_KNOTS_PER_OUTLIER : P2_BODIES_PER_OUTLIER);
+    for (uint32_t above = island->demands[level]; level > 0 && above <= outliers;
          above += island->demands[level])
         level--;
     return sqrt(1U << level);

@@ -105,7 +105,7 @@ static void add_row(struct p2_solver *solver, uint32_t index, uint32_t from, boo
         .b_mass = bodies->world->ball_materials.at[b].inverse_mass,
         .length = link->length,
         .swing = -1,
-        .slack = far ? excess : link->load.slack,
+        .slack = far && (is_new || link->load.tension == 0) ? excess : link->load.slack,
         .impulse = link->load.last * h,
         .mean =
             (is_new ? link->load.last : bodies->world->cache->slots.at[link->body].forces[0]) * h};

@@ -31,20 +31,29 @@ double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link)
                   springing);
 }
 
+P2_INLINE p2_quad record_of(p2_axes value)
+{
+    return (p2_quad){(float)value[0], (float)value[1]};
+}
+
+P2_INLINE p2_axes difference(const p2_quad *records, const struct p2_link_row *row)
+{
+    p2_quad both = records[row->b] - records[row->a];
+    return (p2_axes){both[P2_X], both[P2_Y]};
+}
+
 P2_INLINE void pull(p2_quad *changes, struct p2_link_row *row, vec impulse)
 {
+    p2_quad rounded = record_of(p2_axes_of(impulse));
     row->applied = vec_add(row->applied, impulse);
-    changes[row->a] +=
-        (p2_quad){(float)(impulse.x * row->a_mass), (float)(impulse.y * row->a_mass)};
-    changes[row->b] -=
-        (p2_quad){(float)(impulse.x * row->b_mass), (float)(impulse.y * row->b_mass)};
+    changes[row->a] += rounded * (float)row->a_mass;
+    changes[row->b] -= rounded * (float)row->b_mass;
 }
 
 P2_INLINE vec parting(const struct p2_solver *solver, const struct p2_link_row *row)
 {
-    const p2_quad *changes = solver->records.changes;
-    return vec_sub(p2_member_velocity(&solver->members.at[row->b], changes[row->b]),
-                   p2_member_velocity(&solver->members.at[row->a], changes[row->a]));
+    p2_axes velocity = p2_axes_of(row->drift) + difference(solver->records.changes, row);
+    return (vec){velocity[0], velocity[1]};
 }
 
 P2_INLINE vec place_of(const struct p2_solver *solver, uint32_t member, double time)
@@ -58,50 +67,72 @@ P2_INLINE double ringing_of(const struct p2_link_row *row, double h)
     return fabs(row->impulse) * h * (row->a_mass + row->b_mass) * row->inverse_length;
 }
 
+/* Mending does work against the load, which could keep a jammed cloth moving for ever. So a link
+ * that bears many times the weight of its balls mends more slowly. */
+static void begin_round(const struct p2_solver *solver, struct p2_link_row *row, double h,
+                        double light_load, uint32_t substeps)
+{
+    const struct p2_member *a = &solver->members.at[row->a], *b = &solver->members.at[row->b];
+    row->span = vec_sub(b->position, a->position);
+    row->drift = vec_sub(b->velocity, a->velocity);
+    row->applied = (vec){0, 0};
+    row->mean += (row->impulse - row->mean) * (row->mean == 0 ? 1 : P2_MEAN_RATE * substeps);
+    double excess = vec_length(row->span) - (row->length + row->slack);
+    double small = P2_DEAD_BAND * row->length, most = P2_MAX_STRETCH * row->length;
+    double speed = P2_PUSH_RATE * p2_clamp(excess, -small, small) +
+                   P2_MENDING_RATE * h * p2_clamp(excess, -most, most);
+    light_load += P2_MENDING_RATE * P2_MENDING_RATE * row->length * h;
+    row->mending = speed * light_load /
+                       (h * p2_max(light_load, fabs(row->mean) * (row->a_mass + row->b_mass))) +
+                   P2_SLACK_RATE * row->slack;
+    row->slack -= row->slack * P2_SLACK_RATE * h * substeps;
+}
+
 void p2_aim_links(struct p2_solver *solver, const struct p2_group *group, struct p2_substep substep,
                   bool starts_round)
 {
-    for (uint32_t i = group->rigid_rows.first; i < group->spring_rows.end; i++) {
-        struct p2_link_row *row = &solver->rows.at[i];
-        vec along =
-            vec_sub(place_of(solver, row->b, substep.time), place_of(solver, row->a, substep.time));
+    p2_quad *changes = solver->records.changes;
+    const p2_quad *offsets = solver->records.offsets;
+    struct p2_link_row *rows = solver->rows.at;
+    const double light_load = P2_LIGHT_LOAD * vec_length(solver->bodies->gravity) * substep.h,
+                 counts = substep.now > substep.h;
+    for (uint32_t i = group->rigid_rows.first; starts_round && i < group->spring_rows.end; i++)
+        begin_round(solver, &rows[i], substep.h, light_load, group->pace.substeps);
+    for (uint32_t i = group->rigid_rows.first, end = group->spring_rows.end; i < end; i++) {
+        struct p2_link_row *row = &rows[i];
+        if (row->gone)
+            continue;
+        p2_axes both = p2_axes_of(row->span) + p2_axes_of(row->drift) * substep.time +
+                       difference(offsets, row);
+        vec along = {both[0], both[1]};
         double length = vec_length(along);
         bool turned = vec_dot(row->direction, along) < (1 - P2_SUBSTEP_TURN) * length &&
                       row->inverse_length > 0;
-        row->inverse_length = length > 1e-12 && !row->gone ? 1 / length : 0;
-        row->direction = row->inverse_length > 0 || row->gone
-                             ? vec_scale(along, row->inverse_length)
-                             : (vec){1, 0};
+        row->inverse_length = length > 1e-12 ? 1 / length : 0;
+        row->direction = length > 1e-12 ? vec_scale(along, row->inverse_length) : (vec){1, 0};
         row->excess = length - (row->length + row->slack);
-        row->total += substep.now > substep.h ? row->impulse : 0;
-        row->mean += (row->impulse - row->mean) * (row->mean == 0 ? 1 : P2_MEAN_RATE);
+        row->total += counts * row->impulse;
         row->impulse += (row->mean - row->impulse) * P2_LEAK;
 
         /* In a blow that the substeps cannot follow, the last impulse is no guide to the next. */
         if (turned || ringing_of(row, substep.h) > 2 * P2_MAX_RINGING)
             row->impulse = row->mean = 0;
-        if (starts_round)
-            row->applied = (vec){0, 0};
-        pull(solver->records.changes, row,
-             vec_sub(vec_scale(row->direction, row->impulse), row->applied));
+        pull(changes, row, vec_sub(vec_scale(row->direction, row->impulse), row->applied));
     }
 }
 
-/* The speed at which a rigid link must shorten, besides not stretching. A ball that rings would
- * feed on the term for swinging. A substep ends midway between two kicks, so those must lie further
- * out by a quarter of that term. */
-P2_INLINE void set_bias(const struct p2_solver *solver, struct p2_link_row *row, double h)
+/* The speed at which a rigid link must shorten, besides not stretching. A ball that rings under
+ * tension would feed on the term for swinging. A substep ends midway between two kicks, so those
+ * must lie further out by a quarter of that term. */
+P2_INLINE void set_bias(const struct p2_solver *solver, struct p2_link_row *row, double h,
+                        double rate)
 {
     double turn = vec_cross(row->direction, parting(solver, row)) * row->inverse_length * h;
-    double swing = ringing_of(row, h) < P2_QUIET_RINGING
-                       ? p2_min(turn * turn / 2, P2_SUBSTEP_TURN) * (row->length + row->slack)
-                       : 0;
-    double growth = row->swing >= 0 ? swing - row->swing : 0, excess = row->excess - swing / 4;
-    double small = P2_DEAD_BAND * row->length, most = P2_MAX_STRETCH * row->length;
+    bool quiet = (ringing_of(row, h) < P2_QUIET_RINGING) | (row->impulse < 0);
+    double swing = p2_min(turn * turn / 2, P2_SUBSTEP_TURN) * (row->length + row->slack) * quiet;
+    double growth = row->swing >= 0 ? swing - row->swing : 0;
     row->swing = swing;
-    row->bias = (swing - growth / 4 + P2_PUSH_RATE * p2_clamp(excess, -small, small)) / h +
-                P2_MENDING_RATE * p2_clamp(excess, -most, most) + P2_SLACK_RATE * row->slack;
-    row->slack -= row->slack * P2_SLACK_RATE * h;
+    row->bias = (swing - growth / 4) * rate + row->mending;
 }
 
 P2_INLINE double error_of(const struct p2_solver *solver, const struct p2_link_row *row)
@@ -239,10 +270,11 @@ static bool solve_rows(struct p2_solver *solver, const struct p2_group *group, s
 bool p2_solve_links(struct p2_solver *solver, const struct p2_group *group,
                     struct p2_substep substep)
 {
+    const double rate = 1 / substep.h;
     if (!solve_rows(solver, group, group->spring_rows, substep))
         return false;
     for (uint32_t i = group->rigid_rows.first; i < group->rigid_rows.end; i++)
-        set_bias(solver, &solver->rows.at[i], substep.h);
+        set_bias(solver, &solver->rows.at[i], substep.h, rate);
     if (!solve_rows(solver, group, group->rigid_rows, substep))
         return false;
 

@@ -21,6 +21,10 @@ struct p2_link_row {
     double total;         /* of the impulses of the tick's earlier substeps */
     vec applied;          /* to a, in each substep */
 
+    /* At the start of the round. */
+    vec span, drift; /* the position and velocity of b, less those of a */
+    double mending;  /* m/s */
+
     /* At the present kick. The direction is from a to b. */
     vec direction;
     double inverse_length, excess;
