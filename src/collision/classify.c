@@ -79,28 +79,47 @@ static double fastest_closing(const struct p2_bodies *bodies, const struct p2_si
                  : finding->closing;
 }
 
-/* The speed of approach grows by the fall across the gap. A pair that parts as fast would come back
- * as fast. Past something round, the sideways speed carries a body clear of it. */
-static bool is_lasting(const struct p2_bodies *bodies, const struct p2_sighting *seen,
+/* Past something round, a body in flight is carried clear by its sideways speed. */
+static bool flies_past(const struct p2_bodies *bodies, const struct p2_sighting *seen,
+                       const struct finding *finding, double gap, double pressure)
+{
+    const uint32_t *both = seen->pair.bodies, held = P2_SUPPORTED | P2_LINKED;
+    bool flies = !(p2_flags_of(bodies, both[0]) & held) ||
+                 (p2_is_movable(bodies, both[1]) && !(p2_flags_of(bodies, both[1]) & held));
+    return seen->round && flies && gap > p2_max(finding->closing, 0) * bodies->dt &&
+           square(vec_cross(seen->normal, seen->velocity)) > pressure * p2_reach(&seen->pair);
+}
+
+/* The gap along a chosen axis may be none while the shapes are still far apart. */
+static bool really_touches(const struct p2_shapes *shapes, const struct p2_pair *pair)
+{
+    struct p2_manifold manifold;
+    p2_collide(shapes, pair, 0, &manifold);
+    return manifold.points[0].gap <= P2_SLOP * pair->size;
+}
+
+/* A pair is a lasting contact if it will meet at no more than the restitution threshold. Its speed
+ * grows by the fall across the gap, and a pair that parts as fast would come back as fast. */
+static bool is_lasting(const struct p2_shapes *shapes, const struct p2_sighting *seen,
                        const struct finding *finding)
 {
+    const struct p2_bodies *bodies = shapes->bodies;
     const struct p2_pair *pair = &seen->pair;
+    bool loaded = p2_is_loaded(&finding->load);
     double pressure, threshold = threshold_of(bodies, seen, finding, &pressure);
-    double gap = p2_is_loaded(&finding->load) ? 0 : finding->gap - P2_SLOP * pair->size;
-    bool flies = (finding->sides.both & P2_SUPPORTED) == 0 &&
-                 (p2_flags_of(bodies, pair->bodies[0]) & (P2_SUPPORTED | P2_LINKED)) == 0;
-    flies |= p2_is_movable(bodies, pair->bodies[1]) &&
-             !(p2_flags_of(bodies, pair->bodies[1]) & (P2_SUPPORTED | P2_LINKED));
-    if (seen->round && flies && gap > p2_max(finding->closing, 0) * bodies->dt &&
-        square(vec_cross(seen->normal, seen->velocity)) > pressure * p2_reach(pair))
+    double gap = loaded ? 0 : finding->gap - P2_SLOP * pair->size, closing = finding->closing;
+    if (flies_past(bodies, seen, finding, gap, pressure))
         return false;
-    if (gap <= 0 &&
-        fabs(finding->closing) * bodies->dt < p2_min(-finding->gap, P2_GRAZE * pair->size))
+    bool may_bounce = !loaded && pair->bounce > 0 &&
+                      (p2_is_elastic(pair) || !(finding->sides.either & P2_IN_PILE));
+    double fastest = may_bounce ? fastest_closing(bodies, seen, finding) : closing;
+    if (fastest != closing && (gap > 0 || !really_touches(shapes, pair)))
+        closing = fastest;
+
+    /* Bodies that overlap would not come clear within the tick at so low a speed. */
+    if (gap <= 0 && fabs(closing) * bodies->dt < p2_min(-finding->gap, P2_GRAZE * pair->size))
         return true;
     double noise = 10 * P2_SPEED_NOISE + 1e-6 * (fabs(seen->velocity.x) + fabs(seen->velocity.y));
-    bool may_bounce = gap > 0 && pair->bounce > 0 &&
-                      (p2_is_elastic(pair) || !(finding->sides.either & P2_IN_PILE));
-    double closing = may_bounce ? fastest_closing(bodies, seen, finding) : finding->closing;
     return square(closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 
@@ -172,7 +191,7 @@ void p2_classify_track(struct p2_contacts_part *part)
         const struct p2_sighting *seen = &part->track.at[i];
         size_t point = nearest_point(bodies, seen, p2_sides_of(bodies, &seen->pair));
         struct finding finding = finding_at(part->shapes, seen, point % 2);
-        bool lasting = point < 2 && is_lasting(bodies, seen, &finding);
+        bool lasting = point < 2 && is_lasting(part->shapes, seen, &finding);
         double pressure,
             gentle = p2_is_elastic(&seen->pair) ? 0 : P2_GENTLE_CORNER * vec_length(seen->velocity);
         bool bears = finding.gap < P2_GRAZE * seen->pair.size && isfinite(seen->line_closing) &&
@@ -228,6 +247,7 @@ void p2_classify(struct p2_contacts_part *part, const struct p2_sighting *seen)
                       kind_of(part->shapes, pair) == P2_DISC_CONTACT &&
                       finding.gap < -p2_max_depth(p2_reach(pair), pair->size);
         bool heaped = (sides.either & P2_HEAPED) && p2_is_movable(bodies, pair->bodies[1]);
-        conclude(part, seen, &finding, !merged && !heaped && is_lasting(bodies, seen, &finding));
+        conclude(part, seen, &finding,
+                 !merged && !heaped && is_lasting(part->shapes, seen, &finding));
     }
 }

@@ -42,6 +42,9 @@ static inline double p2_min_rebound(const struct p2_bodies *bodies, const struct
     return pressure * bodies->dt / 2 * (p2_is_elastic(pair) ? P2_ELASTIC_THRESHOLD : 1);
 }
 
+/* Outside a pile it is the speed that gives the slowest rebound. A body does not bounce on a pile
+ * unless it strikes hard, and two bodies of a pile do not bounce at all, as long as the solver can
+ * follow their speed. Nor does what has no bounce and has links. */
 static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
                                               const struct p2_pair *pair, struct p2_sides sides,
                                               double pressure)

@@ -141,11 +141,19 @@ void p2_cluster_push(struct p2_cluster *cluster, struct p2_row *row, double impu
     push(cluster, row, &row->normal, row->direction, impulse);
 }
 
+void p2_cluster_scale(struct p2_cluster *cluster, struct p2_row *row, double scale)
+{
+    push(cluster, row, &row->normal, row->direction, (scale - 1) * row->normal.impulse);
+    push(cluster, row, &row->tangent, vec_perp(row->direction), (scale - 1) * row->tangent.impulse);
+}
+
 /* Returns the change that it made to the row's speed. */
 static double relax(struct p2_cluster *cluster, const struct p2_row *row, struct p2_axis *axis,
                     vec direction, double least, double most)
 {
-    double wanted = axis->impulse + speed_left(cluster, row, axis, direction) / axis->inverse_mass;
+    double wanted = axis->impulse +
+                    (speed_left(cluster, row, axis, direction) - axis->softness * axis->impulse) /
+                        (axis->inverse_mass + axis->softness);
     double impulse = p2_clamp(wanted, least, most) - axis->impulse;
     push(cluster, row, axis, direction, impulse);
     return fabs(impulse) * axis->inverse_mass;

@@ -19,6 +19,7 @@ struct p2_axis {
     double arms[3];
     double speed;        /* that the impulse is to cancel */
     double inverse_mass; /* of the row, in this direction */
+    double softness;     /* the speed that a unit of impulse leaves uncancelled */
     double impulse;
 };
 
@@ -70,6 +71,9 @@ void p2_cluster_clear(struct p2_cluster *cluster);
 
 /* Adds to a row's normal impulse. */
 void p2_cluster_push(struct p2_cluster *cluster, struct p2_row *row, double impulse);
+
+/* Multiplies both impulses of a row. */
+void p2_cluster_scale(struct p2_cluster *cluster, struct p2_row *row, double scale);
 
 enum { P2_CONTACT_ROWS = 1, P2_LINK_ROWS = 2, P2_FRICTION_ROWS = 4 };
 

@@ -17,12 +17,14 @@ static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
                 spawned ? P2_NEXT_SPAWNED : P2_NEXT_OVERLAPPED;
     double dt =
         p2_min(p2_shape_until(loop->shapes, pair->a), p2_shape_until(loop->shapes, pair->b));
-    double most = P2_DEPENETRATION_RATE * p2_max(pair->size, depth);
     for (size_t i = 0; i < manifold.count; i++) {
         struct p2_row *row = p2_cluster_add(&loop->cluster, pair, &manifold.points[i]);
-        if (row)
-            row->normal.speed =
-                p2_min(-manifold.points[i].gap - P2_DEPENETRATED * pair->size, most) / dt;
+        double excess = -manifold.points[i].gap - P2_DEPENETRATED * pair->size;
+        if (!row)
+            continue;
+        row->normal.speed =
+            p2_min(excess, P2_DEPENETRATION_RATE * (excess + P2_LOADED_OVERLAP * pair->size)) / dt;
+        row->normal.softness = P2_DEPENETRATION_SOFTNESS * row->normal.inverse_mass;
     }
 }
 

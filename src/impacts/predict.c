@@ -23,9 +23,10 @@ static double allowed_distance(const struct p2_pair *pair, struct p2_sides sides
         allowance *= P2_DEEP_ALLOWANCE;
     double target = watch == P2_FOR_CRUSHING ? (p2_max(depth, P2_UNWATCHED_DEPTH * most) + most) / 2
                                              : p2_min(depth + allowance, (depth + most) / 2);
-    return p2_min(reach - target,
-                  p2_min(distance, reach) *
-                      (1 - (sides.both & P2_SPAWNED ? P2_SINK_ALLOWANCE : P2_SLOP)));
+
+    /* Bodies that were laid deeper than that must be able to jostle as they part. */
+    double least = depth > most && (sides.both & P2_SPAWNED) ? P2_SINK_ALLOWANCE : P2_CRUSHING;
+    return p2_min(reach - target, p2_min(distance, reach) * (1 - least));
 }
 
 /* Bodies that were laid across each other, or nearly on one spot, first have to be moved apart. */

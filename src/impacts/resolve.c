@@ -51,9 +51,6 @@ static void report(struct p2_loop *loop, uint32_t a, uint32_t b, vec point, vec 
         !p2_impact_add(bodies->world, bodies->start + loop->now, a, b, point, normal, impulse);
 }
 
-/* A body's first impacts in a tick are too few to count towards a collapse. */
-enum { UNCOUNTED_IMPACTS = 32 };
-
 bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
 {
     struct p2_bodies *bodies = loop->bodies;
@@ -63,7 +60,7 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
                                   *other = &world->ball_materials.at[b];
     if (((first->flags | second->flags) & ~(uint32_t)(P2_EXTENDED | P2_STRAYED | P2_KNOT)) ||
         own->friction * other->friction > 0 ||
-        first->changes + second->changes > UNCOUNTED_IMPACTS || p2_has_resistance(world))
+        first->changes + second->changes > P2_UNCOUNTED_IMPACTS || p2_has_resistance(world))
         return false;
     struct p2_path from = p2_path_at(bodies, a, loop->now), to = p2_path_at(bodies, b, loop->now);
     vec normal = vec_unit(vec_sub(to.position, from.position), (vec){0, 1});
@@ -156,8 +153,8 @@ static void limit_energy(struct p2_cluster *cluster)
     double work = 0, twice_energy = 0;
     bool elastic = true;
     EACH_ROW (cluster) {
-        work += row->normal.impulse * row->normal.speed;
-        elastic &= row->meeting == P2_NONE || row->bounce == 1;
+        work += row->normal.impulse * row->normal.speed + row->tangent.impulse * row->tangent.speed;
+        elastic &= row->meeting == P2_NONE || (row->bounce == 1 && row->tangent.impulse == 0);
     }
     EACH_PARTY (cluster) {
         twice_energy +=
@@ -169,7 +166,7 @@ static void limit_energy(struct p2_cluster *cluster)
     double scale = p2_max(2 * work / twice_energy, 0);
     if (twice_energy > 0 && (scale < 1 || elastic))
         EACH_ROW (cluster)
-            p2_cluster_push(cluster, row, (scale - 1) * row->normal.impulse);
+            p2_cluster_scale(cluster, row, scale);
 }
 
 /* Impulses that ignored how fast a link or joint already stretches could do work on it. */
@@ -209,6 +206,8 @@ static void find_impulses(struct p2_cluster *cluster)
     EACH_ROW (cluster)
         row->least = row->meeting == P2_NONE ? row->least : row->normal.impulse;
     p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
+    if (cluster->rows.count > 1)
+        limit_energy(cluster);
 }
 
 /* A meeting too slow to be an impact is still reported if it is faster than a tick's fall. */
@@ -304,15 +303,13 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
     return rests;
 }
 
-/* Friction is to end the slip by the time that the paths run out. */
+/* Friction is to end the slip by the time that the bodies get new paths. */
 static void set_accelerations(const struct p2_loop *loop, const struct p2_meeting *meetings,
                               struct p2_row *row)
 {
     const struct p2_meeting *meeting = &meetings[row->meeting];
     struct p2_approach approach = approach_of(loop, meetings, row);
-    double left = p2_min(p2_shape_until(loop->shapes, meeting->pair.a),
-                         p2_shape_until(loop->shapes, meeting->pair.b)) -
-                  loop->now;
+    double left = loop->bodies->extensions.at[loop->cluster.parties.at[1].body].end - loop->now;
     double curving = meeting->manifold.round
                          ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
                          : 0;

@@ -81,6 +81,10 @@ void p2_follow_zone(struct p2_loop *loop, uint32_t body)
     p2_set_motion(bodies, body, loop->now, path);
     extension->velocity_offset = vec_sub(real.path.velocity, path.path.velocity);
     extension->spin_offset = real.spin - path.spin;
+    if (zone->anchor != P2_NONE) {
+        extension->velocity_offset = (vec){0, 0};
+        extension->spin_offset = 0;
+    }
 }
 
 static void enrol(struct p2_loop *loop, uint32_t body, uint32_t index)

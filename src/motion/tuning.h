@@ -1,4 +1,4 @@
-/* Every constant of the model: each number here changes how bodies move, and none elsewhere does.
+/* The constants of the model. Those elsewhere set only how work is shared out and stored.
  *
  * A body's size is a ball's radius, or the radius of the largest circle within an outline's convex
  * hull. A pair's size is the smaller of the two. Lengths marked "sizes" are multiples of that. */
@@ -129,9 +129,14 @@ enum { P2_BODIES_PER_OUTLIER = 32, P2_KNOTS_PER_OUTLIER = 512 };
 #define P2_UNLOADED_OVERLAP 0.008
 #define P2_LOADED_OVERLAP 0.15
 
-/* Sizes: the most that an overlap shrinks in a tick, and the overlap that is left in the end. */
-#define P2_DEPENETRATION_RATE 0.1
+/* The fraction of an overlap that goes in a tick, and in sizes the overlap that is left in the end.
+ */
+#define P2_DEPENETRATION_RATE 0.2
 #define P2_DEPENETRATED 0.002
+
+/* Of a pair's inverse mass. Where there is no room, it lets the overlaps even out and come to rest.
+ */
+#define P2_DEPENETRATION_SOFTNESS 1.0
 
 /* A ball that is laid on more others hits none until they have parted. */
 enum { P2_MAX_SPAWN_PAIRS = 64 };
@@ -165,6 +170,9 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
 /* s: a rigid link meets a jerk with a force that grows as the substeps shorten, so what snaps it is
  * its tension averaged over this time. */
 #define P2_SNAP_TIME 0.004
+
+/* A chain loses at most this many links in a substep. */
+enum { P2_MAX_SNAPS = 4 };
 
 /* Links: a chain this long bends as a rope does, even if its balls are no knots. */
 enum { P2_SHORTEST_ROPE = 6 };
@@ -228,14 +236,23 @@ enum {
 #define P2_FULL_ALLOWANCES 3.0
 #define P2_DEEP_ALLOWANCE 0.2
 
-/* The fraction of the sum of two radii that no load can take from the distance of their cores. */
+/* The fraction of the greatest depth that the solver's own contacts may sink by with no event. */
+#define P2_UNWATCHED_DEPTH (2.0 / 3)
+
+/* The fraction of the sum of two radii that the event loop keeps between their cores. */
 #define P2_CORE_CLEARANCE 0.5
 
-/* Each impact in a tick adds 1 - e² to a body's losses. Past the first limit the body has collapsed
- * and counts as in a pile, and past twice that it no longer bounces. Past the second it joins an
- * impact zone. */
+/* Past that, the fraction of the distance that is given up between two events. */
+#define P2_CRUSHING 1e-9
+
+/* Each impact in a tick, or in an interval of the solver, adds 1 - e² to a body's losses. Past the
+ * first limit the body has collapsed and counts as in a pile, and past twice that it no longer
+ * bounces. Past the second it joins an impact zone. */
 #define P2_COLLAPSE_LOSSES 8.0
 #define P2_ZONE_LOSSES 48.0
+
+/* Two free balls add nothing until they have had this many impacts between them. */
+enum { P2_UNCOUNTED_IMPACTS = 32 };
 
 /* What an impact adds at least if no time has passed since the last one. */
 #define P2_INSTANT_LOSS (1.0 / 16)

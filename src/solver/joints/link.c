@@ -8,9 +8,6 @@
 #include "solver/groups.h"
 #include "solver/joints/spring.h"
 
-/* A chain loses at most this many links in a substep. */
-enum { MAX_SNAPS = 4 };
-
 double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link)
 {
     const struct p2_link *source = &bodies->world->links.at[link];
@@ -166,13 +163,11 @@ static uint32_t eliminate(struct p2_solver *solver, uint32_t first, uint32_t las
 /* A slack link may straighten within the substep, and go no further. */
 static void weigh_slack_link(const struct p2_solver *solver, struct p2_link_row *row, double h)
 {
-    double excess = row->excess;
-    row->excess = p2_max(excess, 0);
-    set_bias(solver, row, h);
-    row->bias += p2_min(excess - row->swing / 4, 0) / h;
+    row->mending = p2_max(row->mending, 0);
+    set_bias(solver, row, h, 1 / h);
+    row->bias += p2_min(row->excess - row->swing / 4, 0) / h;
     row->value = p2_max(error_of(solver, row) / (row->a_mass + row->b_mass + row->compliance),
                         -row->impulse);
-    row->excess = excess;
 }
 
 static uint32_t weigh(struct p2_solver *solver, const struct p2_group *group, uint32_t first,
@@ -248,7 +243,7 @@ static bool solve_rows(struct p2_solver *solver, const struct p2_group *group, s
     struct p2_bodies *bodies = solver->bodies;
     for (uint32_t first = rows.first, end; first < rows.end; first = end) {
         end = weigh(solver, group, first, substep.h);
-        for (int i = 0; group->breakable && i < MAX_SNAPS; i++) {
+        for (int i = 0; group->breakable && i < P2_MAX_SNAPS; i++) {
             struct p2_link_row *worst =
                 most_overloaded(solver, (struct p2_range){first, end}, substep.h);
             if (!worst)

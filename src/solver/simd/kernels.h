@@ -109,7 +109,4 @@ const struct p2_solver_kernels *p2_choose_solver_kernels(int max_lanes);
 
 extern const struct p2_solver_kernels p2_avx2_solver_kernels;
 
-/* The fraction of the deepest overlap that the solver's own contacts may reach unwatched. */
-#define P2_UNWATCHED_DEPTH (2.0 / 3)
-
 #endif
