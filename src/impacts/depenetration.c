@@ -22,8 +22,8 @@ static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
         double excess = -manifold.points[i].gap - P2_DEPENETRATED * pair->size;
         if (!row)
             continue;
-        row->normal.speed =
-            p2_min(excess, P2_DEPENETRATION_RATE * (excess + P2_LOADED_OVERLAP * pair->size)) / dt;
+        double travel = p2_min(excess, P2_DEPENETRATION_RATE * (excess + pair->size / 4));
+        row->normal.speed = (1 + P2_DEPENETRATION_SOFTNESS) * travel / dt;
         row->normal.softness = P2_DEPENETRATION_SOFTNESS * row->normal.inverse_mass;
     }
 }

@@ -129,8 +129,8 @@ enum { P2_BODIES_PER_OUTLIER = 32, P2_KNOTS_PER_OUTLIER = 512 };
 #define P2_UNLOADED_OVERLAP 0.008
 #define P2_LOADED_OVERLAP 0.15
 
-/* The fraction of an overlap that goes in a tick, and in sizes the overlap that is left in the end.
- */
+/* In a tick an overlap shrinks by this fraction of itself and of a quarter size, until only the
+ * second is left, in sizes. */
 #define P2_DEPENETRATION_RATE 0.2
 #define P2_DEPENETRATED 0.002
 
@@ -160,8 +160,9 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
 #define P2_QUIET_RINGING 0.01
 #define P2_MAX_RINGING 0.5
 
-/* Times its balls' weight: the most that a link can bear and still mend at the full rate. */
-#define P2_LIGHT_LOAD 10.0
+/* Times the weight of its island's heaviest body: the most that a link can bear and still mend at
+ * the full rate. */
+#define P2_LIGHT_LOAD 5.0
 
 /* 1/s: how fast a link mends a stretch, and how fast it takes up slack. */
 #define P2_MENDING_RATE 2.0

@@ -81,8 +81,8 @@ static const struct p2_island *island_of_link(const struct p2_solver *solver, ui
     return p2_island_of(solver, p2_solver_has(solver, ends->a) ? ends->a : ends->b);
 }
 
-/* A link that is far from its length, because it was laid so or a ball was moved, takes the
- * difference up as slack. */
+/* A link that is far from its length, because it was laid so, a ball was moved or a shot dragged
+ * it, takes the difference up as slack. */
 static void add_row(struct p2_solver *solver, uint32_t index, uint32_t from, bool joined)
 {
     const struct p2_bodies *bodies = solver->bodies;
@@ -105,10 +105,16 @@ static void add_row(struct p2_solver *solver, uint32_t index, uint32_t from, boo
         .b_mass = bodies->world->ball_materials.at[b].inverse_mass,
         .length = link->length,
         .swing = -1,
-        .slack = far && (is_new || link->load.tension == 0) ? excess : link->load.slack,
+        .slack = far && (is_new || link->load.tension == 0 ||
+                         excess - link->load.slack > link->length / 2)
+                     ? excess
+                     : link->load.slack,
         .impulse = link->load.last * h,
         .mean =
             (is_new ? link->load.last : bodies->world->cache->slots.at[link->body].forces[0]) * h};
+    row.light_load =
+        P2_LIGHT_LOAD * island->heaviest * h *
+        (vec_length(bodies->gravity) + P2_MENDING_RATE * P2_MENDING_RATE * link->length);
     solver->groups[island->pace].breakable |= link->strength > 0;
     row.compliance =
         P2_LINK_COMPLIANCE * (row.a_mass + row.b_mass) + P2_TAUT_COMPLIANCE / island->heaviest;

@@ -65,9 +65,9 @@ P2_INLINE double ringing_of(const struct p2_link_row *row, double h)
 }
 
 /* Mending does work against the load, which could keep a jammed cloth moving for ever. So a link
- * that bears many times the weight of its balls mends more slowly. */
+ * that bears many times the weight of the heaviest body mends more slowly. */
 static void begin_round(const struct p2_solver *solver, struct p2_link_row *row, double h,
-                        double light_load, uint32_t substeps)
+                        uint32_t substeps)
 {
     const struct p2_member *a = &solver->members.at[row->a], *b = &solver->members.at[row->b];
     row->span = vec_sub(b->position, a->position);
@@ -76,11 +76,9 @@ static void begin_round(const struct p2_solver *solver, struct p2_link_row *row,
     row->mean += (row->impulse - row->mean) * (row->mean == 0 ? 1 : P2_MEAN_RATE * substeps);
     double excess = vec_length(row->span) - (row->length + row->slack);
     double small = P2_DEAD_BAND * row->length, most = P2_MAX_STRETCH * row->length;
-    double speed = P2_PUSH_RATE * p2_clamp(excess, -small, small) +
-                   P2_MENDING_RATE * h * p2_clamp(excess, -most, most);
-    light_load += P2_MENDING_RATE * P2_MENDING_RATE * row->length * h;
-    row->mending = speed * light_load /
-                       (h * p2_max(light_load, fabs(row->mean) * (row->a_mass + row->b_mass))) +
+    double speed = P2_PUSH_RATE / h * p2_clamp(excess, -small, small) +
+                   P2_MENDING_RATE * p2_clamp(excess, -most, most);
+    row->mending = speed * row->light_load / p2_max(row->light_load, fabs(row->mean)) +
                    P2_SLACK_RATE * row->slack;
     row->slack -= row->slack * P2_SLACK_RATE * h * substeps;
 }
@@ -91,10 +89,9 @@ void p2_aim_links(struct p2_solver *solver, const struct p2_group *group, struct
     p2_quad *changes = solver->records.changes;
     const p2_quad *offsets = solver->records.offsets;
     struct p2_link_row *rows = solver->rows.at;
-    const double light_load = P2_LIGHT_LOAD * vec_length(solver->bodies->gravity) * substep.h,
-                 counts = substep.now > substep.h;
+    const double counts = substep.now > substep.h;
     for (uint32_t i = group->rigid_rows.first; starts_round && i < group->spring_rows.end; i++)
-        begin_round(solver, &rows[i], substep.h, light_load, group->pace.substeps);
+        begin_round(solver, &rows[i], substep.h, group->pace.substeps);
     for (uint32_t i = group->rigid_rows.first, end = group->spring_rows.end; i < end; i++) {
         struct p2_link_row *row = &rows[i];
         if (row->gone)

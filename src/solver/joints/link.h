@@ -17,6 +17,7 @@ struct p2_link_row {
     bool gone;             /* it has snapped */
     double a_mass, b_mass; /* inverses */
     double length, slack, compliance;
+    double light_load;    /* an impulse: see P2_LIGHT_LOAD */
     double impulse, mean; /* in a substep; positive if it pulls */
     double total;         /* of the impulses of the tick's earlier substeps */
     vec applied;          /* to a, in each substep */
