@@ -161,7 +161,7 @@ struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p
         vec core_arm = i == 0 && !ball ? vec_mul_add(arm, point->normal, -pair->a_radius) : arm;
         vec velocity = vec_mul_add(path.path.velocity, swing, path.spin);
         vec acceleration = vec_mul_add(vec_mul_add(path.path.acceleration, swing, path.spin_rate),
-                                       core_arm, -path.spin * path.spin);
+                                       core_arm, -real.spin * real.spin);
         double weight = point->weights[i];
         approach.closing -=
             weight * vec_dot(vec_mul_add(real.path.velocity, swing, real.spin), point->normal);
@@ -170,7 +170,7 @@ struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p
         approach.pressing -= weight * vec_dot(acceleration, point->normal);
         approach.noise += p2_speed_noise(velocity);
         sliding = vec_mul_add(sliding, velocity, weight);
-        turning = i == 1 && !ball ? path.spin : turning;
+        turning = i == 1 && !ball ? real.spin : turning;
     }
     approach.path_closing = -vec_dot(sliding, point->normal);
     approach.sliding = vec_cross(point->normal, sliding);

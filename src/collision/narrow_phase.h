@@ -27,7 +27,7 @@ struct p2_manifold {
 struct p2_approach {
     double closing;      /* m/s along the normal, by the true velocities */
     double path_closing; /* the same by the paths */
-    double pressing;     /* m/s², by the paths */
+    double pressing;     /* m/s², by the paths and the true spins */
     double noise;        /* m/s: a closing speed that may be only rounding */
     double sliding;      /* m/s of b's core past a's along the tangent, by the paths */
     double slip;         /* the same of their surfaces, by the true velocities */
