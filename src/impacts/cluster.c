@@ -4,7 +4,7 @@
 bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies)
 {
     cluster->bodies = bodies;
-    cluster->exact = false;
+    cluster->exact = cluster->jointed = false;
     cluster->parties.count = cluster->rows.count = 0;
     cluster->failed = !P2_PUSH(cluster->parties, (struct p2_party){.body = bodies->ground}) ||
                       !P2_RESERVE(cluster->party_of, bodies->ground);
@@ -112,50 +112,27 @@ void p2_cluster_clear(struct p2_cluster *cluster)
     }
 }
 
-static double speed_left(const struct p2_cluster *cluster, const struct p2_row *row,
-                         const struct p2_axis *axis, vec direction)
-{
-    double speed = axis->speed;
-    for (size_t i = 0; i < 3; i++) {
-        const struct p2_party *party = &cluster->parties.at[row->parties[i]];
-        speed -= row->weights[i] * vec_dot(party->change, direction) +
-                 axis->arms[i] * party->spin_change;
-    }
-    return speed;
-}
-
-static void push(struct p2_cluster *cluster, const struct p2_row *row, struct p2_axis *axis,
-                 vec direction, double impulse)
-{
-    axis->impulse += impulse;
-    for (size_t i = 0; i < 3; i++) {
-        struct p2_party *party = &cluster->parties.at[row->parties[i]];
-        party->change =
-            vec_mul_add(party->change, direction, row->weights[i] * impulse * party->inverse_mass);
-        party->spin_change += axis->arms[i] * impulse * party->inverse_inertia;
-    }
-}
-
 void p2_cluster_push(struct p2_cluster *cluster, struct p2_row *row, double impulse)
 {
-    push(cluster, row, &row->normal, row->direction, impulse);
+    p2_push_axis(cluster, row, &row->normal, row->direction, impulse);
 }
 
 void p2_cluster_scale(struct p2_cluster *cluster, struct p2_row *row, double scale)
 {
-    push(cluster, row, &row->normal, row->direction, (scale - 1) * row->normal.impulse);
-    push(cluster, row, &row->tangent, vec_perp(row->direction), (scale - 1) * row->tangent.impulse);
+    p2_push_axis(cluster, row, &row->normal, row->direction, (scale - 1) * row->normal.impulse);
+    p2_push_axis(cluster, row, &row->tangent, vec_perp(row->direction),
+                 (scale - 1) * row->tangent.impulse);
 }
 
 /* Returns the change that it made to the row's speed. */
 static double relax(struct p2_cluster *cluster, const struct p2_row *row, struct p2_axis *axis,
                     vec direction, double least, double most)
 {
-    double wanted = axis->impulse +
-                    (speed_left(cluster, row, axis, direction) - axis->softness * axis->impulse) /
-                        (axis->inverse_mass + axis->softness);
+    double wanted = axis->impulse + (p2_speed_left(cluster, row, axis, direction) -
+                                     axis->softness * axis->impulse) /
+                                        (axis->inverse_mass + axis->softness);
     double impulse = p2_clamp(wanted, least, most) - axis->impulse;
-    push(cluster, row, axis, direction, impulse);
+    p2_push_axis(cluster, row, axis, direction, impulse);
     return fabs(impulse) * axis->inverse_mass;
 }
 

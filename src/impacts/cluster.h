@@ -45,8 +45,9 @@ struct p2_row {
 
 struct p2_cluster {
     struct p2_bodies *bodies;
-    bool exact;  /* its rows are solved until they converge, and not just roughly */
-    bool failed; /* out of memory */
+    bool exact;   /* its rows are solved until they converge, and not just roughly */
+    bool jointed; /* some are those of joints */
+    bool failed;  /* out of memory */
     P2_DECLARE_ARRAYS(P2_CLUSTER_ARRAYS)
 };
 
@@ -68,6 +69,31 @@ void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
 
 /* Takes back every impulse, and zeroes the normal speeds. */
 void p2_cluster_clear(struct p2_cluster *cluster);
+
+/* What the impulses so far leave of the speed along an axis. */
+static inline double p2_speed_left(const struct p2_cluster *cluster, const struct p2_row *row,
+                                   const struct p2_axis *axis, vec direction)
+{
+    double speed = axis->speed;
+    for (size_t i = 0; i < 3; i++) {
+        const struct p2_party *party = &cluster->parties.at[row->parties[i]];
+        speed -= row->weights[i] * vec_dot(party->change, direction) +
+                 axis->arms[i] * party->spin_change;
+    }
+    return speed;
+}
+
+static inline void p2_push_axis(struct p2_cluster *cluster, const struct p2_row *row,
+                                struct p2_axis *axis, vec direction, double impulse)
+{
+    axis->impulse += impulse;
+    for (size_t i = 0; i < 3; i++) {
+        struct p2_party *party = &cluster->parties.at[row->parties[i]];
+        party->change =
+            vec_mul_add(party->change, direction, row->weights[i] * impulse * party->inverse_mass);
+        party->spin_change += axis->arms[i] * impulse * party->inverse_inertia;
+    }
+}
 
 /* Adds to a row's normal impulse. */
 void p2_cluster_push(struct p2_cluster *cluster, struct p2_row *row, double impulse);

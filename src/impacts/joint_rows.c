@@ -67,6 +67,7 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     struct p2_row row = {.weights = {1, -1}, .meeting = P2_NONE};
     for (size_t i = 0; i < 2; i++)
         row.parties[i] = p2_cluster_party(cluster, both[i]);
+    cluster->jointed = true;
     size_t first = cluster->rows.count;
     for (uint32_t i = 0; i < all.locked; i++)
         add_row(cluster, row, first, &all.at[i], 1, ends);

@@ -6,6 +6,7 @@
  * not bounce, so that it rests until the solver takes it in the next tick. */
 #include "impacts/resolve.h"
 #include "collision/restitution.h"
+#include "impacts/elimination.h"
 #include "impacts/predict.h"
 #include "impacts/surfaces.h"
 #include "impacts/zones.h"
@@ -188,8 +189,10 @@ static void measure_links(struct p2_loop *loop)
 
 static void find_impulses(struct p2_cluster *cluster)
 {
+    void (*solve)(struct p2_cluster *, unsigned) =
+        cluster->jointed && cluster->exact ? p2_cluster_solve_jointed : p2_cluster_solve;
     double most_bounce = 0, most_friction = 0;
-    p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
+    solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
     EACH_ROW (cluster) {
         most_bounce = p2_max(most_bounce, row->bounce);
         most_friction = p2_max(most_friction, row->friction);
@@ -198,14 +201,14 @@ static void find_impulses(struct p2_cluster *cluster)
                             (row->meeting == P2_NONE ? most_bounce : row->bounce));
     }
     if (cluster->rows.count > 1 && most_bounce > 0) {
-        p2_cluster_solve(cluster, P2_LINK_ROWS);
+        solve(cluster, P2_LINK_ROWS);
         limit_energy(cluster);
     }
     if (most_friction == 0)
         return;
     EACH_ROW (cluster)
         row->least = row->meeting == P2_NONE ? row->least : row->normal.impulse;
-    p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
+    solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
     if (cluster->rows.count > 1)
         limit_energy(cluster);
 }

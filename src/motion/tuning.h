@@ -208,6 +208,10 @@ enum { P2_SHORTEST_ROPE = 6 };
 /* The contacts that a joint counts as, towards P2_ISLAND_WORK. */
 #define P2_JOINT_WORK 4.0F
 
+/* In an impact, a row adds nothing to the joints' if they leave it this fraction of its inverse
+ * mass. */
+#define P2_REDUNDANT_ROW 1e-7
+
 /* How often a mechanism is solved in a substep, to find which limits, motors and joints hold. */
 enum { P2_MAX_JOINT_PASSES = 12 };
 

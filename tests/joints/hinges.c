@@ -142,6 +142,21 @@ TEST(a_parallelogram_of_hinges_swings_as_one_pendulum_with_two_cranks_or_three)
     }
 }
 
+/* Along its way the bar has its own mass, and a third of each crank's. */
+TEST(a_ball_bounces_exactly_off_a_loop_with_a_redundant_hinge)
+{
+    struct text text = {0};
+    say(&text,
+        "world 20 20\nsegment 5 9 11 9 mass=2 name=bar\nball 4 9 velocity=4,0 " IDEAL " name=a");
+    for (int x = 6; x <= 10; x += 2)
+        say(&text, "segment %d 10 %d 9 mass=1 name=c%d\nhinge c%d %d 10\nhinge c%d bar %d 9", x, x,
+            x, x, x, x, x);
+    phys2d_level *level = scene("%s", text.letters);
+    scene_run(level, 0.2);
+    CHECK_NEAR(scene_motion(level, "a").velocity.x, 4 * (1 - 3.0) / (1 + 3), 1e-9);
+    CHECK_NEAR(scene_stats(level).energy, 8, 1e-3);
+}
+
 TEST(a_spinning_ring_of_rods_keeps_its_energy_and_angular_momentum)
 {
     enum { RODS = 8 };

@@ -87,6 +87,19 @@ TEST(welded_discs_take_an_impact_as_one_body)
     CHECK_NEAR(scene_motion(level, "b").angle, scene_motion(level, "a").angle, 1e-6);
 }
 
+TEST(a_heavy_body_rebounds_through_a_light_one_by_the_restitution_whatever_its_mass)
+{
+    static const char *const joints[] = {"weld light heavy", "hinge light heavy 17 5",
+                                         "slider light heavy 0 1"};
+    for (size_t i = 0; i < 9; i++) {
+        phys2d_level *level = scene("world 20 20\ndefault ball bounce=0.5 velocity=4,0\n"
+                                    "ball 16 5 mass=%g name=heavy\nball 18 5 name=light\n%s",
+                                    pow(1000, (double)(i % 3)), joints[i / 3]);
+        CHECK_EQUAL(run_counting(level, 1, PHYS2D_IMPACT), 1);
+        CHECK_NEAR(scene_motion(level, "heavy").velocity.x, -2, 1e-6);
+    }
+}
+
 TEST(a_cantilever_of_welded_rods_stays_level_and_sleeps)
 {
     struct text text = {0};
