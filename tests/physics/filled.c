@@ -105,3 +105,21 @@ TEST(a_filled_sink_takes_a_ball_that_is_laid_within_it)
     CHECK_EQUAL(run_counting(level, 1, PHYS2D_ENTER), 1);
     CHECK_EQUAL(phys2d_body_count(phys2d_level_world(level)), 2);
 }
+
+/* A ball can come to slide along a plate that spins at hundreds of radians a second. */
+TEST(light_concave_plates_give_a_fast_elastic_gas_no_energy)
+{
+    for (int seed = 1; seed <= 8; seed++) {
+        phys2d_level *level = scene(
+            "world 14 14 gravity=0,-9.81\n" ELASTIC "default polygon filled mass=1 friction=0\n"
+            "polygon 2 11 3 11 2.5 11.5 2 12\npolygon 5 11 6 11 5.5 11.5 5 12\n"
+            "polygon 8 11 9 11 8.5 11.5 8 12\n"
+            "grid 2 2 6 4 pitch=2 mass=3 scatter=90 seed=%d",
+            seed);
+        double energy = scene_stats(level).energy;
+        for (int i = 0; i < 20; i++) {
+            scene_run(level, 0.1);
+            CHECK_AT_MOST(scene_stats(level).energy, 1.02 * energy);
+        }
+    }
+}
