@@ -74,6 +74,7 @@ static void add_link(struct p2_cluster *cluster, const struct p2_link_state *lin
         row->pushes_only = source->pulls_only;
         row->least = source->pulls_only ? 0 : -INFINITY;
         row->meeting = P2_NONE;
+        row->joint = source->body;
     }
 }
 

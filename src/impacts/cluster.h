@@ -31,6 +31,7 @@ struct p2_row {
     double bounce, friction;
     double least;     /* of the normal impulse: -INFINITY for a link */
     uint32_t meeting; /* P2_NONE for a link or joint */
+    uint32_t joint;   /* the slot of that link or joint */
     bool pushes_only; /* of such a row: it is a limit, or a slack link */
     double carried;   /* of a joint's row: the rate that a motor outline gives it */
     struct p2_point point;

@@ -64,7 +64,8 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     if (all.locked == 0 && !at_min && !at_max)
         return;
 
-    struct p2_row row = {.weights = {1, -1}, .meeting = P2_NONE};
+    struct p2_row row = {
+        .weights = {1, -1}, .meeting = P2_NONE, .joint = bodies->world->joints.at[index].body};
     for (size_t i = 0; i < 2; i++)
         row.parties[i] = p2_cluster_party(cluster, both[i]);
     cluster->jointed = true;

@@ -7,6 +7,7 @@
 #include "impacts/resolve.h"
 #include "collision/restitution.h"
 #include "impacts/elimination.h"
+#include "impacts/impulses.h"
 #include "impacts/predict.h"
 #include "impacts/surfaces.h"
 #include "impacts/zones.h"
@@ -81,6 +82,9 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
         p2_renew_path(loop, a);
         p2_renew_path(loop, b);
     }
+    if (world->impulse_sums.count > 0)
+        p2_sum_impulse(bodies->world, bodies->slots.at[a], bodies->slots.at[b],
+                       vec_scale(normal, impulse));
     report(loop, bodies->slots.at[a], bodies->slots.at[b],
            vec_mul_add(from.position, normal, first->radius), normal, impulse);
     return true;
@@ -263,7 +267,7 @@ static void change_velocities(struct p2_loop *loop)
         p2_extend(bodies, party->body)->last_impact = loop->now;
         p2_deflect(&bodies->states.at[party->body], loop->now, party->change, party->spin_change);
         if (leaves_support(bodies, party, loop->now))
-            p2_launch(bodies, party->body, loop->now);
+            p2_launch_and_sum(bodies, party->body, loop->now);
         else
             p2_renew_path(loop, party->body);
     }
@@ -356,6 +360,9 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
     p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
     if (bodies->world->has_surfaces)
         p2_keep_speed_on_curves(loop, meetings);
+    if (together)
+        p2_sum_cluster_impulses(loop, meetings,
+                                bodies->extensions.at[cluster->parties.at[1].body].end - loop->now);
     EACH_PARTY (cluster) {
         /* A lone body may be following a curve, though nothing presses it there. */
         if (cluster->parties.count == 2)
@@ -394,6 +401,7 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
         if (loop->bodies->world->has_surfaces)
             p2_add_boosts(loop, meetings);
         report_meetings(loop, meetings);
+        p2_sum_cluster_impulses(loop, meetings, 1);
     }
     change_velocities(loop);
     cluster->exact &= cluster->parties.count <= 3;

@@ -1,16 +1,14 @@
-/* The forces that fixed balls and outlines bore in the last tick. */
+/* The forces that bodies bore in a tick for which world/impulses.h was asked. */
 #ifndef P2_REACTIONS_H
 #define P2_REACTIONS_H
 
-#include "geometry/vec.h"
+#include "world/impulses.h"
 
-#include <phys2d/world.h>
+/* Completes the sums after the step, with the contacts that slept through it. */
+void p2_sum_sleeping_contacts(phys2d_world *world);
 
-/* `force` is in N, on the fixed body, as a mean over the tick. */
-typedef void p2_reaction_visitor(void *context, phys2d_id fixed, vec force);
-
-/* Visits each impact and each lasting contact with a fixed body, those of sleepers too. An impact
- * counts its normal impulse alone, and a contact the load that it bore at the end of the tick. */
-void p2_visit_reactions(const phys2d_world *world, p2_reaction_visitor *visit, void *context);
+/* N, as a mean over that tick: the force of impacts and contacts on a ball or outline. For a link,
+ * x is its tension, and for a joint the size of its force. */
+vec p2_reaction_of(const phys2d_world *world, phys2d_id id);
 
 #endif

@@ -1,6 +1,7 @@
 /* Stepping a group through one interval: rounds of the narrow phase, each of a few substeps. */
 #include "motion/flight.h"
 #include "motion/sensing.h"
+#include "solver/impulses.h"
 #include "solver/joints/spring.h"
 #include "solver/member_forces.h"
 #include "solver/paths.h"
@@ -197,6 +198,8 @@ static bool run_round(struct interval *interval, uint32_t round)
             p2_warm_mechanisms(solver, group);
         p2_aim_links(solver, group, interval->substep, i == 0);
         run(interval, i == 0 || has_links ? SOLVE : INTEGRATE | SOLVE);
+        if (solver->bodies->world->impulse_sums.count > 0)
+            p2_sum_contact_impulses(solver, group);
         if (has_links && !p2_solve_links(solver, group, interval->substep))
             return false;
         if (has_joints && !p2_solve_mechanisms(solver, group, interval->substep))

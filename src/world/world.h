@@ -9,6 +9,7 @@
 #include "geometry/aabb_tree.h"
 #include "world/body.h"
 #include "world/events.h"
+#include "world/impulses.h"
 #include "world/joints.h"
 #include "world/obstacles.h"
 
@@ -36,6 +37,7 @@
 #define P2_WORLD_DERIVED_ARRAYS(X) \
     X(P2_ARRAY(struct p2_obstacle), obstacles) \
     X(P2_ARRAY(vec), pulls) /* m/s² of attraction, by ball and then by outline; or empty */ \
+    X(P2_ARRAY(struct p2_impulse_sum), impulse_sums) /* by slot; empty unless asked for */ \
     X(P2_ARRAY(struct p2_eviction), evictions) \
     X(P2_ARRAY(struct p2_piece), indexed_pieces) \
     X(P2_ARRAY(struct p2_visit), visits) \

@@ -138,6 +138,97 @@ TEST(the_force_of_impacts_is_the_momentum_that_they_turn)
     }
 }
 
+/* The mean force that would account for a change of momentum under gravity. */
+static double force_for(const phys2d_level *level, const char *subject, phys2d_vec before,
+                        double weight, double seconds)
+{
+    return hypot((measured(level, subject, "px") - before.x) / seconds,
+                 (measured(level, subject, "py") - before.y) / seconds + weight);
+}
+
+/* Each lands, bounces, slides, rolls or tumbles, and touches nothing but the floor. A grain that is
+ * struck upward is let off the rest of its support for that tick, which the floor has already
+ * borne. */
+TEST(a_floor_gives_the_momentum_of_whatever_lands_on_it_in_every_sample)
+{
+    static const char *const loads[] = {
+        "grid 50 0.5 7 10 radius=0.25 mass=0.1 bounce=0.2 scatter=0.5",
+        "grid 50 3 7 10 radius=0.25 mass=0.1 velocity=4,-9 scatter=1",
+        "ball 50 2 mass=7 velocity=5,0 spin=30",
+        "polygon 50 2 52 2.5 51.8 3.5 49.8 3 filled mass=7 velocity=3,0 bounce=0.3 friction=0.4"};
+    for (size_t i = 0; i < sizeof loads / sizeof *loads; i++) {
+        phys2d_level *level =
+            scene("world 200 20 gravity=0,-10 walls=bottom\nplot bottom force\n%s", loads[i]);
+        for (int sample = 0; sample < 16; sample++) {
+            phys2d_vec before = scene_stats(level).momentum;
+            phys2d_level_end_sample(level);
+            scene_run(level, 0.25);
+            double expected = force_for(level, "", before, 70, 0.25);
+            CHECK_NEAR(measured(level, "bottom", "force"), expected, 0.02 * fmax(expected, 70));
+        }
+    }
+}
+
+TEST(the_force_on_a_moving_body_accounts_for_its_momentum)
+{
+    static const char *const scenes[] = {
+        "ball 5 5 mass=2 bounce=1 friction=0 name=a\ngrid 1 1 9 4 pitch=1 radius=0.2 bounce=1 "
+        "friction=0 scatter=20",
+        "ball 5 1 mass=2 name=a\ngrid 1 2 15 5 radius=0.25 mass=0.3 scatter=1",
+        "polygon 4 1 6 1 5 2 filled mass=2 name=a\ngrid 3 4 8 3 radius=0.25 mass=0.3 scatter=1",
+        "rope 1 4 9 4 pin=both length=9\nball 4 6 mass=2 name=a",
+        "segment 0 2 10 2 belt=1\npolygon 4 2 5 2 5 3 4 3 filled mass=2 name=a"};
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
+        phys2d_level *level = scene("world 10 10 gravity=0,-10\nplot a force\n%s", scenes[i]);
+        for (int sample = 0; sample < 12; sample++) {
+            phys2d_vec before = {measured(level, "a", "px"), measured(level, "a", "py")};
+            phys2d_level_end_sample(level);
+            scene_run(level, 0.5);
+            double expected = force_for(level, "a", before, 20, 0.5);
+            CHECK_NEAR(measured(level, "a", "force"), expected, 0.001 * fmax(expected, 20));
+        }
+    }
+}
+
+TEST(a_motor_bears_what_it_lifts)
+{
+    CHECK_NEAR(late_force("segment 1 1 9 1 velocity=0,1 name=f\nball 5 1.5 mass=2"), 20, 0.05);
+}
+
+/* A shot of 1 kg at 6 m/s bounces straight back from a ball that is held in line with it. */
+TEST(the_load_of_a_link_or_joint_has_the_impacts_that_it_passes_on)
+{
+    static const struct {
+        const char *holder;
+        double force;
+    } rows[] = {{"link peg a", -6},
+                {"link a peg", -6},
+                {"link back a slack ghost", 6},
+                {"link a peg from=5.2,5", -6},
+                {"hinge a 7 5", 6},
+                {"weld a", 6}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        phys2d_level *level =
+            scene("world 9 9 walls=off\ndefault ball bounce=1 friction=0\nball 5 5 name=a\n"
+                  "ball 8 5 fixed name=peg\nball 1 5 fixed layer=2 name=back\n"
+                  "ball 3 5 velocity=6,0 hits=1\n%s name=f\nplot f force",
+                  rows[i].holder);
+        scene_run(level, 2);
+        CHECK_NEAR(measured(level, "f", "force"), rows[i].force, 1e-3);
+        CHECK_NEAR(measured(level, "a", "force"), 6, 1e-3);
+    }
+}
+
+TEST(measuring_forces_changes_no_motion)
+{
+    const char *pile = "world 5 9 gravity=0,-10\ngrid 1 1 6 6 radius=0.25 scatter=2 name=g\n";
+    phys2d_level *plain = scene("%s", pile), *watched = scene("%splot g force", pile);
+    scene_run(plain, 2);
+    scene_run(watched, 2);
+    CHECK(phys2d_world_hash(phys2d_level_world(plain)) ==
+          phys2d_world_hash(phys2d_level_world(watched)));
+}
+
 TEST(a_level_lists_its_plots_with_their_units)
 {
     phys2d_level *level = scene("world 9 9\nPLOT g VX AGAINST=X\nplot px\nplot energy\n"

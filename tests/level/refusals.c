@@ -251,7 +251,7 @@ TEST(a_bad_rule_or_plot_is_refused_at_its_word_with_a_remedy)
                  {"plot a energy", 8, "x, y, vx"},
                  {"plot a x against=z", 10, "x, y, vx"},
                  {"plot a inside", 8, "a sensor"},
-                 {"plot a force", 8, "a wall or a fixed body"},
+                 {"plot gate force", 11, "a solid body"},
                  {"plot left px", 11, "a body with a mass"},
                  {"histogram g", 12, "a quantity"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

@@ -56,30 +56,32 @@ static void add_value(struct mean *mean, double value)
 }
 
 static void add_body(struct mean *mean, const phys2d_level *level,
-                     const struct p2_quantity *quantity, phys2d_id id, bool takes_links)
+                     const struct p2_quantity *quantity, phys2d_id id, bool of_links)
 {
     struct p2_specimen specimen = {level, id, p2_body_read(level->world, id),
                                    PHYS2D_INIT(phys2d_motion)};
-    if ((takes_links || !p2_joins(specimen.body.kind)) &&
-        p2_has_quantity(&specimen.body, quantity) &&
+    if (of_links == p2_joins(specimen.body.kind) && p2_has_quantity(&specimen.body, quantity) &&
         phys2d_body_motion(level->world, id, &specimen.motion) == PHYS2D_OK)
         add_value(mean, quantity->of_body(&specimen));
 }
 
-/* A rope is measured by its knots: links count only where no other member has the quantity. */
+/* A rope is measured by its knots: links count only where no other member has the quantity. For its
+ * force it is the other way round. */
 static void add_subject(struct mean *mean, const phys2d_level *level,
                         const struct p2_quantity *quantity, const char *subject)
 {
     if (quantity->tally & ~level->script->tallied)
         return;
     phys2d_id id = phys2d_body_find(level->world, subject);
-    if (id.bits) {
-        add_body(mean, level, quantity, id, true);
-        return;
+    for (int pass = 0; pass < 2 && mean->count == 0; pass++) {
+        bool of_links = (pass == 0) == (quantity->tally == P2_TALLY_FORCES);
+        if (id.bits)
+            add_body(mean, level, quantity, id, of_links);
+        else
+            for (phys2d_id member = id;
+                 (member = p2_next_member(level->world, subject, member)).bits;)
+                add_body(mean, level, quantity, member, of_links);
     }
-    for (int pass = 0; pass < 2 && mean->count == 0; pass++)
-        while ((id = p2_next_member(level->world, subject, id)).bits)
-            add_body(mean, level, quantity, id, pass == 1);
 }
 
 phys2d_status phys2d_level_measure(const phys2d_level *level, const char *subject,

@@ -69,13 +69,9 @@ static bool is_sensor(const phys2d_body *body)
     return body->role != PHYS2D_SOLID;
 }
 
-/* A pinned knot is left out, so that a rope's force is that of its links. */
-static bool is_link_or_fixed(const phys2d_body *body)
+static bool is_solid(const phys2d_body *body)
 {
-    bool is_fixed = body->kind == PHYS2D_BALL
-                        ? (body->flags & (PHYS2D_FIXED | PHYS2D_KNOT)) == PHYS2D_FIXED
-                        : body->mass == 0 && vec_is_zero(body->velocity) && body->spin == 0;
-    return p2_joins(body->kind) || (is_fixed && !is_sensor(body));
+    return !is_sensor(body);
 }
 
 static bool has_mass(const phys2d_body *body)
@@ -99,8 +95,8 @@ const struct p2_quantity P2_QUANTITIES[] = {
     {"px",      "kg m/s", .of_body = px, .of_world = total_px, WITH_MASS},
     {"py",      "kg m/s", .of_body = py, .of_world = total_py, WITH_MASS},
     {"impacts", "",       .of_body = impacts, .tally = P2_TALLY_IMPACTS},
-    {"force",   "N",      .of_body = force, .tally = P2_TALLY_FORCES, .applies = is_link_or_fixed,
-                          .holder = "a link, a joint, a wall or a fixed body"},
+    {"force",   "N",      .of_body = force, .tally = P2_TALLY_FORCES, .applies = is_solid,
+                          .holder = "a solid body, a wall, a link or a joint"},
     {"inside",  "",       .of_body = inside, .applies = is_sensor, .holder = "a sensor, sink or goal"},
     {"travel",  "m",      .of_body = travel, .applies = is_slider, .holder = "a slider"},
     {0}

@@ -9,7 +9,7 @@ bool p2_reserve_tallies(phys2d_level *level)
     while (level->script->tallied && level->tallies.count < p2_slot_count(level->world))
         if (!P2_PUSH(level->tallies, (struct p2_tally){0}))
             return false;
-    return true;
+    return !(level->script->tallied & P2_TALLY_FORCES) || p2_begin_impulse_sums(level->world);
 }
 
 struct p2_tally p2_tally_of(const phys2d_level *level, phys2d_id id)
@@ -38,24 +38,17 @@ static void count_impacts(phys2d_level *level)
     }
 }
 
-static void add_reaction(void *level, phys2d_id fixed, vec force)
-{
-    struct p2_tally *tally = tally_for(level, fixed);
-    tally->force = vec_add(tally->force, force);
-}
-
 static void add_forces(phys2d_level *level)
 {
-    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    p2_sum_sleeping_contacts(level->world);
     for (phys2d_id id = {0}; (id = phys2d_body_next(level->world, id)).bits;) {
         struct p2_tally *tally = tally_for(level, id);
         if (level->sample_ended)
             *tally = (struct p2_tally){.id = id, .impacts = tally->impacts};
-        (void)phys2d_body_motion(level->world, id, &motion);
-        tally->force.x += motion.tension;
+        tally->force = vec_add(tally->force, p2_reaction_of(level->world, id));
         tally->ticks++;
     }
-    p2_visit_reactions(level->world, add_reaction, level);
+    p2_end_impulse_sums(level->world);
     level->sample_ended = false;
 }
 

@@ -1,0 +1,35 @@
+#include "impacts/impulses.h"
+#include "motion/flight.h"
+
+void p2_sum_cluster_impulses(const struct p2_loop *loop, const struct p2_meeting *meetings,
+                             double factor)
+{
+    phys2d_world *world = loop->bodies->world;
+    for (size_t i = 0; world->impulse_sums.count > 0 && i < loop->cluster.rows.count; i++) {
+        const struct p2_row *row = &loop->cluster.rows.at[i];
+        vec impulse = vec_scale(
+            vec_rotate((vec){row->normal.impulse, row->tangent.impulse}, row->direction), factor);
+        if (row->meeting == P2_NONE) {
+            vec *sum = &world->impulse_sums.at[row->joint].impulse;
+            *sum = vec_mul_add(*sum, impulse, row->weights[1]);
+        } else {
+            const struct p2_pair *pair = &meetings[row->meeting].pair;
+            p2_sum_impulse(world, p2_shape_slot(loop->shapes, pair->a),
+                           p2_shape_slot(loop->shapes, pair->b), impulse);
+        }
+    }
+}
+
+void p2_launch_and_sum(struct p2_bodies *bodies, uint32_t body, double time)
+{
+    const struct p2_extension *extension = &bodies->extensions.at[body];
+    vec before = vec_scale(extension->acceleration, extension->end - time);
+    p2_launch(bodies, body, time);
+    if (bodies->world->impulse_sums.count == 0)
+        return;
+    vec gain = vec_sub(vec_scale(extension->acceleration, extension->end - time), before);
+    uint32_t slot =
+        p2_is_ball(bodies, body) ? bodies->slots.at[body] : p2_outline_of(bodies, body)->body;
+    p2_sum_impulse(bodies->world, P2_NONE, slot,
+                   vec_scale(gain, 1 / p2_properties_of(bodies, body).inverse_mass));
+}
