@@ -1,13 +1,13 @@
-/* What moves is bright and what is fixed is muted. Bodies are read through the public calls alone.
+/* What moves is bright and what is fixed is muted.
  *
  *     ball           a disc, with a spot that shows spin     link      a line; a pin at a hook
  *     free polygon   filled                                  spring    a zigzag
  *     other outline  a line; a pin at its pivot              ghost     a dashed line
  *     sensor         dashed                                  cloth     a check of two tones
  *     hinge          a pin                                   slider    a dashed rail, and a pin
- *     weld           a line between the centres
+ *     weld           a cross, on a line between the centres
  *     goal           chequered; an X if small                sink      dark or dashed, with a v
- *     bumper         bright, a ball with a dark core         belt      studs that run along it
+ *     bumper         bright, with a dark core or a !         belt      studs that run along it
  *     attractor      a dashed ring about it                  hoop      a dark core
  */
 #include "raster/appearance.h"
@@ -15,9 +15,8 @@
 #include "geometry/vec.h"
 #include "raster/cloth.h"
 #include "raster/palette.h"
-#include "world/kinds.h"
-
-#include <phys2d/world.h>
+#include "raster/stations.h"
+#include "world/world.h"
 
 #include <string.h>
 
@@ -30,16 +29,13 @@
 #define BEND_PITCH 3.0
 #define STUD_PITCH 8.0
 #define HALO_GAP 2.5
+#define CROSS_ARM 2.0
 
 /* The spot that shows spin, as fractions of its ball's radius. */
 #define SPOT_OFFSET 0.5
 #define SPOT_RADIUS 0.26
 
-/* The dark core of a bumper or a hoop, as the same, and the least inertia of a hoop. */
-#define CORE_RADIUS 0.6
-#define HOOP_INERTIA 0.9
-
-enum { MIN_BENDS = 3, MAX_BENDS = 12, MAX_STUDS = 24 };
+enum { MIN_BENDS = 3, MAX_BENDS = 12 };
 
 /* The values of phys2d_shape.part. */
 enum { PART_BODY, PART_MARK, PART_SECOND_MARK, PART_CLOTH, PART_CORE, PART_HALO, PART_STUDS };
@@ -102,7 +98,8 @@ static phys2d_shape main_shape(const struct subject *subject, int moving_layer)
 static void emit_spot(const struct subject *subject)
 {
     const phys2d_body *body = &subject->body;
-    vec centre = vec_mul_add(body->position, p2_rotation(body->angle), SPOT_OFFSET * body->radius);
+    double offset = body->inertia >= P2_HOOP_INERTIA ? 1 - SPOT_RADIUS : SPOT_OFFSET;
+    vec centre = vec_mul_add(body->position, p2_rotation(body->angle), offset * body->radius);
     emit(subject, (phys2d_shape){.part = PART_MARK,
                                  .kind = PHYS2D_SHAPE_DISC,
                                  .layer = P2_SHAPES_SPOT,
@@ -111,26 +108,31 @@ static void emit_spot(const struct subject *subject)
                                  .radius = SPOT_RADIUS * body->radius});
 }
 
-static void emit_pin(const struct subject *subject, int part, vec centre)
+static uint8_t color_of_pin(const struct subject *subject)
 {
     const phys2d_body *body = &subject->body;
     int hue = p2_is_joint(body->kind) && body->color ? (int)body->color : P2_HUE_PIN;
+    return p2_color_of(hue, P2_TONE_BRIGHT, subject->output->style);
+}
+
+static void emit_pin(const struct subject *subject, int part, vec centre)
+{
     emit(subject, (phys2d_shape){.part = part,
                                  .kind = PHYS2D_SHAPE_DISC,
                                  .layer = P2_SHAPES_PIN,
-                                 .color = p2_color_of(hue, P2_TONE_BRIGHT, subject->output->style),
+                                 .color = color_of_pin(subject),
                                  .position = centre,
                                  .radius = PIN_RADIUS * subject->output->resolution});
 }
 
-static void emit_letter(const struct subject *subject, vec centre)
+static void emit_text(const struct subject *subject, int layer, vec centre, const char *text)
 {
     emit(subject, (phys2d_shape){.part = PART_SECOND_MARK,
                                  .kind = PHYS2D_SHAPE_TEXT,
-                                 .layer = P2_SHAPES_SENSOR,
+                                 .layer = layer,
                                  .color = color_of(subject, P2_TONE_BRIGHT),
                                  .position = centre,
-                                 .text = subject->body.role == PHYS2D_SINK ? "v" : "X"});
+                                 .text = text});
 }
 
 static bool is_small_goal(const struct subject *subject)
@@ -160,12 +162,12 @@ static void emit_rings(const struct subject *subject, phys2d_shape ball)
         if (body->radius >= resolution)
             emit(subject, halo);
     }
-    if ((body->boost > 0 || body->inertia >= HOOP_INERTIA) &&
+    if ((body->boost > 0 || body->inertia >= P2_HOOP_INERTIA) &&
         body->radius >= SPOTTED_RADIUS * resolution) {
         ball.part = PART_CORE;
         ball.layer = P2_SHAPES_SPOT;
         ball.color = color_of(subject, P2_TONE_DARK);
-        ball.radius *= CORE_RADIUS;
+        ball.radius *= P2_CORE_RADIUS;
         emit(subject, ball);
     }
 }
@@ -207,32 +209,18 @@ static int layer_of_outline(const phys2d_body *body)
     return (int)p2_clamp(MIDDLE - logb(area), P2_SHAPES_OUTLINE, P2_SHAPES_BALL - 1);
 }
 
-static vec point_of(const struct subject *subject, size_t index)
-{
-    vec point = {0, 0};
-    (void)phys2d_body_point(subject->world, subject->id, index % subject->body.point_count, &point);
-    return point;
-}
-
-static void emit_studs(const struct subject *subject)
+static void emit_surface(const struct subject *subject)
 {
     const phys2d_body *body = &subject->body;
-    size_t edges = body->point_count - (body->kind != PHYS2D_POLYGON), stud = 0;
-    double length = 0, passed = 0, resolution = subject->output->resolution;
-    for (size_t i = 0; i < edges; i++)
-        length += vec_length(vec_sub(point_of(subject, i + 1), point_of(subject, i)));
-    double pitch = p2_max(STUD_PITCH * resolution, length / MAX_STUDS);
-    double travel = body->belt * phys2d_world_time(subject->world) / pitch;
-    double next = (travel - floor(travel)) * pitch;
-    for (size_t i = 0; i < edges; i++) {
-        vec end = point_of(subject, i + 1), along = vec_sub(end, point_of(subject, i));
-        passed += vec_length(along);
-        while (next < passed && stud < MAX_STUDS) {
-            emit_pin(subject, PART_STUDS + (int)stud++,
-                     vec_mul_add(end, vec_unit(along, along), next - passed));
-            next += pitch;
-        }
-    }
+    uint32_t slot = p2_slot_of(subject->world, subject->id);
+    struct p2_station studs[P2_MAX_STUDS];
+    double pitch = STUD_PITCH * subject->output->resolution;
+    size_t count =
+        body->belt == 0 ? 0 : p2_belt_studs(subject->world, slot, body->belt, pitch, studs);
+    for (size_t i = 0; i < count; i++)
+        emit_pin(subject, PART_STUDS + (int)i, studs[i].position);
+    if (body->boost > 0)
+        emit_text(subject, P2_SHAPES_PIN, p2_middle_station(subject->world, slot).position, "!");
 }
 
 /* A polygon that is fixed, driven or hung from a pivot is most often a container, so unless it
@@ -261,8 +249,7 @@ static void emit_outline(const struct subject *subject, const phys2d_motion *mot
     }
     emit(subject, shape);
 
-    if (body->belt != 0)
-        emit_studs(subject);
+    emit_surface(subject);
     if (is_pivoted)
         emit_pin(subject, PART_MARK, vec_add(body->pivot, body->shift));
     else if (body->mass == 0 && body->spin != 0)
@@ -335,21 +322,50 @@ static void emit_link(const struct subject *subject)
         emit_pin(subject, PART_SECOND_MARK, b.position);
 }
 
-static void emit_joint(const struct subject *subject, const phys2d_motion *motion)
+vec p2_place_of_joint(const phys2d_world *world, phys2d_id id, int64_t kind)
 {
-    const phys2d_body *body = &subject->body;
-    vec ends[2];
-    for (size_t i = 0; i < 2; i++)
-        (void)phys2d_body_point(subject->world, subject->id, i, &ends[i]);
-    phys2d_shape shape = main_shape(subject, P2_SHAPES_LINK);
+    phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
+    vec a, b;
+    (void)phys2d_body_motion(world, id, &motion);
+    (void)phys2d_body_point(world, id, 0, &a);
+    (void)phys2d_body_point(world, id, 1, &b);
+    return kind == PHYS2D_WELD ? vec_scale(vec_add(a, b), 0.5) : motion.position;
+}
+
+static void emit_stroke(const struct subject *subject, phys2d_shape shape, vec a, vec b)
+{
+    const vec ends[] = {a, b};
     shape.kind = PHYS2D_SHAPE_POLYLINE;
-    shape.fill = body->kind == PHYS2D_SLIDER ? PHYS2D_FILL_DASHED : PHYS2D_FILL_SOLID;
-    shape.position = ends[0];
+    shape.position = a;
     shape.points = ends;
     shape.point_count = 2;
-    if (body->kind != PHYS2D_HINGE)
-        emit(subject, shape);
-    emit_pin(subject, PART_MARK, motion->position);
+    emit(subject, shape);
+}
+
+/* A rail lies over its body, which would hide it. */
+static void emit_joint(const struct subject *subject)
+{
+    const phys2d_body *body = &subject->body;
+    vec ends[2], place = p2_place_of_joint(subject->world, subject->id, body->kind);
+    for (size_t i = 0; i < 2; i++)
+        (void)phys2d_body_point(subject->world, subject->id, i, &ends[i]);
+    phys2d_shape shape = {.layer = P2_SHAPES_PIN, .color = color_of_pin(subject)};
+    if (body->kind == PHYS2D_HINGE) {
+        emit_pin(subject, PART_BODY, place);
+    } else if (body->kind == PHYS2D_SLIDER) {
+        shape.fill = PHYS2D_FILL_DASHED;
+        emit_stroke(subject, shape, ends[0], ends[1]);
+        emit_pin(subject, PART_MARK, place);
+    } else {
+        double arm = CROSS_ARM * subject->output->resolution;
+        emit_stroke(subject, (phys2d_shape){.layer = P2_SHAPES_LINK, .color = shape.color}, ends[0],
+                    ends[1]);
+        for (int i = 0; i < 2; i++) {
+            vec corner = {arm, i ? -arm : arm};
+            shape.part = PART_MARK + i;
+            emit_stroke(subject, shape, vec_sub(place, corner), vec_add(place, corner));
+        }
+    }
 }
 
 uint8_t p2_color_by_speed(const phys2d_world *world, phys2d_id id, const phys2d_style *style)
@@ -382,11 +398,12 @@ void p2_body_shapes(const phys2d_world *world, phys2d_id id, const struct p2_sha
     else if (body->kind == PHYS2D_LINK)
         emit_link(&subject);
     else if (p2_is_joint(body->kind))
-        emit_joint(&subject, &motion);
+        emit_joint(&subject);
     else
         emit_outline(&subject, &motion);
     if (body->role == PHYS2D_SINK || is_small_goal(&subject))
-        emit_letter(&subject, motion.position);
+        emit_text(&subject, P2_SHAPES_SENSOR, motion.position,
+                  body->role == PHYS2D_SINK ? "v" : "X");
 }
 
 phys2d_status phys2d_world_shapes(const phys2d_world *world, const phys2d_style *style,

@@ -20,6 +20,10 @@ enum {
     P2_SHAPES_SELECTION
 };
 
+/* The core of a bumper or a hoop, as a fraction of its radius, and the least inertia of a hoop. */
+#define P2_CORE_RADIUS 0.6
+#define P2_HOOP_INERTIA 0.9
+
 struct p2_shape_output {
     const phys2d_style *style;
     double resolution; /* m, the width of the thinnest line */
@@ -30,6 +34,9 @@ struct p2_shape_output {
 
 /* Visits the shapes of one body, which must exist. */
 void p2_body_shapes(const phys2d_world *world, phys2d_id id, const struct p2_shape_output *output);
+
+/* Where a hinge, slider or weld bears its mark. */
+phys2d_vec p2_place_of_joint(const phys2d_world *world, phys2d_id id, int64_t kind);
 
 /* The colour of a body by its speed; or 0 if the style does not ask for that, or it cannot move. */
 uint8_t p2_color_by_speed(const phys2d_world *world, phys2d_id id, const phys2d_style *style);

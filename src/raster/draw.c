@@ -7,6 +7,7 @@
  */
 #include "query/piece.h"
 #include "raster/appearance.h"
+#include "raster/marks.h"
 #include "raster/palette.h"
 #include "raster/primitives.h"
 #include "raster/solid.h"
@@ -28,6 +29,9 @@ static const struct sizes {
 
 /* Columns: below this radius, a ball that bears a sign is drawn as the sign alone. */
 #define SIGN_RADIUS 1.125
+
+/* Columns: the length of the chords in which an ASCII arc is drawn. */
+#define ASCII_CHORD 4.0
 
 /* Dots: how far outside the selected ball a crowd is looked for. */
 #define CROWD_REACH 1.5
@@ -149,6 +153,21 @@ static void shade_inside(const struct p2_pen *pen, const struct subject *subject
     p2_fill_flagged(pen, bounds, P2_SHADED);
 }
 
+/* Chords that are shorter than a character would each put one there. */
+static void draw_coarse_arc(const struct p2_pen *pen, const struct subject *subject)
+{
+    struct p2_pieces walk = p2_pieces_of(subject->world, subject->slot);
+    struct p2_piece chord = walk.piece;
+    while (p2_next_piece(&walk)) {
+        chord.b = walk.piece.b;
+        if (walk.done == walk.count || walk.done % (P2_ARC_CHORDS / 8) == 0 ||
+            vec_length(vec_sub(chord.b, chord.a)) > ASCII_CHORD * pen->canvas->view.scale) {
+            draw_piece(pen, &chord);
+            chord.a = chord.b;
+        }
+    }
+}
+
 static vec middle_in_dots(const phys2d_canvas *canvas, const struct subject *subject)
 {
     phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
@@ -164,13 +183,14 @@ static void draw_subject(const struct p2_pen *pen, const struct subject *subject
         shade_inside(pen, subject);
     if (body->kind == PHYS2D_BALL) {
         draw_ball(pen, subject);
-    } else if (body->kind == PHYS2D_HINGE) {
-        p2_draw_sign(pen, middle_in_dots(pen->canvas, subject), '+');
-    } else {
+    } else if (body->kind == PHYS2D_ARC && pen->canvas->glyphs == PHYS2D_ASCII) {
+        draw_coarse_arc(pen, subject);
+    } else if (body->kind != PHYS2D_HINGE) {
         for (struct p2_pieces walk = p2_pieces_of(world, subject->slot); p2_next_piece(&walk);)
             if (pen->stroke != P2_ZIGZAG || !draw_zigzag(pen, &walk.piece))
                 draw_piece(pen, &walk.piece);
     }
+    p2_draw_marks(pen, world, subject->slot);
     if (has_letter(body->role)) {
         struct p2_pen sign = *pen;
         if (pen->layer == P2_LAYER_SENSOR)
@@ -203,8 +223,6 @@ static struct p2_pen pen_for(phys2d_canvas *canvas, const phys2d_world *world, u
         return pen_of(canvas, P2_LAYER_BALL, P2_SOLID, body->color);
     if (body->kind == PHYS2D_LINK)
         return pen_of(canvas, P2_LAYER_LINK, stroke_of(&world->links.at[body->index]), body->color);
-    if (body->kind == PHYS2D_HINGE)
-        return pen_of(canvas, P2_LAYER_GLYPH, P2_SOLID, body->color);
     if (p2_is_joint(body->kind))
         return pen_of(canvas, P2_LAYER_LINK, stroke_of_joint(&world->joints.at[body->index]),
                       body->color);

@@ -111,3 +111,57 @@ TEST(one_body_can_be_drawn_again_in_another_ink)
     CHECK_EQUAL(cell_at(canvas, 2, 0).color, PHYS2D_RED);
     CHECK_EQUAL(phys2d_draw_body(canvas, world, (phys2d_id){0}, 0), PHYS2D_ERR_ID);
 }
+
+static const char *drawn_in(phys2d_glyphs glyphs, const char *bodies, double seconds)
+{
+    phys2d_level *level = scene("world 40 20 walls=off\n%s", bodies);
+    scene_run(level, seconds);
+    phys2d_canvas *canvas = new_canvas(40, 10, glyphs);
+    phys2d_draw_world(canvas, phys2d_level_world(level), (phys2d_id){0});
+    char colors[2 * 400 + 1] = "";
+    for (size_t i = 0; glyphs >= PHYS2D_HALVES && i < 400; i++) {
+        phys2d_cell cell = cell_at(canvas, (int)i % 40, (int)i / 40);
+        colors[2 * i] = (char)(cell.foreground ? cell.foreground : 1);
+        colors[2 * i + 1] = (char)(cell.background ? cell.background : 1);
+    }
+    return text_of("%s%s", picture(canvas), colors);
+}
+
+#define DISC "ball 20 10 radius=5 name=a "
+#define BAR "segment 5 10 35 10 "
+
+TEST(each_joint_and_trait_looks_unlike_the_others_in_any_glyphs)
+{
+    static const char *const kinds[] = {DISC,
+                                        DISC "\nhinge a 20 10",
+                                        DISC "\nslider a 1 0",
+                                        DISC "\nweld a",
+                                        DISC "attracts",
+                                        DISC "inertia=1",
+                                        DISC "fixed",
+                                        DISC "fixed boost=1",
+                                        BAR,
+                                        BAR "belt=1",
+                                        BAR "boost=1",
+                                        "polygon 9 2 30 2 20 18",
+                                        "polygon 9 2 30 2 20 18 filled",
+                                        "arc 20 10 8 0 3"};
+    enum { KINDS = sizeof kinds / sizeof *kinds };
+    for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_SEXTANTS; glyphs++) {
+        const char *pictures[KINDS];
+        for (size_t i = 0; i < KINDS; i++) {
+            pictures[i] = drawn_in(glyphs, kinds[i], 0);
+            for (size_t k = 0; k < i; k++)
+                CHECK(strcmp(pictures[i], pictures[k]) != 0);
+        }
+    }
+}
+
+TEST(a_belts_arrows_point_and_run_with_its_surface)
+{
+    CHECK_CONTAINS(drawn_in(PHYS2D_ASCII, "segment 5.5 10 17.5 10 belt=1", 0),
+                   "\n      __>_____>__\n");
+    CHECK_CONTAINS(drawn_in(PHYS2D_ASCII, "segment 5.5 10 17.5 10 belt=-1", 2),
+                   "\n      <_____<____\n");
+    CHECK_CONTAINS(drawn_in(PHYS2D_ASCII, "segment 5 2 5 18 belt=1", 0), "^");
+}

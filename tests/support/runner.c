@@ -50,7 +50,7 @@ void test_register(struct test *test)
 static struct cleanup {
     void (*run)(void *context);
     void *context;
-} cleanups[16];
+} cleanups[256];
 static size_t cleanup_count;
 
 void test_defer(void (*run)(void *context), void *context)
