@@ -63,12 +63,14 @@ struct editor {
     uint64_t revision; /* of the document that was scanned */
     const struct handle *picked;
     phys2d_vec cursor; /* m: where the next body goes */
+    phys2d_vec spot;   /* m: where a joint would hold the picked body */
     bool moves_whole;  /* the picked end takes the rest of its body along */
     bool snaps;
     bool was_clicked; /* a click put the cursor where it is */
     enum tool tool;
     struct stroke stroke;
     phys2d_id link_start;
+    phys2d_vec link_spot;
     uint64_t last_move; /* the revision that it made: a further move joins it for undo */
 };
 
@@ -91,6 +93,7 @@ struct mouse {
     phys2d_vec offset; /* m, from the pointer to what it holds */
     phys2d_id held;
     bool holds_end; /* in the editor: a handle, not the body that has it */
+    bool picks_on;  /* there, it was pressed on what was picked, and has not moved */
     struct {
         double time;
         phys2d_vec point;
@@ -104,8 +107,8 @@ typedef void command(struct app *app);
 /* A line to type or a question to answer. Time stands still meanwhile. */
 struct dialog {
     prompt_action *accept; /* NULL unless a prompt is open */
-    const char *label, *guide;
-    char complaint[MESSAGE_SIZE];
+    const char *label;
+    char guide[MESSAGE_SIZE], complaint[MESSAGE_SIZE];
     struct line_editor line_editor;
     size_t line;     /* of the statement being changed */
     command *on_yes; /* NULL unless a question is open; it may be over a prompt */

@@ -1,4 +1,4 @@
-/* The editor's tools: the pen, clicks, boxes, links and copies. */
+/* The editor's tools: the pen, clicks, boxes, links, hinges and copies. */
 #include "pane.h"
 
 #include <math.h>
@@ -114,16 +114,92 @@ TEST(click_s_click_lays_a_segment_between_the_clicks_as_one_change)
     pane_quit();
 }
 
-TEST(a_link_is_made_by_keys_or_by_a_click_and_only_between_two_balls)
+TEST(a_link_is_made_by_keys_or_by_a_click_and_is_tied_to_an_outline_where_that_was_picked)
 {
-    pane_play("", SHEET "ball 10 11 name=a\nball 30 11\nball 30.5 31 radius=2 name=c\n");
+    pane_play("", SHEET "ball 10 11 name=a\nball 30 11\nball 30.5 31 radius=2 name=c\nsegment 50 "
+                        "31 70 31 name=d\n");
     pane_press("e n");
-    SEE("A link joins two balls");
-    pane_press("Tab n n");
-    SEE("Now pick the other ball");
-    pane_press("Tab n Tab n");
+    SEE("A link joins two bodies");
+    pane_press("Tab Tab Tab n n");
+    SEE("Now pick the other body");
+    pane_press("Tab n Tab Tab Tab n");
     click(cell_at(30, 31));
-    CHECK_CONTAINS(saved_level(), "name=c\nlink a ball1\nlink a c\n");
+    click(cell_at(30, 31));
+    pane_press("n");
+    click(cell_at(56, 31));
+    CHECK_CONTAINS(saved_level(), "link a ball1\nlink a c\nlink c d to=56.5,31\n");
+    pane_quit();
+}
+
+TEST(a_hinge_goes_where_its_body_was_picked_and_holds_any_other_body_there)
+{
+    pane_play("", SHEET "segment 10.5 31 30.5 31 name=bat\nsegment 40 21 70 21 name=plank\n"
+                        "polygon 10 5 30 5 30 11 10 11 filled mass=9 name=cart\n"
+                        "ball 20.5 5 radius=3 name=wheel\n");
+    pane_press("e p");
+    SEE("A hinge lets a body turn");
+    pane_press("Tab p");
+    SEE("bat weighs 1 kg and turns on the world");
+    click(cell_at(50, 21));
+    pane_press("p");
+    click(cell_at(20, 3));
+    pane_press("p");
+    SEE("wheel turns on cart");
+    CHECK_CONTAINS(saved_level(), "name=bat mass=1\nsegment 40 21 70 21 name=plank mass=1\n");
+    CHECK_CONTAINS(own_file("level.txt"),
+                   "\nhinge bat 10.5 31\nhinge plank 50.5 21\nhinge wheel cart 20.5 5\n");
+    pane_press("u u");
+    SEE("level.txt*");
+    CHECK_CONTAINS(saved_level(), "name=plank\n");
+    pane_quit();
+}
+
+TEST(a_hinge_can_be_moved_and_pins_and_ties_go_with_their_bodies)
+{
+    pane_play("", SHEET "segment 10 31 30 31 mass=1 name=bat\nball 50 11 name=a\n"
+                        "hinge bat 10 31 max=1\nhinge bat 20 31\nlink a bat to=30,31\n");
+    pane_press("e Tab Right");
+    CHECK_CONTAINS(saved_level(), "hinge bat 11 31 max=1\nhinge bat 20 31\nlink a bat to=30,31\n");
+    pane_press("m Up");
+    SEE("level.txt*");
+    CHECK_CONTAINS(saved_level(), "hinge bat 11 32 max=1\nhinge bat 20 32\nlink a bat to=30,32\n");
+    pane_press("Tab Tab Tab Left");
+    SEE("level.txt*");
+    CHECK_CONTAINS(
+        saved_level(),
+        "segment 11 32 30 32 mass=1 name=bat\nball 50 11 name=a\nhinge bat 10 32 max=1\n");
+    pane_quit();
+}
+
+/* A second click goes on from a body to the joint that lies in the same place. */
+TEST(each_joint_and_shape_is_picked_by_clicks_and_offers_its_own_options)
+{
+    static const struct {
+        double x, y;
+        int clicks;
+        const char *offered, *typed, *saved;
+    } things[] = {{10.5, 35, 2, "torque=500", "max=1", "hinge a 10.5 35 max=1\n"},
+                  {30.5, 35, 2, "force=100", "min=-1", "slider b 1 0 min=-1\n"},
+                  {55.5, 35, 1, "name=seam", "strength=9", "weld c d strength=9\n"},
+                  {10.5, 21, 1, "FROM TO", "boost=1", "arc 10.5 15 6 boost=1\n"},
+                  {35.5, 15, 1, "filled", "color=red", "filled color=red\n"},
+                  {60.5, 21, 1, "belt=2", "belt=-1", "70 21 belt=-1\n"},
+                  {60.5, 9, 1, "attracts", "boost=5", "fixed boost=5 attracts\n"}};
+    pane_play("",
+              SHEET "default ball radius=3\nball 10.5 35 name=a\nhinge a 10.5 35\n"
+                    "ball 30.5 35 name=b\nslider b 1 0\nball 52.5 35 name=c\nball 58.5 35 name=d\n"
+                    "weld c d\narc 10.5 15 6\npolygon 25 5 45 5 45 25 25 25 filled\n"
+                    "segment 50 21 70 21 belt=1\nball 60.5 9 fixed boost=1 attracts\n");
+    pane_press("e");
+    for (size_t i = 0; i < sizeof things / sizeof *things; i++) {
+        for (int k = 0; k < things[i].clicks; k++)
+            click(cell_at(things[i].x, things[i].y));
+        pane_press("Enter");
+        SEE(things[i].offered);
+        pane_type(text_of("%s\r", things[i].typed));
+        SEE("level.txt*");
+        CHECK_CONTAINS(saved_level(), things[i].saved);
+    }
     pane_quit();
 }
 
@@ -164,7 +240,7 @@ TEST(in_a_new_level_with_gravity_a_box_moves_whole_and_falls_to_the_floor)
     pane_quit();
 }
 
-TEST(a_newcomer_draws_a_ramp_pivots_a_flipper_and_binds_a_key_from_the_hints)
+TEST(a_newcomer_draws_a_ramp_hinges_a_flipper_and_binds_a_key_from_the_hints)
 {
     static const struct place ramp[] = {{5, 6}, {12, 10}, {20, 12}, {30, 13}};
     pane_run("\"$PHYS2D_TUI\"");
@@ -182,17 +258,21 @@ TEST(a_newcomer_draws_a_ramp_pivots_a_flipper_and_binds_a_key_from_the_hints)
     pane_press("s");
     SEE("click the other end");
     click((struct place){55, 18});
-    SEE("Enter options");
+    click((struct place){40, 18});
+    SEE("p hinge");
+    pane_press("p");
+    SEE("Enter sets limits");
     pane_press("Enter");
-    SEE("pivot=X,Y");
-    pane_type("mass=2 pivot=8,2 name=bat\r");
+    SEE("min=0 max=1");
+    pane_type("min=0 max=1\r");
     SEE(": rule");
     pane_press(":");
-    SEE("on press z do kick NAME");
-    pane_type("on press z do kick bat 0 30\r");
-    SEE("e play");
+    SEE("set hinge1 speed=8");
+    pane_type("on press z do set hinge1 speed=8 torque=500\r");
+    SEE("line 5: hinge");
     pane_press("e");
-    SEE("z kick bat");
+    SEE("z hinge1");
+    CHECK_AT_MOST(pane_reading("y"), 2.5);
     pane_press("z");
     AWAIT(pane_reading("y") > 3);
     pane_quit();

@@ -10,31 +10,41 @@ static const double ball_spacing = 6;        /* radii between balls that are add
 
 enum { MAX_TRIES = 16 };
 
-static const char ball_guide[] = "Add or change options: velocity=2,0 mass=1 radius=0.5 bounce=1 "
-                                 "friction=0 spin=0 name=cue color=red fixed";
-static const char outline_guide[] = "Add or change options: bounce=1 friction=1 radius=0.1 mass=1 "
-                                    "spin=1 pivot=X,Y name=ramp color=red sensor sink goal";
-static const char link_guide[] = "Add or change options: length=2 stiffness=100 damping=1 "
-                                 "strength=50 radius=0.05 ghost slack";
-static const char joint_guide[] = "Add or change options: strength=50, and on a hinge min=-1 "
-                                  "max=1 speed=2 torque=10 stiffness=5, or force= on a slider";
+#define OUTLINE_GUIDE                                                                              \
+    "bounce=1 friction=1 radius=0.1 mass=1 spin=1 pivot=X,Y belt=2 boost=3 name=ramp color=red "   \
+    "sensor sink goal"
+
+/* The options that are offered for each kind of body. */
+static const char *const guides[] = {
+    [PHYS2D_BALL] = "velocity=2,0 mass=1 radius=0.5 bounce=1 friction=0 spin=0 inertia=1 name=cue "
+                    "color=red attracts fixed, and then boost=3",
+    [PHYS2D_SEGMENT] = OUTLINE_GUIDE,
+    [PHYS2D_CHAIN] = OUTLINE_GUIDE,
+    [PHYS2D_POLYGON] = "filled " OUTLINE_GUIDE,
+    [PHYS2D_ARC] = "bounce=1 friction=1 radius=0.1 spin=1 belt=2 boost=3 name=loop. Its numbers "
+                   "are X Y R, or X Y R FROM TO",
+    [PHYS2D_LINK] = "length=2 stiffness=100 damping=1 strength=50 radius=0.05 ghost slack",
+    [PHYS2D_HINGE] = "limits min=0 max=1 (rad), a motor speed=-8 torque=500, a spring stiffness=5 "
+                     "damping=1, strength=50 name=axle",
+    [PHYS2D_SLIDER] = "limits min=0 max=1 (m), a motor speed=1 force=100, a spring stiffness=5 "
+                      "damping=1, strength=50 name=rail",
+    [PHYS2D_WELD] = "strength=50 name=seam"};
 static const char group_guide[] = "Add or change options, as phys2d-level(5) lists them.";
 static const char world_guide[] = "Width, height and options: gravity=0,-9.81 floor=0.5 drag=0 "
                                   "bounce=1 friction=1 walls=off rate=60";
 
-static void pick_newest(struct app *app, size_t bodies_before, size_t point)
-{
-    const phys2d_world *world = app_world(app);
-    size_t line = origin_of(app->document.level, phys2d_body_previous(world, NO_BODY)).line;
-    editor_refresh(app, phys2d_body_count(world) > bodies_before ? line : 0, point);
-}
-
+/* It picks the new body, or after a rule or the like what was picked before. */
 static bool add(struct app *app, const char *statement, size_t point, struct problem *problem)
 {
     size_t bodies = phys2d_body_count(app_world(app));
+    struct handle before = app->editor.picked ? *app->editor.picked : (struct handle){0};
     if (!edit_add(&app->document, statement, problem))
         return false;
-    pick_newest(app, bodies, point);
+    phys2d_id newest = phys2d_body_previous(app_world(app), NO_BODY);
+    if (phys2d_body_count(app_world(app)) > bodies)
+        editor_refresh(app, origin_of(app->document.level, newest).line, point);
+    else
+        editor_refresh(app, before.origin.line, before.point);
     return true;
 }
 
@@ -162,12 +172,20 @@ static bool add_typed(struct app *app, const char *statement)
     return !*statement || add(app, statement, 0, &problem) || refuse(app, &problem);
 }
 
+/* With a joint picked, the guide shows how a key can work its motor. */
 void add_statement(struct app *app)
 {
-    prompt_open(app, "Add",
-                "Any statement of a level: polygon 2 2 4 2 3 4 mass=1, rope 4 8 12 8 pin=both, "
-                "grid 1 1 5 5, select NAME, on press z do kick NAME 0 6, about TEXT",
-                "", add_typed);
+    phys2d_body body =
+        body_of(app_world(app), app->editor.picked ? app->editor.picked->body : NO_BODY);
+    char guide[MESSAGE_SIZE] =
+        "Any statement of a level: polygon 2 2 4 2 3 4 mass=1, rope 4 8 12 8 pin=both, "
+        "arc 8 5 3, weld A B, select NAME, on press z do kick NAME 0 6, about TEXT";
+    if (body.kind == PHYS2D_HINGE || body.kind == PHYS2D_SLIDER)
+        format(guide, sizeof guide,
+               "Any statement. To work it by a key: on press z do set %s speed=8 %s=500, and then: "
+               "on release z do set %s speed=-8",
+               body.name, body.kind == PHYS2D_HINGE ? "torque" : "force", body.name);
+    prompt_open(app, "Add", guide, "", add_typed);
 }
 
 static bool restate_typed(struct app *app, const char *typed)
@@ -196,10 +214,9 @@ void change_picked(struct app *app)
     if (!editor_isolate_picked(app))
         return;
     const struct handle *picked = app->editor.picked;
-    const char *guide = picked->kind == HANDLE_END                                  ? outline_guide
-                        : body_of(app_world(app), picked->body).kind == PHYS2D_LINK ? link_guide
-                        : picked->kind == HANDLE_LINK                               ? joint_guide
-                                                                                    : ball_guide;
+    char guide[MESSAGE_SIZE];
+    format(guide, sizeof guide, "Add or change options: %s",
+           guides[body_of(app_world(app), picked->body).kind]);
     open_statement(app, picked->origin.line, picked->origin.alone ? guide : group_guide);
 }
 

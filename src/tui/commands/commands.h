@@ -87,9 +87,11 @@ command copy_picked, remove_picked, undo, redo;
 bool editor_add(struct app *app, const char *statement, size_t point);
 bool editor_add_polygon(struct app *app, const char *statement);
 
-/* tools.c: the pen, and links. */
+/* pen.c */
 command toggle_pen, pen_press, pen_drag, pen_release, put_tool_away;
-command begin_link, end_link, end_link_by_click;
+
+/* joining.c: links and hinges. */
+command begin_link, end_link, end_link_by_click, add_hinge;
 
 /* saving.c: the level's file. */
 command save_level, save_moment, reload, watch_file, quit, save_first;
@@ -110,7 +112,7 @@ size_t picker_first_shown(const struct picker *picker, int rows);
 command prompt_accept, prompt_cancel, prompt_type, prompt_move, prompt_erase, prompt_recall;
 command refuse_paste, answer_yes, answer_no;
 
-/* The label and guide must outlast the prompt. */
+/* The label must outlast the prompt. */
 void prompt_open(struct app *app, const char *label, const char *guide, const char *text,
                  prompt_action *accept);
 

@@ -9,7 +9,7 @@ void prompt_open(struct app *app, const char *label, const char *guide, const ch
 {
     struct dialog *dialog = &app->dialog;
     dialog->label = label;
-    dialog->guide = guide;
+    format(dialog->guide, sizeof dialog->guide, "%s", guide);
     dialog->accept = accept;
     dialog->complaint[0] = '\0';
     line_editor_begin(&dialog->line_editor, text);

@@ -6,6 +6,7 @@
 
 static const double reach = 2.3;       /* columns by which a click may miss: a row is 2 */
 static const double joining_reach = 1; /* columns within which a dragged end joins another */
+static const double same_place = 0.5;  /* columns within which handles hide each other */
 
 static void pick(struct app *app, const struct handle *handle)
 {
@@ -15,7 +16,7 @@ static void pick(struct app *app, const struct handle *handle)
     if (app->editor.tool == TOOL_SEGMENT)
         app->editor.tool = TOOL_NONE;
     if (handle)
-        app->editor.cursor = handle->at;
+        app->editor.cursor = app->editor.spot = handle->at;
 }
 
 void editor_refresh(struct app *app, size_t line, size_t point)
@@ -139,8 +140,10 @@ bool editor_isolate_picked(struct app *app)
 static void move_to(struct app *app, phys2d_vec to, bool whole)
 {
     struct editor *editor = &app->editor;
-    if (editor->picked->kind == HANDLE_LINK) {
-        app_say(app, TONE_PLAIN, "A link or joint goes with its bodies: move those, or edit it.");
+    if (editor->picked->kind == HANDLE_LINK &&
+        body_of(app_world(app), editor->picked->body).kind != PHYS2D_HINGE) {
+        app_say(app, TONE_PLAIN,
+                "It goes with its bodies: move those, or press Enter to change it.");
         return;
     }
     if (length(minus(to, editor->picked->at)) == 0 || !editor_isolate_picked(app))
@@ -203,35 +206,77 @@ static phys2d_vec snapped(struct app *app, phys2d_vec point)
     return vec(round_to(point.x, step), round_to(point.y, step));
 }
 
-/* An end goes before a body, unless the click is right on a ball and beside the end. */
+static double distance_to(const struct handle *handle, phys2d_vec point)
+{
+    return length(minus(handle->at, point));
+}
+
+/* An end goes before a body, unless the click is right on a ball and beside the end. So does the
+ * mark of a joint, unless the body's own handle is as near. */
 static const struct handle *handle_under(struct app *app, phys2d_vec point, bool *by_end)
 {
     const struct handle_set *handle_set = &app->editor.handle_set;
     const phys2d_world *world = app_world(app);
     double scale = app_scale(app);
     bool on_ball = phys2d_body_nearest(world, point, 0, PHYS2D_FIND_BALLS, NULL).bits;
-    const struct handle *end =
-        handles_end_near(handle_set, point, (on_ball ? reach / 2 : reach) * scale, NULL);
-    *by_end = end != NULL;
-    if (end)
-        return end;
-    phys2d_id body = phys2d_body_nearest(world, point, reach / 2 * scale,
-                                         PHYS2D_FIND_ANY & ~PHYS2D_FIND_WALLS, NULL);
-    return body.bits ? handles_of_body(handle_set, app->document.level, body, point) : NULL;
+    double near = (on_ball ? reach / 2 : reach) * scale;
+    const struct handle *found = handles_near(handle_set, HANDLE_END, point, near, NULL);
+    const struct handle *joint = handles_near(handle_set, HANDLE_LINK, point, near, NULL);
+    *by_end = found != NULL;
+    phys2d_id body =
+        phys2d_body_nearest(world, point, 0, PHYS2D_FIND_BALLS | PHYS2D_FIND_OUTLINES, NULL);
+    if (!body.bits)
+        body = phys2d_body_nearest(world, point, reach / 2 * scale,
+                                   PHYS2D_FIND_ANY & ~PHYS2D_FIND_WALLS, NULL);
+    if (!found && body.bits)
+        found = handles_of_body(handle_set, app->document.level, body, point);
+    if (found &&
+        (!joint || distance_to(found, point) < distance_to(joint, point) + same_place * scale))
+        return found;
+    return joint;
 }
 
+/* The point of an outline that a click stands for: within a filled one, that very point. */
+static phys2d_vec spot_on(const phys2d_world *world, phys2d_id id, phys2d_vec click)
+{
+    phys2d_body body = body_of(world, id);
+    if (body.flags & PHYS2D_FILLED)
+        return click;
+    phys2d_vec from, to, nearest = vec(INFINITY, 0);
+    for (size_t i = 0; i + (body.kind != PHYS2D_POLYGON) < body.point_count; i++) {
+        (void)phys2d_body_point(world, id, i, &from);
+        (void)phys2d_body_point(world, id, (i + 1) % body.point_count, &to);
+        phys2d_vec along = minus(to, from), arm = minus(click, from);
+        double share = (arm.x * along.x + arm.y * along.y) / pow(length(along), 2);
+        phys2d_vec foot = plus(from, times(along, clamp(share, 0, 1)));
+        if (length(minus(foot, click)) < length(minus(nearest, click)))
+            nearest = foot;
+    }
+    return nearest;
+}
+
+/* What is picked keeps a press that falls on it, though other handles lie in the same place. */
 void editor_press(struct app *app)
 {
     struct mouse *mouse = &app->mouse;
+    struct editor *editor = &app->editor;
     if (!box_holds(app_layout(app).scene, mouse->column, mouse->row))
         return;
     phys2d_vec point = app_pointer(app);
-    pick(app, handle_under(app, point, &mouse->holds_end));
-    if (!app->editor.picked)
-        app->editor.cursor = snapped(app, point);
-    mouse->offset = minus(app->editor.cursor, point);
-    mouse->drag = app->editor.picked ? DRAG_HOLDING : DRAG_VIEW;
-    app->editor.was_clicked = true;
+    const struct handle *under = handle_under(app, point, &mouse->holds_end);
+    mouse->picks_on = under && editor->picked &&
+                      distance_to(under, point) <= reach * app_scale(app) &&
+                      distance_to(under, editor->picked->at) <= same_place * app_scale(app);
+    pick(app, mouse->picks_on ? editor->picked : under);
+    if (!editor->picked)
+        editor->cursor = editor->spot = snapped(app, point);
+    else if (editor->picked->kind == HANDLE_LINK)
+        mouse->holds_end = true;
+    else if (!mouse->holds_end && body_of(app_world(app), editor->picked->body).point_count > 0)
+        editor->spot = snapped(app, spot_on(app_world(app), editor->picked->body, point));
+    mouse->offset = minus(editor->cursor, point);
+    mouse->drag = editor->picked ? DRAG_HOLDING : DRAG_VIEW;
+    editor->was_clicked = true;
 }
 
 /* As if the new segment's end had been dragged here. One undo takes back both. */
@@ -251,22 +296,28 @@ void end_segment(struct app *app)
 
 void editor_drag(struct app *app)
 {
-    const struct mouse *mouse = &app->mouse;
+    struct mouse *mouse = &app->mouse;
     const struct handle *picked = app->editor.picked;
+    mouse->picks_on = false;
     if (mouse->drag == DRAG_VIEW)
         pan_with_mouse(app);
     if (mouse->drag != DRAG_HOLDING || !picked)
         return;
     phys2d_vec to = plus(app_pointer(app), mouse->offset);
     bool whole = app->editor.moves_whole || !mouse->holds_end;
-    const struct handle *other =
-        handles_end_near(&app->editor.handle_set, to, joining_reach * app_scale(app), picked);
+    const struct handle *other = handles_near(&app->editor.handle_set, HANDLE_END, to,
+                                              joining_reach * app_scale(app), picked);
     bool joins = other && !whole && !same_body(other->body, picked->body);
     move_to(app, joins ? other->at : snapped(app, to), whole);
 }
 
 void editor_release(struct app *app)
 {
+    const struct handle *picked = app->editor.picked;
+    if (app->mouse.drag == DRAG_HOLDING && app->mouse.picks_on && picked) {
+        pick(app, handles_next_at(&app->editor.handle_set, picked, same_place * app_scale(app)));
+        app->editor.was_clicked = true;
+    }
     app->mouse.drag = DRAG_NONE;
     app->editor.last_move = 0;
 }

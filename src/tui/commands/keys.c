@@ -47,7 +47,7 @@ const struct binding bindings[] = {
     {DRAWING, {INPUT_PRESS},        pen_press,       UNLISTED, DRAWING, "drag draw"},
     {DRAWING, {INPUT_DRAG},         pen_drag,        UNLISTED, NO_HINT},
     {DRAWING, {INPUT_RELEASE},      pen_release,     UNLISTED, NO_HINT},
-    {LINKING, {INPUT_PRESS},        end_link_by_click, UNLISTED, LINKING, "click the other ball"},
+    {LINKING, {INPUT_PRESS},        end_link_by_click, UNLISTED, LINKING, "click the other body"},
     {LINKING, {'n', INPUT_ENTER},   end_link,        UNLISTED, LINKING, "n link to the picked one"},
     {ENDING,  {INPUT_PRESS},        end_segment,     UNLISTED, ENDING, "click the other end"},
     {DRAWING | LINKING, {INPUT_ESCAPE}, put_tool_away, UNLISTED, DRAWING | LINKING, "Esc stop"},
@@ -58,9 +58,10 @@ const struct binding bindings[] = {
     {EDITING, {'d'},                toggle_pen,      "d", "draw with the mouse", POINTING, "d draw"},
     {EDITING, {INPUT_ENTER},        change_picked,   "Enter", "change what is picked", PICKED, "Enter options"},
     {EDITING, {'x', INPUT_DELETE, INPUT_BACKSPACE}, remove_picked, "x", "delete it", PICKED, "x delete"},
-    {EDITING, {'c'},                copy_picked,     "c", "copy it", PICKED, "c copy"},
-    {EDITING, {'n'},                begin_link,      "n", "link it to another ball", ON_BALL, "n link"},
+    {EDITING, {'p'},                add_hinge,       "p", "pin it there with a hinge", ON_BODY, "p hinge"},
+    {EDITING, {'n'},                begin_link,      "n", "link it to another body", ON_BODY, "n link"},
     {EDITING, {':', INPUT_PASTE},   add_statement,   ":", "add a rule, or any line", EDITING, ": rule"},
+    {EDITING, {'c'},                copy_picked,     "c", "copy it", PICKED, "c copy"},
     {EDITING, {INPUT_TAB},          pick_next,       "Tab S-Tab", "pick next, previous", EDITING, "Tab pick"},
     {EDITING, {INPUT_SHIFT_TAB},    pick_previous,   UNLISTED, NO_HINT},
     {EDITING, {ARROWS},             move_picked,     "arrows", "move it, or the cursor", EDITING, "arrows move"},
@@ -136,8 +137,8 @@ static unsigned situation_in_editor(const struct editor *editor)
 {
     static const unsigned with_tool[] = {
         [TOOL_PEN] = DRAWING, [TOOL_LINK] = LINKING, [TOOL_SEGMENT] = ENDING};
-    bool on_ball = editor->picked && editor->picked->kind == HANDLE_BODY;
-    return (editor->picked ? PICKED : POINTING) | (on_ball ? ON_BALL : 0) | with_tool[editor->tool];
+    bool on_body = editor->picked && editor->picked->kind != HANDLE_LINK;
+    return (editor->picked ? PICKED : POINTING) | (on_body ? ON_BODY : 0) | with_tool[editor->tool];
 }
 
 unsigned situation_under_help(const struct app *app)

@@ -25,7 +25,7 @@ enum situation {
     DRAWING = 1 << 12,
     LINKING = 1 << 13,
     ENDING = 1 << 14,
-    ON_BALL = 1 << 15, /* and for a picked ball */
+    ON_BODY = 1 << 15, /* and for a picked ball or outline */
 
     PLAYING = RUNNING | PAUSED,
     EDITING = POINTING | PICKED,

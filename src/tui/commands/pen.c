@@ -1,7 +1,6 @@
-/* The editor's tools that take more than one key or click: the pen, and links. */
+/* The editor's pen. */
 #include "commands.h"
 
-#include "tui/document/edits.h"
 #include "tui/document/statements.h"
 
 void toggle_pen(struct app *app)
@@ -42,45 +41,6 @@ void pen_release(struct app *app)
     else if (statement_is(statement, "polygon"))
         editor_add_polygon(app, statement);
     else
-        editor_add(app, statement, 0);
+        editor_add(app, statement, LAST_POINT);
     app->editor.tool = TOOL_PEN;
-}
-
-/* The picked ball, or the knot or ball that bears a group's handle. */
-static phys2d_id picked_ball(struct app *app)
-{
-    const struct handle *picked = app->editor.picked;
-    if (picked && body_of(app_world(app), picked->body).kind == PHYS2D_BALL)
-        return picked->body;
-    app_say(app, TONE_PLAIN, "A link joins two balls. Pick one, with Tab or a click.");
-    return NO_BODY;
-}
-
-void begin_link(struct app *app)
-{
-    app->editor.link_start = picked_ball(app);
-    if (app->editor.link_start.bits)
-        app->editor.tool = TOOL_LINK;
-}
-
-void end_link(struct app *app)
-{
-    phys2d_id start = app->editor.link_start, end = picked_ball(app);
-    if (!end.bits)
-        return;
-    if (same_body(start, end)) {
-        app_say(app, TONE_PLAIN, "Now pick the other ball, with Tab or a click.");
-        return;
-    }
-    char statement[MESSAGE_SIZE];
-    format(statement, sizeof statement, "link %s %s", body_of(app_world(app), start).name,
-           body_of(app_world(app), end).name);
-    editor_add(app, statement, 0);
-}
-
-void end_link_by_click(struct app *app)
-{
-    editor_press(app);
-    app->mouse.drag = DRAG_NONE;
-    end_link(app);
 }

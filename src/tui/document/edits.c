@@ -1,5 +1,6 @@
 #include "edits.h"
 
+#include "anchors.h"
 #include "names.h"
 #include "statements.h"
 
@@ -74,6 +75,10 @@ static void print_move(FILE *out, const phys2d_world *world, const char *stateme
                        const struct handle *handle, phys2d_vec to, bool whole)
 {
     phys2d_body body = body_of(world, handle->body);
+    if (body.kind == PHYS2D_HINGE) {
+        print_point(out, NULL, to);
+        return;
+    }
     struct shift shift = {handle->point, 1, handle->at, to};
     if (whole && handle->kind == HANDLE_END)
         shift = (struct shift){0, SIZE_MAX, handle->at, to};
@@ -102,6 +107,7 @@ bool edit_move(struct document *document, const struct handle *handle, phys2d_ve
     bool moved =
         draft_end(&draft) && found &&
         phys2d_text_amend(document_text(document), line, draft.words, &text) == PHYS2D_OK &&
+        anchors_follow(document, handle, to, whole, &text) &&
         document_change(document, text, merge, problem);
     phys2d_text_free(&text);
     phys2d_text_free(&statement);
@@ -188,6 +194,17 @@ bool edit_add(struct document *document, const char *statement, struct problem *
         if (statement_is(statement, once[i]))
             line = statement_find(document_text(document), once[i]);
     return replace(document, line, statement, problem);
+}
+
+bool edit_amend_and_add(struct document *document, size_t line, const char *options,
+                        const char *statement, struct problem *problem)
+{
+    phys2d_text amended = {0}, text = {0};
+    phys2d_status made = phys2d_text_amend(document_text(document), line, options, &amended);
+    if (made == PHYS2D_OK)
+        made = phys2d_text_replace(amended, 0, statement, &text);
+    phys2d_text_free(&amended);
+    return commit(document, made, &text, problem);
 }
 
 static bool print_map_bodies(FILE *out, const phys2d_level *level, phys2d_origin map)

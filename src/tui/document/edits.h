@@ -22,6 +22,10 @@ bool edit_restate(struct document *document, size_t line, const char *typed,
 /* Adds a statement at the end, or in place of the one of its kind if a level has only one. */
 bool edit_add(struct document *document, const char *statement, struct problem *problem);
 
+/* Gives a line's statement some options and adds another at the end, as one change. */
+bool edit_amend_and_add(struct document *document, size_t line, const char *options,
+                        const char *statement, struct problem *problem);
+
 /* Writes a map out as one statement for each of its bodies, so that they can be edited. */
 bool edit_unpack_map(struct document *document, phys2d_origin map, struct problem *problem);
 

@@ -28,6 +28,10 @@ static bool add_own_handles(struct handle_set *handle_set, const phys2d_world *w
                             struct handle handle)
 {
     phys2d_body body = body_of(world, handle.body);
+    phys2d_vec a, b;
+    if (body.kind == PHYS2D_WELD && phys2d_body_point(world, handle.body, 0, &a) == PHYS2D_OK &&
+        phys2d_body_point(world, handle.body, 1, &b) == PHYS2D_OK)
+        handle.at = times(plus(a, b), 0.5);
     if (body.kind == PHYS2D_BALL || body.kind == PHYS2D_ARC || joins_bodies(body.kind)) {
         handle.kind = joins_bodies(body.kind) ? HANDLE_LINK : HANDLE_BODY;
         return add_handle(handle_set, handle);
@@ -142,26 +146,38 @@ const struct handle *handles_on_line(const struct handle_set *handle_set, size_t
     const struct handle *found = NULL;
     for (size_t i = 0; i < handle_set->handle_count; i++) {
         const struct handle *handle = &handle_set->handles[i];
-        if (handle->origin.line == line && (!found || handle->point == point))
+        if (handle->origin.line == line &&
+            (!found || handle->point == point || point == LAST_POINT))
             found = handle;
     }
     return found;
 }
 
-const struct handle *handles_end_near(const struct handle_set *handle_set, phys2d_vec point,
-                                      double reach, const struct handle *except)
+const struct handle *handles_near(const struct handle_set *handle_set, enum handle_kind kind,
+                                  phys2d_vec point, double reach, const struct handle *except)
 {
     const struct handle *found = NULL;
     for (size_t i = 0; i < handle_set->handle_count; i++) {
         const struct handle *handle = &handle_set->handles[i];
         double distance = length(minus(handle->at, point));
-        if (handle != except && handle->kind == HANDLE_END &&
+        if (handle != except && handle->kind == kind &&
             (found ? distance < reach : distance <= reach)) {
             found = handle;
             reach = distance;
         }
     }
     return found;
+}
+
+const struct handle *handles_next_at(const struct handle_set *handle_set,
+                                     const struct handle *handle, double reach)
+{
+    const struct handle *next = handle;
+    do
+        next = next + 1 < handle_set->handles + handle_set->handle_count ? next + 1
+                                                                         : handle_set->handles;
+    while (length(minus(next->at, handle->at)) > reach);
+    return next;
 }
 
 const struct handle *handles_of_body(const struct handle_set *handle_set, const phys2d_level *level,

@@ -7,7 +7,7 @@
 enum handle_kind {
     HANDLE_END,  /* one point of a segment, chain, polygon or rope */
     HANDLE_BODY, /* a ball, or a whole grid or cloth */
-    HANDLE_LINK  /* or joint: it goes where its bodies go */
+    HANDLE_LINK  /* or joint; only a hinge can be moved */
 };
 
 struct handle {
@@ -32,13 +32,19 @@ void handles_free(struct handle_set *handle_set);
 
 /* Each of these returns NULL if there is none. */
 
+#define LAST_POINT SIZE_MAX
+
 /* The handle for a point of the statement on a line, or else that statement's first. */
 const struct handle *handles_on_line(const struct handle_set *handle_set, size_t line,
                                      size_t point);
 
-/* The nearest end within `reach` metres that is not `except`. */
-const struct handle *handles_end_near(const struct handle_set *handle_set, phys2d_vec point,
-                                      double reach, const struct handle *except);
+/* The nearest of a kind within `reach` metres that is not `except`. */
+const struct handle *handles_near(const struct handle_set *handle_set, enum handle_kind kind,
+                                  phys2d_vec point, double reach, const struct handle *except);
+
+/* The next that lies within `reach` metres of a handle, going round; at worst, that one itself. */
+const struct handle *handles_next_at(const struct handle_set *handle_set,
+                                     const struct handle *handle, double reach);
 
 /* Of the handles that move a body, the nearest to a point. */
 const struct handle *handles_of_body(const struct handle_set *handle_set, const phys2d_level *level,

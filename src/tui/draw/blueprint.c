@@ -52,13 +52,19 @@ static void draw_handle(const struct app *app, phys2d_canvas *canvas, const stru
 {
     phys2d_vec place = phys2d_view_to_canvas(canvas, handle->at);
     phys2d_cell under = PHYS2D_INIT(phys2d_cell);
-    if (handle->kind != HANDLE_END || !is_in_view(canvas, handle->at) ||
+    bool is_hinge =
+        handle->kind == HANDLE_LINK && body_of(app_world(app), handle->body).kind == PHYS2D_HINGE;
+    if ((handle->kind != HANDLE_END && !is_hinge) || !is_in_view(canvas, handle->at) ||
         phys2d_canvas_cell(canvas, (int)place.x, (int)place.y, &under) != PHYS2D_OK)
         return;
     unsigned ink = under.emphasis & PHYS2D_BOLD ? (unsigned)under.color | PHYS2D_BOLD : 0;
     if (handle == app->editor.picked)
         ink = PHYS2D_YELLOW | PHYS2D_BOLD | PHYS2D_REVERSE;
-    draw_character(canvas, handle->at, app->page.glyphs == PHYS2D_ASCII ? "%" : "◆", ink);
+    draw_character(canvas, handle->at,
+                   is_hinge                           ? "+"
+                   : app->page.glyphs == PHYS2D_ASCII ? "%"
+                                                      : "◆",
+                   ink);
 }
 
 static void draw_tool(const struct app *app, phys2d_canvas *canvas)
@@ -68,8 +74,7 @@ static void draw_tool(const struct app *app, phys2d_canvas *canvas)
     for (size_t i = 1; app->mouse.drag == DRAG_DRAWING && i < editor->stroke.count; i++)
         phys2d_draw_line(canvas, points[i - 1], points[i], PHYS2D_YELLOW);
     if (editor->tool == TOOL_LINK)
-        phys2d_draw_line(canvas, motion_of(app_world(app), editor->link_start).position,
-                         editor->cursor, PHYS2D_YELLOW);
+        phys2d_draw_line(canvas, editor->link_spot, editor->spot, PHYS2D_YELLOW);
 }
 
 static void draw_hidden(const struct app *app, phys2d_canvas *canvas)
