@@ -62,20 +62,21 @@ TEST(the_ballistic_pendulum_rises_as_far_as_the_shots_momentum_allows)
 }
 
 /* The gates are crossed at their exact times, between ticks. */
-TEST(a_sliding_puck_beats_a_rolling_disc_to_its_gate)
+TEST(a_sphere_a_disc_and_a_hoop_reach_their_gates_in_that_order)
 {
     phys2d_level *level = experiment("race");
-    double times[2] = {0};
+    double times[3] = {0};
     phys2d_event event = PHYS2D_INIT(phys2d_event);
-    for (int tick = 0; tick < 240; tick++) {
+    for (int tick = 0; tick < 260; tick++) {
         CHECK_OK(phys2d_level_step(level));
         for (size_t i = 0; phys2d_event_get(phys2d_level_world(level), i, &event) == PHYS2D_OK; i++)
             if (event.kind == PHYS2D_ENTER)
-                times[strcmp(event.a_name, "disc") == 0] = event.time;
+                times[event.b_name[strlen("gate")] - '1'] = event.time;
     }
     double sliding = sqrt(2 * 12.5 / (G * 7 / 25));
-    CHECK_NEAR(times[0], stated(level, sliding, 3), 0.001);
+    CHECK_NEAR(times[0], stated(level, sliding * sqrt(1.4), 3), 0.001);
     CHECK_NEAR(times[1], stated(level, sliding * sqrt(1.5), 3), 0.001);
+    CHECK_NEAR(times[2], stated(level, sliding * sqrt(2), 3), 0.001);
 }
 
 /* The rope has a two-hundredth of the mass, and its uneven weight is up to 3% of the drive. */
