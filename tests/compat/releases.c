@@ -56,7 +56,8 @@ TEST(the_client_of_release_1_1_builds_and_runs)
                "Through, and Done at 2.5 s\n"
                "3 drops at 2.000 m/s\n"
                "a disc of 3 m\n"
-               "a ball 8.0 m below, 3 bodies, 2.0 N\n");
+               "a ball 8.0 m below, 3 bodies, 2.0 N\n"
+               "a plate turned by 0.50 rad\n");
 }
 
 /* The cue hands its 4 m/s to red at 1 s. A force of -sin(pi t) moves 1 kg by -2/pi in a period. */
@@ -126,6 +127,11 @@ AT(phys2d_origin, alone, 3);
 
 /* The last fields as of release 1.1. */
 AT(phys2d_body, max_force, 48);
+AT(phys2d_body, user_data, 52);
+AT(phys2d_settings, attraction, 12);
+AT(phys2d_event, normal, 10);
+AT(phys2d_hit, distance, 6);
+AT(phys2d_contact, force, 7);
 AT(phys2d_cell, background, 5);
 AT(phys2d_counters, crowded_starts, 7);
 AT(phys2d_style, top_speed, 3);

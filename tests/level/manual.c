@@ -61,13 +61,18 @@ TEST(the_manual_describes_every_event_and_quantity)
     CHECK(quantity.name);
 }
 
-TEST(the_fuzzer_knows_every_statement_and_option)
+TEST(the_fuzzer_knows_every_statement_option_event_and_quantity)
 {
     const char *path = "tests/fuzz/level.dict", *dictionary = read_file(path);
     for (size_t i = 0; i < P2_KEYWORD_COUNT; i++)
         check_has(path, dictionary, text_of("\"%s", P2_KEYWORDS[i].name), " ");
     for (size_t i = 0; i < P2_OPTION_COUNT; i++)
         check_has(path, dictionary, text_of("\" %s", P2_OPTIONS[i].name), "=\"");
+    for (size_t i = 0; P2_TRIGGER_NAMES[i]; i++)
+        check_has(path, dictionary, text_of("\"%s", P2_TRIGGER_NAMES[i]), " ");
+    phys2d_quantity quantity = PHYS2D_INIT(phys2d_quantity);
+    for (size_t i = 0; phys2d_quantity_get(i, &quantity) == PHYS2D_OK; i++)
+        check_has(path, dictionary, text_of("\" %s", quantity.name), "\"");
 }
 
 /* The manual's literal blocks, counted from 1. */

@@ -112,3 +112,37 @@ TEST(the_level_of_pi_has_31415_impacts)
 {
     CHECK_EQUAL(run_counting(shipped("levels/pi.txt"), 60, PHYS2D_IMPACT), 31415);
 }
+
+/* Where a ball is highest on the loop, whose top lies at 15,7.6, and how far it is from the track.
+ */
+static double gap_at_the_top(phys2d_level *level, const char *ball)
+{
+    phys2d_vec top = {0, 0};
+    for (int tick = 0; tick < 230 && phys2d_body_find(phys2d_level_world(level), ball).bits;
+         tick++) {
+        phys2d_vec at = scene_motion(level, ball).position;
+        top = at.x > 12 && at.y > top.y ? at : top;
+        scene_run(level, TICK);
+    }
+    return 7.6 - 0.3 - top.y;
+}
+
+/* A ball from 2.2 radii leaves at 1.8 radii with v² = 0.8 g r, and so rises 0.144 radii more. */
+TEST(only_the_ball_that_starts_high_enough_stays_on_the_loop)
+{
+    phys2d_level *level = shipped("levels/loop.txt");
+    CHECK_NEAR(gap_at_the_top(level, "high"), 0, 0.01);
+    scene_run(level, 4.1 - phys2d_world_time(phys2d_level_world(level)));
+    CHECK_NEAR(gap_at_the_top(level, "low"), 3 * (2 - 1.944), 0.01);
+}
+
+TEST(the_planet_keeps_its_distance_and_its_moon_for_three_years)
+{
+    phys2d_level *level = shipped("levels/orbit.txt");
+    for (int second = 0; second < 60; second++) {
+        phys2d_vec planet = motion_after(level, 1, "planet").position;
+        phys2d_vec moon = scene_motion(level, "moon").position;
+        CHECK_NEAR(hypot(planet.x - 32, planet.y - 20), 16, 0.1);
+        CHECK_BETWEEN(hypot(moon.x - planet.x, moon.y - planet.y), 0.85, 4); /* the Hill radius */
+    }
+}

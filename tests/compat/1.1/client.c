@@ -148,6 +148,34 @@ static void push_and_search(void)
     phys2d_world_destroy(world);
 }
 
+static void build_a_machine(void)
+{
+    static const phys2d_vec corners[] = {{4, 4}, {6, 4}, {5, 6}};
+    phys2d_settings settings = phys2d_settings_of(10, 10);
+    phys2d_body plate = phys2d_body_of(PHYS2D_POLYGON), hinge = phys2d_body_of(PHYS2D_HINGE);
+    phys2d_body ring = phys2d_body_of(PHYS2D_ARC);
+    phys2d_world *world = NULL;
+    plate.points = corners;
+    plate.point_count = 3;
+    plate.mass = 1;
+    plate.flags |= PHYS2D_FILLED;
+    plate.user_data = &settings;
+    ring.position.x = ring.position.y = hinge.position.x = hinge.position.y = 5;
+    ring.arc_radius = 4;
+    hinge.max = hinge.speed = 0.5;
+    hinge.max_torque = 100;
+    OK(phys2d_world_create(&settings, &world));
+    OK(phys2d_body_add(world, &ring, NULL));
+    OK(phys2d_body_add(world, &plate, &hinge.a));
+    OK(phys2d_body_add(world, &hinge, NULL));
+    while (phys2d_world_time(world) < 2)
+        OK(phys2d_world_step(world));
+    OK(phys2d_body_get(world, hinge.a, &plate));
+    NEED(plate.user_data == &settings);
+    printf("a plate turned by %.2f rad\n", plate.angle);
+    phys2d_world_destroy(world);
+}
+
 int main(void)
 {
     phys2d_text text = {NULL, 0};
@@ -163,5 +191,6 @@ int main(void)
     phys2d_level_destroy(level);
     grow_and_draw();
     push_and_search();
+    build_a_machine();
     return 0;
 }
