@@ -172,8 +172,7 @@ TEST(a_floor_gives_the_momentum_of_whatever_lands_on_it_in_every_sample)
 TEST(the_force_on_a_moving_body_accounts_for_its_momentum)
 {
     static const char *const scenes[] = {
-        "ball 5 5 mass=2 bounce=1 friction=0 name=a\ngrid 1 1 9 4 pitch=1 radius=0.2 bounce=1 "
-        "friction=0 scatter=20",
+        "ball 5 5 mass=2 friction=0 name=a\ngrid 1 1 9 4 pitch=1 radius=0.2 bounce=1 scatter=20",
         "ball 5 1 mass=2 name=a\ngrid 1 2 15 5 radius=0.25 mass=0.3 scatter=1",
         "polygon 4 1 6 1 5 2 filled mass=2 name=a\ngrid 3 4 8 3 radius=0.25 mass=0.3 scatter=1",
         "rope 1 4 9 4 pin=both length=9\nball 4 6 mass=2 name=a",

@@ -12,12 +12,13 @@ enum { SEEDS = 6, SIDE = 4, CELLS = SIDE * SIDE, MAX_LINES = 256 };
 #define MIDDLE 10.0 /* m, of the ring and the world */
 #define RING 9.0    /* m, its radius */
 
-/* What a scene may hold, besides what is free and passive. */
-enum { ANCHORED = 1, DRIVEN = 2 };
+/* What a scene may hold, besides what is free and passive, and hits everything. */
+enum { ANCHORED = 1, DRIVEN = 2, LAYERED = 4 };
 
 struct writer {
     struct text text;
     struct random random;
+    unsigned extras;
     double speed; /* m/s, the most along each axis */
     int cell;
     double x, y; /* its centre */
@@ -31,12 +32,12 @@ static double any(struct writer *writer, double low, double high)
 /* Ends a free body's statement. Its name is a letter and the number of the cell. */
 static void say_body(struct writer *writer, char letter, const char *shape)
 {
-    static const char *const layers[] = {"", "", "layer=2", "layer=3 hits=1,3", "hidden"};
+    static const char *const layers[] = {"", "", "layer=2", "hidden", "layer=3 hits=1,3"};
     double mass = exp(any(writer, -1, 3)), bounce = any(writer, 0, 1), friction = any(writer, 0, 1);
     double vx = writer->speed * any(writer, -1, 1), vy = writer->speed * any(writer, -1, 1);
     say(&writer->text, "%s mass=%.3f bounce=%.2f friction=%.2f velocity=%.3f,%.3f name=%c%d %s",
         shape, mass, bounce, friction, vx, vy, letter, writer->cell,
-        layers[random_below(&writer->random, 5)]);
+        layers[random_below(&writer->random, writer->extras & LAYERED ? 5 : 4)]);
 }
 
 static void say_ball(struct writer *writer, char letter, double dx, const char *options)
@@ -58,11 +59,11 @@ static void say_plate(struct writer *writer)
     say_body(writer, 'a', shape);
 }
 
-static void say_pair(struct writer *writer, unsigned extras)
+static void say_pair(struct writer *writer)
 {
     struct text *text = &writer->text;
     int n = writer->cell;
-    bool driven = extras & DRIVEN;
+    bool driven = writer->extras & DRIVEN;
     say_plate(writer);
     say_ball(writer, 'b', 0.7, "");
     size_t kind = random_below(&writer->random, 5);
@@ -79,10 +80,10 @@ static void say_pair(struct writer *writer, unsigned extras)
             kind == 3 ? "slack" : "length=0 stiffness=5");
 }
 
-static void say_obstacle(struct writer *writer, unsigned extras)
+static void say_obstacle(struct writer *writer)
 {
     static const char *const surfaces[] = {"belt=4", "boost=2", "belt=-1 boost=1"};
-    const char *surface = extras & DRIVEN ? surfaces[random_below(&writer->random, 3)] : "";
+    const char *surface = writer->extras & DRIVEN ? surfaces[random_below(&writer->random, 3)] : "";
     double x = writer->x, y = writer->y, from = any(writer, 0, 6);
     size_t kind = random_below(&writer->random, 3);
     if (kind == 0)
@@ -94,10 +95,10 @@ static void say_obstacle(struct writer *writer, unsigned extras)
         say(&writer->text, "ball %g %g fixed %s", x, y, *surface ? "boost=2" : "");
 }
 
-static void say_exhibit(struct writer *writer, unsigned extras)
+static void say_exhibit(struct writer *writer)
 {
     double x = writer->x, y = writer->y;
-    size_t kind = random_below(&writer->random, extras & ANCHORED ? 8 : 6);
+    size_t kind = random_below(&writer->random, writer->extras & ANCHORED ? 8 : 6);
     if (kind == 0)
         say_ball(writer, 'b', 0, "attracts");
     else if (kind == 1)
@@ -106,9 +107,9 @@ static void say_exhibit(struct writer *writer, unsigned extras)
         say(&writer->text, "rope %g %g %g %g %g %g links=6 pin=none name=r%d", x - 1, y, x, y + 1,
             x + 1, y, writer->cell);
     else if (kind < 6)
-        say_pair(writer, extras);
+        say_pair(writer);
     else
-        say_obstacle(writer, extras);
+        say_obstacle(writer);
 }
 
 /* No two of them change one thing, so their order does not matter. */
@@ -125,7 +126,7 @@ static void say_rules(struct text *text)
 
 static struct text write_scene(uint64_t seed, double speed, unsigned extras)
 {
-    struct writer writer = {.random = {seed}, .speed = speed};
+    struct writer writer = {.random = {seed}, .extras = extras, .speed = speed};
     printf("seed %d\n", (int)seed);
     say(&writer.text, "world 20 20 walls=off attraction=%.3f gravity=0,%g", any(&writer, -0.1, 0.3),
         extras & ANCHORED ? -G : 0);
@@ -137,7 +138,7 @@ static struct text write_scene(uint64_t seed, double speed, unsigned extras)
         int row = writer.cell / SIDE;
         writer.x = MIDDLE + CELL * (writer.cell % SIDE - (SIDE - 1) / 2.0);
         writer.y = MIDDLE + CELL * (row - (SIDE - 1) / 2.0);
-        say_exhibit(&writer, extras);
+        say_exhibit(&writer);
     }
     return writer.text;
 }
@@ -165,7 +166,7 @@ static uint64_t hash_of(const phys2d_level *level)
 TEST(any_scene_has_the_same_bits_for_any_order_of_lines_and_in_a_copy)
 {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        struct text text = write_scene(seed, 8, ANCHORED | DRIVEN);
+        struct text text = write_scene(seed, 8, ANCHORED | DRIVEN | LAYERED);
         phys2d_level *level = scene("%s", text.letters), *copy = NULL;
         phys2d_level *shuffled = open_shuffled(text, (struct random){seed});
         scene_run(level, 0.7);
@@ -183,7 +184,8 @@ TEST(any_scene_has_the_same_bits_for_any_order_of_lines_and_in_a_copy)
 TEST(any_scene_is_saved_at_any_moment_without_the_loss_of_a_bit)
 {
     for (uint64_t seed = 101; seed <= 100 + SEEDS; seed++) {
-        phys2d_level *level = scene("%s", write_scene(seed, 8, ANCHORED | DRIVEN).letters);
+        phys2d_level *level =
+            scene("%s", write_scene(seed, 8, ANCHORED | DRIVEN | LAYERED).letters);
         for (int moment = 0; moment < 4; moment++) {
             phys2d_text saved = {0};
             CHECK_OK(phys2d_level_write(level, &saved, NULL, NULL));
@@ -195,13 +197,10 @@ TEST(any_scene_is_saved_at_any_moment_without_the_loss_of_a_bit)
     }
 }
 
-/* Every layer meets the ring. */
 TEST(nothing_in_any_scene_leaves_its_ring_or_crosses_what_it_can_hit)
 {
     for (uint64_t seed = 201; seed <= 200 + SEEDS; seed++) {
         struct text text = write_scene(seed, pow(10, (double)(seed % 3)), ANCHORED | DRIVEN);
-        for (char *hits; (hits = strstr(text.letters, "hits=1,3"));)
-            memcpy(hits, "hits=all", strlen("hits=all"));
         phys2d_level *level = scene("%s", text.letters);
         for (int tick = 0; tick < 90; tick++) {
             scene_run(level, TICK);
@@ -219,7 +218,7 @@ TEST(no_scene_that_nothing_drives_gains_energy)
 {
     for (uint64_t seed = 301; seed <= 300 + SEEDS; seed++) {
         phys2d_level *level =
-            scene("%s", write_scene(seed, pow(10, (double)(seed % 3)), ANCHORED).letters);
+            scene("%s", write_scene(seed, pow(10, (double)(seed % 3)), ANCHORED | LAYERED).letters);
         double before = scene_stats(level).energy;
         for (int tick = 0; tick < 90; tick++) {
             scene_run(level, TICK);
@@ -231,7 +230,7 @@ TEST(no_scene_that_nothing_drives_gains_energy)
 TEST(any_scene_adrift_keeps_its_momentum)
 {
     for (uint64_t seed = 401; seed <= 400 + SEEDS; seed++) {
-        phys2d_level *level = scene("%s", write_scene(seed, 5, 0).letters);
+        phys2d_level *level = scene("%s", write_scene(seed, 5, LAYERED).letters);
         phys2d_vec before = scene_stats(level).momentum;
         scene_run(level, 2);
         CHECK_VEC(scene_stats(level).momentum, before.x, before.y, 1e-8);
