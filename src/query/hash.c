@@ -23,8 +23,22 @@ static uint64_t mix_vec(uint64_t hash, vec v)
     return mix(mix(hash, v.x), v.y);
 }
 
+/* By the numbers that are saved. Its anchors are found again from those, to within a rounding. */
+static uint64_t hash_joint(const phys2d_world *world, const struct p2_joint *joint)
+{
+    phys2d_body body = PHYS2D_INIT(phys2d_body);
+    p2_describe_joint(world, joint, &body);
+    const vec places[] = {body.position, body.gap, body.axis, body.from, body.to};
+    uint64_t hash = mix(mix(joint->kind, body.angle), body.travel);
+    for (size_t i = 0; i < P2_COUNT(places); i++)
+        hash = mix_vec(hash, places[i]);
+    return hash;
+}
+
 static uint64_t hash_body(const phys2d_world *world, uint32_t slot)
 {
+    if (p2_is_joint(world->bodies.at[slot].kind))
+        return hash_joint(world, &world->joints.at[world->bodies.at[slot].index]);
     phys2d_motion motion = PHYS2D_INIT(phys2d_motion);
     (void)phys2d_body_motion(world, p2_id_of(world, slot), &motion);
     uint64_t hash = world->bodies.at[slot].kind;

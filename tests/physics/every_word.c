@@ -181,17 +181,22 @@ TEST(any_scene_has_the_same_bits_for_any_order_of_lines_and_in_a_copy)
     }
 }
 
+static void check_saves_whole(const phys2d_level *level)
+{
+    phys2d_text saved = {0};
+    CHECK_OK(phys2d_level_write(level, &saved, NULL, NULL));
+    uint64_t reopened = hash_of(scene("%s", saved.bytes));
+    phys2d_text_free(&saved);
+    CHECK(reopened == hash_of(level));
+}
+
 TEST(any_scene_is_saved_at_any_moment_without_the_loss_of_a_bit)
 {
     for (uint64_t seed = 101; seed <= 100 + SEEDS; seed++) {
         phys2d_level *level =
             scene("%s", write_scene(seed, 8, ANCHORED | DRIVEN | LAYERED).letters);
         for (int moment = 0; moment < 4; moment++) {
-            phys2d_text saved = {0};
-            CHECK_OK(phys2d_level_write(level, &saved, NULL, NULL));
-            uint64_t reopened = hash_of(scene("%s", saved.bytes));
-            phys2d_text_free(&saved);
-            CHECK(reopened == hash_of(level));
+            check_saves_whole(level);
             scene_run(level, 0.35);
         }
     }
@@ -234,5 +239,17 @@ TEST(any_scene_adrift_keeps_its_momentum)
         phys2d_vec before = scene_stats(level).momentum;
         scene_run(level, 2);
         CHECK_VEC(scene_stats(level).momentum, before.x, before.y, 1e-8);
+    }
+}
+
+/* Such a pin does not come back to the same bits from its body's frame. */
+TEST(a_hinge_far_from_its_bodies_is_saved_without_the_loss_of_a_bit)
+{
+    phys2d_level *level = scene("world 16 9 gravity=0,-9.81\ndefault segment mass=1\n"
+                                "segment 8 4.5 9.2 6.1 name=a\nsegment 9.2 7.1 11.2 6.102 name=b\n"
+                                "hinge a 8 4.5\nhinge b a 0.2 6.1");
+    for (int tick = 0; tick < 30; tick++) {
+        scene_run(level, TICK);
+        check_saves_whole(level);
     }
 }
