@@ -79,7 +79,10 @@ void p2_follow_zone(struct p2_loop *loop, uint32_t body)
         extension->until = p2_min(extension->end, loop->now + lasts);
     }
     p2_set_motion(bodies, body, loop->now, path);
-    extension->velocity_offset = vec_sub(real.path.velocity, path.path.velocity);
+
+    /* It gets at once the velocity that its forces would have given it. */
+    extension->velocity_offset = vec_mul_add(vec_sub(real.path.velocity, path.path.velocity),
+                                             real.path.acceleration, extension->end - loop->now);
     extension->spin_offset = real.spin - path.spin;
     if (zone->anchor != P2_NONE) {
         extension->velocity_offset = (vec){0, 0};
@@ -96,13 +99,7 @@ static void enrol(struct p2_loop *loop, uint32_t body, uint32_t index)
     zone->first = (uint32_t)loop->zone_entries.count - 1;
     zone->mass += 1 / p2_properties_of(loop->bodies, body).inverse_mass;
     p2_will_change(loop, body);
-    struct p2_extension *extension = p2_extend(loop->bodies, body);
-    extension->zone = index;
-
-    /* It gets at once the velocity that its forces would have given it. */
-    if (zone->anchor == P2_NONE)
-        extension->velocity_offset = vec_mul_add(
-            extension->velocity_offset, extension->acceleration, extension->until - loop->now);
+    p2_extend(loop->bodies, body)->zone = index;
     loop->bodies->states.at[body].flags |= P2_IN_ZONE | P2_CONSTRAINED | P2_NEXT_SUPPORTED;
     p2_follow_zone(loop, body);
 }
