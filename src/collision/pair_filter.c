@@ -108,9 +108,10 @@ static size_t filter_point_and_link(const struct p2_shapes *shapes, struct p2_pa
     size_t count = 1;
     for (size_t i = 1; i <= 2 && count; i++) {
         uint32_t end = pair->bodies[i];
-        const struct p2_link *next = link_between(bodies, ball, end);
         if (ball == end)
             return 0;
+        bool thick = P2_NEIGHBOUR_REACH * bodies->shortest_link < p2_reach(pair);
+        const struct p2_link *next = thick ? link_between(bodies, ball, end) : NULL;
         if (next && p2_link_is_rigid(next))
             limit_reach(pair, P2_NEIGHBOUR_REACH * next->length);
         if ((pair->a & P2_STATIC) && !p2_is_movable(bodies, end)) {
@@ -206,6 +207,11 @@ static size_t filter_jointed(const struct p2_shapes *shapes, struct p2_pair *pai
     return pivoted && (pairs->b & P2_STATIC) ? filter_pivoted(shapes, pairs, pivot, own_pivot) : 1;
 }
 
+static bool is_end_of(const struct p2_shapes *shapes, uint32_t shape, uint32_t link)
+{
+    return p2_link_of(shapes, link)->a == shape || p2_link_of(shapes, link)->b == shape;
+}
+
 size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shapes_of_pair,
                       struct p2_pair pairs[P2_MAX_FEATURE_PAIRS])
 {
@@ -213,7 +219,7 @@ size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shape
     uint32_t a = shapes_of_pair.a, b = shapes_of_pair.b;
     P2_ASSERT(a < b);
     bool a_is_link = p2_shape_is_link(shapes, a), b_is_link = p2_shape_is_link(shapes, b);
-    if (a_is_link && b_is_link)
+    if (b_is_link && (a_is_link || is_end_of(shapes, a, b)))
         return 0;
     bool swapped = a_is_link || (!b_is_link && (p2_shape_flags(shapes, a) & P2_MOTOR));
     describe(shapes, swapped ? b : a, swapped ? a : b, pairs);

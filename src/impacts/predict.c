@@ -3,6 +3,7 @@
 #include "collision/bounds.h"
 #include "collision/cell_size.h"
 #include "collision/restitution.h"
+#include "impacts/link_bound.h"
 #include "impacts/zones.h"
 #include "motion/sensing.h"
 #include "world/sensors.h"
@@ -64,7 +65,8 @@ static void predict_shapes(struct p2_loop *loop, struct p2_shape_pair both, enum
     const struct p2_shapes *shapes = loop->shapes;
     double end = p2_min(p2_shape_until(shapes, both.a), p2_shape_until(shapes, both.b));
     struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
-    size_t count = end > loop->now ? p2_filter_pair(shapes, both, pairs) : 0;
+    bool may_meet = end > loop->now && !p2_clears_link(loop, both, watch, end);
+    size_t count = may_meet ? p2_filter_pair(shapes, both, pairs) : 0;
     for (size_t i = 0; i < count; i++) {
         struct p2_prediction next = predict_features(loop, &pairs[i], watch, end);
         if (next.time > end)

@@ -91,6 +91,7 @@ static void load_link(struct p2_bodies *bodies, size_t index)
                                   .b = p2_body_of_slot(bodies, link->b),
                                   .load = link->load};
     struct p2_state *a = &bodies->states.at[own->a], *b = &bodies->states.at[own->b];
+    bodies->shortest_link = p2_min(bodies->shortest_link, link->length);
     own->radius = thickened(link->radius, link->length, a->position);
 
     /* A ball stands in for the round ends of its links. */
@@ -110,6 +111,7 @@ static bool load_links(struct p2_bodies *bodies)
         !P2_RESIZE(bodies->link_starts, count ? (size_t)bodies->first_outline + 2 : 0))
         return false;
     P2_ZERO(bodies->link_starts);
+    bodies->shortest_link = INFINITY;
     for (size_t i = 0; i < count; i++)
         load_link(bodies, i);
     uint32_t *starts = bodies->link_starts.at;

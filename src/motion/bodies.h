@@ -115,6 +115,7 @@ struct p2_bodies {
     struct p2_thread_pool *pool;
     double start, dt; /* s: when the tick begins, and how long it is */
     vec gravity;
+    double shortest_link; /* m */
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */
     phys2d_counters counters; /* the world's, with this tick's added */

@@ -37,6 +37,19 @@ P2_INLINE void apply_to_link(struct p2_batch *batch, size_t lane, p2_quad *chang
                  kicked(all.c, impulse, OWN_GET(c_mass), (lanes){0}, (lanes){0}));
 }
 
+/* The paths are watched along the shortest way from the point to the link. Along the link's normal,
+ * the next ball of a straight chain would always seem to be about to cross. */
+P2_INLINE void note_start(struct p2_batch *batch, size_t lane, struct xy way, struct xy velocity,
+                          const struct p2_round *round)
+{
+    lanes distance = lanes_sqrt(xy_dot(way, way)), inverse = 1 / (distance + 1e-30F);
+    struct xy axis = {way.x * inverse, way.y * inverse};
+    SET(start_nx, axis.x);
+    SET(start_ny, axis.y);
+    SET(start_gap,
+        distance - (GET(a_radius) + GET(b_radius)) - xy_dot(velocity, axis) * (round->h / 2));
+}
+
 /* Stores the normal, the arms and how far along the link the point is, and returns the gap. A point
  * beyond an end feels the link's line only if it will reach the link in this round. */
 P2_INLINE lanes measure_link(struct p2_batch *batch, size_t lane, struct trio velocities,
@@ -58,7 +71,11 @@ P2_INLINE lanes measure_link(struct p2_batch *batch, size_t lane, struct trio ve
     lanes along = lanes_clamp(position, zero, one),
           gap = lanes_abs(height) - (GET(a_radius) + GET(b_radius));
     struct xy velocity = link_velocity(velocities, along);
-    set_normal(batch, lane, normal, gap, xy_dot(velocity, normal), round);
+    SET(nx, normal.x);
+    SET(ny, normal.y);
+    if (round->starts_interval)
+        note_start(batch, lane, (struct xy){start.x + span.x * along, start.y + span.y * along},
+                   velocity, round);
 
     lanes later = position - xy_dot(velocity, unit) * inverse_length * round->length;
     lane_ints beside = position == along;
