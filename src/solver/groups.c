@@ -136,7 +136,7 @@ static bool allocate_members(struct p2_solver *solver, uint32_t moving)
         count = set->stand_ins.end;
     }
     solver->link_stand_ins = count;
-    count += (uint32_t)solver->bodies->links.count;
+    count += (uint32_t)solver->bodies->links.count + 1;
     size_t lines = count * sizeof(p2_quad) / P2_CACHE_LINE + 1;
     if (!P2_RESIZE(solver->members, count) || !P2_RESIZE(solver->rooms, moving) ||
         !P2_RESIZE(solver->unpushed, moving) || !P2_RESIZE(solver->used_colours, count) ||

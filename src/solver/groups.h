@@ -66,12 +66,10 @@ struct p2_set {
 struct p2_group {
     struct p2_pace pace;
     struct p2_range members;
-    struct p2_range sets; /* the partitions, and then the boundary set */
-    struct p2_range rigid_rows, spring_rows;
+    struct p2_range sets;    /* the partitions, and then the boundary set */
+    struct p2_range bundles; /* of chains of links */
     struct p2_range mechanisms;
     bool has_adrift; /* an island of it is not anchored */
-    bool has_link_hubs;
-    bool breakable; /* a link of it has a strength */
     uint32_t next_interval;
 };
 
@@ -85,9 +83,12 @@ struct p2_group {
     X(p2_indices, member_of) /* by body */ \
     X(p2_indices, set_of) /* by body */ \
     X(P2_ARRAY(struct p2_set), sets) /* all are kept for their memory, and set_count are in use */ \
-    X(P2_ARRAY(struct p2_link_row), rows) \
+    X(P2_ARRAY(struct p2_link_rows), rows) \
+    X(P2_ARRAY(struct p2_bundle), bundles) \
+    X(P2_ARRAY(struct p2_chain), chains) \
+    X(P2_ARRAY(struct p2_chain_step), chain_steps) \
     X(P2_ARRAY(struct p2_chain_link), chain_links) /* by link */ \
-    X(p2_indices, chain_stamps) /* by ball */
+    X(P2_ARRAY(struct p2_chain_ball), chain_balls) /* by ball */
 /* clang-format on */
 
 struct p2_solver {

@@ -182,7 +182,7 @@ static bool run_round(struct interval *interval, uint32_t round)
 {
     struct p2_solver *solver = interval->solver;
     const struct p2_group *group = interval->group;
-    bool has_links = group->rigid_rows.first < group->spring_rows.end;
+    bool has_links = group->bundles.first < group->bundles.end;
     bool has_joints = group->mechanisms.first < group->mechanisms.end;
     double h = interval->substep.h;
     interval->round.starts_interval = round == 0;
@@ -196,11 +196,13 @@ static bool run_round(struct interval *interval, uint32_t round)
             run(interval, INTEGRATE);
         if (i == 0 && has_joints)
             p2_warm_mechanisms(solver, group);
-        p2_aim_links(solver, group, interval->substep, i == 0);
+        if (i == 0)
+            p2_begin_links(solver, group, &interval->round);
+        p2_aim_links(solver, group, &interval->round, interval->substep);
         run(interval, i == 0 || has_links ? SOLVE : INTEGRATE | SOLVE);
         if (solver->bodies->world->impulse_sums.count > 0)
             p2_sum_contact_impulses(solver, group);
-        if (has_links && !p2_solve_links(solver, group, interval->substep))
+        if (has_links && !p2_solve_links(solver, group, &interval->round, interval->substep))
             return false;
         if (has_joints && !p2_solve_mechanisms(solver, group, interval->substep))
             return false;
@@ -248,7 +250,6 @@ bool p2_solver_advance(struct p2_solver *solver, struct p2_group *group)
         !sense_members(solver, group, interval.from))
         return false;
     p2_balance_springs(solver, group, interval.from);
-    p2_damp_bending(solver, group, interval.from, interval.to - interval.from);
     for (uint32_t round = 0; round < group->pace.rounds; round++)
         if (!run_round(&interval, round))
             return false;

@@ -80,9 +80,9 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
 void p2_solver_commit(const struct p2_solver *solver)
 {
     const struct p2_bodies *bodies = solver->bodies;
+    p2_remember_links(solver);
     for (const struct p2_group *group = solver->groups; group < solver->groups + P2_PACES;
          group++) {
-        p2_remember_links(solver, group);
         for (uint32_t k = group->sets.first; k < group->sets.end; k++) {
             const struct p2_set *set = &solver->sets.at[k];
             p2_remember_member_forces(solver, set, p2_substep_of(solver, group));

@@ -1,67 +1,87 @@
-/* Links and springs, which are the distance joints. Each is a row of the solver, in doubles. */
+/* Links and springs, which are the distance joints. chains.c joins them into chains, bundles.c lays
+ * those side by side, and link.c steps them with the kernels of simd/kernel_chains.h. */
 #ifndef P2_LINK_H
 #define P2_LINK_H
 
 #include "motion/bodies.h"
-#include "solver/members.h"
+#include "solver/simd/kernels.h"
 
 struct p2_solver;
 struct p2_group;
 
-/* The rows of a chain follow each other, and the b of each is the a of the next. */
-struct p2_link_row {
-    uint32_t a, b; /* members */
-    uint32_t link;
-    bool joined;           /* to the row before */
-    bool at_hub;           /* of the first row of a chain: the chain meets a hub */
-    bool gone;             /* it has snapped */
-    double a_mass, b_mass; /* inverses */
-    double length, slack, compliance;
-    double light_load;    /* an impulse: see P2_LIGHT_LOAD */
-    double impulse, mean; /* in a substep; positive if it pulls */
-    double total;         /* of the impulses of the tick's earlier substeps */
-    vec applied;          /* to a, in each substep */
-
-    /* At the start of the round. */
-    vec span, drift; /* the position and velocity of b, less those of a */
-    double mending;  /* m/s */
-
-    /* At the present kick. The direction is from a to b. */
-    vec direction;
-    double inverse_length, excess;
-    double bias;  /* m/s */
-    double swing; /* m that swinging added in the last substep, or less than 0 if not known */
-
-    vec start;              /* of a spring: from a to b, at the start of the interval */
-    double value, coupling; /* of Gaussian elimination */
-};
-
-/* A link's neighbours in its chain, at its ends a and b. */
+/* All that laying a link takes, in one cache line. */
 struct p2_chain_link {
-    uint32_t next[2];
-    bool laid;
+    _Alignas(P2_CACHE_LINE) uint32_t balls[2];
+    uint32_t next[2]; /* the links that follow it at each ball */
+    float x, y;       /* its direction, from the first ball */
+    float length, slack, compliance, light_load, impulse, mean;
+    uint32_t slot; /* or P2_NONE, if the solver does not take it */
+    uint8_t pace;
+    bool rigid, breakable;
+    bool waiting; /* to be laid in a chain */
 };
+
+struct p2_chain_ball {
+    uint64_t colours; /* a bit for that of each chain through it */
+    uint32_t chain;   /* the last of those, counted from 1 */
+    bool is_hub;
+};
+
+/* A ball of a chain, and the link to the next, or P2_NONE. */
+struct p2_chain_step {
+    uint32_t ball, link;
+};
+
+/* A spring or a slack link is a chain by itself. They are solved in this order. */
+enum p2_chain_kind { P2_YIELDING, P2_RIGID, P2_AT_HUB };
+
+struct p2_chain {
+    uint32_t first, count; /* of its steps */
+    uint32_t colour;       /* chains of one colour share no ball that can move */
+    uint8_t pace, kind;
+};
+
+/* Chains of one pace, kind and colour, laid side by side and end to end. */
+struct p2_bundle {
+    struct p2_range rows;
+    uint8_t kind;
+    bool breakable, rubs; /* some link of it has a strength; some ball of it damps bending */
+};
+
+/* One lane of a row: a link, from this row's ball to that of the next. */
+struct p2_link_lane {
+    struct p2_link_rows *row;
+    size_t lane;
+};
+
+P2_INLINE uint32_t p2_member_at(struct p2_link_lane at, size_t end)
+{
+    return at.row[end].member[at.lane] / sizeof(p2_quad);
+}
 
 /* 1/s²: the square of the rate of substeps that a link asks for. */
 double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link);
 
+/* Joins the links that are awake into chains, and colours them. False if out of memory. */
+bool p2_find_chains(struct p2_solver *solver);
+
 /* Makes the rows of every group, once its members have their masses. False if out of memory. */
 bool p2_build_link_rows(struct p2_solver *solver);
 
-/* Takes energy from the bending of ropes, at the start of an interval of `dt` seconds. */
-void p2_damp_bending(struct p2_solver *solver, const struct p2_group *group, double time,
-                     double dt);
+/* Begins a round, with no impulse applied yet. If an interval begins too, it damps bending. */
+void p2_begin_links(struct p2_solver *solver, const struct p2_group *group,
+                    const struct p2_round *round);
 
-/* Turns each row's impulse to its present direction. If a round starts, none is applied yet. */
-void p2_aim_links(struct p2_solver *solver, const struct p2_group *group, struct p2_substep substep,
-                  bool starts_round);
+/* Turns each link's impulse to its present direction. */
+void p2_aim_links(struct p2_solver *solver, const struct p2_group *group,
+                  const struct p2_round *round, struct p2_substep substep);
 
 /* False if out of memory. */
 bool p2_solve_links(struct p2_solver *solver, const struct p2_group *group,
-                    struct p2_substep substep);
+                    const struct p2_round *round, struct p2_substep substep);
 
 /* Gives each link the load that it ends the tick with, and then the cache its mean. */
 void p2_store_links(struct p2_solver *solver, const struct p2_group *group);
-void p2_remember_links(const struct p2_solver *solver, const struct p2_group *group);
+void p2_remember_links(const struct p2_solver *solver);
 
 #endif

@@ -17,46 +17,54 @@ double p2_spring_frequency_squared(const struct p2_bodies *bodies, uint32_t link
 }
 
 /* A spring too stiff for the substeps is damped until it creeps to its length. */
-void p2_weigh_spring(struct p2_bodies *bodies, struct p2_link_row *row, double stretching, double h)
+void p2_weigh_spring(struct p2_solver *solver, struct p2_link_lane at, double excess, double h)
 {
-    const struct p2_link *link = &bodies->world->links.at[row->link];
-    struct p2_link_load *load = &bodies->links.at[row->link].load;
-    double damping = link->damping;
-    if (h * h * p2_spring_frequency_squared(bodies, row->link) > 2)
+    struct p2_bodies *bodies = solver->bodies;
+    const uint32_t index = at.row->link[at.lane], a = p2_member_at(at, 0), b = p2_member_at(at, 1);
+    const struct p2_link *link = &bodies->world->links.at[index];
+    struct p2_link_load *load = &bodies->links.at[index].load;
+    double damping = link->damping, impulse = at.row->impulse[at.lane];
+    if (h * h * p2_spring_frequency_squared(bodies, index) > 2)
         damping = p2_max(damping, link->stiffness * h / P2_PUSH_RATE);
-    double force = link->stiffness * row->excess + damping * stretching;
-    row->value = row->gone
-                     ? 0
-                     : (h * force - row->impulse) / (1 + h * damping * (row->a_mass + row->b_mass));
-    bool loose = link->pulls_only && row->excess < 0;
+    p2_quad change = solver->records.changes[b] - solver->records.changes[a];
+    vec direction = {at.row->nx[at.lane], at.row->ny[at.lane]},
+        parting = {at.row->drift_x[at.lane] + change[P2_X],
+                   at.row->drift_y[at.lane] + change[P2_Y]};
+    double force = link->stiffness * excess + damping * vec_dot(direction, parting);
+    double value = (h * force - impulse) / (1 + h * damping * at.row->mobility[at.lane]);
+    bool loose = link->pulls_only && excess < 0;
     if (link->pulls_only)
-        row->value = loose ? -row->impulse : p2_max(row->value, -row->impulse);
-    load->force = vec_scale(row->direction, loose ? 0 : link->stiffness * row->excess);
+        value = loose ? -impulse : p2_max(value, -impulse);
+    at.row->value[at.lane] = (float)value;
+    load->force = vec_scale(direction, loose ? 0 : link->stiffness * excess);
     load->accounted &= damping == 0;
-    load->stored -= vec_dot(load->force, row->start);
+    load->stored -= vec_dot(
+        load->force, vec_sub(solver->members.at[b].position, solver->members.at[a].position));
 }
 
-static void balance(struct p2_bodies *bodies, struct p2_link_row *row, double time)
+static void balance(struct p2_bodies *bodies, uint32_t index, double time)
 {
-    const struct p2_link *link = &bodies->world->links.at[row->link];
-    struct p2_link_state *ends = &bodies->links.at[row->link];
+    const struct p2_link *link = &bodies->world->links.at[index];
+    struct p2_link_state *ends = &bodies->links.at[index];
     struct p2_link_load *load = &ends->load;
     struct p2_path a = p2_true_motion_at(bodies, ends->a, time).path,
                    b = p2_true_motion_at(bodies, ends->b, time).path;
-    row->start = vec_sub(b.position, a.position);
-    double stored = p2_link_energy(link, vec_length(row->start));
+    vec span = vec_sub(b.position, a.position);
+    double stored = p2_link_energy(link, vec_length(span));
     bool moved =
         time == 0 && ((p2_flags_of(bodies, ends->a) | p2_flags_of(bodies, ends->b)) & P2_SPAWNED);
     load->error = load->accounted && !moved
-                      ? load->error + stored - vec_dot(load->force, row->start) - load->stored
+                      ? load->error + stored - vec_dot(load->force, span) - load->stored
                       : 0;
     load->stored = stored;
     load->accounted = true;
 
     /* Near a turning point there is little motion to take it from, so the rest waits. */
-    vec direction = vec_unit(row->start, (vec){1, 0});
+    const double masses[] = {bodies->world->ball_materials.at[ends->a].inverse_mass,
+                             bodies->world->ball_materials.at[ends->b].inverse_mass};
+    vec direction = vec_unit(span, (vec){1, 0});
     double speed = vec_dot(vec_sub(b.velocity, a.velocity), direction),
-           mobility = row->a_mass + row->b_mass;
+           mobility = masses[0] + masses[1];
     if (load->error == 0)
         return;
     double impulse = -load->error * speed /
@@ -67,18 +75,21 @@ static void balance(struct p2_bodies *bodies, struct p2_link_row *row, double ti
         if (!p2_is_movable(bodies, ball))
             continue;
         vec *offset = &p2_extend(bodies, ball)->velocity_offset;
-        *offset =
-            vec_mul_add(*offset, direction, i ? impulse * row->b_mass : -impulse * row->a_mass);
+        *offset = vec_mul_add(*offset, direction, i ? impulse * masses[1] : -impulse * masses[0]);
     }
 }
 
 void p2_balance_springs(struct p2_solver *solver, const struct p2_group *group, double time)
 {
-    for (struct p2_range rows = group->spring_rows; rows.first < rows.end; rows.first++) {
-        struct p2_link_row *row = &solver->rows.at[rows.first];
-        if (group->pace.substeps == 1 && !row->gone)
-            balance(solver->bodies, row, time);
-        else
-            solver->bodies->links.at[row->link].load.accounted = false;
+    const struct p2_bundle *bundles = solver->bundles.at;
+    for (uint32_t i = group->bundles.first;
+         i < group->bundles.end && bundles[i].kind == P2_YIELDING; i++) {
+        const struct p2_link_rows *row = &solver->rows.at[bundles[i].rows.first];
+        for (size_t lane = 0; lane < P2_BATCH && row->link[lane] != P2_NONE; lane++) {
+            if (group->pace.substeps == 1 && row->mobility[lane] > 0)
+                balance(solver->bodies, row->link[lane], time);
+            else
+                solver->bodies->links.at[row->link[lane]].load.accounted = false;
+        }
     }
 }

@@ -56,6 +56,35 @@ struct p2_hull_batch {
     const void *a_hull[P2_BATCH], *b_hull[P2_BATCH];
 };
 
+/* A ball of each of eight chains, and the link from each to the ball in the next row. Where a chain
+ * ends or has snapped, the lane has no mobility, direction or impulse. */
+struct p2_link_rows {
+    _Alignas(P2_CACHE_LINE) uint32_t link[P2_BATCH]; /* or P2_NONE, at the end of a chain */
+    p2_floats length, slack;
+    p2_floats light_load; /* an impulse: see P2_LIGHT_LOAD */
+    p2_floats rubs;       /* 1 if bending at the ball loses energy, or else 0 */
+
+    /* The span and drift are the next ball's position and velocity, less this one's, at the start
+     * of the round. The total is of the impulses of the tick's earlier substeps. */
+    p2_floats total, span_x, span_y, drift_x, drift_y;
+
+    p2_offsets member;
+    p2_floats mass, mobility;         /* inverses: the ball's, and the sum of both */
+    p2_floats impulse, mean;          /* in a substep; positive if it pulls */
+    p2_floats applied_x, applied_y;   /* to the ball, in each substep */
+    p2_floats nx, ny, inverse_length; /* at the present kick */
+
+    p2_floats reach, compliance; /* the reach is the length and the slack */
+    p2_floats mending, bias;     /* m/s */
+    p2_floats swing;             /* m that swinging added in the last substep, or less than 0 */
+    p2_floats value, coupling;   /* of Gaussian elimination */
+};
+
+/* The rows of a bundle. The last has only balls. */
+struct p2_chains {
+    struct p2_link_rows *first, *last;
+};
+
 /* That a kernel prefetches, and that there must be room for after the last. */
 enum { P2_BATCHES_AHEAD = 4 };
 
@@ -87,6 +116,22 @@ struct p2_batch_report {
 
 typedef void p2_batch_pass(struct p2_batches batches, const struct p2_round *round);
 
+struct p2_chain_kernels {
+    /* Measures the links at the start of a round. */
+    void (*begin)(struct p2_chains chains, const struct p2_round *round,
+                  const struct p2_member *members);
+
+    /* Takes energy from bending, for `dt` seconds, at the first kick of a round. */
+    void (*damp)(struct p2_chains chains, const struct p2_round *round, float dt);
+
+    void (*aim)(struct p2_chains chains, const struct p2_round *round, struct p2_substep substep);
+
+    /* Leaves in each `value` the change of impulse that its chain calls for. */
+    void (*weigh)(struct p2_chains chains, const struct p2_round *round, bool first_in_substep);
+
+    void (*apply)(struct p2_chains chains, const struct p2_round *round);
+};
+
 struct p2_solver_kernels {
     /* Fills batches that name only their contacts and bodies, with the loads of the last tick. */
     p2_batch_pass *load;
@@ -102,6 +147,8 @@ struct p2_solver_kernels {
 
     /* Ends a substep for the members from one even number to another, and begins the next. */
     void (*integrate)(const struct p2_records *records, size_t from, size_t to, float h);
+
+    struct p2_chain_kernels chains;
 };
 
 /* The widest that the processor runs, up to `max_lanes` unless that is 0. */

@@ -2,6 +2,7 @@
 #ifndef P2_SOLVER_KERNELS_BODY_H
 #define P2_SOLVER_KERNELS_BODY_H
 
+#include "solver/simd/kernel_chains.h"
 #include "solver/simd/kernel_discs.h"
 #include "solver/simd/kernel_hulls.h"
 #include "solver/simd/kernel_links.h"
@@ -9,7 +10,7 @@
 #define KERNELS                                                                                    \
     {                                                                                              \
         load, {prepare_discs, prepare_links, prepare_hulls, prepare_hulls},                        \
-            {solve_discs, solve_links, solve_hulls, solve_hulls}, store, integrate                 \
+            {solve_discs, solve_links, solve_hulls, solve_hulls}, store, integrate, CHAIN_KERNELS  \
     }
 
 #endif

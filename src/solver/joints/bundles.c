@@ -1,0 +1,149 @@
+/* Laying chains side by side in the kernels' rows, and reading the loads back. Chains of one colour
+ * do not affect each other, so how they are packed changes no result. */
+#include "solver/groups.h"
+
+static uint64_t class_of(const struct p2_chain *chain)
+{
+    return (uint64_t)chain->pace << 40 | (uint64_t)chain->kind << 32 | chain->colour;
+}
+
+static int by_class_and_length(const void *first, const void *second, const void *context)
+{
+    const struct p2_chain *a = first, *b = second;
+    (void)context;
+    if (class_of(a) != class_of(b))
+        return class_of(a) < class_of(b) ? -1 : 1;
+    if (a->count != b->count)
+        return a->count > b->count ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+static uint32_t member_for(struct p2_solver *solver, uint32_t ball)
+{
+    if (p2_solver_has(solver, ball))
+        return solver->member_of.at[ball];
+    p2_place_stand_in(solver, solver->link_stand_ins, ball,
+                      solver->bodies->states.at[ball].position);
+    return solver->link_stand_ins++;
+}
+
+/* Rope rubs on itself as it bends, or a kink would swing for ever. So does a long chain of balls,
+ * unless they are elastic. A short one is a linkage, such as a triple pendulum, and loses nothing.
+ */
+static bool rubs(const struct p2_bodies *bodies, uint32_t ball, const struct p2_chain *chain)
+{
+    return (chain->count > P2_SHORTEST_ROPE && bodies->world->ball_materials.at[ball].bounce < 1) ||
+           (p2_flags_of(bodies, ball) & P2_KNOT);
+}
+
+/* Puts a chain in one lane, from that row on. */
+static void fill(struct p2_solver *solver, struct p2_bundle *bundle, struct p2_link_lane at,
+                 const struct p2_chain *chain)
+{
+    const struct p2_ball_material *materials = solver->bodies->world->ball_materials.at;
+    const struct p2_chain_step *steps = solver->chain_steps.at + chain->first;
+    const size_t lane = at.lane;
+    for (uint32_t i = 0; i < chain->count; i++) {
+        struct p2_link_rows *row = at.row + i;
+        row->member[lane] = member_for(solver, steps[i].ball) * (uint32_t)sizeof(p2_quad);
+        row->mass[lane] = (float)materials[steps[i].ball].inverse_mass;
+        if (steps[i].link == P2_NONE)
+            break;
+        const struct p2_chain_link *link = &solver->chain_links.at[steps[i].link];
+        bool bends = i > 0 && rubs(solver->bodies, steps[i].ball, chain);
+        row->link[lane] = steps[i].link;
+        row->mobility[lane] = row->mass[lane] + (float)materials[steps[i + 1].ball].inverse_mass;
+        row->length[lane] = link->length;
+        row->slack[lane] = link->slack;
+        row->compliance[lane] = link->compliance;
+        row->light_load[lane] = link->light_load;
+        row->impulse[lane] = link->impulse;
+        row->mean[lane] = link->mean;
+        row->rubs[lane] = bends;
+        bundle->rubs |= bends;
+        bundle->breakable |= link->breakable;
+    }
+}
+
+/* Makes a bundle as long as the longest of the chains that are left of a class. Each lane takes the
+ * longest while that fits, and then the shortest. False if out of memory. */
+static bool add_bundle(struct p2_solver *solver, struct p2_range *left, uint32_t idle_member)
+{
+    const struct p2_chain *chains = solver->chains.at, *longest = &chains[left->first];
+    const uint32_t first = (uint32_t)solver->rows.count, end = first + longest->count;
+    struct p2_bundle bundle = {.rows = {first, end}, .kind = longest->kind};
+    if (!P2_RESIZE(solver->rows, end))
+        return false;
+    struct p2_link_rows *rows = solver->rows.at;
+    p2_fill_bytes(rows + first, 0, longest->count * sizeof *rows);
+    for (uint32_t i = first; i < end; i++) {
+        for (size_t lane = 0; lane < P2_BATCH; lane++) {
+            rows[i].link[lane] = P2_NONE;
+            rows[i].member[lane] = idle_member * (uint32_t)sizeof(p2_quad);
+            rows[i].swing[lane] = -1;
+        }
+    }
+    for (size_t lane = 0; lane < P2_BATCH; lane++) {
+        for (uint32_t next = first;
+             left->first < left->end && chains[left->end - 1].count <= end - next;) {
+            const struct p2_chain *chain =
+                &chains[chains[left->first].count <= end - next ? left->first++ : --left->end];
+            fill(solver, &bundle, (struct p2_link_lane){rows + next, lane}, chain);
+            next += chain->count;
+        }
+    }
+    struct p2_range *own = &solver->groups[longest->pace].bundles;
+    own->first = own->end > 0 ? own->first : (uint32_t)solver->bundles.count;
+    own->end = (uint32_t)solver->bundles.count + 1;
+    return P2_PUSH(solver->bundles, bundle);
+}
+
+bool p2_build_link_rows(struct p2_solver *solver)
+{
+    solver->rows.count = solver->bundles.count = 0;
+    if (solver->bodies->links.count == 0)
+        return true;
+    if (!p2_find_chains(solver))
+        return false;
+    P2_SORT(solver->chains, by_class_and_length, NULL);
+    const struct p2_chain *chains = solver->chains.at;
+    const uint32_t idle_member = member_for(solver, solver->bodies->ground);
+    for (uint32_t first = 0, end = 0; first < solver->chains.count; first = end) {
+        while (end < solver->chains.count && class_of(&chains[end]) == class_of(&chains[first]))
+            end++;
+        for (struct p2_range left = {first, end}; left.first < left.end;)
+            if (!add_bundle(solver, &left, idle_member))
+                return false;
+    }
+    return true;
+}
+
+void p2_store_links(struct p2_solver *solver, const struct p2_group *group)
+{
+    if (group->bundles.end == 0)
+        return;
+    const double per_tick = 1 / solver->bodies->dt, per_substep = 1 / p2_substep_of(solver, group);
+    for (uint32_t i = solver->bundles.at[group->bundles.first].rows.first;
+         i < solver->bundles.at[group->bundles.end - 1].rows.end; i++) {
+        const struct p2_link_rows *row = &solver->rows.at[i];
+        for (size_t lane = 0; lane < P2_BATCH; lane++) {
+            if (row->link[lane] == P2_NONE)
+                continue;
+            struct p2_link_load *load = &solver->bodies->links.at[row->link[lane]].load;
+            load->tension = (row->total[lane] + row->impulse[lane]) * per_tick;
+            load->last = row->impulse[lane] * per_substep;
+            load->slack =
+                fabsf(row->slack[lane]) > 1e-12F * row->length[lane] ? row->slack[lane] : 0;
+            solver->chain_links.at[row->link[lane]].mean = (float)(row->mean[lane] * per_substep);
+        }
+    }
+}
+
+void p2_remember_links(const struct p2_solver *solver)
+{
+    for (size_t i = 0; solver->set_count > 0 && i < solver->bodies->links.count; i++) {
+        const struct p2_chain_link *link = &solver->chain_links.at[i];
+        if (link->slot != P2_NONE)
+            solver->bodies->world->cache->slots.at[link->slot].forces[0] = link->mean;
+    }
+}
