@@ -82,9 +82,10 @@ struct p2_properties {
 /* A joint's working copy. Its vectors are in world axes, and all is as at the start of the tick. */
 struct p2_joint_state {
     uint32_t ends[2]; /* bodies */
+    uint32_t form;    /* see motion/joints.h */
     vec arms[2];      /* from each to its anchor */
     vec axis;
-    double angle;
+    double angle, length;
     struct p2_joint_load load;
     bool snapped;
 };

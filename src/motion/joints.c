@@ -1,12 +1,27 @@
 #include "motion/joints.h"
 
+static uint32_t form_of(const struct p2_joint *joint)
+{
+    const struct p2_joint_drive *drive = &joint->drive;
+    return (uint32_t)((drive->stiffness + drive->damping > 0) << P2_SPRING_TERM |
+                      (drive->effort > 0) << P2_MOTOR_TERM |
+                      (drive->min > -INFINITY) << P2_MIN_TERM |
+                      (drive->max < INFINITY) << P2_MAX_TERM |
+                      (drive->stiffness > 0) * P2_ELASTIC_JOINT | joint->slack * P2_SLACK_JOINT |
+                      (joint->strength > 0) * P2_BREAKABLE_JOINT | joint->kind * P2_JOINT_KIND);
+}
+
 /* The ground stands for the world and for every fixed outline, and lies at the origin. */
 static void load_joint(struct p2_bodies *bodies, size_t index)
 {
     const phys2d_world *world = bodies->world;
     const struct p2_joint *joint = &world->joints.at[index];
     struct p2_joint_state *own = &bodies->joints.at[index];
-    *own = (struct p2_joint_state){.angle = -joint->reference, .load = joint->load};
+    own->form = form_of(joint);
+    own->angle = -joint->reference;
+    own->length = joint->length;
+    own->load = joint->load;
+    own->snapped = false;
     for (size_t end = 0; end < 2; end++) {
         uint32_t slot = end ? joint->b : joint->a;
         uint32_t body = own->ends[end] =

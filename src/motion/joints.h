@@ -4,6 +4,21 @@
 
 #include "motion/bodies.h"
 
+/* A joint's form is all that decides which equations it has: a bit for each p2_joint_term that
+ * acts, these flags, and above them its kind. */
+enum {
+    P2_DRIVEN = (1 << P2_JOINT_TERMS) - 1,
+    P2_ELASTIC_JOINT = 1 << P2_JOINT_TERMS,
+    P2_SLACK_JOINT = 2 << P2_JOINT_TERMS,
+    P2_BREAKABLE_JOINT = 4 << P2_JOINT_TERMS,
+    P2_JOINT_KIND = 8 << P2_JOINT_TERMS
+};
+
+static inline phys2d_kind p2_kind_of_form(uint32_t form)
+{
+    return (phys2d_kind)(form / P2_JOINT_KIND);
+}
+
 /* False if out of memory. */
 bool p2_load_joints(struct p2_bodies *bodies);
 

@@ -47,10 +47,6 @@ struct p2_room {
     X(p2_indices, expiring) /* bodies whose paths end before the interval does */
 /* clang-format on */
 
-struct p2_line {
-    _Alignas(P2_CACHE_LINE) char bytes[P2_CACHE_LINE];
-};
-
 /* A partition and its inner set, or a boundary set, which has no members. */
 struct p2_set {
     struct p2_range members;
@@ -68,8 +64,8 @@ struct p2_group {
     struct p2_range members;
     struct p2_range sets;    /* the partitions, and then the boundary set */
     struct p2_range bundles; /* of chains of links */
-    struct p2_range mechanisms;
-    bool has_adrift; /* an island of it is not anchored */
+    struct p2_range gangs;   /* of mechanisms */
+    bool has_adrift;         /* an island of it is not anchored */
     uint32_t next_interval;
 };
 

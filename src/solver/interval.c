@@ -183,7 +183,7 @@ static bool run_round(struct interval *interval, uint32_t round)
     struct p2_solver *solver = interval->solver;
     const struct p2_group *group = interval->group;
     bool has_links = group->bundles.first < group->bundles.end;
-    bool has_joints = group->mechanisms.first < group->mechanisms.end;
+    bool has_joints = group->gangs.first < group->gangs.end;
     double h = interval->substep.h;
     interval->round.starts_interval = round == 0;
     for (uint32_t i = 0; i < group->pace.substeps; i++) {
@@ -195,7 +195,7 @@ static bool run_round(struct interval *interval, uint32_t round)
         else if (has_links)
             run(interval, INTEGRATE);
         if (i == 0 && has_joints)
-            p2_warm_mechanisms(solver, group);
+            solver->mechanisms.kernels->warm(solver, group);
         if (i == 0)
             p2_begin_links(solver, group, &interval->round);
         p2_aim_links(solver, group, &interval->round, interval->substep);
@@ -204,7 +204,7 @@ static bool run_round(struct interval *interval, uint32_t round)
             p2_sum_contact_impulses(solver, group);
         if (has_links && !p2_solve_links(solver, group, &interval->round, interval->substep))
             return false;
-        if (has_joints && !p2_solve_mechanisms(solver, group, interval->substep))
+        if (has_joints && !solver->mechanisms.kernels->solve(solver, group, interval->substep))
             return false;
     }
     return true;
@@ -261,7 +261,7 @@ bool p2_solver_advance(struct p2_solver *solver, struct p2_group *group)
     run(&interval, REPORT);
     if (++group->next_interval == group->pace.intervals) {
         p2_store_links(solver, group);
-        p2_store_mechanisms(solver, group);
+        solver->mechanisms.kernels->store(solver, group);
     }
     for (uint32_t i = group->sets.first; i < group->sets.end; i++)
         if (solver->sets.at[i].failed)

@@ -37,6 +37,11 @@ struct p2_records {
 
 enum { P2_RECORD_ARRAYS = sizeof(struct p2_records) / sizeof(p2_quad *) };
 
+/* Memory whose layout only a kernel knows. */
+struct p2_line {
+    _Alignas(P2_CACHE_LINE) char bytes[P2_CACHE_LINE];
+};
+
 struct p2_member {
     _Alignas(P2_CACHE_LINE) vec position;
     vec velocity;

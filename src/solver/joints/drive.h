@@ -3,26 +3,120 @@
 #ifndef P2_DRIVE_H
 #define P2_DRIVE_H
 
-#include "solver/groups.h"
+#include "solver/joints/frame.h"
+
+/* An impulse along a coordinate: offset - weight × the rate after it, kept within its bounds. */
+struct term {
+    wide offset, weight, least, most;
+};
+
+/* As p2_joint_drive, with the bounds of p2_joint_load. */
+struct drive {
+    wide min, max, speed, effort, stiffness, damping;
+    wide bounds[P2_JOINT_TERMS];
+    struct term terms[P2_JOINT_TERMS]; /* of this substep */
+};
+
+/* Declares `i`, for each term that the form has. */
+#define EACH_TERM(form)                                                                            \
+    for (uint32_t left = (form)&P2_DRIVEN, i; left && (i = (uint32_t)__builtin_ctz(left), true);   \
+         left &= left - 1)
+
+P2_INLINE void set_drive(struct drive *drive, size_t lane, const struct p2_joint *joint)
+{
+    drive->min[lane] = joint->drive.min;
+    drive->max[lane] = joint->drive.max;
+    drive->speed[lane] = joint->drive.speed;
+    drive->effort[lane] = joint->drive.effort;
+    drive->stiffness[lane] = joint->drive.stiffness;
+    drive->damping[lane] = joint->drive.damping;
+    for (size_t i = 0; i < P2_JOINT_TERMS; i++)
+        drive->bounds[i][lane] = joint->load.bounds[i];
+}
 
 /* The speed at which an error is taken back, with `rate` substeps a second. A small one goes within
  * a few substeps, and a large one, as of a body that was moved, slowly enough to throw nothing. */
-P2_INLINE double p2_mending(double error, double scale, double rate)
+P2_INLINE wide mending(wide error, wide scale, double rate)
 {
-    double small = P2_SMALL_JOINT_ERROR * scale;
-    if (fabs(error) < P2_JOINT_NOISE * scale)
-        return 0;
-    return P2_JOINT_MENDING * rate * p2_clamp(error, -small, small) + P2_JOINT_MENDING_RATE * error;
+    return wide_if(wide_abs(error) >= P2_JOINT_NOISE * scale,
+                   P2_JOINT_MENDING * rate * wide_within(error, P2_SMALL_JOINT_ERROR * scale) +
+                       P2_JOINT_MENDING_RATE * error);
 }
 
-/* Sets the terms for a substep. The coordinate must have the weight that would lock it. */
-void p2_set_terms(struct p2_solver *solver, const struct p2_edge *edge, double h);
+/* The rate at which the gap to a limit may close. */
+P2_INLINE wide closing(wide gap, wide scale, double rate)
+{
+    return wide_pick(gap > 0, gap * rate, mending(gap, scale, rate));
+}
 
-/* Gives the coordinate the offset and weight of all its terms, as they are now bound. */
-void p2_sum_terms(const struct p2_solver *solver, struct p2_edge *edge);
+/* The stiffness is explicit, so a free oscillation keeps its energy, unless it is too fast for the
+ * substeps. No spring is stiffer than a locked coordinate, whose weight is `locking`. */
+P2_INLINE void set_spring(struct drive *drive, uint32_t form, wide value, wide mobility,
+                          wide locking, double h)
+{
+    wide stiffness = h * h * drive->stiffness;
+    wide weight =
+        h * drive->damping + wide_if(stiffness * mobility > 1, stiffness / P2_JOINT_MENDING);
+    wide scale = wide_pick(weight > locking, locking / weight, wide_of(1));
+    wide least = wide_of(-INFINITY), most = wide_of(INFINITY);
+    if (form & P2_SLACK_JOINT) {
+        wide_mask taut = (drive->stiffness > 0) & (value >= 0);
+        scale = wide_if(taut, scale);
+        least = wide_if(taut, least);
+        most = wide_of(0);
+    }
+    drive->terms[P2_SPRING_TERM] =
+        (struct term){-h * drive->stiffness * value * scale, weight * scale, least, most};
+}
 
-/* Given the coordinate's rate after a solve, returns whether any term has reached or left a bound.
- */
-bool p2_update_bounds(struct p2_solver *solver, const struct p2_edge *edge, double rate);
+/* `swing` is what the coordinate's curvature adds to its mean rate over the substep. */
+P2_INLINE void set_motor_and_limits(struct drive *drive, uint32_t form, wide value, wide swing,
+                                    wide scale, wide locking, double h)
+{
+    struct term *terms = drive->terms;
+    if (form & 1 << P2_MOTOR_TERM)
+        terms[P2_MOTOR_TERM] = (struct term){locking * (drive->speed - swing), locking,
+                                             -h * drive->effort, h * drive->effort};
+    if (form & 1 << P2_MIN_TERM)
+        terms[P2_MIN_TERM] =
+            (struct term){-locking * (swing + closing(value - drive->min, scale, 1 / h)), locking,
+                          wide_of(0), wide_of(INFINITY)};
+    if (form & 1 << P2_MAX_TERM)
+        terms[P2_MAX_TERM] =
+            (struct term){-locking * (swing - closing(drive->max - value, scale, 1 / h)), locking,
+                          wide_of(-INFINITY), wide_of(0)};
+}
+
+/* The offset and weight of all the terms, as they are now bound. */
+P2_INLINE struct term sum_terms(const struct drive *drive, uint32_t form)
+{
+    struct term sum = {0};
+    EACH_TERM (form) {
+        const struct term *term = &drive->terms[i];
+        wide bound = drive->bounds[i];
+        sum.offset +=
+            wide_pick(bound == 0, term->offset, wide_pick(bound < 0, term->least, term->most));
+        sum.weight += wide_if(bound == 0, term->weight);
+    }
+    return sum;
+}
+
+/* Given the coordinate's rate after a solve, returns which of the lanes that hold have a term that
+ * has reached or left a bound. None goes from one bound to the other at once, which could go on for
+ * ever. */
+P2_INLINE wide_mask update_bounds(struct drive *drive, uint32_t form, wide rate, wide_mask holds)
+{
+    wide_mask any = {0};
+    EACH_TERM (form) {
+        const struct term *term = &drive->terms[i];
+        wide impulse = term->offset - term->weight * rate, bound = drive->bounds[i];
+        wide side =
+            wide_if(impulse > term->most, wide_of(1)) - wide_if(impulse < term->least, wide_of(1));
+        wide_mask changes = holds & (term->least != term->most) & (side != bound);
+        drive->bounds[i] = wide_pick(changes, wide_if(bound == 0, side), bound);
+        any |= changes;
+    }
+    return any;
+}
 
 #endif

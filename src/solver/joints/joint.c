@@ -1,4 +1,5 @@
 #include "solver/joints/joint.h"
+#include "solver/joints/kinds.h"
 
 struct p2_joint_end p2_joint_end_at(const struct p2_bodies *bodies, uint32_t body, double time)
 {
@@ -10,28 +11,33 @@ struct p2_joint_end p2_joint_end_at(const struct p2_bodies *bodies, uint32_t bod
                                  .spin = motion.spin};
 }
 
+P2_INLINE struct p2_coordinate first_lane(struct coordinate all)
+{
+    return (struct p2_coordinate){
+        wide_lane(all.direction, 0), {all.arms[0][0], all.arms[1][0]}, all.value[0]};
+}
+
 void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
                           const struct p2_joint_end *a, const struct p2_joint_end *b,
                           struct p2_coordinates *out)
 {
-    static p2_joint_kind *const kinds[] = {[PHYS2D_LINK] = p2_anchored_link_coordinates,
-                                           [PHYS2D_HINGE] = p2_hinge_coordinates,
-                                           [PHYS2D_SLIDER] = p2_slider_coordinates,
-                                           [PHYS2D_WELD] = p2_weld_coordinates};
-    const struct p2_joint *source = &bodies->world->joints.at[joint];
     const struct p2_joint_state *own = &bodies->joints.at[joint];
-    vec from = vec_rotate(own->arms[0], a->rotation), to = vec_rotate(own->arms[1], b->rotation);
-    struct p2_joint_frame frame = {
-        .arms = {from, to},
-        .apart = vec_add(vec_sub(a->position, b->position), vec_sub(from, to)),
-        .velocity = vec_sub(vec_mul_add(a->velocity, vec_perp(from), a->spin),
-                            vec_mul_add(b->velocity, vec_perp(to), b->spin)),
-        .centripetal =
-            vec_sub(vec_scale(to, b->spin * b->spin), vec_scale(from, a->spin * a->spin)),
-        .axis = vec_rotate(own->axis, b->rotation),
-        .angle = own->angle + (a->angle - b->angle),
-        .axis_spin = b->spin};
-    kinds[source->kind](source, &frame, out);
+    struct end ends[2] = {0};
+    struct anchors anchors = {0};
+    set_end(&ends[0], 0, *a);
+    set_end(&ends[1], 0, *b);
+    set_anchors(&anchors, 0, own);
+    struct frame frame = frame_of(&anchors, &ends[0], &ends[1]);
+    struct coordinate all[3];
+    struct freedom freedom = coordinates_of(own->form, &frame, all);
+    out->count = 0;
+    if (freedom.pinned) {
+        out->at[out->count++] = first_lane(linear_coordinate(&frame, wide_vec_of((vec){1, 0})));
+        out->at[out->count++] = first_lane(linear_coordinate(&frame, wide_vec_of((vec){0, 1})));
+    }
+    out->locked = out->count + freedom.locked;
+    for (size_t i = 0; i < freedom.count; i++)
+        out->at[out->count++] = first_lane(all[i]);
 }
 
 double p2_joint_size(const struct p2_bodies *bodies, uint32_t joint)

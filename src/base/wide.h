@@ -1,0 +1,193 @@
+/* A vector of doubles, as wide as that of lanes.h and so with half its lanes. The same rules hold:
+ * lanes never mix, and any width gives the same bits. */
+#ifndef P2_WIDE_H
+#define P2_WIDE_H
+
+#include "base/lanes.h"
+
+enum { WIDTH = LANES / 2 };
+
+typedef double wide __attribute__((vector_size(8 * WIDTH)));
+typedef int64_t wide_mask __attribute__((vector_size(8 * WIDTH)));
+
+typedef struct {
+    wide x, y;
+} wide_vec;
+
+/* The first three fields of a record for each lane. */
+struct wide_triple {
+    wide of[3];
+};
+
+#ifdef P2_USE_AVX2
+
+P2_INLINE wide wide_pick(wide_mask first, wide a, wide b)
+{
+    return _mm256_blendv_pd(b, a, (wide)first);
+}
+
+P2_INLINE wide wide_max(wide a, wide b)
+{
+    return _mm256_max_pd(a, b);
+}
+
+P2_INLINE wide wide_min(wide a, wide b)
+{
+    return _mm256_min_pd(a, b);
+}
+
+P2_INLINE wide wide_sqrt(wide a)
+{
+    return _mm256_sqrt_pd(a);
+}
+
+P2_INLINE bool wide_any(wide_mask truths)
+{
+    return _mm256_movemask_pd((wide)truths) != 0;
+}
+
+P2_INLINE struct wide_triple wide_gather(const p2_quad *records, const uint32_t *at)
+{
+    p2_quad a = records[at[0]], b = records[at[1]], c = records[at[2]], d = records[at[3]];
+    _MM_TRANSPOSE4_PS(a, b, c, d);
+    return (struct wide_triple){{_mm256_cvtps_pd(a), _mm256_cvtps_pd(b), _mm256_cvtps_pd(c)}};
+}
+
+P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
+{
+    records[0] = _mm256_cvtpd_ps(x);
+    records[1] = _mm256_cvtpd_ps(y);
+    records[2] = _mm256_cvtpd_ps(z);
+    records[3] = (p2_quad){0};
+    _MM_TRANSPOSE4_PS(records[0], records[1], records[2], records[3]);
+}
+
+#else
+
+/* Takes a in the lanes where a comparison is true, and b in the others. */
+P2_INLINE wide wide_pick(wide_mask first, wide a, wide b)
+{
+    return (wide)lanes_pick((lane_ints)first, (lanes)a, (lanes)b);
+}
+
+P2_INLINE wide wide_max(wide a, wide b)
+{
+    return wide_pick(a > b, a, b);
+}
+
+P2_INLINE wide wide_min(wide a, wide b)
+{
+    return wide_pick(a < b, a, b);
+}
+
+P2_INLINE wide wide_sqrt(wide a)
+{
+    return (wide){sqrt(a[0]), sqrt(a[1])};
+}
+
+P2_INLINE bool wide_any(wide_mask truths)
+{
+    return (truths[0] | truths[1]) != 0;
+}
+
+/* `at` holds the index of each lane's record. */
+P2_INLINE struct wide_triple wide_gather(const p2_quad *records, const uint32_t *at)
+{
+    p2_quad a = records[at[0]], b = records[at[1]];
+    return (struct wide_triple){{{a[0], b[0]}, {a[1], b[1]}, {a[2], b[2]}}};
+}
+
+P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
+{
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        records[lane] = (p2_quad){(float)x[lane], (float)y[lane], (float)z[lane]};
+}
+
+#endif
+
+P2_INLINE wide wide_of(double value)
+{
+    return value - (wide){0};
+}
+
+P2_INLINE wide wide_abs(wide a)
+{
+    return (wide)((wide_mask)a & INT64_MAX);
+}
+
+/* a where a comparison is true, and 0 elsewhere. */
+P2_INLINE wide wide_if(wide_mask truths, wide a)
+{
+    return (wide)((lane_ints)truths & (lane_ints)a);
+}
+
+/* a, kept between -most and most. */
+P2_INLINE wide wide_within(wide a, wide most)
+{
+    return wide_min(wide_max(a, -most), most);
+}
+
+/* The rest are those of geometry/vec.h. */
+
+P2_INLINE wide_vec wide_vec_of(phys2d_vec a)
+{
+    return (wide_vec){wide_of(a.x), wide_of(a.y)};
+}
+
+P2_INLINE phys2d_vec wide_lane(wide_vec a, size_t lane)
+{
+    return (phys2d_vec){a.x[lane], a.y[lane]};
+}
+
+P2_INLINE void wide_set_lane(wide_vec *a, size_t lane, phys2d_vec value)
+{
+    a->x[lane] = value.x;
+    a->y[lane] = value.y;
+}
+
+P2_INLINE wide_vec wide_add(wide_vec a, wide_vec b)
+{
+    return (wide_vec){a.x + b.x, a.y + b.y};
+}
+
+P2_INLINE wide_vec wide_sub(wide_vec a, wide_vec b)
+{
+    return (wide_vec){a.x - b.x, a.y - b.y};
+}
+
+P2_INLINE wide_vec wide_scale(wide_vec a, wide s)
+{
+    return (wide_vec){a.x * s, a.y * s};
+}
+
+P2_INLINE wide_vec wide_mul_add(wide_vec a, wide_vec b, wide s)
+{
+    return (wide_vec){a.x + b.x * s, a.y + b.y * s};
+}
+
+P2_INLINE wide wide_dot(wide_vec a, wide_vec b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+P2_INLINE wide wide_cross(wide_vec a, wide_vec b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+P2_INLINE wide_vec wide_perp(wide_vec a)
+{
+    return (wide_vec){-a.y, a.x};
+}
+
+P2_INLINE wide wide_length(wide_vec a)
+{
+    return wide_sqrt(wide_dot(a, a));
+}
+
+P2_INLINE wide_vec wide_rotate(wide_vec a, wide_vec turn)
+{
+    return (wide_vec){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
+}
+
+#endif

@@ -1,0 +1,164 @@
+/* The matrix and right-hand side of a gang's substep: see mechanism_solver.h. */
+#ifndef P2_ASSEMBLY_H
+#define P2_ASSEMBLY_H
+
+#include "solver/joints/gangs.h"
+
+/* A pivot that is smaller than this fraction of what it began as is only rounding. */
+static const double PIVOT_NOISE = 1e-14;
+
+P2_INLINE wide rate_of(const struct coordinate *coordinate, const wide a[3], const wide b[3])
+{
+    return coordinate->direction.x * (a[0] - b[0]) + coordinate->direction.y * (a[1] - b[1]) +
+           coordinate->arms[0] * a[2] + coordinate->arms[1] * b[2];
+}
+
+/* The same for both coordinates of a pin. */
+P2_INLINE wide_vec slip_of(const wide_vec arms[2], const wide a[3], const wide b[3])
+{
+    return (wide_vec){a[0] - b[0] - arms[0].y * a[2] + arms[1].y * b[2],
+                      a[1] - b[1] + arms[0].x * a[2] - arms[1].x * b[2]};
+}
+
+P2_INLINE wide locking_weight(const struct tie *tie, const struct coordinate *coordinate)
+{
+    return coordinate->is_angle ? tie->weight * tie->size * tie->size : tie->weight;
+}
+
+/* Added mass or inertia resists the substep's whole change of velocity, and not only the joints'.
+ */
+P2_INLINE void start_column(const struct work *work, uint32_t index, double slowing)
+{
+    const struct node *node = &work->nodes[index];
+    const struct motion *motion = &work->motions[index];
+    struct column *column = &work->columns[index];
+    wide mass = wide_max(node->mass, motion->pull * slowing),
+         inertia = wide_max(node->inertia, motion->moment * slowing);
+    column->diagonal[0][0] = column->diagonal[1][1] = column->least[0] = mass;
+    column->diagonal[2][2] = column->least[2] = inertia;
+    column->diagonal[1][0] = column->diagonal[2][0] = column->diagonal[2][1] = wide_of(0);
+    column->value[0] = column->value[1] = column->value[2] = wide_of(0);
+    if (!wide_any(~motion->quiet))
+        return;
+    struct wide_triple earlier = wide_gather(work->solver->records.earlier, node->members);
+    column->value[0] +=
+        (mass - node->mass) * (node->velocity.x + earlier.of[P2_X] - motion->free[0]);
+    column->value[1] +=
+        (mass - node->mass) * (node->velocity.y + earlier.of[P2_Y] - motion->free[1]);
+    column->value[2] += (inertia - node->inertia) *
+                        (node->spin + earlier.of[P2_TURN] * node->per_rim - motion->free[2]);
+}
+
+/* What a joint adds to the system. Its linear parts are the same for both bodies, but for sign. */
+struct sums {
+    wide xx, xy, yy, both;
+    wide_vec impulse;
+    struct {
+        wide_vec cross; /* between the body's own linear and angular parts */
+        wide own, torque;
+    } ends[2];
+};
+
+P2_INLINE struct sums sum_pin(const struct strain *strain, wide weight)
+{
+    wide_vec impulse = wide_scale(strain->slip, -weight), a = wide_scale(strain->arms[0], weight),
+             b = wide_scale(strain->arms[1], weight);
+    return (struct sums){
+        weight,
+        wide_of(0),
+        weight,
+        -wide_dot(a, strain->arms[1]),
+        impulse,
+        {{wide_perp(a), wide_dot(a, strain->arms[0]), wide_cross(strain->arms[0], impulse)},
+         {wide_perp(b), wide_dot(b, strain->arms[1]), wide_cross(impulse, strain->arms[1])}}};
+}
+
+P2_INLINE void sum_coordinate(struct sums *sums, const struct coordinate *coordinate,
+                              const struct demand *demand)
+{
+    wide_vec weighted = wide_scale(coordinate->direction, demand->weight);
+    sums->xx += weighted.x * coordinate->direction.x;
+    sums->xy += weighted.x * coordinate->direction.y;
+    sums->yy += weighted.y * coordinate->direction.y;
+    sums->both += demand->weight * coordinate->arms[0] * coordinate->arms[1];
+    sums->impulse = wide_mul_add(sums->impulse, coordinate->direction, demand->push);
+#pragma GCC unroll 2
+    for (size_t end = 0; end < 2; end++) {
+        wide arm = coordinate->arms[end];
+        sums->ends[end].cross = wide_mul_add(sums->ends[end].cross, weighted, end ? -arm : arm);
+        sums->ends[end].own += demand->weight * arm * arm;
+        sums->ends[end].torque += demand->push * arm;
+    }
+}
+
+P2_INLINE void add_to_column(struct column *column, const struct sums *sums, size_t end)
+{
+    column->diagonal[0][0] += sums->xx;
+    column->diagonal[1][0] += sums->xy;
+    column->diagonal[1][1] += sums->yy;
+    column->diagonal[2][0] += sums->ends[end].cross.x;
+    column->diagonal[2][1] += sums->ends[end].cross.y;
+    column->diagonal[2][2] += sums->ends[end].own;
+    column->value[0] += end ? -sums->impulse.x : sums->impulse.x;
+    column->value[1] += end ? -sums->impulse.y : sums->impulse.y;
+    column->value[2] += sums->ends[end].torque;
+}
+
+P2_INLINE void add_sums(const struct work *work, struct p2_edge edge, const struct sums *sums)
+{
+    if (edge.nodes[0] != P2_NONE)
+        add_to_column(&work->columns[edge.nodes[0]], sums, 0);
+    if (edge.nodes[1] != P2_NONE)
+        add_to_column(&work->columns[edge.nodes[1]], sums, 1);
+    if (edge.block == P2_NONE)
+        return;
+    bool a_first = edge.nodes[0] < edge.nodes[1];
+    wide_vec a = sums->ends[0].cross, b = sums->ends[1].cross;
+    wide_vec across = a_first ? b : a, down = a_first ? a : b;
+    wide(*at)[3] = work->blocks[edge.block].at;
+    at[0][0] -= sums->xx, at[0][1] -= sums->xy, at[0][2] -= down.x;
+    at[1][0] -= sums->xy, at[1][1] -= sums->yy, at[1][2] -= down.y;
+    at[2][0] -= across.x, at[2][1] -= across.y, at[2][2] += sums->both;
+}
+
+static void add_coordinates(const struct work *work, uint32_t index)
+{
+    const struct tie *tie = &work->ties[index];
+    const struct strain *strain = &work->strains[index];
+    struct sums sums = strain->freedom.pinned ? sum_pin(strain, tie->weight) : (struct sums){0};
+    for (uint32_t i = 0; i < strain->freedom.count; i++) {
+        const struct coordinate *coordinate = &work->coordinates[strain->first + i];
+        struct demand *demand = &work->demands[strain->first + i];
+        struct term term = {.weight = locking_weight(tie, coordinate)};
+        if (i == strain->freedom.locked)
+            term = sum_terms(tie->drive, work->edges[index].form);
+        demand->weight = wide_if(tie->weight > 0, term.weight);
+        demand->push = wide_if(tie->weight > 0, term.offset - term.weight * demand->rate);
+        sum_coordinate(&sums, coordinate, demand);
+    }
+    add_sums(work, work->edges[index], &sums);
+}
+
+static void assemble(const struct work *work)
+{
+    const double slowing = work->substep.h * work->substep.h * (1 / P2_MAX_RINGING);
+    for (uint32_t i = 0; i < work->node_count; i++)
+        start_column(work, i, slowing);
+    memset(work->blocks, 0, work->block_count * sizeof *work->blocks);
+    for (uint32_t i = 0; i < work->edge_count; i++) {
+        if (work->strains[i].freedom.count > 0) {
+            add_coordinates(work, i);
+        } else {
+            struct sums sums = sum_pin(&work->strains[i], work->ties[i].weight);
+            add_sums(work, work->edges[i], &sums);
+        }
+    }
+    for (struct column *column = work->columns; column < work->columns + work->node_count;
+         column++) {
+        column->least[1] = column->least[0] + PIVOT_NOISE * column->diagonal[1][1];
+        column->least[0] += PIVOT_NOISE * column->diagonal[0][0];
+        column->least[2] += PIVOT_NOISE * column->diagonal[2][2];
+    }
+}
+
+#endif

@@ -1,0 +1,335 @@
+/* A gang has one mechanism in each lane. A lane that is left over works on a copy of the first,
+ * and gives nothing back. No lane's result depends on the others. */
+#ifndef P2_GANGS_H
+#define P2_GANGS_H
+
+#include "solver/groups.h"
+#include "solver/joints/cholesky.h"
+#include "solver/joints/drive.h"
+
+/* kg or kg m², for a pivoted outline's mass and a knot's inertia. */
+static const double IMMOBILE = 1e100;
+
+/* A body, for a tick. Each triple is x, y and angle. */
+struct node {
+    wide_vec position, velocity; /* of its member, at the start of the round */
+    wide angle, spin;
+    wide rim, per_rim;
+    wide applied[3];    /* the change that its joints' impulses make in a substep */
+    wide mass, inertia; /* all but infinite for what cannot move or turn */
+    wide size;          /* m */
+    uint32_t members[WIDTH];
+};
+
+/* A joint, for a tick. */
+struct tie {
+    wide weight;        /* kg: the impulse that locks it, for each m/s of error; 0 once snapped */
+    wide size, arms[2]; /* m */
+    wide peak;          /* as in p2_joint_load, like `filtered` */
+    wide_vec total;     /* the impulse on a so far in the tick */
+    struct anchors anchors;
+    wide turning; /* 1/m: how fast the direction of its force turns as its bodies move */
+    wide pull;    /* of a link: the total along it */
+    wide filtered, strength;
+    struct drive *drive;
+    uint32_t joints[WIDTH];
+};
+
+/* A body in a substep. */
+struct motion {
+    struct end end;  /* at the present kick */
+    wide free[3];    /* its velocity without its joints' impulses of this substep */
+    wide moment;     /* N m: its joints' forces times their arms */
+    wide pull;       /* N/m: those forces over the lengths that turn them */
+    wide_mask quiet; /* the substeps can follow its ringing and its spin */
+};
+
+/* What a coordinate asks for: the impulse `push` at the free velocities, less its weight times what
+ * the changes add to its rate. */
+struct demand {
+    wide rate; /* at the free velocities; if it is locked, less the rate that it should have */
+    wide push, weight;
+};
+
+/* A joint in a substep. */
+struct strain {
+    wide_vec arms[2], slip; /* if it is pinned; the slip is as a demand's rate */
+    wide_vec impulse;       /* on a */
+    struct freedom freedom;
+    uint32_t first; /* of its coordinates and demands */
+};
+
+/* Where all of one gang is. */
+struct work {
+    struct p2_solver *solver;
+    const struct p2_gang *gang;
+    const struct p2_mechanism *mechanism; /* of the first lane */
+    const struct p2_edge *edges;
+    uint32_t node_count, edge_count, block_count;
+
+    struct node *nodes;
+    struct tie *ties;
+    struct drive *drives;
+
+    struct motion *motions;
+    struct column *columns;
+    struct block *blocks;
+    struct strain *strains;
+    struct coordinate *coordinates;
+    struct demand *demands;
+
+    struct p2_substep substep;
+    double rate; /* 1/h */
+};
+
+P2_INLINE size_t length_of(struct p2_range range)
+{
+    return range.end - range.first;
+}
+
+static size_t lasting_bytes(const struct p2_mechanism *mechanism)
+{
+    return length_of(mechanism->nodes) * sizeof(struct node) +
+           length_of(mechanism->edges) * sizeof(struct tie) +
+           mechanism->drives * sizeof(struct drive);
+}
+
+static size_t passing_bytes(const struct p2_mechanism *mechanism)
+{
+    return length_of(mechanism->nodes) * (sizeof(struct motion) + sizeof(struct column)) +
+           length_of(mechanism->blocks) * sizeof(struct block) +
+           length_of(mechanism->edges) *
+               (sizeof(struct strain) + 3 * (sizeof(struct coordinate) + sizeof(struct demand)));
+}
+
+P2_INLINE void find_work(struct work *work, struct p2_solver *solver, uint32_t gang)
+{
+    const struct p2_mechanisms *mechanisms = &solver->mechanisms;
+    work->solver = solver;
+    work->gang = &mechanisms->gangs.at[gang];
+    work->mechanism = &mechanisms->all.at[work->gang->mechanisms[0]];
+    work->edges = mechanisms->edges.at + work->mechanism->edges.first;
+    work->node_count = (uint32_t)length_of(work->mechanism->nodes);
+    work->edge_count = (uint32_t)length_of(work->mechanism->edges);
+    work->block_count = (uint32_t)length_of(work->mechanism->blocks);
+    work->nodes = (void *)((char *)mechanisms->lasting.at + work->gang->start);
+    work->ties = (void *)(work->nodes + work->node_count);
+    work->drives = (void *)(work->ties + work->edge_count);
+    work->motions = (void *)mechanisms->passing.at;
+    work->columns = (void *)(work->motions + work->node_count);
+    work->blocks = (void *)(work->columns + work->node_count);
+    work->strains = (void *)(work->blocks + work->block_count);
+    work->coordinates = (void *)(work->strains + work->edge_count);
+    work->demands = (void *)(work->coordinates + 3 * (size_t)work->edge_count);
+}
+
+P2_INLINE const struct p2_mechanism *mechanism_in(const struct work *work, size_t lane)
+{
+    return &work->solver->mechanisms.all
+                .at[work->gang->mechanisms[lane < work->gang->count ? lane : 0]];
+}
+
+/* Returns the mass of the lane's mechanism. */
+static double load_nodes(const struct work *work, size_t lane)
+{
+    const struct p2_solver *solver = work->solver;
+    const struct p2_bodies *bodies = solver->bodies;
+    const uint32_t *body = solver->mechanisms.bodies.at + mechanism_in(work, lane)->nodes.first;
+    double mass = 0;
+    for (struct node *node = work->nodes; node < work->nodes + work->node_count; node++, body++) {
+        struct p2_properties own = p2_properties_of(bodies, *body);
+        node->members[lane] = solver->member_of.at[*body];
+        node->rim[lane] = solver->members.at[node->members[lane]].rim;
+        node->mass[lane] = own.inverse_mass > 0 ? 1 / own.inverse_mass : IMMOBILE;
+        node->inertia[lane] = own.inverse_inertia > 0 ? 1 / own.inverse_inertia : IMMOBILE;
+        node->size[lane] = own.extent + bodies->states.at[*body].radius;
+        mass += own.inverse_mass > 0 ? node->mass[lane] : bodies->world->bodies.at[own.slot].mass;
+    }
+    return mass;
+}
+
+static void load_ties(const struct work *work, size_t lane, double mass, double h)
+{
+    const struct p2_bodies *bodies = work->solver->bodies;
+    const uint32_t *joints =
+        work->solver->mechanisms.joints.at + mechanism_in(work, lane)->edges.first;
+    struct drive *drive = work->drives;
+    for (uint32_t i = 0; i < work->edge_count; i++) {
+        const struct p2_joint_state *joint = &bodies->joints.at[joints[i]];
+        const struct p2_joint *source = &bodies->world->joints.at[joints[i]];
+        struct tie *tie = &work->ties[i];
+        tie->joints[lane] = joints[i];
+        tie->weight[lane] = mass * (1 / P2_JOINT_COMPLIANCE);
+        tie->peak[lane] = joint->load.peak;
+        set_anchors(&tie->anchors, lane, joint);
+        if (joint->form & P2_BREAKABLE_JOINT) {
+            tie->filtered[lane] = joint->load.filtered;
+            tie->strength[lane] = source->strength;
+        }
+        if (joint->form & P2_DRIVEN)
+            set_drive(tie->drive = drive++, lane, source);
+        for (size_t end = 0; end < 2; end++)
+            for (size_t k = 0; work->edges[i].nodes[end] != P2_NONE && k < 3; k++)
+                work->nodes[work->edges[i].nodes[end]].applied[k][lane] =
+                    joint->load.accelerations[end][k] * h;
+    }
+}
+
+/* The force of a link turns with the link. That of a slider turns with b, and acts where a is. */
+static void allow_for_turning(struct tie *tie, const struct p2_edge *edge,
+                              const struct p2_bodies *bodies)
+{
+    if (p2_kind_of_form(edge->form) == PHYS2D_LINK && !(edge->form & P2_ELASTIC_JOINT))
+        tie->turning = 2 / tie->anchors.length;
+    if (p2_kind_of_form(edge->form) != PHYS2D_SLIDER || edge->nodes[1] == P2_NONE)
+        return;
+    for (size_t lane = 0; lane < WIDTH; lane++) {
+        const struct p2_joint_state *own = &bodies->joints.at[tie->joints[lane]];
+        vec place = vec_add(bodies->states.at[own->ends[0]].position, own->arms[0]);
+        tie->arms[1][lane] = vec_length(vec_sub(place, bodies->states.at[own->ends[1]].position));
+    }
+    tie->arms[1] = wide_max(tie->arms[1], tie->size);
+    tie->turning = 1 / tie->arms[1];
+}
+
+static void load_gang(const struct work *work, double h)
+{
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        load_ties(work, lane, load_nodes(work, lane), h);
+    for (struct node *node = work->nodes; node < work->nodes + work->node_count; node++)
+        node->per_rim = 1 / node->rim;
+    for (uint32_t i = 0; i < work->edge_count; i++) {
+        const struct p2_edge *edge = &work->edges[i];
+        struct tie *tie = &work->ties[i];
+        tie->size = tie->turning = tie->pull = tie->total.x = tie->total.y = wide_of(0);
+        for (size_t end = 0; end < 2; end++) {
+            tie->arms[end] = wide_length(tie->anchors.arms[end]);
+            if (edge->nodes[end] != P2_NONE)
+                tie->size = wide_max(wide_max(tie->size, tie->arms[end]),
+                                     work->nodes[edge->nodes[end]].size);
+        }
+        allow_for_turning(tie, edge, work->solver->bodies);
+    }
+}
+
+/* Makes room for the memory of the group's gangs too. `bytes` is how much of `lasting` is taken.
+ */
+static bool add_gangs(struct p2_solver *solver, struct p2_group *group, size_t *bytes)
+{
+    struct p2_mechanisms *mechanisms = &solver->mechanisms;
+    struct p2_gang *last = NULL;
+    group->gangs.first = (uint32_t)mechanisms->gangs.count;
+    for (uint32_t i = 0; i < mechanisms->all.count; i++) {
+        const struct p2_mechanism *mechanism = &mechanisms->all.at[i];
+        uint32_t body = mechanisms->bodies.at[mechanism->nodes.first];
+        if (!p2_is_awake(solver->bodies, body) ||
+            &solver->groups[p2_island_of(solver, body)->pace] != group)
+            continue;
+        if (!last || last->count == WIDTH ||
+            mechanisms->all.at[last->mechanisms[0]].pattern != mechanism->pattern) {
+            if (!P2_PUSH(mechanisms->gangs, (struct p2_gang){.start = *bytes}) ||
+                !P2_RESERVE(mechanisms->passing, passing_bytes(mechanism) / P2_CACHE_LINE + 1))
+                return false;
+            last = &mechanisms->gangs.at[mechanisms->gangs.count - 1];
+            *bytes += lasting_bytes(mechanism);
+        }
+        last->mechanisms[last->count++] = i;
+    }
+    group->gangs.end = (uint32_t)mechanisms->gangs.count;
+    return P2_RESERVE(mechanisms->lasting, *bytes / P2_CACHE_LINE + 1);
+}
+
+static bool form_gangs(struct p2_solver *solver)
+{
+    size_t bytes = 0;
+    solver->mechanisms.gangs.count = 0;
+    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++)
+        if (group->members.end > 0 && !add_gangs(solver, group, &bytes))
+            return false;
+    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++) {
+        for (uint32_t k = group->gangs.first; k < group->gangs.end; k++) {
+            struct work work;
+            find_work(&work, solver, k);
+            load_gang(&work, p2_substep_of(solver, group));
+        }
+    }
+    return true;
+}
+
+P2_INLINE void change_members(const struct work *work, const struct node *node, wide x, wide y,
+                              wide spin)
+{
+    p2_quad changes[WIDTH], *all = work->solver->records.changes;
+    uint32_t count = work->gang->count;
+    wide_to_records(changes, x, y, spin * node->rim);
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        if (lane < count)
+            all[node->members[lane]] += changes[lane];
+}
+
+static void warm_mechanisms(struct p2_solver *solver, const struct p2_group *group)
+{
+    const struct p2_member *members = solver->members.at;
+    for (uint32_t k = group->gangs.first; k < group->gangs.end; k++) {
+        struct work work;
+        find_work(&work, solver, k);
+        for (struct node *node = work.nodes; node < work.nodes + work.node_count; node++) {
+            wide_vec position = {0}, velocity = {0};
+            wide angle = {0}, spin = {0};
+#pragma GCC unroll 4
+            for (size_t lane = 0; lane < WIDTH; lane++) {
+                const struct p2_member *member = &members[node->members[lane]];
+                wide_set_lane(&position, lane, member->position);
+                wide_set_lane(&velocity, lane, member->velocity);
+                angle[lane] = member->angle;
+                spin[lane] = member->spin;
+            }
+            node->position = position;
+            node->velocity = velocity;
+            node->angle = angle;
+            node->spin = spin;
+            change_members(&work, node, node->applied[0], node->applied[1], node->applied[2]);
+        }
+    }
+}
+
+static void store_tie(const struct work *work, const struct p2_edge *edge, const struct tie *tie)
+{
+    struct p2_bodies *bodies = work->solver->bodies;
+    bool is_link = p2_kind_of_form(edge->form) == PHYS2D_LINK;
+    wide force = (is_link ? tie->pull : wide_length(tie->total)) / bodies->dt;
+    p2_quad accelerations[2][WIDTH] = {0};
+    for (size_t end = 0; end < 2; end++) {
+        if (edge->nodes[end] == P2_NONE)
+            continue;
+        const wide *applied = work->nodes[edge->nodes[end]].applied;
+        wide_to_records(accelerations[end], applied[0] * work->rate, applied[1] * work->rate,
+                        applied[2] * work->rate);
+    }
+    for (size_t lane = 0; lane < work->gang->count; lane++) {
+        struct p2_joint_load *load = &bodies->joints.at[tie->joints[lane]].load;
+        load->force = force[lane];
+        load->peak = tie->peak[lane];
+        if (edge->form & P2_BREAKABLE_JOINT)
+            load->filtered = tie->filtered[lane];
+        for (size_t end = 0; end < 2; end++)
+            memcpy(load->accelerations[end], &accelerations[end][lane],
+                   sizeof *load->accelerations);
+        EACH_TERM (edge->form)
+            load->bounds[i] = (int8_t)tie->drive->bounds[i][lane];
+    }
+}
+
+static void store_mechanisms(struct p2_solver *solver, const struct p2_group *group)
+{
+    struct work work;
+    work.rate = 1 / p2_substep_of(solver, group);
+    for (uint32_t k = group->gangs.first; k < group->gangs.end; k++) {
+        find_work(&work, solver, k);
+        for (uint32_t i = 0; i < work.edge_count; i++)
+            store_tie(&work, &work.edges[i], &work.ties[i]);
+    }
+}
+
+#endif

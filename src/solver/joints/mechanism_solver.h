@@ -1,0 +1,333 @@
+/* A substep of a mechanism. With J a coordinate's Jacobian and C its value, a locked coordinate
+ * takes the impulse
+ *
+ *     λ = -w (J v + h C''/2 + mending(C)),
+ *
+ * where v is the velocity after all impulses and w is very large. The term in C'' makes the substep
+ * the SHAKE method, which keeps energy. Limits, motors and springs are terms of the same form, with
+ * bounds. So the changes of velocity solve one system,
+ *
+ *     (M + Σ w JᵀJ) Δv = Σ Jᵀ λ(v before),
+ *
+ * which is as sparse as the mechanism, and definite even if its loops are redundant or it is taut.
+ * It is solved again while a term reaches or leaves a bound: an active set method.
+ *
+ * A light body under great tension would ring faster than the substeps can follow. It gets the
+ * inertia that slows it enough, after Andrews, Teichmann and Kry, "Geometric Stiffness for
+ * Real-time Constrained Multibody Dynamics" (2017). */
+#ifndef P2_MECHANISM_SOLVER_H
+#define P2_MECHANISM_SOLVER_H
+
+#include "solver/joints/assembly.h"
+#include "solver/joints/kinds.h"
+
+/* Within a quarter of a radian, these terms of the Taylor series are good to an ulp. */
+P2_INLINE void set_rotation(struct end *end)
+{
+    wide s = end->angle * end->angle;
+    end->rotation.x =
+        1 -
+        s * (1.0 / 2 - s * (1.0 / 24 - s * (1.0 / 720 - s * (1.0 / 40320 - s * (1.0 / 3628800)))));
+    end->rotation.y =
+        end->angle *
+        (1 - s * (1.0 / 6 -
+                  s * (1.0 / 120 - s * (1.0 / 5040 - s * (1.0 / 362880 - s * (1.0 / 39916800))))));
+    if (!wide_any(s > 1.0 / 16))
+        return;
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        if (end->angle[lane] * end->angle[lane] > 1.0 / 16)
+            wide_set_lane(&end->rotation, lane, p2_rotation(end->angle[lane]));
+}
+
+static void sum_loads(const struct work *work)
+{
+    struct motion *motions = work->motions;
+    for (uint32_t i = 0; i < work->node_count; i++)
+        motions[i].moment = motions[i].pull = wide_of(0);
+    for (uint32_t i = 0; i < work->edge_count; i++) {
+        const struct tie *tie = &work->ties[i];
+#pragma GCC unroll 2
+        for (size_t end = 0; end < 2; end++) {
+            uint32_t node = work->edges[i].nodes[end];
+            if (node == P2_NONE)
+                continue;
+            motions[node].moment += tie->peak * tie->arms[end];
+            motions[node].pull += tie->peak * tie->turning;
+        }
+    }
+}
+
+static void find_motions(const struct work *work)
+{
+    const struct p2_records records = work->solver->records;
+    const wide time = wide_of(work->substep.time);
+    const double square = work->substep.h * work->substep.h;
+    for (uint32_t i = 0; i < work->node_count; i++) {
+        const struct node *node = &work->nodes[i];
+        struct motion *motion = &work->motions[i];
+        struct end *end = &motion->end;
+        struct wide_triple offset = wide_gather(records.offsets, node->members);
+        end->position = wide_add(wide_mul_add(node->position, node->velocity, time),
+                                 (wide_vec){offset.of[P2_X], offset.of[P2_Y]});
+        end->angle = node->angle + node->spin * time + offset.of[P2_TURN] * node->per_rim;
+        struct wide_triple change = wide_gather(records.changes, node->members);
+        end->velocity = wide_add(node->velocity, (wide_vec){change.of[P2_X], change.of[P2_Y]});
+        end->spin = node->spin + change.of[P2_TURN] * node->per_rim;
+        motion->free[0] = end->velocity.x - node->applied[0];
+        motion->free[1] = end->velocity.y - node->applied[1];
+        motion->free[2] = end->spin - node->applied[2];
+        motion->quiet =
+            (motion->moment * (square / P2_QUIET_JOINT_RINGING) < node->inertia) &
+            (motion->pull * (square / P2_QUIET_JOINT_RINGING) < node->mass) &
+            ((motion->moment == 0) | (end->spin * end->spin < 2 * P2_SUBSTEP_TURN / square));
+        set_rotation(end);
+    }
+}
+
+/* For an end that no joint can move. */
+static const struct motion *given_motion(const struct work *work, const struct tie *tie, size_t end,
+                                         struct motion *out)
+{
+    const struct p2_bodies *bodies = work->solver->bodies;
+    out->end = (struct end){.rotation.x = wide_of(1)};
+    for (size_t lane = 0; lane < work->gang->count; lane++) {
+        uint32_t body = bodies->joints.at[tie->joints[lane]].ends[end];
+        if (body != bodies->ground)
+            set_end(&out->end, lane, p2_joint_end_at(bodies, body, work->substep.now));
+    }
+    out->free[0] = out->end.velocity.x;
+    out->free[1] = out->end.velocity.y;
+    out->free[2] = out->end.spin;
+    out->quiet = ~(wide_mask){0};
+    return out;
+}
+
+P2_INLINE wide mobility_of(const struct work *work, const struct p2_edge *edge,
+                           const struct coordinate *coordinate)
+{
+    wide mobility = {0};
+    for (size_t end = 0; end < 2; end++) {
+        if (edge->nodes[end] == P2_NONE)
+            continue;
+        const struct node *node = &work->nodes[edge->nodes[end]];
+        mobility += wide_dot(coordinate->direction, coordinate->direction) / node->mass +
+                    coordinate->arms[end] * coordinate->arms[end] / node->inertia;
+    }
+    return mobility;
+}
+
+/* `most` bounds the curvatures. */
+static void find_demands(const struct work *work, uint32_t index, const struct motion *a,
+                         const struct motion *b, wide most)
+{
+    const struct p2_edge *edge = &work->edges[index];
+    const struct tie *tie = &work->ties[index];
+    const struct strain *strain = &work->strains[index];
+    const double h = work->substep.h;
+    for (uint32_t i = 0; i < strain->freedom.count; i++) {
+        const struct coordinate *coordinate = &work->coordinates[strain->first + i];
+        struct demand *demand = &work->demands[strain->first + i];
+        wide swing = wide_within(coordinate->curvature, most) * (h / 2);
+        wide scale = coordinate->is_angle ? wide_of(1) : tie->size;
+        demand->rate = rate_of(coordinate, a->free, b->free);
+        if (i < strain->freedom.locked) {
+            demand->rate += swing + mending(coordinate->value, scale, work->rate);
+            continue;
+        }
+        wide locking = locking_weight(tie, coordinate);
+        if (edge->form & 1 << P2_SPRING_TERM)
+            set_spring(tie->drive, edge->form, coordinate->value,
+                       mobility_of(work, edge, coordinate), locking, h);
+        set_motor_and_limits(tie->drive, edge->form, coordinate->value, swing, scale, locking, h);
+    }
+}
+
+static void find_strains(const struct work *work)
+{
+    const double rate = work->rate, half = work->substep.h / 2;
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < work->edge_count; i++) {
+        const struct p2_edge *edge = &work->edges[i];
+        const struct tie *tie = &work->ties[i];
+        struct strain *strain = &work->strains[i];
+        struct motion given;
+        const struct motion *a = edge->nodes[0] == P2_NONE ? given_motion(work, tie, 0, &given)
+                                                           : &work->motions[edge->nodes[0]],
+                            *b = edge->nodes[1] == P2_NONE ? given_motion(work, tie, 1, &given)
+                                                           : &work->motions[edge->nodes[1]];
+        struct frame frame = frame_of(&tie->anchors, &a->end, &b->end);
+        struct freedom freedom = coordinates_of(edge->form, &frame, work->coordinates + first);
+        strain->freedom = freedom;
+        strain->first = first;
+        first += freedom.count;
+
+        /* A body that rings would feed on the term in C''. */
+        wide most = wide_if(a->quiet & b->quiet, tie->size * (2 * P2_SUBSTEP_TURN * rate * rate));
+        if (freedom.pinned) {
+            wide_vec slip = slip_of(frame.arms, a->free, b->free);
+            strain->arms[0] = frame.arms[0];
+            strain->arms[1] = frame.arms[1];
+            strain->slip.x = slip.x + (wide_within(frame.centripetal.x, most) * half +
+                                       mending(frame.apart.x, tie->size, rate));
+            strain->slip.y = slip.y + (wide_within(frame.centripetal.y, most) * half +
+                                       mending(frame.apart.y, tie->size, rate));
+        }
+        if (freedom.count > 0)
+            find_demands(work, i, a, b, most);
+    }
+}
+
+/* Solves with the terms as they are bound, and returns the lanes in which that was wrong. */
+static wide_mask solve_as_bound(const struct work *work)
+{
+    static const wide still[3];
+    const struct p2_mechanisms *mechanisms = &work->solver->mechanisms;
+    assemble(work);
+    cholesky_solve((struct matrix){
+        work->columns, work->blocks, mechanisms->spans.at + work->mechanism->nodes.first,
+        mechanisms->rows.at + work->mechanism->blocks.first, work->node_count});
+    wide_mask wrong = {0};
+    for (uint32_t k = 0; k < work->edge_count; k++) {
+        const struct p2_edge *edge = &work->edges[k];
+        const struct tie *tie = &work->ties[k];
+        struct strain *strain = &work->strains[k];
+        const wide *a = edge->nodes[0] == P2_NONE ? still : work->columns[edge->nodes[0]].value,
+                   *b = edge->nodes[1] == P2_NONE ? still : work->columns[edge->nodes[1]].value;
+        wide_vec impulse = {0};
+        if (strain->freedom.pinned)
+            impulse = wide_scale(wide_add(strain->slip, slip_of(strain->arms, a, b)), -tie->weight);
+        for (uint32_t i = 0; i < strain->freedom.count; i++) {
+            const struct coordinate *coordinate = &work->coordinates[strain->first + i];
+            const struct demand *demand = &work->demands[strain->first + i];
+            wide added = rate_of(coordinate, a, b);
+            impulse =
+                wide_mul_add(impulse, coordinate->direction, demand->push - demand->weight * added);
+            if (i == strain->freedom.locked)
+                wrong |=
+                    update_bounds(tie->drive, edge->form, demand->rate + added, tie->weight > 0);
+        }
+        strain->impulse = impulse;
+    }
+    return wrong;
+}
+
+P2_INLINE wide tension_of(const struct work *work, const struct strain *strain)
+{
+    return -wide_dot(strain->impulse, work->coordinates[strain->first].direction);
+}
+
+/* The force that a joint will have felt once it has taken its impulse. A link feels its tension. */
+P2_INLINE wide felt_after(const struct work *work, uint32_t index)
+{
+    const struct strain *strain = &work->strains[index];
+    wide filtered = work->ties[index].filtered;
+    wide impulse = p2_kind_of_form(work->edges[index].form) == PHYS2D_LINK
+                       ? tension_of(work, strain)
+                       : wide_length(strain->impulse);
+    return filtered + p2_min(work->substep.h / P2_SNAP_TIME, 1) * (impulse * work->rate - filtered);
+}
+
+/* Lets the most overloaded joint go in each of some lanes, and returns whether there was any. */
+static bool release_overloaded(const struct work *work, wide_mask lanes_to_try)
+{
+    wide overload = wide_of(1), worst = {0};
+    for (uint32_t i = 0; i < work->edge_count; i++) {
+        if (!(work->edges[i].form & P2_BREAKABLE_JOINT))
+            continue;
+        wide own = felt_after(work, i) / work->ties[i].strength;
+        wide_mask worse = lanes_to_try & (work->ties[i].weight > 0) & (own > overload);
+        overload = wide_pick(worse, own, overload);
+        worst = wide_pick(worse, wide_of(i), worst);
+    }
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        if (overload[lane] > 1)
+            work->ties[(uint32_t)worst[lane]].weight[lane] = 0;
+    return wide_any(overload > 1);
+}
+
+/* Goes lane by lane, so that the order of the events does not depend on the width. */
+static bool report_snaps(const struct work *work)
+{
+    struct p2_bodies *bodies = work->solver->bodies;
+    for (size_t lane = 0; lane < work->gang->count; lane++) {
+        for (uint32_t i = 0; i < work->edge_count; i++) {
+            const struct p2_joint *joint = &bodies->world->joints.at[work->ties[i].joints[lane]];
+            struct p2_joint_state *own = &bodies->joints.at[work->ties[i].joints[lane]];
+            if (work->ties[i].weight[lane] > 0 || own->snapped)
+                continue;
+            own->snapped = true;
+            size_t end = work->edges[i].nodes[0] == P2_NONE;
+            const struct end *body = &work->motions[work->edges[i].nodes[end]].end;
+            vec point = vec_add(wide_lane(body->position, lane),
+                                vec_rotate(own->arms[end], wide_lane(body->rotation, lane)));
+            if (!p2_event_add(bodies->world, PHYS2D_SNAP, bodies->start + work->substep.now,
+                              joint->a, joint->body, point, joint->strength * P2_SNAP_TIME))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void apply(const struct work *work)
+{
+    for (uint32_t i = 0; i < work->node_count; i++) {
+        struct node *node = &work->nodes[i];
+        const wide *change = work->columns[i].value;
+        change_members(work, node, change[0] - node->applied[0], change[1] - node->applied[1],
+                       change[2] - node->applied[2]);
+        node->applied[0] = change[0], node->applied[1] = change[1], node->applied[2] = change[2];
+    }
+    const double kept = 1 / (1 + P2_JOINT_PEAK_DECAY * work->substep.h), rate = work->rate;
+    for (uint32_t i = 0; i < work->edge_count; i++) {
+        const struct strain *strain = &work->strains[i];
+        struct tie *tie = &work->ties[i];
+        tie->peak = wide_max(tie->peak * kept, wide_length(strain->impulse) * rate);
+        tie->total = wide_add(tie->total, strain->impulse);
+        if (work->edges[i].form & P2_BREAKABLE_JOINT)
+            tie->filtered = felt_after(work, i);
+        if (p2_kind_of_form(work->edges[i].form) == PHYS2D_LINK)
+            tie->pull += tension_of(work, strain);
+    }
+}
+
+/* A lane that was right gets the same result from each further pass. */
+static bool step_gang(const struct work *work)
+{
+    bool breakable = work->mechanism->forms & P2_BREAKABLE_JOINT, snapped = false;
+    wide_mask used = {0};
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        used[lane] = lane < work->gang->count ? -1 : 0;
+    sum_loads(work);
+    find_motions(work);
+    find_strains(work);
+    for (int pass = 1; pass <= P2_MAX_JOINT_PASSES; pass++) {
+        wide_mask wrong = solve_as_bound(work) & used;
+        if (breakable && pass < P2_MAX_JOINT_PASSES && release_overloaded(work, used & ~wrong))
+            snapped = true;
+        else if (!wide_any(wrong))
+            break;
+    }
+    apply(work);
+    return !snapped || report_snaps(work);
+}
+
+static bool solve_mechanisms(struct p2_solver *solver, const struct p2_group *group,
+                             struct p2_substep substep)
+{
+    struct work work;
+    work.substep = substep;
+    work.rate = 1 / substep.h;
+    for (uint32_t k = group->gangs.first; k < group->gangs.end; k++) {
+        find_work(&work, solver, k);
+        if (!step_gang(&work))
+            return false;
+    }
+    return true;
+}
+
+#define MECHANISM_KERNELS                                                                          \
+    {                                                                                              \
+        form_gangs, warm_mechanisms, solve_mechanisms, store_mechanisms                            \
+    }
+
+#endif
