@@ -117,7 +117,7 @@ static void say_rules(struct text *text)
 {
     say(text,
         "counter hits\ncounter passes\nball 10 3 radius=1 sensor name=gate\n"
-        "ball 10 17 radius=0.3 name=cue\nsegment 3 10 3 11 sink\n"
+        "ball 10 17 radius=0.3 name=cue\nball 3 10.5 radius=0.4 sink\n"
         "every 0.4 do grid 10 18.3 1 1 radius=0.2 scatter=3 name=drop\n"
         "on hit cue do count hits 1\non enter gate do count passes 1\n"
         "on leave gate do set it bounce=0.3\non count hits 2 do push cue 9 0 period=0.3 for=1\n"
