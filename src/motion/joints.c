@@ -11,8 +11,16 @@ static uint32_t form_of(const struct p2_joint *joint)
                       (joint->strength > 0) * P2_BREAKABLE_JOINT | joint->kind * P2_JOINT_KIND);
 }
 
+/* A slot's record is far away in memory, and its body is nearly always that of the last tick. */
+static uint32_t body_of(const struct p2_bodies *bodies, uint32_t slot, uint32_t last)
+{
+    if (last < bodies->ground && p2_properties_of(bodies, last).slot == slot)
+        return last;
+    return slot == P2_NONE ? bodies->ground : p2_body_of_slot(bodies, slot);
+}
+
 /* The ground stands for the world and for every fixed outline, and lies at the origin. */
-static void load_joint(struct p2_bodies *bodies, size_t index)
+static void load_joint(struct p2_bodies *bodies, size_t index, bool was_loaded)
 {
     const phys2d_world *world = bodies->world;
     const struct p2_joint *joint = &world->joints.at[index];
@@ -25,11 +33,16 @@ static void load_joint(struct p2_bodies *bodies, size_t index)
     for (size_t end = 0; end < 2; end++) {
         uint32_t slot = end ? joint->b : joint->a;
         uint32_t body = own->ends[end] =
-            slot == P2_NONE ? bodies->ground : p2_body_of_slot(bodies, slot);
-        struct p2_pose pose = p2_pose_of(world, slot);
-        vec rotation = p2_is_ball(bodies, body) || body == bodies->ground
-                           ? p2_rotation(pose.angle)
-                           : p2_rotation_of(bodies, body, 0);
+            body_of(bodies, slot, was_loaded ? own->ends[end] : P2_NONE);
+        struct p2_pose pose = {0};
+        vec rotation;
+        if (p2_is_ball(bodies, body) || body == bodies->ground) {
+            pose = p2_pose_of(world, slot);
+            rotation = p2_rotation(pose.angle);
+        } else {
+            pose.angle = p2_outline_of(bodies, body)->angle;
+            rotation = p2_rotation_of(bodies, body, 0);
+        }
         own->arms[end] = vec_rotate(joint->anchors[end], rotation);
         if (body == bodies->ground)
             own->arms[end] = vec_add(own->arms[end], pose.position);
@@ -42,13 +55,14 @@ static void load_joint(struct p2_bodies *bodies, size_t index)
 /* A counting sort, as for links. */
 bool p2_load_joints(struct p2_bodies *bodies)
 {
-    size_t count = bodies->world->joints.count;
-    if (!P2_RESIZE(bodies->joints, count) || !P2_RESIZE(bodies->joints_by_body, 2 * count) ||
-        !P2_RESIZE(bodies->joint_starts, count ? (size_t)bodies->ground + 3 : 0))
+    size_t count = bodies->world->joints.count, loaded = bodies->joints.count;
+    if (!P2_RESIZE(bodies->joints_by_body, 2 * count) ||
+        !P2_RESIZE(bodies->joint_starts, count ? (size_t)bodies->ground + 3 : 0) ||
+        !P2_RESIZE(bodies->joints, count))
         return false;
     P2_ZERO(bodies->joint_starts);
     for (size_t i = 0; i < count; i++)
-        load_joint(bodies, i);
+        load_joint(bodies, i, i < loaded);
     uint32_t *starts = bodies->joint_starts.at;
     for (size_t i = 2; i < bodies->joint_starts.count; i++)
         starts[i] += starts[i - 1];
@@ -66,7 +80,7 @@ static bool is_driven(const struct p2_bodies *bodies, const struct p2_joint *joi
         if ((state->flags & P2_MOTOR) && (!vec_is_zero(state->velocity) || state->spin != 0))
             return true;
     }
-    return joint->drive.speed != 0 && joint->drive.effort > 0 &&
+    return (own->form & 1 << P2_MOTOR_TERM) && joint->drive.speed != 0 &&
            own->load.bounds[P2_MOTOR_TERM] == 0;
 }
 

@@ -115,10 +115,19 @@ P2_INLINE void add_sums(const struct work *work, struct p2_edge edge, const stru
     bool a_first = edge.nodes[0] < edge.nodes[1];
     wide_vec a = sums->ends[0].cross, b = sums->ends[1].cross;
     wide_vec across = a_first ? b : a, down = a_first ? a : b;
+    const wide own[3][3] = {{-sums->xx, -sums->xy, -down.x},
+                            {-sums->xy, -sums->yy, -down.y},
+                            {-across.x, -across.y, sums->both}};
     wide(*at)[3] = work->blocks[edge.block].at;
-    at[0][0] -= sums->xx, at[0][1] -= sums->xy, at[0][2] -= down.x;
-    at[1][0] -= sums->xy, at[1][1] -= sums->yy, at[1][2] -= down.y;
-    at[2][0] -= across.x, at[2][1] -= across.y, at[2][2] += sums->both;
+    if (work->mechanism->is_tree) {
+#pragma GCC unroll 9
+        for (size_t i = 0; i < 9; i++)
+            at[i / 3][i % 3] = own[i / 3][i % 3];
+        return;
+    }
+#pragma GCC unroll 9
+    for (size_t i = 0; i < 9; i++)
+        at[i / 3][i % 3] += own[i / 3][i % 3];
 }
 
 static void add_coordinates(const struct work *work, uint32_t index)
@@ -144,7 +153,8 @@ static void assemble(const struct work *work)
     const double slowing = work->substep.h * work->substep.h * (1 / P2_MAX_RINGING);
     for (uint32_t i = 0; i < work->node_count; i++)
         start_column(work, i, slowing);
-    memset(work->blocks, 0, work->block_count * sizeof *work->blocks);
+    if (!work->mechanism->is_tree)
+        memset(work->blocks, 0, work->block_count * sizeof *work->blocks);
     for (uint32_t i = 0; i < work->edge_count; i++) {
         if (work->strains[i].freedom.count > 0) {
             add_coordinates(work, i);

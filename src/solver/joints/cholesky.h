@@ -35,7 +35,7 @@ struct factors {
     wide inverses[3];
 };
 
-P2_INLINE struct factors factor(struct column *column)
+P2_INLINE void factor(struct column *column)
 {
     wide(*a)[3] = column->diagonal;
     struct factors f;
@@ -48,7 +48,12 @@ P2_INLINE struct factors factor(struct column *column)
     f.inverses[2] = 1 / wide_max(a[2][2] - f.zx * a[2][0] - f.zy * coupling, column->least[2]);
     a[0][0] = f.inverses[0], a[1][1] = f.inverses[1], a[2][2] = f.inverses[2];
     a[1][0] = f.yx, a[2][0] = f.zx, a[2][1] = f.zy;
-    return f;
+}
+
+P2_INLINE struct factors factors_of(const struct column *column)
+{
+    const wide(*a)[3] = column->diagonal;
+    return (struct factors){a[1][0], a[2][0], a[2][1], {a[0][0], a[1][1], a[2][2]}};
 }
 
 P2_INLINE void substitute(const struct factors *f, wide x[3])
@@ -109,13 +114,29 @@ P2_INLINE void substitute_back(const struct matrix *matrix, uint32_t index)
         x * column->diagonal[0][0] - column->diagonal[1][0] * y - column->diagonal[2][0] * z;
 }
 
+/* Factors the columns from `first` on for as long as none waits for another, and returns where they
+ * end. Their chains of divisions then overlap in the processor. */
+P2_INLINE uint32_t factor_run(const struct matrix *matrix, uint32_t first)
+{
+    uint32_t end = matrix->size;
+    for (uint32_t k = first; k < end; k++) {
+        struct p2_range span = matrix->spans[k];
+        factor(&matrix->columns[k]);
+        if (span.first < span.end && matrix->rows[span.first] < end)
+            end = matrix->rows[span.first];
+    }
+    return end;
+}
+
 /* Destroys the matrix. */
 static void cholesky_solve(struct matrix matrix)
 {
-    for (uint32_t k = 0; k < matrix.size; k++) {
+    for (uint32_t k = 0, factored = 0; k < matrix.size; k++) {
+        if (k == factored)
+            factored = factor_run(&matrix, k);
         struct column *column = &matrix.columns[k];
         struct p2_range span = matrix.spans[k];
-        struct factors f = factor(column);
+        struct factors f = factors_of(column);
         substitute(&f, column->value);
         for (uint32_t i = span.first; i < span.end; i++)
             eliminate(&f, column->value, &matrix.blocks[i], &matrix.columns[matrix.rows[i]]);

@@ -60,7 +60,7 @@ static double link_rate_squared(const struct p2_bodies *bodies, uint32_t joint, 
     const struct p2_state *a = &bodies->states.at[own->ends[0]],
                           *b = &bodies->states.at[own->ends[1]];
     vec along = vec_sub(vec_add(a->position, own->arms[0]), vec_add(b->position, own->arms[1]));
-    double length = bodies->world->joints.at[joint].length;
+    double length = own->length;
     if (length == 0)
         return 0;
     double square = p2_max(vec_length_squared(along), length * length / 4);
@@ -70,42 +70,45 @@ static double link_rate_squared(const struct p2_bodies *bodies, uint32_t joint, 
 }
 
 /* Anchors that move apart, as after a kick, will set their bodies turning. */
-static double parting_rate_squared(const struct p2_bodies *bodies, uint32_t joint)
+static double parting_rate_squared(const struct p2_bodies *bodies, uint32_t joint, double size)
 {
-    const struct p2_joint *source = &bodies->world->joints.at[joint];
     const struct p2_joint_state *own = &bodies->joints.at[joint];
     const struct p2_state *a = &bodies->states.at[own->ends[0]],
                           *b = &bodies->states.at[own->ends[1]];
     vec velocity = vec_sub(vec_mul_add(a->velocity, vec_perp(own->arms[0]), a->spin),
                            vec_mul_add(b->velocity, vec_perp(own->arms[1]), b->spin));
-    if (source->kind == PHYS2D_SLIDER && ((a->flags | b->flags) & P2_IMMOVABLE))
+    if (p2_kind_of_form(own->form) == PHYS2D_SLIDER && ((a->flags | b->flags) & P2_IMMOVABLE))
         return 0;
-    double reach = p2_max(p2_joint_size(bodies, joint), source->length) * P2_SUBSTEP_TURN;
+    double reach = p2_max(size, own->length) * P2_SUBSTEP_TURN;
     return vec_length_squared(velocity) / (reach * reach);
 }
 
 /* A wheel that is hinged at its centre asks for nothing, however fast it turns. */
 double p2_joint_rate_squared(const struct p2_bodies *bodies, uint32_t joint)
 {
-    const struct p2_joint *source = &bodies->world->joints.at[joint];
     const struct p2_joint_state *own = &bodies->joints.at[joint];
-    double most = parting_rate_squared(bodies, joint), mobility = 0, spring_mobility = 0;
+    phys2d_kind kind = p2_kind_of_form(own->form);
+    double most = 0, size = 0, mobility = 0, spring_mobility = 0;
     for (size_t end = 0; end < 2; end++) {
+        const struct p2_state *state = &bodies->states.at[own->ends[end]];
         struct p2_properties body = p2_properties_of(bodies, own->ends[end]);
-        double arm = vec_length(own->arms[end]);
-        double turning = bodies->states.at[own->ends[end]].spin / P2_SUBSTEP_TURN;
-        if (arm > P2_DEAD_BAND * bodies->states.at[own->ends[end]].radius ||
-            source->kind == PHYS2D_SLIDER)
+        double arm = vec_length(own->arms[end]), turning = state->spin * (1 / P2_SUBSTEP_TURN);
+        if (p2_is_movable(bodies, own->ends[end]))
+            size = p2_max(p2_max(size, arm), body.extent + state->radius);
+        if (arm > P2_DEAD_BAND * state->radius || kind == PHYS2D_SLIDER)
             most = p2_max(most, turning * turning);
-        most = p2_max(most, fabs(own->load.force) * arm * body.inverse_inertia /
-                                (P2_JOINT_PHASE * P2_JOINT_PHASE));
+        most = p2_max(most, fabs(own->load.force) * arm * body.inverse_inertia *
+                                (1 / (P2_JOINT_PHASE * P2_JOINT_PHASE)));
         mobility += body.inverse_mass;
-        spring_mobility += source->kind == PHYS2D_HINGE
+        spring_mobility += kind == PHYS2D_HINGE
                                ? body.inverse_inertia
                                : body.inverse_mass + arm * arm * body.inverse_inertia;
     }
-    if (source->kind == PHYS2D_LINK)
+    most = p2_max(most, parting_rate_squared(bodies, joint, size));
+    if (kind == PHYS2D_LINK)
         most = p2_max(most, link_rate_squared(bodies, joint, mobility));
-    return p2_max(most,
-                  source->drive.stiffness * spring_mobility / (P2_SPRING_PHASE * P2_SPRING_PHASE));
+    if (own->form & P2_ELASTIC_JOINT)
+        most = p2_max(most, bodies->world->joints.at[joint].drive.stiffness * spring_mobility /
+                                (P2_SPRING_PHASE * P2_SPRING_PHASE));
+    return most;
 }

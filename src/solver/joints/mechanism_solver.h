@@ -21,17 +21,15 @@
 #include "solver/joints/assembly.h"
 #include "solver/joints/kinds.h"
 
-/* Within a quarter of a radian, these terms of the Taylor series are good to an ulp. */
+/* Within a quarter of a radian, these terms of the Taylor series are good to a few ulps. They are
+ * summed in pairs, by Estrin's scheme, which has the shorter chains. */
 P2_INLINE void set_rotation(struct end *end)
 {
-    wide s = end->angle * end->angle;
-    end->rotation.x =
-        1 -
-        s * (1.0 / 2 - s * (1.0 / 24 - s * (1.0 / 720 - s * (1.0 / 40320 - s * (1.0 / 3628800)))));
-    end->rotation.y =
-        end->angle *
-        (1 - s * (1.0 / 6 -
-                  s * (1.0 / 120 - s * (1.0 / 5040 - s * (1.0 / 362880 - s * (1.0 / 39916800))))));
+    wide s = end->angle * end->angle, s2 = s * s, s4 = s2 * s2;
+    end->rotation.x = (1 - s * (1.0 / 2)) + s2 * (1.0 / 24 - s * (1.0 / 720)) +
+                      s4 * (1.0 / 40320 - s * (1.0 / 3628800));
+    end->rotation.y = end->angle * ((1 - s * (1.0 / 6)) + s2 * (1.0 / 120 - s * (1.0 / 5040)) +
+                                    s4 * (1.0 / 362880 - s * (1.0 / 39916800)));
     if (!wide_any(s > 1.0 / 16))
         return;
     for (size_t lane = 0; lane < WIDTH; lane++)

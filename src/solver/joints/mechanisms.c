@@ -180,6 +180,9 @@ static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodi
     mechanism.nodes.end = (uint32_t)mechanisms->bodies.count;
     mechanism.edges.end = (uint32_t)mechanisms->edges.count;
     mechanism.blocks.end = (uint32_t)mechanisms->rows.count;
+    for (uint32_t i = mechanism.edges.first; i < mechanism.edges.end; i++)
+        count -= mechanisms->edges.at[i].block != P2_NONE;
+    mechanism.is_tree = count == 1;
     return P2_PUSH(mechanisms->all, mechanism);
 }
 
