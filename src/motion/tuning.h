@@ -107,7 +107,8 @@ enum {
 #define P2_COARSEST_LINK_SUBSTEP 10.0
 
 /* One in this many of an island's bodies may ask for more substeps than it gets. The second is
- * for one whose bodies mostly have links, since no event keeps a link from stretching. */
+ * for one whose bodies mostly have links, since no event keeps a link from stretching. Joints count
+ * as links unless the island is large and nearly still, since a blow opens them too. */
 enum { P2_BODIES_PER_OUTLIER = 32, P2_KNOTS_PER_OUTLIER = 512 };
 
 /* Sizes a tick: a body that moves less is nearly still. */

@@ -98,7 +98,9 @@ P2_INLINE void add_body(struct p2_island *island, const struct p2_bodies *bodies
     island->work += demand.work;
     island->size++;
     island->restless += speed * bodies->dt > P2_NEARLY_STILL * own.size || (flags & P2_SPAWNED);
-    island->linked += (flags & P2_LINKED) != 0;
+    struct p2_range links = p2_links_of(bodies, body);
+    island->linked += links.first < links.end;
+    island->jointed += (flags & P2_LINKED) != 0;
     island->force += mass * (float)(fabs(pull.x) + fabs(pull.y));
     island->heaviest = island->heaviest > mass ? island->heaviest : mass;
     island->last_slices += flags & P2_SUPPORTED ? slices : 1;
@@ -118,6 +120,12 @@ static uint32_t index_of_at_least(double slices)
 static bool is_cloth(const struct p2_island *island)
 {
     return island->linked > island->size / 2;
+}
+
+static bool is_large_and_still(const struct p2_island *island)
+{
+    return island->work > P2_ISLAND_WORK &&
+           island->restless <= island->size / P2_BODIES_PER_OUTLIER;
 }
 
 static double coarsening_of(const struct p2_island *island)
@@ -140,8 +148,9 @@ static uint32_t choose_slices(const struct p2_island *island, double wanted)
 static double slices_wanted(const struct p2_island *island)
 {
     uint32_t level = P2_DEMANDS - 1;
-    uint32_t outliers =
-        island->size / (is_cloth(island) ? P2_KNOTS_PER_OUTLIER : P2_BODIES_PER_OUTLIER);
+    bool stretches =
+        is_cloth(island) || (island->jointed > island->size / 2 && !is_large_and_still(island));
+    uint32_t outliers = island->size / (stretches ? P2_KNOTS_PER_OUTLIER : P2_BODIES_PER_OUTLIER);
     for (uint32_t above = island->demands[level]; level > 0 && above <= outliers;
          above += island->demands[level])
         level--;
@@ -158,8 +167,7 @@ static void choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     if (index < last)
         index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
     bool by_substeps = island->bouncy && island->work * P2_SLICE <= P2_ISLAND_WORK;
-    bool by_slices =
-        island->work > P2_ISLAND_WORK && island->restless <= island->size / P2_BODIES_PER_OUTLIER;
+    bool by_slices = is_large_and_still(island);
     island->pace = P2_MANNERS * index + (by_substeps ? P2_BY_SUBSTEPS
                                          : by_slices ? P2_BY_SLICES
                                                      : P2_BY_ROUNDS);
