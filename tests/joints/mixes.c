@@ -144,7 +144,7 @@ TEST(a_copy_of_a_random_mix_goes_on_exactly_as_it_does)
     phys2d_level_destroy(copy);
 }
 
-TEST(a_steady_tick_of_the_rig_allocates_nothing)
+TEST(a_steady_tick_of_a_mix_allocates_nothing)
 {
     phys2d_level *level = scene("world 10 10 gravity=0,-9.81 sleep=off\ncloth 2 4 6 1.5 rows=4\n"
                                 "polygon 4.5 5.6 5.5 5.6 5.5 6.6 4.5 6.6 mass=1 bounce=0");
