@@ -17,6 +17,7 @@ typedef float p2_quad __attribute__((vector_size(16)));
 /* Both axes of a vector, for loops over every ball. */
 typedef double p2_axes __attribute__((vector_size(16)));
 
+typedef float p2_float_axes __attribute__((vector_size(8)));
 typedef int64_t p2_axis_bits __attribute__((vector_size(16)));
 
 P2_INLINE p2_axes p2_axes_of(phys2d_vec vector)
@@ -24,9 +25,38 @@ P2_INLINE p2_axes p2_axes_of(phys2d_vec vector)
     return (p2_axes){vector.x, vector.y};
 }
 
+P2_INLINE phys2d_vec p2_vec_of(p2_axes axes)
+{
+    return (phys2d_vec){axes[0], axes[1]};
+}
+
 P2_INLINE p2_axes p2_axes_abs(p2_axes value)
 {
     return (p2_axes)((p2_axis_bits)value & INT64_MAX);
+}
+
+P2_INLINE p2_float_axes p2_rounded(p2_axes value)
+{
+    return __builtin_convertvector(value, p2_float_axes);
+}
+
+P2_INLINE p2_quad p2_quad_of(p2_axes first, p2_axes second)
+{
+    p2_float_axes low = p2_rounded(first), high = p2_rounded(second);
+    return (p2_quad){low[0], low[1], high[0], high[1]};
+}
+
+P2_INLINE p2_axes p2_first_half(p2_quad quad)
+{
+    return __builtin_convertvector((p2_float_axes){quad[0], quad[1]}, p2_axes);
+}
+
+/* A position in floats, as x and y and then what rounding took from each. */
+P2_INLINE p2_quad p2_place_record(phys2d_vec position)
+{
+    p2_float_axes high = p2_rounded(p2_axes_of(position));
+    p2_float_axes low = p2_rounded(p2_axes_of(position) - __builtin_convertvector(high, p2_axes));
+    return (p2_quad){high[0], high[1], low[0], low[1]};
 }
 
 #if defined(__x86_64__) && !defined(P2_PLAIN)

@@ -25,11 +25,16 @@ static inline uint32_t p2_find_root(p2_indices *parents, uint32_t i)
     return i;
 }
 
+/* Two steps up nearly always reach a root, so the branch is easy to predict. */
 static inline void p2_union(p2_indices *parents, uint32_t a, uint32_t b)
 {
-    a = p2_find_root(parents, a);
-    b = p2_find_root(parents, b);
-    parents->at[a > b ? a : b] = a > b ? b : a;
+    uint32_t *parent = parents->at, first = parent[parent[a]], second = parent[parent[b]];
+    if ((parent[first] ^ first) | (parent[second] ^ second)) {
+        first = p2_find_root(parents, a);
+        second = p2_find_root(parents, b);
+    }
+    uint32_t root = first < second ? first : second;
+    parent[first] = parent[second] = parent[a] = parent[b] = root;
 }
 
 #endif

@@ -2,6 +2,7 @@
 #include "collision/bounds.h"
 #include "collision/cell_size.h"
 #include "collision/kernels.h"
+#include "collision/slabs.h"
 
 /* A shape's traits. A pair whose traits together are none is free. */
 enum { NEEDS_JUDGING = 1, DORMANT = 2, LINK = 4 };
@@ -219,11 +220,25 @@ static void pair_in_grid(void *context, size_t index)
     }
 }
 
+/* Of the overflow grid's shapes, it leaves out those whose slabs the box is clear of. */
+static size_t search_overflow(const struct p2_broad_phase *broad, struct p2_aabb box,
+                              uint32_t *found)
+{
+    vec half = vec_scale(vec_sub(box.high, box.low), 0.5);
+    size_t count = p2_overflow_search(&broad->overflow, box, found), kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct p2_slab slab = p2_slab_of(broad->shapes, broad->drift, found[i]);
+        found[kept] = found[i];
+        kept += p2_slab_meets(slab, vec_add(vec_sub(box.low, slab.point), half), half);
+    }
+    return kept;
+}
+
 static size_t search_grids(const struct p2_broad_phase *broad, struct p2_aabb box, uint32_t *found)
 {
     size_t count = p2_grid_search(&broad->grid, box, found);
     if (broad->overflow.entries.count > 0)
-        count += p2_overflow_search(&broad->overflow, box, found + count);
+        count += search_overflow(broad, box, found + count);
     return count;
 }
 
@@ -251,29 +266,11 @@ static void pair_large_shapes(struct p2_broad_phase *broad)
             count = P2_MAX_SPAWN_PAIRS;
         } else {
             p2_overflow_put(&broad->overflow, shape, box);
+            count = p2_keep_in_slab(&broad->grid, p2_slab_of(broad->shapes, broad->drift, shape),
+                                    box, broad->found.at, count);
         }
         add_pairs(broad, part, shape, broad->found.at, count);
     }
-}
-
-/* A slanted edge has a large AABB, most of which is far from it. */
-static size_t keep_balls_near(const struct p2_broad_phase *broad, const struct p2_obstacle *edge,
-                              uint32_t *found, size_t count)
-{
-    const struct p2_bodies *bodies = broad->shapes->bodies;
-    vec normal = vec_unit(vec_perp(vec_sub(edge->b, edge->a)), (vec){0, 0});
-    double drift = fabs(vec_dot(broad->drift, normal)) * bodies->dt, metres = 1 / broad->grid.units;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        struct p2_bound bound = broad->grid.bounds.at[found[i]];
-        double width =
-            2 * metres * (bound.half_width * fabs(normal.x) + bound.half_height * fabs(normal.y));
-        found[kept] = found[i];
-        kept += !p2_shape_is_ball(broad->shapes, found[i]) ||
-                fabs(vec_dot(vec_sub(bodies->states.at[found[i]].position, edge->a), normal)) <=
-                    edge->radius + width + drift;
-    }
-    return kept;
 }
 
 static void pair_shape_with_obstacles(struct p2_broad_phase *broad, uint32_t shape)
@@ -304,8 +301,9 @@ static void pair_with_obstacles(struct p2_broad_phase *broad)
         struct p2_aabb box =
             p2_drifted(node->box, vec_scale(broad->drift, -1), 0, shapes->bodies->dt);
         size_t count = search_grids(broad, box, broad->found.at);
-        count = keep_balls_near(broad, p2_obstacle_of(shapes, P2_STATIC | node->item),
-                                broad->found.at, count);
+        count =
+            p2_keep_in_slab(&broad->grid, p2_slab_of(shapes, broad->drift, P2_STATIC | node->item),
+                            box, broad->found.at, count);
         add_pairs(broad, broad->parts, P2_STATIC | node->item, broad->found.at, count);
     }
 }
@@ -326,6 +324,12 @@ static void set_heaps_aside(struct p2_broad_phase *broad)
     }
 }
 
+static void accumulate(p2_indices *counts)
+{
+    for (uint32_t i = 0, sum = 0; i < counts->count; i++)
+        counts->at[i] = sum += counts->at[i];
+}
+
 static int by_second_shape(const void *first, const void *second, const void *context)
 {
     const struct p2_shape_pair *a = first, *b = second;
@@ -333,43 +337,52 @@ static int by_second_shape(const void *first, const void *second, const void *co
     return (a->b > b->b) - (a->b < b->b);
 }
 
-/* Each shape's pairs are few, so they are put in order as they are placed. */
+/* Sorts a shape's pairs when called with the last of them, if it has two obstacles or more. */
+static void order_obstacles(struct p2_shape_pair *pairs, size_t count, uint32_t obstacle)
+{
+    if (count > 1 && (pairs[count - 2].b & P2_STATIC) && pairs[count - 1].b == obstacle)
+        p2_sort(pairs, count, sizeof *pairs, by_second_shape, NULL);
+}
+
+/* All obstacles share the last key. */
+P2_INLINE uint32_t second_key(const struct p2_shapes *shapes, struct p2_shape_pair pair)
+{
+    return pair.b < shapes->count ? pair.b : shapes->count;
+}
+
+/* Two counting sorts: by the greater shape, and then by the lesser. */
 static bool sort_pairs(struct p2_broad_phase *broad)
 {
-    enum { MAX_INSERTED = 16 };
+    const struct p2_shapes shapes = *broad->shapes;
     const struct p2_pairing_part *end = broad->parts + broad->part_count;
-    size_t count = 0, shapes = broad->shapes->count;
+    size_t count = 0;
     for (const struct p2_pairing_part *part = broad->parts; part < end; part++)
         count += part->other_pairs.count;
     if (count >= P2_NONE || !P2_RESIZE(broad->pairs, count) ||
-        !P2_RESIZE(broad->pair_starts, count ? shapes + 1 : 0))
+        !P2_RESIZE(broad->half_sorted, count) ||
+        !P2_RESIZE(broad->pair_starts, count ? shapes.count + 1 : 0) ||
+        !P2_RESIZE(broad->second_starts, count ? shapes.count + 1 : 0))
         return false;
-    if (count == 0)
-        return true;
     P2_ZERO(broad->pair_starts);
-    uint32_t *starts = broad->pair_starts.at;
-    struct p2_shape_pair *sorted = broad->pairs.at;
-    for (const struct p2_pairing_part *part = broad->parts; part < end; part++)
-        for (size_t i = 0; i < part->other_pairs.count; i++)
-            starts[part->other_pairs.at[i].a]++;
-    for (uint32_t shape = 0, sum = 0; shape <= shapes; shape++)
-        starts[shape] = sum += starts[shape];
+    P2_ZERO(broad->second_starts);
+    uint32_t *firsts = broad->pair_starts.at, *seconds = broad->second_starts.at;
+    struct p2_shape_pair *half = broad->half_sorted.at, *sorted = broad->pairs.at;
+    for (const struct p2_pairing_part *part = broad->parts; part < end; part++) {
+        for (size_t i = 0; i < part->other_pairs.count; i++) {
+            firsts[part->other_pairs.at[i].a]++;
+            seconds[second_key(&shapes, part->other_pairs.at[i])]++;
+        }
+    }
+    accumulate(&broad->pair_starts);
+    accumulate(&broad->second_starts);
     for (const struct p2_pairing_part *part = end; part-- > broad->parts;)
         for (size_t i = part->other_pairs.count; i-- > 0;)
-            sorted[--starts[part->other_pairs.at[i].a]] = part->other_pairs.at[i];
-    for (uint32_t i = 1; i < count; i++) {
-        struct p2_shape_pair pair = sorted[i];
-        if (sorted[i - 1].a != pair.a || sorted[i - 1].b < pair.b)
-            continue;
-        uint32_t first = starts[pair.a], run = starts[pair.a + 1] - first, hole = i;
-        if (run > MAX_INSERTED) {
-            p2_sort(sorted + first, run, sizeof pair, by_second_shape, NULL);
-            continue;
-        }
-        for (; hole > first && sorted[hole - 1].b > pair.b; hole--)
-            sorted[hole] = sorted[hole - 1];
-        sorted[hole] = pair;
-    }
+            half[--seconds[second_key(&shapes, part->other_pairs.at[i])]] = part->other_pairs.at[i];
+    for (size_t i = count; i-- > 0;)
+        sorted[--firsts[half[i].a]] = half[i];
+    for (size_t i = count ? seconds[shapes.count] : 0; i < count; i++)
+        order_obstacles(sorted + firsts[half[i].a], firsts[half[i].a + 1] - firsts[half[i].a],
+                        half[i].b);
     return true;
 }
 

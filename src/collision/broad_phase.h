@@ -24,7 +24,9 @@ typedef P2_ARRAY(struct p2_shape_pair) p2_shape_pairs;
 #define P2_BROAD_PHASE_ARRAYS(X) \
     X(P2_ARRAY(uint8_t), traits) /* by shape */ \
     X(p2_shape_pairs, pairs)     /* every part's other pairs, in order */ \
-    X(p2_indices, pair_starts)   /* by lesser shape, while those are sorted */ \
+    X(p2_indices, pair_starts)   /* by lesser shape */ \
+    X(p2_shape_pairs, half_sorted) /* by the greater shape alone */ \
+    X(p2_indices, second_starts) \
     X(p2_indices, found)         /* by the last p2_find_neighbours */
 /* clang-format on */
 

@@ -57,6 +57,22 @@ P2_INLINE const struct p2_load *p2_cache_find(const struct p2_cache *cache, uint
     return NULL;
 }
 
+/* The same, but it first tries the load after the last one found, since contacts mostly come in the
+ * order of the last tick. */
+P2_INLINE const struct p2_load *p2_cache_find_next(const struct p2_cache *cache, uint32_t owner,
+                                                   uint32_t partner, uint32_t features,
+                                                   size_t *cursor)
+{
+    if (*cursor < cache->loads.count) {
+        const struct p2_load *next = &cache->loads.at[*cursor];
+        if (!((next->owner ^ owner) | (next->partner ^ partner) | (next->features ^ features)))
+            return &cache->loads.at[(*cursor)++];
+    }
+    const struct p2_load *found = p2_cache_find(cache, owner, partner, features);
+    *cursor = found ? (size_t)(found - cache->loads.at) + 1 : *cursor;
+    return found;
+}
+
 static inline double p2_mean_load(const struct p2_load *load)
 {
     return load->mean_normal[0] + load->mean_normal[1];

@@ -3,7 +3,8 @@
 #include "collision/contacts.h"
 #include "collision/classify.h"
 #include "collision/curves.h"
-#include "collision/kernels.h"
+#include "collision/hull_queries.h"
+#include "collision/piles.h"
 #include "collision/surfaces.h"
 
 #include "world/events.h"
@@ -18,15 +19,6 @@ struct waiting {
     struct p2_hull own_hulls[2][P2_BATCH];
     struct p2_hull_queries queries;
 };
-
-/* The velocity of a's anchor past the point of b that is there. */
-static vec passing_velocity(const struct p2_state *a, const struct p2_state *b)
-{
-    vec velocity = vec_sub(a->velocity, b->velocity);
-    return b->spin == 0
-               ? velocity
-               : vec_mul_add(velocity, vec_perp(vec_sub(a->position, b->position)), -b->spin);
-}
 
 /* Two balls are judged along the line between them where they pass closest, if they miss. */
 static void sight_balls(const struct p2_bodies *bodies, struct p2_sighting *seen)
@@ -67,10 +59,8 @@ static void sight_link(const struct p2_shapes *shapes, struct p2_sighting *seen)
 static const struct p2_hull *hull_of(const struct p2_shapes *shapes, uint32_t shape, uint8_t corner,
                                      struct p2_hull *spare)
 {
-    if (p2_shape_is_ball(shapes, shape))
-        return &p2_point_hull;
-    if (corner == P2_WHOLE)
-        return &shapes->hulls.at[shape - shapes->first_convex];
+    if (p2_shape_is_ball(shapes, shape) || corner == P2_WHOLE)
+        return p2_whole_hull(shapes, shape);
     struct p2_core core = p2_feature_of(p2_convex_of(shapes, shape)->core, corner);
     *spare = p2_hull_of(&core);
     return spare;
@@ -81,31 +71,19 @@ static void ask_for_manifold(const struct p2_shapes *shapes, struct waiting *wai
 {
     const struct p2_bodies *bodies = shapes->bodies;
     const struct p2_pair *pair = &seen->pair;
-    const struct p2_state *a = &bodies->states.at[pair->bodies[0]],
-                          *b = &bodies->states.at[pair->bodies[1]];
     struct p2_hull_queries *queries = &waiting->queries;
     size_t lane = waiting->lanes++;
     waiting->owners[lane] = (uint8_t)(seen - waiting->sightings);
-    seen->velocity = passing_velocity(a, b);
-    vec origin = b->position;
+    vec origin = bodies->states.at[pair->bodies[1]].position;
     queries->a[lane] = hull_of(shapes, pair->a, pair->a_corner, &waiting->own_hulls[0][lane]);
     if (pair->b & P2_STATIC) {
         waiting->own_hulls[1][lane] = p2_static_hull(shapes, pair, &origin);
         queries->b[lane] = &waiting->own_hulls[1][lane];
     } else {
-        queries->b[lane] = hull_of(shapes, pair->b, P2_WHOLE, NULL);
+        queries->b[lane] = p2_whole_hull(shapes, pair->b);
     }
-    vec first = p2_rotation_of(bodies, pair->bodies[0], 0),
-        second = p2_rotation_of(bodies, pair->bodies[1], 0);
-    queries->x[lane] = (float)(a->position.x - origin.x);
-    queries->y[lane] = (float)(a->position.y - origin.y);
-    queries->travel_x[lane] = (float)(seen->velocity.x * bodies->dt);
-    queries->travel_y[lane] = (float)(seen->velocity.y * bodies->dt);
-    queries->a_cosine[lane] = (float)first.x, queries->a_sine[lane] = (float)first.y;
-    queries->b_cosine[lane] = (float)second.x, queries->b_sine[lane] = (float)second.y;
-    queries->a_radius[lane] = (float)pair->a_radius;
-    queries->b_radius[lane] = (float)pair->b_radius;
-    queries->tolerance[lane] = (float)(P2_GRAZE * pair->size);
+    p2_quad lengths = {(float)pair->a_radius, (float)pair->b_radius, (float)pair->size};
+    seen->velocity = p2_place_query(bodies, pair->bodies, origin, lengths, lane, queries);
 }
 
 static bool lies_within(const struct p2_core *inner, const struct p2_core *outer)
@@ -131,16 +109,10 @@ static void note_if_occupied(struct p2_contacts_part *part, const struct p2_pair
 static void take_manifold(struct p2_contacts_part *part, const struct p2_hull_queries *queries,
                           size_t lane, struct p2_sighting *seen)
 {
-    const struct p2_bodies *bodies = part->shapes->bodies;
-    const struct p2_state *a = &bodies->states.at[seen->pair.bodies[0]],
-                          *b = &bodies->states.at[seen->pair.bodies[1]];
-    double a_spin = p2_is_ball(bodies, seen->pair.bodies[0]) ? 0 : a->spin;
     seen->normal = (vec){queries->nx[lane], queries->ny[lane]};
     seen->gaps[0] = queries->gaps[0][lane];
     seen->gaps[1] = queries->gaps[1][lane];
-    seen->closing[0] = vec_dot(vec_sub(a->velocity, b->velocity), seen->normal) +
-                       a_spin * queries->a_arm[lane] - b->spin * queries->b_arm[lane];
-    seen->closing[1] = seen->closing[0] + (a_spin - b->spin) * queries->spread[lane];
+    p2_closing_speeds(part->shapes->bodies, seen->pair.bodies, queries, lane, seen->closing);
     seen->separation = queries->separation[lane];
     seen->round = queries->round[lane];
     if (seen->separation < -p2_reach(&seen->pair))
@@ -198,17 +170,16 @@ static void judge_run(const struct p2_contacts *contacts, struct p2_contacts_par
     struct waiting waiting = {0};
     for (size_t lane = 0; lane < P2_BATCH; lane++)
         waiting.queries.a[lane] = waiting.queries.b[lane] = &p2_point_hull;
-    for (size_t i = part_boundary(contacts, index), end = part_boundary(contacts, index + 1);
-         i < end; i++) {
-        if (p2_shape_is_ball(shapes, broad->pairs.at[i].b))
-            i = p2_classify_balls_in_pile(part, broad->pairs.at, i, end);
-        if (i == end)
-            break;
-        struct p2_shape_pair both = broad->pairs.at[i];
-        if (p2_classify_resting(part, both))
-            continue;
+    size_t first = part_boundary(contacts, index), end = part_boundary(contacts, index + 1);
+    const struct p2_shape_pair *left = broad->pairs.at;
+    if (first < end && contacts->pile_shapes.count > 0) {
+        part->failed |= !p2_classify_piles(contacts, part, left + first, end - first);
+        left = part->left.at;
+        first = 0, end = part->left.count;
+    }
+    for (size_t i = first; i < end; i++) {
         struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
-        size_t count = p2_filter_pair(shapes, both, pairs);
+        size_t count = p2_filter_pair(shapes, left[i], pairs);
         for (size_t k = 0; k < count; k++)
             sight(part, broad->grid.kernels, &waiting, &pairs[k]);
     }
@@ -223,6 +194,7 @@ static void judge_part(void *context, size_t index)
     struct p2_contacts_part *part = &contacts->parts[index];
     part->shapes = contacts->broad->shapes;
     part->failed = false;
+    part->cursor = 0;
     part->contacts.count = part->loads.count = part->watched.count = part->overlaps.count = 0;
     part->blows.count = part->squeezed.count = part->touched.count = part->occupied.count =
         part->track.count = 0;
@@ -271,6 +243,8 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
     struct p2_bodies *bodies = broad->shapes->bodies;
     contacts->broad = broad;
     contacts->part_count = bodies->pool ? p2_part_count(broad->pairs.count / 3) : 1;
+    if (!p2_describe_piles(contacts))
+        return false;
     p2_thread_pool_run(bodies->pool, judge_part, contacts, contacts->part_count);
     size_t count = 0;
     for (struct p2_contacts_part *part = contacts->parts;

@@ -6,6 +6,7 @@
 
 #include "collision/broad_phase.h"
 #include "collision/contact_cache.h"
+#include "collision/kernels.h"
 
 /* In the order of solving, which gives what cannot move the last word. */
 enum p2_contact_kind {
@@ -61,6 +62,7 @@ struct p2_sighting {
     X(P2_ARRAY(struct p2_contact), contacts) \
     X(P2_ARRAY(struct p2_load), loads) \
     X(p2_watched_pairs, watched) \
+    X(p2_shape_pairs, left) /* by p2_classify_piles */ \
     X(p2_shape_pairs, overlaps) /* that need depenetration */ \
     X(P2_ARRAY(struct p2_blow), blows) \
     X(p2_indices, squeezed) /* bodies that overlap too deeply to sleep */ \
@@ -69,6 +71,7 @@ struct p2_sighting {
     X(P2_ARRAY(struct p2_sighting), track) /* the fixed edges near one shape */
 
 #define P2_CONTACTS_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_pile_shape), pile_shapes) /* and one for all links and obstacles */ \
     X(P2_ARRAY(struct p2_contact), contacts) \
     X(P2_ARRAY(struct p2_load), loads) /* by contact, and then those of sleepers */
 /* clang-format on */
@@ -78,6 +81,7 @@ struct p2_contacts_part {
     const struct p2_shapes *shapes;
     bool failed; /* out of memory */
     size_t first_contact;
+    size_t cursor; /* see p2_cache_find_next */
     P2_DECLARE_ARRAYS(P2_CONTACTS_PART_ARRAYS)
 };
 

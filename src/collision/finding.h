@@ -30,25 +30,26 @@ static inline uint32_t feature_number(const struct p2_shapes *shapes, uint32_t s
     return piece_number(piece, corner);
 }
 
-/* The bodies' order may have changed since the last tick, and with it the owner. */
-P2_INLINE void recall(const struct p2_cache *cache, uint32_t owner, uint32_t partner,
-                      uint32_t features, bool two_points, struct p2_load *load)
+/* For a contact that is not in the cache. The bodies' order may have changed since the last tick,
+ * and with it the owner. */
+static inline struct p2_load new_load(const struct p2_cache *cache, uint32_t owner,
+                                      uint32_t partner, uint32_t features, bool two_points)
 {
-    const struct p2_load *old = p2_cache_find(cache, owner, partner, features);
-    if (old) {
-        *load = *old;
-        return;
-    }
-    *load =
-        (struct p2_load){.owner = owner, .partner = partner, .features = features, .gap = INFINITY};
-    old = p2_cache_find(cache, partner, owner, features >> 16 | features << 16);
-    for (size_t i = 0; old && i < 2; i++) {
-        load->normal[i] = old->normal[i ^ two_points];
-        load->mean_normal[i] = old->mean_normal[i ^ two_points];
-        load->tangent = old->tangent;
-        load->mean_tangent = old->mean_tangent;
-        load->gap = old->gap;
-    }
+    const struct p2_load *old =
+        p2_cache_find(cache, partner, owner, features >> 16 | features << 16);
+    if (!old)
+        return (struct p2_load){
+            .owner = owner, .partner = partner, .features = features, .gap = INFINITY};
+    return (struct p2_load){owner,
+                            partner,
+                            features,
+                            0,
+                            {old->normal[two_points], old->normal[!two_points]},
+                            old->tangent,
+                            old->gap,
+                            {old->mean_normal[two_points], old->mean_normal[!two_points]},
+                            old->mean_tangent,
+                            0};
 }
 
 static inline enum p2_contact_kind kind_of(const struct p2_shapes *shapes,
@@ -66,11 +67,13 @@ static inline struct p2_load load_of(const struct p2_shapes *shapes, const struc
     uint32_t a = feature_number(shapes, pair->a, pair->a_corner);
     uint32_t b = feature_number(shapes, pair->b, pair->b_corner);
     struct p2_shape_pair both = shapes_of(pair);
-    struct p2_load load;
-    recall(shapes->bodies->world->cache, p2_shape_slot(shapes, both.a),
-           p2_shape_slot(shapes, both.b), both.a == pair->a ? a << 16 | b : b << 16 | a,
-           kind_of(shapes, pair) == P2_HULL_CONTACT, &load);
-    return load;
+    const struct p2_cache *cache = shapes->bodies->world->cache;
+    uint32_t owner = p2_shape_slot(shapes, both.a), partner = p2_shape_slot(shapes, both.b),
+             features = both.a == pair->a ? a << 16 | b : b << 16 | a;
+    const struct p2_load *old = p2_cache_find(cache, owner, partner, features);
+    return old ? *old
+               : new_load(cache, owner, partner, features,
+                          kind_of(shapes, pair) == P2_HULL_CONTACT);
 }
 
 /* About how much a unit of impulse at a body's rim changes the speed there. */
@@ -129,14 +132,16 @@ P2_INLINE double rate_squared_for(const struct p2_bodies *bodies, const struct f
 }
 
 /* The solver pushes an overlap out only as fast as its load can stop it again, so an overlap that
- * bears little is left to depenetration. So is one that was laid, which must give no speed. */
+ * bears little is left to depenetration. So is one that was laid, which must give no speed,
+ * unless it is in a pile, whose weight would renew it for ever. */
 static inline void note_overlap(struct p2_contacts_part *part, struct p2_shape_pair shapes,
                                 uint32_t body, const struct finding *finding, double size)
 {
     double overlap = -finding->gap, dt = part->shapes->bodies->dt;
     bool slight =
         load_acceleration(finding) * P2_PUSH_STOPPING_TIME * dt * dt < P2_PUSH_RATE * overlap;
-    if (slight || (finding->sides.either & P2_SPAWNED) || overlap > P2_LOADED_OVERLAP * size)
+    bool laid = (finding->sides.either & P2_SPAWNED) && !(finding->sides.either & P2_IN_PILE);
+    if (slight || laid || overlap > P2_LOADED_OVERLAP * size)
         part->failed |= !P2_PUSH(part->overlaps, shapes);
     else if (overlap > P2_SLEEP_OVERLAP * size)
         part->failed |= !P2_PUSH(part->squeezed, body);

@@ -7,6 +7,13 @@
 #define SAT_ROUNDING 1e-3F
 #include "collision/separating_axes.h"
 
+/* From one record of p2_place_record to another. */
+P2_INLINE struct xy between(struct quad from, struct quad to)
+{
+    return (struct xy){(to.of[0] - from.of[0]) + (to.of[2] - from.of[2]),
+                       (to.of[1] - from.of[1]) + (to.of[3] - from.of[3])};
+}
+
 /* Loads one struct p2_hull for each lane. */
 P2_INLINE void gather_hulls(struct corners *corners, const void *const *hulls)
 {

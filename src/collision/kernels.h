@@ -25,6 +25,30 @@ struct p2_hull_queries {
     int32_t round[P2_BATCH];
 };
 
+/* A ball or a convex piece, as the sieve takes it. Each row of four is gathered whole. */
+struct p2_pile_shape {
+    _Alignas(P2_CACHE_LINE) p2_quad place;
+    float travel_x, travel_y, radius, size;
+    float friction, bounce; /* the bounce is NaN unless its body is a plain one of a pile */
+    float inverse_mass;
+    float turn; /* rad in the tick, or less than 0 for a ball */
+    uint32_t slot, body, feature, flags;
+};
+
+enum { P2_SIEVE = 64 };
+
+/* What the sieve finds of that many pairs. Those in no set of bits are not of a pile, or are
+ * elastic, or too fast. */
+struct p2_sieve {
+    uint64_t near, far; /* of two balls */
+    uint64_t others;
+    uint64_t strikes;            /* balls that will meet faster than a tick's fall */
+    p2_quad materials[P2_SIEVE]; /* as in the first row of struct p2_contact */
+    float squeezes[P2_SIEVE];    /* the rate squared that a load of 1 N asks for */
+    float travels[P2_SIEVE];     /* m: by which balls close, or other shapes may move */
+    float nx[P2_SIEVE], ny[P2_SIEVE], gaps[P2_SIEVE]; /* of balls */
+};
+
 struct p2_collision_kernels {
     /* Stores the entries of a run that overlap a bound, and counts them. */
     size_t (*scan)(const struct p2_grid *grid, struct p2_bound bound, uint32_t from, uint32_t to,
@@ -41,6 +65,11 @@ struct p2_collision_kernels {
                    struct p2_shape_pair *pairs);
 
     void (*collide)(struct p2_hull_queries *queries);
+
+    /* The shape `last` stands for all later ones too. `fall` is g dt². */
+    void (*sieve)(const struct p2_pile_shape *shapes, uint32_t last,
+                  const struct p2_shape_pair *pairs, size_t count, float fall,
+                  struct p2_sieve *out);
 };
 
 /* The widest that the processor runs, up to `max_lanes` unless that is 0. */

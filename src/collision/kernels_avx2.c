@@ -6,6 +6,6 @@
 
 #include "collision/kernels_body.h"
 
-const struct p2_collision_kernels p2_avx2_collision_kernels = {scan, search, pair, collide};
+const struct p2_collision_kernels p2_avx2_collision_kernels = {scan, search, pair, collide, sieve};
 P2_END_AVX2
 #endif

@@ -66,7 +66,8 @@ static bool add_convex(struct p2_shapes *shapes, uint32_t body, uint32_t number,
             vec_sub(core.points[i], p2_outline_of(shapes->bodies, body)->anchor);
         convex.extent = p2_max(convex.extent, vec_length(convex.core.points[i]));
     }
-    return P2_PUSH(shapes->convexes, convex) && P2_PUSH(shapes->hulls, p2_hull_of(&convex.core));
+    return P2_PUSH(shapes->convexes, convex) && P2_PUSH(shapes->carriers, convex.body) &&
+           P2_PUSH(shapes->hulls, p2_hull_of(&convex.core));
 }
 
 /* 1 for a convex polygon that goes anticlockwise, -1 for one that goes clockwise, or else 0. */
@@ -121,7 +122,8 @@ static bool add_outline(struct p2_shapes *shapes, uint32_t body)
 static bool cut_outlines(struct p2_shapes *shapes)
 {
     const struct p2_bodies *bodies = shapes->bodies;
-    shapes->convexes.count = shapes->hulls.count = shapes->convex_starts.count = 0;
+    shapes->convexes.count = shapes->carriers.count = shapes->hulls.count =
+        shapes->convex_starts.count = 0;
     for (uint32_t body = bodies->first_outline; body <= bodies->ground; body++)
         if (!P2_PUSH(shapes->convex_starts, (uint32_t)shapes->convexes.count) ||
             (body < bodies->ground && !add_outline(shapes, body)))

@@ -23,7 +23,8 @@ struct p2_core {
 /* A core as the narrow phase takes it, with four corners and the outward normal of the edge that
  * follows each. An edge of no length has a normal too: a rod is a rectangle of no width. */
 struct p2_hull {
-    float x[P2_MAX_CORNERS], y[P2_MAX_CORNERS], nx[P2_MAX_CORNERS], ny[P2_MAX_CORNERS];
+    _Alignas(P2_CACHE_LINE) float x[P2_MAX_CORNERS];
+    float y[P2_MAX_CORNERS], nx[P2_MAX_CORNERS], ny[P2_MAX_CORNERS];
 };
 
 /* The same in doubles. */
@@ -42,6 +43,7 @@ struct p2_convex {
 #define P2_SHAPES_ARRAYS(X) \
     X(P2_ARRAY(struct p2_convex), convexes) \
     X(P2_ARRAY(struct p2_hull), hulls) /* by convex piece */ \
+    X(p2_indices, carriers) /* the same: its body again, where it is quick to read */ \
     X(p2_indices, convex_starts) /* by outline, and then the count */
 /* clang-format on */
 
@@ -85,6 +87,13 @@ static inline const struct p2_convex *p2_convex_of(const struct p2_shapes *shape
     return &shapes->convexes.at[shape - shapes->first_convex];
 }
 
+/* Of a ball or a convex piece. */
+static inline const struct p2_hull *p2_whole_hull(const struct p2_shapes *shapes, uint32_t shape)
+{
+    return p2_shape_is_ball(shapes, shape) ? &p2_point_hull
+                                           : &shapes->hulls.at[shape - shapes->first_convex];
+}
+
 static inline const struct p2_link_state *p2_link_of(const struct p2_shapes *shapes, uint32_t shape)
 {
     return &shapes->bodies->links.at[shape - shapes->first_link];
@@ -107,7 +116,8 @@ P2_INLINE struct p2_carriers p2_carriers_of(const struct p2_shapes *shapes, uint
         return (struct p2_carriers){shape, shape};
     if (p2_shape_is_link(shapes, shape))
         return (struct p2_carriers){p2_link_of(shapes, shape)->a, p2_link_of(shapes, shape)->b};
-    uint32_t body = shape & P2_STATIC ? shapes->bodies->ground : p2_convex_of(shapes, shape)->body;
+    uint32_t body = shape & P2_STATIC ? shapes->bodies->ground
+                                      : shapes->carriers.at[shape - shapes->first_convex];
     return (struct p2_carriers){body, body};
 }
 
@@ -153,7 +163,7 @@ static inline uint32_t p2_shape_slot(const struct p2_shapes *shapes, uint32_t sh
         return p2_obstacle_of(shapes, shape)->body;
     if (p2_shape_is_link(shapes, shape))
         return world->links.at[shape - shapes->first_link].body;
-    return p2_outline_of(shapes->bodies, p2_convex_of(shapes, shape)->body)->body;
+    return p2_properties_of(shapes->bodies, p2_carriers_of(shapes, shape).first).slot;
 }
 
 #endif

@@ -13,14 +13,25 @@ struct p2_aabb {
     vec low, high;
 };
 
+/* Compilers often make branches of these two, where one instruction has just the same result. */
 static inline double p2_min(double a, double b)
 {
+#ifdef __x86_64__
+    __asm__("minsd %1, %0" : "+x"(a) : "x"(b));
+    return a;
+#else
     return a < b ? a : b;
+#endif
 }
 
 static inline double p2_max(double a, double b)
 {
+#ifdef __x86_64__
+    __asm__("maxsd %1, %0" : "+x"(a) : "x"(b));
+    return a;
+#else
     return a > b ? a : b;
+#endif
 }
 
 static inline double p2_clamp(double value, double low, double high)

@@ -143,7 +143,7 @@ static void expire(struct p2_loop *loop, uint32_t body)
 {
     p2_will_change(loop, body);
     p2_renew_path(loop, body);
-    uint32_t *doublings = &loop->bodies->extensions.at[body].doublings;
+    uint32_t *doublings = &p2_record(loop->bodies, body)->doublings;
     *doublings += *doublings < MAX_DOUBLINGS && loop->broad->found.count < P2_BATCH;
 }
 

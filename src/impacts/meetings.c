@@ -61,7 +61,7 @@ static void count_false_alarm(struct p2_loop *loop, const struct p2_pair *pair)
     for (size_t i = 0; i < 3; i++)
         if (p2_is_movable(loop->bodies, pair->bodies[i]))
             most =
-                p2_max(most, p2_extend(loop->bodies, pair->bodies[i])->losses += P2_INSTANT_LOSS);
+                p2_max(most, p2_record(loop->bodies, pair->bodies[i])->losses += P2_INSTANT_LOSS);
     if (most > P2_ZONE_LOSSES)
         p2_join_zone(loop, pair);
 }

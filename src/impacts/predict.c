@@ -150,11 +150,12 @@ P2_INLINE struct p2_path displacement_of(const struct p2_loop *loop, uint32_t sh
         return (struct p2_path){{0, 0}, {0, 0}, {0, 0}};
     uint32_t body = p2_carriers_of(loop->shapes, shape).first;
     struct p2_motion motion = p2_motion_at(bodies, body, loop->now);
-    vec start;
-    if (p2_is_ball(bodies, body)) {
-        start = bodies->world->balls.at[body].position;
-    } else {
-        start = vec_add(p2_outline_of(bodies, body)->anchor, p2_outline_of(bodies, body)->shift);
+    vec start = motion.path.position;
+    if (loop->now > 0)
+        start = p2_is_ball(bodies, body) ? bodies->world->balls.at[body].position
+                                         : vec_add(p2_outline_of(bodies, body)->anchor,
+                                                   p2_outline_of(bodies, body)->shift);
+    if (!p2_is_ball(bodies, body)) {
         *turn += (fabs(motion.angle) + p2_turn_bound(&motion, end - loop->now)) *
                  p2_convex_of(loop->shapes, shape)->extent;
     }
@@ -176,12 +177,33 @@ P2_INLINE bool stays_apart(const struct p2_loop *loop, const struct p2_watched_p
     return vec_dot(vec_sub(a.position, b.position), axis) + p2_max(travel, 0) + turn < pair->gap;
 }
 
+P2_INLINE const p2_quad *sweep_of(const struct p2_solver *solver, uint32_t shape)
+{
+    uint32_t body = p2_carriers_of(solver->shapes, shape).first;
+    return p2_solver_has(solver, body) && !p2_shape_is_link(solver->shapes, shape)
+               ? &solver->records.sweeps[solver->member_of.at[body]]
+               : NULL;
+}
+
+/* The same, from the sweeps of two bodies that the solver has just moved. */
+P2_INLINE bool sweeps_stay_apart(const struct p2_solver *solver, const struct p2_watched_pair *pair)
+{
+    const p2_quad *a = sweep_of(solver, pair->shapes.a), *b = sweep_of(solver, pair->shapes.b);
+    if (!a || !b || (*a)[P2_SWEEP_END] != (*b)[P2_SWEEP_END])
+        return false;
+    p2_quad travel = *a - *b;
+    float closing = travel[P2_X] * pair->nx + travel[P2_Y] * pair->ny;
+    return (closing + fabsf(closing)) / 2 + (*a)[P2_SWERVE] + (*b)[P2_SWERVE] < 0.999F * pair->gap;
+}
+
 void p2_predict_watched(struct p2_loop *loop, const p2_watched_pairs *pairs)
 {
     for (size_t i = 0; i < pairs->count; i++) {
         const struct p2_watched_pair *pair = &pairs->at[i];
-        if (p2_shape_is_ball(loop->shapes, pair->shapes.b) || (pair->nx == 0 && pair->ny == 0) ||
-            !stays_apart(loop, pair))
+        bool has_axis = pair->nx != 0 || pair->ny != 0;
+        if (has_axis && loop->now == 0 && sweeps_stay_apart(loop->solver, pair))
+            continue;
+        if (p2_shape_is_ball(loop->shapes, pair->shapes.b) || !has_axis || !stays_apart(loop, pair))
             predict_touch(loop, pair->shapes);
     }
 }
@@ -302,8 +324,7 @@ void p2_predict_pending(struct p2_loop *loop)
     struct p2_bodies *bodies = loop->bodies;
     for (size_t i = 0; i < loop->pending.count; i++) {
         uint32_t body = loop->pending.at[i];
-        uint32_t doublings =
-            p2_flags_of(bodies, body) & P2_EXTENDED ? bodies->extensions.at[body].doublings : 0;
+        uint32_t doublings = p2_history_of(bodies, body).doublings;
         p2_limit_travel(bodies, loop->broad->drift, body, loop->now,
                         p2_travel_limit(loop->broad, body) * (1U << doublings));
         p2_predict_alone(loop, body);

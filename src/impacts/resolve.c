@@ -60,7 +60,8 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
     struct p2_state *first = &bodies->states.at[a], *second = &bodies->states.at[b];
     const struct p2_ball_material *own = &world->ball_materials.at[a],
                                   *other = &world->ball_materials.at[b];
-    if (((first->flags | second->flags) & ~(uint32_t)(P2_EXTENDED | P2_STRAYED | P2_KNOT)) ||
+    if (((first->flags | second->flags) &
+         ~(uint32_t)(P2_EXTENDED | P2_HAS_HISTORY | P2_STRAYED | P2_KNOT)) ||
         own->friction * other->friction > 0 ||
         first->changes + second->changes > P2_UNCOUNTED_IMPACTS || p2_has_resistance(world))
         return false;
@@ -94,8 +95,7 @@ static double losses_of(const struct p2_bodies *bodies, const struct p2_pair *pa
 {
     double most = 0;
     for (size_t i = 0; i < 3; i++)
-        if (p2_flags_of(bodies, pair->bodies[i]) & P2_EXTENDED)
-            most = p2_max(most, bodies->extensions.at[pair->bodies[i]].losses);
+        most = p2_max(most, p2_history_of(bodies, pair->bodies[i]).losses);
     return most;
 }
 
@@ -119,13 +119,12 @@ static double count_losses(struct p2_loop *loop, const struct p2_meeting *meetin
         uint32_t body = pair->bodies[i];
         if (!p2_is_movable(bodies, body))
             continue;
-        struct p2_extension *extension = p2_extend(bodies, body);
+        struct p2_history *history = p2_record(bodies, body);
         bool endless = bodies->states.at[body].changes > P2_MAX_BODY_IMPACTS ||
                        loop->events > P2_MAX_WORLD_IMPACTS;
-        bool instant = loop->now - extension->last_impact < P2_SAME_MOMENT * bodies->dt;
-        extension->losses +=
-            endless ? 1 : p2_max(1 - bounce * bounce, instant ? P2_INSTANT_LOSS : 0);
-        extension->doublings = 0;
+        bool instant = loop->now - history->last_impact < P2_SAME_MOMENT * bodies->dt;
+        history->losses += endless ? 1 : p2_max(1 - bounce * bounce, instant ? P2_INSTANT_LOSS : 0);
+        history->doublings = 0;
         if (collapsed)
             bodies->states.at[body].flags |= P2_IN_PILE | P2_NEXT_IN_PILE | P2_NEXT_SUPPORTED;
     }
@@ -264,7 +263,8 @@ static void change_velocities(struct p2_loop *loop)
     struct p2_bodies *bodies = loop->bodies;
     EACH_PARTY (&loop->cluster) {
         p2_will_change(loop, party->body);
-        p2_extend(bodies, party->body)->last_impact = loop->now;
+        p2_extend(bodies, party->body);
+        p2_record(bodies, party->body)->last_impact = loop->now;
         p2_deflect(&bodies->states.at[party->body], loop->now, party->change, party->spin_change);
         if (leaves_support(bodies, party, loop->now))
             p2_launch_and_sum(bodies, party->body, loop->now);

@@ -11,7 +11,7 @@ static double boost_for(const struct p2_loop *loop, const struct p2_meeting *mee
         return 0;
     for (size_t i = 0; i < 3; i++) {
         uint32_t body = meeting->pair.bodies[i];
-        if (p2_is_movable(bodies, body) && bodies->extensions.at[body].losses > P2_COLLAPSE_LOSSES)
+        if (p2_is_movable(bodies, body) && p2_history_of(bodies, body).losses > P2_COLLAPSE_LOSSES)
             return 0;
     }
     return p2_boost_of(loop->shapes, &meeting->pair);

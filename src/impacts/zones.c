@@ -16,7 +16,7 @@ static struct p2_zone zone_of(const struct p2_loop *loop, uint32_t body)
     const struct p2_bodies *bodies = loop->bodies;
     uint32_t flags = p2_flags_of(bodies, body);
     if (flags & P2_IN_ZONE)
-        return loop->zones.at[bodies->extensions.at[body].zone];
+        return loop->zones.at[bodies->histories.at[body].zone];
     if (flags & (P2_IMMOVABLE | P2_PIVOTED))
         return (struct p2_zone){
             can_be_followed(bodies, body) ? body : bodies->ground, P2_NONE, INFINITY, {0, 0}};
@@ -64,7 +64,7 @@ void p2_follow_zone(struct p2_loop *loop, uint32_t body)
 {
     struct p2_bodies *bodies = loop->bodies;
     struct p2_extension *extension = &bodies->extensions.at[body];
-    const struct p2_zone *zone = &loop->zones.at[extension->zone];
+    const struct p2_zone *zone = &loop->zones.at[bodies->histories.at[body].zone];
     struct p2_motion real = p2_true_motion_at(bodies, body, loop->now);
     struct p2_motion path = {{real.path.position, zone->velocity, {0, 0}}, real.angle, 0, 0};
     extension->until = extension->end;
@@ -99,14 +99,15 @@ static void enrol(struct p2_loop *loop, uint32_t body, uint32_t index)
     zone->first = (uint32_t)loop->zone_entries.count - 1;
     zone->mass += 1 / p2_properties_of(loop->bodies, body).inverse_mass;
     p2_will_change(loop, body);
-    p2_extend(loop->bodies, body)->zone = index;
+    p2_extend(loop->bodies, body);
+    p2_record(loop->bodies, body)->zone = index;
     loop->bodies->states.at[body].flags |= P2_IN_ZONE | P2_CONSTRAINED | P2_NEXT_SUPPORTED;
     p2_follow_zone(loop, body);
 }
 
 static bool is_in(const struct p2_bodies *bodies, uint32_t body, uint32_t zone)
 {
-    return (p2_flags_of(bodies, body) & P2_IN_ZONE) && bodies->extensions.at[body].zone == zone;
+    return (p2_flags_of(bodies, body) & P2_IN_ZONE) && bodies->histories.at[body].zone == zone;
 }
 
 /* A free zone moves over whole. One that has an anchor gives up only this body. */
@@ -117,7 +118,7 @@ static void move_over(struct p2_loop *loop, uint32_t body, uint32_t to)
         enrol(loop, body, to);
         return;
     }
-    uint32_t from = bodies->extensions.at[body].zone;
+    uint32_t from = bodies->histories.at[body].zone;
     for (uint32_t i = loop->zones.at[from].first; i != P2_NONE; i = loop->zone_entries.at[i].next)
         if (is_in(bodies, loop->zone_entries.at[i].body, from))
             enrol(loop, loop->zone_entries.at[i].body, to);
@@ -128,7 +129,7 @@ void p2_join_zone(struct p2_loop *loop, const struct p2_pair *pair)
     struct p2_bodies *bodies = loop->bodies;
     uint32_t leader = pair->bodies[leader_of(loop, pair)], zone = (uint32_t)loop->zones.count;
     if (p2_flags_of(bodies, leader) & P2_IN_ZONE) {
-        zone = bodies->extensions.at[leader].zone;
+        zone = bodies->histories.at[leader].zone;
     } else {
         struct p2_zone fresh = zone_of(loop, leader);
         fresh.mass = fresh.anchor == P2_NONE ? 0 : INFINITY;

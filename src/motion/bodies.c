@@ -136,6 +136,7 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     bodies->counters = world->counters;
     size_t count = (size_t)bodies->ground + 1;
     if (!P2_RESIZE(bodies->states, count) || !P2_RESIZE(bodies->extensions, count) ||
+        !P2_RESIZE(bodies->histories, count) ||
         !P2_RESIZE(bodies->outline_properties, world->moving_outlines + 1) ||
         !P2_RESIZE(bodies->slots, world->balls.count) ||
         !P2_RESIZE(bodies->rotations, world->moving_outlines) ||

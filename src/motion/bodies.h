@@ -24,6 +24,7 @@ enum {
     P2_STRAYED = 1 << 21, /* the first lists of pairs may lack some of its neighbours */
     P2_SLICED = 1 << 22,  /* the solver gives it a new path more than once in the tick */
     P2_HEAPED = 1 << 23,  /* it was laid on too many others to hit them */
+    P2_HAS_HISTORY = 1 << 29, /* its history is filled in */
 
     /* What P2_SUPPORTED, P2_IN_PILE, P2_OVERLAPPED and P2_SPAWNED will be in the next tick. */
     P2_NEXT_SUPPORTED = 1 << 24,
@@ -53,10 +54,15 @@ struct p2_state {
  * offsets make up the difference. Depenetration and the guarantee against tunnelling change the
  * path and the offset together, which moves a body and gives it no speed. */
 struct p2_extension {
-    vec acceleration, velocity_offset;
+    _Alignas(P2_CACHE_LINE) vec acceleration;
+    vec velocity_offset;
     double spin_rate, spin_offset;
-    double until;       /* when its path or its bound runs out */
-    double end;         /* when the solver gives it a new path, or else the end of the tick */
+    double until; /* when its path or its bound runs out */
+    double end;   /* when the solver gives it a new path, or else the end of the tick */
+};
+
+/* What a body's events have come to since the tick began, or since the solver last moved it. */
+struct p2_history {
     double losses;      /* see P2_COLLAPSE_LOSSES */
     double last_impact; /* its time, or less than 0 */
     uint32_t zone;
@@ -99,6 +105,7 @@ struct p2_range {
 #define P2_BODIES_ARRAYS(X) \
     X(P2_ARRAY(struct p2_state), states) \
     X(P2_ARRAY(struct p2_extension), extensions) \
+    X(P2_ARRAY(struct p2_history), histories) \
     X(p2_indices, slots) /* by ball */ \
     X(P2_ARRAY(struct p2_properties), outline_properties) /* and then the ground's */ \
     X(P2_ARRAY(vec), rotations) /* by outline, at the start of the tick */ \
@@ -215,11 +222,24 @@ P2_INLINE struct p2_extension *p2_extend(struct p2_bodies *bodies, uint32_t body
     if (!(p2_flags_of(bodies, body) & P2_EXTENDED)) {
         *extension = (struct p2_extension){.acceleration = p2_acceleration_of(bodies, body),
                                            .until = bodies->dt,
-                                           .end = bodies->dt,
-                                           .last_impact = -1};
+                                           .end = bodies->dt};
         bodies->states.at[body].flags |= P2_EXTENDED;
     }
     return extension;
+}
+
+P2_INLINE struct p2_history p2_history_of(const struct p2_bodies *bodies, uint32_t body)
+{
+    return p2_flags_of(bodies, body) & P2_HAS_HISTORY ? bodies->histories.at[body]
+                                                      : (struct p2_history){.last_impact = -1};
+}
+
+/* The same, to be changed. */
+P2_INLINE struct p2_history *p2_record(struct p2_bodies *bodies, uint32_t body)
+{
+    bodies->histories.at[body] = p2_history_of(bodies, body);
+    bodies->states.at[body].flags |= P2_HAS_HISTORY;
+    return &bodies->histories.at[body];
 }
 
 P2_INLINE struct p2_path p2_path_at(const struct p2_bodies *bodies, uint32_t body, double time)

@@ -17,6 +17,13 @@ static inline bool p2_has_resistance(const phys2d_world *world)
     return world->settings.floor > 0 || world->settings.drag > 0 || world->pulls.count > 0;
 }
 
+/* Whether gravity is the only steady force on any body. */
+static inline bool p2_only_falls(const struct p2_bodies *bodies)
+{
+    return bodies->world->settings.drag == 0 && bodies->world->pulls.count == 0 &&
+           !(bodies->flags & (P2_FORCED | P2_PIVOTED));
+}
+
 /* The steady acceleration of a body's centre of mass over the next `dt` seconds, from that
  * velocity, with everything but the floor's braking. */
 vec p2_outside_acceleration(const struct p2_bodies *bodies, uint32_t body, vec velocity, double dt);

@@ -35,6 +35,9 @@
 /* A body is in a pile if another that can move presses on it with this fraction of its weight. */
 #define P2_PILE_LOAD 0.01
 
+/* So is any inelastic body without joints, in an island where this many bear two loads or more. */
+#define P2_PILE_BODIES 100
+
 /* Sizes a substep: a faster meeting is always an impact, since the solver could not follow it. */
 #define P2_MAX_CONTACT_TRAVEL 1.0
 
@@ -73,6 +76,10 @@
  * fraction of the way to it. That damps a pile's swaying, and does not let it creep. */
 #define P2_LEAK (1.0 / 48)
 #define P2_MEAN_RATE (1.0 / 144)
+
+/* In a large pile, the push and the leak between balls run at this fraction of their rates. Pushes
+ * add up over its depth, and at the full rate would throw its top into the air. */
+#define P2_DEEP_PILE_RATE 0.4
 
 /* How many times more stiffly than it closes, besides once, a contact opens. */
 #define P2_UNLOADING 1.0
@@ -122,7 +129,7 @@ enum { P2_BODIES_PER_OUTLIER = 32, P2_KNOTS_PER_OUTLIER = 512 };
 #define P2_STEADY_MISFIT 0.02
 
 /* Of what gravity adds in a substep: a speed that is only the rounding of floats. */
-#define P2_FLOAT_NOISE 4e-6
+#define P2_FLOAT_NOISE 8e-6
 
 /* Depenetration */
 

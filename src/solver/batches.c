@@ -154,7 +154,7 @@ static void fill_link_lane(struct p2_solver *solver, struct p2_set *set,
     batch->corner_y[lane] = (float)corner.y;
 }
 
-static const struct p2_hull *keep_hull(struct p2_set *set, struct p2_hull hull)
+P2_INLINE const struct p2_hull *keep_hull(struct p2_set *set, struct p2_hull hull)
 {
     P2_ASSERT(set->hulls.count < set->hulls.capacity);
     set->hulls.at[set->hulls.count] = hull;
@@ -164,10 +164,8 @@ static const struct p2_hull *keep_hull(struct p2_set *set, struct p2_hull hull)
 P2_INLINE const struct p2_hull *hull_of(const struct p2_shapes *shapes, struct p2_set *set,
                                         uint32_t shape, uint8_t corner)
 {
-    if (p2_shape_is_ball(shapes, shape))
-        return &p2_point_hull;
-    if (corner == P2_WHOLE)
-        return &shapes->hulls.at[shape - shapes->first_convex];
+    if (p2_shape_is_ball(shapes, shape) || corner == P2_WHOLE)
+        return p2_whole_hull(shapes, shape);
     struct p2_core core = p2_feature_of(p2_convex_of(shapes, shape)->core, corner);
     return keep_hull(set, p2_hull_of(&core));
 }
@@ -187,7 +185,7 @@ static void fill_hull_lane(struct p2_solver *solver, struct p2_set *set,
                                .b_radius = contact->b_radius};
         batch->b_hull[lane] = keep_hull(set, p2_static_hull(shapes, &pair, &origin));
     } else {
-        batch->b_hull[lane] = hull_of(shapes, set, contact->b, P2_WHOLE);
+        batch->b_hull[lane] = p2_whole_hull(shapes, contact->b);
     }
 
     /* One pass solves a lone body exactly against the ground, so a leak would only let it sag. */
@@ -223,6 +221,8 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set)
         next[contact->kind][colour] += colour == OVERFLOW ? P2_BATCH : 1;
         struct p2_batch *batch = batch_at(set, contact->kind, at / P2_BATCH);
         size_t lane = at % P2_BATCH;
+        __builtin_prefetch(batch_at(set, contact->kind, at / P2_BATCH + 2)->contact);
+        __builtin_prefetch(batch_at(set, contact->kind, at / P2_BATCH + 2)->a);
         batch->contact[lane] = set->contacts.at[i] * (uint32_t)sizeof *contact;
         if (contact->kind == P2_DISC_CONTACT) {
             batch->a[lane] = record_offset(solver->member_of.at[contact->a]);

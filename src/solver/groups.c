@@ -14,8 +14,8 @@ static bool reset_sets(struct p2_solver *solver)
         set->members = (struct p2_range){0, 0};
         set->stand_ins = (struct p2_range){0, 1};
         set->has_motors = set->has_drivers = set->failed = false;
-        set->contacts.count = set->forces.count = set->surfaces.count = set->risky.count =
-            set->strayed.count = set->expiring.count = 0;
+        set->contacts.count = set->adrift.count = set->forces.count = set->surfaces.count =
+            set->risky.count = set->strayed.count = set->expiring.count = 0;
     }
     return true;
 }
@@ -66,24 +66,21 @@ P2_INLINE uint32_t choose_set(struct p2_solver *solver, uint32_t body)
     return island->set;
 }
 
-/* The kernels take members two at a time, so each partition starts at an even number. Returns
- * where the last ends. */
+/* Numbers each member within its partition. The kernels take members two at a time, so each
+ * partition starts at an even number. Returns where the last ends. */
 static uint32_t number_members(struct p2_solver *solver)
 {
-    const struct p2_bodies *bodies = solver->bodies;
+    const uint32_t count = solver->bodies->ground, *island_of = solver->islands.island_of.at;
+    uint32_t *set_of = solver->set_of.at, *member_of = solver->member_of.at, next = 0;
     struct p2_set *sets = solver->sets.at;
-    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
-        if (p2_solver_has(solver, body))
-            sets[solver->set_of.at[body] = choose_set(solver, body)].members.end++;
-    uint32_t next = 0;
+    for (uint32_t body = 0; body < count; body++)
+        if (island_of[body] != P2_NONE)
+            member_of[body] = sets[set_of[body] = choose_set(solver, body)].members.end++;
     for (uint32_t i = 0; i < solver->set_count; i++) {
         uint32_t size = sets[i].members.end;
-        sets[i].members = (struct p2_range){next, next};
+        sets[i].members = (struct p2_range){next, next + size};
         next += size + size % 2;
     }
-    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
-        if (p2_solver_has(solver, body))
-            solver->member_of.at[body] = sets[solver->set_of.at[body]].members.end++;
     return next;
 }
 
@@ -138,7 +135,8 @@ static bool allocate_members(struct p2_solver *solver, uint32_t moving)
     solver->link_stand_ins = count;
     count += (uint32_t)solver->bodies->links.count + 1;
     size_t lines = count * sizeof(p2_quad) / P2_CACHE_LINE + 1;
-    if (!P2_RESIZE(solver->members, count) || !P2_RESIZE(solver->rooms, moving) ||
+    if (!P2_RESIZE(solver->members, count) ||
+        !P2_RESIZE(solver->rooms, solver->bodies->ground - solver->bodies->first_outline) ||
         !P2_RESIZE(solver->unpushed, moving) || !P2_RESIZE(solver->used_colours, count) ||
         !P2_RESIZE(solver->record_lines, lines * P2_RECORD_ARRAYS))
         return false;
@@ -165,9 +163,12 @@ bool p2_form_groups(struct p2_solver *solver)
          set++)
         if (set->members.end % 2)
             p2_place_stand_in(solver, set->members.end, bodies->ground, (vec){0, 0});
-    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
-        if (p2_solver_has(solver, body))
-            solver->members.at[solver->member_of.at[body]].body = body;
+    const uint32_t *island_of = solver->islands.island_of.at, *set_of = solver->set_of.at;
+    for (uint32_t body = 0, count = bodies->ground; body < count; body++)
+        if (island_of[body] != P2_NONE)
+            solver->members
+                .at[solver->member_of.at[body] += solver->sets.at[set_of[body]].members.first]
+                .body = body;
     return true;
 }
 

@@ -26,7 +26,8 @@ struct p2_surface_contact {
     struct p2_pair pair;
 };
 
-/* Where a member's anchor may go, and how far it may turn, without leaving its first bounds. */
+/* Where an outline's anchor may go, and how far it may turn, without leaving its first bounds. A
+ * ball's one bound is in the grid. */
 struct p2_room {
     vec middle;
     float half_width, half_height;
@@ -43,6 +44,7 @@ struct p2_room {
     X(P2_ARRAY(struct p2_member_forces), forces) \
     X(P2_ARRAY(struct p2_surface_contact), surfaces) \
     X(p2_shape_pairs, risky) /* contacts whose paths may overlap too deeply */ \
+    X(p2_indices, adrift) /* members of islands that are not anchored */ \
     X(p2_indices, strayed) /* bodies */ \
     X(p2_indices, expiring) /* bodies whose paths end before the interval does */
 /* clang-format on */
@@ -72,8 +74,8 @@ struct p2_group {
 /* clang-format off */
 #define P2_SOLVER_ARRAYS(X) \
     X(P2_ARRAY(struct p2_member), members) /* by group and partition, and then the stand-ins */ \
-    X(P2_ARRAY(struct p2_room), rooms) /* by member */ \
-    X(P2_ARRAY(vec), unpushed) /* by member: its velocity if only outside forces had acted */ \
+    X(P2_ARRAY(struct p2_room), rooms) /* by outline */ \
+    X(P2_ARRAY(vec), unpushed) /* by member, if adrift: its velocity if only outside forces had acted */ \
     X(P2_ARRAY(uint64_t), used_colours) /* by member */ \
     X(P2_ARRAY(struct p2_line), record_lines) \
     X(p2_indices, member_of) /* by body */ \

@@ -31,21 +31,46 @@ struct interval {
 static void load_members(const struct interval *interval, const struct p2_set *set)
 {
     struct p2_solver *solver = interval->solver;
-    const struct p2_bodies *bodies = solver->bodies;
-    for (uint32_t i = set->members.first; i < set->members.end; i++) {
+    const struct p2_bodies bodies = *solver->bodies;
+    const double from = interval->from;
+    for (uint32_t i = set->members.first, end = set->members.end; i < end; i++) {
         struct p2_member *member = &solver->members.at[i];
-        struct p2_motion motion = p2_true_motion_at(bodies, member->body, interval->from);
-        uint32_t flags = p2_flags_of(bodies, member->body);
+        const struct p2_state *state = &bodies.states.at[member->body];
+        struct p2_motion motion = {
+            {state->position, state->velocity, {0, 0}}, state->angle, state->spin, 0};
+        if (from > 0 || (state->flags & P2_EXTENDED))
+            motion = p2_true_motion_at(&bodies, member->body, from);
         member->position = motion.path.position;
-        member->velocity = solver->unpushed.at[i] = motion.path.velocity;
+        member->velocity = motion.path.velocity;
         member->angle = motion.angle;
         member->spin = motion.spin;
-        member->pressed =
-            (flags & P2_LINKED) || ((flags & P2_PIVOTED) && p2_swings(bodies, member->body));
+        member->pressed = (state->flags & (P2_LINKED | P2_PIVOTED)) &&
+                          ((state->flags & P2_LINKED) || p2_swings(&bodies, member->body));
         member->in_pile = false;
     }
+    const vec fall =
+        p2_only_falls(&bodies) ? vec_scale(bodies.gravity, interval->to - from) : (vec){0, 0};
+    for (size_t i = 0; i < set->adrift.count; i++)
+        solver->unpushed.at[set->adrift.at[i]] =
+            vec_add(solver->members.at[set->adrift.at[i]].velocity, fall);
     for (size_t kind = 0; interval->group->next_interval == 0 && kind < P2_CONTACT_KINDS; kind++)
         solver->kernels->load(set->batches[kind], &interval->round);
+}
+
+static void pull_members(const struct interval *interval, const struct p2_set *set)
+{
+    struct p2_solver *solver = interval->solver;
+    const struct p2_bodies *bodies = solver->bodies;
+    const double h = interval->substep.h, length = h * interval->group->pace.substeps;
+    for (uint32_t i = set->members.first; i < set->members.end; i++) {
+        const struct p2_member *member = &solver->members.at[i];
+        vec pull = p2_flags_of(bodies, member->body) & P2_PIVOTED
+                       ? (vec){0, 0}
+                       : p2_outside_acceleration(bodies, member->body, member->velocity, length);
+        if (!p2_island_of(solver, member->body)->anchored)
+            solver->unpushed.at[i] = vec_mul_add(solver->unpushed.at[i], pull, length);
+        solver->records.changes[i] = (p2_quad){(float)(pull.x * h), (float)(pull.y * h)};
+    }
 }
 
 static void begin_members(const struct interval *interval, const struct p2_set *set)
@@ -53,48 +78,46 @@ static void begin_members(const struct interval *interval, const struct p2_set *
     struct p2_solver *solver = interval->solver;
     const struct p2_bodies *bodies = solver->bodies;
     const struct p2_records records = solver->records;
-    const double h = interval->substep.h, length = h * interval->group->pace.substeps;
-    const bool special = bodies->world->settings.drag > 0 || bodies->world->pulls.count > 0 ||
-                         (bodies->flags & (P2_FORCED | P2_PIVOTED));
-    const bool adrift = interval->group->has_adrift;
-    for (uint32_t i = set->members.first; i < set->members.end; i++) {
-        const struct p2_member *member = &solver->members.at[i];
-        bool outline = !p2_is_ball(bodies, member->body);
-        vec pull = bodies->gravity;
-        if (special)
-            pull = p2_flags_of(bodies, member->body) & P2_PIVOTED
-                       ? (vec){0, 0}
-                       : p2_outside_acceleration(bodies, member->body, member->velocity, length);
-        if (adrift)
-            solver->unpushed.at[i] = vec_mul_add(solver->unpushed.at[i], pull, length);
-        records.changes[i] = (p2_quad){(float)(pull.x * h), (float)(pull.y * h)};
+    const double h = interval->substep.h;
+    const p2_quad fall = p2_quad_of(p2_axes_of(bodies->gravity) * h, (p2_axes){0});
+    const uint32_t first_outline = bodies->first_outline;
+    const struct p2_member *members = solver->members.at;
+    for (size_t i = set->members.first, end = set->members.end; i < end; i++) {
+        const struct p2_member *member = &members[i];
+        p2_axes velocity = p2_axes_of(member->velocity);
+        records.changes[i] = fall;
         records.earlier[i] = records.offsets[i] = (p2_quad){0};
-        records.places[i] = p2_place_record(vec_mul_add(member->position, member->velocity, h / 2));
-        records.velocities[i] = (p2_quad){(float)member->velocity.x, (float)member->velocity.y,
-                                          (float)(member->spin * member->rim), outline};
-        if (outline) {
+        records.places[i] =
+            p2_place_record(p2_vec_of(p2_axes_of(member->position) + velocity * (h / 2)));
+        records.velocities[i] = p2_quad_of(velocity, (p2_axes){member->spin * member->rim, 0});
+        if (member->body >= first_outline) {
             vec rotation =
                 p2_rotation_of(bodies, member->body, member->angle + member->spin * h / 2);
             records.rotations[i] = (p2_quad){(float)rotation.x, (float)rotation.y};
+            records.velocities[i][P2_LEVER] = 1;
         }
     }
+    if (!p2_only_falls(bodies))
+        pull_members(interval, set);
 }
 
 static void end_members(const struct interval *interval, const struct p2_set *set)
 {
-    struct p2_solver *solver = interval->solver;
-    const struct p2_records records = solver->records;
+    const struct p2_records records = interval->solver->records;
     const double h = interval->substep.h, length = h * interval->group->pace.substeps;
-    for (uint32_t i = set->members.first; i < set->members.end; i++) {
-        struct p2_member *member = &solver->members.at[i];
+    struct p2_member *members = interval->solver->members.at;
+    for (size_t i = set->members.first, end = set->members.end; i < end; i++) {
+        struct p2_member *member = &members[i];
         p2_quad change = records.changes[i], offset = records.offsets[i] + change * (float)(h / 2);
-        double per_rim = 1 / member->rim;
-        member->position = p2_member_position(member, offset, length);
-        member->velocity = p2_member_velocity(member, change);
-        member->angle += member->spin * length + offset[P2_TURN] * per_rim;
-        member->spin += change[P2_TURN] * per_rim;
-
-        member->pressed |= change[P2_SQUEEZE] != 0;
+        p2_axes velocity = p2_axes_of(member->velocity);
+        p2_axes turning = p2_first_half((p2_quad){offset[P2_TURN], change[P2_TURN]}) / member->rim +
+                          (p2_axes){member->angle + member->spin * length, member->spin};
+        member->position =
+            p2_vec_of(p2_axes_of(member->position) + velocity * length + p2_first_half(offset));
+        member->velocity = p2_vec_of(velocity + p2_first_half(change));
+        member->angle = turning[0];
+        member->spin = turning[1];
+        member->pressed |= fabsf(change[P2_SQUEEZE]) > 0;
     }
 }
 
@@ -223,6 +246,7 @@ static bool sense_members(struct p2_solver *solver, const struct p2_group *group
 static struct p2_round round_for(const struct p2_solver *solver, const struct p2_group *group)
 {
     double h = p2_substep_of(solver, group);
+    double slowness = group->pace.substeps > P2_ROUND ? P2_DEEP_PILE_RATE : 1;
     return (struct p2_round){
         .records = solver->records,
         .contacts = solver->contacts->contacts.at,
@@ -231,7 +255,8 @@ static struct p2_round round_for(const struct p2_solver *solver, const struct p2
         .length = (float)(h * group->pace.substeps),
         .mean_rate = (float)(P2_MEAN_RATE * group->pace.substeps),
         .unloading = (float)(P2_UNLOADING * group->pace.substeps),
-        .push_rate = (float)(P2_PUSH_RATE / h),
+        .push_rate = (float)(P2_PUSH_RATE * slowness / h),
+        .ball_leak = (float)(P2_LEAK * slowness),
         .push_stopped = (float)(P2_PUSH_STOPPING_TIME * group->pace.slices * P2_SLICE),
         .push_limit = (float)(P2_PUSH_STOPPING_TIME * vec_length(solver->bodies->gravity) *
                               solver->bodies->dt),

@@ -18,6 +18,8 @@ struct p2_pace p2_pace_of(uint32_t pace)
         return (struct p2_pace){slices, slices, 1, P2_SLICE};
     if (pace % P2_MANNERS == P2_BY_SUBSTEPS)
         return (struct p2_pace){slices, slices * P2_SLICE, 1, 1};
+    if (pace % P2_MANNERS == P2_BY_HALVES)
+        return (struct p2_pace){slices, slices, 2, P2_SLICE / 2};
     return (struct p2_pace){slices, slices, P2_SLICE / P2_ROUND, P2_ROUND};
 }
 
@@ -48,12 +50,14 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
 static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
                      const struct p2_contacts *contacts)
 {
-    for (size_t i = 0; i < contacts->contacts.count; i++) {
+    struct p2_islands arrays = *islands;
+    for (size_t i = 0, count = contacts->contacts.count; i < count; i++) {
         const struct p2_contact *contact = &contacts->contacts.at[i];
-        join(islands, contact->bodies[0], contact->bodies[1],
-             (struct p2_demand){contact->rate_squared, 1, 0, contact->anchored});
-        islands->demands.at[contact->bodies[0]].loads += contact->loaded;
-        islands->demands.at[contact->bodies[1]].loads += contact->loaded && !contact->anchored;
+        const uint32_t a = contact->bodies[0], b = contact->bodies[1], loaded = contact->loaded,
+                       anchored = contact->anchored;
+        join(&arrays, a, b, (struct p2_demand){contact->rate_squared, 1, 0, anchored});
+        arrays.demands.at[a].loads += loaded;
+        arrays.demands.at[b].loads += loaded & ~anchored;
     }
     for (uint32_t i = 0; i < bodies->links.count; i++) {
         const struct p2_link_state *link = &bodies->links.at[i];
@@ -97,6 +101,7 @@ P2_INLINE void add_body(struct p2_island *island, const struct p2_bodies *bodies
     island->demands[level_of(demand.rate_squared * slices_per_rate * slices_per_rate)]++;
     island->work += demand.work;
     island->size++;
+    island->bearing += demand.loads > 1;
     island->restless += speed * bodies->dt > P2_NEARLY_STILL * own.size || (flags & P2_SPAWNED);
     struct p2_range links = p2_links_of(bodies, body);
     island->linked += links.first < links.end;
@@ -167,9 +172,11 @@ static void choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     if (index < last)
         index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
     bool by_substeps = island->bouncy && island->work * P2_SLICE <= P2_ISLAND_WORK;
+    bool is_pile = island->work > P2_ISLAND_WORK && island->jointed <= island->size / 2;
     bool by_slices = is_large_and_still(island);
     island->pace = P2_MANNERS * index + (by_substeps ? P2_BY_SUBSTEPS
                                          : by_slices ? P2_BY_SLICES
+                                         : is_pile   ? P2_BY_HALVES
                                                      : P2_BY_ROUNDS);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;

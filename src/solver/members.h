@@ -12,10 +12,9 @@
 
 /* The fields of a record. */
 enum { P2_X, P2_Y, P2_TURN, P2_SQUEEZE };
-enum { P2_LOW_X = 2, P2_LOW_Y };                          /* places */
 enum { P2_LEVER = 3 };                                    /* velocities */
 enum { P2_INVERSE_MASS, P2_INVERSE_INERTIA, P2_JAMMING }; /* masses */
-enum { P2_SWERVE = 2 };                                   /* sweeps */
+enum { P2_SWERVE = 2, P2_SWEEP_END };                     /* sweeps */
 
 /* Each is indexed by member, and then by stand-in: a body that cannot move, as one contact sees it.
  */
@@ -31,7 +30,8 @@ struct p2_records {
     /* The jamming is the impulse from which a contact counts as jammed. */
     p2_quad *masses;
 
-    /* The travel over an interval, and how far any point of the body strays from that. */
+    /* The travel over an interval, how far any point of the body strays from that, and the
+     * time at which the interval ends. */
     p2_quad *sweeps;
 };
 
@@ -50,6 +50,7 @@ struct p2_member {
     uint32_t body;
     bool pressed; /* a contact or joint has acted on it in this interval */
     bool in_pile;
+    bool has_room; /* its first bounds last the tick, and have a margin for the solver */
 };
 
 /* Where a round stands. */
@@ -58,12 +59,6 @@ struct p2_substep {
     double time; /* s from the start of the round to the present kick */
     double now;  /* s from the start of the tick to the same */
 };
-
-P2_INLINE p2_quad p2_place_record(vec position)
-{
-    float x = (float)position.x, y = (float)position.y;
-    return (p2_quad){x, y, (float)(position.x - x), (float)(position.y - y)};
-}
 
 static inline vec p2_member_velocity(const struct p2_member *member, p2_quad change)
 {

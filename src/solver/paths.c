@@ -2,23 +2,17 @@
 #include "collision/bounds.h"
 #include "motion/flight.h"
 
-/* The island of a member whose momentum only outside forces should change, or NULL. */
-static struct p2_island *island_adrift(const struct p2_solver *solver,
-                                       const struct p2_member *member)
-{
-    struct p2_island *island = p2_island_of(solver, member->body);
-    return island->anchored || !member->pressed ? NULL : island;
-}
-
 void p2_restore_momentum(struct p2_solver *solver, const struct p2_group *group)
 {
     enum { CLEAR, SUM, SHARE, PASSES };
     for (int pass = CLEAR; pass < PASSES; pass++) {
         for (const struct p2_set *set = solver->sets.at + group->sets.first;
              set < solver->sets.at + group->sets.end; set++) {
-            for (uint32_t i = set->members.first; i < set->members.end; i++) {
+            for (size_t k = 0; k < set->adrift.count; k++) {
+                uint32_t i = set->adrift.at[k];
                 struct p2_member *member = &solver->members.at[i];
-                struct p2_island *island = island_adrift(solver, member);
+                struct p2_island *island =
+                    member->pressed ? p2_island_of(solver, member->body) : NULL;
                 if (island && pass == CLEAR) {
                     island->residue = (vec){0, 0};
                     island->mass = 0;
@@ -36,108 +30,144 @@ void p2_restore_momentum(struct p2_solver *solver, const struct p2_group *group)
     }
 }
 
-/* Floats leave a body at rest with a speed of about a millionth of what gravity adds in a substep,
- * which would let it creep. */
-P2_INLINE p2_axes silenced(p2_axes value, p2_axes speed, p2_axes mean, p2_axes noise)
+P2_INLINE p2_axes kept_if(p2_axes value, p2_axis_bits truths)
 {
-    p2_axis_bits quiet = (p2_axes_abs(speed) < noise) & (p2_axes_abs(mean) < noise);
-    return (p2_axes)((p2_axis_bits)value & ~quiet);
+    return (p2_axes)((p2_axis_bits)value & truths);
 }
+
+/* What all the paths of an interval share. */
+struct publishing {
+    struct p2_bodies bodies;
+    double from, to, dt, rate;
+    p2_axes noise; /* m/s: the speed that floats leave to a body at rest, by which it would creep */
+    p2_axes drift; /* m: of the bounds' frame by the middle of the interval */
+    p2_axes drift_travel; /* m: and within the interval */
+    const struct p2_bound *bounds;
+    double units;
+};
 
 /* Under steady forces the path is the parabola that they give. After a blow within the interval, a
  * parabola through both ends could bulge far from where the body went, so the path is straight. */
-P2_INLINE struct p2_motion follow_member(struct p2_bodies *bodies, const struct p2_member *member,
-                                         double from, double to, double rate, double noise)
+P2_INLINE struct p2_motion follow_member(struct publishing *job, const struct p2_member *member)
 {
-    struct p2_motion start = p2_true_motion_at(bodies, member->body, from);
-    p2_axes speed = p2_axes_of(member->velocity),
+    struct p2_state *state = &job->bodies.states.at[member->body];
+    struct p2_extension *extension = &job->bodies.extensions.at[member->body];
+    struct p2_motion start = {
+        {state->position, state->velocity, {0, 0}}, state->angle, state->spin, 0};
+    if (job->from > 0 || (state->flags & P2_EXTENDED))
+        start = p2_true_motion_at(&job->bodies, member->body, job->from);
+    const double rate = job->rate;
+    p2_axes speed = p2_axes_of(member->velocity), first = p2_axes_of(start.path.velocity),
             mean = (p2_axes_of(member->position) - p2_axes_of(start.path.position)) * rate;
-    p2_axes turning = {member->spin, (member->angle - start.angle) * rate}, floor = {noise, noise};
-    p2_axes end = silenced(speed, speed, mean, floor);
-    mean = silenced(mean, speed, mean, floor);
-    turning = silenced(turning, turning * member->rim,
-                       (p2_axes){turning[1], turning[0]} * member->rim, floor);
+    p2_axes turning = {member->spin, (member->angle - start.angle) * rate};
+    p2_axis_bits moves = p2_axes_abs(speed) + p2_axes_abs(mean) >= job->noise;
+    p2_axes rims = p2_axes_abs(turning * member->rim), end = kept_if(speed, moves);
+    mean = kept_if(mean, moves);
+    turning = kept_if(turning, rims + (p2_axes){rims[1], rims[0]} >= job->noise);
 
-    p2_axes gain = end - p2_axes_of(start.path.velocity),
-            misfit = mean - gain * 0.5 - p2_axes_of(start.path.velocity);
+    p2_axes gain = end - first, misfit = mean - gain * 0.5 - first;
     p2_axes excess = misfit * misfit - gain * gain * (P2_STEADY_MISFIT * P2_STEADY_MISFIT);
-    gain *= (double)(excess[0] + excess[1] <= 0);
+    gain = kept_if(gain, excess + (p2_axes){excess[1], excess[0]} <= 0);
     double spin_gain = turning[0] - start.spin;
-    spin_gain *=
-        fabs(turning[1] - spin_gain / 2 - start.spin) <= P2_STEADY_MISFIT * fabs(spin_gain);
-    p2_axes velocity = mean - gain * 0.5, pull = gain * rate, offset = end - (velocity + gain);
-    struct p2_motion path = {{start.path.position, {velocity[0], velocity[1]}, {pull[0], pull[1]}},
+    p2_axes spins = p2_axes_abs((p2_axes){turning[1] - spin_gain / 2 - start.spin, spin_gain});
+    spin_gain = kept_if((p2_axes){spin_gain}, spins <= P2_STEADY_MISFIT * spins[1])[0];
+    p2_axes velocity = mean - gain * 0.5;
+    struct p2_motion path = {{start.path.position, p2_vec_of(velocity), p2_vec_of(gain * rate)},
                              start.angle,
                              turning[1] - spin_gain / 2,
                              spin_gain * rate};
 
-    bodies->states.at[member->body].flags |= P2_EXTENDED | P2_CONSTRAINED | P2_NEXT_SUPPORTED;
-    bodies->extensions.at[member->body] =
-        (struct p2_extension){.velocity_offset = {offset[0], offset[1]},
-                              .spin_offset = turning[0] - (path.spin + spin_gain),
-                              .until = to,
-                              .end = to,
-                              .last_impact = -1};
-    p2_set_motion(bodies, member->body, from, path);
+    state->flags |= P2_EXTENDED | P2_CONSTRAINED | P2_NEXT_SUPPORTED;
+    *extension = (struct p2_extension){path.path.acceleration,
+                                       p2_vec_of(end - (velocity + gain)),
+                                       path.spin_rate,
+                                       turning[0] - (path.spin + spin_gain),
+                                       job->to,
+                                       job->to};
+    state->velocity = path.path.velocity;
+    state->spin = path.spin;
+    if (job->from > 0)
+        p2_set_motion(&job->bodies, member->body, job->from, path);
     return path;
 }
 
 static struct p2_motion release_member(struct p2_bodies *bodies, uint32_t body, double from,
                                        double to)
 {
-    struct p2_extension *extension = p2_extend(bodies, body);
-    extension->end = to;
-    extension->losses = 0;
+    p2_extend(bodies, body)->end = to;
     p2_launch(bodies, body, from);
     return p2_motion_at(bodies, body, from);
 }
 
-/* Stores a member's sweep, and returns whether it keeps within its first bounds. */
-P2_INLINE bool sweep(struct p2_solver *solver, uint32_t member, const struct p2_motion *motion,
-                     vec drift, double from, double dt)
+/* Whether a ball keeps within its first bound, given the middle of its travel and half of that. */
+P2_INLINE bool ball_fits(const struct publishing *job, uint32_t ball, p2_axes middle, p2_axes half)
 {
-    const struct p2_room *room = &solver->rooms.at[member];
+    struct p2_bound bound = job->bounds[ball];
+    p2_axes centre = middle * job->units, far = p2_axes_abs(centre);
+    if (!(far[0] + far[1] < 0x1p48))
+        return false;
+    p2_axes off = {(int32_t)((uint32_t)(int64_t)centre[0] - bound.x),
+                   (int32_t)((uint32_t)(int64_t)centre[1] - bound.y)};
+    p2_axes needed =
+        p2_axes_abs(off) + (half + job->bodies.states.at[ball].radius) * job->units + 2;
+    return (needed[0] <= bound.half_width) & (needed[1] <= bound.half_height);
+}
+
+/* Stores a member's sweep, and returns whether it keeps within its first bounds. */
+P2_INLINE bool sweep(const struct p2_solver *solver, const struct publishing *job, uint32_t body,
+                     const struct p2_motion *motion, p2_quad *out)
+{
+    const double dt = job->dt;
     p2_axes pull = p2_axes_of(motion->path.acceleration), size = p2_axes_abs(pull);
     p2_axes travel = (p2_axes_of(motion->path.velocity) + pull * (dt / 2)) * dt;
-    double bulge = (size[0] + size[1]) * (dt * dt / 8), swerve = bulge, margin = bulge;
-    if (room->extent > 0) {
-        double turn = p2_turn_bound(motion, dt);
-        swerve += turn * room->extent;
-        margin += p2_max(p2_min(fabs(motion->angle) + turn, 2) - room->turn, 0) * room->extent;
-    }
-    solver->records.sweeps[member] = (p2_quad){(float)travel[0], (float)travel[1], (float)swerve};
-    p2_axes half = (travel - p2_axes_of(drift) * dt) * 0.5;
-    p2_axes middle = p2_axes_of(motion->path.position) - p2_axes_of(drift) * from -
-                     p2_axes_of(room->middle) + half;
-    p2_axes needed = p2_axes_abs(middle) + p2_axes_abs(half) + margin;
+    double bulge = (size[0] + size[1]) * (dt * dt / 8);
+    p2_axes half = p2_axes_abs(travel - job->drift_travel) * 0.5 + bulge;
+    p2_axes middle = p2_axes_of(motion->path.position) + travel * 0.5 - job->drift;
+    *out = p2_quad_of(travel, (p2_axes){bulge, job->to});
+    if (p2_is_ball(&job->bodies, body))
+        return ball_fits(job, body, middle, half);
+    const struct p2_room *room = &solver->rooms.at[body - job->bodies.first_outline];
+    double turn = p2_turn_bound(motion, dt);
+    (*out)[P2_SWERVE] = (float)(bulge + turn * room->extent);
+    p2_axes needed = p2_axes_abs(middle - p2_axes_of(room->middle)) + half +
+                     p2_max(p2_min(fabs(motion->angle) + turn, 2) - room->turn, 0) * room->extent;
     return (needed[0] <= room->half_width) & (needed[1] <= room->half_height);
 }
 
 void p2_publish_paths(struct p2_solver *solver, struct p2_set *set, const struct p2_group *group,
                       double from, double to)
 {
-    struct p2_bodies *bodies = solver->bodies;
-    const vec drift = solver->contacts->broad->drift;
+    const struct p2_broad_phase *broad = solver->contacts->broad;
     const uint32_t sliced = group->pace.intervals > 1 ? P2_SLICED : 0;
     const double noise =
-        P2_FLOAT_NOISE * vec_length(bodies->gravity) * p2_substep_of(solver, group);
-    const double rate = 1 / (to - from);
+        P2_FLOAT_NOISE * vec_length(solver->bodies->gravity) * p2_substep_of(solver, group);
+    struct publishing job = {*solver->bodies,
+                             from,
+                             to,
+                             to - from,
+                             1 / (to - from),
+                             {noise, noise},
+                             p2_axes_of(broad->drift) * ((from + to) / 2),
+                             p2_axes_of(broad->drift) * (to - from),
+                             broad->grid.bounds.at,
+                             broad->grid.units};
     set->strayed.count = set->expiring.count = 0;
-    for (uint32_t i = set->members.first; i < set->members.end; i++) {
+    for (uint32_t i = set->members.first, end = set->members.end; i < end; i++) {
         const struct p2_member *member = &solver->members.at[i];
-        struct p2_state *state = &bodies->states.at[member->body];
+        const uint32_t body = member->body;
+        struct p2_state *state = &job.bodies.states.at[body];
         state->changes++;
-        state->flags = (state->flags & ~(uint32_t)P2_IN_ZONE) | sliced;
-        struct p2_motion motion = member->pressed
-                                      ? follow_member(bodies, member, from, to, rate, noise)
-                                      : release_member(bodies, member->body, from, to);
-        bool expires = bodies->extensions.at[member->body].until < to;
-        if (!sweep(solver, i, &motion, drift, from, to - from) || expires)
+        state->flags = (state->flags & ~(uint32_t)(P2_IN_ZONE | P2_HAS_HISTORY)) | sliced;
+        struct p2_motion motion = member->pressed ? follow_member(&job, member)
+                                                  : release_member(solver->bodies, body, from, to);
+        bool expires = !member->pressed && job.bodies.extensions.at[body].until < to;
+        if (!sweep(solver, &job, body, &motion, &solver->records.sweeps[i]) || !member->has_room ||
+            expires)
             state->flags |= P2_STRAYED;
         if (state->flags & P2_STRAYED)
-            set->failed |= !P2_PUSH(set->strayed, member->body);
+            set->failed |= !P2_PUSH(set->strayed, body);
         if (expires)
-            set->failed |= !P2_PUSH(set->expiring, member->body);
+            set->failed |= !P2_PUSH(set->expiring, body);
     }
 }
 
@@ -167,7 +197,7 @@ static void narrow_motor_sweep(struct p2_solver *solver, uint32_t member, uint32
     vec arm = vec_sub(p2_path_at(bodies, body, from).position, motion.path.position);
     vec travel = vec_scale(vec_mul_add(motion.path.velocity, vec_perp(arm), motion.spin), dt);
     double turn = fabs(motion.spin) * dt;
-    double near = solver->rooms.at[member].extent + bodies->states.at[body].radius +
+    double near = p2_properties_of(bodies, body).extent + bodies->states.at[body].radius +
                   bodies->states.at[motor].radius + fabs(own[P2_X] - travel.x) +
                   fabs(own[P2_Y] - travel.y) + own[P2_SWERVE];
     double swerve = turn * (2 * near + turn * (fabs(arm.x) + fabs(arm.y)));

@@ -8,16 +8,14 @@ struct preparation {
     const struct p2_group *group;
 };
 
-/* A body that was not engaged, or whose first bound ends early, has no room at all. */
-P2_INLINE struct p2_room room_of(const struct p2_solver *solver, uint32_t body,
-                                 const struct p2_properties *own)
+static struct p2_room room_of(const struct p2_solver *solver, uint32_t body)
 {
     const struct p2_bodies *bodies = solver->bodies;
+    const struct p2_properties *own = &bodies->outline_properties.at[body - bodies->first_outline];
     uint32_t flags = p2_flags_of(bodies, body);
     struct p2_motion motion = p2_motion_at(bodies, body, 0);
     struct p2_aabb box = p2_travel_box(motion.path, solver->contacts->broad->drift, bodies->dt);
-    bool has_room = (flags & P2_ENGAGED) && p2_until(bodies, body) == bodies->dt;
-    double margin = has_room ? p2_bound_margin(own->size, box, flags) : -INFINITY;
+    double margin = p2_bound_margin(own->size, box, flags);
     return (struct p2_room){vec_mul_add(motion.path.position, vec_add(box.low, box.high), 0.5),
                             (float)((box.high.x - box.low.x) / 2 + margin),
                             (float)((box.high.y - box.low.y) / 2 + margin),
@@ -28,20 +26,29 @@ static void prepare_members(void *context, size_t index)
 {
     const struct preparation *job = context;
     struct p2_solver *solver = job->solver;
-    const struct p2_bodies *bodies = solver->bodies;
+    const struct p2_bodies copy = *solver->bodies, *bodies = &copy;
+    const struct p2_records records = solver->records;
     struct p2_set *set = &solver->sets.at[job->group->sets.first + index];
-    double h = p2_substep_of(solver, job->group);
-    bool floor = bodies->world->settings.floor > 0;
-    for (uint32_t i = set->members.first; i < set->members.end; i++) {
+    const double h = p2_substep_of(solver, job->group);
+    const bool floor = bodies->world->settings.floor > 0;
+    for (uint32_t i = set->members.first, end = set->members.end; i < end; i++) {
         struct p2_member *member = &solver->members.at[i];
-        struct p2_properties own = p2_properties_of(bodies, member->body);
-        member->rim = p2_is_ball(bodies, member->body) ? own.size : 1;
-        solver->rooms.at[i] = room_of(solver, member->body, &own);
-        solver->records.rotations[i] = (p2_quad){1};
-        solver->records.masses[i] = (p2_quad){
-            (float)own.inverse_mass, (float)(own.inverse_inertia * member->rim * member->rim),
-            (float)(P2_JAMMED_LOAD * h) * p2_island_of(solver, member->body)->force};
-        if (floor || (p2_flags_of(bodies, member->body) & (P2_FORCED | P2_ROLLING | P2_PIVOTED)))
+        const uint32_t body = member->body, flags = p2_flags_of(bodies, body);
+        const struct p2_island *island = p2_island_of(solver, body);
+        struct p2_properties own = p2_properties_of(bodies, body);
+        double rim = member->rim = p2_is_ball(bodies, body) ? own.size : 1;
+        member->has_room = (flags & P2_ENGAGED) &&
+                           (!(flags & P2_EXTENDED) || p2_until(bodies, body) == bodies->dt);
+        records.rotations[i] = (p2_quad){1};
+        records.masses[i] = p2_quad_of((p2_axes){own.inverse_mass, own.inverse_inertia * rim * rim},
+                                       (p2_axes){P2_JAMMED_LOAD * h * island->force, 0});
+        if (!p2_is_ball(bodies, body))
+            solver->rooms.at[body - bodies->first_outline] = room_of(solver, body);
+        if (island->bearing >= P2_PILE_BODIES && own.bounce < 1 && !(flags & P2_LINKED))
+            bodies->states.at[body].flags |= P2_NEXT_IN_PILE;
+        if (!island->anchored)
+            set->failed |= !P2_PUSH(set->adrift, i);
+        if (floor || (flags & (P2_FORCED | P2_ROLLING | P2_PIVOTED)))
             p2_add_member_forces(solver, set, i, h);
     }
     p2_build_batches(solver, set);

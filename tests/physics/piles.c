@@ -138,3 +138,24 @@ TEST(a_ball_dropped_into_a_narrow_wedge_rests_there)
                             10 - 0.6 * width, 10 + 0.6 * width),
                       30);
 }
+
+/* The grains land at about 20 m/s with a restitution of 0.09, and lose more among themselves. */
+TEST(a_large_pile_lands_without_bouncing_as_a_whole)
+{
+    phys2d_level *level =
+        scene("world 40 110 gravity=0,-9.81\ngrid 0.7 0.6 30 80 pitch=1.3 scatter=1 bounce=0.3");
+    scene_run(level, 4.5);
+    for (int i = 0; i < 10; i++) {
+        scene_run(level, 0.25);
+        CHECK_AT_MOST(scene_stats(level).momentum.y / 2400, 0.5);
+    }
+}
+
+/* Balls that touch and bear nothing are no pile, however many they are. */
+TEST(a_large_rack_is_broken_with_its_bounce)
+{
+    phys2d_level *level = scene("world 60 60\ndefault ball bounce=0.9999 friction=0\n"
+                                "grid 20 20 20 20 pitch=1\nball 15 29.6 velocity=20,0");
+    scene_run(level, 0.5);
+    CHECK_AT_MOST(0.95 * 200, scene_stats(level).energy);
+}

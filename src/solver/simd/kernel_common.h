@@ -26,10 +26,15 @@ P2_INLINE void prefetch_batch(const struct p2_batch *batch, size_t stride, size_
         __builtin_prefetch((const char *)batch + P2_BATCHES_AHEAD * stride + at);
 }
 
-P2_INLINE struct xy between(struct quad from, struct quad to)
+/* A colour's contacts lie far apart. This fetches the records of those in a batch to come. */
+P2_INLINE void prefetch_lanes(const void *records, const struct p2_batch *batch,
+                              struct p2_batches left, size_t lane)
 {
-    return (struct xy){(to.of[P2_X] - from.of[P2_X]) + (to.of[P2_LOW_X] - from.of[P2_LOW_X]),
-                       (to.of[P2_Y] - from.of[P2_Y]) + (to.of[P2_LOW_Y] - from.of[P2_LOW_Y])};
+    const struct p2_batch *later =
+        (const void *)((const char *)batch + (left.count < 2 ? 0 : 2 * left.stride));
+#pragma GCC unroll 8
+    for (size_t i = lane; i < lane + LANES; i++)
+        __builtin_prefetch((const char *)records + later->contact[i]);
 }
 
 P2_INLINE struct xy relative(struct quad from, struct quad to)
@@ -103,7 +108,7 @@ P2_INLINE void set_friction_row(struct p2_batch *batch, size_t lane, lanes inver
 
 /* The same for the normal row of a contact with one point. */
 P2_INLINE void set_normal_row(struct p2_batch *batch, size_t lane, lanes inverse_mass, lanes speed,
-                              lanes gap, lanes jamming, const struct p2_round *round)
+                              lanes gap, lanes jamming, lanes leak, const struct p2_round *round)
 {
     lanes mean = next_mean(GET(mean_normal[0]), GET(normal), round), mass = 1 / inverse_mass;
     lanes error =
@@ -113,15 +118,15 @@ P2_INLINE void set_normal_row(struct p2_batch *batch, size_t lane, lanes inverse
     SET(normal, impulse);
     SET(mean_normal[0], mean);
     SET(normal_mass, mass);
-    SET(target, error - inverse_mass * normal_pull(mean, impulse, LEAK));
+    SET(target, error - inverse_mass * normal_pull(mean, impulse, leak));
 }
 
 /* Each of these two stores an impulse, given the change in its speed, and returns its increase. */
-P2_INLINE lanes solve_normal_row(struct p2_batch *batch, size_t lane, lanes speed)
+P2_INLINE lanes solve_normal_row(struct p2_batch *batch, size_t lane, lanes speed, lanes leak)
 {
     lanes before = GET(normal);
     lanes impulse =
-        lanes_max(before * (1 - LEAK) - GET(normal_mass) * (speed + GET(target)), (lanes){0});
+        lanes_max(before * (1 - leak) - GET(normal_mass) * (speed + GET(target)), (lanes){0});
     SET(normal, impulse);
     return impulse - before;
 }
@@ -154,6 +159,9 @@ static void load(struct p2_batches batches, const struct p2_round *round)
 {
     const float h = round->h;
     EACH_GROUP_OF_LANES (batches) {
+        prefetch_batch(batch, batches.stride, 0, offsetof(struct p2_batch, nx));
+        prefetch_lanes(round->contacts, batch, batches, lane);
+        prefetch_lanes(round->loads->mean_normal, batch, batches, lane);
         struct quad contact = quad_gather(round->contacts, AT(contact));
         struct quad forces = quad_gather(round->loads->normal, AT(contact));
         struct quad means = quad_gather(round->loads->mean_normal, AT(contact));
@@ -190,6 +198,7 @@ static void store(struct p2_batches batches, const struct p2_round *round, bool 
     const lanes zero = {0};
     EACH_GROUP_OF_LANES (batches) {
         prefetch_batch(batch, batches.stride, 0, sizeof *batch);
+        prefetch_lanes(round->loads->mean_normal, batch, batches, lane);
         quad_scatter(
             round->loads->normal, AT(contact),
             (struct quad){{GET(normal) * rate, GET(second) * rate, GET(tangent) * rate, GET(gap)}});

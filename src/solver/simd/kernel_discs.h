@@ -19,6 +19,7 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
 {
     const struct p2_round round = *shared;
     const struct p2_records *records = &round.records;
+    const lanes leak = lanes_of(round.ball_leak);
     EACH_GROUP_OF_LANES (batches) {
         struct p2_disc_batch *own = (void *)batch;
         prefetch_batch(batch, sizeof *own, 0, sizeof *own);
@@ -40,8 +41,8 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
         OWN_SET(b_inertia, b.of[P2_INVERSE_INERTIA]);
         lanes linear = a.of[P2_INVERSE_MASS] + b.of[P2_INVERSE_MASS] + 1e-30F;
         lanes angular = a.of[P2_INVERSE_INERTIA] + b.of[P2_INVERSE_INERTIA];
-        set_normal_row(batch, lane, linear, opening, gap, a.of[P2_JAMMING], &round);
-        set_friction_row(batch, lane, linear + angular, xy_cross(normal, velocity) - rims, LEAK,
+        set_normal_row(batch, lane, linear, opening, gap, a.of[P2_JAMMING], leak, &round);
+        set_friction_row(batch, lane, linear + angular, xy_cross(normal, velocity) - rims, leak,
                          &round);
         apply_to_discs(batch, lane, records->changes, quad_gather(records->changes, AT(a)),
                        quad_gather(records->changes, AT(b)), GET(normal), GET(tangent));
@@ -51,15 +52,16 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
 static void solve_discs(struct p2_batches batches, const struct p2_round *round)
 {
     p2_quad *changes = round->records.changes;
+    const lanes leak = lanes_of(round->ball_leak);
     EACH_GROUP_OF_LANES (batches) {
         prefetch_batch(batch, sizeof(struct p2_disc_batch), offsetof(struct p2_batch, a),
                        sizeof(struct p2_disc_batch));
         struct quad a = quad_gather(changes, AT(a)), b = quad_gather(changes, AT(b));
         struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
-        lanes normal = solve_normal_row(batch, lane, xy_dot(velocity, axis));
+        lanes normal = solve_normal_row(batch, lane, xy_dot(velocity, axis), leak);
         lanes tangent = solve_friction_row(
             batch, lane, xy_cross(axis, velocity) - (a.of[P2_TURN] + b.of[P2_TURN]), GET(normal),
-            LEAK);
+            leak);
         apply_to_discs(batch, lane, changes, a, b, normal, tangent);
     }
 }

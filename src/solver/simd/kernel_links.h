@@ -114,7 +114,7 @@ static void prepare_links(struct p2_batches batches, const struct p2_round *roun
         struct xy velocity = link_velocity(velocities, along), normal = {GET(nx), GET(ny)};
         lanes jamming = lanes_min(masses.b.of[P2_JAMMING], masses.c.of[P2_JAMMING]);
         set_normal_row(batch, lane, linear + angular * normal_arm * normal_arm,
-                       xy_dot(velocity, normal) - spin * normal_arm, gap, jamming, round);
+                       xy_dot(velocity, normal) - spin * normal_arm, gap, jamming, LEAK, round);
         set_friction_row(batch, lane, linear + angular * tangent_arm * tangent_arm,
                          xy_cross(normal, velocity) - spin * tangent_arm, LEAK, round);
         apply_to_link(batch, lane, round->records.changes,
@@ -130,7 +130,7 @@ static void solve_links(struct p2_batches batches, const struct p2_round *round)
         struct trio all = gather_trio(changes, own, lane);
         struct xy velocity = link_velocity(all, OWN_GET(along)), axis = {GET(nx), GET(ny)};
         lanes normal = solve_normal_row(
-            batch, lane, xy_dot(velocity, axis) - all.a.of[P2_TURN] * OWN_GET(normal_arm));
+            batch, lane, xy_dot(velocity, axis) - all.a.of[P2_TURN] * OWN_GET(normal_arm), LEAK);
         lanes spin = all.a.of[P2_TURN] - normal * OWN_GET(normal_arm) * GET(a_inertia);
         lanes tangent = solve_friction_row(
             batch, lane, xy_cross(axis, velocity) - spin * OWN_GET(tangent_arm), GET(normal), LEAK);
