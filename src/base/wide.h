@@ -53,6 +53,14 @@ P2_INLINE struct wide_triple wide_gather(const p2_quad *records, const uint32_t 
     return (struct wide_triple){{_mm256_cvtps_pd(a), _mm256_cvtps_pd(b), _mm256_cvtps_pd(c)}};
 }
 
+P2_INLINE wide_vec wide_gather_pairs(const void *const *records, size_t offset)
+{
+    const char *a = records[0], *b = records[1], *c = records[2], *d = records[3];
+    wide even = _mm256_loadu2_m128d((const void *)(c + offset), (const void *)(a + offset));
+    wide odd = _mm256_loadu2_m128d((const void *)(d + offset), (const void *)(b + offset));
+    return (wide_vec){_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
+}
+
 P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
 {
     records[0] = _mm256_cvtpd_ps(x);
@@ -95,6 +103,14 @@ P2_INLINE struct wide_triple wide_gather(const p2_quad *records, const uint32_t 
 {
     p2_quad a = records[at[0]], b = records[at[1]];
     return (struct wide_triple){{{a[0], b[0]}, {a[1], b[1]}, {a[2], b[2]}}};
+}
+
+/* Loads the two doubles at an offset in each lane's own record. */
+P2_INLINE wide_vec wide_gather_pairs(const void *const *records, size_t offset)
+{
+    wide a = (wide)lanes_load((const char *)records[0] + offset),
+         b = (wide)lanes_load((const char *)records[1] + offset);
+    return (wide_vec){{a[0], b[0]}, {a[1], b[1]}};
 }
 
 P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)

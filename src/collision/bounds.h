@@ -10,6 +10,9 @@
 /* Of a body's travel: room to spare about a first bound, so that few bodies stray from it. */
 #define P2_SPARE_TRAVEL 0.1
 
+/* Radii: how far a jostled ball may go within one bound. */
+#define P2_SKIN 0.6
+
 /* Where a body's anchor goes between two times, as seen from the drifting frame and from where it
  * starts. */
 P2_INLINE struct p2_aabb p2_travel_box(struct p2_path path, vec drift, double dt)
@@ -41,6 +44,11 @@ P2_INLINE struct p2_aabb p2_ball_bound(const struct p2_bodies *bodies, vec drift
     struct p2_aabb travel = p2_travel_box(path, drift, p2_until(bodies, ball) - time);
     vec centre = vec_mul_add(path.position, drift, -time);
     double room = state->radius + p2_bound_margin(state->radius, travel, state->flags);
+    if (state->flags & P2_JOSTLED) {
+        travel = (struct p2_aabb){{0, 0}, {0, 0}};
+        room += P2_SKIN * state->radius +
+                (fabs(bodies->gravity.x) + fabs(bodies->gravity.y)) * bodies->dt * bodies->dt / 2;
+    }
     return (struct p2_aabb){{centre.x + travel.low.x - room, centre.y + travel.low.y - room},
                             {centre.x + travel.high.x + room, centre.y + travel.high.y + room}};
 }

@@ -35,7 +35,7 @@ static void limit_first_travel(struct p2_broad_phase *broad, struct p2_pairing_p
                                uint32_t body)
 {
     struct p2_bodies *bodies = broad->shapes->bodies;
-    if (!(p2_flags_of(bodies, body) & (P2_ENGAGED | P2_IMMOVABLE)))
+    if (!(p2_flags_of(bodies, body) & (P2_ENGAGED | P2_IMMOVABLE | P2_JOSTLED)))
         p2_limit_travel(bodies, broad->drift, body, 0, p2_travel_limit(broad, body));
     if (p2_until(bodies, body) < bodies->dt)
         part->failed |= !P2_PUSH(part->expiring, body);
@@ -96,7 +96,7 @@ static void bound_balls(void *context, size_t index)
         uint32_t flags = states[i].flags;
         traits[i] =
             (uint8_t)((flags & P2_ENGAGED ? NEEDS_JUDGING : 0) | (flags & P2_ASLEEP ? DORMANT : 0));
-        if ((flags & (P2_FIXED | P2_ASLEEP | P2_EXTENDED)) ||
+        if ((flags & (P2_FIXED | P2_ASLEEP | P2_EXTENDED | P2_JOSTLED)) ||
             !place_falling_ball(&grid, &shared, &states[i], i))
             place_any_ball(broad, &broad->parts[index], i);
     }

@@ -49,6 +49,15 @@ struct p2_sieve {
     float nx[P2_SIEVE], ny[P2_SIEVE], gaps[P2_SIEVE]; /* of balls */
 };
 
+enum { P2_MAX_NEIGHBOURS = 12 };
+
+/* The two earliest times at which a ball meets another. */
+struct p2_earliest {
+    double first, second; /* s from now, or INFINITY */
+    uint32_t ball;        /* of the first */
+    bool unusual;         /* a neighbour is not a ball in free fall, and has been left out */
+};
+
 struct p2_collision_kernels {
     /* Stores the entries of a run that overlap a bound, and counts them. */
     size_t (*scan)(const struct p2_grid *grid, struct p2_bound bound, uint32_t from, uint32_t to,
@@ -65,6 +74,10 @@ struct p2_collision_kernels {
                    struct p2_shape_pair *pairs);
 
     void (*collide)(struct p2_hull_queries *queries);
+
+    /* For a ball in free fall. The neighbours must be padded with itself to a multiple of four. */
+    struct p2_earliest (*earliest)(const struct p2_bodies *bodies, uint32_t ball,
+                                   const uint32_t *neighbours, size_t count, double now);
 
     /* The shape `last` stands for all later ones too. `fall` is g dt². */
     void (*sieve)(const struct p2_pile_shape *shapes, uint32_t last,

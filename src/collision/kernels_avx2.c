@@ -6,6 +6,7 @@
 
 #include "collision/kernels_body.h"
 
-const struct p2_collision_kernels p2_avx2_collision_kernels = {scan, search, pair, collide, sieve};
+const struct p2_collision_kernels p2_avx2_collision_kernels = {scan,    search,   pair,
+                                                               collide, earliest, sieve};
 P2_END_AVX2
 #endif

@@ -1,6 +1,7 @@
 #include "impacts/loop.h"
 #include "impacts/depenetration.h"
 #include "impacts/meetings.h"
+#include "impacts/neighbour_lists.h"
 #include "impacts/predict.h"
 #include "impacts/resolve.h"
 #include "motion/sensing.h"
@@ -24,18 +25,22 @@ P2_INLINE void prefetch_ball(const struct p2_loop *loop, uint32_t ball)
     __builtin_prefetch(&grid->entries.at[ball]);
 }
 
-static bool holds(const void *context, const struct p2_prediction *prediction)
+static bool holds(const void *context, const struct p2_prediction *prediction, bool early)
 {
     const struct p2_loop *loop = context;
     const struct p2_state *states = loop->bodies->states.at;
+    if (early && prediction->kind == P2_EARLIEST)
+        p2_prefetch_listed(loop, prediction);
     if (!is_of_pair(prediction))
         return prediction->kind == P2_INTERVAL ||
                prediction->stamp == states[prediction->a].changes;
     if (!p2_shape_is_ball(loop->shapes, prediction->b))
         return prediction->stamp == p2_shape_stamp(loop->shapes, prediction->a) +
                                         p2_shape_stamp(loop->shapes, prediction->b);
-    prefetch_ball(loop, prediction->a);
-    prefetch_ball(loop, prediction->b);
+    if (early) {
+        prefetch_ball(loop, prediction->a);
+        prefetch_ball(loop, prediction->b);
+    }
     return prediction->stamp == states[prediction->a].changes + states[prediction->b].changes;
 }
 
@@ -106,6 +111,9 @@ static void start_free_bodies(struct p2_loop *loop)
             if (!p2_solver_has(loop->solver, part->expiring.at[i]))
                 p2_predict_alone(loop, part->expiring.at[i]);
     }
+    for (uint32_t ball = bodies->first_free_ball; ball < loop->lists.count; ball++)
+        if (p2_flags_of(bodies, ball) & P2_JOSTLED)
+            p2_predict_anew(loop, ball);
     for (uint32_t ball = bodies->first_free_ball; loop->has_sinks && ball < bodies->first_outline;
          ball++)
         if (!p2_solver_has(loop->solver, ball) && !(p2_flags_of(bodies, ball) & P2_ASLEEP) &&
@@ -113,13 +121,48 @@ static void start_free_bodies(struct p2_loop *loop)
             p2_predict_alone(loop, ball);
 }
 
+static const struct p2_prediction *next_due_now(struct p2_loop *loop)
+{
+    const struct p2_prediction *next = p2_queue_first(&loop->queue, holds, loop);
+    return next && next->time <= loop->now + P2_SAME_MOMENT * loop->bodies->dt ? next : NULL;
+}
+
 /* The next prediction, if it is of a pair and falls due now. */
 static const struct p2_prediction *next_simultaneous(struct p2_loop *loop)
 {
-    const struct p2_prediction *next = p2_queue_first(&loop->queue, holds, loop);
-    return next && is_of_pair(next) && next->time <= loop->now + P2_SAME_MOMENT * loop->bodies->dt
-               ? next
-               : NULL;
+    const struct p2_prediction *next;
+    while ((next = next_due_now(loop)) && next->kind == P2_EARLIEST && !loop->failed) {
+        struct p2_prediction earliest = *next;
+        p2_queue_pop(&loop->queue);
+        p2_follow_up(loop, earliest);
+    }
+    return next && is_of_pair(next) ? next : NULL;
+}
+
+/* The other ball often has the same impact as its own earliest event. */
+static void meet_listed(struct p2_loop *loop, struct p2_prediction due)
+{
+    p2_prefetch_neighbours(loop, due.a);
+    p2_prefetch_neighbours(loop, due.b == P2_NONE ? due.a : due.b);
+    if (!p2_is_impact(loop, &due)) {
+        p2_follow_up(loop, due);
+        return;
+    }
+    const struct p2_prediction *next = next_due_now(loop);
+    bool twice = next && next->kind == P2_EARLIEST && next->a == due.b && next->b == due.a;
+    struct p2_prediction twin = twice ? *next : due;
+    if (twice) {
+        p2_queue_pop(&loop->queue);
+        next = next_due_now(loop);
+    }
+    struct p2_shape_pair both = p2_ordered_pair(due.a, due.b);
+    if (!next && p2_resolve_free_balls(loop, both.a, both.b)) {
+        loop->events++;
+        return;
+    }
+    p2_follow_up(loop, due);
+    if (twice)
+        p2_follow_up(loop, twin);
 }
 
 static void meet(struct p2_loop *loop, struct p2_prediction due)
@@ -151,6 +194,8 @@ static void handle(struct p2_loop *loop, struct p2_prediction due)
 {
     if (is_of_pair(&due)) {
         meet(loop, due);
+    } else if (due.kind == P2_EARLIEST) {
+        meet_listed(loop, due);
     } else if (due.kind == P2_EXPIRES) {
         expire(loop, due.a);
     } else if (due.kind == P2_REACHES_SINK) {
@@ -186,7 +231,9 @@ bool p2_run_events(struct p2_loop *loop, struct p2_broad_phase *broad, struct p2
     loop->failed = false;
     loop->pending.count = loop->meetings.count = loop->zones.count = loop->zone_entries.count = 0;
     p2_queue_reset(&loop->queue, loop->bodies->dt);
-    start_groups(loop);
+    p2_make_lists(loop);
+    if (!loop->failed)
+        start_groups(loop);
     if (!loop->failed) {
         start_free_bodies(loop);
         p2_depenetrate(loop);

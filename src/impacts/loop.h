@@ -29,9 +29,19 @@ struct p2_zone_entry {
     uint32_t body, next;
 };
 
+/* See neighbour_lists.h. */
+struct p2_neighbour_list {
+    _Alignas(P2_CACHE_LINE) uint32_t x;
+    uint32_t y;     /* the centre of the ball's bound, in the grid's units */
+    uint32_t stamp; /* the changes of the ball that it is to meet */
+    uint32_t count;
+    uint32_t shapes[P2_MAX_NEIGHBOURS];
+};
+
 /* clang-format off */
 #define P2_LOOP_ARRAYS(X) \
     X(p2_indices, pending) /* bodies */ \
+    X(P2_ARRAY(struct p2_neighbour_list), lists) /* by ball, if any is jostled */ \
     X(P2_ARRAY(struct p2_meeting), meetings) \
     X(p2_indices, meeting_parents) /* for union-find */ \
     X(P2_ARRAY(uint64_t), meeting_keys) /* for sorting */ \

@@ -4,6 +4,7 @@
 #include "collision/cell_size.h"
 #include "collision/restitution.h"
 #include "impacts/link_bound.h"
+#include "impacts/neighbour_lists.h"
 #include "impacts/zones.h"
 #include "motion/sensing.h"
 #include "world/sensors.h"
@@ -137,7 +138,10 @@ void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_wa
 void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
 {
     for (size_t i = 0; i < pairs->count; i++)
-        predict_touch(loop, pairs->at[i]);
+        if (loop->lists.count == 0 || !((p2_shape_flags(loop->shapes, pairs->at[i].a) |
+                                         p2_shape_flags(loop->shapes, pairs->at[i].b)) &
+                                        P2_JOSTLED))
+            predict_touch(loop, pairs->at[i]);
 }
 
 /* How a shape moves from where it began the tick: its anchor's path, and how far turning takes any
@@ -279,6 +283,13 @@ static void hand_over(struct p2_loop *loop, uint32_t shape, uint32_t other)
     }
 }
 
+void p2_predict_neighbour(struct p2_loop *loop, uint32_t shape, uint32_t other)
+{
+    if (p2_shape_flags(loop->shapes, other) & P2_SLICED)
+        hand_over(loop, shape, other);
+    predict_touch(loop, p2_ordered_pair(shape, other));
+}
+
 /* A neighbour that is still pending will find this shape in its turn. */
 static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only)
 {
@@ -287,6 +298,8 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
     for (size_t i = 0; i < broad->found.count; i++) {
         uint32_t other = broad->found.at[i], flags = p2_shape_flags(loop->shapes, other);
         struct p2_shape_pair both = p2_ordered_pair(shape, other);
+        if ((flags & P2_JOSTLED) && p2_shape_is_ball(loop->shapes, other))
+            p2_list_neighbour(loop, other, shape);
         if (other == shape || (flags & P2_PENDING) ||
             (p2_shape_is_link(loop->shapes, shape) && p2_shape_is_link(loop->shapes, other)) ||
             (unlisted_only && is_listed(broad, both)))
@@ -297,6 +310,22 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
     }
 }
 
+static void limit_travel(struct p2_loop *loop, uint32_t body)
+{
+    uint32_t doublings = p2_history_of(loop->bodies, body).doublings;
+    p2_limit_travel(loop->bodies, loop->broad->drift, body, loop->now,
+                    p2_travel_limit(loop->broad, body) * (1U << doublings));
+    p2_predict_alone(loop, body);
+}
+
+void p2_predict_anew(struct p2_loop *loop, uint32_t ball)
+{
+    if (p2_predict_listed(loop, ball))
+        return;
+    limit_travel(loop, ball);
+    search_from(loop, ball, false);
+}
+
 static void search_pending(struct p2_loop *loop, bool unlisted_only)
 {
     const struct p2_bodies *bodies = loop->bodies;
@@ -305,6 +334,10 @@ static void search_pending(struct p2_loop *loop, bool unlisted_only)
         bodies->states.at[body].flags &= ~(uint32_t)P2_PENDING;
         if (p2_flags_of(bodies, body) & P2_REMOVED)
             continue;
+        if (p2_flags_of(bodies, body) & P2_JOSTLED) {
+            p2_predict_anew(loop, body);
+            continue;
+        }
         for (struct p2_range own = p2_shapes_of(loop->shapes, body); own.first < own.end;
              own.first++)
             search_from(loop, own.first, unlisted_only);
@@ -321,13 +354,11 @@ static void search_pending(struct p2_loop *loop, bool unlisted_only)
 
 void p2_predict_pending(struct p2_loop *loop)
 {
-    struct p2_bodies *bodies = loop->bodies;
     for (size_t i = 0; i < loop->pending.count; i++) {
-        uint32_t body = loop->pending.at[i];
-        uint32_t doublings = p2_history_of(bodies, body).doublings;
-        p2_limit_travel(bodies, loop->broad->drift, body, loop->now,
-                        p2_travel_limit(loop->broad, body) * (1U << doublings));
-        p2_predict_alone(loop, body);
+        if (!(p2_flags_of(loop->bodies, loop->pending.at[i]) & P2_JOSTLED))
+            limit_travel(loop, loop->pending.at[i]);
+        else if (loop->has_sinks)
+            p2_predict_alone(loop, loop->pending.at[i]);
     }
     search_pending(loop, false);
 }

@@ -8,6 +8,7 @@
 /* At one time, events are taken in this order. */
 enum p2_prediction_kind {
     P2_REACHES_SINK, /* a is a ball */
+    P2_EARLIEST,     /* a is a jostled ball, which meets the ball b, or else leaves its bound */
     P2_TOUCHES,      /* a and b are shapes, the lesser first */
     P2_PENETRATES,   /* the same, and they have sunk as far as they may */
     P2_INTERVAL,     /* a is a pace, whose group the solver must advance */
@@ -21,24 +22,25 @@ struct p2_prediction {
     uint32_t kind : 3, next : 29; /* one more than the index of the next in its span, or 0 */
 };
 
-enum { P2_SPANS = 128 };
-
 /* clang-format off */
 #define P2_QUEUE_ARRAYS(X) \
+    X(p2_indices, firsts) /* by span, like `next` */ \
     X(P2_ARRAY(struct p2_prediction), heap) \
     X(P2_ARRAY(struct p2_prediction), later)
 /* clang-format on */
 
 struct p2_queue {
     double spans_per_second;
-    uint32_t span;             /* the present one */
-    uint32_t firsts[P2_SPANS]; /* like `next` */
-    uint32_t unused;           /* the same, of the entries in `later` that are free */
-    bool failed;               /* out of memory */
+    uint32_t span;   /* the present one */
+    size_t pushes;   /* in this tick, from which the next takes its number of spans */
+    uint32_t unused; /* like `next`, of the entries in `later` that are free */
+    bool failed;     /* out of memory */
     P2_DECLARE_ARRAYS(P2_QUEUE_ARRAYS)
 };
 
-typedef bool p2_prediction_test(const void *context, const struct p2_prediction *prediction);
+/* `early` means that the prediction has just come into the present span. */
+typedef bool p2_prediction_test(const void *context, const struct p2_prediction *prediction,
+                                bool early);
 
 void p2_queue_reset(struct p2_queue *queue, double dt);
 void p2_queue_push(struct p2_queue *queue, struct p2_prediction prediction);

@@ -61,7 +61,7 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
     const struct p2_ball_material *own = &world->ball_materials.at[a],
                                   *other = &world->ball_materials.at[b];
     if (((first->flags | second->flags) &
-         ~(uint32_t)(P2_EXTENDED | P2_HAS_HISTORY | P2_STRAYED | P2_KNOT)) ||
+         ~(uint32_t)(P2_EXTENDED | P2_HAS_HISTORY | P2_STRAYED | P2_KNOT | P2_JOSTLED)) ||
         own->friction * other->friction > 0 ||
         first->changes + second->changes > P2_UNCOUNTED_IMPACTS || p2_has_resistance(world))
         return false;

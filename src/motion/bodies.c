@@ -68,7 +68,9 @@ static void load_part(void *context, size_t part)
                                           .velocity = balls[i].velocity,
                                           .spin = balls[i].spin,
                                           .radius = balls[i].radius,
-                                          .flags = balls[i].flags};
+                                          .flags = balls[i].flags == P2_JOSTLED && !resisted
+                                                       ? P2_JOSTLED
+                                                       : balls[i].flags & ~(uint32_t)P2_JOSTLED};
             slots[i] = balls[i].body;
         } else {
             load_outline(bodies, i);
@@ -155,6 +157,15 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     return load_links(bodies) && p2_load_joints(bodies);
 }
 
+/* Whether a ball in free fall was struck several times in the tick, and more often than it went
+ * its own radius. Half as often will do for one that is jostled already. */
+P2_INLINE bool is_jostled(const struct p2_bodies *bodies, const struct p2_state *state)
+{
+    enum { SEVERAL = 4 };
+    uint32_t impacts = state->changes * (state->flags & P2_JOSTLED ? 2 : 1);
+    return impacts >= SEVERAL && vec_length(state->velocity) * bodies->dt < impacts * state->radius;
+}
+
 static uint32_t next_flags(uint32_t flags)
 {
     return (flags & P2_WORLD_FLAGS &
@@ -192,6 +203,7 @@ P2_INLINE bool commit_plain_ball(const struct p2_bodies *bodies, uint32_t index,
     ball->velocity = end.velocity;
     ball->angle += state->angle + state->spin * bodies->dt;
     ball->spin = state->spin;
+    ball->flags = is_jostled(bodies, state) ? P2_JOSTLED : 0;
     return true;
 }
 
@@ -205,17 +217,18 @@ static void commit_part(void *context, size_t part)
         uint32_t flags = p2_flags_of(bodies, i);
         if (flags & (P2_FIXED | P2_ASLEEP))
             continue;
-        if (!(flags & ~(uint32_t)P2_STRAYED) && p2_is_ball(bodies, i) &&
-            commit_plain_ball(bodies, i, &balls[i]))
+        if (!(flags & ~(uint32_t)(P2_STRAYED | P2_JOSTLED | P2_HAS_HISTORY)) &&
+            p2_is_ball(bodies, i) && commit_plain_ball(bodies, i, &balls[i]))
             continue;
         struct p2_motion end = final_motion(bodies, i);
-        flags = flags ? next_flags(flags) : 0;
+        flags = next_flags(flags);
         if (p2_is_ball(bodies, i)) {
             balls[i].position = end.path.position;
             balls[i].velocity = end.path.velocity;
             balls[i].angle += end.angle;
             balls[i].spin = end.spin;
-            balls[i].flags = flags;
+            balls[i].flags =
+                flags == 0 && is_jostled(bodies, &bodies->states.at[i]) ? P2_JOSTLED : flags;
             continue;
         }
         struct p2_outline *outline = &bodies->world->outlines.at[i - bodies->first_outline];

@@ -59,7 +59,8 @@ enum {
     P2_DOZING = 1 << 13,    /* slow enough to sleep, so its sleep timer is running */
     P2_ASLEEP = 1 << 14,
     P2_PIVOTED = 1 << 15, /* a free outline whose anchor is fixed */
-    P2_LAYERED = 1 << 28  /* a ball that is not in layer 1, or does not hit every layer */
+    P2_LAYERED = 1 << 28, /* a ball that is not in layer 1, or does not hit every layer */
+    P2_JOSTLED = 1 << 30  /* a ball of a dense gas: see impacts/neighbour_lists.h */
 };
 
 /* The hot data of a ball, which every tick reads. It fills one cache line. */

@@ -78,3 +78,28 @@ TEST(a_gas_has_the_same_bits_on_any_number_of_threads)
     CHECK(phys2d_world_hash(phys2d_level_world(levels[0])) ==
           phys2d_world_hash(phys2d_level_world(levels[1])));
 }
+
+static void check_stays_exact(phys2d_level *level)
+{
+    double energy = scene_stats(level).energy;
+    for (int tick = 0; tick < 40; tick++) {
+        scene_run(level, TICK);
+        CHECK_AT_MOST(scene_stats(level).overlap, 1e-6);
+        CHECK_NEAR(scene_stats(level).energy, energy, 1e-8 * energy);
+    }
+    CHECK_AT_MOST(40 * 4 * 400 / 2, scene_counters(level).impacts);
+}
+
+/* Balls that are struck this often have neighbour lists, which must miss nothing. */
+TEST(no_impact_is_missed_in_a_dense_gas_whatever_else_is_in_it)
+{
+    const char *gas = ELASTIC "grid 0.56 0.56 20 20 pitch=1.12 scatter=70";
+    check_stays_exact(scene("world 22.4 22.4\n%s", gas));
+    check_stays_exact(scene("world 22.4 22.4 gravity=20,-50\n%s", gas));
+    check_stays_exact(scene("world 22.4 22.4\n%s\nball 11.2 11.2 radius=0.05 mass=0.01\n"
+                            "ball 5.6 5.6 radius=0.2 fixed\n"
+                            "ball 2.24 2.24 radius=0.2 mass=9 velocity=3000,1000",
+                            gas));
+    check_stays_exact(
+        scene("world 22.4 22.4\n%s\nsegment 11.2 3 11.2 19 mass=20 radius=0.02", gas));
+}

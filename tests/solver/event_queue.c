@@ -5,9 +5,9 @@
 
 enum { COUNT = 5000 };
 
-static bool has_even_stamp(const void *context, const struct p2_prediction *prediction)
+static bool has_even_stamp(const void *context, const struct p2_prediction *prediction, bool early)
 {
-    (void)context;
+    (void)context, (void)early;
     return prediction->stamp % 2 == 0;
 }
 
