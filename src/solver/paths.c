@@ -157,7 +157,11 @@ void p2_publish_paths(struct p2_solver *solver, struct p2_set *set, const struct
         const uint32_t body = member->body;
         struct p2_state *state = &job.bodies.states.at[body];
         state->changes++;
-        state->flags = (state->flags & ~(uint32_t)(P2_IN_ZONE | P2_HAS_HISTORY)) | sliced;
+
+        /* A body that leaves an impact zone keeps its losses, and so rejoins at its next event. */
+        state->flags =
+            (state->flags & ~(uint32_t)(state->flags & P2_IN_ZONE ? P2_IN_ZONE : P2_HAS_HISTORY)) |
+            sliced;
         struct p2_motion motion = member->pressed ? follow_member(&job, member)
                                                   : release_member(solver->bodies, body, from, to);
         bool expires = !member->pressed && job.bodies.extensions.at[body].until < to;
