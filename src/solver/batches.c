@@ -154,10 +154,9 @@ static void fill_link_lane(struct p2_solver *solver, struct p2_set *set,
     batch->corner_y[lane] = (float)corner.y;
 }
 
-P2_INLINE const struct p2_hull *keep_hull(struct p2_set *set, struct p2_hull hull)
+static struct p2_hull *spare_hull(struct p2_set *set)
 {
     P2_ASSERT(set->hulls.count < set->hulls.capacity);
-    set->hulls.at[set->hulls.count] = hull;
     return &set->hulls.at[set->hulls.count++];
 }
 
@@ -167,7 +166,9 @@ P2_INLINE const struct p2_hull *hull_of(const struct p2_shapes *shapes, struct p
     if (p2_shape_is_ball(shapes, shape) || corner == P2_WHOLE)
         return p2_whole_hull(shapes, shape);
     struct p2_core core = p2_feature_of(p2_convex_of(shapes, shape)->core, corner);
-    return keep_hull(set, p2_hull_of(&core));
+    struct p2_hull *hull = spare_hull(set);
+    *hull = p2_hull_of(&core);
+    return hull;
 }
 
 static void fill_hull_lane(struct p2_solver *solver, struct p2_set *set,
@@ -183,7 +184,9 @@ static void fill_hull_lane(struct p2_solver *solver, struct p2_set *set,
                                .bodies = {contact->bodies[0]},
                                .a_radius = contact->a_radius,
                                .b_radius = contact->b_radius};
-        batch->b_hull[lane] = keep_hull(set, p2_static_hull(shapes, &pair, &origin));
+        struct p2_hull *hull = spare_hull(set);
+        *hull = p2_static_hull(shapes, &pair, &origin);
+        batch->b_hull[lane] = hull;
     } else {
         batch->b_hull[lane] = p2_whole_hull(shapes, contact->b);
     }
