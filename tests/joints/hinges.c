@@ -51,7 +51,7 @@ TEST(a_double_pendulum_keeps_its_energy_at_any_size_and_far_from_the_origin)
                   "segment %.17g 0 %.17g 0 name=a\nsegment %.17g 0 %.17g 0 name=b\n"
                   "hinge a %.17g 0\nhinge a b %.17g 0",
                   size / 20, x, x + size, x + size, x + 2 * size, x, x + size);
-        run_lossless(level, 20, 2e-3 * 2 * G * size, 2e-4 * size);
+        run_lossless(level, 20 * sqrt(size), 2e-3 * 2 * G * size, 2e-4 * size);
     }
 }
 
