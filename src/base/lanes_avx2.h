@@ -76,4 +76,18 @@ P2_INLINE void quad_scatter(void *records, const uint32_t *at, struct quad field
     store_two(records, at + 3, rows.of[3]);
 }
 
+P2_INLINE void quad_add_pairs(void *records, const uint32_t *at, lanes first, lanes second)
+{
+    const lanes zero = {0}, low = _mm256_unpacklo_ps(first, second),
+                high = _mm256_unpackhi_ps(first, second);
+    const lanes sums[] = {load_two(records, at) + _mm256_shuffle_ps(low, zero, 0x44),
+                          load_two(records, at + 1) + _mm256_shuffle_ps(low, zero, 0xee),
+                          load_two(records, at + 2) + _mm256_shuffle_ps(high, zero, 0x44),
+                          load_two(records, at + 3) + _mm256_shuffle_ps(high, zero, 0xee)};
+    store_two(records, at, sums[0]);
+    store_two(records, at + 1, sums[1]);
+    store_two(records, at + 2, sums[2]);
+    store_two(records, at + 3, sums[3]);
+}
+
 #endif

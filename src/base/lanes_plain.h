@@ -65,4 +65,14 @@ P2_INLINE void quad_scatter(void *records, const uint32_t *at, struct quad field
     lanes_store(first + at[3], rows.of[3]);
 }
 
+/* Adds to the first two fields of each lane's record. */
+P2_INLINE void quad_add_pairs(void *records, const uint32_t *at, lanes first, lanes second)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < LANES; i++) {
+        char *record = (char *)records + at[i];
+        lanes_store(record, lanes_load(record) + (lanes){first[i], second[i]});
+    }
+}
+
 #endif

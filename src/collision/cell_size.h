@@ -18,7 +18,7 @@ static inline bool p2_shape_has_bound(const struct p2_shapes *shapes, uint32_t s
 {
     if (!p2_shape_is_link(shapes, shape))
         return shape >= shapes->bodies->first_free_ball;
-    return !(shapes->bodies->world->links.at[shape - shapes->first_link].flags & P2_GHOST);
+    return !p2_link_of(shapes, shape)->ghost;
 }
 
 #endif

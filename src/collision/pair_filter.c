@@ -3,17 +3,16 @@
 #include "motion/joints.h"
 
 /* The link between two balls, a rigid one for choice, or NULL. */
-static const struct p2_link *link_between(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
+static const struct p2_link_state *link_between(const struct p2_bodies *bodies, uint32_t a,
+                                                uint32_t b)
 {
     struct p2_range of_a = p2_links_of(bodies, a), of_b = p2_links_of(bodies, b);
     struct p2_range range = of_a.end - of_a.first <= of_b.end - of_b.first ? of_a : of_b;
-    const struct p2_link *found = NULL;
+    const struct p2_link_state *found = NULL;
     for (uint32_t i = range.first; i < range.end; i++) {
-        uint32_t index = bodies->links_by_ball.at[i];
-        const struct p2_link_state *ends = &bodies->links.at[index];
-        const struct p2_link *link = &bodies->world->links.at[index];
-        bool joins = (ends->a == a && ends->b == b) || (ends->a == b && ends->b == a);
-        if (joins && !ends->snapped && (!found || p2_link_is_rigid(link)))
+        const struct p2_link_state *link = &bodies->links.at[bodies->links_by_ball.at[i]];
+        bool joins = (link->a == a && link->b == b) || (link->a == b && link->b == a);
+        if (joins && !link->snapped && (!found || link->rigid))
             found = link;
     }
     return found;
@@ -92,12 +91,11 @@ static size_t filter_linked_balls(const struct p2_shapes *shapes, struct p2_pair
 {
     const struct p2_bodies *bodies = shapes->bodies;
     uint32_t other = ball_of(shapes, pair->b);
-    const struct p2_link *link = link_between(bodies, pair->a, other);
+    const struct p2_link_state *link = link_between(bodies, pair->a, other);
     if (!link)
         return 1;
     const struct p2_ball *balls = bodies->world->balls.at;
-    return limit_reach(pair,
-                       !p2_link_is_rigid(link) ? balls[pair->a].radius + balls[other].radius : 0);
+    return limit_reach(pair, !link->rigid ? balls[pair->a].radius + balls[other].radius : 0);
 }
 
 /* A link misses its own balls, and leaves room for the next ball of its chain. */
@@ -111,8 +109,8 @@ static size_t filter_point_and_link(const struct p2_shapes *shapes, struct p2_pa
         if (ball == end)
             return 0;
         bool thick = P2_NEIGHBOUR_REACH * bodies->shortest_link < p2_reach(pair);
-        const struct p2_link *next = thick ? link_between(bodies, ball, end) : NULL;
-        if (next && p2_link_is_rigid(next))
+        const struct p2_link_state *next = thick ? link_between(bodies, ball, end) : NULL;
+        if (next && next->rigid)
             limit_reach(pair, P2_NEIGHBOUR_REACH * next->length);
         if ((pair->a & P2_STATIC) && !p2_is_movable(bodies, end)) {
             vec point = p2_core_at(shapes, pair->a, 0).points[pair->a_corner];

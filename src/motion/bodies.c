@@ -89,15 +89,22 @@ static void load_link(struct p2_bodies *bodies, size_t index)
 {
     const struct p2_link *link = &bodies->world->links.at[index];
     struct p2_link_state *own = &bodies->links.at[index];
-    *own = (struct p2_link_state){.a = p2_body_of_slot(bodies, link->a),
-                                  .b = p2_body_of_slot(bodies, link->b),
-                                  .load = link->load};
+    *own = (struct p2_link_state){.a = bodies->balls_by_slot.at[link->a],
+                                  .b = bodies->balls_by_slot.at[link->b],
+                                  .length = link->length,
+                                  .load = link->load,
+                                  .ghost = link->flags & P2_GHOST,
+                                  .rigid = p2_link_is_rigid(link),
+                                  .springy = link->stiffness > 0,
+                                  .breakable = link->strength > 0};
+    if (own->springy || own->breakable)
+        bodies->link_records.at[index] = link->record;
     struct p2_state *a = &bodies->states.at[own->a], *b = &bodies->states.at[own->b];
     bodies->shortest_link = p2_min(bodies->shortest_link, link->length);
     own->radius = thickened(link->radius, link->length, a->position);
 
     /* A ball stands in for the round ends of its links. */
-    if (!(link->flags & P2_GHOST)) {
+    if (!own->ghost) {
         a->radius = p2_max(a->radius, own->radius);
         b->radius = p2_max(b->radius, own->radius);
     }
@@ -109,11 +116,16 @@ static void load_link(struct p2_bodies *bodies, size_t index)
 static bool load_links(struct p2_bodies *bodies)
 {
     size_t count = bodies->world->links.count;
-    if (!P2_RESIZE(bodies->links, count) || !P2_RESIZE(bodies->links_by_ball, 2 * count) ||
+    if (!P2_RESIZE(bodies->links, count) || !P2_RESIZE(bodies->link_records, count) ||
+        !P2_RESIZE(bodies->links_by_ball, 2 * count) ||
+        !P2_RESIZE(bodies->balls_by_slot, count ? bodies->world->bodies.count : 0) ||
         !P2_RESIZE(bodies->link_starts, count ? (size_t)bodies->first_outline + 2 : 0))
         return false;
     P2_ZERO(bodies->link_starts);
     bodies->shortest_link = INFINITY;
+    bodies->link_snapped = false;
+    for (uint32_t ball = 0; count > 0 && ball < bodies->first_outline; ball++)
+        bodies->balls_by_slot.at[bodies->slots.at[ball]] = ball;
     for (size_t i = 0; i < count; i++)
         load_link(bodies, i);
     uint32_t *starts = bodies->link_starts.at;
@@ -246,8 +258,12 @@ void p2_bodies_commit(struct p2_bodies *bodies)
     phys2d_world *world = bodies->world;
     p2_thread_pool_run(bodies->pool, commit_part, bodies, p2_part_count(bodies->ground));
     for (size_t i = 0; i < bodies->links.count; i++) {
-        world->links.at[i].load = bodies->links.at[i].load;
-        world->links.at[i].flags |= bodies->links.at[i].snapped ? P2_REMOVED : 0U;
+        const struct p2_link_state *link = &bodies->links.at[i];
+        world->links.at[i].load = link->load;
+        if (link->springy || link->breakable)
+            world->links.at[i].record = bodies->link_records.at[i];
+        if (link->snapped)
+            world->links.at[i].flags |= P2_REMOVED;
     }
     p2_commit_joints(bodies);
     world->counters = bodies->counters;

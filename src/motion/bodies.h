@@ -72,11 +72,14 @@ struct p2_history {
     uint32_t doublings; /* of the length of its bound */
 };
 
-/* A link's working copy. */
+/* A link's working copy. It fills one cache line, and is all that a plain link needs. */
 struct p2_link_state {
-    uint32_t a, b; /* bodies */
+    _Alignas(P2_CACHE_LINE) uint32_t a; /* bodies */
+    uint32_t b;
     double radius; /* that it collides with */
+    double length;
     struct p2_link_load load;
+    bool ghost, rigid, springy, breakable;
     bool snapped;
 };
 
@@ -113,6 +116,8 @@ struct p2_range {
     X(P2_ARRAY(struct p2_properties), outline_properties) /* and then the ground's */ \
     X(P2_ARRAY(vec), rotations) /* by outline, at the start of the tick */ \
     X(P2_ARRAY(struct p2_link_state), links) \
+    X(P2_ARRAY(struct p2_link_record), link_records) /* by link, if springy or breakable */ \
+    X(p2_indices, balls_by_slot) /* if there are links: a table that stays in the cache */ \
     X(p2_indices, link_starts) /* by ball, if there are links: where its own begin in the next */ \
     X(p2_indices, links_by_ball) \
     X(P2_ARRAY(struct p2_joint_state), joints) \
@@ -127,6 +132,7 @@ struct p2_bodies {
     double start, dt; /* s: when the tick begins, and how long it is */
     vec gravity;
     double shortest_link; /* m */
+    bool link_snapped;
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */
     phys2d_counters counters; /* the world's, with this tick's added */

@@ -168,12 +168,18 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
 #define P2_QUIET_RINGING 0.01
 #define P2_MAX_RINGING 0.5
 
-/* Times the weight of its island's heaviest body: the most that a link can bear and still mend at
- * the full rate. */
+/* A link counts as jammed if a contact presses one of its balls, and it is off its length by less
+ * than this fraction. */
+#define P2_JAMMED_STRETCH 0.02
+
+/* Times the weight of its island's heaviest body: the most that a jammed link can bear and still
+ * mend at its full rate. */
 #define P2_LIGHT_LOAD 5.0
 
-/* 1/s: how fast a link mends a stretch, and how fast it takes up slack. */
-#define P2_MENDING_RATE 2.0
+/* 1/s: how fast a link mends a stretch, how fast if it is jammed, and how fast it takes up slack.
+ */
+#define P2_MENDING_RATE 10.0
+#define P2_JAMMED_MENDING_RATE 2.0
 #define P2_SLACK_RATE 6.0
 
 /* s: a rigid link meets a jerk with a force that grows as the substeps shorten, so what snaps it is

@@ -219,8 +219,6 @@ static bool run_round(struct interval *interval, uint32_t round)
             run(interval, INTEGRATE);
         if (i == 0 && has_joints)
             solver->mechanisms.kernels->warm(solver, group);
-        if (i == 0)
-            p2_begin_links(solver, group, &interval->round);
         p2_aim_links(solver, group, &interval->round, interval->substep);
         run(interval, i == 0 || has_links ? SOLVE : INTEGRATE | SOLVE);
         if (solver->bodies->world->impulse_sums.count > 0)

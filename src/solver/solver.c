@@ -87,7 +87,6 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
 void p2_solver_commit(const struct p2_solver *solver)
 {
     const struct p2_bodies *bodies = solver->bodies;
-    p2_remember_links(solver);
     for (const struct p2_group *group = solver->groups; group < solver->groups + P2_PACES;
          group++) {
         for (uint32_t k = group->sets.first; k < group->sets.end; k++) {

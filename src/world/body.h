@@ -100,10 +100,15 @@ struct p2_outline {
 };
 
 struct p2_link_load {
-    double tension;  /* N, over the last tick */
-    double last;     /* N, in its last substep */
+    double tension; /* N, over the last tick */
+    double last;    /* N, in its last substep */
+    double mean;    /* N: see P2_MEAN_RATE */
+    double slack;   /* m, of error in its length that is being taken up slowly */
+};
+
+/* What only a spring, or a link that can snap, has to remember. */
+struct p2_link_record {
     double filtered; /* N, low-passed over P2_SNAP_TIME; compared with the link's strength */
-    double slack;    /* m, of error in its length that is being taken up slowly */
 
     /* A spring's account of energy: see solver/joints/spring.c. */
     vec force;            /* N, in its last substep */
@@ -119,6 +124,7 @@ struct p2_link {
     bool pulls_only;
     double radius, length, stiffness, damping, strength;
     struct p2_link_load load;
+    struct p2_link_record record;
     uint32_t previous[2], next[2]; /* slots, in the lists of links of a and of b */
 };
 

@@ -60,6 +60,7 @@ static void change_link(phys2d_world *world, const struct p2_body *body, const p
     link->damping = given->damping;
     link->strength = given->strength;
     link->load = (struct p2_link_load){0};
+    link->record = (struct p2_link_record){0};
 }
 
 /* The body as it is, with every field that may change taken from another record. */

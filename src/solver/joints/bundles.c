@@ -57,6 +57,7 @@ static void fill(struct p2_solver *solver, struct p2_bundle *bundle, struct p2_l
         row->slack[lane] = link->slack;
         row->compliance[lane] = link->compliance;
         row->light_load[lane] = link->light_load;
+        row->mending_rate[lane] = link->mending_rate;
         row->impulse[lane] = link->impulse;
         row->mean[lane] = link->mean;
         row->rubs[lane] = bends;
@@ -134,16 +135,7 @@ void p2_store_links(struct p2_solver *solver, const struct p2_group *group)
             load->last = row->impulse[lane] * per_substep;
             load->slack =
                 fabsf(row->slack[lane]) > 1e-12F * row->length[lane] ? row->slack[lane] : 0;
-            solver->chain_links.at[row->link[lane]].mean = (float)(row->mean[lane] * per_substep);
+            load->mean = row->mean[lane] * per_substep;
         }
-    }
-}
-
-void p2_remember_links(const struct p2_solver *solver)
-{
-    for (size_t i = 0; solver->set_count > 0 && i < solver->bodies->links.count; i++) {
-        const struct p2_chain_link *link = &solver->chain_links.at[i];
-        if (link->slot != P2_NONE)
-            solver->bodies->world->cache->slots.at[link->slot].forces[0] = link->mean;
     }
 }

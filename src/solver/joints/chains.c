@@ -13,25 +13,51 @@ struct spoke {
     uint32_t link, end;
 };
 
+/* What the links of one island have in common. */
+struct common {
+    const struct p2_island *island;
+    double h, compliance, gravity;
+};
+
+static struct common common_to(const struct p2_solver *solver, const struct p2_island *island)
+{
+    return (struct common){island, p2_substep_of(solver, &solver->groups[island->pace]),
+                           P2_TAUT_COMPLIANCE / island->heaviest,
+                           vec_length(solver->bodies->gravity)};
+}
+
+/* N: the most that a link can bear and still mend at its full rate. Mending does work against the
+ * load, which could keep a jammed cloth moving for ever. Any other link may bear its whole island.
+ */
+static double light_load_of(const struct common *common, double length, bool jammed)
+{
+    double pull = common->gravity + P2_JAMMED_MENDING_RATE * P2_JAMMED_MENDING_RATE * length;
+    return P2_LIGHT_LOAD * common->island->heaviest * pull + (jammed ? 0 : common->island->force);
+}
+
 /* A link that is far from its length, because it was laid so, a ball was moved or a shot dragged
  * it, takes the difference up as slack. */
-static struct p2_chain_link describe(const struct p2_solver *solver, uint32_t index)
+static struct p2_chain_link describe(const struct p2_solver *solver, uint32_t index,
+                                     struct common *common)
 {
     const struct p2_bodies *bodies = solver->bodies;
-    const struct p2_link *link = &bodies->world->links.at[index];
+    const struct p2_link_state *link = &bodies->links.at[index];
     const struct p2_ball_material *materials = bodies->world->ball_materials.at;
-    const uint32_t a = bodies->links.at[index].a, b = bodies->links.at[index].b;
+    const uint32_t a = link->a, b = link->b;
     const struct p2_island *island = p2_island_of(solver, p2_solver_has(solver, a) ? a : b);
-    double h = p2_substep_of(solver, &solver->groups[island->pace]);
+    if (island != common->island)
+        *common = common_to(solver, island);
+    const double h = common->h;
     vec span = vec_sub(bodies->states.at[b].position, bodies->states.at[a].position);
     double distance = vec_length(span), excess = distance - link->length;
     vec direction = distance > 0 ? vec_scale(span, 1 / distance) : (vec){1, 0};
     bool is_new = (p2_flags_of(bodies, a) | p2_flags_of(bodies, b)) & P2_SPAWNED;
     double stretch = excess - link->load.slack;
-    bool far = fabs(stretch) > P2_MAX_STRETCH * link->length && p2_link_is_rigid(link) &&
+    bool far = fabs(stretch) > P2_MAX_STRETCH * link->length && link->rigid &&
                (is_new || link->load.tension == 0 || stretch > link->length / 2);
-    double mean = is_new ? link->load.last : bodies->world->cache->slots.at[link->body].forces[0];
-    double pull = vec_length(bodies->gravity) + P2_MENDING_RATE * P2_MENDING_RATE * link->length;
+    double mean = is_new ? link->load.last : link->load.mean;
+    bool jammed = solver->islands.demands.at[a].loads + solver->islands.demands.at[b].loads > 0 &&
+                  fabs(stretch) < P2_JAMMED_STRETCH * link->length;
     return (struct p2_chain_link){
         .balls = {a, b},
         .next = {P2_NONE, P2_NONE},
@@ -41,14 +67,14 @@ static struct p2_chain_link describe(const struct p2_solver *solver, uint32_t in
         .slack = (float)(far ? excess : link->load.slack),
         .compliance =
             (float)(P2_LINK_COMPLIANCE * (materials[a].inverse_mass + materials[b].inverse_mass) +
-                    P2_TAUT_COMPLIANCE / island->heaviest),
-        .light_load = (float)(P2_LIGHT_LOAD * island->heaviest * h * pull),
+                    common->compliance),
+        .light_load = (float)(light_load_of(common, link->length, jammed) * h),
+        .mending_rate = (float)(jammed ? P2_JAMMED_MENDING_RATE : P2_MENDING_RATE),
         .impulse = (float)(link->load.last * h),
         .mean = (float)(mean * h),
-        .slot = link->body,
         .pace = (uint8_t)island->pace,
-        .rigid = p2_link_is_rigid(link),
-        .breakable = link->strength > 0,
+        .rigid = link->rigid,
+        .breakable = link->breakable,
         .waiting = true};
 }
 
@@ -76,12 +102,26 @@ static void match(struct p2_chain_link *links, struct spoke *spokes, size_t coun
     }
 }
 
+/* Whether a ball's only two links lead to branches. Joined at its corners, the hem of a cloth would
+ * be one long chain that no other could lie beside. */
+static bool is_corner(const struct p2_solver *solver, const struct spoke *spokes)
+{
+    for (size_t i = 0; i < 2; i++) {
+        struct p2_range links = p2_links_of(
+            solver->bodies, solver->chain_links.at[spokes[i].link].balls[!spokes[i].end]);
+        if (links.end - links.first <= 2)
+            return false;
+    }
+    return true;
+}
+
 static void match_at(struct p2_solver *solver, uint32_t ball)
 {
     const struct p2_bodies *bodies = solver->bodies;
     struct spoke spokes[MAX_AT_ONCE];
     size_t count = 0;
     struct p2_range links = p2_links_of(bodies, ball);
+    const bool bends = links.end - links.first == 2;
     solver->chain_balls.at[ball].is_hub = links.end - links.first > P2_MAX_PLAIN_CONSTRAINTS;
     for (; links.first < links.end; links.first++) {
         uint32_t index = bodies->links_by_ball.at[links.first];
@@ -96,7 +136,8 @@ static void match_at(struct p2_solver *solver, uint32_t ball)
             count = 0;
         }
     }
-    match(solver->chain_links.at, spokes, count);
+    if (!(bends && count == 2 && is_corner(solver, spokes)))
+        match(solver->chain_links.at, spokes, count);
 }
 
 /* Gives a chain the first colour that none of its balls has yet. */
@@ -163,10 +204,11 @@ bool p2_find_chains(struct p2_solver *solver)
     P2_ZERO(solver->chain_balls);
     solver->chains.count = solver->chain_steps.count = 0;
     struct p2_chain_link *links = solver->chain_links.at;
+    struct common common = {0};
     for (uint32_t i = 0; i < count; i++)
         links[i] = p2_link_is_awake(bodies, &bodies->links.at[i])
-                       ? describe(solver, i)
-                       : (struct p2_chain_link){.slot = P2_NONE};
+                       ? describe(solver, i, &common)
+                       : (struct p2_chain_link){.waiting = false};
     for (uint32_t ball = bodies->first_free_ball; ball < bodies->first_outline; ball++)
         if (p2_solver_has(solver, ball))
             match_at(solver, ball);

@@ -5,22 +5,22 @@
 
 double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link)
 {
-    const struct p2_link *source = &bodies->world->links.at[link];
     const struct p2_link_state *ends = &bodies->links.at[link];
     const struct p2_state *a = &bodies->states.at[ends->a], *b = &bodies->states.at[ends->b];
     const struct p2_ball_material *materials = bodies->world->ball_materials.at;
-    double springing =
-        p2_spring_frequency_squared(bodies, link) / (P2_SPRING_PHASE * P2_SPRING_PHASE);
-    if (source->length == 0)
+    double springing = ends->springy ? p2_spring_frequency_squared(bodies, link) /
+                                           (P2_SPRING_PHASE * P2_SPRING_PHASE)
+                                     : 0;
+    if (ends->length == 0)
         return springing;
     vec along = vec_sub(b->position, a->position);
-    double square = p2_max(vec_length_squared(along), source->length * source->length / 4);
-    double turning = vec_cross(along, vec_sub(b->velocity, a->velocity)) / square / P2_SUBSTEP_TURN;
-    double ringing = fabs(p2_max(ends->load.tension, fabs(ends->load.last))) *
-                     (materials[ends->a].inverse_mass + materials[ends->b].inverse_mass) /
-                     sqrt(square);
-    return p2_max(p2_max(turning * turning, ringing / (P2_TENSION_PHASE * P2_TENSION_PHASE)),
-                  springing);
+    double inverse_square = 1 / p2_max(vec_length_squared(along), ends->length * ends->length / 4);
+    double turning = vec_cross(along, vec_sub(b->velocity, a->velocity)) * inverse_square *
+                     (1 / P2_SUBSTEP_TURN);
+    double ringing = p2_max(ends->load.tension, fabs(ends->load.last)) *
+                     (materials[ends->a].inverse_mass + materials[ends->b].inverse_mass) *
+                     sqrt(inverse_square) * (1 / (P2_TENSION_PHASE * P2_TENSION_PHASE));
+    return p2_max(p2_max(turning * turning, ringing), springing);
 }
 
 static struct p2_chains chains_of(const struct p2_solver *solver, uint32_t bundle)
@@ -29,28 +29,25 @@ static struct p2_chains chains_of(const struct p2_solver *solver, uint32_t bundl
     return (struct p2_chains){solver->rows.at + rows.first, solver->rows.at + rows.end - 1};
 }
 
-void p2_begin_links(struct p2_solver *solver, const struct p2_group *group,
-                    const struct p2_round *round)
+/* It goes backwards, since the bundles that were solved last are still in the cache. */
+void p2_aim_links(struct p2_solver *solver, const struct p2_group *group,
+                  const struct p2_round *round, struct p2_substep substep)
 {
     const struct p2_chain_kernels *kernels = &solver->kernels->chains;
+    const bool starts_round = substep.time < substep.h;
     bool damped = false;
-    for (uint32_t i = group->bundles.first; i < group->bundles.end; i++) {
-        kernels->begin(chains_of(solver, i), round, solver->members.at);
-        if (round->starts_interval && solver->bundles.at[i].rubs) {
+    for (uint32_t i = group->bundles.end; i-- > group->bundles.first;) {
+        if (starts_round)
+            kernels->begin(chains_of(solver, i), round, solver->members.at);
+        if (starts_round && round->starts_interval && solver->bundles.at[i].rubs) {
             kernels->damp(chains_of(solver, i), round, round->length * (float)group->pace.rounds);
             damped = true;
         }
+        kernels->aim(chains_of(solver, i), round, substep);
     }
     for (uint32_t k = group->sets.first; damped && k < group->sets.end; k++)
         for (struct p2_range own = solver->sets.at[k].members; own.first < own.end; own.first++)
             round->records.changes[own.first] += round->records.earlier[own.first];
-}
-
-void p2_aim_links(struct p2_solver *solver, const struct p2_group *group,
-                  const struct p2_round *round, struct p2_substep substep)
-{
-    for (uint32_t i = group->bundles.first; i < group->bundles.end; i++)
-        solver->kernels->chains.aim(chains_of(solver, i), round, substep);
 }
 
 static vec place_of(const struct p2_solver *solver, struct p2_link_lane at, size_t end, double time)
@@ -92,8 +89,8 @@ static void weigh(struct p2_solver *solver, uint32_t bundle, const struct p2_rou
 static double felt_after(const struct p2_bodies *bodies, struct p2_link_lane at, double h)
 {
     uint32_t link = at.row->link[at.lane];
-    double filtered = bodies->links.at[link].load.filtered;
-    double fraction = bodies->world->links.at[link].stiffness > 0 ? 1 : p2_min(h / P2_SNAP_TIME, 1);
+    double filtered = bodies->link_records.at[link].filtered;
+    double fraction = bodies->links.at[link].springy ? 1 : p2_min(h / P2_SNAP_TIME, 1);
     return filtered +
            fraction * ((at.row->impulse[at.lane] + at.row->value[at.lane]) / h - filtered);
 }
@@ -116,7 +113,7 @@ static bool snap(struct p2_solver *solver, struct p2_link_lane at, struct p2_sub
     p2_quad applied = {row->applied_x[i], row->applied_y[i]};
     solver->records.changes[p2_member_at(at, 0)] -= applied * row[0].mass[i];
     solver->records.changes[p2_member_at(at, 1)] += applied * row[1].mass[i];
-    bodies->links.at[row->link[i]].snapped = true;
+    bodies->links.at[row->link[i]].snapped = bodies->link_snapped = true;
     row->mobility[i] = row->impulse[i] = row->mean[i] = row->value[i] = row->inverse_length[i] = 0;
     row->nx[i] = row->ny[i] = row->applied_x[i] = row->applied_y[i] = 0;
     return p2_event_add(bodies->world, PHYS2D_SNAP, bodies->start + substep.now, link->a,
@@ -164,7 +161,7 @@ static bool snap_overloaded(struct p2_solver *solver, uint32_t bundle, const str
     for (struct p2_link_lane at = {chains.first, 0}; at.row < chains.last; at.row++)
         for (at.lane = 0; at.lane < P2_BATCH; at.lane++)
             if (strength_of(bodies, at) > 0)
-                bodies->links.at[at.row->link[at.lane]].load.filtered =
+                bodies->link_records.at[at.row->link[at.lane]].filtered =
                     felt_after(bodies, at, substep.h);
     return true;
 }

@@ -14,8 +14,7 @@ struct p2_chain_link {
     _Alignas(P2_CACHE_LINE) uint32_t balls[2];
     uint32_t next[2]; /* the links that follow it at each ball */
     float x, y;       /* its direction, from the first ball */
-    float length, slack, compliance, light_load, impulse, mean;
-    uint32_t slot; /* or P2_NONE, if the solver does not take it */
+    float length, slack, compliance, light_load, mending_rate, impulse, mean;
     uint8_t pace;
     bool rigid, breakable;
     bool waiting; /* to be laid in a chain */
@@ -68,11 +67,8 @@ bool p2_find_chains(struct p2_solver *solver);
 /* Makes the rows of every group, once its members have their masses. False if out of memory. */
 bool p2_build_link_rows(struct p2_solver *solver);
 
-/* Begins a round, with no impulse applied yet. If an interval begins too, it damps bending. */
-void p2_begin_links(struct p2_solver *solver, const struct p2_group *group,
-                    const struct p2_round *round);
-
-/* Turns each link's impulse to its present direction. */
+/* Turns each link's impulse to its present direction. If a round starts, none is applied yet, and
+ * if an interval does, ropes first lose energy by bending. */
 void p2_aim_links(struct p2_solver *solver, const struct p2_group *group,
                   const struct p2_round *round, struct p2_substep substep);
 
@@ -80,8 +76,7 @@ void p2_aim_links(struct p2_solver *solver, const struct p2_group *group,
 bool p2_solve_links(struct p2_solver *solver, const struct p2_group *group,
                     const struct p2_round *round, struct p2_substep substep);
 
-/* Gives each link the load that it ends the tick with, and then the cache its mean. */
+/* Gives each link the load that it ends the tick with. */
 void p2_store_links(struct p2_solver *solver, const struct p2_group *group);
-void p2_remember_links(const struct p2_solver *solver);
 
 #endif

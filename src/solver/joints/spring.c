@@ -22,7 +22,7 @@ void p2_weigh_spring(struct p2_solver *solver, struct p2_link_lane at, double ex
     struct p2_bodies *bodies = solver->bodies;
     const uint32_t index = at.row->link[at.lane], a = p2_member_at(at, 0), b = p2_member_at(at, 1);
     const struct p2_link *link = &bodies->world->links.at[index];
-    struct p2_link_load *load = &bodies->links.at[index].load;
+    struct p2_link_record *record = &bodies->link_records.at[index];
     double damping = link->damping, impulse = at.row->impulse[at.lane];
     if (h * h * p2_spring_frequency_squared(bodies, index) > 2)
         damping = p2_max(damping, link->stiffness * h / P2_PUSH_RATE);
@@ -36,28 +36,28 @@ void p2_weigh_spring(struct p2_solver *solver, struct p2_link_lane at, double ex
     if (link->pulls_only)
         value = loose ? -impulse : p2_max(value, -impulse);
     at.row->value[at.lane] = (float)value;
-    load->force = vec_scale(direction, loose ? 0 : link->stiffness * excess);
-    load->accounted &= damping == 0;
-    load->stored -= vec_dot(
-        load->force, vec_sub(solver->members.at[b].position, solver->members.at[a].position));
+    record->force = vec_scale(direction, loose ? 0 : link->stiffness * excess);
+    record->accounted &= damping == 0;
+    record->stored -= vec_dot(
+        record->force, vec_sub(solver->members.at[b].position, solver->members.at[a].position));
 }
 
 static void balance(struct p2_bodies *bodies, uint32_t index, double time)
 {
     const struct p2_link *link = &bodies->world->links.at[index];
-    struct p2_link_state *ends = &bodies->links.at[index];
-    struct p2_link_load *load = &ends->load;
+    const struct p2_link_state *ends = &bodies->links.at[index];
+    struct p2_link_record *record = &bodies->link_records.at[index];
     struct p2_path a = p2_true_motion_at(bodies, ends->a, time).path,
                    b = p2_true_motion_at(bodies, ends->b, time).path;
     vec span = vec_sub(b.position, a.position);
     double stored = p2_link_energy(link, vec_length(span));
     bool moved =
         time == 0 && ((p2_flags_of(bodies, ends->a) | p2_flags_of(bodies, ends->b)) & P2_SPAWNED);
-    load->error = load->accounted && !moved
-                      ? load->error + stored - vec_dot(load->force, span) - load->stored
-                      : 0;
-    load->stored = stored;
-    load->accounted = true;
+    record->error = record->accounted && !moved
+                        ? record->error + stored - vec_dot(record->force, span) - record->stored
+                        : 0;
+    record->stored = stored;
+    record->accounted = true;
 
     /* Near a turning point there is little motion to take it from, so the rest waits. */
     const double masses[] = {bodies->world->ball_materials.at[ends->a].inverse_mass,
@@ -65,11 +65,11 @@ static void balance(struct p2_bodies *bodies, uint32_t index, double time)
     vec direction = vec_unit(span, (vec){1, 0});
     double speed = vec_dot(vec_sub(b.velocity, a.velocity), direction),
            mobility = masses[0] + masses[1];
-    if (load->error == 0)
+    if (record->error == 0)
         return;
-    double impulse = -load->error * speed /
-                     (speed * speed + 4 * fabs(load->error) * mobility + 2 * stored * mobility);
-    load->error += impulse * (speed + impulse * mobility / 2);
+    double impulse = -record->error * speed /
+                     (speed * speed + 4 * fabs(record->error) * mobility + 2 * stored * mobility);
+    record->error += impulse * (speed + impulse * mobility / 2);
     for (size_t i = 0; i < 2; i++) {
         uint32_t ball = i ? ends->b : ends->a;
         if (!p2_is_movable(bodies, ball))
@@ -86,10 +86,11 @@ void p2_balance_springs(struct p2_solver *solver, const struct p2_group *group, 
          i < group->bundles.end && bundles[i].kind == P2_YIELDING; i++) {
         const struct p2_link_rows *row = &solver->rows.at[bundles[i].rows.first];
         for (size_t lane = 0; lane < P2_BATCH && row->link[lane] != P2_NONE; lane++) {
-            if (group->pace.substeps == 1 && row->mobility[lane] > 0)
+            if (group->pace.substeps == 1 && row->mobility[lane] > 0 &&
+                solver->bodies->links.at[row->link[lane]].springy)
                 balance(solver->bodies, row->link[lane], time);
             else
-                solver->bodies->links.at[row->link[lane]].load.accounted = false;
+                solver->bodies->link_records.at[row->link[lane]].accounted = false;
         }
     }
 }

@@ -33,10 +33,12 @@ P2_INLINE struct quad pulled(struct quad change, struct xy impulse, lanes invers
     return change;
 }
 
+/* Gives a row's balls what the links ahead of them gain, less what those behind them do. */
 P2_INLINE void pull_balls(p2_quad *changes, const struct p2_link_rows *batch, size_t lane,
-                          struct xy impulse)
+                          struct xy ahead, struct xy behind)
 {
-    quad_scatter(changes, AT(member), pulled(quad_gather(changes, AT(member)), impulse, GET(mass)));
+    quad_add_pairs(changes, AT(member), (ahead.x - behind.x) * GET(mass),
+                   (ahead.y - behind.y) * GET(mass));
 }
 
 /* The velocity of a link's second ball less that of its first, given their changes. */
@@ -70,8 +72,7 @@ P2_INLINE struct quad span_and_drift(const struct p2_link_rows *batch, size_t la
     return quad_gather(differences, in_turn);
 }
 
-/* Mending does work against the load, which could keep a jammed cloth moving for ever. So a link
- * that bears many times the weight of the heaviest body mends more slowly. */
+/* Past its light load, a link mends the more slowly the more that it bears. */
 static void begin_chains(struct p2_chains chains, const struct p2_round *round,
                          const struct p2_member *members)
 {
@@ -91,7 +92,7 @@ static void begin_chains(struct p2_chains chains, const struct p2_round *round,
             lanes excess = lanes_sqrt(xy_dot(span, span)) - length - slack;
             lanes small = length * (float)P2_DEAD_BAND, most = length * (float)P2_MAX_STRETCH;
             lanes speed = lanes_clamp(excess, -small, small) * round->push_rate +
-                          lanes_clamp(excess, -most, most) * (float)P2_MENDING_RATE;
+                          lanes_clamp(excess, -most, most) * GET(mending_rate);
             speed = lanes_pick(load > GET(light_load), speed * (GET(light_load) / load), speed);
             slack -= taken * round->length;
             SET(mean, mean);
@@ -185,11 +186,11 @@ static void aim_chains(struct p2_chains chains, const struct p2_round *round,
             SET(total, GET(total) + GET(impulse) * counts);
             struct xy gain = aim_links(
                 batch, lane, (struct xy){GET(span_x) + moved.x, GET(span_y) + moved.y}, h);
-            pull_balls(changes, batch, lane, (struct xy){gain.x - before.x, gain.y - before.y});
+            pull_balls(changes, batch, lane, gain, before);
             a = b;
             before = gain;
         }
-        pull_balls(changes, chains.last, lane, (struct xy){-before.x, -before.y});
+        pull_balls(changes, chains.last, lane, (struct xy){{0}, {0}}, before);
     }
 }
 
@@ -254,15 +255,15 @@ static void apply_chains(struct p2_chains chains, const struct p2_round *round)
     p2_quad *changes = round->records.changes;
     const float h = round->h;
     EACH_LANE {
-        struct quad a = quad_gather(changes, chains.first->member + lane);
+        struct xy before = {{0}, {0}};
         EACH_LINK (chains) {
-            lanes value = GET(value), impulse = GET(impulse) + value,
-                  b_mass = -lanes_load(batch[1].mass + lane);
+            lanes value = GET(value), impulse = GET(impulse) + value;
             struct xy n = GET_XY(n), gain = {n.x * value, n.y * value};
-            struct quad b = quad_gather(changes, batch[1].member + lane);
             lanes excess =
                 ringing_of(impulse, GET(mobility), GET(inverse_length), h) - (float)P2_MAX_RINGING;
             if (lanes_bits(excess > 0)) {
+                struct quad a = pulled(quad_gather(changes, AT(member)), before, -GET(mass)),
+                            b = quad_gather(changes, batch[1].member + lane);
                 lanes share = only_if(excess > 0, excess / ((1 + excess) * GET(mobility)));
                 gain = xy_mul_add(gain, (struct xy){-n.y, n.x},
                                   xy_cross(n, parting(batch, lane, a, b)) * share);
@@ -270,10 +271,10 @@ static void apply_chains(struct p2_chains chains, const struct p2_round *round)
             SET(impulse, impulse);
             SET(applied_x, GET(applied_x) + gain.x);
             SET(applied_y, GET(applied_y) + gain.y);
-            quad_scatter(changes, AT(member), pulled(a, gain, GET(mass)));
-            a = pulled(b, gain, b_mass);
+            pull_balls(changes, batch, lane, gain, before);
+            before = gain;
         }
-        quad_scatter(changes, chains.last->member + lane, a);
+        pull_balls(changes, chains.last, lane, (struct xy){{0}, {0}}, before);
     }
 }
 

@@ -61,8 +61,9 @@ struct p2_hull_batch {
 struct p2_link_rows {
     _Alignas(P2_CACHE_LINE) uint32_t link[P2_BATCH]; /* or P2_NONE, at the end of a chain */
     p2_floats length, slack;
-    p2_floats light_load; /* an impulse: see P2_LIGHT_LOAD */
-    p2_floats rubs;       /* 1 if bending at the ball loses energy, or else 0 */
+    p2_floats light_load;   /* an impulse: see P2_LIGHT_LOAD */
+    p2_floats mending_rate; /* 1/s */
+    p2_floats rubs;         /* 1 if bending at the ball loses energy, or else 0 */
 
     /* The span and drift are the next ball's position and velocity, less this one's, at the start
      * of the round. The total is of the impulses of the tick's earlier substeps. */
