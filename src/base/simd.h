@@ -59,6 +59,14 @@ P2_INLINE p2_quad p2_place_record(phys2d_vec position)
     return (p2_quad){high[0], high[1], low[0], low[1]};
 }
 
+/* Memory that is about to be used out of order comes much sooner if it is first fetched in order.
+ */
+static inline void p2_prefetch_run(const void *first, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += P2_CACHE_LINE)
+        __builtin_prefetch((const char *)first + at, 0, 2);
+}
+
 #if defined(__x86_64__) && !defined(P2_PLAIN)
 #define P2_HAS_AVX2
 #endif

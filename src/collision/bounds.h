@@ -11,7 +11,7 @@
 #define P2_SPARE_TRAVEL 0.1
 
 /* Radii: how far a jostled ball may go within one bound. */
-#define P2_SKIN 0.6
+#define P2_SKIN 0.75
 
 /* Where a body's anchor goes between two times, as seen from the drifting frame and from where it
  * starts. */

@@ -243,6 +243,11 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
     struct p2_bodies *bodies = broad->shapes->bodies;
     contacts->broad = broad;
     contacts->part_count = bodies->pool ? p2_part_count(broad->pairs.count / 3) : 1;
+
+    /* One part takes its arrays back, which are still in the processor's cache. */
+    if (contacts->part_count == 1)
+        P2_SWAP(contacts->contacts, contacts->parts->contacts),
+            P2_SWAP(contacts->loads, contacts->parts->loads);
     if (!p2_describe_piles(contacts))
         return false;
     p2_thread_pool_run(bodies->pool, judge_part, contacts, contacts->part_count);

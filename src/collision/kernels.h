@@ -75,9 +75,9 @@ struct p2_collision_kernels {
 
     void (*collide)(struct p2_hull_queries *queries);
 
-    /* For a ball in free fall. The neighbours must be padded with itself to a multiple of four. */
+    /* For a ball in free fall. The neighbours must be padded with itself to P2_MAX_NEIGHBOURS. */
     struct p2_earliest (*earliest)(const struct p2_bodies *bodies, uint32_t ball,
-                                   const uint32_t *neighbours, size_t count, double now);
+                                   const uint32_t *neighbours, double now);
 
     /* The shape `last` stands for all later ones too. `fall` is g dt². */
     void (*sieve)(const struct p2_pile_shape *shapes, uint32_t last,

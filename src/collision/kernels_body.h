@@ -155,13 +155,14 @@ P2_INLINE wide times_to_meet(const struct p2_state *own, const void *const *othe
 }
 
 static struct p2_earliest earliest(const struct p2_bodies *bodies, uint32_t ball,
-                                   const uint32_t *neighbours, size_t count, double now)
+                                   const uint32_t *neighbours, double now)
 {
     const struct p2_state *states = bodies->states.at;
     double times[P2_MAX_NEIGHBOURS];
     wide first = wide_of(INFINITY), second = first;
-    uint32_t unusual = 0;
-    for (size_t i = 0; i < count; i += WIDTH) {
+    bool unusual = false;
+#pragma GCC unroll 6
+    for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i += WIDTH) {
         const void *others[WIDTH];
 #pragma GCC unroll 4
         for (size_t k = 0; k < WIDTH; k++) {
@@ -188,7 +189,8 @@ static struct p2_earliest earliest(const struct p2_bodies *bodies, uint32_t ball
         found.first = p2_min(found.first, first[k]);
     }
     unsigned bits = 0;
-    for (size_t i = 0; i < count; i += WIDTH)
+#pragma GCC unroll 6
+    for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i += WIDTH)
         bits |= lanes_bits((lane_ints)((wide)lanes_load(times + i) == found.first)) << 2 * i;
     found.ball = found.first < INFINITY ? neighbours[__builtin_ctz(bits) / 2] : ball;
     return found;
@@ -237,6 +239,7 @@ static void sieve(const struct p2_pile_shape *shapes, uint32_t last,
     for (size_t i = 0; i < count; i++) {
         first[i] = (pairs[i].a < last ? pairs[i].a : last) * (uint32_t)sizeof *shapes;
         second[i] = (pairs[i].b < last ? pairs[i].b : last) * (uint32_t)sizeof *shapes;
+        __builtin_prefetch((const char *)shapes + second[i]);
     }
     for (size_t i = count; i < count + LANES; i++)
         first[i] = second[i] = last * (uint32_t)sizeof *shapes;

@@ -86,6 +86,8 @@ static void recall_loads(struct run *run)
 {
     const struct p2_cache cache = *run->part->shapes->bodies->world->cache;
     size_t cursor = run->part->cursor;
+    if (cursor + 2 * P2_SIEVE < cache.loads.count)
+        p2_prefetch_run(cache.loads.at + cursor + P2_SIEVE, P2_SIEVE * sizeof(struct p2_load));
     for (uint64_t bits = run->sieve.near | run->sieve.others; bits; bits &= bits - 1) {
         int i = __builtin_ctzll(bits);
         const struct p2_pile_shape *a = &run->shapes[run->pairs[i].a],

@@ -28,6 +28,16 @@ static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
     }
 }
 
+/* A new ball that overlaps nothing and touches nothing is like any other from now on. */
+static void clear_new_balls(struct p2_loop *loop)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    for (uint32_t ball = bodies->first_free_ball; ball < bodies->first_outline; ball++)
+        if (p2_flags_of(bodies, ball) == (P2_SPAWNED | P2_OVERLAPPED) &&
+            !p2_solver_has(loop->solver, ball))
+            bodies->states.at[ball].flags = 0;
+}
+
 void p2_depenetrate(struct p2_loop *loop)
 {
     const struct p2_contacts *contacts = loop->solver->contacts;
@@ -41,6 +51,8 @@ void p2_depenetrate(struct p2_loop *loop)
                 add_overlap(loop, &pairs[k]);
         }
     }
+    if (loop->bodies->flags & P2_SPAWNED)
+        clear_new_balls(loop);
     if (!loop->failed)
         p2_cluster_add_links(&loop->cluster, 0, P2_MAX_IMPACT_LINKS + 2 * loop->cluster.rows.count);
     loop->failed |= loop->cluster.failed;

@@ -59,9 +59,8 @@ static void predict_for_group(struct p2_loop *loop, uint32_t pace)
             p2_predict_alone(loop, solver->members.at[i].body);
     }
     if (group->next_interval < group->pace.intervals)
-        p2_queue_push(&loop->queue,
-                      (struct p2_prediction){p2_interval_start(solver, group, group->next_interval),
-                                             pace, 0, 0, P2_INTERVAL, 0});
+        p2_queue_push(&loop->queue, p2_interval_start(solver, group, group->next_interval),
+                      P2_INTERVAL, pace, 0, 0);
 }
 
 /* Lists each watched pair with the groups that will give one of its bodies another path. */
@@ -142,20 +141,21 @@ static const struct p2_prediction *next_simultaneous(struct p2_loop *loop)
 /* The other ball often has the same impact as its own earliest event. */
 static void meet_listed(struct p2_loop *loop, struct p2_prediction due)
 {
-    p2_prefetch_neighbours(loop, due.a);
-    p2_prefetch_neighbours(loop, due.b == P2_NONE ? due.a : due.b);
     if (!p2_is_impact(loop, &due)) {
         p2_follow_up(loop, due);
         return;
     }
     const struct p2_prediction *next = next_due_now(loop);
     bool twice = next && next->kind == P2_EARLIEST && next->a == due.b && next->b == due.a;
-    struct p2_prediction twin = twice ? *next : due;
+    struct p2_prediction twin;
     if (twice) {
+        twin = *next;
         p2_queue_pop(&loop->queue);
         next = next_due_now(loop);
     }
     struct p2_shape_pair both = p2_ordered_pair(due.a, due.b);
+    p2_prefetch_neighbours(loop, due.a);
+    p2_prefetch_neighbours(loop, due.b);
     if (!next && p2_resolve_free_balls(loop, both.a, both.b)) {
         loop->events++;
         return;

@@ -93,9 +93,8 @@ P2_INLINE double leaving_time(const struct p2_loop *loop, uint32_t ball)
 static void queue_earliest(struct p2_loop *loop, uint32_t ball, double time, uint32_t other)
 {
     if (time <= loop->bodies->dt)
-        p2_queue_push(&loop->queue, (struct p2_prediction){time, ball, other,
-                                                           loop->bodies->states.at[ball].changes,
-                                                           P2_EARLIEST, 0});
+        p2_queue_push(&loop->queue, time, P2_EARLIEST, ball, other,
+                      loop->bodies->states.at[ball].changes);
 }
 
 static void predict_each(struct p2_loop *loop, uint32_t ball)
@@ -110,6 +109,9 @@ static void renew_list(struct p2_loop *loop, uint32_t ball)
 {
     const struct p2_broad_phase *broad = loop->broad;
     loop->failed |= !p2_find_neighbours(loop->broad, ball, loop->now);
+    for (size_t i = 0; i < broad->found.count; i++)
+        if (p2_shape_is_ball(loop->shapes, broad->found.at[i]))
+            __builtin_prefetch(&loop->lists.at[broad->found.at[i]]);
     begin_list(loop, ball);
     for (size_t i = 0; i < broad->found.count; i++) {
         uint32_t other = broad->found.at[i];
@@ -150,10 +152,10 @@ bool p2_predict_listed(struct p2_loop *loop, uint32_t ball)
         states[ball].flags &= ~(uint32_t)P2_JOSTLED;
         return false;
     }
-    struct p2_earliest found = loop->broad->grid.kernels->earliest(loop->bodies, ball, list->shapes,
-                                                                   list->count, loop->now);
-    double leaves = leaving_time(loop, ball), meets = loop->now + found.first,
-           first = p2_min(leaves, meets);
+    double leaves = leaving_time(loop, ball);
+    struct p2_earliest found =
+        loop->broad->grid.kernels->earliest(loop->bodies, ball, list->shapes, loop->now);
+    double meets = loop->now + found.first, first = p2_min(leaves, meets);
     if (p2_min(p2_max(leaves, meets), loop->now + found.second) - first <=
         2 * P2_SAME_MOMENT * loop->bodies->dt) {
         predict_each(loop, ball);

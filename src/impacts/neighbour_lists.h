@@ -42,10 +42,9 @@ P2_INLINE void p2_prefetch_listed(const struct p2_loop *loop, const struct p2_pr
 
 P2_INLINE void p2_prefetch_neighbours(const struct p2_loop *loop, uint32_t ball)
 {
-    enum { USUAL = 8 };
     const struct p2_neighbour_list *list = &loop->lists.at[ball];
-#pragma GCC unroll 8
-    for (size_t i = 0; i < USUAL; i++)
+#pragma GCC unroll 12
+    for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i++)
         __builtin_prefetch((const void *)((uintptr_t)loop->bodies->states.at +
                                           (uintptr_t)list->shapes[i] * sizeof(struct p2_state)));
 }

@@ -72,11 +72,8 @@ static void predict_shapes(struct p2_loop *loop, struct p2_shape_pair both, enum
         struct p2_prediction next = predict_features(loop, &pairs[i], watch, end);
         if (next.time > end)
             continue;
-        next.time = p2_clamp(next.time, earliest, end);
-        next.a = both.a;
-        next.b = both.b;
-        next.stamp = p2_shape_stamp(shapes, both.a) + p2_shape_stamp(shapes, both.b);
-        p2_queue_push(&loop->queue, next);
+        p2_queue_push(&loop->queue, p2_clamp(next.time, earliest, end), next.kind, both.a, both.b,
+                      p2_shape_stamp(shapes, both.a) + p2_shape_stamp(shapes, both.b));
     }
 }
 
@@ -116,9 +113,8 @@ P2_INLINE void predict_balls(struct p2_loop *loop, struct p2_shape_pair both)
     }
     double time = now + p2_toi_point(path, reach, end - now);
     if (time <= end && end > now)
-        p2_queue_push(&loop->queue,
-                      (struct p2_prediction){time, both.a, both.b, a->changes + b->changes,
-                                             penetrates ? P2_PENETRATES : P2_TOUCHES, 0});
+        p2_queue_push(&loop->queue, time, penetrates ? P2_PENETRATES : P2_TOUCHES, both.a, both.b,
+                      a->changes + b->changes);
 }
 
 P2_INLINE void predict_touch(struct p2_loop *loop, struct p2_shape_pair both)
@@ -218,15 +214,13 @@ void p2_predict_alone(struct p2_loop *loop, uint32_t body)
     const struct p2_state *state = &bodies->states.at[body];
     double until = p2_until(bodies, body);
     if ((state->flags & P2_EXTENDED) && until < bodies->extensions.at[body].end)
-        p2_queue_push(&loop->queue,
-                      (struct p2_prediction){until, body, 0, state->changes, P2_EXPIRES, 0});
+        p2_queue_push(&loop->queue, until, P2_EXPIRES, body, 0, state->changes);
     if (!loop->has_sinks || !p2_is_ball(bodies, body) || (state->flags & (P2_FIXED | P2_REMOVED)))
         return;
     double time = loop->now + p2_sink_time(bodies->world, &bodies->world->balls.at[body],
                                            p2_path_at(bodies, body, loop->now), until - loop->now);
     if (time <= until)
-        p2_queue_push(&loop->queue,
-                      (struct p2_prediction){time, body, 0, state->changes, P2_REACHES_SINK, 0});
+        p2_queue_push(&loop->queue, time, P2_REACHES_SINK, body, 0, state->changes);
 }
 
 static void make_pending(struct p2_loop *loop, uint32_t body)

@@ -18,22 +18,35 @@ enum p2_prediction_kind {
 struct p2_prediction {
     double time;
     uint32_t a, b;
-    uint32_t stamp;               /* the sum of its bodies' changes when it was made */
-    uint32_t kind : 3, next : 29; /* one more than the index of the next in its span, or 0 */
+    uint32_t stamp; /* the sum of its bodies' changes when it was made */
+    uint32_t kind;
+};
+
+enum { P2_BUCKET = 10 };
+
+/* One more than the index of a bucket, or 0 for none, and how many predictions it holds. */
+struct p2_bucket_link {
+    uint32_t number, count;
+};
+
+/* Some of the predictions of one span. It fills four cache lines. */
+struct p2_bucket {
+    _Alignas(P2_CACHE_LINE) struct p2_bucket_link next;
+    struct p2_prediction predictions[P2_BUCKET];
 };
 
 /* clang-format off */
 #define P2_QUEUE_ARRAYS(X) \
-    X(p2_indices, firsts) /* by span, like `next` */ \
+    X(P2_ARRAY(struct p2_bucket_link), firsts) /* by span */ \
     X(P2_ARRAY(struct p2_prediction), heap) \
-    X(P2_ARRAY(struct p2_prediction), later)
+    X(P2_ARRAY(struct p2_bucket), buckets)
 /* clang-format on */
 
 struct p2_queue {
     double spans_per_second;
     uint32_t span;   /* the present one */
     size_t pushes;   /* in this tick, from which the next takes its number of spans */
-    uint32_t unused; /* like `next`, of the entries in `later` that are free */
+    uint32_t unused; /* the number of the first bucket that is free */
     bool failed;     /* out of memory */
     P2_DECLARE_ARRAYS(P2_QUEUE_ARRAYS)
 };
@@ -43,7 +56,8 @@ typedef bool p2_prediction_test(const void *context, const struct p2_prediction 
                                 bool early);
 
 void p2_queue_reset(struct p2_queue *queue, double dt);
-void p2_queue_push(struct p2_queue *queue, struct p2_prediction prediction);
+void p2_queue_push(struct p2_queue *queue, double time, enum p2_prediction_kind kind, uint32_t a,
+                   uint32_t b, uint32_t stamp);
 
 /* The earliest prediction that still holds, or NULL. Ties go by kind, a and b. */
 const struct p2_prediction *p2_queue_first(struct p2_queue *queue, p2_prediction_test *holds,

@@ -68,9 +68,7 @@ static void load_part(void *context, size_t part)
                                           .velocity = balls[i].velocity,
                                           .spin = balls[i].spin,
                                           .radius = balls[i].radius,
-                                          .flags = balls[i].flags == P2_JOSTLED && !resisted
-                                                       ? P2_JOSTLED
-                                                       : balls[i].flags & ~(uint32_t)P2_JOSTLED};
+                                          .flags = balls[i].flags};
             slots[i] = balls[i].body;
         } else {
             load_outline(bodies, i);
@@ -78,6 +76,8 @@ static void load_part(void *context, size_t part)
         uint32_t flags = states[i].flags;
         if (flags & P2_IMMOVABLE)
             continue;
+        if ((flags & P2_JOSTLED) && (resisted || flags != P2_JOSTLED))
+            states[i].flags = flags ^= P2_JOSTLED;
         all |= flags;
         if ((resisted || (flags & (P2_FORCED | P2_PIVOTED))) && !(flags & P2_ASLEEP))
             p2_launch(bodies, i, 0);
@@ -170,11 +170,11 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
 }
 
 /* Whether a ball in free fall was struck several times in the tick, and more often than it went
- * its own radius. Half as often will do for one that is jostled already. */
+ * its own radius. A third as often will do for one that is jostled already. */
 P2_INLINE bool is_jostled(const struct p2_bodies *bodies, const struct p2_state *state)
 {
-    enum { SEVERAL = 4 };
-    uint32_t impacts = state->changes * (state->flags & P2_JOSTLED ? 2 : 1);
+    enum { SEVERAL = 6 };
+    uint32_t impacts = state->changes * (state->flags & P2_JOSTLED ? 3 : 1);
     return impacts >= SEVERAL && vec_length(state->velocity) * bodies->dt < impacts * state->radius;
 }
 
@@ -215,7 +215,7 @@ P2_INLINE bool commit_plain_ball(const struct p2_bodies *bodies, uint32_t index,
     ball->velocity = end.velocity;
     ball->angle += state->angle + state->spin * bodies->dt;
     ball->spin = state->spin;
-    ball->flags = is_jostled(bodies, state) ? P2_JOSTLED : 0;
+    ball->flags = state->changes > 1 && is_jostled(bodies, state) ? P2_JOSTLED : 0;
     return true;
 }
 
@@ -226,6 +226,12 @@ static void commit_part(void *context, size_t part)
     const struct p2_range range =
         p2_part_range(bodies->ground, p2_part_count(bodies->ground), part);
     for (uint32_t i = range.first; i < range.end; i++) {
+        enum { AHEAD = 16 };
+        if ((bodies->flags & P2_SUPPORTED) && i + AHEAD < bodies->first_outline) {
+            __builtin_prefetch(&balls[i + AHEAD]);
+            __builtin_prefetch(&bodies->states.at[i + AHEAD]);
+            __builtin_prefetch(&bodies->extensions.at[i + AHEAD]);
+        }
         uint32_t flags = p2_flags_of(bodies, i);
         if (flags & (P2_FIXED | P2_ASLEEP))
             continue;

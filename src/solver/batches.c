@@ -112,6 +112,7 @@ static bool lay_out(struct p2_set *set, tally counts)
     if (!P2_RESIZE(set->lines, bytes / P2_CACHE_LINE + 1) || !P2_RESIZE(set->reports, most) ||
         !P2_RESERVE(set->hulls, 2 * set->batches[P2_FIXED_CONTACT].count * P2_BATCH))
         return false;
+    p2_prefetch_run(set->lines.at, bytes);
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
         set->batches[kind].at = (char *)set->lines.at + starts[kind];
         for (uint32_t colour = 0, next = 0; colour < COLOURS_PER_KIND; colour++) {
@@ -202,8 +203,9 @@ static void fill_hull_lane(struct p2_solver *solver, struct p2_set *set,
         p2_note_surface(solver, set, contact, batch, lane);
 }
 
-void p2_build_batches(struct p2_solver *solver, struct p2_set *set)
+void p2_build_batches(struct p2_solver *solver, struct p2_set *set, double h)
 {
+    struct p2_load *loads = solver->contacts->loads.at;
     tally next = {{0}};
     set->failed |= !P2_RESIZE(set->colours, set->contacts.count);
     for (uint32_t i = set->members.first; i < set->members.end; i++)
@@ -224,8 +226,7 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set)
         next[contact->kind][colour] += colour == OVERFLOW ? P2_BATCH : 1;
         struct p2_batch *batch = batch_at(set, contact->kind, at / P2_BATCH);
         size_t lane = at % P2_BATCH;
-        __builtin_prefetch(batch_at(set, contact->kind, at / P2_BATCH + 2)->contact);
-        __builtin_prefetch(batch_at(set, contact->kind, at / P2_BATCH + 2)->a);
+        __builtin_prefetch(loads[set->contacts.at[i]].mean_normal);
         batch->contact[lane] = set->contacts.at[i] * (uint32_t)sizeof *contact;
         if (contact->kind == P2_DISC_CONTACT) {
             batch->a[lane] = record_offset(solver->member_of.at[contact->a]);
@@ -236,4 +237,9 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set)
             fill_hull_lane(solver, set, contact, (void *)batch, lane);
         }
     }
+    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
+        solver->kernels->load(set->batches[kind],
+                              &(struct p2_round){.contacts = solver->contacts->contacts.at,
+                                                 .loads = loads,
+                                                 .h = (float)h});
 }

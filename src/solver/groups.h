@@ -133,7 +133,8 @@ void p2_place_stand_in(struct p2_solver *solver, uint32_t member, uint32_t body,
 /* Puts a stand-in where its motor is at the first kick of a round. */
 void p2_move_stand_in(struct p2_solver *solver, uint32_t member, double time);
 
-/* Colours a set's contacts and fills its batches. It sets `failed` if out of memory. */
-void p2_build_batches(struct p2_solver *solver, struct p2_set *set);
+/* Colours a set's contacts and fills its batches, for substeps of h. It sets `failed` if out of
+ * memory. */
+void p2_build_batches(struct p2_solver *solver, struct p2_set *set, double h);
 
 #endif

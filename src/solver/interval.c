@@ -53,8 +53,6 @@ static void load_members(const struct interval *interval, const struct p2_set *s
     for (size_t i = 0; i < set->adrift.count; i++)
         solver->unpushed.at[set->adrift.at[i]] =
             vec_add(solver->members.at[set->adrift.at[i]].velocity, fall);
-    for (size_t kind = 0; interval->group->next_interval == 0 && kind < P2_CONTACT_KINDS; kind++)
-        solver->kernels->load(set->batches[kind], &interval->round);
 }
 
 static void pull_members(const struct interval *interval, const struct p2_set *set)

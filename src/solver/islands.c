@@ -212,6 +212,7 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
 
     /* A root is the least body of its island, so it is numbered before the rest. */
     uint32_t *island_of = islands->island_of.at;
+    p2_prefetch_run(bodies->world->cache->slots.at, count * sizeof(struct p2_slot_memory));
     for (uint32_t body = bodies->first_free_ball; body < count; body++) {
         if (island_of[body] == P2_NONE)
             continue;

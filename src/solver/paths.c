@@ -232,6 +232,8 @@ void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const stru
                         double from, double dt)
 {
     set->risky.count = 0;
+    for (size_t i = 0; i < set->contacts.count; i++)
+        __builtin_prefetch(round->loads[set->contacts.at[i]].mean_normal, 0, 2);
     if (set->has_motors)
         sweep_motors(solver, set, dt);
     const struct p2_hull_batch *fixed = set->batches[P2_FIXED_CONTACT].at;

@@ -51,7 +51,7 @@ static void prepare_members(void *context, size_t index)
         if (floor || (flags & (P2_FORCED | P2_ROLLING | P2_PIVOTED)))
             p2_add_member_forces(solver, set, i, h);
     }
-    p2_build_batches(solver, set);
+    p2_build_batches(solver, set, h);
 }
 
 bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
@@ -76,7 +76,8 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
         struct preparation job = {solver, group};
         p2_thread_pool_run(solver->bodies->pool, prepare_members, &job,
                            group->sets.end - group->sets.first - 1);
-        p2_build_batches(solver, &solver->sets.at[group->sets.end - 1]);
+        p2_build_batches(solver, &solver->sets.at[group->sets.end - 1],
+                         p2_substep_of(solver, group));
     }
     for (uint32_t i = 0; i < solver->set_count; i++)
         if (solver->sets.at[i].failed)

@@ -14,10 +14,7 @@ static bool has_even_stamp(const void *context, const struct p2_prediction *pred
 static void push_after(struct p2_queue *queue, struct random *random, double now, uint32_t stamp)
 {
     double time = random_below(random, 4) ? random_between(random, now, 0.5) : 0.5;
-    p2_queue_push(queue, (struct p2_prediction){.time = time,
-                                                .a = (uint32_t)random_below(random, 1000),
-                                                .stamp = stamp,
-                                                .kind = P2_TOUCHES});
+    p2_queue_push(queue, time, P2_TOUCHES, (uint32_t)random_below(random, 1000), 0, stamp);
 }
 
 TEST(predictions_leave_the_queue_in_order_of_time_and_void_ones_never_do)

@@ -26,17 +26,6 @@ P2_INLINE void prefetch_batch(const struct p2_batch *batch, size_t stride, size_
         __builtin_prefetch((const char *)batch + P2_BATCHES_AHEAD * stride + at);
 }
 
-/* A colour's contacts lie far apart. This fetches the records of those in a batch to come. */
-P2_INLINE void prefetch_lanes(const void *records, const struct p2_batch *batch,
-                              struct p2_batches left, size_t lane)
-{
-    const struct p2_batch *later =
-        (const void *)((const char *)batch + (left.count < 2 ? 0 : 2 * left.stride));
-#pragma GCC unroll 8
-    for (size_t i = lane; i < lane + LANES; i++)
-        __builtin_prefetch((const char *)records + later->contact[i]);
-}
-
 P2_INLINE struct xy relative(struct quad from, struct quad to)
 {
     return (struct xy){to.of[P2_X] - from.of[P2_X], to.of[P2_Y] - from.of[P2_Y]};
@@ -159,9 +148,6 @@ static void load(struct p2_batches batches, const struct p2_round *round)
 {
     const float h = round->h;
     EACH_GROUP_OF_LANES (batches) {
-        prefetch_batch(batch, batches.stride, 0, offsetof(struct p2_batch, nx));
-        prefetch_lanes(round->contacts, batch, batches, lane);
-        prefetch_lanes(round->loads->mean_normal, batch, batches, lane);
         struct quad contact = quad_gather(round->contacts, AT(contact));
         struct quad forces = quad_gather(round->loads->normal, AT(contact));
         struct quad means = quad_gather(round->loads->mean_normal, AT(contact));
@@ -198,7 +184,6 @@ static void store(struct p2_batches batches, const struct p2_round *round, bool 
     const lanes zero = {0};
     EACH_GROUP_OF_LANES (batches) {
         prefetch_batch(batch, batches.stride, 0, sizeof *batch);
-        prefetch_lanes(round->loads->mean_normal, batch, batches, lane);
         quad_scatter(
             round->loads->normal, AT(contact),
             (struct quad){{GET(normal) * rate, GET(second) * rate, GET(tangent) * rate, GET(gap)}});
