@@ -10,7 +10,7 @@
 /* Of a body's travel: room to spare about a first bound, so that few bodies stray from it. */
 #define P2_SPARE_TRAVEL 0.1
 
-/* Radii: how far a jostled ball may go within one bound. */
+/* Radii: how far a caged ball may go within one bound. */
 #define P2_SKIN 0.75
 
 /* Where a body's anchor goes between two times, as seen from the drifting frame and from where it
@@ -44,7 +44,7 @@ P2_INLINE struct p2_aabb p2_ball_bound(const struct p2_bodies *bodies, vec drift
     struct p2_aabb travel = p2_travel_box(path, drift, p2_until(bodies, ball) - time);
     vec centre = vec_mul_add(path.position, drift, -time);
     double room = state->radius + p2_bound_margin(state->radius, travel, state->flags);
-    if (state->flags & P2_JOSTLED) {
+    if (state->flags & P2_CAGED) {
         travel = (struct p2_aabb){{0, 0}, {0, 0}};
         room += P2_SKIN * state->radius +
                 (fabs(bodies->gravity.x) + fabs(bodies->gravity.y)) * bodies->dt * bodies->dt / 2;

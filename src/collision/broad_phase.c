@@ -2,6 +2,7 @@
 #include "collision/bounds.h"
 #include "collision/cell_size.h"
 #include "collision/kernels.h"
+#include "collision/pair_sort.h"
 #include "collision/slabs.h"
 
 /* A shape's traits. A pair whose traits together are none is free. */
@@ -35,7 +36,7 @@ static void limit_first_travel(struct p2_broad_phase *broad, struct p2_pairing_p
                                uint32_t body)
 {
     struct p2_bodies *bodies = broad->shapes->bodies;
-    if (!(p2_flags_of(bodies, body) & (P2_ENGAGED | P2_IMMOVABLE | P2_JOSTLED)))
+    if (!(p2_flags_of(bodies, body) & (P2_ENGAGED | P2_IMMOVABLE | P2_CAGED)))
         p2_limit_travel(bodies, broad->drift, body, 0, p2_travel_limit(broad, body));
     if (p2_until(bodies, body) < bodies->dt)
         part->failed |= !P2_PUSH(part->expiring, body);
@@ -96,7 +97,7 @@ static void bound_balls(void *context, size_t index)
         uint32_t flags = states[i].flags;
         traits[i] =
             (uint8_t)((flags & P2_ENGAGED ? NEEDS_JUDGING : 0) | (flags & P2_ASLEEP ? DORMANT : 0));
-        if ((flags & (P2_FIXED | P2_ASLEEP | P2_EXTENDED | P2_JOSTLED)) ||
+        if ((flags & (P2_FIXED | P2_ASLEEP | P2_EXTENDED | P2_CAGED)) ||
             !place_falling_ball(&grid, &shared, &states[i], i))
             place_any_ball(broad, &broad->parts[index], i);
     }
@@ -324,70 +325,6 @@ static void set_heaps_aside(struct p2_broad_phase *broad)
     }
 }
 
-static void accumulate(p2_indices *counts)
-{
-    for (uint32_t i = 0, sum = 0; i < counts->count; i++)
-        counts->at[i] = sum += counts->at[i];
-}
-
-static int by_second_shape(const void *first, const void *second, const void *context)
-{
-    const struct p2_shape_pair *a = first, *b = second;
-    (void)context;
-    return (a->b > b->b) - (a->b < b->b);
-}
-
-/* Sorts a shape's pairs when called with the last of them, if it has two obstacles or more. */
-static void order_obstacles(struct p2_shape_pair *pairs, size_t count, uint32_t obstacle)
-{
-    if (count > 1 && (pairs[count - 2].b & P2_STATIC) && pairs[count - 1].b == obstacle)
-        p2_sort(pairs, count, sizeof *pairs, by_second_shape, NULL);
-}
-
-/* All obstacles share the last key. */
-P2_INLINE uint32_t second_key(const struct p2_shapes *shapes, struct p2_shape_pair pair)
-{
-    return pair.b < shapes->count ? pair.b : shapes->count;
-}
-
-/* Two counting sorts: by the greater shape, and then by the lesser. */
-static bool sort_pairs(struct p2_broad_phase *broad)
-{
-    const struct p2_shapes shapes = *broad->shapes;
-    const struct p2_pairing_part *end = broad->parts + broad->part_count;
-    size_t count = 0;
-    for (const struct p2_pairing_part *part = broad->parts; part < end; part++)
-        count += part->other_pairs.count;
-    if (count >= P2_NONE || !P2_RESIZE(broad->pairs, count) ||
-        !P2_RESIZE(broad->half_sorted, count) ||
-        !P2_RESIZE(broad->pair_starts, count ? shapes.count + 1 : 0) ||
-        !P2_RESIZE(broad->second_starts, count ? shapes.count + 1 : 0))
-        return false;
-    P2_ZERO(broad->pair_starts);
-    P2_ZERO(broad->second_starts);
-    uint32_t *firsts = broad->pair_starts.at, *seconds = broad->second_starts.at;
-    struct p2_shape_pair *half = broad->half_sorted.at, *sorted = broad->pairs.at;
-    for (const struct p2_pairing_part *part = broad->parts; part < end; part++) {
-        for (size_t i = 0; i < part->other_pairs.count; i++) {
-            firsts[part->other_pairs.at[i].a]++;
-            seconds[second_key(&shapes, part->other_pairs.at[i])]++;
-        }
-    }
-    p2_prefetch_run(half, count * sizeof *half);
-    p2_prefetch_run(sorted, count * sizeof *sorted);
-    accumulate(&broad->pair_starts);
-    accumulate(&broad->second_starts);
-    for (const struct p2_pairing_part *part = end; part-- > broad->parts;)
-        for (size_t i = part->other_pairs.count; i-- > 0;)
-            half[--seconds[second_key(&shapes, part->other_pairs.at[i])]] = part->other_pairs.at[i];
-    for (size_t i = count; i-- > 0;)
-        sorted[--firsts[half[i].a]] = half[i];
-    for (size_t i = count ? seconds[shapes.count] : 0; i < count; i++)
-        order_obstacles(sorted + firsts[half[i].a], firsts[half[i].a + 1] - firsts[half[i].a],
-                        half[i].b);
-    return true;
-}
-
 static bool reset(struct p2_broad_phase *broad, struct p2_shapes *shapes)
 {
     struct p2_grid_plan plan = p2_plan_grid(shapes);
@@ -426,7 +363,7 @@ bool p2_find_pairs(struct p2_broad_phase *broad, struct p2_shapes *shapes)
     for (size_t i = 0; i < broad->part_count; i++)
         if (broad->parts[i].failed)
             return false;
-    return sort_pairs(broad);
+    return p2_sort_pairs(broad);
 }
 
 bool p2_find_neighbours(struct p2_broad_phase *broad, uint32_t shape, double time)

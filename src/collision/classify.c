@@ -1,73 +1,74 @@
 #include "collision/classify.h"
-#include "collision/finding.h"
+#include "collision/candidate.h"
 
-static void watch(struct p2_contacts_part *part, const struct p2_sighting *seen)
+static void watch(struct p2_contacts_part *part, const struct p2_proximity *proximity)
 {
-    const struct p2_pair *pair = &seen->pair;
+    const struct p2_pair *pair = &proximity->pair;
     bool whole =
         pair->a_corner == P2_WHOLE && pair->b_corner == P2_WHOLE && !(pair->surface & P2_CURVE);
-    vec axis = vec_scale(seen->normal, !whole ? 0 : pair->a < pair->b ? 1 : -1);
+    vec axis = vec_scale(proximity->normal, !whole ? 0 : pair->a < pair->b ? 1 : -1);
     struct p2_watched_pair watched = {shapes_of(pair), (float)axis.x, (float)axis.y,
-                                      (float)seen->separation};
+                                      (float)proximity->separation};
     const struct p2_watched_pair *last =
         part->watched.count ? &part->watched.at[part->watched.count - 1] : NULL;
     if (!last || last->shapes.a != watched.shapes.a || last->shapes.b != watched.shapes.b)
         part->failed |= !P2_PUSH(part->watched, watched);
 }
 
-static double pressing_of(const struct p2_bodies *bodies, const struct p2_sighting *seen)
+static double pressing_of(const struct p2_bodies *bodies, const struct p2_proximity *proximity)
 {
-    const uint32_t *both = seen->pair.bodies;
+    const uint32_t *both = proximity->pair.bodies;
     double pressing =
         vec_dot(vec_sub(p2_acceleration_of(bodies, both[0]), p2_acceleration_of(bodies, both[1])),
-                seen->normal);
-    if (seen->curvature != 0)
-        pressing +=
-            p2_curve_pressure(bodies, vec_cross(seen->normal, seen->velocity), seen->curvature);
+                proximity->normal);
+    if (proximity->curvature != 0)
+        pressing += p2_curve_pressure(bodies, vec_cross(proximity->normal, proximity->velocity),
+                                      proximity->curvature);
     return pressing;
 }
 
 /* The point that may touch first within the tick, or 2 if none may. */
-static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_sighting *seen,
+static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_proximity *proximity,
                             struct p2_sides sides)
 {
-    const struct p2_pair *pair = &seen->pair;
-    double pull = p2_max(pressing_of(bodies, seen),
+    const struct p2_pair *pair = &proximity->pair;
+    double pull = p2_max(pressing_of(bodies, proximity),
                          sides.either & P2_SUPPORTED ? vec_length(bodies->gravity) : 0);
-    double margin = P2_CONTACT_MARGIN * pair->size + pull * square(bodies->dt) / 2, rooms[2];
-    double stopping =
-        sides.either & (P2_IN_PILE | P2_LINKED)
-            ? stopping_margin(bodies, pair->bodies[0], pair->bodies[1], seen->normal, pair->size)
-            : 0;
+    double margin = P2_CONTACT_MARGIN * pair->size + pull * square(bodies->dt) / 2, excesses[2];
+    double stopping = sides.either & (P2_IN_PILE | P2_LINKED)
+                          ? stopping_margin(bodies, pair->bodies[0], pair->bodies[1],
+                                            proximity->normal, pair->size)
+                          : 0;
     for (size_t i = 0; i < 2; i++)
-        rooms[i] = seen->gaps[i] - margin - p2_max(seen->closing[i] * bodies->dt, stopping);
-    size_t first = rooms[1] < rooms[0];
-    return rooms[first] < 0 ? first : 2;
+        excesses[i] =
+            proximity->gaps[i] - margin - p2_max(proximity->closing[i] * bodies->dt, stopping);
+    size_t first = excesses[1] < excesses[0];
+    return excesses[first] < 0 ? first : 2;
 }
 
-static double threshold_of(const struct p2_bodies *bodies, const struct p2_sighting *seen,
-                           const struct finding *finding, double *pressure)
+static double threshold_of(const struct p2_bodies *bodies, const struct p2_proximity *proximity,
+                           const struct candidate *candidate, double *pressure)
 {
-    const struct p2_pair *pair = &seen->pair;
+    const struct p2_pair *pair = &proximity->pair;
     const struct p2_state *b = &bodies->states.at[pair->bodies[1]];
-    double pressing = p2_max(pressing_of(bodies, seen),
-                             p2_is_loaded(&finding->load) ? load_acceleration(finding) : 0);
-    if ((b->flags & P2_MOTOR) && finding->gap < P2_GRAZE * pair->size) {
+    double pressing = p2_max(pressing_of(bodies, proximity),
+                             p2_is_loaded(&candidate->load) ? load_acceleration(candidate) : 0);
+    if ((b->flags & P2_MOTOR) && candidate->gap < P2_GRAZE * pair->size) {
         vec arm = vec_sub(bodies->states.at[pair->bodies[0]].position, b->position);
         pressing = p2_max(pressing, square(b->spin) * vec_length(arm));
     }
-    *pressure = p2_pressure(bodies, finding->sides, seen->normal, pressing);
-    return p2_restitution_threshold(bodies, pair, finding->sides, *pressure);
+    *pressure = p2_pressure(bodies, candidate->sides, proximity->normal, pressing);
+    return p2_restitution_threshold(bodies, pair, candidate->sides, *pressure);
 }
 
 /* A body that swings or turns may close much faster within the tick than it does now. That matters
  * to a pair that would bounce. */
-static double fastest_closing(const struct p2_bodies *bodies, const struct p2_sighting *seen,
-                              const struct finding *finding)
+static double fastest_closing(const struct p2_bodies *bodies, const struct p2_proximity *proximity,
+                              const struct candidate *candidate)
 {
-    const struct p2_pair *pair = &seen->pair;
+    const struct p2_pair *pair = &proximity->pair;
     double swing = 0;
-    bool turns = finding->sides.either & P2_LINKED;
+    bool turns = candidate->sides.either & P2_LINKED;
     for (size_t i = 0; i < 2; i++) {
         double spin = p2_is_ball(bodies, pair->bodies[i]) || !p2_is_movable(bodies, pair->bodies[i])
                           ? 0
@@ -75,19 +76,20 @@ static double fastest_closing(const struct p2_bodies *bodies, const struct p2_si
         swing += spin * p2_properties_of(bodies, pair->bodies[i]).extent;
         turns |= spin * bodies->dt > P2_SUBSTEP_TURN;
     }
-    return turns ? p2_max(fabs(finding->closing), vec_length(seen->velocity) + swing)
-                 : finding->closing;
+    return turns ? p2_max(fabs(candidate->closing), vec_length(proximity->velocity) + swing)
+                 : candidate->closing;
 }
 
 /* Past something round, a body in flight is carried clear by its sideways speed. */
-static bool flies_past(const struct p2_bodies *bodies, const struct p2_sighting *seen,
-                       const struct finding *finding, double gap, double pressure)
+static bool flies_past(const struct p2_bodies *bodies, const struct p2_proximity *proximity,
+                       const struct candidate *candidate, double gap, double pressure)
 {
-    const uint32_t *both = seen->pair.bodies, held = P2_SUPPORTED | P2_LINKED;
+    const uint32_t *both = proximity->pair.bodies, held = P2_SUPPORTED | P2_LINKED;
     bool flies = !(p2_flags_of(bodies, both[0]) & held) ||
                  (p2_is_movable(bodies, both[1]) && !(p2_flags_of(bodies, both[1]) & held));
-    return seen->round && flies && gap > p2_max(finding->closing, 0) * bodies->dt &&
-           square(vec_cross(seen->normal, seen->velocity)) > pressure * p2_reach(&seen->pair);
+    return proximity->round && flies && gap > p2_max(candidate->closing, 0) * bodies->dt &&
+           square(vec_cross(proximity->normal, proximity->velocity)) >
+               pressure * p2_reach(&proximity->pair);
 }
 
 /* The gap along a chosen axis may be none while the shapes are still far apart. */
@@ -100,75 +102,76 @@ static bool really_touches(const struct p2_shapes *shapes, const struct p2_pair 
 
 /* A pair is a lasting contact if it will meet at no more than the restitution threshold. Its speed
  * grows by the fall across the gap, and a pair that parts as fast would come back as fast. */
-static bool is_lasting(const struct p2_shapes *shapes, const struct p2_sighting *seen,
-                       const struct finding *finding)
+static bool is_lasting(const struct p2_shapes *shapes, const struct p2_proximity *proximity,
+                       const struct candidate *candidate)
 {
     const struct p2_bodies *bodies = shapes->bodies;
-    const struct p2_pair *pair = &seen->pair;
-    bool loaded = p2_is_loaded(&finding->load);
-    double pressure, threshold = threshold_of(bodies, seen, finding, &pressure);
-    double gap = loaded ? 0 : finding->gap - P2_SLOP * pair->size, closing = finding->closing;
-    if (flies_past(bodies, seen, finding, gap, pressure))
+    const struct p2_pair *pair = &proximity->pair;
+    bool loaded = p2_is_loaded(&candidate->load);
+    double pressure, threshold = threshold_of(bodies, proximity, candidate, &pressure);
+    double gap = loaded ? 0 : candidate->gap - P2_SLOP * pair->size, closing = candidate->closing;
+    if (flies_past(bodies, proximity, candidate, gap, pressure))
         return false;
     bool may_bounce = !loaded && pair->bounce > 0 &&
-                      (p2_is_elastic(pair) || !(finding->sides.either & P2_IN_PILE));
-    double fastest = may_bounce ? fastest_closing(bodies, seen, finding) : closing;
+                      (p2_is_elastic(pair) || !(candidate->sides.either & P2_IN_PILE));
+    double fastest = may_bounce ? fastest_closing(bodies, proximity, candidate) : closing;
     if (fastest != closing && (gap > 0 || !really_touches(shapes, pair)))
         closing = fastest;
 
     /* Bodies that overlap would not come clear within the tick at so low a speed. */
-    if (gap <= 0 && fabs(closing) * bodies->dt < p2_min(-finding->gap, P2_GRAZE * pair->size))
+    if (gap <= 0 && fabs(closing) * bodies->dt < p2_min(-candidate->gap, P2_GRAZE * pair->size))
         return true;
-    double noise = 10 * P2_SPEED_NOISE + 1e-6 * (fabs(seen->velocity.x) + fabs(seen->velocity.y));
+    double noise =
+        10 * P2_SPEED_NOISE + 1e-6 * (fabs(proximity->velocity.x) + fabs(proximity->velocity.y));
     return square(closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 
-static void conclude(struct p2_contacts_part *part, const struct p2_sighting *seen,
-                     struct finding *finding, bool lasting)
+static void conclude(struct p2_contacts_part *part, const struct p2_proximity *proximity,
+                     struct candidate *candidate, bool lasting)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
-    const struct p2_pair *pair = &seen->pair;
+    const struct p2_pair *pair = &proximity->pair;
     if (lasting) {
-        add_contact(part, pair, finding, seen->velocity);
-        if (is_blow(bodies, finding))
-            note_blow(part, pair, finding);
+        add_contact(part, pair, candidate, proximity->velocity);
+        if (is_impact(bodies, candidate))
+            note_impact(part, pair, candidate);
     } else {
-        finding->load = (struct p2_load){0};
-        watch(part, seen);
+        candidate->load = (struct p2_load){0};
+        watch(part, proximity);
     }
-    finding->gap = p2_min(seen->gaps[0], seen->gaps[1]);
-    if (finding->gap < -P2_UNLOADED_OVERLAP * pair->size)
-        note_overlap(part, shapes_of(pair), movable_of(bodies, pair, 0), finding, pair->size);
+    candidate->gap = p2_min(proximity->gaps[0], proximity->gaps[1]);
+    if (candidate->gap < -P2_UNLOADED_OVERLAP * pair->size)
+        note_overlap(part, shapes_of(pair), movable_of(bodies, pair, 0), candidate, pair->size);
 }
 
-static struct finding finding_at(const struct p2_shapes *shapes, const struct p2_sighting *seen,
-                                 size_t point)
+static struct candidate candidate_at(const struct p2_shapes *shapes,
+                                     const struct p2_proximity *proximity, size_t point)
 {
-    struct finding finding = finding_of(shapes, &seen->pair);
-    finding.gap = seen->gaps[point];
-    finding.closing = seen->closing[point];
-    return finding;
+    struct candidate candidate = candidate_of(shapes, &proximity->pair);
+    candidate.gap = proximity->gaps[point];
+    candidate.closing = proximity->closing[point];
+    return candidate;
 }
 
 /* The speed at which a shape closes on the line of a fixed edge. It is infinite if the line cuts
  * the shape, or is not the way that it goes. */
-static double closing_on_line(const struct p2_shapes *shapes, const struct p2_sighting *seen)
+static double closing_on_line(const struct p2_shapes *shapes, const struct p2_proximity *proximity)
 {
-    const struct p2_obstacle *edge = p2_obstacle_of(shapes, seen->pair.b);
-    struct p2_core core = p2_core_at(shapes, seen->pair.a, 0);
+    const struct p2_obstacle *edge = p2_obstacle_of(shapes, proximity->pair.b);
+    struct p2_core core = p2_core_at(shapes, proximity->pair.a, 0);
     vec normal = vec_unit(vec_perp(vec_sub(edge->b, edge->a)), (vec){0, 0});
     normal = vec_scale(normal, vec_dot(vec_sub(edge->a, core.points[0]), normal) < 0 ? -1 : 1);
     for (uint32_t i = 0; i < core.count; i++)
         if (vec_dot(vec_sub(edge->a, core.points[i]), normal) <
-            p2_reach(&seen->pair) - P2_CONTACT_MARGIN * seen->pair.size)
+            p2_reach(&proximity->pair) - P2_CONTACT_MARGIN * proximity->pair.size)
             return INFINITY;
-    double closing = vec_dot(seen->velocity, normal);
-    return fabs(vec_cross(seen->velocity, normal)) > closing ? closing : INFINITY;
+    double closing = vec_dot(proximity->velocity, normal);
+    return fabs(vec_cross(proximity->velocity, normal)) > closing ? closing : INFINITY;
 }
 
 static int by_closing(const void *first, const void *second, const void *context)
 {
-    const struct p2_sighting *a = first, *b = second;
+    const struct p2_proximity *a = first, *b = second;
     (void)context;
     if (a->line_closing != b->line_closing)
         return a->line_closing < b->line_closing ? -1 : 1;
@@ -188,23 +191,26 @@ void p2_classify_track(struct p2_contacts_part *part)
         P2_SORT(part->track, by_closing, NULL);
     double followed = -INFINITY, step = 0;
     for (size_t i = 0; i < part->track.count; i++) {
-        const struct p2_sighting *seen = &part->track.at[i];
-        size_t point = nearest_point(bodies, seen, p2_sides_of(bodies, &seen->pair));
-        struct finding finding = finding_at(part->shapes, seen, point % 2);
-        bool lasting = point < 2 && is_lasting(part->shapes, seen, &finding);
-        double pressure,
-            gentle = p2_is_elastic(&seen->pair) ? 0 : P2_GENTLE_CORNER * vec_length(seen->velocity);
-        bool bears = finding.gap < P2_GRAZE * seen->pair.size && isfinite(seen->line_closing) &&
-                     (lasting || fabs(seen->line_closing) < gentle);
+        const struct p2_proximity *proximity = &part->track.at[i];
+        size_t point = nearest_point(bodies, proximity, p2_sides_of(bodies, &proximity->pair));
+        struct candidate candidate = candidate_at(part->shapes, proximity, point % 2);
+        bool lasting = point < 2 && is_lasting(part->shapes, proximity, &candidate);
+        double pressure, gentle = p2_is_elastic(&proximity->pair)
+                                      ? 0
+                                      : P2_GENTLE_CORNER * vec_length(proximity->velocity);
+        bool bears = candidate.gap < P2_GRAZE * proximity->pair.size &&
+                     isfinite(proximity->line_closing) &&
+                     (lasting || fabs(proximity->line_closing) < gentle);
         if (bears)
-            step = p2_max(step, p2_max(gentle, threshold_of(bodies, seen, &finding, &pressure)));
-        if (bears ||
-            (seen->line_closing <= followed + step && (point < 2 || seen->line_closing > 0))) {
-            followed = seen->line_closing;
-            finding.closing = bears ? finding.closing : 0;
+            step = p2_max(step,
+                          p2_max(gentle, threshold_of(bodies, proximity, &candidate, &pressure)));
+        if (bears || (proximity->line_closing <= followed + step &&
+                      (point < 2 || proximity->line_closing > 0))) {
+            followed = proximity->line_closing;
+            candidate.closing = bears ? candidate.closing : 0;
             lasting = true;
         }
-        conclude(part, seen, &finding, lasting);
+        conclude(part, proximity, &candidate, lasting);
     }
     part->track.count = 0;
 }
@@ -224,30 +230,30 @@ static void note_sleepers(struct p2_contacts_part *part, const struct p2_pair *p
             part->failed |= !P2_PUSH(part->touched, pair->bodies[i]);
 }
 
-void p2_classify(struct p2_contacts_part *part, const struct p2_sighting *seen)
+void p2_classify(struct p2_contacts_part *part, const struct p2_proximity *proximity)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
-    const struct p2_pair *pair = &seen->pair;
+    const struct p2_pair *pair = &proximity->pair;
     if (part->track.count > 0 && (part->track.at->pair.a != pair->a || !(pair->b & P2_STATIC)))
         p2_classify_track(part);
     struct p2_sides sides = p2_sides_of(bodies, pair);
-    size_t point = sides.either & P2_ENGAGED ? nearest_point(bodies, seen, sides) : 2;
+    size_t point = sides.either & P2_ENGAGED ? nearest_point(bodies, proximity, sides) : 2;
     bool on_track = (pair->b & P2_STATIC) && !(pair->surface & P2_CURVE) &&
                     !(sides.either & P2_ASLEEP) && (point < 2 || (sides.either & P2_SUPPORTED));
     if (on_track) {
-        part->failed |= !P2_PUSH(part->track, *seen);
+        part->failed |= !P2_PUSH(part->track, *proximity);
     } else if (point == 2) {
-        watch(part, seen);
+        watch(part, proximity);
     } else if (sides.either & P2_ASLEEP) {
         note_sleepers(part, pair);
-        watch(part, seen);
+        watch(part, proximity);
     } else {
-        struct finding finding = finding_at(part->shapes, seen, point);
+        struct candidate candidate = candidate_at(part->shapes, proximity, point);
         bool merged = (sides.either & P2_SPAWNED) &&
                       kind_of(part->shapes, pair) == P2_DISC_CONTACT &&
-                      finding.gap < -p2_max_depth(p2_reach(pair), pair->size);
+                      candidate.gap < -p2_max_depth(p2_reach(pair), pair->size);
         bool heaped = (sides.either & P2_HEAPED) && p2_is_movable(bodies, pair->bodies[1]);
-        conclude(part, seen, &finding,
-                 !merged && !heaped && is_lasting(part->shapes, seen, &finding));
+        conclude(part, proximity, &candidate,
+                 !merged && !heaped && is_lasting(part->shapes, proximity, &candidate));
     }
 }

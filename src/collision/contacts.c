@@ -13,7 +13,7 @@ enum { MAX_WAITING = 4 * P2_BATCH };
 
 /* Pairs that wait, in order, for the manifolds of those among them that are hulls. */
 struct waiting {
-    struct p2_sighting sightings[MAX_WAITING];
+    struct p2_proximity proximities[MAX_WAITING];
     uint8_t owners[P2_BATCH]; /* by lane */
     size_t count, lanes;
     struct p2_hull own_hulls[2][P2_BATCH];
@@ -21,39 +21,40 @@ struct waiting {
 };
 
 /* Two balls are judged along the line between them where they pass closest, if they miss. */
-static void sight_balls(const struct p2_bodies *bodies, struct p2_sighting *seen)
+static void measure_balls(const struct p2_bodies *bodies, struct p2_proximity *proximity)
 {
-    const struct p2_state *a = &bodies->states.at[seen->pair.a],
-                          *b = &bodies->states.at[seen->pair.b];
+    const struct p2_state *a = &bodies->states.at[proximity->pair.a],
+                          *b = &bodies->states.at[proximity->pair.b];
     vec apart = vec_sub(b->position, a->position), velocity = vec_sub(a->velocity, b->velocity);
-    double reach = p2_reach(&seen->pair), towards = vec_dot(apart, velocity);
+    double reach = p2_reach(&proximity->pair), towards = vec_dot(apart, velocity);
     double time = towards > 0 ? p2_min(towards / vec_length_squared(velocity), bodies->dt) : 0;
     vec passing = vec_mul_add(apart, velocity, -time);
-    seen->normal =
+    proximity->normal =
         vec_unit(vec_length_squared(passing) > reach * reach ? passing : apart, (vec){0, 1});
-    seen->velocity = velocity;
-    seen->separation = seen->gaps[0] = vec_dot(apart, seen->normal) - reach;
-    seen->closing[0] = vec_dot(velocity, seen->normal);
-    seen->round = true;
+    proximity->velocity = velocity;
+    proximity->separation = proximity->gaps[0] = vec_dot(apart, proximity->normal) - reach;
+    proximity->closing[0] = vec_dot(velocity, proximity->normal);
+    proximity->round = true;
 }
 
-static void sight_link(const struct p2_shapes *shapes, struct p2_sighting *seen)
+static void measure_link(const struct p2_shapes *shapes, struct p2_proximity *proximity)
 {
     struct p2_manifold manifold;
-    p2_collide(shapes, &seen->pair, 0, &manifold);
+    p2_collide(shapes, &proximity->pair, 0, &manifold);
     const struct p2_point *point = manifold.points;
-    seen->velocity = (vec){0, 0};
+    proximity->velocity = (vec){0, 0};
     for (size_t i = 0; i < 3; i++) {
-        const struct p2_state *state = &shapes->bodies->states.at[seen->pair.bodies[i]];
-        vec arm = p2_is_ball(shapes->bodies, seen->pair.bodies[i]) ? (vec){0, 0} : point->arms[i];
-        seen->velocity =
-            vec_mul_add(seen->velocity, vec_mul_add(state->velocity, vec_perp(arm), state->spin),
-                        -point->weights[i]);
+        const struct p2_state *state = &shapes->bodies->states.at[proximity->pair.bodies[i]];
+        vec arm =
+            p2_is_ball(shapes->bodies, proximity->pair.bodies[i]) ? (vec){0, 0} : point->arms[i];
+        proximity->velocity = vec_mul_add(proximity->velocity,
+                                          vec_mul_add(state->velocity, vec_perp(arm), state->spin),
+                                          -point->weights[i]);
     }
-    seen->normal = point->normal;
-    seen->separation = seen->gaps[0] = point->gap;
-    seen->closing[0] = vec_dot(seen->velocity, point->normal);
-    seen->round = manifold.round;
+    proximity->normal = point->normal;
+    proximity->separation = proximity->gaps[0] = point->gap;
+    proximity->closing[0] = vec_dot(proximity->velocity, point->normal);
+    proximity->round = manifold.round;
 }
 
 static const struct p2_hull *hull_of(const struct p2_shapes *shapes, uint32_t shape, uint8_t corner,
@@ -67,13 +68,13 @@ static const struct p2_hull *hull_of(const struct p2_shapes *shapes, uint32_t sh
 }
 
 static void ask_for_manifold(const struct p2_shapes *shapes, struct waiting *waiting,
-                             struct p2_sighting *seen)
+                             struct p2_proximity *proximity)
 {
     const struct p2_bodies *bodies = shapes->bodies;
-    const struct p2_pair *pair = &seen->pair;
+    const struct p2_pair *pair = &proximity->pair;
     struct p2_hull_queries *queries = &waiting->queries;
     size_t lane = waiting->lanes++;
-    waiting->owners[lane] = (uint8_t)(seen - waiting->sightings);
+    waiting->owners[lane] = (uint8_t)(proximity - waiting->proximities);
     vec origin = bodies->states.at[pair->bodies[1]].position;
     queries->a[lane] = hull_of(shapes, pair->a, pair->a_corner, &waiting->own_hulls[0][lane]);
     if (pair->b & P2_STATIC) {
@@ -83,7 +84,7 @@ static void ask_for_manifold(const struct p2_shapes *shapes, struct waiting *wai
         queries->b[lane] = p2_whole_hull(shapes, pair->b);
     }
     p2_quad lengths = {(float)pair->a_radius, (float)pair->b_radius, (float)pair->size};
-    seen->velocity = p2_place_query(bodies, pair->bodies, origin, lengths, lane, queries);
+    proximity->velocity = p2_place_query(bodies, pair->bodies, origin, lengths, lane, queries);
 }
 
 static bool lies_within(const struct p2_core *inner, const struct p2_core *outer)
@@ -107,16 +108,17 @@ static void note_if_occupied(struct p2_contacts_part *part, const struct p2_pair
 }
 
 static void take_manifold(struct p2_contacts_part *part, const struct p2_hull_queries *queries,
-                          size_t lane, struct p2_sighting *seen)
+                          size_t lane, struct p2_proximity *proximity)
 {
-    seen->normal = (vec){queries->nx[lane], queries->ny[lane]};
-    seen->gaps[0] = queries->gaps[0][lane];
-    seen->gaps[1] = queries->gaps[1][lane];
-    p2_closing_speeds(part->shapes->bodies, seen->pair.bodies, queries, lane, seen->closing);
-    seen->separation = queries->separation[lane];
-    seen->round = queries->round[lane];
-    if (seen->separation < -p2_reach(&seen->pair))
-        note_if_occupied(part, &seen->pair);
+    proximity->normal = (vec){queries->nx[lane], queries->ny[lane]};
+    proximity->gaps[0] = queries->gaps[0][lane];
+    proximity->gaps[1] = queries->gaps[1][lane];
+    p2_closing_speeds(part->shapes->bodies, proximity->pair.bodies, queries, lane,
+                      proximity->closing);
+    proximity->separation = queries->separation[lane];
+    proximity->round = queries->round[lane];
+    if (proximity->separation < -p2_reach(&proximity->pair))
+        note_if_occupied(part, &proximity->pair);
 }
 
 static void flush(struct p2_contacts_part *part, const struct p2_collision_kernels *kernels,
@@ -125,29 +127,29 @@ static void flush(struct p2_contacts_part *part, const struct p2_collision_kerne
     if (waiting->lanes > 0)
         kernels->collide(&waiting->queries);
     for (size_t lane = 0; lane < waiting->lanes; lane++)
-        take_manifold(part, &waiting->queries, lane, &waiting->sightings[waiting->owners[lane]]);
+        take_manifold(part, &waiting->queries, lane, &waiting->proximities[waiting->owners[lane]]);
     for (size_t i = 0; i < waiting->count; i++)
-        p2_classify(part, &waiting->sightings[i]);
+        p2_classify(part, &waiting->proximities[i]);
     waiting->count = waiting->lanes = 0;
 }
 
-static void sight(struct p2_contacts_part *part, const struct p2_collision_kernels *kernels,
-                  struct waiting *waiting, const struct p2_pair *pair)
+static void measure(struct p2_contacts_part *part, const struct p2_collision_kernels *kernels,
+                    struct waiting *waiting, const struct p2_pair *pair)
 {
     const struct p2_shapes *shapes = part->shapes;
     bool link = p2_shape_is_link(shapes, pair->b);
-    struct p2_sighting *seen = &waiting->sightings[waiting->count++];
-    seen->pair = *pair;
-    seen->gaps[1] = INFINITY;
-    seen->closing[1] = seen->curvature = 0;
+    struct p2_proximity *proximity = &waiting->proximities[waiting->count++];
+    proximity->pair = *pair;
+    proximity->gaps[1] = INFINITY;
+    proximity->closing[1] = proximity->curvature = 0;
     if (pair->surface & P2_CURVE)
-        p2_sight_curve(shapes, seen);
+        p2_measure_curve(shapes, proximity);
     else if (link)
-        sight_link(shapes, seen);
+        measure_link(shapes, proximity);
     else if (p2_shape_is_ball(shapes, pair->b))
-        sight_balls(shapes->bodies, seen);
+        measure_balls(shapes->bodies, proximity);
     else
-        ask_for_manifold(shapes, waiting, seen);
+        ask_for_manifold(shapes, waiting, proximity);
     if (waiting->lanes == P2_BATCH || waiting->count == MAX_WAITING)
         flush(part, kernels, waiting);
 }
@@ -181,7 +183,7 @@ static void judge_run(const struct p2_contacts *contacts, struct p2_contacts_par
         struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
         size_t count = p2_filter_pair(shapes, left[i], pairs);
         for (size_t k = 0; k < count; k++)
-            sight(part, broad->grid.kernels, &waiting, &pairs[k]);
+            measure(part, broad->grid.kernels, &waiting, &pairs[k]);
     }
     flush(part, broad->grid.kernels, &waiting);
     p2_classify_track(part);
@@ -196,7 +198,7 @@ static void judge_part(void *context, size_t index)
     part->failed = false;
     part->cursor = 0;
     part->contacts.count = part->loads.count = part->watched.count = part->overlaps.count = 0;
-    part->blows.count = part->squeezed.count = part->touched.count = part->occupied.count =
+    part->impacts.count = part->squeezed.count = part->touched.count = part->occupied.count =
         part->track.count = 0;
     for (size_t run = index; run < p2_part_count(contacts->broad->pairs.count / 3);
          run += contacts->part_count)
@@ -274,18 +276,18 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
     return keep_sleepers_loads(contacts, bodies);
 }
 
-bool p2_report_blows(const struct p2_contacts *contacts, struct p2_bodies *bodies)
+bool p2_report_solver_impacts(const struct p2_contacts *contacts, struct p2_bodies *bodies)
 {
     for (const struct p2_contacts_part *part = contacts->parts;
          part < contacts->parts + contacts->part_count; part++) {
-        for (size_t i = 0; i < part->blows.count; i++) {
-            const struct p2_blow *blow = &part->blows.at[i];
-            if (!(p2_flags_of(bodies, blow->bodies[0]) & p2_flags_of(bodies, blow->bodies[1]) &
+        for (size_t i = 0; i < part->impacts.count; i++) {
+            const struct p2_solver_impact *impact = &part->impacts.at[i];
+            if (!(p2_flags_of(bodies, impact->bodies[0]) & p2_flags_of(bodies, impact->bodies[1]) &
                   P2_NEXT_SUPPORTED))
                 continue;
             bodies->counters.impacts++;
-            if (!p2_impact_add(bodies->world, bodies->start + blow->time, blow->slots[0],
-                               blow->slots[1], blow->point, blow->normal, blow->impulse))
+            if (!p2_impact_add(bodies->world, bodies->start + impact->time, impact->slots[0],
+                               impact->slots[1], impact->point, impact->normal, impact->impulse))
                 return false;
         }
     }

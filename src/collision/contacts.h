@@ -40,14 +40,14 @@ struct p2_watched_pair {
 typedef P2_ARRAY(struct p2_watched_pair) p2_watched_pairs;
 
 /* A hard meeting that the solver takes. It has no single moment, so this is an estimate. */
-struct p2_blow {
+struct p2_solver_impact {
     uint32_t slots[2], bodies[2];
     double time, impulse;
     vec point, normal;
 };
 
 /* How a pair stands at the start of the tick. */
-struct p2_sighting {
+struct p2_proximity {
     struct p2_pair pair;
     vec normal, velocity; /* the velocity is a's past b's, spin aside */
     double gaps[2], closing[2];
@@ -64,11 +64,11 @@ struct p2_sighting {
     X(p2_watched_pairs, watched) \
     X(p2_shape_pairs, left) /* by p2_classify_piles */ \
     X(p2_shape_pairs, overlaps) /* that need depenetration */ \
-    X(P2_ARRAY(struct p2_blow), blows) \
+    X(P2_ARRAY(struct p2_solver_impact), impacts) \
     X(p2_indices, squeezed) /* bodies that overlap too deeply to sleep */ \
     X(p2_indices, touched)  /* sleeping bodies that something awake may touch */ \
     X(p2_indices, occupied) /* polygons that have another shape within them */ \
-    X(P2_ARRAY(struct p2_sighting), track) /* the fixed edges near one shape */
+    X(P2_ARRAY(struct p2_proximity), track) /* the fixed edges near one shape */
 
 #define P2_CONTACTS_ARRAYS(X) \
     X(P2_ARRAY(struct p2_pile_shape), pile_shapes) /* and one for all links and obstacles */ \
@@ -96,8 +96,8 @@ struct p2_contacts {
  * out of memory. */
 bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase *broad);
 
-/* Reports the blows that the solver did take. False if out of memory. */
-bool p2_report_blows(const struct p2_contacts *contacts, struct p2_bodies *bodies);
+/* Reports the impacts that the solver did take. False if out of memory. */
+bool p2_report_solver_impacts(const struct p2_contacts *contacts, struct p2_bodies *bodies);
 
 /* Makes this tick's loads the cache's. It cannot fail. */
 void p2_commit_loads(struct p2_contacts *contacts, struct p2_cache *cache);

@@ -123,22 +123,22 @@ void p2_collide_curve(const struct p2_shapes *shapes, const struct p2_pair *pair
 }
 
 /* A supported ball that will run onto the arc within the tick is judged by the end's tangent. */
-void p2_sight_curve(const struct p2_shapes *shapes, struct p2_sighting *seen)
+void p2_measure_curve(const struct p2_shapes *shapes, struct p2_proximity *proximity)
 {
     const struct p2_bodies *bodies = shapes->bodies;
-    const struct p2_state *ball = &bodies->states.at[seen->pair.a];
-    struct p2_curve_touch touch = touch_at(shapes, &seen->pair, 0);
+    const struct p2_state *ball = &bodies->states.at[proximity->pair.a];
+    struct p2_curve_touch touch = touch_at(shapes, &proximity->pair, 0);
     double travel = vec_length(vec_sub(ball->velocity, touch.velocity)) * bodies->dt;
     if (touch.is_end && (ball->flags & P2_ENGAGED) &&
-        touch.distance < p2_reach(&seen->pair) + 2 * travel)
-        touch = p2_follow_curve(shapes, &seen->pair, 0,
+        touch.distance < p2_reach(&proximity->pair) + 2 * travel)
+        touch = p2_follow_curve(shapes, &proximity->pair, 0,
                                 (struct p2_glide){ball->position, ball->velocity, 0});
-    seen->velocity = vec_sub(ball->velocity, touch.pivot_velocity);
-    seen->normal = touch.normal;
-    seen->separation = seen->gaps[0] = touch.distance - p2_reach(&seen->pair);
-    seen->closing[0] = vec_dot(seen->velocity, touch.normal);
-    seen->round = touch.is_end;
-    seen->curvature = touch.is_end ? 0 : touch.curvature;
+    proximity->velocity = vec_sub(ball->velocity, touch.pivot_velocity);
+    proximity->normal = touch.normal;
+    proximity->separation = proximity->gaps[0] = touch.distance - p2_reach(&proximity->pair);
+    proximity->closing[0] = vec_dot(proximity->velocity, touch.normal);
+    proximity->round = touch.is_end;
+    proximity->curvature = touch.is_end ? 0 : touch.curvature;
 }
 
 double p2_curve_rate(const struct p2_shapes *shapes, const struct p2_pair *pair)

@@ -35,8 +35,8 @@ struct p2_curve_touch p2_follow_curve(const struct p2_shapes *shapes, const stru
 void p2_collide_curve(const struct p2_shapes *shapes, const struct p2_pair *pair, double time,
                       struct p2_manifold *manifold);
 
-/* Fills in how a sighting's pair stands at the start of the tick. */
-void p2_sight_curve(const struct p2_shapes *shapes, struct p2_sighting *seen);
+/* Fills in how a pair stands at the start of the tick. */
+void p2_measure_curve(const struct p2_shapes *shapes, struct p2_proximity *proximity);
 
 /* 1/s: the substeps that a ball which follows the curve asks for. */
 double p2_curve_rate(const struct p2_shapes *shapes, const struct p2_pair *pair);

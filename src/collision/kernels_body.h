@@ -70,7 +70,7 @@ static size_t search(const struct p2_grid *grid, struct p2_bound bound, struct p
 }
 
 /* The entries that one entry overlaps, as bits: beside it, and in the row above. */
-struct sighting {
+struct overlaps {
     uint32_t entry, first_above;
     uint64_t bits;
 };
@@ -83,9 +83,9 @@ static size_t pair(const struct p2_grid *shared, uint32_t *next, uint32_t end,
     const struct p2_grid own = *shared, *grid = &own;
     const uint32_t *starts = grid->starts.at, *above = starts + grid->columns - 1;
     const uint32_t wrapping = starts[grid->cells - grid->columns - 1];
-    struct sighting sightings[P2_MAX_PAIRING * 4];
+    struct overlaps entries[P2_MAX_PAIRING * 4];
     uint32_t entry = *next, seen = 0;
-    for (; entry < end && entry < wrapping && seen < P2_COUNT(sightings); entry++) {
+    for (; entry < end && entry < wrapping && seen < P2_COUNT(entries); entry++) {
         size_t key = grid->entry_keys.at[entry];
         uint32_t beside = starts[key + 2] - (entry + 1), first = above[key],
                  over = above[key + 3] - first;
@@ -95,12 +95,12 @@ static size_t pair(const struct p2_grid *shared, uint32_t *next, uint32_t end,
                                  grid->half_heights.at[entry]};
         uint64_t bits = overlap_bits(grid, bound, entry + 1, beside) |
                         overlap_bits(grid, bound, first, over) << P2_MAX_PAIRING;
-        sightings[seen] = (struct sighting){entry, first, bits};
+        entries[seen] = (struct overlaps){entry, first, bits};
         seen += bits != 0;
     }
     *next = entry;
     size_t count = 0;
-    for (const struct sighting *at = sightings; at < sightings + seen; at++) {
+    for (const struct overlaps *at = entries; at < entries + seen; at++) {
         for (uint64_t bits = at->bits; bits; bits &= bits - 1) {
             uint32_t bit = (uint32_t)__builtin_ctzll(bits);
             uint32_t base = bit < P2_MAX_PAIRING ? at->entry + 1 : at->first_above - P2_MAX_PAIRING;
@@ -196,8 +196,9 @@ static struct p2_earliest earliest(const struct p2_bodies *bodies, uint32_t ball
     return found;
 }
 
-P2_INLINE void sieve_lanes(const struct p2_pile_shape *shapes, const uint32_t *first,
-                           const uint32_t *second, float fall, size_t lane, struct p2_sieve *out)
+P2_INLINE void measure_lanes(const struct p2_pile_shape *shapes, const uint32_t *first,
+                             const uint32_t *second, float fall, size_t lane,
+                             struct p2_pile_pairs *out)
 {
     static const uint32_t IN_A_ROW[P2_BATCH] = {0, 16, 32, 48, 64, 80, 96, 112};
     const lanes zero = {0};
@@ -232,10 +233,11 @@ P2_INLINE void sieve_lanes(const struct p2_pile_shape *shapes, const uint32_t *f
     lanes_store(out->gaps + lane, gap);
 }
 
-static void sieve(const struct p2_pile_shape *shapes, uint32_t last,
-                  const struct p2_shape_pair *pairs, size_t count, float fall, struct p2_sieve *out)
+static void measure_pile(const struct p2_pile_shape *shapes, uint32_t last,
+                         const struct p2_shape_pair *pairs, size_t count, float fall,
+                         struct p2_pile_pairs *out)
 {
-    uint32_t first[P2_SIEVE + LANES], second[P2_SIEVE + LANES];
+    uint32_t first[P2_PILE_RUN + LANES], second[P2_PILE_RUN + LANES];
     for (size_t i = 0; i < count; i++) {
         first[i] = (pairs[i].a < last ? pairs[i].a : last) * (uint32_t)sizeof *shapes;
         second[i] = (pairs[i].b < last ? pairs[i].b : last) * (uint32_t)sizeof *shapes;
@@ -245,7 +247,7 @@ static void sieve(const struct p2_pile_shape *shapes, uint32_t last,
         first[i] = second[i] = last * (uint32_t)sizeof *shapes;
     out->near = out->far = out->others = out->strikes = 0;
     for (size_t lane = 0; lane < count; lane += LANES)
-        sieve_lanes(shapes, first + lane, second + lane, fall, lane, out);
+        measure_lanes(shapes, first + lane, second + lane, fall, lane, out);
 }
 
 #endif

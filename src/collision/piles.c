@@ -1,8 +1,8 @@
 /* Two inelastic bodies of a pile do not bounce, so they are a lasting contact if they are near. The
- * sieve kernel finds that for balls. Other shapes stay a contact if they touched in the last tick
- * and have borne a load or hardly move, and only the rest need a manifold. */
+ * kernel measure_pile finds that for balls. Other shapes stay a contact if they touched in the last
+ * tick and have borne a load or hardly move, and only the rest need a manifold. */
 #include "collision/piles.h"
-#include "collision/finding.h"
+#include "collision/candidate.h"
 #include "collision/hull_queries.h"
 #include "world/traits.h"
 
@@ -10,14 +10,14 @@
 
 enum { UNUSUAL = P2_ASLEEP | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_LAYERED | P2_PIVOTED };
 
-/* Up to P2_SIEVE pairs, as they are being judged. */
+/* Up to P2_PILE_RUN pairs, as they are being judged. */
 struct run {
     struct p2_contacts_part *part;
     const struct p2_pile_shape *shapes;
     const struct p2_shape_pair *pairs;
     float fall; /* m: g dt² */
-    struct p2_sieve sieve;
-    const struct p2_load *loads[P2_SIEVE]; /* of the last tick, or NULL */
+    struct p2_pile_pairs measures;
+    const struct p2_load *loads[P2_PILE_RUN]; /* of the last tick, or NULL */
     struct p2_hull_queries queries;
 };
 
@@ -86,9 +86,10 @@ static void recall_loads(struct run *run)
 {
     const struct p2_cache cache = *run->part->shapes->bodies->world->cache;
     size_t cursor = run->part->cursor;
-    if (cursor + 2 * P2_SIEVE < cache.loads.count)
-        p2_prefetch_run(cache.loads.at + cursor + P2_SIEVE, P2_SIEVE * sizeof(struct p2_load));
-    for (uint64_t bits = run->sieve.near | run->sieve.others; bits; bits &= bits - 1) {
+    if (cursor + 2 * P2_PILE_RUN < cache.loads.count)
+        p2_prefetch_run(cache.loads.at + cursor + P2_PILE_RUN,
+                        P2_PILE_RUN * sizeof(struct p2_load));
+    for (uint64_t bits = run->measures.near | run->measures.others; bits; bits &= bits - 1) {
         int i = __builtin_ctzll(bits);
         const struct p2_pile_shape *a = &run->shapes[run->pairs[i].a],
                                    *b = &run->shapes[run->pairs[i].b];
@@ -100,19 +101,19 @@ static void recall_loads(struct run *run)
 /* Returns the pairs that need a manifold and no pair filter. */
 static uint64_t keep_resting(struct run *run)
 {
-    struct p2_sieve *sieve = &run->sieve;
+    struct p2_pile_pairs *measures = &run->measures;
     uint64_t unknown = 0;
-    for (uint64_t bits = sieve->others; bits; bits &= bits - 1) {
+    for (uint64_t bits = measures->others; bits; bits &= bits - 1) {
         int i = __builtin_ctzll(bits);
         const struct p2_load *load = run->loads[i];
         const struct p2_pile_shape *a = &run->shapes[run->pairs[i].a],
                                    *b = &run->shapes[run->pairs[i].b];
-        float size = sieve->materials[i][2], margin = (float)P2_CONTACT_MARGIN * size;
+        float size = measures->materials[i][2], margin = (float)P2_CONTACT_MARGIN * size;
         if (load && load->gap <= margin &&
-            sieve->travels[i] <= (p2_is_loaded(load) ? size : margin)) {
-            sieve->near |= bits & -bits;
-            sieve->gaps[i] = load->gap;
-            sieve->travels[i] = 0;
+            measures->travels[i] <= (p2_is_loaded(load) ? size : margin)) {
+            measures->near |= bits & -bits;
+            measures->gaps[i] = load->gap;
+            measures->travels[i] = 0;
         } else if (a->body != b->body && !(a->flags & b->flags & P2_LINKED) &&
                    p2_layers_meet(run->part->shapes->bodies->world, a->slot, b->slot)) {
             unknown |= bits & -bits;
@@ -128,27 +129,28 @@ static void take_manifold(struct run *run, size_t lane, int i)
     const struct p2_pile_shape *a = &run->shapes[run->pairs[i].a],
                                *b = &run->shapes[run->pairs[i].b];
     const struct p2_hull_queries *found = &run->queries;
-    struct p2_sieve *sieve = &run->sieve;
-    double closing[2], size = sieve->materials[i][2], rooms[2];
+    struct p2_pile_pairs *measures = &run->measures;
+    double closing[2], size = measures->materials[i][2], excesses[2];
     vec normal = {found->nx[lane], found->ny[lane]};
     p2_closing_speeds(bodies, (uint32_t[]){a->body, b->body}, found, lane, closing);
     double stopping = stopping_margin(bodies, a->body, b->body, normal, size);
     for (size_t k = 0; k < 2; k++)
-        rooms[k] = found->gaps[k][lane] - p2_max(closing[k] * bodies->dt, stopping);
-    size_t first = rooms[1] < rooms[0];
+        excesses[k] = found->gaps[k][lane] - p2_max(closing[k] * bodies->dt, stopping);
+    size_t first = excesses[1] < excesses[0];
     double travel = closing[first] * bodies->dt;
     if (fabs(travel) >= P2_MAX_CONTACT_TRAVEL * P2_SLICE / 2 * size ||
         found->separation[lane] < -(a->radius + b->radius))
         return;
-    bool near = rooms[first] < P2_CONTACT_MARGIN * size + run->fall / 2;
-    sieve->near |= (uint64_t)near << i;
-    sieve->far |= (uint64_t)!near << i;
-    sieve->strikes |= (uint64_t)((travel > run->fall) & (travel > found->gaps[first][lane])) << i;
-    sieve->gaps[i] =
+    bool near = excesses[first] < P2_CONTACT_MARGIN * size + run->fall / 2;
+    measures->near |= (uint64_t)near << i;
+    measures->far |= (uint64_t)!near << i;
+    measures->strikes |= (uint64_t)((travel > run->fall) & (travel > found->gaps[first][lane]))
+                         << i;
+    measures->gaps[i] =
         near ? (float)p2_min(found->gaps[0][lane], found->gaps[1][lane]) : found->separation[lane];
-    sieve->travels[i] = (float)travel;
-    sieve->nx[i] = found->nx[lane];
-    sieve->ny[i] = found->ny[lane];
+    measures->travels[i] = (float)travel;
+    measures->nx[i] = found->nx[lane];
+    measures->ny[i] = found->ny[lane];
 }
 
 static void collide_pairs(struct run *run, const struct p2_collision_kernels *kernels,
@@ -165,7 +167,7 @@ static void collide_pairs(struct run *run, const struct p2_collision_kernels *ke
             run->queries.a[count] = p2_whole_hull(shapes, pair.a);
             run->queries.b[count] = p2_whole_hull(shapes, pair.b);
             p2_place_query(shapes->bodies, both, shapes->bodies->states.at[both[1]].position,
-                           run->sieve.materials[i], count, &run->queries);
+                           run->measures.materials[i], count, &run->queries);
         }
         kernels->collide(&run->queries);
         for (size_t lane = 0; lane < count; lane++)
@@ -180,21 +182,22 @@ static void look_closer(struct run *run, int i, struct p2_contact *contact,
     struct p2_contacts_part *part = run->part;
     const struct p2_bodies *bodies = part->shapes->bodies;
     const struct p2_shape_pair both = run->pairs[i];
-    struct finding finding = {*load,
-                              {run->shapes[both.a].inverse_mass, run->shapes[both.b].inverse_mass},
-                              run->sieve.gaps[i],
-                              run->sieve.travels[i] / bodies->dt,
-                              {P2_IN_PILE, P2_IN_PILE},
-                              P2_SUPPORTED};
-    if (finding.gap < -P2_UNLOADED_OVERLAP * contact->size)
-        note_overlap(part, both, contact->bodies[0], &finding, contact->size);
-    if (!is_blow(bodies, &finding))
+    struct candidate candidate = {
+        *load,
+        {run->shapes[both.a].inverse_mass, run->shapes[both.b].inverse_mass},
+        run->measures.gaps[i],
+        run->measures.travels[i] / bodies->dt,
+        {P2_IN_PILE, P2_IN_PILE},
+        P2_SUPPORTED};
+    if (candidate.gap < -P2_UNLOADED_OVERLAP * contact->size)
+        note_overlap(part, both, contact->bodies[0], &candidate, contact->size);
+    if (!is_impact(bodies, &candidate))
         return;
     struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
     contact->rate_squared =
-        (float)p2_max(contact->rate_squared, rate_squared_for(bodies, &finding, contact->size));
+        (float)p2_max(contact->rate_squared, rate_squared_for(bodies, &candidate, contact->size));
     p2_filter_pair(part->shapes, both, pairs);
-    note_blow(part, pairs, &finding);
+    note_impact(part, pairs, &candidate);
 }
 
 P2_INLINE float greater(float a, float b)
@@ -202,19 +205,19 @@ P2_INLINE float greater(float a, float b)
     return a > b ? a : b;
 }
 
-/* Returns the pairs that need a closer look: see note_overlap and is_blow. */
+/* Returns the pairs that need a closer look: see note_overlap and is_impact. */
 static uint64_t add_contacts(const struct run *run, struct p2_contact *contact,
                              struct p2_load *load)
 {
     const struct p2_bodies *bodies = run->part->shapes->bodies;
-    const struct p2_sieve *sieve = &run->sieve;
+    const struct p2_pile_pairs *measures = &run->measures;
     const float stopped = (float)(P2_PUSH_STOPPING_TIME / P2_PUSH_RATE * P2_LOAD_SQUEEZE *
                                   square(bodies->dt)),
                 deepest =
                     (float)(bodies->world->settings.sleep ? P2_SLEEP_OVERLAP : P2_LOADED_OVERLAP),
                 per_turn = (float)(1 / (P2_SUBSTEP_TURN * bodies->dt));
     uint64_t loaded = 0, deep = 0;
-    for (uint64_t bits = sieve->near; bits; bits &= bits - 1, contact++, load++) {
+    for (uint64_t bits = measures->near; bits; bits &= bits - 1, contact++, load++) {
         size_t i = (size_t)__builtin_ctzll(bits);
         const struct p2_shape_pair pair = run->pairs[i];
         const struct p2_pile_shape *a = &run->shapes[pair.a], *b = &run->shapes[pair.b];
@@ -226,9 +229,9 @@ static uint64_t add_contacts(const struct run *run, struct p2_contact *contact,
                 new_load(bodies->world->cache, a->slot, b->slot, features_of(a, b), b->turn >= 0),
             old = load;
         load->pushes = 1;
-        const float loading = (old->mean_normal[0] + old->mean_normal[1]) * sieve->squeezes[i];
+        const float loading = (old->mean_normal[0] + old->mean_normal[1]) * measures->squeezes[i];
         const float turning = greater(a->turn, b->turn) * per_turn;
-        memcpy(contact, &sieve->materials[i], sizeof(p2_quad));
+        memcpy(contact, &measures->materials[i], sizeof(p2_quad));
         contact->a = pair.a, contact->b = pair.b;
         contact->bodies[0] = a->body, contact->bodies[1] = b->body;
         contact->rate_squared = greater(loading, turning * fabsf(turning));
@@ -236,36 +239,37 @@ static uint64_t add_contacts(const struct run *run, struct p2_contact *contact,
         contact->kind = b->turn < 0 ? P2_DISC_CONTACT : P2_HULL_CONTACT;
         contact->anchored = false;
         contact->loaded = p2_is_loaded(old);
-        const float size = sieve->materials[i][2], depth = -sieve->gaps[i];
+        const float size = measures->materials[i][2], depth = -measures->gaps[i];
         loaded |= (uint64_t)contact->loaded << i;
         deep |= (uint64_t)((depth > deepest * size) |
                            (depth > greater(loading * stopped, (float)P2_UNLOADED_OVERLAP) * size))
                 << i;
     }
-    return deep | (sieve->strikes & sieve->near & ~loaded);
+    return deep | (measures->strikes & measures->near & ~loaded);
 }
 
 /* Returns the pairs that it has judged. */
 static uint64_t judge(struct run *run, const struct p2_collision_kernels *kernels, size_t count)
 {
     struct p2_contacts_part *part = run->part;
-    struct p2_sieve *sieve = &run->sieve;
-    kernels->sieve(run->shapes, part->shapes->first_link, run->pairs, count, run->fall, sieve);
+    struct p2_pile_pairs *measures = &run->measures;
+    kernels->measure_pile(run->shapes, part->shapes->first_link, run->pairs, count, run->fall,
+                          measures);
     recall_loads(run);
     collide_pairs(run, kernels, keep_resting(run));
     struct p2_contact *contacts = part->contacts.at + part->contacts.count;
     struct p2_load *loads = part->loads.at + part->loads.count;
     for (uint64_t bits = add_contacts(run, contacts, loads); bits; bits &= bits - 1) {
-        int rank = __builtin_popcountll(sieve->near & ((bits & -bits) - 1));
+        int rank = __builtin_popcountll(measures->near & ((bits & -bits) - 1));
         look_closer(run, __builtin_ctzll(bits), contacts + rank, loads + rank);
     }
-    part->loads.count = part->contacts.count += (size_t)__builtin_popcountll(sieve->near);
-    for (uint64_t bits = sieve->far; bits; bits &= bits - 1) {
+    part->loads.count = part->contacts.count += (size_t)__builtin_popcountll(measures->near);
+    for (uint64_t bits = measures->far; bits; bits &= bits - 1) {
         int i = __builtin_ctzll(bits);
-        part->watched.at[part->watched.count++] =
-            (struct p2_watched_pair){run->pairs[i], sieve->nx[i], sieve->ny[i], sieve->gaps[i]};
+        part->watched.at[part->watched.count++] = (struct p2_watched_pair){
+            run->pairs[i], measures->nx[i], measures->ny[i], measures->gaps[i]};
     }
-    return sieve->near | sieve->far;
+    return measures->near | measures->far;
 }
 
 bool p2_classify_piles(const struct p2_contacts *contacts, struct p2_contacts_part *part,
@@ -280,14 +284,14 @@ bool p2_classify_piles(const struct p2_contacts *contacts, struct p2_contacts_pa
     for (size_t lane = 0; lane < P2_BATCH; lane++)
         run.queries.a[lane] = run.queries.b[lane] = &p2_point_hull;
     for (const struct p2_shape_pair *end = pairs + count; run.pairs < end; run.pairs += count) {
-        count = end - run.pairs < P2_SIEVE ? (size_t)(end - run.pairs) : P2_SIEVE;
+        count = end - run.pairs < P2_PILE_RUN ? (size_t)(end - run.pairs) : P2_PILE_RUN;
         if (!P2_RESERVE(part->contacts, part->contacts.count + count) ||
             !P2_RESERVE(part->loads, part->loads.count + count) ||
             !P2_RESERVE(part->watched, part->watched.count + count) ||
             !P2_RESERVE(part->left, part->left.count + count))
             return false;
-        uint64_t left =
-            (UINT64_MAX >> (P2_SIEVE - count)) ^ judge(&run, contacts->broad->grid.kernels, count);
+        uint64_t left = (UINT64_MAX >> (P2_PILE_RUN - count)) ^
+                        judge(&run, contacts->broad->grid.kernels, count);
         for (; left; left &= left - 1)
             part->left.at[part->left.count++] = run.pairs[__builtin_ctzll(left)];
     }

@@ -5,32 +5,33 @@ bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies)
 {
     cluster->bodies = bodies;
     cluster->exact = cluster->jointed = false;
-    cluster->parties.count = cluster->rows.count = 0;
-    cluster->failed = !P2_PUSH(cluster->parties, (struct p2_party){.body = bodies->ground}) ||
-                      !P2_RESERVE(cluster->party_of, bodies->ground);
-    while (!cluster->failed && cluster->party_of.count < bodies->ground)
-        cluster->party_of.at[cluster->party_of.count++] = 0;
+    cluster->members.count = cluster->rows.count = 0;
+    cluster->failed =
+        !P2_PUSH(cluster->members, (struct p2_cluster_member){.body = bodies->ground}) ||
+        !P2_RESERVE(cluster->member_of, bodies->ground);
+    while (!cluster->failed && cluster->member_of.count < bodies->ground)
+        cluster->member_of.at[cluster->member_of.count++] = 0;
     return !cluster->failed;
 }
 
 bool p2_cluster_has(const struct p2_cluster *cluster, uint32_t body)
 {
-    uint32_t index = cluster->party_of.at[body];
-    return index < cluster->parties.count && cluster->parties.at[index].body == body;
+    uint32_t index = cluster->member_of.at[body];
+    return index < cluster->members.count && cluster->members.at[index].body == body;
 }
 
-uint32_t p2_cluster_party(struct p2_cluster *cluster, uint32_t body)
+uint32_t p2_cluster_include(struct p2_cluster *cluster, uint32_t body)
 {
     if (!p2_is_movable(cluster->bodies, body))
         return 0;
     if (p2_cluster_has(cluster, body))
-        return cluster->party_of.at[body];
+        return cluster->member_of.at[body];
     struct p2_properties own = p2_properties_of(cluster->bodies, body);
-    cluster->failed |=
-        !P2_PUSH(cluster->parties, (struct p2_party){.body = body,
-                                                     .inverse_mass = own.inverse_mass,
-                                                     .inverse_inertia = own.inverse_inertia});
-    return cluster->party_of.at[body] = cluster->failed ? 0 : (uint32_t)cluster->parties.count - 1;
+    cluster->failed |= !P2_PUSH(cluster->members,
+                                (struct p2_cluster_member){.body = body,
+                                                           .inverse_mass = own.inverse_mass,
+                                                           .inverse_inertia = own.inverse_inertia});
+    return cluster->member_of.at[body] = cluster->failed ? 0 : (uint32_t)cluster->members.count - 1;
 }
 
 struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *pair,
@@ -38,18 +39,18 @@ struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *
 {
     struct p2_row row = {.direction = point->normal, .friction = pair->friction, .point = *point};
     for (size_t i = 0; i < 3; i++) {
-        row.parties[i] = p2_cluster_party(cluster, pair->bodies[i]);
-        const struct p2_party *party = &cluster->parties.at[row.parties[i]];
+        row.members[i] = p2_cluster_include(cluster, pair->bodies[i]);
+        const struct p2_cluster_member *member = &cluster->members.at[row.members[i]];
         double weight = row.weights[i] = point->weights[i];
         double normal = row.normal.arms[i] =
-            p2_is_ball(cluster->bodies, party->body)
+            p2_is_ball(cluster->bodies, member->body)
                 ? 0
                 : weight * vec_cross(point->arms[i], point->normal);
         double tangent = row.tangent.arms[i] = weight * vec_dot(point->arms[i], point->normal);
         row.normal.inverse_mass +=
-            weight * weight * party->inverse_mass + normal * normal * party->inverse_inertia;
+            weight * weight * member->inverse_mass + normal * normal * member->inverse_inertia;
         row.tangent.inverse_mass +=
-            weight * weight * party->inverse_mass + tangent * tangent * party->inverse_inertia;
+            weight * weight * member->inverse_mass + tangent * tangent * member->inverse_inertia;
     }
     if (!(row.normal.inverse_mass > 0))
         return NULL;
@@ -78,20 +79,20 @@ static void add_link(struct p2_cluster *cluster, const struct p2_link_state *lin
     }
 }
 
-/* A breadth-first search, in which a link is added by the earlier of its two parties. */
+/* A breadth-first search, in which a link is added by the earlier of its two members. */
 void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
 {
     const struct p2_bodies *bodies = cluster->bodies;
     size_t most = cluster->rows.count + count;
-    for (size_t i = 1; i < cluster->parties.count && cluster->rows.count < most; i++) {
-        uint32_t ball = cluster->parties.at[i].body;
+    for (size_t i = 1; i < cluster->members.count && cluster->rows.count < most; i++) {
+        uint32_t ball = cluster->members.at[i].body;
         for (struct p2_range links = p2_links_of(bodies, ball);
              links.first < links.end && cluster->rows.count < most; links.first++) {
             uint32_t index = bodies->links_by_ball.at[links.first];
             const struct p2_link_state *link = &bodies->links.at[index];
             const struct p2_link *source = &bodies->world->links.at[index];
             uint32_t other = link->a == ball ? link->b : link->a;
-            bool added = p2_cluster_has(cluster, other) && cluster->party_of.at[other] < i;
+            bool added = p2_cluster_has(cluster, other) && cluster->member_of.at[other] < i;
             if (!added && !link->snapped && source->stiffness == 0 && source->strength == 0)
                 add_link(cluster, link, source, time);
         }
@@ -102,9 +103,9 @@ void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
 
 void p2_cluster_clear(struct p2_cluster *cluster)
 {
-    for (size_t i = 0; i < cluster->parties.count; i++) {
-        cluster->parties.at[i].change = (vec){0, 0};
-        cluster->parties.at[i].spin_change = 0;
+    for (size_t i = 0; i < cluster->members.count; i++) {
+        cluster->members.at[i].change = (vec){0, 0};
+        cluster->members.at[i].spin_change = 0;
     }
     for (size_t i = 0; i < cluster->rows.count; i++) {
         struct p2_row *row = &cluster->rows.at[i];

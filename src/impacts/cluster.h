@@ -6,7 +6,7 @@
 #include "collision/narrow_phase.h"
 
 /* A body of the cluster. The first is the ground, which stands for all that cannot move. */
-struct p2_party {
+struct p2_cluster_member {
     uint32_t body;
     double inverse_mass, inverse_inertia;
     vec change; /* that the impulses so far make */
@@ -24,7 +24,7 @@ struct p2_axis {
 };
 
 struct p2_row {
-    uint32_t parties[3];
+    uint32_t members[3];
     double weights[3];
     vec direction; /* the normal */
     struct p2_axis normal, tangent;
@@ -39,9 +39,9 @@ struct p2_row {
 
 /* clang-format off */
 #define P2_CLUSTER_ARRAYS(X) \
-    X(P2_ARRAY(struct p2_party), parties) \
+    X(P2_ARRAY(struct p2_cluster_member), members) \
     X(P2_ARRAY(struct p2_row), rows) \
-    X(p2_indices, party_of) /* by body; stale unless that party is the body's */
+    X(p2_indices, member_of) /* by body; stale unless that member is the body's */
 /* clang-format on */
 
 struct p2_cluster {
@@ -57,14 +57,14 @@ bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies);
 
 bool p2_cluster_has(const struct p2_cluster *cluster, uint32_t body);
 
-/* A body's party, which is added if it is new. */
-uint32_t p2_cluster_party(struct p2_cluster *cluster, uint32_t body);
+/* A body's member, which is added if it is new. */
+uint32_t p2_cluster_include(struct p2_cluster *cluster, uint32_t body);
 
 /* Adds a row with no speeds, or returns NULL if memory ran out or nothing can give way there. */
 struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *pair,
                               const struct p2_point *point);
 
-/* Adds about `count` rows for the rigid links and joints nearest to the parties, so that a blow
+/* Adds about `count` rows for the rigid links and joints nearest to the members, so that an impact
  * does not stretch them. */
 void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count);
 
@@ -77,9 +77,9 @@ static inline double p2_speed_left(const struct p2_cluster *cluster, const struc
 {
     double speed = axis->speed;
     for (size_t i = 0; i < 3; i++) {
-        const struct p2_party *party = &cluster->parties.at[row->parties[i]];
-        speed -= row->weights[i] * vec_dot(party->change, direction) +
-                 axis->arms[i] * party->spin_change;
+        const struct p2_cluster_member *member = &cluster->members.at[row->members[i]];
+        speed -= row->weights[i] * vec_dot(member->change, direction) +
+                 axis->arms[i] * member->spin_change;
     }
     return speed;
 }
@@ -89,10 +89,10 @@ static inline void p2_push_axis(struct p2_cluster *cluster, const struct p2_row 
 {
     axis->impulse += impulse;
     for (size_t i = 0; i < 3; i++) {
-        struct p2_party *party = &cluster->parties.at[row->parties[i]];
-        party->change =
-            vec_mul_add(party->change, direction, row->weights[i] * impulse * party->inverse_mass);
-        party->spin_change += axis->arms[i] * impulse * party->inverse_inertia;
+        struct p2_cluster_member *member = &cluster->members.at[row->members[i]];
+        member->change = vec_mul_add(member->change, direction,
+                                     row->weights[i] * impulse * member->inverse_mass);
+        member->spin_change += axis->arms[i] * impulse * member->inverse_inertia;
     }
 }
 

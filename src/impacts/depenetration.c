@@ -62,13 +62,14 @@ void p2_depenetrate(struct p2_loop *loop)
 
     /* What is laid where it cannot get clear, such as a knot tied within a wall, may still sleep.
      */
-    for (size_t i = 1; i < loop->cluster.parties.count; i++) {
-        struct p2_party *party = &loop->cluster.parties.at[i];
-        struct p2_properties own = p2_properties_of(loop->bodies, party->body);
-        if ((vec_length(party->change) + fabs(party->spin_change) * own.extent) * loop->bodies->dt >
+    for (size_t i = 1; i < loop->cluster.members.count; i++) {
+        struct p2_cluster_member *member = &loop->cluster.members.at[i];
+        struct p2_properties own = p2_properties_of(loop->bodies, member->body);
+        if ((vec_length(member->change) + fabs(member->spin_change) * own.extent) *
+                loop->bodies->dt >
             P2_SLOP * own.size)
-            loop->bodies->states.at[party->body].flags |=
-                p2_flags_of(loop->bodies, party->body) & P2_NEXT_SPAWNED ? P2_NEXT_OVERLAPPED : 0U;
+            loop->bodies->states.at[member->body].flags |=
+                p2_flags_of(loop->bodies, member->body) & P2_NEXT_SPAWNED ? P2_NEXT_OVERLAPPED : 0U;
     }
     p2_deflect_paths(loop);
 }

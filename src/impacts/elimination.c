@@ -1,7 +1,8 @@
-/* Gauss-Seidel needs as many passes as the ratio of the masses to carry a blow through a light body
- * to a heavy one. So the rows that both push and pull are eliminated: with A their matrix, they are
- * solved by its LDLᵀ factors after every other impulse. A row that is coupled to them by g then has
- * the inverse mass k - gᵀA⁻¹g, its Schur complement, and one contact is exact in one pass. */
+/* Gauss-Seidel needs as many passes as the ratio of the masses to carry an impact through a light
+ * body to a heavy one. So the rows that both push and pull are eliminated: with A their matrix,
+ * they are solved by its LDLᵀ factors after every other impulse. A row that is coupled to them by g
+ * then has the inverse mass k - gᵀA⁻¹g, its Schur complement, and one contact is exact in one pass.
+ */
 #include "impacts/elimination.h"
 
 /* The last joint may add three rows past the limit. */
@@ -28,11 +29,11 @@ static double coupling(const struct p2_cluster *cluster, const struct p2_row *ro
 {
     double sum = 0, along = vec_dot(direction_of(row, axis), other->direction);
     for (size_t i = 0; i < 3; i++) {
-        const struct p2_party *party = &cluster->parties.at[row->parties[i]];
+        const struct p2_cluster_member *member = &cluster->members.at[row->members[i]];
         for (size_t k = 0; k < 2; k++)
-            if (other->parties[k] == row->parties[i])
-                sum += row->weights[i] * other->weights[k] * along * party->inverse_mass +
-                       axis->arms[i] * other->normal.arms[k] * party->inverse_inertia;
+            if (other->members[k] == row->members[i])
+                sum += row->weights[i] * other->weights[k] * along * member->inverse_mass +
+                       axis->arms[i] * other->normal.arms[k] * member->inverse_inertia;
     }
     return sum;
 }

@@ -11,14 +11,14 @@ static double coupling(const struct p2_cluster *cluster, const struct p2_row *a,
 {
     double sum = 0;
     for (size_t i = 0; i < 2; i++) {
-        const struct p2_party *party = &cluster->parties.at[a->parties[i]];
-        sum += vec_dot(a->direction, b->direction) * party->inverse_mass +
-               a->normal.arms[i] * b->normal.arms[i] * party->inverse_inertia;
+        const struct p2_cluster_member *member = &cluster->members.at[a->members[i]];
+        sum += vec_dot(a->direction, b->direction) * member->inverse_mass +
+               a->normal.arms[i] * b->normal.arms[i] * member->inverse_inertia;
     }
     return sum;
 }
 
-/* `row` has its parties. The joint's earlier rows begin at `first`. */
+/* `row` has its members. The joint's earlier rows begin at `first`. */
 static void add_row(struct p2_cluster *cluster, struct p2_row row, size_t first,
                     const struct p2_coordinate *coordinate, double sign,
                     const struct p2_joint_end ends[2])
@@ -26,7 +26,7 @@ static void add_row(struct p2_cluster *cluster, struct p2_row row, size_t first,
     row.direction = vec_scale(coordinate->direction, sign);
     for (size_t i = 0; i < 2; i++) {
         row.normal.arms[i] = sign * coordinate->arms[i];
-        if (row.parties[i] == 0)
+        if (row.members[i] == 0)
             row.carried += row.weights[i] * vec_dot(row.direction, ends[i].velocity) +
                            row.normal.arms[i] * ends[i].spin;
     }
@@ -67,7 +67,7 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     struct p2_row row = {
         .weights = {1, -1}, .meeting = P2_NONE, .joint = bodies->world->joints.at[index].body};
     for (size_t i = 0; i < 2; i++)
-        row.parties[i] = p2_cluster_party(cluster, both[i]);
+        row.members[i] = p2_cluster_include(cluster, both[i]);
     cluster->jointed = true;
     size_t first = cluster->rows.count;
     for (uint32_t i = 0; i < all.locked; i++)
@@ -78,17 +78,17 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
 }
 
 /* A joint that can snap is left to the solver, which knows the force on it. */
-void p2_cluster_add_joints(struct p2_cluster *cluster, size_t party, double time, size_t most)
+void p2_cluster_add_joints(struct p2_cluster *cluster, size_t member, double time, size_t most)
 {
     const struct p2_bodies *bodies = cluster->bodies;
-    uint32_t body = cluster->parties.at[party].body;
+    uint32_t body = cluster->members.at[member].body;
     for (struct p2_range own = p2_joints_of(bodies, body);
          own.first < own.end && cluster->rows.count < most && !cluster->failed; own.first++) {
         uint32_t index = bodies->joints_by_body.at[own.first];
         const uint32_t *ends = bodies->joints.at[index].ends;
         uint32_t other = ends[ends[0] == body];
         bool added = p2_is_movable(bodies, other) && p2_cluster_has(cluster, other) &&
-                     cluster->party_of.at[other] < party;
+                     cluster->member_of.at[other] < member;
         if (!added && bodies->world->joints.at[index].strength == 0)
             add_joint(cluster, index, time);
     }

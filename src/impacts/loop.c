@@ -111,7 +111,7 @@ static void start_free_bodies(struct p2_loop *loop)
                 p2_predict_alone(loop, part->expiring.at[i]);
     }
     for (uint32_t ball = bodies->first_free_ball; ball < loop->lists.count; ball++)
-        if (p2_flags_of(bodies, ball) & P2_JOSTLED)
+        if (p2_flags_of(bodies, ball) & P2_CAGED)
             p2_predict_anew(loop, ball);
     for (uint32_t ball = bodies->first_free_ball; loop->has_sinks && ball < bodies->first_outline;
          ball++)

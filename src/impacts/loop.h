@@ -41,7 +41,7 @@ struct p2_neighbour_list {
 /* clang-format off */
 #define P2_LOOP_ARRAYS(X) \
     X(p2_indices, pending) /* bodies */ \
-    X(P2_ARRAY(struct p2_neighbour_list), lists) /* by ball, if any is jostled */ \
+    X(P2_ARRAY(struct p2_neighbour_list), lists) /* by ball, if any is caged */ \
     X(P2_ARRAY(struct p2_meeting), meetings) \
     X(p2_indices, meeting_parents) /* for union-find */ \
     X(P2_ARRAY(uint64_t), meeting_keys) /* for sorting */ \

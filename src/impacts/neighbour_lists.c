@@ -2,9 +2,9 @@
 #include "collision/bounds.h"
 #include "impacts/predict.h"
 
-P2_INLINE bool is_jostled(const struct p2_loop *loop, uint32_t shape)
+P2_INLINE bool is_caged(const struct p2_loop *loop, uint32_t shape)
 {
-    return p2_shape_is_ball(loop->shapes, shape) && (p2_flags_of(loop->bodies, shape) & P2_JOSTLED);
+    return p2_shape_is_ball(loop->shapes, shape) && (p2_flags_of(loop->bodies, shape) & P2_CAGED);
 }
 
 /* A list that is too long goes on counting. */
@@ -40,9 +40,9 @@ static void list_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
 {
     for (size_t i = 0; i < pairs->count; i++) {
         struct p2_shape_pair pair = pairs->at[i];
-        if (is_jostled(loop, pair.a))
+        if (is_caged(loop, pair.a))
             append(&loop->lists.at[pair.a], pair.b);
-        if (is_jostled(loop, pair.b))
+        if (is_caged(loop, pair.b))
             append(&loop->lists.at[pair.b], pair.a);
     }
 }
@@ -50,11 +50,11 @@ static void list_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
 void p2_make_lists(struct p2_loop *loop)
 {
     const struct p2_bodies *bodies = loop->bodies;
-    loop->failed |= !P2_RESIZE(loop->lists, bodies->flags & P2_JOSTLED ? bodies->first_outline : 0);
+    loop->failed |= !P2_RESIZE(loop->lists, bodies->flags & P2_CAGED ? bodies->first_outline : 0);
     if (loop->failed || loop->lists.count == 0)
         return;
     for (uint32_t ball = bodies->first_free_ball; ball < bodies->first_outline; ball++)
-        if (is_jostled(loop, ball))
+        if (is_caged(loop, ball))
             begin_list(loop, ball);
     for (size_t i = 0; i < loop->broad->part_count; i++)
         list_pairs(loop, &loop->broad->parts[i].free_pairs);
@@ -118,7 +118,7 @@ static void renew_list(struct p2_loop *loop, uint32_t ball)
         if (other == ball)
             continue;
         append(&loop->lists.at[ball], other);
-        if (is_jostled(loop, other))
+        if (is_caged(loop, other))
             p2_list_neighbour(loop, other, ball);
     }
 }
@@ -149,7 +149,7 @@ bool p2_predict_listed(struct p2_loop *loop, uint32_t ball)
     if (list->count > P2_MAX_NEIGHBOURS)
         renew_list(loop, ball);
     if (!can_use_list(loop, ball)) {
-        states[ball].flags &= ~(uint32_t)P2_JOSTLED;
+        states[ball].flags &= ~(uint32_t)P2_CAGED;
         return false;
     }
     double leaves = leaving_time(loop, ball);

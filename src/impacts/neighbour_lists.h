@@ -1,7 +1,7 @@
 /* Neighbour lists (Verlet, 1967) for the balls of a dense gas, each with one event in the queue
  * (Lubachevsky, 1991).
  *
- * A jostled ball is struck many times before it has gone its own radius. Its bound is therefore a
+ * A caged ball is struck many times before it has gone its own radius. Its bound is therefore a
  * box about where it is, whatever its path, and it lists the shapes whose bounds overlap that box.
  * After an impact it needs no search, and queues only the earliest of its events. */
 #ifndef P2_NEIGHBOUR_LISTS_H
@@ -12,11 +12,11 @@
 /* Makes the lists from the broad phase's pairs, before anything is predicted. */
 void p2_make_lists(struct p2_loop *loop);
 
-/* Adds a shape to a jostled ball's list, unless it is there. */
+/* Adds a shape to a caged ball's list, unless it is there. */
 void p2_list_neighbour(struct p2_loop *loop, uint32_t ball, uint32_t shape);
 
-/* Predicts for a jostled ball. If anything but gravity moves it, or it has too many neighbours,
- * this is false, and the ball is no longer jostled. */
+/* Predicts for a caged ball. If anything but gravity moves it, or it has too many neighbours,
+ * this is false, and the ball is no longer caged. */
 bool p2_predict_listed(struct p2_loop *loop, uint32_t ball);
 
 /* Whether an event of the kind P2_EARLIEST is an impact that is still to happen. */

@@ -136,7 +136,7 @@ void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
     for (size_t i = 0; i < pairs->count; i++)
         if (loop->lists.count == 0 || !((p2_shape_flags(loop->shapes, pairs->at[i].a) |
                                          p2_shape_flags(loop->shapes, pairs->at[i].b)) &
-                                        P2_JOSTLED))
+                                        P2_CAGED))
             predict_touch(loop, pairs->at[i]);
 }
 
@@ -292,7 +292,7 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
     for (size_t i = 0; i < broad->found.count; i++) {
         uint32_t other = broad->found.at[i], flags = p2_shape_flags(loop->shapes, other);
         struct p2_shape_pair both = p2_ordered_pair(shape, other);
-        if ((flags & P2_JOSTLED) && p2_shape_is_ball(loop->shapes, other))
+        if ((flags & P2_CAGED) && p2_shape_is_ball(loop->shapes, other))
             p2_list_neighbour(loop, other, shape);
         if (other == shape || (flags & P2_PENDING) ||
             (p2_shape_is_link(loop->shapes, shape) && p2_shape_is_link(loop->shapes, other)) ||
@@ -328,7 +328,7 @@ static void search_pending(struct p2_loop *loop, bool unlisted_only)
         bodies->states.at[body].flags &= ~(uint32_t)P2_PENDING;
         if (p2_flags_of(bodies, body) & P2_REMOVED)
             continue;
-        if (p2_flags_of(bodies, body) & P2_JOSTLED) {
+        if (p2_flags_of(bodies, body) & P2_CAGED) {
             p2_predict_anew(loop, body);
             continue;
         }
@@ -349,7 +349,7 @@ static void search_pending(struct p2_loop *loop, bool unlisted_only)
 void p2_predict_pending(struct p2_loop *loop)
 {
     for (size_t i = 0; i < loop->pending.count; i++) {
-        if (!(p2_flags_of(loop->bodies, loop->pending.at[i]) & P2_JOSTLED))
+        if (!(p2_flags_of(loop->bodies, loop->pending.at[i]) & P2_CAGED))
             limit_travel(loop, loop->pending.at[i]);
         else if (loop->has_sinks)
             p2_predict_alone(loop, loop->pending.at[i]);

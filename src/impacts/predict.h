@@ -25,10 +25,10 @@ void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_wa
 /* Predicts when a shape touches one that its bound overlaps. */
 void p2_predict_neighbour(struct p2_loop *loop, uint32_t shape, uint32_t other);
 
-/* Predicts for a ball that has been jostled, whether or not it still is. */
+/* Predicts for a ball that has been caged, whether or not it still is. */
 void p2_predict_anew(struct p2_loop *loop, uint32_t ball);
 
-/* Jostled balls are left out of these, since they predict for themselves. */
+/* Caged balls are left out of these, since they predict for themselves. */
 void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs);
 
 void p2_predict_watched(struct p2_loop *loop, const p2_watched_pairs *pairs);

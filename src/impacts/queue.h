@@ -8,7 +8,7 @@
 /* At one time, events are taken in this order. */
 enum p2_prediction_kind {
     P2_REACHES_SINK, /* a is a ball */
-    P2_EARLIEST,     /* a is a jostled ball, which meets the ball b, or else leaves its bound */
+    P2_EARLIEST,     /* a is a caged ball, which meets the ball b, or else leaves its bound */
     P2_TOUCHES,      /* a and b are shapes, the lesser first */
     P2_PENETRATES,   /* the same, and they have sunk as far as they may */
     P2_INTERVAL,     /* a is a pace, whose group the solver must advance */

@@ -13,17 +13,17 @@
 #include "impacts/zones.h"
 #include "motion/flight.h"
 
-/* These declare `row` and `party`. */
+/* These declare `row` and `member`. */
 #define EACH_ROW(cluster)                                                                          \
     for (struct p2_row *row = (cluster)->rows.at;                                                  \
          row < (cluster)->rows.at + (cluster)->rows.count; row++)
-#define EACH_PARTY(cluster)                                                                        \
-    for (struct p2_party *party = (cluster)->parties.at + 1;                                       \
-         party < (cluster)->parties.at + (cluster)->parties.count; party++)
+#define EACH_MEMBER(cluster)                                                                       \
+    for (struct p2_cluster_member *member = (cluster)->members.at + 1;                             \
+         member < (cluster)->members.at + (cluster)->members.count; member++)
 
-static bool is_idle(const struct p2_party *party)
+static bool is_idle(const struct p2_cluster_member *member)
 {
-    return vec_is_zero(party->change) && party->spin_change == 0;
+    return vec_is_zero(member->change) && member->spin_change == 0;
 }
 
 static bool feels_more_than_gravity(const struct p2_bodies *bodies, uint32_t body)
@@ -61,7 +61,7 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
     const struct p2_ball_material *own = &world->ball_materials.at[a],
                                   *other = &world->ball_materials.at[b];
     if (((first->flags | second->flags) &
-         ~(uint32_t)(P2_EXTENDED | P2_HAS_HISTORY | P2_STRAYED | P2_KNOT | P2_JOSTLED)) ||
+         ~(uint32_t)(P2_EXTENDED | P2_HAS_HISTORY | P2_STRAYED | P2_KNOT | P2_CAGED)) ||
         own->friction * other->friction > 0 ||
         first->changes + second->changes > P2_UNCOUNTED_IMPACTS || p2_has_resistance(world))
         return false;
@@ -145,7 +145,7 @@ static void add_meeting(struct p2_loop *loop, const struct p2_meeting *meeting, 
         row->normal.speed = meeting->approaches[i].closing;
         row->tangent.speed = -meeting->approaches[i].slip;
         for (size_t k = 0; k < 3; k++)
-            loop->cluster.parties.at[row->parties[k]].struck |= is_hard(meeting, i);
+            loop->cluster.members.at[row->members[k]].struck |= is_hard(meeting, i);
     }
 }
 
@@ -160,11 +160,13 @@ static void limit_energy(struct p2_cluster *cluster)
         work += row->normal.impulse * row->normal.speed + row->tangent.impulse * row->tangent.speed;
         elastic &= row->meeting == P2_NONE || (row->bounce == 1 && row->tangent.impulse == 0);
     }
-    EACH_PARTY (cluster) {
-        twice_energy +=
-            party->inverse_mass > 0 ? vec_length_squared(party->change) / party->inverse_mass : 0;
-        twice_energy += party->inverse_inertia > 0
-                            ? party->spin_change * party->spin_change / party->inverse_inertia
+    EACH_MEMBER(cluster)
+    {
+        twice_energy += member->inverse_mass > 0
+                            ? vec_length_squared(member->change) / member->inverse_mass
+                            : 0;
+        twice_energy += member->inverse_inertia > 0
+                            ? member->spin_change * member->spin_change / member->inverse_inertia
                             : 0;
     }
     double scale = p2_max(2 * work / twice_energy, 0);
@@ -176,14 +178,14 @@ static void limit_energy(struct p2_cluster *cluster)
 /* Impulses that ignored how fast a link or joint already stretches could do work on it. */
 static void measure_links(struct p2_loop *loop)
 {
-    const struct p2_party *parties = loop->cluster.parties.at;
+    const struct p2_cluster_member *members = loop->cluster.members.at;
     EACH_ROW (&loop->cluster) {
         if (row->meeting != P2_NONE)
             continue;
         row->normal.speed -= row->carried;
         for (size_t i = 0; i < 2; i++) {
             struct p2_motion motion =
-                p2_true_motion_at(loop->bodies, parties[row->parties[i]].body, loop->now);
+                p2_true_motion_at(loop->bodies, members[row->members[i]].body, loop->now);
             row->normal.speed -= row->weights[i] * vec_dot(motion.path.velocity, row->direction) +
                                  row->normal.arms[i] * motion.spin;
         }
@@ -244,14 +246,14 @@ static void report_meetings(struct p2_loop *loop, const struct p2_meeting *meeti
 }
 
 /* A support must not go on pushing a body that has been struck away from it. */
-static bool leaves_support(const struct p2_bodies *bodies, const struct p2_party *party,
+static bool leaves_support(const struct p2_bodies *bodies, const struct p2_cluster_member *member,
                            double time)
 {
-    if (!party->struck ||
-        (p2_flags_of(bodies, party->body) &
+    if (!member->struck ||
+        (p2_flags_of(bodies, member->body) &
          (P2_CONSTRAINED | P2_LINKED | P2_PIVOTED | P2_IN_ZONE)) != P2_CONSTRAINED)
         return false;
-    struct p2_path path = p2_true_motion_at(bodies, party->body, time).path;
+    struct p2_path path = p2_true_motion_at(bodies, member->body, time).path;
     vec support = vec_sub(path.acceleration, bodies->gravity);
     return vec_dot(support, bodies->gravity) < 0 &&
            vec_dot(support, path.velocity) >
@@ -261,25 +263,28 @@ static bool leaves_support(const struct p2_bodies *bodies, const struct p2_party
 static void change_velocities(struct p2_loop *loop)
 {
     struct p2_bodies *bodies = loop->bodies;
-    EACH_PARTY (&loop->cluster) {
-        p2_will_change(loop, party->body);
-        p2_extend(bodies, party->body);
-        p2_record(bodies, party->body)->last_impact = loop->now;
-        p2_deflect(&bodies->states.at[party->body], loop->now, party->change, party->spin_change);
-        if (leaves_support(bodies, party, loop->now))
-            p2_launch_and_sum(bodies, party->body, loop->now);
+    EACH_MEMBER(&loop->cluster)
+    {
+        p2_will_change(loop, member->body);
+        p2_extend(bodies, member->body);
+        p2_record(bodies, member->body)->last_impact = loop->now;
+        p2_deflect(&bodies->states.at[member->body], loop->now, member->change,
+                   member->spin_change);
+        if (leaves_support(bodies, member, loop->now))
+            p2_launch_and_sum(bodies, member->body, loop->now);
         else
-            p2_renew_path(loop, party->body);
+            p2_renew_path(loop, member->body);
     }
 }
 
 void p2_deflect_paths(struct p2_loop *loop)
 {
-    EACH_PARTY (&loop->cluster) {
-        if (is_idle(party))
+    EACH_MEMBER(&loop->cluster)
+    {
+        if (is_idle(member))
             continue;
-        p2_will_change(loop, party->body);
-        p2_deflect_path(loop->bodies, party->body, loop->now, party->change, party->spin_change);
+        p2_will_change(loop, member->body);
+        p2_deflect_path(loop->bodies, member->body, loop->now, member->change, member->spin_change);
     }
 }
 
@@ -328,7 +333,7 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
 {
     const struct p2_meeting *meeting = &meetings[row->meeting];
     struct p2_approach approach = approach_of(loop, meetings, row);
-    double left = loop->bodies->extensions.at[loop->cluster.parties.at[1].body].end - loop->now;
+    double left = loop->bodies->extensions.at[loop->cluster.members.at[1].body].end - loop->now;
     double curving = meeting->manifold.round
                          ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
                          : 0;
@@ -350,9 +355,9 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
     struct p2_cluster *cluster = &loop->cluster;
     /* A force must end for all of them at once, or it would make momentum. */
     bool together = true;
-    EACH_PARTY (cluster)
-        together &= bodies->extensions.at[party->body].end ==
-                    bodies->extensions.at[cluster->parties.at[1].body].end;
+    EACH_MEMBER(cluster)
+    together &= bodies->extensions.at[member->body].end ==
+                bodies->extensions.at[cluster->members.at[1].body].end;
     p2_cluster_clear(cluster);
     EACH_ROW (cluster)
         if (row->meeting != P2_NONE)
@@ -362,19 +367,20 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
         p2_keep_speed_on_curves(loop, meetings);
     if (together)
         p2_sum_cluster_impulses(loop, meetings,
-                                bodies->extensions.at[cluster->parties.at[1].body].end - loop->now);
-    EACH_PARTY (cluster) {
+                                bodies->extensions.at[cluster->members.at[1].body].end - loop->now);
+    EACH_MEMBER(cluster)
+    {
         /* A lone body may be following a curve, though nothing presses it there. */
-        if (cluster->parties.count == 2)
-            bodies->states.at[party->body].flags |= P2_NEXT_SUPPORTED;
-        if (is_idle(party))
+        if (cluster->members.count == 2)
+            bodies->states.at[member->body].flags |= P2_NEXT_SUPPORTED;
+        if (is_idle(member))
             continue;
-        struct p2_motion motion = p2_motion_at(bodies, party->body, loop->now);
-        motion.path.acceleration = vec_add(motion.path.acceleration, party->change);
-        motion.spin_rate += party->spin_change;
+        struct p2_motion motion = p2_motion_at(bodies, member->body, loop->now);
+        motion.path.acceleration = vec_add(motion.path.acceleration, member->change);
+        motion.spin_rate += member->spin_change;
         if (together)
-            p2_set_motion(bodies, party->body, loop->now, motion);
-        bodies->states.at[party->body].flags |= P2_CONSTRAINED | P2_NEXT_SUPPORTED;
+            p2_set_motion(bodies, member->body, loop->now, motion);
+        bodies->states.at[member->body].flags |= P2_CONSTRAINED | P2_NEXT_SUPPORTED;
     }
 }
 
@@ -404,12 +410,12 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
         p2_sum_cluster_impulses(loop, meetings, 1);
     }
     change_velocities(loop);
-    cluster->exact &= cluster->parties.count <= 3;
+    cluster->exact &= cluster->members.count <= 3;
     if (cluster->rows.count > 0 && stop_paths(loop, meetings))
         stop_accelerations(loop, meetings);
-    EACH_PARTY (cluster)
-        if (p2_flags_of(loop->bodies, party->body) & P2_IN_ZONE)
-            p2_follow_zone(loop, party->body);
+    EACH_MEMBER(cluster)
+    if (p2_flags_of(loop->bodies, member->body) & P2_IN_ZONE)
+        p2_follow_zone(loop, member->body);
     for (size_t i = 0; i < count; i++)
         if (needs_zone(loop->bodies, &meetings[i].pair))
             p2_join_zone(loop, &meetings[i].pair);

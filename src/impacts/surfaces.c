@@ -53,7 +53,7 @@ void p2_keep_speed_on_curves(struct p2_loop *loop, const struct p2_meeting *meet
                                tangent);
         double left = p2_until(loop->bodies, both[0]) - loop->now;
         double turn = p2_min(fabs(speed * row->point.curvature) * left, 1);
-        vec *change = &cluster->parties.at[row->parties[0]].change;
+        vec *change = &cluster->members.at[row->members[0]].change;
         if (left > 0)
             *change = vec_mul_add(*change, tangent, speed * (sqrt(1 - turn * turn) - 1) / left);
     }

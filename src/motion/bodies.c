@@ -76,8 +76,8 @@ static void load_part(void *context, size_t part)
         uint32_t flags = states[i].flags;
         if (flags & P2_IMMOVABLE)
             continue;
-        if ((flags & P2_JOSTLED) && (resisted || flags != P2_JOSTLED))
-            states[i].flags = flags ^= P2_JOSTLED;
+        if ((flags & P2_CAGED) && (resisted || flags != P2_CAGED))
+            states[i].flags = flags ^= P2_CAGED;
         all |= flags;
         if ((resisted || (flags & (P2_FORCED | P2_PIVOTED))) && !(flags & P2_ASLEEP))
             p2_launch(bodies, i, 0);
@@ -170,11 +170,11 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
 }
 
 /* Whether a ball in free fall was struck several times in the tick, and more often than it went
- * its own radius. A third as often will do for one that is jostled already. */
-P2_INLINE bool is_jostled(const struct p2_bodies *bodies, const struct p2_state *state)
+ * its own radius. A third as often will do for one that is caged already. */
+P2_INLINE bool is_caged(const struct p2_bodies *bodies, const struct p2_state *state)
 {
     enum { SEVERAL = 6 };
-    uint32_t impacts = state->changes * (state->flags & P2_JOSTLED ? 3 : 1);
+    uint32_t impacts = state->changes * (state->flags & P2_CAGED ? 3 : 1);
     return impacts >= SEVERAL && vec_length(state->velocity) * bodies->dt < impacts * state->radius;
 }
 
@@ -215,7 +215,7 @@ P2_INLINE bool commit_plain_ball(const struct p2_bodies *bodies, uint32_t index,
     ball->velocity = end.velocity;
     ball->angle += state->angle + state->spin * bodies->dt;
     ball->spin = state->spin;
-    ball->flags = state->changes > 1 && is_jostled(bodies, state) ? P2_JOSTLED : 0;
+    ball->flags = state->changes > 1 && is_caged(bodies, state) ? P2_CAGED : 0;
     return true;
 }
 
@@ -235,7 +235,7 @@ static void commit_part(void *context, size_t part)
         uint32_t flags = p2_flags_of(bodies, i);
         if (flags & (P2_FIXED | P2_ASLEEP))
             continue;
-        if (!(flags & ~(uint32_t)(P2_STRAYED | P2_JOSTLED | P2_HAS_HISTORY)) &&
+        if (!(flags & ~(uint32_t)(P2_STRAYED | P2_CAGED | P2_HAS_HISTORY)) &&
             p2_is_ball(bodies, i) && commit_plain_ball(bodies, i, &balls[i]))
             continue;
         struct p2_motion end = final_motion(bodies, i);
@@ -246,7 +246,7 @@ static void commit_part(void *context, size_t part)
             balls[i].angle += end.angle;
             balls[i].spin = end.spin;
             balls[i].flags =
-                flags == 0 && is_jostled(bodies, &bodies->states.at[i]) ? P2_JOSTLED : flags;
+                flags == 0 && is_caged(bodies, &bodies->states.at[i]) ? P2_CAGED : flags;
             continue;
         }
         struct p2_outline *outline = &bodies->world->outlines.at[i - bodies->first_outline];

@@ -35,7 +35,7 @@ enum {
     P2_IMMOVABLE = P2_FIXED | P2_MOTOR,
 
     /* A ball with no other flags falls freely. */
-    P2_FREE_FALL = P2_JOSTLED | P2_KNOT | P2_STRAYED | P2_PENDING | P2_HAS_HISTORY,
+    P2_FREE_FALL = P2_CAGED | P2_KNOT | P2_STRAYED | P2_PENDING | P2_HAS_HISTORY,
 
     /* A pair can be a lasting contact only if one of its bodies has one of these. */
     P2_ENGAGED = P2_SUPPORTED | P2_LINKED | P2_FORCED | P2_OVERLAPPED | P2_SPAWNED | P2_ASLEEP

@@ -95,10 +95,11 @@ enum {
     P2_MAX_SLICES = 64, /* in a tick */
 };
 
-/* Sizes: how far a steady load, and how far a blow, should squeeze a contact. The first is within
- * the dead band, since pushing a light body out from under a heavy one can keep both swaying. */
+/* Sizes: how far a steady load, and how far an impact, should squeeze a contact. The first is
+ * within the dead band, since pushing a light body out from under a heavy one can keep both
+ * swaying. */
 #define P2_LOAD_SQUEEZE 0.0005
-#define P2_BLOW_SQUEEZE 0.05
+#define P2_IMPACT_SQUEEZE 0.05
 
 /* Radians: how far a touching outline or a link should turn in a substep, and how far the phase of
  * an oscillation on a spring or a taut link should advance. */
@@ -115,7 +116,7 @@ enum {
 
 /* One in this many of an island's bodies may ask for more substeps than it gets. The second is
  * for one whose bodies mostly have links, since no event keeps a link from stretching. Joints count
- * as links unless the island is large and nearly still, since a blow opens them too. */
+ * as links unless the island is large and nearly still, since an impact opens them too. */
 enum { P2_BODIES_PER_OUTLIER = 32, P2_KNOTS_PER_OUTLIER = 512 };
 
 /* Sizes a tick: a body that moves less is nearly still. */
@@ -241,9 +242,10 @@ enum { P2_MAX_JOINT_PASSES = 12 };
 #define P2_SPEED_NOISE 1e-11
 
 enum {
-    P2_MAX_IMPACT_LINKS = 32, /* rows of links and joints, through which a blow is felt at once */
-    P2_ROUGH_PASSES = 4,      /* of Gauss-Seidel over points that do not bounce, or that overlap */
-    P2_IMPACT_WORK = 2000     /* rows times passes, over simultaneous impacts */
+    P2_MAX_IMPACT_LINKS =
+        32,               /* rows of links and joints, through which an impact is felt at once */
+    P2_ROUGH_PASSES = 4,  /* of Gauss-Seidel over points that do not bounce, or that overlap */
+    P2_IMPACT_WORK = 2000 /* rows times passes, over simultaneous impacts */
 };
 
 /* Sizes: how much further a pair in lasting contact may sink between two events, alone and in a

@@ -136,7 +136,7 @@ static bool allocate_members(struct p2_solver *solver, uint32_t moving)
     count += (uint32_t)solver->bodies->links.count + 1;
     size_t lines = count * sizeof(p2_quad) / P2_CACHE_LINE + 1;
     if (!P2_RESIZE(solver->members, count) ||
-        !P2_RESIZE(solver->rooms, solver->bodies->ground - solver->bodies->first_outline) ||
+        !P2_RESIZE(solver->fat_bounds, solver->bodies->ground - solver->bodies->first_outline) ||
         !P2_RESIZE(solver->unpushed, moving) || !P2_RESIZE(solver->used_colours, count) ||
         !P2_RESIZE(solver->record_lines, lines * P2_RECORD_ARRAYS))
         return false;

@@ -28,7 +28,7 @@ struct p2_surface_contact {
 
 /* Where an outline's anchor may go, and how far it may turn, without leaving its first bounds. A
  * ball's one bound is in the grid. */
-struct p2_room {
+struct p2_fat_bound {
     vec middle;
     float half_width, half_height;
     float turn, extent;
@@ -74,7 +74,7 @@ struct p2_group {
 /* clang-format off */
 #define P2_SOLVER_ARRAYS(X) \
     X(P2_ARRAY(struct p2_member), members) /* by group and partition, and then the stand-ins */ \
-    X(P2_ARRAY(struct p2_room), rooms) /* by outline */ \
+    X(P2_ARRAY(struct p2_fat_bound), fat_bounds) /* by outline */ \
     X(P2_ARRAY(vec), unpushed) /* by member, if adrift: its velocity if only outside forces had acted */ \
     X(P2_ARRAY(uint64_t), used_colours) /* by member */ \
     X(P2_ARRAY(struct p2_line), record_lines) \

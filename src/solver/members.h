@@ -50,7 +50,7 @@ struct p2_member {
     uint32_t body;
     bool pressed; /* a contact or joint has acted on it in this interval */
     bool in_pile;
-    bool has_room; /* its first bounds last the tick, and have a margin for the solver */
+    bool has_margin; /* its first bounds last the tick, and have a margin for the solver */
 };
 
 /* Where a round stands. */

@@ -46,8 +46,9 @@ struct publishing {
     double units;
 };
 
-/* Under steady forces the path is the parabola that they give. After a blow within the interval, a
- * parabola through both ends could bulge far from where the body went, so the path is straight. */
+/* Under steady forces the path is the parabola that they give. After an impact within the interval,
+ * a parabola through both ends could bulge far from where the body went, so the path is straight.
+ */
 P2_INLINE struct p2_motion follow_member(struct publishing *job, const struct p2_member *member)
 {
     struct p2_state *state = &job->bodies.states.at[member->body];
@@ -126,12 +127,12 @@ P2_INLINE bool sweep(const struct p2_solver *solver, const struct publishing *jo
     *out = p2_quad_of(travel, (p2_axes){bulge, job->to});
     if (p2_is_ball(&job->bodies, body))
         return ball_fits(job, body, middle, half);
-    const struct p2_room *room = &solver->rooms.at[body - job->bodies.first_outline];
+    const struct p2_fat_bound *fat = &solver->fat_bounds.at[body - job->bodies.first_outline];
     double turn = p2_turn_bound(motion, dt);
-    (*out)[P2_SWERVE] = (float)(bulge + turn * room->extent);
-    p2_axes needed = p2_axes_abs(middle - p2_axes_of(room->middle)) + half +
-                     p2_max(p2_min(fabs(motion->angle) + turn, 2) - room->turn, 0) * room->extent;
-    return (needed[0] <= room->half_width) & (needed[1] <= room->half_height);
+    (*out)[P2_SWERVE] = (float)(bulge + turn * fat->extent);
+    p2_axes needed = p2_axes_abs(middle - p2_axes_of(fat->middle)) + half +
+                     p2_max(p2_min(fabs(motion->angle) + turn, 2) - fat->turn, 0) * fat->extent;
+    return (needed[0] <= fat->half_width) & (needed[1] <= fat->half_height);
 }
 
 void p2_publish_paths(struct p2_solver *solver, struct p2_set *set, const struct p2_group *group,
@@ -165,8 +166,8 @@ void p2_publish_paths(struct p2_solver *solver, struct p2_set *set, const struct
         struct p2_motion motion = member->pressed ? follow_member(&job, member)
                                                   : release_member(solver->bodies, body, from, to);
         bool expires = !member->pressed && job.bodies.extensions.at[body].until < to;
-        if (!sweep(solver, &job, body, &motion, &solver->records.sweeps[i]) || !member->has_room ||
-            expires)
+        if (!sweep(solver, &job, body, &motion, &solver->records.sweeps[i]) ||
+            !member->has_margin || expires)
             state->flags |= P2_STRAYED;
         if (state->flags & P2_STRAYED)
             set->failed |= !P2_PUSH(set->strayed, body);

@@ -8,7 +8,7 @@ struct preparation {
     const struct p2_group *group;
 };
 
-static struct p2_room room_of(const struct p2_solver *solver, uint32_t body)
+static struct p2_fat_bound fat_bound_of(const struct p2_solver *solver, uint32_t body)
 {
     const struct p2_bodies *bodies = solver->bodies;
     const struct p2_properties *own = &bodies->outline_properties.at[body - bodies->first_outline];
@@ -16,10 +16,10 @@ static struct p2_room room_of(const struct p2_solver *solver, uint32_t body)
     struct p2_motion motion = p2_motion_at(bodies, body, 0);
     struct p2_aabb box = p2_travel_box(motion.path, solver->contacts->broad->drift, bodies->dt);
     double margin = p2_bound_margin(own->size, box, flags);
-    return (struct p2_room){vec_mul_add(motion.path.position, vec_add(box.low, box.high), 0.5),
-                            (float)((box.high.x - box.low.x) / 2 + margin),
-                            (float)((box.high.y - box.low.y) / 2 + margin),
-                            (float)p2_turn_bound(&motion, bodies->dt), (float)own->extent};
+    return (struct p2_fat_bound){vec_mul_add(motion.path.position, vec_add(box.low, box.high), 0.5),
+                                 (float)((box.high.x - box.low.x) / 2 + margin),
+                                 (float)((box.high.y - box.low.y) / 2 + margin),
+                                 (float)p2_turn_bound(&motion, bodies->dt), (float)own->extent};
 }
 
 static void prepare_members(void *context, size_t index)
@@ -37,13 +37,13 @@ static void prepare_members(void *context, size_t index)
         const struct p2_island *island = p2_island_of(solver, body);
         struct p2_properties own = p2_properties_of(bodies, body);
         double rim = member->rim = p2_is_ball(bodies, body) ? own.size : 1;
-        member->has_room = (flags & P2_ENGAGED) &&
-                           (!(flags & P2_EXTENDED) || p2_until(bodies, body) == bodies->dt);
+        member->has_margin = (flags & P2_ENGAGED) &&
+                             (!(flags & P2_EXTENDED) || p2_until(bodies, body) == bodies->dt);
         records.rotations[i] = (p2_quad){1};
         records.masses[i] = p2_quad_of((p2_axes){own.inverse_mass, own.inverse_inertia * rim * rim},
                                        (p2_axes){P2_JAMMED_LOAD * h * island->force, 0});
         if (!p2_is_ball(bodies, body))
-            solver->rooms.at[body - bodies->first_outline] = room_of(solver, body);
+            solver->fat_bounds.at[body - bodies->first_outline] = fat_bound_of(solver, body);
         if (island->bearing >= P2_PILE_BODIES && own.bounce < 1 && !(flags & P2_LINKED))
             bodies->states.at[body].flags |= P2_NEXT_IN_PILE;
         if (!island->anchored)

@@ -38,7 +38,7 @@ static bool find_contacts(struct p2_scratch *scratch)
 
 /* Wakes the sleepers that may be touched, and opens the polygons that hold another body. Returns
  * whether there were any, since the contacts must then be found again. */
-static bool act_on_findings(struct p2_scratch *scratch)
+static bool wake_or_open(struct p2_scratch *scratch)
 {
     bool any = false;
     for (size_t k = 0; k < scratch->contacts.part_count; k++) {
@@ -71,10 +71,11 @@ static bool advance(phys2d_world *world)
     struct p2_scratch *scratch = world->scratch;
     world->visits.count = 0;
     return p2_bodies_load(&scratch->bodies, world) && find_contacts(scratch) &&
-           (!act_on_findings(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
+           (!wake_or_open(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
            p2_solver_begin(&scratch->solver, &scratch->shapes, &scratch->contacts) &&
            p2_run_events(&scratch->loop, &scratch->broad, &scratch->solver) &&
-           p2_report_blows(&scratch->contacts, &scratch->bodies) && sense(&scratch->bodies);
+           p2_report_solver_impacts(&scratch->contacts, &scratch->bodies) &&
+           sense(&scratch->bodies);
 }
 
 static void clear_forces(phys2d_world *world)

@@ -60,7 +60,7 @@ enum {
     P2_ASLEEP = 1 << 14,
     P2_PIVOTED = 1 << 15, /* a free outline whose anchor is fixed */
     P2_LAYERED = 1 << 28, /* a ball that is not in layer 1, or does not hit every layer */
-    P2_JOSTLED = 1 << 30  /* a ball of a dense gas: see impacts/neighbour_lists.h */
+    P2_CAGED = 1 << 30    /* a ball of a dense gas: see impacts/neighbour_lists.h */
 };
 
 /* The hot data of a ball, which every tick reads. It fills one cache line. */

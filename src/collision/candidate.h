@@ -1,7 +1,7 @@
 /* What is found out about a pair that is near, and how it is then recorded: its last load, the
- * substeps that it asks for, its overlap, and its blow. classify.c and shortcuts.c share this. */
-#ifndef P2_FINDING_H
-#define P2_FINDING_H
+ * substeps that it asks for, its overlap, and its impact. classify.c and piles.c share this. */
+#ifndef P2_CANDIDATE_H
+#define P2_CANDIDATE_H
 
 #include "collision/curves.h"
 #include "collision/restitution.h"
@@ -86,7 +86,7 @@ static inline double mobility_of(const struct p2_bodies *bodies, uint32_t body)
 }
 
 /* What decides the rest, once a pair is known to be near. */
-struct finding {
+struct candidate {
     struct p2_load load;
     double mobilities[2];
     double gap, closing; /* of the point that touches first */
@@ -94,53 +94,54 @@ struct finding {
     uint32_t lighter_flags;
 };
 
-static inline struct finding finding_of(const struct p2_shapes *shapes, const struct p2_pair *pair)
+static inline struct candidate candidate_of(const struct p2_shapes *shapes,
+                                            const struct p2_pair *pair)
 {
     const struct p2_bodies *bodies = shapes->bodies;
-    struct finding finding = {.load = load_of(shapes, pair),
-                              .mobilities = {mobility_of(bodies, pair->bodies[0]),
-                                             p2_max(mobility_of(bodies, pair->bodies[1]),
-                                                    mobility_of(bodies, pair->bodies[2]))},
-                              .sides = p2_sides_of(bodies, pair)};
-    finding.lighter_flags =
-        p2_flags_of(bodies, pair->bodies[finding.mobilities[1] > finding.mobilities[0]]);
-    return finding;
+    struct candidate candidate = {.load = load_of(shapes, pair),
+                                  .mobilities = {mobility_of(bodies, pair->bodies[0]),
+                                                 p2_max(mobility_of(bodies, pair->bodies[1]),
+                                                        mobility_of(bodies, pair->bodies[2]))},
+                                  .sides = p2_sides_of(bodies, pair)};
+    candidate.lighter_flags =
+        p2_flags_of(bodies, pair->bodies[candidate.mobilities[1] > candidate.mobilities[0]]);
+    return candidate;
 }
 
 /* m/s²: the mean load, as the acceleration that it would give the pair. */
-P2_INLINE double load_acceleration(const struct finding *finding)
+P2_INLINE double load_acceleration(const struct candidate *candidate)
 {
-    return p2_mean_load(&finding->load) * (finding->mobilities[0] + finding->mobilities[1]);
+    return p2_mean_load(&candidate->load) * (candidate->mobilities[0] + candidate->mobilities[1]);
 }
 
 /* A contact is a spring of stiffness m / h², for substeps h. So a load a squeezes it by a h², and a
- * blow at v by v h, or by v h sqrt(M/m) if a heavy body strikes a light one that is supported. */
-P2_INLINE double rate_squared_for(const struct p2_bodies *bodies, const struct finding *finding,
+ * impact at v by v h, or by v h sqrt(M/m) if a heavy body strikes a light one that is supported. */
+P2_INLINE double rate_squared_for(const struct p2_bodies *bodies, const struct candidate *candidate,
                                   double size)
 {
-    double light = p2_max(finding->mobilities[0], finding->mobilities[1]);
-    double heavy = p2_min(finding->mobilities[0], finding->mobilities[1]);
-    double load = load_acceleration(finding), blow = 0;
-    bool meets = finding->gap < P2_GRAZE * size + finding->closing * bodies->dt;
-    if (heavy > 0 && meets && !p2_is_loaded(&finding->load)) {
-        double ratio = finding->lighter_flags & P2_ENGAGED ? light / heavy : 1;
-        blow = square(p2_max(finding->closing, 0) / P2_BLOW_SQUEEZE) * ratio / size;
-        if (finding->sides.either & P2_SPAWNED)
+    double light = p2_max(candidate->mobilities[0], candidate->mobilities[1]);
+    double heavy = p2_min(candidate->mobilities[0], candidate->mobilities[1]);
+    double load = load_acceleration(candidate), impact = 0;
+    bool meets = candidate->gap < P2_GRAZE * size + candidate->closing * bodies->dt;
+    if (heavy > 0 && meets && !p2_is_loaded(&candidate->load)) {
+        double ratio = candidate->lighter_flags & P2_ENGAGED ? light / heavy : 1;
+        impact = square(p2_max(candidate->closing, 0) / P2_IMPACT_SQUEEZE) * ratio / size;
+        if (candidate->sides.either & P2_SPAWNED)
             load = p2_max(load, ratio * vec_length(bodies->gravity));
     }
-    return p2_max(load / P2_LOAD_SQUEEZE, blow) / size;
+    return p2_max(load / P2_LOAD_SQUEEZE, impact) / size;
 }
 
 /* The solver pushes an overlap out only as fast as its load can stop it again, so an overlap that
  * bears little is left to depenetration. So is one that was laid, which must give no speed,
  * unless it is in a pile, whose weight would renew it for ever. */
 static inline void note_overlap(struct p2_contacts_part *part, struct p2_shape_pair shapes,
-                                uint32_t body, const struct finding *finding, double size)
+                                uint32_t body, const struct candidate *candidate, double size)
 {
-    double overlap = -finding->gap, dt = part->shapes->bodies->dt;
+    double overlap = -candidate->gap, dt = part->shapes->bodies->dt;
     bool slight =
-        load_acceleration(finding) * P2_PUSH_STOPPING_TIME * dt * dt < P2_PUSH_RATE * overlap;
-    bool laid = (finding->sides.either & P2_SPAWNED) && !(finding->sides.either & P2_IN_PILE);
+        load_acceleration(candidate) * P2_PUSH_STOPPING_TIME * dt * dt < P2_PUSH_RATE * overlap;
+    bool laid = (candidate->sides.either & P2_SPAWNED) && !(candidate->sides.either & P2_IN_PILE);
     if (slight || laid || overlap > P2_LOADED_OVERLAP * size)
         part->failed |= !P2_PUSH(part->overlaps, shapes);
     else if (overlap > P2_SLEEP_OVERLAP * size)
@@ -148,11 +149,11 @@ static inline void note_overlap(struct p2_contacts_part *part, struct p2_shape_p
 }
 
 P2_INLINE void push_contact(struct p2_contacts_part *part, struct p2_contact contact,
-                            struct finding *finding)
+                            struct candidate *candidate)
 {
-    contact.loaded = p2_is_loaded(&finding->load);
-    finding->load.pushes = !(finding->sides.either & P2_SPAWNED);
-    part->failed |= !P2_PUSH(part->contacts, contact) || !P2_PUSH(part->loads, finding->load);
+    contact.loaded = p2_is_loaded(&candidate->load);
+    candidate->load.pushes = !(candidate->sides.either & P2_SPAWNED);
+    part->failed |= !P2_PUSH(part->contacts, contact) || !P2_PUSH(part->loads, candidate->load);
 }
 
 static inline uint32_t movable_of(const struct p2_bodies *bodies, const struct p2_pair *pair,
@@ -187,11 +188,11 @@ static inline double rate_for_motion(const struct p2_shapes *shapes, const struc
 }
 
 static inline void add_contact(struct p2_contacts_part *part, const struct p2_pair *pair,
-                               struct finding *finding, vec velocity)
+                               struct candidate *candidate, vec velocity)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
     enum p2_contact_kind kind = kind_of(part->shapes, pair);
-    double rate_squared = p2_max(rate_squared_for(bodies, finding, pair->size),
+    double rate_squared = p2_max(rate_squared_for(bodies, candidate, pair->size),
                                  square(rate_for_motion(part->shapes, pair, velocity)));
     struct p2_contact contact = {(float)pair->a_radius,
                                  (float)pair->b_radius,
@@ -207,34 +208,36 @@ static inline void add_contact(struct p2_contacts_part *part, const struct p2_pa
                                  kind == P2_FIXED_CONTACT ||
                                      !p2_is_movable(bodies, pair->bodies[0]),
                                  false};
-    push_contact(part, contact, finding);
+    push_contact(part, contact, candidate);
 }
 
-static inline void note_blow(struct p2_contacts_part *part, const struct p2_pair *pair,
-                             const struct finding *finding)
+static inline void note_impact(struct p2_contacts_part *part, const struct p2_pair *pair,
+                               const struct candidate *candidate)
 {
     const struct p2_shapes *shapes = part->shapes;
     const struct p2_bodies *bodies = shapes->bodies;
     struct p2_manifold manifold;
-    double time = p2_max(finding->gap / finding->closing, 0);
+    double time = p2_max(candidate->gap / candidate->closing, 0);
     p2_collide(shapes, pair, time, &manifold);
     bool swapped = pair->a & P2_STATIC;
-    struct p2_blow blow = {{p2_shape_slot(shapes, swapped ? pair->b : pair->a),
-                            p2_shape_slot(shapes, swapped ? pair->a : pair->b)},
-                           {movable_of(bodies, pair, 0), movable_of(bodies, pair, 1)},
-                           time,
-                           finding->closing / (finding->mobilities[0] + finding->mobilities[1]),
-                           manifold.points[0].position,
-                           vec_scale(manifold.points[0].normal, swapped ? -1 : 1)};
+    struct p2_solver_impact impact = {{p2_shape_slot(shapes, swapped ? pair->b : pair->a),
+                                       p2_shape_slot(shapes, swapped ? pair->a : pair->b)},
+                                      {movable_of(bodies, pair, 0), movable_of(bodies, pair, 1)},
+                                      time,
+                                      candidate->closing /
+                                          (candidate->mobilities[0] + candidate->mobilities[1]),
+                                      manifold.points[0].position,
+                                      vec_scale(manifold.points[0].normal, swapped ? -1 : 1)};
     if (manifold.points[0].gap < P2_GRAZE * pair->size)
-        part->failed |= !P2_PUSH(part->blows, blow);
+        part->failed |= !P2_PUSH(part->impacts, impact);
 }
 
-P2_INLINE bool is_blow(const struct p2_bodies *bodies, const struct finding *finding)
+P2_INLINE bool is_impact(const struct p2_bodies *bodies, const struct candidate *candidate)
 {
-    double travel = finding->closing * bodies->dt;
-    return travel > finding->gap && !p2_is_loaded(&finding->load) && finding->closing > 1e-6 &&
-           square(finding->closing) > vec_length_squared(bodies->gravity) * square(bodies->dt);
+    double travel = candidate->closing * bodies->dt;
+    return travel > candidate->gap && !p2_is_loaded(&candidate->load) &&
+           candidate->closing > 1e-6 &&
+           square(candidate->closing) > vec_length_squared(bodies->gravity) * square(bodies->dt);
 }
 
 /* In a pile, or among links, either body may be stopped dead by a third. */
