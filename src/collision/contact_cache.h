@@ -20,7 +20,7 @@ struct p2_load {
 struct p2_slot_memory {
     uint32_t first_load; /* that it owns; stale if the load there has another owner */
     uint32_t slices;     /* that its island took */
-    float forces[3]; /* its friction of the floor and of rolling */
+    float forces[3];     /* its friction of the floor and of rolling */
 };
 
 /* clang-format off */

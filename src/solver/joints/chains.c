@@ -45,7 +45,7 @@ static struct p2_chain_link describe(const struct p2_solver *solver, uint32_t in
     const struct p2_ball_material *materials = bodies->world->ball_materials.at;
     const uint32_t a = link->a, b = link->b;
     const struct p2_island *island = p2_island_of(solver, p2_solver_has(solver, a) ? a : b);
-    if (island != common->island)
+    if (!common->island || island != common->island)
         *common = common_to(solver, island);
     const double h = common->h;
     vec span = vec_sub(bodies->states.at[b].position, bodies->states.at[a].position);
