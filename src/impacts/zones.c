@@ -101,6 +101,7 @@ static void enrol(struct p2_loop *loop, uint32_t body, uint32_t index)
     p2_will_change(loop, body);
     p2_extend(loop->bodies, body);
     p2_record(loop->bodies, body)->zone = index;
+    loop->bodies->histories.at[body].crushed |= zone->anchor < loop->bodies->ground;
     loop->bodies->states.at[body].flags |= P2_IN_ZONE | P2_CONSTRAINED | P2_NEXT_SUPPORTED;
     p2_follow_zone(loop, body);
 }

@@ -69,6 +69,7 @@ struct p2_history {
     double losses;      /* see P2_COLLAPSE_LOSSES */
     double last_impact; /* its time, or less than 0 */
     uint32_t zone;
+    bool crushed;       /* it has been in the impact zone of a motor */
     uint32_t doublings; /* of the length of its bound */
 };
 

@@ -159,10 +159,11 @@ void p2_publish_paths(struct p2_solver *solver, struct p2_set *set, const struct
         struct p2_state *state = &job.bodies.states.at[body];
         state->changes++;
 
-        /* A body that leaves an impact zone keeps its losses, and so rejoins at its next event. */
+        /* A motor will go on crushing, so its body keeps its losses and rejoins at its next event.
+         */
+        bool crushed = (state->flags & P2_IN_ZONE) && job.bodies.histories.at[body].crushed;
         state->flags =
-            (state->flags & ~(uint32_t)(state->flags & P2_IN_ZONE ? P2_IN_ZONE : P2_HAS_HISTORY)) |
-            sliced;
+            (state->flags & ~(uint32_t)(P2_IN_ZONE | (crushed ? 0 : P2_HAS_HISTORY))) | sliced;
         struct p2_motion motion = member->pressed ? follow_member(&job, member)
                                                   : release_member(solver->bodies, body, from, to);
         bool expires = !member->pressed && job.bodies.extensions.at[body].until < to;
