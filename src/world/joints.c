@@ -210,6 +210,9 @@ void p2_add_joint(phys2d_world *world, uint32_t slot, const phys2d_body *given)
         if (is_dynamic(world, ends[i]))
             *flags_in(world, ends[i]) |= P2_LINKED;
         p2_wake(flags_in(world, ends[i]));
+
+        /* A pile keeps its contacts without asking the pair filter, which must now end this one. */
+        *flags_in(world, ends[i]) &= ~(uint32_t)P2_IN_PILE;
     }
 }
 

@@ -193,3 +193,18 @@ TEST(two_links_share_the_weight_of_a_plank_by_the_law_of_the_lever)
     CHECK_NEAR(scene_motion(level, "far").tension, G, 1e-3);
     CHECK_NEAR(scene_motion(level, "near").tension, 2 * G, 1e-3);
 }
+
+/* Jointed bodies do not hit each other, so the third box falls through the second onto the first.
+ */
+TEST(a_slider_added_between_two_boxes_of_a_stack_ends_their_contact)
+{
+    phys2d_level *level = scene("world 10 10 gravity=0,-9.81 sleep=off\n"
+                                "default polygon mass=1 bounce=0 radius=0.02\n"
+                                "polygon 4 0.02 5 0.02 5 1.02 4 1.02\n"
+                                "polygon 4 1.06 5 1.06 5 2.06 4 2.06 name=second\n"
+                                "polygon 4 2.1 5 2.1 5 3.1 4 3.1 name=third\n"
+                                "polygon 4 3.14 5 3.14 5 4.14 4 4.14\n"
+                                "at 1 slider second third 0 1");
+    scene_run(level, 2);
+    CHECK_NEAR(scene_motion(level, "third").position.y, 1.56, 0.01);
+}
