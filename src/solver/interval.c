@@ -48,13 +48,14 @@ static void load_members(const struct interval *interval, const struct p2_set *s
                           ((state->flags & P2_LINKED) || p2_swings(&bodies, member->body));
         member->in_pile = false;
     }
-    const vec fall =
-        p2_only_falls(&bodies) ? vec_scale(bodies.gravity, interval->to - from) : (vec){0, 0};
+    const vec fall = vec_scale(bodies.gravity, interval->to - from);
     for (size_t i = 0; i < set->adrift.count; i++)
         solver->unpushed.at[set->adrift.at[i]] =
             vec_add(solver->members.at[set->adrift.at[i]].velocity, fall);
 }
 
+/* `unpushed` has had gravity already, and gets only the rest. A member that feels gravity alone
+ * then has the same bits whether or not another body makes this run. */
 static void pull_members(const struct interval *interval, const struct p2_set *set)
 {
     struct p2_solver *solver = interval->solver;
@@ -66,7 +67,8 @@ static void pull_members(const struct interval *interval, const struct p2_set *s
                        ? (vec){0, 0}
                        : p2_outside_acceleration(bodies, member->body, member->velocity, length);
         if (!p2_island_of(solver, member->body)->anchored)
-            solver->unpushed.at[i] = vec_mul_add(solver->unpushed.at[i], pull, length);
+            solver->unpushed.at[i] =
+                vec_mul_add(solver->unpushed.at[i], vec_sub(pull, bodies->gravity), length);
         solver->records.changes[i] = (p2_quad){(float)(pull.x * h), (float)(pull.y * h)};
     }
 }

@@ -168,3 +168,15 @@ TEST(an_elastic_ball_bounces_off_a_hanging_one_as_off_a_peg)
     CHECK_NEAR(scene_motion(level, "shot").velocity.y, -4, 1e-9);
     CHECK_NEAR(scene_motion(level, "shot").position.y, 3, 1e-9);
 }
+
+TEST(a_falling_rope_has_the_same_bits_beside_a_far_pivoted_bar)
+{
+    const char *rope = "world 100 100 gravity=0,-9.81 walls=off\n"
+                       "rope 10 90 14 91 links=8 pin=none name=r\nat 0 kick r.0 3 7";
+    phys2d_level *alone = scene("%s", rope);
+    phys2d_level *beside = scene("%s\nsegment 80 50 82 50 mass=1 pivot=80,50", rope);
+    scene_run(alone, 1);
+    scene_run(beside, 1);
+    CHECK(scene_motion(alone, "r.3").position.x == scene_motion(beside, "r.3").position.x);
+    CHECK(scene_motion(alone, "r.3").position.y == scene_motion(beside, "r.3").position.y);
+}
