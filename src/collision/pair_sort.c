@@ -14,7 +14,8 @@ static int by_second_shape(const void *first, const void *second, const void *co
     return (a->b > b->b) - (a->b < b->b);
 }
 
-/* Sorts a shape's pairs when called with the last of them, if it has two obstacles or more. */
+/* The counting sorts leave a shape's obstacles in any order. This is called for each of them, and
+ * sorts the shape's pairs if it has two or more and that one is last. */
 static void order_obstacles(struct p2_shape_pair *pairs, size_t count, uint32_t obstacle)
 {
     if (count > 1 && (pairs[count - 2].b & P2_STATIC) && pairs[count - 1].b == obstacle)

@@ -110,8 +110,10 @@ static void start_free_bodies(struct p2_loop *loop)
             if (!p2_solver_has(loop->solver, part->expiring.at[i]))
                 p2_predict_alone(loop, part->expiring.at[i]);
     }
+
+    /* A caged ball must have only one P2_EARLIEST event. One that has strayed has it already. */
     for (uint32_t ball = bodies->first_free_ball; ball < loop->lists.count; ball++)
-        if (p2_flags_of(bodies, ball) & P2_CAGED)
+        if ((p2_flags_of(bodies, ball) & (P2_CAGED | P2_STRAYED)) == P2_CAGED)
             p2_predict_anew(loop, ball);
     for (uint32_t ball = bodies->first_free_ball; loop->has_sinks && ball < bodies->first_outline;
          ball++)

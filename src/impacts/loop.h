@@ -32,8 +32,8 @@ struct p2_zone_entry {
 /* See neighbour_lists.h. */
 struct p2_neighbour_list {
     _Alignas(P2_CACHE_LINE) uint32_t x;
-    uint32_t y;     /* the centre of the ball's bound, in the grid's units */
-    uint32_t stamp; /* the changes of the ball that it is to meet */
+    uint32_t y;     /* the centre of the ball's bound, in fixed point */
+    uint32_t stamp; /* the `changes` of the ball that its earliest event is with */
     uint32_t count;
     uint32_t shapes[P2_MAX_NEIGHBOURS];
 };

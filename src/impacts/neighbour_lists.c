@@ -2,35 +2,39 @@
 #include "collision/bounds.h"
 #include "impacts/predict.h"
 
+/* The centre of a bound is kept in wrapping fixed point, with this many units in a metre. The
+ * grid's UNITS would not do: they depend on far bodies, and so would the rounding of each impact.
+ */
+#define UNITS 0x1p22
+
 P2_INLINE bool is_caged(const struct p2_loop *loop, uint32_t shape)
 {
     return p2_shape_is_ball(loop->shapes, shape) && (p2_flags_of(loop->bodies, shape) & P2_CAGED);
 }
 
-/* A list that is too long goes on counting. */
+/* Past P2_MAX_NEIGHBOURS only the count is right, and it tells that the list must be made anew. */
 P2_INLINE void append(struct p2_neighbour_list *list, uint32_t shape)
 {
     list->shapes[list->count < P2_MAX_NEIGHBOURS ? list->count : 0] = shape;
     list->count++;
 }
 
-/* A ball that is too fast, or too small or too far out for the grid's units, gets a list that is
- * too long from the start. */
+/* A ball that is too fast, or too large or too far out for the fixed point, gets a list that is too
+ * long from the start, and so leaves its cage. */
 static void begin_list(struct p2_loop *loop, uint32_t ball)
 {
-    enum { MAX_RADII_IN_A_TICK = 64, MIN_UNITS_IN_A_RADIUS = 256 };
-    const struct p2_grid *grid = &loop->broad->grid;
+    enum { MAX_RADII_IN_A_TICK = 64 };
+    const double dt = loop->bodies->dt;
     struct p2_neighbour_list *list = &loop->lists.at[ball];
     struct p2_path path = p2_path_at(loop->bodies, ball, loop->now);
     vec centre = vec_mul_add(path.position, loop->broad->drift, -loop->now),
         velocity = vec_sub(path.velocity, loop->broad->drift);
     double radius = loop->bodies->states.at[ball].radius;
-    bool fits =
-        (fabs(velocity.x) + fabs(velocity.y)) * loop->bodies->dt < MAX_RADII_IN_A_TICK * radius &&
-        radius * grid->units > MIN_UNITS_IN_A_RADIUS &&
-        (fabs(centre.x) + fabs(centre.y)) * grid->units < 0x1p48;
-    list->x = (uint32_t)p2_grid_units(grid, centre.x);
-    list->y = (uint32_t)p2_grid_units(grid, centre.y);
+    double fall = (fabs(path.acceleration.x) + fabs(path.acceleration.y)) * dt * dt;
+    bool fits = (fabs(velocity.x) + fabs(velocity.y)) * dt < MAX_RADII_IN_A_TICK * radius &&
+                radius + fall < 0x1p30 / UNITS && fabs(centre.x) + fabs(centre.y) < 0x1p48 / UNITS;
+    list->x = fits ? (uint32_t)(int64_t)(centre.x * UNITS) : 0;
+    list->y = fits ? (uint32_t)(int64_t)(centre.y * UNITS) : 0;
     list->count = fits ? 0 : P2_MAX_NEIGHBOURS + 1;
     for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i++)
         list->shapes[i] = ball;
@@ -72,21 +76,20 @@ void p2_list_neighbour(struct p2_loop *loop, uint32_t ball, uint32_t shape)
         append(list, shape);
 }
 
-/* When a ball may first leave its box. The straight line must keep clear by all that it can fall.
- */
+/* When a ball, going straight, would be P2_SKIN radii from the centre of its bound along an axis.
+ * The bound is wider than that by all that the ball can fall in a tick. */
 P2_INLINE double leaving_time(const struct p2_loop *loop, uint32_t ball)
 {
     const struct p2_bodies *bodies = loop->bodies;
     const struct p2_state *state = &bodies->states.at[ball];
     p2_axes gain = p2_axes_of(bodies->gravity) * loop->now;
     p2_axes velocity = p2_axes_of(state->velocity) - p2_axes_of(loop->broad->drift);
-    const double units = loop->broad->grid.units;
     p2_axes place = p2_axes_of(state->position) + (velocity + gain * 0.5) * loop->now;
-    p2_axes off = {(int32_t)((uint32_t)(int64_t)(place[0] * units) - loop->lists.at[ball].x),
-                   (int32_t)((uint32_t)(int64_t)(place[1] * units) - loop->lists.at[ball].y)};
+    p2_axes off = {(int32_t)((uint32_t)(int64_t)(place[0] * UNITS) - loop->lists.at[ball].x),
+                   (int32_t)((uint32_t)(int64_t)(place[1] * UNITS) - loop->lists.at[ball].y)};
     velocity += gain;
     p2_axes ahead = (p2_axes)((p2_axis_bits)off ^ ((p2_axis_bits)velocity & INT64_MIN));
-    p2_axes times = (P2_SKIN * state->radius * units - 2 - ahead) / (p2_axes_abs(velocity) * units);
+    p2_axes times = (P2_SKIN * state->radius * UNITS - 2 - ahead) / (p2_axes_abs(velocity) * UNITS);
     return loop->now + p2_max(p2_min(times[0], times[1]), 0);
 }
 
@@ -97,6 +100,7 @@ static void queue_earliest(struct p2_loop *loop, uint32_t ball, double time, uin
                       loop->bodies->states.at[ball].changes);
 }
 
+/* Queues an ordinary prediction for every neighbour, in place of the earliest alone. */
 static void predict_each(struct p2_loop *loop, uint32_t ball)
 {
     const struct p2_neighbour_list *list = &loop->lists.at[ball];
@@ -129,7 +133,8 @@ P2_INLINE bool can_use_list(const struct p2_loop *loop, uint32_t ball)
            loop->lists.at[ball].count <= P2_MAX_NEIGHBOURS;
 }
 
-/* An impact on a wall extends a ball, but mostly leaves it in free fall. */
+/* An impact on a wall fills in a ball's extension, though it mostly leaves the ball in free fall.
+ */
 static void drop_extension(struct p2_bodies *bodies, uint32_t ball)
 {
     const struct p2_extension *own = &bodies->extensions.at[ball];

@@ -49,8 +49,8 @@ P2_INLINE void p2_prefetch_neighbours(const struct p2_loop *loop, uint32_t ball)
                                           (uintptr_t)list->shapes[i] * sizeof(struct p2_state)));
 }
 
-/* Follows up such an event when it has left the queue and changed no path. An impact becomes an
- * ordinary prediction, along with every other of its ball. */
+/* Predicts again for a ball whose P2_EARLIEST event has left the queue and changed no path. If that
+ * impact is still to happen, it becomes an ordinary prediction, as do all others of the ball. */
 void p2_follow_up(struct p2_loop *loop, struct p2_prediction earliest);
 
 #endif

@@ -51,7 +51,8 @@ struct p2_queue {
     P2_DECLARE_ARRAYS(P2_QUEUE_ARRAYS)
 };
 
-/* `early` means that the prediction has just come into the present span. */
+/* Whether a prediction still holds. `early` means that its span has just been opened, so that it
+ * will be tested again before it is due. */
 typedef bool p2_prediction_test(const void *context, const struct p2_prediction *prediction,
                                 bool early);
 

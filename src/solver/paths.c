@@ -30,6 +30,7 @@ void p2_restore_momentum(struct p2_solver *solver, const struct p2_group *group)
     }
 }
 
+/* Each axis of the value, or 0 where its comparison was false. */
 P2_INLINE p2_axes kept_if(p2_axes value, p2_axis_bits truths)
 {
     return (p2_axes)((p2_axis_bits)value & truths);

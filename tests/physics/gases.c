@@ -1,6 +1,8 @@
 /* Many balls that only fly and bounce. */
 #include "physics/probe.h"
 
+#include <stdlib.h>
+
 TEST(an_elastic_gas_keeps_its_energy_under_gravity)
 {
     phys2d_level *level = scene("world 20 20 gravity=0,-9.81\n" ELASTIC
@@ -102,4 +104,93 @@ TEST(no_impact_is_missed_in_a_dense_gas_whatever_else_is_in_it)
                             gas));
     check_stays_exact(
         scene("world 22.4 22.4\n%s\nsegment 11.2 3 11.2 19 mass=20 radius=0.02", gas));
+}
+
+TEST(a_dense_gas_has_the_same_bits_beside_far_balls_of_another_size)
+{
+    const char *gas =
+        SPACE ELASTIC "polygon 0 0 22.4 0 22.4 22.4 0 22.4 radius=0 bounce=1 friction=0\n"
+                      "grid 0.56 0.56 20 20 pitch=1.12 scatter=20 name=g";
+    phys2d_level *alone = scene("%s", gas);
+    phys2d_level *beside = scene("%s\ngrid 500 500 5 5 pitch=3 radius=0.9", gas);
+    scene_run(alone, 10 * TICK);
+    scene_run(beside, 10 * TICK);
+    for (int i = 0; i < 400; i++) {
+        phys2d_vec place = motion_in_grid(alone, "g", i).position;
+        CHECK_VEC(motion_in_grid(beside, "g", i).position, place.x, place.y, 0);
+    }
+}
+
+/* A ball of 1 kg, followed through a tick from its impacts alone. Its path is seen from a frame
+ * that falls freely, and taken back to the start of the tick. */
+struct flight {
+    phys2d_vec position, velocity;
+};
+
+static phys2d_vec place_at(const struct flight *flight, double time)
+{
+    return (phys2d_vec){flight->position.x + flight->velocity.x * time,
+                        flight->position.y + flight->velocity.y * time};
+}
+
+static void deflect(struct flight *flight, double time, phys2d_vec normal, double impulse)
+{
+    flight->velocity.x += normal.x * impulse;
+    flight->velocity.y += normal.y * impulse;
+    flight->position.x -= normal.x * impulse * time;
+    flight->position.y -= normal.y * impulse * time;
+}
+
+/* Steps the grid "g" of 400 balls for a tick. Returns the widest gap at an impact of two of them,
+ * leaving out any ball whose impacts do not explain where it ends. */
+static double widest_gap_at_impact(phys2d_level *level, double gravity)
+{
+    enum { BALLS = 400, MAX_IMPACTS = 8192 };
+    static struct {
+        long a, b;
+        double gap;
+    } impacts[MAX_IMPACTS];
+    struct flight flights[BALLS + 1] = {0}; /* the last stands for any other body */
+    for (int i = 0; i < BALLS; i++) {
+        phys2d_motion motion = motion_in_grid(level, "g", i);
+        flights[i] = (struct flight){motion.position, motion.velocity};
+    }
+    const phys2d_world *world = phys2d_level_world(level);
+    double start = phys2d_world_time(world), widest = 0;
+    scene_run(level, TICK);
+    phys2d_event event = PHYS2D_INIT(phys2d_event);
+    size_t count = 0;
+    for (; count < MAX_IMPACTS && phys2d_event_get(world, count, &event) == PHYS2D_OK; count++) {
+        long a = event.a_name[0] == 'g' ? strtol(event.a_name + 2, NULL, 10) : BALLS,
+             b = event.b_name[0] == 'g' ? strtol(event.b_name + 2, NULL, 10) : BALLS;
+        double time = event.time - start;
+        phys2d_vec from = place_at(&flights[a], time), to = place_at(&flights[b], time);
+        impacts[count].a = a, impacts[count].b = b;
+        impacts[count].gap = hypot(to.x - from.x, to.y - from.y) - 1;
+        deflect(&flights[a], time, event.normal, -event.impulse);
+        deflect(&flights[b], time, event.normal, event.impulse);
+    }
+    bool explained[BALLS + 1] = {false};
+    for (int i = 0; i < BALLS; i++) {
+        phys2d_vec end = motion_in_grid(level, "g", i).position, own = place_at(&flights[i], TICK);
+        explained[i] = hypot(own.x - end.x, own.y - gravity * TICK * TICK / 2 - end.y) < 1e-9;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (explained[impacts[i].a] && explained[impacts[i].b])
+            widest = fmax(widest, impacts[i].gap);
+    return widest;
+}
+
+/* The soft balls take balls of the gas into the solver's islands, and let them go again. */
+TEST(the_balls_of_a_dense_gas_strike_only_when_they_touch_even_among_soft_balls)
+{
+    for (int speed = 19; speed < 27; speed++) {
+        phys2d_level *level = scene("world 20.8 20.8 gravity=0,-40\n" ELASTIC
+                                    "grid 0.52 0.52 20 20 pitch=1.04 scatter=%d name=g\n"
+                                    "grid 1.04 1.04 19 1 pitch=1.04 radius=0.2 bounce=0 name=soft",
+                                    speed);
+        for (int tick = 0; tick < 45; tick++)
+            CHECK_AT_MOST(widest_gap_at_impact(level, 40), 1e-5);
+        CHECK_AT_LEAST(scene_counters(level).impacts, 10000);
+    }
 }
