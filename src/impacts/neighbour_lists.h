@@ -40,11 +40,13 @@ P2_INLINE void p2_prefetch_listed(const struct p2_loop *loop, const struct p2_pr
     }
 }
 
+/* A neighbour that is no ball gives an address beyond the array, so the sum is of integers. */
 P2_INLINE void p2_prefetch_neighbours(const struct p2_loop *loop, uint32_t ball)
 {
     const struct p2_neighbour_list *list = &loop->lists.at[ball];
 #pragma GCC unroll 12
     for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i++)
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         __builtin_prefetch((const void *)((uintptr_t)loop->bodies->states.at +
                                           (uintptr_t)list->shapes[i] * sizeof(struct p2_state)));
 }

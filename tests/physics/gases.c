@@ -89,7 +89,7 @@ static void check_stays_exact(phys2d_level *level)
         CHECK_AT_MOST(scene_stats(level).overlap, 1e-6);
         CHECK_NEAR(scene_stats(level).energy, energy, 1e-8 * energy);
     }
-    CHECK_AT_MOST(40 * 4 * 400 / 2, scene_counters(level).impacts);
+    CHECK_AT_LEAST(scene_counters(level).impacts, 40 * 4 * 400 / 2.0);
 }
 
 /* Balls that are struck this often have neighbour lists, which must miss nothing. */
