@@ -18,15 +18,15 @@ struct p2_load {
 };
 
 struct p2_slot_memory {
-    uint32_t first_load; /* that it owns; stale if the load there has another owner */
-    uint32_t slices;     /* that its island took */
-    float forces[3];     /* its friction of the floor and of rolling */
+    float forces[3]; /* its friction of the floor and of rolling */
 };
 
 /* clang-format off */
 #define P2_CACHE_ARRAYS(X) \
     X(P2_ARRAY(struct p2_load), loads) \
-    X(P2_ARRAY(struct p2_slot_memory), slots)
+    X(P2_ARRAY(struct p2_slot_memory), slots) \
+    X(p2_indices, first_loads) /* by slot; stale if the load there has another owner */ \
+    X(P2_ARRAY(uint8_t), slices) /* by slot: that its island took */
 /* clang-format on */
 
 struct p2_cache {
@@ -50,8 +50,8 @@ P2_INLINE const struct p2_load *p2_cache_find(const struct p2_cache *cache, uint
                                               uint32_t partner, uint32_t features)
 {
     const struct p2_load *loads = cache->loads.at;
-    for (size_t i = cache->slots.at[owner].first_load;
-         i < cache->loads.count && loads[i].owner == owner; i = loads[i].next)
+    for (size_t i = cache->first_loads.at[owner]; i < cache->loads.count && loads[i].owner == owner;
+         i = loads[i].next)
         if (loads[i].partner == partner && loads[i].features == features)
             return &loads[i];
     return NULL;

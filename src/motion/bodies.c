@@ -245,8 +245,10 @@ static void commit_part(void *context, size_t part)
             balls[i].velocity = end.path.velocity;
             balls[i].angle += end.angle;
             balls[i].spin = end.spin;
-            balls[i].flags =
-                flags == 0 && is_caged(bodies, &bodies->states.at[i]) ? P2_CAGED : flags;
+            balls[i].flags = flags == 0 && bodies->world->ball_materials.at[i].friction == 0 &&
+                                     is_caged(bodies, &bodies->states.at[i])
+                                 ? P2_CAGED
+                                 : flags;
             continue;
         }
         struct p2_outline *outline = &bodies->world->outlines.at[i - bodies->first_outline];

@@ -35,7 +35,8 @@
 /* A body is in a pile if another that can move presses on it with this fraction of its weight. */
 #define P2_PILE_LOAD 0.01
 
-/* So is any inelastic body without joints, in an island where this many bear two loads or more. */
+/* So is any inelastic body without joints, in an island where this many bear two loads or more, or
+ * have no bounce. */
 #define P2_PILE_BODIES 100
 
 /* Sizes a substep: a faster meeting is always an impact, since the solver could not follow it. */

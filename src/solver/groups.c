@@ -13,7 +13,7 @@ static bool reset_sets(struct p2_solver *solver)
     for (struct p2_set *set = solver->sets.at; set < solver->sets.at + solver->set_count; set++) {
         set->members = (struct p2_range){0, 0};
         set->stand_ins = (struct p2_range){0, 1};
-        set->has_motors = set->has_drivers = set->failed = false;
+        set->has_motors = set->has_drivers = set->all_in_pile = set->failed = false;
         set->contacts.count = set->adrift.count = set->forces.count = set->surfaces.count =
             set->risky.count = set->strayed.count = set->expiring.count = 0;
     }

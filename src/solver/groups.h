@@ -57,7 +57,8 @@ struct p2_set {
     struct p2_batches batches[P2_CONTACT_KINDS];
     uint32_t hub_batches[P2_CONTACT_KINDS]; /* how many of the last */
     bool has_motors, has_drivers;
-    bool failed; /* out of memory */
+    bool all_in_pile; /* its members are, whatever their loads */
+    bool failed;      /* out of memory */
     P2_DECLARE_ARRAYS(P2_SET_ARRAYS)
 };
 

@@ -187,7 +187,8 @@ static void work_on_set(void *context, size_t index)
     if (interval->work & REPORT) {
         p2_report_contacts(solver, set, &interval->round, interval->from,
                            interval->to - interval->from);
-        note_piles(solver, set);
+        if (!set->all_in_pile)
+            note_piles(solver, set);
     }
 }
 

@@ -18,8 +18,6 @@ struct p2_pace p2_pace_of(uint32_t pace)
         return (struct p2_pace){slices, slices, 1, P2_SLICE};
     if (pace % P2_MANNERS == P2_BY_SUBSTEPS)
         return (struct p2_pace){slices, slices * P2_SLICE, 1, 1};
-    if (pace % P2_MANNERS == P2_BY_HALVES)
-        return (struct p2_pace){slices, slices, 2, P2_SLICE / 2};
     return (struct p2_pace){slices, slices, P2_SLICE / P2_ROUND, P2_ROUND};
 }
 
@@ -91,7 +89,7 @@ P2_INLINE void add_body(struct p2_island *island, const struct p2_bodies *bodies
     const phys2d_world *world = bodies->world;
     const struct p2_state *state = &bodies->states.at[body];
     struct p2_properties own = p2_properties_of(bodies, body);
-    uint32_t flags = state->flags, slices = world->cache->slots.at[own.slot].slices;
+    uint32_t flags = state->flags, slices = world->cache->slices.at[own.slot];
     float mass =
         flags & P2_PIVOTED ? (float)world->bodies.at[own.slot].mass : 1 / (float)own.inverse_mass;
     float slices_per_rate = (float)(bodies->dt * (1.0 / P2_SLICE));
@@ -101,7 +99,7 @@ P2_INLINE void add_body(struct p2_island *island, const struct p2_bodies *bodies
     island->demands[level_of(demand.rate_squared * slices_per_rate * slices_per_rate)]++;
     island->work += demand.work;
     island->size++;
-    island->bearing += demand.loads > 1;
+    island->bearing += (demand.loads > 1) | (own.bounce == 0 && !(flags & P2_LINKED));
     island->restless += speed * bodies->dt > P2_NEARLY_STILL * own.size || (flags & P2_SPAWNED);
     struct p2_range links = p2_links_of(bodies, body);
     island->linked += links.first < links.end;
@@ -172,11 +170,10 @@ static void choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     if (index < last)
         index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
     bool by_substeps = island->bouncy && island->work * P2_SLICE <= P2_ISLAND_WORK;
-    bool is_pile = island->work > P2_ISLAND_WORK && island->jointed <= island->size / 2;
-    bool by_slices = is_large_and_still(island);
+    bool is_pile = 2 * island->work > P2_ISLAND_WORK && island->jointed <= island->size / 2;
+    bool by_slices = is_pile || is_large_and_still(island);
     island->pace = P2_MANNERS * index + (by_substeps ? P2_BY_SUBSTEPS
                                          : by_slices ? P2_BY_SLICES
-                                         : is_pile   ? P2_BY_HALVES
                                                      : P2_BY_ROUNDS);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
@@ -212,7 +209,6 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
 
     /* A root is the least body of its island, so it is numbered before the rest. */
     uint32_t *island_of = islands->island_of.at;
-    p2_prefetch_run(bodies->world->cache->slots.at, count * sizeof(struct p2_slot_memory));
     for (uint32_t body = bodies->first_free_ball; body < count; body++) {
         if (island_of[body] == P2_NONE)
             continue;

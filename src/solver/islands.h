@@ -21,7 +21,7 @@ struct p2_island {
     uint32_t size, placed;        /* bodies, and how many of them have a member so far */
     uint32_t restless;            /* bodies that are not nearly still */
     uint32_t set, next_cut;       /* where those go, and from which on they go to the next set */
-    uint32_t bearing;             /* bodies with two loaded contacts or more */
+    uint32_t bearing;             /* see P2_PILE_BODIES */
     uint32_t linked, jointed;     /* bodies with links between balls, and with those or any joint */
     uint32_t first;               /* the rank of its first body in its group */
     vec residue;                  /* kg m/s: what rounding has added to its momentum in a slice */
@@ -54,16 +54,9 @@ struct p2_pace {
     uint32_t rounds, substeps; /* in an interval, and in a round */
 };
 
-/* A pace is a number of slices and one of these. A large pile runs the narrow phase only twice in
- * a slice, and any large island that is nearly still runs it once. */
-enum {
-    P2_BY_ROUNDS,
-    P2_BY_SUBSTEPS,
-    P2_BY_HALVES,
-    P2_BY_SLICES,
-    P2_MANNERS,
-    P2_PACES = 12 * P2_MANNERS
-};
+/* A pace is a number of slices and one of these. A pile that can afford only one slice, and any
+ * large island that is nearly still, runs the narrow phase only once in a slice. */
+enum { P2_BY_ROUNDS, P2_BY_SUBSTEPS, P2_BY_SLICES, P2_MANNERS, P2_PACES = 12 * P2_MANNERS };
 
 struct p2_pace p2_pace_of(uint32_t pace);
 

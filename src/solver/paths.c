@@ -253,7 +253,7 @@ void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const stru
                 (const void *)((const char *)batches.at + i * batches.stride);
             struct p2_batch_report report = set->reports.at[i];
             note_risky(set, round, batch, report.risky);
-            if (kind == P2_FIXED_CONTACT)
+            if (kind == P2_FIXED_CONTACT || set->all_in_pile)
                 continue;
             mark_in_pile(solver->members.at, batch->a, report.a_in_pile);
             mark_in_pile(solver->members.at, batch->b, report.b_in_pile);

@@ -31,6 +31,7 @@ static void prepare_members(void *context, size_t index)
     struct p2_set *set = &solver->sets.at[job->group->sets.first + index];
     const double h = p2_substep_of(solver, job->group);
     const bool floor = bodies->world->settings.floor > 0;
+    set->all_in_pile = true;
     for (uint32_t i = set->members.first, end = set->members.end; i < end; i++) {
         struct p2_member *member = &solver->members.at[i];
         const uint32_t body = member->body, flags = p2_flags_of(bodies, body);
@@ -46,6 +47,8 @@ static void prepare_members(void *context, size_t index)
             solver->fat_bounds.at[body - bodies->first_outline] = fat_bound_of(solver, body);
         if (island->bearing >= P2_PILE_BODIES && own.bounce < 1 && !(flags & P2_LINKED))
             bodies->states.at[body].flags |= P2_NEXT_IN_PILE;
+        else
+            set->all_in_pile = false;
         if (!island->anchored)
             set->failed |= !P2_PUSH(set->adrift, i);
         if (floor || (flags & (P2_FORCED | P2_ROLLING | P2_PIVOTED)))
@@ -94,9 +97,9 @@ void p2_solver_commit(const struct p2_solver *solver)
             const struct p2_set *set = &solver->sets.at[k];
             p2_remember_member_forces(solver, set, p2_substep_of(solver, group));
             for (uint32_t i = set->members.first; i < set->members.end; i++)
-                bodies->world->cache->slots
-                    .at[p2_properties_of(bodies, solver->members.at[i].body).slot]
-                    .slices = group->pace.slices;
+                bodies->world->cache->slices
+                    .at[p2_properties_of(bodies, solver->members.at[i].body).slot] =
+                    (uint8_t)group->pace.slices;
         }
     }
 }
