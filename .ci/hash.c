@@ -3,8 +3,17 @@
 
 #include <inttypes.h>
 
-/* Small levels run for ten seconds. Large ones stop sooner, as unoptimised builds are slow. */
-enum { MAX_TICKS = 600, BODY_TICKS = 200000 };
+/* Light levels run for ten seconds. Heavy ones stop sooner, as an emulator is slow. */
+enum { MAX_TICKS = 600, BODY_SUBSTEPS = 2400000, MIN_SUBSTEPS = 12 };
+
+/* The bodies times their substeps, in all the ticks so far. */
+static uint64_t work_of(const phys2d_world *world, size_t ticks)
+{
+    phys2d_counters counters = PHYS2D_INIT(phys2d_counters);
+    bool solved = phys2d_world_counters(world, &counters) == PHYS2D_OK && counters.islands > 0;
+    return phys2d_body_count(world) * ticks *
+           (solved ? counters.substeps / counters.islands : MIN_SUBSTEPS);
+}
 
 static bool print_hash(const char *path)
 {
@@ -21,11 +30,9 @@ static bool print_hash(const char *path)
         return false;
 
     const phys2d_world *world = phys2d_level_world(level);
-    size_t ticks = 0, work = 0;
-    for (; good && ticks < MAX_TICKS && work < BODY_TICKS; ticks++) {
+    size_t ticks = 0;
+    for (; good && ticks < MAX_TICKS && work_of(world, ticks) < BODY_SUBSTEPS; ticks++)
         good = phys2d_level_step(level) == PHYS2D_OK;
-        work += phys2d_body_count(world);
-    }
     printf("%016" PRIx64 " after %3zu ticks of %s\n", phys2d_world_hash(world), ticks, path);
     phys2d_level_destroy(level);
     return good;
