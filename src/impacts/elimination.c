@@ -95,7 +95,8 @@ void p2_cluster_solve_jointed(struct p2_cluster *cluster, unsigned kinds)
         double pivot = reduce(cluster, &factors, row, &row->normal, factors.lower[factors.count]);
         factors.rows[factors.count] = row;
         factors.pivots[factors.count] = pivot;
-        factors.count += pivot > 0;
+        if (pivot > 0)
+            factors.count++;
     }
     solve_two_sided(cluster, &factors);
 
