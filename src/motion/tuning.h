@@ -115,6 +115,9 @@ enum {
 #define P2_COARSEST_SUBSTEP 14.0
 #define P2_COARSEST_LINK_SUBSTEP 10.0
 
+/* Contacts: a pile with fewer gets less of that coarsening, down to half. */
+#define P2_DEEP_PILE_WORK 12000.0
+
 /* One in this many of an island's bodies may ask for more substeps than it gets. The second is
  * for one whose bodies mostly have links, since no event keeps a link from stretching. Joints count
  * as links unless the island is large and nearly still, since an impact opens them too. */

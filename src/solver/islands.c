@@ -136,12 +136,26 @@ static double coarsening_of(const struct p2_island *island)
     return is_cloth(island) ? P2_COARSEST_LINK_SUBSTEP : P2_COARSEST_SUBSTEP;
 }
 
+static bool is_pile(const struct p2_island *island)
+{
+    return island->work > P2_ISLAND_WORK && island->jointed <= island->size / 2;
+}
+
+/* A pile comes by the full coarsening gradually, in step with its depth. */
+static double share_of_coarsening(const struct p2_island *island)
+{
+    return island->bearing >= P2_PILE_BODIES && island->jointed <= island->size / 2
+               ? p2_clamp(sqrt(island->work / P2_DEEP_PILE_WORK), 0.5, 1)
+               : 1;
+}
+
 static uint32_t choose_slices(const struct p2_island *island, double wanted)
 {
     uint32_t affordable = index_of_at_least(P2_ISLAND_WORK / island->work);
     affordable -= affordable > 0 && SLICES[affordable] * island->work > P2_ISLAND_WORK;
     uint32_t fine = index_of_at_least(wanted),
-             coarse = index_of_at_least(wanted / coarsening_of(island));
+             coarse =
+                 index_of_at_least(wanted / (coarsening_of(island) * share_of_coarsening(island)));
     fine = fine < affordable ? fine : affordable;
     return fine > coarse ? fine : coarse;
 }
@@ -170,8 +184,7 @@ static void choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     if (index < last)
         index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
     bool by_substeps = island->bouncy && island->work * P2_SLICE <= P2_ISLAND_WORK;
-    bool is_pile = 2 * island->work > P2_ISLAND_WORK && island->jointed <= island->size / 2;
-    bool by_slices = is_pile || is_large_and_still(island);
+    bool by_slices = is_pile(island) || is_large_and_still(island);
     island->pace = P2_MANNERS * index + (by_substeps ? P2_BY_SUBSTEPS
                                          : by_slices ? P2_BY_SLICES
                                                      : P2_BY_ROUNDS);
