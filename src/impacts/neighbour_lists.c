@@ -3,7 +3,7 @@
 #include "impacts/predict.h"
 
 /* The centre of a bound is kept in wrapping fixed point, with this many units in a metre. The
- * grid's UNITS would not do: they depend on far bodies, and so would the rounding of each impact.
+ * grid's units would not do: they depend on far bodies, and so would the rounding of each impact.
  */
 #define UNITS 0x1p22
 

@@ -277,11 +277,16 @@ static void hand_over(struct p2_loop *loop, uint32_t shape, uint32_t other)
     }
 }
 
-void p2_predict_neighbour(struct p2_loop *loop, uint32_t shape, uint32_t other)
+P2_INLINE void predict_neighbour(struct p2_loop *loop, uint32_t shape, uint32_t other)
 {
     if (p2_shape_flags(loop->shapes, other) & P2_SLICED)
         hand_over(loop, shape, other);
     predict_touch(loop, p2_ordered_pair(shape, other));
+}
+
+void p2_predict_neighbour(struct p2_loop *loop, uint32_t shape, uint32_t other)
+{
+    predict_neighbour(loop, shape, other);
 }
 
 /* A neighbour that is still pending will find this shape in its turn. */
@@ -298,9 +303,7 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
             (p2_shape_is_link(loop->shapes, shape) && p2_shape_is_link(loop->shapes, other)) ||
             (unlisted_only && is_listed(broad, both)))
             continue;
-        if (flags & P2_SLICED)
-            hand_over(loop, shape, other);
-        predict_touch(loop, both);
+        predict_neighbour(loop, shape, other);
     }
 }
 

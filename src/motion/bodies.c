@@ -215,7 +215,7 @@ P2_INLINE bool commit_plain_ball(const struct p2_bodies *bodies, uint32_t index,
     ball->velocity = end.velocity;
     ball->angle += state->angle + state->spin * bodies->dt;
     ball->spin = state->spin;
-    ball->flags = state->changes > 1 && is_caged(bodies, state) ? P2_CAGED : 0;
+    ball->flags = is_caged(bodies, state) ? P2_CAGED : 0;
     return true;
 }
 

@@ -281,6 +281,18 @@ P2_INLINE struct p2_motion p2_true_motion_at(const struct p2_bodies *bodies, uin
     return motion;
 }
 
+/* The same but for the accelerations, which it may leave out. Most bodies are asked for at the
+ * start of the tick, where their states need no arithmetic. */
+P2_INLINE struct p2_motion p2_pose_and_velocity_at(const struct p2_bodies *bodies, uint32_t body,
+                                                   double time)
+{
+    const struct p2_state *state = &bodies->states.at[body];
+    if (time > 0 || (state->flags & P2_EXTENDED))
+        return p2_true_motion_at(bodies, body, time);
+    return (struct p2_motion){
+        {state->position, state->velocity, {0, 0}}, state->angle, state->spin, 0};
+}
+
 /* Puts a body on a new path from `time` on. */
 P2_INLINE void p2_set_motion(struct p2_bodies *bodies, uint32_t body, double time,
                              struct p2_motion motion)

@@ -36,10 +36,7 @@ static void load_members(const struct interval *interval, const struct p2_set *s
     for (uint32_t i = set->members.first, end = set->members.end; i < end; i++) {
         struct p2_member *member = &solver->members.at[i];
         const struct p2_state *state = &bodies.states.at[member->body];
-        struct p2_motion motion = {
-            {state->position, state->velocity, {0, 0}}, state->angle, state->spin, 0};
-        if (from > 0 || (state->flags & P2_EXTENDED))
-            motion = p2_true_motion_at(&bodies, member->body, from);
+        struct p2_motion motion = p2_pose_and_velocity_at(&bodies, member->body, from);
         member->position = motion.path.position;
         member->velocity = motion.path.velocity;
         member->angle = motion.angle;

@@ -125,6 +125,11 @@ static bool is_cloth(const struct p2_island *island)
     return island->linked > island->size / 2;
 }
 
+static bool is_mostly_jointed(const struct p2_island *island)
+{
+    return island->jointed > island->size / 2;
+}
+
 static bool is_large_and_still(const struct p2_island *island)
 {
     return island->work > P2_ISLAND_WORK &&
@@ -138,13 +143,13 @@ static double coarsening_of(const struct p2_island *island)
 
 static bool is_pile(const struct p2_island *island)
 {
-    return island->work > P2_ISLAND_WORK && island->jointed <= island->size / 2;
+    return island->work > P2_ISLAND_WORK && !is_mostly_jointed(island);
 }
 
 /* A pile comes by the full coarsening gradually, in step with its depth. */
 static double share_of_coarsening(const struct p2_island *island)
 {
-    return island->bearing >= P2_PILE_BODIES && island->jointed <= island->size / 2
+    return island->bearing >= P2_PILE_BODIES && !is_mostly_jointed(island)
                ? p2_clamp(sqrt(island->work / P2_DEEP_PILE_WORK), 0.5, 1)
                : 1;
 }
@@ -165,8 +170,7 @@ static uint32_t choose_slices(const struct p2_island *island, double wanted)
 static double slices_wanted(const struct p2_island *island)
 {
     uint32_t level = P2_DEMANDS - 1;
-    bool stretches =
-        is_cloth(island) || (island->jointed > island->size / 2 && !is_large_and_still(island));
+    bool stretches = is_cloth(island) || (is_mostly_jointed(island) && !is_large_and_still(island));
     uint32_t outliers = island->size / (stretches ? P2_KNOTS_PER_OUTLIER : P2_BODIES_PER_OUTLIER);
     for (uint32_t above = island->demands[level]; level > 0 && above <= outliers;
          above += island->demands[level])

@@ -54,10 +54,7 @@ P2_INLINE struct p2_motion follow_member(struct publishing *job, const struct p2
 {
     struct p2_state *state = &job->bodies.states.at[member->body];
     struct p2_extension *extension = &job->bodies.extensions.at[member->body];
-    struct p2_motion start = {
-        {state->position, state->velocity, {0, 0}}, state->angle, state->spin, 0};
-    if (job->from > 0 || (state->flags & P2_EXTENDED))
-        start = p2_true_motion_at(&job->bodies, member->body, job->from);
+    struct p2_motion start = p2_pose_and_velocity_at(&job->bodies, member->body, job->from);
     const double rate = job->rate;
     p2_axes speed = p2_axes_of(member->velocity), first = p2_axes_of(start.path.velocity),
             mean = (p2_axes_of(member->position) - p2_axes_of(start.path.position)) * rate;
