@@ -91,7 +91,8 @@ PHYS2D_API phys2d_status phys2d_world_meetings(const phys2d_world *world,
 /* The body whose surface is nearest to a point and at most `reach` metres off, or the zero id.
  * A reach of 0 finds what is at the point; of several there, the one of least radius. A polygon is
  * hollow unless filled. Stores the distance, 0 from inside, if a body is found and distance is not
- * NULL. */
+ * NULL. The first few calls after a step or a change look at every body, and the rest search the
+ * tree described below, if there is memory for it. */
 PHYS2D_API phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec point, double reach,
                                          unsigned which, double *distance);
 

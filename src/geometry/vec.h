@@ -153,6 +153,13 @@ static inline struct p2_aabb p2_aabb_union(struct p2_aabb a, struct p2_aabb b)
                             {p2_max(a.high.x, b.high.x), p2_max(a.high.y, b.high.y)}};
 }
 
+/* 0 from inside. */
+static inline double p2_distance_to_aabb(vec point, struct p2_aabb box)
+{
+    return vec_length(vec_sub(point, (vec){p2_clamp(point.x, box.low.x, box.high.x),
+                                           p2_clamp(point.y, box.low.y, box.high.y)}));
+}
+
 /* AABBs that only touch count as overlapping. */
 static inline bool p2_aabbs_overlap(struct p2_aabb a, struct p2_aabb b)
 {

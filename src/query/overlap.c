@@ -76,12 +76,6 @@ static vec gaps_to_box(vec point, struct p2_aabb box)
                  p2_max(box.low.y - point.y, point.y - box.high.y)};
 }
 
-static double distance_to_box(vec point, struct p2_aabb box)
-{
-    vec gaps = gaps_to_box(point, box);
-    return vec_length((vec){p2_max(gaps.x, 0), p2_max(gaps.y, 0)});
-}
-
 /* A first test, with no square root, that rules out nearly everything. */
 static bool is_within_reach(const struct p2_piece *ball, struct p2_aabb box, double radius)
 {
@@ -100,7 +94,7 @@ static bool may_exceed_worst(const struct search *search, const struct p2_piece 
  * depend on the order of the search. */
 static double distance_to_node(vec point, const struct p2_strip_node *node)
 {
-    double distance = distance_to_box(point, node->box);
+    double distance = p2_distance_to_aabb(point, node->box);
     if (vec_is_zero(node->normal))
         return distance;
     double offset = vec_dot(node->normal, point);
@@ -123,7 +117,7 @@ static void measure(struct search *search, const struct p2_piece *ball,
     struct p2_aabb box = p2_segment_aabb(other->a, other->b, 0);
     if (!is_within_reach(ball, box, other->radius))
         return;
-    double distance = p2_max(distance_to_box(ball->a, box),
+    double distance = p2_max(p2_distance_to_aabb(ball->a, box),
                              vec_length(p2_from_segment(other->a, other->b, ball->a)));
     if (may_exceed_worst(search, ball, other->radius, distance) &&
         can_hit(search, ball->body, other->body))

@@ -5,6 +5,9 @@
 #include "world/filled.h"
 #include "world/ranges.h"
 
+/* Building the tree costs about half as much as this many passes over the bodies. */
+enum { SCANS_PER_BUILD = 16 };
+
 static unsigned class_of(const struct p2_body *body)
 {
     if (body->kind == PHYS2D_BALL)
@@ -62,17 +65,36 @@ static bool index_body(phys2d_world *world, uint32_t slot)
 }
 
 /* The tree is no part of the world's state, and one thread at a time uses a world. */
-static bool update_index(const phys2d_world *seen)
+static phys2d_world *without_stale_tree(const phys2d_world *seen)
 {
     phys2d_world *world = (phys2d_world *)seen;
-    if (world->indexed)
+    if (!world->indexed) {
+        p2_tree_clear(&world->piece_tree);
+        world->scans = 0;
+        world->indexed = true;
+    }
+    return world;
+}
+
+static bool update_index(const phys2d_world *seen)
+{
+    phys2d_world *world = without_stale_tree(seen);
+    if (world->piece_tree.nodes.count > 0)
         return true;
     world->indexed_pieces.count = 0;
     p2_tree_clear(&world->piece_tree);
     for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next)
         if (!index_body(world, slot))
             return false;
-    return world->indexed = p2_tree_build(&world->piece_tree);
+    return p2_tree_build(&world->piece_tree);
+}
+
+bool p2_index_if_worthwhile(const phys2d_world *seen)
+{
+    phys2d_world *world = without_stale_tree(seen);
+    if (world->piece_tree.nodes.count == 0 && ++world->scans % SCANS_PER_BUILD == 0)
+        (void)update_index(world);
+    return world->piece_tree.nodes.count > 0;
 }
 
 struct ray {
@@ -155,18 +177,13 @@ phys2d_status phys2d_world_cast(const phys2d_world *world, phys2d_vec from, phys
     return p2_record_copy(hit, &found);
 }
 
-static double distance_to_box(vec point, struct p2_aabb box)
-{
-    return vec_length(vec_sub(point, (vec){p2_clamp(point.x, box.low.x, box.high.x),
-                                           p2_clamp(point.y, box.low.y, box.high.y)}));
-}
-
 static bool overlaps_box(const phys2d_world *world, const struct p2_piece *piece,
                          struct p2_aabb box)
 {
     if (piece->edge == P2_NONE)
         return p2_fills(world, piece->body, box.low);
-    if (p2_min(distance_to_box(piece->a, box), distance_to_box(piece->b, box)) <= piece->radius)
+    if (p2_min(p2_distance_to_aabb(piece->a, box), p2_distance_to_aabb(piece->b, box)) <=
+        piece->radius)
         return true;
     const vec corners[] = {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}};
     for (size_t i = 0; i < P2_COUNT(corners); i++)
