@@ -4,9 +4,9 @@
 #ifndef P2_GROUPS_H
 #define P2_GROUPS_H
 
-#include "solver/islands.h"
 #include "solver/joints/link.h"
 #include "solver/joints/mechanisms.h"
+#include "solver/pace.h"
 #include "solver/simd/kernels.h"
 
 /* Forces on one member that depend on its present state: see member_forces.c. */

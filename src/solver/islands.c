@@ -3,23 +3,10 @@
 #include "collision/curves.h"
 #include "solver/joints/joint.h"
 #include "solver/joints/link.h"
+#include "solver/pace.h"
 
 #include <float.h>
 #include <string.h>
-
-/* Islands of one pace are solved together, so there are few paces. */
-static const uint8_t SLICES[P2_PACES / P2_MANNERS] = {1,  2,  3,  4,  6,  8,
-                                                      12, 16, 24, 32, 48, P2_MAX_SLICES};
-
-struct p2_pace p2_pace_of(uint32_t pace)
-{
-    uint32_t slices = SLICES[pace / P2_MANNERS];
-    if (pace % P2_MANNERS == P2_BY_SLICES)
-        return (struct p2_pace){slices, slices, 1, P2_SLICE};
-    if (pace % P2_MANNERS == P2_BY_SUBSTEPS)
-        return (struct p2_pace){slices, slices * P2_SLICE, 1, 1};
-    return (struct p2_pace){slices, slices, P2_SLICE / P2_ROUND, P2_ROUND};
-}
 
 P2_INLINE void join(struct p2_islands *islands, uint32_t a, uint32_t b, struct p2_demand demand)
 {
@@ -112,91 +99,6 @@ P2_INLINE void add_body(struct p2_island *island, const struct p2_bodies *bodies
         island->bouncy |= own.bounce > 0 && ((flags & P2_LINKED) || p2_swings(bodies, body));
 }
 
-static uint32_t index_of_at_least(double slices)
-{
-    uint32_t index = 0;
-    while (index + 1 < P2_COUNT(SLICES) && SLICES[index] < slices)
-        index++;
-    return index;
-}
-
-static bool is_cloth(const struct p2_island *island)
-{
-    return island->linked > island->size / 2;
-}
-
-static bool is_mostly_jointed(const struct p2_island *island)
-{
-    return island->jointed > island->size / 2;
-}
-
-static bool is_large_and_still(const struct p2_island *island)
-{
-    return island->work > P2_ISLAND_WORK &&
-           island->restless <= island->size / P2_BODIES_PER_OUTLIER;
-}
-
-static double coarsening_of(const struct p2_island *island)
-{
-    return is_cloth(island) ? P2_COARSEST_LINK_SUBSTEP : P2_COARSEST_SUBSTEP;
-}
-
-static bool is_pile(const struct p2_island *island)
-{
-    return island->work > P2_ISLAND_WORK && !is_mostly_jointed(island);
-}
-
-/* A pile comes by the full coarsening gradually, in step with its depth. */
-static double share_of_coarsening(const struct p2_island *island)
-{
-    return island->bearing >= P2_PILE_BODIES && !is_mostly_jointed(island)
-               ? p2_clamp(sqrt(island->work / P2_DEEP_PILE_WORK), 0.5, 1)
-               : 1;
-}
-
-static uint32_t choose_slices(const struct p2_island *island, double wanted)
-{
-    uint32_t affordable = index_of_at_least(P2_ISLAND_WORK / island->work);
-    affordable -= affordable > 0 && SLICES[affordable] * island->work > P2_ISLAND_WORK;
-    uint32_t fine = index_of_at_least(wanted),
-             coarse =
-                 index_of_at_least(wanted / (coarsening_of(island) * share_of_coarsening(island)));
-    fine = fine < affordable ? fine : affordable;
-    return fine > coarse ? fine : coarse;
-}
-
-/* A few bodies of a large island, such as a speck between boulders, do not set the pace of all. The
- * event loop keeps them from being crushed. */
-static double slices_wanted(const struct p2_island *island)
-{
-    uint32_t level = P2_DEMANDS - 1;
-    bool stretches = is_cloth(island) || (is_mostly_jointed(island) && !is_large_and_still(island));
-    uint32_t outliers = island->size / (stretches ? P2_KNOTS_PER_OUTLIER : P2_BODIES_PER_OUTLIER);
-    for (uint32_t above = island->demands[level]; level > 0 && above <= outliers;
-         above += island->demands[level])
-        level--;
-    return sqrt(1U << level);
-}
-
-/* The slices rise at once and fall one step in a tick. A rate that followed each swing of a load
- * would keep it swinging. */
-static void choose_pace(struct p2_island *island, struct p2_bodies *bodies)
-{
-    double wanted = slices_wanted(island);
-    uint32_t index = choose_slices(island, wanted),
-             last = index_of_at_least((double)island->last_slices / island->size - 0.5);
-    if (index < last)
-        index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
-    bool by_substeps = island->bouncy && island->work * P2_SLICE <= P2_ISLAND_WORK;
-    bool by_slices = is_pile(island) || is_large_and_still(island);
-    island->pace = P2_MANNERS * index + (by_substeps ? P2_BY_SUBSTEPS
-                                         : by_slices ? P2_BY_SLICES
-                                                     : P2_BY_ROUNDS);
-    bodies->counters.islands++;
-    bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
-    bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;
-}
-
 /* A ball keeps its energy on an arc only if the normal is found anew in each substep. */
 static void note_curves(struct p2_islands *islands, const struct p2_contacts *contacts)
 {
@@ -238,6 +140,6 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     if (bodies->world->has_surfaces)
         note_curves(islands, contacts);
     for (size_t i = 0; i < islands->all.count; i++)
-        choose_pace(&islands->all.at[i], bodies);
+        p2_choose_pace(&islands->all.at[i], bodies);
     return true;
 }

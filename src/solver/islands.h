@@ -1,6 +1,4 @@
-/* Islands, and how finely each is stepped. An island is a set of bodies that lasting contacts and
- * links join. It takes the substeps that its own loads and speeds ask for, so nothing outside it
- * changes them. */
+/* An island is a set of bodies that lasting contacts, links and joints join. */
 #ifndef P2_ISLANDS_H
 #define P2_ISLANDS_H
 
@@ -45,20 +43,6 @@ struct p2_demand {
 struct p2_islands {
     P2_DECLARE_ARRAYS(P2_ISLANDS_ARRAYS)
 };
-
-/* A tick is cut into intervals, and the solver gives each body a new path for each. An interval is
- * a slice, or a single substep in an island that is bouncy: a path then has the true velocity at
- * every moment, so an impact on it is exact. */
-struct p2_pace {
-    uint32_t slices, intervals;
-    uint32_t rounds, substeps; /* in an interval, and in a round */
-};
-
-/* A pace is a number of slices and one of these. A large pile, and any
- * large island that is nearly still, runs the narrow phase only once in a slice. */
-enum { P2_BY_ROUNDS, P2_BY_SUBSTEPS, P2_BY_SLICES, P2_MANNERS, P2_PACES = 12 * P2_MANNERS };
-
-struct p2_pace p2_pace_of(uint32_t pace);
 
 /* Finds no islands, and leaves `island_of` empty, if there is nothing to solve. False if out of
  * memory. */
