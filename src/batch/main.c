@@ -95,7 +95,7 @@ static const char *set_trails(void *settings, const char *value)
 static const struct cli_option OPTIONS[] = {
     {"--time", "S", "seconds to simulate (10; 0 for crossings, draw and save)", set_time},
     {"--every", "S", "seconds between rows (one tick), or a film's frames (1/30)", set_every},
-    {"--only", "NAME", "just this body, rope, cloth or grid; may be repeated", set_only},
+    {"--only", "NAME", "just this body or group; may be repeated", set_only},
     {"--threads", "N", "the most threads to use; the result is the same", set_threads},
     {"--format", "KIND", "of draw: text, ansi or svg (text); of film: svg or cast (svg)",
      set_format},

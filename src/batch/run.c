@@ -11,7 +11,7 @@
 
 enum { MESSAGE_SIZE = 300 };
 
-/* A name also stands for the members of its rope, cloth or grid. */
+/* A name also stands for the members of its group. */
 static bool matches(const char *wanted, const char *name)
 {
     size_t size = strlen(wanted);
@@ -97,10 +97,10 @@ static phys2d_status play(const struct command *command, struct run *run)
             status = command->sample(run);
         if (tick == last || status != PHYS2D_OK)
             break;
-        size_t pending = phys2d_level_pending(run->level);
+        phys2d_id newest = phys2d_body_previous(run->world, (phys2d_id){0});
         status = phys2d_level_step(run->level);
         tell_fall_backs(run);
-        if (phys2d_level_pending(run->level) != pending)
+        if (phys2d_body_previous(run->world, (phys2d_id){0}).bits != newest.bits)
             look_for_names(run);
         progress_show((double)(tick + 1) / settings.rate, (double)last / settings.rate);
     }
@@ -122,11 +122,21 @@ static void refuse_size(const struct run *run)
     run_complain(run, message);
 }
 
+/* Rules that wait for an event do not count as pending, but the level's saved text has them. */
+static bool may_add_bodies(const phys2d_level *level)
+{
+    phys2d_text text = {0};
+    bool may = phys2d_level_pending(level) > 0 ||
+               phys2d_level_write(level, &text, NULL, NULL) != PHYS2D_OK ||
+               strstr(text.bytes, "\non ");
+    phys2d_text_free(&text);
+    return may;
+}
+
 static int run_level(const struct command *command, struct run *run)
 {
-    /* An action may yet add a body of the name. */
     look_for_names(run);
-    if (!has_seen_all(run) && phys2d_level_pending(run->level) == 0)
+    if (!has_seen_all(run) && !may_add_bodies(run->level))
         return refuse_unseen(run);
 
     if (command->header)

@@ -99,6 +99,15 @@ TEST(only_keeps_bodies_by_name_and_by_group)
     CHECK_TEXT(shell_ok("cut -d, -f2 \"$HERE/out\""), "name\ng.0\ng.1\ng.0\ng.1\nlate\n");
 }
 
+TEST(only_knows_the_bodies_that_rules_add)
+{
+    CHECK_CONTAINS(run("world 9 9\nball 1 1 velocity=-9,0\non hit left do ball 5 5 name=drop",
+                       "trace --time 1 --every 1 --only drop"),
+                   "\n1,drop.0,5,5,");
+    CHECK_TEXT(run("world 9 9\nevery 9 do ball 5 5 name=drop", "events --time 1 --only drop"),
+               "time,kind,a,b,x,y,impulse\n");
+}
+
 TEST(draw_prints_as_many_rows_as_asked)
 {
     run(PAIR, "draw --size 40x8 --glyphs ascii > \"$HERE/out\"");
