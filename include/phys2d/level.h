@@ -28,7 +28,7 @@ typedef void phys2d_error_handler(void *context, const phys2d_error *error);
 typedef struct phys2d_origin {
     size_t struct_size;
     size_t line, last_line; /* they differ only for a map; 0 for a body that an action added */
-    int64_t alone;          /* 1 for a ball, segment, chain, polygon or link statement; else 0 */
+    int64_t alone;          /* 0 for a member of a rope, cloth, grid or map; else 1 */
 } phys2d_origin;
 
 /* How a player's arrow keys act on the selected body. A later release may add more ways. */

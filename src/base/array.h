@@ -77,12 +77,6 @@ enum { P2_CACHE_LINE = 64 };
 /* As malloc, but the block starts on a cache line. */
 void *p2_allocate_lines(size_t bytes);
 
-/* The first start of a cache line within a block, which must have a line to spare. */
-static inline void *p2_align(void *block)
-{
-    return (char *)block + (-(uintptr_t)block & (P2_CACHE_LINE - 1));
-}
-
 /* As memcpy and memset, but an empty array's null pointer is allowed. */
 void p2_copy_bytes(void *to, const void *from, size_t bytes);
 void p2_fill_bytes(void *to, int value, size_t bytes);
@@ -91,5 +85,8 @@ void p2_swap_bytes(void *a, void *b, size_t bytes);
 /* Not stable, but the same on every platform, which qsort is not. */
 void p2_sort(void *items, size_t count, size_t item_size, p2_comparison *compare,
              const void *context);
+
+/* Puts indices in rising order. */
+void p2_sort_indices(p2_indices *indices);
 
 #endif

@@ -96,3 +96,15 @@ void p2_sort(void *items, size_t count, size_t item_size, p2_comparison *compare
         depth += 2;
     sort_range(&(struct sorter){items, item_size, compare, context}, 0, count, depth);
 }
+
+static int compare_indices(const void *first, const void *second, const void *context)
+{
+    const uint32_t *a = first, *b = second;
+    (void)context;
+    return (*a > *b) - (*a < *b);
+}
+
+void p2_sort_indices(p2_indices *indices)
+{
+    P2_SORT(*indices, compare_indices, NULL);
+}

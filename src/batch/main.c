@@ -59,16 +59,9 @@ static const char *set_size(void *settings, const char *value)
 
 static const char *set_glyphs(void *settings, const char *value)
 {
-    static const char *const names[] = {
-        [PHYS2D_BRAILLE] = "braille",     [PHYS2D_BLOCKS] = "blocks",
-        [PHYS2D_ASCII] = "ascii",         [PHYS2D_HALVES] = "halves",
-        [PHYS2D_QUADRANTS] = "quadrants", [PHYS2D_SEXTANTS] = "sextants"};
     struct request *request = settings;
     request->has_glyphs = true;
-    for (request->glyphs = 0; request->glyphs < sizeof names / sizeof *names; request->glyphs++)
-        if (strcmp(value, names[request->glyphs]) == 0)
-            return NULL;
-    return "halves, quadrants, sextants, braille, blocks or ascii";
+    return cli_read_glyphs(value, &request->glyphs);
 }
 
 static const char *const FORMAT_NAMES[] = {

@@ -127,3 +127,20 @@ bool cli_whole_number(const char *word, int low, int high, int *number)
     *number = (int)value;
     return true;
 }
+
+const char *cli_glyphs_name(phys2d_glyphs glyphs)
+{
+    static const char *const names[] = {
+        [PHYS2D_BRAILLE] = "braille",     [PHYS2D_BLOCKS] = "blocks",
+        [PHYS2D_ASCII] = "ascii",         [PHYS2D_HALVES] = "halves",
+        [PHYS2D_QUADRANTS] = "quadrants", [PHYS2D_SEXTANTS] = "sextants"};
+    return names[glyphs];
+}
+
+const char *cli_read_glyphs(const char *word, phys2d_glyphs *glyphs)
+{
+    for (*glyphs = PHYS2D_BRAILLE; *glyphs <= PHYS2D_SEXTANTS; ++*glyphs)
+        if (strcmp(word, cli_glyphs_name(*glyphs)) == 0)
+            return NULL;
+    return "halves, quadrants, sextants, braille, blocks or ascii";
+}

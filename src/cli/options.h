@@ -2,8 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <phys2d/raster.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -35,5 +34,9 @@ _Noreturn void cli_misuse(const struct cli_usage *usage, const char *format, ...
 
 /* True if the word is a whole number from low to high. */
 bool cli_whole_number(const char *word, int low, int high, int *number);
+
+/* The value of --glyphs. Reading it returns what a cli_option's `set` does. */
+const char *cli_read_glyphs(const char *word, phys2d_glyphs *glyphs);
+const char *cli_glyphs_name(phys2d_glyphs glyphs);
 
 #endif

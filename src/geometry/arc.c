@@ -7,8 +7,8 @@ struct p2_arc p2_arc_between(double radius, double from, double to)
 {
     double sweep = to - from;
     if (sweep < 0)
-        sweep -= P2_TURN_ANGLE * floor(sweep / P2_TURN_ANGLE);
-    return (struct p2_arc){radius, from, sweep > 0 ? p2_min(sweep, P2_TURN_ANGLE) : P2_TURN_ANGLE};
+        sweep -= P2_FULL_TURN * floor(sweep / P2_FULL_TURN);
+    return (struct p2_arc){radius, from, sweep > 0 ? p2_min(sweep, P2_FULL_TURN) : P2_FULL_TURN};
 }
 
 /* Seen from the middle of the arc, its ends lie at half the sweep to either side. */

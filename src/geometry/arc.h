@@ -4,12 +4,10 @@
 
 #include "geometry/time_of_impact.h"
 
-#define P2_TURN_ANGLE 6.28318530717958647692
-
 /* About the origin, and anticlockwise. */
 struct p2_arc {
     double radius;
-    double start, sweep; /* rad; a whole circle sweeps P2_TURN_ANGLE */
+    double start, sweep; /* rad; a whole circle sweeps P2_FULL_TURN */
 };
 
 /* The point of an arc that is nearest to another point. */
@@ -23,7 +21,7 @@ struct p2_arc p2_arc_between(double radius, double from, double to);
 
 static inline bool p2_is_whole_circle(struct p2_arc arc)
 {
-    return arc.sweep == P2_TURN_ANGLE;
+    return arc.sweep == P2_FULL_TURN;
 }
 
 struct p2_arc_point p2_arc_nearest(struct p2_arc arc, vec point);

@@ -75,7 +75,7 @@ static void propagate_carries(int64_t *first, int64_t *last, int64_t sign)
 }
 
 /* Rounds digits whose carries have been propagated, of which `top` is the highest that is not 0. */
-static struct p2_wide round_digits(const int64_t *digit, int bottom, int top)
+static struct p2_scaled round_digits(const int64_t *digit, int bottom, int top)
 {
     int spare = 0;
     while (digit[top] << spare < (int64_t)1 << (DIGIT_BITS - 1))
@@ -88,11 +88,11 @@ static struct p2_wide round_digits(const int64_t *digit, int bottom, int top)
     bool more = (third & DIGIT_MASK) != 0;
     for (int i = bottom; i < top - 2; i++)
         more = more || digit[i] != 0;
-    return (struct p2_wide){(double)(leading | more) * 0x1p-64,
-                            DIGIT_BITS * (top + 1) - spare - UNIT_BIT};
+    return (struct p2_scaled){(double)(leading | more) * 0x1p-64,
+                              DIGIT_BITS * (top + 1) - spare - UNIT_BIT};
 }
 
-struct p2_wide p2_exact_round_wide(struct p2_exact *sum)
+struct p2_scaled p2_exact_round_scaled(struct p2_exact *sum)
 {
     int64_t *digit = sum->digit;
     int bottom = 0, top = P2_EXACT_DIGITS - 1;
@@ -108,14 +108,14 @@ struct p2_wide p2_exact_round_wide(struct p2_exact *sum)
     while (top > bottom && digit[top] == 0)
         top--;
     if (digit[top] == 0)
-        return (struct p2_wide){0, 0};
+        return (struct p2_scaled){0, 0};
 
-    struct p2_wide size = round_digits(digit, bottom, top);
-    return (struct p2_wide){negative ? -size.fraction : size.fraction, size.exponent};
+    struct p2_scaled size = round_digits(digit, bottom, top);
+    return (struct p2_scaled){negative ? -size.fraction : size.fraction, size.exponent};
 }
 
 double p2_exact_round(struct p2_exact *sum)
 {
-    struct p2_wide wide = p2_exact_round_wide(sum);
-    return ldexp(wide.fraction, wide.exponent) + sum->not_finite;
+    struct p2_scaled scaled = p2_exact_round_scaled(sum);
+    return ldexp(scaled.fraction, scaled.exponent) + sum->not_finite;
 }

@@ -17,7 +17,7 @@ struct p2_exact {
 };
 
 /* fraction times 2^exponent, for a number that a double may not hold. */
-struct p2_wide {
+struct p2_scaled {
     double fraction; /* 0, or from 0.5 to 1 in size */
     int exponent;
 };
@@ -28,7 +28,7 @@ void p2_exact_add(struct p2_exact *sum, double term);
 void p2_exact_add_product(struct p2_exact *sum, double a, double b);
 
 /* The sum, rounded once to 53 bits. Both destroy the sum. */
-struct p2_wide p2_exact_round_wide(struct p2_exact *sum);
+struct p2_scaled p2_exact_round_scaled(struct p2_exact *sum);
 double p2_exact_round(struct p2_exact *sum);
 
 #endif

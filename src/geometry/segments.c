@@ -13,7 +13,7 @@ struct segment {
 };
 
 /* (b - a) x (point - a), multiplied out so that nothing is rounded before the end. */
-static struct p2_wide exact_area(vec a, vec b, vec point)
+static struct p2_scaled exact_area(vec a, vec b, vec point)
 {
     struct p2_exact sum = {0};
     const vec corners[] = {a, b, point, a};
@@ -21,7 +21,7 @@ static struct p2_wide exact_area(vec a, vec b, vec point)
         p2_exact_add_product(&sum, corners[i].x, corners[i + 1].y);
         p2_exact_add_product(&sum, -corners[i].y, corners[i + 1].x);
     }
-    return p2_exact_round_wide(&sum);
+    return p2_exact_round_scaled(&sum);
 }
 
 static int sign_of(double number)
@@ -78,9 +78,9 @@ static phys2d_meeting_kind meet_on_one_line(struct segment s, struct segment t, 
 /* A strict order, so that the crossing is the same whichever segment was given first. */
 static bool is_shorter(struct segment s, struct segment t)
 {
-    double s_dt = s.last.x - s.first.x + fabs(s.last.y - s.first.y);
-    double t_dt = t.last.x - t.first.x + fabs(t.last.y - t.first.y);
-    return s_dt != t_dt ? s_dt < t_dt : is_before(s.first, t.first);
+    double s_length = s.last.x - s.first.x + fabs(s.last.y - s.first.y);
+    double t_length = t.last.x - t.first.x + fabs(t.last.y - t.first.y);
+    return s_length != t_length ? s_length < t_length : is_before(s.first, t.first);
 }
 
 /* The ends p and q of s lie at distances in the ratio u : v on either side of t, so
@@ -88,8 +88,8 @@ static bool is_shorter(struct segment s, struct segment t)
  * With u and v from exact areas nothing cancels, however nearly parallel the segments are. */
 static vec crossing(struct segment s, struct segment t)
 {
-    struct p2_wide p_area = exact_area(t.first, t.last, s.first);
-    struct p2_wide q_area = exact_area(t.first, t.last, s.last);
+    struct p2_scaled p_area = exact_area(t.first, t.last, s.first);
+    struct p2_scaled q_area = exact_area(t.first, t.last, s.last);
 
     /* Scaled to at most a half each, they cannot make a sum overflow. */
     int scale = 1 + (p_area.exponent > q_area.exponent ? p_area.exponent : q_area.exponent);

@@ -38,7 +38,7 @@ static inline double p2_min_distance_squared(vec position, vec velocity, double 
     return vec_length_squared(position) + (opening - fabs(opening)) * dt;
 }
 
-/* The first time in [0, span] at which the path is within `reach` of the origin and not moving
+/* The first time in [0, dt] at which the path is within `reach` of the origin and not moving
  * away, or INFINITY. */
 double p2_toi_point(struct p2_path path, double reach, double dt);
 

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#define P2_FULL_TURN 6.28318530717958647692 /* rad */
+
 typedef phys2d_vec vec;
 
 struct p2_aabb {

@@ -10,7 +10,6 @@
 
 #define P2_MAX_TIME 1e9 /* s: at the highest rate, still a count of ticks that a double holds */
 #define P2_MAX_MEMBER 1000000000000 /* the numbers of the bodies that rules add stay below this */
-#define P2_FULL_TURN 6.28318530717958647692
 
 enum {
     P2_NAME_SIZE = PHYS2D_MAX_NAME + 1,

@@ -67,7 +67,7 @@ static bool register_bodies(phys2d_level *level)
         if (p2_key_is_numbered(key) && !P2_PUSH(*names, key))
             return false;
     }
-    p2_sort_keys(names);
+    p2_sort_indices(names);
 
     phys2d_settings settings = PHYS2D_INIT(phys2d_settings);
     (void)phys2d_world_settings(level->world, &settings);

@@ -107,4 +107,11 @@ phys2d_level *p2_level_new(void);
 /* NULL for a body that the text did not lay. */
 const struct p2_origin *p2_origin_find(const struct p2_script *script, phys2d_id id);
 
+/* 0 for such a body. */
+static inline size_t p2_line_of(const phys2d_level *level, phys2d_id id)
+{
+    const struct p2_origin *origin = p2_origin_find(level->script, id);
+    return origin ? (size_t)origin->line : 0;
+}
+
 #endif

@@ -44,7 +44,7 @@ static struct p2_piece nearest_on_arc(const struct p2_outline *outline, vec ball
     return (struct p2_piece){point, point, outline->radius, outline->body, P2_CURVE_PIECE};
 }
 
-/* `feature` is as collision/finding.h packs it. */
+/* `feature` is as collision/candidate.h packs it. */
 static struct edges edges_of(const phys2d_world *world, uint32_t slot, uint32_t feature,
                              uint32_t other)
 {

@@ -51,12 +51,6 @@ static bool are_linked(const struct search *search, uint32_t a, uint32_t b)
     return low < search->linked.count && search->linked.at[low] == key;
 }
 
-static bool is_solid(const phys2d_world *world, uint32_t slot)
-{
-    const struct p2_body *body = &world->bodies.at[slot];
-    return body->role == PHYS2D_SOLID && !(body->flags & PHYS2D_GHOST) && !p2_is_joint(body->kind);
-}
-
 static bool can_hit(const struct search *search, uint32_t ball, uint32_t other)
 {
     const struct p2_body *body = &search->world->bodies.at[other];
@@ -144,7 +138,7 @@ bool p2_worst_overlap(const phys2d_world *world, double *overlap)
 {
     struct search search = {.world = world};
     bool ready = world->balls.count == 0 ||
-                 (p2_strip_tree_build(&search.index, world, is_solid) && list_linked(&search));
+                 (p2_strip_tree_build(&search.index, world, p2_can_be_hit) && list_linked(&search));
     for (size_t i = 0; ready && i < search.index.entries.count; i++) {
         const struct p2_strip_entry *entry = &search.index.entries.at[i];
         if (world->bodies.at[entry->piece.body].kind == PHYS2D_BALL)

@@ -17,7 +17,7 @@ struct p2_piece {
 struct p2_pieces {
     struct p2_piece piece;
     uint32_t done, count;
-    const struct p2_outline *outline; /* NULL for a ball or link */
+    const struct p2_outline *outline; /* NULL for a ball, link or joint */
     const vec *points;
     vec turn;
 };
@@ -30,5 +30,12 @@ struct p2_piece p2_piece_at(const phys2d_world *world, uint32_t slot, uint32_t e
 
 /* Whether forces can move a body. A link counts as dynamic; a motor does not. */
 bool p2_is_dynamic(const phys2d_world *world, uint32_t slot);
+
+/* False for a sensor, a ghost or a joint. */
+static inline bool p2_can_be_hit(const phys2d_world *world, uint32_t slot)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
+    return body->role == PHYS2D_SOLID && !(body->flags & PHYS2D_GHOST) && !p2_is_joint(body->kind);
+}
 
 #endif

@@ -26,10 +26,8 @@ static bool can_move(const phys2d_world *world, uint32_t slot)
 
 bool p2_is_sought(const phys2d_world *world, uint32_t slot, unsigned which)
 {
-    const struct p2_body *body = &world->bodies.at[slot];
-    bool solid =
-        body->role == PHYS2D_SOLID && !(body->flags & PHYS2D_GHOST) && !p2_is_joint(body->kind);
-    return (which & class_of(body)) && (solid || !(which & PHYS2D_FIND_SOLID)) &&
+    return (which & class_of(&world->bodies.at[slot])) &&
+           (!(which & PHYS2D_FIND_SOLID) || p2_can_be_hit(world, slot)) &&
            (!(which & PHYS2D_FIND_MOVABLE) || can_move(world, slot));
 }
 
@@ -193,13 +191,6 @@ static bool overlaps_box(const phys2d_world *world, const struct p2_piece *piece
     return false;
 }
 
-static int by_number(const void *first, const void *second, const void *context)
-{
-    const uint32_t *a = first, *b = second;
-    (void)context;
-    return (*a > *b) - (*a < *b);
-}
-
 /* A body's pieces are numbered in a row, so sorting them brings each body's together. */
 phys2d_status phys2d_world_area(const phys2d_world *world, phys2d_vec corner, phys2d_vec opposite,
                                 unsigned which, uint64_t layers, phys2d_body_visitor *visit,
@@ -216,7 +207,7 @@ phys2d_status phys2d_world_area(const phys2d_world *world, phys2d_vec corner, ph
         if (passes(world, pieces[i].body, (struct filter){which, layers}) &&
             overlaps_box(world, &pieces[i], box))
             ready = P2_PUSH(found, i);
-    P2_SORT(found, by_number, NULL);
+    p2_sort_indices(&found);
     for (size_t i = 0; ready && i < found.count; i++) {
         uint32_t slot = pieces[found.at[i]].body;
         if ((i == 0 || slot != pieces[found.at[i - 1]].body) &&

@@ -70,6 +70,18 @@ static inline double length(phys2d_vec a)
     return hypot(a.x, a.y);
 }
 
+static inline double dot(phys2d_vec a, phys2d_vec b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline phys2d_vec nearest_on_segment(phys2d_vec from, phys2d_vec to, phys2d_vec point)
+{
+    phys2d_vec along = minus(to, from);
+    double fraction = length(along) > 0 ? dot(minus(point, from), along) / dot(along, along) : 0;
+    return plus(from, times(along, clamp(fraction, 0, 1)));
+}
+
 static inline bool same_body(phys2d_id a, phys2d_id b)
 {
     return a.bits == b.bits;

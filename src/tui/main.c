@@ -47,13 +47,8 @@ static const char *set_record(void *options, const char *value)
 static const char *set_glyphs(void *context, const char *value)
 {
     struct options *options = context;
-    for (phys2d_glyphs glyphs = PHYS2D_BRAILLE; glyphs <= PHYS2D_SEXTANTS; glyphs++)
-        if (strcmp(value, glyphs_name(glyphs)) == 0) {
-            options->glyphs = glyphs;
-            options->has_glyphs = true;
-            return NULL;
-        }
-    return "sextants, quadrants, halves, braille, blocks or ascii";
+    options->has_glyphs = true;
+    return cli_read_glyphs(value, &options->glyphs);
 }
 
 static const char *set_fps(void *options, const char *value)

@@ -1,5 +1,5 @@
-/* The records of bodies: balls, outlines (segments, chains and polygons) and links (distance joints
- * and springs). Unlike Box2D's, a body is one shape, so there is no separate record for shapes.
+/* The records of bodies: balls, outlines and the links between balls. Joints are in joints.h.
+ * Unlike Box2D's, a body is one shape, so there is no separate record for shapes.
  *
  * Every body has a slot, which is its identity and never moves, as in a generational arena. The
  * slot points into a dense array of the body's kind, whose records are sorted and moved freely. */

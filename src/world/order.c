@@ -27,12 +27,12 @@ static int compare_slots(const phys2d_world *world, uint32_t a, uint32_t b)
 }
 
 #define POSITION_KEYS(b) !((b)->flags & P2_FIXED), (b)->position.y, (b)->position.x
-#define PROPERTY_KEYS(m) (m).bounce, (m).friction
+#define MATERIAL_KEYS(m) (m).bounce, (m).friction
 #define BALL_KEYS(b)                                                                               \
     (b)->radius, (b)->velocity.x, (b)->velocity.y, (b)->spin, (b)->angle,                          \
-        PROPERTY_KEYS(world->ball_materials.at[world->bodies.at[(b)->body].index]), (b)->flags
+        MATERIAL_KEYS(world->ball_materials.at[world->bodies.at[(b)->body].index]), (b)->flags
 
-/* While the balls are being sorted, their slots still index their properties. */
+/* While the balls are being sorted, their slots still index their materials. */
 static int compare_balls(const void *first, const void *second, const void *context)
 {
     const phys2d_world *world = context;

@@ -6,7 +6,7 @@
 
 #include "world/world.h"
 
-/* Sorts the balls, outlines and links in place. Names only break ties between exact twins. */
+/* Sorts the dense arrays in place. Names only break ties between exact twins. */
 void p2_sort_bodies(phys2d_world *world);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-/* Removes the balls and links that are marked P2_REMOVED. */
+/* Removes the balls and links that are marked P2_REMOVED, and the joints that have snapped. */
 void p2_remove_marked(phys2d_world *world);
 
 /* Reclaims the names and points of removed bodies once they fill half of a pool. No event may still

@@ -18,11 +18,6 @@ struct p2_visit {
     vec entry, exit;
 };
 
-static inline bool p2_has_sensors(const phys2d_world *world)
-{
-    return world->sensor_tree.nodes.count > 0;
-}
-
 /* Notes that a disc of the body in that slot followed a path, which starts at time `from`, until
  * time `to`. False if out of memory. */
 bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_path path,

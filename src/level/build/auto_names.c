@@ -46,18 +46,6 @@ bool p2_key_is_numbered(uint32_t key)
     return key & NUMBERED;
 }
 
-static int compare_keys(const void *a, const void *b, const void *context)
-{
-    (void)context;
-    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
-void p2_sort_keys(p2_indices *keys)
-{
-    P2_SORT(*keys, compare_keys, NULL);
-}
-
 static bool is_among_sorted(const p2_indices *keys, uint32_t key)
 {
     size_t low = 0, high = keys->count;

@@ -24,8 +24,6 @@ bool p2_key_is_numbered(uint32_t key);
 /* True if the namer has passed this key, or been told of it. */
 bool p2_key_is_used(const struct p2_namer *namer, uint32_t key);
 
-void p2_sort_keys(p2_indices *keys);
-
 void p2_next_name(struct p2_namer *namer, const phys2d_world *world, unsigned stem,
                   char name[P2_NAME_SIZE]);
 

@@ -7,23 +7,18 @@ struct search {
     struct p2_report *report;
 };
 
-static size_t line_of(const phys2d_level *level, phys2d_id id)
-{
-    const struct p2_origin *origin = p2_origin_find(level->script, id);
-    return origin ? (size_t)origin->line : 0;
-}
-
 static void refuse(void *context, phys2d_id body, phys2d_id polygon)
 {
     const struct search *search = context;
     const phys2d_level *level = search->level;
-    size_t line = line_of(level, body);
-    p2_report_set_line(search->report, p2_span_of(""), line ? line : line_of(level, polygon));
+    size_t line = p2_line_of(level, body);
+    p2_report_set_line(search->report, p2_span_of(""), line ? line : p2_line_of(level, polygon));
     p2_fail(search->report, NULL,
             "%s is laid inside the filled polygon %s, from line %zu: move it out, "
             "leave the polygon hollow, or give them layers that do not meet",
             p2_quote_name(p2_body_read(level->world, body).name).text,
-            p2_quote_name(p2_body_read(level->world, polygon).name).text, line_of(level, polygon));
+            p2_quote_name(p2_body_read(level->world, polygon).name).text,
+            p2_line_of(level, polygon));
 }
 
 void p2_check_buried(const phys2d_level *level, struct p2_report *report)

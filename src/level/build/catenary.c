@@ -8,8 +8,6 @@
 
 enum { MAX_TRIALS = 200, BISECTIONS = 60 };
 
-static const double HALF_TURN = 3.14159265358979323846;
-
 /* The miss at the far end that is left to the last link, as a fraction of the rope's length. */
 static const double CLOSE_ENOUGH = 1e-12;
 
@@ -91,7 +89,7 @@ static bool hang(vec *knots, size_t links, double spacing, vec down)
 /* An arc of n links, each turned by a from the last, spans sin(n a / 2) / sin(a / 2) of them. */
 static double turn_to_span(double span, size_t links)
 {
-    double low = 0, high = HALF_TURN / (double)links;
+    double low = 0, high = P2_FULL_TURN / 2 / (double)links;
     for (int i = 0; i < BISECTIONS; i++) {
         double half = (low + high) / 2;
         if (p2_rotation((double)links * half).y > span * p2_rotation(half).y)

@@ -52,24 +52,18 @@ static bool is_at_a_hook(const struct edge *edge, vec point)
            vec_length(vec_sub(point, edge->ends[1])) < edge->slack[1];
 }
 
-static size_t line_of(const struct search *search, phys2d_id id)
-{
-    const struct p2_origin *origin = p2_origin_find(search->level->script, id);
-    return origin ? (size_t)origin->line : 0;
-}
-
 static bool fail_crossing(struct search *search, phys2d_id link, phys2d_id other, vec point)
 {
     if (p2_body_read(search->level->world, other).kind == PHYS2D_LINK &&
-        line_of(search, other) > line_of(search, link))
+        p2_line_of(search->level, other) > p2_line_of(search->level, link))
         P2_SWAP(link, other);
-    p2_report_set_line(search->report, p2_span_of(""), line_of(search, link));
+    p2_report_set_line(search->report, p2_span_of(""), p2_line_of(search->level, link));
     return p2_fail(search->report, NULL,
                    "the link %s is laid crossing %s, from line %zu, near %s,%s: "
                    "move them apart, or use a link that is a \"ghost\" and hits nothing",
                    p2_quote_name(p2_body_read(search->level->world, link).name).text,
                    p2_quote_name(p2_body_read(search->level->world, other).name).text,
-                   line_of(search, other), p2_show_place(point.x).text,
+                   p2_line_of(search->level, other), p2_show_place(point.x).text,
                    p2_show_place(point.y).text);
 }
 

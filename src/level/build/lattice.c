@@ -64,7 +64,7 @@ static unsigned earlier_arms_at(const struct p2_lattice *lattice, struct p2_latt
     return is_within(lattice, point, 0) ? lattice->earlier[index_of(lattice, point)] : 0;
 }
 
-bool p2_lattice_has(const struct p2_lattice *lattice, struct p2_lattice_point point,
+static bool has_arm(const struct p2_lattice *lattice, struct p2_lattice_point point,
                     unsigned heading)
 {
     return arms_at(lattice, point) & arm(heading);
@@ -158,10 +158,10 @@ static void at_loose_ends(struct p2_lattice *lattice, join_rule *join)
 
 void p2_lattice_join(struct p2_lattice *lattice)
 {
-    static join_rule *const joints[] = {go_straight_on, veer, step_aside};
-    for (size_t i = 0; i < sizeof joints / sizeof *joints; i++) {
+    static join_rule *const rules[] = {go_straight_on, veer, step_aside};
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
         memcpy(lattice->earlier, lattice->arms, point_count(lattice));
-        at_loose_ends(lattice, joints[i]);
+        at_loose_ends(lattice, rules[i]);
         at_loose_ends(lattice, trim_spur);
     }
 }
@@ -169,10 +169,10 @@ void p2_lattice_join(struct p2_lattice *lattice)
 int p2_lattice_run(const struct p2_lattice *lattice, struct p2_lattice_point point,
                    unsigned heading)
 {
-    if (p2_lattice_has(lattice, point, heading + ABOUT_FACE))
+    if (has_arm(lattice, point, heading + ABOUT_FACE))
         return 0;
     int steps = 0;
-    while (p2_lattice_has(lattice, p2_lattice_step(point, heading, steps), heading))
+    while (has_arm(lattice, p2_lattice_step(point, heading, steps), heading))
         steps++;
     return steps;
 }

@@ -36,10 +36,6 @@ void p2_lattice_free(struct p2_lattice *lattice);
 /* Headings are taken modulo P2_HEADINGS. */
 struct p2_lattice_point p2_lattice_step(struct p2_lattice_point point, unsigned heading, int steps);
 
-/* False off the lattice. */
-bool p2_lattice_has(const struct p2_lattice *lattice, struct p2_lattice_point point,
-                    unsigned heading);
-
 /* Draws a line of `steps` steps, which must stay on the lattice. */
 void p2_lattice_draw(struct p2_lattice *lattice, struct p2_lattice_point from, unsigned heading,
                      int steps);

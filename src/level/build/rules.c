@@ -140,7 +140,7 @@ void p2_build_rule(struct p2_reader *reader)
     struct p2_reference target = {0};
     if (!p2_check_room(reader, script->rules.count, "rules") || !take_event(reader, &rule) ||
         !p2_check_references(reader, &target) || !join_group(reader, &rule) ||
-        !p2_check_link_ends(level->world, &reader->statement, &reader->report))
+        !p2_check_joined_bodies(level->world, &reader->statement, &reader->report))
         return;
     rule.action = p2_keep_action(reader, target.is_group);
     script->watches_events |= p2_has_it(rule.trigger);

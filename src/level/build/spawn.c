@@ -144,7 +144,7 @@ static bool spawn_joint(const struct p2_spawner *spawner, phys2d_body *joint)
     if (!p2_find_target(spawner->world, statement, 0, spawner->report, &joint->a) ||
         (statement->targets[1][0] &&
          !p2_find_target(spawner->world, statement, 1, spawner->report, &joint->b)) ||
-        !p2_check_link_ends(spawner->world, statement, spawner->report))
+        !p2_check_joined_bodies(spawner->world, statement, spawner->report))
         return false;
     if (joint->kind == PHYS2D_LINK)
         return spawn_link(spawner, joint);

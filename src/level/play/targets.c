@@ -98,8 +98,8 @@ bool p2_find_counter(const struct p2_script *script, const char *name, const cha
                    p2_quote_name(name).text, p2_quote_name(name).text + 1);
 }
 
-bool p2_check_link_ends(const phys2d_world *world, const struct p2_statement *link,
-                        struct p2_report *report)
+bool p2_check_joined_bodies(const phys2d_world *world, const struct p2_statement *link,
+                            struct p2_report *report)
 {
     if (!p2_is_in(link->keyword, P2_JOINING))
         return true;

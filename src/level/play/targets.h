@@ -27,10 +27,10 @@ bool p2_fail_unknown_body(const phys2d_world *world, const char *name, const cha
 bool p2_find_counter(const struct p2_script *script, const char *name, const char *at,
                      struct p2_report *report, uint32_t *index);
 
-/* Reports a link whose ends, as far as they exist, are not two different solid balls. Any other
+/* Reports a link or joint that cannot join the bodies it names, as far as they exist. Any other
  * statement passes. */
-bool p2_check_link_ends(const phys2d_world *world, const struct p2_statement *link,
-                        struct p2_report *report);
+bool p2_check_joined_bodies(const phys2d_world *world, const struct p2_statement *link,
+                            struct p2_report *report);
 
 /* Reports a body that cannot take the first or second place in an event. The zero id passes. */
 bool p2_check_event_body(const phys2d_world *world, enum p2_trigger trigger, size_t place,

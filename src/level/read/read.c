@@ -145,7 +145,7 @@ static void read_text(struct p2_reader *reader)
     if (reader->prescan.past_limit || !p2_make_world(reader))
         return;
     (void)p2_keep_words(reader, p2_span_of(""));
-    p2_sort_keys(&reader->level->script->numbered_names);
+    p2_sort_indices(&reader->level->script->numbered_names);
     for (enum p2_stage stage = P2_STAGE_BODIES; stage < P2_STAGE_COUNT; stage++)
         if (reader->prescan.lines_for[stage])
             run_pass(reader, stage);

@@ -9,7 +9,7 @@
 enum p2_stage {
     P2_STAGE_PRESCAN, /* prescan.c: the world, the count of bodies, the names that are taken */
     P2_STAGE_BODIES,  /* texts, balls, outlines, counters, and the groups that rules add to */
-    P2_STAGE_LINKS,   /* links, which name balls */
+    P2_STAGE_LINKS,   /* links and joints, which name bodies */
     P2_STAGE_ACTIONS, /* actions, rules, plots and the selection, which name any body */
     P2_STAGE_COUNT
 };

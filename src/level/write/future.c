@@ -91,7 +91,7 @@ static bool may_act(const struct future *future, bool on_group, bool is_rule)
              !p2_check_target(future->level, action, id, NULL)))
             return false;
     }
-    return p2_check_link_ends(future->level->world, action, NULL);
+    return p2_check_joined_bodies(future->level->world, action, NULL);
 }
 
 /* Adds the bodies of the timed action that was last parsed to the copy of the world. */

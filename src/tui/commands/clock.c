@@ -338,6 +338,6 @@ void restart(struct app *app)
     if (!play_start(app))
         return;
     play->examined = examined;
-    if (*choice && timeline_act(&play->timeline, choice, NULL, &problem))
+    if (*choice && timeline_act(&play->timeline, choice, &problem))
         format(play->choice, sizeof play->choice, "%s", choice);
 }

@@ -246,9 +246,7 @@ static phys2d_vec spot_on(const phys2d_world *world, phys2d_id id, phys2d_vec cl
     for (size_t i = 0; i + (body.kind != PHYS2D_POLYGON) < body.point_count; i++) {
         (void)phys2d_body_point(world, id, i, &from);
         (void)phys2d_body_point(world, id, (i + 1) % body.point_count, &to);
-        phys2d_vec along = minus(to, from), arm = minus(click, from);
-        double share = (arm.x * along.x + arm.y * along.y) / pow(length(along), 2);
-        phys2d_vec foot = plus(from, times(along, clamp(share, 0, 1)));
+        phys2d_vec foot = nearest_on_segment(from, to, click);
         if (length(minus(foot, click)) < length(minus(nearest, click)))
             nearest = foot;
     }

@@ -16,7 +16,7 @@ bool play_act(struct app *app, const char *action)
 {
     struct problem problem;
     app->scene_stale = true;
-    if (timeline_act(&app->play.timeline, action, NULL, &problem))
+    if (timeline_act(&app->play.timeline, action, &problem))
         return true;
     app_say(app, TONE_BAD, "%s", problem.message);
     return false;
@@ -238,7 +238,7 @@ static bool perform_typed(struct app *app, const char *action)
     if (!*action)
         return true;
     phys2d_id before = phys2d_level_selected(app_level(app));
-    if (!timeline_act(&app->play.timeline, action, NULL, &problem))
+    if (!timeline_act(&app->play.timeline, action, &problem))
         return prompt_refuse(app, "%s", problem.message);
     if (!same_body(before, phys2d_level_selected(app_level(app))))
         app->play.examined = NO_BODY;

@@ -1,4 +1,5 @@
 /* How the world is looked at. Nothing here changes it. */
+#include "cli/options.h"
 #include "commands.h"
 
 #include "keys.h"
@@ -120,7 +121,7 @@ void cycle_glyphs(struct app *app)
     }
     app->page.glyphs = next_glyphs(app->page.glyphs, app->picture.colors);
     app->picture.glyphs_chosen = true;
-    app_say(app, TONE_PLAIN, "Drawing as with --glyphs %s.", glyphs_name(app->page.glyphs));
+    app_say(app, TONE_PLAIN, "Drawing as with --glyphs %s.", cli_glyphs_name(app->page.glyphs));
 }
 
 void toggle_help(struct app *app)

@@ -28,21 +28,9 @@ void stroke_add(struct stroke *stroke, phys2d_vec point)
     stroke->points[stroke->count++] = point;
 }
 
-static double dot(phys2d_vec a, phys2d_vec b)
-{
-    return a.x * b.x + a.y * b.y;
-}
-
 static phys2d_vec between(phys2d_vec from, phys2d_vec to, double fraction)
 {
     return plus(from, times(minus(to, from), fraction));
-}
-
-static double distance_to_segment(phys2d_vec point, phys2d_vec from, phys2d_vec to)
-{
-    phys2d_vec along = minus(to, from);
-    double fraction = length(along) > 0 ? dot(minus(point, from), along) / dot(along, along) : 0;
-    return length(minus(point, between(from, to, clamp(fraction, 0, 1))));
 }
 
 /* Of the points between two, the farthest from their segment; or the first, if none is far. */
@@ -50,7 +38,8 @@ static size_t farthest(const phys2d_vec *points, size_t first, size_t last, doub
 {
     size_t found = first;
     for (size_t i = first + 1; i < last; i++) {
-        double distance = distance_to_segment(points[i], points[first], points[last]);
+        double distance =
+            length(minus(points[i], nearest_on_segment(points[first], points[last], points[i])));
         if (distance > tolerance) {
             tolerance = distance;
             found = i;

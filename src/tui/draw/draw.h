@@ -33,9 +33,8 @@ void draw_velocities(const struct app *app, phys2d_canvas *canvas);
 /* The speed that is shown as red, in m/s. It stays at `top` for as long as that suits the world. */
 double fit_top_speed(const phys2d_world *world, double top);
 
-/* How many decimals it takes to tell apart lengths in the world on screen, and its ticks. */
+/* How many decimals it takes to tell apart lengths in the world on screen. */
 int length_decimals(const struct app *app);
-int time_decimals(const struct app *app);
 
 /* "NAME=VALUE " for each of as many counters as fit. */
 void describe_counters(const phys2d_level *level, char *text, size_t size);

@@ -13,7 +13,7 @@ int length_decimals(const struct app *app)
     return (int)clamp(ceil(2.7 - log10(fmax(size.x, size.y))), 2, 8);
 }
 
-int time_decimals(const struct app *app)
+static int time_decimals(const struct app *app)
 {
     return (int)fmax(2, ceil(log10(settings_of(app_world(app)).rate)));
 }

@@ -26,7 +26,7 @@ void shot_adjust(struct shot *shot, phys2d_vec way, double time)
     shot->power = max_int(POWER_STEP, min_int(shot->power + (int)way.y * POWER_STEP, FULL_POWER));
 }
 
-phys2d_vec shot_direction(const struct shot *shot)
+static phys2d_vec shot_direction(const struct shot *shot)
 {
     double angle = shot->angle * 8 * atan(1) / FULL_TURN;
     return vec(cos(angle), sin(angle));

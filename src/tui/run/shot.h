@@ -19,8 +19,6 @@ struct shot shot_begin(const phys2d_world *world);
 /* Left and right turn it, and up and down change its power. A held key takes longer steps. */
 void shot_adjust(struct shot *shot, phys2d_vec way, double time);
 
-phys2d_vec shot_direction(const struct shot *shot);
-
 /* False if the body cannot be struck. */
 bool shot_action(const struct shot *shot, const phys2d_world *world, phys2d_id id,
                  char action[MESSAGE_SIZE]);

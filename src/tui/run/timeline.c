@@ -265,8 +265,7 @@ bool timeline_rewind(struct timeline *timeline, uint64_t tick)
     return true;
 }
 
-bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
-                  struct problem *problem)
+bool timeline_act(struct timeline *timeline, const char *action, struct problem *problem)
 {
     problem_clear(problem);
     if (timeline_is_behind(timeline)) {
@@ -282,7 +281,7 @@ bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
 
     struct timed_input timed_input = {timeline->present, strdup(action), timeline->recorder.size};
     if (!timed_input.action ||
-        phys2d_level_act(timeline->level, action, id, problem_record, problem) != PHYS2D_OK) {
+        phys2d_level_act(timeline->level, action, NULL, problem_record, problem) != PHYS2D_OK) {
         free(timed_input.action);
         return false;
     }

@@ -56,11 +56,9 @@ void timeline_run(struct timeline *timeline, stepper_work *work, void *context);
 /* Advances one tick, or while the level is behind, replays one tick or input. */
 bool timeline_step(struct timeline *timeline);
 
-/* Performs an action now and remembers it. Stores the body concerned unless id is NULL.
- * It is also false for an action that the level refuses, and while the level is behind;
- * *problem says why. */
-bool timeline_act(struct timeline *timeline, const char *action, phys2d_id *id,
-                  struct problem *problem);
+/* Performs an action now and remembers it. It is also false for an action that the level refuses,
+ * and while the level is behind; *problem says why. */
+bool timeline_act(struct timeline *timeline, const char *action, struct problem *problem);
 
 /* What to say to a command that needs the present while the level is behind. */
 extern const char timeline_busy_message[];

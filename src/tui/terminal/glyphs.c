@@ -71,13 +71,3 @@ phys2d_glyphs glyphs_finest(const char *name, int colors)
                       !*variable("TMUX") && !*variable("STY");
     return is_new_vte || draws_sextants(variable("TERM")) ? PHYS2D_SEXTANTS : PHYS2D_HALVES;
 }
-
-const char *glyphs_name(phys2d_glyphs glyphs)
-{
-    static const char *const names[] = {
-        [PHYS2D_BRAILLE] = "braille",     [PHYS2D_BLOCKS] = "blocks",
-        [PHYS2D_ASCII] = "ascii",         [PHYS2D_HALVES] = "halves",
-        [PHYS2D_QUADRANTS] = "quadrants", [PHYS2D_SEXTANTS] = "sextants",
-    };
-    return names[glyphs];
-}

@@ -12,9 +12,6 @@ bool glyphs_set_locale(bool insist);
 /* The finest glyphs for a UTF-8 terminal. The name is the one that it reported, or empty. */
 phys2d_glyphs glyphs_finest(const char *name, int colors);
 
-/* As --glyphs spells it. */
-const char *glyphs_name(phys2d_glyphs glyphs);
-
 static inline bool is_solid(phys2d_glyphs glyphs)
 {
     return glyphs >= PHYS2D_HALVES;
