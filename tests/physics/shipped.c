@@ -142,7 +142,7 @@ TEST(the_planet_keeps_its_distance_and_its_moon_for_three_years)
     for (int second = 0; second < 60; second++) {
         phys2d_vec planet = motion_after(level, 1, "planet").position;
         phys2d_vec moon = scene_motion(level, "moon").position;
-        CHECK_NEAR(hypot(planet.x - 32, planet.y - 20), 16, 0.1);
+        CHECK_NEAR(hypot(planet.x - 20, planet.y - 20), 16, 0.1);
         CHECK_BETWEEN(hypot(moon.x - planet.x, moon.y - planet.y), 0.85, 4); /* the Hill radius */
     }
 }
