@@ -121,6 +121,15 @@ TEST(a_dropped_ball_is_like_the_selected_one_whatever_the_defaults_say)
     }
 }
 
+TEST(a_dropped_ball_shows_though_the_defaults_hide_balls)
+{
+    pane_play("--paused --glyphs ascii", "world 16 9\ndefault ball hidden\n");
+    SEE_NO("@");
+    pane_press("a");
+    SEE("@");
+    pane_quit();
+}
+
 TEST(a_typed_action_is_performed_or_refused_with_the_reason)
 {
     pane_play("--paused", TABLE);

@@ -173,7 +173,7 @@ static bool is_defaulted(phys2d_text text, const char *flag)
  * pockets. */
 static void undo_default_flags(phys2d_text text, char options[MESSAGE_SIZE])
 {
-    static const char *const flags[] = {"fixed", "knot", "sensor", "sink", "goal"};
+    static const char *const flags[] = {"fixed", "knot", "hidden", "sensor", "sink", "goal"};
     for (size_t i = 0; i < COUNT(flags); i++)
         if (is_defaulted(text, flags[i]))
             append(options, MESSAGE_SIZE, " %s=off", flags[i]);
