@@ -1,4 +1,4 @@
-/* A level in play: a world, its title, its selected ball, its rules and the actions to come.
+/* A level in play: a world, its title, its selected body, its rules and the actions to come.
  * The format is in phys2d-level(5). One thread at a time may use a level. */
 #ifndef PHYS2D_LEVEL_H
 #define PHYS2D_LEVEL_H

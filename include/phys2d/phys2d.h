@@ -1,4 +1,4 @@
-/* phys2d: a 2D collision simulator of balls and segments. The manual is phys2d(3). */
+/* phys2d: a 2D collision simulator. The manual is phys2d(3). */
 #ifndef PHYS2D_PHYS2D_H
 #define PHYS2D_PHYS2D_H
 

@@ -1,5 +1,5 @@
 /* Questions about a world: what meets, what is where, and the sums that mechanics conserves.
- * None of them changes the world. */
+ * None of them changes the world. They take an arc for 256 chords to the circle. */
 #ifndef PHYS2D_QUERY_H
 #define PHYS2D_QUERY_H
 
@@ -106,8 +106,7 @@ PHYS2D_API phys2d_status phys2d_world_cast(const phys2d_world *world, phys2d_vec
                                            phys2d_vec to, unsigned which, uint64_t layers,
                                            phys2d_hit *hit);
 
-/* Visits, once each, the bodies whose shapes overlap or touch the box with these opposite corners.
- */
+/* Visits, once each, the bodies that overlap or touch the box with these opposite corners. */
 PHYS2D_API phys2d_status phys2d_world_area(const phys2d_world *world, phys2d_vec corner,
                                            phys2d_vec opposite, unsigned which, uint64_t layers,
                                            phys2d_body_visitor *visit, void *context);

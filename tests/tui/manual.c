@@ -24,8 +24,9 @@ static char *key_table(void)
 /* The words of the items in a subsection, each between spaces. */
 static const char *items_under(const char *heading)
 {
-    return shell_ok("awk '/^\\.S[sh] / { inside = $0 == \".Ss %s\" || $0 == \".Ss Anywhere\" }"
-                    " inside && /^\\.It / { gsub(/\\\\&/, \"\"); printf \"%%s \", $0 }'"
+    return shell_ok("awk '{ gsub(/\\\\&/, \"\") }"
+                    " /^\\.S[sh] / { inside = $0 == \".Ss %s\" || $0 == \".Ss Anywhere\" }"
+                    " inside && /^\\.It / { printf \"%%s \", $0 }'"
                     " man/phys2d-tui.1",
                     heading);
 }
