@@ -13,6 +13,18 @@ TEST(the_manual_has_every_public_function_and_no_other)
                declared);
 }
 
+TEST(the_manual_names_every_field_of_a_public_record)
+{
+    const char *fields =
+        "sed -n '/^typedef struct .*{$/,/^}/p' include/phys2d/*.h | grep '^    [a-z]' | "
+        "sed 's|/\\*.*||' | grep -oE '[a-z_]+[,;]' | tr -d ',;'";
+    CHECK_CONTAINS(shell_ok("%s", fields), "\nmax_torque\n");
+    CHECK_TEXT(shell_ok("for field in $(%s); do grep -qE \"(Va|Fa) (.* )?$field( |\\$)\" "
+                        "man/phys2d.3 || echo $field; done",
+                        fields),
+               "");
+}
+
 TEST(the_manuals_prototypes_agree_with_the_headers)
 {
     shell_ok("{ echo '#include <phys2d/phys2d.h>'; sed -n -e 's/ Ns Fn / Fn /; s/\" \"/, /g' "
