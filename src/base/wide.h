@@ -41,9 +41,15 @@ P2_INLINE wide wide_sqrt(wide a)
     return _mm256_sqrt_pd(a);
 }
 
-P2_INLINE bool wide_any(wide_mask truths)
+P2_INLINE unsigned wide_bits(wide_mask truths)
 {
-    return _mm256_movemask_pd((wide)truths) != 0;
+    return (unsigned)_mm256_movemask_pd((wide)truths);
+}
+
+P2_INLINE wide wide_least(wide a)
+{
+    a = wide_min(a, _mm256_permute_pd(a, 5));
+    return wide_min(a, _mm256_permute2f128_pd(a, a, 1));
 }
 
 P2_INLINE struct wide_triple wide_gather(const p2_quad *records, const uint32_t *at)
@@ -93,9 +99,16 @@ P2_INLINE wide wide_sqrt(wide a)
     return (wide){sqrt(a[0]), sqrt(a[1])};
 }
 
-P2_INLINE bool wide_any(wide_mask truths)
+/* A bit for each lane where a comparison is true. */
+P2_INLINE unsigned wide_bits(wide_mask truths)
 {
-    return (truths[0] | truths[1]) != 0;
+    return (unsigned)((truths[0] & 1) | (truths[1] & 2));
+}
+
+/* The least of all lanes, in each. */
+P2_INLINE wide wide_least(wide a)
+{
+    return wide_min(a, (wide){a[1], a[0]});
 }
 
 /* `at` holds the index of each lane's record. */
@@ -124,6 +137,11 @@ P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
 P2_INLINE wide wide_of(double value)
 {
     return value - (wide){0};
+}
+
+P2_INLINE bool wide_any(wide_mask truths)
+{
+    return wide_bits(truths) != 0;
 }
 
 P2_INLINE wide wide_abs(wide a)

@@ -11,7 +11,7 @@
 #define P2_SPARE_TRAVEL 0.1
 
 /* Radii: how far a caged ball may go within one bound. */
-#define P2_SKIN 0.75
+#define P2_SKIN 1.0
 
 /* Where a body's anchor goes between two times, as seen from the drifting frame and from where it
  * starts. */

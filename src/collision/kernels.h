@@ -51,11 +51,12 @@ struct p2_pile_pairs {
 
 enum { P2_MAX_NEIGHBOURS = 12 };
 
-/* The two earliest times at which a ball meets another. */
+/* When a ball first meets another, or else reaches a limit of time. */
 struct p2_earliest {
-    double first, second; /* s from now, or INFINITY */
-    uint32_t ball;        /* of the first */
-    bool unusual;         /* a neighbour is not a ball in free fall, and has been left out */
+    double time; /* s from now */
+    uint16_t
+        due; /* a bit for each neighbour that it meets at that moment, then one for the limit */
+    bool unusual; /* a neighbour is not in free fall, and has been left out */
 };
 
 struct p2_collision_kernels {
@@ -75,9 +76,9 @@ struct p2_collision_kernels {
 
     void (*collide)(struct p2_hull_queries *queries);
 
-    /* For a ball in free fall. The neighbours must be padded with itself to P2_MAX_NEIGHBOURS. */
+    /* For a ball in free fall among balls, padded with itself to P2_MAX_NEIGHBOURS. */
     struct p2_earliest (*earliest)(const struct p2_bodies *bodies, uint32_t ball,
-                                   const uint32_t *neighbours, double now);
+                                   const uint32_t *neighbours, double now, double limit);
 
     /* The shape `last` stands for all later ones too. `fall` is g dt². */
     void (*measure_pile)(const struct p2_pile_shape *shapes, uint32_t last,

@@ -3,6 +3,7 @@
 #include "impacts/meetings.h"
 #include "impacts/neighbour_lists.h"
 #include "impacts/predict.h"
+#include "impacts/prefetch.h"
 #include "impacts/resolve.h"
 #include "motion/sensing.h"
 
@@ -14,34 +15,49 @@ static bool is_of_pair(const struct p2_prediction *prediction)
     return prediction->kind == P2_TOUCHES || prediction->kind == P2_PENETRATES;
 }
 
-/* What an impact will read lies all over memory, and its time is near. */
-P2_INLINE void prefetch_ball(const struct p2_loop *loop, uint32_t ball)
+P2_INLINE bool holds(const struct p2_loop *loop, const struct p2_prediction *prediction)
 {
-    const struct p2_grid *grid = &loop->broad->grid;
-    __builtin_prefetch(&loop->bodies->world->ball_materials.at[ball]);
-    __builtin_prefetch(&loop->bodies->slots.at[ball]);
-    __builtin_prefetch(&grid->bounds.at[ball]);
-    __builtin_prefetch(&grid->keys.at[ball]);
-    __builtin_prefetch(&grid->entries.at[ball]);
-}
-
-static bool holds(const void *context, const struct p2_prediction *prediction, bool early)
-{
-    const struct p2_loop *loop = context;
     const struct p2_state *states = loop->bodies->states.at;
-    if (early && prediction->kind == P2_EARLIEST)
-        p2_prefetch_listed(loop, prediction);
     if (!is_of_pair(prediction))
         return prediction->kind == P2_INTERVAL ||
                prediction->stamp == states[prediction->a].changes;
-    if (!p2_shape_is_ball(loop->shapes, prediction->b))
-        return prediction->stamp == p2_shape_stamp(loop->shapes, prediction->a) +
-                                        p2_shape_stamp(loop->shapes, prediction->b);
-    if (early) {
-        prefetch_ball(loop, prediction->a);
-        prefetch_ball(loop, prediction->b);
+    if (p2_shape_is_ball(loop->shapes, prediction->b))
+        return prediction->stamp == states[prediction->a].changes + states[prediction->b].changes;
+    return prediction->stamp == p2_shape_stamp(loop->shapes, prediction->a) +
+                                    p2_shape_stamp(loop->shapes, prediction->b);
+}
+
+static size_t keep_holding(const void *context, const struct p2_prediction *from, size_t count,
+                           struct p2_prediction *to)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        to[kept] = from[i];
+        kept += holds(context, &from[i]);
     }
-    return prediction->stamp == states[prediction->a].changes + states[prediction->b].changes;
+    return kept;
+}
+
+static bool open_next_span(struct p2_loop *loop)
+{
+    if (!p2_queue_open_next(&loop->queue, keep_holding, loop))
+        return false;
+    p2_prefetch_coming(loop, true);
+    return true;
+}
+
+/* The earliest prediction that still holds, or NULL if there is none by that time. */
+P2_INLINE const struct p2_prediction *next_by(struct p2_loop *loop, double time)
+{
+    for (;;) {
+        const struct p2_prediction *next = p2_queue_first(&loop->queue);
+        if (next && (next->time > time || holds(loop, next)))
+            return next->time > time ? NULL : next;
+        if (next)
+            p2_queue_take(&loop->queue, next);
+        else if (!open_next_span(loop))
+            return NULL;
+    }
 }
 
 static void predict_for_group(struct p2_loop *loop, uint32_t pace)
@@ -114,7 +130,7 @@ static void start_free_bodies(struct p2_loop *loop)
     /* A caged ball must have only one P2_EARLIEST event. One that has strayed has it already. */
     for (uint32_t ball = bodies->first_free_ball; ball < loop->lists.count; ball++)
         if ((p2_flags_of(bodies, ball) & (P2_CAGED | P2_STRAYED)) == P2_CAGED)
-            p2_predict_anew(loop, ball);
+            p2_predict_caged(loop, ball);
     for (uint32_t ball = bodies->first_free_ball; loop->has_sinks && ball < bodies->first_outline;
          ball++)
         if (!p2_solver_has(loop->solver, ball) && !(p2_flags_of(bodies, ball) & P2_ASLEEP) &&
@@ -122,21 +138,17 @@ static void start_free_bodies(struct p2_loop *loop)
             p2_predict_alone(loop, ball);
 }
 
-static const struct p2_prediction *next_due_now(struct p2_loop *loop)
+P2_INLINE const struct p2_prediction *next_due_now(struct p2_loop *loop)
 {
-    const struct p2_prediction *next = p2_queue_first(&loop->queue, holds, loop);
-    return next && next->time <= loop->now + P2_SAME_MOMENT * loop->bodies->dt ? next : NULL;
+    return next_by(loop, loop->now + P2_SAME_MOMENT * loop->bodies->dt);
 }
 
 /* The next prediction, if it is of a pair and falls due now. */
 static const struct p2_prediction *next_simultaneous(struct p2_loop *loop)
 {
     const struct p2_prediction *next;
-    while ((next = next_due_now(loop)) && next->kind == P2_EARLIEST && !loop->failed) {
-        struct p2_prediction earliest = *next;
-        p2_queue_pop(&loop->queue);
-        p2_follow_up(loop, earliest);
-    }
+    while ((next = next_due_now(loop)) && next->kind == P2_EARLIEST && !loop->failed)
+        p2_follow_up(loop, p2_queue_take(&loop->queue, next));
     return next && is_of_pair(next) ? next : NULL;
 }
 
@@ -151,13 +163,10 @@ static void meet_listed(struct p2_loop *loop, struct p2_prediction due)
     bool twice = next && next->kind == P2_EARLIEST && next->a == due.b && next->b == due.a;
     struct p2_prediction twin;
     if (twice) {
-        twin = *next;
-        p2_queue_pop(&loop->queue);
+        twin = p2_queue_take(&loop->queue, next);
         next = next_due_now(loop);
     }
     struct p2_shape_pair both = p2_ordered_pair(due.a, due.b);
-    p2_prefetch_neighbours(loop, due.a);
-    p2_prefetch_neighbours(loop, due.b);
     if (!next && p2_resolve_free_balls(loop, both.a, both.b)) {
         loop->events++;
         return;
@@ -176,8 +185,7 @@ static void meet(struct p2_loop *loop, struct p2_prediction due)
     p2_examine(loop, &due);
     while (!loop->failed && (next = next_simultaneous(loop))) {
         bool repeated = next->a == due.a && next->b == due.b && next->kind == due.kind;
-        due = *next;
-        p2_queue_pop(&loop->queue);
+        due = p2_queue_take(&loop->queue, next);
         if (!repeated)
             p2_examine(loop, &due);
     }
@@ -241,12 +249,13 @@ bool p2_run_events(struct p2_loop *loop, struct p2_broad_phase *broad, struct p2
         p2_depenetrate(loop);
     }
     while (!loop->failed) {
-        p2_predict_pending(loop);
-        const struct p2_prediction *first = p2_queue_first(&loop->queue, holds, loop);
+        if (loop->pending.count > 0)
+            p2_predict_pending(loop);
+        const struct p2_prediction *first = next_by(loop, INFINITY);
         if (!first)
             break;
-        struct p2_prediction due = *first;
-        p2_queue_pop(&loop->queue);
+        struct p2_prediction due = p2_queue_take(&loop->queue, first);
+        p2_prefetch_coming(loop, false);
         loop->now = p2_max(loop->now, due.time);
         handle(loop, due);
     }

@@ -31,10 +31,10 @@ struct p2_zone_entry {
 
 /* See neighbour_lists.h. */
 struct p2_neighbour_list {
-    _Alignas(P2_CACHE_LINE) uint32_t x;
-    uint32_t y;     /* the centre of the ball's bound, in fixed point */
+    _Alignas(P2_CACHE_LINE) p2_float_axes centre; /* of the ball's cage, in the bounds' frame */
     uint32_t stamp; /* the `changes` of the ball that its earliest event is with */
-    uint32_t count;
+    uint16_t count;
+    bool mixed; /* some of the shapes are no balls */
     uint32_t shapes[P2_MAX_NEIGHBOURS];
 };
 
@@ -55,6 +55,7 @@ struct p2_loop {
     struct p2_broad_phase *broad;
     struct p2_solver *solver;
     double now;
+    double fall;     /* m: the most that two caged balls can fall in a tick, together */
     uint64_t events; /* of pairs, in this tick */
     bool has_sinks;
     bool failed; /* out of memory */

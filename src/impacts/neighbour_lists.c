@@ -1,53 +1,73 @@
 #include "impacts/neighbour_lists.h"
 #include "collision/bounds.h"
-#include "impacts/predict.h"
+#include "impacts/clearance.h"
 
-/* The centre of a bound is kept in wrapping fixed point, with this many units in a metre. The
- * grid's units would not do: they depend on far bodies, and so would the rounding of each impact.
- */
-#define UNITS 0x1p22
+#include <string.h>
 
 P2_INLINE bool is_caged(const struct p2_loop *loop, uint32_t shape)
 {
     return p2_shape_is_ball(loop->shapes, shape) && (p2_flags_of(loop->bodies, shape) & P2_CAGED);
 }
 
-/* Past P2_MAX_NEIGHBOURS only the count is right, and it tells that the list must be made anew. */
-P2_INLINE void append(struct p2_neighbour_list *list, uint32_t shape)
+/* A count past P2_MAX_NEIGHBOURS tells that the list must be made anew. */
+P2_INLINE void append(const struct p2_loop *loop, struct p2_neighbour_list *list, uint32_t shape)
 {
-    list->shapes[list->count < P2_MAX_NEIGHBOURS ? list->count : 0] = shape;
-    list->count++;
+    if (list->count < P2_MAX_NEIGHBOURS)
+        list->shapes[list->count++] = shape;
+    else
+        list->count = P2_MAX_NEIGHBOURS + 1;
+    if (!p2_shape_is_ball(loop->shapes, shape))
+        list->mixed = true;
 }
 
-/* A ball that is too fast, or too large or too far out for the fixed point, gets a list that is too
- * long from the start, and so leaves its cage. */
-static void begin_list(struct p2_loop *loop, uint32_t ball)
+/* A ball that is too fast, or too far out for floats, gets a list that is too long from the start,
+ * and so leaves its cage. The margin of its bound covers the rounding of the centre. */
+P2_INLINE void begin_list(struct p2_loop *loop, uint32_t ball)
 {
-    enum { MAX_RADII_IN_A_TICK = 64 };
-    const double dt = loop->bodies->dt;
+    enum { MAX_RADII_IN_A_TICK = 64, MAX_RADII_FROM_ORIGIN = 1 << 18 };
     struct p2_neighbour_list *list = &loop->lists.at[ball];
     struct p2_path path = p2_path_at(loop->bodies, ball, loop->now);
-    vec centre = vec_mul_add(path.position, loop->broad->drift, -loop->now),
-        velocity = vec_sub(path.velocity, loop->broad->drift);
+    p2_axes drift = p2_axes_of(loop->broad->drift);
+    p2_axes centre = p2_axes_of(path.position) - drift * loop->now, far = p2_axes_abs(centre),
+            speed = p2_axes_abs(p2_axes_of(path.velocity) - drift);
     double radius = loop->bodies->states.at[ball].radius;
-    double fall = (fabs(path.acceleration.x) + fabs(path.acceleration.y)) * dt * dt;
-    bool fits = (fabs(velocity.x) + fabs(velocity.y)) * dt < MAX_RADII_IN_A_TICK * radius &&
-                radius + fall < 0x1p30 / UNITS && fabs(centre.x) + fabs(centre.y) < 0x1p48 / UNITS;
-    list->x = fits ? (uint32_t)(int64_t)(centre.x * UNITS) : 0;
-    list->y = fits ? (uint32_t)(int64_t)(centre.y * UNITS) : 0;
+    bool fits = (speed[0] + speed[1]) * loop->bodies->dt < MAX_RADII_IN_A_TICK * radius &&
+                far[0] + far[1] < MAX_RADII_FROM_ORIGIN * radius;
+    list->centre = p2_rounded(centre);
     list->count = fits ? 0 : P2_MAX_NEIGHBOURS + 1;
+    list->mixed = false;
     for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i++)
         list->shapes[i] = ball;
+}
+
+P2_INLINE p2_axes centre_of(const struct p2_loop *loop, uint32_t ball)
+{
+    return __builtin_convertvector(loop->lists.at[ball].centre, p2_axes);
+}
+
+/* Whether two caged balls can meet while both keep to their cages. */
+P2_INLINE bool can_meet(const struct p2_loop *loop, uint32_t a, uint32_t b)
+{
+    const struct p2_state *states = loop->bodies->states.at;
+    p2_axes apart = centre_of(loop, a) - centre_of(loop, b);
+    double reach = (1 + P2_SKIN) * (states[a].radius + states[b].radius) + loop->fall;
+    apart *= apart;
+    return apart[0] + apart[1] <= reach * reach;
 }
 
 static void list_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
 {
     for (size_t i = 0; i < pairs->count; i++) {
         struct p2_shape_pair pair = pairs->at[i];
-        if (is_caged(loop, pair.a))
-            append(&loop->lists.at[pair.a], pair.b);
-        if (is_caged(loop, pair.b))
-            append(&loop->lists.at[pair.b], pair.a);
+        bool first = is_caged(loop, pair.a), second = is_caged(loop, pair.b);
+        if (first && second) {
+            if (can_meet(loop, pair.a, pair.b)) {
+                append(loop, &loop->lists.at[pair.a], pair.b);
+                append(loop, &loop->lists.at[pair.b], pair.a);
+            }
+        } else if (first || second) {
+            append(loop, &loop->lists.at[first ? pair.a : pair.b], first ? pair.b : pair.a);
+        }
     }
 }
 
@@ -57,6 +77,7 @@ void p2_make_lists(struct p2_loop *loop)
     loop->failed |= !P2_RESIZE(loop->lists, bodies->flags & P2_CAGED ? bodies->first_outline : 0);
     if (loop->failed || loop->lists.count == 0)
         return;
+    loop->fall = (fabs(bodies->gravity.x) + fabs(bodies->gravity.y)) * bodies->dt * bodies->dt;
     for (uint32_t ball = bodies->first_free_ball; ball < bodies->first_outline; ball++)
         if (is_caged(loop, ball))
             begin_list(loop, ball);
@@ -68,36 +89,32 @@ void p2_make_lists(struct p2_loop *loop)
 void p2_list_neighbour(struct p2_loop *loop, uint32_t ball, uint32_t shape)
 {
     struct p2_neighbour_list *list = &loop->lists.at[ball];
-    bool known = false;
-#pragma GCC unroll 12
-    for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i++)
-        known |= list->shapes[i] == shape;
+    uint32_t __attribute__((vector_size(16))) shapes[3];
+    _Static_assert(sizeof shapes == sizeof list->shapes, "three vectors hold a list");
+    memcpy(shapes, list->shapes, sizeof shapes);
+    p2_axis_bits same =
+        (p2_axis_bits)((shapes[0] == shape) | (shapes[1] == shape) | (shapes[2] == shape));
+    bool known = same[0] | same[1];
     if (!known)
-        append(list, shape);
+        append(loop, list, shape);
 }
 
-/* When a ball, going straight, would be P2_SKIN radii from the centre of its bound along an axis.
- * The bound is wider than that by all that the ball can fall in a tick. */
-P2_INLINE double leaving_time(const struct p2_loop *loop, uint32_t ball)
+/* How soon a ball, going straight, would be P2_SKIN radii from the centre of its cage, but no more
+ * than two ticks. Its bound is wider than that by all that it can fall in a tick. */
+P2_INLINE double time_in_cage(const struct p2_loop *loop, uint32_t ball)
 {
     const struct p2_bodies *bodies = loop->bodies;
     const struct p2_state *state = &bodies->states.at[ball];
     p2_axes gain = p2_axes_of(bodies->gravity) * loop->now;
     p2_axes velocity = p2_axes_of(state->velocity) - p2_axes_of(loop->broad->drift);
-    p2_axes place = p2_axes_of(state->position) + (velocity + gain * 0.5) * loop->now;
-    p2_axes off = {(int32_t)((uint32_t)(int64_t)(place[0] * UNITS) - loop->lists.at[ball].x),
-                   (int32_t)((uint32_t)(int64_t)(place[1] * UNITS) - loop->lists.at[ball].y)};
+    p2_axes off =
+        p2_axes_of(state->position) - centre_of(loop, ball) + (velocity + gain * 0.5) * loop->now;
     velocity += gain;
-    p2_axes ahead = (p2_axes)((p2_axis_bits)off ^ ((p2_axis_bits)velocity & INT64_MIN));
-    p2_axes times = (P2_SKIN * state->radius * UNITS - 2 - ahead) / (p2_axes_abs(velocity) * UNITS);
-    return loop->now + p2_max(p2_min(times[0], times[1]), 0);
-}
-
-static void queue_earliest(struct p2_loop *loop, uint32_t ball, double time, uint32_t other)
-{
-    if (time <= loop->bodies->dt)
-        p2_queue_push(&loop->queue, time, P2_EARLIEST, ball, other,
-                      loop->bodies->states.at[ball].changes);
+    vec v = p2_vec_of(velocity), place = p2_vec_of(off);
+    double skin = P2_SKIN * state->radius, outwards = vec_dot(place, v),
+           square = vec_length_squared(v);
+    double room = p2_max(skin * skin - vec_length_squared(place), 0);
+    return p2_min((sqrt(outwards * outwards + square * room) - outwards) / square, 2 * bodies->dt);
 }
 
 /* Queues an ordinary prediction for every neighbour, in place of the earliest alone. */
@@ -106,7 +123,8 @@ static void predict_each(struct p2_loop *loop, uint32_t ball)
     const struct p2_neighbour_list *list = &loop->lists.at[ball];
     for (uint32_t i = 0; i < list->count; i++)
         p2_predict_neighbour(loop, ball, list->shapes[i]);
-    queue_earliest(loop, ball, leaving_time(loop, ball), P2_NONE);
+    p2_queue_push(&loop->queue, loop->now + p2_max(time_in_cage(loop, ball), 0), P2_EARLIEST, ball,
+                  ball, loop->bodies->states.at[ball].changes);
 }
 
 static void renew_list(struct p2_loop *loop, uint32_t ball)
@@ -119,10 +137,11 @@ static void renew_list(struct p2_loop *loop, uint32_t ball)
     begin_list(loop, ball);
     for (size_t i = 0; i < broad->found.count; i++) {
         uint32_t other = broad->found.at[i];
-        if (other == ball)
+        bool caged = is_caged(loop, other);
+        if (other == ball || (caged && !can_meet(loop, ball, other)))
             continue;
-        append(&loop->lists.at[ball], other);
-        if (is_caged(loop, other))
+        append(loop, &loop->lists.at[ball], other);
+        if (caged)
             p2_list_neighbour(loop, other, ball);
     }
 }
@@ -144,36 +163,68 @@ static void drop_extension(struct p2_bodies *bodies, uint32_t ball)
         bodies->states.at[ball].flags &= ~(uint32_t)P2_EXTENDED;
 }
 
-/* Events of one moment must be resolved together, so a ball with two of them queues all. */
-bool p2_predict_listed(struct p2_loop *loop, uint32_t ball)
+/* The kernel takes only balls in free fall. Any other neighbour gets an ordinary prediction, but
+ * for an obstacle that is out of reach until the ball predicts again. */
+static void predict_unusual(struct p2_loop *loop, uint32_t ball, double until)
 {
-    struct p2_state *states = loop->bodies->states.at;
+    const struct p2_neighbour_list *list = &loop->lists.at[ball];
+    for (const uint32_t *other = list->shapes; other < list->shapes + list->count; other++)
+        if (*other & P2_STATIC ? !p2_ball_stays_clear(loop, (struct p2_shape_pair){ball, *other},
+                                                      P2_FOR_TOUCH, until)
+                               : !p2_shape_is_ball(loop->shapes, *other) ||
+                                     (p2_flags_of(loop->bodies, *other) & ~(uint32_t)P2_FREE_FALL))
+            p2_predict_neighbour(loop, ball, *other);
+}
+
+/* Events of one moment must be resolved together, so a ball with two of them queues all. */
+P2_INLINE void predict_among(struct p2_loop *loop, uint32_t ball, const uint32_t *balls)
+{
+    const struct p2_state *states = loop->bodies->states.at;
     struct p2_neighbour_list *list = &loop->lists.at[ball];
-    if ((states[ball].flags & ~(uint32_t)P2_FREE_FALL) == P2_EXTENDED)
+    struct p2_earliest found = loop->broad->grid.kernels->earliest(
+        loop->bodies, ball, balls, loop->now, time_in_cage(loop, ball));
+    if (found.due & (found.due - 1)) {
+        predict_each(loop, ball);
+        return;
+    }
+    unsigned index = (unsigned)__builtin_ctz(found.due);
+    uint32_t other = index < P2_MAX_NEIGHBOURS ? balls[index] : ball;
+    list->stamp = states[other].changes;
+    p2_queue_push(&loop->queue, loop->now + found.time, P2_EARLIEST, ball, other,
+                  states[ball].changes);
+    if (found.unusual || list->mixed)
+        predict_unusual(loop, ball, loop->now + found.time + 2 * P2_SAME_MOMENT * loop->bodies->dt);
+}
+
+/* All that is rare: a ball that has struck a wall, has one near, or cannot stay in its cage. */
+__attribute__((noinline)) static void predict_with_care(struct p2_loop *loop, uint32_t ball)
+{
+    struct p2_state *state = &loop->bodies->states.at[ball];
+    const struct p2_neighbour_list *list = &loop->lists.at[ball];
+    if ((state->flags & ~(uint32_t)P2_FREE_FALL) == P2_EXTENDED)
         drop_extension(loop->bodies, ball);
     if (list->count > P2_MAX_NEIGHBOURS)
         renew_list(loop, ball);
     if (!can_use_list(loop, ball)) {
-        states[ball].flags &= ~(uint32_t)P2_CAGED;
-        return false;
+        state->flags &= ~(uint32_t)P2_CAGED;
+        p2_predict_uncaged(loop, ball);
+        return;
     }
-    double leaves = leaving_time(loop, ball);
-    struct p2_earliest found =
-        loop->broad->grid.kernels->earliest(loop->bodies, ball, list->shapes, loop->now);
-    double meets = loop->now + found.first, first = p2_min(leaves, meets);
-    if (p2_min(p2_max(leaves, meets), loop->now + found.second) - first <=
-        2 * P2_SAME_MOMENT * loop->bodies->dt) {
-        predict_each(loop, ball);
-        return true;
+    uint32_t balls[P2_MAX_NEIGHBOURS], count = 0;
+    for (size_t i = 0; i < P2_MAX_NEIGHBOURS; i++) {
+        balls[i] = ball;
+        if (p2_shape_is_ball(loop->shapes, list->shapes[i]))
+            balls[count++] = list->shapes[i];
     }
-    for (const uint32_t *other = list->shapes; found.unusual && other < list->shapes + list->count;
-         other++)
-        if (!p2_shape_is_ball(loop->shapes, *other) ||
-            (states[*other].flags & ~(uint32_t)P2_FREE_FALL))
-            p2_predict_neighbour(loop, ball, *other);
-    list->stamp = states[found.ball].changes;
-    queue_earliest(loop, ball, first, meets < leaves ? found.ball : P2_NONE);
-    return true;
+    predict_among(loop, ball, balls);
+}
+
+void p2_predict_caged(struct p2_loop *loop, uint32_t ball)
+{
+    if (can_use_list(loop, ball) && !loop->lists.at[ball].mixed)
+        predict_among(loop, ball, loop->lists.at[ball].shapes);
+    else
+        predict_with_care(loop, ball);
 }
 
 void p2_follow_up(struct p2_loop *loop, struct p2_prediction earliest)
@@ -182,7 +233,7 @@ void p2_follow_up(struct p2_loop *loop, struct p2_prediction earliest)
         predict_each(loop, earliest.a);
         return;
     }
-    if (earliest.b == P2_NONE)
+    if (earliest.b == earliest.a)
         renew_list(loop, earliest.a);
-    p2_predict_anew(loop, earliest.a);
+    p2_predict_caged(loop, earliest.a);
 }

@@ -3,7 +3,7 @@
 #include "collision/bounds.h"
 #include "collision/cell_size.h"
 #include "collision/restitution.h"
-#include "impacts/link_bound.h"
+#include "impacts/clearance.h"
 #include "impacts/neighbour_lists.h"
 #include "impacts/zones.h"
 #include "motion/sensing.h"
@@ -66,7 +66,7 @@ static void predict_shapes(struct p2_loop *loop, struct p2_shape_pair both, enum
     const struct p2_shapes *shapes = loop->shapes;
     double end = p2_min(p2_shape_until(shapes, both.a), p2_shape_until(shapes, both.b));
     struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
-    bool may_meet = end > loop->now && !p2_clears_link(loop, both, watch, end);
+    bool may_meet = end > loop->now && !p2_ball_stays_clear(loop, both, watch, end);
     size_t count = may_meet ? p2_filter_pair(shapes, both, pairs) : 0;
     for (size_t i = 0; i < count; i++) {
         struct p2_prediction next = predict_features(loop, &pairs[i], watch, end);
@@ -133,11 +133,17 @@ void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_wa
 
 void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
 {
-    for (size_t i = 0; i < pairs->count; i++)
-        if (loop->lists.count == 0 || !((p2_shape_flags(loop->shapes, pairs->at[i].a) |
-                                         p2_shape_flags(loop->shapes, pairs->at[i].b)) &
-                                        P2_CAGED))
-            predict_touch(loop, pairs->at[i]);
+    enum { AHEAD = 12 };
+    const struct p2_state *states = loop->bodies->states.at;
+    for (const struct p2_shape_pair *pair = pairs->at; pair < pairs->at + pairs->count; pair++) {
+        if (pair + AHEAD < pairs->at + pairs->count && !(pair[AHEAD].b & P2_STATIC)) {
+            __builtin_prefetch(&states[pair[AHEAD].a]);
+            __builtin_prefetch(&states[pair[AHEAD].b]);
+        }
+        if (!(states[pair->a].flags & P2_CAGED) &&
+            ((pair->b & P2_STATIC) || !(states[pair->b].flags & P2_CAGED)))
+            predict_touch(loop, *pair);
+    }
 }
 
 /* How a shape moves from where it began the tick: its anchor's path, and how far turning takes any
@@ -315,10 +321,8 @@ static void limit_travel(struct p2_loop *loop, uint32_t body)
     p2_predict_alone(loop, body);
 }
 
-void p2_predict_anew(struct p2_loop *loop, uint32_t ball)
+void p2_predict_uncaged(struct p2_loop *loop, uint32_t ball)
 {
-    if (p2_predict_listed(loop, ball))
-        return;
     limit_travel(loop, ball);
     search_from(loop, ball, false);
 }
@@ -332,7 +336,7 @@ static void search_pending(struct p2_loop *loop, bool unlisted_only)
         if (p2_flags_of(bodies, body) & P2_REMOVED)
             continue;
         if (p2_flags_of(bodies, body) & P2_CAGED) {
-            p2_predict_anew(loop, body);
+            p2_predict_caged(loop, body);
             continue;
         }
         for (struct p2_range own = p2_shapes_of(loop->shapes, body); own.first < own.end;

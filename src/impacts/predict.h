@@ -25,8 +25,8 @@ void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_wa
 /* Predicts when a shape touches one that its bound overlaps. */
 void p2_predict_neighbour(struct p2_loop *loop, uint32_t shape, uint32_t other);
 
-/* Predicts for a ball that has been caged, whether or not it still is. */
-void p2_predict_anew(struct p2_loop *loop, uint32_t ball);
+/* Predicts for a ball that has just ceased to be caged. */
+void p2_predict_uncaged(struct p2_loop *loop, uint32_t ball);
 
 /* Caged balls are left out of these, since they predict for themselves. */
 void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs);

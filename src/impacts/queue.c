@@ -1,30 +1,32 @@
 #include "impacts/queue.h"
 #include "base/heap.h"
-#include "base/simd.h"
 
-enum { MIN_SPANS = 64, MAX_SPANS = 1 << 16, PUSHES_PER_SPAN = 24 };
-
-static inline bool is_earlier(const void *first, const void *second)
-{
-    const struct p2_prediction *a = first, *b = second;
-    if (a->time != b->time)
-        return a->time < b->time;
-    if (a->kind != b->kind)
-        return a->kind < b->kind;
-    return a->a != b->a ? a->a < b->a : a->b < b->b;
-}
+enum { MIN_SPANS = 8, MAX_SPANS = 1 << 16, PUSHES_PER_SPAN = 96, BINS = 128, MAX_IN_BIN = 8 };
 
 void p2_queue_reset(struct p2_queue *queue, double dt)
 {
     size_t spans = MIN_SPANS + queue->pushes / PUSHES_PER_SPAN;
-    queue->failed = !P2_RESIZE(queue->firsts, spans < MAX_SPANS ? spans : MAX_SPANS);
-    queue->spans_per_second = queue->failed ? 0 : (double)(queue->firsts.count - 1) / dt;
-    queue->span = queue->unused = 0;
-    queue->heap.count = queue->buckets.count = queue->pushes = 0;
+    queue->failed = !P2_RESIZE(queue->firsts, spans < MAX_SPANS ? spans : MAX_SPANS) ||
+                    !P2_RESERVE(queue->sorted, (size_t)BINS * MAX_IN_BIN);
+    queue->dt = queue->failed ? -1 : dt;
+    queue->spans_per_second = (double)(queue->firsts.count - 1) / dt;
+    queue->opened = queue->unused = 0;
+    queue->heap.count = queue->sorted.count = queue->buckets.count = 0;
+    queue->unfiled_count = queue->pushes = 0;
     P2_ZERO(queue->firsts);
 }
 
-static bool add_bucket(struct p2_queue *queue, uint32_t span)
+static void push_heap(struct p2_queue *queue, const struct p2_prediction *prediction)
+{
+    queue->failed |= !P2_HEAP_PUSH(queue->heap, *prediction, p2_is_earlier);
+}
+
+void p2_queue_pop_heap(struct p2_queue *queue)
+{
+    P2_HEAP_POP(queue->heap, p2_is_earlier);
+}
+
+static bool add_bucket(struct p2_queue *queue, struct p2_bucket_link *first)
 {
     uint32_t number = queue->unused;
     if (number != 0)
@@ -34,28 +36,29 @@ static bool add_bucket(struct p2_queue *queue, uint32_t span)
         number = (uint32_t)++queue->buckets.count;
     else
         return false;
-    queue->buckets.at[number - 1].next = queue->firsts.at[span];
-    queue->firsts.at[span] = (struct p2_bucket_link){number, 0};
+    queue->buckets.at[number - 1].next = *first;
+    *first = (struct p2_bucket_link){number, P2_BUCKET};
     return true;
 }
 
-void p2_queue_push(struct p2_queue *queue, double time, enum p2_prediction_kind kind, uint32_t a,
-                   uint32_t b, uint32_t stamp)
+void p2_queue_file(struct p2_queue *queue)
 {
-    uint32_t span = (uint32_t)(time * queue->spans_per_second);
-    P2_ASSERT(queue->failed || span < queue->firsts.count);
-    queue->pushes++;
-    if (span <= queue->span) {
-        struct p2_prediction prediction = {time, a, b, stamp, kind};
-        queue->failed |= !P2_HEAP_PUSH(queue->heap, prediction, is_earlier);
-        return;
+    const uint32_t opened = (uint32_t)queue->opened;
+    const double spans_per_second = queue->spans_per_second;
+    for (const struct p2_prediction *next = queue->unfiled, *end = next + queue->unfiled_count;
+         next < end; next++) {
+        uint32_t span = (uint32_t)(next->time * spans_per_second);
+        P2_ASSERT(span < queue->firsts.count);
+        struct p2_bucket_link *first = &queue->firsts.at[span];
+        if (span < opened)
+            push_heap(queue, next);
+        else if (first->room > 0 || add_bucket(queue, first))
+            queue->buckets.at[first->number - 1].predictions[--first->room] = *next;
+        else
+            queue->failed = true;
     }
-    struct p2_bucket_link *first = &queue->firsts.at[span];
-    if (first->count % P2_BUCKET == 0 && !add_bucket(queue, span))
-        queue->failed = true;
-    else
-        queue->buckets.at[first->number - 1].predictions[first->count++] =
-            (struct p2_prediction){time, a, b, stamp, kind};
+    queue->pushes += queue->unfiled_count;
+    queue->unfiled_count = 0;
 }
 
 static void prefetch_bucket(const struct p2_queue *queue, uint32_t number)
@@ -64,43 +67,69 @@ static void prefetch_bucket(const struct p2_queue *queue, uint32_t number)
         p2_prefetch_run(&queue->buckets.at[number - 1], sizeof(struct p2_bucket));
 }
 
-/* A bucket's predictions are all tested before any is acted on, so that their reads overlap. */
-static void open_next_span(struct p2_queue *queue, p2_prediction_test *holds, const void *context)
+/* A counting sort into bins of time, and then an insertion sort. What would crowd a bin, as the
+ * events of one moment do, goes into the heap. */
+static void sort_span(struct p2_queue *queue)
 {
-    if (++queue->span + 1 < queue->firsts.count)
-        prefetch_bucket(queue, queue->firsts.at[queue->span + 1].number);
-    for (struct p2_bucket_link link = queue->firsts.at[queue->span]; link.number != 0;) {
+    struct p2_prediction *from = queue->unsorted.at, *to = queue->sorted.at;
+    const double bins_per_second = queue->spans_per_second * BINS;
+    uint8_t counts[BINS] = {0}, bins[BINS * MAX_IN_BIN], ranks[BINS * MAX_IN_BIN];
+    uint16_t starts[BINS];
+    size_t count = 0;
+    for (size_t i = 0, end = queue->unsorted.count; i < end; i++) {
+        uint32_t bin = ~(uint32_t)(from[i].time * bins_per_second) % BINS;
+        if (counts[bin] == MAX_IN_BIN) {
+            push_heap(queue, &from[i]);
+            continue;
+        }
+        if (count < i)
+            from[count] = from[i];
+        bins[count] = (uint8_t)bin;
+        ranks[count++] = counts[bin]++;
+    }
+#pragma GCC unroll 8
+    for (uint32_t bin = 0, sum = 0; bin < BINS; sum += counts[bin++])
+        starts[bin] = (uint16_t)sum;
+    for (size_t i = 0; i < count; i++)
+        to[starts[bins[i]] + ranks[i]] = from[i];
+    for (size_t i = 1; i < count; i++) {
+        if (to[i - 1].time > to[i].time)
+            continue;
+        struct p2_prediction own = to[i];
+        size_t hole = i;
+        for (; hole > 0 && p2_is_earlier(&to[hole - 1], &own); hole--)
+            to[hole] = to[hole - 1];
+        to[hole] = own;
+    }
+    queue->sorted.count = count;
+}
+
+bool p2_queue_open_next(struct p2_queue *queue, p2_sieve *sieve, const void *context)
+{
+    p2_queue_file(queue);
+    size_t span = (size_t)queue->opened;
+    while (span < queue->firsts.count && queue->firsts.at[span].number == 0)
+        span++;
+    if (span == queue->firsts.count || queue->failed)
+        return false;
+    queue->opened = (double)(span + 1);
+    queue->unsorted.count = 0;
+    for (struct p2_bucket_link link = queue->firsts.at[span]; link.number != 0;) {
         struct p2_bucket *bucket = &queue->buckets.at[link.number - 1];
         const struct p2_bucket_link next = bucket->next;
-        uint32_t valid = 0;
         prefetch_bucket(queue, next.number);
-        for (uint32_t i = 0; i < link.count; i++)
-            valid |= (uint32_t)holds(context, &bucket->predictions[i], true) << i;
-        for (; valid; valid &= valid - 1)
-            queue->failed |=
-                !P2_HEAP_PUSH(queue->heap, bucket->predictions[__builtin_ctz(valid)], is_earlier);
+        queue->failed |= !P2_RESERVE(queue->unsorted, queue->unsorted.count + P2_BUCKET);
+        if (queue->failed)
+            return false;
+        queue->unsorted.count +=
+            sieve(context, bucket->predictions + link.room, P2_BUCKET - link.room,
+                  queue->unsorted.at + queue->unsorted.count);
         bucket->next.number = queue->unused;
         queue->unused = link.number;
         link = next;
     }
-}
-
-const struct p2_prediction *p2_queue_first(struct p2_queue *queue, p2_prediction_test *holds,
-                                           const void *context)
-{
-    for (;;) {
-        while (queue->heap.count == 0 && queue->span + 1 < queue->firsts.count &&
-               queue->buckets.count > 0)
-            open_next_span(queue, holds, context);
-        if (queue->heap.count == 0)
-            return NULL;
-        if (holds(context, queue->heap.at, false))
-            return queue->heap.at;
-        p2_queue_pop(queue);
-    }
-}
-
-void p2_queue_pop(struct p2_queue *queue)
-{
-    P2_HEAP_POP(queue->heap, is_earlier);
+    if (span + 1 < queue->firsts.count)
+        prefetch_bucket(queue, queue->firsts.at[span + 1].number);
+    sort_span(queue);
+    return true;
 }

@@ -8,6 +8,7 @@
 #include "collision/restitution.h"
 #include "impacts/elimination.h"
 #include "impacts/impulses.h"
+#include "impacts/neighbour_lists.h"
 #include "impacts/predict.h"
 #include "impacts/surfaces.h"
 #include "impacts/zones.h"
@@ -44,8 +45,8 @@ void p2_renew_path(struct p2_loop *loop, uint32_t body)
         bodies->extensions.at[body].until = bodies->extensions.at[body].end;
 }
 
-static void report(struct p2_loop *loop, uint32_t a, uint32_t b, vec point, vec normal,
-                   double impulse)
+P2_INLINE void report(struct p2_loop *loop, uint32_t a, uint32_t b, vec point, vec normal,
+                      double impulse)
 {
     struct p2_bodies *bodies = loop->bodies;
     bodies->counters.impacts++;
@@ -53,6 +54,20 @@ static void report(struct p2_loop *loop, uint32_t a, uint32_t b, vec point, vec 
         !p2_impact_add(bodies->world, bodies->start + loop->now, a, b, point, normal, impulse);
 }
 
+/* p2_deflect, for a ball that gets no spin. */
+P2_INLINE void deflect_ball(struct p2_state *state, double time, p2_axes change)
+{
+    state->position = p2_vec_of(p2_axes_of(state->position) - change * time);
+    state->velocity = p2_vec_of(p2_axes_of(state->velocity) + change);
+}
+
+P2_INLINE bool has_offset(const struct p2_bodies *bodies, uint32_t ball)
+{
+    return (p2_flags_of(bodies, ball) & P2_EXTENDED) &&
+           !vec_is_zero(bodies->extensions.at[ball].velocity_offset);
+}
+
+/* Two caged balls that no sensor watches predict at once, and are never pending. */
 bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
 {
     struct p2_bodies *bodies = loop->bodies;
@@ -60,34 +75,54 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
     struct p2_state *first = &bodies->states.at[a], *second = &bodies->states.at[b];
     const struct p2_ball_material *own = &world->ball_materials.at[a],
                                   *other = &world->ball_materials.at[b];
-    if (((first->flags | second->flags) &
-         ~(uint32_t)(P2_EXTENDED | P2_HAS_HISTORY | P2_STRAYED | P2_KNOT | P2_CAGED)) ||
+    const uint32_t flags = first->flags | second->flags;
+    if ((flags & ~(uint32_t)(P2_EXTENDED | P2_HAS_HISTORY | P2_STRAYED | P2_KNOT | P2_CAGED)) ||
         own->friction * other->friction > 0 ||
-        first->changes + second->changes > P2_UNCOUNTED_IMPACTS || p2_has_resistance(world))
+        first->changes + second->changes > P2_UNCOUNTED_IMPACTS || p2_has_resistance(world) ||
+        ((flags & P2_EXTENDED) && (has_offset(bodies, a) || has_offset(bodies, b))))
         return false;
-    struct p2_path from = p2_path_at(bodies, a, loop->now), to = p2_path_at(bodies, b, loop->now);
-    vec normal = vec_unit(vec_sub(to.position, from.position), (vec){0, 1});
-    double closing = vec_dot(vec_sub(from.velocity, to.velocity), normal);
-    if (closing <=
-            10 * P2_SPEED_NOISE + p2_speed_noise(from.velocity) + p2_speed_noise(to.velocity) ||
-        ((first->flags & P2_EXTENDED) && !vec_is_zero(bodies->extensions.at[a].velocity_offset)) ||
-        ((second->flags & P2_EXTENDED) && !vec_is_zero(bodies->extensions.at[b].velocity_offset)))
+    const double now = loop->now;
+    p2_axes pulls[] = {p2_axes_of(bodies->gravity), p2_axes_of(bodies->gravity)};
+    if (flags & P2_EXTENDED) {
+        pulls[0] = p2_axes_of(p2_acceleration_of(bodies, a));
+        pulls[1] = p2_axes_of(p2_acceleration_of(bodies, b));
+    }
+    p2_axes from = p2_axes_of(first->position) +
+                   (p2_axes_of(first->velocity) + pulls[0] * (now / 2)) * now,
+            to = p2_axes_of(second->position) +
+                 (p2_axes_of(second->velocity) + pulls[1] * (now / 2)) * now;
+    p2_axes coming = p2_axes_of(first->velocity) + pulls[0] * now,
+            going = p2_axes_of(second->velocity) + pulls[1] * now;
+    p2_axes normal = (to - from) / vec_length(p2_vec_of(to - from));
+    double closing = vec_dot(p2_vec_of(coming - going), p2_vec_of(normal));
+    if (!(closing > 10 * P2_SPEED_NOISE +
+                        p2_speed_noise(p2_vec_of(p2_axes_abs(coming) + p2_axes_abs(going)))))
         return false;
     double impulse =
         (1 + own->bounce * other->bounce) * closing / (own->inverse_mass + other->inverse_mass);
-    p2_will_change(loop, a);
-    p2_will_change(loop, b);
-    p2_deflect(first, loop->now, vec_scale(normal, -impulse * own->inverse_mass), 0);
-    p2_deflect(second, loop->now, vec_scale(normal, impulse * other->inverse_mass), 0);
-    if ((first->flags | second->flags) & P2_EXTENDED) {
+    bool at_once = (first->flags & second->flags & P2_CAGED) && !(flags & P2_EXTENDED) &&
+                   bodies->sensed_until.count == 0;
+    if (!at_once) {
+        p2_will_change(loop, a);
+        p2_will_change(loop, b);
+    }
+    deflect_ball(first, now, normal * (-impulse * own->inverse_mass));
+    deflect_ball(second, now, normal * (impulse * other->inverse_mass));
+    if (flags & P2_EXTENDED) {
         p2_renew_path(loop, a);
         p2_renew_path(loop, b);
     }
     if (world->impulse_sums.count > 0)
         p2_sum_impulse(bodies->world, bodies->slots.at[a], bodies->slots.at[b],
-                       vec_scale(normal, impulse));
-    report(loop, bodies->slots.at[a], bodies->slots.at[b],
-           vec_mul_add(from.position, normal, first->radius), normal, impulse);
+                       p2_vec_of(normal * impulse));
+    report(loop, bodies->slots.at[a], bodies->slots.at[b], p2_vec_of(from + normal * first->radius),
+           p2_vec_of(normal), impulse);
+    if (at_once) {
+        first->changes++;
+        second->changes++;
+        p2_predict_caged(loop, a);
+        p2_predict_caged(loop, b);
+    }
     return true;
 }
 

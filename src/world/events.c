@@ -14,24 +14,9 @@ static struct p2_event_body event_body_of(const phys2d_world *world,
 bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint32_t a, uint32_t b,
                   vec point, double impulse)
 {
-    P2_ASSERT(a < world->bodies.count && b < world->bodies.count && isfinite(time));
-    world->events_pinned = false;
-    return P2_PUSH(world->events, (struct p2_event){time,
-                                                    impulse,
-                                                    point,
-                                                    {0, 0},
-                                                    {.slot = a},
-                                                    {.slot = b},
-                                                    kind,
-                                                    (uint32_t)world->events.count});
-}
-
-bool p2_impact_add(phys2d_world *world, double time, uint32_t a, uint32_t b, vec point, vec normal,
-                   double impulse)
-{
-    if (!p2_event_add(world, PHYS2D_IMPACT, time, a, b, point, impulse))
+    if (!p2_impact_add(world, time, a, b, point, (vec){0, 0}, impulse))
         return false;
-    world->events.at[world->events.count - 1].normal = normal;
+    world->events.at[world->events.count - 1].kind = kind;
     return true;
 }
 

@@ -31,10 +31,6 @@ struct p2_pending_leave {
 bool p2_event_add(phys2d_world *world, phys2d_event_kind kind, double time, uint32_t a, uint32_t b,
                   vec point, double impulse);
 
-/* The same for an impact, whose normal runs from a to b. */
-bool p2_impact_add(phys2d_world *world, double time, uint32_t a, uint32_t b, vec point, vec normal,
-                   double impulse);
-
 void p2_sort_events(phys2d_world *world);
 
 /* Copies each body's generation and name into its events. Call this before freeing a slot. */

@@ -170,4 +170,20 @@ phys2d_world *p2_world_copy(const phys2d_world *world);
 size_t p2_world_bytes(const phys2d_world *world);
 void p2_world_free(phys2d_world *world);
 
+/* p2_event_add for an impact, whose normal runs from a to b. */
+static inline bool p2_impact_add(phys2d_world *world, double time, uint32_t a, uint32_t b,
+                                 vec point, vec normal, double impulse)
+{
+    P2_ASSERT(a < world->bodies.count && b < world->bodies.count && isfinite(time));
+    world->events_pinned = false;
+    return P2_PUSH(world->events, (struct p2_event){time,
+                                                    impulse,
+                                                    point,
+                                                    normal,
+                                                    {.slot = a},
+                                                    {.slot = b},
+                                                    PHYS2D_IMPACT,
+                                                    (uint32_t)world->events.count});
+}
+
 #endif

@@ -5,10 +5,28 @@
 
 enum { COUNT = 5000 };
 
-static bool has_even_stamp(const void *context, const struct p2_prediction *prediction, bool early)
+static size_t keep_even_stamps(const void *context, const struct p2_prediction *from, size_t count,
+                               struct p2_prediction *to)
 {
-    (void)context, (void)early;
-    return prediction->stamp % 2 == 0;
+    (void)context;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (from[i].stamp % 2 == 0)
+            to[kept++] = from[i];
+    return kept;
+}
+
+/* Only a prediction for a span that is open already can be void when its turn comes. */
+static bool take_next(struct p2_queue *queue, struct p2_prediction *next)
+{
+    do {
+        while (!p2_queue_first(queue))
+            if (!p2_queue_open_next(queue, keep_even_stamps, NULL))
+                return false;
+        *next = p2_queue_take(queue, p2_queue_first(queue));
+        CHECK(next->stamp % 2 == 0 || next->stamp >= COUNT);
+    } while (next->stamp % 2 == 1);
+    return true;
 }
 
 static void push_after(struct p2_queue *queue, struct random *random, double now, uint32_t stamp)
@@ -17,7 +35,7 @@ static void push_after(struct p2_queue *queue, struct random *random, double now
     p2_queue_push(queue, time, P2_TOUCHES, (uint32_t)random_below(random, 1000), 0, stamp);
 }
 
-TEST(predictions_leave_the_queue_in_order_of_time_and_void_ones_never_do)
+TEST(predictions_leave_the_queue_in_order_of_time_and_void_or_late_ones_never_do)
 {
     struct p2_queue queue = {0};
     struct random random = {1};
@@ -26,12 +44,10 @@ TEST(predictions_leave_the_queue_in_order_of_time_and_void_ones_never_do)
     while (pushed < COUNT)
         push_after(&queue, &random, 0, pushed++);
     struct p2_prediction last = {0};
-    for (const struct p2_prediction *first; (first = p2_queue_first(&queue, has_even_stamp, NULL));
-         popped++) {
-        CHECK(first->stamp % 2 == 0);
-        CHECK(first->time > last.time || (first->time == last.time && first->a >= last.a));
-        last = *first;
-        p2_queue_pop(&queue);
+    p2_queue_push(&queue, 0.5001, P2_TOUCHES, 0, 0, 0);
+    for (struct p2_prediction first; take_next(&queue, &first); popped++) {
+        CHECK(first.time > last.time || (first.time == last.time && first.a >= last.a));
+        last = first;
         if (last.time < 0.25)
             push_after(&queue, &random, last.time, pushed++);
     }
