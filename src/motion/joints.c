@@ -34,6 +34,7 @@ static void load_joint(struct p2_bodies *bodies, size_t index, bool was_loaded)
         uint32_t slot = end ? joint->b : joint->a;
         uint32_t body = own->ends[end] =
             body_of(bodies, slot, was_loaded ? own->ends[end] : P2_NONE);
+        own->form |= p2_flags_of(bodies, body) & P2_PIVOTED ? P2_PIVOTED_JOINT : 0U;
         struct p2_pose pose = {0};
         vec rotation;
         if (p2_is_ball(bodies, body) || body == bodies->ground) {

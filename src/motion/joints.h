@@ -11,7 +11,8 @@ enum {
     P2_ELASTIC_JOINT = 1 << P2_JOINT_TERMS,
     P2_SLACK_JOINT = 2 << P2_JOINT_TERMS,
     P2_BREAKABLE_JOINT = 4 << P2_JOINT_TERMS,
-    P2_JOINT_KIND = 8 << P2_JOINT_TERMS
+    P2_PIVOTED_JOINT = 8 << P2_JOINT_TERMS, /* one of its bodies is */
+    P2_JOINT_KIND = 16 << P2_JOINT_TERMS
 };
 
 static inline phys2d_kind p2_kind_of_form(uint32_t form)

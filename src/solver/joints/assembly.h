@@ -20,6 +20,27 @@ P2_INLINE wide_vec slip_of(const wide_vec arms[2], const wide a[3], const wide b
                       a[1] - b[1] + arms[0].x * a[2] - arms[1].x * b[2]};
 }
 
+/* The most that a joint's curvatures count as. A body that rings would feed on the term in C''. */
+P2_INLINE wide most_curvature(const struct work *work, const struct tie *tie,
+                              const struct motion *a, const struct motion *b)
+{
+    return wide_if(a->quiet & b->quiet,
+                   tie->size * (2 * P2_SUBSTEP_TURN * work->rate * work->rate));
+}
+
+P2_INLINE wide_vec pin_slip(const struct work *work, const struct tie *tie,
+                            const struct frame *frame, const struct motion *a,
+                            const struct motion *b)
+{
+    const double half = work->substep.h / 2;
+    wide most = most_curvature(work, tie, a, b);
+    return wide_add(slip_of(frame->arms, a->free, b->free),
+                    (wide_vec){wide_within(frame->centripetal.x, most) * half +
+                                   mending(frame->apart.x, tie->size, work->rate),
+                               wide_within(frame->centripetal.y, most) * half +
+                                   mending(frame->apart.y, tie->size, work->rate)});
+}
+
 P2_INLINE wide locking_weight(const struct tie *tie, const struct coordinate *coordinate)
 {
     return coordinate->is_angle ? tie->weight * tie->size * tie->size : tie->weight;
@@ -27,13 +48,14 @@ P2_INLINE wide locking_weight(const struct tie *tie, const struct coordinate *co
 
 /* Added mass or inertia resists the substep's whole change of velocity, and not only the joints'.
  */
-P2_INLINE void start_column(const struct work *work, uint32_t index, double slowing)
+P2_INLINE void start_column(const struct work *work, uint32_t index)
 {
+    const double slowing = work->substep.h * work->substep.h * (1 / P2_MAX_RINGING);
     const struct node *node = &work->nodes[index];
     const struct motion *motion = &work->motions[index];
     struct column *column = &work->columns[index];
-    wide mass = wide_max(node->mass, motion->pull * slowing),
-         inertia = wide_max(node->inertia, motion->moment * slowing);
+    wide mass = wide_max(node->mass, node->pull * slowing),
+         inertia = wide_max(node->inertia, node->moment * slowing);
     column->diagonal[0][0] = column->diagonal[1][1] = column->least[0] = mass;
     column->diagonal[2][2] = column->least[2] = inertia;
     column->diagonal[1][0] = column->diagonal[2][0] = column->diagonal[2][1] = wide_of(0);
@@ -119,12 +141,6 @@ P2_INLINE void add_sums(const struct work *work, struct p2_edge edge, const stru
                             {-sums->xy, -sums->yy, -down.y},
                             {-across.x, -across.y, sums->both}};
     wide(*at)[3] = work->blocks[edge.block].at;
-    if (work->mechanism->is_tree) {
-#pragma GCC unroll 9
-        for (size_t i = 0; i < 9; i++)
-            at[i / 3][i % 3] = own[i / 3][i % 3];
-        return;
-    }
 #pragma GCC unroll 9
     for (size_t i = 0; i < 9; i++)
         at[i / 3][i % 3] += own[i / 3][i % 3];
@@ -148,14 +164,12 @@ static void add_coordinates(const struct work *work, uint32_t index)
     add_sums(work, work->edges[index], &sums);
 }
 
+/* Adds the joints that are no twigs'. */
 static void assemble(const struct work *work)
 {
-    const double slowing = work->substep.h * work->substep.h * (1 / P2_MAX_RINGING);
-    for (uint32_t i = 0; i < work->node_count; i++)
-        start_column(work, i, slowing);
-    if (!work->mechanism->is_tree)
-        memset(work->blocks, 0, work->block_count * sizeof *work->blocks);
-    for (uint32_t i = 0; i < work->edge_count; i++) {
+    for (uint32_t i = work->twig_count; i < work->block_count; i++)
+        work->blocks[i] = (struct block){0};
+    for (uint32_t i = work->twig_count; i < work->edge_count; i++) {
         if (work->strains[i].freedom.count > 0) {
             add_coordinates(work, i);
         } else {
@@ -163,8 +177,8 @@ static void assemble(const struct work *work)
             add_sums(work, work->edges[i], &sums);
         }
     }
-    for (struct column *column = work->columns; column < work->columns + work->node_count;
-         column++) {
+    for (struct column *column = work->columns + work->twig_count;
+         column < work->columns + work->node_count; column++) {
         column->least[1] = column->least[0] + PIVOT_NOISE * column->diagonal[1][1];
         column->least[0] += PIVOT_NOISE * column->diagonal[0][0];
         column->least[2] += PIVOT_NOISE * column->diagonal[2][2];

@@ -26,7 +26,7 @@ struct matrix {
     struct block *blocks;
     const struct p2_range *spans; /* each column's blocks, with all that elimination fills in */
     const uint32_t *rows;         /* of each block, rising within a column */
-    uint32_t size;                /* columns */
+    uint32_t first, size;         /* columns; those before the first are left alone */
 };
 
 /* A diagonal block as L D Lᵀ. */
@@ -114,27 +114,12 @@ P2_INLINE void substitute_back(const struct matrix *matrix, uint32_t index)
         x * column->diagonal[0][0] - column->diagonal[1][0] * y - column->diagonal[2][0] * z;
 }
 
-/* Factors the columns from `first` on for as long as none waits for another, and returns where they
- * end. Their chains of divisions then overlap in the processor. */
-P2_INLINE uint32_t factor_run(const struct matrix *matrix, uint32_t first)
-{
-    uint32_t end = matrix->size;
-    for (uint32_t k = first; k < end; k++) {
-        struct p2_range span = matrix->spans[k];
-        factor(&matrix->columns[k]);
-        if (span.first < span.end && matrix->rows[span.first] < end)
-            end = matrix->rows[span.first];
-    }
-    return end;
-}
-
 /* Destroys the matrix. */
 static void cholesky_solve(struct matrix matrix)
 {
-    for (uint32_t k = 0, factored = 0; k < matrix.size; k++) {
-        if (k == factored)
-            factored = factor_run(&matrix, k);
+    for (uint32_t k = matrix.first; k < matrix.size; k++) {
         struct column *column = &matrix.columns[k];
+        factor(column);
         struct p2_range span = matrix.spans[k];
         struct factors f = factors_of(column);
         substitute(&f, column->value);
@@ -142,7 +127,7 @@ static void cholesky_solve(struct matrix matrix)
             eliminate(&f, column->value, &matrix.blocks[i], &matrix.columns[matrix.rows[i]]);
         fill_in(&matrix, &f, span);
     }
-    for (uint32_t k = matrix.size; k-- > 0;)
+    for (uint32_t k = matrix.size; k-- > matrix.first;)
         substitute_back(&matrix, k);
 }
 

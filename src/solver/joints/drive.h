@@ -40,7 +40,7 @@ P2_INLINE wide mending(wide error, wide scale, double rate)
 {
     return wide_if(wide_abs(error) >= P2_JOINT_NOISE * scale,
                    P2_JOINT_MENDING * rate * wide_within(error, P2_SMALL_JOINT_ERROR * scale) +
-                       P2_JOINT_MENDING_RATE * error);
+                       P2_MENDING_RATE * error);
 }
 
 /* The rate at which the gap to a limit may close. */

@@ -18,6 +18,8 @@ struct node {
     wide applied[3];    /* the change that its joints' impulses make in a substep */
     wide mass, inertia; /* all but infinite for what cannot move or turn */
     wide size;          /* m */
+    wide moment;        /* N m: its joints' forces times their arms */
+    wide pull;          /* N/m: those forces over the lengths that turn them */
     uint32_t members[WIDTH];
 };
 
@@ -39,8 +41,6 @@ struct tie {
 struct motion {
     struct end end;  /* at the present kick */
     wide free[3];    /* its velocity without its joints' impulses of this substep */
-    wide moment;     /* N m: its joints' forces times their arms */
-    wide pull;       /* N/m: those forces over the lengths that turn them */
     wide_mask quiet; /* the substeps can follow its ringing and its spin */
 };
 
@@ -59,13 +59,22 @@ struct strain {
     uint32_t first; /* of its coordinates and demands */
 };
 
+/* An eliminated twig: see twigs.h. */
+struct twig {
+    wide_vec arms[2], slip; /* as in a strain, with the twig as a */
+    wide xx, xy, yy;        /* the mass that it has at the pin */
+    wide_vec pull;          /* its impulse on a parent that gains no velocity */
+    wide spin;              /* that it gains if the pin gains no velocity, */
+    wide_vec turning;       /* and less this for each m/s */
+};
+
 /* Where all of one gang is. */
 struct work {
     struct p2_solver *solver;
     const struct p2_gang *gang;
     const struct p2_mechanism *mechanism; /* of the first lane */
     const struct p2_edge *edges;
-    uint32_t node_count, edge_count, block_count;
+    uint32_t node_count, edge_count, block_count, twig_count;
 
     struct node *nodes;
     struct tie *ties;
@@ -77,6 +86,7 @@ struct work {
     struct strain *strains;
     struct coordinate *coordinates;
     struct demand *demands;
+    struct twig *twigs;
 
     struct p2_substep substep;
     double rate; /* 1/h */
@@ -98,6 +108,7 @@ static size_t passing_bytes(const struct p2_mechanism *mechanism)
 {
     return length_of(mechanism->nodes) * (sizeof(struct motion) + sizeof(struct column)) +
            length_of(mechanism->blocks) * sizeof(struct block) +
+           mechanism->twigs * sizeof(struct twig) +
            length_of(mechanism->edges) *
                (sizeof(struct strain) + 3 * (sizeof(struct coordinate) + sizeof(struct demand)));
 }
@@ -112,6 +123,7 @@ P2_INLINE void find_work(struct work *work, struct p2_solver *solver, uint32_t g
     work->node_count = (uint32_t)length_of(work->mechanism->nodes);
     work->edge_count = (uint32_t)length_of(work->mechanism->edges);
     work->block_count = (uint32_t)length_of(work->mechanism->blocks);
+    work->twig_count = work->mechanism->twigs;
     work->nodes = (void *)((char *)mechanisms->lasting.at + work->gang->start);
     work->ties = (void *)(work->nodes + work->node_count);
     work->drives = (void *)(work->ties + work->edge_count);
@@ -121,6 +133,7 @@ P2_INLINE void find_work(struct work *work, struct p2_solver *solver, uint32_t g
     work->strains = (void *)(work->blocks + work->block_count);
     work->coordinates = (void *)(work->strains + work->edge_count);
     work->demands = (void *)(work->coordinates + 3 * (size_t)work->edge_count);
+    work->twigs = (void *)(work->demands + 3 * (size_t)work->edge_count);
 }
 
 P2_INLINE const struct p2_mechanism *mechanism_in(const struct work *work, size_t lane)
@@ -192,12 +205,26 @@ static void allow_for_turning(struct tie *tie, const struct p2_edge *edge,
     tie->turning = 1 / tie->arms[1];
 }
 
+P2_INLINE void add_load(struct node *nodes, struct p2_edge edge, const struct tie *tie)
+{
+    const wide peak = tie->peak, pull = peak * tie->turning;
+#pragma GCC unroll 2
+    for (size_t end = 0; end < 2; end++) {
+        if (edge.nodes[end] == P2_NONE)
+            continue;
+        nodes[edge.nodes[end]].moment += peak * tie->arms[end];
+        nodes[edge.nodes[end]].pull += pull;
+    }
+}
+
 static void load_gang(const struct work *work, double h)
 {
     for (size_t lane = 0; lane < WIDTH; lane++)
         load_ties(work, lane, load_nodes(work, lane), h);
-    for (struct node *node = work->nodes; node < work->nodes + work->node_count; node++)
+    for (struct node *node = work->nodes; node < work->nodes + work->node_count; node++) {
         node->per_rim = 1 / node->rim;
+        node->moment = node->pull = wide_of(0);
+    }
     for (uint32_t i = 0; i < work->edge_count; i++) {
         const struct p2_edge *edge = &work->edges[i];
         struct tie *tie = &work->ties[i];
@@ -209,6 +236,7 @@ static void load_gang(const struct work *work, double h)
                                      work->nodes[edge->nodes[end]].size);
         }
         allow_for_turning(tie, edge, work->solver->bodies);
+        add_load(work->nodes, *edge, tie);
     }
 }
 
@@ -256,16 +284,17 @@ static bool form_gangs(struct p2_solver *solver)
     return true;
 }
 
-P2_INLINE void change_members(const struct work *work, const struct node *node, wide x, wide y,
-                              wide spin)
+/* The first lane is stored last, over those that are left over. */
+P2_INLINE void change_members(p2_quad *all, const struct node *node, wide x, wide y, wide spin)
 {
-    p2_quad changes[WIDTH], *all = work->solver->records.changes;
-    uint32_t count = work->gang->count;
+    p2_quad changes[WIDTH], *own[WIDTH];
     wide_to_records(changes, x, y, spin * node->rim);
 #pragma GCC unroll 4
     for (size_t lane = 0; lane < WIDTH; lane++)
-        if (lane < count)
-            all[node->members[lane]] += changes[lane];
+        changes[lane] += *(own[lane] = &all[node->members[lane]]);
+#pragma GCC unroll 4
+    for (size_t lane = WIDTH; lane-- > 0;)
+        *own[lane] = changes[lane];
 }
 
 static void warm_mechanisms(struct p2_solver *solver, const struct p2_group *group)
@@ -289,7 +318,8 @@ static void warm_mechanisms(struct p2_solver *solver, const struct p2_group *gro
             node->velocity = velocity;
             node->angle = angle;
             node->spin = spin;
-            change_members(&work, node, node->applied[0], node->applied[1], node->applied[2]);
+            change_members(solver->records.changes, node, node->applied[0], node->applied[1],
+                           node->applied[2]);
         }
     }
 }

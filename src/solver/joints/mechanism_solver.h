@@ -10,7 +10,8 @@
  *     (M + Σ w JᵀJ) Δv = Σ Jᵀ λ(v before),
  *
  * which is as sparse as the mechanism, and definite even if its loops are redundant or it is taut.
- * It is solved again while a term reaches or leaves a bound: an active set method.
+ * It is solved again while a term reaches or leaves a bound: an active set method. The bodies that
+ * merely hang from others by plain hinges are eliminated first, in twigs.h.
  *
  * A light body under great tension would ring faster than the substeps can follow. It gets the
  * inertia that slows it enough, after Andrews, Teichmann and Kry, "Geometric Stiffness for
@@ -18,8 +19,8 @@
 #ifndef P2_MECHANISM_SOLVER_H
 #define P2_MECHANISM_SOLVER_H
 
-#include "solver/joints/assembly.h"
 #include "solver/joints/kinds.h"
+#include "solver/joints/twigs.h"
 
 /* Within a quarter of a radian, these terms of the Taylor series are good to a few ulps. They are
  * summed in pairs, by Estrin's scheme, which has the shorter chains. */
@@ -35,24 +36,6 @@ P2_INLINE void set_rotation(struct end *end)
     for (size_t lane = 0; lane < WIDTH; lane++)
         if (end->angle[lane] * end->angle[lane] > 1.0 / 16)
             wide_set_lane(&end->rotation, lane, p2_rotation(end->angle[lane]));
-}
-
-static void sum_loads(const struct work *work)
-{
-    struct motion *motions = work->motions;
-    for (uint32_t i = 0; i < work->node_count; i++)
-        motions[i].moment = motions[i].pull = wide_of(0);
-    for (uint32_t i = 0; i < work->edge_count; i++) {
-        const struct tie *tie = &work->ties[i];
-#pragma GCC unroll 2
-        for (size_t end = 0; end < 2; end++) {
-            uint32_t node = work->edges[i].nodes[end];
-            if (node == P2_NONE)
-                continue;
-            motions[node].moment += tie->peak * tie->arms[end];
-            motions[node].pull += tie->peak * tie->turning;
-        }
-    }
 }
 
 static void find_motions(const struct work *work)
@@ -75,9 +58,10 @@ static void find_motions(const struct work *work)
         motion->free[1] = end->velocity.y - node->applied[1];
         motion->free[2] = end->spin - node->applied[2];
         motion->quiet =
-            (motion->moment * (square / P2_QUIET_JOINT_RINGING) < node->inertia) &
-            (motion->pull * (square / P2_QUIET_JOINT_RINGING) < node->mass) &
-            ((motion->moment == 0) | (end->spin * end->spin < 2 * P2_SUBSTEP_TURN / square));
+            (node->moment * (square / P2_QUIET_JOINT_RINGING) < node->inertia) &
+            (node->pull * (square / P2_QUIET_JOINT_RINGING) < node->mass) &
+            ((node->moment == 0) | (end->spin * end->spin < 2 * P2_SUBSTEP_TURN / square));
+        start_column(work, i);
         set_rotation(end);
     }
 }
@@ -114,14 +98,14 @@ P2_INLINE wide mobility_of(const struct work *work, const struct p2_edge *edge,
     return mobility;
 }
 
-/* `most` bounds the curvatures. */
 static void find_demands(const struct work *work, uint32_t index, const struct motion *a,
-                         const struct motion *b, wide most)
+                         const struct motion *b)
 {
     const struct p2_edge *edge = &work->edges[index];
     const struct tie *tie = &work->ties[index];
     const struct strain *strain = &work->strains[index];
     const double h = work->substep.h;
+    const wide most = most_curvature(work, tie, a, b);
     for (uint32_t i = 0; i < strain->freedom.count; i++) {
         const struct coordinate *coordinate = &work->coordinates[strain->first + i];
         struct demand *demand = &work->demands[strain->first + i];
@@ -142,9 +126,8 @@ static void find_demands(const struct work *work, uint32_t index, const struct m
 
 static void find_strains(const struct work *work)
 {
-    const double rate = work->rate, half = work->substep.h / 2;
     uint32_t first = 0;
-    for (uint32_t i = 0; i < work->edge_count; i++) {
+    for (uint32_t i = work->twig_count; i < work->edge_count; i++) {
         const struct p2_edge *edge = &work->edges[i];
         const struct tie *tie = &work->ties[i];
         struct strain *strain = &work->strains[i];
@@ -158,20 +141,13 @@ static void find_strains(const struct work *work)
         strain->freedom = freedom;
         strain->first = first;
         first += freedom.count;
-
-        /* A body that rings would feed on the term in C''. */
-        wide most = wide_if(a->quiet & b->quiet, tie->size * (2 * P2_SUBSTEP_TURN * rate * rate));
         if (freedom.pinned) {
-            wide_vec slip = slip_of(frame.arms, a->free, b->free);
             strain->arms[0] = frame.arms[0];
             strain->arms[1] = frame.arms[1];
-            strain->slip.x = slip.x + (wide_within(frame.centripetal.x, most) * half +
-                                       mending(frame.apart.x, tie->size, rate));
-            strain->slip.y = slip.y + (wide_within(frame.centripetal.y, most) * half +
-                                       mending(frame.apart.y, tie->size, rate));
+            strain->slip = pin_slip(work, tie, &frame, a, b);
         }
         if (freedom.count > 0)
-            find_demands(work, i, a, b, most);
+            find_demands(work, i, a, b);
     }
 }
 
@@ -180,12 +156,14 @@ static wide_mask solve_as_bound(const struct work *work)
 {
     static const wide still[3];
     const struct p2_mechanisms *mechanisms = &work->solver->mechanisms;
+    for (uint32_t k = 0; k < work->twig_count; k++)
+        eliminate_twig(work, k);
     assemble(work);
     cholesky_solve((struct matrix){
         work->columns, work->blocks, mechanisms->spans.at + work->mechanism->nodes.first,
-        mechanisms->rows.at + work->mechanism->blocks.first, work->node_count});
+        mechanisms->rows.at + work->mechanism->blocks.first, work->twig_count, work->node_count});
     wide_mask wrong = {0};
-    for (uint32_t k = 0; k < work->edge_count; k++) {
+    for (uint32_t k = work->twig_count; k < work->edge_count; k++) {
         const struct p2_edge *edge = &work->edges[k];
         const struct tie *tie = &work->ties[k];
         struct strain *strain = &work->strains[k];
@@ -268,12 +246,16 @@ static bool report_snaps(const struct work *work)
 
 static void apply(const struct work *work)
 {
+    p2_quad *changes = work->solver->records.changes;
+    for (uint32_t k = work->twig_count; k-- > 0;)
+        solve_twig(work, k);
     for (uint32_t i = 0; i < work->node_count; i++) {
         struct node *node = &work->nodes[i];
         const wide *change = work->columns[i].value;
-        change_members(work, node, change[0] - node->applied[0], change[1] - node->applied[1],
+        change_members(changes, node, change[0] - node->applied[0], change[1] - node->applied[1],
                        change[2] - node->applied[2]);
         node->applied[0] = change[0], node->applied[1] = change[1], node->applied[2] = change[2];
+        node->moment = node->pull = wide_of(0);
     }
     const double kept = 1 / (1 + P2_JOINT_PEAK_DECAY * work->substep.h), rate = work->rate;
     for (uint32_t i = 0; i < work->edge_count; i++) {
@@ -281,6 +263,7 @@ static void apply(const struct work *work)
         struct tie *tie = &work->ties[i];
         tie->peak = wide_max(tie->peak * kept, wide_length(strain->impulse) * rate);
         tie->total = wide_add(tie->total, strain->impulse);
+        add_load(work->nodes, work->edges[i], tie);
         if (work->edges[i].form & P2_BREAKABLE_JOINT)
             tie->filtered = felt_after(work, i);
         if (p2_kind_of_form(work->edges[i].form) == PHYS2D_LINK)
@@ -295,10 +278,11 @@ static bool step_gang(const struct work *work)
     wide_mask used = {0};
     for (size_t lane = 0; lane < WIDTH; lane++)
         used[lane] = lane < work->gang->count ? -1 : 0;
-    sum_loads(work);
     find_motions(work);
     find_strains(work);
     for (int pass = 1; pass <= P2_MAX_JOINT_PASSES; pass++) {
+        for (uint32_t i = 0; pass > 1 && i < work->node_count; i++)
+            start_column(work, i);
         wide_mask wrong = solve_as_bound(work) & used;
         if (breakable && pass < P2_MAX_JOINT_PASSES && release_overloaded(work, used & ~wrong))
             snapped = true;

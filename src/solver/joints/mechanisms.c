@@ -176,13 +176,15 @@ static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodi
         if (!add_column(mechanisms, bodies, node, &mechanism))
             return false;
         add_edges(mechanisms, bodies, node, &mechanism);
+        const struct p2_edge *edges = mechanisms->edges.at + mechanism.edges.first;
+        mechanism.twigs += mechanism.twigs == node &&
+                           mechanisms->edges.count == mechanism.edges.first + node + 1 &&
+                           edges[node].block != P2_NONE &&
+                           edges[node].form == PHYS2D_HINGE * P2_JOINT_KIND;
     }
     mechanism.nodes.end = (uint32_t)mechanisms->bodies.count;
     mechanism.edges.end = (uint32_t)mechanisms->edges.count;
     mechanism.blocks.end = (uint32_t)mechanisms->rows.count;
-    for (uint32_t i = mechanism.edges.first; i < mechanism.edges.end; i++)
-        count -= mechanisms->edges.at[i].block != P2_NONE;
-    mechanism.is_tree = count == 1;
     return P2_PUSH(mechanisms->all, mechanism);
 }
 

@@ -1,0 +1,70 @@
+/* A twig is a body that hangs from a later one by a plain hinge, and bears only other twigs. It is
+ * eliminated as in Featherstone's articulated-body algorithm, which takes a third of the arithmetic
+ * of a block of the Cholesky factorization. Nothing can make it taut, so it needs no compliance.
+ *
+ * Let its column be [M c; cᵀ I], with the right-hand side (p, τ). If its pin gains the velocity q
+ * and it gains the spin ω, its centre gains q + ω u, where u is its arm turned back by a right
+ * angle. With B = M u + c and d = I + u·(B + c),
+ *
+ *     ω = (τ + u·p - B·q) / d,   and the pin gives it the impulse M q + B ω - p. */
+#ifndef P2_TWIGS_H
+#define P2_TWIGS_H
+
+#include "solver/joints/assembly.h"
+
+P2_INLINE wide_vec felt_at_pin(const struct twig *twig, wide_vec velocity)
+{
+    return (wide_vec){twig->xx * velocity.x + twig->xy * velocity.y,
+                      twig->xy * velocity.x + twig->yy * velocity.y};
+}
+
+P2_INLINE void eliminate_twig(const struct work *work, uint32_t index)
+{
+    const struct tie *tie = &work->ties[index];
+    const size_t end = work->edges[index].nodes[1] == index;
+    const uint32_t parent = work->edges[index].nodes[!end];
+    const struct motion *a = &work->motions[index], *b = &work->motions[parent];
+    const struct anchors anchors = {.arms = {tie->anchors.arms[end], tie->anchors.arms[!end]}};
+    const struct frame frame = frame_of(&anchors, &a->end, &b->end);
+    const wide_vec own = frame.arms[0], other = frame.arms[1];
+
+    const struct column *column = &work->columns[index];
+    const wide(*m)[3] = column->diagonal, *p = column->value;
+    wide_vec coupling = {m[0][0] * own.y - m[1][0] * own.x + m[2][0],
+                         m[1][0] * own.y - m[1][1] * own.x + m[2][1]};
+    wide inverse = 1 / (m[2][2] + own.y * (coupling.x + m[2][0]) - own.x * (coupling.y + m[2][1]));
+    struct twig twig = {.arms = {own, other},
+                        .slip = pin_slip(work, tie, &frame, a, b),
+                        .turning = wide_scale(coupling, inverse),
+                        .spin = (p[2] + own.y * p[0] - own.x * p[1]) * inverse};
+    twig.xx = m[0][0] - coupling.x * twig.turning.x;
+    twig.xy = m[1][0] - coupling.x * twig.turning.y;
+    twig.yy = m[1][1] - coupling.y * twig.turning.y;
+    twig.pull = wide_sub(wide_add(felt_at_pin(&twig, twig.slip), (wide_vec){p[0], p[1]}),
+                         wide_scale(coupling, twig.spin));
+    work->twigs[index] = twig;
+
+    wide_vec cross = felt_at_pin(&twig, wide_perp(other));
+    const struct sums sums = {
+        twig.xx, twig.xy, twig.yy, .impulse = twig.pull,
+        .ends = {{cross, wide_cross(other, cross), wide_cross(other, twig.pull)}}};
+    add_to_column(&work->columns[parent], &sums, 0);
+}
+
+/* Its parent has been solved. Only the size of the impulse is used, so either end's will do. */
+P2_INLINE void solve_twig(const struct work *work, uint32_t index)
+{
+    const struct twig *twig = &work->twigs[index];
+    const uint32_t *nodes = work->edges[index].nodes;
+    const wide *parent = work->columns[nodes[0] + nodes[1] - index].value;
+    wide_vec pin = {parent[0] - twig->arms[1].y * parent[2],
+                    parent[1] + twig->arms[1].x * parent[2]};
+    work->strains[index].impulse = wide_sub(felt_at_pin(twig, pin), twig->pull);
+    pin = wide_sub(pin, twig->slip);
+    wide spin = twig->spin - wide_dot(twig->turning, pin), *value = work->columns[index].value;
+    value[0] = pin.x + spin * twig->arms[0].y;
+    value[1] = pin.y - spin * twig->arms[0].x;
+    value[2] = spin;
+}
+
+#endif
