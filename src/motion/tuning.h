@@ -119,12 +119,14 @@ enum {
 #define P2_DEEP_PILE_WORK 12000.0
 
 /* One in this many of an island's bodies may ask for more substeps than it gets. The second is
- * for one whose bodies mostly have links, since no event keeps a link from stretching. Joints count
- * as links unless the island is large and nearly still, since an impact opens them too. */
+ * for one whose bodies mostly have links or joints, since no event keeps those from stretching. */
 enum { P2_BODIES_PER_OUTLIER = 32, P2_KNOTS_PER_OUTLIER = 512 };
 
 /* Sizes a tick: a body that moves less is nearly still. */
 #define P2_NEARLY_STILL 0.05
+
+/* Factors of the root of 2: how many fewer substeps it asks for in a large heap of mechanisms. */
+enum { P2_STILL_RELIEF = 3 };
 
 /* An island drops to fewer slices only if those would do with this factor to spare. */
 #define P2_SLICE_HYSTERESIS 1.4
@@ -207,11 +209,10 @@ enum { P2_SHORTEST_ROPE = 6 };
  * mechanism be solved that is taut, or has more joints than it needs. */
 #define P2_JOINT_COMPLIANCE 1e-5
 
-/* The fraction of a small error that is mended in a substep; sizes or radians, up to which an error
- * is small; and 1/s, how fast a larger one is mended. */
+/* The fraction of a small error that is mended in a substep, and sizes or radians, up to which an
+ * error is small. A larger one is mended at P2_MENDING_RATE. */
 #define P2_JOINT_MENDING 0.2
 #define P2_SMALL_JOINT_ERROR 0.002
-#define P2_JOINT_MENDING_RATE 10.0
 
 /* Sizes or radians: an error that is only rounding. */
 #define P2_JOINT_NOISE 1e-12

@@ -83,11 +83,12 @@ P2_INLINE void add_body(struct p2_island *island, const struct p2_bodies *bodies
     vec pull = p2_acceleration_of(bodies, body);
     double speed =
         fabs(state->velocity.x) + fabs(state->velocity.y) + fabs(state->spin) * own.extent;
-    island->demands[level_of(demand.rate_squared * slices_per_rate * slices_per_rate)]++;
+    bool restless = speed * bodies->dt > P2_NEARLY_STILL * own.size || (flags & P2_SPAWNED);
+    island->demands[restless][level_of(demand.rate_squared * slices_per_rate * slices_per_rate)]++;
     island->work += demand.work;
     island->size++;
     island->bearing += (demand.loads > 1) | (own.bounce == 0 && !(flags & P2_LINKED));
-    island->restless += speed * bodies->dt > P2_NEARLY_STILL * own.size || (flags & P2_SPAWNED);
+    island->restless += restless;
     struct p2_range links = p2_links_of(bodies, body);
     island->linked += links.first < links.end;
     island->jointed += (flags & P2_LINKED) != 0;

@@ -32,20 +32,14 @@ static bool is_mostly_jointed(const struct p2_island *island)
     return island->jointed > island->size / 2;
 }
 
-static bool is_large_and_still(const struct p2_island *island)
+static bool is_large(const struct p2_island *island)
 {
-    return island->work > P2_ISLAND_WORK &&
-           island->restless <= island->size / P2_BODIES_PER_OUTLIER;
+    return island->work > P2_ISLAND_WORK;
 }
 
 static double coarsening_of(const struct p2_island *island)
 {
     return is_cloth(island) ? P2_COARSEST_LINK_SUBSTEP : P2_COARSEST_SUBSTEP;
-}
-
-static bool is_pile(const struct p2_island *island)
-{
-    return island->work > P2_ISLAND_WORK && !is_mostly_jointed(island);
 }
 
 /* A pile comes by the full coarsening gradually, in step with its depth. */
@@ -68,15 +62,21 @@ static uint32_t choose_slices(const struct p2_island *island, double wanted)
 }
 
 /* A few bodies of a large island, such as a speck between boulders, do not set the pace of all. The
- * event loop keeps them from being crushed. */
+ * event loop keeps them from being crushed. In a large heap of mechanisms, a body that lies still
+ * asks for less: only a change of load squeezes a contact, and no load opens a joint. */
 static double slices_wanted(const struct p2_island *island)
 {
+    const bool jointed = is_mostly_jointed(island);
+    const uint32_t outliers =
+                       island->size / (jointed ? P2_KNOTS_PER_OUTLIER : P2_BODIES_PER_OUTLIER),
+                   relief = jointed && is_large(island) && !is_cloth(island) ? P2_STILL_RELIEF : 0;
     uint32_t level = P2_DEMANDS - 1;
-    bool stretches = is_cloth(island) || (is_mostly_jointed(island) && !is_large_and_still(island));
-    uint32_t outliers = island->size / (stretches ? P2_KNOTS_PER_OUTLIER : P2_BODIES_PER_OUTLIER);
-    for (uint32_t above = island->demands[level]; level > 0 && above <= outliers;
-         above += island->demands[level])
-        level--;
+    for (uint32_t above = 0; level > 0; level--) {
+        above += island->demands[1][level];
+        above += level + relief < P2_DEMANDS ? island->demands[0][level + relief] : 0;
+        if (above > outliers)
+            break;
+    }
     return sqrt(1U << level);
 }
 
@@ -90,7 +90,8 @@ void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     if (index < last)
         index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
     bool by_substeps = island->bouncy && island->work * P2_SLICE <= P2_ISLAND_WORK;
-    bool by_slices = is_pile(island) || is_large_and_still(island);
+    bool is_still = island->restless <= island->size / P2_BODIES_PER_OUTLIER;
+    bool by_slices = is_large(island) && (is_still || !is_mostly_jointed(island));
     island->pace = P2_MANNERS * index + (by_substeps ? P2_BY_SUBSTEPS
                                          : by_slices ? P2_BY_SLICES
                                                      : P2_BY_ROUNDS);
