@@ -52,6 +52,11 @@ P2_INLINE wide wide_least(wide a)
     return wide_min(a, _mm256_permute2f128_pd(a, a, 1));
 }
 
+P2_INLINE wide wide_shifted(wide a, wide next)
+{
+    return _mm256_permute4x64_pd(_mm256_blend_pd(a, next, 1), 0x39);
+}
+
 P2_INLINE struct wide_triple wide_gather(const p2_quad *records, const uint32_t *at)
 {
     p2_quad a = records[at[0]], b = records[at[1]], c = records[at[2]], d = records[at[3]];
@@ -109,6 +114,12 @@ P2_INLINE unsigned wide_bits(wide_mask truths)
 P2_INLINE wide wide_least(wide a)
 {
     return wide_min(a, (wide){a[1], a[0]});
+}
+
+/* The lanes of a from its second on, and then the first of `next`. */
+P2_INLINE wide wide_shifted(wide a, wide next)
+{
+    return (wide){a[1], next[0]};
 }
 
 /* `at` holds the index of each lane's record. */
@@ -177,6 +188,11 @@ P2_INLINE void wide_set_lane(wide_vec *a, size_t lane, phys2d_vec value)
 {
     a->x[lane] = value.x;
     a->y[lane] = value.y;
+}
+
+P2_INLINE wide_vec wide_pick_vec(wide_mask first, wide_vec a, wide_vec b)
+{
+    return (wide_vec){wide_pick(first, a.x, b.x), wide_pick(first, a.y, b.y)};
 }
 
 P2_INLINE wide_vec wide_add(wide_vec a, wide_vec b)

@@ -2,8 +2,8 @@
 #ifndef P2_COLLISION_KERNELS_H
 #define P2_COLLISION_KERNELS_H
 
+#include "collision/advancement.h"
 #include "collision/grid.h"
-#include "collision/pair_filter.h"
 
 /* The most entries that the pairing kernel compares one entry with. */
 enum { P2_MAX_PAIRING = 4 * P2_BATCH };
@@ -79,6 +79,13 @@ struct p2_collision_kernels {
     /* For a ball in free fall among balls, padded with itself to P2_MAX_NEIGHBOURS. */
     struct p2_earliest (*earliest)(const struct p2_bodies *bodies, uint32_t ball,
                                    const uint32_t *neighbours, double now, double limit);
+
+    /* Moves a search's cores to a time, and finds their nearest approach unless it has a closed
+     * form. */
+    void (*place_cores)(struct p2_advancement *search, double time);
+
+    /* How much of `dt` the cores are sure to stay `distance` apart for. */
+    double (*safe_step)(const struct p2_advancement *search, double distance, double dt);
 
     /* The shape `last` stands for all later ones too. `fall` is g dt². */
     void (*measure_pile)(const struct p2_pile_shape *shapes, uint32_t last,

@@ -6,7 +6,7 @@
 
 #include "collision/kernels_body.h"
 
-const struct p2_collision_kernels p2_avx2_collision_kernels = {scan,    search,   pair,
-                                                               collide, earliest, measure_pile};
+const struct p2_collision_kernels p2_avx2_collision_kernels = {
+    scan, search, pair, collide, earliest, place_cores, safe_step, measure_pile};
 P2_END_AVX2
 #endif

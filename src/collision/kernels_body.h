@@ -3,6 +3,7 @@
 #define P2_COLLISION_KERNELS_BODY_H
 
 #include "collision/hull_lanes.h"
+#include "collision/kernel_advancement.h"
 #include "collision/kernel_earliest.h"
 #include "collision/kernels.h"
 

@@ -24,6 +24,14 @@ static inline struct p2_path p2_path_later(struct p2_path path, double t)
                             vec_mul_add(path.velocity, path.acceleration, t), path.acceleration};
 }
 
+/* One path as seen from another. */
+static inline struct p2_path p2_relative_path(struct p2_path from, struct p2_path to)
+{
+    return (struct p2_path){vec_sub(to.position, from.position),
+                            vec_sub(to.velocity, from.velocity),
+                            vec_sub(to.acceleration, from.acceleration)};
+}
+
 /* The swept AABB of a path's first `dt` seconds, widened by a margin. */
 static inline struct p2_aabb p2_path_aabb(struct p2_path path, double dt, double margin)
 {

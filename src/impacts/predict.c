@@ -47,7 +47,12 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
 {
     struct p2_sides sides = p2_sides_of(loop->bodies, pair);
     struct p2_advancement search;
-    double distance = p2_begin_advancement(&search, loop->shapes, pair, loop->now, end);
+    search.kernels = loop->broad->grid.kernels;
+    search.shapes = loop->shapes;
+    search.pair = pair;
+    search.from = loop->now;
+    search.to = end;
+    double distance = p2_begin_advancement(&search);
     if (is_excused(loop->shapes, pair, sides, distance) ||
         ((sides.either & P2_IN_ZONE) && p2_zones_settle(loop, pair)))
         return (struct p2_prediction){.time = INFINITY};
@@ -56,7 +61,7 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
     bool touch = watch == P2_FOR_TOUCH;
     double target =
         touch ? p2_min(p2_reach(pair), distance) : allowed_distance(pair, sides, watch, distance);
-    return (struct p2_prediction){.time = p2_advance_until(&search, target),
+    return (struct p2_prediction){.time = p2_advance_until(&search, target, -INFINITY),
                                   .kind = touch ? P2_TOUCHES : P2_PENETRATES};
 }
 
