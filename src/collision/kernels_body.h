@@ -32,15 +32,26 @@ P2_INLINE uint64_t overlap_bits(const struct p2_grid *grid, struct p2_bound boun
     return bits & (((uint64_t)1 << count) - 1);
 }
 
+/* It has no branch on what it finds, and so writes up to four words past that. */
 P2_INLINE size_t scan_run(const struct p2_grid *grid, struct p2_bound bound, uint32_t from,
                           uint32_t to, uint32_t *found)
 {
+    typedef uint32_t four __attribute__((vector_size(16)));
+    static const four SET_BITS[] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                    {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                    {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t COUNTS[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     size_t count = 0;
-    for (; from < to; from += P2_MAX_PAIRING) {
-        uint32_t run = to - from < P2_MAX_PAIRING ? to - from : P2_MAX_PAIRING;
-        for (uint64_t bits = overlap_bits(grid, bound, from, run); bits; bits &= bits - 1)
-            found[count++] = from + (uint32_t)__builtin_ctzll(bits);
-    }
+    do {
+        uint64_t bits = overlap_bits(grid, bound, from, to - from < LANES ? to - from : LANES);
+#pragma GCC unroll 2
+        for (uint32_t i = 0; i < LANES; i += 4) {
+            four entries = SET_BITS[bits >> i & 15] + (from + i);
+            memcpy(found + count, &entries, sizeof entries);
+            count += COUNTS[bits >> i & 15];
+        }
+        from += LANES;
+    } while (from < to);
     return count;
 }
 

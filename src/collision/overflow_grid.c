@@ -3,14 +3,9 @@
 /* Looking in one cell costs about as much as testing this many entries. */
 enum { ENTRIES_PER_CELL = 4 };
 
-static double width_of(const struct p2_overflow_grid *grid, uint32_t level)
+static int64_t line_of(double place, double cells_per_metre)
 {
-    return grid->finest * (double)((uint64_t)1 << 2 * level);
-}
-
-static int64_t line_of(double place, double width)
-{
-    double lines = p2_clamp(place / width, -0x1p60, 0x1p60);
+    double lines = p2_clamp(place * cells_per_metre, -0x1p60, 0x1p60);
     return (int64_t)lines - (lines < 0);
 }
 
@@ -42,8 +37,9 @@ bool p2_overflow_reset(struct p2_overflow_grid *grid, double finest, size_t item
         grid->entry_of.at[grid->entries.at[i].item] = P2_NONE;
     }
     grid->entries.count = grid->levels = 0;
-    grid->finest = finest;
-    p2_fill_bytes(grid->population, 0, sizeof grid->population);
+    for (uint32_t level = 0; level < P2_OVERFLOW_LEVELS; level++)
+        grid->of_level[level] = (struct p2_overflow_level){
+            .cells_per_metre = level ? grid->of_level[level - 1].cells_per_metre / 4 : 1 / finest};
     size_t buckets = 16;
     while (buckets < items)
         buckets *= 2;
@@ -58,7 +54,7 @@ static void unlink_entry(struct p2_overflow_grid *grid, uint32_t index)
     while (*link != index)
         link = &grid->entries.at[*link].next;
     *link = entry->next;
-    grid->population[entry->level]--;
+    grid->of_level[entry->level].population--;
 }
 
 void p2_overflow_put(struct p2_overflow_grid *grid, uint32_t item, struct p2_aabb box)
@@ -69,53 +65,55 @@ void p2_overflow_put(struct p2_overflow_grid *grid, uint32_t item, struct p2_aab
         unlink_entry(grid, grid->entry_of.at[item]);
     uint32_t level = 0;
     double extent = p2_max(box.high.x - box.low.x, box.high.y - box.low.y);
-    while (level + 1 < P2_OVERFLOW_LEVELS && extent > width_of(grid, level))
+    while (level + 1 < P2_OVERFLOW_LEVELS && extent * grid->of_level[level].cells_per_metre > 1)
         level++;
-    double width = width_of(grid, level);
-    uint64_t cell = cell_of(level, line_of(box.low.x, width), line_of(box.low.y, width));
+    struct p2_overflow_level *own = &grid->of_level[level];
+    uint64_t cell = cell_of(level, line_of(box.low.x, own->cells_per_metre),
+                            line_of(box.low.y, own->cells_per_metre));
     grid->entries.at[grid->entry_of.at[item]] =
         (struct p2_overflow_entry){box, cell, item, level, *bucket_of(grid, cell)};
     *bucket_of(grid, cell) = grid->entry_of.at[item];
-    grid->population[level]++;
+    own->population++;
+    own->all = own->population > 1 ? p2_aabb_union(own->all, box) : box;
+    own->extent = p2_max(own->extent, 1.001 * extent);
     grid->levels = level < grid->levels ? grid->levels : level + 1;
 }
 
+/* If the cells would cost more to visit than all the entries, it tests the entries. */
 static size_t search_level(const struct p2_overflow_grid *grid, uint32_t level, struct p2_aabb box,
                            uint32_t *found)
 {
-    double width = width_of(grid, level);
-    int64_t left = line_of(box.low.x - width, width), right = line_of(box.high.x, width);
-    int64_t top = line_of(box.high.y, width);
+    const struct p2_overflow_entry *entries = grid->entries.at;
+    const double scale = grid->of_level[level].cells_per_metre,
+                 extent = grid->of_level[level].extent;
+    const int64_t left = line_of(box.low.x - extent, scale), right = line_of(box.high.x, scale),
+                  bottom = line_of(box.low.y - extent, scale), top = line_of(box.high.y, scale);
     size_t count = 0;
-    for (int64_t row = line_of(box.low.y - width, width); row <= top; row++) {
+    if ((double)(right - left + 1) * (double)(top - bottom + 1) * ENTRIES_PER_CELL >=
+        (double)grid->entries.count) {
+        for (size_t i = 0; i < grid->entries.count; i++)
+            if ((entries[i].level == level) & p2_aabbs_overlap(entries[i].box, box))
+                found[count++] = entries[i].item;
+        return count;
+    }
+    for (int64_t row = bottom; row <= top; row++) {
         for (int64_t column = left; column <= right; column++) {
             uint64_t cell = cell_of(level, column, row);
-            for (uint32_t i = *bucket_of(grid, cell); i != P2_NONE; i = grid->entries.at[i].next)
-                if (grid->entries.at[i].cell == cell &&
-                    p2_aabbs_overlap(grid->entries.at[i].box, box))
-                    found[count++] = grid->entries.at[i].item;
+            for (uint32_t i = *bucket_of(grid, cell); i != P2_NONE; i = entries[i].next) {
+                found[count] = entries[i].item;
+                count += (entries[i].cell == cell) & p2_aabbs_overlap(entries[i].box, box);
+            }
         }
     }
     return count;
 }
 
-/* On the levels whose cells would cost more to visit than all the entries, it tests the entries. */
 size_t p2_overflow_search(const struct p2_overflow_grid *grid, struct p2_aabb box, uint32_t *found)
 {
-    uint32_t level = 0, below = 0;
     size_t count = 0;
-    for (; level < grid->levels; below += grid->population[level++]) {
-        double width = width_of(grid, level);
-        double cells =
-            ((box.high.x - box.low.x) / width + 2) * ((box.high.y - box.low.y) / width + 2);
-        if (cells * ENTRIES_PER_CELL < (double)grid->entries.count)
-            break;
-    }
-    for (size_t i = 0; below > 0 && i < grid->entries.count; i++)
-        if (grid->entries.at[i].level < level && p2_aabbs_overlap(grid->entries.at[i].box, box))
-            found[count++] = grid->entries.at[i].item;
-    for (; level < grid->levels; level++)
-        if (grid->population[level])
+    for (uint32_t level = 0; level < grid->levels; level++)
+        if (grid->of_level[level].population > 0 &&
+            p2_aabbs_overlap(grid->of_level[level].all, box))
             count += search_level(grid, level, box, found + count);
     return count;
 }

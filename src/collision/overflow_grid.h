@@ -23,20 +23,27 @@ struct p2_overflow_entry {
     X(p2_indices, entry_of) /* by item; P2_NONE for one that is not in */
 /* clang-format on */
 
+struct p2_overflow_level {
+    double cells_per_metre;
+    double extent;      /* m: no entry of it is wider or higher */
+    struct p2_aabb all; /* holds all of them */
+    uint32_t population;
+};
+
 struct p2_overflow_grid {
-    double finest; /* m across a cell of the first level */
-    uint32_t population[P2_OVERFLOW_LEVELS];
+    struct p2_overflow_level of_level[P2_OVERFLOW_LEVELS];
     uint32_t levels; /* how many have been used */
     P2_DECLARE_ARRAYS(P2_OVERFLOW_ARRAYS)
 };
 
-/* Empties the grid, and makes room for that many items. False if out of memory. */
+/* Empties the grid, and makes room for that many items. `finest` is the width of the first level's
+ * cells. False if out of memory. */
 bool p2_overflow_reset(struct p2_overflow_grid *grid, double finest, size_t items);
 
 /* Adds an item, or moves it. */
 void p2_overflow_put(struct p2_overflow_grid *grid, uint32_t item, struct p2_aabb box);
 
-/* Stores the items whose bounds overlap a box, and counts them. */
+/* Stores the items whose bounds overlap a box, and counts them. There must be room for one more. */
 size_t p2_overflow_search(const struct p2_overflow_grid *grid, struct p2_aabb box, uint32_t *found);
 
 #endif

@@ -28,40 +28,56 @@ static uint32_t ball_of(const struct p2_shapes *shapes, uint32_t shape)
     return p2_body_of_slot(shapes->bodies, p2_obstacle_of(shapes, shape)->body);
 }
 
-P2_INLINE struct p2_properties material_of(const struct p2_shapes *shapes, uint32_t shape)
+/* What a shape brings to a pair. */
+struct side {
+    uint32_t bodies[2]; /* its own, and a link's second ball or else the ground */
+    double radius, size, bounce, friction;
+};
+
+P2_INLINE struct side side_of(const struct p2_shapes *shapes, uint32_t shape)
 {
+    const struct p2_bodies *bodies = shapes->bodies;
+    if (shape < shapes->first_link) {
+        uint32_t body = p2_shape_is_ball(shapes, shape)
+                            ? shape
+                            : shapes->carriers.at[shape - shapes->first_convex];
+        struct p2_properties own = p2_properties_of(bodies, body);
+        return (struct side){{body, bodies->ground},
+                             bodies->states.at[body].radius,
+                             own.size,
+                             own.bounce,
+                             own.friction};
+    }
     if (shape & P2_STATIC) {
         const struct p2_obstacle *edge = p2_obstacle_of(shapes, shape);
-        return (struct p2_properties){
-            .bounce = edge->bounce, .friction = edge->friction, .size = INFINITY};
+        return (struct side){
+            {bodies->ground, bodies->ground}, edge->radius, INFINITY, edge->bounce, edge->friction};
     }
-    struct p2_carriers carriers = p2_carriers_of(shapes, shape);
-    struct p2_properties first = p2_properties_of(shapes->bodies, carriers.first);
-    if (!p2_shape_is_link(shapes, shape))
-        return first;
-    struct p2_properties second = p2_properties_of(shapes->bodies, carriers.second);
-    return (struct p2_properties){.bounce = (first.bounce + second.bounce) / 2,
-                                  .friction = (first.friction + second.friction) / 2,
-                                  .size = INFINITY};
+    const struct p2_link_state *link = p2_link_of(shapes, shape);
+    const struct p2_ball_material *a = &bodies->world->ball_materials.at[link->a],
+                                  *b = &bodies->world->ball_materials.at[link->b];
+    return (struct side){{link->a, link->b},
+                         link->radius,
+                         INFINITY,
+                         (a->bounce + b->bounce) / 2,
+                         (a->friction + b->friction) / 2};
 }
 
-static void describe(const struct p2_shapes *shapes, uint32_t a, uint32_t b, struct p2_pair *pair)
+P2_INLINE void describe(const struct p2_shapes *shapes, uint32_t a, uint32_t b,
+                        struct p2_pair *pair)
 {
-    struct p2_properties first = material_of(shapes, a), second = material_of(shapes, b);
-    struct p2_carriers carriers = p2_carriers_of(shapes, b);
-    bool link = p2_shape_is_link(shapes, b);
+    struct side first = side_of(shapes, a), second = side_of(shapes, b);
     *pair = (struct p2_pair){.a = a,
                              .b = b,
                              .a_corner = P2_WHOLE,
                              .b_corner = P2_WHOLE,
-                             .bodies = {p2_carriers_of(shapes, a).first, carriers.first,
-                                        link ? carriers.second : shapes->bodies->ground},
-                             .a_radius = p2_shape_radius(shapes, a),
-                             .b_radius = p2_shape_radius(shapes, b),
+                             .bodies = {first.bodies[0], second.bodies[0], second.bodies[1]},
+                             .a_radius = first.radius,
+                             .b_radius = second.radius,
                              .size = p2_min(first.size, second.size),
                              .bounce = first.bounce * second.bounce,
                              .friction = first.friction * second.friction};
-    if (link)
+    if (p2_shape_is_link(shapes, b))
         pair->size = p2_min(pair->size, p2_reach(pair));
 }
 
@@ -131,7 +147,8 @@ static uint8_t corner_count(const struct p2_shapes *shapes, uint32_t shape)
 
 /* Two segments can only come to touch through an end of one, and a link's ends are balls. So only
  * the other shape's corners meet the link. */
-static size_t filter_with_link(const struct p2_shapes *shapes, struct p2_pair *pairs)
+__attribute__((noinline)) static size_t filter_with_link(const struct p2_shapes *shapes,
+                                                         struct p2_pair *pairs)
 {
     const struct p2_pair whole = pairs[0];
     size_t count = 0;
@@ -147,8 +164,8 @@ static size_t filter_with_link(const struct p2_shapes *shapes, struct p2_pair *p
 
 /* An outline that is pivoted on or near a fixed edge meets it corner by corner, so that only the
  * corners at the pivot are excused. `own_pivot` is in its own frame. */
-static size_t filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pairs, vec pivot,
-                             vec own_pivot)
+__attribute__((noinline)) static size_t
+filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pairs, vec pivot, vec own_pivot)
 {
     const struct p2_pair whole = pairs[0];
     const struct p2_core *own = &p2_convex_of(shapes, whole.a)->core;
@@ -173,7 +190,8 @@ static size_t filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pai
 
 /* The two bodies of a joint do not hit each other, but those of an anchored link do.
  * A hinge to something fixed is a pivot. */
-static size_t filter_jointed(const struct p2_shapes *shapes, struct p2_pair *pairs)
+__attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *shapes,
+                                                       struct p2_pair *pairs)
 {
     const struct p2_bodies *bodies = shapes->bodies;
     uint32_t body = pairs->bodies[0], other = p2_shape_slot(shapes, pairs->b);
@@ -223,6 +241,7 @@ size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shape
     describe(shapes, swapped ? b : a, swapped ? a : b, pairs);
 
     uint32_t flags[3];
+#pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++)
         flags[i] = p2_flags_of(bodies, pairs->bodies[i]);
     bool none_moves =
@@ -236,7 +255,7 @@ size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shape
         return filter_with_link(shapes, pairs);
     if (pairs->bodies[0] == pairs->bodies[1])
         return 0;
-    if (flags[0] & P2_LINKED)
+    if ((flags[0] & P2_LINKED) && (flags[1] & (P2_LINKED | P2_IMMOVABLE)))
         return filter_jointed(shapes, pairs);
     return (flags[0] & P2_PIVOTED) && (b & P2_STATIC)
                ? filter_pivoted(shapes, pairs, bodies->states.at[pairs->bodies[0]].position,

@@ -12,6 +12,7 @@ struct p2_sides {
 P2_INLINE struct p2_sides p2_sides_of(const struct p2_bodies *bodies, const struct p2_pair *pair)
 {
     uint32_t flags[3];
+#pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++)
         flags[i] =
             p2_is_movable(bodies, pair->bodies[i]) ? p2_flags_of(bodies, pair->bodies[i]) : 0;

@@ -165,7 +165,8 @@ static inline double p2_distance_to_aabb(vec point, struct p2_aabb box)
 /* AABBs that only touch count as overlapping. */
 static inline bool p2_aabbs_overlap(struct p2_aabb a, struct p2_aabb b)
 {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
+    return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) &
+           (b.low.y <= a.high.y);
 }
 
 #endif

@@ -127,8 +127,8 @@ void p2_cluster_scale(struct p2_cluster *cluster, struct p2_row *row, double sca
 }
 
 /* Returns the change that it made to the row's speed. */
-static double relax(struct p2_cluster *cluster, const struct p2_row *row, struct p2_axis *axis,
-                    vec direction, double least, double most)
+P2_INLINE double relax(struct p2_cluster *cluster, const struct p2_row *row, struct p2_axis *axis,
+                       vec direction, double least, double most)
 {
     double wanted = axis->impulse + (p2_speed_left(cluster, row, axis, direction) -
                                      axis->softness * axis->impulse) /

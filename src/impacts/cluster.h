@@ -71,12 +71,18 @@ void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
 /* Takes back every impulse, and zeroes the normal speeds. */
 void p2_cluster_clear(struct p2_cluster *cluster);
 
+/* Only a point on a link has a third member that is not the ground. */
+#define P2_EACH_SIDE(row, i)                                                                       \
+    _Pragma("GCC unroll 3") for (size_t i = 0; (i) < 3;                                            \
+                                 (i)++) if ((i) < 2 || (row)->members[i] != 0)
+
 /* What the impulses so far leave of the speed along an axis. */
-static inline double p2_speed_left(const struct p2_cluster *cluster, const struct p2_row *row,
-                                   const struct p2_axis *axis, vec direction)
+P2_INLINE double p2_speed_left(const struct p2_cluster *cluster, const struct p2_row *row,
+                               const struct p2_axis *axis, vec direction)
 {
     double speed = axis->speed;
-    for (size_t i = 0; i < 3; i++) {
+    P2_EACH_SIDE(row, i)
+    {
         const struct p2_cluster_member *member = &cluster->members.at[row->members[i]];
         speed -= row->weights[i] * vec_dot(member->change, direction) +
                  axis->arms[i] * member->spin_change;
@@ -84,14 +90,16 @@ static inline double p2_speed_left(const struct p2_cluster *cluster, const struc
     return speed;
 }
 
-static inline void p2_push_axis(struct p2_cluster *cluster, const struct p2_row *row,
-                                struct p2_axis *axis, vec direction, double impulse)
+P2_INLINE void p2_push_axis(struct p2_cluster *cluster, const struct p2_row *row,
+                            struct p2_axis *axis, vec direction, double impulse)
 {
     axis->impulse += impulse;
-    for (size_t i = 0; i < 3; i++) {
+    P2_EACH_SIDE(row, i)
+    {
         struct p2_cluster_member *member = &cluster->members.at[row->members[i]];
-        member->change = vec_mul_add(member->change, direction,
-                                     row->weights[i] * impulse * member->inverse_mass);
+        member->change =
+            p2_vec_of(p2_axes_of(member->change) +
+                      p2_axes_of(direction) * (row->weights[i] * impulse * member->inverse_mass));
         member->spin_change += axis->arms[i] * impulse * member->inverse_inertia;
     }
 }

@@ -5,6 +5,7 @@
 #include "impacts/predict.h"
 #include "impacts/prefetch.h"
 #include "impacts/resolve.h"
+#include "impacts/watched.h"
 #include "motion/sensing.h"
 
 /* A body's bound grows to at most 2 to this power times its first length. */
@@ -79,41 +80,17 @@ static void predict_for_group(struct p2_loop *loop, uint32_t pace)
                       P2_INTERVAL, pace, 0, 0);
 }
 
-/* Lists each watched pair with the groups that will give one of its bodies another path. */
-static void share_out_watched(struct p2_loop *loop, const p2_watched_pairs *pairs)
-{
-    for (size_t i = 0; i < pairs->count; i++) {
-        struct p2_carriers a = p2_carriers_of(loop->shapes, pairs->at[i].shapes.a),
-                           b = p2_carriers_of(loop->shapes, pairs->at[i].shapes.b);
-        const uint32_t all[] = {a.first, a.second, b.first, b.second};
-        uint64_t paces = 0;
-        for (size_t k = 0; k < P2_COUNT(all); k++)
-            if (p2_flags_of(loop->bodies, all[k]) & P2_SLICED)
-                paces |= (uint64_t)1 << p2_island_of(loop->solver, all[k])->pace;
-        for (; paces; paces &= paces - 1)
-            loop->failed |= !P2_PUSH(loop->watched[__builtin_ctzll(paces)], pairs->at[i]);
-    }
-}
-
 static void start_groups(struct p2_loop *loop)
 {
     struct p2_solver *solver = loop->solver;
-    const struct p2_contacts *contacts = solver->contacts;
-    bool sliced = false;
-    for (uint32_t pace = 0; pace < P2_PACES; pace++) {
-        loop->watched[pace].count = 0;
-        sliced |= solver->groups[pace].pace.intervals > 1;
+    for (uint32_t pace = 0; pace < P2_PACES; pace++)
         loop->failed |= solver->groups[pace].members.end > 0 &&
                         !p2_solver_advance(solver, &solver->groups[pace]);
-    }
     for (uint32_t pace = 0; !loop->failed && pace < P2_PACES; pace++)
         if (solver->groups[pace].members.end > 0)
             predict_for_group(loop, pace);
-    for (size_t i = 0; !loop->failed && i < contacts->part_count; i++) {
-        p2_predict_watched(loop, &contacts->parts[i].watched);
-        if (sliced)
-            share_out_watched(loop, &contacts->parts[i].watched);
-    }
+    if (!loop->failed)
+        p2_start_watching(loop);
 }
 
 static void start_free_bodies(struct p2_loop *loop)
@@ -213,7 +190,7 @@ static void handle(struct p2_loop *loop, struct p2_prediction due)
         loop->bodies->states.at[due.a].flags |= P2_REMOVED;
     } else if (p2_solver_advance(loop->solver, &loop->solver->groups[due.a])) {
         predict_for_group(loop, due.a);
-        p2_predict_watched(loop, &loop->watched[due.a]);
+        p2_watch_again(loop, due.a);
     } else {
         loop->failed = true;
     }

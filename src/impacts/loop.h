@@ -29,6 +29,12 @@ struct p2_zone_entry {
     uint32_t body, next;
 };
 
+/* A straight line that a shape moves along, and how far any of its points strays from that. */
+struct p2_sweep {
+    p2_axes travel;
+    double swerve;
+};
+
 /* See neighbour_lists.h. */
 struct p2_neighbour_list {
     _Alignas(P2_CACHE_LINE) p2_float_axes centre; /* of the ball's cage, in the bounds' frame */
@@ -42,6 +48,7 @@ struct p2_neighbour_list {
 #define P2_LOOP_ARRAYS(X) \
     X(p2_indices, pending) /* bodies */ \
     X(P2_ARRAY(struct p2_neighbour_list), lists) /* by ball, if any is caged */ \
+    X(P2_ARRAY(struct p2_sweep), gone) /* by outline: since the tick began, if the solver has it */ \
     X(P2_ARRAY(struct p2_meeting), meetings) \
     X(p2_indices, meeting_parents) /* for union-find */ \
     X(P2_ARRAY(uint64_t), meeting_keys) /* for sorting */ \

@@ -9,6 +9,8 @@
 #include "motion/sensing.h"
 #include "world/sensors.h"
 
+#include <string.h>
+
 /* A pair of balls that has none of these needs no pair filter. */
 enum { SPECIAL = P2_LINKED | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_IN_ZONE | P2_LAYERED };
 
@@ -61,7 +63,11 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
     bool touch = watch == P2_FOR_TOUCH;
     double target =
         touch ? p2_min(p2_reach(pair), distance) : allowed_distance(pair, sides, watch, distance);
-    return (struct p2_prediction){.time = p2_advance_until(&search, target, -INFINITY),
+
+    /* A touch must be found exactly, but a depth need only not be passed. */
+    double near_enough =
+        touch ? -INFINITY : target + (p2_min(p2_reach(pair), distance) - target) / 2;
+    return (struct p2_prediction){.time = p2_advance_until(&search, target, near_enough),
                                   .kind = touch ? P2_TOUCHES : P2_PENETRATES};
 }
 
@@ -82,24 +88,15 @@ static void predict_shapes(struct p2_loop *loop, struct p2_shape_pair both, enum
     }
 }
 
-P2_INLINE void predict_balls(struct p2_loop *loop, struct p2_shape_pair both)
+/* For two balls that the bound below could not clear. */
+static void predict_near_balls(struct p2_loop *loop, struct p2_shape_pair both,
+                               const struct p2_path *relative, double end)
 {
     const struct p2_bodies *bodies = loop->bodies;
     const struct p2_state *a = &bodies->states.at[both.a], *b = &bodies->states.at[both.b];
+    const struct p2_path path = *relative;
     uint32_t flags = a->flags | b->flags;
-    double now = loop->now, reach = a->radius + b->radius, end = bodies->dt, near = reach;
-    struct p2_path path = {
-        vec_sub(b->position, a->position), vec_sub(b->velocity, a->velocity), {0, 0}};
-    if (flags & (P2_EXTENDED | P2_ASLEEP)) {
-        path.acceleration =
-            vec_sub(p2_acceleration_of(bodies, both.b), p2_acceleration_of(bodies, both.a));
-        end = p2_min(p2_until(bodies, both.a), p2_until(bodies, both.b));
-        near +=
-            (fabs(path.acceleration.x) + fabs(path.acceleration.y)) * (end - now) * (end - now) / 2;
-    }
-    path = p2_path_later(path, now);
-    if (p2_min_distance_squared(path.position, path.velocity, end - now) > near * near)
-        return;
+    double now = loop->now, reach = a->radius + b->radius;
     if (flags & SPECIAL) {
         predict_shapes(loop, both, P2_FOR_TOUCH, now);
         return;
@@ -122,12 +119,39 @@ P2_INLINE void predict_balls(struct p2_loop *loop, struct p2_shape_pair both)
                       a->changes + b->changes);
 }
 
+/* Over a time t, a parabola is within |a| t²/2 of its tangent. */
+P2_INLINE void predict_balls(struct p2_loop *loop, struct p2_shape_pair both)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    const struct p2_state *a = &bodies->states.at[both.a], *b = &bodies->states.at[both.b];
+    double now = loop->now, end = bodies->dt, near = a->radius + b->radius;
+    p2_axes apart = p2_axes_of(b->position) - p2_axes_of(a->position),
+            velocity = p2_axes_of(b->velocity) - p2_axes_of(a->velocity), pull = {0, 0};
+    if ((a->flags | b->flags) & (P2_EXTENDED | P2_ASLEEP)) {
+        pull = p2_axes_of(p2_acceleration_of(bodies, both.b)) -
+               p2_axes_of(p2_acceleration_of(bodies, both.a));
+        end = p2_min(p2_until(bodies, both.a), p2_until(bodies, both.b));
+        near += (fabs(pull[0]) + fabs(pull[1])) * (end - now) * (end - now) / 2;
+    }
+    apart += (velocity + pull * (now / 2)) * now;
+    velocity += pull * now;
+    if (p2_min_distance_squared(p2_vec_of(apart), p2_vec_of(velocity), end - now) <= near * near)
+        predict_near_balls(
+            loop, both, &(struct p2_path){p2_vec_of(apart), p2_vec_of(velocity), p2_vec_of(pull)},
+            end);
+}
+
 P2_INLINE void predict_touch(struct p2_loop *loop, struct p2_shape_pair both)
 {
     if (p2_shape_is_ball(loop->shapes, both.b))
         predict_balls(loop, both);
     else
         predict_shapes(loop, both, P2_FOR_TOUCH, loop->now);
+}
+
+void p2_predict_touch(struct p2_loop *loop, struct p2_shape_pair both)
+{
+    predict_touch(loop, both);
 }
 
 void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_watch watch,
@@ -148,74 +172,6 @@ void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
         if (!(states[pair->a].flags & P2_CAGED) &&
             ((pair->b & P2_STATIC) || !(states[pair->b].flags & P2_CAGED)))
             predict_touch(loop, *pair);
-    }
-}
-
-/* How a shape moves from where it began the tick: its anchor's path, and how far turning takes any
- * point of it by `end`. */
-P2_INLINE struct p2_path displacement_of(const struct p2_loop *loop, uint32_t shape, double end,
-                                         double *turn)
-{
-    const struct p2_bodies *bodies = loop->bodies;
-    if (shape & P2_STATIC)
-        return (struct p2_path){{0, 0}, {0, 0}, {0, 0}};
-    uint32_t body = p2_carriers_of(loop->shapes, shape).first;
-    struct p2_motion motion = p2_motion_at(bodies, body, loop->now);
-    vec start = motion.path.position;
-    if (loop->now > 0)
-        start = p2_is_ball(bodies, body) ? bodies->world->balls.at[body].position
-                                         : vec_add(p2_outline_of(bodies, body)->anchor,
-                                                   p2_outline_of(bodies, body)->shift);
-    if (!p2_is_ball(bodies, body)) {
-        *turn += (fabs(motion.angle) + p2_turn_bound(&motion, end - loop->now)) *
-                 p2_convex_of(loop->shapes, shape)->extent;
-    }
-    motion.path.position = vec_sub(motion.path.position, start);
-    return motion.path;
-}
-
-/* Whether the axis that separated a pair at the start of the tick goes on doing so. */
-P2_INLINE bool stays_apart(const struct p2_loop *loop, const struct p2_watched_pair *pair)
-{
-    vec axis = {pair->nx, pair->ny};
-    double end = p2_min(p2_shape_until(loop->shapes, pair->shapes.a),
-                        p2_shape_until(loop->shapes, pair->shapes.b));
-    double dt = end - loop->now, turn = 0;
-    struct p2_path a = displacement_of(loop, pair->shapes.a, end, &turn),
-                   b = displacement_of(loop, pair->shapes.b, end, &turn);
-    double pressing = p2_max(vec_dot(vec_sub(a.acceleration, b.acceleration), axis), 0);
-    double travel = (vec_dot(vec_sub(a.velocity, b.velocity), axis) + pressing * dt / 2) * dt;
-    return vec_dot(vec_sub(a.position, b.position), axis) + p2_max(travel, 0) + turn < pair->gap;
-}
-
-P2_INLINE const p2_quad *sweep_of(const struct p2_solver *solver, uint32_t shape)
-{
-    uint32_t body = p2_carriers_of(solver->shapes, shape).first;
-    return p2_solver_has(solver, body) && !p2_shape_is_link(solver->shapes, shape)
-               ? &solver->records.sweeps[solver->member_of.at[body]]
-               : NULL;
-}
-
-/* The same, from the sweeps of two bodies that the solver has just moved. */
-P2_INLINE bool sweeps_stay_apart(const struct p2_solver *solver, const struct p2_watched_pair *pair)
-{
-    const p2_quad *a = sweep_of(solver, pair->shapes.a), *b = sweep_of(solver, pair->shapes.b);
-    if (!a || !b || (*a)[P2_SWEEP_END] != (*b)[P2_SWEEP_END])
-        return false;
-    p2_quad travel = *a - *b;
-    float closing = travel[P2_X] * pair->nx + travel[P2_Y] * pair->ny;
-    return (closing + fabsf(closing)) / 2 + (*a)[P2_SWERVE] + (*b)[P2_SWERVE] < 0.999F * pair->gap;
-}
-
-void p2_predict_watched(struct p2_loop *loop, const p2_watched_pairs *pairs)
-{
-    for (size_t i = 0; i < pairs->count; i++) {
-        const struct p2_watched_pair *pair = &pairs->at[i];
-        bool has_axis = pair->nx != 0 || pair->ny != 0;
-        if (has_axis && loop->now == 0 && sweeps_stay_apart(loop->solver, pair))
-            continue;
-        if (p2_shape_is_ball(loop->shapes, pair->shapes.b) || !has_axis || !stays_apart(loop, pair))
-            predict_touch(loop, pair->shapes);
     }
 }
 
@@ -259,19 +215,27 @@ void p2_will_change(struct p2_loop *loop, uint32_t body)
     make_pending(loop, body);
 }
 
-static bool is_listed(const struct p2_broad_phase *broad, struct p2_shape_pair both)
+P2_INLINE bool has_pair(const struct p2_shape_pair *pairs, size_t count, struct p2_shape_pair both)
 {
-    if (broad->pairs.count == 0)
-        return false;
-    uint32_t low = broad->pair_starts.at[both.a], end = broad->pair_starts.at[both.a + 1];
-    for (uint32_t high = end; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (broad->pairs.at[middle].b < both.b)
-            low = middle + 1;
-        else
-            high = middle;
+    bool found = false;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        found |= memcmp(&pairs[i], &both, sizeof both) == 0;
+    return found;
+}
+
+/* A binary search, which ends by comparing a whole run so as to have no branch on the answer. */
+P2_INLINE bool is_listed(const struct p2_broad_phase *broad, struct p2_shape_pair both)
+{
+    enum { RUN = 8 };
+    if (broad->pairs.count < RUN)
+        return has_pair(broad->pairs.at, broad->pairs.count, both);
+    size_t low = broad->pair_starts.at[both.a], last = broad->pairs.count - RUN;
+    for (size_t high = broad->pair_starts.at[both.a + 1]; high - low > RUN;) {
+        size_t middle = low + (high - low) / 2;
+        *(broad->pairs.at[middle].b <= both.b ? &low : &high) = middle;
     }
-    return low < end && broad->pairs.at[low].b == both.b;
+    return has_pair(broad->pairs.at + (low < last ? low : last), RUN, both);
 }
 
 /* A neighbour that gets its next path first must then search for this pair itself. */
@@ -290,7 +254,8 @@ static void hand_over(struct p2_loop *loop, uint32_t shape, uint32_t other)
 
 P2_INLINE void predict_neighbour(struct p2_loop *loop, uint32_t shape, uint32_t other)
 {
-    if (p2_shape_flags(loop->shapes, other) & P2_SLICED)
+    if ((p2_shape_flags(loop->shapes, other) & P2_SLICED) &&
+        p2_shape_until(loop->shapes, other) < p2_shape_until(loop->shapes, shape))
         hand_over(loop, shape, other);
     predict_touch(loop, p2_ordered_pair(shape, other));
 }
@@ -305,17 +270,20 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
 {
     struct p2_broad_phase *broad = loop->broad;
     loop->failed |= !p2_find_neighbours(broad, shape, loop->now);
-    for (size_t i = 0; i < broad->found.count; i++) {
-        uint32_t other = broad->found.at[i], flags = p2_shape_flags(loop->shapes, other);
-        struct p2_shape_pair both = p2_ordered_pair(shape, other);
-        if ((flags & P2_CAGED) && p2_shape_is_ball(loop->shapes, other))
+    const struct p2_shapes shapes = *loop->shapes;
+    const bool is_link = p2_shape_is_link(&shapes, shape);
+    uint32_t *found = broad->found.at;
+    size_t kept = 0;
+    for (size_t i = 0, count = broad->found.count; i < count; i++) {
+        uint32_t other = found[kept] = found[i], flags = p2_shape_flags(&shapes, other);
+        if ((flags & P2_CAGED) && p2_shape_is_ball(&shapes, other))
             p2_list_neighbour(loop, other, shape);
-        if (other == shape || (flags & P2_PENDING) ||
-            (p2_shape_is_link(loop->shapes, shape) && p2_shape_is_link(loop->shapes, other)) ||
-            (unlisted_only && is_listed(broad, both)))
-            continue;
-        predict_neighbour(loop, shape, other);
+        kept += (other != shape) & !(flags & P2_PENDING) &
+                !(is_link && p2_shape_is_link(&shapes, other)) &
+                !(unlisted_only && is_listed(broad, p2_ordered_pair(shape, other)));
     }
+    for (size_t i = 0; i < kept; i++)
+        predict_neighbour(loop, shape, found[i]);
 }
 
 static void limit_travel(struct p2_loop *loop, uint32_t body)

@@ -22,6 +22,8 @@ P2_INLINE uint32_t p2_shape_stamp(const struct p2_shapes *shapes, uint32_t shape
 void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_watch watch,
                      double earliest);
 
+void p2_predict_touch(struct p2_loop *loop, struct p2_shape_pair both);
+
 /* Predicts when a shape touches one that its bound overlaps. */
 void p2_predict_neighbour(struct p2_loop *loop, uint32_t shape, uint32_t other);
 
@@ -30,8 +32,6 @@ void p2_predict_uncaged(struct p2_loop *loop, uint32_t ball);
 
 /* Caged balls are left out of these, since they predict for themselves. */
 void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs);
-
-void p2_predict_watched(struct p2_loop *loop, const p2_watched_pairs *pairs);
 
 /* Predicts when a body's path runs out, and when it reaches a sink. */
 void p2_predict_alone(struct p2_loop *loop, uint32_t body);
