@@ -26,6 +26,9 @@ struct quad {
     lanes of[4];
 };
 
+/* The offsets of records that follow one another. */
+static const uint32_t IN_A_ROW[P2_BATCH] = {0, 16, 32, 48, 64, 80, 96, 112};
+
 P2_INLINE lanes lanes_load(const void *from)
 {
     lanes value;

@@ -72,13 +72,31 @@ P2_INLINE wide_vec wide_gather_pairs(const void *const *records, size_t offset)
     return (wide_vec){_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
 }
 
-P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
+P2_INLINE void wide_scatter_pairs(void *const *records, size_t offset, wide_vec pairs)
 {
-    records[0] = _mm256_cvtpd_ps(x);
-    records[1] = _mm256_cvtpd_ps(y);
-    records[2] = _mm256_cvtpd_ps(z);
-    records[3] = (p2_quad){0};
-    _MM_TRANSPOSE4_PS(records[0], records[1], records[2], records[3]);
+    char *a = records[0], *b = records[1], *c = records[2], *d = records[3];
+    _mm256_storeu2_m128d((void *)(c + offset), (void *)(a + offset),
+                         _mm256_unpacklo_pd(pairs.x, pairs.y));
+    _mm256_storeu2_m128d((void *)(d + offset), (void *)(b + offset),
+                         _mm256_unpackhi_pd(pairs.x, pairs.y));
+}
+
+P2_INLINE wide wide_of_floats(const float *from)
+{
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+}
+
+P2_INLINE void wide_to_floats(float *to, wide value)
+{
+    _mm_storeu_ps(to, _mm256_cvtpd_ps(value));
+}
+
+P2_INLINE void wide_to_quads(p2_quad records[WIDTH], wide x, wide y, wide z, wide w)
+{
+    p2_quad a = _mm256_cvtpd_ps(x), b = _mm256_cvtpd_ps(y), c = _mm256_cvtpd_ps(z),
+            d = _mm256_cvtpd_ps(w);
+    _MM_TRANSPOSE4_PS(a, b, c, d);
+    records[0] = a, records[1] = b, records[2] = c, records[3] = d;
 }
 
 #else
@@ -137,13 +155,42 @@ P2_INLINE wide_vec wide_gather_pairs(const void *const *records, size_t offset)
     return (wide_vec){{a[0], b[0]}, {a[1], b[1]}};
 }
 
-P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
+P2_INLINE void wide_scatter_pairs(void *const *records, size_t offset, wide_vec pairs)
+{
+    lanes_store((char *)records[0] + offset, (lanes)(wide){pairs.x[0], pairs.y[0]});
+    lanes_store((char *)records[1] + offset, (lanes)(wide){pairs.x[1], pairs.y[1]});
+}
+
+P2_INLINE wide wide_of_floats(const float *from)
+{
+    return (wide){from[0], from[1]};
+}
+
+P2_INLINE void wide_to_floats(float *to, wide value)
+{
+    to[0] = (float)value[0], to[1] = (float)value[1];
+}
+
+P2_INLINE void wide_to_quads(p2_quad records[WIDTH], wide x, wide y, wide z, wide w)
 {
     for (size_t lane = 0; lane < WIDTH; lane++)
-        records[lane] = (p2_quad){(float)x[lane], (float)y[lane], (float)z[lane]};
+        records[lane] = (p2_quad){(float)x[lane], (float)y[lane], (float)z[lane], (float)w[lane]};
 }
 
 #endif
+
+P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
+{
+    wide_to_quads(records, x, y, z, (wide){0});
+}
+
+/* Each lane, rounded to a float. */
+P2_INLINE wide wide_rounded(wide value)
+{
+    float rounded[WIDTH];
+    wide_to_floats(rounded, value);
+    return wide_of_floats(rounded);
+}
 
 P2_INLINE wide wide_of(double value)
 {

@@ -154,7 +154,6 @@ P2_INLINE void measure_lanes(const struct p2_pile_shape *shapes, const uint32_t 
                              const uint32_t *second, float fall, size_t lane,
                              struct p2_pile_pairs *out)
 {
-    static const uint32_t IN_A_ROW[P2_BATCH] = {0, 16, 32, 48, 64, 80, 96, 112};
     const lanes zero = {0};
     struct xy apart =
         between(quad_gather(&shapes->place, first), quad_gather(&shapes->place, second));

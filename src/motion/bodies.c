@@ -161,6 +161,7 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     struct loading loading = {bodies, p2_part_count(count), {0}};
     p2_thread_pool_run(bodies->pool, load_part, &loading, loading.parts);
     bodies->states.at[bodies->ground] = (struct p2_state){.flags = P2_FIXED};
+    bodies->extensions.at[bodies->ground] = (struct p2_extension){0};
     bodies->outline_properties.at[world->moving_outlines] =
         (struct p2_properties){.size = INFINITY, .slot = P2_NONE};
     bodies->flags = 0;

@@ -327,6 +327,15 @@ static inline void p2_deflect_path(struct p2_bodies *bodies, uint32_t body, doub
     extension->spin_offset -= spin;
 }
 
+/* Whether gravity or a push can swing a body about its pivot. */
+static inline bool p2_swings(const struct p2_bodies *bodies, uint32_t body)
+{
+    if ((p2_flags_of(bodies, body) & (P2_PIVOTED | P2_ASLEEP)) != P2_PIVOTED)
+        return false;
+    const struct p2_outline *outline = p2_outline_of(bodies, body);
+    return !vec_is_zero(vec_sub(outline->centre, outline->anchor));
+}
+
 /* An outline's rotation from how it was laid, once it has turned by `angle` in this tick. Anything
  * else has a core that no rotation changes. */
 static inline vec p2_rotation_of(const struct p2_bodies *bodies, uint32_t body, double angle)

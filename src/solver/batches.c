@@ -10,130 +10,138 @@ static const size_t STRIDES[P2_CONTACT_KINDS] = {
     sizeof(struct p2_disc_batch), sizeof(struct p2_link_batch), sizeof(struct p2_hull_batch),
     sizeof(struct p2_hull_batch)};
 
-/* Of a member's used colours, in the place of the overflow. */
-static const uint64_t HUB = 1U << OVERFLOW;
-
-enum { COLOURS_PER_KIND = COLOURS + 1 };
-
 /* Counts of contacts by kind and colour, and later the next lane of each. */
-typedef uint32_t tally[P2_CONTACT_KINDS][COLOURS_PER_KIND];
+typedef uint32_t tally[P2_CONTACT_KINDS * (COLOURS + 1)];
 
-/* Stores the members of a contact's bodies that can move, with repeats. */
-P2_INLINE void members_of(const struct p2_solver *solver, const struct p2_contact *contact,
-                          uint32_t members[3])
+/* The colours that a member's contacts have, by its record's offset: those with bodies that can
+ * move, and then the rest. */
+P2_INLINE uint32_t *colours_at(struct p2_colours *all, uint32_t offset)
 {
-    members[0] = solver->member_of.at[contact->bodies[0]];
-    members[1] = members[2] = solver->member_of.at[contact->bodies[1]];
-    if (contact->kind == P2_LINK_CONTACT &&
-        p2_solver_has(solver, p2_link_of(solver->shapes, contact->b)->b))
-        members[2] = solver->member_of.at[p2_link_of(solver->shapes, contact->b)->b];
+    return ((struct p2_colours *)(void *)((char *)all + offset))->bits;
+}
+
+/* A hub starts with the early colours taken. */
+P2_INLINE void clear_colours(const struct p2_solver *solver, uint32_t member)
+{
+    uint32_t loads = solver->islands.demands.at[solver->body_of.at[member]].loads;
+    uint32_t taken = loads > P2_MAX_PLAIN_CONSTRAINTS ? (1U << FIRST_HUB_COLOUR) - 1 : 0;
+    solver->used_colours.at[member] = (struct p2_colours){{taken, taken}};
+}
+
+P2_INLINE const struct p2_contact *contact_at(const struct p2_solver *solver, uint32_t offset)
+{
+    return (const void *)((const char *)solver->contacts->contacts.at + offset);
+}
+
+/* The member of the second ball of a contact's link, or any of the contact's if it has none. */
+static uint32_t third_member(const struct p2_solver *solver, struct p2_lane lane)
+{
+    uint32_t ball = p2_link_of(solver->shapes, contact_at(solver, lane.contact)->b)->b;
+    return p2_solver_has(solver, ball) ? solver->member_of.at[ball] : lane.a / sizeof(p2_quad);
+}
+
+static void clear_set_colours(const struct p2_solver *solver, const struct p2_set *set)
+{
+    for (uint32_t i = set->members.first, end = set->members.end; i < end; i++)
+        clear_colours(solver, i);
+    for (size_t i = 0; set->members.first == set->members.end && i < set->contacts.count; i++) {
+        struct p2_lane lane = set->contacts.at[i];
+        clear_colours(solver, lane.a / sizeof(p2_quad));
+        clear_colours(solver, lane.b / sizeof(p2_quad));
+        if (lane.key == P2_LINK_CONTACT)
+            clear_colours(solver, third_member(solver, lane));
+    }
+}
+
+/* Returns the first colour that is free at both bodies and not among `others`, and takes it. */
+P2_INLINE uint32_t take_colour(uint32_t *a, uint32_t *b, uint32_t others)
+{
+    const uint32_t of_a = *a, of_b = *b, taken = of_a | of_b | others, bit = (taken + 1) & ~taken;
+    *a = of_a | (bit & INT32_MAX);
+    *b = of_b | (bit & INT32_MAX);
+    return (uint32_t)__builtin_ctz(bit);
 }
 
 /* Contacts with what cannot move are solved apart from the rest, so they are coloured apart. */
-static void colour_contacts(struct p2_solver *solver, struct p2_set *set, tally counts)
+static void colour_contacts(const struct p2_solver *solver, const struct p2_set *set, tally counts)
 {
-    uint64_t *used = solver->used_colours.at;
-    uint8_t *colours = set->colours.at;
-    const uint32_t *indices = set->contacts.at;
-    const struct p2_contact *contacts = solver->contacts->contacts.at;
-    const size_t count = set->contacts.count;
-    uint32_t members[3];
-    for (size_t i = 0; set->members.first == set->members.end && i < count; i++) {
-        members_of(solver, &contacts[indices[i]], members);
-        for (size_t k = 0; k < 3; k++)
-            used[members[k]] &= HUB;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const struct p2_contact *contact = &contacts[indices[i]];
-        members_of(solver, contact, members);
-        unsigned shift = contact->kind == P2_FIXED_CONTACT ? 32 : 0;
-        uint64_t all = used[members[0]] | used[members[1]] | used[members[2]];
-        uint32_t taken = (uint32_t)(all >> shift) | (all & HUB ? (1U << FIRST_HUB_COLOUR) - 1 : 0);
-        unsigned colour = (unsigned)__builtin_ctz(~taken | 1U << OVERFLOW);
-        uint64_t bit = (uint64_t)(1U << colour & ~(1U << OVERFLOW)) << shift;
-        used[members[0]] |= bit;
-        used[members[1]] |= bit;
-        used[members[2]] |= bit;
-        counts[contact->kind][colour]++;
-        colours[i] = (uint8_t)colour;
-    }
-}
-
-static struct p2_batch *batch_at(const struct p2_set *set, size_t kind, size_t index)
-{
-    return (void *)((char *)set->batches[kind].at + index * STRIDES[kind]);
-}
-
-P2_INLINE uint32_t record_offset(uint32_t member)
-{
-    return member * (uint32_t)sizeof(p2_quad);
-}
-
-static void fill_idle_lane(const struct p2_set *set, size_t kind, uint32_t at)
-{
-    struct p2_batch *batch = batch_at(set, kind, at / P2_BATCH);
-    size_t lane = at % P2_BATCH;
-    batch->contact[lane] = set->idle_contact * (uint32_t)sizeof(struct p2_contact);
-    batch->a[lane] = batch->b[lane] = record_offset(set->stand_ins.first);
-    if (kind == P2_LINK_CONTACT) {
-        struct p2_link_batch *own = (void *)batch;
-        own->c[lane] = batch->a[lane];
-        own->corner_x[lane] = own->corner_y[lane] = 0;
-    } else if (kind != P2_DISC_CONTACT) {
-        struct p2_hull_batch *own = (void *)batch;
-        own->a_hull[lane] = own->b_hull[lane] = &p2_point_hull;
-        own->leak[lane] = 0;
-    }
-}
-
-static uint32_t lanes_for(uint32_t count, size_t colour)
-{
-    return colour == OVERFLOW ? count * P2_BATCH : (count + P2_BATCH - 1) / P2_BATCH * P2_BATCH;
-}
-
-static bool lay_out(struct p2_set *set, tally counts)
-{
-    size_t starts[P2_CONTACT_KINDS], bytes = 0, most = 0;
-    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
-        size_t count = 0;
-        set->hub_batches[kind] = 0;
-        for (size_t colour = 0; colour < COLOURS_PER_KIND; colour++) {
-            uint32_t batches = lanes_for(counts[kind][colour], colour) / P2_BATCH;
-            count += batches;
-            set->hub_batches[kind] += colour >= FIRST_HUB_COLOUR ? batches : 0;
+    struct p2_colours *used = solver->used_colours.at;
+    struct p2_lane *lane = set->contacts.at;
+    for (size_t left = set->contacts.count; left > 0; left--, lane++) {
+        uint32_t *a = colours_at(used, lane->a), *b = colours_at(used, lane->b), colour;
+        const uint32_t kind = lane->key;
+        if (kind == P2_DISC_CONTACT || kind == P2_HULL_CONTACT) {
+            colour = take_colour(a, b, 0);
+        } else if (kind == P2_FIXED_CONTACT) {
+            colour = take_colour(a + 1, b + 1, 0);
+        } else {
+            uint32_t *c = used[third_member(solver, *lane)].bits;
+            colour = take_colour(a, b, *c);
+            *c |= 1U << colour & INT32_MAX;
         }
-        set->batches[kind] = (struct p2_batches){NULL, count, STRIDES[kind]};
+        counts[lane->key = kind + P2_CONTACT_KINDS * colour]++;
+    }
+}
+
+/* Gives each kind its batches, and each colour its lanes, of which it fills the unused ones. */
+static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
+{
+    size_t starts[P2_CONTACT_KINDS], bytes = 0;
+    set->lanes.count = set->hulls.count = 0;
+    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
+        size_t first = set->lanes.count;
+        set->hub_batches[kind] = 0;
+        for (size_t colour = 0; colour <= OVERFLOW; colour++) {
+            uint32_t *count = &counts[kind + P2_CONTACT_KINDS * colour];
+            if (*count == 0)
+                continue;
+            uint32_t batches = colour == OVERFLOW ? *count : (*count + P2_BATCH - 1) / P2_BATCH;
+            size_t next = set->lanes.count, end = next + (size_t)batches * P2_BATCH;
+            if (!P2_RESIZE(set->lanes, end))
+                return false;
+            for (size_t at = colour == OVERFLOW ? next : next + *count; at < end; at++)
+                set->lanes.at[at] = idle;
+            set->hub_batches[kind] += colour >= FIRST_HUB_COLOUR ? batches : 0;
+            *count = (uint32_t)next;
+        }
+        set->batches[kind] =
+            (struct p2_batches){NULL, (set->lanes.count - first) / P2_BATCH, STRIDES[kind]};
         starts[kind] = bytes;
-        bytes += count * STRIDES[kind];
-        most = count > most ? count : most;
+        bytes += set->batches[kind].count * STRIDES[kind];
     }
     bytes += (P2_BATCHES_AHEAD + 1) * sizeof(struct p2_hull_batch);
-    set->hulls.count = 0;
-    if (!P2_RESIZE(set->lines, bytes / P2_CACHE_LINE + 1) || !P2_RESIZE(set->reports, most) ||
+    if (!P2_RESIZE(set->lines, bytes / P2_CACHE_LINE + 1) ||
+        !P2_RESIZE(set->reports, set->lanes.count / P2_BATCH) ||
         !P2_RESERVE(set->hulls, 2 * set->batches[P2_FIXED_CONTACT].count * P2_BATCH))
         return false;
-    p2_prefetch_run(set->lines.at, bytes);
-    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
+    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
         set->batches[kind].at = (char *)set->lines.at + starts[kind];
-        for (uint32_t colour = 0, next = 0; colour < COLOURS_PER_KIND; colour++) {
-            uint32_t count = counts[kind][colour], end = next + lanes_for(count, colour);
-            for (uint32_t at = colour == OVERFLOW ? next : next + count; at < end; at++)
-                fill_idle_lane(set, kind, at);
-            counts[kind][colour] = next;
-            next = end;
-        }
-    }
     return true;
+}
+
+static void sort_by_colour(const struct p2_solver *solver, const struct p2_set *set, tally next)
+{
+    const char *loads = (const char *)solver->contacts->loads.at->mean_normal;
+    const struct p2_lane *lane = set->contacts.at;
+    struct p2_lane *sorted = set->lanes.at;
+    for (size_t left = set->contacts.count; left > 0; left--, lane++) {
+        __builtin_prefetch(loads + lane->contact, 0, 2);
+        __builtin_prefetch(contact_at(solver, lane->contact), 0, 2);
+        uint32_t key = lane->key, at = next[key]++;
+        sorted[at] = *lane;
+        if (__builtin_expect(key >= P2_CONTACT_KINDS * OVERFLOW, 0))
+            next[key] = at + P2_BATCH;
+    }
 }
 
 /* The record of a body, which is a new stand-in if it cannot move. */
 static uint32_t record_of(struct p2_solver *solver, struct p2_set *set, uint32_t body, vec position)
 {
     if (p2_solver_has(solver, body))
-        return record_offset(solver->member_of.at[body]);
+        return p2_record_offset(solver->member_of.at[body]);
     set->has_motors |= (p2_flags_of(solver->bodies, body) & P2_MOTOR) != 0;
     p2_place_stand_in(solver, set->stand_ins.end, body, position);
-    return record_offset(set->stand_ins.end++);
+    return p2_record_offset(set->stand_ins.end++);
 }
 
 static void fill_link_lane(struct p2_solver *solver, struct p2_set *set,
@@ -172,9 +180,9 @@ P2_INLINE const struct p2_hull *hull_of(const struct p2_shapes *shapes, struct p
     return hull;
 }
 
-static void fill_hull_lane(struct p2_solver *solver, struct p2_set *set,
-                           const struct p2_contact *contact, struct p2_hull_batch *batch,
-                           size_t lane)
+static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
+                            const struct p2_contact *contact, struct p2_hull_batch *batch,
+                            size_t lane)
 {
     const struct p2_shapes *shapes = solver->shapes;
     vec origin = {0, 0};
@@ -193,53 +201,68 @@ static void fill_hull_lane(struct p2_solver *solver, struct p2_set *set,
     }
 
     /* One pass solves a lone body exactly against the ground, so a leak would only let it sag. */
-    bool lone = contact->kind == P2_FIXED_CONTACT &&
-                !(p2_flags_of(solver->bodies, contact->bodies[0]) & P2_LINKED) &&
+    bool lone = !(p2_flags_of(solver->bodies, contact->bodies[0]) & P2_LINKED) &&
                 p2_island_of(solver, contact->bodies[0])->size == 1;
     batch->leak[lane] = lone ? 0 : (float)P2_LEAK;
-    batch->all.a[lane] = record_offset(solver->member_of.at[contact->bodies[0]]);
     batch->all.b[lane] = record_of(solver, set, p2_carriers_of(shapes, contact->b).first, origin);
-    if (solver->bodies->world->has_surfaces && contact->kind == P2_FIXED_CONTACT)
+    if (solver->bodies->world->has_surfaces)
         p2_note_surface(solver, set, contact, batch, lane);
 }
 
-void p2_build_batches(struct p2_solver *solver, struct p2_set *set, double h)
+/* Adds what the kernel `load` cannot to the batches of shapes that are not both balls. An unused
+ * lane's contact is between the first shape and itself. */
+static void fill_lanes(struct p2_solver *solver, struct p2_set *set)
 {
-    struct p2_load *loads = solver->contacts->loads.at;
-    tally next = {{0}};
-    set->failed |= !P2_RESIZE(set->colours, set->contacts.count);
-    for (uint32_t i = set->members.first; i < set->members.end; i++)
-        solver->used_colours.at[i] =
-            solver->islands.demands.at[solver->members.at[i].body].loads > P2_MAX_PLAIN_CONSTRAINTS
-                ? HUB
-                : 0;
-    if (!set->failed)
-        colour_contacts(solver, set, next);
-    set->failed = set->failed || !lay_out(set, next);
-    if (set->failed)
-        return;
-    p2_place_stand_in(solver, set->stand_ins.first, solver->bodies->ground, (vec){0, 0});
-    set->stand_ins.end = set->stand_ins.first + 1;
-    for (size_t i = 0; i < set->contacts.count; i++) {
-        const struct p2_contact *contact = &solver->contacts->contacts.at[set->contacts.at[i]];
-        uint32_t colour = set->colours.at[i], at = next[contact->kind][colour];
-        next[contact->kind][colour] += colour == OVERFLOW ? P2_BATCH : 1;
-        struct p2_batch *batch = batch_at(set, contact->kind, at / P2_BATCH);
-        size_t lane = at % P2_BATCH;
-        __builtin_prefetch(loads[set->contacts.at[i]].mean_normal);
-        batch->contact[lane] = set->contacts.at[i] * (uint32_t)sizeof *contact;
-        if (contact->kind == P2_DISC_CONTACT) {
-            batch->a[lane] = record_offset(solver->member_of.at[contact->a]);
-            batch->b[lane] = record_offset(solver->member_of.at[contact->b]);
-        } else if (contact->kind == P2_LINK_CONTACT) {
-            fill_link_lane(solver, set, contact, (void *)batch, lane);
-        } else {
-            fill_hull_lane(solver, set, contact, (void *)batch, lane);
+    const struct p2_shapes shapes = *solver->shapes;
+    const uint32_t idle = set->idle_contact * (uint32_t)sizeof(struct p2_contact);
+    struct p2_link_batch *links = set->batches[P2_LINK_CONTACT].at;
+    for (size_t left = set->batches[P2_LINK_CONTACT].count; left > 0; left--, links++) {
+        for (size_t lane = 0; lane < P2_BATCH; lane++) {
+            links->c[lane] = links->all.a[lane];
+            links->corner_x[lane] = links->corner_y[lane] = 0;
+            if (links->all.contact[lane] != idle)
+                fill_link_lane(solver, set, contact_at(solver, links->all.contact[lane]), links,
+                               lane);
         }
     }
-    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
-        solver->kernels->load(set->batches[kind],
-                              &(struct p2_round){.contacts = solver->contacts->contacts.at,
-                                                 .loads = loads,
-                                                 .h = (float)h});
+    struct p2_hull_batch *hulls = set->batches[P2_HULL_CONTACT].at;
+    for (size_t left = set->batches[P2_HULL_CONTACT].count; left > 0; left--, hulls++) {
+        for (size_t lane = 0; lane < P2_BATCH; lane++) {
+            const struct p2_contact *contact = contact_at(solver, hulls->all.contact[lane]);
+            hulls->a_hull[lane] = p2_whole_hull(&shapes, contact->a);
+            hulls->b_hull[lane] = p2_whole_hull(&shapes, contact->b);
+            hulls->leak[lane] = (float)P2_LEAK;
+        }
+    }
+    hulls = set->batches[P2_FIXED_CONTACT].at;
+    for (size_t left = set->batches[P2_FIXED_CONTACT].count; left > 0; left--, hulls++) {
+        for (size_t lane = 0; lane < P2_BATCH; lane++) {
+            hulls->a_hull[lane] = hulls->b_hull[lane] = &p2_point_hull;
+            hulls->leak[lane] = 0;
+            if (hulls->all.contact[lane] != idle)
+                fill_fixed_lane(solver, set, contact_at(solver, hulls->all.contact[lane]), hulls,
+                                lane);
+        }
+    }
+}
+
+void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct p2_round *round)
+{
+    const uint32_t nobody = p2_record_offset(set->stand_ins.first);
+    tally next = {0};
+    clear_set_colours(solver, set);
+    colour_contacts(solver, set, next);
+    set->failed |=
+        !lay_out(set, next,
+                 (struct p2_lane){set->idle_contact * (uint32_t)sizeof(struct p2_contact), nobody,
+                                  nobody, 0});
+    if (set->failed)
+        return;
+    sort_by_colour(solver, set, next);
+    for (size_t kind = 0, first = 0; kind < P2_CONTACT_KINDS; first += set->batches[kind++].count)
+        if (set->batches[kind].count > 0)
+            solver->kernels->load(set->batches[kind], set->lanes.at + first * P2_BATCH, round);
+    p2_place_stand_in(solver, set->stand_ins.first, solver->bodies->ground, (vec){0, 0});
+    set->stand_ins.end = set->stand_ins.first + 1;
+    fill_lanes(solver, set);
 }

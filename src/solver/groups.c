@@ -11,6 +11,7 @@ static bool reset_sets(struct p2_solver *solver)
         if (!P2_PUSH(solver->sets, (struct p2_set){0}))
             return false;
     for (struct p2_set *set = solver->sets.at; set < solver->sets.at + solver->set_count; set++) {
+        p2_fill_bytes(set->batches, 0, sizeof set->batches);
         set->members = (struct p2_range){0, 0};
         set->stand_ins = (struct p2_range){0, 1};
         set->has_motors = set->has_drivers = set->all_in_pile = set->failed = false;
@@ -66,8 +67,8 @@ P2_INLINE uint32_t choose_set(struct p2_solver *solver, uint32_t body)
     return island->set;
 }
 
-/* Numbers each member within its partition. The kernels take members two at a time, so each
- * partition starts at an even number. Returns where the last ends. */
+/* Numbers each member within its partition. Each partition starts a block. Returns where the last
+ * ends. */
 static uint32_t number_members(struct p2_solver *solver)
 {
     const uint32_t count = solver->bodies->ground, *island_of = solver->islands.island_of.at;
@@ -79,31 +80,40 @@ static uint32_t number_members(struct p2_solver *solver)
     for (uint32_t i = 0; i < solver->set_count; i++) {
         uint32_t size = sets[i].members.end;
         sets[i].members = (struct p2_range){next, next + size};
-        next += size + size % 2;
+        next += (size + P2_BLOCK - 1) / P2_BLOCK * P2_BLOCK;
     }
     return next;
 }
 
-P2_INLINE uint32_t set_for(struct p2_solver *solver, const struct p2_contact *contact)
+/* Returns a contact's set, and counts the stand-ins that it may need there. */
+static struct p2_set *set_for(struct p2_solver *solver, const struct p2_contact *contact)
 {
-    uint32_t set = solver->set_of.at[contact->bodies[0]];
-    bool inner = solver->set_of.at[contact->bodies[1]] == set;
+    uint32_t own = solver->set_of.at[contact->bodies[0]];
+    bool inner = solver->set_of.at[contact->bodies[1]] == own;
     if (contact->kind == P2_LINK_CONTACT) {
         const struct p2_link_state *link = p2_link_of(solver->shapes, contact->b);
-        inner &= !p2_solver_has(solver, link->b) || solver->set_of.at[link->b] == set;
+        inner &= !p2_solver_has(solver, link->b) || solver->set_of.at[link->b] == own;
     }
-    return inner ? set : group_of(solver, contact->bodies[0])->sets.end - 1;
+    struct p2_set *set =
+        &solver->sets.at[inner ? own : group_of(solver, contact->bodies[0])->sets.end - 1];
+    set->stand_ins.end += contact->kind == P2_LINK_CONTACT ? 2 : contact->kind == P2_FIXED_CONTACT;
+    return set;
 }
 
 static bool share_out_contacts(struct p2_solver *solver)
 {
-    const struct p2_contact *contacts = solver->contacts->contacts.at;
-    const size_t count = solver->contacts->contacts.count;
-    for (uint32_t i = 0; i < count; i++) {
-        struct p2_set *set = &solver->sets.at[set_for(solver, &contacts[i])];
-        if (contacts[i].kind == P2_LINK_CONTACT || contacts[i].kind == P2_FIXED_CONTACT)
-            set->stand_ins.end += contacts[i].kind == P2_LINK_CONTACT ? 2 : 1;
-        if (!P2_PUSH(set->contacts, i))
+    const char *contacts = (const char *)solver->contacts->contacts.at;
+    const uint32_t *set_of = solver->set_of.at, *member_of = solver->member_of.at;
+    const uint32_t end = (uint32_t)(solver->contacts->contacts.count * sizeof(struct p2_contact));
+    struct p2_set *sets = solver->sets.at;
+    for (uint32_t offset = 0; offset < end; offset += sizeof(struct p2_contact)) {
+        const struct p2_contact *contact = (const void *)(contacts + offset);
+        const uint32_t a = contact->bodies[0], b = contact->bodies[1], kind = contact->kind,
+                       own = set_of[a];
+        bool plain = (kind == P2_DISC_CONTACT || kind == P2_HULL_CONTACT) && set_of[b] == own;
+        struct p2_set *set = plain ? &sets[own] : set_for(solver, contact);
+        if (!P2_PUSH(set->contacts, (struct p2_lane){offset, p2_record_offset(member_of[a]),
+                                                     p2_record_offset(member_of[b]), kind}))
             return false;
     }
     return true;
@@ -135,8 +145,7 @@ static bool allocate_members(struct p2_solver *solver, uint32_t moving)
     solver->link_stand_ins = count;
     count += (uint32_t)solver->bodies->links.count + 1;
     size_t lines = count * sizeof(p2_quad) / P2_CACHE_LINE + 1;
-    if (!P2_RESIZE(solver->members, count) ||
-        !P2_RESIZE(solver->fat_bounds, solver->bodies->ground - solver->bodies->first_outline) ||
+    if (!P2_RESIZE(solver->members, count) || !P2_RESIZE(solver->rooms, moving / P2_BLOCK) ||
         !P2_RESIZE(solver->unpushed, moving) || !P2_RESIZE(solver->used_colours, count) ||
         !P2_RESIZE(solver->record_lines, lines * P2_RECORD_ARRAYS))
         return false;
@@ -156,19 +165,20 @@ bool p2_form_groups(struct p2_solver *solver)
         !P2_RESIZE(solver->set_of, bodies->ground))
         return false;
     uint32_t moving = number_members(solver);
+    if (!P2_RESIZE(solver->body_of, moving))
+        return false;
+    const uint32_t *island_of = solver->islands.island_of.at, *set_of = solver->set_of.at;
+    uint32_t *body_of = solver->body_of.at, *member_of = solver->member_of.at;
+    const struct p2_set *sets = solver->sets.at;
+    for (uint32_t body = 0, count = bodies->ground; body < count; body++)
+        if (island_of[body] != P2_NONE)
+            body_of[member_of[body] += sets[set_of[body]].members.first] = body;
     if (!share_out_contacts(solver) || !add_idle_contacts(solver) ||
         !allocate_members(solver, moving))
         return false;
-    for (const struct p2_set *set = solver->sets.at; set < solver->sets.at + solver->set_count;
-         set++)
-        if (set->members.end % 2)
-            p2_place_stand_in(solver, set->members.end, bodies->ground, (vec){0, 0});
-    const uint32_t *island_of = solver->islands.island_of.at, *set_of = solver->set_of.at;
-    for (uint32_t body = 0, count = bodies->ground; body < count; body++)
-        if (island_of[body] != P2_NONE)
-            solver->members
-                .at[solver->member_of.at[body] += solver->sets.at[set_of[body]].members.first]
-                .body = body;
+    for (const struct p2_set *set = sets; set < sets + solver->set_count; set++)
+        for (uint32_t i = set->members.end; i % P2_BLOCK; i++)
+            p2_place_stand_in(solver, i, body_of[i] = bodies->ground, (vec){0, 0});
     return true;
 }
 

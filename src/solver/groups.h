@@ -26,18 +26,15 @@ struct p2_surface_contact {
     struct p2_pair pair;
 };
 
-/* Where an outline's anchor may go, and how far it may turn, without leaving its first bounds. A
- * ball's one bound is in the grid. */
-struct p2_fat_bound {
-    vec middle;
-    float half_width, half_height;
-    float turn, extent;
+/* See batches.c. It is as large as a record, so that one offset finds both. */
+struct p2_colours {
+    _Alignas(p2_quad) uint32_t bits[2];
 };
 
 /* clang-format off */
 #define P2_SET_ARRAYS(X) \
-    X(p2_indices, contacts) /* in order of kind */ \
-    X(P2_ARRAY(uint8_t), colours) \
+    X(P2_ARRAY(struct p2_lane), contacts) \
+    X(P2_ARRAY(struct p2_lane), lanes) /* the same by kind and colour, with the unused ones */ \
     X(P2_ARRAY(struct p2_line), lines) /* the memory of the batches */ \
     X(P2_ARRAY(struct p2_hull), hulls) /* of fixed edges and single corners */ \
     X(P2_ARRAY(struct p2_batch_report), reports) \
@@ -75,9 +72,10 @@ struct p2_group {
 /* clang-format off */
 #define P2_SOLVER_ARRAYS(X) \
     X(P2_ARRAY(struct p2_member), members) /* by group and partition, and then the stand-ins */ \
-    X(P2_ARRAY(struct p2_fat_bound), fat_bounds) /* by outline */ \
+    X(P2_ARRAY(struct p2_rooms), rooms) /* by block of members */ \
+    X(p2_indices, body_of) /* by member */ \
     X(P2_ARRAY(vec), unpushed) /* by member, if adrift: its velocity if only outside forces had acted */ \
-    X(P2_ARRAY(uint64_t), used_colours) /* by member */ \
+    X(P2_ARRAY(struct p2_colours), used_colours) /* by member */ \
     X(P2_ARRAY(struct p2_line), record_lines) \
     X(p2_indices, member_of) /* by body */ \
     X(p2_indices, set_of) /* by body */ \
@@ -134,8 +132,7 @@ void p2_place_stand_in(struct p2_solver *solver, uint32_t member, uint32_t body,
 /* Puts a stand-in where its motor is at the first kick of a round. */
 void p2_move_stand_in(struct p2_solver *solver, uint32_t member, double time);
 
-/* Colours a set's contacts and fills its batches, for substeps of h. It sets `failed` if out of
- * memory. */
-void p2_build_batches(struct p2_solver *solver, struct p2_set *set, double h);
+/* Colours a set's contacts and fills its batches. It sets `failed` if out of memory. */
+void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct p2_round *round);
 
 #endif

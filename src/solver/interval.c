@@ -5,18 +5,20 @@
 #include "solver/joints/spring.h"
 #include "solver/member_forces.h"
 #include "solver/paths.h"
+#include "solver/preparation.h"
 #include "solver/solver.h"
 #include "solver/surfaces.h"
 
 /* What a job does to its partition, in this order. */
 enum {
-    LOAD = 1 << 0,
-    END_ROUND = 1 << 1,
-    BEGIN_ROUND = 1 << 2,
-    INTEGRATE = 1 << 3,
-    SOLVE = 1 << 4,
-    PUBLISH = 1 << 5,
-    REPORT = 1 << 6
+    PREPARE = 1 << 0,
+    LOAD = 1 << 1,
+    END_ROUND = 1 << 2,
+    BEGIN_ROUND = 1 << 3,
+    INTEGRATE = 1 << 4,
+    SOLVE = 1 << 5,
+    PUBLISH = 1 << 6,
+    REPORT = 1 << 7
 };
 
 struct interval {
@@ -28,24 +30,12 @@ struct interval {
     unsigned work;
 };
 
-static void load_members(const struct interval *interval, const struct p2_set *set)
+static void load_members(const struct interval *interval, const struct p2_set *set,
+                         const struct p2_partition *partition)
 {
     struct p2_solver *solver = interval->solver;
-    const struct p2_bodies bodies = *solver->bodies;
-    const double from = interval->from;
-    for (uint32_t i = set->members.first, end = set->members.end; i < end; i++) {
-        struct p2_member *member = &solver->members.at[i];
-        const struct p2_state *state = &bodies.states.at[member->body];
-        struct p2_motion motion = p2_pose_and_velocity_at(&bodies, member->body, from);
-        member->position = motion.path.position;
-        member->velocity = motion.path.velocity;
-        member->angle = motion.angle;
-        member->spin = motion.spin;
-        member->pressed = (state->flags & (P2_LINKED | P2_PIVOTED)) &&
-                          ((state->flags & P2_LINKED) || p2_swings(&bodies, member->body));
-        member->in_pile = false;
-    }
-    const vec fall = vec_scale(bodies.gravity, interval->to - from);
+    solver->kernels->members.load(partition);
+    const vec fall = vec_scale(solver->bodies->gravity, interval->to - interval->from);
     for (size_t i = 0; i < set->adrift.count; i++)
         solver->unpushed.at[set->adrift.at[i]] =
             vec_add(solver->members.at[set->adrift.at[i]].velocity, fall);
@@ -68,34 +58,6 @@ static void pull_members(const struct interval *interval, const struct p2_set *s
                 vec_mul_add(solver->unpushed.at[i], vec_sub(pull, bodies->gravity), length);
         solver->records.changes[i] = (p2_quad){(float)(pull.x * h), (float)(pull.y * h)};
     }
-}
-
-static void begin_members(const struct interval *interval, const struct p2_set *set)
-{
-    struct p2_solver *solver = interval->solver;
-    const struct p2_bodies *bodies = solver->bodies;
-    const struct p2_records records = solver->records;
-    const double h = interval->substep.h;
-    const p2_quad fall = p2_quad_of(p2_axes_of(bodies->gravity) * h, (p2_axes){0});
-    const uint32_t first_outline = bodies->first_outline;
-    const struct p2_member *members = solver->members.at;
-    for (size_t i = set->members.first, end = set->members.end; i < end; i++) {
-        const struct p2_member *member = &members[i];
-        p2_axes velocity = p2_axes_of(member->velocity);
-        records.changes[i] = fall;
-        records.earlier[i] = records.offsets[i] = (p2_quad){0};
-        records.places[i] =
-            p2_place_record(p2_vec_of(p2_axes_of(member->position) + velocity * (h / 2)));
-        records.velocities[i] = p2_quad_of(velocity, (p2_axes){member->spin * member->rim, 0});
-        if (member->body >= first_outline) {
-            vec rotation =
-                p2_rotation_of(bodies, member->body, member->angle + member->spin * h / 2);
-            records.rotations[i] = (p2_quad){(float)rotation.x, (float)rotation.y};
-            records.velocities[i][P2_LEVER] = 1;
-        }
-    }
-    if (!p2_only_falls(bodies))
-        pull_members(interval, set);
 }
 
 static void end_members(const struct interval *interval, const struct p2_set *set)
@@ -166,12 +128,25 @@ static void work_on_set(void *context, size_t index)
     const struct interval *interval = context;
     struct p2_solver *solver = interval->solver;
     struct p2_set *set = &solver->sets.at[interval->group->sets.first + index];
+    const struct p2_partition partition = {solver->bodies,      set->members,
+                                           solver->members.at,  solver->body_of.at,
+                                           solver->rooms.at,    solver->records,
+                                           interval->from,      interval->to,
+                                           interval->substep.h, solver->contacts->broad->drift};
+    if (interval->work & PREPARE) {
+        p2_prepare_members(solver, set, interval->substep.h);
+        p2_build_batches(solver, set, &interval->round);
+    }
+    if (set->failed)
+        return;
     if (interval->work & LOAD)
-        load_members(interval, set);
+        load_members(interval, set, &partition);
     if (interval->work & END_ROUND)
         end_members(interval, set);
     if (interval->work & BEGIN_ROUND) {
-        begin_members(interval, set);
+        solver->kernels->members.begin(&partition);
+        if (!p2_only_falls(solver->bodies))
+            pull_members(interval, set);
         prepare_set(interval, set);
     }
     if (interval->work & INTEGRATE)
@@ -180,7 +155,7 @@ static void work_on_set(void *context, size_t index)
     if (interval->work & SOLVE)
         solve_set(interval, set);
     if (interval->work & PUBLISH)
-        p2_publish_paths(solver, set, interval->group, interval->from, interval->to);
+        p2_publish_paths(solver, set, &partition);
     if (interval->work & REPORT) {
         p2_report_contacts(solver, set, &interval->round, interval->from,
                            interval->to - interval->from);
@@ -189,14 +164,20 @@ static void work_on_set(void *context, size_t index)
     }
 }
 
-/* Works on the partitions side by side, and then on the boundary set. */
-static void run(struct interval *interval, unsigned work)
+/* Works on the partitions side by side, and then on the boundary set. False if any has run out of
+ * memory. */
+static bool run(struct interval *interval, unsigned work)
 {
+    const struct p2_set *sets = interval->solver->sets.at + interval->group->sets.first;
     size_t partitions = interval->group->sets.end - interval->group->sets.first - 1;
+    bool failed = false;
     interval->work = work;
     p2_thread_pool_run(interval->solver->bodies->pool, work_on_set, interval, partitions);
     if (partitions > 1)
         work_on_set(interval, partitions);
+    for (size_t i = 0; i <= partitions; i++)
+        failed |= sets[i].failed;
+    return !failed;
 }
 
 static bool run_round(struct interval *interval, uint32_t round)
@@ -206,14 +187,15 @@ static bool run_round(struct interval *interval, uint32_t round)
     bool has_links = group->bundles.first < group->bundles.end;
     bool has_joints = group->gangs.first < group->gangs.end;
     double h = interval->substep.h;
+    unsigned first_work = round > 0 ? END_ROUND : interval->from > 0 ? LOAD : PREPARE | LOAD;
     interval->round.starts_interval = round == 0;
     for (uint32_t i = 0; i < group->pace.substeps; i++) {
         interval->substep.time = (i + 0.5) * h;
         interval->substep.now =
             interval->from + round * group->pace.substeps * h + interval->substep.time;
-        if (i == 0)
-            run(interval, (round == 0 ? LOAD : END_ROUND) | BEGIN_ROUND);
-        else if (has_links)
+        if (i == 0 && !run(interval, first_work | BEGIN_ROUND))
+            return false;
+        if (i > 0 && has_links)
             run(interval, INTEGRATE);
         if (i == 0 && has_joints)
             solver->mechanisms.kernels->warm(solver, group);
@@ -279,13 +261,11 @@ bool p2_solver_advance(struct p2_solver *solver, struct p2_group *group)
         p2_restore_momentum(solver, group);
     }
     run(&interval, group->has_adrift ? PUBLISH : END_ROUND | PUBLISH);
-    run(&interval, REPORT);
+    if (!run(&interval, REPORT))
+        return false;
     if (++group->next_interval == group->pace.intervals) {
         p2_store_links(solver, group);
         solver->mechanisms.kernels->store(solver, group);
     }
-    for (uint32_t i = group->sets.first; i < group->sets.end; i++)
-        if (solver->sets.at[i].failed)
-            return false;
     return true;
 }

@@ -58,13 +58,4 @@ static inline bool p2_link_is_awake(const struct p2_bodies *bodies,
     return !(p2_flags_of(bodies, link->a) & dormant) || !(p2_flags_of(bodies, link->b) & dormant);
 }
 
-/* Whether gravity or a push can swing a body about its pivot. */
-static inline bool p2_swings(const struct p2_bodies *bodies, uint32_t body)
-{
-    if ((p2_flags_of(bodies, body) & (P2_PIVOTED | P2_ASLEEP)) != P2_PIVOTED)
-        return false;
-    const struct p2_outline *outline = p2_outline_of(bodies, body);
-    return !vec_is_zero(vec_sub(outline->centre, outline->anchor));
-}
-
 #endif

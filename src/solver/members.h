@@ -46,11 +46,20 @@ struct p2_member {
     _Alignas(P2_CACHE_LINE) vec position;
     vec velocity;
     double angle, spin;
-    double rim; /* m: what turns its spin into that of a record */
+    double rim; /* see p2_rim_of */
     uint32_t body;
     bool pressed; /* a contact or joint has acted on it in this interval */
     bool in_pile;
-    bool has_margin; /* its first bounds last the tick, and have a margin for the solver */
+};
+
+/* The kernels take members in blocks. A partition's last block is filled up with the ground. */
+enum { P2_BLOCK = P2_BATCH / 2 };
+
+/* What the first bounds of a block's bodies allow: how much further each may go in the four
+ * directions, and how far it may turn from the start of the tick. */
+struct p2_rooms {
+    float left[P2_BLOCK], down[P2_BLOCK], right[P2_BLOCK], up[P2_BLOCK], turn[P2_BLOCK];
+    float size[P2_BLOCK], extent[P2_BLOCK]; /* as in struct p2_properties */
 };
 
 /* Where a round stands. */
@@ -59,6 +68,17 @@ struct p2_substep {
     double time; /* s from the start of the round to the present kick */
     double now;  /* s from the start of the tick to the same */
 };
+
+static inline uint32_t p2_record_offset(uint32_t member)
+{
+    return member * (uint32_t)sizeof(p2_quad);
+}
+
+/* m: what turns a body's spin into that of a record. */
+static inline double p2_rim_of(const struct p2_bodies *bodies, uint32_t body)
+{
+    return p2_is_ball(bodies, body) ? bodies->states.at[body].radius : 1;
+}
 
 static inline vec p2_member_velocity(const struct p2_member *member, p2_quad change)
 {

@@ -152,7 +152,7 @@ static double load_nodes(const struct work *work, size_t lane)
     for (struct node *node = work->nodes; node < work->nodes + work->node_count; node++, body++) {
         struct p2_properties own = p2_properties_of(bodies, *body);
         node->members[lane] = solver->member_of.at[*body];
-        node->rim[lane] = solver->members.at[node->members[lane]].rim;
+        node->rim[lane] = p2_rim_of(bodies, *body);
         node->mass[lane] = own.inverse_mass > 0 ? 1 / own.inverse_mass : IMMOBILE;
         node->inertia[lane] = own.inverse_inertia > 0 ? 1 / own.inverse_inertia : IMMOBILE;
         node->size[lane] = own.extent + bodies->states.at[*body].radius;

@@ -144,10 +144,17 @@ P2_INLINE struct quad kicked(struct quad change, struct xy impulse, lanes invers
                           change.of[P2_SQUEEZE] + normal}};
 }
 
-static void load(struct p2_batches batches, const struct p2_round *round)
+static void load(struct p2_batches batches, const struct p2_lane *contacts,
+                 const struct p2_round *round)
 {
     const float h = round->h;
     EACH_GROUP_OF_LANES (batches) {
+        struct quad offsets = quad_gather(contacts, IN_A_ROW);
+        contacts += LANES;
+        prefetch_batch(batch, batches.stride, 0, sizeof *batch);
+        SET(contact, offsets.of[0]);
+        SET(a, offsets.of[1]);
+        SET(b, offsets.of[2]);
         struct quad contact = quad_gather(round->contacts, AT(contact));
         struct quad forces = quad_gather(round->loads->normal, AT(contact));
         struct quad means = quad_gather(round->loads->mean_normal, AT(contact));

@@ -13,11 +13,19 @@
 #ifndef P2_SOLVER_KERNELS_H
 #define P2_SOLVER_KERNELS_H
 
+#include "collision/bounds.h"
 #include "collision/contacts.h"
 #include "solver/members.h"
 
 typedef float p2_floats[P2_BATCH];
 typedef uint32_t p2_offsets[P2_BATCH]; /* of records, in bytes from the first */
+
+/* A contact on its way to a batch: the offsets of itself and of its bodies' records. The key is its
+ * kind, and later its colour too. */
+struct p2_lane {
+    _Alignas(p2_quad) uint32_t contact;
+    uint32_t a, b, key;
+};
 
 /* Eight contacts of one kind and one colour. What only a round needs comes first. */
 struct p2_batch {
@@ -118,6 +126,30 @@ struct p2_batch_report {
 
 typedef void p2_batch_pass(struct p2_batches batches, const struct p2_round *round);
 
+/* A partition in one interval. */
+struct p2_partition {
+    struct p2_bodies *bodies;
+    struct p2_range range; /* of members */
+    struct p2_member *members;
+    const uint32_t *body_of;
+    struct p2_rooms *rooms;
+    struct p2_records records;
+    double from, to, h;
+    vec drift; /* see collision/bounds.h */
+};
+
+struct p2_member_kernels {
+    /* Takes the bodies as they are at the start of the interval, and in the first their rooms. */
+    void (*load)(const struct p2_partition *partition);
+
+    /* Fills the records for a round. */
+    void (*begin)(const struct p2_partition *partition);
+
+    /* Gives each member that was pressed its path, and every member its sweep. It stores the bodies
+     * that have no room for that, and counts them. All the bodies must be extended. */
+    size_t (*publish)(const struct p2_partition *partition, uint32_t *strayed);
+};
+
 struct p2_chain_kernels {
     /* Measures the links at the start of a round. */
     void (*begin)(struct p2_chains chains, const struct p2_round *round,
@@ -135,8 +167,9 @@ struct p2_chain_kernels {
 };
 
 struct p2_solver_kernels {
-    /* Fills batches that name only their contacts and bodies, with the loads of the last tick. */
-    p2_batch_pass *load;
+    /* Fills batches from their lanes, with the loads of the last tick. */
+    void (*load)(struct p2_batches batches, const struct p2_lane *contacts,
+                 const struct p2_round *round);
 
     /* Runs the narrow phase, and applies the impulses that the contacts have. */
     p2_batch_pass *prepare[P2_CONTACT_KINDS];
@@ -150,6 +183,7 @@ struct p2_solver_kernels {
     /* Ends a substep for the members from one even number to another, and begins the next. */
     void (*integrate)(const struct p2_records *records, size_t from, size_t to, float h);
 
+    struct p2_member_kernels members;
     struct p2_chain_kernels chains;
 };
 

@@ -6,11 +6,13 @@
 #include "solver/simd/kernel_discs.h"
 #include "solver/simd/kernel_hulls.h"
 #include "solver/simd/kernel_links.h"
+#include "solver/simd/kernel_members.h"
 
 #define KERNELS                                                                                    \
     {                                                                                              \
         load, {prepare_discs, prepare_links, prepare_hulls, prepare_hulls},                        \
-            {solve_discs, solve_links, solve_hulls, solve_hulls}, store, integrate, CHAIN_KERNELS  \
+            {solve_discs, solve_links, solve_hulls, solve_hulls}, store, integrate,                \
+            MEMBER_KERNELS, CHAIN_KERNELS                                                          \
     }
 
 #endif

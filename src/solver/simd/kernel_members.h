@@ -1,0 +1,311 @@
+/* From the bodies to the solver's members and records, and back to paths, a body to a lane. */
+#ifndef P2_KERNEL_MEMBERS_H
+#define P2_KERNEL_MEMBERS_H
+
+#include "base/wide.h"
+
+#define EACH_OF_WIDTH _Pragma("GCC unroll 4") for (size_t lane = 0; lane < WIDTH; lane++)
+
+/* The two doubles from a field on, in each lane's record of that type. */
+#define PAIRS(records, type, field)                                                                \
+    wide_gather_pairs((const void *const *)(records), offsetof(struct type, field))
+#define SET_PAIRS(records, type, field, ...)                                                       \
+    wide_scatter_pairs(records, offsetof(struct type, field), __VA_ARGS__)
+
+/* A field of the rooms of the members from `i` on. */
+#define ROOM(field) (job.rooms[i / P2_BLOCK].field + i % P2_BLOCK)
+
+/* As struct p2_motion. */
+struct wide_motion {
+    wide_vec position, velocity, acceleration;
+    wide angle, spin, spin_rate;
+};
+
+/* Where each lane's body is kept. */
+struct places {
+    void *members[WIDTH], *states[WIDTH], *extensions[WIDTH];
+};
+
+P2_INLINE struct places places_of(const struct p2_partition *job, const struct p2_bodies *bodies,
+                                  size_t first)
+{
+    struct places at;
+    EACH_OF_WIDTH
+    {
+        at.members[lane] = &job->members[first + lane];
+        at.states[lane] = &bodies->states.at[job->body_of[first + lane]];
+        at.extensions[lane] = &bodies->extensions.at[job->body_of[first + lane]];
+    }
+    return at;
+}
+
+P2_INLINE struct wide_motion later_by(struct wide_motion motion, double time)
+{
+    wide t = wide_of(time);
+    return (struct wide_motion){
+        wide_mul_add(motion.position, wide_mul_add(motion.velocity, motion.acceleration, t / 2), t),
+        wide_mul_add(motion.velocity, motion.acceleration, t),
+        motion.acceleration,
+        motion.angle + (motion.spin + motion.spin_rate * (t / 2)) * t,
+        motion.spin + motion.spin_rate * t,
+        motion.spin_rate};
+}
+
+/* As p2_motion_at, and it stores the offsets of the velocity and spin. */
+P2_INLINE struct wide_motion motion_at(const struct places *at, double time, wide_vec *offset,
+                                       wide *spin_offset)
+{
+    wide_vec turning = PAIRS(at->states, p2_state, angle),
+             spins = PAIRS(at->extensions, p2_extension, spin_rate);
+    struct wide_motion motion = {PAIRS(at->states, p2_state, position),
+                                 PAIRS(at->states, p2_state, velocity),
+                                 PAIRS(at->extensions, p2_extension, acceleration),
+                                 turning.x,
+                                 turning.y,
+                                 spins.x};
+    *offset = PAIRS(at->extensions, p2_extension, velocity_offset);
+    *spin_offset = spins.y;
+    return time > 0 ? later_by(motion, time) : motion;
+}
+
+/* How far a body goes in `dt` seconds, how far its parabola bulges from that, and its turn as in
+ * p2_turn_bound. */
+struct wide_sweep {
+    wide_vec travel;
+    wide bulge, turn;
+};
+
+P2_INLINE struct wide_sweep sweep_over(const struct wide_motion *motion, double dt)
+{
+    return (struct wide_sweep){
+        wide_scale(wide_mul_add(motion->velocity, motion->acceleration, wide_of(dt / 2)),
+                   wide_of(dt)),
+        (wide_abs(motion->acceleration.x) + wide_abs(motion->acceleration.y)) * (dt * dt / 8),
+        wide_min((wide_abs(motion->spin) + wide_abs(motion->spin_rate) * (dt / 2)) * dt,
+                 wide_of(2))};
+}
+
+/* The rooms are those of p2_shape_bound, less a hundredth of the margin for the rounding of floats.
+ */
+static void load_members(const struct p2_partition *shared)
+{
+    const struct p2_partition job = *shared;
+    const struct p2_bodies bodies = *job.bodies;
+    struct p2_extension falling = {.acceleration = bodies.gravity};
+    for (size_t i = job.range.first; i < job.range.end; i += WIDTH) {
+        struct places at = places_of(&job, &bodies, i);
+        EACH_OF_WIDTH
+        {
+            struct p2_member *member = at.members[lane];
+            const uint32_t flags = ((struct p2_state *)at.states[lane])->flags;
+            at.extensions[lane] = flags & P2_EXTENDED ? at.extensions[lane] : &falling;
+            member->pressed = (flags & (P2_LINKED | P2_PIVOTED)) &&
+                              ((flags & P2_LINKED) || p2_swings(job.bodies, member->body));
+            member->in_pile = false;
+        }
+        wide_vec offset;
+        wide spin_offset;
+        struct wide_motion motion = motion_at(&at, job.from, &offset, &spin_offset);
+        SET_PAIRS(at.members, p2_member, position, motion.position);
+        SET_PAIRS(at.members, p2_member, velocity, wide_add(motion.velocity, offset));
+        SET_PAIRS(at.members, p2_member, angle,
+                  (wide_vec){motion.angle, motion.spin + spin_offset});
+        if (job.from > 0)
+            continue;
+        struct wide_sweep sweep = sweep_over(&motion, bodies.dt);
+        wide_vec travel = wide_sub(sweep.travel, wide_vec_of(vec_scale(job.drift, bodies.dt)));
+        wide spare = (wide_abs(travel.x) + wide_abs(travel.y) + 4 * sweep.bulge) * P2_SPARE_TRAVEL;
+        wide margin =
+            sweep.bulge + 0.99 * (wide_of_floats(ROOM(size)) * (P2_CONTACT_MARGIN / 2) + spare);
+        wide_to_floats(ROOM(left), margin + wide_max(-travel.x, (wide){0}));
+        wide_to_floats(ROOM(down), margin + wide_max(-travel.y, (wide){0}));
+        wide_to_floats(ROOM(right), margin + wide_max(travel.x, (wide){0}));
+        wide_to_floats(ROOM(up), margin + wide_max(travel.y, (wide){0}));
+        wide_to_floats(ROOM(turn), sweep.turn);
+    }
+}
+
+/* As p2_rotation, to the accuracy of a float. */
+P2_INLINE wide_vec rough_rotation(wide angle)
+{
+    wide s = angle * angle;
+    wide_vec rotation = {1 - s * (1.0 / 2 - s * (1.0 / 24 - s * (1.0 / 720))),
+                         angle * (1 - s * (1.0 / 6 - s * (1.0 / 120 - s * (1.0 / 5040))))};
+    for (size_t lane = 0; wide_any(s > 1.0 / 16) && lane < WIDTH; lane++)
+        if (s[lane] > 1.0 / 16)
+            wide_set_lane(&rotation, lane, p2_rotation(angle[lane]));
+    return rotation;
+}
+
+static void begin_members(const struct p2_partition *shared)
+{
+    static const vec upright = {1, 0};
+    const struct p2_partition job = *shared;
+    const struct p2_bodies bodies = *job.bodies;
+    const p2_quad fall = p2_quad_of(p2_axes_of(bodies.gravity) * job.h, (p2_axes){0});
+    const wide zero = {0}, half = wide_of(job.h / 2);
+    for (size_t i = job.range.first; i < job.range.end; i += WIDTH) {
+        struct places at = places_of(&job, &bodies, i);
+        wide_vec velocity = PAIRS(at.members, p2_member, velocity),
+                 turning = PAIRS(at.members, p2_member, angle);
+        wide_vec place = wide_mul_add(PAIRS(at.members, p2_member, position), velocity, half);
+        wide lever = zero;
+        bool any_outline = false;
+        EACH_OF_WIDTH
+        {
+            job.records.changes[i + lane] = fall;
+            job.records.earlier[i + lane] = job.records.offsets[i + lane] = (p2_quad){0};
+            any_outline |= job.body_of[i + lane] >= bodies.first_outline;
+        }
+        if (any_outline) {
+            const void *rotations[WIDTH];
+            EACH_OF_WIDTH
+            {
+                uint32_t outline = job.body_of[i + lane] - bodies.first_outline;
+                rotations[lane] =
+                    outline < bodies.rotations.count ? &bodies.rotations.at[outline] : &upright;
+                lever[lane] = outline < bodies.rotations.count;
+            }
+            wide_vec rotation =
+                wide_rotate(wide_gather_pairs(rotations, 0),
+                            rough_rotation(wide_if(lever > 0, turning.x + turning.y * half)));
+            wide_to_quads(job.records.rotations + i, rotation.x, rotation.y, zero, zero);
+        }
+        wide_to_quads(job.records.places + i, place.x, place.y, place.x - wide_rounded(place.x),
+                      place.y - wide_rounded(place.y));
+        wide_to_quads(job.records.velocities + i, velocity.x, velocity.y,
+                      turning.y * PAIRS(at.members, p2_member, spin).y, lever);
+    }
+}
+
+P2_INLINE wide_vec pairs_if(wide_mask x, wide_mask y, wide_vec value)
+{
+    return (wide_vec){wide_if(x, value.x), wide_if(y, value.y)};
+}
+
+/* Under steady forces the path is the parabola that they give. After an impact within the interval,
+ * a parabola through both ends could bulge far from where the body went, so the path is straight.
+ * `noise` is the speed that floats leave to a body at rest, by which it would creep. */
+P2_INLINE struct wide_motion follow(const struct places *at, struct wide_motion start, double rate,
+                                    double noise, wide_vec *offset, wide *spin_offset)
+{
+    const wide half = wide_of(0.5), first_spin = start.spin + *spin_offset,
+               rim = PAIRS(at->members, p2_member, spin).y;
+    const wide_vec first = wide_add(start.velocity, *offset),
+                   turning = PAIRS(at->members, p2_member, angle);
+    wide_vec end = PAIRS(at->members, p2_member, velocity);
+    wide_vec mean = wide_scale(wide_sub(PAIRS(at->members, p2_member, position), start.position),
+                               wide_of(rate));
+    wide spin = turning.y, mean_spin = (turning.x - start.angle) * rate;
+    wide_mask across = wide_abs(end.x) + wide_abs(mean.x) >= noise,
+              up = wide_abs(end.y) + wide_abs(mean.y) >= noise,
+              turns = wide_abs(spin * rim) + wide_abs(mean_spin * rim) >= noise;
+    end = pairs_if(across, up, end), mean = pairs_if(across, up, mean);
+    spin = wide_if(turns, spin), mean_spin = wide_if(turns, mean_spin);
+
+    wide_vec gain = wide_sub(end, first), misfit = wide_sub(wide_mul_add(mean, gain, -half), first);
+    wide_mask steady =
+        wide_dot(misfit, misfit) <= wide_dot(gain, gain) * (P2_STEADY_MISFIT * P2_STEADY_MISFIT);
+    wide spin_gain = spin - first_spin;
+    gain = pairs_if(steady, steady, gain);
+    spin_gain = wide_if(wide_abs(mean_spin - spin_gain * half - first_spin) <=
+                            wide_abs(spin_gain) * P2_STEADY_MISFIT,
+                        spin_gain);
+
+    struct wide_motion path = {
+        start.position, wide_mul_add(mean, gain, -half), wide_scale(gain, wide_of(rate)),
+        start.angle,    mean_spin - spin_gain * half,    spin_gain * rate};
+    *offset = wide_sub(end, wide_add(path.velocity, gain));
+    *spin_offset = spin - (path.spin + spin_gain);
+    return path;
+}
+
+P2_INLINE wide_vec pick_pairs(wide_mask first, wide_vec a, wide_vec b)
+{
+    return (wide_vec){wide_pick(first, a.x, b.x), wide_pick(first, a.y, b.y)};
+}
+
+/* A member that was not pressed keeps its own path, and what is stored for it goes to `spare`. */
+P2_INLINE struct wide_motion keep_unpressed(struct places *at, struct wide_motion path,
+                                            struct wide_motion own, void *spare)
+{
+    wide_mask pressed;
+    EACH_OF_WIDTH
+    {
+        pressed[lane] = ((struct p2_member *)at->members[lane])->pressed ? -1 : 0;
+        if (!pressed[lane])
+            at->states[lane] = at->extensions[lane] = spare;
+    }
+    path.velocity = pick_pairs(pressed, path.velocity, own.velocity);
+    path.acceleration = pick_pairs(pressed, path.acceleration, own.acceleration);
+    path.spin = wide_pick(pressed, path.spin, own.spin);
+    path.spin_rate = wide_pick(pressed, path.spin_rate, own.spin_rate);
+    return path;
+}
+
+/* Takes a travel from the room on two opposite sides, and returns the least that there is on the
+ * way. */
+P2_INLINE wide use_room(float *behind, float *ahead, wide travel)
+{
+    wide back = wide_of_floats(behind), front = wide_of_floats(ahead);
+    wide_to_floats(behind, back + travel);
+    wide_to_floats(ahead, front - travel);
+    return wide_min(wide_min(back, front), wide_min(back + travel, front - travel));
+}
+
+static size_t publish_members(const struct p2_partition *shared, uint32_t *strayed)
+{
+    const struct p2_partition job = *shared;
+    const struct p2_bodies bodies = *job.bodies;
+    const double dt = job.to - job.from, rate = 1 / dt,
+                 noise = P2_FLOAT_NOISE * vec_length(bodies.gravity) * job.h;
+    struct p2_extension spare;
+    size_t count = 0;
+    for (size_t i = job.range.first; i < job.range.end; i += WIDTH) {
+        struct places at = places_of(&job, &bodies, i);
+        wide_vec offset;
+        wide spin_offset;
+        struct wide_motion start = motion_at(&at, job.from, &offset, &spin_offset);
+        struct wide_motion path = follow(&at, start, rate, noise, &offset, &spin_offset);
+        bool all_pressed = true;
+        EACH_OF_WIDTH
+        all_pressed &= job.members[i + lane].pressed;
+        if (!all_pressed)
+            path = keep_unpressed(&at, path, start, &spare);
+
+        struct wide_motion stored = job.from > 0 ? later_by(path, -job.from) : path;
+        if (job.from > 0)
+            SET_PAIRS(at.states, p2_state, position, stored.position);
+        SET_PAIRS(at.states, p2_state, velocity, stored.velocity);
+        SET_PAIRS(at.states, p2_state, angle, (wide_vec){stored.angle, stored.spin});
+        SET_PAIRS(at.extensions, p2_extension, acceleration, path.acceleration);
+        SET_PAIRS(at.extensions, p2_extension, velocity_offset, offset);
+        SET_PAIRS(at.extensions, p2_extension, spin_rate, (wide_vec){path.spin_rate, spin_offset});
+
+        struct wide_sweep sweep = sweep_over(&path, dt);
+        wide extent = wide_of_floats(ROOM(extent));
+        wide_to_quads(job.records.sweeps + i, sweep.travel.x, sweep.travel.y,
+                      sweep.bulge + sweep.turn * extent, wide_of(job.to));
+        wide further =
+            wide_min(wide_abs(path.angle) + sweep.turn, wide_of(2)) - wide_of_floats(ROOM(turn));
+        wide_mask strays =
+            wide_min(use_room(ROOM(left), ROOM(right), sweep.travel.x - job.drift.x * dt),
+                     use_room(ROOM(down), ROOM(up), sweep.travel.y - job.drift.y * dt)) <
+            sweep.bulge + wide_max(further, (wide){0}) * extent;
+        if (!wide_any(strays))
+            continue;
+        EACH_OF_WIDTH
+        {
+            strayed[count] = job.body_of[i + lane];
+            count += strays[lane] && i + lane < job.range.end;
+        }
+    }
+    return count;
+}
+
+#define MEMBER_KERNELS                                                                             \
+    {                                                                                              \
+        load_members, begin_members, publish_members                                               \
+    }
+
+#endif
