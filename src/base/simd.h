@@ -59,6 +59,13 @@ P2_INLINE p2_quad p2_place_record(phys2d_vec position)
     return (p2_quad){high[0], high[1], low[0], low[1]};
 }
 
+/* The offset may lie past the array, so the sum is of integers. */
+P2_INLINE void p2_prefetch_at(const void *array, size_t offset)
+{
+    __builtin_prefetch(
+        (const void *)((uintptr_t)array + offset)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Memory that is about to be used out of order comes much sooner if it is first fetched in order.
  */
 static inline void p2_prefetch_run(const void *first, size_t bytes)

@@ -30,28 +30,6 @@ static inline uint32_t feature_number(const struct p2_shapes *shapes, uint32_t s
     return piece_number(piece, corner);
 }
 
-/* For a contact that is not in the cache. The bodies' order may have changed since the last tick,
- * and with it the owner. */
-static inline struct p2_load new_load(const struct p2_cache *cache, uint32_t owner,
-                                      uint32_t partner, uint32_t features, bool two_points)
-{
-    const struct p2_load *old =
-        p2_cache_find(cache, partner, owner, features >> 16 | features << 16);
-    if (!old)
-        return (struct p2_load){
-            .owner = owner, .partner = partner, .features = features, .gap = INFINITY};
-    return (struct p2_load){owner,
-                            partner,
-                            features,
-                            0,
-                            {old->normal[two_points], old->normal[!two_points]},
-                            old->tangent,
-                            old->gap,
-                            {old->mean_normal[two_points], old->mean_normal[!two_points]},
-                            old->mean_tangent,
-                            0};
-}
-
 static inline enum p2_contact_kind kind_of(const struct p2_shapes *shapes,
                                            const struct p2_pair *pair)
 {
@@ -72,8 +50,8 @@ static inline struct p2_load load_of(const struct p2_shapes *shapes, const struc
              features = both.a == pair->a ? a << 16 | b : b << 16 | a;
     const struct p2_load *old = p2_cache_find(cache, owner, partner, features);
     return old ? *old
-               : new_load(cache, owner, partner, features,
-                          kind_of(shapes, pair) == P2_HULL_CONTACT);
+               : p2_new_load(cache, owner, partner, features,
+                             kind_of(shapes, pair) == P2_HULL_CONTACT);
 }
 
 /* About how much a unit of impulse at a body's rim changes the speed there. */
@@ -202,12 +180,12 @@ static inline void add_contact(struct p2_contacts_part *part, const struct p2_pa
                                  pair->b,
                                  {movable_of(bodies, pair, 0), movable_of(bodies, pair, 1)},
                                  (float)p2_min(rate_squared, 1e30),
+                                 kind,
+                                 0,
                                  pair->a_corner,
                                  pair->b_corner,
-                                 (uint8_t)kind,
                                  kind == P2_FIXED_CONTACT ||
-                                     !p2_is_movable(bodies, pair->bodies[0]),
-                                 false};
+                                     !p2_is_movable(bodies, pair->bodies[0])};
     push_contact(part, contact, candidate);
 }
 

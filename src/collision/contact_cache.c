@@ -2,28 +2,29 @@
 
 bool p2_cache_fit(struct p2_cache *cache, size_t slots)
 {
-    if (!P2_RESERVE(cache->slots, slots) || !P2_RESERVE(cache->first_loads, slots) ||
+    if (!P2_RESERVE(cache->slots, slots) || !P2_RESERVE(cache->owners, slots) ||
         !P2_RESERVE(cache->slices, slots))
         return false;
     while (cache->slots.count < slots) {
         cache->slots.at[cache->slots.count++] = (struct p2_slot_memory){0};
-        cache->first_loads.at[cache->first_loads.count++] =
-            cache->slices.at[cache->slices.count++] = 0;
+        cache->owners.at[cache->owners.count++] = (struct p2_owner){0};
+        cache->slices.at[cache->slices.count++] = 0;
     }
     return true;
 }
 
-/* A stale first load either lies before the one being chained, or has another owner: a later one
- * of the same owner would already have replaced it. */
-void p2_cache_index(struct p2_cache *cache)
+void p2_cache_replace(struct p2_cache *cache, p2_loads *loads)
 {
-    struct p2_load *loads = cache->loads.at;
-    for (uint32_t i = (uint32_t)cache->loads.count; i-- > 0;) {
-        uint32_t *first = &cache->first_loads.at[loads[i].owner];
-        bool current =
-            *first > i && *first < cache->loads.count && loads[*first].owner == loads[i].owner;
-        loads[i].next = current ? *first : P2_NONE;
-        *first = i;
+    if (cache->loads.count > 0)
+        P2_ZERO(cache->owners);
+    P2_SWAP(cache->loads, *loads);
+    struct p2_load *all = cache->loads.at;
+    struct p2_owner *owners = cache->owners.at;
+    for (size_t next = cache->loads.count; next > 0; next--) {
+        struct p2_load *load = &all[next - 1];
+        struct p2_owner *owner = &owners[load->owner];
+        load->next = owner->first;
+        *owner = (struct p2_owner){(uint32_t)next, owner->partners | 1U << load->partner % 32};
     }
 }
 
@@ -31,7 +32,7 @@ struct p2_cache *p2_cache_copy(const struct p2_cache *cache)
 {
     struct p2_cache *copy = calloc(1, sizeof *copy);
     if (copy && P2_COPY(copy->loads, cache->loads) && P2_COPY(copy->slots, cache->slots) &&
-        P2_COPY(copy->first_loads, cache->first_loads) && P2_COPY(copy->slices, cache->slices))
+        P2_COPY(copy->owners, cache->owners) && P2_COPY(copy->slices, cache->slices))
         return copy;
     p2_cache_destroy(copy);
     return NULL;
@@ -43,7 +44,7 @@ size_t p2_cache_bytes(const struct p2_cache *cache)
         return 0;
     return cache->loads.count * sizeof *cache->loads.at +
            cache->slots.count *
-               (sizeof *cache->slots.at + sizeof *cache->first_loads.at + sizeof *cache->slices.at);
+               (sizeof *cache->slots.at + sizeof *cache->owners.at + sizeof *cache->slices.at);
 }
 
 void p2_cache_destroy(struct p2_cache *cache)

@@ -5,16 +5,26 @@
 
 #include "base/simd.h"
 
+#include <math.h>
+
 /* What a lasting contact carried at the end of a tick. Each row of four is gathered whole. */
 struct p2_load {
     _Alignas(p2_quad) uint32_t owner; /* the slot of its lesser shape */
     uint32_t partner;                 /* and of its greater one */
     uint32_t features;                /* tells apart the contacts of those two */
-    uint32_t next;                    /* the owner's next load, or P2_NONE */
+    uint32_t next;                    /* one more than the index of the owner's next load, or 0 */
     float normal[2], tangent;         /* N */
     float gap;                        /* m */
     float mean_normal[2], mean_tangent;
     float pushes; /* 1 if the solver is to push an overlap out, or else 0 */
+};
+
+typedef P2_ARRAY(struct p2_load) p2_loads;
+
+/* The loads that a slot owns. Most searches for a load that is not there end at the bits. */
+struct p2_owner {
+    uint32_t first;    /* as a load's `next` */
+    uint32_t partners; /* a bit for each partner's slot, modulo 32 */
 };
 
 struct p2_slot_memory {
@@ -23,9 +33,9 @@ struct p2_slot_memory {
 
 /* clang-format off */
 #define P2_CACHE_ARRAYS(X) \
-    X(P2_ARRAY(struct p2_load), loads) \
+    X(p2_loads, loads) \
     X(P2_ARRAY(struct p2_slot_memory), slots) \
-    X(p2_indices, first_loads) /* by slot; stale if the load there has another owner */ \
+    X(P2_ARRAY(struct p2_owner), owners) /* by slot */ \
     X(P2_ARRAY(uint8_t), slices) /* by slot: that its island took */
 /* clang-format on */
 
@@ -36,8 +46,8 @@ struct p2_cache {
 /* Makes an entry for each of that many slots. False if out of memory. */
 bool p2_cache_fit(struct p2_cache *cache, size_t slots);
 
-/* Chains each owner's loads, once they have been replaced. */
-void p2_cache_index(struct p2_cache *cache);
+/* Takes that array's loads, and leaves it the old ones. It cannot fail. */
+void p2_cache_replace(struct p2_cache *cache, p2_loads *loads);
 
 /* NULL if out of memory. */
 struct p2_cache *p2_cache_copy(const struct p2_cache *cache);
@@ -49,28 +59,36 @@ void p2_cache_destroy(struct p2_cache *cache);
 P2_INLINE const struct p2_load *p2_cache_find(const struct p2_cache *cache, uint32_t owner,
                                               uint32_t partner, uint32_t features)
 {
-    const struct p2_load *loads = cache->loads.at;
-    for (size_t i = cache->first_loads.at[owner]; i < cache->loads.count && loads[i].owner == owner;
-         i = loads[i].next)
-        if (loads[i].partner == partner && loads[i].features == features)
-            return &loads[i];
+    const struct p2_owner own = cache->owners.at[owner];
+    for (size_t next = own.partners >> partner % 32 & 1 ? own.first : 0; next > 0;) {
+        const struct p2_load *load = &cache->loads.at[next - 1];
+        if (load->partner == partner && load->features == features)
+            return load;
+        next = load->next;
+    }
     return NULL;
 }
 
-/* The same, but it first tries the load after the last one found, since contacts mostly come in the
- * order of the last tick. */
-P2_INLINE const struct p2_load *p2_cache_find_next(const struct p2_cache *cache, uint32_t owner,
-                                                   uint32_t partner, uint32_t features,
-                                                   size_t *cursor)
+/* For a contact that is not in the cache. The bodies' order may have changed since the last tick,
+ * and with it the owner. */
+static inline struct p2_load p2_new_load(const struct p2_cache *cache, uint32_t owner,
+                                         uint32_t partner, uint32_t features, bool two_points)
 {
-    if (*cursor < cache->loads.count) {
-        const struct p2_load *next = &cache->loads.at[*cursor];
-        if (!((next->owner ^ owner) | (next->partner ^ partner) | (next->features ^ features)))
-            return &cache->loads.at[(*cursor)++];
-    }
-    const struct p2_load *found = p2_cache_find(cache, owner, partner, features);
-    *cursor = found ? (size_t)(found - cache->loads.at) + 1 : *cursor;
-    return found;
+    const struct p2_load *old =
+        p2_cache_find(cache, partner, owner, features >> 16 | features << 16);
+    if (!old)
+        return (struct p2_load){
+            .owner = owner, .partner = partner, .features = features, .gap = INFINITY};
+    return (struct p2_load){owner,
+                            partner,
+                            features,
+                            0,
+                            {old->normal[two_points], old->normal[!two_points]},
+                            old->tangent,
+                            old->gap,
+                            {old->mean_normal[two_points], old->mean_normal[!two_points]},
+                            old->mean_tangent,
+                            0};
 }
 
 static inline double p2_mean_load(const struct p2_load *load)

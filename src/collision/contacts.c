@@ -294,12 +294,6 @@ bool p2_report_solver_impacts(const struct p2_contacts *contacts, struct p2_bodi
     return true;
 }
 
-void p2_commit_loads(struct p2_contacts *contacts, struct p2_cache *cache)
-{
-    P2_SWAP(cache->loads, contacts->loads);
-    p2_cache_index(cache);
-}
-
 void p2_contacts_free(struct p2_contacts *contacts)
 {
     for (size_t i = 0; i < P2_MAX_PARTS; i++)

@@ -23,9 +23,10 @@ struct p2_contact {
     uint32_t a, b;      /* shapes, as in struct p2_pair */
     uint32_t bodies[2]; /* one of each side that can move, or the same one twice */
     float rate_squared; /* 1/s²: of the substeps that it asks for */
-    uint8_t a_corner, b_corner, kind;
+    uint32_t kind;
+    uint32_t loaded; /* 1 if it was in the last tick, or else 0 */
+    uint8_t a_corner, b_corner;
     bool anchored; /* something that cannot move takes part */
-    bool loaded;   /* in the last tick */
 };
 
 _Static_assert(sizeof(struct p2_contact) == sizeof(struct p2_load), "one offset finds both");
@@ -60,7 +61,7 @@ struct p2_proximity {
 /* clang-format off */
 #define P2_CONTACTS_PART_ARRAYS(X) \
     X(P2_ARRAY(struct p2_contact), contacts) \
-    X(P2_ARRAY(struct p2_load), loads) \
+    X(p2_loads, loads) \
     X(p2_watched_pairs, watched) \
     X(p2_shape_pairs, left) /* by p2_classify_piles */ \
     X(p2_shape_pairs, overlaps) /* that need depenetration */ \
@@ -73,7 +74,7 @@ struct p2_proximity {
 #define P2_CONTACTS_ARRAYS(X) \
     X(P2_ARRAY(struct p2_pile_shape), pile_shapes) /* and one for all links and obstacles */ \
     X(P2_ARRAY(struct p2_contact), contacts) \
-    X(P2_ARRAY(struct p2_load), loads) /* by contact, and then those of sleepers */
+    X(p2_loads, loads) /* by contact, and then those of sleepers */
 /* clang-format on */
 
 /* What one job finds. */
@@ -81,7 +82,7 @@ struct p2_contacts_part {
     const struct p2_shapes *shapes;
     bool failed; /* out of memory */
     size_t first_contact;
-    size_t cursor; /* see p2_cache_find_next */
+    size_t cursor; /* the load after the last one that a pile has recalled */
     P2_DECLARE_ARRAYS(P2_CONTACTS_PART_ARRAYS)
 };
 
@@ -98,9 +99,6 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
 
 /* Reports the impacts that the solver did take. False if out of memory. */
 bool p2_report_solver_impacts(const struct p2_contacts *contacts, struct p2_bodies *bodies);
-
-/* Makes this tick's loads the cache's. It cannot fail. */
-void p2_commit_loads(struct p2_contacts *contacts, struct p2_cache *cache);
 
 void p2_contacts_free(struct p2_contacts *contacts);
 

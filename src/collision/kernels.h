@@ -25,29 +25,7 @@ struct p2_hull_queries {
     int32_t round[P2_BATCH];
 };
 
-/* A ball or a convex piece, as measure_pile takes it. Each row of four is gathered whole. */
-struct p2_pile_shape {
-    _Alignas(P2_CACHE_LINE) p2_quad place;
-    float travel_x, travel_y, radius, size;
-    float friction, bounce; /* the bounce is NaN unless its body is a plain one of a pile */
-    float inverse_mass;
-    float turn; /* rad in the tick, or less than 0 for a ball */
-    uint32_t slot, body, feature, flags;
-};
-
-enum { P2_PILE_RUN = 64 };
-
-/* What measure_pile finds of that many pairs. Those in no set of bits are not of a pile, or are
- * elastic, or too fast. */
-struct p2_pile_pairs {
-    uint64_t near, far; /* of two balls */
-    uint64_t others;
-    uint64_t strikes;               /* balls that will meet faster than a tick's fall */
-    p2_quad materials[P2_PILE_RUN]; /* as in the first row of struct p2_contact */
-    float squeezes[P2_PILE_RUN];    /* the rate squared that a load of 1 N asks for */
-    float travels[P2_PILE_RUN];     /* m: by which balls close, or other shapes may move */
-    float nx[P2_PILE_RUN], ny[P2_PILE_RUN], gaps[P2_PILE_RUN]; /* of balls */
-};
+struct p2_pile_run;
 
 enum { P2_MAX_NEIGHBOURS = 12 };
 
@@ -87,10 +65,7 @@ struct p2_collision_kernels {
     /* How much of `dt` the cores are sure to stay `distance` apart for. */
     double (*safe_step)(const struct p2_advancement *search, double distance, double dt);
 
-    /* The shape `last` stands for all later ones too. `fall` is g dt². */
-    void (*measure_pile)(const struct p2_pile_shape *shapes, uint32_t last,
-                         const struct p2_shape_pair *pairs, size_t count, float fall,
-                         struct p2_pile_pairs *out);
+    void (*classify_pile)(struct p2_pile_run *run);
 };
 
 /* The widest that the processor runs, up to `max_lanes` unless that is 0. */

@@ -1,5 +1,6 @@
 /* The kernels with eight lanes. Nothing here runs unless the processor has AVX2. */
 #include "collision/kernels.h"
+#include "collision/piles.h"
 
 #ifdef P2_HAS_AVX2
 #include "base/lanes_enable_avx2.h"
@@ -7,6 +8,6 @@
 #include "collision/kernels_body.h"
 
 const struct p2_collision_kernels p2_avx2_collision_kernels = {
-    scan, search, pair, collide, earliest, place_cores, safe_step, measure_pile};
+    scan, search, pair, collide, earliest, place_cores, safe_step, classify_pile};
 P2_END_AVX2
 #endif

@@ -5,6 +5,7 @@
 #include "collision/hull_lanes.h"
 #include "collision/kernel_advancement.h"
 #include "collision/kernel_earliest.h"
+#include "collision/kernel_piles.h"
 #include "collision/kernels.h"
 
 /* The differences are taken on wrapping integers, and only then become floats. */
@@ -148,59 +149,6 @@ static void collide(struct p2_hull_queries *queries)
         SET(spread, manifold.spread);
         SET(round, (lanes)manifold.round);
     }
-}
-
-P2_INLINE void measure_lanes(const struct p2_pile_shape *shapes, const uint32_t *first,
-                             const uint32_t *second, float fall, size_t lane,
-                             struct p2_pile_pairs *out)
-{
-    const lanes zero = {0};
-    struct xy apart =
-        between(quad_gather(&shapes->place, first), quad_gather(&shapes->place, second));
-    struct quad a = quad_gather(&shapes->travel_x, first),
-                b = quad_gather(&shapes->travel_x, second);
-    struct quad own = quad_gather(&shapes->friction, first),
-                other = quad_gather(&shapes->friction, second);
-    lanes distance = lanes_sqrt(xy_dot(apart, apart)), inverse = 1 / distance;
-    lanes size = lanes_min(a.of[3], b.of[3]), gap = distance - (a.of[2] + b.of[2]);
-    struct xy normal = {apart.x * inverse, apart.y * inverse};
-    lanes ahead = xy_dot((struct xy){a.of[0], a.of[1]}, normal),
-          back = -xy_dot((struct xy){b.of[0], b.of[1]}, normal), travel = ahead + back;
-    lanes sweep = lanes_abs(a.of[0] - b.of[0]) + lanes_abs(a.of[1] - b.of[1]) +
-                  (lanes_max(own.of[3], zero) + other.of[3]) * size;
-    lane_ints plain = own.of[1] * other.of[1] < 1, balls = other.of[3] < 0;
-    lane_ints followed =
-        plain & balls & (lanes_abs(travel) < size * (float)(P2_MAX_CONTACT_TRAVEL * P2_SLICE / 2));
-    lane_ints near = gap < size * (float)P2_CONTACT_MARGIN + fall / 2 +
-                               lanes_max(travel, lanes_clamp(lanes_max(ahead, back), zero, size));
-    out->near |= (uint64_t)lanes_bits(followed & near) << lane;
-    out->far |= (uint64_t)lanes_bits(followed & ~near) << lane;
-    out->others |= (uint64_t)lanes_bits(plain & ~balls) << lane;
-    out->strikes |= (uint64_t)lanes_bits(balls & (travel > fall) & (travel > gap)) << lane;
-    quad_scatter(out->materials + lane, IN_A_ROW,
-                 (struct quad){{a.of[2], b.of[2], size, own.of[0] * other.of[0]}});
-    lanes_store(out->squeezes + lane, (own.of[2] + other.of[2]) / (size * (float)P2_LOAD_SQUEEZE));
-    lanes_store(out->travels + lane, lanes_pick(balls, travel, sweep));
-    lanes_store(out->nx + lane, normal.x);
-    lanes_store(out->ny + lane, normal.y);
-    lanes_store(out->gaps + lane, gap);
-}
-
-static void measure_pile(const struct p2_pile_shape *shapes, uint32_t last,
-                         const struct p2_shape_pair *pairs, size_t count, float fall,
-                         struct p2_pile_pairs *out)
-{
-    uint32_t first[P2_PILE_RUN + LANES], second[P2_PILE_RUN + LANES];
-    for (size_t i = 0; i < count; i++) {
-        first[i] = (pairs[i].a < last ? pairs[i].a : last) * (uint32_t)sizeof *shapes;
-        second[i] = (pairs[i].b < last ? pairs[i].b : last) * (uint32_t)sizeof *shapes;
-        __builtin_prefetch((const char *)shapes + second[i]);
-    }
-    for (size_t i = count; i < count + LANES; i++)
-        first[i] = second[i] = last * (uint32_t)sizeof *shapes;
-    out->near = out->far = out->others = out->strikes = 0;
-    for (size_t lane = 0; lane < count; lane += LANES)
-        measure_lanes(shapes, first + lane, second + lane, fall, lane, out);
 }
 
 #endif

@@ -35,8 +35,8 @@ bool p2_sort_pairs(struct p2_broad_phase *broad)
     size_t count = 0;
     for (const struct p2_pairing_part *part = broad->parts; part < end; part++)
         count += part->other_pairs.count;
-    if (count >= P2_NONE || !P2_RESIZE(broad->pairs, count) ||
-        !P2_RESIZE(broad->half_sorted, count) ||
+    if (count >= P2_NONE || !P2_RESERVE(broad->pairs, count + 128) ||
+        !P2_RESIZE(broad->pairs, count) || !P2_RESIZE(broad->half_sorted, count) ||
         !P2_RESIZE(broad->pair_starts, count ? shapes.count + 1 : 0) ||
         !P2_RESIZE(broad->second_starts, count ? shapes.count + 1 : 0))
         return false;

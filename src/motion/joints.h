@@ -33,6 +33,19 @@ static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint3
     return (struct p2_range){bodies->joint_starts.at[body], bodies->joint_starts.at[body + 1]};
 }
 
+/* Whether a joint keeps two bodies that can move from hitting each other. */
+static inline bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
+{
+    for (struct p2_range own = p2_joints_of(bodies, a); own.first < own.end; own.first++) {
+        const struct p2_joint_state *joint =
+            &bodies->joints.at[bodies->joints_by_body.at[own.first]];
+        if ((joint->ends[0] ^ joint->ends[1]) == (a ^ b) &&
+            p2_kind_of_form(joint->form) != PHYS2D_LINK)
+            return true;
+    }
+    return false;
+}
+
 static inline bool p2_is_awake(const struct p2_bodies *bodies, uint32_t body)
 {
     return !(p2_flags_of(bodies, body) & (P2_IMMOVABLE | P2_ASLEEP));

@@ -4,7 +4,7 @@
 #include "solver/surfaces.h"
 
 /* The contacts of hubs take the later colours. One that fits no colour has a batch to itself. */
-enum { FIRST_HUB_COLOUR = 12, COLOURS = 31, OVERFLOW = COLOURS };
+enum { FIRST_HUB_COLOUR = 12, COLOURS = 31, SPARE_COLOUR = COLOURS };
 
 static const size_t STRIDES[P2_CONTACT_KINDS] = {
     sizeof(struct p2_disc_batch), sizeof(struct p2_link_batch), sizeof(struct p2_hull_batch),
@@ -91,15 +91,15 @@ static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
         size_t first = set->lanes.count;
         set->hub_batches[kind] = 0;
-        for (size_t colour = 0; colour <= OVERFLOW; colour++) {
+        for (size_t colour = 0; colour <= SPARE_COLOUR; colour++) {
             uint32_t *count = &counts[kind + P2_CONTACT_KINDS * colour];
             if (*count == 0)
                 continue;
-            uint32_t batches = colour == OVERFLOW ? *count : (*count + P2_BATCH - 1) / P2_BATCH;
+            uint32_t batches = colour == SPARE_COLOUR ? *count : (*count + P2_BATCH - 1) / P2_BATCH;
             size_t next = set->lanes.count, end = next + (size_t)batches * P2_BATCH;
             if (!P2_RESIZE(set->lanes, end))
                 return false;
-            for (size_t at = colour == OVERFLOW ? next : next + *count; at < end; at++)
+            for (size_t at = colour == SPARE_COLOUR ? next : next + *count; at < end; at++)
                 set->lanes.at[at] = idle;
             set->hub_batches[kind] += colour >= FIRST_HUB_COLOUR ? batches : 0;
             *count = (uint32_t)next;
@@ -111,7 +111,7 @@ static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
     }
     bytes += (P2_BATCHES_AHEAD + 1) * sizeof(struct p2_hull_batch);
     if (!P2_RESIZE(set->lines, bytes / P2_CACHE_LINE + 1) ||
-        !P2_RESIZE(set->reports, set->lanes.count / P2_BATCH) ||
+        !P2_RESIZE(set->order, set->lanes.count / P2_BATCH + P2_BATCHES_AHEAD) ||
         !P2_RESERVE(set->hulls, 2 * set->batches[P2_FIXED_CONTACT].count * P2_BATCH))
         return false;
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
@@ -119,18 +119,32 @@ static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
     return true;
 }
 
-static void sort_by_colour(const struct p2_solver *solver, const struct p2_set *set, tally next)
+static struct p2_batch *batch_at(const struct p2_set *set, size_t number, uint32_t kind)
 {
-    const char *loads = (const char *)solver->contacts->loads.at->mean_normal;
+    for (size_t i = 0; i < kind; i++)
+        number -= set->batches[i].count;
+    return (void *)((char *)set->batches[kind].at + number * STRIDES[kind]);
+}
+
+static void sort_by_colour(struct p2_set *set, tally next)
+{
     const struct p2_lane *lane = set->contacts.at;
     struct p2_lane *sorted = set->lanes.at;
+    struct p2_begun_batch *order = set->order.at;
     for (size_t left = set->contacts.count; left > 0; left--, lane++) {
-        __builtin_prefetch(loads + lane->contact, 0, 2);
-        __builtin_prefetch(contact_at(solver, lane->contact), 0, 2);
         uint32_t key = lane->key, at = next[key]++;
         sorted[at] = *lane;
-        if (__builtin_expect(key >= P2_CONTACT_KINDS * OVERFLOW, 0))
+        order->first_lane = at;
+        order += at % P2_BATCH == 0;
+        if (__builtin_expect(key >= P2_CONTACT_KINDS * SPARE_COLOUR, 0))
             next[key] = at + P2_BATCH;
+    }
+    set->order.count -= P2_BATCHES_AHEAD;
+    for (size_t i = 0; i < P2_BATCHES_AHEAD; i++)
+        order[i] = (struct p2_begun_batch){.batch = (void *)set->lines.at};
+    for (order = set->order.at; order < set->order.at + set->order.count; order++) {
+        order->kind = (uint8_t)(sorted[order->first_lane].key % P2_CONTACT_KINDS);
+        order->batch = batch_at(set, order->first_lane / P2_BATCH, order->kind);
     }
 }
 
@@ -258,10 +272,8 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct
                                   nobody, 0});
     if (set->failed)
         return;
-    sort_by_colour(solver, set, next);
-    for (size_t kind = 0, first = 0; kind < P2_CONTACT_KINDS; first += set->batches[kind++].count)
-        if (set->batches[kind].count > 0)
-            solver->kernels->load(set->batches[kind], set->lanes.at + first * P2_BATCH, round);
+    sort_by_colour(set, next);
+    solver->kernels->load(set->order.at, set->order.count, set->lanes.at, round);
     p2_place_stand_in(solver, set->stand_ins.first, solver->bodies->ground, (vec){0, 0});
     set->stand_ins.end = set->stand_ins.first + 1;
     fill_lanes(solver, set);

@@ -136,28 +136,19 @@ void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const stru
                         double from, double dt)
 {
     set->risky.count = 0;
-    for (size_t i = 0; i < set->contacts.count; i++)
-        __builtin_prefetch((char *)round->loads->mean_normal + set->contacts.at[i].contact, 0, 2);
     if (set->has_motors)
         sweep_motors(solver, set, dt);
     const struct p2_hull_batch *fixed = set->batches[P2_FIXED_CONTACT].at;
     for (size_t i = 0; set->has_motors && i < set->batches[P2_FIXED_CONTACT].count * P2_BATCH; i++)
         narrow_motor_sweep(solver, fixed[i / P2_BATCH].all.a[i % P2_BATCH] / sizeof(p2_quad),
                            fixed[i / P2_BATCH].all.b[i % P2_BATCH] / sizeof(p2_quad), from, dt);
-    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
-        const struct p2_batches batches = set->batches[kind];
-        if (batches.count == 0)
+    solver->kernels->store(set->order.at, set->order.count, round);
+    for (size_t i = 0; i < set->order.count; i++) {
+        const struct p2_begun_batch report = set->order.at[i];
+        note_risky(set, round, report.batch, report.risky);
+        if (set->all_in_pile || report.kind == P2_FIXED_CONTACT)
             continue;
-        solver->kernels->store(batches, round, kind == P2_LINK_CONTACT, set->reports.at);
-        for (size_t i = 0; i < batches.count; i++) {
-            const struct p2_batch *batch =
-                (const void *)((const char *)batches.at + i * batches.stride);
-            struct p2_batch_report report = set->reports.at[i];
-            note_risky(set, round, batch, report.risky);
-            if (kind == P2_FIXED_CONTACT || set->all_in_pile)
-                continue;
-            mark_in_pile(solver->members.at, batch->a, report.a_in_pile);
-            mark_in_pile(solver->members.at, batch->b, report.b_in_pile);
-        }
+        mark_in_pile(solver->members.at, report.batch->a, report.a_in_pile);
+        mark_in_pile(solver->members.at, report.batch->b, report.b_in_pile);
     }
 }

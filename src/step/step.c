@@ -98,7 +98,7 @@ static void commit(phys2d_world *world)
     struct p2_scratch *scratch = world->scratch;
     p2_bodies_commit(&scratch->bodies);
     p2_solver_commit(&scratch->solver);
-    p2_commit_loads(&scratch->contacts, world->cache);
+    p2_cache_replace(world->cache, &scratch->contacts.loads);
     if (world->settings.sleep)
         p2_rest_still_islands(scratch);
     world->disturbed = world->indexed = false;

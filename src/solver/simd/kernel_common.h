@@ -144,14 +144,31 @@ P2_INLINE struct quad kicked(struct quad change, struct xy impulse, lanes invers
                           change.of[P2_SQUEEZE] + normal}};
 }
 
-static void load(struct p2_batches batches, const struct p2_lane *contacts,
+/* The same as EACH_GROUP_OF_LANES, for a list of batches. */
+#define EACH_IN_ORDER(order, count)                                                                \
+    for (struct p2_batch * batch; (count)-- > 0 && (batch = (order)->batch, true); (order)++)      \
+        for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
+
+/* Fetches the rows of a later batch that are loaded and stored. */
+P2_INLINE void prefetch_in_order(const struct p2_begun_batch *order)
+{
+    prefetch_batch(order[P2_BATCHES_AHEAD - 1].batch, 0, 0, offsetof(struct p2_batch, normal_mass));
+}
+
+static void load(const struct p2_begun_batch *order, size_t count, const struct p2_lane *contacts,
                  const struct p2_round *round)
 {
     const float h = round->h;
-    EACH_GROUP_OF_LANES (batches) {
-        struct quad offsets = quad_gather(contacts, IN_A_ROW);
-        contacts += LANES;
-        prefetch_batch(batch, batches.stride, 0, sizeof *batch);
+    EACH_IN_ORDER(order, count)
+    {
+        struct quad offsets = quad_gather(contacts + order->first_lane + lane, IN_A_ROW);
+        prefetch_in_order(order);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < LANES; i++) {
+            uint32_t later = contacts[order[P2_BATCHES_AHEAD - 1].first_lane + lane + i].contact;
+            p2_prefetch_at(round->contacts, later);
+            p2_prefetch_at(round->loads->mean_normal, later);
+        }
         SET(contact, offsets.of[0]);
         SET(a, offsets.of[1]);
         SET(b, offsets.of[2]);
@@ -184,13 +201,16 @@ P2_INLINE lanes sweep_along(struct quad sweep, struct xy normal)
     return xy_dot((struct xy){sweep.of[P2_X], sweep.of[P2_Y]}, normal);
 }
 
-static void store(struct p2_batches batches, const struct p2_round *round, bool links,
-                  struct p2_batch_report *reports)
+static void store(struct p2_begun_batch *order, size_t count, const struct p2_round *round)
 {
     const float rate = 1 / round->h;
     const lanes zero = {0};
-    EACH_GROUP_OF_LANES (batches) {
-        prefetch_batch(batch, batches.stride, 0, sizeof *batch);
+    EACH_IN_ORDER(order, count)
+    {
+        prefetch_in_order(order);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < LANES; i++)
+            p2_prefetch_at(round->loads->mean_normal, order[1].batch->contact[lane + i]);
         quad_scatter(
             round->loads->normal, AT(contact),
             (struct quad){{GET(normal) * rate, GET(second) * rate, GET(tangent) * rate, GET(gap)}});
@@ -203,7 +223,7 @@ static void store(struct p2_batches batches, const struct p2_round *round, bool 
         struct quad a = quad_gather(round->records.sweeps, AT(a)),
                     b = quad_gather(round->records.sweeps, AT(b));
         lanes far = sweep_along(b, normal), swerve = b.of[P2_SWERVE], b_mass = GET(b_mass);
-        if (links) {
+        if (order->kind == P2_LINK_CONTACT) {
             const struct p2_link_batch *own = (const void *)batch;
             struct quad c = quad_gather(round->records.sweeps, own->c + lane);
             far = lanes_min(far, sweep_along(c, normal));
@@ -214,14 +234,11 @@ static void store(struct p2_batches batches, const struct p2_round *round, bool 
         lanes depth =
             lanes_min((GET(a_radius) + GET(b_radius)) * (float)(1 - P2_CORE_CLEARANCE), GET(size));
         lanes impulse = GET(normal) + GET(second);
-        struct p2_batch_report *report = reports;
         if (lane == 0)
-            *report = (struct p2_batch_report){0};
-        report->risky |= (uint8_t)(lanes_bits(least < depth * (float)-P2_UNWATCHED_DEPTH) << lane);
-        report->a_in_pile |=
-            (uint8_t)(lanes_bits(impulse * GET(a_mass) > round->pile_load) << lane);
-        report->b_in_pile |= (uint8_t)(lanes_bits(impulse * b_mass > round->pile_load) << lane);
-        reports += lane + LANES == P2_BATCH;
+            order->risky = order->a_in_pile = order->b_in_pile = 0;
+        order->risky |= (uint8_t)(lanes_bits(least < depth * (float)-P2_UNWATCHED_DEPTH) << lane);
+        order->a_in_pile |= (uint8_t)(lanes_bits(impulse * GET(a_mass) > round->pile_load) << lane);
+        order->b_in_pile |= (uint8_t)(lanes_bits(impulse * b_mass > round->pile_load) << lane);
     }
 }
 
