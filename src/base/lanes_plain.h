@@ -12,12 +12,20 @@ P2_INLINE lanes lanes_pick(lane_ints first, lanes a, lanes b)
 
 P2_INLINE lanes lanes_max(lanes a, lanes b)
 {
+#ifdef __SSE__
+    return __builtin_ia32_maxps(a, b);
+#else
     return lanes_pick(a > b, a, b);
+#endif
 }
 
 P2_INLINE lanes lanes_min(lanes a, lanes b)
 {
+#ifdef __SSE__
+    return __builtin_ia32_minps(a, b);
+#else
     return lanes_pick(a < b, a, b);
+#endif
 }
 
 P2_INLINE lanes lanes_sqrt(lanes a)

@@ -1,31 +1,40 @@
 #include "collision/bounds.h"
+#include "base/lanes.h"
+
+#include <float.h>
 
 /* No bound covers less of a tick, which limits how often a fast body needs a new one. */
 enum { MAX_BOUNDS_PER_TICK = 512 };
 
+/* The lanes are how far the piece reaches from its anchor to the left, down, right and up. The
+ * padding covers their rounding. */
 static struct p2_aabb convex_bound(const struct p2_shapes *shapes, vec drift, uint32_t shape,
                                    double time)
 {
     const struct p2_bodies *bodies = shapes->bodies;
-    const struct p2_convex *convex = p2_convex_of(shapes, shape);
-    struct p2_motion motion = p2_motion_at(bodies, convex->body, time);
-    vec rotation = p2_rotation_of(bodies, convex->body, motion.angle);
-    struct p2_aabb box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-    for (uint32_t i = 0; i < convex->core.count; i++) {
-        vec corner = vec_rotate(convex->core.points[i], rotation);
-        box = p2_aabb_union(box, (struct p2_aabb){corner, corner});
-    }
-    double dt = p2_until(bodies, convex->body) - time;
+    const uint32_t body = shapes->carriers.at[shape - shapes->first_convex],
+                   outline = body - bodies->first_outline;
+    const struct p2_hull *hull = &shapes->hulls.at[shape - shapes->first_convex];
+    const struct p2_state *state = &bodies->states.at[body];
+    struct p2_motion motion = p2_motion_at(bodies, body, time);
+    vec rotation = p2_rotated(bodies->rotations.at[outline], motion.angle);
+    const float c = (float)rotation.x, s = (float)rotation.y;
+    const lanes x = {-c, -s, c, s}, y = {s, -c, -s, c};
+    lanes reach =
+        lanes_max(lanes_max(x * hull->x[0] + y * hull->y[0], x * hull->x[1] + y * hull->y[1]),
+                  lanes_max(x * hull->x[2] + y * hull->y[2], x * hull->x[3] + y * hull->y[3]));
+
+    double dt = p2_until(bodies, body) - time, far = p2_convex_of(shapes, shape)->extent;
+    reach = lanes_min(reach + (float)(p2_turn_bound(&motion, dt) * far), lanes_of((float)far));
     struct p2_aabb travel = p2_travel_box(motion.path, drift, dt);
-    const struct p2_state *state = &bodies->states.at[convex->body];
-    double size = state->flags & P2_MOTOR ? 0 : p2_properties_of(bodies, convex->body).size;
-    double room = state->radius + p2_bound_margin(size, travel, state->flags);
-    double swing = p2_turn_bound(&motion, dt) * convex->extent, far = convex->extent;
-    vec anchor = vec_mul_add(motion.path.position, drift, -time);
-    vec low = {p2_max(box.low.x - swing, -far) - room, p2_max(box.low.y - swing, -far) - room};
-    vec high = {p2_min(box.high.x + swing, far) + room, p2_min(box.high.y + swing, far) + room};
-    return (struct p2_aabb){vec_add(anchor, vec_add(low, travel.low)),
-                            vec_add(anchor, vec_add(high, travel.high))};
+    double size = state->flags & P2_MOTOR ? 0 : bodies->outline_properties.at[outline].size;
+    double room =
+        state->radius + p2_bound_margin(size, travel, state->flags) + 8 * FLT_EPSILON * far;
+    p2_axes anchor = p2_axes_of(motion.path.position) - p2_axes_of(drift) * time;
+    return (struct p2_aabb){
+        p2_vec_of(anchor + (p2_axes_of(travel.low) - (p2_first_half(reach) + room))),
+        p2_vec_of(anchor +
+                  (p2_axes_of(travel.high) + (p2_first_half((lanes){reach[2], reach[3]}) + room)))};
 }
 
 struct p2_aabb p2_shape_bound(const struct p2_shapes *shapes, vec drift, uint32_t shape,

@@ -100,6 +100,11 @@ P2_INLINE double rate_squared_for(const struct p2_bodies *bodies, const struct c
     double light = p2_max(candidate->mobilities[0], candidate->mobilities[1]);
     double heavy = p2_min(candidate->mobilities[0], candidate->mobilities[1]);
     double load = load_acceleration(candidate), impact = 0;
+    if (candidate->sides.both & P2_IN_PILE)
+        load = p2_max(
+            load,
+            P2_SURGE_WEIGHT *
+                ((candidate->load.normal[0] + candidate->load.normal[1]) * (light + heavy) - load));
     bool meets = candidate->gap < P2_GRAZE * size + candidate->closing * bodies->dt;
     if (heavy > 0 && meets && !p2_is_loaded(&candidate->load)) {
         double ratio = candidate->lighter_flags & P2_ENGAGED ? light / heavy : 1;

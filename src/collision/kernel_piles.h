@@ -344,12 +344,15 @@ static void add_contacts(struct p2_pile_run *run, const struct pile_pairs *pairs
                     means =
                         quad_gather_field(pairs->loads + at, offsetof(struct p2_load, mean_normal));
         lanes size = LOAD(pairs->sizes), turning = LOAD(pairs->turns) * per_turn;
-        lanes loading = (means.of[0] + means.of[1]) *
-                        (LOAD(pairs->mobilities) / (size * (float)P2_LOAD_SQUEEZE));
+        lanes squeeze = LOAD(pairs->mobilities) / (size * (float)P2_LOAD_SQUEEZE),
+              mean = means.of[0] + means.of[1];
+        lanes pacing =
+            lanes_max(mean, (forces.of[0] + forces.of[1] - mean) * (float)P2_SURGE_WEIGHT) *
+            squeeze;
         lane_ints bears = forces.of[0] + forces.of[1] > 0,
                   hulls = (lane_ints)LOAD(pairs->shapes[1]) >= first_convex;
         loaded |= BITS(bears);
-        deep |= BITS(-LOAD(run->gaps) > size * lanes_clamp(loading * stopped,
+        deep |= BITS(-LOAD(run->gaps) > size * lanes_clamp(mean * squeeze * stopped,
                                                            lanes_of((float)P2_UNLOADED_OVERLAP),
                                                            lanes_of(deepest)));
         means.of[3] = lanes_of(1);
@@ -366,7 +369,7 @@ static void add_contacts(struct p2_pile_run *run, const struct pile_pairs *pairs
                                     LOAD(pairs->bodies[0]), LOAD(pairs->bodies[1])}});
         quad_scatter(
             &contacts->rate_squared, places + at,
-            (struct quad){{lanes_max(loading, turning * turning), (lanes)(hulls & P2_HULL_CONTACT),
+            (struct quad){{lanes_max(pacing, turning * turning), (lanes)(hulls & P2_HULL_CONTACT),
                            (lanes)(bears & 1), (lanes)((lane_words){0} + last_word)}});
     }
     run->doubtful = (deep | (pairs->strikes & ~loaded)) & run->near;

@@ -179,12 +179,13 @@ P2_INLINE bool is_caged(const struct p2_bodies *bodies, const struct p2_state *s
     return impacts >= SEVERAL && vec_length(state->velocity) * bodies->dt < impacts * state->radius;
 }
 
-static uint32_t next_flags(uint32_t flags)
+P2_INLINE uint32_t next_flags(uint32_t flags)
 {
+    _Static_assert(P2_NEXT_SUPPORTED / P2_SUPPORTED == P2_NEXT_IN_PILE / P2_IN_PILE,
+                   "one shift moves both");
     return (flags & P2_WORLD_FLAGS &
             ~(uint32_t)(P2_SUPPORTED | P2_IN_PILE | P2_OVERLAPPED | P2_SPAWNED)) |
-           (flags & P2_NEXT_SUPPORTED ? P2_SUPPORTED : 0U) |
-           (flags & P2_NEXT_IN_PILE ? P2_IN_PILE : 0U) |
+           (flags & (P2_NEXT_SUPPORTED | P2_NEXT_IN_PILE)) / (P2_NEXT_SUPPORTED / P2_SUPPORTED) |
            (flags & P2_NEXT_OVERLAPPED ? P2_OVERLAPPED : 0U) |
            (flags & P2_NEXT_SPAWNED ? P2_SPAWNED : 0U);
 }

@@ -102,6 +102,11 @@ enum {
 #define P2_LOAD_SQUEEZE 0.0005
 #define P2_IMPACT_SQUEEZE 0.05
 
+/* A contact gives way only to the part of its load that is above the running mean, as when a pile
+ * lands. Between two bodies of a pile, that part asks for the substeps of a steady load this many
+ * times as great. */
+#define P2_SURGE_WEIGHT 8.0
+
 /* Radians: how far a touching outline or a link should turn in a substep, and how far the phase of
  * an oscillation on a spring or a taut link should advance. */
 #define P2_SUBSTEP_TURN 0.02
@@ -112,11 +117,8 @@ enum {
  * while it is within this work; past it, its substeps may be up to this many times as long, or the
  * second number if most of its bodies have links. */
 #define P2_ISLAND_WORK 4000.0
-#define P2_COARSEST_SUBSTEP 14.0
+#define P2_COARSEST_SUBSTEP 20.0
 #define P2_COARSEST_LINK_SUBSTEP 10.0
-
-/* Contacts: a pile with fewer gets less of that coarsening, down to half. */
-#define P2_DEEP_PILE_WORK 12000.0
 
 /* One in this many of an island's bodies may ask for more substeps than it gets. The second is
  * for one whose bodies mostly have links or joints, since no event keeps those from stretching. */
@@ -226,7 +228,7 @@ enum { P2_SHORTEST_ROPE = 6 };
 #define P2_JOINT_PEAK_DECAY 10.0
 
 /* The contacts that a joint counts as, towards P2_ISLAND_WORK. */
-#define P2_JOINT_WORK 4.0F
+enum { P2_JOINT_WORK = 4 };
 
 /* In an impact, a row adds nothing to the joints' if they leave it this fraction of its inverse
  * mass. */

@@ -8,15 +8,23 @@
 #include <float.h>
 #include <string.h>
 
-P2_INLINE void join(struct p2_islands *islands, uint32_t a, uint32_t b, struct p2_demand demand)
+P2_INLINE void join(struct p2_islands *islands, uint32_t a, uint32_t b, float rate_squared,
+                    uint32_t work)
 {
     struct p2_demand *own = &islands->demands.at[a];
-    own->rate_squared =
-        own->rate_squared > demand.rate_squared ? own->rate_squared : demand.rate_squared;
-    own->work += demand.work;
-    own->anchored |= demand.anchored;
+    own->rate_squared = own->rate_squared > rate_squared ? own->rate_squared : rate_squared;
+    own->work += work;
     islands->island_of.at[a] = islands->island_of.at[b] = 0;
     p2_union(&islands->parents, a, b);
+}
+
+/* For a link or joint. One that joins a body to itself stands for one with an end that cannot move.
+ */
+static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_squared,
+                uint32_t work)
+{
+    islands->demands.at[a].anchored |= a == b;
+    join(islands, a, b, (float)p2_min(rate_squared, 1e30), work);
 }
 
 static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bodies)
@@ -26,9 +34,7 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
         uint32_t a = ends[!p2_is_movable(bodies, ends[0])],
                  b = ends[p2_is_movable(bodies, ends[1])];
         if (p2_is_awake(bodies, a))
-            join(islands, a, b,
-                 (struct p2_demand){(float)p2_min(p2_joint_rate_squared(bodies, i), 1e30),
-                                    P2_JOINT_WORK, 0, a == b});
+            tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
     }
 }
 
@@ -36,28 +42,28 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
                      const struct p2_contacts *contacts)
 {
     struct p2_islands arrays = *islands;
-    for (size_t i = 0, count = contacts->contacts.count; i < count; i++) {
-        const struct p2_contact *contact = &contacts->contacts.at[i];
-        const uint32_t a = contact->bodies[0], b = contact->bodies[1], loaded = contact->loaded,
-                       anchored = contact->anchored;
-        join(&arrays, a, b, (struct p2_demand){contact->rate_squared, 1, 0, anchored});
+    const struct p2_contact *contact = contacts->contacts.at;
+    for (size_t left = contacts->contacts.count; left > 0; left--, contact++) {
+        const uint32_t a = contact->bodies[0], b = contact->bodies[1], loaded = contact->loaded;
         arrays.demands.at[a].loads += loaded;
-        arrays.demands.at[b].loads += loaded & ~anchored;
+        if (__builtin_expect(contact->anchored, 0))
+            arrays.demands.at[a].anchored = true;
+        else
+            arrays.demands.at[b].loads += loaded;
+        join(&arrays, a, b, contact->rate_squared, 1);
     }
     for (uint32_t i = 0; i < bodies->links.count; i++) {
         const struct p2_link_state *link = &bodies->links.at[i];
         uint32_t a = p2_is_movable(bodies, link->a) ? link->a : link->b;
         uint32_t b = p2_is_movable(bodies, link->b) ? link->b : link->a;
         if (p2_link_is_awake(bodies, link))
-            join(islands, a, b,
-                 (struct p2_demand){(float)p2_min(p2_link_rate_squared(bodies, i), 1e30), 1, 0,
-                                    a == b});
+            tie(islands, a, b, p2_link_rate_squared(bodies, i), 1);
     }
     for (uint32_t body = bodies->first_outline;
          (bodies->flags & P2_PIVOTED) && body < bodies->ground; body++) {
         double rate = bodies->states.at[body].spin / P2_SUBSTEP_TURN;
         if (p2_swings(bodies, body))
-            join(islands, body, body, (struct p2_demand){(float)(rate * rate), 1, 0, true});
+            tie(islands, body, body, rate * rate, 1);
     }
 }
 
@@ -70,34 +76,58 @@ P2_INLINE uint32_t level_of(float square)
     return level < P2_DEMANDS ? level : P2_DEMANDS - 1;
 }
 
-P2_INLINE void add_body(struct p2_island *island, const struct p2_bodies *bodies, uint32_t body,
-                        struct p2_demand demand)
+/* What only a body with links, joints or a pivot adds to its island. Returns whether it is nearly
+ * still. */
+static bool add_tied_body(struct p2_island *island, const struct p2_bodies *bodies, uint32_t body)
 {
-    const phys2d_world *world = bodies->world;
     const struct p2_state *state = &bodies->states.at[body];
     struct p2_properties own = p2_properties_of(bodies, body);
-    uint32_t flags = state->flags, slices = world->cache->slices.at[own.slot];
-    float mass =
-        flags & P2_PIVOTED ? (float)world->bodies.at[own.slot].mass : 1 / (float)own.inverse_mass;
-    float slices_per_rate = (float)(bodies->dt * (1.0 / P2_SLICE));
-    vec pull = p2_acceleration_of(bodies, body);
+    struct p2_range links = p2_links_of(bodies, body);
     double speed =
         fabs(state->velocity.x) + fabs(state->velocity.y) + fabs(state->spin) * own.extent;
-    bool restless = speed * bodies->dt > P2_NEARLY_STILL * own.size || (flags & P2_SPAWNED);
-    island->demands[restless][level_of(demand.rate_squared * slices_per_rate * slices_per_rate)]++;
-    island->work += demand.work;
-    island->size++;
-    island->bearing += (demand.loads > 1) | (own.bounce == 0 && !(flags & P2_LINKED));
+    bool restless = speed * bodies->dt > P2_NEARLY_STILL * own.size || (state->flags & P2_SPAWNED);
     island->restless += restless;
-    struct p2_range links = p2_links_of(bodies, body);
     island->linked += links.first < links.end;
-    island->jointed += (flags & P2_LINKED) != 0;
-    island->force += mass * (float)(fabs(pull.x) + fabs(pull.y));
-    island->heaviest = island->heaviest > mass ? island->heaviest : mass;
-    island->last_slices += flags & P2_SUPPORTED ? slices : 1;
-    island->anchored |= demand.anchored || (flags & P2_PIVOTED) || world->settings.floor > 0;
-    if (flags & (P2_LINKED | P2_PIVOTED))
-        island->bouncy |= own.bounce > 0 && ((flags & P2_LINKED) || p2_swings(bodies, body));
+    island->jointed += (state->flags & P2_LINKED) != 0;
+    island->anchored |= (state->flags & P2_PIVOTED) != 0;
+    island->bouncy |= own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body));
+    return !restless;
+}
+
+/* Adds each body to its island, once those are numbered. */
+static void add_bodies(const struct p2_islands *islands, const struct p2_bodies *shared)
+{
+    const struct p2_bodies copy = *shared, *bodies = &copy;
+    const uint32_t *island_of = islands->island_of.at;
+    const struct p2_demand *demands = islands->demands.at;
+    const uint8_t *slices = bodies->world->cache->slices.at;
+    const float per_rate = (float)(bodies->dt * (1.0 / P2_SLICE)), per_square = per_rate * per_rate;
+    const float gravity = (float)(fabs(bodies->gravity.x) + fabs(bodies->gravity.y));
+    struct p2_island *all = islands->all.at;
+    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++) {
+        if (island_of[body] == P2_NONE)
+            continue;
+        struct p2_island *island = &all[island_of[body]];
+        const struct p2_properties own = p2_properties_of(bodies, body);
+        const uint32_t flags = p2_flags_of(bodies, body);
+        float mass = 1 / (float)own.inverse_mass, pull = gravity;
+        bool still = false;
+        if (flags & (P2_EXTENDED | P2_LINKED | P2_PIVOTED)) {
+            vec acceleration = p2_acceleration_of(bodies, body);
+            pull = (float)(fabs(acceleration.x) + fabs(acceleration.y));
+            mass = flags & P2_PIVOTED ? (float)bodies->world->bodies.at[own.slot].mass : mass;
+            if (flags & (P2_LINKED | P2_PIVOTED))
+                still = add_tied_body(island, shared, body);
+        }
+        island->demands[!still][level_of(demands[body].rate_squared * per_square)]++;
+        island->work += demands[body].work;
+        island->size++;
+        island->bearing += (demands[body].loads > 1) | (own.bounce <= 0 && !(flags & P2_LINKED));
+        island->force += mass * pull;
+        island->heaviest = island->heaviest > mass ? island->heaviest : mass;
+        island->last_slices += flags & P2_SUPPORTED ? slices[own.slot] : 1;
+        island->anchored |= demands[body].anchored;
+    }
 }
 
 /* A ball keeps its energy on an arc only if the normal is found anew in each substep. */
@@ -127,17 +157,19 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     join_all(islands, bodies, contacts);
     join_jointed(islands, bodies);
 
-    /* A root is the least body of its island, so it is numbered before the rest. */
+    /* A body's parent is less than it is, and so is numbered before it. */
     uint32_t *island_of = islands->island_of.at;
     for (uint32_t body = bodies->first_free_ball; body < count; body++) {
         if (island_of[body] == P2_NONE)
             continue;
-        uint32_t root = p2_find_root(&islands->parents, body);
-        island_of[body] = root == body ? (uint32_t)islands->all.count : island_of[root];
-        if (root == body && !P2_PUSH(islands->all, (struct p2_island){0}))
+        uint32_t parent = islands->parents.at[body];
+        island_of[body] = parent == body ? (uint32_t)islands->all.count : island_of[parent];
+        if (parent == body &&
+            !P2_PUSH(islands->all,
+                     (struct p2_island){.anchored = bodies->world->settings.floor > 0}))
             return false;
-        add_body(&islands->all.at[island_of[body]], bodies, body, islands->demands.at[body]);
     }
+    add_bodies(islands, bodies);
     if (bodies->world->has_surfaces)
         note_curves(islands, contacts);
     for (size_t i = 0; i < islands->all.count; i++)

@@ -8,9 +8,10 @@
 enum { P2_DEMANDS = 22 };
 
 struct p2_island {
-    /* How many of its bodies ask for each level of substeps: those nearly still, and the rest. */
+    /* How many of its bodies ask for each level of substeps: those with links or joints that are
+     * nearly still, and the rest. */
     uint32_t demands[2][P2_DEMANDS];
-    float work;               /* its contacts and links */
+    uint32_t work;            /* its contacts and links */
     float force;              /* N: all the outside forces on it */
     float heaviest;           /* kg */
     uint32_t last_slices;     /* that its bodies took in the last tick, summed */
@@ -18,7 +19,7 @@ struct p2_island {
     bool anchored;            /* something that cannot move acts on it */
     bool bouncy;              /* a body that a joint leads may bounce, or one follows an arc */
     uint32_t size, placed;    /* bodies, and how many of them have a member so far */
-    uint32_t restless;        /* bodies that are not nearly still */
+    uint32_t restless;        /* bodies with links or joints that are not nearly still */
     uint32_t set, next_cut;   /* where those go, and from which on they go to the next set */
     uint32_t bearing;         /* see P2_PILE_BODIES */
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */
@@ -36,7 +37,8 @@ struct p2_island {
 /* clang-format on */
 
 struct p2_demand {
-    float rate_squared, work;
+    float rate_squared;
+    uint32_t work;
     uint32_t loads; /* that it bears */
     bool anchored;
 };

@@ -41,22 +41,14 @@ static double coarsening_of(const struct p2_island *island)
 {
     return is_cloth(island) ? P2_COARSEST_LINK_SUBSTEP : P2_COARSEST_SUBSTEP;
 }
-
-/* A pile comes by the full coarsening gradually, in step with its depth. */
-static double share_of_coarsening(const struct p2_island *island)
-{
-    return island->bearing >= P2_PILE_BODIES && !is_mostly_jointed(island)
-               ? p2_clamp(sqrt(island->work / P2_DEEP_PILE_WORK), 0.5, 1)
-               : 1;
 }
 
 static uint32_t choose_slices(const struct p2_island *island, double wanted)
 {
     uint32_t affordable = index_of_at_least(P2_ISLAND_WORK / island->work);
-    affordable -= affordable > 0 && SLICES[affordable] * island->work > P2_ISLAND_WORK;
+    affordable -= affordable > 0 && (double)SLICES[affordable] * island->work > P2_ISLAND_WORK;
     uint32_t fine = index_of_at_least(wanted),
-             coarse =
-                 index_of_at_least(wanted / (coarsening_of(island) * share_of_coarsening(island)));
+             coarse = index_of_at_least(wanted / coarsening_of(island));
     fine = fine < affordable ? fine : affordable;
     return fine > coarse ? fine : coarse;
 }
@@ -89,7 +81,7 @@ void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
              last = index_of_at_least((double)island->last_slices / island->size - 0.5);
     if (index < last)
         index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
-    bool by_substeps = island->bouncy && island->work * P2_SLICE <= P2_ISLAND_WORK;
+    bool by_substeps = island->bouncy && (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
     bool is_still = island->restless <= island->size / P2_BODIES_PER_OUTLIER;
     bool by_slices = is_large(island) && (is_still || !is_mostly_jointed(island));
     island->pace = P2_MANNERS * index + (by_substeps ? P2_BY_SUBSTEPS
