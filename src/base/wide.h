@@ -187,9 +187,8 @@ P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
 /* Each lane, rounded to a float. */
 P2_INLINE wide wide_rounded(wide value)
 {
-    float rounded[WIDTH];
-    wide_to_floats(rounded, value);
-    return wide_of_floats(rounded);
+    typedef float narrow __attribute__((vector_size(4 * WIDTH)));
+    return __builtin_convertvector(__builtin_convertvector(value, narrow), wide);
 }
 
 P2_INLINE wide wide_of(double value)

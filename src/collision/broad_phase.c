@@ -8,7 +8,7 @@
 /* A shape's traits. A pair whose traits together are none is free. */
 enum { NEEDS_JUDGING = 1, DORMANT = 2, LINK = 4 };
 
-enum { ENTRIES_PER_CALL = 256 };
+enum { ENTRIES_PER_CALL = 128 };
 
 /* Beside bodies that may be in lasting contact, the limit depends on the body alone, since pairs
  * beyond a first bound are never given to the solver. */
@@ -44,8 +44,9 @@ static void limit_first_travel(struct p2_broad_phase *broad, struct p2_pairing_p
 
 /* What the first bounds of all balls in free fall have in common, in the grid's units. */
 struct free_fall {
-    p2_axes fall; /* the travel of a ball at rest */
-    double per_speed, bulge;
+    p2_axes fall; /* half the travel of a ball at rest */
+    p2_axes per_speed, per_metre, bulge;
+    double per_radius;
 };
 
 /* The same as placing p2_ball_bound, with both axes at once. Returns whether the ball is placed. */
@@ -53,17 +54,19 @@ P2_INLINE bool place_falling_ball(const struct p2_grid *grid, const struct free_
                                   const struct p2_state *state, uint32_t ball)
 {
     p2_axes travel = p2_axes_of(state->velocity) * shared->per_speed + shared->fall;
-    p2_axes centre = p2_axes_of(state->position) * grid->units + travel * 0.5;
-    p2_axes half = p2_axes_abs(travel) * 0.5 + shared->bulge, far = p2_axes_abs(centre);
-    double spare = state->flags & P2_ENGAGED ? 2 * P2_SPARE_TRAVEL : 0;
-    half += state->radius * (grid->units * (1 + P2_CONTACT_MARGIN / 2)) +
-            spare * (half[0] + half[1]) + 3;
-    if (!(far[0] + far[1] < 0x1p48))
+    p2_axes centre = p2_axes_of(state->position) * shared->per_metre + travel;
+    p2_axes half = p2_axes_abs(travel) + shared->bulge;
+    if (state->flags & P2_ENGAGED)
+        half += (half + (p2_axes){half[1], half[0]}) * (2 * P2_SPARE_TRAVEL);
+    half += state->radius * shared->per_radius + 3;
+    p2_axis_bits fits = (half <= P2_CELL_UNITS / 2) & (p2_axes_abs(centre) < 0x1p48);
+    if (!(fits[0] & fits[1]))
         return false;
     int64_t x = (int64_t)centre[0], y = (int64_t)centre[1];
-    return p2_grid_put(grid, ball,
-                       (struct p2_bound){(uint32_t)x, (uint32_t)y, (float)half[0], (float)half[1]},
-                       x, y);
+    p2_float_axes rounded = p2_rounded(half);
+    grid->bounds.at[ball] = (struct p2_bound){(uint32_t)x, (uint32_t)y, rounded[0], rounded[1]};
+    grid->keys.at[ball] = p2_grid_key(grid, x, y);
+    return true;
 }
 
 static void place_any_ball(struct p2_broad_phase *broad, struct p2_pairing_part *part,
@@ -89,9 +92,11 @@ static void bound_balls(void *context, size_t index)
     const struct p2_range range = p2_part_range(bodies->first_outline, broad->part_count, index);
     const double dt = bodies->dt;
     const vec g = bodies->gravity;
+    const p2_axes units = {grid.units, grid.units};
     const struct free_fall shared = {
-        p2_axes_of(vec_sub(vec_scale(g, dt / 2), broad->drift)) * (dt * grid.units),
-        dt * grid.units, (fabs(g.x) + fabs(g.y)) * dt * dt / 8 * grid.units};
+        p2_axes_of(vec_sub(vec_scale(g, dt / 2), broad->drift)) * (dt / 2 * units), dt / 2 * units,
+        units, (fabs(g.x) + fabs(g.y)) * dt * dt / 8 * units,
+        grid.units * (1 + P2_CONTACT_MARGIN / 2)};
     uint8_t *traits = broad->traits.at;
     for (uint32_t i = range.first; i < range.end; i++) {
         uint32_t flags = states[i].flags;
@@ -127,10 +132,9 @@ static void fill_grid(void *context, size_t index)
 }
 
 /* Both lists must have room. */
-P2_INLINE void add_pair(const uint8_t *traits, struct p2_pairing_part *part, uint32_t a, uint32_t b)
+P2_INLINE void add_pair(struct p2_pairing_part *part, struct p2_shape_pair pair, unsigned first,
+                        unsigned second)
 {
-    unsigned first = traits[a], second = b & P2_STATIC ? DORMANT : traits[b];
-    struct p2_shape_pair pair = p2_ordered_pair(a, b);
     if (!((first | second) & NEEDS_JUDGING))
         part->free_pairs.at[part->free_pairs.count++] = pair;
     else if (!(first & second & (DORMANT | LINK)))
@@ -147,11 +151,13 @@ static bool make_room_for_pairs(struct p2_pairing_part *part, size_t count)
 static void add_pairs(const struct p2_broad_phase *broad, struct p2_pairing_part *part,
                       uint32_t shape, const uint32_t *others, size_t count)
 {
-    for (size_t i = 0; i < count && (i > 0 || make_room_for_pairs(part, count)); i++)
-        if (shape & P2_STATIC)
-            add_pair(broad->traits.at, part, others[i], shape);
-        else
-            add_pair(broad->traits.at, part, shape, others[i]);
+    if (!make_room_for_pairs(part, count))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        struct p2_shape_pair pair = p2_ordered_pair(shape, others[i]);
+        add_pair(part, pair, broad->traits.at[pair.a],
+                 pair.b & P2_STATIC ? DORMANT : broad->traits.at[pair.b]);
+    }
 }
 
 /* Whether a shape with many neighbours was laid on top of them, and does not just lie among dust.
@@ -212,9 +218,9 @@ static void pair_in_grid(void *context, size_t index)
         if (!make_room_for_pairs(part, count))
             return;
         struct p2_pairing_part lists = *part;
+        const uint8_t *traits = broad->traits.at;
         for (size_t i = 0; i < count; i++)
-            add_pair(broad->traits.at, &lists, grid->items.at[pairs[i].a],
-                     grid->items.at[pairs[i].b]);
+            add_pair(&lists, pairs[i], traits[pairs[i].a], traits[pairs[i].b]);
         *part = lists;
         if (next == first)
             pair_crowded_entry(broad, part, next++);

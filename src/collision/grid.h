@@ -73,22 +73,14 @@ P2_INLINE struct p2_bound p2_grid_bound(const struct p2_grid *grid, struct p2_aa
  * every entry. Placing and filling may be shared among threads. False if out of memory. */
 bool p2_grid_reset(struct p2_grid *grid, double cell, struct p2_aabb region, size_t count);
 
-/* An item that is too large for a cell is left out. Returns whether it is in. */
-P2_INLINE bool p2_grid_put(const struct p2_grid *grid, uint32_t item, struct p2_bound bound,
-                           int64_t x, int64_t y)
-{
-    grid->bounds.at[item] = bound;
-    bool fits =
-        (bound.half_width <= P2_CELL_UNITS / 2.0F) & (bound.half_height <= P2_CELL_UNITS / 2.0F);
-    grid->keys.at[item] = fits ? p2_grid_key(grid, x, y) : grid->cells;
-    return fits;
-}
-
+/* An item that is too large for a cell is left out. */
 P2_INLINE void p2_grid_place(const struct p2_grid *grid, uint32_t item, struct p2_aabb box)
 {
     int64_t x, y;
-    struct p2_bound bound = p2_grid_bound(grid, box, &x, &y);
-    p2_grid_put(grid, item, bound, x, y);
+    struct p2_bound bound = grid->bounds.at[item] = p2_grid_bound(grid, box, &x, &y);
+    bool fits =
+        (bound.half_width <= P2_CELL_UNITS / 2.0F) & (bound.half_height <= P2_CELL_UNITS / 2.0F);
+    grid->keys.at[item] = fits ? p2_grid_key(grid, x, y) : grid->cells;
 }
 
 static inline void p2_grid_skip(const struct p2_grid *grid, uint32_t item)

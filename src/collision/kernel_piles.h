@@ -11,6 +11,9 @@
 #define EACH_GROUP(run) for (size_t at = 0; at < P2_PILE_RUN && at < (run)->count; at += LANES)
 #define LOAD(array) lanes_load((array) + at)
 #define STORE(array, value) lanes_store((array) + at, (lanes)(value))
+#define SCATTER(records, field, ...)                                                               \
+    quad_scatter((char *)(records) + offsetof(__typeof__(*(records)), field), places + at,         \
+                 __VA_ARGS__)
 #define BITS(truths) ((uint64_t)lanes_bits(truths) << at)
 
 /* What is known of a run's pairs so far. */
@@ -356,19 +359,19 @@ static void add_contacts(struct p2_pile_run *run, const struct pile_pairs *pairs
                                                            lanes_of((float)P2_UNLOADED_OVERLAP),
                                                            lanes_of(deepest)));
         means.of[3] = lanes_of(1);
-        quad_scatter(
-            &loads->owner, places + at,
+        SCATTER(
+            loads, owner,
             (struct quad){{LOAD(pairs->slots[0]), LOAD(pairs->slots[1]), LOAD(pairs->features)}});
-        quad_scatter(loads->normal, places + at, forces);
-        quad_scatter(loads->mean_normal, places + at, means);
-        quad_scatter(&contacts->a_radius, places + at,
-                     (struct quad){{LOAD(pairs->radii[0]), LOAD(pairs->radii[1]), size,
-                                    LOAD(pairs->frictions)}});
-        quad_scatter(&contacts->a, places + at,
-                     (struct quad){{LOAD(pairs->shapes[0]), LOAD(pairs->shapes[1]),
-                                    LOAD(pairs->bodies[0]), LOAD(pairs->bodies[1])}});
-        quad_scatter(
-            &contacts->rate_squared, places + at,
+        SCATTER(loads, normal, forces);
+        SCATTER(loads, mean_normal, means);
+        SCATTER(contacts, a_radius,
+                (struct quad){
+                    {LOAD(pairs->radii[0]), LOAD(pairs->radii[1]), size, LOAD(pairs->frictions)}});
+        SCATTER(contacts, a,
+                (struct quad){{LOAD(pairs->shapes[0]), LOAD(pairs->shapes[1]),
+                               LOAD(pairs->bodies[0]), LOAD(pairs->bodies[1])}});
+        SCATTER(
+            contacts, rate_squared,
             (struct quad){{lanes_max(pacing, turning * turning), (lanes)(hulls & P2_HULL_CONTACT),
                            (lanes)(bears & 1), (lanes)((lane_words){0} + last_word)}});
     }
@@ -395,6 +398,7 @@ static void classify_pile(struct p2_pile_run *run)
 #undef EACH_GROUP
 #undef LOAD
 #undef STORE
+#undef SCATTER
 #undef BITS
 
 #endif

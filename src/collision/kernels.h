@@ -6,7 +6,7 @@
 #include "collision/grid.h"
 
 /* The most entries that the pairing kernel compares one entry with. */
-enum { P2_MAX_PAIRING = 4 * P2_BATCH };
+enum { P2_MAX_PAIRING = 64 };
 
 /* Rows of cells, from a first cell on. */
 struct p2_cell_block {
@@ -46,9 +46,9 @@ struct p2_collision_kernels {
     size_t (*search)(const struct p2_grid *grid, struct p2_bound bound, struct p2_cell_block block,
                      uint32_t *found);
 
-    /* Stores the pairs of entries that p2_grid_later_entries gives for those from *next to `end`,
-     * and counts them. It stops early, with *next at an entry that has too many neighbours or lies
-     * where the cells wrap. There must be room for P2_MAX_PAIRING pairs each. */
+    /* Stores the pairs of items that p2_grid_later_entries finds for the entries from *next to
+     * `end`, and counts them. It stops early, with *next at an entry that has too many neighbours
+     * or lies where the cells wrap. There must be room for P2_MAX_PAIRING pairs each. */
     size_t (*pair)(const struct p2_grid *grid, uint32_t *next, uint32_t end,
                    struct p2_shape_pair *pairs);
 

@@ -8,6 +8,8 @@
 #include "collision/kernel_piles.h"
 #include "collision/kernels.h"
 
+enum { MAX_RUN = P2_MAX_PAIRING / 2 };
+
 /* The differences are taken on wrapping integers, and only then become floats. */
 P2_INLINE lanes distances(const uint32_t *centres, uint32_t origin)
 {
@@ -15,7 +17,7 @@ P2_INLINE lanes distances(const uint32_t *centres, uint32_t origin)
         __builtin_convertvector((lane_ints)((lane_words)lanes_load(centres) - origin), lanes));
 }
 
-/* A bit for each of up to 32 entries that overlaps the bound. */
+/* A bit for each of up to MAX_RUN entries that overlaps the bound. */
 P2_INLINE uint64_t overlap_bits(const struct p2_grid *grid, struct p2_bound bound, uint32_t first,
                                 uint32_t count)
 {
@@ -84,7 +86,7 @@ static size_t search(const struct p2_grid *grid, struct p2_bound bound, struct p
 
 /* The entries that one entry overlaps, as bits: beside it, and in the row above. */
 struct overlaps {
-    uint32_t entry, first_above;
+    uint32_t firsts[2]; /* the entry of bit 0, as each half of the bits counts */
     uint64_t bits;
 };
 
@@ -96,29 +98,30 @@ static size_t pair(const struct p2_grid *shared, uint32_t *next, uint32_t end,
     const struct p2_grid own = *shared, *grid = &own;
     const uint32_t *starts = grid->starts.at, *above = starts + grid->columns - 1;
     const uint32_t wrapping = starts[grid->cells - grid->columns - 1];
-    struct overlaps entries[P2_MAX_PAIRING * 4];
+    struct overlaps entries[128];
     uint32_t entry = *next, seen = 0;
     for (; entry < end && entry < wrapping && seen < P2_COUNT(entries); entry++) {
         size_t key = grid->entry_keys.at[entry];
         uint32_t beside = starts[key + 2] - (entry + 1), first = above[key],
                  over = above[key + 3] - first;
-        if (beside + over > P2_MAX_PAIRING)
+        if ((beside | over) >= MAX_RUN)
             break;
         struct p2_bound bound = {grid->x.at[entry], grid->y.at[entry], grid->half_widths.at[entry],
                                  grid->half_heights.at[entry]};
         uint64_t bits = overlap_bits(grid, bound, entry + 1, beside) |
-                        overlap_bits(grid, bound, first, over) << P2_MAX_PAIRING;
-        entries[seen] = (struct overlaps){entry, first, bits};
+                        overlap_bits(grid, bound, first, over) << MAX_RUN;
+        entries[seen] = (struct overlaps){{entry + 1, first - MAX_RUN}, bits};
         seen += bits != 0;
     }
     *next = entry;
     size_t count = 0;
     for (const struct overlaps *at = entries; at < entries + seen; at++) {
-        for (uint64_t bits = at->bits; bits; bits &= bits - 1) {
+        const uint32_t item = grid->items.at[at->firsts[0] - 1];
+        uint64_t bits = at->bits;
+        do {
             uint32_t bit = (uint32_t)__builtin_ctzll(bits);
-            uint32_t base = bit < P2_MAX_PAIRING ? at->entry + 1 : at->first_above - P2_MAX_PAIRING;
-            pairs[count++] = (struct p2_shape_pair){at->entry, base + bit};
-        }
+            pairs[count++] = p2_ordered_pair(item, grid->items.at[at->firsts[bit / MAX_RUN] + bit]);
+        } while (bits &= bits - 1);
     }
     return count;
 }

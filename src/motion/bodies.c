@@ -190,77 +190,100 @@ P2_INLINE uint32_t next_flags(uint32_t flags)
            (flags & P2_NEXT_SPAWNED ? P2_SPAWNED : 0U);
 }
 
-P2_INLINE struct p2_motion final_motion(const struct p2_bodies *bodies, uint32_t body)
+/* A body at the end of the tick. */
+struct ending {
+    vec position, velocity;
+    double angle, spin;
+};
+
+static void limit_speed(const struct p2_bodies *bodies, uint32_t body, vec *velocity, double *spin)
 {
-    struct p2_motion end = p2_true_motion_at(bodies, body, bodies->dt);
-    vec *velocity = &end.path.velocity;
     if (p2_flags_of(bodies, body) & P2_FORCED)
         *velocity = p2_speed_capped(bodies, body, *velocity);
-    if (fabs(velocity->x) + fabs(velocity->y) + fabs(end.spin) <= P2_SPEED_LIMIT)
-        return end;
+    if (fabs(velocity->x) + fabs(velocity->y) + fabs(*spin) <= P2_SPEED_LIMIT)
+        return;
     *velocity = (vec){p2_clamp(velocity->x, -P2_SPEED_LIMIT, P2_SPEED_LIMIT),
                       p2_clamp(velocity->y, -P2_SPEED_LIMIT, P2_SPEED_LIMIT)};
-    end.spin = p2_clamp(end.spin, -P2_SPIN_LIMIT, P2_SPIN_LIMIT);
-    return end;
+    *spin = p2_clamp(*spin, -P2_SPIN_LIMIT, P2_SPIN_LIMIT);
 }
 
-/* A ball that has only fallen and bounced. False, with nothing done, if it is near a limit. */
-P2_INLINE bool commit_plain_ball(const struct p2_bodies *bodies, uint32_t index,
-                                 struct p2_ball *ball)
+/* The same as p2_true_motion_at, in fewer operations. Returns whether the body may be over a limit
+ * of speed. */
+P2_INLINE bool find_ending(const struct p2_state *state, const struct p2_extension *extension,
+                           p2_axes fall, p2_axes dt, struct ending *end)
 {
-    const struct p2_state *state = &bodies->states.at[index];
-    struct p2_path end = p2_path_later(
-        (struct p2_path){state->position, state->velocity, bodies->gravity}, bodies->dt);
-    if (fabs(end.velocity.x) + fabs(end.velocity.y) + fabs(state->spin) > P2_SPEED_LIMIT)
-        return false;
-    ball->position = end.position;
-    ball->velocity = end.velocity;
-    ball->angle += state->angle + state->spin * bodies->dt;
-    ball->spin = state->spin;
-    ball->flags = is_caged(bodies, state) ? P2_CAGED : 0;
-    return true;
+    p2_axes velocity = p2_axes_of(state->velocity), gain = fall, offset = fall;
+    double mean_spin = end->spin = state->spin;
+    if (state->flags & P2_EXTENDED) {
+        gain = p2_axes_of(extension->acceleration) * dt;
+        offset = gain + p2_axes_of(extension->velocity_offset);
+        mean_spin += extension->spin_rate * dt[0] / 2;
+        end->spin += extension->spin_rate * dt[0] + extension->spin_offset;
+    }
+    end->position = p2_vec_of(p2_axes_of(state->position) + (velocity + gain * 0.5) * dt);
+    end->velocity = p2_vec_of(velocity + offset);
+    end->angle = state->angle + mean_spin * dt[0];
+    p2_axes speeds = p2_axes_abs(velocity + offset);
+    return speeds[0] + speeds[1] + fabs(end->spin) > P2_SPEED_LIMIT || (state->flags & P2_FORCED);
+}
+
+static void commit_balls(const struct p2_bodies *bodies, uint32_t first, uint32_t end)
+{
+    const p2_axes dt = {bodies->dt, bodies->dt}, fall = p2_axes_of(bodies->gravity) * dt;
+    const struct p2_state *state = bodies->states.at + first;
+    const struct p2_extension *extension = bodies->extensions.at + first;
+    struct p2_ball *ball = bodies->world->balls.at + first;
+    for (uint32_t i = first; i < end; i++, state++, extension++, ball++) {
+        uint32_t flags = state->flags;
+        struct ending ending;
+        if (flags & (P2_FIXED | P2_ASLEEP))
+            continue;
+        bool fast = find_ending(state, extension, fall, dt, &ending);
+        ball->position = ending.position;
+        ball->velocity = ending.velocity;
+        ball->angle += ending.angle;
+        ball->spin = ending.spin;
+        if (fast)
+            limit_speed(bodies, i, &ball->velocity, &ball->spin);
+        flags = flags & ~(uint32_t)(P2_STRAYED | P2_CAGED | P2_HAS_HISTORY) ? next_flags(flags) : 0;
+        ball->flags = flags == 0 && is_caged(bodies, state) &&
+                              bodies->world->ball_materials.at[i].friction == 0
+                          ? P2_CAGED
+                          : flags;
+    }
+}
+
+static void commit_outlines(const struct p2_bodies *bodies, uint32_t first, uint32_t end)
+{
+    const p2_axes dt = {bodies->dt, bodies->dt}, fall = p2_axes_of(bodies->gravity) * dt;
+    for (uint32_t i = first; i < end; i++) {
+        const struct p2_state *state = &bodies->states.at[i];
+        struct p2_outline *outline = &bodies->world->outlines.at[i - bodies->first_outline];
+        struct ending ending;
+        if (state->flags & (P2_FIXED | P2_ASLEEP))
+            continue;
+        bool fast = find_ending(state, &bodies->extensions.at[i],
+                                state->flags & P2_MOTOR ? (p2_axes){0} : fall, dt, &ending);
+        vec travel = vec_sub(ending.position, vec_add(outline->anchor, outline->shift));
+        outline->shift = vec_add(outline->shift, travel);
+        outline->velocity = ending.velocity;
+        outline->angle += ending.angle;
+        outline->spin = ending.spin;
+        if (fast)
+            limit_speed(bodies, i, &outline->velocity, &outline->spin);
+        outline->flags = next_flags(state->flags);
+    }
 }
 
 static void commit_part(void *context, size_t part)
 {
-    const struct p2_bodies copy = *(struct p2_bodies *)context, *bodies = &copy;
-    struct p2_ball *balls = bodies->world->balls.at;
-    const struct p2_range range =
-        p2_part_range(bodies->ground, p2_part_count(bodies->ground), part);
-    for (uint32_t i = range.first; i < range.end; i++) {
-        enum { AHEAD = 16 };
-        if ((bodies->flags & P2_SUPPORTED) && i + AHEAD < bodies->first_outline) {
-            __builtin_prefetch(&balls[i + AHEAD]);
-            __builtin_prefetch(&bodies->states.at[i + AHEAD]);
-            __builtin_prefetch(&bodies->extensions.at[i + AHEAD]);
-        }
-        uint32_t flags = p2_flags_of(bodies, i);
-        if (flags & (P2_FIXED | P2_ASLEEP))
-            continue;
-        if (!(flags & ~(uint32_t)(P2_STRAYED | P2_CAGED | P2_HAS_HISTORY)) &&
-            p2_is_ball(bodies, i) && commit_plain_ball(bodies, i, &balls[i]))
-            continue;
-        struct p2_motion end = final_motion(bodies, i);
-        flags = next_flags(flags);
-        if (p2_is_ball(bodies, i)) {
-            balls[i].position = end.path.position;
-            balls[i].velocity = end.path.velocity;
-            balls[i].angle += end.angle;
-            balls[i].spin = end.spin;
-            balls[i].flags = flags == 0 && bodies->world->ball_materials.at[i].friction == 0 &&
-                                     is_caged(bodies, &bodies->states.at[i])
-                                 ? P2_CAGED
-                                 : flags;
-            continue;
-        }
-        struct p2_outline *outline = &bodies->world->outlines.at[i - bodies->first_outline];
-        vec travel = vec_sub(end.path.position, vec_add(outline->anchor, outline->shift));
-        outline->shift = vec_add(outline->shift, travel);
-        outline->velocity = end.path.velocity;
-        outline->angle += end.angle;
-        outline->spin = end.spin;
-        outline->flags = flags;
-    }
+    const struct p2_bodies *bodies = context;
+    const size_t parts = p2_part_count(bodies->ground);
+    struct p2_range range = p2_part_range(bodies->first_outline, parts, part);
+    if (range.first < range.end)
+        commit_balls(bodies, range.first, range.end);
+    range = p2_part_range(bodies->ground - bodies->first_outline, parts, part);
+    commit_outlines(bodies, bodies->first_outline + range.first, bodies->first_outline + range.end);
 }
 
 void p2_bodies_commit(struct p2_bodies *bodies)

@@ -100,21 +100,29 @@ static struct p2_set *set_for(struct p2_solver *solver, const struct p2_contact 
     return set;
 }
 
+/* Contacts come in runs that go to one set. */
 static bool share_out_contacts(struct p2_solver *solver)
 {
-    const char *contacts = (const char *)solver->contacts->contacts.at;
+    const struct p2_contact *contact = solver->contacts->contacts.at;
     const uint32_t *set_of = solver->set_of.at, *member_of = solver->member_of.at;
-    const uint32_t end = (uint32_t)(solver->contacts->contacts.count * sizeof(struct p2_contact));
-    struct p2_set *sets = solver->sets.at;
-    for (uint32_t offset = 0; offset < end; offset += sizeof(struct p2_contact)) {
-        const struct p2_contact *contact = (const void *)(contacts + offset);
-        const uint32_t a = contact->bodies[0], b = contact->bodies[1], kind = contact->kind,
-                       own = set_of[a];
-        bool plain = (kind == P2_DISC_CONTACT || kind == P2_HULL_CONTACT) && set_of[b] == own;
-        struct p2_set *set = plain ? &sets[own] : set_for(solver, contact);
-        if (!P2_PUSH(set->contacts, (struct p2_lane){offset, p2_record_offset(member_of[a]),
-                                                     p2_record_offset(member_of[b]), kind}))
+    const uint32_t end = (uint32_t)(solver->contacts->contacts.count * sizeof *contact);
+    for (uint32_t offset = 0; offset < end;) {
+        struct p2_set *set = set_for(solver, contact);
+        if (!P2_RESERVE(set->contacts, set->contacts.count + 1))
             return false;
+        const uint32_t own = (uint32_t)(set - solver->sets.at);
+        struct p2_lane *lane = set->contacts.at + set->contacts.count,
+                       *last = set->contacts.at + set->contacts.capacity;
+        do {
+            lane->contact = offset;
+            lane->a = p2_record_offset(member_of[contact->bodies[0]]);
+            lane->b = p2_record_offset(member_of[contact->bodies[1]]);
+            lane->key = contact->kind;
+            lane++, contact++, offset += sizeof *contact;
+        } while (offset < end && lane < last &&
+                 (contact->kind == P2_DISC_CONTACT || contact->kind == P2_HULL_CONTACT) &&
+                 set_of[contact->bodies[0]] == own && set_of[contact->bodies[1]] == own);
+        set->contacts.count = (size_t)(lane - set->contacts.at);
     }
     return true;
 }
