@@ -12,6 +12,9 @@
 
 typedef P2_ARRAY(struct p2_shape_pair) p2_shape_pairs;
 
+/* This many pairs of zeros follow the sorted `pairs`, for kernels that read ahead. */
+enum { P2_PAIRS_PADDING = 128 };
+
 /* clang-format off */
 #define P2_PAIRING_PART_ARRAYS(X) \
     X(p2_shape_pairs, free_pairs)  /* a ball with a ball or an obstacle, neither of them engaged */ \

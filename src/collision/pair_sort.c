@@ -1,6 +1,8 @@
 /* Two counting sorts: by the greater shape, and then by the lesser. */
 #include "collision/pair_sort.h"
 
+#include <string.h>
+
 static void accumulate(p2_indices *counts)
 {
     for (uint32_t i = 0, sum = 0; i < counts->count; i++)
@@ -35,11 +37,12 @@ bool p2_sort_pairs(struct p2_broad_phase *broad)
     size_t count = 0;
     for (const struct p2_pairing_part *part = broad->parts; part < end; part++)
         count += part->other_pairs.count;
-    if (count >= P2_NONE || !P2_RESERVE(broad->pairs, count + 128) ||
+    if (count >= P2_NONE || !P2_RESERVE(broad->pairs, count + P2_PAIRS_PADDING) ||
         !P2_RESIZE(broad->pairs, count) || !P2_RESIZE(broad->half_sorted, count) ||
         !P2_RESIZE(broad->pair_starts, count ? shapes.count + 1 : 0) ||
         !P2_RESIZE(broad->second_starts, count ? shapes.count + 1 : 0))
         return false;
+    memset(broad->pairs.at + count, 0, P2_PAIRS_PADDING * sizeof *broad->pairs.at);
     P2_ZERO(broad->pair_starts);
     P2_ZERO(broad->second_starts);
     uint32_t *firsts = broad->pair_starts.at, *seconds = broad->second_starts.at;

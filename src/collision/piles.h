@@ -19,7 +19,7 @@ struct p2_pile_shape {
     uint32_t partners; /* as in struct p2_owner */
 };
 
-enum { P2_PILE_RUN = 64 };
+enum { P2_PILE_RUN = P2_PAIRS_PADDING / 2 };
 
 /* Up to that many pairs, with a bit for each in the sets that the kernel returns. */
 struct p2_pile_run {

@@ -1,5 +1,6 @@
 #include "impacts/loop.h"
 #include "impacts/depenetration.h"
+#include "impacts/free_balls.h"
 #include "impacts/meetings.h"
 #include "impacts/neighbour_lists.h"
 #include "impacts/predict.h"

@@ -41,7 +41,6 @@ static double coarsening_of(const struct p2_island *island)
 {
     return is_cloth(island) ? P2_COARSEST_LINK_SUBSTEP : P2_COARSEST_SUBSTEP;
 }
-}
 
 static uint32_t choose_slices(const struct p2_island *island, double wanted)
 {
