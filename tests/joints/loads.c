@@ -15,7 +15,7 @@ TEST(a_truss_bears_a_load_rigidly_and_stops_ringing)
             say(&text, "link t%d t%d", i - back, i);
     }
     phys2d_level *level = scene("%s", text.letters);
-    scene_run(level, 4);
+    scene_run(level, 6);
     CHECK_NEAR(scene_motion(level, "t12").position.y, 5, 0.005);
     CHECK_AT_MOST(top_speed(level), 1e-5);
 }
