@@ -68,11 +68,16 @@ P2_INLINE void p2_prefetch_at(const void *array, size_t offset)
 
 /* Memory that is about to be used out of order comes much sooner if it is first fetched in order.
  */
-static inline void p2_prefetch_run(const void *first, size_t bytes)
+P2_INLINE void p2_prefetch_run(const void *array, size_t from, size_t bytes)
 {
-    for (size_t at = 0; at < bytes; at += P2_CACHE_LINE)
-        __builtin_prefetch((const char *)first + at, 0, 2);
+#pragma GCC unroll 8
+    for (size_t at = from; at < from + bytes; at += P2_CACHE_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)array + at), 0,
+                           2); /* NOLINT(performance-no-int-to-ptr) */
 }
+
+/* For a pass over a large array. The processor's own prefetching stops at the end of each page. */
+#define P2_PREFETCH_AHEAD(item) p2_prefetch_run(item, 1024 + 4 * sizeof *(item), sizeof *(item))
 
 #if defined(__x86_64__) && !defined(P2_PLAIN)
 #define P2_HAS_AVX2

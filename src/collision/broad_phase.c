@@ -99,6 +99,7 @@ static void bound_balls(void *context, size_t index)
         grid.units * (1 + P2_CONTACT_MARGIN / 2)};
     uint8_t *traits = broad->traits.at;
     for (uint32_t i = range.first; i < range.end; i++) {
+        P2_PREFETCH_AHEAD(&states[i]);
         uint32_t flags = states[i].flags;
         traits[i] =
             (uint8_t)((flags & P2_ENGAGED ? NEEDS_JUDGING : 0) | (flags & P2_ASLEEP ? DORMANT : 0));

@@ -149,7 +149,8 @@ P2_INLINE bool find_best_face(const struct p2_moving_core cores[2], struct p2_ne
     double square = vec_length_squared(along), inverse = 1 / sqrt(square);
     near->distance = near->face_separation = height * inverse;
     near->axis = vec_scale(vec_perp(along), near->face_owner ? inverse : -inverse);
-    return (vec_dot(nearest, along) >= 0) & (vec_dot(nearest, along) <= square);
+    double reach = vec_dot(nearest, along);
+    return (reach >= 0) & (reach <= square);
 }
 
 /* As p2_from_segment. */

@@ -53,8 +53,8 @@ bool p2_sort_pairs(struct p2_broad_phase *broad)
             seconds[second_key(&shapes, part->other_pairs.at[i])]++;
         }
     }
-    p2_prefetch_run(half, count * sizeof *half);
-    p2_prefetch_run(sorted, count * sizeof *sorted);
+    p2_prefetch_run(half, 0, count * sizeof *half);
+    p2_prefetch_run(sorted, 0, count * sizeof *sorted);
     accumulate(&broad->pair_starts);
     accumulate(&broad->second_starts);
     for (const struct p2_pairing_part *part = end; part-- > broad->parts;)

@@ -13,6 +13,8 @@ P2_INLINE void describe_shape(const struct p2_bodies *bodies, const struct p2_ow
                               struct p2_pile_shape *out)
 {
     const struct p2_state *state = &bodies->states.at[body];
+    P2_PREFETCH_AHEAD(state);
+    P2_PREFETCH_AHEAD(out);
     struct p2_properties own = p2_properties_of(bodies, body);
     p2_axes travel = p2_axes_of(state->velocity) * bodies->dt;
     bool plain = (state->flags & (P2_IN_PILE | excluded)) == P2_IN_PILE;

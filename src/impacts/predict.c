@@ -278,9 +278,9 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
         uint32_t other = found[kept] = found[i], flags = p2_shape_flags(&shapes, other);
         if ((flags & P2_CAGED) && p2_shape_is_ball(&shapes, other))
             p2_list_neighbour(loop, other, shape);
-        kept += (other != shape) & !(flags & P2_PENDING) &
-                !(is_link && p2_shape_is_link(&shapes, other)) &
-                !(unlisted_only && is_listed(broad, p2_ordered_pair(shape, other)));
+        bool both_links = is_link && p2_shape_is_link(&shapes, other),
+             known = unlisted_only && is_listed(broad, p2_ordered_pair(shape, other));
+        kept += (other != shape) & !(flags & P2_PENDING) & !both_links & !known;
     }
     for (size_t i = 0; i < kept; i++)
         predict_neighbour(loop, shape, found[i]);

@@ -64,7 +64,7 @@ void p2_queue_file(struct p2_queue *queue)
 static void prefetch_bucket(const struct p2_queue *queue, uint32_t number)
 {
     if (number != 0)
-        p2_prefetch_run(&queue->buckets.at[number - 1], sizeof(struct p2_bucket));
+        p2_prefetch_run(&queue->buckets.at[number - 1], 0, sizeof(struct p2_bucket));
 }
 
 /* A counting sort into bins of time, and then an insertion sort. What would crowd a bin, as the

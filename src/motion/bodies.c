@@ -22,6 +22,8 @@ static double thickened(double radius, double length, vec place)
 static void load_outline(struct p2_bodies *bodies, uint32_t body)
 {
     const struct p2_outline *outline = p2_outline_of(bodies, body);
+    P2_PREFETCH_AHEAD(outline);
+    P2_PREFETCH_AHEAD(&bodies->outline_properties.at[body - bodies->first_outline]);
     bool is_free = p2_outline_is_free(outline);
     vec anchor = vec_add(outline->anchor, outline->shift);
     bodies->states.at[body] = (struct p2_state){
@@ -63,7 +65,9 @@ static void load_part(void *context, size_t part)
     const bool resisted = p2_has_resistance(bodies->world);
     uint32_t all = 0;
     for (uint32_t i = range.first; i < range.end; i++) {
+        P2_PREFETCH_AHEAD(&states[i]);
         if (i < first_outline) {
+            P2_PREFETCH_AHEAD(&balls[i]);
             states[i] = (struct p2_state){.position = balls[i].position,
                                           .velocity = balls[i].velocity,
                                           .spin = balls[i].spin,
@@ -89,6 +93,8 @@ static void load_link(struct p2_bodies *bodies, size_t index)
 {
     const struct p2_link *link = &bodies->world->links.at[index];
     struct p2_link_state *own = &bodies->links.at[index];
+    P2_PREFETCH_AHEAD(link);
+    P2_PREFETCH_AHEAD(own);
     *own = (struct p2_link_state){.a = bodies->balls_by_slot.at[link->a],
                                   .b = bodies->balls_by_slot.at[link->b],
                                   .length = link->length,
@@ -234,10 +240,14 @@ static void commit_balls(const struct p2_bodies *bodies, uint32_t first, uint32_
     const struct p2_extension *extension = bodies->extensions.at + first;
     struct p2_ball *ball = bodies->world->balls.at + first;
     for (uint32_t i = first; i < end; i++, state++, extension++, ball++) {
+        P2_PREFETCH_AHEAD(state);
+        P2_PREFETCH_AHEAD(ball);
         uint32_t flags = state->flags;
         struct ending ending;
         if (flags & (P2_FIXED | P2_ASLEEP))
             continue;
+        if (flags & P2_EXTENDED)
+            P2_PREFETCH_AHEAD(extension);
         bool fast = find_ending(state, extension, fall, dt, &ending);
         ball->position = ending.position;
         ball->velocity = ending.velocity;
@@ -259,6 +269,9 @@ static void commit_outlines(const struct p2_bodies *bodies, uint32_t first, uint
     for (uint32_t i = first; i < end; i++) {
         const struct p2_state *state = &bodies->states.at[i];
         struct p2_outline *outline = &bodies->world->outlines.at[i - bodies->first_outline];
+        P2_PREFETCH_AHEAD(state);
+        P2_PREFETCH_AHEAD(outline);
+        P2_PREFETCH_AHEAD(&bodies->extensions.at[i]);
         struct ending ending;
         if (state->flags & (P2_FIXED | P2_ASLEEP))
             continue;
@@ -292,6 +305,8 @@ void p2_bodies_commit(struct p2_bodies *bodies)
     p2_thread_pool_run(bodies->pool, commit_part, bodies, p2_part_count(bodies->ground));
     for (size_t i = 0; i < bodies->links.count; i++) {
         const struct p2_link_state *link = &bodies->links.at[i];
+        P2_PREFETCH_AHEAD(link);
+        P2_PREFETCH_AHEAD(&world->links.at[i]);
         world->links.at[i].load = link->load;
         if (link->springy || link->breakable)
             world->links.at[i].record = bodies->link_records.at[i];

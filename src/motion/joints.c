@@ -25,6 +25,8 @@ static void load_joint(struct p2_bodies *bodies, size_t index, bool was_loaded)
     const phys2d_world *world = bodies->world;
     const struct p2_joint *joint = &world->joints.at[index];
     struct p2_joint_state *own = &bodies->joints.at[index];
+    p2_prefetch_run(joint, 6 * sizeof *joint, offsetof(struct p2_joint, given));
+    P2_PREFETCH_AHEAD(own);
     own->form = form_of(joint);
     own->angle = -joint->reference;
     own->length = joint->length;
@@ -91,8 +93,11 @@ void p2_commit_joints(const struct p2_bodies *bodies)
     for (size_t i = 0; i < bodies->joints.count; i++) {
         const struct p2_joint_state *own = &bodies->joints.at[i];
         struct p2_joint *joint = &world->joints.at[i];
+        p2_prefetch_run(&joint->load, 8 * sizeof *joint, 2 * P2_CACHE_LINE);
+        P2_PREFETCH_AHEAD(own);
         joint->load = own->load;
-        joint->snapped = own->snapped;
+        if (own->snapped)
+            joint->snapped = true;
         uint32_t body = own->ends[!p2_is_movable(bodies, own->ends[0])];
         if (is_driven(bodies, joint, own))
             p2_wake(p2_is_ball(bodies, body)

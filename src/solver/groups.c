@@ -114,6 +114,7 @@ static bool share_out_contacts(struct p2_solver *solver)
         struct p2_lane *lane = set->contacts.at + set->contacts.count,
                        *last = set->contacts.at + set->contacts.capacity;
         do {
+            P2_PREFETCH_AHEAD(contact);
             lane->contact = offset;
             lane->a = p2_record_offset(member_of[contact->bodies[0]]);
             lane->b = p2_record_offset(member_of[contact->bodies[1]]);

@@ -67,6 +67,7 @@ static void end_members(const struct interval *interval, const struct p2_set *se
     struct p2_member *members = interval->solver->members.at;
     for (size_t i = set->members.first, end = set->members.end; i < end; i++) {
         struct p2_member *member = &members[i];
+        P2_PREFETCH_AHEAD(member);
         p2_quad change = records.changes[i], offset = records.offsets[i] + change * (float)(h / 2);
         p2_axes velocity = p2_axes_of(member->velocity);
         p2_axes turning = p2_first_half((p2_quad){offset[P2_TURN], change[P2_TURN]}) / member->rim +

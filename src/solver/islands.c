@@ -44,6 +44,7 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
     struct p2_islands arrays = *islands;
     const struct p2_contact *contact = contacts->contacts.at;
     for (size_t left = contacts->contacts.count; left > 0; left--, contact++) {
+        P2_PREFETCH_AHEAD(contact);
         const uint32_t a = contact->bodies[0], b = contact->bodies[1], loaded = contact->loaded;
         arrays.demands.at[a].loads += loaded;
         if (__builtin_expect(contact->anchored, 0))
@@ -54,6 +55,7 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
     }
     for (uint32_t i = 0; i < bodies->links.count; i++) {
         const struct p2_link_state *link = &bodies->links.at[i];
+        P2_PREFETCH_AHEAD(link);
         uint32_t a = p2_is_movable(bodies, link->a) ? link->a : link->b;
         uint32_t b = p2_is_movable(bodies, link->b) ? link->b : link->a;
         if (p2_link_is_awake(bodies, link))
@@ -107,6 +109,7 @@ static void add_bodies(const struct p2_islands *islands, const struct p2_bodies 
     for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++) {
         if (island_of[body] == P2_NONE)
             continue;
+        P2_PREFETCH_AHEAD(&bodies->states.at[body]);
         struct p2_island *island = &all[island_of[body]];
         const struct p2_properties own = p2_properties_of(bodies, body);
         const uint32_t flags = p2_flags_of(bodies, body);

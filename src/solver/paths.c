@@ -39,6 +39,8 @@ P2_INLINE void ready_body(struct p2_set *set, const struct p2_partition *partiti
     const uint32_t body = member->body;
     struct p2_state *state = &bodies->states.at[body];
     struct p2_extension *extension = &bodies->extensions.at[body];
+    P2_PREFETCH_AHEAD(state);
+    P2_PREFETCH_AHEAD(extension);
     uint32_t flags = state->flags;
 
     /* A motor will go on crushing, so its body keeps its losses and rejoins at its next event. */

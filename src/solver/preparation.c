@@ -19,6 +19,8 @@ void p2_prepare_members(struct p2_solver *solver, struct p2_set *set, double h)
         const struct p2_properties own = p2_properties_of(bodies, body);
         const double rim = p2_rim_of(bodies, body);
         struct p2_state *state = &bodies->states.at[body];
+        P2_PREFETCH_AHEAD(&members[i]);
+        P2_PREFETCH_AHEAD(state);
         members[i].body = body;
         members[i].rim = rim;
         records.rotations[i] = (p2_quad){1};

@@ -43,6 +43,8 @@ static struct p2_chain_link describe(const struct p2_solver *solver, uint32_t in
     const struct p2_bodies *bodies = solver->bodies;
     const struct p2_link_state *link = &bodies->links.at[index];
     const struct p2_ball_material *materials = bodies->world->ball_materials.at;
+    P2_PREFETCH_AHEAD(link);
+    P2_PREFETCH_AHEAD(&solver->chain_links.at[index]);
     const uint32_t a = link->a, b = link->b;
     const struct p2_island *island = p2_island_of(solver, p2_solver_has(solver, a) ? a : b);
     if (!common->island || island != common->island)

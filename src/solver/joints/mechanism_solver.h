@@ -45,6 +45,8 @@ static void find_motions(const struct work *work)
     const double square = work->substep.h * work->substep.h;
     for (uint32_t i = 0; i < work->node_count; i++) {
         const struct node *node = &work->nodes[i];
+        P2_PREFETCH_AHEAD(node);
+        P2_PREFETCH_AHEAD(&work->ties[i]);
         struct motion *motion = &work->motions[i];
         struct end *end = &motion->end;
         struct wide_triple offset = wide_gather(records.offsets, node->members);

@@ -16,6 +16,13 @@
     for (struct p2_link_rows *batch = (chains).first; batch < (chains).last; batch++)
 #define GET_XY(name) ((struct xy){GET(name##x), GET(name##y)})
 
+/* Fetches some fields of a later row, since a large net's rows outgrow the cache. */
+#define PREFETCH_ROW(from, to)                                                                     \
+    p2_prefetch_run(batch, ROWS_AHEAD * sizeof *batch + offsetof(struct p2_link_rows, from),       \
+                    offsetof(struct p2_link_rows, to) + sizeof(p2_floats) -                        \
+                        offsetof(struct p2_link_rows, from))
+enum { ROWS_AHEAD = 4 };
+
 P2_INLINE struct xy xy_mul_add(struct xy a, struct xy b, lanes scale)
 {
     return (struct xy){a.x + b.x * scale, a.y + b.y * scale};
@@ -79,6 +86,7 @@ static void begin_chains(struct p2_chains chains, const struct p2_round *round,
     const lanes zero = {0};
     EACH_LINK (chains) {
         EACH_LANE {
+            PREFETCH_ROW(link, mending);
             struct quad both = span_and_drift(batch, lane, members);
             struct xy span = {both.of[0], both.of[1]};
             SET(span_x, span.x);
@@ -181,6 +189,7 @@ static void aim_chains(struct p2_chains chains, const struct p2_round *round,
         struct quad a = quad_gather(offsets, chains.first->member + lane);
         struct xy before = {{0}, {0}};
         EACH_LINK (chains) {
+            PREFETCH_ROW(total, inverse_length);
             struct quad b = quad_gather(offsets, batch[1].member + lane);
             struct xy moved = xy_mul_add(relative(a, b), GET_XY(drift_), time);
             SET(total, GET(total) + GET(impulse) * counts);
@@ -200,6 +209,7 @@ static void aim_chains(struct p2_chains chains, const struct p2_round *round,
 P2_INLINE void set_bias(struct p2_link_rows *batch, size_t lane, lanes across, float h, float rate)
 {
     lanes turn = across * (GET(inverse_length) * h);
+    turn = only_if(lanes_abs(turn) > 1e-12F, turn); /* or its square would be a slow subnormal */
     lanes ringing = ringing_of(GET(impulse), GET(mobility), GET(inverse_length), h);
     lanes swing =
         only_if((ringing < (float)P2_QUIET_RINGING) | (GET(impulse) < 0),
@@ -222,6 +232,7 @@ static void weigh_chains(struct p2_chains chains, const struct p2_round *round,
         struct xy before = {{0}, {0}};
         lanes inverse_pivot = {0}, give = {0}, value = {0};
         EACH_LINK (chains) {
+            PREFETCH_ROW(drift_x, coupling);
             struct quad b = quad_gather(changes, batch[1].member + lane);
             struct xy n = GET_XY(n), velocity = parting(batch, lane, a, b);
             if (first_in_substep)

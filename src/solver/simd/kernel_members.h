@@ -96,6 +96,8 @@ static void load_members(const struct p2_partition *shared)
         struct places at = places_of(&job, &bodies, i);
         EACH_OF_WIDTH
         {
+            P2_PREFETCH_AHEAD((struct p2_member *)at.members[lane]);
+            P2_PREFETCH_AHEAD((struct p2_state *)at.states[lane]);
             struct p2_member *member = at.members[lane];
             const uint32_t flags = ((struct p2_state *)at.states[lane])->flags;
             at.extensions[lane] = flags & P2_EXTENDED ? at.extensions[lane] : &falling;
@@ -149,6 +151,11 @@ static void begin_members(const struct p2_partition *shared)
         wide_vec velocity = PAIRS(at.members, p2_member, velocity),
                  turning = PAIRS(at.members, p2_member, angle);
         wide_vec place = wide_mul_add(PAIRS(at.members, p2_member, position), velocity, half);
+        P2_PREFETCH_AHEAD(&job.records.changes[i]);
+        P2_PREFETCH_AHEAD(&job.records.earlier[i]);
+        P2_PREFETCH_AHEAD(&job.records.offsets[i]);
+        P2_PREFETCH_AHEAD(&job.records.places[i]);
+        P2_PREFETCH_AHEAD(&job.records.velocities[i]);
         wide lever = zero;
         bool any_outline = false;
         EACH_OF_WIDTH
@@ -269,7 +276,10 @@ static size_t publish_members(const struct p2_partition *shared, uint32_t *stray
         struct wide_motion path = follow(&at, start, rate, noise, &offset, &spin_offset);
         bool all_pressed = true;
         EACH_OF_WIDTH
-        all_pressed &= job.members[i + lane].pressed;
+        {
+            P2_PREFETCH_AHEAD(&job.members[i + lane]);
+            all_pressed &= job.members[i + lane].pressed;
+        }
         if (!all_pressed)
             path = keep_unpressed(&at, path, start, &spare);
 
