@@ -8,47 +8,51 @@ enum { MAX_BOUNDS_PER_TICK = 512 };
 
 /* The lanes are how far the piece reaches from its anchor to the left, down, right and up. The
  * padding covers their rounding. */
-static struct p2_aabb convex_bound(const struct p2_shapes *shapes, vec drift, uint32_t shape,
-                                   double time)
+struct p2_aabb p2_convex_bound(const struct p2_shapes *shapes, p2_axes drift, uint32_t shape,
+                               double time)
 {
     const struct p2_bodies *bodies = shapes->bodies;
     const uint32_t body = shapes->carriers.at[shape - shapes->first_convex],
                    outline = body - bodies->first_outline;
     const struct p2_hull *hull = &shapes->hulls.at[shape - shapes->first_convex];
     const struct p2_state *state = &bodies->states.at[body];
-    struct p2_motion motion = p2_motion_at(bodies, body, time);
-    vec rotation = p2_rotated(bodies->rotations.at[outline], motion.angle);
+    const double far = p2_convex_of(shapes, shape)->extent;
+    p2_axes pull = p2_axes_of(p2_acceleration_of(bodies, body)),
+            velocity = p2_axes_of(state->velocity) - drift, anchor = p2_axes_of(state->position);
+    struct p2_motion turning = {.spin = state->spin};
+    vec rotation = bodies->rotations.at[outline];
+    if (time > 0 || (state->flags & P2_EXTENDED)) {
+        turning = p2_motion_at(bodies, body, time);
+        rotation = p2_rotated(rotation, turning.angle);
+        anchor += (velocity + pull * (time / 2)) * time;
+        velocity += pull * time;
+    }
     const float c = (float)rotation.x, s = (float)rotation.y;
     const lanes x = {-c, -s, c, s}, y = {s, -c, -s, c};
     lanes reach =
         lanes_max(lanes_max(x * hull->x[0] + y * hull->y[0], x * hull->x[1] + y * hull->y[1]),
                   lanes_max(x * hull->x[2] + y * hull->y[2], x * hull->x[3] + y * hull->y[3]));
 
-    double dt = p2_until(bodies, body) - time, far = p2_convex_of(shapes, shape)->extent;
-    reach = lanes_min(reach + (float)(p2_turn_bound(&motion, dt) * far), lanes_of((float)far));
-    struct p2_aabb travel = p2_travel_box(motion.path, drift, dt);
-    double size = state->flags & P2_MOTOR ? 0 : bodies->outline_properties.at[outline].size;
-    double room =
-        state->radius + p2_bound_margin(size, travel, state->flags) + 8 * FLT_EPSILON * far;
-    p2_axes anchor = p2_axes_of(motion.path.position) - p2_axes_of(drift) * time;
+    const double dt = p2_until(bodies, body) - time;
+    reach = lanes_min(reach + (float)(p2_turn_bound(&turning, dt) * far), lanes_of((float)far));
+    p2_axes mean = (velocity + pull * (dt / 2)) * (dt / 2), size = p2_axes_abs(pull);
+    p2_axes half = p2_axes_abs(mean) + (size[0] + size[1]) * (dt * dt / 8);
+    double own = state->flags & P2_MOTOR ? 0 : bodies->outline_properties.at[outline].size;
+    half += state->radius + p2_bound_margin(own, 2 * (half[0] + half[1]), state->flags) +
+            8 * FLT_EPSILON * far;
+    anchor += mean;
     return (struct p2_aabb){
-        p2_vec_of(anchor + (p2_axes_of(travel.low) - (p2_first_half(reach) + room))),
-        p2_vec_of(anchor +
-                  (p2_axes_of(travel.high) + (p2_first_half((lanes){reach[2], reach[3]}) + room)))};
+        p2_vec_of(anchor - (half + p2_first_half(reach))),
+        p2_vec_of(anchor + (half + p2_first_half((lanes){reach[2], reach[3]})))};
 }
 
-struct p2_aabb p2_shape_bound(const struct p2_shapes *shapes, vec drift, uint32_t shape,
-                              double time)
+/* A ball is at least as thick as its links. */
+struct p2_aabb p2_link_bound(const struct p2_shapes *shapes, p2_axes drift, uint32_t shape,
+                             double time)
 {
-    if (p2_shape_is_convex(shapes, shape))
-        return convex_bound(shapes, drift, shape, time);
-    if (p2_shape_is_ball(shapes, shape))
-        return p2_ball_bound(shapes->bodies, drift, shape, time);
-
-    /* A ball is at least as thick as its links. */
     const struct p2_link_state *link = p2_link_of(shapes, shape);
-    return p2_aabb_union(p2_ball_bound(shapes->bodies, drift, link->a, time),
-                         p2_ball_bound(shapes->bodies, drift, link->b, time));
+    return p2_aabb_union(p2_ball_bound(shapes->bodies, p2_vec_of(drift), link->a, time),
+                         p2_ball_bound(shapes->bodies, p2_vec_of(drift), link->b, time));
 }
 
 void p2_limit_travel(struct p2_bodies *bodies, vec drift, uint32_t body, double time,

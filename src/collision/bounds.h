@@ -29,11 +29,10 @@ static inline double p2_turn_bound(const struct p2_motion *motion, double dt)
 }
 
 /* By how much a body's first bounds are wider than its first path needs. The solver may move it by
- * that much more, and the contact margin lies within it. */
-P2_INLINE double p2_bound_margin(double size, struct p2_aabb travel, uint32_t flags)
+ * that much more, and the contact margin lies within it. `travel` is the sum of both axes'. */
+P2_INLINE double p2_bound_margin(double size, double travel, uint32_t flags)
 {
-    double spare = P2_SPARE_TRAVEL * (travel.high.x - travel.low.x + travel.high.y - travel.low.y);
-    return P2_CONTACT_MARGIN / 2 * size + (flags & P2_ENGAGED ? spare : 0);
+    return P2_CONTACT_MARGIN / 2 * size + (flags & P2_ENGAGED ? P2_SPARE_TRAVEL * travel : 0);
 }
 
 P2_INLINE struct p2_aabb p2_ball_bound(const struct p2_bodies *bodies, vec drift, uint32_t ball,
@@ -43,7 +42,10 @@ P2_INLINE struct p2_aabb p2_ball_bound(const struct p2_bodies *bodies, vec drift
     struct p2_path path = p2_path_at(bodies, ball, time);
     struct p2_aabb travel = p2_travel_box(path, drift, p2_until(bodies, ball) - time);
     vec centre = vec_mul_add(path.position, drift, -time);
-    double room = state->radius + p2_bound_margin(state->radius, travel, state->flags);
+    double room =
+        state->radius + p2_bound_margin(state->radius,
+                                        travel.high.x - travel.low.x + travel.high.y - travel.low.y,
+                                        state->flags);
     if (state->flags & P2_CAGED) {
         travel = (struct p2_aabb){{0, 0}, {0, 0}};
         room += P2_SKIN * state->radius +
@@ -53,8 +55,19 @@ P2_INLINE struct p2_aabb p2_ball_bound(const struct p2_bodies *bodies, vec drift
                             {centre.x + travel.high.x + room, centre.y + travel.high.y + room}};
 }
 
-struct p2_aabb p2_shape_bound(const struct p2_shapes *shapes, vec drift, uint32_t shape,
-                              double time);
+struct p2_aabb p2_convex_bound(const struct p2_shapes *shapes, p2_axes drift, uint32_t shape,
+                               double time);
+struct p2_aabb p2_link_bound(const struct p2_shapes *shapes, p2_axes drift, uint32_t shape,
+                             double time);
+
+P2_INLINE struct p2_aabb p2_shape_bound(const struct p2_shapes *shapes, vec drift, uint32_t shape,
+                                        double time)
+{
+    if (p2_shape_is_ball(shapes, shape))
+        return p2_ball_bound(shapes->bodies, drift, shape, time);
+    return (p2_shape_is_convex(shapes, shape) ? p2_convex_bound : p2_link_bound)(
+        shapes, p2_axes_of(drift), shape, time);
+}
 
 /* A box of the drifting frame as the world sees it between two times, or the other way round if the
  * drift is negated. */

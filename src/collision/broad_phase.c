@@ -376,9 +376,7 @@ bool p2_find_pairs(struct p2_broad_phase *broad, struct p2_shapes *shapes)
 bool p2_find_neighbours(struct p2_broad_phase *broad, uint32_t shape, double time)
 {
     const struct p2_shapes *shapes = broad->shapes;
-    struct p2_aabb box = p2_shape_is_ball(shapes, shape)
-                             ? p2_ball_bound(shapes->bodies, broad->drift, shape, time)
-                             : p2_shape_bound(shapes, broad->drift, shape, time);
+    struct p2_aabb box = p2_shape_bound(shapes, broad->drift, shape, time);
     broad->found.count = 0;
     if (!(p2_shape_flags(shapes, shape) & P2_HEAPED)) {
         broad->found.count = search_grids(broad, box, broad->found.at);

@@ -72,20 +72,25 @@ void p2_grid_fill(const struct p2_grid *shared, uint32_t first_entry, uint32_t e
     }
 }
 
-/* An entry looks at the rest of its cell, the cell to its right, and the three above. */
+/* An entry looks at the rest of its cell and the cell to its right, and at the three above. */
 size_t p2_grid_later_entries(const struct p2_grid *grid, uint32_t entry, size_t most,
                              uint32_t *found)
 {
+    enum { AT_ONCE = 64 };
     const uint32_t *starts = grid->starts.at, key = grid->entry_keys.at[entry];
-    const uint32_t steps[] = {0, 1, grid->columns - 1, grid->columns, grid->columns + 1};
-    struct p2_bound bound = grid->bounds.at[grid->items.at[entry]];
+    const struct p2_bound bound = grid->bounds.at[grid->items.at[entry]];
     size_t count = 0;
-    for (size_t i = 0; i < P2_COUNT(steps); i++) {
-        uint32_t cell = (key + steps[i]) & (grid->cells - 1), end = starts[cell + 1];
-        for (uint32_t from = i ? starts[cell] : entry + 1; from < end && count < most;
-             from += P2_BATCH)
-            count += grid->kernels->scan(
-                grid, bound, from, from + P2_BATCH < end ? from + P2_BATCH : end, found + count);
+    for (uint32_t row = 0; row < 2; row++) {
+        uint32_t cell = (key + row * (grid->columns - 1)) & (grid->cells - 1);
+        for (uint32_t left = 2 + row, from = row ? starts[cell] : entry + 1; left > 0;
+             cell = from = 0) {
+            uint32_t cells = left < grid->cells - cell ? left : grid->cells - cell,
+                     end = starts[cell + cells];
+            for (; from < end && count < most; from += AT_ONCE)
+                count += grid->kernels->scan(
+                    grid, bound, from, from + AT_ONCE < end ? from + AT_ONCE : end, found + count);
+            left -= cells;
+        }
     }
     return count;
 }

@@ -194,19 +194,26 @@ __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *s
                                                        struct p2_pair *pairs)
 {
     const struct p2_bodies *bodies = shapes->bodies;
-    uint32_t body = pairs->bodies[0], other = p2_shape_slot(shapes, pairs->b);
+    const uint32_t body = pairs->bodies[0];
+    if (!(pairs->b & P2_STATIC)) {
+        if (p2_are_joined(bodies, body, pairs->bodies[1]))
+            return 0;
+        return p2_is_ball(bodies, body) ? filter_linked_balls(shapes, pairs) : 1;
+    }
+    const uint32_t other = p2_shape_slot(shapes, pairs->b);
     vec pivot = bodies->states.at[body].position, own_pivot = {0, 0};
     bool pivoted = p2_flags_of(bodies, body) & P2_PIVOTED;
     double nearest = INFINITY;
     for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++) {
         uint32_t index = bodies->joints_by_body.at[own.first];
         const struct p2_joint_state *state = &bodies->joints.at[index];
-        const struct p2_joint *joint = &bodies->world->joints.at[index];
         size_t far = state->ends[0] == body;
+        if (!(p2_flags_of(bodies, state->ends[far]) & P2_FIXED))
+            continue;
+        const struct p2_joint *joint = &bodies->world->joints.at[index];
         if ((far ? joint->b : joint->a) == other && joint->kind != PHYS2D_LINK)
             return 0;
-        if (joint->kind != PHYS2D_HINGE || !(pairs->b & P2_STATIC) ||
-            !(p2_flags_of(bodies, state->ends[far]) & P2_FIXED))
+        if (joint->kind != PHYS2D_HINGE)
             continue;
         struct p2_core fixed = p2_core_at(shapes, pairs->b, 0);
         vec pin = vec_add(bodies->states.at[state->ends[far]].position, state->arms[far]);
@@ -220,7 +227,7 @@ __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *s
     }
     if (p2_is_ball(bodies, body))
         return filter_linked_balls(shapes, pairs);
-    return pivoted && (pairs->b & P2_STATIC) ? filter_pivoted(shapes, pairs, pivot, own_pivot) : 1;
+    return pivoted ? filter_pivoted(shapes, pairs, pivot, own_pivot) : 1;
 }
 
 static bool is_end_of(const struct p2_shapes *shapes, uint32_t shape, uint32_t link)

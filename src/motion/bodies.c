@@ -129,7 +129,7 @@ static bool load_links(struct p2_bodies *bodies)
         return false;
     P2_ZERO(bodies->link_starts);
     bodies->shortest_link = INFINITY;
-    bodies->link_snapped = false;
+    bodies->snapped = false;
     for (uint32_t ball = 0; count > 0 && ball < bodies->first_outline; ball++)
         bodies->balls_by_slot.at[bodies->slots.at[ball]] = ball;
     for (size_t i = 0; i < count; i++)
@@ -313,6 +313,6 @@ void p2_bodies_commit(struct p2_bodies *bodies)
         if (link->snapped)
             world->links.at[i].flags |= P2_REMOVED;
     }
-    p2_commit_joints(bodies);
+    bodies->snapped |= p2_commit_joints(bodies);
     world->counters = bodies->counters;
 }

@@ -124,6 +124,7 @@ struct p2_range {
     X(P2_ARRAY(struct p2_joint_state), joints) \
     X(p2_indices, joint_starts) /* by body, as link_starts */ \
     X(p2_indices, joints_by_body) \
+    X(p2_indices, joined_by_body) /* the same: the other body, unless the two still collide */ \
     X(P2_ARRAY(double), sensed_until) /* by body, if there are sensors */
 /* clang-format on */
 
@@ -133,7 +134,7 @@ struct p2_bodies {
     double start, dt; /* s: when the tick begins, and how long it is */
     vec gravity;
     double shortest_link; /* m */
-    bool link_snapped;
+    bool snapped;         /* a link or a joint has */
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */
     phys2d_counters counters; /* the world's, with this tick's added */

@@ -60,6 +60,7 @@ bool p2_load_joints(struct p2_bodies *bodies)
 {
     size_t count = bodies->world->joints.count, loaded = bodies->joints.count;
     if (!P2_RESIZE(bodies->joints_by_body, 2 * count) ||
+        !P2_RESIZE(bodies->joined_by_body, 2 * count) ||
         !P2_RESIZE(bodies->joint_starts, count ? (size_t)bodies->ground + 3 : 0) ||
         !P2_RESIZE(bodies->joints, count))
         return false;
@@ -69,8 +70,13 @@ bool p2_load_joints(struct p2_bodies *bodies)
     uint32_t *starts = bodies->joint_starts.at;
     for (size_t i = 2; i < bodies->joint_starts.count; i++)
         starts[i] += starts[i - 1];
-    for (uint32_t i = 0; i < 2 * count; i++)
-        bodies->joints_by_body.at[starts[bodies->joints.at[i / 2].ends[i % 2] + 1]++] = i / 2;
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        const struct p2_joint_state *joint = &bodies->joints.at[i / 2];
+        uint32_t at = starts[joint->ends[i % 2] + 1]++;
+        bodies->joints_by_body.at[at] = i / 2;
+        bodies->joined_by_body.at[at] =
+            p2_kind_of_form(joint->form) == PHYS2D_LINK ? P2_NONE : joint->ends[1 - i % 2];
+    }
     return true;
 }
 
@@ -87,9 +93,10 @@ static bool is_driven(const struct p2_bodies *bodies, const struct p2_joint *joi
            own->load.bounds[P2_MOTOR_TERM] == 0;
 }
 
-void p2_commit_joints(const struct p2_bodies *bodies)
+bool p2_commit_joints(const struct p2_bodies *bodies)
 {
     phys2d_world *world = bodies->world;
+    bool snapped = false;
     for (size_t i = 0; i < bodies->joints.count; i++) {
         const struct p2_joint_state *own = &bodies->joints.at[i];
         struct p2_joint *joint = &world->joints.at[i];
@@ -97,11 +104,12 @@ void p2_commit_joints(const struct p2_bodies *bodies)
         P2_PREFETCH_AHEAD(own);
         joint->load = own->load;
         if (own->snapped)
-            joint->snapped = true;
+            snapped = joint->snapped = true;
         uint32_t body = own->ends[!p2_is_movable(bodies, own->ends[0])];
         if (is_driven(bodies, joint, own))
             p2_wake(p2_is_ball(bodies, body)
                         ? &world->balls.at[body].flags
                         : &world->outlines.at[body - bodies->first_outline].flags);
     }
+    return snapped;
 }

@@ -23,7 +23,8 @@ static inline phys2d_kind p2_kind_of_form(uint32_t form)
 /* False if out of memory. */
 bool p2_load_joints(struct p2_bodies *bodies);
 
-void p2_commit_joints(const struct p2_bodies *bodies);
+/* Returns whether any has snapped. */
+bool p2_commit_joints(const struct p2_bodies *bodies);
 
 /* The joints of a body that can move, as a range of joints_by_body. */
 static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint32_t body)
@@ -33,17 +34,14 @@ static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint3
     return (struct p2_range){bodies->joint_starts.at[body], bodies->joint_starts.at[body + 1]};
 }
 
-/* Whether a joint keeps two bodies that can move from hitting each other. */
+/* Whether a joint keeps two bodies from hitting each other. The first can move, and the second is
+ * not the ground. */
 static inline bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
 {
-    for (struct p2_range own = p2_joints_of(bodies, a); own.first < own.end; own.first++) {
-        const struct p2_joint_state *joint =
-            &bodies->joints.at[bodies->joints_by_body.at[own.first]];
-        if ((joint->ends[0] ^ joint->ends[1]) == (a ^ b) &&
-            p2_kind_of_form(joint->form) != PHYS2D_LINK)
-            return true;
-    }
-    return false;
+    bool joined = false;
+    for (struct p2_range own = p2_joints_of(bodies, a); own.first < own.end; own.first++)
+        joined |= bodies->joined_by_body.at[own.first] == b;
+    return joined;
 }
 
 static inline bool p2_is_awake(const struct p2_bodies *bodies, uint32_t body)

@@ -104,7 +104,7 @@ static void commit(phys2d_world *world)
     world->disturbed = world->indexed = false;
     world->may_be_buried = scratch->loop.zones.count > 0;
     world->pending_leaves.count = 0;
-    if (scratch->loop.has_sinks || scratch->bodies.link_snapped || world->joints.count > 0)
+    if (scratch->loop.has_sinks || scratch->bodies.snapped)
         p2_remove_marked(world);
     clear_forces(world);
     if (world->ticks % TICKS_BETWEEN_SORTS == TICKS_BETWEEN_SORTS - 1)

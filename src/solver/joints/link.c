@@ -113,7 +113,7 @@ static bool snap(struct p2_solver *solver, struct p2_link_lane at, struct p2_sub
     p2_quad applied = {row->applied_x[i], row->applied_y[i]};
     solver->records.changes[p2_member_at(at, 0)] -= applied * row[0].mass[i];
     solver->records.changes[p2_member_at(at, 1)] += applied * row[1].mass[i];
-    bodies->links.at[row->link[i]].snapped = bodies->link_snapped = true;
+    bodies->links.at[row->link[i]].snapped = bodies->snapped = true;
     row->mobility[i] = row->impulse[i] = row->mean[i] = row->value[i] = row->inverse_length[i] = 0;
     row->nx[i] = row->ny[i] = row->applied_x[i] = row->applied_y[i] = 0;
     return p2_event_add(bodies->world, PHYS2D_SNAP, bodies->start + substep.now, link->a,
