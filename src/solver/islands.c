@@ -87,13 +87,12 @@ static bool add_tied_body(struct p2_island *island, const struct p2_bodies *bodi
     struct p2_range links = p2_links_of(bodies, body);
     double speed =
         fabs(state->velocity.x) + fabs(state->velocity.y) + fabs(state->spin) * own.extent;
-    bool restless = speed * bodies->dt > P2_NEARLY_STILL * own.size || (state->flags & P2_SPAWNED);
-    island->restless += restless;
+
     island->linked += links.first < links.end;
     island->jointed += (state->flags & P2_LINKED) != 0;
     island->anchored |= (state->flags & P2_PIVOTED) != 0;
     island->bouncy |= own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body));
-    return !restless;
+    return speed * bodies->dt <= P2_NEARLY_STILL * own.size && !(state->flags & P2_SPAWNED);
 }
 
 /* Adds each body to its island, once those are numbered. */

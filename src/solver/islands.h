@@ -19,7 +19,6 @@ struct p2_island {
     bool anchored;            /* something that cannot move acts on it */
     bool bouncy;              /* a body that a joint leads may bounce, or one follows an arc */
     uint32_t size, placed;    /* bodies, and how many of them have a member so far */
-    uint32_t restless;        /* bodies with links or joints that are not nearly still */
     uint32_t set, next_cut;   /* where those go, and from which on they go to the next set */
     uint32_t bearing;         /* see P2_PILE_BODIES */
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */

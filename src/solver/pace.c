@@ -81,11 +81,9 @@ void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     if (index < last)
         index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
     bool by_substeps = island->bouncy && (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
-    bool is_still = island->restless <= island->size / P2_BODIES_PER_OUTLIER;
-    bool by_slices = is_large(island) && (is_still || !is_mostly_jointed(island));
-    island->pace = P2_MANNERS * index + (by_substeps ? P2_BY_SUBSTEPS
-                                         : by_slices ? P2_BY_SLICES
-                                                     : P2_BY_ROUNDS);
+    island->pace = P2_MANNERS * index + (by_substeps        ? P2_BY_SUBSTEPS
+                                         : is_large(island) ? P2_BY_SLICES
+                                                            : P2_BY_ROUNDS);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
     bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;

@@ -13,8 +13,8 @@ struct p2_pace {
     uint32_t rounds, substeps; /* in an interval, and in a round */
 };
 
-/* A pace is a number of slices and one of these. A large pile, and any
- * large island that is nearly still, runs the narrow phase only once in a slice. */
+/* A pace is a number of slices and one of these. A large island runs the narrow phase only once in
+ * a slice. */
 enum { P2_BY_ROUNDS, P2_BY_SUBSTEPS, P2_BY_SLICES, P2_MANNERS, P2_PACES = 12 * P2_MANNERS };
 
 struct p2_pace p2_pace_of(uint32_t pace);
