@@ -21,10 +21,7 @@ static double allowed_distance(const struct p2_pair *pair, struct p2_sides sides
 {
     double reach = p2_reach(pair), depth = p2_max(reach - distance, 0),
            most = p2_max_depth(reach, pair->size);
-    bool in_pile = (sides.either & P2_IN_PILE) && sides.both;
-    double allowance = (in_pile ? P2_PILE_SINK_ALLOWANCE : P2_SINK_ALLOWANCE) * pair->size;
-    if (depth > P2_FULL_ALLOWANCES * allowance)
-        allowance *= P2_DEEP_ALLOWANCE;
+    double allowance = P2_SINK_ALLOWANCE * pair->size;
     double target = watch == P2_FOR_CRUSHING ? (p2_max(depth, P2_UNWATCHED_DEPTH * most) + most) / 2
                                              : p2_min(depth + allowance, (depth + most) / 2);
 

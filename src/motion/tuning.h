@@ -255,14 +255,8 @@ enum {
     P2_IMPACT_WORK = 2000 /* rows times passes, over simultaneous impacts */
 };
 
-/* Sizes: how much further a pair in lasting contact may sink between two events, alone and in a
- * pile. */
+/* Sizes: how much further a pair that is too slow to bounce may sink between two events. */
 #define P2_SINK_ALLOWANCE 0.01
-#define P2_PILE_SINK_ALLOWANCE 0.05
-
-/* A pair that has sunk by this many allowances gets this fraction of one from then on. */
-#define P2_FULL_ALLOWANCES 3.0
-#define P2_DEEP_ALLOWANCE 0.2
 
 /* The fraction of the greatest depth that the solver's own contacts may sink by with no event. */
 #define P2_UNWATCHED_DEPTH (2.0 / 3)
