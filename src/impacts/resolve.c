@@ -365,7 +365,13 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
     }
     change_velocities(loop);
     cluster->exact &= cluster->members.count <= 3;
-    if (cluster->rows.count > 0 && stop_paths(loop, meetings))
+
+    /* A zone holds its bodies back from the path that a force was found for, so it would do work.
+     */
+    bool zoned = false;
+    for (size_t i = 0; i < count; i++)
+        zoned |= needs_zone(loop->bodies, &meetings[i].pair);
+    if (cluster->rows.count > 0 && stop_paths(loop, meetings) && !zoned)
         stop_accelerations(loop, meetings);
     EACH_MEMBER(cluster)
     if (p2_flags_of(loop->bodies, member->body) & P2_IN_ZONE)

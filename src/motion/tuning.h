@@ -211,10 +211,11 @@ enum { P2_SHORTEST_ROPE = 6 };
  * mechanism be solved that is taut, or has more joints than it needs. */
 #define P2_JOINT_COMPLIANCE 1e-5
 
-/* The fraction of a small error that is mended in a substep, and sizes or radians, up to which an
- * error is small. A larger one is mended at P2_MENDING_RATE. */
+/* The fraction of an error that is mended in a substep, and sizes or radians a second, up to which
+ * it is. Mending does work against a contact, so that limit does not rise with the substeps. The
+ * rest of a large error is mended at P2_MENDING_RATE. */
 #define P2_JOINT_MENDING 0.2
-#define P2_SMALL_JOINT_ERROR 0.002
+#define P2_JOINT_MENDING_SPEED 0.3
 
 /* Sizes or radians: an error that is only rounding. */
 #define P2_JOINT_NOISE 1e-12

@@ -39,7 +39,7 @@ P2_INLINE void set_drive(struct drive *drive, size_t lane, const struct p2_joint
 P2_INLINE wide mending(wide error, wide scale, double rate)
 {
     return wide_if(wide_abs(error) >= P2_JOINT_NOISE * scale,
-                   P2_JOINT_MENDING * rate * wide_within(error, P2_SMALL_JOINT_ERROR * scale) +
+                   wide_within(P2_JOINT_MENDING * rate * error, P2_JOINT_MENDING_SPEED * scale) +
                        P2_MENDING_RATE * error);
 }
 

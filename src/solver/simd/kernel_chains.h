@@ -153,26 +153,25 @@ static void damp_chains(struct p2_chains chains, const struct p2_round *round, f
     }
 }
 
-/* Returns what a link's impulse gains by turning. In a blow that the substeps cannot follow, the
- * last impulse is no guide to the next. */
-P2_INLINE struct xy aim_links(struct p2_link_rows *batch, size_t lane, struct xy along, float h)
+/* Returns what a link's impulse gains by turning. If it turns faster than the substeps can follow,
+ * the last impulse is no guide to the next. A great impulse is kept, since dropping it would leave
+ * its neighbours' unbalanced. */
+P2_INLINE struct xy aim_links(struct p2_link_rows *batch, size_t lane, struct xy along)
 {
-    lanes length = lanes_sqrt(xy_dot(along, along)), mobility = GET(mobility);
-    lane_ints whole = mobility > 0, apart = length > 1e-12F;
+    lanes length = lanes_sqrt(xy_dot(along, along));
+    lane_ints whole = GET(mobility) > 0, apart = length > 1e-12F;
     lanes inverse = only_if(whole & apart, 1 / length);
     lane_ints turned = (xy_dot(GET_XY(n), along) < length * (float)(1 - P2_SUBSTEP_TURN)) &
                        (GET(inverse_length) > 0);
     struct xy n = {lanes_pick(whole & ~apart, lanes_of(1), along.x * inverse), along.y * inverse};
     lanes impulse = GET(impulse) + (GET(mean) - GET(impulse)) * LEAK;
-    lane_ints lost =
-        turned | (ringing_of(impulse, mobility, inverse, h) > (float)(2 * P2_MAX_RINGING));
-    impulse = only_if(~lost, impulse);
+    impulse = only_if(~turned, impulse);
     struct xy applied = {n.x * impulse, n.y * impulse}, last = GET_XY(applied_);
     SET(nx, n.x);
     SET(ny, n.y);
     SET(inverse_length, inverse);
     SET(impulse, impulse);
-    SET(mean, only_if(~lost, GET(mean)));
+    SET(mean, only_if(~turned, GET(mean)));
     SET(applied_x, applied.x);
     SET(applied_y, applied.y);
     return (struct xy){applied.x - last.x, applied.y - last.y};
@@ -184,7 +183,7 @@ static void aim_chains(struct p2_chains chains, const struct p2_round *round,
     const p2_quad *offsets = round->records.offsets;
     p2_quad *changes = round->records.changes;
     const lanes time = lanes_of((float)substep.time);
-    const float h = round->h, counts = substep.now > substep.h;
+    const float counts = substep.now > substep.h;
     EACH_LANE {
         struct quad a = quad_gather(offsets, chains.first->member + lane);
         struct xy before = {{0}, {0}};
@@ -193,8 +192,8 @@ static void aim_chains(struct p2_chains chains, const struct p2_round *round,
             struct quad b = quad_gather(offsets, batch[1].member + lane);
             struct xy moved = xy_mul_add(relative(a, b), GET_XY(drift_), time);
             SET(total, GET(total) + GET(impulse) * counts);
-            struct xy gain = aim_links(
-                batch, lane, (struct xy){GET(span_x) + moved.x, GET(span_y) + moved.y}, h);
+            struct xy gain =
+                aim_links(batch, lane, (struct xy){GET(span_x) + moved.x, GET(span_y) + moved.y});
             pull_balls(changes, batch, lane, gain, before);
             a = b;
             before = gain;
