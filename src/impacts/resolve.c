@@ -102,11 +102,34 @@ static void add_meeting(struct p2_loop *loop, const struct p2_meeting *meeting, 
     }
 }
 
+/* J: what the impulses add to the work of the solver's forces. Those were found without them, and
+ * may be about to stop the very same motion. */
+static double added_work(const struct p2_loop *loop)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    double work = 0;
+    EACH_MEMBER(&loop->cluster)
+    {
+        if (!(p2_flags_of(bodies, member->body) & P2_CONSTRAINED))
+            continue;
+        const struct p2_extension *own = &bodies->extensions.at[member->body];
+        double power = member->inverse_mass > 0
+                           ? vec_dot(member->change, vec_sub(own->acceleration, bodies->gravity)) /
+                                 member->inverse_mass
+                           : 0;
+        if (member->inverse_inertia > 0)
+            power += member->spin_change * own->spin_rate / member->inverse_inertia;
+        work += power * (own->end - loop->now);
+    }
+    return work;
+}
+
 /* Points of unlike restitution, or rows that have not converged, could together gain energy.
  * Scaling all impulses by s changes it by s (B s / 2 - A), which the scale keeps from being
  * positive. */
-static void limit_energy(struct p2_cluster *cluster)
+static void limit_energy(struct p2_loop *loop)
 {
+    struct p2_cluster *cluster = &loop->cluster;
     double work = 0, twice_energy = 0;
     bool elastic = true;
     EACH_ROW (cluster) {
@@ -122,8 +145,9 @@ static void limit_energy(struct p2_cluster *cluster)
                             ? member->spin_change * member->spin_change / member->inverse_inertia
                             : 0;
     }
-    double scale = p2_max(2 * work / twice_energy, 0);
-    if (twice_energy > 0 && (scale < 1 || elastic))
+    double added = elastic ? 0 : p2_max(added_work(loop), 0);
+    double scale = p2_max(2 * (work - added) / twice_energy, 0);
+    if (twice_energy > 0 && (cluster->rows.count > 1 || added > 0) && (scale < 1 || elastic))
         EACH_ROW (cluster)
             p2_cluster_scale(cluster, row, scale);
 }
@@ -145,8 +169,9 @@ static void measure_links(struct p2_loop *loop)
     }
 }
 
-static void find_impulses(struct p2_cluster *cluster)
+static void find_impulses(struct p2_loop *loop)
 {
+    struct p2_cluster *cluster = &loop->cluster;
     void (*solve)(struct p2_cluster *, unsigned) =
         cluster->jointed && cluster->exact ? p2_cluster_solve_jointed : p2_cluster_solve;
     double most_bounce = 0, most_friction = 0;
@@ -158,17 +183,16 @@ static void find_impulses(struct p2_cluster *cluster)
                         row->normal.impulse *
                             (row->meeting == P2_NONE ? most_bounce : row->bounce));
     }
-    if (cluster->rows.count > 1 && most_bounce > 0) {
+    if (cluster->rows.count > 1 && most_bounce > 0)
         solve(cluster, P2_LINK_ROWS);
-        limit_energy(cluster);
-    }
+    if (most_bounce > 0 || most_friction == 0)
+        limit_energy(loop);
     if (most_friction == 0)
         return;
     EACH_ROW (cluster)
         row->least = row->meeting == P2_NONE ? row->least : row->normal.impulse;
     solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
-    if (cluster->rows.count > 1)
-        limit_energy(cluster);
+    limit_energy(loop);
 }
 
 /* A meeting too slow to be an impact is still reported if it is faster than a tick's fall. */
@@ -357,7 +381,7 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
         return;
     if (cluster->rows.count > 0) {
         measure_links(loop);
-        find_impulses(cluster);
+        find_impulses(loop);
         if (loop->bodies->world->has_surfaces)
             p2_add_boosts(loop, meetings);
         report_meetings(loop, meetings);

@@ -80,10 +80,10 @@ void p2_follow_zone(struct p2_loop *loop, uint32_t body)
     }
     p2_set_motion(bodies, body, loop->now, path);
 
-    /* It gets at once the velocity that its forces would have given it. */
+    /* It gets at once the velocity and spin that its forces would have given it. */
     extension->velocity_offset = vec_mul_add(vec_sub(real.path.velocity, path.path.velocity),
                                              real.path.acceleration, extension->end - loop->now);
-    extension->spin_offset = real.spin - path.spin;
+    extension->spin_offset = real.spin - path.spin + real.spin_rate * (extension->end - loop->now);
     if (zone->anchor != P2_NONE) {
         extension->velocity_offset = (vec){0, 0};
         extension->spin_offset = 0;
