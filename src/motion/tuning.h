@@ -295,6 +295,9 @@ enum { P2_MAX_BODY_IMPACTS = 250000, P2_MAX_WORLD_IMPACTS = 8000000 };
 #define P2_STILL_IN_PILE 3e-3
 #define P2_STILL_RATTLING 3e-2 /* a ball that rolls to and fro in a hollow of a pile */
 
+/* Sizes/s²: that g is at least this, so that what a spring presses together can sleep in space. */
+#define P2_LEAST_GRAVITY 1e-6
+
 /* An island sleeps once it has been still for this many seconds, and this many sqrt(size / g). */
 #define P2_SLEEP_TIME 0.5
 #define P2_SLEEP_FALLS 3.0

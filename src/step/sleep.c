@@ -125,7 +125,7 @@ static bool is_still(const phys2d_world *world, struct sleeper own, bool is_ball
                    : flags & P2_IN_PILE            ? P2_STILL_IN_PILE
                    : near_pile                     ? P2_STILL_RATTLING
                                                    : P2_STILL_LONE_BALL;
-    return square <= limit * limit * gravity * own.size;
+    return square <= limit * limit * p2_max(gravity, P2_LEAST_GRAVITY * own.size) * own.size;
 }
 
 /* Runs a body's timer, and tells whether it is ready to sleep. */

@@ -63,6 +63,7 @@ TEST(a_trait_that_cannot_apply_is_refused_at_its_place)
     CHECK_CONTAINS(errors_of("ball 1 1 layer=33"), "3:16: ");
     CHECK_CONTAINS(errors_of("ball 1 1 hits=1,2.5"), "3:17: ");
     CHECK_CONTAINS(errors_of("ball 1 1 hits=some"), "3:15: hits cannot be \"some\": write all");
+    CHECK_CONTAINS(errors_of("ball 1 1 hits=1,all"), "3:17: \"all\" cannot follow a layer");
     CHECK_CONTAINS(errors_of("ball 1 1 inertia=0"), "3:18: ");
     CHECK_CONTAINS(errors_of("ball 1 1 boost=2"), "3:10: \"boost\" cannot apply");
     CHECK_CONTAINS(errors_of("segment 1 1 2 2 belt=2 mass=1"), "3:17: \"belt\" cannot apply");

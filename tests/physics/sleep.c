@@ -146,3 +146,12 @@ TEST(a_sleeper_that_is_struck_towards_a_wall_stays_on_its_side)
         }
     }
 }
+
+TEST(two_balls_that_a_spring_presses_together_fall_asleep_without_gravity)
+{
+    phys2d_level *level =
+        scene("world 10 10\nball 4 5 name=a bounce=0.3\nball 6 5 name=b bounce=0.3\n"
+              "link a b length=0 stiffness=50");
+    CHECK_NEAR(motion_after(level, 10, "a").position.x, 4.5, 0.001);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}

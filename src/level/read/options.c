@@ -120,7 +120,11 @@ static bool parse_layers(struct p2_parser *parser, const struct p2_option *optio
             return false;
         *layers |= PHYS2D_LAYER_BIT((unsigned)layer);
     }
-    return true;
+    struct p2_span next = parser->words.word;
+    return !(p2_span_is(next, "all") || p2_span_is(next, "none")) ||
+           p2_fail(parser->report, next.at,
+                   "%s cannot follow a layer: write it alone, or list only layers",
+                   p2_quote(next).text);
 }
 
 static bool parse_flag(struct p2_parser *parser, const struct p2_option *option, struct p2_span key)
