@@ -59,25 +59,31 @@ P2_INLINE p2_quad p2_place_record(phys2d_vec position)
     return (p2_quad){high[0], high[1], low[0], low[1]};
 }
 
-/* The offset may lie past the array, so the sum is of integers. */
-P2_INLINE void p2_prefetch_at(const void *array, size_t offset)
+/* For prefetching. The offset may lie outside the array, so the sum is of integers. */
+P2_INLINE const void *p2_address(const void *array, size_t offset)
 {
-    __builtin_prefetch(
-        (const void *)((uintptr_t)array + offset)); /* NOLINT(performance-no-int-to-ptr) */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (const void *)((uintptr_t)array + offset);
 }
 
-/* Memory that is about to be used out of order comes much sooner if it is first fetched in order.
- */
+P2_INLINE void p2_prefetch_at(const void *array, size_t offset)
+{
+    __builtin_prefetch(p2_address(array, offset));
+}
+
+/* Fetches a run of bytes into the second-level cache. Memory that is about to be used out of order
+ * comes much sooner if it is first fetched in order. */
 P2_INLINE void p2_prefetch_run(const void *array, size_t from, size_t bytes)
 {
 #pragma GCC unroll 8
-    for (size_t at = from; at < from + bytes; at += P2_CACHE_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)array + at), 0,
-                           2); /* NOLINT(performance-no-int-to-ptr) */
+    for (size_t at = 0; at < bytes; at += P2_CACHE_LINE)
+        __builtin_prefetch(p2_address(array, from + at), 0, 2);
 }
 
-/* For a pass over a large array. The processor's own prefetching stops at the end of each page. */
+/* For a pass over a large array, since the processor's own prefetching stops at the end of each
+ * page. The second is for a pass that goes backwards. */
 #define P2_PREFETCH_AHEAD(item) p2_prefetch_run(item, 1024 + 4 * sizeof *(item), sizeof *(item))
+#define P2_PREFETCH_BEHIND(item) p2_prefetch_run(item, -(1024 + 4 * sizeof *(item)), sizeof *(item))
 
 #if defined(__x86_64__) && !defined(P2_PLAIN)
 #define P2_HAS_AVX2

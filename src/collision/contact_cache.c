@@ -22,7 +22,7 @@ void p2_cache_replace(struct p2_cache *cache, p2_loads *loads)
     struct p2_owner *owners = cache->owners.at;
     for (size_t next = cache->loads.count; next > 0; next--) {
         struct p2_load *load = &all[next - 1];
-        p2_prefetch_run(load, -(size_t)1024, 1);
+        P2_PREFETCH_BEHIND(load);
         struct p2_owner *owner = &owners[load->owner];
         load->next = owner->first;
         *owner = (struct p2_owner){(uint32_t)next, owner->partners | 1U << load->partner % 32};

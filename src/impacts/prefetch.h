@@ -23,15 +23,12 @@ P2_INLINE void p2_prefetch_ball(const struct p2_loop *loop, uint32_t ball, bool 
     }
 }
 
-/* A neighbour that is no ball gives an address beyond the array, so the sum is of integers. */
 P2_INLINE void p2_prefetch_neighbours(const struct p2_loop *loop, uint32_t ball)
 {
 #pragma GCC unroll 8
     for (size_t i = 0; i < P2_BATCH; i++)
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-        __builtin_prefetch(
-            (const void *)((uintptr_t)loop->bodies->states.at +
-                           (uintptr_t)loop->lists.at[ball].shapes[i] * sizeof(struct p2_state)));
+        p2_prefetch_at(loop->bodies->states.at,
+                       loop->lists.at[ball].shapes[i] * sizeof(struct p2_state));
 }
 
 /* Where the rows of cells about a ball start, or else their entries. */
