@@ -40,12 +40,9 @@ static int by_time(const void *first, const void *second, const void *context)
 
 void p2_sort_events(phys2d_world *world)
 {
-    for (size_t i = 1; i < world->events.count; i++) {
-        if (world->events.at[i].time < world->events.at[i - 1].time) {
-            P2_SORT(world->events, by_time, NULL);
-            return;
-        }
-    }
+    if (world->events_unsorted)
+        P2_SORT(world->events, by_time, NULL);
+    world->events_unsorted = false;
 }
 
 size_t phys2d_event_count(const phys2d_world *world)

@@ -306,9 +306,8 @@ bool p2_report_pending_leaves(phys2d_world *world)
     for (size_t i = 0; i < world->pending_leaves.count; i++) {
         const struct p2_pending_leave *leave = &world->pending_leaves.at[i];
         struct p2_event event = leave->event;
-        event.serial = (uint32_t)world->events.count;
         if (!lend_name(world, leave->names[0], &event.a.name) ||
-            !lend_name(world, leave->names[1], &event.b.name) || !P2_PUSH(world->events, event))
+            !lend_name(world, leave->names[1], &event.b.name) || !p2_event_push(world, event))
             return false;
     }
     return true;

@@ -6,6 +6,7 @@
 #ifndef P2_WORLD_H
 #define P2_WORLD_H
 
+#include "base/simd.h"
 #include "geometry/aabb_tree.h"
 #include "world/body.h"
 #include "world/events.h"
@@ -55,7 +56,7 @@ struct phys2d_world {
     uint32_t body_count;
     size_t dead_name_bytes, dead_points;    /* left in `names` and `points` by removed bodies */
     uint32_t name_counters[PHYS2D_ARC + 1]; /* by kind: the 7 of the last name such as ball7 */
-    bool events_pinned;
+    bool events_pinned, events_unsorted;
     uint32_t attractors, filled;   /* counts of such balls and polygons */
     bool has_layers, has_surfaces; /* a body has had layers; a belt, a boost or a curve */
 
@@ -170,20 +171,29 @@ phys2d_world *p2_world_copy(const phys2d_world *world);
 size_t p2_world_bytes(const phys2d_world *world);
 void p2_world_free(phys2d_world *world);
 
+/* False if out of memory. A gas has more events in a tick than the cache holds, and nothing reads
+ * them before its end, so their memory is fetched as of no lasting use. */
+static inline bool p2_event_push(phys2d_world *world, struct p2_event event)
+{
+    enum { AHEAD = 8 };
+    const size_t count = world->events.count;
+    for (size_t byte = 0; byte < sizeof event; byte += P2_CACHE_LINE)
+        __builtin_prefetch(p2_address(world->events.at, (count + AHEAD) * sizeof event + byte), 0,
+                           0);
+    event.serial = (uint32_t)count;
+    world->events_unsorted |= count > 0 && event.time < world->events.at[count - 1].time;
+    return P2_PUSH(world->events, event);
+}
+
 /* p2_event_add for an impact, whose normal runs from a to b. */
 static inline bool p2_impact_add(phys2d_world *world, double time, uint32_t a, uint32_t b,
                                  vec point, vec normal, double impulse)
 {
     P2_ASSERT(a < world->bodies.count && b < world->bodies.count && isfinite(time));
     world->events_pinned = false;
-    return P2_PUSH(world->events, (struct p2_event){time,
-                                                    impulse,
-                                                    point,
-                                                    normal,
-                                                    {.slot = a},
-                                                    {.slot = b},
-                                                    PHYS2D_IMPACT,
-                                                    (uint32_t)world->events.count});
+    return p2_event_push(
+        world, (struct p2_event){
+                   time, impulse, point, normal, {.slot = a}, {.slot = b}, PHYS2D_IMPACT, 0});
 }
 
 #endif
