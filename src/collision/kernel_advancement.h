@@ -207,12 +207,13 @@ static void place_cores(struct p2_advancement *search, double time)
 }
 
 /* The lesser of a step and the time that each lane's parabola stays positive, as p2_toi_plane finds
- * it. Most stay so for all of the step. */
-P2_INLINE double shortened(double step, wide height, wide rate, wide pull)
+ * it. Most stay so for all of `dt`. Testing them against the step so far would make the rounding
+ * depend on the number of lanes. */
+P2_INLINE double shortened(double step, double dt, wide height, wide rate, wide pull)
 {
     const wide zero = {0};
     wide_mask doubtful =
-        ~(wide_mask)(height + (wide_min(rate, zero) + wide_min(pull, zero) * step / 2) * step > 0);
+        ~(wide_mask)(height + (wide_min(rate, zero) + wide_min(pull, zero) * dt / 2) * dt > 0);
     if (!wide_any(doubtful))
         return step;
     height = wide_max(height, zero);
@@ -242,8 +243,9 @@ P2_INLINE struct corner_paths paths_from(const struct p2_moving_core *own, uint3
 }
 
 P2_INLINE double step_along_axis(const struct p2_moving_core cores[2], vec axis, double distance,
-                                 double step)
+                                 double dt)
 {
+    double step = dt;
     const bool swapped = cores[1].count < cores[0].count;
     const wide_vec along = wide_vec_of(vec_scale(axis, swapped ? -1 : 1));
     for (uint32_t k = 0; k < cores[swapped].count; k++) {
@@ -251,7 +253,7 @@ P2_INLINE double step_along_axis(const struct p2_moving_core cores[2], vec axis,
         {
             struct corner_paths path = paths_from(&cores[swapped], k, &cores[!swapped], i);
             step = shortened(
-                step, wide_dot(path.position, along) - distance, wide_dot(path.velocity, along),
+                step, dt, wide_dot(path.position, along) - distance, wide_dot(path.velocity, along),
                 wide_dot(path.acceleration, along) - cores[0].swerve - cores[1].swerve);
         }
     }
@@ -287,7 +289,7 @@ P2_INLINE double step_from_face(const struct p2_moving_core *own, uint32_t face,
         wide pull = norms(path.acceleration), speed = norms(path.velocity) + (pull + swerve) * dt;
         wide unknown = edge_speed * (pull * dt + 2 * speed) + swerve * longest +
                        (norms(path.position) + speed * dt) * edge_pull + growth_rate;
-        step = shortened(step, wide_cross(path.position, along) - distance * length,
+        step = shortened(step, dt, wide_cross(path.position, along) - distance * length,
                          wide_cross(path.velocity, along) +
                              wide_cross(path.position, wide_vec_of(edge.velocity)) - growth,
                          wide_cross(path.acceleration, along) - unknown);

@@ -85,7 +85,7 @@ static void predict_shapes(struct p2_loop *loop, struct p2_shape_pair both, enum
     }
 }
 
-/* For two balls that the bound below could not clear. */
+/* For two balls that the bound in predict_balls could not clear. */
 static void predict_near_balls(struct p2_loop *loop, struct p2_shape_pair both,
                                const struct p2_path *relative, double end)
 {

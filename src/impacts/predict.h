@@ -22,6 +22,7 @@ P2_INLINE uint32_t p2_shape_stamp(const struct p2_shapes *shapes, uint32_t shape
 void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_watch watch,
                      double earliest);
 
+/* The same for a touch from now on, with a fast path for two balls. */
 void p2_predict_touch(struct p2_loop *loop, struct p2_shape_pair both);
 
 /* Predicts when a shape touches one that its bound overlaps. */

@@ -102,15 +102,16 @@ static void add_meeting(struct p2_loop *loop, const struct p2_meeting *meeting, 
     }
 }
 
-/* J: what the impulses add to the work of the solver's forces. Those were found without them, and
- * may be about to stop the very same motion. */
+/* J: what the impulses add to the work of the solver's forces on bodies with links or joints. Those
+ * forces were found without the impulses, and may be about to stop the very same motion. Any other
+ * body that is struck leaves its support instead. */
 static double added_work(const struct p2_loop *loop)
 {
     const struct p2_bodies *bodies = loop->bodies;
     double work = 0;
     EACH_MEMBER(&loop->cluster)
     {
-        if (!(p2_flags_of(bodies, member->body) & P2_CONSTRAINED))
+        if (~p2_flags_of(bodies, member->body) & (P2_CONSTRAINED | P2_LINKED))
             continue;
         const struct p2_extension *own = &bodies->extensions.at[member->body];
         double power = member->inverse_mass > 0
@@ -390,8 +391,8 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
     change_velocities(loop);
     cluster->exact &= cluster->members.count <= 3;
 
-    /* A zone holds its bodies back from the path that a force was found for, so it would do work.
-     */
+    /* A zone takes its bodies off the paths that a resting force is found for, so that force would
+     * do work. */
     bool zoned = false;
     for (size_t i = 0; i < count; i++)
         zoned |= needs_zone(loop->bodies, &meetings[i].pair);

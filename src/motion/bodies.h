@@ -124,7 +124,7 @@ struct p2_range {
     X(P2_ARRAY(struct p2_joint_state), joints) \
     X(p2_indices, joint_starts) /* by body, as link_starts */ \
     X(p2_indices, joints_by_body) \
-    X(p2_indices, joined_by_body) /* the same: the other body, unless the two still collide */ \
+    X(p2_indices, joined_by_body) /* as the last: the joint's other body, or P2_NONE for a link */ \
     X(P2_ARRAY(double), sensed_until) /* by body, if there are sensors */
 /* clang-format on */
 
@@ -280,18 +280,6 @@ P2_INLINE struct p2_motion p2_true_motion_at(const struct p2_bodies *bodies, uin
         motion.spin += extension->spin_offset;
     }
     return motion;
-}
-
-/* The same but for the accelerations, which it may leave out. Most bodies are asked for at the
- * start of the tick, where their states need no arithmetic. */
-P2_INLINE struct p2_motion p2_pose_and_velocity_at(const struct p2_bodies *bodies, uint32_t body,
-                                                   double time)
-{
-    const struct p2_state *state = &bodies->states.at[body];
-    if (time > 0 || (state->flags & P2_EXTENDED))
-        return p2_true_motion_at(bodies, body, time);
-    return (struct p2_motion){
-        {state->position, state->velocity, {0, 0}}, state->angle, state->spin, 0};
 }
 
 /* Puts a body on a new path from `time` on. */

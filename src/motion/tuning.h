@@ -78,8 +78,8 @@
 #define P2_LEAK (1.0 / 48)
 #define P2_MEAN_RATE (1.0 / 144)
 
-/* In a large pile, the push and the leak between balls run at this fraction of their rates. Pushes
- * add up over its depth, and at the full rate would throw its top into the air. */
+/* In a large island, the push and the leak between balls run at this fraction of their rates.
+ * Pushes add up over its depth, and at the full rate would throw its top into the air. */
 #define P2_DEEP_PILE_RATE 0.4
 
 /* How many times more stiffly than it closes, besides once, a contact opens. */
@@ -185,7 +185,8 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
  * mend at its full rate. */
 #define P2_LIGHT_LOAD 5.0
 
-/* 1/s: how fast a link mends a stretch, how fast if it is jammed, and how fast it takes up slack.
+/* 1/s: how fast a link or joint mends a stretch, how fast a link does if it is jammed, and how fast
+ * it takes up slack.
  */
 #define P2_MENDING_RATE 10.0
 #define P2_JAMMED_MENDING_RATE 2.0
@@ -211,9 +212,9 @@ enum { P2_SHORTEST_ROPE = 6 };
  * mechanism be solved that is taut, or has more joints than it needs. */
 #define P2_JOINT_COMPLIANCE 1e-5
 
-/* The fraction of an error that is mended in a substep, and sizes or radians a second, up to which
- * it is. Mending does work against a contact, so that limit does not rise with the substeps. The
- * rest of a large error is mended at P2_MENDING_RATE. */
+/* The fraction of an error that is mended in a substep, and the greatest speed of that mending, in
+ * sizes or radians a second. Mending does work against a contact, so that speed does not rise with
+ * the substeps. A large error is also mended at P2_MENDING_RATE. */
 #define P2_JOINT_MENDING 0.2
 #define P2_JOINT_MENDING_SPEED 0.3
 

@@ -130,7 +130,7 @@ static void sort_by_colour(struct p2_set *set, tally next)
 {
     const struct p2_lane *lane = set->contacts.at;
     struct p2_lane *sorted = set->lanes.at;
-    struct p2_begun_batch *order = set->order.at;
+    struct p2_listed_batch *order = set->order.at;
     for (size_t left = set->contacts.count; left > 0; left--, lane++) {
         uint32_t key = lane->key, at = next[key]++;
         sorted[at] = *lane;
@@ -141,7 +141,7 @@ static void sort_by_colour(struct p2_set *set, tally next)
     }
     set->order.count -= P2_BATCHES_AHEAD;
     for (size_t i = 0; i < P2_BATCHES_AHEAD; i++)
-        order[i] = (struct p2_begun_batch){.batch = (void *)set->lines.at};
+        order[i] = (struct p2_listed_batch){.batch = (void *)set->lines.at};
     for (order = set->order.at; order < set->order.at + set->order.count; order++) {
         order->kind = (uint8_t)(sorted[order->first_lane].key % P2_CONTACT_KINDS);
         order->batch = batch_at(set, order->first_lane / P2_BATCH, order->kind);

@@ -37,7 +37,7 @@ struct p2_colours {
     X(P2_ARRAY(struct p2_lane), lanes) /* the same by kind and colour, with the unused ones */ \
     X(P2_ARRAY(struct p2_line), lines) /* the memory of the batches */ \
     X(P2_ARRAY(struct p2_hull), hulls) /* of fixed edges and single corners */ \
-    X(P2_ARRAY(struct p2_begun_batch), order) \
+    X(P2_ARRAY(struct p2_listed_batch), order) \
     X(P2_ARRAY(struct p2_member_forces), forces) \
     X(P2_ARRAY(struct p2_surface_contact), surfaces) \
     X(p2_shape_pairs, risky) /* contacts whose paths may overlap too deeply */ \

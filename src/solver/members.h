@@ -14,7 +14,7 @@
 enum { P2_X, P2_Y, P2_TURN, P2_SQUEEZE };
 enum { P2_LEVER = 3 };                                    /* velocities */
 enum { P2_INVERSE_MASS, P2_INVERSE_INERTIA, P2_JAMMING }; /* masses */
-enum { P2_SWERVE = 2, P2_SWEEP_END };                     /* sweeps */
+enum { P2_SWERVE = 2 };                                   /* sweeps */
 
 /* Each is indexed by member, and then by stand-in: a body that cannot move, as one contact sees it.
  */
@@ -30,8 +30,7 @@ struct p2_records {
     /* The jamming is the impulse from which a contact counts as jammed. */
     p2_quad *masses;
 
-    /* The travel over an interval, how far any point of the body strays from that, and the
-     * time at which the interval ends. */
+    /* The travel over an interval, and how far any point of the body strays from that. */
     p2_quad *sweeps;
 };
 

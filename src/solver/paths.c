@@ -146,7 +146,7 @@ void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const stru
                            fixed[i / P2_BATCH].all.b[i % P2_BATCH] / sizeof(p2_quad), from, dt);
     solver->kernels->store(set->order.at, set->order.count, round);
     for (size_t i = 0; i < set->order.count; i++) {
-        const struct p2_begun_batch report = set->order.at[i];
+        const struct p2_listed_batch report = set->order.at[i];
         note_risky(set, round, report.batch, report.risky);
         if (set->all_in_pile || report.kind == P2_FIXED_CONTACT)
             continue;

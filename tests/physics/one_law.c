@@ -95,3 +95,21 @@ TEST(a_crate_or_a_rope_on_a_pile_does_not_multiply_its_substeps)
         CHECK_AT_MOST(substeps[i], 2 * substeps[0]);
     }
 }
+
+/* With equal masses the lid takes (1 + e) / 2 of the closing speed, wherever in a tick it is
+ * struck. */
+TEST(a_lid_that_is_struck_off_its_pegs_gets_the_whole_impulse)
+{
+    for (int i = 0; i < 6; i++) {
+        double speed = 4.87 + 0.03 * i;
+        phys2d_level *level =
+            scene("world 10 10 gravity=0,-9.81 sleep=off\n"
+                  "ball 4.6 4.7 radius=0.1 fixed bounce=0\nball 5.4 4.7 radius=0.1 fixed bounce=0\n"
+                  "segment 4.5 4.85 5.5 4.85 radius=0.05 " SMOOTH_BOX "\n"
+                  "ball 5 3.5 radius=0.1 bounce=0.95 friction=0 velocity=0,%g",
+                  speed);
+        scene_run(level, 0.2);
+        CHECK_NEAR(await_event(level, PHYS2D_IMPACT, 0.5).impulse,
+                   1.95 / 2 * sqrt(speed * speed - 2 * G * 1.2), 2e-3);
+    }
+}

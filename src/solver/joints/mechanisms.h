@@ -23,7 +23,7 @@ struct p2_mechanism {
     uint32_t pattern; /* the same number for those whose edges are the same */
     uint32_t drives;  /* how many of its joints have one */
     uint32_t forms;   /* the flags of all its joints */
-    uint32_t twigs;   /* how many of its first nodes are, each with the edge of the same number */
+    uint32_t twigs;   /* its first nodes: see twigs.h. Twig k hangs by edge k. */
 };
 
 /* The most lanes that a gang has. */

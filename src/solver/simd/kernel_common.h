@@ -150,12 +150,12 @@ P2_INLINE struct quad kicked(struct quad change, struct xy impulse, lanes invers
         for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
 
 /* Fetches the rows of a later batch that are loaded and stored. */
-P2_INLINE void prefetch_in_order(const struct p2_begun_batch *order)
+P2_INLINE void prefetch_in_order(const struct p2_listed_batch *order)
 {
     prefetch_batch(order[P2_BATCHES_AHEAD - 1].batch, 0, 0, offsetof(struct p2_batch, normal_mass));
 }
 
-static void load(const struct p2_begun_batch *order, size_t count, const struct p2_lane *contacts,
+static void load(const struct p2_listed_batch *order, size_t count, const struct p2_lane *contacts,
                  const struct p2_round *round)
 {
     const float h = round->h;
@@ -201,7 +201,7 @@ P2_INLINE lanes sweep_along(struct quad sweep, struct xy normal)
     return xy_dot((struct xy){sweep.of[P2_X], sweep.of[P2_Y]}, normal);
 }
 
-static void store(struct p2_begun_batch *order, size_t count, const struct p2_round *round)
+static void store(struct p2_listed_batch *order, size_t count, const struct p2_round *round)
 {
     const float rate = 1 / round->h;
     const lanes zero = {0};

@@ -227,11 +227,6 @@ P2_INLINE struct wide_motion follow(const struct places *at, struct wide_motion 
     return path;
 }
 
-P2_INLINE wide_vec pick_pairs(wide_mask first, wide_vec a, wide_vec b)
-{
-    return (wide_vec){wide_pick(first, a.x, b.x), wide_pick(first, a.y, b.y)};
-}
-
 /* A member that was not pressed keeps its own path, and what is stored for it goes to `spare`. */
 P2_INLINE struct wide_motion keep_unpressed(struct places *at, struct wide_motion path,
                                             struct wide_motion own, void *spare)
@@ -243,8 +238,8 @@ P2_INLINE struct wide_motion keep_unpressed(struct places *at, struct wide_motio
         if (!pressed[lane])
             at->states[lane] = at->extensions[lane] = spare;
     }
-    path.velocity = pick_pairs(pressed, path.velocity, own.velocity);
-    path.acceleration = pick_pairs(pressed, path.acceleration, own.acceleration);
+    path.velocity = wide_pick_vec(pressed, path.velocity, own.velocity);
+    path.acceleration = wide_pick_vec(pressed, path.acceleration, own.acceleration);
     path.spin = wide_pick(pressed, path.spin, own.spin);
     path.spin_rate = wide_pick(pressed, path.spin_rate, own.spin_rate);
     return path;
@@ -294,8 +289,8 @@ static size_t publish_members(const struct p2_partition *shared, uint32_t *stray
 
         struct wide_sweep sweep = sweep_over(&path, dt);
         wide extent = wide_of_floats(ROOM(extent));
-        wide_to_quads(job.records.sweeps + i, sweep.travel.x, sweep.travel.y,
-                      sweep.bulge + sweep.turn * extent, wide_of(job.to));
+        wide_to_records(job.records.sweeps + i, sweep.travel.x, sweep.travel.y,
+                        sweep.bulge + sweep.turn * extent);
         wide further =
             wide_min(wide_abs(path.angle) + sweep.turn, wide_of(2)) - wide_of_floats(ROOM(turn));
         wide_mask strays =

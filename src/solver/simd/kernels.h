@@ -120,7 +120,7 @@ struct p2_round {
 
 /* A set's batches are also listed in the order of their first contacts, in which loading and
  * storing them goes through the contacts' own records from end to end. */
-struct p2_begun_batch {
+struct p2_listed_batch {
     struct p2_batch *batch;
     uint32_t first_lane;
     uint8_t kind;
@@ -172,7 +172,7 @@ struct p2_chain_kernels {
 
 struct p2_solver_kernels {
     /* Fills batches from their lanes, with the loads of the last tick. */
-    void (*load)(const struct p2_begun_batch *order, size_t count, const struct p2_lane *contacts,
+    void (*load)(const struct p2_listed_batch *order, size_t count, const struct p2_lane *contacts,
                  const struct p2_round *round);
 
     /* Runs the narrow phase, and applies the impulses that the contacts have. */
@@ -181,7 +181,7 @@ struct p2_solver_kernels {
     p2_batch_pass *solve[P2_CONTACT_KINDS];
 
     /* Stores the loads, and reports on each batch, once the sweeps are known. */
-    void (*store)(struct p2_begun_batch *order, size_t count, const struct p2_round *round);
+    void (*store)(struct p2_listed_batch *order, size_t count, const struct p2_round *round);
 
     /* Ends a substep for the members from one even number to another, and begins the next. */
     void (*integrate)(const struct p2_records *records, size_t from, size_t to, float h);
