@@ -36,6 +36,17 @@ static inline double p2_pressure(const struct p2_bodies *bodies, struct p2_sides
                   p2_max(fabs(vec_dot(g, normal)), P2_SIDEWAYS_PRESSURE * (fabs(g.x) + fabs(g.y))));
 }
 
+/* How soon a free outline of the pair has turned as far as it may in a slice, or infinity. */
+static inline double p2_time_to_turn(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                                     double time)
+{
+    double spin = 0;
+    for (size_t i = 0; i < 2; i++)
+        if (!p2_is_ball(bodies, pair->bodies[i]) && p2_is_movable(bodies, pair->bodies[i]))
+            spin = p2_max(spin, fabs(p2_motion_at(bodies, pair->bodies[i], time).spin));
+    return spin > 0 ? P2_SUBSTEP_TURN * P2_SLICE / spin : INFINITY;
+}
+
 /* The slowest rebound that is followed: a slower one would be over within the tick. */
 static inline double p2_min_rebound(const struct p2_bodies *bodies, const struct p2_pair *pair,
                                     double pressure)

@@ -44,6 +44,9 @@ static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting
            sliding = meeting->approaches[0].sliding;
     if (bend != 0)
         pressing += bend * sliding * sliding + p2_curve_pressure(bodies, sliding, bend);
+
+    /* What presses a body that turns fast does not last the tick. */
+    pressing *= p2_min(p2_time_to_turn(bodies, pair, loop->now) / bodies->dt, 1);
     meeting->threshold = p2_restitution_threshold(
         bodies, pair, sides, p2_pressure(bodies, sides, manifold->points[0].normal, pressing));
     if (penetrates)

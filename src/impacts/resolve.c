@@ -294,18 +294,6 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
     return rests;
 }
 
-/* A steady force cannot follow a face that turns far while it lasts, and would do work. */
-static bool turns_fast(const struct p2_loop *loop, const struct p2_pair *pair, double dt)
-{
-    for (size_t i = 0; i < 2; i++)
-        if (!p2_is_ball(loop->bodies, pair->bodies[i]) &&
-            p2_is_movable(loop->bodies, pair->bodies[i]) &&
-            fabs(p2_motion_at(loop->bodies, pair->bodies[i], loop->now).spin) * dt >
-                P2_SUBSTEP_TURN * P2_SLICE)
-            return true;
-    return false;
-}
-
 /* Friction is to end the slip by the time that the bodies get new paths. */
 static void set_accelerations(const struct p2_loop *loop, const struct p2_meeting *meetings,
                               struct p2_row *row)
@@ -316,8 +304,10 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
     double curving = meeting->manifold.round
                          ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
                          : 0;
+
+    /* A steady force cannot follow a face that turns far while it lasts, and would do work. */
     bool rests = approach.path_closing >= -approach.noise && left > 0 &&
-                 !turns_fast(loop, &meeting->pair, left);
+                 left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now);
     row->normal.speed = rests ? approach.pressing - curving : -INFINITY;
     row->tangent.speed = rests ? -approach.slip / left : 0;
     for (size_t i = 0; i < 3; i++) {

@@ -124,3 +124,20 @@ TEST(a_weight_on_a_rope_swings_back_to_its_height_beside_a_far_cloth)
     }
     CHECK_NEAR(top, 10, 0.1);
 }
+
+/* A corner that turns at 300 rad/s is pressed hard against what it meets, but only for a moment. */
+TEST(light_elastic_outlines_that_spin_fast_keep_their_energy)
+{
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        struct random random = {seed};
+        phys2d_level *level =
+            scene("world 5 5\ndefault polygon bounce=1 friction=0\nball 1 1 radius=0.5 mass=30 "
+                  "bounce=1 friction=0 velocity=3,2\n"
+                  "polygon 3 3 3.9 3 3.9 3.5 3 3.5 mass=0.15 velocity=-20,%g spin=%g\n"
+                  "segment 1 3 2 4 mass=0.2 bounce=1 friction=0 spin=-200",
+                  random_between(&random, -20, 20), random_between(&random, 200, 400));
+        double before = scene_stats(level).energy;
+        scene_run(level, 2);
+        CHECK_NEAR(scene_stats(level).energy / before, 1, 1e-9);
+    }
+}
