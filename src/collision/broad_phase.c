@@ -59,7 +59,7 @@ P2_INLINE bool place_falling_ball(const struct p2_grid *grid, const struct free_
     if (state->flags & P2_ENGAGED)
         half += (half + (p2_axes){half[1], half[0]}) * (2 * P2_SPARE_TRAVEL);
     half += state->radius * shared->per_radius + 3;
-    p2_axis_bits fits = (half <= P2_CELL_UNITS / 2) & (p2_axes_abs(centre) < 0x1p48);
+    p2_axis_bits fits = (half <= P2_CELL_UNITS / 2.0) & (p2_axes_abs(centre) < 0x1p48);
     if (!(fits[0] & fits[1]))
         return false;
     int64_t x = (int64_t)centre[0], y = (int64_t)centre[1];
