@@ -161,8 +161,9 @@ void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
 {
     enum { AHEAD = 12 };
     const struct p2_state *states = loop->bodies->states.at;
-    for (const struct p2_shape_pair *pair = pairs->at; pair < pairs->at + pairs->count; pair++) {
-        if (pair + AHEAD < pairs->at + pairs->count && !(pair[AHEAD].b & P2_STATIC)) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        const struct p2_shape_pair *pair = &pairs->at[i];
+        if (i + AHEAD < pairs->count && !(pair[AHEAD].b & P2_STATIC)) {
             __builtin_prefetch(&states[pair[AHEAD].a]);
             __builtin_prefetch(&states[pair[AHEAD].b]);
         }
