@@ -223,13 +223,4 @@ P2_INLINE bool is_impact(const struct p2_bodies *bodies, const struct candidate 
            square(candidate->closing) > vec_length_squared(bodies->gravity) * square(bodies->dt);
 }
 
-/* In a pile, or among links, either body may be stopped dead by a third. */
-P2_INLINE double stopping_margin(const struct p2_bodies *bodies, uint32_t a, uint32_t b, vec normal,
-                                 double size)
-{
-    double first = vec_dot(bodies->states.at[a].velocity, normal),
-           second = -vec_dot(bodies->states.at[b].velocity, normal);
-    return p2_clamp(p2_max(first, second) * bodies->dt, 0, size);
-}
-
 #endif

@@ -27,6 +27,15 @@ static double pressing_of(const struct p2_bodies *bodies, const struct p2_proxim
     return pressing;
 }
 
+/* In a pile, or among links, either body may be stopped dead by a third. */
+static double stopping_margin(const struct p2_bodies *bodies, const struct p2_proximity *proximity)
+{
+    const struct p2_pair *pair = &proximity->pair;
+    double first = vec_dot(bodies->states.at[pair->bodies[0]].velocity, proximity->normal),
+           second = -vec_dot(bodies->states.at[pair->bodies[1]].velocity, proximity->normal);
+    return p2_clamp(p2_max(first, second) * bodies->dt, 0, pair->size);
+}
+
 /* The point that may touch first within the tick, or 2 if none may. */
 static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_proximity *proximity,
                             struct p2_sides sides)
@@ -35,10 +44,8 @@ static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_prox
     double pull = p2_max(pressing_of(bodies, proximity),
                          sides.either & P2_SUPPORTED ? vec_length(bodies->gravity) : 0);
     double margin = P2_CONTACT_MARGIN * pair->size + pull * square(bodies->dt) / 2, excesses[2];
-    double stopping = sides.either & (P2_IN_PILE | P2_LINKED)
-                          ? stopping_margin(bodies, pair->bodies[0], pair->bodies[1],
-                                            proximity->normal, pair->size)
-                          : 0;
+    double stopping =
+        sides.either & (P2_IN_PILE | P2_LINKED) ? stopping_margin(bodies, proximity) : 0;
     for (size_t i = 0; i < 2; i++)
         excesses[i] =
             proximity->gaps[i] - margin - p2_max(proximity->closing[i] * bodies->dt, stopping);

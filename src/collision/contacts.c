@@ -3,7 +3,6 @@
 #include "collision/contacts.h"
 #include "collision/classify.h"
 #include "collision/curves.h"
-#include "collision/hull_queries.h"
 #include "collision/piles.h"
 #include "collision/surfaces.h"
 
@@ -67,6 +66,28 @@ static const struct p2_hull *hull_of(const struct p2_shapes *shapes, uint32_t sh
     return spare;
 }
 
+/* Fills a lane; `origin` is that of the second hull. Returns the velocity of the first body's
+ * anchor past the point of the second that is there. */
+static vec place_query(const struct p2_bodies *bodies, const struct p2_pair *pair, vec origin,
+                       size_t lane, struct p2_hull_queries *queries)
+{
+    const uint32_t *both = pair->bodies;
+    const struct p2_state *a = &bodies->states.at[both[0]], *b = &bodies->states.at[both[1]];
+    vec velocity = vec_mul_add(vec_sub(a->velocity, b->velocity),
+                               vec_perp(vec_sub(a->position, b->position)), -b->spin);
+    vec first = p2_rotation_of(bodies, both[0], 0), second = p2_rotation_of(bodies, both[1], 0);
+    queries->x[lane] = (float)(a->position.x - origin.x);
+    queries->y[lane] = (float)(a->position.y - origin.y);
+    queries->travel_x[lane] = (float)(velocity.x * bodies->dt);
+    queries->travel_y[lane] = (float)(velocity.y * bodies->dt);
+    queries->a_cosine[lane] = (float)first.x, queries->a_sine[lane] = (float)first.y;
+    queries->b_cosine[lane] = (float)second.x, queries->b_sine[lane] = (float)second.y;
+    queries->a_radius[lane] = (float)pair->a_radius;
+    queries->b_radius[lane] = (float)pair->b_radius;
+    queries->tolerance[lane] = (float)P2_GRAZE * (float)pair->size;
+    return velocity;
+}
+
 static void ask_for_manifold(const struct p2_shapes *shapes, struct waiting *waiting,
                              struct p2_proximity *proximity)
 {
@@ -83,8 +104,7 @@ static void ask_for_manifold(const struct p2_shapes *shapes, struct waiting *wai
     } else {
         queries->b[lane] = p2_whole_hull(shapes, pair->b);
     }
-    p2_quad lengths = {(float)pair->a_radius, (float)pair->b_radius, (float)pair->size};
-    proximity->velocity = p2_place_query(bodies, pair->bodies, origin, lengths, lane, queries);
+    proximity->velocity = place_query(bodies, pair, origin, lane, queries);
 }
 
 static bool lies_within(const struct p2_core *inner, const struct p2_core *outer)
@@ -107,14 +127,25 @@ static void note_if_occupied(struct p2_contacts_part *part, const struct p2_pair
             part->failed |= !P2_PUSH(part->occupied, pair->bodies[i]);
 }
 
+/* Of the manifold's two points. */
+static void closing_speeds(const struct p2_bodies *bodies, const uint32_t both[2],
+                           const struct p2_hull_queries *queries, size_t lane, double closing[2])
+{
+    const struct p2_state *a = &bodies->states.at[both[0]], *b = &bodies->states.at[both[1]];
+    double a_spin = p2_is_ball(bodies, both[0]) ? 0 : a->spin;
+    closing[0] =
+        vec_dot(vec_sub(a->velocity, b->velocity), (vec){queries->nx[lane], queries->ny[lane]}) +
+        a_spin * queries->a_arm[lane] - b->spin * queries->b_arm[lane];
+    closing[1] = closing[0] + (a_spin - b->spin) * queries->spread[lane];
+}
+
 static void take_manifold(struct p2_contacts_part *part, const struct p2_hull_queries *queries,
                           size_t lane, struct p2_proximity *proximity)
 {
     proximity->normal = (vec){queries->nx[lane], queries->ny[lane]};
     proximity->gaps[0] = queries->gaps[0][lane];
     proximity->gaps[1] = queries->gaps[1][lane];
-    p2_closing_speeds(part->shapes->bodies, proximity->pair.bodies, queries, lane,
-                      proximity->closing);
+    closing_speeds(part->shapes->bodies, proximity->pair.bodies, queries, lane, proximity->closing);
     proximity->separation = queries->separation[lane];
     proximity->round = queries->round[lane];
     if (proximity->separation < -p2_reach(&proximity->pair))

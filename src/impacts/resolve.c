@@ -391,7 +391,7 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
     EACH_MEMBER(cluster)
     if (p2_flags_of(loop->bodies, member->body) & P2_IN_ZONE)
         p2_follow_zone(loop, member->body);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; zoned && i < count; i++)
         if (needs_zone(loop->bodies, &meetings[i].pair))
             p2_join_zone(loop, &meetings[i].pair);
 }

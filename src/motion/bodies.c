@@ -313,6 +313,6 @@ void p2_bodies_commit(struct p2_bodies *bodies)
         if (link->snapped)
             world->links.at[i].flags |= P2_REMOVED;
     }
-    bodies->snapped |= p2_commit_joints(bodies);
+    p2_commit_joints(bodies);
     world->counters = bodies->counters;
 }

@@ -93,10 +93,9 @@ static bool is_driven(const struct p2_bodies *bodies, const struct p2_joint *joi
            own->load.bounds[P2_MOTOR_TERM] == 0;
 }
 
-bool p2_commit_joints(const struct p2_bodies *bodies)
+void p2_commit_joints(const struct p2_bodies *bodies)
 {
     phys2d_world *world = bodies->world;
-    bool snapped = false;
     for (size_t i = 0; i < bodies->joints.count; i++) {
         const struct p2_joint_state *own = &bodies->joints.at[i];
         struct p2_joint *joint = &world->joints.at[i];
@@ -104,12 +103,11 @@ bool p2_commit_joints(const struct p2_bodies *bodies)
         P2_PREFETCH_AHEAD(own);
         joint->load = own->load;
         if (own->snapped)
-            snapped = joint->snapped = true;
+            joint->snapped = true;
         uint32_t body = own->ends[!p2_is_movable(bodies, own->ends[0])];
         if (is_driven(bodies, joint, own))
             p2_wake(p2_is_ball(bodies, body)
                         ? &world->balls.at[body].flags
                         : &world->outlines.at[body - bodies->first_outline].flags);
     }
-    return snapped;
 }

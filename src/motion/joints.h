@@ -23,8 +23,7 @@ static inline phys2d_kind p2_kind_of_form(uint32_t form)
 /* False if out of memory. */
 bool p2_load_joints(struct p2_bodies *bodies);
 
-/* Returns whether any has snapped. */
-bool p2_commit_joints(const struct p2_bodies *bodies);
+void p2_commit_joints(const struct p2_bodies *bodies);
 
 /* The joints of a body that can move, as a range of joints_by_body. */
 static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint32_t body)

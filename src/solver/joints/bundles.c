@@ -45,7 +45,7 @@ static void fill(struct p2_solver *solver, struct p2_bundle *bundle, struct p2_l
     const size_t lane = at.lane;
     for (uint32_t i = 0; i < chain->count; i++) {
         struct p2_link_rows *row = at.row + i;
-        row->member[lane] = member_for(solver, steps[i].ball) * (uint32_t)sizeof(p2_quad);
+        row->member[lane] = p2_record_offset(member_for(solver, steps[i].ball));
         row->mass[lane] = (float)materials[steps[i].ball].inverse_mass;
         if (steps[i].link == P2_NONE)
             break;
@@ -80,7 +80,7 @@ static bool add_bundle(struct p2_solver *solver, struct p2_range *left, uint32_t
     for (uint32_t i = first; i < end; i++) {
         for (size_t lane = 0; lane < P2_BATCH; lane++) {
             rows[i].link[lane] = P2_NONE;
-            rows[i].member[lane] = idle_member * (uint32_t)sizeof(p2_quad);
+            rows[i].member[lane] = p2_record_offset(idle_member);
             rows[i].swing[lane] = -1;
         }
     }

@@ -233,7 +233,7 @@ static bool report_snaps(const struct work *work)
             struct p2_joint_state *own = &bodies->joints.at[work->ties[i].joints[lane]];
             if (work->ties[i].weight[lane] > 0 || own->snapped)
                 continue;
-            own->snapped = true;
+            own->snapped = bodies->snapped = true;
             size_t end = work->edges[i].nodes[0] == P2_NONE;
             const struct end *body = &work->motions[work->edges[i].nodes[end]].end;
             vec point = vec_add(wide_lane(body->position, lane),

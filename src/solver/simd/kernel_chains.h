@@ -67,7 +67,6 @@ P2_INLINE struct quad span_and_drift(const struct p2_link_rows *batch, size_t la
                                      const struct p2_member *members)
 {
     typedef double motion __attribute__((vector_size(2 * sizeof(vec))));
-    static const p2_offsets in_turn = {0, 16, 32, 48, 64, 80, 96, 112};
     p2_quad differences[LANES];
 #pragma GCC unroll 8
     for (size_t i = 0; i < LANES; i++) {
@@ -76,7 +75,7 @@ P2_INLINE struct quad span_and_drift(const struct p2_link_rows *batch, size_t la
         memcpy(&b, &members[batch[1].member[lane + i] / sizeof(p2_quad)], sizeof b);
         differences[i] = __builtin_convertvector(b - a, p2_quad);
     }
-    return quad_gather(differences, in_turn);
+    return quad_gather(differences, IN_A_ROW);
 }
 
 /* Past its light load, a link mends the more slowly the more that it bears. */
