@@ -62,10 +62,10 @@ struct p2_set {
 struct p2_group {
     struct p2_pace pace;
     struct p2_range members;
-    struct p2_range sets;    /* the partitions, and then the boundary set */
-    struct p2_range bundles; /* of chains of links */
-    struct p2_range gangs;   /* of mechanisms */
-    bool has_adrift;         /* an island of it is not anchored */
+    struct p2_range sets;                 /* the partitions, and then the boundary set */
+    struct p2_range bundles;              /* of chains of links */
+    struct p2_range gangs[P2_PRECISIONS]; /* of mechanisms */
+    bool has_adrift;                      /* an island of it is not anchored */
     uint32_t next_interval;
 };
 

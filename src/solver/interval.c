@@ -186,7 +186,7 @@ static bool run_round(struct interval *interval, uint32_t round)
     struct p2_solver *solver = interval->solver;
     const struct p2_group *group = interval->group;
     bool has_links = group->bundles.first < group->bundles.end;
-    bool has_joints = group->gangs.first < group->gangs.end;
+    const struct p2_mechanism_kernels *const *joints = solver->mechanisms.kernels;
     double h = interval->substep.h;
     unsigned first_work = round > 0 ? END_ROUND : interval->from > 0 ? LOAD : PREPARE | LOAD;
     interval->round.starts_interval = round == 0;
@@ -198,16 +198,18 @@ static bool run_round(struct interval *interval, uint32_t round)
             return false;
         if (i > 0 && has_links)
             run(interval, INTEGRATE);
-        if (i == 0 && has_joints)
-            solver->mechanisms.kernels->warm(solver, group);
+        for (size_t k = 0; i == 0 && k < P2_PRECISIONS; k++)
+            joints[k]->warm(solver, group);
         p2_aim_links(solver, group, &interval->round, interval->substep);
         run(interval, i == 0 || has_links ? SOLVE : INTEGRATE | SOLVE);
         if (solver->bodies->world->impulse_sums.count > 0)
             p2_sum_contact_impulses(solver, group);
         if (has_links && !p2_solve_links(solver, group, &interval->round, interval->substep))
             return false;
-        if (has_joints && !solver->mechanisms.kernels->solve(solver, group, interval->substep))
-            return false;
+        for (size_t k = 0; k < P2_PRECISIONS; k++)
+            if (group->gangs[k].first < group->gangs[k].end &&
+                !joints[k]->solve(solver, group, interval->substep))
+                return false;
     }
     return true;
 }
@@ -266,7 +268,8 @@ bool p2_solver_advance(struct p2_solver *solver, struct p2_group *group)
         return false;
     if (++group->next_interval == group->pace.intervals) {
         p2_store_links(solver, group);
-        solver->mechanisms.kernels->store(solver, group);
+        for (size_t k = 0; k < P2_PRECISIONS; k++)
+            solver->mechanisms.kernels[k]->store(solver, group);
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #include "solver/joints/gangs.h"
 
 /* A pivot that is smaller than this fraction of what it began as is only rounding. */
-static const double PIVOT_NOISE = 1e-14;
+static const real PIVOT_NOISE = 45 * REAL_EPSILON;
 
 P2_INLINE wide rate_of(const struct coordinate *coordinate, const wide a[3], const wide b[3])
 {
@@ -25,14 +25,14 @@ P2_INLINE wide most_curvature(const struct work *work, const struct tie *tie,
                               const struct motion *a, const struct motion *b)
 {
     return wide_if(a->quiet & b->quiet,
-                   tie->size * (2 * P2_SUBSTEP_TURN * work->rate * work->rate));
+                   tie->size * (2 * (real)P2_SUBSTEP_TURN * work->rate * work->rate));
 }
 
 P2_INLINE wide_vec pin_slip(const struct work *work, const struct tie *tie,
                             const struct frame *frame, const struct motion *a,
                             const struct motion *b)
 {
-    const double half = work->substep.h / 2;
+    const real half = work->h / 2;
     wide most = most_curvature(work, tie, a, b);
     return wide_add(slip_of(frame->arms, a->free, b->free),
                     (wide_vec){wide_within(frame->centripetal.x, most) * half +
@@ -50,7 +50,7 @@ P2_INLINE wide locking_weight(const struct tie *tie, const struct coordinate *co
  */
 P2_INLINE void start_column(const struct work *work, uint32_t index)
 {
-    const double slowing = work->substep.h * work->substep.h * (1 / P2_MAX_RINGING);
+    const real slowing = work->h * work->h * (real)(1 / P2_MAX_RINGING);
     const struct node *node = &work->nodes[index];
     const struct motion *motion = &work->motions[index];
     struct column *column = &work->columns[index];

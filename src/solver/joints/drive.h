@@ -24,27 +24,29 @@ struct drive {
 
 P2_INLINE void set_drive(struct drive *drive, size_t lane, const struct p2_joint *joint)
 {
-    drive->min[lane] = joint->drive.min;
-    drive->max[lane] = joint->drive.max;
-    drive->speed[lane] = joint->drive.speed;
-    drive->effort[lane] = joint->drive.effort;
-    drive->stiffness[lane] = joint->drive.stiffness;
-    drive->damping[lane] = joint->drive.damping;
+    drive->min[lane] = (real)joint->drive.min;
+    drive->max[lane] = (real)joint->drive.max;
+    drive->speed[lane] = (real)joint->drive.speed;
+    drive->effort[lane] = (real)joint->drive.effort;
+    drive->stiffness[lane] = (real)joint->drive.stiffness;
+    drive->damping[lane] = (real)joint->drive.damping;
     for (size_t i = 0; i < P2_JOINT_TERMS; i++)
         drive->bounds[i][lane] = joint->load.bounds[i];
 }
 
 /* The speed at which an error is taken back, with `rate` substeps a second. A small one goes within
  * a few substeps, and a large one, as of a body that was moved, slowly enough to throw nothing. */
-P2_INLINE wide mending(wide error, wide scale, double rate)
+P2_INLINE wide mending(wide error, wide scale, real rate)
 {
-    return wide_if(wide_abs(error) >= P2_JOINT_NOISE * scale,
-                   wide_within(P2_JOINT_MENDING * rate * error, P2_JOINT_MENDING_SPEED * scale) +
-                       P2_MENDING_RATE * error);
+    const real noise = (real)p2_max(P2_JOINT_NOISE, 16 * REAL_EPSILON);
+    return wide_if(
+        wide_abs(error) >= noise * scale,
+        wide_within((real)P2_JOINT_MENDING * rate * error, (real)P2_JOINT_MENDING_SPEED * scale) +
+            (real)P2_MENDING_RATE * error);
 }
 
 /* The rate at which the gap to a limit may close. */
-P2_INLINE wide closing(wide gap, wide scale, double rate)
+P2_INLINE wide closing(wide gap, wide scale, real rate)
 {
     return wide_pick(gap > 0, gap * rate, mending(gap, scale, rate));
 }
@@ -52,11 +54,11 @@ P2_INLINE wide closing(wide gap, wide scale, double rate)
 /* The stiffness is explicit, so a free oscillation keeps its energy, unless it is too fast for the
  * substeps. No spring is stiffer than a locked coordinate, whose weight is `locking`. */
 P2_INLINE void set_spring(struct drive *drive, uint32_t form, wide value, wide mobility,
-                          wide locking, double h)
+                          wide locking, real h)
 {
     wide stiffness = h * h * drive->stiffness;
     wide weight =
-        h * drive->damping + wide_if(stiffness * mobility > 1, stiffness / P2_JOINT_MENDING);
+        h * drive->damping + wide_if(stiffness * mobility > 1, stiffness / (real)P2_JOINT_MENDING);
     wide scale = wide_pick(weight > locking, locking / weight, wide_of(1));
     wide least = wide_of(-INFINITY), most = wide_of(INFINITY);
     if (form & P2_SLACK_JOINT) {
@@ -71,7 +73,7 @@ P2_INLINE void set_spring(struct drive *drive, uint32_t form, wide value, wide m
 
 /* `swing` is what the coordinate's curvature adds to its mean rate over the substep. */
 P2_INLINE void set_motor_and_limits(struct drive *drive, uint32_t form, wide value, wide swing,
-                                    wide scale, wide locking, double h)
+                                    wide scale, wide locking, real h)
 {
     struct term *terms = drive->terms;
     if (form & 1 << P2_MOTOR_TERM)

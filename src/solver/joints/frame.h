@@ -50,8 +50,8 @@ P2_INLINE void set_end(struct end *end, size_t lane, struct p2_joint_end value)
     wide_set_lane(&end->position, lane, value.position);
     wide_set_lane(&end->velocity, lane, value.velocity);
     wide_set_lane(&end->rotation, lane, value.rotation);
-    end->angle[lane] = value.angle;
-    end->spin[lane] = value.spin;
+    end->angle[lane] = (real)value.angle;
+    end->spin[lane] = (real)value.spin;
 }
 
 P2_INLINE void set_anchors(struct anchors *anchors, size_t lane, const struct p2_joint_state *joint)
@@ -59,8 +59,8 @@ P2_INLINE void set_anchors(struct anchors *anchors, size_t lane, const struct p2
     wide_set_lane(&anchors->arms[0], lane, joint->arms[0]);
     wide_set_lane(&anchors->arms[1], lane, joint->arms[1]);
     wide_set_lane(&anchors->axis, lane, joint->axis);
-    anchors->angle[lane] = joint->angle;
-    anchors->length[lane] = joint->length;
+    anchors->angle[lane] = (real)joint->angle;
+    anchors->length[lane] = (real)joint->length;
 }
 
 P2_INLINE struct frame frame_of(const struct anchors *anchors, const struct end *a,

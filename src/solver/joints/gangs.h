@@ -7,20 +7,26 @@
 #include "solver/joints/cholesky.h"
 #include "solver/joints/drive.h"
 
+static const enum p2_precision PRECISION =
+    sizeof(real) == sizeof(float) ? P2_IN_FLOATS : P2_IN_DOUBLES;
+
 /* kg or kg m², for a pivoted outline's mass and a knot's inertia. */
 static const double IMMOBILE = 1e100;
+
+/* N: a fading peak is dropped here, before it becomes a slow subnormal. */
+static const double FADED = 1e-25;
 
 /* A body, for a tick. Each triple is x, y and angle. */
 struct node {
     wide_vec position, velocity; /* of its member, at the start of the round */
     wide angle, spin;
     wide rim, per_rim;
-    wide applied[3];    /* the change that its joints' impulses make in a substep */
-    wide mass, inertia; /* all but infinite for what cannot move or turn */
-    wide size;          /* m */
-    wide moment;        /* N m: its joints' forces times their arms */
-    wide pull;          /* N/m: those forces over the lengths that turn them */
-    uint32_t members[WIDTH];
+    wide applied[3];         /* the change that its joints' impulses make in a substep */
+    wide mass, inertia;      /* all but infinite for what cannot move or turn */
+    wide size;               /* m */
+    wide moment;             /* N m: its joints' forces times their arms */
+    wide pull;               /* N/m: those forces over the lengths that turn them */
+    uint32_t members[WIDTH]; /* the offsets of their records */
 };
 
 /* A joint, for a tick. */
@@ -89,7 +95,7 @@ struct work {
     struct twig *twigs;
 
     struct p2_substep substep;
-    double rate; /* 1/h */
+    real h, rate; /* of the substep: its length, and the inverse of that */
 };
 
 P2_INLINE size_t length_of(struct p2_range range)
@@ -124,7 +130,7 @@ P2_INLINE void find_work(struct work *work, struct p2_solver *solver, uint32_t g
     work->edge_count = (uint32_t)length_of(work->mechanism->edges);
     work->block_count = (uint32_t)length_of(work->mechanism->blocks);
     work->twig_count = work->mechanism->twigs;
-    work->nodes = (void *)((char *)mechanisms->lasting.at + work->gang->start);
+    work->nodes = (void *)(mechanisms->lasting.at + work->gang->start);
     work->ties = (void *)(work->nodes + work->node_count);
     work->drives = (void *)(work->ties + work->edge_count);
     work->motions = (void *)mechanisms->passing.at;
@@ -151,11 +157,11 @@ static double load_nodes(const struct work *work, size_t lane)
     double mass = 0;
     for (struct node *node = work->nodes; node < work->nodes + work->node_count; node++, body++) {
         struct p2_properties own = p2_properties_of(bodies, *body);
-        node->members[lane] = solver->member_of.at[*body];
-        node->rim[lane] = p2_rim_of(bodies, *body);
-        node->mass[lane] = own.inverse_mass > 0 ? 1 / own.inverse_mass : IMMOBILE;
-        node->inertia[lane] = own.inverse_inertia > 0 ? 1 / own.inverse_inertia : IMMOBILE;
-        node->size[lane] = own.extent + bodies->states.at[*body].radius;
+        node->members[lane] = p2_record_offset(solver->member_of.at[*body]);
+        node->rim[lane] = (real)p2_rim_of(bodies, *body);
+        node->mass[lane] = (real)(own.inverse_mass > 0 ? 1 / own.inverse_mass : IMMOBILE);
+        node->inertia[lane] = (real)(own.inverse_inertia > 0 ? 1 / own.inverse_inertia : IMMOBILE);
+        node->size[lane] = (real)(own.extent + bodies->states.at[*body].radius);
         mass += own.inverse_mass > 0 ? node->mass[lane] : bodies->world->bodies.at[own.slot].mass;
     }
     return mass;
@@ -172,19 +178,19 @@ static void load_ties(const struct work *work, size_t lane, double mass, double 
         const struct p2_joint *source = &bodies->world->joints.at[joints[i]];
         struct tie *tie = &work->ties[i];
         tie->joints[lane] = joints[i];
-        tie->weight[lane] = mass * (1 / P2_JOINT_COMPLIANCE);
-        tie->peak[lane] = joint->load.peak;
+        tie->weight[lane] = (real)(mass * (1 / P2_JOINT_COMPLIANCE));
+        tie->peak[lane] = joint->load.peak > FADED ? (real)joint->load.peak : 0;
         set_anchors(&tie->anchors, lane, joint);
         if (joint->form & P2_BREAKABLE_JOINT) {
-            tie->filtered[lane] = joint->load.filtered;
-            tie->strength[lane] = source->strength;
+            tie->filtered[lane] = (real)joint->load.filtered;
+            tie->strength[lane] = (real)source->strength;
         }
         if (joint->form & P2_DRIVEN)
             set_drive(tie->drive = drive++, lane, source);
         for (size_t end = 0; end < 2; end++)
             for (size_t k = 0; work->edges[i].nodes[end] != P2_NONE && k < 3; k++)
                 work->nodes[work->edges[i].nodes[end]].applied[k][lane] =
-                    joint->load.accelerations[end][k] * h;
+                    (real)(joint->load.accelerations[end][k] * h);
     }
 }
 
@@ -199,7 +205,8 @@ static void allow_for_turning(struct tie *tie, const struct p2_edge *edge,
     for (size_t lane = 0; lane < WIDTH; lane++) {
         const struct p2_joint_state *own = &bodies->joints.at[tie->joints[lane]];
         vec place = vec_add(bodies->states.at[own->ends[0]].position, own->arms[0]);
-        tie->arms[1][lane] = vec_length(vec_sub(place, bodies->states.at[own->ends[1]].position));
+        tie->arms[1][lane] =
+            (real)vec_length(vec_sub(place, bodies->states.at[own->ends[1]].position));
     }
     tie->arms[1] = wide_max(tie->arms[1], tie->size);
     tie->turning = 1 / tie->arms[1];
@@ -240,42 +247,41 @@ static void load_gang(const struct work *work, double h)
     }
 }
 
-/* Makes room for the memory of the group's gangs too. `bytes` is how much of `lasting` is taken.
- */
-static bool add_gangs(struct p2_solver *solver, struct p2_group *group, size_t *bytes)
+/* Makes room for the memory of the group's gangs too. */
+static bool add_gangs(struct p2_solver *solver, struct p2_group *group)
 {
     struct p2_mechanisms *mechanisms = &solver->mechanisms;
     struct p2_gang *last = NULL;
-    group->gangs.first = (uint32_t)mechanisms->gangs.count;
+    group->gangs[PRECISION].first = (uint32_t)mechanisms->gangs.count;
     for (uint32_t i = 0; i < mechanisms->all.count; i++) {
         const struct p2_mechanism *mechanism = &mechanisms->all.at[i];
         uint32_t body = mechanisms->bodies.at[mechanism->nodes.first];
-        if (!p2_is_awake(solver->bodies, body) ||
+        if (mechanism->precision != PRECISION || !p2_is_awake(solver->bodies, body) ||
             &solver->groups[p2_island_of(solver, body)->pace] != group)
             continue;
         if (!last || last->count == WIDTH ||
             mechanisms->all.at[last->mechanisms[0]].pattern != mechanism->pattern) {
-            if (!P2_PUSH(mechanisms->gangs, (struct p2_gang){.start = *bytes}) ||
+            if (!P2_PUSH(mechanisms->gangs, (struct p2_gang){.start = mechanisms->lasting.count}) ||
+                !P2_RESIZE(mechanisms->lasting, mechanisms->lasting.count +
+                                                    lasting_bytes(mechanism) / P2_CACHE_LINE + 1) ||
                 !P2_RESERVE(mechanisms->passing, passing_bytes(mechanism) / P2_CACHE_LINE + 1))
                 return false;
             last = &mechanisms->gangs.at[mechanisms->gangs.count - 1];
-            *bytes += lasting_bytes(mechanism);
         }
         last->mechanisms[last->count++] = i;
     }
-    group->gangs.end = (uint32_t)mechanisms->gangs.count;
-    return P2_RESERVE(mechanisms->lasting, *bytes / P2_CACHE_LINE + 1);
+    group->gangs[PRECISION].end = (uint32_t)mechanisms->gangs.count;
+    return true;
 }
 
 static bool form_gangs(struct p2_solver *solver)
 {
-    size_t bytes = 0;
-    solver->mechanisms.gangs.count = 0;
+
     for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++)
-        if (group->members.end > 0 && !add_gangs(solver, group, &bytes))
+        if (group->members.end > 0 && !add_gangs(solver, group))
             return false;
     for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++) {
-        for (uint32_t k = group->gangs.first; k < group->gangs.end; k++) {
+        for (uint32_t k = group->gangs[PRECISION].first; k < group->gangs[PRECISION].end; k++) {
             struct work work;
             find_work(&work, solver, k);
             load_gang(&work, p2_substep_of(solver, group));
@@ -289,35 +295,47 @@ P2_INLINE void change_members(p2_quad *all, const struct node *node, wide x, wid
 {
     p2_quad changes[WIDTH], *own[WIDTH];
     wide_to_records(changes, x, y, spin * node->rim);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (size_t lane = 0; lane < WIDTH; lane++)
-        changes[lane] += *(own[lane] = &all[node->members[lane]]);
-#pragma GCC unroll 4
+        changes[lane] += *(own[lane] = (void *)((char *)all + node->members[lane]));
+#pragma GCC unroll 8
     for (size_t lane = WIDTH; lane-- > 0;)
         *own[lane] = changes[lane];
 }
 
+P2_INLINE const struct p2_member *member_of(const struct work *work, const struct node *node,
+                                            size_t lane)
+{
+    return &work->solver->members.at[node->members[lane] / sizeof(p2_quad)];
+}
+
+/* A mechanism in floats has no joint to anything outside it, so its places and velocities can count
+ * from those of its last body. That keeps them accurate at any place and speed. */
 static void warm_mechanisms(struct p2_solver *solver, const struct p2_group *group)
 {
-    const struct p2_member *members = solver->members.at;
-    for (uint32_t k = group->gangs.first; k < group->gangs.end; k++) {
+    static const struct p2_member origin;
+    for (uint32_t k = group->gangs[PRECISION].first; k < group->gangs[PRECISION].end; k++) {
         struct work work;
         find_work(&work, solver, k);
+        const struct p2_member *bases[WIDTH];
+        for (size_t lane = 0; lane < WIDTH; lane++)
+            bases[lane] = PRECISION == P2_IN_FLOATS
+                              ? member_of(&work, &work.nodes[work.node_count - 1], lane)
+                              : &origin;
         for (struct node *node = work.nodes; node < work.nodes + work.node_count; node++) {
-            wide_vec position = {0}, velocity = {0};
-            wide angle = {0}, spin = {0};
-#pragma GCC unroll 4
+            p2_axes places[WIDTH], velocities[WIDTH], turnings[WIDTH];
+#pragma GCC unroll 8
             for (size_t lane = 0; lane < WIDTH; lane++) {
-                const struct p2_member *member = &members[node->members[lane]];
-                wide_set_lane(&position, lane, member->position);
-                wide_set_lane(&velocity, lane, member->velocity);
-                angle[lane] = member->angle;
-                spin[lane] = member->spin;
+                const struct p2_member *member = member_of(&work, node, lane);
+                places[lane] = p2_axes_of(member->position) - p2_axes_of(bases[lane]->position);
+                velocities[lane] = p2_axes_of(member->velocity) - p2_axes_of(bases[lane]->velocity);
+                turnings[lane] = (p2_axes){member->angle, member->spin};
             }
-            node->position = position;
-            node->velocity = velocity;
-            node->angle = angle;
-            node->spin = spin;
+            const wide_vec turning = wide_of_pairs(turnings);
+            node->position = wide_of_pairs(places);
+            node->velocity = wide_of_pairs(velocities);
+            node->angle = turning.x;
+            node->spin = turning.y;
             change_members(solver->records.changes, node, node->applied[0], node->applied[1],
                            node->applied[2]);
         }
@@ -328,7 +346,7 @@ static void store_tie(const struct work *work, const struct p2_edge *edge, const
 {
     struct p2_bodies *bodies = work->solver->bodies;
     bool is_link = p2_kind_of_form(edge->form) == PHYS2D_LINK;
-    wide force = (is_link ? tie->pull : wide_length(tie->total)) / bodies->dt;
+    wide force = (is_link ? tie->pull : wide_length(tie->total)) / (real)bodies->dt;
     p2_quad accelerations[2][WIDTH] = {0};
     for (size_t end = 0; end < 2; end++) {
         if (edge->nodes[end] == P2_NONE)
@@ -354,8 +372,8 @@ static void store_tie(const struct work *work, const struct p2_edge *edge, const
 static void store_mechanisms(struct p2_solver *solver, const struct p2_group *group)
 {
     struct work work;
-    work.rate = 1 / p2_substep_of(solver, group);
-    for (uint32_t k = group->gangs.first; k < group->gangs.end; k++) {
+    work.rate = (real)(1 / p2_substep_of(solver, group));
+    for (uint32_t k = group->gangs[PRECISION].first; k < group->gangs[PRECISION].end; k++) {
         find_work(&work, solver, k);
         for (uint32_t i = 0; i < work.edge_count; i++)
             store_tie(&work, &work.edges[i], &work.ties[i]);

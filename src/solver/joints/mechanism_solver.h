@@ -22,27 +22,11 @@
 #include "solver/joints/kinds.h"
 #include "solver/joints/twigs.h"
 
-/* Within a quarter of a radian, these terms of the Taylor series are good to a few ulps. They are
- * summed in pairs, by Estrin's scheme, which has the shorter chains. */
-P2_INLINE void set_rotation(struct end *end)
-{
-    wide s = end->angle * end->angle, s2 = s * s, s4 = s2 * s2;
-    end->rotation.x = (1 - s * (1.0 / 2)) + s2 * (1.0 / 24 - s * (1.0 / 720)) +
-                      s4 * (1.0 / 40320 - s * (1.0 / 3628800));
-    end->rotation.y = end->angle * ((1 - s * (1.0 / 6)) + s2 * (1.0 / 120 - s * (1.0 / 5040)) +
-                                    s4 * (1.0 / 362880 - s * (1.0 / 39916800)));
-    if (!wide_any(s > 1.0 / 16))
-        return;
-    for (size_t lane = 0; lane < WIDTH; lane++)
-        if (end->angle[lane] * end->angle[lane] > 1.0 / 16)
-            wide_set_lane(&end->rotation, lane, p2_rotation(end->angle[lane]));
-}
-
 static void find_motions(const struct work *work)
 {
     const struct p2_records records = work->solver->records;
     const wide time = wide_of(work->substep.time);
-    const double square = work->substep.h * work->substep.h;
+    const real square = work->h * work->h, ringing = square / (real)P2_QUIET_JOINT_RINGING;
     for (uint32_t i = 0; i < work->node_count; i++) {
         const struct node *node = &work->nodes[i];
         P2_PREFETCH_AHEAD(node);
@@ -60,11 +44,10 @@ static void find_motions(const struct work *work)
         motion->free[1] = end->velocity.y - node->applied[1];
         motion->free[2] = end->spin - node->applied[2];
         motion->quiet =
-            (node->moment * (square / P2_QUIET_JOINT_RINGING) < node->inertia) &
-            (node->pull * (square / P2_QUIET_JOINT_RINGING) < node->mass) &
-            ((node->moment == 0) | (end->spin * end->spin < 2 * P2_SUBSTEP_TURN / square));
+            (node->moment * ringing < node->inertia) & (node->pull * ringing < node->mass) &
+            ((node->moment == 0) | (end->spin * end->spin < 2 * (real)P2_SUBSTEP_TURN / square));
         start_column(work, i);
-        set_rotation(end);
+        end->rotation = wide_rotation(end->angle, REAL_EPSILON);
     }
 }
 
@@ -106,7 +89,7 @@ static void find_demands(const struct work *work, uint32_t index, const struct m
     const struct p2_edge *edge = &work->edges[index];
     const struct tie *tie = &work->ties[index];
     const struct strain *strain = &work->strains[index];
-    const double h = work->substep.h;
+    const real h = work->h;
     const wide most = most_curvature(work, tie, a, b);
     for (uint32_t i = 0; i < strain->freedom.count; i++) {
         const struct coordinate *coordinate = &work->coordinates[strain->first + i];
@@ -202,7 +185,7 @@ P2_INLINE wide felt_after(const struct work *work, uint32_t index)
     wide impulse = p2_kind_of_form(work->edges[index].form) == PHYS2D_LINK
                        ? tension_of(work, strain)
                        : wide_length(strain->impulse);
-    return filtered + p2_min(work->substep.h / P2_SNAP_TIME, 1) * (impulse * work->rate - filtered);
+    return filtered + (real)p2_min(work->h / P2_SNAP_TIME, 1) * (impulse * work->rate - filtered);
 }
 
 /* Lets the most overloaded joint go in each of some lanes, and returns whether there was any. */
@@ -259,7 +242,7 @@ static void apply(const struct work *work)
         node->applied[0] = change[0], node->applied[1] = change[1], node->applied[2] = change[2];
         node->moment = node->pull = wide_of(0);
     }
-    const double kept = 1 / (1 + P2_JOINT_PEAK_DECAY * work->substep.h), rate = work->rate;
+    const real kept = 1 / (1 + (real)P2_JOINT_PEAK_DECAY * work->h), rate = work->rate;
     for (uint32_t i = 0; i < work->edge_count; i++) {
         const struct strain *strain = &work->strains[i];
         struct tie *tie = &work->ties[i];
@@ -300,8 +283,9 @@ static bool solve_mechanisms(struct p2_solver *solver, const struct p2_group *gr
 {
     struct work work;
     work.substep = substep;
-    work.rate = 1 / substep.h;
-    for (uint32_t k = group->gangs.first; k < group->gangs.end; k++) {
+    work.h = (real)substep.h;
+    work.rate = (real)(1 / substep.h);
+    for (uint32_t k = group->gangs[PRECISION].first; k < group->gangs[PRECISION].end; k++) {
         find_work(&work, solver, k);
         if (!step_gang(&work))
             return false;

@@ -257,14 +257,45 @@ static bool renew_keys(struct p2_mechanisms *mechanisms, const struct p2_bodies 
     return same;
 }
 
+/* A few bodies that only plain hinges join need no great weights. Floats then lose about as many
+ * digits as there are in the ratio of the whole mass to the least that an anchor feels. The last
+ * limit keeps the square of any impulse finite. */
+static bool fits_floats(const struct p2_mechanisms *mechanisms,
+                        const struct p2_mechanism *mechanism, const struct p2_bodies *bodies)
+{
+    enum { MOST_BODIES = 32, MOST_RATIO = 1000, MOST_MOMENT = 1000000 };
+    if (mechanism->twigs < mechanism->edges.end - mechanism->edges.first ||
+        mechanism->twigs >= MOST_BODIES)
+        return false;
+    double mass = 0, mobility = 0, arm = 1;
+    for (uint32_t i = mechanism->edges.first; i < mechanism->edges.end; i++) {
+        const struct p2_joint_state *joint = &bodies->joints.at[mechanisms->joints.at[i]];
+        for (size_t end = 0; end < 2; end++) {
+            const struct p2_properties own = p2_properties_of(bodies, joint->ends[end]);
+            const double square = vec_length_squared(joint->arms[end]);
+            mobility = p2_max(mobility, own.inverse_inertia > 0
+                                            ? own.inverse_mass + square * own.inverse_inertia
+                                            : INFINITY);
+            arm = p2_max(arm, square);
+        }
+    }
+    for (uint32_t i = mechanism->nodes.first; i < mechanism->nodes.end; i++)
+        mass += 1 / p2_properties_of(bodies, mechanisms->bodies.at[i]).inverse_mass;
+    return mass * mobility <= MOST_RATIO && mass * arm <= MOST_MOMENT;
+}
+
 bool p2_build_mechanisms(struct p2_solver *solver)
 {
     const struct p2_bodies *bodies = solver->bodies;
     struct p2_mechanisms *mechanisms = &solver->mechanisms;
-    mechanisms->kernels = &p2_plain_mechanism_kernels;
+    const struct p2_mechanism_kernels **kernels = mechanisms->kernels;
+    kernels[P2_IN_DOUBLES] = &p2_plain_mechanism_kernels;
+    kernels[P2_IN_FLOATS] = &p2_plain_float_mechanism_kernels;
 #ifdef P2_HAS_AVX2
-    if (p2_use_avx2(bodies->world->widest_lanes))
-        mechanisms->kernels = &p2_avx2_mechanism_kernels;
+    if (p2_use_avx2(bodies->world->widest_lanes)) {
+        kernels[P2_IN_DOUBLES] = &p2_avx2_mechanism_kernels;
+        kernels[P2_IN_FLOATS] = &p2_avx2_float_mechanism_kernels;
+    }
 #endif
     if (bodies->joints.count == 0)
         return true;
@@ -274,5 +305,9 @@ bool p2_build_mechanisms(struct p2_solver *solver)
         mechanisms->keys.count = 0;
         return false;
     }
-    return mechanisms->kernels->form(solver);
+    for (size_t i = 0; i < mechanisms->all.count; i++)
+        mechanisms->all.at[i].precision =
+            fits_floats(mechanisms, &mechanisms->all.at[i], bodies) ? P2_IN_FLOATS : P2_IN_DOUBLES;
+    mechanisms->gangs.count = mechanisms->lasting.count = 0;
+    return kernels[P2_IN_DOUBLES]->form(solver) && kernels[P2_IN_FLOATS]->form(solver);
 }

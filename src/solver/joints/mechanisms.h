@@ -1,4 +1,4 @@
-/* A mechanism is a set of bodies that joints connect. Each is solved directly, in doubles, after
+/* A mechanism is a set of bodies that joints connect. Each is solved directly, after
  * the contacts and links of every substep: see mechanism_solver.h. Those of one group that have the
  * same pattern are solved side by side, as a gang. */
 #ifndef P2_MECHANISMS_H
@@ -18,20 +18,21 @@ struct p2_edge {
     uint32_t form;
 };
 
+/* Floats fit twice as many mechanisms into a gang. */
+enum p2_precision { P2_IN_DOUBLES, P2_IN_FLOATS, P2_PRECISIONS };
+
 struct p2_mechanism {
     struct p2_range nodes, edges, blocks;
-    uint32_t pattern; /* the same number for those whose edges are the same */
-    uint32_t drives;  /* how many of its joints have one */
-    uint32_t forms;   /* the flags of all its joints */
-    uint32_t twigs;   /* its first nodes: see twigs.h. Twig k hangs by edge k. */
+    uint32_t pattern;            /* the same number for those whose edges are the same */
+    uint32_t drives;             /* how many of its joints have one */
+    uint32_t forms;              /* the flags of all its joints */
+    uint32_t twigs;              /* its first nodes: see twigs.h. Twig k hangs by edge k. */
+    enum p2_precision precision; /* in this tick */
 };
 
-/* The most lanes that a gang has. */
-enum { P2_GANG = P2_BATCH / 2 };
-
 struct p2_gang {
-    uint32_t mechanisms[P2_GANG], count;
-    size_t start; /* bytes into `lasting` */
+    uint32_t mechanisms[P2_BATCH], count;
+    size_t start; /* lines into `lasting` */
 };
 
 /* All that the patterns depend on, of one joint. */
@@ -75,11 +76,12 @@ struct p2_mechanism_kernels {
 };
 
 struct p2_mechanisms {
-    const struct p2_mechanism_kernels *kernels;
+    const struct p2_mechanism_kernels *kernels[P2_PRECISIONS];
     P2_DECLARE_ARRAYS(P2_MECHANISMS_ARRAYS)
 };
 
-extern const struct p2_mechanism_kernels p2_plain_mechanism_kernels, p2_avx2_mechanism_kernels;
+extern const struct p2_mechanism_kernels p2_plain_mechanism_kernels, p2_avx2_mechanism_kernels,
+    p2_plain_float_mechanism_kernels, p2_avx2_float_mechanism_kernels;
 
 /* Finds the mechanisms anew if the joints have changed, and forms their gangs. False if out of
  * memory.

@@ -127,18 +127,6 @@ static void load_members(const struct p2_partition *shared)
     }
 }
 
-/* As p2_rotation, to the accuracy of a float. */
-P2_INLINE wide_vec rough_rotation(wide angle)
-{
-    wide s = angle * angle;
-    wide_vec rotation = {1 - s * (1.0 / 2 - s * (1.0 / 24 - s * (1.0 / 720))),
-                         angle * (1 - s * (1.0 / 6 - s * (1.0 / 120 - s * (1.0 / 5040))))};
-    for (size_t lane = 0; wide_any(s > 1.0 / 16) && lane < WIDTH; lane++)
-        if (s[lane] > 1.0 / 16)
-            wide_set_lane(&rotation, lane, p2_rotation(angle[lane]));
-    return rotation;
-}
-
 static void begin_members(const struct p2_partition *shared)
 {
     static const vec upright = {1, 0};
@@ -173,9 +161,9 @@ static void begin_members(const struct p2_partition *shared)
                     outline < bodies.rotations.count ? &bodies.rotations.at[outline] : &upright;
                 lever[lane] = outline < bodies.rotations.count;
             }
-            wide_vec rotation =
-                wide_rotate(wide_gather_pairs(rotations, 0),
-                            rough_rotation(wide_if(lever > 0, turning.x + turning.y * half)));
+            wide_vec rotation = wide_rotate(
+                wide_gather_pairs(rotations, 0),
+                wide_rotation(wide_if(lever > 0, turning.x + turning.y * half), FLT_EPSILON));
             wide_to_quads(job.records.rotations + i, rotation.x, rotation.y, zero, zero);
         }
         wide_to_quads(job.records.places + i, place.x, place.y, place.x - wide_rounded(place.x),

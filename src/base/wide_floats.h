@@ -1,0 +1,45 @@
+/* The operations of wide.h on floats. wide_doubles.h says what each does. */
+#ifndef P2_WIDE_FLOATS_H
+#define P2_WIDE_FLOATS_H
+
+#include "base/lanes.h"
+
+#include <float.h>
+
+#define REAL_EPSILON FLT_EPSILON
+
+enum { WIDTH = LANES };
+
+typedef float real;
+typedef lanes wide;
+typedef lane_ints wide_mask;
+
+typedef struct {
+    wide x, y;
+} wide_vec;
+
+#define wide_pick lanes_pick
+#define wide_max lanes_max
+#define wide_min lanes_min
+#define wide_sqrt lanes_sqrt
+#define wide_bits lanes_bits
+#define wide_abs lanes_abs
+#define wide_triple quad
+#define wide_gather quad_gather
+
+P2_INLINE wide_vec wide_of_pairs(const p2_axes pairs[WIDTH])
+{
+    p2_quad records[WIDTH];
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        records[lane] = p2_quad_of(pairs[lane], (p2_axes){0});
+    struct quad fields = quad_gather(records, IN_A_ROW);
+    return (wide_vec){fields.of[0], fields.of[1]};
+}
+
+P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
+{
+    quad_scatter(records, IN_A_ROW, (struct quad){{x, y, z}});
+}
+
+#endif
