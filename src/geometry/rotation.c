@@ -2,6 +2,8 @@
 #include "base/simd.h"
 #include "geometry/vec.h"
 
+#include <string.h>
+
 /* π/2 in three parts. The first two have 33 bits, so their multiples up to 2^20 are exact. */
 static const double QUARTER_TURN[] = {1.57079632673412561417e+00, 6.07710050630396597660e-11,
                                       2.02226624879595063154e-21};
@@ -19,10 +21,15 @@ static inline vec series(double x)
                                     {1 / 24.0, 1 / 120.0},
                                     {-1 / 2.0, -1 / 6.0},
                                     {1, 1}};
-    p2_axes sums = TERMS[0];
-#pragma GCC unroll 8
-    for (size_t i = 1; i < P2_COUNT(TERMS); i++)
-        sums = sums * (x * x) + TERMS[i];
+    /* The even and odd terms are summed apart, which halves the chain of operations. */
+    const double square = x * x, fourth = square * square;
+    p2_axes even = TERMS[0], odd = TERMS[1];
+#pragma GCC unroll 3
+    for (size_t i = 2; i + 1 < P2_COUNT(TERMS); i += 2) {
+        even = even * fourth + TERMS[i];
+        odd = odd * fourth + TERMS[i + 1];
+    }
+    const p2_axes sums = (even * square + odd) * square + TERMS[P2_COUNT(TERMS) - 1];
     return (vec){sums[0], x * sums[1]};
 }
 
@@ -36,13 +43,17 @@ vec p2_rotation(double angle)
                          (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))))};
     if (square < 0.5)
         return series(angle);
-    double quarters = floor(angle / 1.57079632679489661923 + 0.5);
+
+    /* Adding 1.5 × 2^52 rounds to a whole number, which is then in the lowest bits. */
+    const double shifted = angle * 0.63661977236758134308 + 0x1.8p52, quarters = shifted - 0x1.8p52;
+    uint64_t bits;
+    memcpy(&bits, &shifted, sizeof bits);
     double x = angle;
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         x -= quarters * QUARTER_TURN[i];
     x = p2_clamp(x, -1, 1); /* a huge angle has no digits left to reduce */
 
-    vec turn = series(x);
     static const vec QUARTERS[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
-    return vec_rotate(turn, QUARTERS[(int)(quarters - 4 * floor(quarters / 4)) & 3]);
+    return vec_rotate(series(x), QUARTERS[bits % 4]);
 }

@@ -8,11 +8,16 @@
 #include <float.h>
 #include <string.h>
 
+P2_INLINE float greater(float a, float b)
+{
+    return a > b ? a : b;
+}
+
 P2_INLINE void join(struct p2_islands *islands, uint32_t a, uint32_t b, float rate_squared,
                     uint32_t work)
 {
     struct p2_demand *own = &islands->demands.at[a];
-    own->rate_squared = own->rate_squared > rate_squared ? own->rate_squared : rate_squared;
+    own->rate_squared = greater(own->rate_squared, rate_squared);
     own->work += work;
     islands->island_of.at[a] = islands->island_of.at[b] = 0;
     p2_union(&islands->parents, a, b);
@@ -23,8 +28,11 @@ P2_INLINE void join(struct p2_islands *islands, uint32_t a, uint32_t b, float ra
 static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_squared,
                 uint32_t work)
 {
-    islands->demands.at[a].anchored |= a == b;
-    join(islands, a, b, (float)p2_min(rate_squared, 1e30), work);
+    struct p2_demand *own = &islands->demands.at[a];
+    const float rate = (float)p2_min(rate_squared, 1e30);
+    own->anchored |= a == b;
+    own->tied_rate_squared = greater(own->tied_rate_squared, rate);
+    join(islands, a, b, rate, work);
 }
 
 static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bodies)
@@ -79,8 +87,10 @@ P2_INLINE uint32_t level_of(float square)
 }
 
 /* What only a body with links, joints or a pivot adds to its island. Returns whether it is nearly
- * still. */
-static bool add_tied_body(struct p2_island *island, const struct p2_bodies *bodies, uint32_t body)
+ * still. If it is not, and has only joints, `lasting` falls to what those and an impact at its
+ * speed ask for. */
+P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *bodies,
+                             uint32_t body, const struct p2_demand *demand, float *lasting)
 {
     const struct p2_state *state = &bodies->states.at[body];
     struct p2_properties own = p2_properties_of(bodies, body);
@@ -92,7 +102,14 @@ static bool add_tied_body(struct p2_island *island, const struct p2_bodies *bodi
     island->jointed += (state->flags & P2_LINKED) != 0;
     island->anchored |= (state->flags & P2_PIVOTED) != 0;
     island->bouncy |= own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body));
-    return speed * bodies->dt <= P2_NEARLY_STILL * own.size && !(state->flags & P2_SPAWNED);
+    if (state->flags & P2_SPAWNED)
+        return false;
+    if (speed * bodies->dt <= P2_NEARLY_STILL * own.size)
+        return true;
+    const double impact = speed / (P2_IMPACT_SQUEEZE * own.size);
+    if (links.first == links.end && (state->flags & P2_LINKED))
+        *lasting = (float)p2_clamp(impact * impact, demand->tied_rate_squared, *lasting);
+    return false;
 }
 
 /* Adds each body to its island, once those are numbered. */
@@ -112,21 +129,23 @@ static void add_bodies(const struct p2_islands *islands, const struct p2_bodies 
         struct p2_island *island = &all[island_of[body]];
         const struct p2_properties own = p2_properties_of(bodies, body);
         const uint32_t flags = p2_flags_of(bodies, body);
-        float mass = 1 / (float)own.inverse_mass, pull = gravity;
+        float mass = 1 / (float)own.inverse_mass, pull = gravity,
+              lasting = demands[body].rate_squared;
         bool still = false;
         if (flags & (P2_EXTENDED | P2_LINKED | P2_PIVOTED)) {
             vec acceleration = p2_acceleration_of(bodies, body);
             pull = (float)(fabs(acceleration.x) + fabs(acceleration.y));
             mass = flags & P2_PIVOTED ? (float)bodies->world->bodies.at[own.slot].mass : mass;
             if (flags & (P2_LINKED | P2_PIVOTED))
-                still = add_tied_body(island, shared, body);
+                still = add_tied_body(island, bodies, body, &demands[body], &lasting);
         }
         island->demands[!still][level_of(demands[body].rate_squared * per_square)]++;
+        island->lasting_demand = greater(island->lasting_demand, lasting * per_square);
         island->work += demands[body].work;
         island->size++;
         island->bearing += (demands[body].loads > 1) | (own.bounce <= 0 && !(flags & P2_LINKED));
         island->force += mass * pull;
-        island->heaviest = island->heaviest > mass ? island->heaviest : mass;
+        island->heaviest = greater(island->heaviest, mass);
         island->last_slices += flags & P2_SUPPORTED ? slices[own.slot] : 1;
         island->anchored |= demands[body].anchored;
     }

@@ -42,11 +42,19 @@ static double coarsening_of(const struct p2_island *island)
     return is_cloth(island) ? P2_COARSEST_LINK_SUBSTEP : P2_COARSEST_SUBSTEP;
 }
 
+/* A load on a jointed body that moves is mostly a blow, which may squeeze a contact as far as any
+ * impact does. */
+static double finest_useful(const struct p2_island *island, double wanted)
+{
+    return p2_clamp(sqrt(island->lasting_demand),
+                    wanted * sqrt(P2_LOAD_SQUEEZE / P2_IMPACT_SQUEEZE), wanted);
+}
+
 static uint32_t choose_slices(const struct p2_island *island, double wanted)
 {
     uint32_t affordable = index_of_at_least(P2_ISLAND_WORK / island->work);
     affordable -= affordable > 0 && (double)SLICES[affordable] * island->work > P2_ISLAND_WORK;
-    uint32_t fine = index_of_at_least(wanted),
+    uint32_t fine = index_of_at_least(finest_useful(island, wanted)),
              coarse = index_of_at_least(wanted / coarsening_of(island));
     fine = fine < affordable ? fine : affordable;
     return fine > coarse ? fine : coarse;
