@@ -245,18 +245,17 @@ static void collide_pile(struct p2_pile_run *run, struct pile_pairs *pairs,
     struct xy passing = {both.a.of[0] - both.b.of[0], both.a.of[1] - both.b.of[1]};
     lanes a_turn = both.own.of[3], b_turn = both.other.of[3],
           size = lanes_min(both.a.of[3], both.b.of[3]);
-    struct corners a, b;
-    gather_hulls(&a, queries->hulls[0]);
-    gather_hulls(&b, queries->hulls[1]);
-    struct manifold found = collide_hulls(
-        &a, &b,
+    struct manifold found;
+    collide_lanes(
+        queries->hulls[0], queries->hulls[1],
         &(struct placement){{-both.apart.x, -both.apart.y},
                             {passing.x - b_turn * both.apart.y, passing.y + b_turn * both.apart.x},
                             {rotations.of[0], rotations.of[1]},
                             {rotations.of[2], rotations.of[3]},
                             both.a.of[2],
                             both.b.of[2],
-                            size * (float)P2_GRAZE});
+                            size * (float)P2_GRAZE},
+        &found);
     lanes travels[2] = {xy_dot(passing, found.normal) + a_turn * found.a_normal_arm -
                         b_turn * found.b_normal_arm};
     travels[1] = travels[0] + (a_turn - b_turn) * found.spread;

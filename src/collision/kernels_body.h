@@ -131,9 +131,7 @@ static void collide(struct p2_hull_queries *queries)
 #define GET(field) lanes_load(queries->field + lane)
 #define SET(field, value) lanes_store(queries->field + lane, value)
     for (size_t lane = 0; lane < P2_BATCH; lane += LANES) {
-        struct corners a, b;
-        gather_hulls(&a, queries->a + lane);
-        gather_hulls(&b, queries->b + lane);
+
         struct placement at = {{GET(x), GET(y)},
                                {GET(travel_x), GET(travel_y)},
                                {GET(a_cosine), GET(a_sine)},
@@ -141,7 +139,8 @@ static void collide(struct p2_hull_queries *queries)
                                GET(a_radius),
                                GET(b_radius),
                                GET(tolerance)};
-        struct manifold manifold = collide_hulls(&a, &b, &at);
+        struct manifold manifold;
+        collide_lanes(queries->a + lane, queries->b + lane, &at, &manifold);
         SET(nx, manifold.normal.x);
         SET(ny, manifold.normal.y);
         SET(gaps[0], manifold.gaps[0]);

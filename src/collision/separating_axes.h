@@ -62,6 +62,11 @@ P2_INLINE struct xy xy_rotate(struct xy a, struct xy by)
     return (struct xy){a.x * by.x - a.y * by.y, a.x * by.y + a.y * by.x};
 }
 
+P2_INLINE struct xy xy_opposite(struct xy a)
+{
+    return (struct xy){-a.x, -a.y};
+}
+
 P2_INLINE struct xy xy_pick(lane_ints first, struct xy a, struct xy b)
 {
     return (struct xy){lanes_pick(first, a.x, b.x), lanes_pick(first, a.y, b.y)};
@@ -114,8 +119,7 @@ P2_INLINE struct axis best_face_axis(const struct corners *a, const struct corne
     for (int i = 0; i < P2_MAX_CORNERS; i++) {
         struct xy out = {b->nx[i], b->ny[i]};
         lanes separation = lowest(a, out) - xy_dot(out, (struct xy){b->x[i], b->y[i]});
-        struct axis axis =
-            rank_axis((struct xy){-out.x, -out.y}, separation, travel, clear, tolerance);
+        struct axis axis = rank_axis(xy_opposite(out), separation, travel, clear, tolerance);
         best = better_axis(best, axis, axis.score > best.score);
     }
     lanes to_beat = best.score += tolerance * SAT_ROUNDING;
@@ -178,7 +182,7 @@ P2_INLINE lanes height_at(struct profile edge, lanes along)
 
 /* Clips two facing edges to each other, in b's frame. Where they do not overlap along the tangent,
  * the one point is a's nearer corner. */
-P2_INLINE struct manifold clip(struct edge a, struct edge b, struct xy normal, struct xy offset,
+P2_INLINE struct manifold clip(struct edge a, struct edge b, struct xy normal,
                                const struct placement *at)
 {
     struct profile on_a = profile_of(a.from, a.to, normal), on_b = profile_of(b.to, b.from, normal);
@@ -191,50 +195,90 @@ P2_INLINE struct manifold clip(struct edge a, struct edge b, struct xy normal, s
     manifold.gaps[0] = b_heights[0] - a_heights[0];
     manifold.gaps[1] = lanes_pick(manifold.single, lanes_of(1e15F), b_heights[1] - a_heights[1]);
     lane_ints second = manifold.gaps[1] < manifold.gaps[0];
-    manifold.a_normal_arm = xy_cross(normal, offset) - low;
+    manifold.a_normal_arm = xy_cross(normal, at->offset) - low;
     manifold.b_normal_arm = -low;
     manifold.a_tangent_arm =
-        lanes_pick(second, a_heights[1], a_heights[0]) - xy_dot(normal, offset);
+        lanes_pick(second, a_heights[1], a_heights[0]) - xy_dot(normal, at->offset);
     manifold.b_tangent_arm = lanes_pick(second, b_heights[1], b_heights[0]);
     manifold.spread = lanes_pick(manifold.single, lanes_of(0), low - high);
     return manifold;
 }
 
-P2_INLINE struct manifold collide_hulls(const struct corners *laid, const struct corners *b,
-                                        const struct placement *at)
+/* The best face, and the edges that face each other across it, in b's frame. */
+struct facing {
+    struct axis axis;
+    struct edge of_a, of_b;
+};
+
+/* The line between the nearest corners of those edges, and the axis that it gives. */
+struct corner_pair {
+    struct edge line;
+    struct xy normal;
+};
+
+P2_INLINE lanes clearance_of(const struct placement *at)
 {
-    struct xy back = {at->b_rotation.x, -at->b_rotation.y};
-    struct xy offset = xy_rotate(at->offset, back), travel = xy_rotate(at->travel, back);
-    struct xy rotation = xy_rotate(at->a_rotation, back);
-    struct corners a;
-#pragma GCC unroll 4
-    for (int i = 0; i < P2_MAX_CORNERS; i++) {
-        struct xy point = xy_rotate((struct xy){laid->x[i], laid->y[i]}, rotation);
-        struct xy normal = xy_rotate((struct xy){laid->nx[i], laid->ny[i]}, rotation);
-        a.x[i] = point.x + offset.x, a.y[i] = point.y + offset.y;
-        a.nx[i] = normal.x, a.ny[i] = normal.y;
-    }
-    lanes reach = at->a_radius + at->b_radius, clear = reach - at->tolerance;
-    struct axis axis = best_face_axis(&a, b, travel, clear, at->tolerance);
-    struct edge of_a = facing_edge(&a, axis.normal);
-    struct edge of_b = facing_edge(b, (struct xy){-axis.normal.x, -axis.normal.y});
+    return at->a_radius + at->b_radius - at->tolerance;
+}
 
-    struct edge line = {of_a.from, of_b.to};
-    line = nearer(nearer(nearer(line, of_a.to, of_b.from), of_a.from, of_b.from), of_a.to, of_b.to);
-    struct xy normal = axis_between_points(
-        (struct xy){line.to.x - line.from.x, line.to.y - line.from.y}, travel, clear);
-    lanes separation = lowest(b, normal) + lowest(&a, (struct xy){-normal.x, -normal.y});
-    struct axis corner = rank_axis(normal, separation, travel, clear, at->tolerance);
-    lane_ints round = (corner.score > axis.score + at->tolerance * SAT_ROUNDING) & (separation > 0);
-    axis = better_axis(axis, corner, round);
-    of_a = (struct edge){xy_pick(round, line.from, of_a.from), xy_pick(round, line.from, of_a.to)};
-    of_b = (struct edge){xy_pick(round, line.to, of_b.from), xy_pick(round, line.to, of_b.to)};
+P2_INLINE struct corner_pair nearest_corners(const struct facing *faces, const struct placement *at)
+{
+    const struct edge a = faces->of_a, b = faces->of_b;
+    struct edge line = {a.from, b.to};
+    line = nearer(nearer(nearer(line, a.to, b.from), a.from, b.from), a.to, b.to);
+    return (struct corner_pair){
+        line, axis_between_points((struct xy){line.to.x - line.from.x, line.to.y - line.from.y},
+                                  at->travel, clearance_of(at))};
+}
 
-    struct manifold manifold = clip(of_a, of_b, axis.normal, offset, at);
-    manifold.separation = axis.separation - reach;
+/* `separation` is that of the cores along the corners' axis. */
+P2_INLINE struct manifold manifold_of(struct facing faces, struct corner_pair corners,
+                                      lanes separation, const struct placement *at)
+{
+    const struct edge line = corners.line, a = faces.of_a, b = faces.of_b;
+    struct axis corner =
+        rank_axis(corners.normal, separation, at->travel, clearance_of(at), at->tolerance);
+    lane_ints round =
+        (corner.score > faces.axis.score + at->tolerance * SAT_ROUNDING) & (separation > 0);
+    struct axis axis = better_axis(faces.axis, corner, round);
+    struct manifold manifold =
+        clip((struct edge){xy_pick(round, line.from, a.from), xy_pick(round, line.from, a.to)},
+             (struct edge){xy_pick(round, line.to, b.from), xy_pick(round, line.to, b.to)},
+             axis.normal, at);
+    manifold.separation = axis.separation - (at->a_radius + at->b_radius);
     manifold.round = round;
     manifold.a_face = axis.a_face;
     return manifold;
+}
+
+/* Turns the offset, the travel and a's rotation into b's frame. */
+P2_INLINE struct placement seen_from_b(struct placement at)
+{
+    const struct xy back = {at.b_rotation.x, -at.b_rotation.y};
+    at.offset = xy_rotate(at.offset, back);
+    at.travel = xy_rotate(at.travel, back);
+    at.a_rotation = xy_rotate(at.a_rotation, back);
+    return at;
+}
+
+P2_INLINE struct manifold collide_hulls(const struct corners *laid, const struct corners *b,
+                                        const struct placement *in_world)
+{
+    const struct placement at = seen_from_b(*in_world);
+    struct corners a;
+#pragma GCC unroll 4
+    for (int i = 0; i < P2_MAX_CORNERS; i++) {
+        struct xy point = xy_rotate((struct xy){laid->x[i], laid->y[i]}, at.a_rotation);
+        struct xy normal = xy_rotate((struct xy){laid->nx[i], laid->ny[i]}, at.a_rotation);
+        a.x[i] = point.x + at.offset.x, a.y[i] = point.y + at.offset.y;
+        a.nx[i] = normal.x, a.ny[i] = normal.y;
+    }
+    const struct axis axis = best_face_axis(&a, b, at.travel, clearance_of(&at), at.tolerance);
+    const struct facing faces = {axis, facing_edge(&a, axis.normal),
+                                 facing_edge(b, xy_opposite(axis.normal))};
+    const struct corner_pair corners = nearest_corners(&faces, &at);
+    return manifold_of(faces, corners,
+                       lowest(b, corners.normal) + lowest(&a, xy_opposite(corners.normal)), &at);
 }
 
 #endif

@@ -26,9 +26,7 @@ P2_INLINE struct manifold measure_hulls(struct p2_batch *batch, size_t lane, str
 {
     const struct p2_hull_batch *own = (const void *)batch;
     const struct p2_records *records = &round->records;
-    struct corners first, second;
-    gather_hulls(&first, own->a_hull + lane);
-    gather_hulls(&second, own->b_hull + lane);
+
     struct quad a_rotation = quad_gather(records->rotations, AT(a)),
                 b_rotation = quad_gather(records->rotations, AT(b));
     struct xy offset =
@@ -42,7 +40,8 @@ P2_INLINE struct manifold measure_hulls(struct p2_batch *batch, size_t lane, str
                            GET(a_radius),
                            GET(b_radius),
                            GET(size) * (float)P2_GRAZE};
-    struct manifold manifold = collide_hulls(&first, &second, &at);
+    struct manifold manifold;
+    collide_lanes(own->a_hull + lane, own->b_hull + lane, &at, &manifold);
     manifold.a_normal_arm *= a.of[P2_LEVER];
     manifold.a_tangent_arm = lanes_pick(a.of[P2_LEVER] == 0, lanes_of(1), manifold.a_tangent_arm);
     return manifold;
