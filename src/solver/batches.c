@@ -83,6 +83,15 @@ static void colour_contacts(const struct p2_solver *solver, const struct p2_set 
     }
 }
 
+/* Adds runs like the first until they cover that many batches. */
+static bool add_runs(struct p2_set *set, struct p2_run run, uint32_t batches)
+{
+    for (const uint32_t end = run.first + batches; run.first < end; run.first += run.count)
+        if (!P2_PUSH(set->runs, run))
+            return false;
+    return true;
+}
+
 /* Gives each kind its batches, and each colour its lanes, of which it fills the unused ones. */
 static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
 {
@@ -90,18 +99,23 @@ static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
     set->lanes.count = set->hulls.count = 0;
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
         size_t first = set->lanes.count;
-        set->hub_batches[kind] = 0;
+
         for (size_t colour = 0; colour <= SPARE_COLOUR; colour++) {
             uint32_t *count = &counts[kind + P2_CONTACT_KINDS * colour];
             if (*count == 0)
                 continue;
             uint32_t batches = colour == SPARE_COLOUR ? *count : (*count + P2_BATCH - 1) / P2_BATCH;
             size_t next = set->lanes.count, end = next + (size_t)batches * P2_BATCH;
-            if (!P2_RESIZE(set->lanes, end))
+            if (!P2_RESIZE(set->lanes, end) ||
+                !add_runs(set,
+                          (struct p2_run){(uint32_t)((next - first) / P2_BATCH),
+                                          colour == SPARE_COLOUR ? 1 : batches, (uint8_t)kind,
+                                          colour >= FIRST_HUB_COLOUR},
+                          batches))
                 return false;
             for (size_t at = colour == SPARE_COLOUR ? next : next + *count; at < end; at++)
                 set->lanes.at[at] = idle;
-            set->hub_batches[kind] += colour >= FIRST_HUB_COLOUR ? batches : 0;
+
             *count = (uint32_t)next;
         }
         set->batches[kind] =

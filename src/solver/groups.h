@@ -31,8 +31,16 @@ struct p2_colours {
     _Alignas(p2_quad) uint32_t bits[2];
 };
 
+/* Batches of one kind that share no body. */
+struct p2_run {
+    uint32_t first, count;
+    uint8_t kind;
+    bool at_hub;
+};
+
 /* clang-format off */
 #define P2_SET_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_run), runs) /* in the order of solving */ \
     X(P2_ARRAY(struct p2_lane), contacts) \
     X(P2_ARRAY(struct p2_lane), lanes) /* the same by kind and colour, with the unused ones */ \
     X(P2_ARRAY(struct p2_line), lines) /* the memory of the batches */ \
@@ -52,7 +60,7 @@ struct p2_set {
     struct p2_range stand_ins; /* the first of them fills the unused lanes */
     uint32_t idle_contact;     /* for the unused lanes */
     struct p2_batches batches[P2_CONTACT_KINDS];
-    uint32_t hub_batches[P2_CONTACT_KINDS]; /* how many of the last */
+
     bool has_motors, has_drivers;
     bool all_in_pile; /* its members are, whatever their loads */
     bool failed;      /* out of memory */

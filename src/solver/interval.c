@@ -98,22 +98,24 @@ static void prepare_set(const struct interval *interval, struct p2_set *set)
     p2_apply_traction(solver, set, interval->substep.h);
 }
 
+static void solve_run(const struct interval *interval, const struct p2_set *set, struct p2_run run)
+{
+    const struct p2_batches all = set->batches[run.kind];
+    interval->solver->kernels->solve[run.kind](
+        (struct p2_batches){(char *)all.at + run.first * all.stride, run.count, all.stride},
+        &interval->round);
+}
+
 /* One pass in one direction lets a light body that bears many loads start to shake. A second pass
  * over its contacts, backwards, makes the method symmetric, and so stable. */
 static void solve_set(const struct interval *interval, struct p2_set *set)
 {
     p2_solve_member_forces(interval->solver, set, interval->substep);
-    p2_batch_pass *const *solve = interval->solver->kernels->solve;
-    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
-        if (set->batches[kind].count > 0)
-            solve[kind](set->batches[kind], &interval->round);
-    for (size_t kind = P2_CONTACT_KINDS; kind-- > 0;) {
-        struct p2_batches all = set->batches[kind];
-        for (size_t i = 1; i <= set->hub_batches[kind]; i++)
-            solve[kind](
-                (struct p2_batches){(char *)all.at + (all.count - i) * all.stride, 1, all.stride},
-                &interval->round);
-    }
+    for (size_t i = 0; i < set->runs.count; i++)
+        solve_run(interval, set, set->runs.at[i]);
+    for (size_t i = set->runs.count; i-- > 0;)
+        if (set->runs.at[i].at_hub)
+            solve_run(interval, set, set->runs.at[i]);
 }
 
 static void note_piles(struct p2_solver *solver, const struct p2_set *set)

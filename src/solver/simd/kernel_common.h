@@ -10,6 +10,19 @@
     for (struct p2_batch *batch = (batches).at; (batches).count-- > 0;                             \
          batch = (void *)((char *)batch + (batches).stride))                                       \
         for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
+
+/* A processor overlaps only a few short chains of dependent operations. So a long kernel is cut
+ * into stages, and each stage goes through a chunk of groups of lanes before the next begins. `own`
+ * is the batch as its own type, and `k` counts the groups of the chunk. */
+enum { CHUNK = 4, GROUPS = P2_BATCH / LANES };
+#define EACH_CHUNK(batches)                                                                        \
+    for (size_t left = (batches).count * GROUPS, size; (size = left < CHUNK ? left : CHUNK) > 0;   \
+         left -= size, (batches).at = (char *)(batches).at + CHUNK / GROUPS * (batches).stride)
+#define EACH_IN_CHUNK(batches)                                                                     \
+    for (size_t k = 0, lane; k < size && (own = (__typeof__(own))(batches).at + k / GROUPS,        \
+                                         batch = &own->all, lane = k % GROUPS * LANES, true);      \
+         k++)
+
 #define AT(field) (batch->field + lane)
 #define GET(field) lanes_load(AT(field))
 #define SET(field, value) lanes_store(AT(field), value)

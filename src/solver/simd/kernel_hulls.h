@@ -6,45 +6,49 @@
 
 #include "solver/simd/kernel_common.h"
 
-/* `normal` is the sum of both points' impulses. */
+/* Here and below, `normal` is the sum of both points' impulses. */
+P2_INLINE void turn_by_normals(const struct p2_batch *batch, size_t lane, struct quad *a,
+                               struct quad *b, lanes normal, lanes second)
+{
+    const struct p2_hull_batch *own = (const void *)batch;
+    const lanes couple = second * OWN_GET(spread);
+    a->of[P2_TURN] -= GET(a_inertia) * (normal * OWN_GET(a_normal_arm) + couple);
+    b->of[P2_TURN] += OWN_GET(b_inertia) * (normal * OWN_GET(b_normal_arm) + couple);
+}
+
+/* Applies all that the last function does not. */
 P2_INLINE void apply_to_hulls(struct p2_batch *batch, size_t lane, p2_quad *changes, struct quad a,
-                              struct quad b, lanes normal, lanes second, lanes tangent)
+                              struct quad b, lanes normal, lanes tangent)
 {
     const struct p2_hull_batch *own = (const void *)batch;
     struct xy impulse = impulse_of(batch, lane, normal, tangent);
-    lanes couple = second * OWN_GET(spread);
-    lanes on_a = (normal * OWN_GET(a_normal_arm) + couple) + tangent * OWN_GET(a_tangent_arm);
-    lanes on_b = (normal * OWN_GET(b_normal_arm) + couple) + tangent * OWN_GET(b_tangent_arm);
     quad_scatter(changes, AT(a),
-                 kicked(a, impulse, -GET(a_mass), -(on_a * GET(a_inertia)), normal));
+                 kicked(a, impulse, -GET(a_mass),
+                        -(tangent * OWN_GET(a_tangent_arm) * GET(a_inertia)), normal));
     quad_scatter(changes, AT(b),
-                 kicked(b, impulse, GET(b_mass), on_b * OWN_GET(b_inertia), normal));
+                 kicked(b, impulse, GET(b_mass),
+                        tangent * OWN_GET(b_tangent_arm) * OWN_GET(b_inertia), normal));
 }
 
-P2_INLINE struct manifold measure_hulls(struct p2_batch *batch, size_t lane, struct quad a,
-                                        struct quad b, const struct p2_round *round)
+/* `a` and `b` are the bodies' velocities. */
+P2_INLINE struct placement place_hulls(const struct p2_batch *batch, size_t lane,
+                                       const struct quad *a, const struct quad *b,
+                                       const struct p2_round *round)
 {
-    const struct p2_hull_batch *own = (const void *)batch;
     const struct p2_records *records = &round->records;
-
     struct quad a_rotation = quad_gather(records->rotations, AT(a)),
                 b_rotation = quad_gather(records->rotations, AT(b));
     struct xy offset =
         between(quad_gather(records->places, AT(b)), quad_gather(records->places, AT(a)));
-    struct xy velocity = relative(b, a);
-    struct placement at = {offset,
-                           {(velocity.x + b.of[P2_TURN] * offset.y) * round->length,
-                            (velocity.y - b.of[P2_TURN] * offset.x) * round->length},
-                           {a_rotation.of[P2_X], a_rotation.of[P2_Y]},
-                           {b_rotation.of[P2_X], b_rotation.of[P2_Y]},
-                           GET(a_radius),
-                           GET(b_radius),
-                           GET(size) * (float)P2_GRAZE};
-    struct manifold manifold;
-    collide_lanes(own->a_hull + lane, own->b_hull + lane, &at, &manifold);
-    manifold.a_normal_arm *= a.of[P2_LEVER];
-    manifold.a_tangent_arm = lanes_pick(a.of[P2_LEVER] == 0, lanes_of(1), manifold.a_tangent_arm);
-    return manifold;
+    struct xy velocity = relative(*b, *a);
+    return (struct placement){offset,
+                              {(velocity.x + b->of[P2_TURN] * offset.y) * round->length,
+                               (velocity.y - b->of[P2_TURN] * offset.x) * round->length},
+                              {a_rotation.of[P2_X], a_rotation.of[P2_Y]},
+                              {b_rotation.of[P2_X], b_rotation.of[P2_Y]},
+                              GET(a_radius),
+                              GET(b_radius),
+                              GET(size) * (float)P2_GRAZE};
 }
 
 /* The normal is held still for a round, while a face that turns closes on what lies on it. Returns
@@ -111,91 +115,147 @@ P2_INLINE void set_normal_rows(struct p2_batch *batch, size_t lane, const struct
     OWN_SET(second_target, errors[1] - (matrix[1] * pulls[0] + matrix[2] * pulls[1]));
 }
 
+/* `a` and `b` are the bodies' velocities. */
+P2_INLINE void set_hull_rows(struct p2_batch *batch, size_t lane, struct manifold *m, struct quad a,
+                             struct quad b, const struct p2_round *round)
+{
+    struct p2_hull_batch *own = (void *)batch;
+    m->a_normal_arm *= a.of[P2_LEVER];
+    m->a_tangent_arm = lanes_pick(a.of[P2_LEVER] == 0, lanes_of(1), m->a_tangent_arm);
+    struct xy velocity = relative(a, b);
+    lanes a_spin = a.of[P2_TURN], b_spin = b.of[P2_TURN], opening = xy_dot(velocity, m->normal);
+    lanes speed = opening + (b_spin * m->b_normal_arm - a_spin * m->a_normal_arm);
+    lanes slip =
+        xy_cross(m->normal, velocity) + (b_spin * m->b_tangent_arm - a_spin * m->a_tangent_arm);
+    speed += turning_speed(batch, lane, m, a_spin * a.of[P2_LEVER], b_spin,
+                           xy_cross(m->normal, velocity), round);
+    set_normal(batch, lane, m->normal, m->separation, opening, round);
+    OWN_SET(a_normal_arm, m->a_normal_arm);
+    OWN_SET(b_normal_arm, m->b_normal_arm);
+    OWN_SET(a_tangent_arm, m->a_tangent_arm);
+    OWN_SET(b_tangent_arm, m->b_tangent_arm);
+    OWN_SET(spread, m->spread);
+
+    a = quad_gather(round->records.masses, AT(a)), b = quad_gather(round->records.masses, AT(b));
+    SET(a_mass, a.of[P2_INVERSE_MASS]);
+    SET(b_mass, b.of[P2_INVERSE_MASS]);
+    SET(a_inertia, a.of[P2_INVERSE_INERTIA]);
+    OWN_SET(b_inertia, b.of[P2_INVERSE_INERTIA]);
+    lanes ia = a.of[P2_INVERSE_INERTIA], ib = b.of[P2_INVERSE_INERTIA];
+    lanes linear = a.of[P2_INVERSE_MASS] + b.of[P2_INVERSE_MASS];
+
+    /* A point right at a pivot could give no way at all. */
+    linear = lanes_pick(linear > 0, linear, (ia + ib) * GET(size) * GET(size) * 1e-2F + 1e-30F);
+    lanes a_second = m->a_normal_arm + m->spread, b_second = m->b_normal_arm + m->spread;
+    const lanes matrix[] = {
+        linear + ia * m->a_normal_arm * m->a_normal_arm + ib * m->b_normal_arm * m->b_normal_arm,
+        linear + ia * m->a_normal_arm * a_second + ib * m->b_normal_arm * b_second,
+        linear + ia * a_second * a_second + ib * b_second * b_second};
+    const lanes speeds[] = {speed, speed + m->spread * (b_spin - a_spin)};
+    set_normal_rows(batch, lane, m, matrix, speeds, a.of[P2_JAMMING], round);
+    set_friction_row(batch, lane,
+                     linear + ia * m->a_tangent_arm * m->a_tangent_arm +
+                         ib * m->b_tangent_arm * m->b_tangent_arm,
+                     slip, OWN_GET(leak), round);
+}
+
 static void prepare_hulls(struct p2_batches batches, const struct p2_round *shared)
 {
     const struct p2_round round = *shared;
     const struct p2_records *records = &round.records;
-    EACH_GROUP_OF_LANES (batches) {
-        struct p2_hull_batch *own = (void *)batch;
-        prefetch_batch(batch, sizeof *own, 0, sizeof *own);
-        struct quad a = quad_gather(records->velocities, AT(a)),
-                    b = quad_gather(records->velocities, AT(b));
-        struct manifold m = measure_hulls(batch, lane, a, b, &round);
-        struct xy velocity = relative(a, b);
-        lanes a_spin = a.of[P2_TURN], b_spin = b.of[P2_TURN], opening = xy_dot(velocity, m.normal);
-        lanes speed = opening + (b_spin * m.b_normal_arm - a_spin * m.a_normal_arm);
-        lanes slip =
-            xy_cross(m.normal, velocity) + (b_spin * m.b_tangent_arm - a_spin * m.a_tangent_arm);
-        speed += turning_speed(batch, lane, &m, a_spin * a.of[P2_LEVER], b_spin,
-                               xy_cross(m.normal, velocity), &round);
-        set_normal(batch, lane, m.normal, m.separation, opening, &round);
-        OWN_SET(a_normal_arm, m.a_normal_arm);
-        OWN_SET(b_normal_arm, m.b_normal_arm);
-        OWN_SET(a_tangent_arm, m.a_tangent_arm);
-        OWN_SET(b_tangent_arm, m.b_tangent_arm);
-        OWN_SET(spread, m.spread);
-
-        a = quad_gather(records->masses, AT(a)), b = quad_gather(records->masses, AT(b));
-        SET(a_mass, a.of[P2_INVERSE_MASS]);
-        SET(b_mass, b.of[P2_INVERSE_MASS]);
-        SET(a_inertia, a.of[P2_INVERSE_INERTIA]);
-        OWN_SET(b_inertia, b.of[P2_INVERSE_INERTIA]);
-        lanes ia = a.of[P2_INVERSE_INERTIA], ib = b.of[P2_INVERSE_INERTIA];
-        lanes linear = a.of[P2_INVERSE_MASS] + b.of[P2_INVERSE_MASS];
-
-        /* A point right at a pivot could give no way at all. */
-        linear = lanes_pick(linear > 0, linear, (ia + ib) * GET(size) * GET(size) * 1e-2F + 1e-30F);
-        lanes a_second = m.a_normal_arm + m.spread, b_second = m.b_normal_arm + m.spread;
-        const lanes matrix[] = {
-            linear + ia * m.a_normal_arm * m.a_normal_arm + ib * m.b_normal_arm * m.b_normal_arm,
-            linear + ia * m.a_normal_arm * a_second + ib * m.b_normal_arm * b_second,
-            linear + ia * a_second * a_second + ib * b_second * b_second};
-        const lanes speeds[] = {speed, speed + m.spread * (b_spin - a_spin)};
-        set_normal_rows(batch, lane, &m, matrix, speeds, a.of[P2_JAMMING], &round);
-        set_friction_row(batch, lane,
-                         linear + ia * m.a_tangent_arm * m.a_tangent_arm +
-                             ib * m.b_tangent_arm * m.b_tangent_arm,
-                         slip, OWN_GET(leak), &round);
-        apply_to_hulls(batch, lane, records->changes, quad_gather(records->changes, AT(a)),
-                       quad_gather(records->changes, AT(b)), GET(normal) + GET(second), GET(second),
-                       GET(tangent));
+    struct p2_hull_batch *own;
+    struct p2_batch *batch;
+    struct quad a[CHUNK], b[CHUNK];
+    struct placement placements[CHUNK];
+    struct manifold manifolds[CHUNK];
+    EACH_CHUNK (batches) {
+        EACH_IN_CHUNK (batches) {
+#pragma GCC unroll 8
+            for (size_t i = lane; i < lane + LANES; i++)
+                __builtin_prefetch(own->a_hull[i]), __builtin_prefetch(own->b_hull[i]);
+            a[k] = quad_gather(records->velocities, AT(a));
+            b[k] = quad_gather(records->velocities, AT(b));
+            placements[k] = place_hulls(batch, lane, &a[k], &b[k], &round);
+        }
+        EACH_IN_CHUNK (batches) {
+            prefetch_batch(batch, sizeof *own, 0, sizeof *own);
+            collide_lanes(own->a_hull + lane, own->b_hull + lane, &placements[k], &manifolds[k]);
+        }
+        EACH_IN_CHUNK (batches)
+            set_hull_rows(batch, lane, &manifolds[k], a[k], b[k], &round);
+        EACH_IN_CHUNK (batches) {
+            const lanes normal = GET(normal) + GET(second);
+            a[k] = quad_gather(records->changes, AT(a));
+            b[k] = quad_gather(records->changes, AT(b));
+            turn_by_normals(batch, lane, &a[k], &b[k], normal, GET(second));
+            apply_to_hulls(batch, lane, records->changes, a[k], b[k], normal, GET(tangent));
+        }
     }
 }
 
 /* Three clamps solve the 2 by 2 problem exactly: the first point as if both pushed, then each in
- * turn. */
+ * turn. Given the errors of the speeds, it leaves the increases of the whole impulse and of the
+ * second point's. */
+P2_INLINE void solve_block(struct p2_batch *batch, size_t lane, lanes values[2])
+{
+    const struct p2_hull_batch *own = (const void *)batch;
+    lanes kept[] = {GET(normal) * (1 - OWN_GET(leak)), GET(second) * (1 - OWN_GET(leak))};
+    lanes first =
+        lanes_min(kept[0], OWN_GET(inverse[0]) * values[0] + OWN_GET(inverse[1]) * values[1]);
+    lanes second =
+        lanes_min(kept[1], (values[1] - OWN_GET(coupling) * first) * OWN_GET(second_mass));
+    first = lanes_min(kept[0], (values[0] - OWN_GET(coupling) * second) * GET(normal_mass));
+    kept[0] -= first, kept[1] -= second;
+    values[1] = kept[1] - GET(second);
+    values[0] = (kept[0] - GET(normal)) + values[1];
+    SET(normal, kept[0]);
+    SET(second, kept[1]);
+}
+
+/* Fetches one third of what the next chunk reads of a batch. */
+P2_INLINE void prefetch_next_chunk(const struct p2_hull_batch *own, size_t third)
+{
+    const size_t from = offsetof(struct p2_batch, second),
+                 lines = (offsetof(struct p2_hull_batch, a_hull) - from) / P2_CACHE_LINE + 1;
+#pragma GCC unroll 8
+    for (size_t line = lines * third / 3; line < lines * (third + 1) / 3; line++)
+        p2_prefetch_at(own, CHUNK / GROUPS * sizeof *own + from + line * P2_CACHE_LINE);
+}
+
 static void solve_hulls(struct p2_batches batches, const struct p2_round *round)
 {
     p2_quad *changes = round->records.changes;
-    EACH_GROUP_OF_LANES (batches) {
-        struct p2_hull_batch *own = (void *)batch;
-        prefetch_batch(batch, sizeof *own, offsetof(struct p2_batch, second),
-                       offsetof(struct p2_hull_batch, a_hull));
-        struct quad a = quad_gather(changes, AT(a)), b = quad_gather(changes, AT(b));
-        struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
-        lanes a_spin = a.of[P2_TURN], b_spin = b.of[P2_TURN];
-        lanes speed = xy_dot(velocity, axis) +
-                      (b_spin * OWN_GET(b_normal_arm) - a_spin * OWN_GET(a_normal_arm));
-        lanes errors[] = {speed + GET(target),
-                          speed + (OWN_GET(spread) * (b_spin - a_spin) + OWN_GET(second_target))};
-        lanes kept[] = {GET(normal) * (1 - OWN_GET(leak)), GET(second) * (1 - OWN_GET(leak))};
-        lanes first =
-            lanes_min(kept[0], OWN_GET(inverse[0]) * errors[0] + OWN_GET(inverse[1]) * errors[1]);
-        lanes second =
-            lanes_min(kept[1], (errors[1] - OWN_GET(coupling) * first) * OWN_GET(second_mass));
-        first = lanes_min(kept[0], (errors[0] - OWN_GET(coupling) * second) * GET(normal_mass));
-        kept[0] -= first, kept[1] -= second;
-        second = kept[1] - GET(second);
-        lanes normal = (kept[0] - GET(normal)) + second, couple = second * OWN_GET(spread);
-        SET(normal, kept[0]);
-        SET(second, kept[1]);
-
-        a_spin -= GET(a_inertia) * (normal * OWN_GET(a_normal_arm) + couple);
-        b_spin += OWN_GET(b_inertia) * (normal * OWN_GET(b_normal_arm) + couple);
-        lanes slip = xy_cross(axis, velocity) +
-                     (b_spin * OWN_GET(b_tangent_arm) - a_spin * OWN_GET(a_tangent_arm));
-        apply_to_hulls(batch, lane, changes, a, b, normal, second,
-                       solve_friction_row(batch, lane, slip, kept[0] + kept[1], OWN_GET(leak)));
+    struct p2_hull_batch *own;
+    struct p2_batch *batch;
+    struct quad a[CHUNK], b[CHUNK];
+    lanes normals[CHUNK][2], tangents[CHUNK];
+    EACH_CHUNK (batches) {
+        EACH_IN_CHUNK (batches) {
+            a[k] = quad_gather(changes, AT(a)), b[k] = quad_gather(changes, AT(b));
+            struct xy velocity = relative(a[k], b[k]), axis = {GET(nx), GET(ny)};
+            lanes a_spin = a[k].of[P2_TURN], b_spin = b[k].of[P2_TURN];
+            lanes speed = xy_dot(velocity, axis) +
+                          (b_spin * OWN_GET(b_normal_arm) - a_spin * OWN_GET(a_normal_arm));
+            normals[k][0] = speed + GET(target);
+            normals[k][1] = speed + (OWN_GET(spread) * (b_spin - a_spin) + OWN_GET(second_target));
+            tangents[k] = xy_cross(axis, velocity);
+        }
+        EACH_IN_CHUNK (batches) {
+            prefetch_next_chunk(own, 0);
+            solve_block(batch, lane, normals[k]);
+        }
+        EACH_IN_CHUNK (batches) {
+            prefetch_next_chunk(own, 1);
+            turn_by_normals(batch, lane, &a[k], &b[k], normals[k][0], normals[k][1]);
+            lanes slip = tangents[k] + (b[k].of[P2_TURN] * OWN_GET(b_tangent_arm) -
+                                        a[k].of[P2_TURN] * OWN_GET(a_tangent_arm));
+            tangents[k] =
+                solve_friction_row(batch, lane, slip, GET(normal) + GET(second), OWN_GET(leak));
+        }
+        EACH_IN_CHUNK (batches) {
+            prefetch_next_chunk(own, 2);
+            apply_to_hulls(batch, lane, changes, a[k], b[k], normals[k][0], tangents[k]);
+        }
     }
 }
 

@@ -178,6 +178,7 @@ struct p2_solver_kernels {
     /* Runs the narrow phase, and applies the impulses that the contacts have. */
     p2_batch_pass *prepare[P2_CONTACT_KINDS];
 
+    /* The batches must share no body. */
     p2_batch_pass *solve[P2_CONTACT_KINDS];
 
     /* Stores the loads, and reports on each batch, once the sweeps are known. */
