@@ -97,6 +97,7 @@ static void load_link(struct p2_bodies *bodies, size_t index)
     P2_PREFETCH_AHEAD(own);
     *own = (struct p2_link_state){.a = bodies->balls_by_slot.at[link->a],
                                   .b = bodies->balls_by_slot.at[link->b],
+                                  .radius = link->radius,
                                   .length = link->length,
                                   .load = link->load,
                                   .ghost = link->flags & P2_GHOST,
@@ -105,17 +106,24 @@ static void load_link(struct p2_bodies *bodies, size_t index)
                                   .breakable = link->strength > 0};
     if (own->springy || own->breakable)
         bodies->link_records.at[index] = link->record;
-    struct p2_state *a = &bodies->states.at[own->a], *b = &bodies->states.at[own->b];
     bodies->shortest_link = p2_min(bodies->shortest_link, link->length);
-    own->radius = thickened(link->radius, link->length, a->position);
+    if (!own->ghost)
+        bodies->solid_links.at[bodies->solid_links.count++] = (uint32_t)index;
+    bodies->link_starts.at[own->a + 2]++;
+    bodies->link_starts.at[own->b + 2]++;
+}
 
-    /* A ball stands in for the round ends of its links. */
-    if (!own->ghost) {
+/* A ball stands in for the round ends of its links. */
+static void thicken_links(struct p2_bodies *bodies)
+{
+    for (size_t i = 0; i < bodies->solid_links.count; i++) {
+        const uint32_t index = bodies->solid_links.at[i];
+        struct p2_link_state *own = &bodies->links.at[index];
+        struct p2_state *a = &bodies->states.at[own->a], *b = &bodies->states.at[own->b];
+        own->radius = thickened(bodies->world->links.at[index].radius, own->length, a->position);
         a->radius = p2_max(a->radius, own->radius);
         b->radius = p2_max(b->radius, own->radius);
     }
-    bodies->link_starts.at[own->a + 2]++;
-    bodies->link_starts.at[own->b + 2]++;
 }
 
 /* A counting sort. The counts lie two places up, so that placing leaves each start in its own. */
@@ -123,13 +131,13 @@ static bool load_links(struct p2_bodies *bodies)
 {
     size_t count = bodies->world->links.count;
     if (!P2_RESIZE(bodies->links, count) || !P2_RESIZE(bodies->link_records, count) ||
-        !P2_RESIZE(bodies->links_by_ball, 2 * count) ||
+        !P2_RESIZE(bodies->links_by_ball, 2 * count) || !P2_RESERVE(bodies->solid_links, count) ||
         !P2_RESIZE(bodies->balls_by_slot, count ? bodies->world->bodies.count : 0) ||
         !P2_RESIZE(bodies->link_starts, count ? (size_t)bodies->first_outline + 2 : 0))
         return false;
     P2_ZERO(bodies->link_starts);
     bodies->shortest_link = INFINITY;
-    bodies->snapped = false;
+    bodies->solid_links.count = 0;
     for (uint32_t ball = 0; count > 0 && ball < bodies->first_outline; ball++)
         bodies->balls_by_slot.at[bodies->slots.at[ball]] = ball;
     for (size_t i = 0; i < count; i++)
@@ -173,7 +181,13 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     bodies->flags = 0;
     for (size_t i = 0; i < loading.parts; i++)
         bodies->flags |= loading.flags[i];
-    return load_links(bodies) && p2_load_joints(bodies);
+    bodies->snapped = false;
+    bodies->joins_current &= !world->renumbered;
+    if (!bodies->joins_current && (!load_links(bodies) || !p2_load_joints(bodies)))
+        return false;
+    thicken_links(bodies);
+    p2_place_joints(bodies);
+    return true;
 }
 
 /* Whether a ball in free fall was struck several times in the tick, and more often than it went
@@ -306,7 +320,7 @@ void p2_bodies_commit(struct p2_bodies *bodies)
     for (size_t i = 0; i < bodies->links.count; i++) {
         const struct p2_link_state *link = &bodies->links.at[i];
         P2_PREFETCH_AHEAD(link);
-        P2_PREFETCH_AHEAD(&world->links.at[i]);
+        p2_prefetch_run(&world->links.at[i].load, 16 * sizeof *world->links.at, 2 * P2_CACHE_LINE);
         world->links.at[i].load = link->load;
         if (link->springy || link->breakable)
             world->links.at[i].record = bodies->link_records.at[i];
@@ -315,4 +329,5 @@ void p2_bodies_commit(struct p2_bodies *bodies)
     }
     p2_commit_joints(bodies);
     world->counters = bodies->counters;
+    bodies->joins_current = true;
 }

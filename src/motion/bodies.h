@@ -101,6 +101,7 @@ struct p2_joint_state {
     double angle, length;
     struct p2_joint_load load;
     bool snapped;
+    bool has_motor; /* of its own, or for one of its bodies */
 };
 
 /* A run of indices. */
@@ -121,6 +122,7 @@ struct p2_range {
     X(p2_indices, balls_by_slot) /* if there are links: a table that stays in the cache */ \
     X(p2_indices, link_starts) /* by ball, if there are links: where its own begin in the next */ \
     X(p2_indices, links_by_ball) \
+    X(p2_indices, solid_links) /* those that are no ghosts */ \
     X(P2_ARRAY(struct p2_joint_state), joints) \
     X(p2_indices, joint_starts) /* by body, as link_starts */ \
     X(p2_indices, joints_by_body) \
@@ -135,6 +137,7 @@ struct p2_bodies {
     vec gravity;
     double shortest_link; /* m */
     bool snapped;         /* a link or a joint has */
+    bool joins_current; /* the links and joints were kept from the last tick, and not copied anew */
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */
     phys2d_counters counters; /* the world's, with this tick's added */

@@ -11,46 +11,20 @@ static uint32_t form_of(const struct p2_joint *joint)
                       (joint->strength > 0) * P2_BREAKABLE_JOINT | joint->kind * P2_JOINT_KIND);
 }
 
-/* A slot's record is far away in memory, and its body is nearly always that of the last tick. */
-static uint32_t body_of(const struct p2_bodies *bodies, uint32_t slot, uint32_t last)
+static void load_joint(struct p2_bodies *bodies, size_t index)
 {
-    if (last < bodies->ground && p2_properties_of(bodies, last).slot == slot)
-        return last;
-    return slot == P2_NONE ? bodies->ground : p2_body_of_slot(bodies, slot);
-}
-
-/* The ground stands for the world and for every fixed outline, and lies at the origin. */
-static void load_joint(struct p2_bodies *bodies, size_t index, bool was_loaded)
-{
-    const phys2d_world *world = bodies->world;
-    const struct p2_joint *joint = &world->joints.at[index];
+    const struct p2_joint *joint = &bodies->world->joints.at[index];
     struct p2_joint_state *own = &bodies->joints.at[index];
-    p2_prefetch_run(joint, 6 * sizeof *joint, offsetof(struct p2_joint, given));
-    P2_PREFETCH_AHEAD(own);
-    own->form = form_of(joint);
-    own->angle = -joint->reference;
-    own->length = joint->length;
-    own->load = joint->load;
-    own->snapped = false;
+    *own = (struct p2_joint_state){.form = form_of(joint),
+                                   .length = joint->length,
+                                   .load = joint->load,
+                                   .has_motor = joint->drive.effort > 0};
     for (size_t end = 0; end < 2; end++) {
-        uint32_t slot = end ? joint->b : joint->a;
-        uint32_t body = own->ends[end] =
-            body_of(bodies, slot, was_loaded ? own->ends[end] : P2_NONE);
+        const uint32_t slot = end ? joint->b : joint->a,
+                       body = slot == P2_NONE ? bodies->ground : p2_body_of_slot(bodies, slot);
+        own->ends[end] = body;
         own->form |= p2_flags_of(bodies, body) & P2_PIVOTED ? P2_PIVOTED_JOINT : 0U;
-        struct p2_pose pose = {0};
-        vec rotation;
-        if (p2_is_ball(bodies, body) || body == bodies->ground) {
-            pose = p2_pose_of(world, slot);
-            rotation = p2_rotation(pose.angle);
-        } else {
-            pose.angle = p2_outline_of(bodies, body)->angle;
-            rotation = p2_rotation_of(bodies, body, 0);
-        }
-        own->arms[end] = vec_rotate(joint->anchors[end], rotation);
-        if (body == bodies->ground)
-            own->arms[end] = vec_add(own->arms[end], pose.position);
-        own->axis = vec_rotate(joint->axis, rotation);
-        own->angle += end ? -pose.angle : pose.angle;
+        own->has_motor |= (p2_flags_of(bodies, body) & P2_MOTOR) != 0;
         bodies->joint_starts.at[body + 2]++;
     }
 }
@@ -58,7 +32,7 @@ static void load_joint(struct p2_bodies *bodies, size_t index, bool was_loaded)
 /* A counting sort, as for links. */
 bool p2_load_joints(struct p2_bodies *bodies)
 {
-    size_t count = bodies->world->joints.count, loaded = bodies->joints.count;
+    size_t count = bodies->world->joints.count;
     if (!P2_RESIZE(bodies->joints_by_body, 2 * count) ||
         !P2_RESIZE(bodies->joined_by_body, 2 * count) ||
         !P2_RESIZE(bodies->joint_starts, count ? (size_t)bodies->ground + 3 : 0) ||
@@ -66,7 +40,7 @@ bool p2_load_joints(struct p2_bodies *bodies)
         return false;
     P2_ZERO(bodies->joint_starts);
     for (size_t i = 0; i < count; i++)
-        load_joint(bodies, i, i < loaded);
+        load_joint(bodies, i);
     uint32_t *starts = bodies->joint_starts.at;
     for (size_t i = 2; i < bodies->joint_starts.count; i++)
         starts[i] += starts[i - 1];
@@ -78,6 +52,38 @@ bool p2_load_joints(struct p2_bodies *bodies)
             p2_kind_of_form(joint->form) == PHYS2D_LINK ? P2_NONE : joint->ends[1 - i % 2];
     }
     return true;
+}
+
+/* The ground stands for the world and for every fixed outline, and lies at the origin. */
+void p2_place_joints(const struct p2_bodies *shared)
+{
+    const struct p2_bodies copy = *shared, *bodies = &copy;
+    const struct p2_joint *joint = bodies->world->joints.at;
+    for (size_t i = 0; i < bodies->joints.count; i++, joint++) {
+        struct p2_joint_state *own = &bodies->joints.at[i];
+        p2_prefetch_run(joint->anchors, 8 * sizeof *joint, 2 * P2_CACHE_LINE);
+        P2_PREFETCH_AHEAD(own);
+        double angles[2];
+        vec rotation;
+#pragma GCC unroll 2
+        for (size_t end = 0; end < 2; end++) {
+            const uint32_t body = own->ends[end];
+            struct p2_pose pose = {0};
+            if (p2_is_ball(bodies, body) || body == bodies->ground) {
+                pose = p2_pose_of(bodies->world, end ? joint->b : joint->a);
+                rotation = p2_rotation(pose.angle);
+            } else {
+                pose.angle = p2_outline_of(bodies, body)->angle;
+                rotation = p2_rotation_of(bodies, body, 0);
+            }
+            own->arms[end] = vec_rotate(joint->anchors[end], rotation);
+            if (body == bodies->ground)
+                own->arms[end] = vec_add(own->arms[end], pose.position);
+            angles[end] = pose.angle;
+        }
+        own->axis = vec_rotate(joint->axis, rotation);
+        own->angle = angles[0] - joint->reference - angles[1];
+    }
 }
 
 /* What a motor moves, however slowly, must not fall asleep. */
@@ -104,10 +110,10 @@ void p2_commit_joints(const struct p2_bodies *bodies)
         joint->load = own->load;
         if (own->snapped)
             joint->snapped = true;
+        if (!own->has_motor || !is_driven(bodies, joint, own))
+            continue;
         uint32_t body = own->ends[!p2_is_movable(bodies, own->ends[0])];
-        if (is_driven(bodies, joint, own))
-            p2_wake(p2_is_ball(bodies, body)
-                        ? &world->balls.at[body].flags
-                        : &world->outlines.at[body - bodies->first_outline].flags);
+        p2_wake(p2_is_ball(bodies, body) ? &world->balls.at[body].flags
+                                         : &world->outlines.at[body - bodies->first_outline].flags);
     }
 }

@@ -20,8 +20,11 @@ static inline phys2d_kind p2_kind_of_form(uint32_t form)
     return (phys2d_kind)(form / P2_JOINT_KIND);
 }
 
-/* False if out of memory. */
+/* Copies all that does not depend on where the bodies are. False if out of memory. */
 bool p2_load_joints(struct p2_bodies *bodies);
+
+/* Fills in the rest, in every tick. */
+void p2_place_joints(const struct p2_bodies *shared);
 
 void p2_commit_joints(const struct p2_bodies *bodies);
 

@@ -101,7 +101,7 @@ static void commit(phys2d_world *world)
     p2_cache_replace(world->cache, &scratch->contacts.loads);
     if (world->settings.sleep)
         p2_rest_still_islands(scratch);
-    world->disturbed = world->indexed = false;
+    world->disturbed = world->indexed = world->renumbered = false;
     world->may_be_buried = scratch->loop.zones.count > 0;
     world->pending_leaves.count = 0;
     if (scratch->loop.has_sinks || scratch->bodies.snapped)
@@ -121,7 +121,7 @@ phys2d_status phys2d_world_step(phys2d_world *world)
     if (world->awake > 0 || world->disturbed) {
         if (!take_in_changes(world) || !advance(world)) {
             if (world->scratch)
-                world->scratch->shapes.current = false;
+                world->scratch->shapes.current = world->scratch->bodies.joins_current = false;
             p2_undo_evictions(world);
             world->events.count = 0;
             return PHYS2D_ERR_MEMORY;

@@ -66,11 +66,13 @@ struct phys2d_world {
     /* Changes since the last tick. */
     bool unsorted;          /* the dense arrays are out of order */
     bool outlines_unsorted; /* that is so of the outlines */
-    bool obstacles_stale;   /* a fixed body was added, removed or moved */
-    bool disturbed;         /* something changed, so even a world at rest needs a tick */
-    bool wake_all;          /* a sleeping body may have lost its support */
-    bool may_be_buried; /* a body was put or crushed somewhere, perhaps within a filled polygon */
-    size_t awake;       /* bodies, as of the last tick */
+    bool renumbered; /* bodies were sorted or removed, as they are after any edit of a link or joint
+                      */
+    bool obstacles_stale; /* a fixed body was added, removed or moved */
+    bool disturbed;       /* something changed, so even a world at rest needs a tick */
+    bool wake_all;        /* a sleeping body may have lost its support */
+    bool may_be_buried;   /* a body was put or crushed somewhere, perhaps within a filled polygon */
+    size_t awake;         /* bodies, as of the last tick */
 
     P2_DECLARE_ARRAYS(P2_WORLD_DERIVED_ARRAYS)
     struct p2_tree fixed_tree, sensor_tree; /* their items index `obstacles` */

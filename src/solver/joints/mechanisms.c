@@ -165,6 +165,34 @@ static void add_edges(struct p2_mechanisms *mechanisms, const struct p2_bodies *
     }
 }
 
+/* A few bodies that only plain hinges join need no great weights. Floats then lose about as many
+ * digits as there are in the ratio of the whole mass to the least that an anchor feels. The last
+ * limit keeps the square of any impulse finite. */
+static bool fits_floats(const struct p2_mechanisms *mechanisms,
+                        const struct p2_mechanism *mechanism, const struct p2_bodies *bodies)
+{
+    enum { MOST_BODIES = 32, MOST_RATIO = 1000, MOST_MOMENT = 1000000 };
+    if (mechanism->twigs < mechanism->edges.end - mechanism->edges.first ||
+        mechanism->twigs >= MOST_BODIES)
+        return false;
+    double mass = 0, mobility = 0, arm = 1;
+    for (uint32_t i = mechanism->edges.first; i < mechanism->edges.end; i++) {
+        const struct p2_joint_state *joint = &bodies->joints.at[mechanisms->joints.at[i]];
+        for (size_t end = 0; end < 2; end++) {
+            const struct p2_properties own = p2_properties_of(bodies, joint->ends[end]);
+            const double square =
+                vec_length_squared(bodies->world->joints.at[mechanisms->joints.at[i]].anchors[end]);
+            mobility = p2_max(mobility, own.inverse_inertia > 0
+                                            ? own.inverse_mass + square * own.inverse_inertia
+                                            : INFINITY);
+            arm = p2_max(arm, square);
+        }
+    }
+    for (uint32_t i = mechanism->nodes.first; i < mechanism->nodes.end; i++)
+        mass += 1 / p2_properties_of(bodies, mechanisms->bodies.at[i]).inverse_mass;
+    return mass * mobility <= MOST_RATIO && mass * arm <= MOST_MOMENT;
+}
+
 static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies,
                           uint32_t body)
 {
@@ -185,6 +213,8 @@ static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodi
     mechanism.nodes.end = (uint32_t)mechanisms->bodies.count;
     mechanism.edges.end = (uint32_t)mechanisms->edges.count;
     mechanism.blocks.end = (uint32_t)mechanisms->rows.count;
+    mechanism.precision =
+        fits_floats(mechanisms, &mechanism, bodies) ? P2_IN_FLOATS : P2_IN_DOUBLES;
     return P2_PUSH(mechanisms->all, mechanism);
 }
 
@@ -241,49 +271,6 @@ static bool find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bo
     return true;
 }
 
-/* Returns whether the keys were already those of the joints. There must be room for them. */
-static bool renew_keys(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies)
-{
-    bool same = mechanisms->keys.count == bodies->joints.count;
-    mechanisms->keys.count = bodies->joints.count;
-    for (size_t i = 0; i < bodies->joints.count; i++) {
-        const struct p2_joint_state *joint = &bodies->joints.at[i];
-        struct p2_joint_key key = {.form = joint->form};
-        for (size_t end = 0; end < 2; end++)
-            key.ends[end] = p2_is_movable(bodies, joint->ends[end]) ? joint->ends[end] : P2_NONE;
-        same = same && memcmp(&key, &mechanisms->keys.at[i], sizeof key) == 0;
-        mechanisms->keys.at[i] = key;
-    }
-    return same;
-}
-
-/* A few bodies that only plain hinges join need no great weights. Floats then lose about as many
- * digits as there are in the ratio of the whole mass to the least that an anchor feels. The last
- * limit keeps the square of any impulse finite. */
-static bool fits_floats(const struct p2_mechanisms *mechanisms,
-                        const struct p2_mechanism *mechanism, const struct p2_bodies *bodies)
-{
-    enum { MOST_BODIES = 32, MOST_RATIO = 1000, MOST_MOMENT = 1000000 };
-    if (mechanism->twigs < mechanism->edges.end - mechanism->edges.first ||
-        mechanism->twigs >= MOST_BODIES)
-        return false;
-    double mass = 0, mobility = 0, arm = 1;
-    for (uint32_t i = mechanism->edges.first; i < mechanism->edges.end; i++) {
-        const struct p2_joint_state *joint = &bodies->joints.at[mechanisms->joints.at[i]];
-        for (size_t end = 0; end < 2; end++) {
-            const struct p2_properties own = p2_properties_of(bodies, joint->ends[end]);
-            const double square = vec_length_squared(joint->arms[end]);
-            mobility = p2_max(mobility, own.inverse_inertia > 0
-                                            ? own.inverse_mass + square * own.inverse_inertia
-                                            : INFINITY);
-            arm = p2_max(arm, square);
-        }
-    }
-    for (uint32_t i = mechanism->nodes.first; i < mechanism->nodes.end; i++)
-        mass += 1 / p2_properties_of(bodies, mechanisms->bodies.at[i]).inverse_mass;
-    return mass * mobility <= MOST_RATIO && mass * arm <= MOST_MOMENT;
-}
-
 bool p2_build_mechanisms(struct p2_solver *solver)
 {
     const struct p2_bodies *bodies = solver->bodies;
@@ -299,15 +286,9 @@ bool p2_build_mechanisms(struct p2_solver *solver)
 #endif
     if (bodies->joints.count == 0)
         return true;
-    if (!P2_RESERVE(mechanisms->keys, bodies->joints.count))
+    if (!mechanisms->current && !find_mechanisms(mechanisms, bodies))
         return false;
-    if (!renew_keys(mechanisms, bodies) && !find_mechanisms(mechanisms, bodies)) {
-        mechanisms->keys.count = 0;
-        return false;
-    }
-    for (size_t i = 0; i < mechanisms->all.count; i++)
-        mechanisms->all.at[i].precision =
-            fits_floats(mechanisms, &mechanisms->all.at[i], bodies) ? P2_IN_FLOATS : P2_IN_DOUBLES;
+    mechanisms->current = true;
     mechanisms->gangs.count = mechanisms->lasting.count = 0;
     return kernels[P2_IN_DOUBLES]->form(solver) && kernels[P2_IN_FLOATS]->form(solver);
 }

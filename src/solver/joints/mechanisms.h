@@ -23,11 +23,11 @@ enum p2_precision { P2_IN_DOUBLES, P2_IN_FLOATS, P2_PRECISIONS };
 
 struct p2_mechanism {
     struct p2_range nodes, edges, blocks;
-    uint32_t pattern;            /* the same number for those whose edges are the same */
-    uint32_t drives;             /* how many of its joints have one */
-    uint32_t forms;              /* the flags of all its joints */
-    uint32_t twigs;              /* its first nodes: see twigs.h. Twig k hangs by edge k. */
-    enum p2_precision precision; /* in this tick */
+    uint32_t pattern; /* the same number for those whose edges are the same */
+    uint32_t drives;  /* how many of its joints have one */
+    uint32_t forms;   /* the flags of all its joints */
+    uint32_t twigs;   /* its first nodes: see twigs.h. Twig k hangs by edge k. */
+    enum p2_precision precision;
 };
 
 struct p2_gang {
@@ -35,14 +35,8 @@ struct p2_gang {
     size_t start; /* lines into `lasting` */
 };
 
-/* All that the patterns depend on, of one joint. */
-struct p2_joint_key {
-    uint32_t ends[2], form;
-};
-
 /* clang-format off */
 #define P2_MECHANISMS_ARRAYS(X) \
-    X(P2_ARRAY(struct p2_joint_key), keys) /* by joint, when the next six were made */ \
     X(P2_ARRAY(struct p2_mechanism), all) /* by pattern */ \
     X(p2_indices, bodies) /* by node */ \
     X(P2_ARRAY(struct p2_range), spans) /* by node: the blocks of its column */ \
@@ -77,6 +71,7 @@ struct p2_mechanism_kernels {
 
 struct p2_mechanisms {
     const struct p2_mechanism_kernels *kernels[P2_PRECISIONS];
+    bool current; /* the mechanisms are those of the joints */
     P2_DECLARE_ARRAYS(P2_MECHANISMS_ARRAYS)
 };
 
