@@ -76,14 +76,12 @@ P2_INLINE void quad_scatter(void *records, const uint32_t *at, struct quad field
     store_two(records, at + 3, rows.of[3]);
 }
 
-P2_INLINE void quad_add_pairs(void *records, const uint32_t *at, lanes first, lanes second)
+P2_INLINE void quad_add(void *records, const uint32_t *at, struct quad fields)
 {
-    const lanes zero = {0}, low = _mm256_unpacklo_ps(first, second),
-                high = _mm256_unpackhi_ps(first, second);
-    const lanes sums[] = {load_two(records, at) + _mm256_shuffle_ps(low, zero, 0x44),
-                          load_two(records, at + 1) + _mm256_shuffle_ps(low, zero, 0xee),
-                          load_two(records, at + 2) + _mm256_shuffle_ps(high, zero, 0x44),
-                          load_two(records, at + 3) + _mm256_shuffle_ps(high, zero, 0xee)};
+    const struct quad rows = transposed(fields.of[0], fields.of[1], fields.of[2], fields.of[3]);
+    const lanes sums[] = {
+        load_two(records, at) + rows.of[0], load_two(records, at + 1) + rows.of[1],
+        load_two(records, at + 2) + rows.of[2], load_two(records, at + 3) + rows.of[3]};
     store_two(records, at, sums[0]);
     store_two(records, at + 1, sums[1]);
     store_two(records, at + 2, sums[2]);

@@ -73,14 +73,17 @@ P2_INLINE void quad_scatter(void *records, const uint32_t *at, struct quad field
     lanes_store(first + at[3], rows.of[3]);
 }
 
-/* Adds to the first two fields of each lane's record. */
-P2_INLINE void quad_add_pairs(void *records, const uint32_t *at, lanes first, lanes second)
+/* Adds to each lane's record. Every record is read before any is written. */
+P2_INLINE void quad_add(void *records, const uint32_t *at, struct quad fields)
 {
+    char *first = records;
+    struct quad rows = transposed(fields.of[0], fields.of[1], fields.of[2], fields.of[3]);
 #pragma GCC unroll 4
-    for (size_t i = 0; i < LANES; i++) {
-        char *record = (char *)records + at[i];
-        lanes_store(record, lanes_load(record) + (lanes){first[i], second[i]});
-    }
+    for (size_t i = 0; i < LANES; i++)
+        rows.of[i] += lanes_load(first + at[i]);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < LANES; i++)
+        lanes_store(first + at[i], rows.of[i]);
 }
 
 #endif

@@ -201,6 +201,19 @@ P2_INLINE wide wide_rounded(wide value)
     return __builtin_convertvector(__builtin_convertvector(value, narrow), wide);
 }
 
+/* Adds to the first three fields. Every record is read before any is written. */
+P2_INLINE void wide_add_to_records(p2_quad *records, const uint32_t *at, wide x, wide y, wide z)
+{
+    p2_quad sums[WIDTH];
+    wide_to_records(sums, x, y, z);
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        sums[lane] += record_at(records, at[lane]);
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        memcpy((char *)records + at[lane], &sums[lane], sizeof *sums);
+}
+
 P2_INLINE wide_vec wide_of_pairs(const p2_axes pairs[WIDTH])
 {
     const void *records[WIDTH];

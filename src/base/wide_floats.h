@@ -37,6 +37,11 @@ P2_INLINE wide_vec wide_of_pairs(const p2_axes pairs[WIDTH])
     return (wide_vec){fields.of[0], fields.of[1]};
 }
 
+P2_INLINE void wide_add_to_records(p2_quad *records, const uint32_t *at, wide x, wide y, wide z)
+{
+    quad_add(records, at, (struct quad){{x, y, z}});
+}
+
 P2_INLINE void wide_to_records(p2_quad records[WIDTH], wide x, wide y, wide z)
 {
     quad_scatter(records, IN_A_ROW, (struct quad){{x, y, z}});

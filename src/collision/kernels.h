@@ -5,7 +5,7 @@
 #include "collision/advancement.h"
 #include "collision/grid.h"
 
-/* The most entries that the pairing kernel compares one entry with. */
+/* The most pairs that the pairing kernel finds for one entry. */
 enum { P2_MAX_PAIRING = 64 };
 
 /* Rows of cells, from a first cell on. */

@@ -8,7 +8,7 @@
 #include "collision/kernel_piles.h"
 #include "collision/kernels.h"
 
-enum { MAX_RUN = P2_MAX_PAIRING / 2 };
+enum { MAX_RUN = P2_MAX_PAIRING / 2, MAX_RECORDS = 6 };
 
 /* The differences are taken on wrapping integers, and only then become floats. */
 P2_INLINE lanes distances(const uint32_t *centres, uint32_t origin)
@@ -86,9 +86,45 @@ static size_t search(const struct p2_grid *grid, struct p2_bound bound, struct p
 
 /* The entries that one entry overlaps, as bits: beside it, and in the row above. */
 struct overlaps {
+    uint32_t entry;
     uint32_t firsts[2]; /* the entry of bit 0, as each half of the bits counts */
     uint64_t bits;
 };
+
+/* It looks at up to MAX_RUN entries in each of two runs. */
+P2_INLINE struct overlaps overlaps_of(const struct p2_grid *grid, uint32_t entry,
+                                      struct p2_range beside, struct p2_range above)
+{
+    const struct p2_bound bound = {grid->x.at[entry], grid->y.at[entry],
+                                   grid->half_widths.at[entry], grid->half_heights.at[entry]};
+    return (struct overlaps){entry,
+                             {beside.first, above.first - MAX_RUN},
+                             overlap_bits(grid, bound, beside.first, beside.end - beside.first) |
+                                 overlap_bits(grid, bound, above.first, above.end - above.first)
+                                     << MAX_RUN};
+}
+
+P2_INLINE struct p2_range take_run(struct p2_range *left)
+{
+    const uint32_t first = left->first;
+    left->first = left->end - first < MAX_RUN ? left->end : first + MAX_RUN;
+    return (struct p2_range){first, left->first};
+}
+
+/* The same for runs of any length. Returns how many records it has stored, or 0 if there are too
+ * many of those or of overlaps. */
+P2_INLINE uint32_t crowded_overlaps(const struct p2_grid *grid, uint32_t entry,
+                                    struct p2_range beside, struct p2_range above,
+                                    struct overlaps out[MAX_RECORDS])
+{
+    for (uint32_t count = 0, found = 0; count < MAX_RECORDS;) {
+        out[count] = overlaps_of(grid, entry, take_run(&beside), take_run(&above));
+        found += (uint32_t)__builtin_popcountll(out[count++].bits);
+        if (beside.first == beside.end && above.first == above.end)
+            return found < P2_MAX_PAIRING ? count : 0;
+    }
+    return 0;
+}
 
 /* Whether an entry overlaps any other is a coin toss in a gas, so the first loop has no branch on
  * it, and the second sees only those that do. */
@@ -98,30 +134,31 @@ static size_t pair(const struct p2_grid *shared, uint32_t *next, uint32_t end,
     const struct p2_grid own = *shared, *grid = &own;
     const uint32_t *starts = grid->starts.at, *above = starts + grid->columns - 1;
     const uint32_t wrapping = starts[grid->cells - grid->columns - 1];
-    struct overlaps entries[128];
+    enum { MOST = 128 };
+    struct overlaps entries[MOST + MAX_RECORDS];
     uint32_t entry = *next, seen = 0;
-    for (; entry < end && entry < wrapping && seen < P2_COUNT(entries); entry++) {
-        size_t key = grid->entry_keys.at[entry];
-        uint32_t beside = starts[key + 2] - (entry + 1), first = above[key],
-                 over = above[key + 3] - first;
-        if ((beside | over) >= MAX_RUN)
+    for (; entry < end && entry < wrapping && seen < MOST; entry++) {
+        const size_t key = grid->entry_keys.at[entry];
+        const struct p2_range beside = {entry + 1, starts[key + 2]},
+                              over = {above[key], above[key + 3]};
+        if (((beside.end - beside.first) | (over.end - over.first)) < MAX_RUN) {
+            entries[seen] = overlaps_of(grid, entry, beside, over);
+            seen += entries[seen].bits != 0;
+            continue;
+        }
+        const uint32_t records = crowded_overlaps(grid, entry, beside, over, entries + seen);
+        if (records == 0)
             break;
-        struct p2_bound bound = {grid->x.at[entry], grid->y.at[entry], grid->half_widths.at[entry],
-                                 grid->half_heights.at[entry]};
-        uint64_t bits = overlap_bits(grid, bound, entry + 1, beside) |
-                        overlap_bits(grid, bound, first, over) << MAX_RUN;
-        entries[seen] = (struct overlaps){{entry + 1, first - MAX_RUN}, bits};
-        seen += bits != 0;
+        seen += records;
     }
     *next = entry;
     size_t count = 0;
     for (const struct overlaps *at = entries; at < entries + seen; at++) {
-        const uint32_t item = grid->items.at[at->firsts[0] - 1];
-        uint64_t bits = at->bits;
-        do {
+        const uint32_t item = grid->items.at[at->entry];
+        for (uint64_t bits = at->bits; bits; bits &= bits - 1) {
             uint32_t bit = (uint32_t)__builtin_ctzll(bits);
             pairs[count++] = p2_ordered_pair(item, grid->items.at[at->firsts[bit / MAX_RUN] + bit]);
-        } while (bits &= bits - 1);
+        }
     }
     return count;
 }

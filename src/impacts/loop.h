@@ -29,12 +29,6 @@ struct p2_zone_entry {
     uint32_t body, next;
 };
 
-/* A straight line that a shape moves along, and how far any of its points strays from that. */
-struct p2_sweep {
-    p2_axes travel;
-    double swerve;
-};
-
 /* See neighbour_lists.h. */
 struct p2_neighbour_list {
     _Alignas(P2_CACHE_LINE) p2_float_axes centre; /* of the ball's cage, in the bounds' frame */
@@ -44,11 +38,16 @@ struct p2_neighbour_list {
     uint32_t shapes[P2_MAX_NEIGHBOURS];
 };
 
+struct p2_watch_entry {
+    struct p2_watched_pair pair;
+    uint32_t
+        members[2]; /* the first is P2_NONE unless one group has both, and the pair has an axis */
+};
+
 /* clang-format off */
 #define P2_LOOP_ARRAYS(X) \
     X(p2_indices, pending) /* bodies */ \
     X(P2_ARRAY(struct p2_neighbour_list), lists) /* by ball, if any is caged */ \
-    X(P2_ARRAY(struct p2_sweep), gone) /* by outline: since the tick began, if the solver has it */ \
     X(P2_ARRAY(struct p2_meeting), meetings) \
     X(p2_indices, meeting_parents) /* for union-find */ \
     X(P2_ARRAY(uint64_t), meeting_keys) /* for sorting */ \
@@ -68,7 +67,8 @@ struct p2_loop {
     bool failed; /* out of memory */
     struct p2_queue queue;
     struct p2_cluster cluster;
-    p2_watched_pairs watched[P2_PACES]; /* that each group's later intervals must look at again */
+    P2_ARRAY(struct p2_watch_entry)
+    watched[P2_PACES]; /* that each group's later intervals must look at again */
     P2_DECLARE_ARRAYS(P2_LOOP_ARRAYS)
 };
 

@@ -2,9 +2,20 @@
 #include "collision/bounds.h"
 #include "impacts/predict.h"
 
+/* A straight line that a shape moves along, and how far any of its points strays from that. */
+struct sweep {
+    p2_axes travel;
+    double swerve;
+};
+
+P2_INLINE bool has_axis(const struct p2_watched_pair *pair)
+{
+    return fabsf(pair->nx) + fabsf(pair->ny) > 0;
+}
+
 /* How one shape goes past another until either path ends. */
-static struct p2_sweep sweep_of_paths(const struct p2_loop *loop, const uint32_t shapes[2],
-                                      const uint32_t both[2])
+static struct sweep sweep_of_paths(const struct p2_loop *loop, const uint32_t shapes[2],
+                                   const uint32_t both[2])
 {
     const struct p2_bodies *bodies = loop->bodies;
     double dt = p2_min(p2_until(bodies, both[0]), p2_until(bodies, both[1])) - loop->now, turn = 0;
@@ -17,57 +28,76 @@ static struct p2_sweep sweep_of_paths(const struct p2_loop *loop, const uint32_t
     }
     struct p2_path path = p2_relative_path(motions[1].path, motions[0].path);
     p2_axes pull = p2_axes_of(path.acceleration), size = p2_axes_abs(pull);
-    return (struct p2_sweep){(p2_axes_of(path.velocity) + pull * (dt / 2)) * dt,
-                             turn + (size[0] + size[1]) * dt * dt / 8};
+    return (struct sweep){(p2_axes_of(path.velocity) + pull * (dt / 2)) * dt,
+                          turn + (size[0] + size[1]) * dt * dt / 8};
 }
 
 /* How far a body's anchor has gone since the tick began, and how far turning has taken a point at
  * that extent. */
-P2_INLINE struct p2_sweep gone_of(const struct p2_loop *loop, uint32_t body, double extent)
+P2_INLINE struct sweep gone_of(const struct p2_loop *loop, uint32_t body, double extent)
 {
     const struct p2_bodies *bodies = loop->bodies;
     struct p2_motion motion = p2_motion_at(bodies, body, loop->now);
     vec start = p2_is_ball(bodies, body) ? bodies->world->balls.at[body].position
                                          : vec_add(p2_outline_of(bodies, body)->anchor,
                                                    p2_outline_of(bodies, body)->shift);
-    return (struct p2_sweep){p2_axes_of(motion.path.position) - p2_axes_of(start),
-                             fabs(motion.angle) * extent};
+    return (struct sweep){p2_axes_of(motion.path.position) - p2_axes_of(start),
+                          fabs(motion.angle) * extent};
 }
 
-P2_INLINE struct p2_sweep shape_gone(const struct p2_loop *loop, uint32_t shape, uint32_t body,
-                                     bool in_group)
+P2_INLINE struct sweep shape_gone(const struct p2_loop *loop, uint32_t shape, uint32_t body)
 {
-    if (!p2_shape_is_convex(loop->shapes, shape))
-        return shape & P2_STATIC ? (struct p2_sweep){0} : gone_of(loop, body, 0);
-    return in_group ? loop->gone.at[body - loop->bodies->first_outline]
-                    : gone_of(loop, body, p2_convex_of(loop->shapes, shape)->extent);
+    if (shape & P2_STATIC)
+        return (struct sweep){0};
+    return gone_of(
+        loop, body,
+        p2_shape_is_convex(loop->shapes, shape) ? p2_convex_of(loop->shapes, shape)->extent : 0);
 }
 
-/* Whether the axis that separated a pair at the start of the tick goes on doing so. The solver has
- * the sweeps of a pair in one group. Two balls otherwise have a cheaper test of their own. */
-P2_INLINE bool stays_apart(const struct p2_loop *loop, const struct p2_watched_pair *pair,
-                           const uint32_t both[2], bool in_one_group)
+/* The most that a pair's gap has closed along its axis, when either path ends. */
+static double closing_on_paths(const struct p2_loop *loop, const struct p2_watched_pair *pair)
 {
-    const struct p2_solver *solver = loop->solver;
+    const uint32_t shapes[] = {pair->shapes.a, pair->shapes.b},
+                   both[] = {p2_carriers_of(loop->shapes, shapes[0]).first,
+                             p2_carriers_of(loop->shapes, shapes[1]).first};
     const vec axis = {pair->nx, pair->ny};
-    if ((fabsf(pair->nx) + fabsf(pair->ny) == 0) ||
-        (p2_shape_is_ball(loop->shapes, pair->shapes.b) && !in_one_group))
-        return false;
-    struct p2_sweep sweep;
-    if (in_one_group) {
-        p2_quad a = solver->records.sweeps[solver->member_of.at[both[0]]],
-                b = solver->records.sweeps[solver->member_of.at[both[1]]];
-        sweep = (struct p2_sweep){p2_first_half(a - b), a[P2_SWERVE] + b[P2_SWERVE]};
-    } else {
-        sweep = sweep_of_paths(loop, (uint32_t[]){pair->shapes.a, pair->shapes.b}, both);
-    }
+    const struct sweep sweep = sweep_of_paths(loop, shapes, both);
     double closes = p2_max(vec_dot(p2_vec_of(sweep.travel), axis), 0) + sweep.swerve;
     if (loop->now > 0) {
-        struct p2_sweep a = shape_gone(loop, pair->shapes.a, both[0], in_one_group),
-                        b = shape_gone(loop, pair->shapes.b, both[1], in_one_group);
+        struct sweep a = shape_gone(loop, shapes[0], both[0]),
+                     b = shape_gone(loop, shapes[1], both[1]);
         closes += vec_dot(p2_vec_of(a.travel - b.travel), axis) + a.swerve + b.swerve;
     }
-    return closes < 0.999F * pair->gap;
+    return closes;
+}
+
+/* The same for two members of one group, from the solver's records. */
+P2_INLINE float closing_in_group(const struct p2_records *records,
+                                 const struct p2_watch_entry *entry, bool later)
+{
+    const p2_quad axis = {entry->pair.nx, entry->pair.ny}, a = records->sweeps[entry->members[0]],
+                  b = records->sweeps[entry->members[1]], along = (a - b) * axis;
+    const float travel = along[P2_X] + along[P2_Y],
+                closes = (travel + fabsf(travel)) / 2 + (a + b)[P2_SWERVE];
+    if (!later)
+        return closes;
+    const p2_quad first = records->gone[entry->members[0]],
+                  second = records->gone[entry->members[1]], gone = (first - second) * axis;
+    return closes + (gone[P2_X] + gone[P2_Y]) + (first + second)[P2_SWERVE];
+}
+
+/* A pair needs a time of impact only if the axis that separated it at the start of the tick may
+ * stop doing so. Two balls that are not in one group have a cheaper test of their own. */
+P2_INLINE void watch(struct p2_loop *loop, const struct p2_watch_entry *entry, bool later)
+{
+    const struct p2_watched_pair *pair = &entry->pair;
+    const float room = 0.999F * pair->gap;
+    const bool apart = entry->members[0] != P2_NONE
+                           ? closing_in_group(&loop->solver->records, entry, later) < room
+                           : has_axis(pair) && !p2_shape_is_ball(loop->shapes, pair->shapes.b) &&
+                                 closing_on_paths(loop, pair) < room;
+    if (!apart)
+        p2_predict_touch(loop, pair->shapes);
 }
 
 /* A bit for the pace of a body's group, if it has one. */
@@ -77,15 +107,18 @@ P2_INLINE uint64_t pace_of(const struct p2_solver *solver, uint32_t body)
 }
 
 /* Returns the paces of the pair's bodies. */
-P2_INLINE uint64_t watch(struct p2_loop *loop, const struct p2_watched_pair *pair)
+P2_INLINE uint64_t find_members(const struct p2_loop *loop, struct p2_watch_entry *entry)
 {
-    struct p2_carriers a = p2_carriers_of(loop->shapes, pair->shapes.a),
-                       b = p2_carriers_of(loop->shapes, pair->shapes.b);
-    uint64_t first = pace_of(loop->solver, a.first), second = pace_of(loop->solver, b.first);
-    if (!stays_apart(loop, pair, (uint32_t[]){a.first, b.first}, first & second))
-        p2_predict_touch(loop, pair->shapes);
+    const struct p2_solver *solver = loop->solver;
+    struct p2_carriers a = p2_carriers_of(loop->shapes, entry->pair.shapes.a),
+                       b = p2_carriers_of(loop->shapes, entry->pair.shapes.b);
+    uint64_t first = pace_of(solver, a.first), second = pace_of(solver, b.first);
+    if ((first & second) && has_axis(&entry->pair)) {
+        entry->members[0] = solver->member_of.at[a.first];
+        entry->members[1] = solver->member_of.at[b.first];
+    }
     if (a.second != a.first || b.second != b.first)
-        first |= pace_of(loop->solver, a.second) | pace_of(loop->solver, b.second);
+        first |= pace_of(solver, a.second) | pace_of(solver, b.second);
     return first | second;
 }
 
@@ -97,36 +130,19 @@ void p2_start_watching(struct p2_loop *loop)
         loop->watched[pace].count = 0;
         sliced |= (uint64_t)(loop->solver->groups[pace].pace.intervals > 1) << pace;
     }
-    loop->failed |= !P2_RESIZE(loop->gone, loop->bodies->ground - loop->bodies->first_outline);
     for (size_t i = 0; i < contacts->part_count; i++) {
         const p2_watched_pairs pairs = contacts->parts[i].watched;
-        for (size_t k = 0; k < pairs.count; k++)
-            for (uint64_t paces = watch(loop, &pairs.at[k]) & sliced; paces; paces &= paces - 1)
-                loop->failed |= !P2_PUSH(loop->watched[__builtin_ctzll(paces)], pairs.at[k]);
-    }
-}
-
-static void note_gone(struct p2_loop *loop, const struct p2_set *set)
-{
-    const struct p2_bodies *bodies = loop->bodies;
-    for (uint32_t i = set->members.first; i < set->members.end; i++) {
-        uint32_t body = loop->solver->members.at[i].body;
-        if (!p2_is_ball(bodies, body))
-            loop->gone.at[body - bodies->first_outline] =
-                gone_of(loop, body, p2_properties_of(bodies, body).extent);
+        for (size_t k = 0; k < pairs.count; k++) {
+            struct p2_watch_entry entry = {pairs.at[k], {P2_NONE}};
+            for (uint64_t paces = find_members(loop, &entry) & sliced; paces; paces &= paces - 1)
+                loop->failed |= !P2_PUSH(loop->watched[__builtin_ctzll(paces)], entry);
+            watch(loop, &entry, false);
+        }
     }
 }
 
 void p2_watch_again(struct p2_loop *loop, uint32_t pace)
 {
-    const struct p2_range sets = loop->solver->groups[pace].sets;
-    for (uint32_t i = sets.first; loop->gone.count > 0 && i < sets.end; i++)
-        note_gone(loop, &loop->solver->sets.at[i]);
-    const p2_watched_pairs pairs = loop->watched[pace];
-    for (size_t i = 0; i < pairs.count; i++) {
-        if (p2_shape_is_ball(loop->shapes, pairs.at[i].shapes.b))
-            p2_predict_touch(loop, pairs.at[i].shapes);
-        else
-            watch(loop, &pairs.at[i]);
-    }
+    for (size_t i = 0; i < loop->watched[pace].count; i++)
+        watch(loop, &loop->watched[pace].at[i], true);
 }

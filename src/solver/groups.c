@@ -155,13 +155,15 @@ static bool allocate_members(struct p2_solver *solver, uint32_t moving)
     count += (uint32_t)solver->bodies->links.count + 1;
     size_t lines = count * sizeof(p2_quad) / P2_CACHE_LINE + 1;
     if (!P2_RESIZE(solver->members, count) || !P2_RESIZE(solver->rooms, moving / P2_BLOCK) ||
-        !P2_RESIZE(solver->unpushed, moving) || !P2_RESIZE(solver->used_colours, count) ||
+        !P2_RESIZE(solver->unpushed, moving) || !P2_RESIZE(solver->origins, moving) ||
+        !P2_RESIZE(solver->used_colours, count) ||
         !P2_RESIZE(solver->record_lines, lines * P2_RECORD_ARRAYS))
         return false;
     struct p2_records *records = &solver->records;
     p2_quad **arrays[P2_RECORD_ARRAYS] = {
-        &records->changes,    &records->earlier,   &records->offsets, &records->places,
-        &records->velocities, &records->rotations, &records->masses,  &records->sweeps};
+        &records->changes, &records->earlier,    &records->offsets,
+        &records->places,  &records->velocities, &records->rotations,
+        &records->masses,  &records->sweeps,     &records->gone};
     for (size_t i = 0; i < P2_RECORD_ARRAYS; i++)
         *arrays[i] = (void *)(solver->record_lines.at + i * lines);
     return true;

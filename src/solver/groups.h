@@ -83,6 +83,7 @@ struct p2_group {
     X(P2_ARRAY(struct p2_rooms), rooms) /* by block of members */ \
     X(p2_indices, body_of) /* by member */ \
     X(P2_ARRAY(vec), unpushed) /* by member, if adrift: its velocity if only outside forces had acted */ \
+    X(P2_ARRAY(p2_axes), origins) /* by member, if its group has more than one interval: where it began the tick */ \
     X(P2_ARRAY(struct p2_colours), used_colours) /* by member */ \
     X(P2_ARRAY(struct p2_line), record_lines) \
     X(p2_indices, member_of) /* by body */ \

@@ -131,11 +131,17 @@ static void work_on_set(void *context, size_t index)
     const struct interval *interval = context;
     struct p2_solver *solver = interval->solver;
     struct p2_set *set = &solver->sets.at[interval->group->sets.first + index];
-    const struct p2_partition partition = {solver->bodies,      set->members,
-                                           solver->members.at,  solver->body_of.at,
-                                           solver->rooms.at,    solver->records,
-                                           interval->from,      interval->to,
-                                           interval->substep.h, solver->contacts->broad->drift};
+    const struct p2_partition partition = {solver->bodies,
+                                           set->members,
+                                           solver->members.at,
+                                           solver->body_of.at,
+                                           solver->rooms.at,
+                                           solver->origins.at,
+                                           solver->records,
+                                           interval->from,
+                                           interval->to,
+                                           interval->substep.h,
+                                           solver->contacts->broad->drift};
     if (interval->work & PREPARE) {
         p2_prepare_members(solver, set, interval->substep.h);
         p2_build_batches(solver, set, &interval->round);

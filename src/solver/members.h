@@ -32,6 +32,9 @@ struct p2_records {
 
     /* The travel over an interval, and how far any point of the body strays from that. */
     p2_quad *sweeps;
+
+    /* The same from the start of the tick to that of an interval, if that is not the first. */
+    p2_quad *gone;
 };
 
 enum { P2_RECORD_ARRAYS = sizeof(struct p2_records) / sizeof(p2_quad *) };

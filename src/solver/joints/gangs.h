@@ -290,17 +290,10 @@ static bool form_gangs(struct p2_solver *solver)
     return true;
 }
 
-/* The first lane is stored last, over those that are left over. */
+/* The lanes that are left over store what the first does. */
 P2_INLINE void change_members(p2_quad *all, const struct node *node, wide x, wide y, wide spin)
 {
-    p2_quad changes[WIDTH], *own[WIDTH];
-    wide_to_records(changes, x, y, spin * node->rim);
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < WIDTH; lane++)
-        changes[lane] += *(own[lane] = (void *)((char *)all + node->members[lane]));
-#pragma GCC unroll 8
-    for (size_t lane = WIDTH; lane-- > 0;)
-        *own[lane] = changes[lane];
+    wide_add_to_records(all, node->members, x, y, spin * node->rim);
 }
 
 P2_INLINE const struct p2_member *member_of(const struct work *work, const struct node *node,

@@ -29,8 +29,7 @@ static void find_motions(const struct work *work)
     const real square = work->h * work->h, ringing = square / (real)P2_QUIET_JOINT_RINGING;
     for (uint32_t i = 0; i < work->node_count; i++) {
         const struct node *node = &work->nodes[i];
-        P2_PREFETCH_AHEAD(node);
-        P2_PREFETCH_AHEAD(&work->ties[i]);
+
         struct motion *motion = &work->motions[i];
         struct end *end = &motion->end;
         struct wide_triple offset = wide_gather(records.offsets, node->members);

@@ -44,8 +44,8 @@ P2_INLINE struct quad pulled(struct quad change, struct xy impulse, lanes invers
 P2_INLINE void pull_balls(p2_quad *changes, const struct p2_link_rows *batch, size_t lane,
                           struct xy ahead, struct xy behind)
 {
-    quad_add_pairs(changes, AT(member), (ahead.x - behind.x) * GET(mass),
-                   (ahead.y - behind.y) * GET(mass));
+    quad_add(changes, AT(member),
+             (struct quad){{(ahead.x - behind.x) * GET(mass), (ahead.y - behind.y) * GET(mass)}});
 }
 
 /* The velocity of a link's second ball less that of its first, given their changes. */

@@ -112,8 +112,14 @@ static void load_members(const struct p2_partition *shared)
         SET_PAIRS(at.members, p2_member, velocity, wide_add(motion.velocity, offset));
         SET_PAIRS(at.members, p2_member, angle,
                   (wide_vec){motion.angle, motion.spin + spin_offset});
-        if (job.from > 0)
+        if (job.from > 0) {
+            const wide_vec gone = wide_sub(motion.position, wide_of_pairs(job.origins + i));
+            wide_to_records(job.records.gone + i, gone.x, gone.y,
+                            wide_abs(motion.angle) * wide_of_floats(ROOM(extent)));
             continue;
+        }
+        for (size_t lane = 0; job.to < bodies.dt && lane < WIDTH; lane++)
+            job.origins[i + lane] = p2_axes_of(job.members[i + lane].position);
         struct wide_sweep sweep = sweep_over(&motion, bodies.dt);
         wide_vec travel = wide_sub(sweep.travel, wide_vec_of(vec_scale(job.drift, bodies.dt)));
         wide spare = (wide_abs(travel.x) + wide_abs(travel.y) + 4 * sweep.bulge) * P2_SPARE_TRAVEL;

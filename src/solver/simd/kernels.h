@@ -137,13 +137,15 @@ struct p2_partition {
     struct p2_member *members;
     const uint32_t *body_of;
     struct p2_rooms *rooms;
+    p2_axes *origins;
     struct p2_records records;
     double from, to, h;
     vec drift; /* see collision/bounds.h */
 };
 
 struct p2_member_kernels {
-    /* Takes the bodies as they are at the start of the interval, and in the first their rooms. */
+    /* Takes the bodies as they are at the start of the interval, with their rooms in the first and
+     * how far they have gone in the rest. */
     void (*load)(const struct p2_partition *partition);
 
     /* Fills the records for a round. */
