@@ -37,16 +37,21 @@ P2_INLINE void p2_prefetch_rows(const struct p2_grid *grid, uint32_t ball, bool 
 #pragma GCC unroll 3
     for (uint32_t row = 0; row < 3; row++) {
         const uint32_t *start =
-            &grid->starts.at[(grid->keys.at[ball] + (row - 1) * grid->columns) & (grid->cells - 1)];
+            &grid->starts
+                 .at[(grid->keys.at[ball] + (row - 1) * grid->columns - 1) & (grid->cells - 1)];
         if (!entries) {
             __builtin_prefetch(start);
+            p2_prefetch_at(start, 3 * sizeof *start);
             continue;
         }
-        __builtin_prefetch(grid->x.at + *start);
-        __builtin_prefetch(grid->y.at + *start);
-        __builtin_prefetch(grid->half_widths.at + *start);
-        __builtin_prefetch(grid->half_heights.at + *start);
-        __builtin_prefetch(grid->items.at + *start);
+#pragma GCC unroll 2
+        for (size_t at = *start; at < *start + P2_BATCH; at += P2_BATCH - 1) {
+            __builtin_prefetch(grid->x.at + at);
+            __builtin_prefetch(grid->y.at + at);
+            __builtin_prefetch(grid->half_widths.at + at);
+            __builtin_prefetch(grid->half_heights.at + at);
+            p2_prefetch_at(grid->items.at, at * sizeof *grid->items.at);
+        }
     }
 }
 
