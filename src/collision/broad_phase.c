@@ -332,6 +332,19 @@ static void set_heaps_aside(struct p2_broad_phase *broad)
     }
 }
 
+static void drop_joined_pairs(void *context, size_t index)
+{
+    struct p2_broad_phase *broad = context;
+    const struct p2_shapes shapes = *broad->shapes;
+    const p2_shape_pairs pairs = broad->parts[index].other_pairs;
+    size_t kept = 0;
+    for (size_t i = 0; i < pairs.count; i++) {
+        const struct p2_shape_pair pair = pairs.at[kept] = pairs.at[i];
+        kept += !p2_shapes_are_joined(&shapes, pair.a, pair.b);
+    }
+    broad->parts[index].other_pairs.count = kept;
+}
+
 static bool reset(struct p2_broad_phase *broad, struct p2_shapes *shapes)
 {
     struct p2_grid_plan plan = p2_plan_grid(shapes);
@@ -370,6 +383,8 @@ bool p2_find_pairs(struct p2_broad_phase *broad, struct p2_shapes *shapes)
     for (size_t i = 0; i < broad->part_count; i++)
         if (broad->parts[i].failed)
             return false;
+    if (bodies->joints.count > 0)
+        p2_thread_pool_run(bodies->pool, drop_joined_pairs, broad, broad->part_count);
     return p2_sort_pairs(broad);
 }
 

@@ -18,10 +18,10 @@
 
 /* What is known of a run's pairs so far. */
 struct pile_pairs {
-    uint64_t others;           /* that are not two balls */
-    uint64_t jointed, strikes; /* both have joints; they will meet faster than a tick's fall */
-    uint64_t known, swapped;   /* the cache may hold a load of the first shape, or of the second */
-    float fall;                /* m: g dt² */
+    uint64_t others;         /* that are not two balls */
+    uint64_t strikes;        /* they will meet faster than a tick's fall */
+    uint64_t known, swapped; /* the cache may hold a load of the first shape, or of the second */
+    float fall;              /* m: g dt² */
     uint32_t shapes[2][P2_PILE_RUN], slots[2][P2_PILE_RUN], bodies[2][P2_PILE_RUN],
         features[P2_PILE_RUN];
     float radii[2][P2_PILE_RUN], sizes[P2_PILE_RUN], frictions[P2_PILE_RUN];
@@ -74,7 +74,7 @@ static void identify_pairs(const struct p2_pile_run *run, struct pile_pairs *pai
 {
     static const uint32_t IN_PAIRS[P2_BATCH] = {0, 8, 16, 24, 32, 40, 48, 56};
     const lane_words last = (lane_words){0} + run->part->shapes->first_link;
-    uint64_t jointed = 0, known = 0, swapped = 0;
+    uint64_t known = 0, swapped = 0;
     EACH_GROUP(run)
     {
         struct quad both = quad_gather(run->pairs + at, IN_PAIRS), ids[2];
@@ -88,13 +88,12 @@ static void identify_pairs(const struct p2_pile_run *run, struct pile_pairs *pai
             STORE(pairs->slots[k], ids[k].of[0]);
             STORE(pairs->bodies[k], ids[k].of[1]);
         }
-        STORE(pairs->features,
-              (lane_words)ids[0].of[2] << 16 | ((lane_words)ids[1].of[2] & 0xffff));
-        jointed |= BITS(((lane_ints)ids[0].of[2] & (lane_ints)ids[1].of[2]) < 0);
+        STORE(pairs->features, (lane_words)ids[0].of[2] << 16 | (lane_words)ids[1].of[2]);
+
         known |= BITS(has_partner(ids[0].of[3], ids[1].of[0]));
         swapped |= BITS(has_partner(ids[1].of[3], ids[0].of[0]));
     }
-    pairs->jointed = jointed, pairs->known = known, pairs->swapped = swapped;
+    pairs->known = known, pairs->swapped = swapped;
 }
 
 /* A large pile outgrows the cache, so this fetches the records that a group of pairs will read and
@@ -218,11 +217,9 @@ static uint64_t keep_resting(struct p2_pile_run *run, const struct pile_pairs *p
     }
     run->near |= resting & pairs->others;
     uint64_t unknown = pairs->others & ~resting;
-    for (uint64_t bits = bodies->world->has_layers ? unknown : unknown & pairs->jointed; bits;
-         bits &= bits - 1) {
+    for (uint64_t bits = bodies->world->has_layers ? unknown : 0; bits; bits &= bits - 1) {
         size_t i = (size_t)__builtin_ctzll(bits);
-        bool apart = !p2_layers_meet(bodies->world, pairs->slots[0][i], pairs->slots[1][i]) ||
-                     p2_are_joined(bodies, pairs->bodies[0][i], pairs->bodies[1][i]);
+        bool apart = !p2_layers_meet(bodies->world, pairs->slots[0][i], pairs->slots[1][i]);
         unknown ^= (uint64_t)apart << i;
     }
     return unknown;

@@ -196,7 +196,7 @@ __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *s
     const struct p2_bodies *bodies = shapes->bodies;
     const uint32_t body = pairs->bodies[0];
     if (!(pairs->b & P2_STATIC)) {
-        if (p2_are_joined(bodies, body, pairs->bodies[1]))
+        if (bodies->joints.count > 0 && p2_are_joined(bodies, body, pairs->bodies[1]))
             return 0;
         return p2_is_ball(bodies, body) ? filter_linked_balls(shapes, pairs) : 1;
     }

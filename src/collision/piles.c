@@ -29,8 +29,7 @@ P2_INLINE void describe_shape(const struct p2_bodies *bodies, const struct p2_ow
                                   p2_is_ball(bodies, body) ? 0 : (float)(state->spin * bodies->dt),
                                   own.slot,
                                   body,
-                                  piece_number(piece, P2_WHOLE) |
-                                      (state->flags & P2_LINKED ? 1U << 31 : 0),
+                                  piece_number(piece, P2_WHOLE),
                                   owners[own.slot].partners};
 }
 

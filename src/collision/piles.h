@@ -4,7 +4,7 @@
 #define P2_PILES_H
 
 #include "collision/contacts.h"
-#include "motion/joints.h"
+
 #include "world/traits.h"
 
 /* A ball or a convex piece, as the kernel takes it. Each row of four is gathered whole. */
@@ -15,7 +15,7 @@ struct p2_pile_shape {
     float inverse_mass;
     float turn; /* rad in the tick, or 0 for a ball */
     uint32_t slot, body;
-    uint32_t feature;  /* with the highest bit set if the body has joints */
+    uint32_t feature;
     uint32_t partners; /* as in struct p2_owner */
 };
 

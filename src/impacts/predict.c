@@ -269,7 +269,8 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
     struct p2_broad_phase *broad = loop->broad;
     loop->failed |= !p2_find_neighbours(broad, shape, loop->now);
     const struct p2_shapes shapes = *loop->shapes;
-    const bool is_link = p2_shape_is_link(&shapes, shape);
+    const bool is_link = p2_shape_is_link(&shapes, shape),
+               jointed = shapes.bodies->joints.count > 0;
     uint32_t *found = broad->found.at;
     size_t kept = 0;
     for (size_t i = 0, count = broad->found.count; i < count; i++) {
@@ -281,7 +282,8 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
         kept += (other != shape) & !(flags & P2_PENDING) & !both_links & !known;
     }
     for (size_t i = 0; i < kept; i++)
-        predict_neighbour(loop, shape, found[i]);
+        if (!jointed || !p2_shapes_are_joined(&shapes, shape, found[i]))
+            predict_neighbour(loop, shape, found[i]);
 }
 
 static void limit_travel(struct p2_loop *loop, uint32_t body)

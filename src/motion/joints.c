@@ -34,11 +34,12 @@ bool p2_load_joints(struct p2_bodies *bodies)
 {
     size_t count = bodies->world->joints.count;
     if (!P2_RESIZE(bodies->joints_by_body, 2 * count) ||
-        !P2_RESIZE(bodies->joined_by_body, 2 * count) ||
+        !P2_RESIZE(bodies->joined_by_body, count ? 2 * count + 4 : 0) ||
         !P2_RESIZE(bodies->joint_starts, count ? (size_t)bodies->ground + 3 : 0) ||
         !P2_RESIZE(bodies->joints, count))
         return false;
     P2_ZERO(bodies->joint_starts);
+    P2_FILL_NONE(bodies->joined_by_body);
     for (size_t i = 0; i < count; i++)
         load_joint(bodies, i);
     uint32_t *starts = bodies->joint_starts.at;

@@ -4,6 +4,8 @@
 
 #include "motion/bodies.h"
 
+#include <string.h>
+
 /* A joint's form is all that decides which equations it has: a bit for each p2_joint_term that
  * acts, these flags, and above them its kind. */
 enum {
@@ -36,14 +38,22 @@ static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint3
     return (struct p2_range){bodies->joint_starts.at[body], bodies->joint_starts.at[body + 1]};
 }
 
-/* Whether a joint keeps two bodies from hitting each other. The first can move, and the second is
- * not the ground. */
-static inline bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
+/* Whether a joint keeps two bodies from hitting each other. Neither is the ground, and there must
+ * be joints. It reads up to four indices past those of a. */
+P2_INLINE bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
 {
-    bool joined = false;
-    for (struct p2_range own = p2_joints_of(bodies, a); own.first < own.end; own.first++)
-        joined |= bodies->joined_by_body.at[own.first] == b;
-    return joined;
+    typedef int32_t four __attribute__((vector_size(16)));
+    uint32_t at = bodies->joint_starts.at[a];
+    const uint32_t end = bodies->joint_starts.at[a + 1];
+    four found = {0};
+    do {
+        four others;
+        memcpy(&others, bodies->joined_by_body.at + at, sizeof others);
+        found |= (others == (int32_t)b) & ((four){0, 1, 2, 3} < (int32_t)(end - at));
+        at += 4;
+    } while (at < end);
+    const p2_axis_bits halves = (p2_axis_bits)found;
+    return (halves[0] | halves[1]) != 0;
 }
 
 static inline bool p2_is_awake(const struct p2_bodies *bodies, uint32_t body)

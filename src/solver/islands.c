@@ -19,7 +19,6 @@ P2_INLINE void join(struct p2_islands *islands, uint32_t a, uint32_t b, float ra
     struct p2_demand *own = &islands->demands.at[a];
     own->rate_squared = greater(own->rate_squared, rate_squared);
     own->work += work;
-    islands->island_of.at[a] = islands->island_of.at[b] = 0;
     p2_union(&islands->parents, a, b);
 }
 
@@ -162,6 +161,27 @@ static void note_curves(struct p2_islands *islands, const struct p2_contacts *co
     }
 }
 
+/* A body's parent is less than it is, and so is numbered before it. A root that has no work of its
+ * own is known to be in an island only once a child turns up. */
+static bool number_islands(struct p2_islands *islands, const struct p2_bodies *bodies)
+{
+    uint32_t *island_of = islands->island_of.at;
+    const uint32_t *parents = islands->parents.at;
+    for (uint32_t body = 0; body < bodies->ground; body++) {
+        const uint32_t parent = parents[body];
+        island_of[body] = P2_NONE;
+        if (island_of[parent] == P2_NONE &&
+            (parent != body || islands->demands.at[body].work > 0)) {
+            island_of[parent] = (uint32_t)islands->all.count;
+            if (!P2_PUSH(islands->all,
+                         (struct p2_island){.anchored = bodies->world->settings.floor > 0}))
+                return false;
+        }
+        island_of[body] = island_of[parent];
+    }
+    return true;
+}
+
 bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
                      const struct p2_contacts *contacts)
 {
@@ -173,23 +193,13 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
         return false;
     if (!any)
         return true;
-    P2_FILL_NONE(islands->island_of);
+
     P2_ZERO(islands->demands);
     join_all(islands, bodies, contacts);
     join_jointed(islands, bodies);
 
-    /* A body's parent is less than it is, and so is numbered before it. */
-    uint32_t *island_of = islands->island_of.at;
-    for (uint32_t body = bodies->first_free_ball; body < count; body++) {
-        if (island_of[body] == P2_NONE)
-            continue;
-        uint32_t parent = islands->parents.at[body];
-        island_of[body] = parent == body ? (uint32_t)islands->all.count : island_of[parent];
-        if (parent == body &&
-            !P2_PUSH(islands->all,
-                     (struct p2_island){.anchored = bodies->world->settings.floor > 0}))
-            return false;
-    }
+    if (!number_islands(islands, bodies))
+        return false;
     add_bodies(islands, bodies);
     if (bodies->world->has_surfaces)
         note_curves(islands, contacts);
