@@ -35,6 +35,12 @@ P2_INLINE p2_axes p2_axes_abs(p2_axes value)
     return (p2_axes)((p2_axis_bits)value & INT64_MAX);
 }
 
+P2_INLINE p2_axes p2_axes_min(p2_axes a, p2_axes b)
+{
+    const p2_axis_bits first = a < b;
+    return (p2_axes)((first & (p2_axis_bits)a) | (~first & (p2_axis_bits)b));
+}
+
 P2_INLINE p2_float_axes p2_rounded(p2_axes value)
 {
     return __builtin_convertvector(value, p2_float_axes);

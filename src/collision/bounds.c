@@ -1,13 +1,8 @@
 #include "collision/bounds.h"
-#include "base/lanes.h"
-
-#include <float.h>
 
 /* No bound covers less of a tick, which limits how often a fast body needs a new one. */
 enum { MAX_BOUNDS_PER_TICK = 512 };
 
-/* The lanes are how far the piece reaches from its anchor to the left, down, right and up. The
- * padding covers their rounding. */
 struct p2_aabb p2_convex_bound(const struct p2_shapes *shapes, p2_axes drift, uint32_t shape,
                                double time)
 {
@@ -16,7 +11,7 @@ struct p2_aabb p2_convex_bound(const struct p2_shapes *shapes, p2_axes drift, ui
                    outline = body - bodies->first_outline;
     const struct p2_hull *hull = &shapes->hulls.at[shape - shapes->first_convex];
     const struct p2_state *state = &bodies->states.at[body];
-    const double far = p2_convex_of(shapes, shape)->extent;
+
     p2_axes pull = p2_axes_of(p2_acceleration_of(bodies, body)),
             velocity = p2_axes_of(state->velocity) - drift, anchor = p2_axes_of(state->position);
     struct p2_motion turning = {.spin = state->spin};
@@ -27,23 +22,16 @@ struct p2_aabb p2_convex_bound(const struct p2_shapes *shapes, p2_axes drift, ui
         anchor += (velocity + pull * (time / 2)) * time;
         velocity += pull * time;
     }
-    const float c = (float)rotation.x, s = (float)rotation.y;
-    const lanes x = {-c, -s, c, s}, y = {s, -c, -s, c};
-    lanes reach =
-        lanes_max(lanes_max(x * hull->x[0] + y * hull->y[0], x * hull->x[1] + y * hull->y[1]),
-                  lanes_max(x * hull->x[2] + y * hull->y[2], x * hull->x[3] + y * hull->y[3]));
-
     const double dt = p2_until(bodies, body) - time;
-    reach = lanes_min(reach + (float)(p2_turn_bound(&turning, dt) * far), lanes_of((float)far));
+    const struct p2_core_box core =
+        p2_core_box_of(&hull->rectangle, rotation, p2_turn_bound(&turning, dt));
     p2_axes mean = (velocity + pull * (dt / 2)) * (dt / 2), size = p2_axes_abs(pull);
     p2_axes half = p2_axes_abs(mean) + (size[0] + size[1]) * (dt * dt / 8);
     double own = state->flags & P2_MOTOR ? 0 : bodies->outline_properties.at[outline].size;
-    half += state->radius + p2_bound_margin(own, 2 * (half[0] + half[1]), state->flags) +
-            8 * FLT_EPSILON * far;
-    anchor += mean;
-    return (struct p2_aabb){
-        p2_vec_of(anchor - (half + p2_first_half(reach))),
-        p2_vec_of(anchor + (half + p2_first_half((lanes){reach[2], reach[3]})))};
+    half +=
+        core.half + (state->radius + p2_bound_margin(own, 2 * (half[0] + half[1]), state->flags));
+    anchor += mean + core.centre;
+    return (struct p2_aabb){p2_vec_of(anchor - half), p2_vec_of(anchor + half)};
 }
 
 /* A ball is at least as thick as its links. */

@@ -7,6 +7,8 @@
 
 #include "collision/shapes.h"
 
+#include <float.h>
+
 /* Of a body's travel: room to spare about a first bound, so that few bodies stray from it. */
 #define P2_SPARE_TRAVEL 0.1
 
@@ -53,6 +55,27 @@ P2_INLINE struct p2_aabb p2_ball_bound(const struct p2_bodies *bodies, vec drift
     }
     return (struct p2_aabb){{centre.x + travel.low.x - room, centre.y + travel.low.y - room},
                             {centre.x + travel.high.x + room, centre.y + travel.high.y + room}};
+}
+
+/* A box about a convex piece's core, from its anchor. */
+struct p2_core_box {
+    p2_axes centre, half;
+};
+
+/* It holds while the piece turns from that rotation by up to `turn`. The padding covers the
+ * rounding of floats. */
+P2_INLINE struct p2_core_box p2_core_box_of(const struct p2_rectangle *own, vec rotation,
+                                            double turn)
+{
+    const p2_axes along = {rotation.x, rotation.y},
+                  axis = along * own->axis[0] + (p2_axes){-rotation.y, rotation.x} * own->axis[1],
+                  across = {-axis[1], axis[0]};
+    const p2_axes centre = axis * own->centre[0] + across * own->centre[1],
+                  far = {own->extent, own->extent};
+    const p2_axes half =
+        p2_axes_abs(axis) * own->half[0] + p2_axes_abs(across) * own->half[1] + far * turn;
+    const p2_axes back = p2_axes_min(half - centre, far), ahead = p2_axes_min(half + centre, far);
+    return (struct p2_core_box){(ahead - back) / 2, (ahead + back) / 2 + far * (8 * FLT_EPSILON)};
 }
 
 struct p2_aabb p2_convex_bound(const struct p2_shapes *shapes, p2_axes drift, uint32_t shape,

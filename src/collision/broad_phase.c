@@ -42,30 +42,41 @@ static void limit_first_travel(struct p2_broad_phase *broad, struct p2_pairing_p
         part->failed |= !P2_PUSH(part->expiring, body);
 }
 
-/* What the first bounds of all balls in free fall have in common, in the grid's units. */
+/* What the first bounds of all bodies in free fall have in common, in the grid's units. */
 struct free_fall {
     p2_axes fall; /* half the travel of a ball at rest */
     p2_axes per_speed, per_metre, bulge;
-    double per_radius;
 };
 
-/* The same as placing p2_ball_bound, with both axes at once. Returns whether the ball is placed. */
-P2_INLINE bool place_falling_ball(const struct p2_grid *grid, const struct free_fall *shared,
-                                  const struct p2_state *state, uint32_t ball)
+static struct free_fall free_fall_of(const struct p2_broad_phase *broad)
+{
+    const double dt = broad->shapes->bodies->dt;
+    const vec g = broad->shapes->bodies->gravity;
+    const p2_axes units = {broad->grid.units, broad->grid.units};
+    return (struct free_fall){p2_axes_of(vec_sub(vec_scale(g, dt / 2), broad->drift)) *
+                                  (dt / 2 * units),
+                              dt / 2 * units, units, (fabs(g.x) + fabs(g.y)) * dt * dt / 8 * units};
+}
+
+/* The same as placing p2_shape_bound, given the shape's place and how far it reaches from there
+ * with its margin. Returns whether it is placed. */
+P2_INLINE bool place_falling(const struct p2_grid *grid, const struct free_fall *shared,
+                             const struct p2_state *state, uint32_t shape, p2_axes place,
+                             p2_axes reach)
 {
     p2_axes travel = p2_axes_of(state->velocity) * shared->per_speed + shared->fall;
-    p2_axes centre = p2_axes_of(state->position) * shared->per_metre + travel;
+    p2_axes centre = place * shared->per_metre + travel;
     p2_axes half = p2_axes_abs(travel) + shared->bulge;
     if (state->flags & P2_ENGAGED)
         half += (half + (p2_axes){half[1], half[0]}) * (2 * P2_SPARE_TRAVEL);
-    half += state->radius * shared->per_radius + 3;
+    half += reach * shared->per_metre + 3;
     p2_axis_bits fits = (half <= P2_CELL_UNITS / 2.0) & (p2_axes_abs(centre) < 0x1p48);
     if (!(fits[0] & fits[1]))
         return false;
     int64_t x = (int64_t)centre[0], y = (int64_t)centre[1];
     p2_float_axes rounded = p2_rounded(half);
-    grid->bounds.at[ball] = (struct p2_bound){(uint32_t)x, (uint32_t)y, rounded[0], rounded[1]};
-    grid->keys.at[ball] = p2_grid_key(grid, x, y);
+    grid->bounds.at[shape] = (struct p2_bound){(uint32_t)x, (uint32_t)y, rounded[0], rounded[1]};
+    grid->keys.at[shape] = p2_grid_key(grid, x, y);
     return true;
 }
 
@@ -90,13 +101,7 @@ static void bound_balls(void *context, size_t index)
     const struct p2_state *states = bodies->states.at;
     const struct p2_grid grid = broad->grid;
     const struct p2_range range = p2_part_range(bodies->first_outline, broad->part_count, index);
-    const double dt = bodies->dt;
-    const vec g = bodies->gravity;
-    const p2_axes units = {grid.units, grid.units};
-    const struct free_fall shared = {
-        p2_axes_of(vec_sub(vec_scale(g, dt / 2), broad->drift)) * (dt / 2 * units), dt / 2 * units,
-        units, (fabs(g.x) + fabs(g.y)) * dt * dt / 8 * units,
-        grid.units * (1 + P2_CONTACT_MARGIN / 2)};
+    const struct free_fall shared = free_fall_of(broad);
     uint8_t *traits = broad->traits.at;
     for (uint32_t i = range.first; i < range.end; i++) {
         P2_PREFETCH_AHEAD(&states[i]);
@@ -104,24 +109,50 @@ static void bound_balls(void *context, size_t index)
         traits[i] =
             (uint8_t)((flags & P2_ENGAGED ? NEEDS_JUDGING : 0) | (flags & P2_ASLEEP ? DORMANT : 0));
         if ((flags & (P2_FIXED | P2_ASLEEP | P2_EXTENDED | P2_CAGED)) ||
-            !place_falling_ball(&grid, &shared, &states[i], i))
+            !place_falling(&grid, &shared, &states[i], i, p2_axes_of(states[i].position),
+                           states[i].radius *
+                               (p2_axes){1 + P2_CONTACT_MARGIN / 2, 1 + P2_CONTACT_MARGIN / 2}))
             place_any_ball(broad, &broad->parts[index], i);
     }
+}
+
+P2_INLINE bool place_falling_convex(const struct p2_grid *grid, const struct free_fall *shared,
+                                    const struct p2_shapes *shapes, const struct p2_bodies *bodies,
+                                    uint32_t shape)
+{
+    const uint32_t piece = shape - shapes->first_convex, body = shapes->carriers.at[piece],
+                   outline = body - bodies->first_outline;
+    const struct p2_state *state = &bodies->states.at[body];
+    p2_prefetch_at(shapes->hulls.at, (piece + P2_BATCH) * sizeof *shapes->hulls.at);
+    if (state->flags & (P2_IMMOVABLE | P2_ASLEEP | P2_EXTENDED))
+        return false;
+    const struct p2_core_box core =
+        p2_core_box_of(&shapes->hulls.at[piece].rectangle, bodies->rotations.at[outline],
+                       fabs(state->spin) * bodies->dt);
+    return place_falling(
+        grid, shared, state, shape, p2_axes_of(state->position) + core.centre,
+        core.half +
+            (state->radius + P2_CONTACT_MARGIN / 2 * bodies->outline_properties.at[outline].size));
 }
 
 static void bound_others(void *context, size_t index)
 {
     struct p2_broad_phase *broad = context;
-    const struct p2_shapes *shapes = broad->shapes;
-    struct p2_range range =
-        p2_part_range(shapes->count - shapes->first_convex, broad->part_count, index);
-    for (uint32_t i = shapes->first_convex + range.first; i < shapes->first_convex + range.end;
-         i++) {
-        broad->traits.at[i] = traits_of(shapes, i);
-        if (p2_shape_has_bound(shapes, i))
-            p2_grid_place(&broad->grid, i, p2_shape_bound(shapes, broad->drift, i, 0));
-        else
-            p2_grid_skip(&broad->grid, i);
+    const struct p2_shapes shapes = *broad->shapes;
+    const struct p2_bodies bodies = *shapes.bodies;
+    const struct p2_grid grid = broad->grid;
+    const struct free_fall shared = free_fall_of(broad);
+    const struct p2_range range =
+        p2_part_range(shapes.count - shapes.first_convex, broad->part_count, index);
+    for (uint32_t i = shapes.first_convex + range.first; i < shapes.first_convex + range.end; i++) {
+        if (i < shapes.first_link && place_falling_convex(&grid, &shared, &shapes, &bodies, i)) {
+            broad->traits.at[i] = NEEDS_JUDGING;
+        } else if (p2_shape_has_bound(&shapes, i)) {
+            broad->traits.at[i] = traits_of(broad->shapes, i);
+            p2_grid_place(&grid, i, p2_shape_bound(broad->shapes, broad->drift, i, 0));
+        } else {
+            p2_grid_skip(&grid, i);
+        }
     }
 }
 

@@ -32,7 +32,7 @@ P2_INLINE lane_ints gather_rectangles(struct rectangle *out, const void *const *
                       axis = quad_gather_field(hulls, offsetof(struct p2_hull, rectangle.axis));
     *out = (struct rectangle){
         {box.of[0], box.of[1]}, {box.of[2], box.of[3]}, {axis.of[0], axis.of[1]}};
-    return box.of[2] >= 0;
+    return axis.of[2] > 0;
 }
 
 /* Replaces the manifolds of the lanes that do not hold two rectangles. */

@@ -200,10 +200,13 @@ struct p2_hull p2_static_hull(const struct p2_shapes *shapes, const struct p2_pa
     const double behind = p2_min(before, window), ahead = p2_min(length - before, window);
     const vec from = vec_scale(unit, -behind), to = vec_scale(unit, ahead);
     float x = (float)unit.x, y = (float)unit.y;
-    return (struct p2_hull){
-        {{(float)((ahead - behind) / 2)}, {(float)((ahead + behind) / 2)}, {x, y}},
-        {(float)from.x, (float)to.x, (float)to.x, (float)from.x},
-        {(float)from.y, (float)to.y, (float)to.y, (float)from.y},
-        {y, x, -y, -x},
-        {-x, y, x, -y}};
+    return (struct p2_hull){{{(float)((ahead - behind) / 2)},
+                             {(float)((ahead + behind) / 2)},
+                             {x, y},
+                             1,
+                             (float)p2_max(behind, ahead)},
+                            {(float)from.x, (float)to.x, (float)to.x, (float)from.x},
+                            {(float)from.y, (float)to.y, (float)to.y, (float)from.y},
+                            {y, x, -y, -x},
+                            {-x, y, x, -y}};
 }

@@ -4,7 +4,7 @@
 #include <float.h>
 
 const struct p2_hull p2_point_hull = {
-    .rectangle.axis = {1, 0}, .nx = {0, 1, 0, -1}, .ny = {-1, 0, 1, 0}};
+    .rectangle = {.axis = {1, 0}, .is_core = 1}, .nx = {0, 1, 0, -1}, .ny = {-1, 0, 1, 0}};
 
 /* A triangle repeats its last corner, and the normal there is that of the edge before. */
 struct p2_exact_hull p2_exact_hull_of(const struct p2_core *core)
@@ -31,17 +31,21 @@ static struct p2_rectangle rectangle_of(const struct p2_exact_hull *hull)
 {
     const vec axis = {hull->nx[1], hull->ny[1]};
     vec corners[P2_MAX_CORNERS];
-    for (size_t i = 0; i < P2_MAX_CORNERS; i++)
+    struct p2_aabb box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    double extent = 0;
+    for (size_t i = 0; i < P2_MAX_CORNERS; i++) {
         corners[i] = vec_rotate((vec){hull->x[i], hull->y[i]}, (vec){axis.x, -axis.y});
-    const vec centre = vec_scale(vec_add(corners[0], corners[2]), 0.5),
-              half = vec_sub(corners[2], centre);
+        box = p2_aabb_union(box, (struct p2_aabb){corners[i], corners[i]});
+        extent = p2_max(extent, vec_length(corners[i]));
+    }
+    const vec centre = vec_scale(vec_add(box.low, box.high), 0.5), half = vec_sub(box.high, centre);
     const double misfit = fabs(corners[1].y - corners[0].y) + fabs(corners[3].y - corners[2].y) +
                           fabs(corners[3].x - corners[0].x);
-    if (misfit > FLT_EPSILON / 4 * (half.x + half.y))
-        return (struct p2_rectangle){.half = {-1, -1}};
     return (struct p2_rectangle){{(float)centre.x, (float)centre.y},
-                                 {(float)fabs(half.x), (float)fabs(half.y)},
-                                 {(float)axis.x, (float)axis.y}};
+                                 {(float)half.x, (float)half.y},
+                                 {(float)axis.x, (float)axis.y},
+                                 misfit <= FLT_EPSILON / 4 * (half.x + half.y),
+                                 (float)(extent * (1 + FLT_EPSILON))};
 }
 
 struct p2_hull p2_hull_of(const struct p2_core *core)

@@ -20,15 +20,18 @@ struct p2_core {
     uint32_t count;
 };
 
-/* Its centre and half sides are along the axis and a quarter turn from it. */
+/* A rectangle about a core. Its centre and half sides are along the axis and a quarter turn from
+ * it. */
 struct p2_rectangle {
     float centre[2], half[2], axis[2];
+    float is_core; /* 1 if it is the core itself, or else 0 */
+    float extent;  /* as in struct p2_convex, rounded up */
 };
 
 /* A core as the narrow phase takes it, with four corners and the outward normal of the edge that
  * follows each. An edge of no length has a normal too: a rod is a rectangle of no width. */
 struct p2_hull {
-    _Alignas(P2_CACHE_LINE) struct p2_rectangle rectangle; /* with negative sides if it is none */
+    _Alignas(P2_CACHE_LINE) struct p2_rectangle rectangle;
     _Alignas(p2_quad) float x[P2_MAX_CORNERS];
     float y[P2_MAX_CORNERS], nx[P2_MAX_CORNERS], ny[P2_MAX_CORNERS];
 };

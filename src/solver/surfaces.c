@@ -7,7 +7,7 @@
 
 /* Level, and so long that no ball can reach an end. */
 static const struct p2_hull PLANE = {
-    {{0}, {1e6F}, {1}}, {-1e6F, 1e6F, 1e6F, -1e6F}, {0}, {0, 1, 0, -1}, {-1, 0, 1, 0}};
+    {{0}, {1e6F}, {1}, 1, 1e6F}, {-1e6F, 1e6F, 1e6F, -1e6F}, {0}, {0, 1, 0, -1}, {-1, 0, 1, 0}};
 
 void p2_note_surface(struct p2_solver *solver, struct p2_set *set, const struct p2_contact *contact,
                      struct p2_hull_batch *batch, size_t lane)
