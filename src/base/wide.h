@@ -34,6 +34,15 @@ P2_INLINE wide wide_within(wide a, wide most)
     return wide_min(wide_max(a, -most), most);
 }
 
+P2_INLINE wide_vec wide_of_pairs(const p2_axes pairs[WIDTH])
+{
+    const void *records[WIDTH];
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        records[lane] = &pairs[lane];
+    return wide_gather_pairs(records, 0);
+}
+
 /* The rest are those of geometry/vec.h. */
 
 P2_INLINE wide_vec wide_vec_of(phys2d_vec a)

@@ -23,9 +23,11 @@ struct wide_triple {
     wide of[3];
 };
 
-P2_INLINE p2_quad record_at(const p2_quad *records, uint32_t offset)
+P2_INLINE p2_quad record_at(const void *records, uint32_t offset)
 {
-    return *(const p2_quad *)(const void *)((const char *)records + offset);
+    p2_quad record;
+    memcpy(&record, (const char *)records + offset, sizeof record);
+    return record;
 }
 
 #ifdef P2_USE_AVX2
@@ -66,7 +68,7 @@ P2_INLINE wide wide_shifted(wide a, wide next)
     return _mm256_permute4x64_pd(_mm256_blend_pd(a, next, 1), 0x39);
 }
 
-P2_INLINE struct wide_triple wide_gather(const p2_quad *records, const uint32_t *at)
+P2_INLINE struct wide_triple wide_gather(const void *records, const uint32_t *at)
 {
     p2_quad a = record_at(records, at[0]), b = record_at(records, at[1]),
             c = record_at(records, at[2]), d = record_at(records, at[3]);
@@ -151,7 +153,7 @@ P2_INLINE wide wide_shifted(wide a, wide next)
 }
 
 /* `at` holds the offset in bytes of each lane's record. */
-P2_INLINE struct wide_triple wide_gather(const p2_quad *records, const uint32_t *at)
+P2_INLINE struct wide_triple wide_gather(const void *records, const uint32_t *at)
 {
     p2_quad a = record_at(records, at[0]), b = record_at(records, at[1]);
     return (struct wide_triple){{{a[0], b[0]}, {a[1], b[1]}, {a[2], b[2]}}};
@@ -212,15 +214,6 @@ P2_INLINE void wide_add_to_records(p2_quad *records, const uint32_t *at, wide x,
 #pragma GCC unroll 4
     for (size_t lane = 0; lane < WIDTH; lane++)
         memcpy((char *)records + at[lane], &sums[lane], sizeof *sums);
-}
-
-P2_INLINE wide_vec wide_of_pairs(const p2_axes pairs[WIDTH])
-{
-    const void *records[WIDTH];
-#pragma GCC unroll 4
-    for (size_t lane = 0; lane < WIDTH; lane++)
-        records[lane] = &pairs[lane];
-    return wide_gather_pairs(records, 0);
 }
 
 P2_INLINE wide wide_abs(wide a)

@@ -27,13 +27,16 @@ typedef struct {
 #define wide_triple quad
 #define wide_gather quad_gather
 
-P2_INLINE wide_vec wide_of_pairs(const p2_axes pairs[WIDTH])
+P2_INLINE wide_vec wide_gather_pairs(const void *const *records, size_t offset)
 {
-    p2_quad records[WIDTH];
+    p2_quad rounded[WIDTH];
 #pragma GCC unroll 8
-    for (size_t lane = 0; lane < WIDTH; lane++)
-        records[lane] = p2_quad_of(pairs[lane], (p2_axes){0});
-    struct quad fields = quad_gather(records, IN_A_ROW);
+    for (size_t lane = 0; lane < WIDTH; lane++) {
+        p2_axes pair;
+        memcpy(&pair, (const char *)records[lane] + offset, sizeof pair);
+        rounded[lane] = p2_quad_of(pair, (p2_axes){0});
+    }
+    const struct quad fields = quad_gather(rounded, IN_A_ROW);
     return (wide_vec){fields.of[0], fields.of[1]};
 }
 

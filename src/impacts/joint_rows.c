@@ -58,7 +58,7 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     p2_joint_coordinates(bodies, index, &ends[0], &ends[1], &all);
     const struct p2_coordinate *free = all.count > all.locked ? &all.at[all.locked] : NULL;
     double near =
-        P2_SLOP * (free && !vec_is_zero(free->direction) ? p2_joint_size(bodies, index) : 1);
+        P2_SLOP * (free && !vec_is_zero(free->direction) ? bodies->joints.at[index].size : 1);
     bool at_min = free && free->value < drive->min + near,
          at_max = free && free->value > drive->max - near;
     if (all.locked == 0 && !at_min && !at_max)

@@ -97,11 +97,14 @@ struct p2_joint_state {
     uint32_t ends[2]; /* bodies */
     uint32_t form;    /* see motion/joints.h */
     vec arms[2];      /* from each to its anchor */
-    vec axis;
-    double angle, length;
     struct p2_joint_load load;
+    double size;    /* m: see tuning.h */
+    double turning; /* 1/(kg m): the most that a newton at an anchor turns its body, in rad/s² */
+    bool swings[2]; /* whether its anchor moves as that body turns */
     bool snapped;
     bool has_motor; /* of its own, or for one of its bodies */
+    vec axis;       /* a plain hinge has none of these three */
+    double angle, length;
 };
 
 /* A run of indices. */

@@ -11,6 +11,20 @@ static uint32_t form_of(const struct p2_joint *joint)
                       (joint->strength > 0) * P2_BREAKABLE_JOINT | joint->kind * P2_JOINT_KIND);
 }
 
+static void add_movable_end(const struct p2_bodies *bodies, const struct p2_joint *joint,
+                            struct p2_joint_state *own, size_t end)
+{
+    const uint32_t body = own->ends[end];
+    const struct p2_properties properties = p2_properties_of(bodies, body);
+    const double arm = vec_length(joint->anchors[end]),
+                 radius = p2_max(p2_is_ball(bodies, body) ? bodies->world->balls.at[body].radius
+                                                          : p2_outline_of(bodies, body)->radius,
+                                 PHYS2D_MIN_RADIUS);
+    own->size = p2_max(own->size, p2_max(arm, properties.extent + radius));
+    own->turning = p2_max(own->turning, arm * properties.inverse_inertia);
+    own->swings[end] = arm > P2_DEAD_BAND * radius || joint->kind == PHYS2D_SLIDER;
+}
+
 static void load_joint(struct p2_bodies *bodies, size_t index)
 {
     const struct p2_joint *joint = &bodies->world->joints.at[index];
@@ -25,6 +39,9 @@ static void load_joint(struct p2_bodies *bodies, size_t index)
         own->ends[end] = body;
         own->form |= p2_flags_of(bodies, body) & P2_PIVOTED ? P2_PIVOTED_JOINT : 0U;
         own->has_motor |= (p2_flags_of(bodies, body) & P2_MOTOR) != 0;
+        own->swings[end] = !vec_is_zero(joint->anchors[end]) || joint->kind == PHYS2D_SLIDER;
+        if (p2_is_movable(bodies, body))
+            add_movable_end(bodies, joint, own, end);
         bodies->joint_starts.at[body + 2]++;
     }
 }
@@ -62,7 +79,8 @@ void p2_place_joints(const struct p2_bodies *shared)
     const struct p2_joint *joint = bodies->world->joints.at;
     for (size_t i = 0; i < bodies->joints.count; i++, joint++) {
         struct p2_joint_state *own = &bodies->joints.at[i];
-        p2_prefetch_run(joint->anchors, 8 * sizeof *joint, 2 * P2_CACHE_LINE);
+        p2_prefetch_at(&joint->anchors[0], 8 * sizeof *joint);
+        p2_prefetch_at(&joint->anchors[1].y, 8 * sizeof *joint);
         P2_PREFETCH_AHEAD(own);
         double angles[2];
         vec rotation;
@@ -82,6 +100,8 @@ void p2_place_joints(const struct p2_bodies *shared)
                 own->arms[end] = vec_add(own->arms[end], pose.position);
             angles[end] = pose.angle;
         }
+        if (own->form == P2_PLAIN_HINGE)
+            continue;
         own->axis = vec_rotate(joint->axis, rotation);
         own->angle = angles[0] - joint->reference - angles[1];
     }

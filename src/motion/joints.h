@@ -14,7 +14,8 @@ enum {
     P2_SLACK_JOINT = 2 << P2_JOINT_TERMS,
     P2_BREAKABLE_JOINT = 4 << P2_JOINT_TERMS,
     P2_PIVOTED_JOINT = 8 << P2_JOINT_TERMS, /* one of its bodies is */
-    P2_JOINT_KIND = 16 << P2_JOINT_TERMS
+    P2_JOINT_KIND = 16 << P2_JOINT_TERMS,
+    P2_PLAIN_HINGE = PHYS2D_HINGE * P2_JOINT_KIND
 };
 
 static inline phys2d_kind p2_kind_of_form(uint32_t form)

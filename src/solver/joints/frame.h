@@ -54,13 +54,19 @@ P2_INLINE void set_end(struct end *end, size_t lane, struct p2_joint_end value)
     end->spin[lane] = (real)value.spin;
 }
 
-P2_INLINE void set_anchors(struct anchors *anchors, size_t lane, const struct p2_joint_state *joint)
+/* `joints` has a struct p2_joint_state for each lane. */
+P2_INLINE void gather_anchors(struct anchors *anchors, const void *const *joints, uint32_t form)
 {
-    wide_set_lane(&anchors->arms[0], lane, joint->arms[0]);
-    wide_set_lane(&anchors->arms[1], lane, joint->arms[1]);
-    wide_set_lane(&anchors->axis, lane, joint->axis);
-    anchors->angle[lane] = (real)joint->angle;
-    anchors->length[lane] = (real)joint->length;
+    anchors->arms[0] = wide_gather_pairs(joints, offsetof(struct p2_joint_state, arms[0]));
+    anchors->arms[1] = wide_gather_pairs(joints, offsetof(struct p2_joint_state, arms[1]));
+    if (form == P2_PLAIN_HINGE) {
+        anchors->axis.x = anchors->axis.y = anchors->angle = anchors->length = wide_of(0);
+        return;
+    }
+    const wide_vec rest = wide_gather_pairs(joints, offsetof(struct p2_joint_state, angle));
+    anchors->axis = wide_gather_pairs(joints, offsetof(struct p2_joint_state, axis));
+    anchors->angle = rest.x;
+    anchors->length = rest.y;
 }
 
 P2_INLINE struct frame frame_of(const struct anchors *anchors, const struct end *a,

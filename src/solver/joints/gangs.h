@@ -11,7 +11,7 @@ static const enum p2_precision PRECISION =
     sizeof(real) == sizeof(float) ? P2_IN_FLOATS : P2_IN_DOUBLES;
 
 /* kg or kg m², for a pivoted outline's mass and a knot's inertia. */
-static const double IMMOBILE = 1e100;
+static const double IMMOBILE = sizeof(real) == sizeof(float) ? FLT_MAX : 1e100;
 
 /* N: a fading peak is dropped here, before it becomes a slow subnormal. */
 static const double FADED = 1e-25;
@@ -21,9 +21,9 @@ struct node {
     wide_vec position, velocity; /* of its member, at the start of the round */
     wide angle, spin;
     wide rim, per_rim;
-    wide applied[3];         /* the change that its joints' impulses make in a substep */
-    wide mass, inertia;      /* all but infinite for what cannot move or turn */
-    wide size;               /* m */
+    wide applied[3];    /* the change that its joints' impulses make in a substep */
+    wide mass, inertia; /* all but infinite for what cannot move or turn */
+
     wide moment;             /* N m: its joints' forces times their arms */
     wide pull;               /* N/m: those forces over the lengths that turn them */
     uint32_t members[WIDTH]; /* the offsets of their records */
@@ -148,49 +148,68 @@ P2_INLINE const struct p2_mechanism *mechanism_in(const struct work *work, size_
                 .at[work->gang->mechanisms[lane < work->gang->count ? lane : 0]];
 }
 
-/* Returns the mass of the lane's mechanism. */
-static double load_nodes(const struct work *work, size_t lane)
+/* Returns the mass of each lane's mechanism. */
+static wide load_nodes(const struct work *work)
 {
     const struct p2_solver *solver = work->solver;
     const struct p2_bodies *bodies = solver->bodies;
-    const uint32_t *body = solver->mechanisms.bodies.at + mechanism_in(work, lane)->nodes.first;
-    double mass = 0;
-    for (struct node *node = work->nodes; node < work->nodes + work->node_count; node++, body++) {
-        struct p2_properties own = p2_properties_of(bodies, *body);
-        node->members[lane] = p2_record_offset(solver->member_of.at[*body]);
-        node->rim[lane] = (real)p2_rim_of(bodies, *body);
-        node->mass[lane] = (real)(own.inverse_mass > 0 ? 1 / own.inverse_mass : IMMOBILE);
-        node->inertia[lane] = (real)(own.inverse_inertia > 0 ? 1 / own.inverse_inertia : IMMOBILE);
-        node->size[lane] = (real)(own.extent + bodies->states.at[*body].radius);
-        mass += own.inverse_mass > 0 ? node->mass[lane] : bodies->world->bodies.at[own.slot].mass;
+    const uint32_t *firsts[WIDTH];
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        firsts[lane] = solver->mechanisms.bodies.at + mechanism_in(work, lane)->nodes.first;
+    wide mass = {0};
+    for (uint32_t i = 0; i < work->node_count; i++) {
+        struct node *node = &work->nodes[i];
+        p2_axes inverses[WIDTH], others[WIDTH];
+        for (size_t lane = 0; lane < WIDTH; lane++) {
+            const uint32_t body = firsts[lane][i];
+            const struct p2_properties own = p2_properties_of(bodies, body);
+            node->members[lane] = p2_record_offset(solver->member_of.at[body]);
+            inverses[lane] = (p2_axes){own.inverse_mass, own.inverse_inertia};
+            others[lane] =
+                (p2_axes){p2_rim_of(bodies, body),
+                          own.inverse_mass > 0 ? 0 : bodies->world->bodies.at[own.slot].mass};
+        }
+        const wide_vec inverse = wide_of_pairs(inverses), other = wide_of_pairs(others);
+        node->mass = wide_pick(inverse.x > 0, 1 / inverse.x, wide_of(IMMOBILE));
+        node->inertia = wide_pick(inverse.y > 0, 1 / inverse.y, wide_of(IMMOBILE));
+        node->rim = other.x;
+        node->per_rim = 1 / other.x;
+        node->moment = node->pull = wide_of(0);
+        mass += wide_pick(inverse.x > 0, node->mass, other.y);
     }
     return mass;
 }
 
-static void load_ties(const struct work *work, size_t lane, double mass, double h)
+/* `tie` has its joints, and its drive if it needs one. */
+static void load_tie(const struct work *work, const struct p2_edge *edge, struct tie *tie)
 {
     const struct p2_bodies *bodies = work->solver->bodies;
-    const uint32_t *joints =
-        work->solver->mechanisms.joints.at + mechanism_in(work, lane)->edges.first;
-    struct drive *drive = work->drives;
-    for (uint32_t i = 0; i < work->edge_count; i++) {
-        const struct p2_joint_state *joint = &bodies->joints.at[joints[i]];
-        const struct p2_joint *source = &bodies->world->joints.at[joints[i]];
-        struct tie *tie = &work->ties[i];
-        tie->joints[lane] = joints[i];
-        tie->weight[lane] = (real)(mass * (1 / P2_JOINT_COMPLIANCE));
-        tie->peak[lane] = joint->load.peak > FADED ? (real)joint->load.peak : 0;
-        set_anchors(&tie->anchors, lane, joint);
-        if (joint->form & P2_BREAKABLE_JOINT) {
-            tie->filtered[lane] = (real)joint->load.filtered;
-            tie->strength[lane] = (real)source->strength;
-        }
-        if (joint->form & P2_DRIVEN)
-            set_drive(tie->drive = drive++, lane, source);
-        for (size_t end = 0; end < 2; end++)
-            for (size_t k = 0; work->edges[i].nodes[end] != P2_NONE && k < 3; k++)
-                work->nodes[work->edges[i].nodes[end]].applied[k][lane] =
-                    (real)(joint->load.accelerations[end][k] * h);
+    const void *joints[WIDTH];
+    uint32_t offsets[WIDTH];
+    for (size_t lane = 0; lane < WIDTH; lane++) {
+        joints[lane] = &bodies->joints.at[tie->joints[lane]];
+        offsets[lane] = tie->joints[lane] * (uint32_t)sizeof *bodies->joints.at;
+    }
+    const wide_vec forces =
+        wide_gather_pairs(joints, offsetof(struct p2_joint_state, load.filtered));
+    tie->filtered = forces.x;
+    tie->peak = wide_if(forces.y > (real)FADED, forces.y);
+    tie->size = wide_gather_pairs(joints, offsetof(struct p2_joint_state, size)).x;
+    gather_anchors(&tie->anchors, joints, edge->form);
+    for (size_t end = 0; end < 2; end++) {
+        tie->arms[end] = wide_length(tie->anchors.arms[end]);
+        if (edge->nodes[end] == P2_NONE)
+            continue;
+        const struct wide_triple last =
+            wide_gather(bodies->joints.at->load.accelerations[end], offsets);
+        for (size_t k = 0; k < 3; k++)
+            work->nodes[edge->nodes[end]].applied[k] = last.of[k] * work->h;
+    }
+    for (size_t lane = 0; (edge->form & (P2_DRIVEN | P2_BREAKABLE_JOINT)) && lane < WIDTH; lane++) {
+        const struct p2_joint *source = &bodies->world->joints.at[tie->joints[lane]];
+        tie->strength[lane] = (real)source->strength;
+        if (edge->form & P2_DRIVEN)
+            set_drive(tie->drive, lane, source);
     }
 }
 
@@ -214,34 +233,34 @@ static void allow_for_turning(struct tie *tie, const struct p2_edge *edge,
 
 P2_INLINE void add_load(struct node *nodes, struct p2_edge edge, const struct tie *tie)
 {
-    const wide peak = tie->peak, pull = peak * tie->turning;
+    const wide peak = tie->peak;
 #pragma GCC unroll 2
     for (size_t end = 0; end < 2; end++) {
         if (edge.nodes[end] == P2_NONE)
             continue;
         nodes[edge.nodes[end]].moment += peak * tie->arms[end];
-        nodes[edge.nodes[end]].pull += pull;
+        if (edge.form != P2_PLAIN_HINGE)
+            nodes[edge.nodes[end]].pull += peak * tie->turning;
     }
 }
 
-static void load_gang(const struct work *work, double h)
+static void load_gang(const struct work *work)
 {
-    for (size_t lane = 0; lane < WIDTH; lane++)
-        load_ties(work, lane, load_nodes(work, lane), h);
-    for (struct node *node = work->nodes; node < work->nodes + work->node_count; node++) {
-        node->per_rim = 1 / node->rim;
-        node->moment = node->pull = wide_of(0);
+    const wide weight = load_nodes(work) * (real)(1 / P2_JOINT_COMPLIANCE);
+    for (size_t lane = 0; lane < WIDTH; lane++) {
+        const uint32_t *joints =
+            work->solver->mechanisms.joints.at + mechanism_in(work, lane)->edges.first;
+        for (uint32_t i = 0; i < work->edge_count; i++)
+            work->ties[i].joints[lane] = joints[i];
     }
+    struct drive *drive = work->drives;
     for (uint32_t i = 0; i < work->edge_count; i++) {
         const struct p2_edge *edge = &work->edges[i];
         struct tie *tie = &work->ties[i];
-        tie->size = tie->turning = tie->pull = tie->total.x = tie->total.y = wide_of(0);
-        for (size_t end = 0; end < 2; end++) {
-            tie->arms[end] = wide_length(tie->anchors.arms[end]);
-            if (edge->nodes[end] != P2_NONE)
-                tie->size = wide_max(wide_max(tie->size, tie->arms[end]),
-                                     work->nodes[edge->nodes[end]].size);
-        }
+        tie->weight = weight;
+        tie->turning = tie->pull = tie->total.x = tie->total.y = wide_of(0);
+        tie->drive = edge->form & P2_DRIVEN ? drive++ : NULL;
+        load_tie(work, edge, tie);
         allow_for_turning(tie, edge, work->solver->bodies);
         add_load(work->nodes, *edge, tie);
     }
@@ -284,7 +303,8 @@ static bool form_gangs(struct p2_solver *solver)
         for (uint32_t k = group->gangs[PRECISION].first; k < group->gangs[PRECISION].end; k++) {
             struct work work;
             find_work(&work, solver, k);
-            load_gang(&work, p2_substep_of(solver, group));
+            work.h = (real)p2_substep_of(solver, group);
+            load_gang(&work);
         }
     }
     return true;

@@ -26,7 +26,10 @@ void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
     struct anchors anchors = {0};
     set_end(&ends[0], 0, *a);
     set_end(&ends[1], 0, *b);
-    set_anchors(&anchors, 0, own);
+    const void *records[WIDTH];
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        records[lane] = own;
+    gather_anchors(&anchors, records, own->form);
     struct frame frame = frame_of(&anchors, &ends[0], &ends[1]);
     struct coordinate all[3];
     struct freedom freedom = coordinates_of(own->form, &frame, all);
@@ -40,23 +43,12 @@ void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
         out->at[out->count++] = first_lane(all[i]);
 }
 
-double p2_joint_size(const struct p2_bodies *bodies, uint32_t joint)
-{
-    const struct p2_joint_state *own = &bodies->joints.at[joint];
-    double size = 0;
-    for (size_t end = 0; end < 2; end++) {
-        uint32_t body = own->ends[end];
-        if (p2_is_movable(bodies, body))
-            size = p2_max(p2_max(size, vec_length(own->arms[end])),
-                          p2_properties_of(bodies, body).extent + bodies->states.at[body].radius);
-    }
-    return size;
-}
-
 /* What a link asks for as it swings, and as its bodies ring from side to side under its tension. */
-static double link_rate_squared(const struct p2_bodies *bodies, uint32_t joint, double mobility)
+static double link_rate_squared(const struct p2_bodies *bodies, uint32_t joint)
 {
     const struct p2_joint_state *own = &bodies->joints.at[joint];
+    const double mobility = p2_properties_of(bodies, own->ends[0]).inverse_mass +
+                            p2_properties_of(bodies, own->ends[1]).inverse_mass;
     const struct p2_state *a = &bodies->states.at[own->ends[0]],
                           *b = &bodies->states.at[own->ends[1]];
     vec along = vec_sub(vec_add(a->position, own->arms[0]), vec_add(b->position, own->arms[1]));
@@ -70,7 +62,7 @@ static double link_rate_squared(const struct p2_bodies *bodies, uint32_t joint, 
 }
 
 /* Anchors that move apart, as after a kick, will set their bodies turning. */
-static double parting_rate_squared(const struct p2_bodies *bodies, uint32_t joint, double size)
+P2_INLINE double parting_rate_squared(const struct p2_bodies *bodies, uint32_t joint)
 {
     const struct p2_joint_state *own = &bodies->joints.at[joint];
     const struct p2_state *a = &bodies->states.at[own->ends[0]],
@@ -79,36 +71,39 @@ static double parting_rate_squared(const struct p2_bodies *bodies, uint32_t join
                            vec_mul_add(b->velocity, vec_perp(own->arms[1]), b->spin));
     if (p2_kind_of_form(own->form) == PHYS2D_SLIDER && ((a->flags | b->flags) & P2_IMMOVABLE))
         return 0;
-    double reach = p2_max(size, own->length) * P2_SUBSTEP_TURN;
+    double reach = p2_max(own->size, own->length) * P2_SUBSTEP_TURN;
     return vec_length_squared(velocity) / (reach * reach);
+}
+
+static double spring_rate_squared(const struct p2_bodies *bodies, uint32_t joint)
+{
+    const struct p2_joint_state *own = &bodies->joints.at[joint];
+    double mobility = 0;
+    for (size_t end = 0; end < 2; end++) {
+        struct p2_properties body = p2_properties_of(bodies, own->ends[end]);
+        mobility +=
+            p2_kind_of_form(own->form) == PHYS2D_HINGE
+                ? body.inverse_inertia
+                : body.inverse_mass + vec_length_squared(own->arms[end]) * body.inverse_inertia;
+    }
+    return bodies->world->joints.at[joint].drive.stiffness * mobility /
+           (P2_SPRING_PHASE * P2_SPRING_PHASE);
 }
 
 /* A wheel that is hinged at its centre asks for nothing, however fast it turns. */
 double p2_joint_rate_squared(const struct p2_bodies *bodies, uint32_t joint)
 {
     const struct p2_joint_state *own = &bodies->joints.at[joint];
-    phys2d_kind kind = p2_kind_of_form(own->form);
-    double most = 0, size = 0, mobility = 0, spring_mobility = 0;
+    double most =
+        p2_max(parting_rate_squared(bodies, joint),
+               fabs(own->load.force) * own->turning * (1 / (P2_JOINT_PHASE * P2_JOINT_PHASE)));
+#pragma GCC unroll 2
     for (size_t end = 0; end < 2; end++) {
-        const struct p2_state *state = &bodies->states.at[own->ends[end]];
-        struct p2_properties body = p2_properties_of(bodies, own->ends[end]);
-        double arm = vec_length(own->arms[end]), turning = state->spin * (1 / P2_SUBSTEP_TURN);
-        if (p2_is_movable(bodies, own->ends[end]))
-            size = p2_max(p2_max(size, arm), body.extent + state->radius);
-        if (arm > P2_DEAD_BAND * state->radius || kind == PHYS2D_SLIDER)
-            most = p2_max(most, turning * turning);
-        most = p2_max(most, fabs(own->load.force) * arm * body.inverse_inertia *
-                                (1 / (P2_JOINT_PHASE * P2_JOINT_PHASE)));
-        mobility += body.inverse_mass;
-        spring_mobility += kind == PHYS2D_HINGE
-                               ? body.inverse_inertia
-                               : body.inverse_mass + arm * arm * body.inverse_inertia;
+        const double turning =
+            bodies->states.at[own->ends[end]].spin * (own->swings[end] ? 1 / P2_SUBSTEP_TURN : 0);
+        most = p2_max(most, turning * turning);
     }
-    most = p2_max(most, parting_rate_squared(bodies, joint, size));
-    if (kind == PHYS2D_LINK)
-        most = p2_max(most, link_rate_squared(bodies, joint, mobility));
-    if (own->form & P2_ELASTIC_JOINT)
-        most = p2_max(most, bodies->world->joints.at[joint].drive.stiffness * spring_mobility /
-                                (P2_SPRING_PHASE * P2_SPRING_PHASE));
-    return most;
+    if (p2_kind_of_form(own->form) == PHYS2D_LINK)
+        most = p2_max(most, link_rate_squared(bodies, joint));
+    return own->form & P2_ELASTIC_JOINT ? p2_max(most, spring_rate_squared(bodies, joint)) : most;
 }

@@ -30,9 +30,6 @@ void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
                           const struct p2_joint_end *a, const struct p2_joint_end *b,
                           struct p2_coordinates *out);
 
-/* m: the greatest size or arm of those of its bodies that can move. */
-double p2_joint_size(const struct p2_bodies *bodies, uint32_t joint);
-
 /* 1/s²: the square of the rate of substeps that a joint asks for. */
 double p2_joint_rate_squared(const struct p2_bodies *bodies, uint32_t joint);
 

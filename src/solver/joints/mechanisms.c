@@ -207,8 +207,7 @@ static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodi
         const struct p2_edge *edges = mechanisms->edges.at + mechanism.edges.first;
         mechanism.twigs += mechanism.twigs == node &&
                            mechanisms->edges.count == mechanism.edges.first + node + 1 &&
-                           edges[node].block != P2_NONE &&
-                           edges[node].form == PHYS2D_HINGE * P2_JOINT_KIND;
+                           edges[node].block != P2_NONE && edges[node].form == P2_PLAIN_HINGE;
     }
     mechanism.nodes.end = (uint32_t)mechanisms->bodies.count;
     mechanism.edges.end = (uint32_t)mechanisms->edges.count;
