@@ -203,7 +203,8 @@ P2_INLINE wide wide_rounded(wide value)
     return __builtin_convertvector(__builtin_convertvector(value, narrow), wide);
 }
 
-/* Adds to the first three fields. Every record is read before any is written. */
+/* Adds to the first three fields. Every record is read before any is written, and the first lane is
+ * written last. */
 P2_INLINE void wide_add_to_records(p2_quad *records, const uint32_t *at, wide x, wide y, wide z)
 {
     p2_quad sums[WIDTH];
@@ -212,7 +213,7 @@ P2_INLINE void wide_add_to_records(p2_quad *records, const uint32_t *at, wide x,
     for (size_t lane = 0; lane < WIDTH; lane++)
         sums[lane] += record_at(records, at[lane]);
 #pragma GCC unroll 4
-    for (size_t lane = 0; lane < WIDTH; lane++)
+    for (size_t lane = WIDTH; lane-- > 0;)
         memcpy((char *)records + at[lane], &sums[lane], sizeof *sums);
 }
 

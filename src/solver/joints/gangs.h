@@ -310,7 +310,8 @@ static bool form_gangs(struct p2_solver *solver)
     return true;
 }
 
-/* The lanes that are left over store what the first does. */
+/* In doubles the first lane is stored over those that are left over. In floats they store the same,
+ * since no joint has an end that cannot move. */
 P2_INLINE void change_members(p2_quad *all, const struct node *node, wide x, wide y, wide spin)
 {
     wide_add_to_records(all, node->members, x, y, spin * node->rim);
