@@ -77,19 +77,20 @@ P2_INLINE void p2_prefetch_at(const void *array, size_t offset)
     __builtin_prefetch(p2_address(array, offset));
 }
 
-/* Fetches a run of bytes into the second-level cache. Memory that is about to be used out of order
+/* Fetches a run of bytes. Memory that is about to be used out of order
  * comes much sooner if it is first fetched in order. */
 P2_INLINE void p2_prefetch_run(const void *array, size_t from, size_t bytes)
 {
 #pragma GCC unroll 8
     for (size_t at = 0; at < bytes; at += P2_CACHE_LINE)
-        __builtin_prefetch(p2_address(array, from + at), 0, 2);
+        __builtin_prefetch(p2_address(array, from + at));
 }
 
 /* For a pass over a large array, since the processor's own prefetching stops at the end of each
  * page. The second is for a pass that goes backwards. */
-#define P2_PREFETCH_AHEAD(item) p2_prefetch_run(item, 1024 + 4 * sizeof *(item), sizeof *(item))
-#define P2_PREFETCH_BEHIND(item) p2_prefetch_run(item, -(1024 + 4 * sizeof *(item)), sizeof *(item))
+#define P2_PREFETCH_AHEAD(item) p2_prefetch_run(item, 2048 + 12 * sizeof *(item), sizeof *(item))
+#define P2_PREFETCH_BEHIND(item)                                                                   \
+    p2_prefetch_run(item, -(2048 + 12 * sizeof *(item)), sizeof *(item))
 
 #if defined(__x86_64__) && !defined(P2_PLAIN)
 #define P2_HAS_AVX2
