@@ -1,160 +1,13 @@
 #include "collision/broad_phase.h"
 #include "collision/bounds.h"
 #include "collision/cell_size.h"
+#include "collision/first_bounds.h"
 #include "collision/kernels.h"
 #include "collision/pair_sort.h"
 #include "collision/slabs.h"
-
-/* A shape's traits. A pair whose traits together are none is free. */
-enum { NEEDS_JUDGING = 1, DORMANT = 2, LINK = 4 };
+#include "motion/joints.h"
 
 enum { ENTRIES_PER_CALL = 128 };
-
-/* Beside bodies that may be in lasting contact, the limit depends on the body alone, since pairs
- * beyond a first bound are never given to the solver. */
-double p2_travel_limit(const struct p2_broad_phase *broad, uint32_t body)
-{
-    const struct p2_bodies *bodies = broad->shapes->bodies;
-    double radius = bodies->states.at[body].radius;
-    if (!p2_is_ball(bodies, body))
-        return 4 * (radius + p2_outline_of(bodies, body)->extent);
-    double room = 0.99 * broad->grid.cell - (2 + P2_CONTACT_MARGIN) * radius;
-    return (bodies->flags & P2_ENGAGED) || room < radius / 4 ? 4 * radius : room;
-}
-
-static uint8_t traits_of(const struct p2_shapes *shapes, uint32_t shape)
-{
-    struct p2_carriers carriers = p2_carriers_of(shapes, shape);
-    uint32_t first = p2_flags_of(shapes->bodies, carriers.first);
-    uint32_t second = p2_flags_of(shapes->bodies, carriers.second);
-    bool dormant = (first & (P2_ASLEEP | P2_FIXED)) && (second & (P2_ASLEEP | P2_FIXED));
-    return (uint8_t)(NEEDS_JUDGING | (dormant ? DORMANT : 0) |
-                     (p2_shape_is_link(shapes, shape) ? LINK : 0));
-}
-
-static void limit_first_travel(struct p2_broad_phase *broad, struct p2_pairing_part *part,
-                               uint32_t body)
-{
-    struct p2_bodies *bodies = broad->shapes->bodies;
-    if (!(p2_flags_of(bodies, body) & (P2_ENGAGED | P2_IMMOVABLE | P2_CAGED)))
-        p2_limit_travel(bodies, broad->drift, body, 0, p2_travel_limit(broad, body));
-    if (p2_until(bodies, body) < bodies->dt)
-        part->failed |= !P2_PUSH(part->expiring, body);
-}
-
-/* What the first bounds of all bodies in free fall have in common, in the grid's units. */
-struct free_fall {
-    p2_axes fall; /* half the travel of a ball at rest */
-    p2_axes per_speed, per_metre, bulge;
-};
-
-static struct free_fall free_fall_of(const struct p2_broad_phase *broad)
-{
-    const double dt = broad->shapes->bodies->dt;
-    const vec g = broad->shapes->bodies->gravity;
-    const p2_axes units = {broad->grid.units, broad->grid.units};
-    return (struct free_fall){p2_axes_of(vec_sub(vec_scale(g, dt / 2), broad->drift)) *
-                                  (dt / 2 * units),
-                              dt / 2 * units, units, (fabs(g.x) + fabs(g.y)) * dt * dt / 8 * units};
-}
-
-/* The same as placing p2_shape_bound, given the shape's place and how far it reaches from there
- * with its margin. Returns whether it is placed. */
-P2_INLINE bool place_falling(const struct p2_grid *grid, const struct free_fall *shared,
-                             const struct p2_state *state, uint32_t shape, p2_axes place,
-                             p2_axes reach)
-{
-    p2_axes travel = p2_axes_of(state->velocity) * shared->per_speed + shared->fall;
-    p2_axes centre = place * shared->per_metre + travel;
-    p2_axes half = p2_axes_abs(travel) + shared->bulge;
-    if (state->flags & P2_ENGAGED)
-        half += (half + (p2_axes){half[1], half[0]}) * (2 * P2_SPARE_TRAVEL);
-    half += reach * shared->per_metre + 3;
-    p2_axis_bits fits = (half <= P2_CELL_UNITS / 2.0) & (p2_axes_abs(centre) < 0x1p48);
-    if (!(fits[0] & fits[1]))
-        return false;
-    int64_t x = (int64_t)centre[0], y = (int64_t)centre[1];
-    p2_float_axes rounded = p2_rounded(half);
-    grid->bounds.at[shape] = (struct p2_bound){(uint32_t)x, (uint32_t)y, rounded[0], rounded[1]};
-    grid->keys.at[shape] = p2_grid_key(grid, x, y);
-    return true;
-}
-
-static void place_any_ball(struct p2_broad_phase *broad, struct p2_pairing_part *part,
-                           uint32_t ball)
-{
-    const struct p2_bodies *bodies = broad->shapes->bodies;
-    uint32_t flags = p2_flags_of(bodies, ball);
-    p2_grid_place(&broad->grid, ball, p2_ball_bound(bodies, broad->drift, ball, 0));
-    if (flags & P2_FIXED) {
-        p2_grid_skip(&broad->grid, ball);
-    } else if (broad->grid.keys.at[ball] == broad->grid.cells || (flags & P2_EXTENDED)) {
-        limit_first_travel(broad, part, ball);
-        p2_grid_place(&broad->grid, ball, p2_ball_bound(bodies, broad->drift, ball, 0));
-    }
-}
-
-static void bound_balls(void *context, size_t index)
-{
-    struct p2_broad_phase *broad = context;
-    const struct p2_bodies *bodies = broad->shapes->bodies;
-    const struct p2_state *states = bodies->states.at;
-    const struct p2_grid grid = broad->grid;
-    const struct p2_range range = p2_part_range(bodies->first_outline, broad->part_count, index);
-    const struct free_fall shared = free_fall_of(broad);
-    uint8_t *traits = broad->traits.at;
-    for (uint32_t i = range.first; i < range.end; i++) {
-        P2_PREFETCH_AHEAD(&states[i]);
-        uint32_t flags = states[i].flags;
-        traits[i] =
-            (uint8_t)((flags & P2_ENGAGED ? NEEDS_JUDGING : 0) | (flags & P2_ASLEEP ? DORMANT : 0));
-        if ((flags & (P2_FIXED | P2_ASLEEP | P2_EXTENDED | P2_CAGED)) ||
-            !place_falling(&grid, &shared, &states[i], i, p2_axes_of(states[i].position),
-                           states[i].radius *
-                               (p2_axes){1 + P2_CONTACT_MARGIN / 2, 1 + P2_CONTACT_MARGIN / 2}))
-            place_any_ball(broad, &broad->parts[index], i);
-    }
-}
-
-P2_INLINE bool place_falling_convex(const struct p2_grid *grid, const struct free_fall *shared,
-                                    const struct p2_shapes *shapes, const struct p2_bodies *bodies,
-                                    uint32_t shape)
-{
-    const uint32_t piece = shape - shapes->first_convex, body = shapes->carriers.at[piece],
-                   outline = body - bodies->first_outline;
-    const struct p2_state *state = &bodies->states.at[body];
-    p2_prefetch_at(shapes->hulls.at, (piece + P2_BATCH) * sizeof *shapes->hulls.at);
-    if (state->flags & (P2_IMMOVABLE | P2_ASLEEP | P2_EXTENDED))
-        return false;
-    const struct p2_core_box core =
-        p2_core_box_of(&shapes->hulls.at[piece].rectangle, bodies->rotations.at[outline],
-                       fabs(state->spin) * bodies->dt);
-    return place_falling(
-        grid, shared, state, shape, p2_axes_of(state->position) + core.centre,
-        core.half +
-            (state->radius + P2_CONTACT_MARGIN / 2 * bodies->outline_properties.at[outline].size));
-}
-
-static void bound_others(void *context, size_t index)
-{
-    struct p2_broad_phase *broad = context;
-    const struct p2_shapes shapes = *broad->shapes;
-    const struct p2_bodies bodies = *shapes.bodies;
-    const struct p2_grid grid = broad->grid;
-    const struct free_fall shared = free_fall_of(broad);
-    const struct p2_range range =
-        p2_part_range(shapes.count - shapes.first_convex, broad->part_count, index);
-    for (uint32_t i = shapes.first_convex + range.first; i < shapes.first_convex + range.end; i++) {
-        if (i < shapes.first_link && place_falling_convex(&grid, &shared, &shapes, &bodies, i)) {
-            broad->traits.at[i] = NEEDS_JUDGING;
-        } else if (p2_shape_has_bound(&shapes, i)) {
-            broad->traits.at[i] = traits_of(broad->shapes, i);
-            p2_grid_place(&grid, i, p2_shape_bound(broad->shapes, broad->drift, i, 0));
-        } else {
-            p2_grid_skip(&grid, i);
-        }
-    }
-}
 
 static void fill_grid(void *context, size_t index)
 {
@@ -163,20 +16,23 @@ static void fill_grid(void *context, size_t index)
     p2_grid_fill(&broad->grid, range.first, range.end);
 }
 
-/* Both lists must have room. */
+/* The lists must have room. */
 P2_INLINE void add_pair(struct p2_pairing_part *part, struct p2_shape_pair pair, unsigned first,
                         unsigned second)
 {
-    if (!((first | second) & NEEDS_JUDGING))
+    if (!((first | second) & P2_NEEDS_JUDGING))
         part->free_pairs.at[part->free_pairs.count++] = pair;
-    else if (!(first & second & (DORMANT | LINK)))
+    else if (!(first & second & (P2_DORMANT | P2_IS_LINK | P2_JOINTED)))
         part->other_pairs.at[part->other_pairs.count++] = pair;
+    else if (!(first & second & (P2_DORMANT | P2_IS_LINK)))
+        part->jointed_pairs.at[part->jointed_pairs.count++] = pair;
 }
 
 static bool make_room_for_pairs(struct p2_pairing_part *part, size_t count)
 {
     part->failed |= !P2_RESERVE(part->free_pairs, part->free_pairs.count + count) ||
-                    !P2_RESERVE(part->other_pairs, part->other_pairs.count + count);
+                    !P2_RESERVE(part->other_pairs, part->other_pairs.count + count) ||
+                    !P2_RESERVE(part->jointed_pairs, part->jointed_pairs.count + count);
     return !part->failed;
 }
 
@@ -188,7 +44,7 @@ static void add_pairs(const struct p2_broad_phase *broad, struct p2_pairing_part
     for (size_t i = 0; i < count; i++) {
         struct p2_shape_pair pair = p2_ordered_pair(shape, others[i]);
         add_pair(part, pair, broad->traits.at[pair.a],
-                 pair.b & P2_STATIC ? DORMANT : broad->traits.at[pair.b]);
+                 pair.b & P2_STATIC ? P2_DORMANT : broad->traits.at[pair.b]);
     }
 }
 
@@ -328,7 +184,7 @@ static void pair_with_obstacles(struct p2_broad_phase *broad)
     const struct p2_tree *tree = &shapes->bodies->world->fixed_tree;
     if (tree->nodes.count > 2 * (size_t)(shapes->count - shapes->bodies->first_free_ball)) {
         for (uint32_t shape = shapes->bodies->first_free_ball; shape < shapes->count; shape++)
-            if (p2_shape_has_bound(shapes, shape) && !(broad->traits.at[shape] & DORMANT) &&
+            if (p2_shape_has_bound(shapes, shape) && !(broad->traits.at[shape] & P2_DORMANT) &&
                 !(p2_shape_flags(shapes, shape) & P2_HEAPED))
                 pair_shape_with_obstacles(broad, shape);
         return;
@@ -363,17 +219,23 @@ static void set_heaps_aside(struct p2_broad_phase *broad)
     }
 }
 
-static void drop_joined_pairs(void *context, size_t index)
+static void keep_unjoined_pairs(void *context, size_t index)
 {
     struct p2_broad_phase *broad = context;
+    struct p2_pairing_part *part = &broad->parts[index];
+    const p2_shape_pairs pairs = part->jointed_pairs;
+    part->failed |= !P2_RESERVE(part->other_pairs, part->other_pairs.count + pairs.count);
+    if (part->failed)
+        return;
     const struct p2_shapes shapes = *broad->shapes;
-    const p2_shape_pairs pairs = broad->parts[index].other_pairs;
-    size_t kept = 0;
+    const struct p2_bodies bodies = *shapes.bodies;
+    p2_shape_pairs kept = part->other_pairs;
     for (size_t i = 0; i < pairs.count; i++) {
-        const struct p2_shape_pair pair = pairs.at[kept] = pairs.at[i];
-        kept += !p2_shapes_are_joined(&shapes, pair.a, pair.b);
+        const struct p2_shape_pair pair = kept.at[kept.count] = pairs.at[i];
+        kept.count += !p2_are_joined(&bodies, p2_body_of_shape(&shapes, pair.a),
+                                     p2_body_of_shape(&shapes, pair.b));
     }
-    broad->parts[index].other_pairs.count = kept;
+    part->other_pairs = kept;
 }
 
 static bool reset(struct p2_broad_phase *broad, struct p2_shapes *shapes)
@@ -386,10 +248,11 @@ static bool reset(struct p2_broad_phase *broad, struct p2_shapes *shapes)
     for (struct p2_pairing_part *part = broad->parts; part < broad->parts + broad->part_count;
          part++) {
         part->failed = false;
-        part->free_pairs.count = part->other_pairs.count = part->heaped.count =
-            part->expiring.count = 0;
+        part->free_pairs.count = part->other_pairs.count = part->jointed_pairs.count =
+            part->heaped.count = part->expiring.count = 0;
     }
     return P2_RESIZE(broad->traits, shapes->count) &&
+
            P2_RESERVE(broad->found, (size_t)shapes->count + P2_BATCH) &&
            p2_grid_reset(&broad->grid, plan.cell, plan.region, shapes->count) &&
            p2_overflow_reset(&broad->overflow, 2 * plan.cell, shapes->count);
@@ -400,22 +263,19 @@ bool p2_find_pairs(struct p2_broad_phase *broad, struct p2_shapes *shapes)
     struct p2_bodies *bodies = shapes->bodies;
     if (!reset(broad, shapes))
         return false;
-    for (uint32_t body = bodies->first_outline; body < bodies->ground; body++)
-        limit_first_travel(broad, broad->parts, body);
-    p2_thread_pool_run(bodies->pool, bound_balls, broad, broad->part_count);
-    if (shapes->count > shapes->first_convex)
-        p2_thread_pool_run(bodies->pool, bound_others, broad, broad->part_count);
+    p2_draw_first_bounds(broad);
     p2_grid_sort(&broad->grid);
     p2_thread_pool_run(bodies->pool, fill_grid, broad, broad->part_count);
     p2_thread_pool_run(bodies->pool, pair_in_grid, broad, broad->part_count);
     pair_large_shapes(broad);
     set_heaps_aside(broad);
     pair_with_obstacles(broad);
+    if (bodies->joints.count > 0)
+        p2_thread_pool_run(bodies->pool, keep_unjoined_pairs, broad, broad->part_count);
     for (size_t i = 0; i < broad->part_count; i++)
         if (broad->parts[i].failed)
             return false;
-    if (bodies->joints.count > 0)
-        p2_thread_pool_run(bodies->pool, drop_joined_pairs, broad, broad->part_count);
+
     return p2_sort_pairs(broad);
 }
 

@@ -38,9 +38,7 @@ P2_INLINE struct side side_of(const struct p2_shapes *shapes, uint32_t shape)
 {
     const struct p2_bodies *bodies = shapes->bodies;
     if (shape < shapes->first_link) {
-        uint32_t body = p2_shape_is_ball(shapes, shape)
-                            ? shape
-                            : shapes->carriers.at[shape - shapes->first_convex];
+        uint32_t body = p2_body_of_shape(shapes, shape);
         struct p2_properties own = p2_properties_of(bodies, body);
         return (struct side){{body, bodies->ground},
                              bodies->states.at[body].radius,

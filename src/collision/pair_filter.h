@@ -3,7 +3,6 @@
 #define P2_PAIR_FILTER_H
 
 #include "collision/shapes.h"
-#include "motion/joints.h"
 
 enum {
     P2_WHOLE = P2_MAX_CORNERS, /* in place of a corner's number: the whole core */
@@ -36,15 +35,6 @@ struct p2_pair {
  * whole cores, unless a link or a pivot takes part. */
 size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shapes_of_pair,
                       struct p2_pair pairs[P2_MAX_FEATURE_PAIRS]);
-
-/* Whether a joint keeps two shapes from colliding. The broad phase drops such pairs early, since a
- * mechanism has so many. */
-P2_INLINE bool p2_shapes_are_joined(const struct p2_shapes *shapes, uint32_t a, uint32_t b)
-{
-    return a < shapes->first_link && b < shapes->first_link &&
-           p2_are_joined(shapes->bodies, p2_carriers_of(shapes, a).first,
-                         p2_carriers_of(shapes, b).first);
-}
 
 static inline double p2_reach(const struct p2_pair *pair)
 {

@@ -114,6 +114,13 @@ static inline const struct p2_obstacle *p2_obstacle_of(const struct p2_shapes *s
     return &shapes->bodies->world->obstacles.at[shape ^ P2_STATIC];
 }
 
+/* Of a ball or a convex piece. */
+P2_INLINE uint32_t p2_body_of_shape(const struct p2_shapes *shapes, uint32_t shape)
+{
+    return p2_shape_is_ball(shapes, shape) ? shape
+                                           : shapes->carriers.at[shape - shapes->first_convex];
+}
+
 /* The bodies that a shape moves with: a link's two balls, or the same body twice. */
 struct p2_carriers {
     uint32_t first, second;

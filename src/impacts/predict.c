@@ -6,6 +6,7 @@
 #include "impacts/clearance.h"
 #include "impacts/neighbour_lists.h"
 #include "impacts/zones.h"
+#include "motion/joints.h"
 #include "motion/sensing.h"
 #include "world/sensors.h"
 
@@ -270,7 +271,7 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
     loop->failed |= !p2_find_neighbours(broad, shape, loop->now);
     const struct p2_shapes shapes = *loop->shapes;
     const bool is_link = p2_shape_is_link(&shapes, shape),
-               jointed = shapes.bodies->joints.count > 0;
+               jointed = shapes.bodies->joints.count > 0 && !is_link;
     uint32_t *found = broad->found.at;
     size_t kept = 0;
     for (size_t i = 0, count = broad->found.count; i < count; i++) {
@@ -282,7 +283,9 @@ static void search_from(struct p2_loop *loop, uint32_t shape, bool unlisted_only
         kept += (other != shape) & !(flags & P2_PENDING) & !both_links & !known;
     }
     for (size_t i = 0; i < kept; i++)
-        if (!jointed || !p2_shapes_are_joined(&shapes, shape, found[i]))
+        if (!jointed || found[i] >= shapes.first_link ||
+            !p2_are_joined(shapes.bodies, p2_body_of_shape(&shapes, shape),
+                           p2_body_of_shape(&shapes, found[i])))
             predict_neighbour(loop, shape, found[i]);
 }
 

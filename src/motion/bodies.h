@@ -220,6 +220,14 @@ static inline struct p2_range p2_links_of(const struct p2_bodies *bodies, uint32
     return (struct p2_range){bodies->link_starts.at[body], bodies->link_starts.at[body + 1]};
 }
 
+/* Whether either of a link's balls is, so that the solver takes it. */
+static inline bool p2_link_is_awake(const struct p2_bodies *bodies,
+                                    const struct p2_link_state *link)
+{
+    uint32_t dormant = P2_FIXED | P2_ASLEEP;
+    return !(p2_flags_of(bodies, link->a) & dormant) || !(p2_flags_of(bodies, link->b) & dormant);
+}
+
 P2_INLINE vec p2_acceleration_of(const struct p2_bodies *bodies, uint32_t body)
 {
     uint32_t flags = p2_flags_of(bodies, body);

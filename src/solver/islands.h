@@ -53,12 +53,4 @@ struct p2_islands {
 bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
                      const struct p2_contacts *contacts);
 
-/* Whether the solver takes a link in this tick. */
-static inline bool p2_link_is_awake(const struct p2_bodies *bodies,
-                                    const struct p2_link_state *link)
-{
-    uint32_t dormant = P2_FIXED | P2_ASLEEP;
-    return !(p2_flags_of(bodies, link->a) & dormant) || !(p2_flags_of(bodies, link->b) & dormant);
-}
-
 #endif
