@@ -26,6 +26,11 @@ struct quad {
     lanes of[4];
 };
 
+/* A processor overlaps only short chains of dependent operations. So a long kernel is cut into
+ * stages, and each stage goes through a chunk of this many groups of lanes before the next begins.
+ */
+enum { CHUNK = 4 };
+
 /* The offsets of records that follow one another. */
 static const uint32_t IN_A_ROW[P2_BATCH] = {0, 16, 32, 48, 64, 80, 96, 112};
 

@@ -35,29 +35,47 @@ P2_INLINE lane_ints gather_rectangles(struct rectangle *out, const void *const *
     return axis.of[2] > 0;
 }
 
+/* Two struct p2_hull in each lane. */
+struct hull_pairs {
+    const void *const *a, *const *b;
+    struct placement at;
+    struct manifold found;
+};
+
 /* Replaces the manifolds of the lanes that do not hold two rectangles. */
-__attribute__((noinline, unused)) static void
-collide_others(const void *const *a, const void *const *b, const struct placement *at,
-               const lane_ints *rectangles, struct manifold *out)
+__attribute__((noinline)) static void collide_others(struct hull_pairs *pairs,
+                                                     const lane_ints *rectangles)
 {
     struct corners first, second;
-    gather_hulls(&first, a);
-    gather_hulls(&second, b);
-    const struct manifold found = collide_hulls(&first, &second, at);
+    gather_hulls(&first, pairs->a);
+    gather_hulls(&second, pairs->b);
+    const struct manifold found = collide_hulls(&first, &second, &pairs->at);
+    char *out = (char *)&pairs->found;
     for (size_t byte = 0; byte < sizeof found; byte += sizeof(lanes))
-        lanes_store((char *)out + byte, lanes_pick(*rectangles, lanes_load((char *)out + byte),
-                                                   lanes_load((const char *)&found + byte)));
+        lanes_store(out + byte, lanes_pick(*rectangles, lanes_load(out + byte),
+                                           lanes_load((const char *)&found + byte)));
 }
 
-/* The manifolds of two struct p2_hull in each lane. */
-P2_INLINE void collide_lanes(const void *const *a, const void *const *b, const struct placement *at,
-                             struct manifold *out)
+/* Finds the manifolds of up to CHUNK groups of lanes. */
+__attribute__((unused)) static void collide_chunk(struct hull_pairs *pairs, size_t count)
 {
-    struct rectangle first, second;
-    const lane_ints rectangles = gather_rectangles(&first, a) & gather_rectangles(&second, b);
-    *out = lanes_bits(rectangles) ? collide_rectangles(&first, &second, *at) : (struct manifold){0};
-    if (lanes_bits(~rectangles))
-        collide_others(a, b, at, &rectangles, out);
+    struct rectangle_pair rectangles[CHUNK];
+    struct corner_pair corners[CHUNK];
+    lane_ints are_rectangles[CHUNK];
+    for (size_t k = 0; k < count; k++) {
+        struct rectangle a, b;
+        are_rectangles[k] = gather_rectangles(&a, pairs[k].a) & gather_rectangles(&b, pairs[k].b);
+        rectangles[k] = face_rectangles(&a, &b, pairs[k].at);
+    }
+    for (size_t k = 0; k < count; k++)
+        corners[k] = nearest_corners(&rectangles[k].faces, &rectangles[k].at);
+    for (size_t k = 0; k < count; k++) {
+        pairs[k].found =
+            manifold_of(rectangles[k].faces, corners[k],
+                        separation_along(&rectangles[k], corners[k].normal), &rectangles[k].at);
+        if (lanes_bits(~are_rectangles[k]))
+            collide_others(&pairs[k], &are_rectangles[k]);
+    }
 }
 
 #endif

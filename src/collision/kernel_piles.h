@@ -231,28 +231,36 @@ struct pile_queries {
     uint32_t indices[LANES], offsets[2][LANES];
     const void *hulls[2][LANES];
     p2_quad rotations[LANES];
+    struct pile_lanes both;
 };
 
-/* Cores that cross are left to classify.c. */
-static void collide_pile(struct p2_pile_run *run, struct pile_pairs *pairs,
-                         const struct pile_queries *queries)
+P2_INLINE void place_queries(const struct p2_pile_run *run, struct pile_queries *queries,
+                             struct hull_pairs *out)
 {
-    struct pile_lanes both = gather_shapes(run->shapes, queries->offsets[0], queries->offsets[1]);
-    struct quad rotations = quad_gather(queries->rotations, IN_A_ROW);
-    struct xy passing = {both.a.of[0] - both.b.of[0], both.a.of[1] - both.b.of[1]};
-    lanes a_turn = both.own.of[3], b_turn = both.other.of[3],
-          size = lanes_min(both.a.of[3], both.b.of[3]);
-    struct manifold found;
-    collide_lanes(
-        queries->hulls[0], queries->hulls[1],
-        &(struct placement){{-both.apart.x, -both.apart.y},
-                            {passing.x - b_turn * both.apart.y, passing.y + b_turn * both.apart.x},
-                            {rotations.of[0], rotations.of[1]},
-                            {rotations.of[2], rotations.of[3]},
-                            both.a.of[2],
-                            both.b.of[2],
-                            size * (float)P2_GRAZE},
-        &found);
+    const struct pile_lanes both = queries->both =
+        gather_shapes(run->shapes, queries->offsets[0], queries->offsets[1]);
+    const struct quad rotations = quad_gather(queries->rotations, IN_A_ROW);
+    const lanes b_turn = both.other.of[3];
+    out->a = queries->hulls[0];
+    out->b = queries->hulls[1];
+    out->at = (struct placement){xy_opposite(both.apart),
+                                 {both.a.of[0] - both.b.of[0] - b_turn * both.apart.y,
+                                  both.a.of[1] - both.b.of[1] + b_turn * both.apart.x},
+                                 {rotations.of[0], rotations.of[1]},
+                                 {rotations.of[2], rotations.of[3]},
+                                 both.a.of[2],
+                                 both.b.of[2],
+                                 lanes_min(both.a.of[3], both.b.of[3]) * (float)P2_GRAZE};
+}
+
+/* Cores that cross are left to classify.c. */
+P2_INLINE void judge_queries(struct p2_pile_run *run, struct pile_pairs *pairs,
+                             const struct pile_queries *queries, const struct manifold found)
+{
+    const struct pile_lanes both = queries->both;
+    const struct xy passing = {both.a.of[0] - both.b.of[0], both.a.of[1] - both.b.of[1]};
+    const lanes a_turn = both.own.of[3], b_turn = both.other.of[3],
+                size = lanes_min(both.a.of[3], both.b.of[3]);
     lanes travels[2] = {xy_dot(passing, found.normal) + a_turn * found.a_normal_arm -
                         b_turn * found.b_normal_arm};
     travels[1] = travels[0] + (a_turn - b_turn) * found.spread;
@@ -284,31 +292,46 @@ static void collide_pile(struct p2_pile_run *run, struct pile_pairs *pairs,
     pairs->strikes |= strike;
 }
 
-/* The lanes that are left over repeat the last pair. */
-static void collide_pairs(struct p2_pile_run *run, struct pile_pairs *pairs, uint64_t bits)
+/* Takes the first pairs of `bits`, and returns the rest. The lanes that are left over repeat the
+ * last pair. */
+P2_INLINE uint64_t fill_queries(const struct p2_pile_run *run, const struct pile_pairs *pairs,
+                                uint64_t bits, struct pile_queries *queries)
 {
     const struct p2_shapes shapes = *run->part->shapes;
     const vec *rotations = shapes.bodies->rotations.at;
+    size_t i = 0, count = 0;
+    for (size_t lane = 0; lane < LANES; lane++, bits &= bits - 1) {
+        i = bits ? (size_t)__builtin_ctzll(bits) : i;
+        count += bits != 0;
+        const uint32_t a = pairs->shapes[0][i], b = pairs->shapes[1][i];
+        queries->indices[lane] = (uint32_t)i;
+        queries->offsets[0][lane] = a * (uint32_t)sizeof *run->shapes;
+        queries->offsets[1][lane] = b * (uint32_t)sizeof *run->shapes;
+        __builtin_prefetch(queries->hulls[0][lane] = p2_whole_hull(&shapes, a));
+        __builtin_prefetch(queries->hulls[1][lane] = &shapes.hulls.at[b - shapes.first_convex]);
+        queries->rotations[lane] =
+            p2_quad_of(p2_shape_is_ball(&shapes, a)
+                           ? (p2_axes){1, 0}
+                           : p2_axes_of(rotations[pairs->bodies[0][i] - shapes.first_convex]),
+                       p2_axes_of(rotations[pairs->bodies[1][i] - shapes.first_convex]));
+    }
+    queries->count = count;
+    return bits;
+}
+
+static void collide_pairs(struct p2_pile_run *run, struct pile_pairs *pairs, uint64_t bits)
+{
     while (bits) {
-        struct pile_queries queries;
-        size_t i = 0, count = 0;
-        for (size_t lane = 0; lane < LANES; lane++, bits &= bits - 1) {
-            i = bits ? (size_t)__builtin_ctzll(bits) : i;
-            count += bits != 0;
-            const uint32_t a = pairs->shapes[0][i], b = pairs->shapes[1][i];
-            queries.indices[lane] = (uint32_t)i;
-            queries.offsets[0][lane] = a * (uint32_t)sizeof *run->shapes;
-            queries.offsets[1][lane] = b * (uint32_t)sizeof *run->shapes;
-            queries.hulls[0][lane] = p2_whole_hull(&shapes, a);
-            queries.hulls[1][lane] = &shapes.hulls.at[b - shapes.first_convex];
-            queries.rotations[lane] =
-                p2_quad_of(p2_shape_is_ball(&shapes, a)
-                               ? (p2_axes){1, 0}
-                               : p2_axes_of(rotations[pairs->bodies[0][i] - shapes.first_convex]),
-                           p2_axes_of(rotations[pairs->bodies[1][i] - shapes.first_convex]));
-        }
-        queries.count = count;
-        collide_pile(run, pairs, &queries);
+        struct pile_queries queries[CHUNK];
+        struct hull_pairs hulls[CHUNK];
+        size_t count = 0;
+        for (; bits && count < CHUNK; count++)
+            bits = fill_queries(run, pairs, bits, &queries[count]);
+        for (size_t k = 0; k < count; k++)
+            place_queries(run, &queries[k], &hulls[k]);
+        collide_chunk(hulls, count);
+        for (size_t k = 0; k < count; k++)
+            judge_queries(run, pairs, &queries[k], hulls[k].found);
     }
 }
 

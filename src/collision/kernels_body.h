@@ -169,15 +169,17 @@ static void collide(struct p2_hull_queries *queries)
 #define SET(field, value) lanes_store(queries->field + lane, value)
     for (size_t lane = 0; lane < P2_BATCH; lane += LANES) {
 
-        struct placement at = {{GET(x), GET(y)},
-                               {GET(travel_x), GET(travel_y)},
-                               {GET(a_cosine), GET(a_sine)},
-                               {GET(b_cosine), GET(b_sine)},
-                               GET(a_radius),
-                               GET(b_radius),
-                               GET(tolerance)};
-        struct manifold manifold;
-        collide_lanes(queries->a + lane, queries->b + lane, &at, &manifold);
+        struct hull_pairs pairs = {.a = queries->a + lane,
+                                   .b = queries->b + lane,
+                                   .at = {{GET(x), GET(y)},
+                                          {GET(travel_x), GET(travel_y)},
+                                          {GET(a_cosine), GET(a_sine)},
+                                          {GET(b_cosine), GET(b_sine)},
+                                          GET(a_radius),
+                                          GET(b_radius),
+                                          GET(tolerance)}};
+        collide_chunk(&pairs, 1);
+        const struct manifold manifold = pairs.found;
         SET(nx, manifold.normal.x);
         SET(ny, manifold.normal.y);
         SET(gaps[0], manifold.gaps[0]);

@@ -53,10 +53,16 @@ P2_INLINE struct axis rank_sides(struct xy direction, lanes apart, lanes reach,
                      lanes_abs(apart) - reach, at->travel, clearance_of(at), at->tolerance);
 }
 
-/* It works in the axes of b's rectangle, where those of a's are `axis` and a quarter turn from it.
- */
-P2_INLINE struct manifold collide_rectangles(const struct rectangle *a, const struct rectangle *b,
-                                             struct placement at)
+/* Two rectangles, in the axes of b's. */
+struct rectangle_pair {
+    struct placement at; /* its rotations are those of the rectangles' axes */
+    struct xy apart;     /* from a's centre to b's */
+    struct xy halves[2];
+    struct facing faces;
+};
+
+P2_INLINE struct rectangle_pair face_rectangles(const struct rectangle *a,
+                                                const struct rectangle *b, struct placement at)
 {
     at.a_rotation = xy_rotate(a->axis, at.a_rotation);
     at.b_rotation = xy_rotate(b->axis, at.b_rotation);
@@ -86,11 +92,13 @@ P2_INLINE struct manifold collide_rectangles(const struct rectangle *a, const st
         best,
         {moved_by(xy_rotate(of_a.from, axis), centre), moved_by(xy_rotate(of_a.to, axis), centre)},
         {moved_by(of_b.from, b->centre), moved_by(of_b.to, b->centre)}};
-    const struct corner_pair corners = nearest_corners(&faces, &at);
-    return manifold_of(faces, corners,
-                       xy_dot(apart, corners.normal) - reach_along(b->half, corners.normal) -
-                           reach_along(a->half, in_axes(corners.normal, axis)),
-                       &at);
+    return (struct rectangle_pair){at, apart, {a->half, b->half}, faces};
+}
+
+P2_INLINE lanes separation_along(const struct rectangle_pair *pair, struct xy normal)
+{
+    return xy_dot(pair->apart, normal) - reach_along(pair->halves[1], normal) -
+           reach_along(pair->halves[0], in_axes(normal, pair->at.a_rotation));
 }
 
 #endif

@@ -153,13 +153,24 @@ P2_INLINE struct edge facing_edge(const struct corners *hull, struct xy along)
     return edge;
 }
 
-/* Keeps the nearer of two pairs of corners, each as a segment from a's corner to b's. */
-P2_INLINE struct edge nearer(struct edge best, struct xy from, struct xy to)
+/* From a corner of a to one of b. */
+struct span {
+    struct edge line;
+    lanes square;
+};
+
+P2_INLINE struct span span_of(struct xy from, struct xy to)
 {
-    struct xy old = {best.to.x - best.from.x, best.to.y - best.from.y};
-    struct xy own = {to.x - from.x, to.y - from.y};
-    lane_ints wins = xy_dot(own, own) < xy_dot(old, old);
-    return (struct edge){xy_pick(wins, from, best.from), xy_pick(wins, to, best.to)};
+    const struct xy apart = {to.x - from.x, to.y - from.y};
+    return (struct span){{from, to}, xy_dot(apart, apart)};
+}
+
+P2_INLINE struct span shorter(struct span best, struct span other)
+{
+    const lane_ints wins = other.square < best.square;
+    return (struct span){{xy_pick(wins, other.line.from, best.line.from),
+                          xy_pick(wins, other.line.to, best.line.to)},
+                         lanes_min(other.square, best.square)};
 }
 
 /* An edge in the axes of a normal: where it begins and ends along the tangent, and its height. */
@@ -224,8 +235,9 @@ P2_INLINE lanes clearance_of(const struct placement *at)
 P2_INLINE struct corner_pair nearest_corners(const struct facing *faces, const struct placement *at)
 {
     const struct edge a = faces->of_a, b = faces->of_b;
-    struct edge line = {a.from, b.to};
-    line = nearer(nearer(nearer(line, a.to, b.from), a.from, b.from), a.to, b.to);
+    const struct edge line = shorter(shorter(span_of(a.from, b.to), span_of(a.to, b.from)),
+                                     shorter(span_of(a.from, b.from), span_of(a.to, b.to)))
+                                 .line;
     return (struct corner_pair){
         line, axis_between_points((struct xy){line.to.x - line.from.x, line.to.y - line.from.y},
                                   at->travel, clearance_of(at))};

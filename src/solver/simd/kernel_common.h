@@ -11,10 +11,9 @@
          batch = (void *)((char *)batch + (batches).stride))                                       \
         for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
 
-/* A processor overlaps only a few short chains of dependent operations. So a long kernel is cut
- * into stages, and each stage goes through a chunk of groups of lanes before the next begins. `own`
- * is the batch as its own type, and `k` counts the groups of the chunk. */
-enum { CHUNK = 4, GROUPS = P2_BATCH / LANES };
+/* The same by chunks. `own` is the batch as its own type, and `k` counts the chunk's `size` groups.
+ */
+enum { GROUPS = P2_BATCH / LANES };
 #define EACH_CHUNK(batches)                                                                        \
     for (size_t left = (batches).count * GROUPS, size; (size = left < CHUNK ? left : CHUNK) > 0;   \
          left -= size, (batches).at = (char *)(batches).at + CHUNK / GROUPS * (batches).stride)

@@ -166,8 +166,7 @@ static void prepare_hulls(struct p2_batches batches, const struct p2_round *shar
     struct p2_hull_batch *own;
     struct p2_batch *batch;
     struct quad a[CHUNK], b[CHUNK];
-    struct placement placements[CHUNK];
-    struct manifold manifolds[CHUNK];
+    struct hull_pairs pairs[CHUNK];
     EACH_CHUNK (batches) {
         EACH_IN_CHUNK (batches) {
 #pragma GCC unroll 8
@@ -175,14 +174,15 @@ static void prepare_hulls(struct p2_batches batches, const struct p2_round *shar
                 __builtin_prefetch(own->a_hull[i]), __builtin_prefetch(own->b_hull[i]);
             a[k] = quad_gather(records->velocities, AT(a));
             b[k] = quad_gather(records->velocities, AT(b));
-            placements[k] = place_hulls(batch, lane, &a[k], &b[k], &round);
+            pairs[k].a = own->a_hull + lane;
+            pairs[k].b = own->b_hull + lane;
+            pairs[k].at = place_hulls(batch, lane, &a[k], &b[k], &round);
         }
+        collide_chunk(pairs, size);
         EACH_IN_CHUNK (batches) {
             prefetch_batch(batch, sizeof *own, 0, sizeof *own);
-            collide_lanes(own->a_hull + lane, own->b_hull + lane, &placements[k], &manifolds[k]);
+            set_hull_rows(batch, lane, &pairs[k].found, a[k], b[k], &round);
         }
-        EACH_IN_CHUNK (batches)
-            set_hull_rows(batch, lane, &manifolds[k], a[k], b[k], &round);
         EACH_IN_CHUNK (batches) {
             const lanes normal = GET(normal) + GET(second);
             a[k] = quad_gather(records->changes, AT(a));
