@@ -62,17 +62,20 @@ __attribute__((unused)) static void collide_chunk(struct hull_pairs *pairs, size
     struct rectangle_pair rectangles[CHUNK];
     struct corner_pair corners[CHUNK];
     lane_ints are_rectangles[CHUNK];
+    unsigned any = 0;
     for (size_t k = 0; k < count; k++) {
         struct rectangle a, b;
         are_rectangles[k] = gather_rectangles(&a, pairs[k].a) & gather_rectangles(&b, pairs[k].b);
+        any |= lanes_bits(are_rectangles[k]);
         rectangles[k] = face_rectangles(&a, &b, pairs[k].at);
     }
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; any && k < count; k++)
         corners[k] = nearest_corners(&rectangles[k].faces, &rectangles[k].at);
     for (size_t k = 0; k < count; k++) {
-        pairs[k].found =
-            manifold_of(rectangles[k].faces, corners[k],
-                        separation_along(&rectangles[k], corners[k].normal), &rectangles[k].at);
+        pairs[k].found = !any ? (struct manifold){0}
+                              : manifold_of(rectangles[k].faces, corners[k],
+                                            separation_along(&rectangles[k], corners[k].normal),
+                                            &rectangles[k].at);
         if (lanes_bits(~are_rectangles[k]))
             collide_others(&pairs[k], &are_rectangles[k]);
     }

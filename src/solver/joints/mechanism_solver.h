@@ -46,8 +46,9 @@ static void find_motions(const struct work *work)
             (node->moment * ringing < node->inertia) & (node->pull * ringing < node->mass) &
             ((node->moment == 0) | (end->spin * end->spin < 2 * (real)P2_SUBSTEP_TURN / square));
         start_column(work, i);
-        end->rotation = wide_rotation(end->angle, REAL_EPSILON);
     }
+    for (uint32_t i = 0; i < work->node_count; i++)
+        work->motions[i].end.rotation = wide_rotation(work->motions[i].end.angle, REAL_EPSILON);
 }
 
 /* For an end that no joint can move. */
@@ -110,6 +111,8 @@ static void find_demands(const struct work *work, uint32_t index, const struct m
 
 static void find_strains(const struct work *work)
 {
+    for (uint32_t i = 0; i < work->twig_count; i++)
+        measure_twig(work, i);
     uint32_t first = 0;
     for (uint32_t i = work->twig_count; i < work->edge_count; i++) {
         const struct p2_edge *edge = &work->edges[i];

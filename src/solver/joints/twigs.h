@@ -18,7 +18,7 @@ P2_INLINE wide_vec felt_at_pin(const struct twig *twig, wide_vec velocity)
                       twig->xy * velocity.x + twig->yy * velocity.y};
 }
 
-P2_INLINE void eliminate_twig(const struct work *work, uint32_t index)
+P2_INLINE void measure_twig(const struct work *work, uint32_t index)
 {
     const struct tie *tie = &work->ties[index];
     const size_t end = work->edges[index].nodes[1] == index;
@@ -26,37 +26,48 @@ P2_INLINE void eliminate_twig(const struct work *work, uint32_t index)
     const struct motion *a = &work->motions[index], *b = &work->motions[parent];
     const struct anchors anchors = {.arms = {tie->anchors.arms[end], tie->anchors.arms[!end]}};
     const struct frame frame = frame_of(&anchors, &a->end, &b->end);
-    const wide_vec own = frame.arms[0], other = frame.arms[1];
+    struct twig *twig = &work->twigs[index];
+    twig->arms[0] = frame.arms[0];
+    twig->arms[1] = frame.arms[1];
+    twig->slip = pin_slip(work, tie, &frame, a, b);
+}
+
+P2_INLINE uint32_t parent_of(const struct work *work, uint32_t index)
+{
+    return work->edges[index].nodes[0] + work->edges[index].nodes[1] - index;
+}
+
+P2_INLINE void eliminate_twig(const struct work *work, uint32_t index)
+{
+    struct twig *twig = &work->twigs[index];
+    const wide_vec own = twig->arms[0], other = twig->arms[1];
 
     const struct column *column = &work->columns[index];
     const wide(*m)[3] = column->diagonal, *p = column->value;
     wide_vec coupling = {m[0][0] * own.y - m[1][0] * own.x + m[2][0],
                          m[1][0] * own.y - m[1][1] * own.x + m[2][1]};
     wide inverse = 1 / (m[2][2] + own.y * (coupling.x + m[2][0]) - own.x * (coupling.y + m[2][1]));
-    struct twig twig = {.arms = {own, other},
-                        .slip = pin_slip(work, tie, &frame, a, b),
-                        .turning = wide_scale(coupling, inverse),
-                        .spin = (p[2] + own.y * p[0] - own.x * p[1]) * inverse};
-    twig.xx = m[0][0] - coupling.x * twig.turning.x;
-    twig.xy = m[1][0] - coupling.x * twig.turning.y;
-    twig.yy = m[1][1] - coupling.y * twig.turning.y;
-    twig.pull = wide_sub(wide_add(felt_at_pin(&twig, twig.slip), (wide_vec){p[0], p[1]}),
-                         wide_scale(coupling, twig.spin));
-    work->twigs[index] = twig;
-
-    wide_vec cross = felt_at_pin(&twig, wide_perp(other));
-    const struct sums sums = {
-        twig.xx, twig.xy, twig.yy, .impulse = twig.pull,
-        .ends = {{cross, wide_cross(other, cross), wide_cross(other, twig.pull)}}};
-    add_to_column(&work->columns[parent], &sums, 0);
+    const wide_vec turning = wide_scale(coupling, inverse), push = {p[0], p[1]};
+    const wide spin = (p[2] + own.y * p[0] - own.x * p[1]) * inverse;
+    struct sums sums = {m[0][0] - coupling.x * turning.x, m[1][0] - coupling.x * turning.y,
+                        m[1][1] - coupling.y * turning.y, .both = {0}};
+    twig->turning = turning;
+    twig->spin = spin;
+    twig->xx = sums.xx, twig->xy = sums.xy, twig->yy = sums.yy;
+    twig->pull = sums.impulse =
+        wide_sub(wide_add(felt_at_pin(twig, twig->slip), push), wide_scale(coupling, spin));
+    sums.ends[0].cross = felt_at_pin(twig, wide_perp(other));
+    sums.ends[0].own = wide_cross(other, sums.ends[0].cross);
+    sums.ends[0].torque = wide_cross(other, sums.impulse);
+    add_to_column(&work->columns[parent_of(work, index)], &sums, 0);
 }
 
 /* Its parent has been solved. Only the size of the impulse is used, so either end's will do. */
 P2_INLINE void solve_twig(const struct work *work, uint32_t index)
 {
     const struct twig *twig = &work->twigs[index];
-    const uint32_t *nodes = work->edges[index].nodes;
-    const wide *parent = work->columns[nodes[0] + nodes[1] - index].value;
+
+    const wide *parent = work->columns[parent_of(work, index)].value;
     wide_vec pin = {parent[0] - twig->arms[1].y * parent[2],
                     parent[1] + twig->arms[1].x * parent[2]};
     work->strains[index].impulse = wide_sub(felt_at_pin(twig, pin), twig->pull);
