@@ -1,6 +1,6 @@
 /* Chains that are solved side by side, in the lanes of one vector. */
-#include "physics/probe.h"
 #include "solver/simd/kernels.h"
+#include "support/probe.h"
 #include "world/world.h"
 
 #define ROOM "world 60 20 gravity=0,-9.81\n"

@@ -1,5 +1,5 @@
 /* True curves: loops, round tables, domes, ends, seams and motors. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #define EARTH "world 9 9 walls=off gravity=0,-9.81\n"
 

@@ -1,5 +1,5 @@
 /* The counters count what they say, and each fall-back is reached by the scene that it is for. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 static uint64_t fall_backs(const phys2d_level *level)
 {

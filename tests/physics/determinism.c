@@ -1,6 +1,6 @@
 /* The same level gives the same bits, however it is written and run. */
-#include "physics/probe.h"
 #include "solver/simd/kernels.h"
+#include "support/probe.h"
 #include "support/random.h"
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 /* The promises of the simulation, tried on seeded random scenes that mix every kind of body, joint,
  * surface and rule. A scene is a ring with one exhibit in each cell of a grid within it. */
-#include "physics/probe.h"
+#include "support/probe.h"
 #include "support/random.h"
 
 #include <stdio.h>

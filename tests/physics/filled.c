@@ -1,5 +1,5 @@
 /* Filled polygons: their mass, their sharp corners, and their insides. */
-#include "physics/probe.h"
+#include "support/probe.h"
 #include "support/random.h"
 
 /* Three unit squares about the corner 10,10. */

@@ -1,5 +1,5 @@
 /* One ball, and the forces on it. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #define TABLE "world 100 100 floor=0.5\n"
 #define TABLE_GRIP (0.5 * 0.3 * G) /* m/s², on a default ball */

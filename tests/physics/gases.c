@@ -1,5 +1,5 @@
 /* Many balls that only fly and bounce. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Impacts: their moment, their outcome, and many at once. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 TEST(a_head_on_impact_keeps_momentum_and_rebounds_by_the_product_of_the_bounces)
 {

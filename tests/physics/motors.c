@@ -1,5 +1,5 @@
 /* Segments that move as they are told, whatever they meet. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 TEST(a_motor_keeps_its_course_under_any_load)
 {

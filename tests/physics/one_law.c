@@ -1,5 +1,5 @@
 /* Outlines, links and springs obey the laws that loose balls do. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #define SMOOTH_BOX "mass=1 bounce=1 friction=0"
 

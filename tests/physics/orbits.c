@@ -1,5 +1,5 @@
 /* Attraction, against Kepler and Newton. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #define VOID "world 100 100 walls=off attraction=1\n"
 #define SUN "ball 50 50 fixed mass=100 attracts\n"

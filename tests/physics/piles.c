@@ -1,5 +1,5 @@
 /* Squeezed balls keep their shape, and overlapping ones ease apart. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #define MAX_OVERLAP 0.02 /* of a radius */
 

@@ -1,5 +1,5 @@
 /* Laws that hold for any scene, tried on seeded random ones. */
-#include "physics/probe.h"
+#include "support/probe.h"
 #include "support/random.h"
 
 #include <stdio.h>

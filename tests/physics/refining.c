@@ -1,5 +1,5 @@
 /* More edges in a curve, more links in a rope and a higher rate each bring the answer closer. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #include <stdlib.h>
 

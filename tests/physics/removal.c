@@ -1,6 +1,6 @@
 /* Every enter has its leave, even if the body or the sensor is removed in between. */
-#include "physics/probe.h"
 #include "support/allocations.h"
+#include "support/probe.h"
 
 #define ZONE "ball 50 50 radius=3 sensor name=zone\n"
 

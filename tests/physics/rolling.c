@@ -1,5 +1,5 @@
 /* Balls in lasting contact: skidding, rolling, slopes and seams. A disc has I = m r² / 2. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #define GROUND "world 200 9 gravity=0,-9.81\n"
 

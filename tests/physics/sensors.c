@@ -1,5 +1,5 @@
 /* Sensors, sinks and goals. */
-#include "physics/probe.h"
+#include "support/probe.h"
 #include "world/world.h"
 
 TEST(a_sensor_or_goal_reports_the_moments_of_entering_and_leaving_and_deflects_nothing)

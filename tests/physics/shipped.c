@@ -1,5 +1,5 @@
 /* The shipped levels do what they say they do. */
-#include "physics/probe.h"
+#include "support/probe.h"
 #include "support/shell.h"
 
 static phys2d_level *shipped(const char *path)

@@ -1,5 +1,5 @@
 /* Sleep spares work on what has come to rest, and changes nothing else. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 /* A column of three balls, low.0 at the bottom, asleep on a shelf. */
 static phys2d_level *sleeping_column(const char *more)

@@ -1,5 +1,5 @@
 /* Inertia, layers, belts and bumpers. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #define GROUND "world 100 10 gravity=0,-9.81\n"
 #define CRATE "polygon 4.5 2.05 5.5 2.05 5.5 3.05 4.5 3.05 mass=1 friction=0.5 bounce=0 name=a\n"

@@ -1,5 +1,5 @@
 /* Nothing passes through anything, and a near miss stays a miss. */
-#include "physics/probe.h"
+#include "support/probe.h"
 
 TEST(a_thin_wall_turns_back_a_small_ball_at_any_speed)
 {

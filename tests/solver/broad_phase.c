@@ -105,3 +105,8 @@ TEST(the_broad_phase_misses_no_pair_far_from_the_origin_or_in_a_long_strip)
     check_layout((struct layout){0, 3000, 1, 2, 50});
     check_layout((struct layout){0, 1, 3000, 2, 50});
 }
+
+TEST(the_broad_phase_misses_no_pair_in_crowded_cells)
+{
+    check_layout((struct layout){0, 6, 6, 0.5, 5});
+}

@@ -1,6 +1,6 @@
-/* What the tests of the ball physics share. */
-#ifndef PHYSICS_PROBE_H
-#define PHYSICS_PROBE_H
+/* What the tests of balls and of links share. */
+#ifndef PROBE_H
+#define PROBE_H
 
 #include "support/check.h"
 #include "support/watch.h"

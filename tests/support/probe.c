@@ -1,4 +1,4 @@
-#include "physics/probe.h"
+#include "support/probe.h"
 
 #include <stdio.h>
 
