@@ -11,7 +11,6 @@ struct p2_aabb p2_convex_bound(const struct p2_shapes *shapes, p2_axes drift, ui
                    outline = body - bodies->first_outline;
     const struct p2_hull *hull = &shapes->hulls.at[shape - shapes->first_convex];
     const struct p2_state *state = &bodies->states.at[body];
-
     p2_axes pull = p2_axes_of(p2_acceleration_of(bodies, body)),
             velocity = p2_axes_of(state->velocity) - drift, anchor = p2_axes_of(state->position);
     struct p2_motion turning = {.spin = state->spin};

@@ -168,7 +168,6 @@ static void collide(struct p2_hull_queries *queries)
 #define GET(field) lanes_load(queries->field + lane)
 #define SET(field, value) lanes_store(queries->field + lane, value)
     for (size_t lane = 0; lane < P2_BATCH; lane += LANES) {
-
         struct hull_pairs pairs = {.a = queries->a + lane,
                                    .b = queries->b + lane,
                                    .at = {{GET(x), GET(y)},

@@ -4,7 +4,6 @@
 #define P2_PILES_H
 
 #include "collision/contacts.h"
-
 #include "world/traits.h"
 
 /* A ball or a convex piece, as the kernel takes it. Each row of four is gathered whole. */

@@ -182,7 +182,7 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     for (size_t i = 0; i < loading.parts; i++)
         bodies->flags |= loading.flags[i];
     bodies->snapped = false;
-    bodies->joins_current &= !world->renumbered;
+    bodies->joins_current &= !world->joins_stale;
     if (!bodies->joins_current && (!load_links(bodies) || !p2_load_joints(bodies)))
         return false;
     thicken_links(bodies);

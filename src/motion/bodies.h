@@ -140,7 +140,7 @@ struct p2_bodies {
     vec gravity;
     double shortest_link; /* m */
     bool snapped;         /* a link or a joint has */
-    bool joins_current; /* the links and joints were kept from the last tick, and not copied anew */
+    bool joins_current;   /* the links and joints are those of the last tick, and need no copying */
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */
     phys2d_counters counters; /* the world's, with this tick's added */

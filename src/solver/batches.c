@@ -99,7 +99,6 @@ static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
     set->lanes.count = set->hulls.count = 0;
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
         size_t first = set->lanes.count;
-
         for (size_t colour = 0; colour <= SPARE_COLOUR; colour++) {
             uint32_t *count = &counts[kind + P2_CONTACT_KINDS * colour];
             if (*count == 0)
@@ -115,7 +114,6 @@ static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
                 return false;
             for (size_t at = colour == SPARE_COLOUR ? next : next + *count; at < end; at++)
                 set->lanes.at[at] = idle;
-
             *count = (uint32_t)next;
         }
         set->batches[kind] =

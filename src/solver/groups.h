@@ -60,7 +60,6 @@ struct p2_set {
     struct p2_range stand_ins; /* the first of them fills the unused lanes */
     uint32_t idle_contact;     /* for the unused lanes */
     struct p2_batches batches[P2_CONTACT_KINDS];
-
     bool has_motors, has_drivers;
     bool all_in_pile; /* its members are, whatever their loads */
     bool failed;      /* out of memory */

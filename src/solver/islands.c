@@ -106,8 +106,13 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     if (speed * bodies->dt <= P2_NEARLY_STILL * own.size)
         return true;
     const double impact = speed / (P2_IMPACT_SQUEEZE * own.size);
-    if (links.first == links.end && (state->flags & P2_LINKED))
-        *lasting = (float)p2_clamp(impact * impact, demand->tied_rate_squared, *lasting);
+    if (links.first < links.end || !(state->flags & P2_LINKED))
+        return false;
+    *lasting = (float)p2_clamp(impact * impact, demand->tied_rate_squared, *lasting);
+    const double slice = bodies->dt / P2_SLICE,
+                 squeezing =
+                     vec_length(bodies->gravity) * own.inverse_mass / (P2_LOAD_SQUEEZE * own.size);
+    island->demand_per_kg = greater(island->demand_per_kg, (float)(2 * squeezing * slice * slice));
     return false;
 }
 
@@ -193,7 +198,6 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
         return false;
     if (!any)
         return true;
-
     P2_ZERO(islands->demands);
     join_all(islands, bodies, contacts);
     join_jointed(islands, bodies);

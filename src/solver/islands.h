@@ -13,6 +13,7 @@ struct p2_island {
     uint32_t demands[2][P2_DEMANDS];
     float lasting_demand;   /* slices squared: the most that any asks for, but for blows on jointed
                                bodies */
+    float demand_per_kg;    /* the same, for a steady weight on one of those */
     uint32_t work;          /* its contacts and links */
     float force;            /* N: all the outside forces on it */
     float heaviest;         /* kg */

@@ -42,12 +42,12 @@ static double coarsening_of(const struct p2_island *island)
     return is_cloth(island) ? P2_COARSEST_LINK_SUBSTEP : P2_COARSEST_SUBSTEP;
 }
 
-/* A load on a jointed body that moves is mostly a blow, which may squeeze a contact as far as any
- * impact does. */
+/* A blow on a jointed body that moves may squeeze a contact as far as any impact does. Such a body
+ * may yet bear the island's heaviest for good, as a wheel does. */
 static double finest_useful(const struct p2_island *island, double wanted)
 {
-    return p2_clamp(sqrt(island->lasting_demand),
-                    wanted * sqrt(P2_LOAD_SQUEEZE / P2_IMPACT_SQUEEZE), wanted);
+    const double lasting = p2_max(island->lasting_demand, island->heaviest * island->demand_per_kg);
+    return p2_clamp(sqrt(lasting), wanted * sqrt(P2_LOAD_SQUEEZE / P2_IMPACT_SQUEEZE), wanted);
 }
 
 static uint32_t choose_slices(const struct p2_island *island, double wanted)

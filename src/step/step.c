@@ -101,7 +101,7 @@ static void commit(phys2d_world *world)
     p2_cache_replace(world->cache, &scratch->contacts.loads);
     if (world->settings.sleep)
         p2_rest_still_islands(scratch);
-    world->disturbed = world->indexed = world->renumbered = false;
+    world->disturbed = world->indexed = world->joins_stale = false;
     world->may_be_buried = scratch->loop.zones.count > 0;
     world->pending_leaves.count = 0;
     if (scratch->loop.has_sinks || scratch->bodies.snapped)

@@ -126,3 +126,48 @@ TEST(a_linkage_and_its_copy_go_on_alike_after_a_change_of_mass_and_a_removal)
     check_copy_keeps_up(level);
     CHECK_EQUAL(precision_of(level), P2_IN_FLOATS);
 }
+
+/* The hinge at the end bears m ω² r, for the last rod's middle. */
+TEST(the_force_in_a_whirling_chain_of_rods_is_centripetal_at_any_rate)
+{
+    static const int rates[] = {60, 120, 1000};
+    for (size_t i = 0; i < P2_COUNT(rates); i++) {
+        struct text text = {0};
+        say(&text, "world 20 20 walls=off rate=%d\n", rates[i]);
+        for (int k = 0; k < 12; k++) {
+            say(&text, "segment %d 0 %d 0 mass=1 velocity=0,%g spin=1 name=r%d\n", k - 6, k - 5,
+                k - 5.5, k);
+            if (k > 0)
+                say(&text, "hinge r%d r%d %d 0 name=h%d\n", k, k - 1, k - 6, k);
+        }
+        phys2d_level *level = scene("%s", text.letters);
+        for (int step = 0; step < 20; step++) {
+            scene_run(level, 0.2);
+            CHECK_NEAR(scene_motion(level, "h11").tension, 5.5, 1e-3);
+        }
+    }
+}
+
+TEST(a_motor_turns_its_wheel_beside_a_linkage_that_is_solved_in_floats)
+{
+    struct text text = {0};
+    say(&text, "world 10 10 walls=off\nball 5 5 name=wheel\nhinge wheel 5 5 speed=2 torque=100\n");
+    for (int i = 0; i < 20; i++)
+        say_linkage(&text, i, (vec){10 * i, 0}, 0, 1, 1);
+    phys2d_level *level = scene("%s", text.letters);
+    scene_run(level, 1);
+    CHECK_NEAR(scene_motion(level, "wheel").spin, 2, 1e-4);
+}
+
+TEST(a_cart_of_ten_tonnes_rolls_on_at_its_speed_on_wheels_of_a_kilogram)
+{
+    phys2d_level *level =
+        scene("world 20 5 gravity=0,-9.81\n"
+              "segment 2 0.2 4 0.2 mass=1e4 velocity=1.2,0 name=cart\n"
+              "ball 2 0.2 radius=0.2 mass=1 velocity=1.2,0 spin=-6 bounce=0 name=back\n"
+              "ball 4 0.2 radius=0.2 mass=1 velocity=1.2,0 spin=-6 bounce=0 name=front\n"
+              "hinge back cart 2 0.2\nhinge front cart 4 0.2\n");
+    scene_run(level, 4);
+    CHECK_NEAR(scene_motion(level, "cart").velocity.x, 1.2, 1e-3);
+    CHECK_NEAR(scene_motion(level, "back").position.y, 0.2, 0.005);
+}

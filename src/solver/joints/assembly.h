@@ -28,17 +28,23 @@ P2_INLINE wide most_curvature(const struct work *work, const struct tie *tie,
                    tie->size * (2 * (real)P2_SUBSTEP_TURN * work->rate * work->rate));
 }
 
+/* In floats, a gap within the rounding of the places is none. */
 P2_INLINE wide_vec pin_slip(const struct work *work, const struct tie *tie,
                             const struct frame *frame, const struct motion *a,
                             const struct motion *b)
 {
     const real half = work->h / 2;
-    wide most = most_curvature(work, tie, a, b);
+    const wide most = most_curvature(work, tie, a, b);
+    const wide noise =
+        PRECISION == P2_IN_DOUBLES
+            ? (real)P2_JOINT_NOISE * tie->size
+            : 8 * FLT_EPSILON *
+                  (2 * tie->size + wide_abs(a->end.position.x) + wide_abs(a->end.position.y));
     return wide_add(slip_of(frame->arms, a->free, b->free),
                     (wide_vec){wide_within(frame->centripetal.x, most) * half +
-                                   mending(frame->apart.x, tie->size, work->rate),
+                                   mending_beyond(frame->apart.x, noise, tie->size, work->rate),
                                wide_within(frame->centripetal.y, most) * half +
-                                   mending(frame->apart.y, tie->size, work->rate)});
+                                   mending_beyond(frame->apart.y, noise, tie->size, work->rate)});
 }
 
 P2_INLINE wide locking_weight(const struct tie *tie, const struct coordinate *coordinate)

@@ -36,13 +36,16 @@ P2_INLINE void set_drive(struct drive *drive, size_t lane, const struct p2_joint
 
 /* The speed at which an error is taken back, with `rate` substeps a second. A small one goes within
  * a few substeps, and a large one, as of a body that was moved, slowly enough to throw nothing. */
+P2_INLINE wide mending_beyond(wide error, wide noise, wide scale, real rate)
+{
+    return wide_if(wide_abs(error) >= noise, wide_within((real)P2_JOINT_MENDING * rate * error,
+                                                         (real)P2_JOINT_MENDING_SPEED * scale) +
+                                                 (real)P2_MENDING_RATE * error);
+}
+
 P2_INLINE wide mending(wide error, wide scale, real rate)
 {
-    const real noise = (real)p2_max(P2_JOINT_NOISE, 16 * REAL_EPSILON);
-    return wide_if(
-        wide_abs(error) >= noise * scale,
-        wide_within((real)P2_JOINT_MENDING * rate * error, (real)P2_JOINT_MENDING_SPEED * scale) +
-            (real)P2_MENDING_RATE * error);
+    return mending_beyond(error, (real)P2_JOINT_NOISE * scale, scale, rate);
 }
 
 /* The rate at which the gap to a limit may close. */

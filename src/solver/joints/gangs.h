@@ -21,9 +21,8 @@ struct node {
     wide_vec position, velocity; /* of its member, at the start of the round */
     wide angle, spin;
     wide rim, per_rim;
-    wide applied[3];    /* the change that its joints' impulses make in a substep */
-    wide mass, inertia; /* all but infinite for what cannot move or turn */
-
+    wide applied[3];         /* the change that its joints' impulses make in a substep */
+    wide mass, inertia;      /* all but infinite for what cannot move or turn */
     wide moment;             /* N m: its joints' forces times their arms */
     wide pull;               /* N/m: those forces over the lengths that turn them */
     uint32_t members[WIDTH]; /* the offsets of their records */
@@ -231,6 +230,12 @@ static void allow_for_turning(struct tie *tie, const struct p2_edge *edge,
     tie->turning = 1 / tie->arms[1];
 }
 
+/* The square of an impulse can overflow a float, as when a body is moved a great way. */
+P2_INLINE wide size_of(wide_vec impulse)
+{
+    return wide_min(wide_length(impulse), wide_of(PRECISION == P2_IN_FLOATS ? 0x1p64 : INFINITY));
+}
+
 P2_INLINE void add_load(struct node *nodes, struct p2_edge edge, const struct tie *tie)
 {
     const wide peak = tie->peak;
@@ -293,25 +298,18 @@ static bool add_gangs(struct p2_solver *solver, struct p2_group *group)
     return true;
 }
 
-static bool form_gangs(struct p2_solver *solver)
+static void load_gangs(struct p2_solver *solver, const struct p2_group *group)
 {
-
-    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++)
-        if (group->members.end > 0 && !add_gangs(solver, group))
-            return false;
-    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++) {
-        for (uint32_t k = group->gangs[PRECISION].first; k < group->gangs[PRECISION].end; k++) {
-            struct work work;
-            find_work(&work, solver, k);
-            work.h = (real)p2_substep_of(solver, group);
-            load_gang(&work);
-        }
+    struct work work;
+    work.h = (real)p2_substep_of(solver, group);
+    for (uint32_t k = group->gangs[PRECISION].first; k < group->gangs[PRECISION].end; k++) {
+        find_work(&work, solver, k);
+        load_gang(&work);
     }
-    return true;
 }
 
-/* In doubles the first lane is stored over those that are left over. In floats they store the same,
- * since no joint has an end that cannot move. */
+/* The lanes that are left over share the first lane's records. In doubles that is stored last. In
+ * floats, where no joint has an end that cannot move, they all store the same. */
 P2_INLINE void change_members(p2_quad *all, const struct node *node, wide x, wide y, wide spin)
 {
     wide_add_to_records(all, node->members, x, y, spin * node->rim);
@@ -324,7 +322,7 @@ P2_INLINE const struct p2_member *member_of(const struct work *work, const struc
 }
 
 /* A mechanism in floats has no joint to anything outside it, so its places and velocities can count
- * from those of its last body. That keeps them accurate at any place and speed. */
+ * from those of its last body. Their rounding then depends on its span alone. */
 static void warm_mechanisms(struct p2_solver *solver, const struct p2_group *group)
 {
     static const struct p2_member origin;
@@ -360,7 +358,7 @@ static void store_tie(const struct work *work, const struct p2_edge *edge, const
 {
     struct p2_bodies *bodies = work->solver->bodies;
     bool is_link = p2_kind_of_form(edge->form) == PHYS2D_LINK;
-    wide force = (is_link ? tie->pull : wide_length(tie->total)) / (real)bodies->dt;
+    wide force = (is_link ? tie->pull : size_of(tie->total)) / (real)bodies->dt;
     p2_quad accelerations[2][WIDTH] = {0};
     for (size_t end = 0; end < 2; end++) {
         if (edge->nodes[end] == P2_NONE)

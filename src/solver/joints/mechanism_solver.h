@@ -29,7 +29,6 @@ static void find_motions(const struct work *work)
     const real square = work->h * work->h, ringing = square / (real)P2_QUIET_JOINT_RINGING;
     for (uint32_t i = 0; i < work->node_count; i++) {
         const struct node *node = &work->nodes[i];
-
         struct motion *motion = &work->motions[i];
         struct end *end = &motion->end;
         struct wide_triple offset = wide_gather(records.offsets, node->members);
@@ -248,7 +247,7 @@ static void apply(const struct work *work)
     for (uint32_t i = 0; i < work->edge_count; i++) {
         const struct strain *strain = &work->strains[i];
         struct tie *tie = &work->ties[i];
-        tie->peak = wide_max(tie->peak * kept, wide_length(strain->impulse) * rate);
+        tie->peak = wide_max(tie->peak * kept, size_of(strain->impulse) * rate);
         tie->total = wide_add(tie->total, strain->impulse);
         add_load(work->nodes, work->edges[i], tie);
         if (work->edges[i].form & P2_BREAKABLE_JOINT)
@@ -297,7 +296,7 @@ static bool solve_mechanisms(struct p2_solver *solver, const struct p2_group *gr
 
 #define MECHANISM_KERNELS                                                                          \
     {                                                                                              \
-        form_gangs, warm_mechanisms, solve_mechanisms, store_mechanisms                            \
+        add_gangs, load_gangs, warm_mechanisms, solve_mechanisms, store_mechanisms                 \
     }
 
 #endif

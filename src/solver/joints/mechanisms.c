@@ -166,16 +166,16 @@ static void add_edges(struct p2_mechanisms *mechanisms, const struct p2_bodies *
 }
 
 /* A few bodies that only plain hinges join need no great weights. Floats then lose about as many
- * digits as there are in the ratio of the whole mass to the least that an anchor feels. The last
- * limit keeps the square of any impulse finite. */
+ * digits as there are in the ratio of the whole mass to the least that an anchor feels. The noise
+ * in a force grows with the rate, so a high one gets doubles, as does a vast moment of inertia. */
 static bool fits_floats(const struct p2_mechanisms *mechanisms,
                         const struct p2_mechanism *mechanism, const struct p2_bodies *bodies)
 {
-    enum { MOST_BODIES = 32, MOST_RATIO = 1000, MOST_MOMENT = 1000000 };
+    enum { MOST_BODIES = 32, MOST_RATIO = 1000, MOST_RATE = 120, MOST_MOMENT = 1000000 };
     if (mechanism->twigs < mechanism->edges.end - mechanism->edges.first ||
-        mechanism->twigs >= MOST_BODIES)
+        mechanism->twigs >= MOST_BODIES || bodies->world->settings.rate > MOST_RATE)
         return false;
-    double mass = 0, mobility = 0, arm = 1;
+    double mass = 0, mobility = 0, longest_square = 1;
     for (uint32_t i = mechanism->edges.first; i < mechanism->edges.end; i++) {
         const struct p2_joint_state *joint = &bodies->joints.at[mechanisms->joints.at[i]];
         for (size_t end = 0; end < 2; end++) {
@@ -185,12 +185,12 @@ static bool fits_floats(const struct p2_mechanisms *mechanisms,
             mobility = p2_max(mobility, own.inverse_inertia > 0
                                             ? own.inverse_mass + square * own.inverse_inertia
                                             : INFINITY);
-            arm = p2_max(arm, square);
+            longest_square = p2_max(longest_square, square);
         }
     }
     for (uint32_t i = mechanism->nodes.first; i < mechanism->nodes.end; i++)
         mass += 1 / p2_properties_of(bodies, mechanisms->bodies.at[i]).inverse_mass;
-    return mass * mobility <= MOST_RATIO && mass * arm <= MOST_MOMENT;
+    return mass * mobility <= MOST_RATIO && mass * longest_square <= MOST_MOMENT;
 }
 
 static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies,
@@ -270,6 +270,19 @@ static bool find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bo
     return true;
 }
 
+static bool form_gangs(struct p2_solver *solver)
+{
+    const struct p2_mechanism_kernels *const *kernels = solver->mechanisms.kernels;
+    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++)
+        for (size_t k = 0; group->members.end > 0 && k < P2_PRECISIONS; k++)
+            if (!kernels[k]->form(solver, group))
+                return false;
+    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++)
+        for (size_t k = 0; group->members.end > 0 && k < P2_PRECISIONS; k++)
+            kernels[k]->load(solver, group);
+    return true;
+}
+
 bool p2_build_mechanisms(struct p2_solver *solver)
 {
     const struct p2_bodies *bodies = solver->bodies;
@@ -289,5 +302,5 @@ bool p2_build_mechanisms(struct p2_solver *solver)
         return false;
     mechanisms->current = true;
     mechanisms->gangs.count = mechanisms->lasting.count = 0;
-    return kernels[P2_IN_DOUBLES]->form(solver) && kernels[P2_IN_FLOATS]->form(solver);
+    return form_gangs(solver);
 }

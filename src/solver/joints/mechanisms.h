@@ -56,8 +56,11 @@ struct p2_gang {
 
 /* Those that return a bool return false if out of memory. */
 struct p2_mechanism_kernels {
-    /* Forms the gangs of every group, once it has its members. */
-    bool (*form)(struct p2_solver *solver);
+    /* Forms a group's gangs, once it has its members. That may move the memory of all others. */
+    bool (*form)(struct p2_solver *solver, struct p2_group *group);
+
+    /* Fills them, once every group has its gangs. */
+    void (*load)(struct p2_solver *solver, const struct p2_group *group);
 
     /* Begins a round, and applies the joints' last impulses for the contacts to reckon with. */
     void (*warm)(struct p2_solver *solver, const struct p2_group *group);

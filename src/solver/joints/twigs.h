@@ -66,7 +66,6 @@ P2_INLINE void eliminate_twig(const struct work *work, uint32_t index)
 P2_INLINE void solve_twig(const struct work *work, uint32_t index)
 {
     const struct twig *twig = &work->twigs[index];
-
     const wide *parent = work->columns[parent_of(work, index)].value;
     wide_vec pin = {parent[0] - twig->arms[1].y * parent[2],
                     parent[1] + twig->arms[1].x * parent[2]};

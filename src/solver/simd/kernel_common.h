@@ -11,9 +11,10 @@
          batch = (void *)((char *)batch + (batches).stride))                                       \
         for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
 
-/* The same by chunks. `own` is the batch as its own type, and `k` counts the chunk's `size` groups.
- */
 enum { GROUPS = P2_BATCH / LANES };
+
+/* These two go by chunks. `k` counts a chunk's `size` groups, and `own` is the batch as its own
+ * type, whose size must be the stride. */
 #define EACH_CHUNK(batches)                                                                        \
     for (size_t left = (batches).count * GROUPS, size; (size = left < CHUNK ? left : CHUNK) > 0;   \
          left -= size, (batches).at = (char *)(batches).at + CHUNK / GROUPS * (batches).stride)

@@ -16,7 +16,7 @@ P2_INLINE void turn_by_normals(const struct p2_batch *batch, size_t lane, struct
     b->of[P2_TURN] += OWN_GET(b_inertia) * (normal * OWN_GET(b_normal_arm) + couple);
 }
 
-/* Applies all that the last function does not. */
+/* Applies all that turn_by_normals does not. */
 P2_INLINE void apply_to_hulls(struct p2_batch *batch, size_t lane, p2_quad *changes, struct quad a,
                               struct quad b, lanes normal, lanes tangent)
 {

@@ -85,6 +85,12 @@ P2_INLINE struct wide_sweep sweep_over(const struct wide_motion *motion, double 
                  wide_of(2))};
 }
 
+/* How far floats may put a travel off. */
+P2_INLINE wide rounding_of(wide_vec travel)
+{
+    return (wide_abs(travel.x) + wide_abs(travel.y)) * FLT_EPSILON;
+}
+
 /* The rooms are those of p2_shape_bound, less a hundredth of the margin for the rounding of floats.
  */
 static void load_members(const struct p2_partition *shared)
@@ -115,7 +121,8 @@ static void load_members(const struct p2_partition *shared)
         if (job.from > 0) {
             const wide_vec gone = wide_sub(motion.position, wide_of_pairs(job.origins + i));
             wide_to_records(job.records.gone + i, gone.x, gone.y,
-                            wide_abs(motion.angle) * wide_of_floats(ROOM(extent)));
+                            wide_abs(motion.angle) * wide_of_floats(ROOM(extent)) +
+                                rounding_of(gone));
             continue;
         }
         for (size_t lane = 0; job.to < bodies.dt && lane < WIDTH; lane++)
@@ -284,7 +291,7 @@ static size_t publish_members(const struct p2_partition *shared, uint32_t *stray
         struct wide_sweep sweep = sweep_over(&path, dt);
         wide extent = wide_of_floats(ROOM(extent));
         wide_to_records(job.records.sweeps + i, sweep.travel.x, sweep.travel.y,
-                        sweep.bulge + sweep.turn * extent);
+                        sweep.bulge + sweep.turn * extent + rounding_of(sweep.travel));
         wide further =
             wide_min(wide_abs(path.angle) + sweep.turn, wide_of(2)) - wide_of_floats(ROOM(turn));
         wide_mask strays =
