@@ -79,11 +79,13 @@
 #define P2_MEAN_RATE (1.0 / 144)
 
 /* In a large island, the push and the leak between balls run at this fraction of their rates.
- * Pushes add up over its depth, and at the full rate would throw its top into the air. */
+ * Pushes add up over its depth, and would throw its top into the air. Between the balls of a pile
+ * the mean is slowed in place of the push, which damps that swaying and lets overlaps go sooner. */
 #define P2_DEEP_PILE_RATE 0.4
 
-/* How many times more stiffly than it closes, besides once, a contact opens. */
-#define P2_UNLOADING 1.0
+/* Sizes: the dead band between those balls. Pushing out less keeps a deep pile creeping, and now
+ * and then collapsing, for a minute. */
+#define P2_DEEP_DEAD_BAND 0.005
 
 /* A body with more loaded contacts or links than this is a hub, and gets a second pass. */
 enum { P2_MAX_PLAIN_CONSTRAINTS = 6 };

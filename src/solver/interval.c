@@ -25,10 +25,15 @@ struct interval {
     struct p2_solver *solver;
     struct p2_group *group;
     double from, to;
-    struct p2_round round;
+    struct p2_round round, disc_round; /* the second is for contacts between balls */
     struct p2_substep substep;
     unsigned work;
 };
+
+static const struct p2_round *round_of(const struct interval *interval, size_t kind)
+{
+    return kind == P2_DISC_CONTACT ? &interval->disc_round : &interval->round;
+}
 
 static void load_members(const struct interval *interval, const struct p2_set *set,
                          const struct p2_partition *partition)
@@ -91,7 +96,7 @@ static void prepare_set(const struct interval *interval, struct p2_set *set)
         p2_place_curves(solver, set, interval->substep, interval->round.length);
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
         if (set->batches[kind].count > 0)
-            solver->kernels->prepare[kind](set->batches[kind], &interval->round);
+            solver->kernels->prepare[kind](set->batches[kind], round_of(interval, kind));
     if (set->surfaces.count > 0)
         p2_run_belts(solver, set, interval->substep.now);
     p2_warm_member_forces(solver, set);
@@ -103,7 +108,7 @@ static void solve_run(const struct interval *interval, const struct p2_set *set,
     const struct p2_batches all = set->batches[run.kind];
     interval->solver->kernels->solve[run.kind](
         (struct p2_batches){(char *)all.at + run.first * all.stride, run.count, all.stride},
-        &interval->round);
+        round_of(interval, run.kind));
 }
 
 /* One pass in one direction lets a light body that bears many loads start to shake. A second pass
@@ -197,7 +202,7 @@ static bool run_round(struct interval *interval, uint32_t round)
     const struct p2_mechanism_kernels *const *joints = solver->mechanisms.kernels;
     double h = interval->substep.h;
     unsigned first_work = round > 0 ? END_ROUND : interval->from > 0 ? LOAD : PREPARE | LOAD;
-    interval->round.starts_interval = round == 0;
+    interval->round.starts_interval = interval->disc_round.starts_interval = round == 0;
     for (uint32_t i = 0; i < group->pace.substeps; i++) {
         interval->substep.time = (i + 0.5) * h;
         interval->substep.now =
@@ -232,20 +237,23 @@ static bool sense_members(struct p2_solver *solver, const struct p2_group *group
     return true;
 }
 
-static struct p2_round round_for(const struct p2_solver *solver, const struct p2_group *group)
+static struct p2_round round_for(const struct p2_solver *solver, const struct p2_group *group,
+                                 bool discs)
 {
     double h = p2_substep_of(solver, group);
-    double slowness = group->pace.substeps > P2_ROUND ? P2_DEEP_PILE_RATE : 1;
+    const bool grains = discs && group->pace.is_pile;
+    const double slowness = group->pace.substeps > P2_ROUND ? P2_DEEP_PILE_RATE : 1;
     return (struct p2_round){
         .records = solver->records,
         .contacts = solver->contacts->contacts.at,
         .loads = solver->contacts->loads.at,
         .h = (float)h,
         .length = (float)(h * group->pace.substeps),
-        .mean_rate = (float)(P2_MEAN_RATE * group->pace.substeps),
-        .unloading = (float)(P2_UNLOADING * group->pace.substeps),
-        .push_rate = (float)(P2_PUSH_RATE * slowness / h),
-        .ball_leak = (float)(P2_LEAK * slowness),
+        .mean_rate = (float)(P2_MEAN_RATE * (grains ? slowness : 1) * group->pace.substeps),
+        .unloading = (float)group->pace.substeps,
+        .push_rate = (float)(P2_PUSH_RATE * (grains ? 1 : slowness) / h),
+        .leak = (float)(P2_LEAK * slowness),
+        .dead_band = (float)(grains ? P2_DEEP_DEAD_BAND : P2_DEAD_BAND),
         .push_stopped = (float)(P2_PUSH_STOPPING_TIME * group->pace.slices * P2_SLICE),
         .push_limit = (float)(P2_PUSH_STOPPING_TIME * vec_length(solver->bodies->gravity) *
                               solver->bodies->dt),
@@ -258,7 +266,8 @@ bool p2_solver_advance(struct p2_solver *solver, struct p2_group *group)
                                 .group = group,
                                 .from = p2_interval_start(solver, group, group->next_interval),
                                 .to = p2_interval_start(solver, group, group->next_interval + 1),
-                                .round = round_for(solver, group),
+                                .round = round_for(solver, group, false),
+                                .disc_round = round_for(solver, group, true),
                                 .substep = {.h = p2_substep_of(solver, group)}};
     if (interval.from > 0 && solver->bodies->sensed_until.count > 0 &&
         !sense_members(solver, group, interval.from))

@@ -7,11 +7,11 @@ static const uint8_t SLICES[P2_PACES / P2_MANNERS] = {1,  2,  3,  4,  6,  8,
 struct p2_pace p2_pace_of(uint32_t pace)
 {
     uint32_t slices = SLICES[pace / P2_MANNERS];
-    if (pace % P2_MANNERS == P2_BY_SLICES)
-        return (struct p2_pace){slices, slices, 1, P2_SLICE};
+    if (pace % P2_MANNERS >= P2_BY_SLICES)
+        return (struct p2_pace){slices, slices, 1, P2_SLICE, pace % P2_MANNERS == P2_AS_PILE};
     if (pace % P2_MANNERS == P2_BY_SUBSTEPS)
-        return (struct p2_pace){slices, slices * P2_SLICE, 1, 1};
-    return (struct p2_pace){slices, slices, P2_SLICE / P2_ROUND, P2_ROUND};
+        return (struct p2_pace){slices, slices * P2_SLICE, 1, 1, false};
+    return (struct p2_pace){slices, slices, P2_SLICE / P2_ROUND, P2_ROUND, false};
 }
 
 static uint32_t index_of_at_least(double slices)
@@ -89,9 +89,10 @@ void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     if (index < last)
         index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
     bool by_substeps = island->bouncy && (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
-    island->pace = P2_MANNERS * index + (by_substeps        ? P2_BY_SUBSTEPS
-                                         : is_large(island) ? P2_BY_SLICES
-                                                            : P2_BY_ROUNDS);
+    island->pace = P2_MANNERS * index + (by_substeps         ? P2_BY_SUBSTEPS
+                                         : !is_large(island) ? P2_BY_ROUNDS
+                                         : is_cloth(island)  ? P2_BY_SLICES
+                                                             : P2_AS_PILE);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
     bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;

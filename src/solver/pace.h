@@ -11,11 +11,19 @@
 struct p2_pace {
     uint32_t slices, intervals;
     uint32_t rounds, substeps; /* in an interval, and in a round */
+    bool is_pile;              /* see P2_DEEP_PILE_RATE */
 };
 
 /* A pace is a number of slices and one of these. A large island runs the narrow phase only once in
- * a slice. */
-enum { P2_BY_ROUNDS, P2_BY_SUBSTEPS, P2_BY_SLICES, P2_MANNERS, P2_PACES = 12 * P2_MANNERS };
+ * a slice, and is a pile unless it is a cloth. */
+enum {
+    P2_BY_ROUNDS,
+    P2_BY_SUBSTEPS,
+    P2_BY_SLICES,
+    P2_AS_PILE,
+    P2_MANNERS,
+    P2_PACES = 12 * P2_MANNERS
+};
 
 struct p2_pace p2_pace_of(uint32_t pace);
 

@@ -1,5 +1,6 @@
 /* Squeezed balls keep their shape, and overlapping ones ease apart. */
 #include "support/probe.h"
+#include "support/random.h"
 
 #define MAX_OVERLAP 0.02 /* of a radius */
 
@@ -148,6 +149,32 @@ TEST(a_large_pile_lands_without_bouncing_as_a_whole)
     for (int i = 0; i < 10; i++) {
         scene_run(level, 0.25);
         CHECK_AT_MOST(scene_stats(level).momentum.y / 2400, 0.5);
+    }
+}
+
+/* Grains of mixed sizes that creep would let chains of force collapse long after they have landed.
+ */
+TEST(a_large_pile_of_mixed_grains_stays_at_rest_once_it_has_settled)
+{
+    enum { COLUMNS = 40, ROWS = 120 };
+    phys2d_level *level = scene("world 26.4 82 gravity=0,-9.81 sleep=off");
+    struct random random = {1};
+    for (int row = 0; row < ROWS; row++) {
+        for (int column = 0; column < COLUMNS; column++) {
+            phys2d_body grain = phys2d_body_of(PHYS2D_BALL);
+            grain.position =
+                (phys2d_vec){0.65 * column + random_between(&random, 0.48, 0.52), 0.65 * row + 0.5};
+            grain.radius = random_between(&random, 0.2, 0.3);
+            grain.bounce = 0.3;
+            grain.friction = 0.6;
+            CHECK_OK(phys2d_body_add(phys2d_level_world(level), &grain, NULL));
+        }
+    }
+    scene_run(level, 12);
+    for (int i = 0; i < 8; i++) {
+        scene_run(level, 0.25);
+        CHECK_AT_MOST(sqrt(2 * scene_stats(level).kinetic / (COLUMNS * ROWS)), 1e-3);
+        CHECK_AT_MOST(scene_stats(level).overlap, 0.01);
     }
 }
 

@@ -19,7 +19,7 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
 {
     const struct p2_round round = *shared;
     const struct p2_records *records = &round.records;
-    const lanes leak = lanes_of(round.ball_leak);
+    const lanes leak = lanes_of(round.leak);
     EACH_GROUP_OF_LANES (batches) {
         struct p2_disc_batch *own = (void *)batch;
         prefetch_batch(batch, sizeof *own, 0, sizeof *own);
@@ -52,7 +52,7 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
 static void solve_discs(struct p2_batches batches, const struct p2_round *round)
 {
     p2_quad *changes = round->records.changes;
-    const lanes leak = lanes_of(round->ball_leak);
+    const lanes leak = lanes_of(round->leak);
     EACH_GROUP_OF_LANES (batches) {
         prefetch_batch(batch, sizeof(struct p2_disc_batch), offsetof(struct p2_batch, a),
                        sizeof(struct p2_disc_batch));

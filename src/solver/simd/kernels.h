@@ -109,8 +109,9 @@ struct p2_round {
     struct p2_load *loads;
     float h, length;    /* s: of a substep, and of the round */
     float mean_rate;    /* P2_MEAN_RATE, for the whole round */
-    float unloading;    /* P2_UNLOADING, the same */
-    float ball_leak;    /* P2_LEAK, for two balls */
+    float unloading;    /* substeps: a contact opens as stiffly again as it closes in each */
+    float leak;         /* of contacts between balls */
+    float dead_band;    /* sizes */
     float push_rate;    /* 1/s */
     float push_stopped; /* substeps, in which a load must stop the push */
     float push_limit;   /* m/s, that gravity stops in that time */
