@@ -42,10 +42,13 @@ static double coarsening_of(const struct p2_island *island)
     return is_cloth(island) ? P2_COARSEST_LINK_SUBSTEP : P2_COARSEST_SUBSTEP;
 }
 
-/* A blow on a jointed body that moves may squeeze a contact as far as any impact does. Such a body
- * may yet bear the island's heaviest for good, as a wheel does. */
+/* A blow on a jointed body that moves may squeeze a contact as far as any impact does, though the
+ * body may yet bear the island's heaviest for good, as a wheel does. That holds only among
+ * mechanisms: a cloth or a light body that took the blow would need the substeps. */
 static double finest_useful(const struct p2_island *island, double wanted)
 {
+    if (island->linked > 0 || island->jointed < island->size)
+        return wanted;
     const double lasting = p2_max(island->lasting_demand, island->heaviest * island->demand_per_kg);
     return p2_clamp(sqrt(lasting), wanted * sqrt(P2_LOAD_SQUEEZE / P2_IMPACT_SQUEEZE), wanted);
 }

@@ -152,7 +152,7 @@ static struct p2_joint_layout layout_of(const phys2d_world *world, const struct 
                                      .angle = poses[0].angle - poses[1].angle - joint->reference};
     if (joint->kind == PHYS2D_SLIDER) {
         layout.axis = vec_rotate(joint->axis, p2_rotation(poses[1].angle));
-        layout.travel = -vec_dot(layout.gap, layout.axis);
+        layout.travel = 0 - vec_dot(layout.gap, layout.axis);
         layout.gap = vec_scale(vec_perp(layout.axis), vec_cross(layout.axis, layout.gap));
     }
     return layout;
