@@ -86,8 +86,7 @@ P2_INLINE uint32_t level_of(float square)
 }
 
 /* What only a body with links, joints or a pivot adds to its island. Returns whether it is nearly
- * still. If it is not, `lasting` falls to what its joints and an impact at its
- * speed ask for. */
+ * still. If it is not, `lasting` falls to what its joints and an impact at its speed ask for. */
 P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *bodies,
                              uint32_t body, const struct p2_demand *demand, float *lasting)
 {
@@ -106,7 +105,6 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     if (speed * bodies->dt <= P2_NEARLY_STILL * own.size)
         return true;
     const double impact = speed / (P2_IMPACT_SQUEEZE * own.size);
-
     *lasting = (float)p2_clamp(impact * impact, demand->tied_rate_squared, *lasting);
     const double slice = bodies->dt / P2_SLICE,
                  squeezing =
