@@ -90,17 +90,26 @@ TEST(a_paddle_that_grinds_grains_against_the_walls_pushes_none_through)
                  4);
 }
 
+/* A grain that lands may press into the drum for a moment, by up to a quarter of its radius. */
 TEST(a_turning_drum_keeps_its_grains)
 {
     phys2d_level *level = scene("world 9 9 walls=off gravity=0,-9.81\n"
                                 "polygon -3 -3 3 -3 3 3 -3 3 spin=3\n"
                                 "grid -2 -2 8 8 radius=0.2 pitch=0.5 scatter=3 name=grain");
-    scene_run(level, 6);
-    for (int i = 0; i < 64; i++) {
-        phys2d_vec at = motion_in_grid(level, "grain", i).position;
-        CHECK_VEC(((phys2d_vec){at.x * cos(18) + at.y * sin(18), at.y * cos(18) - at.x * sin(18)}),
-                  0, 0, 2.81);
+    enum { TICKS = 360 };
+    double mean = 0;
+    for (int tick = 1; tick <= TICKS; tick++) {
+        scene_run(level, TICK);
+        const double c = cos(3 * tick * TICK), s = sin(3 * tick * TICK);
+        double farthest = 0;
+        for (int i = 0; i < 64; i++) {
+            phys2d_vec at = motion_in_grid(level, "grain", i).position;
+            farthest = fmax(farthest, fmax(fabs(at.x * c + at.y * s), fabs(at.y * c - at.x * s)));
+        }
+        CHECK_AT_MOST(farthest, 2.85);
+        mean += farthest / TICKS;
     }
+    CHECK_AT_MOST(mean, 2.81);
 }
 
 TEST(a_ball_bounces_off_a_patch_of_heavy_dust_in_a_world_of_its_own_kind)
