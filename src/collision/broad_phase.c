@@ -252,7 +252,6 @@ static bool reset(struct p2_broad_phase *broad, struct p2_shapes *shapes)
             part->heaped.count = part->expiring.count = 0;
     }
     return P2_RESIZE(broad->traits, shapes->count) &&
-
            P2_RESERVE(broad->found, (size_t)shapes->count + P2_BATCH) &&
            p2_grid_reset(&broad->grid, plan.cell, plan.region, shapes->count) &&
            p2_overflow_reset(&broad->overflow, 2 * plan.cell, shapes->count);

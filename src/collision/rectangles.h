@@ -1,4 +1,4 @@
-/* The test of separating_axes.h for two rectangles, which takes half the operations. A rod is a
+/* The test of separating_axes.h for two rectangles, which takes fewer operations. A rod is a
  * rectangle of no width, and a ball's core has no length either. */
 #ifndef P2_RECTANGLES_H
 #define P2_RECTANGLES_H

@@ -220,7 +220,7 @@ static inline struct p2_range p2_links_of(const struct p2_bodies *bodies, uint32
     return (struct p2_range){bodies->link_starts.at[body], bodies->link_starts.at[body + 1]};
 }
 
-/* Whether either of a link's balls is, so that the solver takes it. */
+/* The solver takes a link unless each of its balls is fixed or asleep. */
 static inline bool p2_link_is_awake(const struct p2_bodies *bodies,
                                     const struct p2_link_state *link)
 {

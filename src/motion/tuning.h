@@ -84,7 +84,7 @@
 #define P2_DEEP_PILE_RATE 0.4
 
 /* Sizes: the dead band between those balls. Pushing out less keeps a deep pile creeping, and now
- * and then collapsing, for a minute. */
+ * and then collapsing, long after it has landed. */
 #define P2_DEEP_DEAD_BAND 0.005
 
 /* A body with more loaded contacts or links than this is a hub, and gets a second pass. */

@@ -18,23 +18,22 @@ P2_INLINE wide_vec felt_at_pin(const struct twig *twig, wide_vec velocity)
                       twig->xy * velocity.x + twig->yy * velocity.y};
 }
 
+P2_INLINE uint32_t parent_of(const struct work *work, uint32_t index)
+{
+    return work->edges[index].nodes[0] + work->edges[index].nodes[1] - index;
+}
+
 P2_INLINE void measure_twig(const struct work *work, uint32_t index)
 {
     const struct tie *tie = &work->ties[index];
     const size_t end = work->edges[index].nodes[1] == index;
-    const uint32_t parent = work->edges[index].nodes[!end];
-    const struct motion *a = &work->motions[index], *b = &work->motions[parent];
+    const struct motion *a = &work->motions[index], *b = &work->motions[parent_of(work, index)];
     const struct anchors anchors = {.arms = {tie->anchors.arms[end], tie->anchors.arms[!end]}};
     const struct frame frame = frame_of(&anchors, &a->end, &b->end);
     struct twig *twig = &work->twigs[index];
     twig->arms[0] = frame.arms[0];
     twig->arms[1] = frame.arms[1];
     twig->slip = pin_slip(work, tie, &frame, a, b);
-}
-
-P2_INLINE uint32_t parent_of(const struct work *work, uint32_t index)
-{
-    return work->edges[index].nodes[0] + work->edges[index].nodes[1] - index;
 }
 
 P2_INLINE void eliminate_twig(const struct work *work, uint32_t index)
