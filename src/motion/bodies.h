@@ -100,6 +100,7 @@ struct p2_joint_state {
     struct p2_joint_load load;
     double size;    /* m: see tuning.h */
     double turning; /* 1/(kg m): the most that a newton at an anchor turns its body, in rad/s² */
+    float agility;  /* 1/(kg m²): the greatest inverse inertia of a body that it lets swing */
     bool swings[2]; /* whether its anchor moves as that body turns */
     bool snapped;
     bool has_motor; /* of its own, or for one of its bodies */

@@ -23,6 +23,8 @@ static void add_movable_end(const struct p2_bodies *bodies, const struct p2_join
     own->size = p2_max(own->size, p2_max(arm, properties.extent + radius));
     own->turning = p2_max(own->turning, arm * properties.inverse_inertia);
     own->swings[end] = arm > P2_DEAD_BAND * radius || joint->kind == PHYS2D_SLIDER;
+    if (own->swings[end] && (joint->kind == PHYS2D_HINGE || joint->kind == PHYS2D_LINK))
+        own->agility = (float)p2_clamp(properties.inverse_inertia, own->agility, 1e30);
 }
 
 static void load_joint(struct p2_bodies *bodies, size_t index)

@@ -187,8 +187,8 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
  * mend at its full rate. */
 #define P2_LIGHT_LOAD 5.0
 
-/* 1/s: how fast a link or joint mends a stretch, how fast a link does if it is jammed, and how fast
- * it takes up slack.
+/* 1/s: how fast a link mends a stretch or a joint closes, how fast a link does if it is jammed, and
+ * how fast it takes up slack.
  */
 #define P2_MENDING_RATE 10.0
 #define P2_JAMMED_MENDING_RATE 2.0
@@ -214,11 +214,9 @@ enum { P2_SHORTEST_ROPE = 6 };
  * mechanism be solved that is taut, or has more joints than it needs. */
 #define P2_JOINT_COMPLIANCE 1e-5
 
-/* The fraction of an error that is mended in a substep, and the greatest speed of that mending, in
- * sizes or radians a second. Mending does work against a contact, so that speed does not rise with
- * the substeps. A large error is also mended at P2_MENDING_RATE. */
-#define P2_JOINT_MENDING 0.2
-#define P2_JOINT_MENDING_SPEED 0.3
+/* The same while its bodies are moved to close it. It is softer, or a mechanism that is nearly taut
+ * would be moved far to gain little. */
+#define P2_PROJECTION_COMPLIANCE 1e-2
 
 /* Sizes or radians: an error that is only rounding. */
 #define P2_JOINT_NOISE 1e-12
@@ -227,6 +225,9 @@ enum { P2_SHORTEST_ROPE = 6 };
  * substep. Past the square below, its joints ignore the error that its spin adds. */
 #define P2_JOINT_PHASE 0.15
 #define P2_QUIET_JOINT_RINGING 0.05
+
+/* Radians: how far a light body should turn in a substep, if a heavy one gave it its energy. */
+#define P2_WHIP_TURN 0.01
 
 /* 1/s: how fast the memory of a joint's greatest force fades. A whipping chain needs it. */
 #define P2_JOINT_PEAK_DECAY 10.0

@@ -29,7 +29,7 @@ static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_
 {
     struct p2_demand *own = &islands->demands.at[a];
     const float rate = (float)p2_min(rate_squared, 1e30);
-    own->anchored |= a == b;
+    own->held |= a == b;
     own->tied_rate_squared = greater(own->tied_rate_squared, rate);
     join(islands, a, b, rate, work);
 }
@@ -40,8 +40,11 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
         const uint32_t *ends = bodies->joints.at[i].ends;
         uint32_t a = ends[!p2_is_movable(bodies, ends[0])],
                  b = ends[p2_is_movable(bodies, ends[1])];
-        if (p2_is_awake(bodies, a))
-            tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
+        if (!p2_is_awake(bodies, a))
+            continue;
+        tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
+        islands->demands.at[a].agility =
+            greater(islands->demands.at[a].agility, bodies->joints.at[i].agility);
     }
 }
 
@@ -98,7 +101,15 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
 
     island->linked += links.first < links.end;
     island->jointed += (state->flags & P2_LINKED) != 0;
-    island->anchored |= (state->flags & P2_PIVOTED) != 0;
+    island->tied.held |= demand->held | ((state->flags & P2_PIVOTED) != 0);
+    island->anchored |= island->tied.held;
+    island->tied.agility = greater(island->tied.agility, demand->agility);
+    if (bodies->joints.count > 0 && own.inverse_mass > 0) {
+        const double mass = 1 / own.inverse_mass;
+        island->tied.mass += mass;
+        island->tied.momentum = vec_mul_add(island->tied.momentum, state->velocity, mass);
+        island->tied.twice_energy += mass * vec_length_squared(state->velocity);
+    }
     island->bouncy |= own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body));
     if (state->flags & P2_SPAWNED)
         return false;

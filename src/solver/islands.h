@@ -7,6 +7,14 @@
 /* Each level asks for the root of 2 times the substeps of the last, and the first for one slice. */
 enum { P2_DEMANDS = 22 };
 
+/* Sums over an island's bodies that have links or joints: see whip_slices in pace.c. */
+struct p2_tied_sums {
+    double mass, twice_energy; /* kg, and J of their travel */
+    vec momentum;
+    float agility; /* as in p2_joint_state, the greatest */
+    bool held;     /* a link or joint ties one to what cannot move */
+};
+
 struct p2_island {
     /* How many of its bodies ask for each level of substeps: those with links or joints that are
      * nearly still, and the rest. */
@@ -28,6 +36,7 @@ struct p2_island {
     uint32_t first;           /* the rank of its first body in its group */
     vec residue;              /* kg m/s: what rounding has added to its momentum in a slice */
     double mass;              /* kg, of the bodies that share that */
+    struct p2_tied_sums tied;
 };
 
 /* clang-format off */
@@ -42,7 +51,8 @@ struct p2_demand {
     float rate_squared, tied_rate_squared; /* the second is for its links and joints alone */
     uint32_t work;
     uint32_t loads; /* that it bears */
-    bool anchored;
+    float agility;  /* this and `held` are as in struct p2_tied_sums */
+    bool anchored, held;
 };
 
 struct p2_islands {

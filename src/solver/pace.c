@@ -53,11 +53,24 @@ static double finest_useful(const struct p2_island *island, double wanted)
     return p2_clamp(sqrt(lasting), wanted * sqrt(P2_LOAD_SQUEEZE / P2_IMPACT_SQUEEZE), wanted);
 }
 
-static uint32_t choose_slices(const struct p2_island *island, double wanted)
+/* A heavy body that pulls a light one straight, as the bob of a double pendulum does, hands it all
+ * its energy within a part of a tick. Nothing but that energy shows it beforehand. */
+static double whip_slices(const struct p2_island *island, double dt)
+{
+    const struct p2_tied_sums *tied = &island->tied;
+    if (island->jointed < 2 || tied->mass == 0)
+        return 0;
+    const double as_one = tied->held ? 0 : vec_length_squared(tied->momentum) / tied->mass,
+                 share = p2_min(island->heaviest / tied->mass, 1);
+    return sqrt(p2_max(tied->twice_energy - as_one, 0) * share * tied->agility) * dt /
+           (P2_WHIP_TURN * P2_SLICE);
+}
+
+static uint32_t choose_slices(const struct p2_island *island, double wanted, double whip)
 {
     uint32_t affordable = index_of_at_least(P2_ISLAND_WORK / island->work);
     affordable -= affordable > 0 && (double)SLICES[affordable] * island->work > P2_ISLAND_WORK;
-    uint32_t fine = index_of_at_least(finest_useful(island, wanted)),
+    uint32_t fine = index_of_at_least(p2_max(finest_useful(island, wanted), whip)),
              coarse = index_of_at_least(wanted / coarsening_of(island));
     fine = fine < affordable ? fine : affordable;
     return fine > coarse ? fine : coarse;
@@ -86,11 +99,12 @@ static double slices_wanted(const struct p2_island *island)
  * would keep it swinging. */
 void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
 {
-    double wanted = slices_wanted(island);
-    uint32_t index = choose_slices(island, wanted),
+    const double wanted = slices_wanted(island), whip = whip_slices(island, bodies->dt);
+    uint32_t index = choose_slices(island, wanted, whip),
              last = index_of_at_least((double)island->last_slices / island->size - 0.5);
     if (index < last)
-        index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS) < last);
+        index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS,
+                                      whip * P2_SLICE_HYSTERESIS) < last);
     bool by_substeps = island->bouncy && (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
     island->pace = P2_MANNERS * index + (by_substeps         ? P2_BY_SUBSTEPS
                                          : !is_large(island) ? P2_BY_ROUNDS

@@ -20,36 +20,25 @@ P2_INLINE wide_vec slip_of(const wide_vec arms[2], const wide a[3], const wide b
                       a[1] - b[1] + arms[0].x * a[2] - arms[1].x * b[2]};
 }
 
-/* The most that a joint's curvatures count as. A body that rings would feed on the term in C''. */
-P2_INLINE wide most_curvature(const struct work *work, const struct tie *tie,
-                              const struct motion *a, const struct motion *b)
+/* The mean velocity of one anchor past the other from this kick to the next, with no impulse. */
+P2_INLINE wide_vec pin_slip(const wide_vec arms[2], const struct motion *a, const struct motion *b)
 {
-    return wide_if(a->quiet & b->quiet,
-                   tie->size * (2 * (real)P2_SUBSTEP_TURN * work->rate * work->rate));
+    return wide_add((wide_vec){a->free[0] - b->free[0], a->free[1] - b->free[1]},
+                    wide_sub(wide_rotate(arms[0], a->turning), wide_rotate(arms[1], b->turning)));
 }
 
-/* In floats, a gap within the rounding of the places is none. */
-P2_INLINE wide_vec pin_slip(const struct work *work, const struct tie *tie,
-                            const struct frame *frame, const struct motion *a,
-                            const struct motion *b)
+P2_INLINE wide locking_weight(wide linear, const struct tie *tie,
+                              const struct coordinate *coordinate)
 {
-    const real half = work->h / 2;
-    const wide most = most_curvature(work, tie, a, b);
-    const wide noise =
-        PRECISION == P2_IN_DOUBLES
-            ? (real)P2_JOINT_NOISE * tie->size
-            : 8 * FLT_EPSILON *
-                  (2 * tie->size + wide_abs(a->end.position.x) + wide_abs(a->end.position.y));
-    return wide_add(slip_of(frame->arms, a->free, b->free),
-                    (wide_vec){wide_within(frame->centripetal.x, most) * half +
-                                   mending_beyond(frame->apart.x, noise, tie->size, work->rate),
-                               wide_within(frame->centripetal.y, most) * half +
-                                   mending_beyond(frame->apart.y, noise, tie->size, work->rate)});
+    return coordinate->is_angle ? linear * tie->size * tie->size : linear;
 }
 
-P2_INLINE wide locking_weight(const struct tie *tie, const struct coordinate *coordinate)
+P2_INLINE void clear_column(struct column *column, wide mass, wide inertia)
 {
-    return coordinate->is_angle ? tie->weight * tie->size * tie->size : tie->weight;
+    column->diagonal[0][0] = column->diagonal[1][1] = column->least[0] = mass;
+    column->diagonal[2][2] = column->least[2] = inertia;
+    column->diagonal[1][0] = column->diagonal[2][0] = column->diagonal[2][1] = wide_of(0);
+    column->value[0] = column->value[1] = column->value[2] = wide_of(0);
 }
 
 /* Added mass or inertia resists the substep's whole change of velocity, and not only the joints'.
@@ -62,10 +51,7 @@ P2_INLINE void start_column(const struct work *work, uint32_t index)
     struct column *column = &work->columns[index];
     wide mass = wide_max(node->mass, node->pull * slowing),
          inertia = wide_max(node->inertia, node->moment * slowing);
-    column->diagonal[0][0] = column->diagonal[1][1] = column->least[0] = mass;
-    column->diagonal[2][2] = column->least[2] = inertia;
-    column->diagonal[1][0] = column->diagonal[2][0] = column->diagonal[2][1] = wide_of(0);
-    column->value[0] = column->value[1] = column->value[2] = wide_of(0);
+    clear_column(column, mass, inertia);
     if (!wide_any(~motion->quiet))
         return;
     struct wide_triple earlier = wide_gather(work->solver->records.earlier, node->members);
@@ -87,8 +73,9 @@ struct sums {
     } ends[2];
 };
 
-P2_INLINE struct sums sum_pin(const struct strain *strain, wide weight)
+P2_INLINE struct sums sum_pin(const struct strain *strain)
 {
+    const wide weight = strain->weight;
     wide_vec impulse = wide_scale(strain->slip, -weight), a = wide_scale(strain->arms[0], weight),
              b = wide_scale(strain->arms[1], weight);
     return (struct sums){
@@ -154,19 +141,10 @@ P2_INLINE void add_sums(const struct work *work, struct p2_edge edge, const stru
 
 static void add_coordinates(const struct work *work, uint32_t index)
 {
-    const struct tie *tie = &work->ties[index];
     const struct strain *strain = &work->strains[index];
-    struct sums sums = strain->freedom.pinned ? sum_pin(strain, tie->weight) : (struct sums){0};
-    for (uint32_t i = 0; i < strain->freedom.count; i++) {
-        const struct coordinate *coordinate = &work->coordinates[strain->first + i];
-        struct demand *demand = &work->demands[strain->first + i];
-        struct term term = {.weight = locking_weight(tie, coordinate)};
-        if (i == strain->freedom.locked)
-            term = sum_terms(tie->drive, work->edges[index].form);
-        demand->weight = wide_if(tie->weight > 0, term.weight);
-        demand->push = wide_if(tie->weight > 0, term.offset - term.weight * demand->rate);
-        sum_coordinate(&sums, coordinate, demand);
-    }
+    struct sums sums = strain->freedom.pinned ? sum_pin(strain) : (struct sums){0};
+    for (uint32_t i = strain->first; i < strain->first + strain->freedom.count; i++)
+        sum_coordinate(&sums, &work->coordinates[i], &work->demands[i]);
     add_sums(work, work->edges[index], &sums);
 }
 
@@ -179,7 +157,7 @@ static void assemble(const struct work *work)
         if (work->strains[i].freedom.count > 0) {
             add_coordinates(work, i);
         } else {
-            struct sums sums = sum_pin(&work->strains[i], work->ties[i].weight);
+            struct sums sums = sum_pin(&work->strains[i]);
             add_sums(work, work->edges[i], &sums);
         }
     }

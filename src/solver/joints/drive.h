@@ -34,24 +34,10 @@ P2_INLINE void set_drive(struct drive *drive, size_t lane, const struct p2_joint
         drive->bounds[i][lane] = joint->load.bounds[i];
 }
 
-/* The speed at which an error is taken back, with `rate` substeps a second. A small one goes within
- * a few substeps, and a large one, as of a body that was moved, slowly enough to throw nothing. */
-P2_INLINE wide mending_beyond(wide error, wide noise, wide scale, real rate)
+/* By how much a coordinate is over its max, or less than 0 if it is under its min. */
+P2_INLINE wide past_limits(const struct drive *drive, wide value)
 {
-    return wide_if(wide_abs(error) >= noise, wide_within((real)P2_JOINT_MENDING * rate * error,
-                                                         (real)P2_JOINT_MENDING_SPEED * scale) +
-                                                 (real)P2_MENDING_RATE * error);
-}
-
-P2_INLINE wide mending(wide error, wide scale, real rate)
-{
-    return mending_beyond(error, (real)P2_JOINT_NOISE * scale, scale, rate);
-}
-
-/* The rate at which the gap to a limit may close. */
-P2_INLINE wide closing(wide gap, wide scale, real rate)
-{
-    return wide_pick(gap > 0, gap * rate, mending(gap, scale, rate));
+    return value - wide_min(wide_max(value, drive->min), drive->max);
 }
 
 /* The stiffness is explicit, so a free oscillation keeps its energy, unless it is too fast for the
@@ -60,8 +46,7 @@ P2_INLINE void set_spring(struct drive *drive, uint32_t form, wide value, wide m
                           wide locking, real h)
 {
     wide stiffness = h * h * drive->stiffness;
-    wide weight =
-        h * drive->damping + wide_if(stiffness * mobility > 1, stiffness / (real)P2_JOINT_MENDING);
+    wide weight = h * drive->damping + wide_if(stiffness * mobility > 1, stiffness);
     wide scale = wide_pick(weight > locking, locking / weight, wide_of(1));
     wide least = wide_of(-INFINITY), most = wide_of(INFINITY);
     if (form & P2_SLACK_JOINT) {
@@ -76,7 +61,7 @@ P2_INLINE void set_spring(struct drive *drive, uint32_t form, wide value, wide m
 
 /* `swing` is what the coordinate's curvature adds to its mean rate over the substep. */
 P2_INLINE void set_motor_and_limits(struct drive *drive, uint32_t form, wide value, wide swing,
-                                    wide scale, wide locking, real h)
+                                    wide locking, real h)
 {
     struct term *terms = drive->terms;
     if (form & 1 << P2_MOTOR_TERM)
@@ -84,12 +69,12 @@ P2_INLINE void set_motor_and_limits(struct drive *drive, uint32_t form, wide val
                                              -h * drive->effort, h * drive->effort};
     if (form & 1 << P2_MIN_TERM)
         terms[P2_MIN_TERM] =
-            (struct term){-locking * (swing + closing(value - drive->min, scale, 1 / h)), locking,
-                          wide_of(0), wide_of(INFINITY)};
+            (struct term){-locking * (swing + wide_max(value - drive->min, wide_of(0)) / h),
+                          locking, wide_of(0), wide_of(INFINITY)};
     if (form & 1 << P2_MAX_TERM)
         terms[P2_MAX_TERM] =
-            (struct term){-locking * (swing - closing(drive->max - value, scale, 1 / h)), locking,
-                          wide_of(-INFINITY), wide_of(0)};
+            (struct term){-locking * (swing - wide_max(drive->max - value, wide_of(0)) / h),
+                          locking, wide_of(-INFINITY), wide_of(0)};
 }
 
 /* The offset and weight of all the terms, as they are now bound. */

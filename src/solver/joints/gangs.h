@@ -38,15 +38,18 @@ struct tie {
     wide turning; /* 1/m: how fast the direction of its force turns as its bodies move */
     wide pull;    /* of a link: the total along it */
     wide filtered, strength;
+    wide_vec pin_creep; /* the last impulses of its pin and its locked coordinates, over -weight */
+    wide creeps[2];
     struct drive *drive;
     uint32_t joints[WIDTH];
 };
 
 /* A body in a substep. */
 struct motion {
-    struct end end;  /* at the present kick */
-    wide free[3];    /* its velocity without its joints' impulses of this substep */
-    wide_mask quiet; /* the substeps can follow its ringing and its spin */
+    struct end end;   /* at the present kick */
+    wide free[3];     /* its velocity without its joints' impulses of this substep */
+    wide_vec turning; /* 1/s: the mean rate of an arm until the next kick, along it and across */
+    wide_mask quiet;  /* the substeps can follow its ringing and its spin */
 };
 
 /* What a coordinate asks for: the impulse `push` at the free velocities, less its weight times what
@@ -58,8 +61,9 @@ struct demand {
 
 /* A joint in a substep. */
 struct strain {
-    wide_vec arms[2], slip; /* if it is pinned; the slip is as a demand's rate */
-    wide_vec impulse;       /* on a */
+    wide_vec arms[2], gap, slip; /* if it is pinned; the slip is as a demand's rate */
+    wide weight;                 /* of that pin */
+    wide_vec impulse;            /* on a */
     struct freedom freedom;
     uint32_t first; /* of its coordinates and demands */
 };
@@ -264,6 +268,8 @@ static void load_gang(const struct work *work)
         struct tie *tie = &work->ties[i];
         tie->weight = weight;
         tie->turning = tie->pull = tie->total.x = tie->total.y = wide_of(0);
+        if (i >= work->twig_count)
+            tie->pin_creep.x = tie->pin_creep.y = tie->creeps[0] = tie->creeps[1] = wide_of(0);
         tie->drive = edge->form & P2_DRIVEN ? drive++ : NULL;
         load_tie(work, edge, tie);
         allow_for_turning(tie, edge, work->solver->bodies);

@@ -1,17 +1,19 @@
 /* A substep of a mechanism. With J a coordinate's Jacobian and C its value, a locked coordinate
  * takes the impulse
  *
- *     λ = -w (J v + h C''/2 + mending(C)),
+ *     λ = -w (J v + h C''/2),
  *
- * where v is the velocity after all impulses and w is very large. The term in C'' makes the substep
- * the SHAKE method, which keeps energy. Limits, motors and springs are terms of the same form, with
- * bounds. So the changes of velocity solve one system,
+ * where v is the velocity after all impulses and w is very large. It also keeps most of its last
+ * impulse, as in an augmented Lagrangian, so that a steady force does not make it creep. The term
+ * in C'' makes the substep the SHAKE method, which keeps energy. Limits, motors and springs are
+ * terms of the same form, with bounds. So the changes of velocity solve one system,
  *
  *     (M + Σ w JᵀJ) Δv = Σ Jᵀ λ(v before),
  *
  * which is as sparse as the mechanism, and definite even if its loops are redundant or it is taut.
  * It is solved again while a term reaches or leaves a bound: an active set method. The bodies that
- * merely hang from others by plain hinges are eliminated first, in twigs.h.
+ * merely hang from others by plain hinges are eliminated first, in twigs.h. What error is
+ * left in C is taken out by projection.h.
  *
  * A light body under great tension would ring faster than the substeps can follow. It gets the
  * inertia that slows it enough, after Andrews, Teichmann and Kry, "Geometric Stiffness for
@@ -20,7 +22,17 @@
 #define P2_MECHANISM_SOLVER_H
 
 #include "solver/joints/kinds.h"
-#include "solver/joints/twigs.h"
+#include "solver/joints/projection.h"
+
+/* A body that rings would feed on the terms by which an arm's chord differs from its tangent. */
+P2_INLINE void set_turning(const struct work *work, struct motion *motion)
+{
+    const wide turn = wide_if(motion->quiet, wide_within(motion->end.spin * work->h,
+                                                         wide_of(sqrt(2 * P2_SUBSTEP_TURN)))),
+               square = turn * turn, rate = square * work->rate;
+    motion->turning = (wide_vec){rate * (square * (real)(1.0 / 24) - (real)0.5),
+                                 motion->free[2] - rate * turn * (real)(1.0 / 6)};
+}
 
 static void find_motions(const struct work *work)
 {
@@ -44,6 +56,7 @@ static void find_motions(const struct work *work)
         motion->quiet =
             (node->moment * ringing < node->inertia) & (node->pull * ringing < node->mass) &
             ((node->moment == 0) | (end->spin * end->spin < 2 * (real)P2_SUBSTEP_TURN / square));
+        set_turning(work, motion);
         start_column(work, i);
     }
     for (uint32_t i = 0; i < work->node_count; i++)
@@ -65,6 +78,7 @@ static const struct motion *given_motion(const struct work *work, const struct t
     out->free[1] = out->end.velocity.y;
     out->free[2] = out->end.spin;
     out->quiet = ~(wide_mask){0};
+    set_turning(work, out);
     return out;
 }
 
@@ -89,22 +103,23 @@ static void find_demands(const struct work *work, uint32_t index, const struct m
     const struct tie *tie = &work->ties[index];
     const struct strain *strain = &work->strains[index];
     const real h = work->h;
-    const wide most = most_curvature(work, tie, a, b);
+    const wide most = wide_if(a->quiet & b->quiet,
+                              tie->size * (2 * (real)P2_SUBSTEP_TURN * work->rate * work->rate));
     for (uint32_t i = 0; i < strain->freedom.count; i++) {
         const struct coordinate *coordinate = &work->coordinates[strain->first + i];
         struct demand *demand = &work->demands[strain->first + i];
         wide swing = wide_within(coordinate->curvature, most) * (h / 2);
-        wide scale = coordinate->is_angle ? wide_of(1) : tie->size;
+
         demand->rate = rate_of(coordinate, a->free, b->free);
         if (i < strain->freedom.locked) {
-            demand->rate += swing + mending(coordinate->value, scale, work->rate);
+            demand->rate += swing + tie->creeps[i] * (real)(1 - P2_LEAK);
             continue;
         }
-        wide locking = locking_weight(tie, coordinate);
+        wide locking = locking_weight(tie->weight, tie, coordinate);
         if (edge->form & 1 << P2_SPRING_TERM)
             set_spring(tie->drive, edge->form, coordinate->value,
                        mobility_of(work, edge, coordinate), locking, h);
-        set_motor_and_limits(tie->drive, edge->form, coordinate->value, swing, scale, locking, h);
+        set_motor_and_limits(tie->drive, edge->form, coordinate->value, swing, locking, h);
     }
 }
 
@@ -130,10 +145,29 @@ static void find_strains(const struct work *work)
         if (freedom.pinned) {
             strain->arms[0] = frame.arms[0];
             strain->arms[1] = frame.arms[1];
-            strain->slip = pin_slip(work, tie, &frame, a, b);
+            strain->gap = frame.apart;
+            strain->slip =
+                wide_mul_add(pin_slip(frame.arms, a, b), tie->pin_creep, wide_of(1 - P2_LEAK));
         }
         if (freedom.count > 0)
             find_demands(work, i, a, b);
+    }
+}
+
+/* Sets a joint's weights and pushes, with its terms as they are now bound. */
+P2_INLINE void weigh(const struct work *work, uint32_t index)
+{
+    const struct tie *tie = &work->ties[index];
+    struct strain *strain = &work->strains[index];
+    strain->weight = tie->weight;
+    for (uint32_t i = 0; i < strain->freedom.count; i++) {
+        struct demand *demand = &work->demands[strain->first + i];
+        struct term term = {
+            .weight = locking_weight(tie->weight, tie, &work->coordinates[strain->first + i])};
+        if (i == strain->freedom.locked)
+            term = sum_terms(tie->drive, work->edges[index].form);
+        demand->weight = wide_if(tie->weight > 0, term.weight);
+        demand->push = wide_if(tie->weight > 0, term.offset - term.weight * demand->rate);
     }
 }
 
@@ -141,30 +175,28 @@ static void find_strains(const struct work *work)
 static wide_mask solve_as_bound(const struct work *work)
 {
     static const wide still[3];
-    const struct p2_mechanisms *mechanisms = &work->solver->mechanisms;
-    for (uint32_t k = 0; k < work->twig_count; k++)
-        eliminate_twig(work, k);
-    assemble(work);
-    cholesky_solve((struct matrix){
-        work->columns, work->blocks, mechanisms->spans.at + work->mechanism->nodes.first,
-        mechanisms->rows.at + work->mechanism->blocks.first, work->twig_count, work->node_count});
+    for (uint32_t k = work->twig_count; k < work->edge_count; k++)
+        weigh(work, k);
+    solve_trunk(work);
     wide_mask wrong = {0};
     for (uint32_t k = work->twig_count; k < work->edge_count; k++) {
         const struct p2_edge *edge = &work->edges[k];
-        const struct tie *tie = &work->ties[k];
+        struct tie *tie = &work->ties[k];
         struct strain *strain = &work->strains[k];
         const wide *a = edge->nodes[0] == P2_NONE ? still : work->columns[edge->nodes[0]].value,
                    *b = edge->nodes[1] == P2_NONE ? still : work->columns[edge->nodes[1]].value;
-        wide_vec impulse = {0};
         if (strain->freedom.pinned)
-            impulse = wide_scale(wide_add(strain->slip, slip_of(strain->arms, a, b)), -tie->weight);
+            tie->pin_creep = wide_add(strain->slip, slip_of(strain->arms, a, b));
+        wide_vec impulse = wide_scale(tie->pin_creep, -tie->weight);
         for (uint32_t i = 0; i < strain->freedom.count; i++) {
             const struct coordinate *coordinate = &work->coordinates[strain->first + i];
             const struct demand *demand = &work->demands[strain->first + i];
             wide added = rate_of(coordinate, a, b);
             impulse =
                 wide_mul_add(impulse, coordinate->direction, demand->push - demand->weight * added);
-            if (i == strain->freedom.locked)
+            if (i < strain->freedom.locked)
+                tie->creeps[i] = demand->rate + added;
+            else
                 wrong |=
                     update_bounds(tie->drive, edge->form, demand->rate + added, tie->weight > 0);
         }
@@ -276,6 +308,8 @@ static bool step_gang(const struct work *work)
             break;
     }
     apply(work);
+    if ((uint32_t)(work->substep.now / work->substep.h) % P2_SLICE == P2_SLICE - 1)
+        project(work);
     return !snapped || report_snaps(work);
 }
 

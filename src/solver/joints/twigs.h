@@ -28,12 +28,12 @@ P2_INLINE void measure_twig(const struct work *work, uint32_t index)
     const struct tie *tie = &work->ties[index];
     const size_t end = work->edges[index].nodes[1] == index;
     const struct motion *a = &work->motions[index], *b = &work->motions[parent_of(work, index)];
-    const struct anchors anchors = {.arms = {tie->anchors.arms[end], tie->anchors.arms[!end]}};
-    const struct frame frame = frame_of(&anchors, &a->end, &b->end);
     struct twig *twig = &work->twigs[index];
-    twig->arms[0] = frame.arms[0];
-    twig->arms[1] = frame.arms[1];
-    twig->slip = pin_slip(work, tie, &frame, a, b);
+    const wide_vec arms[] = {wide_rotate(tie->anchors.arms[end], a->end.rotation),
+                             wide_rotate(tie->anchors.arms[!end], b->end.rotation)};
+    twig->slip = pin_slip(arms, a, b);
+    twig->arms[0] = arms[0];
+    twig->arms[1] = arms[1];
 }
 
 P2_INLINE void eliminate_twig(const struct work *work, uint32_t index)
@@ -59,6 +59,18 @@ P2_INLINE void eliminate_twig(const struct work *work, uint32_t index)
     sums.ends[0].own = wide_cross(other, sums.ends[0].cross);
     sums.ends[0].torque = wide_cross(other, sums.impulse);
     add_to_column(&work->columns[parent_of(work, index)], &sums, 0);
+}
+
+/* Eliminates the twigs, and solves for the other bodies. */
+static void solve_trunk(const struct work *work)
+{
+    const struct p2_mechanisms *mechanisms = &work->solver->mechanisms;
+    for (uint32_t k = 0; k < work->twig_count; k++)
+        eliminate_twig(work, k);
+    assemble(work);
+    cholesky_solve((struct matrix){
+        work->columns, work->blocks, mechanisms->spans.at + work->mechanism->nodes.first,
+        mechanisms->rows.at + work->mechanism->blocks.first, work->twig_count, work->node_count});
 }
 
 /* Its parent has been solved. Only the size of the impulse is used, so either end's will do. */

@@ -1,0 +1,95 @@
+/* Closing a joint that has opened, or a limit that has been passed, by moving its bodies and giving
+ * them no speed. A speed would stay with them, and near a taut position it would be far greater
+ * than that of the joint. The move is the least that does it, in the metric of the masses. */
+#ifndef P2_PROJECTION_H
+#define P2_PROJECTION_H
+
+#include "solver/joints/twigs.h"
+
+/* How much of an error is to go in a slice. A large one goes slowly enough for the contacts to
+ * answer, and one within the rounding of the places is none. */
+P2_INLINE wide correction(const struct work *work, wide error, wide scale)
+{
+    const real noise = PRECISION == P2_IN_FLOATS ? (real)P2_SLOP : FLT_EPSILON;
+    return wide_if(
+        wide_abs(error) >= noise * scale,
+        wide_within(error, (real)P2_DEAD_BAND * scale +
+                               (real)(P2_MENDING_RATE * P2_SLICE) * work->h * wide_abs(error)));
+}
+
+/* Returns the lanes that are to move. */
+P2_INLINE wide_mask aim_pin(const struct work *work, wide size, wide_vec gap, wide_vec *slip)
+{
+    *slip = (wide_vec){correction(work, gap.x, size), correction(work, gap.y, size)};
+    return (slip->x != 0) | (slip->y != 0);
+}
+
+P2_INLINE wide_mask aim_twig(const struct work *work, uint32_t index)
+{
+    struct twig *twig = &work->twigs[index];
+    const wide_vec apart = wide_sub(work->motions[index].end.position,
+                                    work->motions[parent_of(work, index)].end.position);
+    return aim_pin(work, work->ties[index].size,
+                   wide_add(apart, wide_sub(twig->arms[0], twig->arms[1])), &twig->slip);
+}
+
+/* A free coordinate counts only if it is at a limit. */
+static wide_mask aim_joint(const struct work *work, uint32_t index)
+{
+    const struct tie *tie = &work->ties[index];
+    struct strain *strain = &work->strains[index];
+    wide_mask moves = {0};
+    strain->weight = tie->weight * (real)(P2_JOINT_COMPLIANCE / P2_PROJECTION_COMPLIANCE);
+    if (strain->freedom.pinned)
+        moves = aim_pin(work, tie->size, strain->gap, &strain->slip);
+    for (uint32_t i = 0; i < strain->freedom.count; i++) {
+        const struct coordinate *coordinate = &work->coordinates[strain->first + i];
+        struct demand *demand = &work->demands[strain->first + i];
+        wide error = coordinate->value;
+        demand->weight = locking_weight(strain->weight, tie, coordinate);
+        if (i == strain->freedom.locked) {
+            error = past_limits(tie->drive, error);
+            demand->weight = wide_if(error != 0, demand->weight);
+        }
+        demand->push = -demand->weight *
+                       correction(work, error, coordinate->is_angle ? wide_of(1) : tie->size);
+        moves |= demand->push != 0;
+    }
+    return moves & (tie->weight > 0);
+}
+
+/* The mechanisms of those lanes must not fall asleep, still as they are. */
+static void keep_awake(const struct work *work, wide_mask lanes_that_move)
+{
+    struct p2_state *states = work->solver->bodies->states.at;
+    for (size_t lane = 0; lane < work->gang->count; lane++)
+        if (lanes_that_move[lane])
+            states[member_of(work, work->nodes, lane)->body].flags |= P2_NEXT_OVERLAPPED;
+}
+
+/* It follows a slice's last substep, whose arms and coordinates it uses. */
+static void project(const struct work *work)
+{
+    wide_mask moves = {0};
+    for (uint32_t i = 0; i < work->twig_count; i++)
+        moves |= aim_twig(work, i);
+    for (uint32_t i = work->twig_count; i < work->edge_count; i++)
+        moves |= aim_joint(work, i);
+    if (!wide_any(moves))
+        return;
+    for (uint32_t i = 0; i < work->node_count; i++)
+        clear_column(&work->columns[i], work->nodes[i].mass, work->nodes[i].inertia);
+    solve_trunk(work);
+    for (uint32_t k = work->twig_count; k-- > 0;)
+        solve_twig(work, k);
+    wide farthest = {0};
+    for (uint32_t i = 0; i < work->node_count; i++) {
+        const wide *move = work->columns[i].value;
+        change_members(work->solver->records.offsets, &work->nodes[i], move[0], move[1], move[2]);
+        farthest = wide_max(farthest, wide_abs(move[0]) + wide_abs(move[1]) +
+                                          wide_abs(move[2]) * work->ties->size);
+    }
+    keep_awake(work, farthest > (real)P2_DEAD_BAND * work->ties->size);
+}
+
+#endif
