@@ -24,7 +24,9 @@ static bool sense_outline_piece(struct p2_bodies *bodies, uint32_t body, double 
                            vec_add(start.path.position, vec_rotate(next, before)), from, to))
             return false;
     }
-    return true;
+    return !(world->bodies.at[outline->body].flags & PHYS2D_FILLED) ||
+           p2_sense_cover(world, outline->body, (struct p2_pose){start.path.position, start.angle},
+                          from, to);
 }
 
 /* No piece is longer than a substep, or moves the outline further than its own radius. */

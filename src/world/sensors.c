@@ -165,6 +165,26 @@ bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec
     return true;
 }
 
+bool p2_sense_cover(phys2d_world *world, uint32_t slot, struct p2_pose moved, double from,
+                    double to)
+{
+    const struct p2_outline *outline = &world->outlines.at[world->bodies.at[slot].index];
+    const struct p2_aabb box = p2_segment_aabb(moved.position, moved.position, outline->extent);
+    const vec start = vec_add(outline->anchor, outline->shift), back = p2_rotation(-moved.angle);
+    for (uint32_t cursor = 0, i;
+         (i = p2_tree_next(&world->sensor_tree, box, &cursor)) != P2_NONE;) {
+        const struct p2_obstacle *sensor = &world->obstacles.at[i];
+        const bool covered =
+            sensor->number != P2_NONE && p2_layers_meet(world, slot, sensor->body) &&
+            p2_fills(world, slot,
+                     vec_add(start, vec_rotate(vec_sub(sensor->a, moved.position), back)));
+        if (covered &&
+            !note(world, (struct p2_visit){{slot, sensor->body}, from, to, sensor->a, sensor->a}))
+            return false;
+    }
+    return true;
+}
+
 double p2_sink_time(const phys2d_world *world, const struct p2_ball *ball, struct p2_path path,
                     double dt)
 {

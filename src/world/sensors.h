@@ -27,6 +27,11 @@ bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_
 bool p2_sense_edge(phys2d_world *world, uint32_t slot, double radius, vec a, vec b, double from,
                    double to);
 
+/* Notes the sensors that the filled polygon in that slot covered between those times, with its
+ * anchor at that place and turned that far since the tick began. */
+bool p2_sense_cover(phys2d_world *world, uint32_t slot, struct p2_pose moved, double from,
+                    double to);
+
 /* How long after its start a ball's path first touches a sink, or INFINITY if not within `dt`.
  * The solver reports the path up to then, and marks the ball P2_REMOVED. */
 double p2_sink_time(const phys2d_world *world, const struct p2_ball *ball, struct p2_path path,

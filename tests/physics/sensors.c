@@ -85,3 +85,12 @@ TEST(a_sink_does_not_take_a_ball_through_a_wall)
         scene(SPACE "segment 3 -2 3 2\nball 5 0 sink\nball 0 0 velocity=900,0 name=a");
     CHECK_NEAR(motion_after(level, 1, "a").velocity.x, -720, 1e-9);
 }
+
+TEST(a_sensor_stays_entered_while_a_filled_body_covers_it)
+{
+    phys2d_level *level =
+        scene(SPACE "ball 5 0 sensor radius=0.2\n"
+                    "polygon -1 -1 1 -1 1 1 -1 1 filled mass=1 velocity=1,0 spin=1e-6");
+    CHECK_NEAR(await_event(level, PHYS2D_ENTER, 9).time, 3.8, 0.01);
+    CHECK_NEAR(await_event(level, PHYS2D_LEAVE, 9).time, 6.2, 0.01);
+}
