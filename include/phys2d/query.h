@@ -91,14 +91,13 @@ PHYS2D_API phys2d_status phys2d_world_meetings(const phys2d_world *world,
 /* The body whose surface is nearest to a point and at most `reach` metres off, or the zero id.
  * A reach of 0 finds what is at the point; of several there, the one of least radius. A polygon is
  * hollow unless filled. Stores the distance, 0 from inside, if a body is found and distance is not
- * NULL. The first few calls after a step or a change look at every body, and the rest search the
- * tree described below, if there is memory for it. */
+ * NULL. This call and the next two search an AABB tree if there are many between two changes, and
+ * otherwise look at every body. */
 PHYS2D_API phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec point, double reach,
                                          unsigned which, double *distance);
 
-/* The next two search an AABB tree, which the first search after a step or a change builds. They
- * find the bodies that `which` allows, and whose PHYS2D_LAYER_BIT is in `layers`. They fail with
- * PHYS2D_ERR_RANGE or PHYS2D_ERR_MEMORY. */
+/* The next two find the bodies that `which` allows, and whose PHYS2D_LAYER_BIT is in `layers`. They
+ * fail with PHYS2D_ERR_RANGE or PHYS2D_ERR_MEMORY. */
 
 /* Fills *hit with the first body on the ray between two points. It leaves out any ball, edge or
  * filled polygon that the ray starts within. */

@@ -40,7 +40,6 @@ static void wake(phys2d_world *world, struct target target)
 {
     p2_wake(target.flags);
     world->disturbed = true;
-    world->indexed = false;
 }
 
 /* Lists a body among those whose forces the next tick clears. False if out of memory. */
@@ -209,5 +208,6 @@ phys2d_status phys2d_body_move(phys2d_world *world, phys2d_id id, phys2d_vec pos
         *target.flags |= P2_OVERLAPPED | P2_SPAWNED;
     wake(world, target);
     world->wake_all = true;
+    world->indexed = false;
     return PHYS2D_OK;
 }

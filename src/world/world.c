@@ -93,6 +93,7 @@ phys2d_world *p2_world_copy(const phys2d_world *world)
         (struct p2_tree){0};
     made->obstacles_stale = true;
     made->indexed = false;
+    made->searches = 0;
 
     bool whole = true;
 #define DUPLICATE(type, array)                                                                     \

@@ -76,7 +76,7 @@ struct phys2d_world {
     P2_DECLARE_ARRAYS(P2_WORLD_DERIVED_ARRAYS)
     struct p2_tree fixed_tree, sensor_tree; /* their items index `obstacles` */
     struct p2_tree piece_tree;  /* of query/search.c; its items index `indexed_pieces` */
-    uint32_t scans;             /* searches that did without it since the last change */
+    uint32_t searches;          /* since the last change */
     bool indexed;               /* those three are up to date, though the tree may be empty */
     struct p2_tree filled_tree; /* working memory of filled.c */
 

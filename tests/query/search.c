@@ -106,3 +106,45 @@ TEST(an_area_holds_each_body_once_by_its_true_shape)
     CHECK_EQUAL(count_in(level, 7, 27, 8, 28), 0);
     CHECK_EQUAL(count_in(level, 21, 21, 22, 22), 0);
 }
+
+TEST(a_ray_along_a_segment_of_no_thickness_meets_its_end)
+{
+    phys2d_level *level = scene("world 20 20\nsegment 7 5 4 5 radius=0");
+    const phys2d_hit hit = cast(level, (phys2d_vec){1, 5}, (phys2d_vec){19, 5}, PHYS2D_FIND_ANY);
+    CHECK_EQUAL(hit.distance, 3);
+    CHECK_EQUAL(hit.normal.x, -1);
+}
+
+static bool mix_in(void *context, phys2d_id id)
+{
+    uint64_t *hash = context;
+    *hash = *hash * 1000003 + id.bits;
+    return true;
+}
+
+/* Of the bodies in a box, in order, and of the first on its diagonal. */
+static uint64_t hash_of_search(const phys2d_world *world, phys2d_vec from, phys2d_vec to)
+{
+    uint64_t hash = 0;
+    phys2d_hit hit = PHYS2D_INIT(phys2d_hit);
+    CHECK_OK(phys2d_world_area(world, from, to, PHYS2D_FIND_ANY, PHYS2D_ALL_LAYERS, mix_in, &hash));
+    CHECK_OK(phys2d_world_cast(world, from, to, PHYS2D_FIND_ANY, PHYS2D_ALL_LAYERS, &hit));
+    mix_in(&hash, hit.body);
+    return hash;
+}
+
+/* A new copy of a world has no tree. */
+TEST(the_tree_gives_rays_and_areas_the_answers_of_a_look_at_every_body)
+{
+    struct random random = {3};
+    const phys2d_world *world = phys2d_level_world(clutter(&random));
+    for (int i = 0; i < 500; i++) {
+        const phys2d_vec from = {up_to(&random, 40), up_to(&random, 40)},
+                         to = {up_to(&random, 40), up_to(&random, 40)};
+        phys2d_world *copy;
+        CHECK_OK(phys2d_world_copy(world, &copy));
+        const uint64_t right = hash_of_search(copy, from, to);
+        phys2d_world_destroy(copy);
+        CHECK(hash_of_search(world, from, to) == right);
+    }
+}
