@@ -1,5 +1,6 @@
 /* The first body on a ray. */
 #include "base/record.h"
+#include "geometry/segments.h"
 #include "geometry/time_of_impact.h"
 #include "query/search.h"
 #include "world/filled.h"
@@ -14,7 +15,7 @@ struct meeting {
 struct ray {
     const phys2d_world *world;
     struct p2_search_filter filter;
-    vec from, direction;
+    vec from, to, direction;
     double length; /* m */
     struct meeting nearest;
     uint32_t slot, rank; /* of the piece that it meets there */
@@ -43,8 +44,8 @@ static struct meeting meet_end(const struct ray *ray, vec end, double radius)
                                               : back};
     }
     const double ahead = vec_dot(path.position, back);
-    return (struct meeting){ahead > 0 && vec_cross(path.position, back) == 0 ? ahead : INFINITY,
-                            back};
+    return (struct meeting){
+        ahead > 0 && p2_orientation(ray->from, ray->to, end) == 0 ? ahead : INFINITY, back};
 }
 
 /* The face that looks at the ray's start. It reaches slightly past its ends, so that no ray slips
@@ -106,8 +107,9 @@ phys2d_status phys2d_world_cast(const phys2d_world *world, phys2d_vec from, phys
     if (!world || !hit || !p2_can_search_between(from, to))
         return PHYS2D_ERR_RANGE;
     const double length = vec_length(vec_sub(to, from));
-    struct ray ray = {world,  {which, layers},  from,    vec_unit(vec_sub(to, from), (vec){1, 0}),
-                      length, {length, {0, 0}}, P2_NONE, P2_NONE};
+    struct ray ray = {
+        world,  {which, layers},  from,    to,     vec_unit(vec_sub(to, from), (vec){1, 0}),
+        length, {length, {0, 0}}, P2_NONE, P2_NONE};
     if (p2_index_if_worthwhile(world))
         search_tree(&ray);
     else

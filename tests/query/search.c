@@ -109,10 +109,15 @@ TEST(an_area_holds_each_body_once_by_its_true_shape)
 
 TEST(a_ray_along_a_segment_of_no_thickness_meets_its_end)
 {
-    phys2d_level *level = scene("world 20 20\nsegment 7 5 4 5 radius=0");
-    const phys2d_hit hit = cast(level, (phys2d_vec){1, 5}, (phys2d_vec){19, 5}, PHYS2D_FIND_ANY);
-    CHECK_EQUAL(hit.distance, 3);
-    CHECK_EQUAL(hit.normal.x, -1);
+    for (int i = 0; i < 49; i++) {
+        const int x = 1 + i % 7, y = i / 7;
+        phys2d_level *level =
+            scene("world 40 40\nsegment %d %d %d %d radius=0", 1 + 2 * x, 1 + 2 * y, 1 + x, 1 + y);
+        const phys2d_hit hit =
+            cast(level, (phys2d_vec){1, 1}, (phys2d_vec){1 + 3 * x, 1 + 3 * y}, PHYS2D_FIND_ANY);
+        CHECK_NEAR(hit.distance, hypot(x, y), 1e-12);
+        CHECK_NEAR(hit.normal.x, -x / hypot(x, y), 1e-12);
+    }
 }
 
 static bool mix_in(void *context, phys2d_id id)
