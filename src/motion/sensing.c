@@ -8,6 +8,7 @@ static bool sense_outline_piece(struct p2_bodies *bodies, uint32_t body, double 
     phys2d_world *world = bodies->world;
     const struct p2_outline *outline = p2_outline_of(bodies, body);
     const vec *points = world->points.at + outline->first_point;
+    const double radius = bodies->states.at[body].radius;
     struct p2_motion start = p2_motion_at(bodies, body, from), end = p2_motion_at(bodies, body, to);
     vec before = p2_rotation_of(bodies, body, start.angle);
     vec after = p2_rotation_of(bodies, body, end.angle);
@@ -17,10 +18,10 @@ static bool sense_outline_piece(struct p2_bodies *bodies, uint32_t body, double 
         vec corner = vec_add(start.path.position, vec_rotate(arm, before));
         vec chord = vec_sub(vec_add(end.path.position, vec_rotate(arm, after)), corner);
         struct p2_path path = {corner, vec_scale(chord, 1 / (to - from)), {0, 0}};
-        if (!p2_sense_path(world, outline->body, outline->radius, path, from, to))
+        if (!p2_sense_path(world, outline->body, radius, path, from, to))
             return false;
         if (i < p2_edge_count(outline) &&
-            !p2_sense_edge(world, outline->body, outline->radius, corner,
+            !p2_sense_edge(world, outline->body, radius, corner,
                            vec_add(start.path.position, vec_rotate(next, before)), from, to))
             return false;
     }

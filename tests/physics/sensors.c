@@ -94,3 +94,12 @@ TEST(a_sensor_stays_entered_while_a_filled_body_covers_it)
     CHECK_NEAR(await_event(level, PHYS2D_ENTER, 9).time, 3.8, 0.01);
     CHECK_NEAR(await_event(level, PHYS2D_LEAVE, 9).time, 6.2, 0.01);
 }
+
+TEST(a_body_of_no_thickness_enters_a_thin_sensor_once)
+{
+    phys2d_level *level = scene(
+        SPACE
+        "segment 3 -5 4 5 sensor radius=0\nsegment -1 -0.7 1 0.4 radius=0 mass=1 velocity=2.3,0");
+    await_event(level, PHYS2D_ENTER, 3);
+    CHECK_NEAR(await_event(level, PHYS2D_LEAVE, 3).time, 4.43 / 2.3, 0.001);
+}
