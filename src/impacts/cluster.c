@@ -84,6 +84,8 @@ void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
 {
     const struct p2_bodies *bodies = cluster->bodies;
     size_t most = cluster->rows.count + count;
+    for (size_t i = 1; i < cluster->members.count; i++)
+        cluster->members.at[i].meets = true;
     for (size_t i = 1; i < cluster->members.count && cluster->rows.count < most; i++) {
         uint32_t ball = cluster->members.at[i].body;
         for (struct p2_range links = p2_links_of(bodies, ball);
@@ -141,7 +143,7 @@ P2_INLINE double relax(struct p2_cluster *cluster, const struct p2_row *row, str
 static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
 {
     size_t count = cluster->rows.count;
-    double greatest = 0;
+    struct p2_progress progress = {0};
     for (size_t pass = 0; pass < passes; pass++) {
         double change = 0;
         for (struct p2_row *row = cluster->rows.at; row < cluster->rows.at + count; row++) {
@@ -151,8 +153,7 @@ static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
             if (kinds & (row->meeting == P2_NONE ? P2_LINK_ROWS : P2_CONTACT_ROWS))
                 change += relax(cluster, row, &row->normal, row->direction, row->least, INFINITY);
         }
-        greatest = p2_max(greatest, change);
-        if (change <= 1e-14 * greatest)
+        if (p2_has_ended(&progress, change, 1e-14))
             return;
     }
 }

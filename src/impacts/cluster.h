@@ -11,6 +11,7 @@ struct p2_cluster_member {
     double inverse_mass, inverse_inertia;
     vec change; /* that the impulses so far make */
     double spin_change;
+    bool meets;  /* it touches, and is not just linked to a body that does */
     bool struck; /* it takes part in an impact, and not just a lasting contact */
 };
 
@@ -102,6 +103,20 @@ P2_INLINE void p2_push_axis(struct p2_cluster *cluster, const struct p2_row *row
                       p2_axes_of(direction) * (row->weights[i] * impulse * member->inverse_mass));
         member->spin_change += axis->arms[i] * impulse * member->inverse_inertia;
     }
+}
+
+/* Of the changes that the passes of Gauss-Seidel have made. */
+struct p2_progress {
+    double greatest, last;
+};
+
+/* Whether a pass has changed the speeds by only that fraction of the most so far. Rows that no
+ * impulses can satisfy, as between a motor and a wall, end when each pass does as the last did. */
+P2_INLINE bool p2_has_ended(struct p2_progress *progress, double change, double noise)
+{
+    const bool stuck = fabs(change - progress->last) <= P2_JOINT_NOISE * change;
+    *progress = (struct p2_progress){p2_max(progress->greatest, change), change};
+    return stuck || change <= noise * progress->greatest;
 }
 
 /* Adds to a row's normal impulse. */

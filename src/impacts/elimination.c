@@ -100,7 +100,7 @@ void p2_cluster_solve_jointed(struct p2_cluster *cluster, unsigned kinds)
     }
     solve_two_sided(cluster, &factors);
 
-    double greatest = 0;
+    struct p2_progress progress = {0};
     for (size_t pass = 0; pass < P2_IMPACT_WORK / cluster->rows.count + P2_ROUGH_PASSES; pass++) {
         double change = 0;
         for (struct p2_row *row = first; row < end; row++) {
@@ -110,8 +110,7 @@ void p2_cluster_solve_jointed(struct p2_cluster *cluster, unsigned kinds)
             if (row->meeting == P2_NONE ? row->pushes_only : kinds & P2_CONTACT_ROWS)
                 change += relax(cluster, &factors, row, &row->normal, row->least, INFINITY);
         }
-        greatest = p2_max(greatest, change);
-        if (change <= P2_JOINT_NOISE * greatest)
+        if (p2_has_ended(&progress, change, P2_JOINT_NOISE))
             return;
     }
 }

@@ -239,11 +239,41 @@ static bool leaves_support(const struct p2_bodies *bodies, const struct p2_clust
                P2_GRAZE * vec_length(support) * vec_length(path.velocity);
 }
 
+/* A new path costs a search for new events. A body that only links or joints lead to a soft meeting
+ * does without one, if its change times that many seconds would hardly move it before the solver
+ * gives it the next. */
+static bool keeps_path(const struct p2_loop *loop, const struct p2_cluster_member *member,
+                       double scale)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    if (loop->cluster.exact || member->meets ||
+        (p2_flags_of(bodies, member->body) & (P2_CONSTRAINED | P2_PENDING | P2_IN_ZONE)) !=
+            P2_CONSTRAINED)
+        return false;
+    const struct p2_properties own = p2_properties_of(bodies, member->body);
+    const double speed =
+        fabs(member->change.x) + fabs(member->change.y) + fabs(member->spin_change) * own.extent;
+    return speed * scale * (bodies->extensions.at[member->body].end - loop->now) <
+           P2_SINK_ALLOWANCE * own.size;
+}
+
+static void offset_velocity(struct p2_bodies *bodies, const struct p2_cluster_member *member,
+                            double scale)
+{
+    struct p2_extension *own = &bodies->extensions.at[member->body];
+    own->velocity_offset = vec_mul_add(own->velocity_offset, member->change, scale);
+    own->spin_offset += member->spin_change * scale;
+}
+
 static void change_velocities(struct p2_loop *loop)
 {
     struct p2_bodies *bodies = loop->bodies;
     EACH_MEMBER(&loop->cluster)
     {
+        if (keeps_path(loop, member, 1)) {
+            offset_velocity(bodies, member, 1);
+            continue;
+        }
         p2_will_change(loop, member->body);
         p2_extend(bodies, member->body);
         p2_record(bodies, member->body)->last_impact = loop->now;
@@ -260,7 +290,7 @@ void p2_deflect_paths(struct p2_loop *loop)
 {
     EACH_MEMBER(&loop->cluster)
     {
-        if (is_idle(member))
+        if (is_idle(member) || keeps_path(loop, member, 1))
             continue;
         p2_will_change(loop, member->body);
         p2_deflect_path(loop->bodies, member->body, loop->now, member->change, member->spin_change);
@@ -344,6 +374,12 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
             bodies->states.at[member->body].flags |= P2_NEXT_SUPPORTED;
         if (is_idle(member))
             continue;
+        const double left = bodies->extensions.at[member->body].end - loop->now;
+        if (keeps_path(loop, member, left / 2)) {
+            offset_velocity(bodies, member, together ? left : 0);
+            continue;
+        }
+        p2_will_change(loop, member->body);
         struct p2_motion motion = p2_motion_at(bodies, member->body, loop->now);
         motion.path.acceleration = vec_add(motion.path.acceleration, member->change);
         motion.spin_rate += member->spin_change;
