@@ -44,9 +44,11 @@ static void describe_part(void *context, size_t index)
     uint32_t i = range.first;
     for (; i < range.end && i < bodies.first_outline; i++)
         describe_shape(&bodies, owners, i, 0, UNUSUAL | P2_LINKED, out + i);
-    for (; i < range.end; i++)
-        describe_shape(&bodies, owners, p2_convex_of(shapes, i)->body,
-                       p2_convex_of(shapes, i)->number, UNUSUAL, out + i);
+    for (; i < range.end; i++) {
+        const uint32_t body = p2_body_of_shape(shapes, i);
+        describe_shape(&bodies, owners, body, i - p2_shapes_of(shapes, body).first, UNUSUAL,
+                       out + i);
+    }
 }
 
 bool p2_describe_piles(struct p2_contacts *contacts)

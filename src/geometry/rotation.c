@@ -41,8 +41,7 @@ vec p2_rotation(double angle)
         return (vec){1 - square * (1.0 / 2 - square * (1.0 / 24 - square * (1.0 / 720))),
                      angle *
                          (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))))};
-    if (square < 0.5)
-        return series(angle);
+
     /* Adding 1.5 × 2^52 rounds to a whole number, which is then in the lowest bits. */
     const double shifted = angle * 0.63661977236758134308 + 0x1.8p52, quarters = shifted - 0x1.8p52;
     uint64_t bits;
