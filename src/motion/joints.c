@@ -81,8 +81,7 @@ void p2_place_joints(const struct p2_bodies *shared)
     const struct p2_joint *joint = bodies->world->joints.at;
     for (size_t i = 0; i < bodies->joints.count; i++, joint++) {
         struct p2_joint_state *own = &bodies->joints.at[i];
-        p2_prefetch_at(&joint->anchors[0], 20 * sizeof *joint);
-        p2_prefetch_at(&joint->anchors[1].y, 20 * sizeof *joint);
+        p2_prefetch_at(joint, 20 * sizeof *joint);
         P2_PREFETCH_AHEAD(own);
         double angles[2];
         vec rotation;
@@ -128,7 +127,7 @@ void p2_commit_joints(const struct p2_bodies *bodies)
     for (size_t i = 0; i < bodies->joints.count; i++) {
         const struct p2_joint_state *own = &bodies->joints.at[i];
         struct p2_joint *joint = &world->joints.at[i];
-        p2_prefetch_run(&joint->load, 20 * sizeof *joint, 2 * P2_CACHE_LINE);
+        p2_prefetch_at(&joint->load, 20 * sizeof *joint);
         P2_PREFETCH_AHEAD(own);
         joint->load = own->load;
         if (own->snapped)

@@ -35,8 +35,8 @@
 /* A body is in a pile if another that can move presses on it with this fraction of its weight. */
 #define P2_PILE_LOAD 0.01
 
-/* So is any inelastic body without joints, in an island where this many bear two loads or more, or
- * have no bounce. */
+/* So is any inelastic body without joints, and any outline with no bounce, in an island where this
+ * many bear two loads or more, or have no bounce. */
 #define P2_PILE_BODIES 100
 
 /* Sizes a substep: a faster meeting is always an impact, since the solver could not follow it. */
@@ -224,7 +224,7 @@ enum { P2_SHORTEST_ROPE = 6 };
 /* Radians: how far the phase of a body that rings under its joints' forces should advance in a
  * substep. Past the square below, its joints ignore the error that its spin adds. */
 #define P2_JOINT_PHASE 0.15
-#define P2_QUIET_JOINT_RINGING 0.05
+#define P2_QUIET_JOINT_RINGING 0.1
 
 /* Radians: how far a light body should turn in a substep, if a heavy one gave it its energy. */
 #define P2_WHIP_TURN 0.01

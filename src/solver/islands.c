@@ -107,6 +107,7 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     if (bodies->joints.count > 0 && own.inverse_mass > 0) {
         const double mass = 1 / own.inverse_mass;
         island->tied.mass += mass;
+        island->tied.mobility = greater(island->tied.mobility, (float)own.inverse_mass);
         island->tied.momentum = vec_mul_add(island->tied.momentum, state->velocity, mass);
         island->tied.twice_energy += mass * vec_length_squared(state->velocity);
     }

@@ -11,8 +11,8 @@ enum { P2_DEMANDS = 22 };
 struct p2_tied_sums {
     double mass, twice_energy; /* kg, and J of their travel */
     vec momentum;
-    float agility; /* as in p2_joint_state, the greatest */
-    bool held;     /* a link or joint ties one to what cannot move */
+    float agility, mobility; /* the greatest: as in p2_joint_state, and of their inverse masses */
+    bool held;               /* a link or joint ties one to what cannot move */
 };
 
 struct p2_island {

@@ -54,14 +54,16 @@ static double finest_useful(const struct p2_island *island, double wanted)
 }
 
 /* A heavy body that pulls a light one straight, as the bob of a double pendulum does, hands it all
- * its energy within a part of a tick. Nothing but that energy shows it beforehand. */
+ * its energy within a part of a tick. Nothing but that energy shows it beforehand. Bodies of one
+ * mass do not do that, unless they are tied to the ground. */
 static double whip_slices(const struct p2_island *island, double dt)
 {
     const struct p2_tied_sums *tied = &island->tied;
     if (island->jointed < 2 || tied->mass == 0)
         return 0;
     const double as_one = tied->held ? 0 : vec_length_squared(tied->momentum) / tied->mass,
-                 share = p2_min(island->heaviest / tied->mass, 1);
+                 excess = island->heaviest - (tied->held ? 0 : 1 / tied->mobility),
+                 share = p2_clamp(excess / tied->mass, 0, 1);
     return sqrt(p2_max(tied->twice_energy - as_one, 0) * share * tied->agility) * dt /
            (P2_WHIP_TURN * P2_SLICE);
 }

@@ -43,9 +43,12 @@ P2_INLINE void ready_body(struct p2_set *set, const struct p2_partition *partiti
     P2_PREFETCH_AHEAD(extension);
     uint32_t flags = state->flags;
 
-    /* A motor will go on crushing, so its body keeps its losses and rejoins at its next event. */
-    bool crushed = (flags & P2_IN_ZONE) && bodies->histories.at[body].crushed;
-    flags = (flags & ~(uint32_t)(P2_IN_ZONE | (crushed ? 0 : P2_HAS_HISTORY))) | sliced;
+    /* A motor will go on crushing, and one substep will not clear a jam. So the body then keeps its
+     * losses, and rejoins at its next event. */
+    const bool jammed =
+        (flags & P2_IN_ZONE) &&
+        (bodies->histories.at[body].crushed || partition->to - partition->from < 2 * partition->h);
+    flags = (flags & ~(uint32_t)(P2_IN_ZONE | (jammed ? 0 : P2_HAS_HISTORY))) | sliced;
     state->changes++;
     if (member->pressed) {
         if (!(flags & P2_EXTENDED))

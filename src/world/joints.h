@@ -4,6 +4,7 @@
 #ifndef P2_JOINTS_H
 #define P2_JOINTS_H
 
+#include "base/array.h"
 #include "geometry/vec.h"
 #include "world/kinds.h"
 
@@ -34,21 +35,23 @@ struct p2_joint_load {
     double filtered;           /* N, low-passed over P2_SNAP_TIME; compared with the strength */
     double peak;               /* N: it follows the force up at once, and down slowly */
     float accelerations[2][3]; /* that all its joints last gave a and b: x, y and angle */
+    float creeps[3];           /* as in struct tie, over the length of a substep */
     int8_t bounds[P2_JOINT_TERMS]; /* -1 or 1 if a term's impulse was at its least or its most */
 };
 
+/* Every tick reads its first cache line, and writes its second. */
 struct p2_joint {
-    uint32_t a, b; /* slots; b is P2_NONE for the world */
+    _Alignas(P2_CACHE_LINE) vec anchors[2]; /* in the frames of a and b */
+    uint32_t a, b;                          /* slots; b is P2_NONE for the world */
     uint32_t body;
     uint32_t previous[2], next[2]; /* slots, in the lists of joints of a and of b */
     uint8_t kind;                  /* a phys2d_kind */
     bool slack, snapped;
-    vec anchors[2];   /* in the frames of a and b */
+    struct p2_joint_load load;
     vec axis;         /* of a slider: a unit vector in the frame of b */
     double reference; /* rad: the angle of a less that of b, when the joint's own is 0 */
     double length, radius, strength;
     struct p2_joint_drive drive;
-    struct p2_joint_load load;
 
     /* The very numbers that were given, which are read back until a body moves. */
     struct p2_joint_layout given;

@@ -90,3 +90,38 @@ TEST(a_weld_that_is_moved_apart_closes_at_rest_however_long_that_takes)
         CHECK_NEAR(hypot(a.x - b.x, a.y - b.y), 2, 1e-5);
     }
 }
+
+TEST(joints_that_bear_a_great_steady_load_do_not_creep_and_so_sleep)
+{
+    phys2d_level *level =
+        scene("world 20 20 gravity=0,-9.81\ndefault segment mass=1\n"
+              "segment 4 10 5 10 name=a\nsegment 5 10 6 10 name=b\nhinge a 4 10\nhinge a b 5 "
+              "10\nhinge b 6 10\n"
+              "polygon 4.6 10.1 5.4 10.1 5.4 10.5 4.6 10.5 mass=200\n"
+              "segment 10 10 12 10 name=c\nhinge c 10 10 min=-1 max=1 speed=5 torque=1e5");
+    scene_run(level, 20);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+    CHECK_NEAR(scene_motion(level, "c").angle, 1, 1e-5);
+}
+
+TEST(a_link_that_is_shortened_against_a_ceiling_snaps)
+{
+    phys2d_level *level =
+        scene("world 20 20 gravity=0,-9.81\npolygon 10 5 11 5 11 6 10 6 mass=1 name=a\n"
+              "ball 10.5 15 fixed name=f\nlink f a name=l slack strength=100\nsegment 5 6.5 15 "
+              "6.5\nat 1 set l length=8.5");
+    CHECK_EQUAL(run_counting(level, 0.9, PHYS2D_SNAP), 0);
+    CHECK_EQUAL(run_counting(level, 1, PHYS2D_SNAP), 1);
+}
+
+/* Each substep may take one event to rejoin the zone, and each tick the 48 that make one. */
+TEST(a_rod_that_a_motor_drags_into_a_wall_takes_few_events_and_stays_in)
+{
+    phys2d_level *level =
+        scene("world 40 30 gravity=0,-9.81\nsegment 0.5 10 2.5 10 name=m velocity=-3,0\n"
+              "segment 1.5 10 1.5 8 mass=1 name=a\nhinge a m 1.5 10");
+    scene_run(level, 1);
+    CHECK_AT_MOST(scene_counters(level).inelastic_collapses,
+                  scene_counters(level).substeps + 60 * 48);
+    CHECK_AT_LEAST(scene_motion(level, "a").position.x, 0);
+}

@@ -27,6 +27,12 @@ P2_INLINE wide_vec pin_slip(const wide_vec arms[2], const struct motion *a, cons
                     wide_sub(wide_rotate(arms[0], a->turning), wide_rotate(arms[1], b->turning)));
 }
 
+P2_INLINE wide_vec pin_held_back(const struct work *work, const struct tie *tie, wide_vec gap)
+{
+    return (wide_vec){held_back(tie->creeps[1], gap.x, work->rate),
+                      held_back(tie->creeps[2], gap.y, work->rate)};
+}
+
 P2_INLINE wide locking_weight(wide linear, const struct tie *tie,
                               const struct coordinate *coordinate)
 {
@@ -43,24 +49,28 @@ P2_INLINE void clear_column(struct column *column, wide mass, wide inertia)
 
 /* Added mass or inertia resists the substep's whole change of velocity, and not only the joints'.
  */
-P2_INLINE void start_column(const struct work *work, uint32_t index)
+static void start_columns(const struct work *shared)
 {
+    const struct work copy = *shared, *work = &copy;
     const real slowing = work->h * work->h * (real)(1 / P2_MAX_RINGING);
-    const struct node *node = &work->nodes[index];
-    const struct motion *motion = &work->motions[index];
-    struct column *column = &work->columns[index];
-    wide mass = wide_max(node->mass, node->pull * slowing),
-         inertia = wide_max(node->inertia, node->moment * slowing);
-    clear_column(column, mass, inertia);
-    if (!wide_any(~motion->quiet))
-        return;
-    struct wide_triple earlier = wide_gather(work->solver->records.earlier, node->members);
-    column->value[0] +=
-        (mass - node->mass) * (node->velocity.x + earlier.of[P2_X] - motion->free[0]);
-    column->value[1] +=
-        (mass - node->mass) * (node->velocity.y + earlier.of[P2_Y] - motion->free[1]);
-    column->value[2] += (inertia - node->inertia) *
-                        (node->spin + earlier.of[P2_TURN] * node->per_rim - motion->free[2]);
+    struct column *column = work->columns;
+    EACH_NODE (work) {
+        const wide mass = ONLY_TWIGS ? node->mass : wide_max(node->mass, node->pull * slowing),
+                   inertia = wide_max(node->inertia, node->moment * slowing);
+        clear_column(column, mass, inertia);
+        if (wide_any((mass > node->mass) | (inertia > node->inertia))) {
+            const struct wide_triple earlier =
+                wide_gather(work->solver->records.earlier, node->members);
+            column->value[0] +=
+                (mass - node->mass) * (node->velocity.x + earlier.of[P2_X] - motion->free[0]);
+            column->value[1] +=
+                (mass - node->mass) * (node->velocity.y + earlier.of[P2_Y] - motion->free[1]);
+            column->value[2] +=
+                (inertia - node->inertia) *
+                (node->spin + earlier.of[P2_TURN] * node->per_rim - motion->free[2]);
+        }
+        column++;
+    }
 }
 
 /* What a joint adds to the system. Its linear parts are the same for both bodies, but for sign. */
@@ -151,9 +161,9 @@ static void add_coordinates(const struct work *work, uint32_t index)
 /* Adds the joints that are no twigs'. */
 static void assemble(const struct work *work)
 {
-    for (uint32_t i = work->twig_count; i < work->block_count; i++)
+    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->block_count; i++)
         work->blocks[i] = (struct block){0};
-    for (uint32_t i = work->twig_count; i < work->edge_count; i++) {
+    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->edge_count; i++) {
         if (work->strains[i].freedom.count > 0) {
             add_coordinates(work, i);
         } else {

@@ -34,6 +34,15 @@ P2_INLINE void set_drive(struct drive *drive, size_t lane, const struct p2_joint
         drive->bounds[i][lane] = joint->load.bounds[i];
 }
 
+/* A weight is finite, so a coordinate under load creeps at its impulse over that weight. It keeps
+ * the next substep from doing so, as in an augmented Lagrangian, once it has an error to show for
+ * it. Returns the rate that is taken off. That never pulls harder than the load has. */
+P2_INLINE wide held_back(wide creep, wide error, real rate)
+{
+    const wide closing = error * rate;
+    return wide_min(wide_max(creep, wide_min(closing, wide_of(0))), wide_max(closing, wide_of(0)));
+}
+
 /* By how much a coordinate is over its max, or less than 0 if it is under its min. */
 P2_INLINE wide past_limits(const struct drive *drive, wide value)
 {
@@ -59,9 +68,10 @@ P2_INLINE void set_spring(struct drive *drive, uint32_t form, wide value, wide m
         (struct term){-h * drive->stiffness * value * scale, weight * scale, least, most};
 }
 
-/* `swing` is what the coordinate's curvature adds to its mean rate over the substep. */
+/* `swing` is what the coordinate's curvature adds to its mean rate over the substep, and `held` is
+ * from held_back. */
 P2_INLINE void set_motor_and_limits(struct drive *drive, uint32_t form, wide value, wide swing,
-                                    wide locking, real h)
+                                    wide held, wide locking, real h)
 {
     struct term *terms = drive->terms;
     if (form & 1 << P2_MOTOR_TERM)
@@ -69,11 +79,11 @@ P2_INLINE void set_motor_and_limits(struct drive *drive, uint32_t form, wide val
                                              -h * drive->effort, h * drive->effort};
     if (form & 1 << P2_MIN_TERM)
         terms[P2_MIN_TERM] =
-            (struct term){-locking * (swing + wide_max(value - drive->min, wide_of(0)) / h),
+            (struct term){-locking * (swing + held + wide_max(value - drive->min, wide_of(0)) / h),
                           locking, wide_of(0), wide_of(INFINITY)};
     if (form & 1 << P2_MAX_TERM)
         terms[P2_MAX_TERM] =
-            (struct term){-locking * (swing - wide_max(drive->max - value, wide_of(0)) / h),
+            (struct term){-locking * (swing + held - wide_max(drive->max - value, wide_of(0)) / h),
                           locking, wide_of(-INFINITY), wide_of(0)};
 }
 
@@ -89,6 +99,16 @@ P2_INLINE struct term sum_terms(const struct drive *drive, uint32_t form)
         sum.weight += wide_if(bound == 0, term->weight);
     }
     return sum;
+}
+
+/* How fast the limits creep at that rate of the coordinate. */
+P2_INLINE wide creep_of_limits(const struct drive *drive, uint32_t form, wide rate)
+{
+    wide creep = {0};
+    EACH_TERM (form &(1 << P2_MIN_TERM | 1 << P2_MAX_TERM))
+        creep +=
+            wide_if(drive->bounds[i] == 0, rate - drive->terms[i].offset / drive->terms[i].weight);
+    return creep;
 }
 
 /* Given the coordinate's rate after a solve, returns which of the lanes that hold have a term that

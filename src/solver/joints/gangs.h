@@ -10,6 +10,9 @@
 static const enum p2_precision PRECISION =
     sizeof(real) == sizeof(float) ? P2_IN_FLOATS : P2_IN_DOUBLES;
 
+/* That is so of every mechanism in floats, whose kernels can leave out the rest. */
+enum { ONLY_TWIGS = sizeof(real) == sizeof(float) };
+
 /* kg or kg m², for a pivoted outline's mass and a knot's inertia. */
 static const double IMMOBILE = sizeof(real) == sizeof(float) ? FLT_MAX : 1e100;
 
@@ -38,8 +41,7 @@ struct tie {
     wide turning; /* 1/m: how fast the direction of its force turns as its bodies move */
     wide pull;    /* of a link: the total along it */
     wide filtered, strength;
-    wide_vec pin_creep; /* the last impulses of its pin and its locked coordinates, over -weight */
-    wide creeps[2];
+    wide creeps[3]; /* by coordinate, and the last two for a pin: see held_back */
     struct drive *drive;
     uint32_t joints[WIDTH];
 };
@@ -100,6 +102,12 @@ struct work {
     struct p2_substep substep;
     real h, rate; /* of the substep: its length, and the inverse of that */
 };
+
+/* Declares `node` and `motion`. */
+#define EACH_NODE(work)                                                                            \
+    for (struct motion *motion = (work)->motions, *past = motion + (work)->node_count;             \
+         motion < past; motion = past)                                                             \
+        for (const struct node *node = (work)->nodes; motion < past; node++, motion++)
 
 P2_INLINE size_t length_of(struct p2_range range)
 {
@@ -199,6 +207,11 @@ static void load_tie(const struct work *work, const struct p2_edge *edge, struct
     tie->peak = wide_if(forces.y > (real)FADED, forces.y);
     tie->size = wide_gather_pairs(joints, offsetof(struct p2_joint_state, size)).x;
     gather_anchors(&tie->anchors, joints, edge->form);
+    if (!ONLY_TWIGS) {
+        const struct wide_triple creeps = wide_gather(bodies->joints.at->load.creeps, offsets);
+        for (size_t k = 0; k < 3; k++)
+            tie->creeps[k] = creeps.of[k] * work->h;
+    }
     for (size_t end = 0; end < 2; end++) {
         tie->arms[end] = wide_length(tie->anchors.arms[end]);
         if (edge->nodes[end] == P2_NONE)
@@ -268,8 +281,6 @@ static void load_gang(const struct work *work)
         struct tie *tie = &work->ties[i];
         tie->weight = weight;
         tie->turning = tie->pull = tie->total.x = tie->total.y = wide_of(0);
-        if (i >= work->twig_count)
-            tie->pin_creep.x = tie->pin_creep.y = tie->creeps[0] = tie->creeps[1] = wide_of(0);
         tie->drive = edge->form & P2_DRIVEN ? drive++ : NULL;
         load_tie(work, edge, tie);
         allow_for_turning(tie, edge, work->solver->bodies);
@@ -327,6 +338,17 @@ P2_INLINE const struct p2_member *member_of(const struct work *work, const struc
     return &work->solver->members.at[node->members[lane] / sizeof(p2_quad)];
 }
 
+static void find_positions(const struct work *work)
+{
+    const p2_quad *offsets = work->solver->records.offsets;
+    const wide time = wide_of(work->substep.time);
+    EACH_NODE (work) {
+        const struct wide_triple offset = wide_gather(offsets, node->members);
+        motion->end.position = wide_add(wide_mul_add(node->position, node->velocity, time),
+                                        (wide_vec){offset.of[P2_X], offset.of[P2_Y]});
+    }
+}
+
 /* A mechanism in floats has no joint to anything outside it, so its places and velocities can count
  * from those of its last body. Their rounding then depends on its span alone. */
 static void warm_mechanisms(struct p2_solver *solver, const struct p2_group *group)
@@ -382,6 +404,8 @@ static void store_tie(const struct work *work, const struct p2_edge *edge, const
         for (size_t end = 0; end < 2; end++)
             memcpy(load->accelerations[end], &accelerations[end][lane],
                    sizeof *load->accelerations);
+        for (size_t k = 0; !ONLY_TWIGS && k < 3; k++)
+            load->creeps[k] = (float)(tie->creeps[k][lane] * work->rate);
         EACH_TERM (edge->form)
             load->bounds[i] = (int8_t)tie->drive->bounds[i][lane];
     }

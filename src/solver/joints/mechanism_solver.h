@@ -3,8 +3,7 @@
  *
  *     λ = -w (J v + h C''/2),
  *
- * where v is the velocity after all impulses and w is very large. It also keeps most of its last
- * impulse, as in an augmented Lagrangian, so that a steady force does not make it creep. The term
+ * where v is the velocity after all impulses and w is very large.  The term
  * in C'' makes the substep the SHAKE method, which keeps energy. Limits, motors and springs are
  * terms of the same form, with bounds. So the changes of velocity solve one system,
  *
@@ -34,33 +33,35 @@ P2_INLINE void set_turning(const struct work *work, struct motion *motion)
                                  motion->free[2] - rate * turn * (real)(1.0 / 6)};
 }
 
-static void find_motions(const struct work *work)
+static void find_motions(const struct work *shared)
 {
+    const struct work copy = *shared, *work = &copy;
     const struct p2_records records = work->solver->records;
     const wide time = wide_of(work->substep.time);
-    const real square = work->h * work->h, ringing = square / (real)P2_QUIET_JOINT_RINGING;
-    for (uint32_t i = 0; i < work->node_count; i++) {
-        const struct node *node = &work->nodes[i];
-        struct motion *motion = &work->motions[i];
+    EACH_NODE (work) {
         struct end *end = &motion->end;
-        struct wide_triple offset = wide_gather(records.offsets, node->members);
-        end->position = wide_add(wide_mul_add(node->position, node->velocity, time),
-                                 (wide_vec){offset.of[P2_X], offset.of[P2_Y]});
+        const struct wide_triple offset = wide_gather(records.offsets, node->members),
+                                 change = wide_gather(records.changes, node->members);
         end->angle = node->angle + node->spin * time + offset.of[P2_TURN] * node->per_rim;
-        struct wide_triple change = wide_gather(records.changes, node->members);
         end->velocity = wide_add(node->velocity, (wide_vec){change.of[P2_X], change.of[P2_Y]});
         end->spin = node->spin + change.of[P2_TURN] * node->per_rim;
         motion->free[0] = end->velocity.x - node->applied[0];
         motion->free[1] = end->velocity.y - node->applied[1];
         motion->free[2] = end->spin - node->applied[2];
-        motion->quiet =
-            (node->moment * ringing < node->inertia) & (node->pull * ringing < node->mass) &
-            ((node->moment == 0) | (end->spin * end->spin < 2 * (real)P2_SUBSTEP_TURN / square));
-        set_turning(work, motion);
-        start_column(work, i);
     }
-    for (uint32_t i = 0; i < work->node_count; i++)
-        work->motions[i].end.rotation = wide_rotation(work->motions[i].end.angle, REAL_EPSILON);
+    if (!ONLY_TWIGS)
+        find_positions(work);
+    EACH_NODE (work)
+        motion->end.rotation = wide_rotation(motion->end.angle, REAL_EPSILON);
+    const real ringing = work->h * work->h / (real)P2_QUIET_JOINT_RINGING,
+               fastest = (real)sqrt(2 * P2_SUBSTEP_TURN) * work->rate;
+    EACH_NODE (work) {
+        motion->quiet = (node->moment * ringing < node->inertia) &
+                        ((node->moment == 0) | (wide_abs(motion->end.spin) < fastest));
+        if (!ONLY_TWIGS)
+            motion->quiet &= node->pull * ringing < node->mass;
+        set_turning(work, motion);
+    }
 }
 
 /* For an end that no joint can move. */
@@ -112,14 +113,17 @@ static void find_demands(const struct work *work, uint32_t index, const struct m
 
         demand->rate = rate_of(coordinate, a->free, b->free);
         if (i < strain->freedom.locked) {
-            demand->rate += swing + tie->creeps[i] * (real)(1 - P2_LEAK);
+            demand->rate += swing + held_back(tie->creeps[i], coordinate->value, work->rate);
             continue;
         }
         wide locking = locking_weight(tie->weight, tie, coordinate);
         if (edge->form & 1 << P2_SPRING_TERM)
             set_spring(tie->drive, edge->form, coordinate->value,
                        mobility_of(work, edge, coordinate), locking, h);
-        set_motor_and_limits(tie->drive, edge->form, coordinate->value, swing, locking, h);
+        set_motor_and_limits(
+            tie->drive, edge->form, coordinate->value, swing,
+            held_back(tie->creeps[i], past_limits(tie->drive, coordinate->value), work->rate),
+            locking, h);
     }
 }
 
@@ -128,7 +132,7 @@ static void find_strains(const struct work *work)
     for (uint32_t i = 0; i < work->twig_count; i++)
         measure_twig(work, i);
     uint32_t first = 0;
-    for (uint32_t i = work->twig_count; i < work->edge_count; i++) {
+    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->edge_count; i++) {
         const struct p2_edge *edge = &work->edges[i];
         const struct tie *tie = &work->ties[i];
         struct strain *strain = &work->strains[i];
@@ -147,7 +151,7 @@ static void find_strains(const struct work *work)
             strain->arms[1] = frame.arms[1];
             strain->gap = frame.apart;
             strain->slip =
-                wide_mul_add(pin_slip(frame.arms, a, b), tie->pin_creep, wide_of(1 - P2_LEAK));
+                wide_add(pin_slip(frame.arms, a, b), pin_held_back(work, tie, frame.apart));
         }
         if (freedom.count > 0)
             find_demands(work, i, a, b);
@@ -175,30 +179,33 @@ P2_INLINE void weigh(const struct work *work, uint32_t index)
 static wide_mask solve_as_bound(const struct work *work)
 {
     static const wide still[3];
-    for (uint32_t k = work->twig_count; k < work->edge_count; k++)
+    for (uint32_t k = work->twig_count; !ONLY_TWIGS && k < work->edge_count; k++)
         weigh(work, k);
     solve_trunk(work);
     wide_mask wrong = {0};
-    for (uint32_t k = work->twig_count; k < work->edge_count; k++) {
+    for (uint32_t k = work->twig_count; !ONLY_TWIGS && k < work->edge_count; k++) {
         const struct p2_edge *edge = &work->edges[k];
         struct tie *tie = &work->ties[k];
         struct strain *strain = &work->strains[k];
         const wide *a = edge->nodes[0] == P2_NONE ? still : work->columns[edge->nodes[0]].value,
                    *b = edge->nodes[1] == P2_NONE ? still : work->columns[edge->nodes[1]].value;
-        if (strain->freedom.pinned)
-            tie->pin_creep = wide_add(strain->slip, slip_of(strain->arms, a, b));
-        wide_vec impulse = wide_scale(tie->pin_creep, -tie->weight);
+        wide_vec impulse = {0};
+        if (strain->freedom.pinned) {
+            const wide_vec creep = wide_add(strain->slip, slip_of(strain->arms, a, b));
+            tie->creeps[1] = creep.x, tie->creeps[2] = creep.y;
+            impulse = wide_scale(creep, -tie->weight);
+        }
         for (uint32_t i = 0; i < strain->freedom.count; i++) {
             const struct coordinate *coordinate = &work->coordinates[strain->first + i];
             const struct demand *demand = &work->demands[strain->first + i];
             wide added = rate_of(coordinate, a, b);
             impulse =
                 wide_mul_add(impulse, coordinate->direction, demand->push - demand->weight * added);
+            tie->creeps[i] = demand->rate + added;
             if (i < strain->freedom.locked)
-                tie->creeps[i] = demand->rate + added;
-            else
-                wrong |=
-                    update_bounds(tie->drive, edge->form, demand->rate + added, tie->weight > 0);
+                continue;
+            tie->creeps[i] = creep_of_limits(tie->drive, edge->form, tie->creeps[i]);
+            wrong |= update_bounds(tie->drive, edge->form, demand->rate + added, tie->weight > 0);
         }
         strain->impulse = impulse;
     }
@@ -262,25 +269,37 @@ static bool report_snaps(const struct work *work)
     return true;
 }
 
-static void apply(const struct work *work)
+P2_INLINE void note_impulse(struct tie *tie, wide_vec impulse, real kept, real rate)
 {
+    tie->peak = wide_max(tie->peak * kept, size_of(impulse) * rate);
+    tie->total = wide_add(tie->total, impulse);
+}
+
+static void apply(const struct work *shared)
+{
+    const struct work copy = *shared, *work = &copy;
     p2_quad *changes = work->solver->records.changes;
+    const real kept = 1 / (1 + (real)P2_JOINT_PEAK_DECAY * work->h);
     for (uint32_t k = work->twig_count; k-- > 0;)
         solve_twig(work, k);
-    for (uint32_t i = 0; i < work->node_count; i++) {
-        struct node *node = &work->nodes[i];
-        const wide *change = work->columns[i].value;
-        change_members(changes, node, change[0] - node->applied[0], change[1] - node->applied[1],
-                       change[2] - node->applied[2]);
-        node->applied[0] = change[0], node->applied[1] = change[1], node->applied[2] = change[2];
+    const struct column *column = work->columns;
+    for (struct node *node = work->nodes; node < work->nodes + work->node_count; node++, column++) {
+        const wide x = column->value[0], y = column->value[1], spin = column->value[2];
+        const wide gains[] = {x - node->applied[0], y - node->applied[1], spin - node->applied[2]};
+        node->applied[0] = x, node->applied[1] = y, node->applied[2] = spin;
         node->moment = node->pull = wide_of(0);
+        change_members(changes, node, gains[0], gains[1], gains[2]);
     }
-    const real kept = 1 / (1 + (real)P2_JOINT_PEAK_DECAY * work->h), rate = work->rate;
-    for (uint32_t i = 0; i < work->edge_count; i++) {
+    for (size_t i = 0; i < work->twig_count; i++) {
+        struct tie *tie = &work->ties[i];
+        note_impulse(tie, work->strains[i].impulse, kept, work->rate);
+        work->nodes[work->edges[i].nodes[0]].moment += tie->peak * tie->arms[0];
+        work->nodes[work->edges[i].nodes[1]].moment += tie->peak * tie->arms[1];
+    }
+    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->edge_count; i++) {
         const struct strain *strain = &work->strains[i];
         struct tie *tie = &work->ties[i];
-        tie->peak = wide_max(tie->peak * kept, size_of(strain->impulse) * rate);
-        tie->total = wide_add(tie->total, strain->impulse);
+        note_impulse(tie, strain->impulse, kept, work->rate);
         add_load(work->nodes, work->edges[i], tie);
         if (work->edges[i].form & P2_BREAKABLE_JOINT)
             tie->filtered = felt_after(work, i);
@@ -292,15 +311,14 @@ static void apply(const struct work *work)
 /* A lane that was right gets the same result from each further pass. */
 static bool step_gang(const struct work *work)
 {
-    bool breakable = work->mechanism->forms & P2_BREAKABLE_JOINT, snapped = false;
+    bool breakable = !ONLY_TWIGS && work->mechanism->forms & P2_BREAKABLE_JOINT, snapped = false;
     wide_mask used = {0};
     for (size_t lane = 0; lane < WIDTH; lane++)
         used[lane] = lane < work->gang->count ? -1 : 0;
     find_motions(work);
     find_strains(work);
     for (int pass = 1; pass <= P2_MAX_JOINT_PASSES; pass++) {
-        for (uint32_t i = 0; pass > 1 && i < work->node_count; i++)
-            start_column(work, i);
+        start_columns(work);
         wide_mask wrong = solve_as_bound(work) & used;
         if (breakable && pass < P2_MAX_JOINT_PASSES && release_overloaded(work, used & ~wrong))
             snapped = true;

@@ -10,7 +10,7 @@
  * answer, and one within the rounding of the places is none. */
 P2_INLINE wide correction(const struct work *work, wide error, wide scale)
 {
-    const real noise = PRECISION == P2_IN_FLOATS ? (real)P2_SLOP : FLT_EPSILON;
+    const real noise = (real)(PRECISION == P2_IN_FLOATS ? P2_SLOP : P2_JOINT_NOISE);
     return wide_if(
         wide_abs(error) >= noise * scale,
         wide_within(error, (real)P2_DEAD_BAND * scale +
@@ -33,15 +33,38 @@ P2_INLINE wide_mask aim_twig(const struct work *work, uint32_t index)
                    wide_add(apart, wide_sub(twig->arms[0], twig->arms[1])), &twig->slip);
 }
 
-/* A free coordinate counts only if it is at a limit. */
+/* A joint that can snap feels the jerk with which it would start to close that far in a slice. So
+ * one that something keeps from closing does snap. */
+static void feel_closing(const struct work *work, uint32_t index, wide distance)
+{
+    struct tie *tie = &work->ties[index];
+    wide mobility = {0};
+    for (size_t end = 0; end < 2; end++) {
+        const uint32_t node = work->edges[index].nodes[end];
+        if (node != P2_NONE)
+            mobility += 1 / work->nodes[node].mass +
+                        tie->arms[end] * tie->arms[end] / work->nodes[node].inertia;
+    }
+    const wide force = distance * work->rate / (mobility * (real)(P2_SLICE * P2_SNAP_TIME));
+    tie->filtered = wide_pick(distance > 0, wide_max(tie->filtered, force), tie->filtered);
+}
+
+/* A free coordinate counts only if it is at a limit. The error that holds a load stays. */
 static wide_mask aim_joint(const struct work *work, uint32_t index)
 {
     const struct tie *tie = &work->ties[index];
+    const uint32_t form = work->edges[index].form;
     struct strain *strain = &work->strains[index];
     wide_mask moves = {0};
+    wide distance = {0};
     strain->weight = tie->weight * (real)(P2_JOINT_COMPLIANCE / P2_PROJECTION_COMPLIANCE);
-    if (strain->freedom.pinned)
-        moves = aim_pin(work, tie->size, strain->gap, &strain->slip);
+    if (strain->freedom.pinned) {
+        moves = aim_pin(
+            work, tie->size,
+            wide_mul_add(strain->gap, pin_held_back(work, tie, strain->gap), wide_of(-work->h)),
+            &strain->slip);
+        distance = wide_length(strain->slip);
+    }
     for (uint32_t i = 0; i < strain->freedom.count; i++) {
         const struct coordinate *coordinate = &work->coordinates[strain->first + i];
         struct demand *demand = &work->demands[strain->first + i];
@@ -51,10 +74,16 @@ static wide_mask aim_joint(const struct work *work, uint32_t index)
             error = past_limits(tie->drive, error);
             demand->weight = wide_if(error != 0, demand->weight);
         }
-        demand->push = -demand->weight *
-                       correction(work, error, coordinate->is_angle ? wide_of(1) : tie->size);
+        error = correction(work, error - held_back(tie->creeps[i], error, work->rate) * work->h,
+                           coordinate->is_angle ? wide_of(1) : tie->size);
+        demand->push = -demand->weight * error;
         moves |= demand->push != 0;
+        if (!coordinate->is_angle)
+            distance =
+                wide_max(distance, p2_kind_of_form(form) == PHYS2D_LINK ? error : wide_abs(error));
     }
+    if (form & P2_BREAKABLE_JOINT)
+        feel_closing(work, index, distance);
     return moves & (tie->weight > 0);
 }
 
@@ -71,9 +100,11 @@ static void keep_awake(const struct work *work, wide_mask lanes_that_move)
 static void project(const struct work *work)
 {
     wide_mask moves = {0};
+    if (ONLY_TWIGS)
+        find_positions(work);
     for (uint32_t i = 0; i < work->twig_count; i++)
         moves |= aim_twig(work, i);
-    for (uint32_t i = work->twig_count; i < work->edge_count; i++)
+    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->edge_count; i++)
         moves |= aim_joint(work, i);
     if (!wide_any(moves))
         return;
