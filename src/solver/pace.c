@@ -7,8 +7,12 @@ static const uint8_t SLICES[P2_PACES / P2_MANNERS] = {1,  2,  3,  4,  6,  8,
 struct p2_pace p2_pace_of(uint32_t pace)
 {
     uint32_t slices = SLICES[pace / P2_MANNERS];
-    if (pace % P2_MANNERS >= P2_BY_SLICES)
-        return (struct p2_pace){slices, slices, 1, P2_SLICE, pace % P2_MANNERS == P2_AS_PILE};
+    if (pace % P2_MANNERS == P2_AS_CLOTH) {
+        const uint32_t intervals = (slices + 1) / 2;
+        return (struct p2_pace){slices, intervals, 1, slices * P2_SLICE / intervals, false};
+    }
+    if (pace % P2_MANNERS == P2_AS_PILE)
+        return (struct p2_pace){slices, slices, 1, P2_SLICE, true};
     if (pace % P2_MANNERS == P2_BY_SUBSTEPS)
         return (struct p2_pace){slices, slices * P2_SLICE, 1, 1, false};
     return (struct p2_pace){slices, slices, P2_SLICE / P2_ROUND, P2_ROUND, false};
@@ -98,19 +102,19 @@ static double slices_wanted(const struct p2_island *island)
 }
 
 /* The slices rise at once and fall one step in a tick. A rate that followed each swing of a load
- * would keep it swinging. */
+ * would keep it swinging. A large island needs more than two slices only as it lands. */
 void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
 {
     const double wanted = slices_wanted(island), whip = whip_slices(island, bodies->dt);
     uint32_t index = choose_slices(island, wanted, whip),
              last = index_of_at_least((double)island->last_slices / island->size - 0.5);
+    const double spare = is_large(island) && last > 1 ? 1 : P2_SLICE_HYSTERESIS;
     if (index < last)
-        index = last - (choose_slices(island, wanted * P2_SLICE_HYSTERESIS,
-                                      whip * P2_SLICE_HYSTERESIS) < last);
+        index = last - (choose_slices(island, wanted * spare, whip * spare) < last);
     bool by_substeps = island->bouncy && (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
     island->pace = P2_MANNERS * index + (by_substeps         ? P2_BY_SUBSTEPS
                                          : !is_large(island) ? P2_BY_ROUNDS
-                                         : is_cloth(island)  ? P2_BY_SLICES
+                                         : is_cloth(island)  ? P2_AS_CLOTH
                                                              : P2_AS_PILE);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;

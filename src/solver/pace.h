@@ -15,11 +15,11 @@ struct p2_pace {
 };
 
 /* A pace is a number of slices and one of these. A large island runs the narrow phase only once in
- * a slice, and is a pile unless it is a cloth. */
+ * an interval, which is a slice for a pile and up to two for a cloth. */
 enum {
     P2_BY_ROUNDS,
     P2_BY_SUBSTEPS,
-    P2_BY_SLICES,
+    P2_AS_CLOTH,
     P2_AS_PILE,
     P2_MANNERS,
     P2_PACES = 12 * P2_MANNERS
