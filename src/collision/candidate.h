@@ -95,16 +95,16 @@ P2_INLINE double load_acceleration(const struct candidate *candidate)
 /* A contact is a spring of stiffness m / h², for substeps h. So a load a squeezes it by a h², and a
  * impact at v by v h, or by v h sqrt(M/m) if a heavy body strikes a light one that is supported. */
 P2_INLINE double rate_squared_for(const struct p2_bodies *bodies, const struct candidate *candidate,
-                                  double size)
+                                  double size, double friction)
 {
     double light = p2_max(candidate->mobilities[0], candidate->mobilities[1]);
     double heavy = p2_min(candidate->mobilities[0], candidate->mobilities[1]);
     double load = load_acceleration(candidate), impact = 0;
     if (candidate->sides.both & P2_IN_PILE)
         load = p2_max(
-            load,
-            P2_SURGE_WEIGHT *
-                ((candidate->load.normal[0] + candidate->load.normal[1]) * (light + heavy) - load));
+            load, P2_SURGE_WEIGHT *
+                      ((candidate->load.normal[0] + candidate->load.normal[1]) * (light + heavy) -
+                       (friction < P2_FLUID_FRICTION ? 0 : load)));
     bool meets = candidate->gap < P2_GRAZE * size + candidate->closing * bodies->dt;
     if (heavy > 0 && meets && !p2_is_loaded(&candidate->load)) {
         double ratio = candidate->lighter_flags & P2_ENGAGED ? light / heavy : 1;
@@ -175,7 +175,7 @@ static inline void add_contact(struct p2_contacts_part *part, const struct p2_pa
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
     enum p2_contact_kind kind = kind_of(part->shapes, pair);
-    double rate_squared = p2_max(rate_squared_for(bodies, candidate, pair->size),
+    double rate_squared = p2_max(rate_squared_for(bodies, candidate, pair->size, pair->friction),
                                  square(rate_for_motion(part->shapes, pair, velocity)));
     struct p2_contact contact = {(float)pair->a_radius,
                                  (float)pair->b_radius,

@@ -368,8 +368,10 @@ static void add_contacts(struct p2_pile_run *run, const struct pile_pairs *pairs
         lanes size = LOAD(pairs->sizes), turning = LOAD(pairs->turns) * per_turn;
         lanes squeeze = LOAD(pairs->mobilities) / (size * (float)P2_LOAD_SQUEEZE),
               mean = means.of[0] + means.of[1];
+        lanes steady =
+            lanes_pick(LOAD(pairs->frictions) < (float)P2_FLUID_FRICTION, (lanes){0}, mean);
         lanes pacing =
-            lanes_max(mean, (forces.of[0] + forces.of[1] - mean) * (float)P2_SURGE_WEIGHT) *
+            lanes_max(mean, (forces.of[0] + forces.of[1] - steady) * (float)P2_SURGE_WEIGHT) *
             squeeze;
         lane_ints bears = forces.of[0] + forces.of[1] > 0,
                   hulls = (lane_ints)LOAD(pairs->shapes[1]) >= first_convex;

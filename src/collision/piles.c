@@ -86,7 +86,8 @@ static void look_closer(const struct p2_pile_run *run, int i, size_t index)
         return;
     struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
     contact->rate_squared =
-        (float)p2_max(contact->rate_squared, rate_squared_for(bodies, &candidate, contact->size));
+        (float)p2_max(contact->rate_squared,
+                      rate_squared_for(bodies, &candidate, contact->size, contact->friction));
     p2_filter_pair(part->shapes, both, pairs);
     note_impact(part, pairs, &candidate);
 }

@@ -24,8 +24,7 @@ static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting
     struct p2_manifold *manifold = &meeting->manifold;
     p2_collide(loop->shapes, pair, loop->now, manifold);
     double gap = manifold->points[0].gap;
-    if (manifold->count > 1 &&
-        manifold->points[1].gap > p2_max(gap, 0) + P2_FLAT_IMPACT * pair->size)
+    if (manifold->count > 1 && manifold->points[1].gap > p2_max(gap, 0) + P2_DEAD_BAND * pair->size)
         manifold->count = 1;
     struct p2_approach most = {
         .closing = -INFINITY, .path_closing = -INFINITY, .pressing = -INFINITY};

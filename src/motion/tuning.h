@@ -57,7 +57,8 @@
 /* Sizes: a gap that counts as none. It is above the rounding of floats. */
 #define P2_SLOP 2e-5
 
-/* Sizes: an overlap that is not pushed out, and the most overlap that adds to the push. */
+/* Sizes: an overlap that is not pushed out, and the most overlap that adds to the push. Two
+ * points of a manifold strike together if their gaps differ by less than the first. */
 #define P2_DEAD_BAND 0.001
 #define P2_MAX_PUSHED_OVERLAP 0.05
 
@@ -80,7 +81,9 @@
 
 /* In a large island, the push and the leak between balls run at this fraction of their rates.
  * Pushes add up over its depth, and would throw its top into the air. Between the balls of a pile
- * the mean is slowed in place of the push, which damps that swaying and lets overlaps go sooner. */
+ * the mean is slowed in place of the push, which damps that swaying and lets overlaps go sooner.
+ * All three rates are there divided by the slices, so that more substeps keep a deeper pile from
+ * swaying. */
 #define P2_DEEP_PILE_RATE 0.4
 
 /* Sizes: the dead band between those balls. Pushing out less keeps a deep pile creeping, and now
@@ -108,6 +111,9 @@ enum {
  * lands. Between two bodies of a pile, that part asks for the substeps of a steady load this many
  * times as great. */
 #define P2_SURGE_WEIGHT 8.0
+
+/* A pile with less friction than this flows, so that all of its load counts as such a surge. */
+#define P2_FLUID_FRICTION 0.02
 
 /* Radians: how far a touching outline or a link should turn in a substep, and how far the phase of
  * an oscillation on a spring or a taut link should advance. */
@@ -243,9 +249,6 @@ enum { P2_JOINT_WORK = 4 };
 enum { P2_MAX_JOINT_PASSES = 12 };
 
 /* Impacts */
-
-/* Sizes: the two points of a manifold strike together if their gaps differ by less. */
-#define P2_FLAT_IMPACT 1e-3
 
 /* Ticks: impacts closer in time than this are simultaneous. */
 #define P2_SAME_MOMENT 6e-10

@@ -242,17 +242,18 @@ static struct p2_round round_for(const struct p2_solver *solver, const struct p2
 {
     double h = p2_substep_of(solver, group);
     const bool grains = discs && group->pace.is_pile;
-    const double slowness = group->pace.substeps > P2_ROUND ? P2_DEEP_PILE_RATE : 1;
+    const double slowness = group->pace.substeps > P2_ROUND ? P2_DEEP_PILE_RATE : 1,
+                 share = grains ? 1.0 / group->pace.slices : 1;
     return (struct p2_round){
         .records = solver->records,
         .contacts = solver->contacts->contacts.at,
         .loads = solver->contacts->loads.at,
         .h = (float)h,
         .length = (float)(h * group->pace.substeps),
-        .mean_rate = (float)(P2_MEAN_RATE * (grains ? slowness : 1) * group->pace.substeps),
+        .mean_rate = (float)(P2_MEAN_RATE * share * (grains ? slowness : 1) * group->pace.substeps),
         .unloading = (float)group->pace.substeps,
-        .push_rate = (float)(P2_PUSH_RATE * (grains ? 1 : slowness) / h),
-        .leak = (float)(P2_LEAK * slowness),
+        .push_rate = (float)(P2_PUSH_RATE * share * (grains ? 1 : slowness) / h),
+        .leak = (float)(P2_LEAK * share * slowness),
         .dead_band = (float)(grains ? P2_DEEP_DEAD_BAND : P2_DEAD_BAND),
         .push_stopped = (float)(P2_PUSH_STOPPING_TIME * group->pace.slices * P2_SLICE),
         .push_limit = (float)(P2_PUSH_STOPPING_TIME * vec_length(solver->bodies->gravity) *

@@ -152,32 +152,53 @@ TEST(a_large_pile_lands_without_bouncing_as_a_whole)
     }
 }
 
-/* Grains of mixed sizes that creep would let chains of force collapse long after they have landed.
- */
-TEST(a_large_pile_of_mixed_grains_stays_at_rest_once_it_has_settled)
+/* Grains of 1 kg and of mixed sizes, on a loose lattice in a bin. */
+static phys2d_level *mixed_grains(int columns, int rows, double friction)
 {
-    enum { COLUMNS = 40, ROWS = 120 };
-    phys2d_level *level = scene("world 26.4 82 gravity=0,-9.81 sleep=off");
+    phys2d_level *level =
+        scene("world %g %g gravity=0,-9.81 sleep=off", 0.65 * columns + 0.4, 0.65 * rows + 4);
     struct random random = {1};
-    for (int row = 0; row < ROWS; row++) {
-        for (int column = 0; column < COLUMNS; column++) {
+    for (int row = 0; row < rows; row++) {
+        for (int column = 0; column < columns; column++) {
             phys2d_body grain = phys2d_body_of(PHYS2D_BALL);
             grain.position =
                 (phys2d_vec){0.65 * column + random_between(&random, 0.48, 0.52), 0.65 * row + 0.5};
             grain.radius = random_between(&random, 0.2, 0.3);
             grain.bounce = 0.3;
-            grain.friction = 0.6;
+            grain.friction = friction;
             CHECK_OK(phys2d_body_add(phys2d_level_world(level), &grain, NULL));
         }
     }
-    scene_run(level, 16);
+    return level;
+}
+
+/* The root mean square speed of that many such grains, averaged over the next two seconds. */
+static double mean_speed(phys2d_level *level, int grains)
+{
     double speed = 0;
     for (int i = 0; i < 8; i++) {
         scene_run(level, 0.25);
-        speed += sqrt(2 * scene_stats(level).kinetic / (COLUMNS * ROWS)) / 8;
+        speed += sqrt(2 * scene_stats(level).kinetic / grains) / 8;
     }
-    CHECK_AT_MOST(speed, 1e-3);
+    return speed;
+}
+
+/* Grains that creep would let chains of force collapse long after they have landed. */
+TEST(a_large_pile_of_mixed_grains_stays_at_rest_once_it_has_settled)
+{
+    phys2d_level *level = mixed_grains(40, 120, 0.6);
+    scene_run(level, 16);
+    CHECK_AT_MOST(mean_speed(level, 40 * 120), 1e-3);
     CHECK_AT_MOST(scene_stats(level).overlap, 0.01);
+}
+
+/* It lands at some 30 m/s, and no friction damps it. */
+TEST(a_smooth_pile_two_hundred_deep_does_not_heave)
+{
+    phys2d_level *level = mixed_grains(14, 200, 0);
+    scene_run(level, 10);
+    CHECK_AT_MOST(mean_speed(level, 14 * 200), 0.1);
+    CHECK_AT_MOST(scene_stats(level).overlap, 0.03);
 }
 
 /* Balls that touch and bear nothing are no pile, however many they are. */
