@@ -89,6 +89,8 @@ struct p2_group {
     X(p2_indices, set_of) /* by body */ \
     X(P2_ARRAY(struct p2_set), sets) /* all are kept for their memory, and set_count are in use */ \
     X(P2_ARRAY(struct p2_link_rows), rows) \
+    X(P2_ARRAY(struct p2_link_settings), row_settings) \
+    X(P2_ARRAY(struct p2_link_unknowns), unknowns) \
     X(P2_ARRAY(struct p2_bundle), bundles) \
     X(P2_ARRAY(struct p2_chain), chains) \
     X(P2_ARRAY(struct p2_chain_step), chain_steps) \

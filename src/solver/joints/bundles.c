@@ -37,30 +37,31 @@ static bool rubs(const struct p2_bodies *bodies, uint32_t ball, const struct p2_
 }
 
 /* Puts a chain in one lane, from that row on. */
-static void fill(struct p2_solver *solver, struct p2_bundle *bundle, struct p2_link_lane at,
+static void fill(struct p2_solver *solver, struct p2_bundle *bundle, uint32_t first, size_t lane,
                  const struct p2_chain *chain)
 {
     const struct p2_ball_material *materials = solver->bodies->world->ball_materials.at;
     const struct p2_chain_step *steps = solver->chain_steps.at + chain->first;
-    const size_t lane = at.lane;
+
     for (uint32_t i = 0; i < chain->count; i++) {
-        struct p2_link_rows *row = at.row + i;
+        struct p2_link_rows *row = &solver->rows.at[first + i];
+        struct p2_link_settings *settings = &solver->row_settings.at[first + i];
         row->member[lane] = p2_record_offset(member_for(solver, steps[i].ball));
         row->mass[lane] = (float)materials[steps[i].ball].inverse_mass;
         if (steps[i].link == P2_NONE)
             break;
         const struct p2_chain_link *link = &solver->chain_links.at[steps[i].link];
         bool bends = i > 0 && rubs(solver->bodies, steps[i].ball, chain);
-        row->link[lane] = steps[i].link;
-        row->mobility[lane] = row->mass[lane] + (float)materials[steps[i + 1].ball].inverse_mass;
-        row->length[lane] = link->length;
-        row->slack[lane] = link->slack;
+        settings->link[lane] = steps[i].link;
+
+        settings->length[lane] = link->length;
+        settings->slack[lane] = link->slack;
         row->compliance[lane] = link->compliance;
-        row->light_load[lane] = link->light_load;
-        row->mending_rate[lane] = link->mending_rate;
+        settings->light_load[lane] = link->light_load;
+        settings->mending_rate[lane] = link->mending_rate;
         row->impulse[lane] = link->impulse;
         row->mean[lane] = link->mean;
-        row->rubs[lane] = bends;
+        settings->rubs[lane] = bends;
         bundle->rubs |= bends;
         bundle->breakable |= link->breakable;
     }
@@ -73,13 +74,16 @@ static bool add_bundle(struct p2_solver *solver, struct p2_range *left, uint32_t
     const struct p2_chain *chains = solver->chains.at, *longest = &chains[left->first];
     const uint32_t first = (uint32_t)solver->rows.count, end = first + longest->count;
     struct p2_bundle bundle = {.rows = {first, end}, .kind = longest->kind};
-    if (!P2_RESIZE(solver->rows, end))
+    if (!P2_RESIZE(solver->rows, end) || !P2_RESIZE(solver->row_settings, end) ||
+        !P2_RESERVE(solver->unknowns, longest->count))
         return false;
     struct p2_link_rows *rows = solver->rows.at;
     p2_fill_bytes(rows + first, 0, longest->count * sizeof *rows);
+    p2_fill_bytes(solver->row_settings.at + first, 0,
+                  longest->count * sizeof *solver->row_settings.at);
     for (uint32_t i = first; i < end; i++) {
         for (size_t lane = 0; lane < P2_BATCH; lane++) {
-            rows[i].link[lane] = P2_NONE;
+            solver->row_settings.at[i].link[lane] = P2_NONE;
             rows[i].member[lane] = p2_record_offset(idle_member);
             rows[i].swing[lane] = -1;
         }
@@ -89,7 +93,7 @@ static bool add_bundle(struct p2_solver *solver, struct p2_range *left, uint32_t
              left->first < left->end && chains[left->end - 1].count <= end - next;) {
             const struct p2_chain *chain =
                 &chains[chains[left->first].count <= end - next ? left->first++ : --left->end];
-            fill(solver, &bundle, (struct p2_link_lane){rows + next, lane}, chain);
+            fill(solver, &bundle, next, lane, chain);
             next += chain->count;
         }
     }
@@ -127,14 +131,16 @@ void p2_store_links(struct p2_solver *solver, const struct p2_group *group)
     for (uint32_t i = solver->bundles.at[group->bundles.first].rows.first;
          i < solver->bundles.at[group->bundles.end - 1].rows.end; i++) {
         const struct p2_link_rows *row = &solver->rows.at[i];
+        const struct p2_link_settings *settings = &solver->row_settings.at[i];
         for (size_t lane = 0; lane < P2_BATCH; lane++) {
-            if (row->link[lane] == P2_NONE)
+            if (settings->link[lane] == P2_NONE)
                 continue;
-            struct p2_link_load *load = &solver->bodies->links.at[row->link[lane]].load;
+            struct p2_link_load *load = &solver->bodies->links.at[settings->link[lane]].load;
             load->tension = (row->total[lane] + row->impulse[lane]) * per_tick;
             load->last = row->impulse[lane] * per_substep;
-            load->slack =
-                fabsf(row->slack[lane]) > 1e-12F * row->length[lane] ? row->slack[lane] : 0;
+            load->slack = fabsf(settings->slack[lane]) > 1e-12F * settings->length[lane]
+                              ? settings->slack[lane]
+                              : 0;
             load->mean = row->mean[lane] * per_substep;
         }
     }

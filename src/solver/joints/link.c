@@ -26,7 +26,8 @@ double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link)
 static struct p2_chains chains_of(const struct p2_solver *solver, uint32_t bundle)
 {
     struct p2_range rows = solver->bundles.at[bundle].rows;
-    return (struct p2_chains){solver->rows.at + rows.first, solver->rows.at + rows.end - 1};
+    return (struct p2_chains){solver->rows.at + rows.first, solver->rows.at + rows.end - 1,
+                              solver->row_settings.at + rows.first, solver->unknowns.at};
 }
 
 /* It goes backwards, since the bundles that were solved last are still in the cache. */
@@ -57,22 +58,22 @@ static vec place_of(const struct p2_solver *solver, struct p2_link_lane at, size
 }
 
 /* A slack link may straighten within the substep, and go no further. */
-static void weigh_yielding_link(struct p2_solver *solver, struct p2_link_lane at,
+static void weigh_yielding_link(struct p2_solver *solver, struct p2_link_lane at, double slack,
                                 struct p2_substep substep)
 {
     struct p2_link_rows *row = at.row;
     const size_t i = at.lane;
-    const struct p2_link *link = &solver->bodies->world->links.at[row->link[i]];
+    const struct p2_link *link = &solver->bodies->world->links.at[at.link];
     vec span =
         vec_sub(place_of(solver, at, 1, substep.time), place_of(solver, at, 0, substep.time));
-    double excess = vec_length(span) - (link->length + row->slack[i]);
+    double excess = vec_length(span) - (link->length + slack);
     if (link->stiffness > 0) {
         p2_weigh_spring(solver, at, excess, substep.h);
         return;
     }
-    double leeway = p2_min(excess - row->swing[i] / 4, 0) / substep.h - p2_min(row->mending[i], 0);
-    row->value[i] = (float)p2_max(row->value[i] + leeway / (row->mobility[i] + row->compliance[i]),
-                                  -row->impulse[i]);
+    double leeway = p2_min(excess / substep.h - row->swing[i] / 4, 0) - p2_min(row->mending[i], 0);
+    *at.value = (float)p2_max(*at.value + leeway / (p2_mobility_at(at) + row->compliance[i]),
+                              -row->impulse[i]);
 }
 
 static void weigh(struct p2_solver *solver, uint32_t bundle, const struct p2_round *round,
@@ -81,25 +82,24 @@ static void weigh(struct p2_solver *solver, uint32_t bundle, const struct p2_rou
     struct p2_chains chains = chains_of(solver, bundle);
     solver->kernels->chains.weigh(chains, round, first_in_substep);
     for (size_t lane = 0; solver->bundles.at[bundle].kind == P2_YIELDING && lane < P2_BATCH; lane++)
-        if (chains.first->mobility[lane] > 0)
-            weigh_yielding_link(solver, (struct p2_link_lane){chains.first, lane}, substep);
+        if (chains.first->compliance[lane] > 0)
+            weigh_yielding_link(solver, p2_link_lane_of(chains, chains.first, lane),
+                                chains.settings->slack[lane], substep);
 }
 
 /* The tension that a link will have felt once it has taken its `value`. */
 static double felt_after(const struct p2_bodies *bodies, struct p2_link_lane at, double h)
 {
-    uint32_t link = at.row->link[at.lane];
+    uint32_t link = at.link;
     double filtered = bodies->link_records.at[link].filtered;
     double fraction = bodies->links.at[link].springy ? 1 : p2_min(h / P2_SNAP_TIME, 1);
-    return filtered +
-           fraction * ((at.row->impulse[at.lane] + at.row->value[at.lane]) / h - filtered);
+    return filtered + fraction * ((at.row->impulse[at.lane] + *at.value) / h - filtered);
 }
 
 /* 0 if a link cannot snap. */
 static double strength_of(const struct p2_bodies *bodies, struct p2_link_lane at)
 {
-    return at.row->mobility[at.lane] > 0 ? bodies->world->links.at[at.row->link[at.lane]].strength
-                                         : 0;
+    return at.row->compliance[at.lane] > 0 ? bodies->world->links.at[at.link].strength : 0;
 }
 
 static bool snap(struct p2_solver *solver, struct p2_link_lane at, struct p2_substep substep)
@@ -107,14 +107,14 @@ static bool snap(struct p2_solver *solver, struct p2_link_lane at, struct p2_sub
     struct p2_bodies *bodies = solver->bodies;
     struct p2_link_rows *row = at.row;
     const size_t i = at.lane;
-    const struct p2_link *link = &bodies->world->links.at[row->link[i]];
+    const struct p2_link *link = &bodies->world->links.at[at.link];
     vec middle = vec_scale(
         vec_add(place_of(solver, at, 0, substep.time), place_of(solver, at, 1, substep.time)), 0.5);
     p2_quad applied = {row->applied_x[i], row->applied_y[i]};
     solver->records.changes[p2_member_at(at, 0)] -= applied * row[0].mass[i];
     solver->records.changes[p2_member_at(at, 1)] += applied * row[1].mass[i];
-    bodies->links.at[row->link[i]].snapped = bodies->snapped = true;
-    row->mobility[i] = row->impulse[i] = row->mean[i] = row->value[i] = row->inverse_length[i] = 0;
+    bodies->links.at[at.link].snapped = bodies->snapped = true;
+    row->compliance[i] = row->impulse[i] = row->mean[i] = *at.value = row->inverse_length[i] = 0;
     row->nx[i] = row->ny[i] = row->applied_x[i] = row->applied_y[i] = 0;
     return p2_event_add(bodies->world, PHYS2D_SNAP, bodies->start + substep.now, link->a,
                         link->body, middle, link->strength * P2_SNAP_TIME);
@@ -125,15 +125,16 @@ static bool snap_worst(struct p2_solver *solver, struct p2_chains chains, struct
                        size_t *count)
 {
     for (size_t lane = 0; lane < P2_BATCH; lane++) {
-        struct p2_link_lane worst = {NULL, lane};
+        struct p2_link_lane worst = {0};
         double overload = 1;
-        for (struct p2_link_lane at = {chains.first, lane}; at.row <= chains.last; at.row++) {
+        for (struct p2_link_rows *row = chains.first; row <= chains.last; row++) {
+            const struct p2_link_lane at = p2_link_lane_of(chains, row, lane);
             double strength = strength_of(solver->bodies, at);
             if (strength > 0 && felt_after(solver->bodies, at, substep.h) > overload * strength) {
                 overload = felt_after(solver->bodies, at, substep.h) / strength;
                 worst = at;
             }
-            if (!worst.row || at.row->link[lane] != P2_NONE)
+            if (!worst.row || at.link != P2_NONE)
                 continue;
             if (!snap(solver, worst, substep))
                 return false;
@@ -158,11 +159,13 @@ static bool snap_overloaded(struct p2_solver *solver, uint32_t bundle, const str
             break;
         weigh(solver, bundle, round, substep, false);
     }
-    for (struct p2_link_lane at = {chains.first, 0}; at.row < chains.last; at.row++)
-        for (at.lane = 0; at.lane < P2_BATCH; at.lane++)
+    for (struct p2_link_rows *row = chains.first; row < chains.last; row++) {
+        for (size_t lane = 0; lane < P2_BATCH; lane++) {
+            const struct p2_link_lane at = p2_link_lane_of(chains, row, lane);
             if (strength_of(bodies, at) > 0)
-                bodies->link_records.at[at.row->link[at.lane]].filtered =
-                    felt_after(bodies, at, substep.h);
+                bodies->link_records.at[at.link].filtered = felt_after(bodies, at, substep.h);
+        }
+    }
     return true;
 }
 

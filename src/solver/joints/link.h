@@ -51,7 +51,22 @@ struct p2_bundle {
 struct p2_link_lane {
     struct p2_link_rows *row;
     size_t lane;
+    uint32_t link; /* or P2_NONE */
+    float *value;  /* the change of its impulse, once it is weighed */
 };
+
+P2_INLINE struct p2_link_lane p2_link_lane_of(struct p2_chains chains, struct p2_link_rows *row,
+                                              size_t lane)
+{
+    return (struct p2_link_lane){row, lane, chains.settings[row - chains.first].link[lane],
+                                 &chains.unknowns[row - chains.first].value[lane]};
+}
+
+/* The sum of its balls' inverse masses, or 0 if there is no link or it has snapped. */
+P2_INLINE float p2_mobility_at(struct p2_link_lane at)
+{
+    return at.row->compliance[at.lane] > 0 ? at.row[0].mass[at.lane] + at.row[1].mass[at.lane] : 0;
+}
 
 P2_INLINE uint32_t p2_member_at(struct p2_link_lane at, size_t end)
 {

@@ -20,7 +20,7 @@ double p2_spring_frequency_squared(const struct p2_bodies *bodies, uint32_t link
 void p2_weigh_spring(struct p2_solver *solver, struct p2_link_lane at, double excess, double h)
 {
     struct p2_bodies *bodies = solver->bodies;
-    const uint32_t index = at.row->link[at.lane], a = p2_member_at(at, 0), b = p2_member_at(at, 1);
+    const uint32_t index = at.link, a = p2_member_at(at, 0), b = p2_member_at(at, 1);
     const struct p2_link *link = &bodies->world->links.at[index];
     struct p2_link_record *record = &bodies->link_records.at[index];
     double damping = link->damping, impulse = at.row->impulse[at.lane];
@@ -31,11 +31,11 @@ void p2_weigh_spring(struct p2_solver *solver, struct p2_link_lane at, double ex
         parting = {at.row->drift_x[at.lane] + change[P2_X],
                    at.row->drift_y[at.lane] + change[P2_Y]};
     double force = link->stiffness * excess + damping * vec_dot(direction, parting);
-    double value = (h * force - impulse) / (1 + h * damping * at.row->mobility[at.lane]);
+    double value = (h * force - impulse) / (1 + h * damping * p2_mobility_at(at));
     bool loose = link->pulls_only && excess < 0;
     if (link->pulls_only)
         value = loose ? -impulse : p2_max(value, -impulse);
-    at.row->value[at.lane] = (float)value;
+    *at.value = (float)value;
     record->force = vec_scale(direction, loose ? 0 : link->stiffness * excess);
     record->accounted &= damping == 0;
     record->stored -= vec_dot(
@@ -85,12 +85,13 @@ void p2_balance_springs(struct p2_solver *solver, const struct p2_group *group, 
     for (uint32_t i = group->bundles.first;
          i < group->bundles.end && bundles[i].kind == P2_YIELDING; i++) {
         const struct p2_link_rows *row = &solver->rows.at[bundles[i].rows.first];
-        for (size_t lane = 0; lane < P2_BATCH && row->link[lane] != P2_NONE; lane++) {
-            if (group->pace.substeps == 1 && row->mobility[lane] > 0 &&
-                solver->bodies->links.at[row->link[lane]].springy)
-                balance(solver->bodies, row->link[lane], time);
+        const uint32_t *links = solver->row_settings.at[bundles[i].rows.first].link;
+        for (size_t lane = 0; lane < P2_BATCH && links[lane] != P2_NONE; lane++) {
+            if (group->pace.substeps == 1 && row->compliance[lane] > 0 &&
+                solver->bodies->links.at[links[lane]].springy)
+                balance(solver->bodies, links[lane], time);
             else
-                solver->bodies->link_records.at[row->link[lane]].accounted = false;
+                solver->bodies->link_records.at[links[lane]].accounted = false;
         }
     }
 }

@@ -18,10 +18,9 @@
 
 /* Fetches some fields of a later row, since a large net's rows outgrow the cache. */
 #define PREFETCH_ROW(from, to)                                                                     \
-    p2_prefetch_run(batch, ROWS_AHEAD * sizeof *batch + offsetof(struct p2_link_rows, from),       \
-                    offsetof(struct p2_link_rows, to) + sizeof(p2_floats) -                        \
-                        offsetof(struct p2_link_rows, from))
-enum { ROWS_AHEAD = 4 };
+    prefetch_batch((const void *)batch, sizeof *batch,                                             \
+                   offsetof(struct p2_link_rows, from) / P2_CACHE_LINE * P2_CACHE_LINE,            \
+                   offsetof(struct p2_link_rows, to) + sizeof(p2_floats))
 
 P2_INLINE struct xy xy_mul_add(struct xy a, struct xy b, lanes scale)
 {
@@ -56,10 +55,15 @@ P2_INLINE struct xy parting(const struct p2_link_rows *batch, size_t lane, struc
     return (struct xy){GET(drift_x) + change.x, GET(drift_y) + change.y};
 }
 
-/* The square of the phase by which a ball swings from side to side under tension in a substep. */
-P2_INLINE lanes ringing_of(lanes impulse, lanes mobility, lanes inverse_length, float h)
+P2_INLINE lanes mobility_of(const struct p2_link_rows *batch, size_t lane)
 {
-    return lanes_abs(impulse) * mobility * (inverse_length * h);
+    return GET(mass) + lanes_load(batch[1].mass + lane);
+}
+
+/* The square of the phase by which a ball swings from side to side under tension in a substep. */
+P2_INLINE lanes ringing_of(const struct p2_link_rows *batch, size_t lane, lanes impulse, float h)
+{
+    return lanes_abs(impulse) * (mobility_of(batch, lane) * (GET(inverse_length) * h));
 }
 
 /* Spans and drifts are subtracted in doubles, so they are as accurate at any place and speed. */
@@ -84,8 +88,10 @@ static void begin_chains(struct p2_chains chains, const struct p2_round *round,
 {
     const lanes zero = {0};
     EACH_LINK (chains) {
+        struct p2_link_settings *own = chains.settings++;
+        P2_PREFETCH_AHEAD(own);
+        PREFETCH_ROW(total, mending);
         EACH_LANE {
-            PREFETCH_ROW(link, mending);
             struct quad both = span_and_drift(batch, lane, members);
             struct xy span = {both.of[0], both.of[1]};
             SET(span_x, span.x);
@@ -95,17 +101,18 @@ static void begin_chains(struct p2_chains chains, const struct p2_round *round,
             SET(applied_x, zero);
             SET(applied_y, zero);
             lanes mean = next_mean(GET(mean), GET(impulse), round), load = lanes_abs(mean);
-            lanes length = GET(length), slack = GET(slack), taken = slack * (float)P2_SLACK_RATE;
+            lanes length = OWN_GET(length), slack = OWN_GET(slack),
+                  taken = slack * (float)P2_SLACK_RATE;
             lanes excess = lanes_sqrt(xy_dot(span, span)) - length - slack;
             lanes small = length * (float)P2_DEAD_BAND, most = length * (float)P2_MAX_STRETCH;
             lanes speed = lanes_clamp(excess, -small, small) * round->push_rate +
-                          lanes_clamp(excess, -most, most) * GET(mending_rate);
-            speed = lanes_pick(load > GET(light_load), speed * (GET(light_load) / load), speed);
+                          lanes_clamp(excess, -most, most) * OWN_GET(mending_rate);
+            speed =
+                lanes_pick(load > OWN_GET(light_load), speed * (OWN_GET(light_load) / load), speed);
             slack -= taken * round->length;
             SET(mean, mean);
             SET(mending, speed + taken);
-            SET(slack, slack);
-            SET(reach, length + slack);
+            OWN_SET(slack, slack);
         }
     }
 }
@@ -139,8 +146,9 @@ static void damp_chains(struct p2_chains chains, const struct p2_round *round, f
                             xy_dot(first, parting(before, lane, a, b));
             lanes loss =
                 (lanes_abs(flexing) * (float)P2_WHIPPING_LOSS + (float)P2_BENDING_LOSS) * dt;
-            lane_ints rubs = (GET(rubs) > 0) & (lanes_load(before->mobility + lane) > 0) &
-                             (GET(mobility) > 0) & (mobility > 0);
+            lane_ints rubs = (lanes_load(chains.settings[batch - chains.first].rubs + lane) > 0) &
+                             (lanes_load(before->compliance + lane) > 0) & (GET(compliance) > 0) &
+                             (mobility > 0);
             lanes impulse = only_if(rubs, -loss * flexing / ((1 + loss) * mobility));
             quad_scatter(earlier, before->member + lane, pulled(a, first, impulse * a_mass));
             a = pulled(b, middle, impulse * GET(mass));
@@ -158,11 +166,11 @@ static void damp_chains(struct p2_chains chains, const struct p2_round *round, f
 P2_INLINE struct xy aim_links(struct p2_link_rows *batch, size_t lane, struct xy along)
 {
     lanes length = lanes_sqrt(xy_dot(along, along));
-    lane_ints whole = GET(mobility) > 0, apart = length > 1e-12F;
+    lane_ints whole = GET(compliance) > 0, apart = length > 1e-12F;
     lanes inverse = only_if(whole & apart, 1 / length);
     lane_ints turned = (xy_dot(GET_XY(n), along) < length * (float)(1 - P2_SUBSTEP_TURN)) &
                        (GET(inverse_length) > 0);
-    struct xy n = {lanes_pick(whole & ~apart, lanes_of(1), along.x * inverse), along.y * inverse};
+    struct xy n = {along.x * inverse + only_if(whole & ~apart, lanes_of(1)), along.y * inverse};
     lanes impulse = GET(impulse) + (GET(mean) - GET(impulse)) * LEAK;
     impulse = only_if(~turned, impulse);
     struct xy applied = {n.x * impulse, n.y * impulse}, last = GET_XY(applied_);
@@ -187,7 +195,7 @@ static void aim_chains(struct p2_chains chains, const struct p2_round *round,
         struct quad a = quad_gather(offsets, chains.first->member + lane);
         struct xy before = {{0}, {0}};
         EACH_LINK (chains) {
-            PREFETCH_ROW(total, inverse_length);
+            PREFETCH_ROW(total, compliance);
             struct quad b = quad_gather(offsets, batch[1].member + lane);
             struct xy moved = xy_mul_add(relative(a, b), GET_XY(drift_), time);
             SET(total, GET(total) + GET(impulse) * counts);
@@ -204,17 +212,17 @@ static void aim_chains(struct p2_chains chains, const struct p2_round *round,
 /* The speed at which a rigid link must shorten, besides not stretching. A ball that rings under
  * tension would feed on the term for swinging. A substep ends midway between two kicks, so those
  * must lie further out by a quarter of that term. */
-P2_INLINE void set_bias(struct p2_link_rows *batch, size_t lane, lanes across, float h, float rate)
+P2_INLINE void set_bias(struct p2_link_rows *batch, size_t lane, lanes across, float h)
 {
-    lanes turn = across * (GET(inverse_length) * h);
-    turn = only_if(lanes_abs(turn) > 1e-12F, turn); /* or its square would be a slow subnormal */
-    lanes ringing = ringing_of(GET(impulse), GET(mobility), GET(inverse_length), h);
-    lanes swing =
-        only_if((ringing < (float)P2_QUIET_RINGING) | (GET(impulse) < 0),
-                lanes_min(turn * turn * 0.5F, lanes_of((float)P2_SUBSTEP_TURN)) * GET(reach));
-    lanes growth = only_if(GET(swing) >= 0, swing - GET(swing));
+    const lane_ints quiet =
+        (ringing_of(batch, lane, GET(impulse), h) < (float)P2_QUIET_RINGING) | (GET(impulse) < 0);
+    const lanes speed = lanes_max(lanes_abs(across),
+                                  lanes_of(1e-12F)); /* or its square would be a slow subnormal */
+    const lanes swing = speed * lanes_min(speed * only_if(quiet, GET(inverse_length) * (h / 2)),
+                                          lanes_of((float)sqrt(P2_SUBSTEP_TURN / 2)));
+    const lanes quarter = only_if(GET(swing) >= 0, lanes_of(0.25F));
+    SET(bias, swing * (1 - quarter) + (GET(swing) * quarter + GET(mending)));
     SET(swing, swing);
-    SET(bias, (swing - growth * 0.25F) * rate + GET(mending));
 }
 
 /* Neighbours are coupled through the ball that they share. A pivot is the inverse mass of the
@@ -224,17 +232,18 @@ static void weigh_chains(struct p2_chains chains, const struct p2_round *round,
                          bool first_in_substep)
 {
     const p2_quad *changes = round->records.changes;
-    const float h = round->h, rate = 1 / h;
+    const float h = round->h;
     EACH_LANE {
         struct quad a = quad_gather(changes, chains.first->member + lane);
         struct xy before = {{0}, {0}};
         lanes inverse_pivot = {0}, give = {0}, value = {0};
+        struct p2_link_unknowns *own = chains.unknowns;
         EACH_LINK (chains) {
-            PREFETCH_ROW(drift_x, coupling);
+            PREFETCH_ROW(applied_x, swing);
             struct quad b = quad_gather(changes, batch[1].member + lane);
             struct xy n = GET_XY(n), velocity = parting(batch, lane, a, b);
             if (first_in_substep)
-                set_bias(batch, lane, xy_cross(n, velocity), h, rate);
+                set_bias(batch, lane, xy_cross(n, velocity), h);
             lanes yield = GET(compliance) * (GET(impulse) - GET(mean) * (1 - LEAK));
             lanes sine = xy_cross(before, n), share = GET(mass) * inverse_pivot,
                   coupling = xy_dot(before, n) * share;
@@ -242,18 +251,20 @@ static void weigh_chains(struct p2_chains chains, const struct p2_round *round,
                 lanes_pick(inverse_pivot > 0, (give + GET(mass) * sine * sine) * share, GET(mass)) +
                 GET(compliance);
             inverse_pivot =
-                only_if(GET(mobility) > 0, 1 / (give + lanes_load(batch[1].mass + lane)));
-            value = xy_dot(n, velocity) + GET(bias) - yield + coupling * value;
-            SET(coupling, coupling);
-            SET(value, value * inverse_pivot);
+                only_if(GET(compliance) > 0, 1 / (give + lanes_load(batch[1].mass + lane)));
+            value = (xy_dot(n, velocity) - yield + coupling * value) + GET(bias);
+            OWN_SET(coupling, coupling);
+            OWN_SET(value, value * inverse_pivot);
+            own++;
             a = b;
             before = n;
         }
         lanes passed = {0};
-        for (struct p2_link_rows *batch = chains.last; batch-- > chains.first;) {
-            value = GET(value) + passed;
-            SET(value, value);
-            passed = GET(coupling) * value;
+        while (own > chains.unknowns) {
+            own--;
+            value = OWN_GET(value) + passed;
+            OWN_SET(value, value);
+            passed = OWN_GET(coupling) * value;
         }
     }
 }
@@ -265,15 +276,16 @@ static void apply_chains(struct p2_chains chains, const struct p2_round *round)
     const float h = round->h;
     EACH_LANE {
         struct xy before = {{0}, {0}};
+        const struct p2_link_unknowns *own = chains.unknowns;
         EACH_LINK (chains) {
-            lanes value = GET(value), impulse = GET(impulse) + value;
+            lanes value = lanes_load(own++->value + lane), impulse = GET(impulse) + value;
             struct xy n = GET_XY(n), gain = {n.x * value, n.y * value};
-            lanes excess =
-                ringing_of(impulse, GET(mobility), GET(inverse_length), h) - (float)P2_MAX_RINGING;
+            lanes excess = ringing_of(batch, lane, impulse, h) - (float)P2_MAX_RINGING;
             if (lanes_bits(excess > 0)) {
                 struct quad a = pulled(quad_gather(changes, AT(member)), before, -GET(mass)),
                             b = quad_gather(changes, batch[1].member + lane);
-                lanes share = only_if(excess > 0, excess / ((1 + excess) * GET(mobility)));
+                lanes share =
+                    only_if(excess > 0, excess / ((1 + excess) * mobility_of(batch, lane)));
                 gain = xy_mul_add(gain, (struct xy){-n.y, n.x},
                                   xy_cross(n, parting(batch, lane, a, b)) * share);
             }

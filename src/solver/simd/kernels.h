@@ -65,33 +65,46 @@ struct p2_hull_batch {
 };
 
 /* A ball of each of eight chains, and the link from each to the ball in the next row. Where a chain
- * ends or has snapped, the lane has no mobility, direction or impulse. */
+ * ends or has snapped, the lane has no compliance, direction or impulse. A large net outgrows the
+ * cache, so this holds only what every substep needs. */
 struct p2_link_rows {
+    /* The span and drift are the next ball's position and velocity, less this one's, at the start
+     * of the round. The total is of the impulses of the tick's earlier substeps. */
+    _Alignas(P2_CACHE_LINE) p2_floats total;
+    p2_floats span_x, span_y;
+    p2_floats applied_x, applied_y; /* to the ball, in each substep */
+    p2_floats drift_x, drift_y;
+
+    p2_offsets member;
+    p2_floats mass;                   /* the inverse of the ball's */
+    p2_floats impulse, mean;          /* in a substep; positive if it pulls */
+    p2_floats nx, ny, inverse_length; /* at the present kick */
+    p2_floats compliance;
+
+    p2_floats mending, bias; /* m/s */
+    p2_floats swing;         /* m/s that swinging added in the last substep, or less than 0 */
+};
+
+/* What only the start of a round needs of the same links. */
+struct p2_link_settings {
     _Alignas(P2_CACHE_LINE) uint32_t link[P2_BATCH]; /* or P2_NONE, at the end of a chain */
     p2_floats length, slack;
     p2_floats light_load;   /* an impulse: see P2_LIGHT_LOAD */
     p2_floats mending_rate; /* 1/s */
     p2_floats rubs;         /* 1 if bending at the ball loses energy, or else 0 */
-
-    /* The span and drift are the next ball's position and velocity, less this one's, at the start
-     * of the round. The total is of the impulses of the tick's earlier substeps. */
-    p2_floats total, span_x, span_y, drift_x, drift_y;
-
-    p2_offsets member;
-    p2_floats mass, mobility;         /* inverses: the ball's, and the sum of both */
-    p2_floats impulse, mean;          /* in a substep; positive if it pulls */
-    p2_floats applied_x, applied_y;   /* to the ball, in each substep */
-    p2_floats nx, ny, inverse_length; /* at the present kick */
-
-    p2_floats reach, compliance; /* the reach is the length and the slack */
-    p2_floats mending, bias;     /* m/s */
-    p2_floats swing;             /* m that swinging added in the last substep, or less than 0 */
-    p2_floats value, coupling;   /* of Gaussian elimination */
 };
 
-/* The rows of a bundle. The last has only balls. */
+/* Their part in Gaussian elimination. All bundles take turns with one array of these. */
+struct p2_link_unknowns {
+    _Alignas(P2_CACHE_LINE) p2_floats value;
+    p2_floats coupling;
+};
+
+/* The rows of a bundle, and what goes with the first. The last has only balls. */
 struct p2_chains {
     struct p2_link_rows *first, *last;
+    struct p2_link_settings *settings;
+    struct p2_link_unknowns *unknowns;
 };
 
 /* That a kernel prefetches, and that there must be room for after the last. */
