@@ -320,7 +320,7 @@ void p2_bodies_commit(struct p2_bodies *bodies)
     for (size_t i = 0; i < bodies->links.count; i++) {
         const struct p2_link_state *link = &bodies->links.at[i];
         P2_PREFETCH_AHEAD(link);
-        p2_prefetch_run(&world->links.at[i].load, 16 * sizeof *world->links.at, 2 * P2_CACHE_LINE);
+        p2_prefetch_at(&world->links.at[i].load, 32 * sizeof *world->links.at);
         world->links.at[i].load = link->load;
         if (link->springy || link->breakable)
             world->links.at[i].record = bodies->link_records.at[i];

@@ -118,12 +118,12 @@ struct p2_link_record {
 
 /* A distance joint between two balls, or a spring if it has a stiffness. */
 struct p2_link {
+    _Alignas(P2_CACHE_LINE / 2) struct p2_link_load load;
     uint32_t a, b; /* the slots of its balls */
     uint32_t body;
     uint32_t flags;
     bool pulls_only;
     double radius, length, stiffness, damping, strength;
-    struct p2_link_load load;
     struct p2_link_record record;
     uint32_t previous[2], next[2]; /* slots, in the lists of links of a and of b */
 };

@@ -1,4 +1,4 @@
-/* Laying chains side by side in the kernels' rows, and reading the loads back. Chains of one colour
+/* Laying chains side by side in the kernels' rows. Chains of one colour
  * do not affect each other, so how they are packed changes no result. */
 #include "solver/groups.h"
 
@@ -50,20 +50,12 @@ static void fill(struct p2_solver *solver, struct p2_bundle *bundle, uint32_t fi
         row->mass[lane] = (float)materials[steps[i].ball].inverse_mass;
         if (steps[i].link == P2_NONE)
             break;
-        const struct p2_chain_link *link = &solver->chain_links.at[steps[i].link];
+
         bool bends = i > 0 && rubs(solver->bodies, steps[i].ball, chain);
         settings->link[lane] = steps[i].link;
 
-        settings->length[lane] = link->length;
-        settings->slack[lane] = link->slack;
-        row->compliance[lane] = link->compliance;
-        settings->light_load[lane] = link->light_load;
-        settings->mending_rate[lane] = link->mending_rate;
-        row->impulse[lane] = link->impulse;
-        row->mean[lane] = link->mean;
         settings->rubs[lane] = bends;
         bundle->rubs |= bends;
-        bundle->breakable |= link->breakable;
     }
 }
 
@@ -97,6 +89,7 @@ static bool add_bundle(struct p2_solver *solver, struct p2_range *left, uint32_t
             next += chain->count;
         }
     }
+    p2_load_bundle(solver, &bundle);
     struct p2_range *own = &solver->groups[longest->pace].bundles;
     own->first = own->end > 0 ? own->first : (uint32_t)solver->bundles.count;
     own->end = (uint32_t)solver->bundles.count + 1;
@@ -121,27 +114,4 @@ bool p2_build_link_rows(struct p2_solver *solver)
                 return false;
     }
     return true;
-}
-
-void p2_store_links(struct p2_solver *solver, const struct p2_group *group)
-{
-    if (group->bundles.end == 0)
-        return;
-    const double per_tick = 1 / solver->bodies->dt, per_substep = 1 / p2_substep_of(solver, group);
-    for (uint32_t i = solver->bundles.at[group->bundles.first].rows.first;
-         i < solver->bundles.at[group->bundles.end - 1].rows.end; i++) {
-        const struct p2_link_rows *row = &solver->rows.at[i];
-        const struct p2_link_settings *settings = &solver->row_settings.at[i];
-        for (size_t lane = 0; lane < P2_BATCH; lane++) {
-            if (settings->link[lane] == P2_NONE)
-                continue;
-            struct p2_link_load *load = &solver->bodies->links.at[settings->link[lane]].load;
-            load->tension = (row->total[lane] + row->impulse[lane]) * per_tick;
-            load->last = row->impulse[lane] * per_substep;
-            load->slack = fabsf(settings->slack[lane]) > 1e-12F * settings->length[lane]
-                              ? settings->slack[lane]
-                              : 0;
-            load->mean = row->mean[lane] * per_substep;
-        }
-    }
 }

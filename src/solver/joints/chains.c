@@ -13,70 +13,22 @@ struct spoke {
     uint32_t link, end;
 };
 
-/* What the links of one island have in common. */
-struct common {
-    const struct p2_island *island;
-    double h, compliance, gravity;
-};
-
-static struct common common_to(const struct p2_solver *solver, const struct p2_island *island)
+static struct p2_chain_link describe(const struct p2_solver *solver,
+                                     const struct p2_link_state *link)
 {
-    return (struct common){island, p2_substep_of(solver, &solver->groups[island->pace]),
-                           P2_TAUT_COMPLIANCE / island->heaviest,
-                           vec_length(solver->bodies->gravity)};
-}
-
-/* N: the most that a link can bear and still mend at its full rate. Mending does work against the
- * load, which could keep a jammed cloth moving for ever. Any other link may bear its whole island.
- */
-static double light_load_of(const struct common *common, double length, bool jammed)
-{
-    double pull = common->gravity + P2_JAMMED_MENDING_RATE * P2_JAMMED_MENDING_RATE * length;
-    return P2_LIGHT_LOAD * common->island->heaviest * pull + (jammed ? 0 : common->island->force);
-}
-
-/* A link that is far from its length, because it was laid so, a ball was moved or a shot dragged
- * it, takes the difference up as slack. */
-static struct p2_chain_link describe(const struct p2_solver *solver, uint32_t index,
-                                     struct common *common)
-{
-    const struct p2_bodies *bodies = solver->bodies;
-    const struct p2_link_state *link = &bodies->links.at[index];
-    const struct p2_ball_material *materials = bodies->world->ball_materials.at;
-    P2_PREFETCH_AHEAD(link);
-    P2_PREFETCH_AHEAD(&solver->chain_links.at[index]);
-    const uint32_t a = link->a, b = link->b;
-    const struct p2_island *island = p2_island_of(solver, p2_solver_has(solver, a) ? a : b);
-    if (!common->island || island != common->island)
-        *common = common_to(solver, island);
-    const double h = common->h;
-    vec span = vec_sub(bodies->states.at[b].position, bodies->states.at[a].position);
-    double distance = vec_length(span), excess = distance - link->length;
-    vec direction = distance > 0 ? vec_scale(span, 1 / distance) : (vec){1, 0};
-    bool is_new = (p2_flags_of(bodies, a) | p2_flags_of(bodies, b)) & P2_SPAWNED;
-    double stretch = excess - link->load.slack;
-    bool far = fabs(stretch) > P2_MAX_STRETCH * link->length && link->rigid &&
-               (is_new || link->load.tension == 0 || stretch > link->length / 2);
-    double mean = is_new ? link->load.last : link->load.mean;
-    bool jammed = solver->islands.demands.at[a].loads + solver->islands.demands.at[b].loads > 0 &&
-                  fabs(stretch) < P2_JAMMED_STRETCH * link->length;
+    const struct p2_state *states = solver->bodies->states.at;
+    const vec span = vec_sub(states[link->b].position, states[link->a].position);
+    const double distance = vec_length(span);
+    const vec direction = distance > 0 ? vec_scale(span, 1 / distance) : (vec){1, 0};
     return (struct p2_chain_link){
-        .balls = {a, b},
+        .balls = {link->a, link->b},
         .next = {P2_NONE, P2_NONE},
         .x = (float)direction.x,
         .y = (float)direction.y,
-        .length = (float)link->length,
-        .slack = (float)(far ? excess : link->load.slack),
-        .compliance =
-            (float)(P2_LINK_COMPLIANCE * (materials[a].inverse_mass + materials[b].inverse_mass) +
-                    common->compliance),
-        .light_load = (float)(light_load_of(common, link->length, jammed) * h),
-        .mending_rate = (float)(jammed ? P2_JAMMED_MENDING_RATE : P2_MENDING_RATE),
-        .impulse = (float)(link->load.last * h),
-        .mean = (float)(mean * h),
-        .pace = (uint8_t)island->pace,
+        .excess = (float)(distance - link->length),
+        .pace =
+            (uint8_t)p2_island_of(solver, p2_solver_has(solver, link->a) ? link->a : link->b)->pace,
         .rigid = link->rigid,
-        .breakable = link->breakable,
         .waiting = true};
 }
 
@@ -206,11 +158,12 @@ bool p2_find_chains(struct p2_solver *solver)
     P2_ZERO(solver->chain_balls);
     solver->chains.count = solver->chain_steps.count = 0;
     struct p2_chain_link *links = solver->chain_links.at;
-    struct common common = {0};
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        P2_PREFETCH_AHEAD(&bodies->links.at[i]);
         links[i] = p2_link_is_awake(bodies, &bodies->links.at[i])
-                       ? describe(solver, i, &common)
+                       ? describe(solver, &bodies->links.at[i])
                        : (struct p2_chain_link){.waiting = false};
+    }
     for (uint32_t ball = bodies->first_free_ball; ball < bodies->first_outline; ball++)
         if (p2_solver_has(solver, ball))
             match_at(solver, ball);

@@ -1,5 +1,6 @@
 /* Links and springs, which are the distance joints. chains.c joins them into chains, bundles.c lays
- * those side by side, and link.c steps them with the kernels of simd/kernel_chains.h. */
+ * those side by side, link_loads.c fills them, and link.c steps them with the kernels of
+ * simd/kernel_chains.h. */
 #ifndef P2_LINK_H
 #define P2_LINK_H
 
@@ -9,14 +10,14 @@
 struct p2_solver;
 struct p2_group;
 
-/* All that laying a link takes, in one cache line. */
+/* All that laying a link takes. */
 struct p2_chain_link {
-    _Alignas(P2_CACHE_LINE) uint32_t balls[2];
+    _Alignas(P2_CACHE_LINE / 2) uint32_t balls[2];
     uint32_t next[2]; /* the links that follow it at each ball */
     float x, y;       /* its direction, from the first ball */
-    float length, slack, compliance, light_load, mending_rate, impulse, mean;
+    float excess;     /* m, over its length */
     uint8_t pace;
-    bool rigid, breakable;
+    bool rigid;
     bool waiting; /* to be laid in a chain */
 };
 
@@ -78,6 +79,9 @@ double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link);
 
 /* Joins the links that are awake into chains, and colours them. False if out of memory. */
 bool p2_find_chains(struct p2_solver *solver);
+
+/* Fills a bundle's rows, once they have their links and members, from the links' last loads. */
+void p2_load_bundle(struct p2_solver *solver, struct p2_bundle *bundle);
 
 /* Makes the rows of every group, once its members have their masses. False if out of memory. */
 bool p2_build_link_rows(struct p2_solver *solver);
