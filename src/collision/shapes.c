@@ -164,6 +164,7 @@ bool p2_shapes_prepare(struct p2_shapes *shapes, struct p2_bodies *bodies)
     if (!shapes->current || renumbered)
         shapes->current = cut_outlines(shapes);
     shapes->first_link = shapes->first_convex + (uint32_t)shapes->convexes.count;
-    shapes->count = shapes->first_link + (uint32_t)bodies->links.count;
+    shapes->count =
+        shapes->first_link + (bodies->solid_links.count > 0 ? (uint32_t)bodies->links.count : 0);
     return shapes->current;
 }

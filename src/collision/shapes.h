@@ -1,7 +1,8 @@
 /* What collides. Every shape is a convex core of one to four points, with a radius about it.
  *
  * Shapes are numbered: the balls, as bodies are; then the convex pieces of the outlines that move;
- * then the links. An edge of a fixed outline, or a fixed ball, is P2_STATIC plus its obstacle.
+ * then the links, unless all are ghosts. An edge of a fixed outline, or a fixed ball, is P2_STATIC
+ * plus its obstacle.
  *
  * A free, convex polygon of up to four corners is one piece, until another body is found within
  * it. Any other outline has a piece for each edge. */

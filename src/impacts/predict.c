@@ -318,8 +318,8 @@ static void search_pending(struct p2_loop *loop, bool unlisted_only)
         for (struct p2_range own = p2_shapes_of(loop->shapes, body); own.first < own.end;
              own.first++)
             search_from(loop, own.first, unlisted_only);
-        for (struct p2_range links = p2_links_of(bodies, body); links.first < links.end;
-             links.first++) {
+        for (struct p2_range links = p2_links_of(bodies, body);
+             bodies->solid_links.count > 0 && links.first < links.end; links.first++) {
             uint32_t shape = loop->shapes->first_link + bodies->links_by_ball.at[links.first];
             if (p2_shape_has_bound(loop->shapes, shape) &&
                 !(p2_shape_flags(loop->shapes, shape) & P2_PENDING))
