@@ -4,11 +4,16 @@
 static const uint8_t SLICES[P2_PACES / P2_MANNERS] = {1,  2,  3,  4,  6,  8,
                                                       12, 16, 24, 32, 48, P2_MAX_SLICES};
 
+/* By the same index. A large cloth takes two slices at once, but not at the paces of a jerk, when
+ * its links must mend often. */
+static const uint8_t CLOTH_INTERVALS[P2_COUNT(SLICES)] = {1,  1,  2,  2,  3,  4,
+                                                          12, 16, 24, 32, 48, P2_MAX_SLICES};
+
 struct p2_pace p2_pace_of(uint32_t pace)
 {
     uint32_t slices = SLICES[pace / P2_MANNERS];
     if (pace % P2_MANNERS == P2_AS_CLOTH) {
-        const uint32_t intervals = (slices + 1) / 2;
+        const uint32_t intervals = CLOTH_INTERVALS[pace / P2_MANNERS];
         return (struct p2_pace){slices, intervals, 1, slices * P2_SLICE / intervals, false};
     }
     if (pace % P2_MANNERS == P2_AS_PILE)

@@ -216,8 +216,8 @@ P2_INLINE void set_bias(struct p2_link_rows *batch, size_t lane, lanes across, f
 {
     const lane_ints quiet =
         (ringing_of(batch, lane, GET(impulse), h) < (float)P2_QUIET_RINGING) | (GET(impulse) < 0);
-    const lanes speed = lanes_max(lanes_abs(across),
-                                  lanes_of(1e-12F)); /* or its square would be a slow subnormal */
+    lanes speed = lanes_abs(across);
+    speed = only_if(speed > 1e-12F, speed); /* or its square would be a slow subnormal */
     const lanes swing = speed * lanes_min(speed * only_if(quiet, GET(inverse_length) * (h / 2)),
                                           lanes_of((float)sqrt(P2_SUBSTEP_TURN / 2)));
     const lanes quarter = only_if(GET(swing) >= 0, lanes_of(0.25F));
