@@ -76,6 +76,18 @@ static void weigh_yielding_link(struct p2_solver *solver, struct p2_link_lane at
                               -row->impulse[i]);
 }
 
+/* Leaves each link's whole change of impulse in its `value`. */
+static void substitute_back(struct p2_chains chains)
+{
+    for (ptrdiff_t i = chains.last - chains.first; i-- > 1;) {
+        struct p2_link_unknowns *own = chains.unknowns + i;
+        for (size_t lane = 0; lane < P2_BATCH; lane++) {
+            own[-1].value[lane] += own->coupling[lane] * own->value[lane];
+            own->coupling[lane] = 0;
+        }
+    }
+}
+
 static void weigh(struct p2_solver *solver, uint32_t bundle, const struct p2_round *round,
                   struct p2_substep substep, bool first_in_substep)
 {
@@ -153,12 +165,14 @@ static bool snap_overloaded(struct p2_solver *solver, uint32_t bundle, const str
     struct p2_chains chains = chains_of(solver, bundle);
     for (int i = 0; i < P2_MAX_SNAPS; i++) {
         size_t count = 0;
+        substitute_back(chains);
         if (!snap_worst(solver, chains, substep, &count))
             return false;
         if (count == 0 || solver->bundles.at[bundle].kind == P2_YIELDING)
             break;
         weigh(solver, bundle, round, substep, false);
     }
+    substitute_back(chains);
     for (struct p2_link_rows *row = chains.first; row < chains.last; row++) {
         for (size_t lane = 0; lane < P2_BATCH; lane++) {
             const struct p2_link_lane at = p2_link_lane_of(chains, row, lane);

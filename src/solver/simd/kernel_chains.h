@@ -259,43 +259,47 @@ static void weigh_chains(struct p2_chains chains, const struct p2_round *round,
             a = b;
             before = n;
         }
-        lanes passed = {0};
-        while (own > chains.unknowns) {
-            own--;
-            value = OWN_GET(value) + passed;
-            OWN_SET(value, value);
-            passed = OWN_GET(coupling) * value;
-        }
     }
 }
 
-/* Where the substeps are too long to follow a ball's ringing, the excess is taken implicitly. */
-static void apply_chains(struct p2_chains chains, const struct p2_round *round)
+/* Where the substeps are too long to follow a ball's ringing, the excess is taken implicitly.
+ * `ahead` is what the link's second ball has yet to get from the next link. */
+P2_INLINE struct xy apply_link(struct p2_link_rows *batch, size_t lane, lanes value,
+                               struct xy ahead, const struct p2_round *round)
 {
-    p2_quad *changes = round->records.changes;
-    const float h = round->h;
+    const lanes impulse = GET(impulse) + value,
+                excess = ringing_of(batch, lane, impulse, round->h) - (float)P2_MAX_RINGING;
+    struct xy n = GET_XY(n), gain = {n.x * value, n.y * value};
+    if (lanes_bits(excess > 0)) {
+        const struct quad a = quad_gather(round->records.changes, AT(member)),
+                          b = pulled(quad_gather(round->records.changes, batch[1].member + lane),
+                                     ahead, lanes_load(batch[1].mass + lane));
+        const lanes share = only_if(excess > 0, excess / ((1 + excess) * mobility_of(batch, lane)));
+        gain = xy_mul_add(gain, (struct xy){-n.y, n.x},
+                          xy_cross(n, parting(batch, lane, a, b)) * share);
+    }
+    SET(impulse, impulse);
+    SET(applied_x, GET(applied_x) + gain.x);
+    SET(applied_y, GET(applied_y) + gain.y);
+    return gain;
+}
+
+static void apply_chains(struct p2_chains chains, const struct p2_round *shared)
+{
+    const struct p2_round round = *shared;
     EACH_LANE {
-        struct xy before = {{0}, {0}};
-        const struct p2_link_unknowns *own = chains.unknowns;
-        EACH_LINK (chains) {
-            lanes value = lanes_load(own++->value + lane), impulse = GET(impulse) + value;
-            struct xy n = GET_XY(n), gain = {n.x * value, n.y * value};
-            lanes excess = ringing_of(batch, lane, impulse, h) - (float)P2_MAX_RINGING;
-            if (lanes_bits(excess > 0)) {
-                struct quad a = pulled(quad_gather(changes, AT(member)), before, -GET(mass)),
-                            b = quad_gather(changes, batch[1].member + lane);
-                lanes share =
-                    only_if(excess > 0, excess / ((1 + excess) * mobility_of(batch, lane)));
-                gain = xy_mul_add(gain, (struct xy){-n.y, n.x},
-                                  xy_cross(n, parting(batch, lane, a, b)) * share);
-            }
-            SET(impulse, impulse);
-            SET(applied_x, GET(applied_x) + gain.x);
-            SET(applied_y, GET(applied_y) + gain.y);
-            pull_balls(changes, batch, lane, gain, before);
-            before = gain;
+        const struct p2_link_unknowns *own = chains.unknowns + (chains.last - chains.first);
+        struct xy ahead = {{0}, {0}};
+        lanes passed = {0};
+        for (struct p2_link_rows *batch = chains.last; batch-- > chains.first;) {
+            own--;
+            const lanes value = OWN_GET(value) + passed;
+            const struct xy gain = apply_link(batch, lane, value, ahead, &round);
+            pull_balls(round.records.changes, batch + 1, lane, ahead, gain);
+            passed = OWN_GET(coupling) * value;
+            ahead = gain;
         }
-        pull_balls(changes, chains.last, lane, (struct xy){{0}, {0}}, before);
+        pull_balls(round.records.changes, chains.first, lane, ahead, (struct xy){{0}, {0}});
     }
 }
 

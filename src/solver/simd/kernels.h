@@ -180,7 +180,8 @@ struct p2_chain_kernels {
 
     void (*aim)(struct p2_chains chains, const struct p2_round *round, struct p2_substep substep);
 
-    /* Leaves in each `value` the change of impulse that its chain calls for. */
+    /* Eliminates forwards. Each link's change of impulse is then its `value`, plus the next link's
+     * change times that one's `coupling`. */
     void (*weigh)(struct p2_chains chains, const struct p2_round *round, bool first_in_substep);
 
     void (*apply)(struct p2_chains chains, const struct p2_round *round);
