@@ -3,12 +3,13 @@
 #include "motion/flight.h"
 #include "motion/joints.h"
 
-enum { BODIES_PER_PART = 2500 };
+/* Fewer than the second number gain less from two threads than a boundary costs one. */
+enum { BODIES_PER_PART = 2500, FEWEST_TO_SHARE = 4000 };
 
 size_t p2_part_count(size_t count)
 {
     size_t pairs = (count + BODIES_PER_PART) / ((size_t)2 * BODIES_PER_PART);
-    return pairs == 0 ? 1 : 2 * pairs < P2_MAX_PARTS ? 2 * pairs : P2_MAX_PARTS;
+    return count < FEWEST_TO_SHARE ? 1 : 2 * pairs < P2_MAX_PARTS ? 2 * pairs : P2_MAX_PARTS;
 }
 
 /* Far from the origin doubles grow coarse, and the radius must stay well above their spacing. */

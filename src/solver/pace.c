@@ -117,10 +117,11 @@ void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     if (index < last)
         index = last - (choose_slices(island, wanted * spare, whip * spare) < last);
     bool by_substeps = island->bouncy && (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
-    island->pace = P2_MANNERS * index + (by_substeps         ? P2_BY_SUBSTEPS
-                                         : !is_large(island) ? P2_BY_ROUNDS
-                                         : is_cloth(island)  ? P2_AS_CLOTH
-                                                             : P2_AS_PILE);
+    const bool within_work = (double)island->work * SLICES[index] <= P2_ISLAND_WORK;
+    island->pace = P2_MANNERS * index + (by_substeps        ? P2_BY_SUBSTEPS
+                                         : within_work      ? P2_BY_ROUNDS
+                                         : is_cloth(island) ? P2_AS_CLOTH
+                                                            : P2_AS_PILE);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
     bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;
