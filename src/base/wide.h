@@ -111,20 +111,19 @@ P2_INLINE wide_vec wide_rotate(wide_vec a, wide_vec turn)
     return (wide_vec){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
 }
 
-/* As p2_rotation. These terms of the Taylor series are good to a few ulps of a double up to a
- * quarter of a radian, and of a float up to 1 radian. `precision` is the epsilon of the type that
- * is needed. */
+/* As p2_rotation. All these terms of the Taylor series are good to a few ulps of a double up to a
+ * quarter of a radian, and the last four to an ulp of a float up to half a radian. `precision` is
+ * the epsilon of the type that is needed. */
 P2_INLINE wide_vec wide_rotation(wide angle, double precision)
 {
-    const wide s = angle * angle, most = wide_of(precision < FLT_EPSILON ? 1.0 / 16 : 1);
-    wide_vec rotation = {wide_of(1.0 / 3628800), wide_of(1.0 / 39916800)};
-    static const vec TERMS[] = {{1.0 / 40320, 1.0 / 362880},
-                                {1.0 / 720, 1.0 / 5040},
-                                {1.0 / 24, 1.0 / 120},
-                                {1.0 / 2, 1.0 / 6},
-                                {1, 1}};
+    static const vec TERMS[] = {
+        {1.0 / 3628800, 1.0 / 39916800}, {1.0 / 40320, 1.0 / 362880}, {1.0 / 720, 1.0 / 5040},
+        {1.0 / 24, 1.0 / 120},           {1.0 / 2, 1.0 / 6},          {1, 1}};
+    const size_t first = precision < FLT_EPSILON ? 0 : 2;
+    const wide s = angle * angle, most = wide_of(first == 0 ? 1.0 / 16 : 1.0 / 4);
+    wide_vec rotation = wide_vec_of(TERMS[first]);
 #pragma GCC unroll 5
-    for (size_t i = 0; i < P2_COUNT(TERMS); i++)
+    for (size_t i = first + 1; i < P2_COUNT(TERMS); i++)
         rotation = wide_sub(wide_vec_of(TERMS[i]), wide_scale(rotation, s));
     rotation.y *= angle;
     for (unsigned large = wide_bits(s > most); large; large &= large - 1) {
