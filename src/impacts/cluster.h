@@ -72,6 +72,14 @@ void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
 /* Takes back every impulse, and zeroes the normal speeds. */
 void p2_cluster_clear(struct p2_cluster *cluster);
 
+/* These declare `row` and `member`. */
+#define EACH_ROW(cluster)                                                                          \
+    for (struct p2_row *row = (cluster)->rows.at;                                                  \
+         row < (cluster)->rows.at + (cluster)->rows.count; row++)
+#define EACH_MEMBER(cluster)                                                                       \
+    for (struct p2_cluster_member *member = (cluster)->members.at + 1;                             \
+         member < (cluster)->members.at + (cluster)->members.count; member++)
+
 /* Only a point on a link has a third member that is not the ground. */
 #define P2_EACH_SIDE(row, i)                                                                       \
     _Pragma("GCC unroll 3") for (size_t i = 0; (i) < 3;                                            \

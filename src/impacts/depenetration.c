@@ -1,6 +1,6 @@
 #include "impacts/depenetration.h"
 #include "collision/restitution.h"
-#include "impacts/resolve.h"
+#include "impacts/new_paths.h"
 
 static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
 {

@@ -1,6 +1,7 @@
 #include "impacts/free_balls.h"
 #include "collision/restitution.h"
 #include "impacts/neighbour_lists.h"
+#include "impacts/new_paths.h"
 #include "impacts/predict.h"
 #include "impacts/resolve.h"
 #include "motion/flight.h"

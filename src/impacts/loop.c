@@ -3,9 +3,9 @@
 #include "impacts/free_balls.h"
 #include "impacts/meetings.h"
 #include "impacts/neighbour_lists.h"
+#include "impacts/new_paths.h"
 #include "impacts/predict.h"
 #include "impacts/prefetch.h"
-#include "impacts/resolve.h"
 #include "impacts/watched.h"
 #include "motion/sensing.h"
 

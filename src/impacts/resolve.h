@@ -7,13 +7,6 @@
 /* Resolves meetings that share bodies, and makes those bodies pending. */
 void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t count);
 
-/* Gives a body a path that lasts as long as it can, once its velocity has changed or its last path
- * has run out. */
-void p2_renew_path(struct p2_loop *loop, uint32_t body);
-
-/* Makes the cluster's changes to the paths alone, and not to the true velocities. */
-void p2_deflect_paths(struct p2_loop *loop);
-
 /* `a` and `b` are slots. */
 P2_INLINE void p2_report_impact(struct p2_loop *loop, uint32_t a, uint32_t b, vec point, vec normal,
                                 double impulse)

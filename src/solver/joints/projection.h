@@ -4,7 +4,7 @@
 #ifndef P2_PROJECTION_H
 #define P2_PROJECTION_H
 
-#include "solver/joints/twigs.h"
+#include "solver/joints/strains.h"
 
 /* How much of an error is to go in a slice. A large one goes slowly enough for the contacts to
  * answer, and one within the rounding of the places is none. */

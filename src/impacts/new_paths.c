@@ -1,0 +1,201 @@
+/* Once an impact has its impulses, two more solutions of the same rows follow. One keeps the paths
+ * from closing, where they differ from the true velocities. The other cancels the acceleration that
+ * presses on a point which did not bounce, so that it rests until the solver takes it. */
+#include "impacts/new_paths.h"
+#include "collision/restitution.h"
+#include "impacts/impulses.h"
+#include "impacts/predict.h"
+#include "impacts/surfaces.h"
+#include "impacts/zones.h"
+#include "motion/flight.h"
+
+static bool is_idle(const struct p2_cluster_member *member)
+{
+    return vec_is_zero(member->change) && member->spin_change == 0;
+}
+
+static bool feels_more_than_gravity(const struct p2_bodies *bodies, uint32_t body)
+{
+    return p2_has_resistance(bodies->world) || (p2_flags_of(bodies, body) & P2_FORCED);
+}
+
+void p2_renew_path(struct p2_loop *loop, uint32_t body)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    uint32_t flags = p2_flags_of(bodies, body);
+    if (flags & P2_IN_ZONE)
+        p2_follow_zone(loop, body);
+    else if (feels_more_than_gravity(bodies, body) && !(flags & (P2_LINKED | P2_PIVOTED)) &&
+             (!(flags & P2_CONSTRAINED) || p2_until(bodies, body) <= loop->now))
+        p2_launch(bodies, body, loop->now);
+    else if (flags & P2_EXTENDED)
+        bodies->extensions.at[body].until = bodies->extensions.at[body].end;
+}
+
+/* A support must not go on pushing a body that has been struck away from it. */
+static bool leaves_support(const struct p2_bodies *bodies, const struct p2_cluster_member *member,
+                           double time)
+{
+    if (!member->struck ||
+        (p2_flags_of(bodies, member->body) &
+         (P2_CONSTRAINED | P2_LINKED | P2_PIVOTED | P2_IN_ZONE)) != P2_CONSTRAINED)
+        return false;
+    struct p2_path path = p2_true_motion_at(bodies, member->body, time).path;
+    vec support = vec_sub(path.acceleration, bodies->gravity);
+    return vec_dot(support, bodies->gravity) < 0 &&
+           vec_dot(support, path.velocity) >
+               P2_GRAZE * vec_length(support) * vec_length(path.velocity);
+}
+
+/* A new path costs a search for new events. A body that only links or joints lead to a soft meeting
+ * does without one, if its change times that many seconds would hardly move it before the solver
+ * gives it the next. */
+static bool keeps_path(const struct p2_loop *loop, const struct p2_cluster_member *member,
+                       double scale)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    if (loop->cluster.exact || member->meets ||
+        (p2_flags_of(bodies, member->body) & (P2_CONSTRAINED | P2_PENDING | P2_IN_ZONE)) !=
+            P2_CONSTRAINED)
+        return false;
+    const struct p2_properties own = p2_properties_of(bodies, member->body);
+    const double speed =
+        fabs(member->change.x) + fabs(member->change.y) + fabs(member->spin_change) * own.extent;
+    return speed * scale * (bodies->extensions.at[member->body].end - loop->now) <
+           P2_SINK_ALLOWANCE * own.size;
+}
+
+static void offset_velocity(struct p2_bodies *bodies, const struct p2_cluster_member *member,
+                            double scale)
+{
+    struct p2_extension *own = &bodies->extensions.at[member->body];
+    own->velocity_offset = vec_mul_add(own->velocity_offset, member->change, scale);
+    own->spin_offset += member->spin_change * scale;
+}
+
+void p2_change_velocities(struct p2_loop *loop)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    EACH_MEMBER (&loop->cluster) {
+        if (keeps_path(loop, member, 1)) {
+            offset_velocity(bodies, member, 1);
+            continue;
+        }
+        p2_will_change(loop, member->body);
+        p2_extend(bodies, member->body);
+        p2_record(bodies, member->body)->last_impact = loop->now;
+        p2_deflect(&bodies->states.at[member->body], loop->now, member->change,
+                   member->spin_change);
+        if (leaves_support(bodies, member, loop->now))
+            p2_launch_and_sum(bodies, member->body, loop->now);
+        else
+            p2_renew_path(loop, member->body);
+    }
+}
+
+void p2_deflect_paths(struct p2_loop *loop)
+{
+    EACH_MEMBER (&loop->cluster) {
+        if (is_idle(member) || keeps_path(loop, member, 1))
+            continue;
+        p2_will_change(loop, member->body);
+        p2_deflect_path(loop->bodies, member->body, loop->now, member->change, member->spin_change);
+    }
+}
+
+static struct p2_approach approach_of(const struct p2_loop *loop, const struct p2_meeting *meetings,
+                                      const struct p2_row *row)
+{
+    return p2_approach_of(loop->bodies, &meetings[row->meeting].pair, &row->point, loop->now);
+}
+
+/* Returns whether any point is left at rest on the other body. */
+static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
+{
+    struct p2_cluster *cluster = &loop->cluster;
+    bool closes = false, rests = false;
+    p2_cluster_clear(cluster);
+    EACH_ROW (cluster) {
+        if (row->meeting == P2_NONE)
+            continue;
+        struct p2_approach approach = approach_of(loop, meetings, row);
+        row->normal.speed = approach.path_closing;
+        closes |= approach.path_closing > approach.noise;
+        rests |= approach.path_closing >= -approach.noise;
+    }
+    if (closes) {
+        p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
+        p2_deflect_paths(loop);
+    }
+    return rests;
+}
+
+/* Friction is to end the slip by the time that the bodies get new paths. */
+static void set_accelerations(const struct p2_loop *loop, const struct p2_meeting *meetings,
+                              struct p2_row *row)
+{
+    const struct p2_meeting *meeting = &meetings[row->meeting];
+    struct p2_approach approach = approach_of(loop, meetings, row);
+    double left = loop->bodies->extensions.at[loop->cluster.members.at[1].body].end - loop->now;
+    double curving = meeting->manifold.round
+                         ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
+                         : 0;
+
+    /* A steady force cannot follow a face that turns far while it lasts, and would do work. */
+    bool rests = approach.path_closing >= -approach.noise && left > 0 &&
+                 left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now);
+    row->normal.speed = rests ? approach.pressing - curving : -INFINITY;
+    row->tangent.speed = rests ? -approach.slip / left : 0;
+    for (size_t i = 0; i < 3; i++) {
+        struct p2_motion motion = p2_motion_at(loop->bodies, meeting->pair.bodies[i], loop->now);
+        row->tangent.speed -=
+            row->weights[i] * vec_cross(row->direction, motion.path.acceleration) +
+            row->tangent.arms[i] * motion.spin_rate;
+    }
+}
+
+static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *meetings)
+{
+    struct p2_bodies *bodies = loop->bodies;
+    struct p2_cluster *cluster = &loop->cluster;
+    /* A force must end for all of them at once, or it would make momentum. */
+    bool together = true;
+    EACH_MEMBER (cluster)
+        together &= bodies->extensions.at[member->body].end ==
+                    bodies->extensions.at[cluster->members.at[1].body].end;
+    p2_cluster_clear(cluster);
+    EACH_ROW (cluster)
+        if (row->meeting != P2_NONE)
+            set_accelerations(loop, meetings, row);
+    p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
+    if (bodies->world->has_surfaces)
+        p2_keep_speed_on_curves(loop, meetings);
+    if (together)
+        p2_sum_cluster_impulses(loop, meetings,
+                                bodies->extensions.at[cluster->members.at[1].body].end - loop->now);
+    EACH_MEMBER (cluster) {
+        /* A lone body may be following a curve, though nothing presses it there. */
+        if (cluster->members.count == 2)
+            bodies->states.at[member->body].flags |= P2_NEXT_SUPPORTED;
+        if (is_idle(member))
+            continue;
+        const double left = bodies->extensions.at[member->body].end - loop->now;
+        if (keeps_path(loop, member, left / 2)) {
+            offset_velocity(bodies, member, together ? left : 0);
+            continue;
+        }
+        p2_will_change(loop, member->body);
+        struct p2_motion motion = p2_motion_at(bodies, member->body, loop->now);
+        motion.path.acceleration = vec_add(motion.path.acceleration, member->change);
+        motion.spin_rate += member->spin_change;
+        if (together)
+            p2_set_motion(bodies, member->body, loop->now, motion);
+        bodies->states.at[member->body].flags |= P2_CONSTRAINED | P2_NEXT_SUPPORTED;
+    }
+}
+
+void p2_stop_closing(struct p2_loop *loop, const struct p2_meeting *meetings, bool may_rest)
+{
+    if (stop_paths(loop, meetings) && may_rest)
+        stop_accelerations(loop, meetings);
+}
