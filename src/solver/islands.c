@@ -30,6 +30,7 @@ static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_
     struct p2_demand *own = &islands->demands.at[a];
     const float rate = (float)p2_min(rate_squared, 1e30);
     own->held |= a == b;
+    own->tied_work += work;
     own->tied_rate_squared = greater(own->tied_rate_squared, rate);
     join(islands, a, b, rate, work);
 }
@@ -68,8 +69,11 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
         P2_PREFETCH_AHEAD(link);
         uint32_t a = p2_is_movable(bodies, link->a) ? link->a : link->b;
         uint32_t b = p2_is_movable(bodies, link->b) ? link->b : link->a;
-        if (p2_link_is_awake(bodies, link))
-            tie(islands, a, b, p2_link_rate_squared(bodies, i), 1);
+        if (!p2_link_is_awake(bodies, link))
+            continue;
+        tie(islands, a, b, p2_link_rate_squared(bodies, i), 1);
+        if (link->springy)
+            islands->demands.at[a].springy = true;
     }
     for (uint32_t body = bodies->first_outline;
          (bodies->flags & P2_PIVOTED) && body < bodies->ground; body++) {
@@ -102,7 +106,10 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     island->linked += links.first < links.end;
     island->jointed += (state->flags & P2_LINKED) != 0;
     island->tied.held |= demand->held | ((state->flags & P2_PIVOTED) != 0);
+    island->tied.touched |= demand->work > demand->tied_work;
     island->anchored |= island->tied.held;
+    island->springy |= demand->springy;
+    island->lively |= 2 * own.bounce * own.bounce > 1;
     island->tied.agility = greater(island->tied.agility, demand->agility);
     if (bodies->joints.count > 0 && own.inverse_mass > 0) {
         const double mass = 1 / own.inverse_mass;

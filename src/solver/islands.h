@@ -13,25 +13,29 @@ struct p2_tied_sums {
     vec momentum;
     float agility, mobility; /* the greatest: as in p2_joint_state, and of their inverse masses */
     bool held;               /* a link or joint ties one to what cannot move */
+    bool touched;            /* one has a contact */
 };
 
 struct p2_island {
     /* How many of its bodies ask for each level of substeps: those with links or joints that are
      * nearly still, and the rest. */
     uint32_t demands[2][P2_DEMANDS];
-    float lasting_demand;   /* slices squared: the most that any asks for, but for blows on jointed
-                               bodies */
-    float demand_per_kg;    /* the same, for a steady weight on one of those */
-    uint32_t work;          /* its contacts and links */
-    float force;            /* N: all the outside forces on it */
-    float heaviest;         /* kg */
-    uint32_t last_slices;   /* that its bodies took in the last tick, summed */
-    uint32_t pace;          /* see p2_pace_of */
-    bool anchored;          /* something that cannot move acts on it */
-    bool bouncy;            /* a body that a joint leads may bounce, or one follows an arc */
-    uint32_t size, placed;  /* bodies, and how many of them have a member so far */
-    uint32_t set, next_cut; /* where those go, and from which on they go to the next set */
-    uint32_t bearing;       /* see P2_PILE_BODIES */
+    float lasting_demand; /* slices squared: the most that any asks for, but for blows on jointed
+                             bodies */
+    float demand_per_kg;  /* the same, for a steady weight on one of those */
+    uint32_t work;        /* its contacts and links */
+    float force;          /* N: all the outside forces on it */
+    float heaviest;       /* kg */
+    uint32_t last_slices; /* that its bodies took in the last tick, summed */
+    uint32_t pace;        /* see p2_pace_of */
+    bool anchored;        /* something that cannot move acts on it */
+    bool bouncy;          /* a body that a joint leads may bounce, or one follows an arc */
+    bool springy;         /* it has a spring between balls */
+    bool lively; /* two bodies like one of those with links would keep over half their speed in an
+                    impact */
+    uint32_t size, placed;    /* bodies, and how many of them have a member so far */
+    uint32_t set, next_cut;   /* where those go, and from which on they go to the next set */
+    uint32_t bearing;         /* see P2_PILE_BODIES */
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */
     uint32_t first;           /* the rank of its first body in its group */
     vec residue;              /* kg m/s: what rounding has added to its momentum in a slice */
@@ -49,10 +53,10 @@ struct p2_island {
 
 struct p2_demand {
     float rate_squared, tied_rate_squared; /* the second is for its links and joints alone */
-    uint32_t work;
-    uint32_t loads; /* that it bears */
-    float agility;  /* this and `held` are as in struct p2_tied_sums */
-    bool anchored, held;
+    uint32_t work, tied_work;              /* so is this */
+    uint32_t loads;                        /* that it bears */
+    float agility;                         /* this and `held` are as in struct p2_tied_sums */
+    bool anchored, held, springy;
 };
 
 struct p2_islands {

@@ -64,14 +64,16 @@ static double finest_useful(const struct p2_island *island, double wanted)
 
 /* A heavy body that pulls a light one straight, as the bob of a double pendulum does, hands it all
  * its energy within a part of a tick. Nothing but that energy shows it beforehand. Bodies of one
- * mass do not do that, unless they are tied to the ground. */
+ * mass whip each other far less, which is not worth the substeps in a free mechanism with contacts.
+ */
 static double whip_slices(const struct p2_island *island, double dt)
 {
     const struct p2_tied_sums *tied = &island->tied;
     if (island->jointed < 2 || tied->mass == 0)
         return 0;
     const double as_one = tied->held ? 0 : vec_length_squared(tied->momentum) / tied->mass,
-                 excess = island->heaviest - (tied->held ? 0 : 1 / tied->mobility),
+                 excess =
+                     island->heaviest - (tied->held || !tied->touched ? 0 : 1 / tied->mobility),
                  share = p2_clamp(excess / tied->mass, 0, 1);
     return sqrt(p2_max(tied->twice_energy - as_one, 0) * share * tied->agility) * dt /
            (P2_WHIP_TURN * P2_SLICE);
@@ -106,6 +108,22 @@ static double slices_wanted(const struct p2_island *island)
     return sqrt(1U << level);
 }
 
+/* An impact within a longer interval moves a body off the path that its springs' forces were found
+ * for. That heats a lattice of springs, unless the impacts lose enough. A heap of mechanisms that
+ * lands takes more than its work allows long before it is large. */
+static uint32_t manner_of(const struct p2_island *island, uint32_t slices)
+{
+    const bool heats = island->springy && island->lively;
+    if (island->bouncy && (double)island->work * (heats ? 1 : P2_SLICE) <= P2_ISLAND_WORK)
+        return P2_BY_SUBSTEPS;
+    if (island->linked == 0 && is_mostly_jointed(island) &&
+        (double)island->work * slices > P2_ISLAND_WORK)
+        return P2_AS_PILE;
+    if (!is_large(island) || (island->springy && island->bouncy))
+        return P2_BY_ROUNDS;
+    return is_cloth(island) ? P2_AS_CLOTH : P2_AS_PILE;
+}
+
 /* The slices rise at once and fall one step in a tick. A rate that followed each swing of a load
  * would keep it swinging. A large island needs more than two slices only as it lands. */
 void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
@@ -116,12 +134,7 @@ void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     const double spare = is_large(island) && last > 1 ? 1 : P2_SLICE_HYSTERESIS;
     if (index < last)
         index = last - (choose_slices(island, wanted * spare, whip * spare) < last);
-    bool by_substeps = island->bouncy && (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
-    const bool within_work = (double)island->work * SLICES[index] <= P2_ISLAND_WORK;
-    island->pace = P2_MANNERS * index + (by_substeps        ? P2_BY_SUBSTEPS
-                                         : within_work      ? P2_BY_ROUNDS
-                                         : is_cloth(island) ? P2_AS_CLOTH
-                                                            : P2_AS_PILE);
+    island->pace = P2_MANNERS * index + manner_of(island, SLICES[index]);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
     bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;

@@ -14,7 +14,7 @@ struct p2_pace {
     bool is_pile;              /* see P2_DEEP_PILE_RATE */
 };
 
-/* A pace is a number of slices and one of these. An island that is past P2_ISLAND_WORK runs the
+/* A pace is a number of slices and one of these. A large island runs the
  * narrow phase only once in an interval, which is a slice for a pile and up to two for a cloth. */
 enum {
     P2_BY_ROUNDS,

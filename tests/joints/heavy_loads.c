@@ -125,3 +125,37 @@ TEST(a_rod_that_a_motor_drags_into_a_wall_takes_few_events_and_stays_in)
                   scene_counters(level).substeps + 60 * 48);
     CHECK_AT_LEAST(scene_motion(level, "a").position.x, 0);
 }
+
+TEST(a_free_chain_that_whips_keeps_its_energy)
+{
+    struct text text = {0};
+    for (int i = 0; i < 8; i++) {
+        say(&text, "segment %d 0 %d 0 mass=1 hits=none name=r%d velocity=0,%d\n", i, i + 1, i,
+            i == 0 ? 40 : 0);
+        if (i > 0)
+            say(&text, "hinge r%d r%d %d 0\n", i - 1, i, i);
+    }
+    phys2d_level *level = scene("world 9 9 walls=off\n%s", text.letters);
+    scene_run(level, 1);
+    const double energy = scene_stats(level).energy;
+    const struct drift drift = drift_over(level, 30);
+    CHECK_AT_MOST(drift.most - drift.least, 0.002 * energy);
+}
+
+TEST(a_lattice_of_stiff_springs_and_elastic_balls_does_not_heat_as_it_crumples)
+{
+    struct text text = {0};
+    for (int i = 0; i < 196; i++) {
+        if (i % 14 > 0)
+            say(&text, "link g.%d g.%d ghost stiffness=1e5\n", i - 1, i);
+        if (i >= 14)
+            say(&text, "link g.%d g.%d ghost stiffness=1e5\n", i - 14, i);
+    }
+    phys2d_level *level = scene(
+        "world 80 80\ngrid 10 10 14 14 pitch=1 radius=0.1 scatter=2 bounce=1 friction=0 name=g\n%s",
+        text.letters);
+    const double energy = scene_stats(level).energy;
+    const struct drift drift = drift_over(level, 4);
+    CHECK_AT_LEAST(scene_counters(level).impacts, 20);
+    CHECK_AT_MOST(drift.most - drift.least, 0.01 * energy);
+}

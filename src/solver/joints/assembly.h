@@ -161,9 +161,9 @@ static void add_coordinates(const struct work *work, uint32_t index)
 /* Adds the joints that are no twigs'. */
 static void assemble(const struct work *work)
 {
-    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->block_count; i++)
+    for (uint32_t i = work->twig_count; i < work->block_count; i++)
         work->blocks[i] = (struct block){0};
-    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->edge_count; i++) {
+    for (uint32_t i = work->twig_count; i < trunk_end(work); i++) {
         if (work->strains[i].freedom.count > 0) {
             add_coordinates(work, i);
         } else {

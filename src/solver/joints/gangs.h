@@ -103,6 +103,12 @@ struct work {
          motion < past; motion = past)                                                             \
         for (const struct node *node = (work)->nodes; motion < past; node++, motion++)
 
+/* The joints that are no twigs' run from `twig_count` to this. */
+P2_INLINE uint32_t trunk_end(const struct work *work)
+{
+    return ONLY_TWIGS ? work->twig_count : work->edge_count;
+}
+
 P2_INLINE size_t length_of(struct p2_range range)
 {
     return range.end - range.first;

@@ -51,15 +51,16 @@ void p2_aim_links(struct p2_solver *solver, const struct p2_group *group,
             round->records.changes[own.first] += round->records.earlier[own.first];
 }
 
-static vec place_of(const struct p2_solver *solver, struct p2_link_lane at, size_t end, double time)
+P2_INLINE vec place_of(const struct p2_solver *solver, struct p2_link_lane at, size_t end,
+                       double time)
 {
     uint32_t member = p2_member_at(at, end);
     return p2_member_position(&solver->members.at[member], solver->records.offsets[member], time);
 }
 
 /* A slack link may straighten within the substep, and go no further. */
-static void weigh_yielding_link(struct p2_solver *solver, struct p2_link_lane at, double slack,
-                                struct p2_substep substep)
+P2_INLINE void weigh_yielding_link(struct p2_solver *solver, struct p2_link_lane at, double slack,
+                                   struct p2_substep substep)
 {
     struct p2_link_rows *row = at.row;
     const size_t i = at.lane;
@@ -68,7 +69,7 @@ static void weigh_yielding_link(struct p2_solver *solver, struct p2_link_lane at
         vec_sub(place_of(solver, at, 1, substep.time), place_of(solver, at, 0, substep.time));
     double excess = vec_length(span) - (link->length + slack);
     if (link->stiffness > 0) {
-        p2_weigh_spring(solver, at, excess, substep.h);
+        p2_weigh_spring(solver, &at, excess, substep.h);
         return;
     }
     double leeway = p2_min(excess / substep.h - row->swing[i] / 4, 0) - p2_min(row->mending[i], 0);

@@ -1,7 +1,7 @@
 /* A substep of a mechanism. With J a coordinate's Jacobian and C its value, a locked coordinate
  * takes the impulse
  *
- *     λ = -w (J v + h C''/2),
+ *     λ = -w (J v + h C''/2 + held_back),
  *
  * where v is the velocity after all impulses and w is very large. The term in C'' makes the substep
  * the SHAKE method, which keeps energy. Limits, motors and springs are terms of the same form, with
@@ -44,11 +44,11 @@ P2_INLINE void weigh(const struct work *work, uint32_t index)
 static wide_mask solve_as_bound(const struct work *work)
 {
     static const wide still[3];
-    for (uint32_t k = work->twig_count; !ONLY_TWIGS && k < work->edge_count; k++)
+    for (uint32_t k = work->twig_count; k < trunk_end(work); k++)
         weigh(work, k);
     solve_trunk(work);
     wide_mask wrong = {0};
-    for (uint32_t k = work->twig_count; !ONLY_TWIGS && k < work->edge_count; k++) {
+    for (uint32_t k = work->twig_count; k < trunk_end(work); k++) {
         const struct p2_edge *edge = &work->edges[k];
         struct tie *tie = &work->ties[k];
         struct strain *strain = &work->strains[k];
@@ -161,7 +161,7 @@ static void apply(const struct work *shared)
         work->nodes[work->edges[i].nodes[0]].moment += tie->peak * tie->arms[0];
         work->nodes[work->edges[i].nodes[1]].moment += tie->peak * tie->arms[1];
     }
-    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->edge_count; i++) {
+    for (uint32_t i = work->twig_count; i < trunk_end(work); i++) {
         const struct strain *strain = &work->strains[i];
         struct tie *tie = &work->ties[i];
         note_impulse(tie, strain->impulse, kept, work->rate);

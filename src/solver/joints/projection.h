@@ -33,8 +33,8 @@ P2_INLINE wide_mask aim_twig(const struct work *work, uint32_t index)
                    wide_add(apart, wide_sub(twig->arms[0], twig->arms[1])), &twig->slip);
 }
 
-/* A joint that can snap feels the jerk with which it would start to close that far in a slice. So
- * one that something keeps from closing does snap. */
+/* A joint that can snap feels the jerk with which it would start to close that far in a slice. It
+ * goes on feeling that while something keeps it from closing. */
 static void feel_closing(const struct work *work, uint32_t index, wide distance)
 {
     struct tie *tie = &work->ties[index];
@@ -104,7 +104,7 @@ static void project(const struct work *work)
         find_positions(work);
     for (uint32_t i = 0; i < work->twig_count; i++)
         moves |= aim_twig(work, i);
-    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->edge_count; i++)
+    for (uint32_t i = work->twig_count; i < trunk_end(work); i++)
         moves |= aim_joint(work, i);
     if (!wide_any(moves))
         return;

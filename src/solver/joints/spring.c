@@ -17,25 +17,26 @@ double p2_spring_frequency_squared(const struct p2_bodies *bodies, uint32_t link
 }
 
 /* A spring too stiff for the substeps is damped until it creeps to its length. */
-void p2_weigh_spring(struct p2_solver *solver, struct p2_link_lane at, double excess, double h)
+void p2_weigh_spring(struct p2_solver *solver, const struct p2_link_lane *at, double excess,
+                     double h)
 {
     struct p2_bodies *bodies = solver->bodies;
-    const uint32_t index = at.link, a = p2_member_at(at, 0), b = p2_member_at(at, 1);
+    const uint32_t index = at->link, a = p2_member_at(*at, 0), b = p2_member_at(*at, 1);
     const struct p2_link *link = &bodies->world->links.at[index];
     struct p2_link_record *record = &bodies->link_records.at[index];
-    double damping = link->damping, impulse = at.row->impulse[at.lane];
+    double damping = link->damping, impulse = at->row->impulse[at->lane];
     if (h * h * p2_spring_frequency_squared(bodies, index) > 2)
         damping = p2_max(damping, link->stiffness * h / P2_PUSH_RATE);
     p2_quad change = solver->records.changes[b] - solver->records.changes[a];
-    vec direction = {at.row->nx[at.lane], at.row->ny[at.lane]},
-        parting = {at.row->drift_x[at.lane] + change[P2_X],
-                   at.row->drift_y[at.lane] + change[P2_Y]};
+    vec direction = {at->row->nx[at->lane], at->row->ny[at->lane]},
+        parting = {at->row->drift_x[at->lane] + change[P2_X],
+                   at->row->drift_y[at->lane] + change[P2_Y]};
     double force = link->stiffness * excess + damping * vec_dot(direction, parting);
-    double value = (h * force - impulse) / (1 + h * damping * p2_mobility_at(at));
+    double value = (h * force - impulse) / (1 + h * damping * p2_mobility_at(*at));
     bool loose = link->pulls_only && excess < 0;
     if (link->pulls_only)
         value = loose ? -impulse : p2_max(value, -impulse);
-    *at.value = (float)value;
+    *at->value = (float)value;
     record->force = vec_scale(direction, loose ? 0 : link->stiffness * excess);
     record->accounted &= damping == 0;
     record->stored -= vec_dot(

@@ -8,7 +8,8 @@
 double p2_spring_frequency_squared(const struct p2_bodies *bodies, uint32_t link);
 
 /* Leaves in a row's `value` the change of impulse that it calls for, given its excess length. */
-void p2_weigh_spring(struct p2_solver *solver, struct p2_link_lane at, double excess, double h);
+void p2_weigh_spring(struct p2_solver *solver, const struct p2_link_lane *at, double excess,
+                     double h);
 
 /* Takes back the energy that a group's springs have made, at the start of an interval. */
 void p2_balance_springs(struct p2_solver *solver, const struct p2_group *group, double time);

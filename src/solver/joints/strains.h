@@ -124,7 +124,7 @@ static void find_strains(const struct work *work)
     for (uint32_t i = 0; i < work->twig_count; i++)
         measure_twig(work, i);
     uint32_t first = 0;
-    for (uint32_t i = work->twig_count; !ONLY_TWIGS && i < work->edge_count; i++) {
+    for (uint32_t i = work->twig_count; i < trunk_end(work); i++) {
         const struct p2_edge *edge = &work->edges[i];
         const struct tie *tie = &work->ties[i];
         struct strain *strain = &work->strains[i];
