@@ -8,9 +8,9 @@
 static const double QUARTER_TURN[] = {1.57079632673412561417e+00, 6.07710050630396597660e-11,
                                       2.02226624879595063154e-21};
 
-/* The Taylor series of cos x and of sin x / x, side by side. They are good to an ulp for |x| <=
- * π/4. */
-static inline vec series(double x)
+/* The Taylor series of cos x and of sin x / x, side by side, from the term `first` on. All nine are
+ * good to an ulp for |x| <= π/4, and the last seven for |x| <= 1/3. */
+P2_INLINE vec series(double x, size_t first)
 {
     static const p2_axes TERMS[] = {{1 / 20922789888000.0, 1 / 355687428096000.0},
                                     {-1 / 87178291200.0, -1 / 1307674368000.0},
@@ -23,9 +23,9 @@ static inline vec series(double x)
                                     {1, 1}};
     /* The even and odd terms are summed apart, which halves the chain of operations. */
     const double square = x * x, fourth = square * square;
-    p2_axes even = TERMS[0], odd = TERMS[1];
+    p2_axes even = TERMS[first], odd = TERMS[first + 1];
 #pragma GCC unroll 3
-    for (size_t i = 2; i + 1 < P2_COUNT(TERMS); i += 2) {
+    for (size_t i = first + 2; i + 1 < P2_COUNT(TERMS); i += 2) {
         even = even * fourth + TERMS[i];
         odd = odd * fourth + TERMS[i + 1];
     }
@@ -35,12 +35,9 @@ static inline vec series(double x)
 
 vec p2_rotation(double angle)
 {
-    /* Most turns are those of a substep, for which four terms are enough. */
-    double square = angle * angle;
-    if (square < 0x1p-12)
-        return (vec){1 - square * (1.0 / 2 - square * (1.0 / 24 - square * (1.0 / 720))),
-                     angle *
-                         (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))))};
+    /* Most turns are those of a part of a tick. */
+    if (fabs(angle) < 1.0 / 3)
+        return series(angle, 2);
 
     /* Adding 1.5 × 2^52 rounds to a whole number, which is then in the lowest bits. */
     const double shifted = angle * 0.63661977236758134308 + 0x1.8p52, quarters = shifted - 0x1.8p52;
@@ -53,5 +50,5 @@ vec p2_rotation(double angle)
     x = p2_clamp(x, -1, 1); /* a huge angle has no digits left to reduce */
 
     static const vec QUARTERS[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
-    return vec_rotate(series(x), QUARTERS[bits % 4]);
+    return vec_rotate(series(x, 0), QUARTERS[bits % 4]);
 }

@@ -133,8 +133,8 @@ P2_INLINE double relax(struct p2_cluster *cluster, const struct p2_row *row, str
                        vec direction, double least, double most)
 {
     double wanted = axis->impulse + (p2_speed_left(cluster, row, axis, direction) -
-                                     axis->softness * axis->impulse) /
-                                        (axis->inverse_mass + axis->softness);
+                                     axis->softness * axis->impulse) *
+                                        (1 / (axis->inverse_mass + axis->softness));
     double impulse = p2_clamp(wanted, least, most) - axis->impulse;
     p2_push_axis(cluster, row, axis, direction, impulse);
     return fabs(impulse) * axis->inverse_mass;
