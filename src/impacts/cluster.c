@@ -84,8 +84,8 @@ void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
 {
     const struct p2_bodies *bodies = cluster->bodies;
     size_t most = cluster->rows.count + count;
-    for (size_t i = 1; i < cluster->members.count; i++)
-        cluster->members.at[i].meets = true;
+    EACH_MEMBER (cluster)
+        member->meets = true;
     for (size_t i = 1; i < cluster->members.count && cluster->rows.count < most; i++) {
         uint32_t ball = cluster->members.at[i].body;
         for (struct p2_range links = p2_links_of(bodies, ball);
@@ -142,11 +142,10 @@ P2_INLINE double relax(struct p2_cluster *cluster, const struct p2_row *row, str
 
 static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
 {
-    size_t count = cluster->rows.count;
     struct p2_progress progress = {0};
     for (size_t pass = 0; pass < passes; pass++) {
         double change = 0;
-        for (struct p2_row *row = cluster->rows.at; row < cluster->rows.at + count; row++) {
+        EACH_ROW (cluster) {
             double grip = row->friction * row->normal.impulse;
             if ((kinds & P2_FRICTION_ROWS) && row->friction > 0 && row->tangent.inverse_mass > 0)
                 change += relax(cluster, row, &row->tangent, vec_perp(row->direction), -grip, grip);

@@ -42,7 +42,6 @@ static void fill(struct p2_solver *solver, struct p2_bundle *bundle, uint32_t fi
 {
     const struct p2_ball_material *materials = solver->bodies->world->ball_materials.at;
     const struct p2_chain_step *steps = solver->chain_steps.at + chain->first;
-
     for (uint32_t i = 0; i < chain->count; i++) {
         struct p2_link_rows *row = &solver->rows.at[first + i];
         struct p2_link_settings *settings = &solver->row_settings.at[first + i];
@@ -50,10 +49,8 @@ static void fill(struct p2_solver *solver, struct p2_bundle *bundle, uint32_t fi
         row->mass[lane] = (float)materials[steps[i].ball].inverse_mass;
         if (steps[i].link == P2_NONE)
             break;
-
         bool bends = i > 0 && rubs(solver->bodies, steps[i].ball, chain);
         settings->link[lane] = steps[i].link;
-
         settings->rubs[lane] = bends;
         bundle->rubs |= bends;
     }
