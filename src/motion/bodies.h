@@ -103,6 +103,7 @@ struct p2_joint_state {
     float agility;  /* 1/(kg m²): the greatest inverse inertia of a body that it lets swing */
     bool swings[2]; /* whether its anchor moves as that body turns */
     bool snapped;
+    bool looped;    /* its mechanism has a closed loop */
     bool has_motor; /* of its own, or for one of its bodies */
     vec axis;       /* a plain hinge has none of these three */
     double angle, length;

@@ -182,6 +182,21 @@ static void note_curves(struct p2_islands *islands, const struct p2_contacts *co
     }
 }
 
+static void note_loops(struct p2_islands *islands, const struct p2_bodies *bodies)
+{
+    for (size_t i = 0; i < bodies->joints.count; i++) {
+        const struct p2_joint_state *joint = &bodies->joints.at[i];
+        if (!joint->looped)
+            continue;
+        const uint32_t body = joint->ends[!p2_is_movable(bodies, joint->ends[0])];
+        if (!p2_is_awake(bodies, body))
+            continue;
+        struct p2_tied_sums *tied = &islands->all.at[islands->island_of.at[body]].tied;
+        tied->loop_force = greater(tied->loop_force, (float)p2_min(joint->load.peak, 1e30));
+        tied->loop_size = greater(tied->loop_size, (float)joint->size);
+    }
+}
+
 /* A body's parent is less than it is, and so is numbered before it. A root that has no work of its
  * own is known to be in an island only once a child turns up. */
 static bool number_islands(struct p2_islands *islands, const struct p2_bodies *bodies)
@@ -221,6 +236,7 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     if (!number_islands(islands, bodies))
         return false;
     add_bodies(islands, bodies);
+    note_loops(islands, bodies);
     if (bodies->world->has_surfaces)
         note_curves(islands, contacts);
     for (size_t i = 0; i < islands->all.count; i++)

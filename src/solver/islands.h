@@ -12,8 +12,9 @@ struct p2_tied_sums {
     double mass, twice_energy; /* kg, and J of their travel */
     vec momentum;
     float agility, mobility; /* the greatest: as in p2_joint_state, and of their inverse masses */
-    bool held;               /* a link or joint ties one to what cannot move */
-    bool touched;            /* one has a contact */
+    float loop_force, loop_size; /* N and m: the greatest among joints of mechanisms with loops */
+    bool held;                   /* a link or joint ties one to what cannot move */
+    bool touched;                /* one has a contact */
 };
 
 struct p2_island {

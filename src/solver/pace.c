@@ -62,6 +62,17 @@ static double finest_useful(const struct p2_island *island, double wanted)
     return p2_clamp(sqrt(lasting), wanted * sqrt(P2_LOAD_SQUEEZE / P2_IMPACT_SQUEEZE), wanted);
 }
 
+/* How many times the loads on a closed loop its joints bear. That is about the inverse of the angle
+ * to a dead centre, where the force has a pole, so the substeps must shorten in proportion. The
+ * last P2_WHIP_TURN of that angle is left to the joints' compliance. */
+static double leverage_of(const struct p2_island *island)
+{
+    const struct p2_tied_sums *tied = &island->tied;
+    const double borne = (double)tied->loop_force * tied->loop_size,
+                 applied = tied->twice_energy + (double)island->force * tied->loop_size;
+    return applied > 0 ? p2_clamp(borne / applied, 1, 1 / P2_WHIP_TURN) : 1;
+}
+
 /* A heavy body that pulls a light one straight, as the bob of a double pendulum does, hands it all
  * its energy within a part of a tick. Nothing but that energy shows it beforehand. Bodies of one
  * mass whip each other far less, which is not worth the substeps in a free mechanism with contacts.
@@ -75,8 +86,8 @@ static double whip_slices(const struct p2_island *island, double dt)
                  excess =
                      island->heaviest - (tied->held || !tied->touched ? 0 : 1 / tied->mobility),
                  share = p2_clamp(excess / tied->mass, 0, 1);
-    return sqrt(p2_max(tied->twice_energy - as_one, 0) * share * tied->agility) * dt /
-           (P2_WHIP_TURN * P2_SLICE);
+    return sqrt(p2_max(tied->twice_energy - as_one, 0) * share * tied->agility) *
+           leverage_of(island) * dt / (P2_WHIP_TURN * P2_SLICE);
 }
 
 static uint32_t choose_slices(const struct p2_island *island, double wanted, double whip)

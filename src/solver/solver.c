@@ -11,13 +11,14 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
     solver->contacts = contacts;
     solver->kernels = p2_choose_solver_kernels(solver->bodies->world->widest_lanes);
     solver->set_count = 0;
-    solver->mechanisms.current &= solver->bodies->joins_current;
+
     p2_fill_bytes(solver->groups, 0, sizeof solver->groups);
-    if (!p2_find_islands(&solver->islands, solver->bodies, contacts))
+    if (!p2_find_mechanisms(&solver->mechanisms, solver->bodies) ||
+        !p2_find_islands(&solver->islands, solver->bodies, contacts))
         return false;
     if (solver->islands.all.count == 0)
         return true;
-    return p2_form_groups(solver) && p2_build_link_rows(solver) && p2_build_mechanisms(solver);
+    return p2_form_groups(solver) && p2_build_link_rows(solver) && p2_build_gangs(solver);
 }
 
 void p2_solver_commit(const struct p2_solver *solver)

@@ -159,3 +159,43 @@ TEST(a_lattice_of_stiff_springs_and_elastic_balls_does_not_heat_as_it_crumples)
     CHECK_AT_LEAST(scene_counters(level).impacts, 20);
     CHECK_AT_MOST(drift.most - drift.least, 0.01 * energy);
 }
+
+/* Peaucellier's linkage: a crank, two long arms and a rhombus, which folds flat at each end of the
+ * swing. The forces in its hinges have a pole there. */
+static phys2d_level *peaucellier(double crank, double reach, double half_height, double mass)
+{
+    const double middle = 2 * crank + reach;
+    const phys2d_vec o = {10, 15}, q = {10 + crank, 15}, a = {10 + 2 * crank, 15},
+                     b = {10 + middle, 15 + half_height}, c = {10 + middle, 15 - half_height},
+                     p = {10 + middle + reach, 15};
+    const struct {
+        const char *name;
+        phys2d_vec from, to;
+    } rods[] = {{"ob", o, b}, {"oc", o, c}, {"qa", q, a}, {"ab", a, b},
+                {"ac", a, c}, {"bp", b, p}, {"cp", c, p}};
+    const struct {
+        const char *bodies;
+        phys2d_vec at;
+    } hinges[] = {{"ob", o},    {"oc", o},    {"qa", q},    {"ab qa", a}, {"ac qa", a},
+                  {"ab ob", b}, {"bp ob", b}, {"ac oc", c}, {"cp oc", c}, {"cp bp", p}};
+    struct text text = {0};
+    for (size_t i = 0; i < sizeof rods / sizeof *rods; i++)
+        say(&text, "segment %g %g %g %g mass=%g hits=none name=%s\n", rods[i].from.x,
+            rods[i].from.y, rods[i].to.x, rods[i].to.y, i % 2 ? mass : 1, rods[i].name);
+    for (size_t i = 0; i < sizeof hinges / sizeof *hinges; i++)
+        say(&text, "hinge %s %g %g\n", hinges[i].bodies, hinges[i].at.x, hinges[i].at.y);
+    return scene("world 40 30 gravity=0,-9.81\n%s", text.letters);
+}
+
+TEST(a_linkage_that_folds_flat_keeps_its_energy)
+{
+    static const double cases[][4] = {
+        {1, 1, 1, 1}, {0.8, 1.2, 0.75, 3}, {1.2, 0.6, 1.4, 0.3}, {0.9, 0.9, 1.3, 2}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const struct drift drift =
+            drift_over(peaucellier(cases[i][0], cases[i][1], cases[i][2], cases[i][3]), 5);
+        const double fall_of_a_metre = (4 + 3 * cases[i][3]) * G;
+        CHECK_AT_MOST(drift.most, 1e-4 * fall_of_a_metre);
+        CHECK_AT_MOST(-drift.least, 5e-3 * fall_of_a_metre);
+    }
+}

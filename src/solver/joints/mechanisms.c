@@ -193,6 +193,21 @@ static bool fits_floats(const struct p2_mechanisms *mechanisms,
     return mass * mobility <= MOST_RATIO && mass * longest_square <= MOST_MOMENT;
 }
 
+/* All that cannot move counts as one more body, and a pivot as a joint to it. */
+static void note_loops(const struct p2_mechanisms *mechanisms, const struct p2_mechanism *mechanism,
+                       const struct p2_bodies *bodies)
+{
+    const struct p2_range nodes = mechanism->nodes, edges = mechanism->edges;
+    uint32_t inner = 0, outer = 0;
+    for (uint32_t i = edges.first; i < edges.end; i++)
+        ++*(mechanisms->edges.at[i].block == P2_NONE ? &outer : &inner);
+    for (uint32_t i = nodes.first; i < nodes.end; i++)
+        outer += (p2_flags_of(bodies, mechanisms->bodies.at[i]) & P2_PIVOTED) != 0;
+    for (uint32_t i = edges.first; i < edges.end; i++)
+        bodies->joints.at[mechanisms->joints.at[i]].looped =
+            outer > 1 || inner >= nodes.end - nodes.first;
+}
+
 static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies,
                           uint32_t body)
 {
@@ -214,6 +229,7 @@ static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodi
     mechanism.blocks.end = (uint32_t)mechanisms->rows.count;
     mechanism.precision =
         fits_floats(mechanisms, &mechanism, bodies) ? P2_IN_FLOATS : P2_IN_DOUBLES;
+    note_loops(mechanisms, &mechanism, bodies);
     return P2_PUSH(mechanisms->all, mechanism);
 }
 
@@ -252,8 +268,11 @@ static bool make_room(struct p2_mechanisms *mechanisms, const struct p2_bodies *
            P2_RESERVE(mechanisms->children, nodes) && P2_RESERVE(mechanisms->siblings, nodes);
 }
 
-static bool find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies)
+bool p2_find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies)
 {
+    mechanisms->current &= bodies->joins_current;
+    if (mechanisms->current || bodies->joints.count == 0)
+        return true;
     if (!make_room(mechanisms, bodies))
         return false;
     P2_FILL_NONE(mechanisms->node_of);
@@ -267,6 +286,7 @@ static bool find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bo
     for (size_t i = 1; i < mechanisms->all.count; i++)
         all[i].pattern =
             all[i - 1].pattern + (compare_edges(&all[i - 1], &all[i], mechanisms->edges.at) != 0);
+    mechanisms->current = true;
     return true;
 }
 
@@ -283,7 +303,7 @@ static bool form_gangs(struct p2_solver *solver)
     return true;
 }
 
-bool p2_build_mechanisms(struct p2_solver *solver)
+bool p2_build_gangs(struct p2_solver *solver)
 {
     const struct p2_bodies *bodies = solver->bodies;
     struct p2_mechanisms *mechanisms = &solver->mechanisms;
@@ -298,9 +318,7 @@ bool p2_build_mechanisms(struct p2_solver *solver)
 #endif
     if (bodies->joints.count == 0)
         return true;
-    if (!mechanisms->current && !find_mechanisms(mechanisms, bodies))
-        return false;
-    mechanisms->current = true;
+
     mechanisms->gangs.count = mechanisms->lasting.count = 0;
     return form_gangs(solver);
 }

@@ -81,9 +81,9 @@ struct p2_mechanisms {
 extern const struct p2_mechanism_kernels p2_plain_mechanism_kernels, p2_avx2_mechanism_kernels,
     p2_plain_float_mechanism_kernels, p2_avx2_float_mechanism_kernels;
 
-/* Finds the mechanisms anew if the joints have changed, and forms their gangs. False if out of
- * memory.
- */
-bool p2_build_mechanisms(struct p2_solver *solver);
+/* These return false if out of memory. The first does nothing unless the joints have changed, and
+ * the second needs the groups. */
+bool p2_find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies);
+bool p2_build_gangs(struct p2_solver *solver);
 
 #endif
