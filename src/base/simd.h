@@ -81,7 +81,7 @@ P2_INLINE void p2_prefetch_at(const void *array, size_t offset)
  * comes much sooner if it is first fetched in order. */
 P2_INLINE void p2_prefetch_run(const void *array, size_t from, size_t bytes)
 {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t at = 0; at < bytes; at += P2_CACHE_LINE)
         __builtin_prefetch(p2_address(array, from + at));
 }

@@ -123,6 +123,7 @@ static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
     }
     bytes += (P2_BATCHES_AHEAD + 1) * sizeof(struct p2_hull_batch);
     if (!P2_RESIZE(set->lines, bytes / P2_CACHE_LINE + 1) ||
+        !P2_RESIZE(set->setups, set->lanes.count / P2_BATCH) ||
         !P2_RESIZE(set->order, set->lanes.count / P2_BATCH + P2_BATCHES_AHEAD) ||
         !P2_RESERVE(set->hulls, 2 * set->batches[P2_FIXED_CONTACT].count * P2_BATCH))
         return false;
@@ -153,9 +154,11 @@ static void sort_by_colour(struct p2_set *set, tally next)
     }
     set->order.count -= P2_BATCHES_AHEAD;
     for (size_t i = 0; i < P2_BATCHES_AHEAD; i++)
-        order[i] = (struct p2_listed_batch){.batch = (void *)set->lines.at};
+        order[i] =
+            (struct p2_listed_batch){.batch = (void *)set->lines.at, .setup = set->setups.at};
     for (order = set->order.at; order < set->order.at + set->order.count; order++) {
         order->kind = (uint8_t)(sorted[order->first_lane].key % P2_CONTACT_KINDS);
+        order->setup = &set->setups.at[order->first_lane / P2_BATCH];
         order->batch = batch_at(set, order->first_lane / P2_BATCH, order->kind);
     }
 }
@@ -246,15 +249,15 @@ static void fill_lanes(struct p2_solver *solver, struct p2_set *set)
         for (size_t lane = 0; lane < P2_BATCH; lane++) {
             links->c[lane] = links->all.a[lane];
             links->corner_x[lane] = links->corner_y[lane] = 0;
-            if (links->all.contact[lane] != idle)
-                fill_link_lane(solver, set, contact_at(solver, links->all.contact[lane]), links,
-                               lane);
+            if (links->all.setup->contact[lane] != idle)
+                fill_link_lane(solver, set, contact_at(solver, links->all.setup->contact[lane]),
+                               links, lane);
         }
     }
     struct p2_hull_batch *hulls = set->batches[P2_HULL_CONTACT].at;
     for (size_t left = set->batches[P2_HULL_CONTACT].count; left > 0; left--, hulls++) {
         for (size_t lane = 0; lane < P2_BATCH; lane++) {
-            const struct p2_contact *contact = contact_at(solver, hulls->all.contact[lane]);
+            const struct p2_contact *contact = contact_at(solver, hulls->all.setup->contact[lane]);
             hulls->a_hull[lane] = p2_whole_hull(&shapes, contact->a);
             hulls->b_hull[lane] = p2_whole_hull(&shapes, contact->b);
             hulls->leak[lane] = (float)P2_LEAK;
@@ -265,9 +268,9 @@ static void fill_lanes(struct p2_solver *solver, struct p2_set *set)
         for (size_t lane = 0; lane < P2_BATCH; lane++) {
             hulls->a_hull[lane] = hulls->b_hull[lane] = &p2_point_hull;
             hulls->leak[lane] = 0;
-            if (hulls->all.contact[lane] != idle)
-                fill_fixed_lane(solver, set, contact_at(solver, hulls->all.contact[lane]), hulls,
-                                lane);
+            if (hulls->all.setup->contact[lane] != idle)
+                fill_fixed_lane(solver, set, contact_at(solver, hulls->all.setup->contact[lane]),
+                                hulls, lane);
         }
     }
 }

@@ -44,6 +44,7 @@ struct p2_run {
     X(P2_ARRAY(struct p2_lane), contacts) \
     X(P2_ARRAY(struct p2_lane), lanes) /* the same by kind and colour, with the unused ones */ \
     X(P2_ARRAY(struct p2_line), lines) /* the memory of the batches */ \
+    X(P2_ARRAY(struct p2_setup), setups) /* by batch */ \
     X(P2_ARRAY(struct p2_hull), hulls) /* of fixed edges and single corners */ \
     X(P2_ARRAY(struct p2_listed_batch), order) \
     X(P2_ARRAY(struct p2_member_forces), forces) \

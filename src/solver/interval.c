@@ -28,6 +28,7 @@ struct interval {
     struct p2_round round, disc_round; /* the second is for contacts between balls */
     struct p2_substep substep;
     unsigned work;
+    bool backwards;
 };
 
 static const struct p2_round *round_of(const struct interval *interval, size_t kind)
@@ -178,15 +179,20 @@ static void work_on_set(void *context, size_t index)
     }
 }
 
-/* Works on the partitions side by side, and then on the boundary set. False if any has run out of
- * memory. */
+/* Works on the partitions side by side, and then on the boundary set. One thread takes them to and
+ * fro, to start with those that are still in its cache. False if any has run out of memory. */
 static bool run(struct interval *interval, unsigned work)
 {
     const struct p2_set *sets = interval->solver->sets.at + interval->group->sets.first;
     size_t partitions = interval->group->sets.end - interval->group->sets.first - 1;
     bool failed = false;
     interval->work = work;
-    p2_thread_pool_run(interval->solver->bodies->pool, work_on_set, interval, partitions);
+    interval->backwards = !interval->backwards;
+    if (interval->solver->bodies->pool)
+        p2_thread_pool_run(interval->solver->bodies->pool, work_on_set, interval, partitions);
+    else
+        for (size_t i = 0; i < partitions; i++)
+            work_on_set(interval, interval->backwards ? partitions - 1 - i : i);
     if (partitions > 1)
         work_on_set(interval, partitions);
     for (size_t i = 0; i <= partitions; i++)

@@ -129,7 +129,7 @@ static void note_risky(struct p2_set *set, const struct p2_round *round,
 {
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        size_t index = batch->contact[lane] / sizeof(struct p2_contact);
+        size_t index = batch->setup->contact[lane] / sizeof(struct p2_contact);
         const struct p2_contact *contact = &round->contacts[index];
         struct p2_shape_pair pair = p2_ordered_pair(contact->a, contact->b);
         if (index != set->idle_contact)

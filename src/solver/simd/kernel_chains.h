@@ -18,9 +18,13 @@
 
 /* Fetches some fields of a later row, since a large net's rows outgrow the cache. */
 #define PREFETCH_ROW(from, to)                                                                     \
-    prefetch_batch((const void *)batch, sizeof *batch,                                             \
-                   offsetof(struct p2_link_rows, from) / P2_CACHE_LINE * P2_CACHE_LINE,            \
-                   offsetof(struct p2_link_rows, to) + sizeof(p2_floats))
+    prefetch_row(batch, offsetof(struct p2_link_rows, from) / P2_CACHE_LINE * P2_CACHE_LINE,       \
+                 offsetof(struct p2_link_rows, to) + sizeof(p2_floats))
+
+P2_INLINE void prefetch_row(const struct p2_link_rows *row, size_t from, size_t to)
+{
+    p2_prefetch_run(row, P2_BATCHES_AHEAD * sizeof *row + from, to - from);
+}
 
 P2_INLINE struct xy xy_mul_add(struct xy a, struct xy b, lanes scale)
 {

@@ -31,12 +31,15 @@ enum { GROUPS = P2_BATCH / LANES };
 
 #define LEAK lanes_of((float)P2_LEAK)
 
-/* A large pile's batches outgrow the cache. */
-P2_INLINE void prefetch_batch(const struct p2_batch *batch, size_t stride, size_t from, size_t to)
+/* A large pile's batches outgrow the cache. These fetch what follows a batch of that size. */
+P2_INLINE void prefetch_batch(const struct p2_batch *batch, size_t size)
 {
-#pragma GCC unroll 32
-    for (size_t at = from; at < to; at += P2_CACHE_LINE)
-        __builtin_prefetch((const char *)batch + P2_BATCHES_AHEAD * stride + at);
+    p2_prefetch_run(batch, P2_BATCHES_AHEAD * size, size);
+}
+
+P2_INLINE void prefetch_setup(const struct p2_batch *batch)
+{
+    p2_prefetch_run(batch->setup, P2_BATCHES_AHEAD * sizeof *batch->setup, sizeof *batch->setup);
 }
 
 P2_INLINE struct xy relative(struct quad from, struct quad to)
@@ -71,7 +74,7 @@ P2_INLINE lanes allowed_closing(lanes gap, lanes size, lanes load, const struct 
 
 P2_INLINE lanes pushing_load(const struct p2_batch *batch, size_t lane, lanes mean, lanes jamming)
 {
-    return lanes_pick(mean < jamming, mean * GET(pushes), (lanes){0});
+    return lanes_pick(mean < jamming, mean * GET(setup->pushes), (lanes){0});
 }
 
 /* A contact that opens faster than any push lets go of its load faster than it took it up, as a
@@ -90,20 +93,20 @@ P2_INLINE void set_normal(struct p2_batch *batch, size_t lane, struct xy normal,
 {
     SET(nx, normal.x);
     SET(ny, normal.y);
-    SET(gap, gap);
+    SET(setup->gap, gap);
     if (!round->starts_interval)
         return;
-    SET(start_nx, normal.x);
-    SET(start_ny, normal.y);
-    SET(start_gap, gap - opening * (round->h / 2));
+    SET(setup->start_nx, normal.x);
+    SET(setup->start_ny, normal.y);
+    SET(setup->start_gap, gap - opening * (round->h / 2));
 }
 
 /* Sets the row of friction from its inverse effective mass and its present slip. */
 P2_INLINE void set_friction_row(struct p2_batch *batch, size_t lane, lanes inverse_mass, lanes slip,
                                 lanes leak, const struct p2_round *round)
 {
-    lanes mean = next_mean(GET(mean_tangent), GET(tangent), round);
-    SET(mean_tangent, mean);
+    lanes mean = next_mean(GET(setup->mean_tangent), GET(tangent), round);
+    SET(setup->mean_tangent, mean);
     SET(tangent_mass, 1 / inverse_mass);
     SET(slip, slip - inverse_mass * (mean * leak));
 }
@@ -112,13 +115,13 @@ P2_INLINE void set_friction_row(struct p2_batch *batch, size_t lane, lanes inver
 P2_INLINE void set_normal_row(struct p2_batch *batch, size_t lane, lanes inverse_mass, lanes speed,
                               lanes gap, lanes jamming, lanes leak, const struct p2_round *round)
 {
-    lanes mean = next_mean(GET(mean_normal[0]), GET(normal), round), mass = 1 / inverse_mass;
+    lanes mean = next_mean(GET(setup->mean_normal[0]), GET(normal), round), mass = 1 / inverse_mass;
     lanes error =
-        speed + allowed_closing(gap, GET(size),
+        speed + allowed_closing(gap, GET(setup->size),
                                 pushing_load(batch, lane, mean, jamming) * inverse_mass, round);
     lanes impulse = unloaded(GET(normal), error, mass, round);
     SET(normal, impulse);
-    SET(mean_normal[0], mean);
+    SET(setup->mean_normal[0], mean);
     SET(normal_mass, mass);
     SET(target, error - inverse_mass * normal_pull(mean, impulse, leak));
 }
@@ -165,7 +168,8 @@ P2_INLINE struct quad kicked(struct quad change, struct xy impulse, lanes invers
 /* Fetches the rows of a later batch that are loaded and stored. */
 P2_INLINE void prefetch_in_order(const struct p2_listed_batch *order)
 {
-    prefetch_batch(order[P2_BATCHES_AHEAD - 1].batch, 0, 0, offsetof(struct p2_batch, normal_mass));
+    p2_prefetch_run(order[P2_BATCHES_AHEAD - 1].batch, 0, offsetof(struct p2_batch, a_inertia));
+    p2_prefetch_run(order[P2_BATCHES_AHEAD - 1].setup, 0, sizeof *order->setup);
 }
 
 static void load(const struct p2_listed_batch *order, size_t count, const struct p2_lane *contacts,
@@ -182,23 +186,25 @@ static void load(const struct p2_listed_batch *order, size_t count, const struct
             p2_prefetch_at(round->contacts, later);
             p2_prefetch_at(round->loads->mean_normal, later);
         }
-        SET(contact, offsets.of[0]);
+        batch->setup = order->setup;
+        SET(setup->contact, offsets.of[0]);
         SET(a, offsets.of[1]);
         SET(b, offsets.of[2]);
-        struct quad contact = quad_gather(round->contacts, AT(contact));
-        struct quad forces = quad_gather(round->loads->normal, AT(contact));
-        struct quad means = quad_gather(round->loads->mean_normal, AT(contact));
-        SET(a_radius, contact.of[0]);
-        SET(b_radius, contact.of[1]);
-        SET(size, contact.of[2]);
+        struct quad contact = quad_gather(round->contacts, AT(setup->contact));
+        struct quad forces = quad_gather(round->loads->normal, AT(setup->contact));
+        struct quad means = quad_gather(round->loads->mean_normal, AT(setup->contact));
+        SET(setup->a_radius, contact.of[0]);
+        SET(setup->b_radius, contact.of[1]);
+        SET(setup->size, contact.of[2]);
         SET(friction, contact.of[3]);
         SET(normal, forces.of[0] * h);
-        SET(second, forces.of[1] * h);
+        if (p2_has_two_points(order->kind))
+            lanes_store(((struct p2_hull_batch *)(void *)batch)->second + lane, forces.of[1] * h);
         SET(tangent, forces.of[2] * h);
-        SET(mean_normal[0], means.of[0] * h);
-        SET(mean_normal[1], means.of[1] * h);
-        SET(mean_tangent, means.of[2] * h);
-        SET(pushes, means.of[3]);
+        SET(setup->mean_normal[0], means.of[0] * h);
+        SET(setup->mean_normal[1], means.of[1] * h);
+        SET(setup->mean_tangent, means.of[2] * h);
+        SET(setup->pushes, means.of[3]);
     }
 }
 
@@ -223,16 +229,21 @@ static void store(struct p2_listed_batch *order, size_t count, const struct p2_r
         prefetch_in_order(order);
 #pragma GCC unroll 8
         for (size_t i = 0; i < LANES; i++)
-            p2_prefetch_at(round->loads->mean_normal, order[1].batch->contact[lane + i]);
+            p2_prefetch_at(round->loads->mean_normal, order[1].setup->contact[lane + i]);
+        const lanes second =
+            p2_has_two_points(order->kind)
+                ? lanes_load(((struct p2_hull_batch *)(void *)batch)->second + lane)
+                : zero;
+        quad_scatter(round->loads->normal, AT(setup->contact),
+                     (struct quad){{GET(normal) * rate, second * rate, GET(tangent) * rate,
+                                    GET(setup->gap)}});
         quad_scatter(
-            round->loads->normal, AT(contact),
-            (struct quad){{GET(normal) * rate, GET(second) * rate, GET(tangent) * rate, GET(gap)}});
-        quad_scatter(round->loads->mean_normal, AT(contact),
-                     (struct quad){{mean_force(GET(mean_normal[0]), rate),
-                                    mean_force(GET(mean_normal[1]), rate),
-                                    mean_force(GET(mean_tangent), rate), GET(pushes)}});
+            round->loads->mean_normal, AT(setup->contact),
+            (struct quad){{mean_force(GET(setup->mean_normal[0]), rate),
+                           mean_force(GET(setup->mean_normal[1]), rate),
+                           mean_force(GET(setup->mean_tangent), rate), GET(setup->pushes)}});
 
-        struct xy normal = {GET(start_nx), GET(start_ny)};
+        struct xy normal = {GET(setup->start_nx), GET(setup->start_ny)};
         struct quad a = quad_gather(round->records.sweeps, AT(a)),
                     b = quad_gather(round->records.sweeps, AT(b));
         lanes far = sweep_along(b, normal), swerve = b.of[P2_SWERVE], b_mass = GET(b_mass);
@@ -242,11 +253,12 @@ static void store(struct p2_listed_batch *order, size_t count, const struct p2_r
             far = lanes_min(far, sweep_along(c, normal));
             swerve = lanes_max(swerve, c.of[P2_SWERVE]);
         }
-        lanes least = GET(start_gap) + lanes_min(far - sweep_along(a, normal), zero) -
+        lanes least = GET(setup->start_gap) + lanes_min(far - sweep_along(a, normal), zero) -
                       (swerve + a.of[P2_SWERVE]);
-        lanes depth =
-            lanes_min((GET(a_radius) + GET(b_radius)) * (float)(1 - P2_CORE_CLEARANCE), GET(size));
-        lanes impulse = GET(normal) + GET(second);
+        lanes depth = lanes_min((GET(setup->a_radius) + GET(setup->b_radius)) *
+                                    (float)(1 - P2_CORE_CLEARANCE),
+                                GET(setup->size));
+        lanes impulse = GET(normal) + second;
         if (lane == 0)
             order->risky = order->a_in_pile = order->b_in_pile = 0;
         order->risky |= (uint8_t)(lanes_bits(least < depth * (float)-P2_UNWATCHED_DEPTH) << lane);

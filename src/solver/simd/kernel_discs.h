@@ -22,15 +22,18 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
     const lanes leak = lanes_of(round.leak);
     EACH_GROUP_OF_LANES (batches) {
         struct p2_disc_batch *own = (void *)batch;
-        prefetch_batch(batch, sizeof *own, 0, sizeof *own);
+        prefetch_batch(batch, sizeof *own);
+        prefetch_setup(batch);
         struct xy apart =
             between(quad_gather(records->places, AT(a)), quad_gather(records->places, AT(b)));
         struct quad a = quad_gather(records->velocities, AT(a)),
                     b = quad_gather(records->velocities, AT(b));
         struct xy velocity = relative(a, b),
                   travel = {velocity.x * -round.length, velocity.y * -round.length};
-        lanes reach = GET(a_radius) + GET(b_radius), rims = a.of[P2_TURN] + b.of[P2_TURN];
-        struct xy normal = axis_between_points(apart, travel, reach - GET(size) * (float)P2_GRAZE);
+        lanes reach = GET(setup->a_radius) + GET(setup->b_radius),
+              rims = a.of[P2_TURN] + b.of[P2_TURN];
+        struct xy normal =
+            axis_between_points(apart, travel, reach - GET(setup->size) * (float)P2_GRAZE);
         lanes gap = xy_dot(apart, normal) - reach, opening = xy_dot(velocity, normal);
         set_normal(batch, lane, normal, gap, opening, &round);
 
@@ -49,20 +52,28 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
     }
 }
 
+/* Each group of lanes gathers the next one's bodies before it scatters its own, so that the
+ * processor has work while it waits for the impulses. */
 static void solve_discs(struct p2_batches batches, const struct p2_round *round)
 {
     p2_quad *changes = round->records.changes;
     const lanes leak = lanes_of(round->leak);
-    EACH_GROUP_OF_LANES (batches) {
-        prefetch_batch(batch, sizeof(struct p2_disc_batch), offsetof(struct p2_batch, a),
-                       sizeof(struct p2_disc_batch));
-        struct quad a = quad_gather(changes, AT(a)), b = quad_gather(changes, AT(b));
+    struct p2_disc_batch *own = batches.at;
+    struct quad a = quad_gather(changes, own->all.a), b = quad_gather(changes, own->all.b);
+    for (size_t k = 0, last = batches.count * GROUPS - 1; k <= last; k++) {
+        struct p2_batch *batch = &own[k / GROUPS].all;
+        const size_t lane = k % GROUPS * LANES, next = k < last ? k + 1 : k;
+        prefetch_batch(batch, sizeof *own);
         struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
         lanes normal = solve_normal_row(batch, lane, xy_dot(velocity, axis), leak);
         lanes tangent = solve_friction_row(
             batch, lane, xy_cross(axis, velocity) - (a.of[P2_TURN] + b.of[P2_TURN]), GET(normal),
             leak);
+        const struct p2_batch *later = &own[next / GROUPS].all;
+        const struct quad next_a = quad_gather(changes, later->a + next % GROUPS * LANES),
+                          next_b = quad_gather(changes, later->b + next % GROUPS * LANES);
         apply_to_discs(batch, lane, changes, a, b, normal, tangent);
+        a = next_a, b = next_b;
     }
 }
 

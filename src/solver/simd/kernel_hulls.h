@@ -46,9 +46,9 @@ P2_INLINE struct placement place_hulls(const struct p2_batch *batch, size_t lane
                                (velocity.y - b->of[P2_TURN] * offset.x) * round->length},
                               {a_rotation.of[P2_X], a_rotation.of[P2_Y]},
                               {b_rotation.of[P2_X], b_rotation.of[P2_Y]},
-                              GET(a_radius),
-                              GET(b_radius),
-                              GET(size) * (float)P2_GRAZE};
+                              GET(setup->a_radius),
+                              GET(setup->b_radius),
+                              GET(setup->size) * (float)P2_GRAZE};
 }
 
 /* The normal is held still for a round, while a face that turns closes on what lies on it. Returns
@@ -58,13 +58,13 @@ P2_INLINE lanes turning_speed(const struct p2_batch *batch, size_t lane, const s
                               const struct p2_round *round)
 {
     lane_ints of_a = m->a_face > 0;
-    lanes shift = lanes_pick(of_a, GET(b_radius), -GET(a_radius));
+    lanes shift = lanes_pick(of_a, GET(setup->b_radius), -GET(setup->a_radius));
     lanes a_arm = m->a_tangent_arm + shift, b_arm = m->b_tangent_arm + shift;
     lanes face = lanes_pick(of_a, a_spin, b_spin), corner = lanes_pick(of_a, b_spin, a_spin);
     lanes face_arm = lanes_pick(of_a, -a_arm, b_arm), corner_arm = lanes_pick(of_a, -b_arm, a_arm);
     lanes curving = face * (face * face_arm + 2 * (sliding - corner * corner_arm)) +
                     corner * corner * corner_arm;
-    lanes most = GET(size) * ((float)P2_MAX_PUSHED_OVERLAP / round->length);
+    lanes most = GET(setup->size) * ((float)P2_MAX_PUSHED_OVERLAP / round->length);
     return lanes_pick(m->round, (lanes){0},
                       lanes_clamp(curving * (round->length / 2), -most, (lanes){0}));
 }
@@ -92,25 +92,25 @@ P2_INLINE void set_normal_rows(struct p2_batch *batch, size_t lane, const struct
 {
     struct p2_hull_batch *own = (void *)batch;
     const lanes zero = {0};
-    lanes impulses[] = {GET(normal) + lanes_pick(manifold->single, GET(second), zero),
-                        lanes_pick(manifold->single, zero, GET(second))};
-    lanes means[] = {next_mean(GET(mean_normal[0]), impulses[0], round),
-                     next_mean(GET(mean_normal[1]), impulses[1], round)};
+    lanes impulses[] = {GET(normal) + lanes_pick(manifold->single, OWN_GET(second), zero),
+                        lanes_pick(manifold->single, zero, OWN_GET(second))};
+    lanes means[] = {next_mean(GET(setup->mean_normal[0]), impulses[0], round),
+                     next_mean(GET(setup->mean_normal[1]), impulses[1], round)};
     lanes load =
         pushing_load(batch, lane, means[0] + means[1], jamming) * lanes_min(matrix[0], matrix[2]);
     set_block(batch, lane, matrix[0], matrix[1], matrix[2]);
     lanes errors[2], pulls[2];
 #pragma GCC unroll 2
     for (size_t i = 0; i < 2; i++) {
-        errors[i] = speeds[i] + allowed_closing(manifold->gaps[i], GET(size), load, round);
+        errors[i] = speeds[i] + allowed_closing(manifold->gaps[i], GET(setup->size), load, round);
         impulses[i] =
             unloaded(impulses[i], errors[i], i ? OWN_GET(second_mass) : GET(normal_mass), round);
         pulls[i] = normal_pull(means[i], impulses[i], OWN_GET(leak));
     }
     SET(normal, impulses[0]);
-    SET(second, impulses[1]);
-    SET(mean_normal[0], means[0]);
-    SET(mean_normal[1], means[1]);
+    OWN_SET(second, impulses[1]);
+    SET(setup->mean_normal[0], means[0]);
+    SET(setup->mean_normal[1], means[1]);
     SET(target, errors[0] - (matrix[0] * pulls[0] + matrix[1] * pulls[1]));
     OWN_SET(second_target, errors[1] - (matrix[1] * pulls[0] + matrix[2] * pulls[1]));
 }
@@ -145,7 +145,8 @@ P2_INLINE void set_hull_rows(struct p2_batch *batch, size_t lane, struct manifol
     lanes linear = a.of[P2_INVERSE_MASS] + b.of[P2_INVERSE_MASS];
 
     /* A point right at a pivot could give no way at all. */
-    linear = lanes_pick(linear > 0, linear, (ia + ib) * GET(size) * GET(size) * 1e-2F + 1e-30F);
+    linear = lanes_pick(linear > 0, linear,
+                        (ia + ib) * GET(setup->size) * GET(setup->size) * 1e-2F + 1e-30F);
     lanes a_second = m->a_normal_arm + m->spread, b_second = m->b_normal_arm + m->spread;
     const lanes matrix[] = {
         linear + ia * m->a_normal_arm * m->a_normal_arm + ib * m->b_normal_arm * m->b_normal_arm,
@@ -180,14 +181,15 @@ static void prepare_hulls(struct p2_batches batches, const struct p2_round *shar
         }
         collide_chunk(pairs, size);
         EACH_IN_CHUNK (batches) {
-            prefetch_batch(batch, sizeof *own, 0, sizeof *own);
+            prefetch_batch(batch, sizeof *own);
+            prefetch_setup(batch);
             set_hull_rows(batch, lane, &pairs[k].found, a[k], b[k], &round);
         }
         EACH_IN_CHUNK (batches) {
-            const lanes normal = GET(normal) + GET(second);
+            const lanes normal = GET(normal) + OWN_GET(second);
             a[k] = quad_gather(records->changes, AT(a));
             b[k] = quad_gather(records->changes, AT(b));
-            turn_by_normals(batch, lane, &a[k], &b[k], normal, GET(second));
+            turn_by_normals(batch, lane, &a[k], &b[k], normal, OWN_GET(second));
             apply_to_hulls(batch, lane, records->changes, a[k], b[k], normal, GET(tangent));
         }
     }
@@ -198,28 +200,27 @@ static void prepare_hulls(struct p2_batches batches, const struct p2_round *shar
  * second point's. */
 P2_INLINE void solve_block(struct p2_batch *batch, size_t lane, lanes values[2])
 {
-    const struct p2_hull_batch *own = (const void *)batch;
-    lanes kept[] = {GET(normal) * (1 - OWN_GET(leak)), GET(second) * (1 - OWN_GET(leak))};
+    struct p2_hull_batch *own = (void *)batch;
+    lanes kept[] = {GET(normal) * (1 - OWN_GET(leak)), OWN_GET(second) * (1 - OWN_GET(leak))};
     lanes first =
         lanes_min(kept[0], OWN_GET(inverse[0]) * values[0] + OWN_GET(inverse[1]) * values[1]);
     lanes second =
         lanes_min(kept[1], (values[1] - OWN_GET(coupling) * first) * OWN_GET(second_mass));
     first = lanes_min(kept[0], (values[0] - OWN_GET(coupling) * second) * GET(normal_mass));
     kept[0] -= first, kept[1] -= second;
-    values[1] = kept[1] - GET(second);
+    values[1] = kept[1] - OWN_GET(second);
     values[0] = (kept[0] - GET(normal)) + values[1];
     SET(normal, kept[0]);
-    SET(second, kept[1]);
+    OWN_SET(second, kept[1]);
 }
 
 /* Fetches one third of what the next chunk reads of a batch. */
 P2_INLINE void prefetch_next_chunk(const struct p2_hull_batch *own, size_t third)
 {
-    const size_t from = offsetof(struct p2_batch, second),
-                 lines = (offsetof(struct p2_hull_batch, a_hull) - from) / P2_CACHE_LINE + 1;
+    const size_t lines = offsetof(struct p2_hull_batch, a_hull) / P2_CACHE_LINE;
 #pragma GCC unroll 8
     for (size_t line = lines * third / 3; line < lines * (third + 1) / 3; line++)
-        p2_prefetch_at(own, CHUNK / GROUPS * sizeof *own + from + line * P2_CACHE_LINE);
+        p2_prefetch_at(own, CHUNK / GROUPS * sizeof *own + line * P2_CACHE_LINE);
 }
 
 static void solve_hulls(struct p2_batches batches, const struct p2_round *round)
@@ -250,7 +251,7 @@ static void solve_hulls(struct p2_batches batches, const struct p2_round *round)
             lanes slip = tangents[k] + (b[k].of[P2_TURN] * OWN_GET(b_tangent_arm) -
                                         a[k].of[P2_TURN] * OWN_GET(a_tangent_arm));
             tangents[k] =
-                solve_friction_row(batch, lane, slip, GET(normal) + GET(second), OWN_GET(leak));
+                solve_friction_row(batch, lane, slip, GET(normal) + OWN_GET(second), OWN_GET(leak));
         }
         EACH_IN_CHUNK (batches) {
             prefetch_next_chunk(own, 2);

@@ -44,10 +44,10 @@ P2_INLINE void note_start(struct p2_batch *batch, size_t lane, struct xy way, st
 {
     lanes distance = lanes_sqrt(xy_dot(way, way)), inverse = 1 / (distance + 1e-30F);
     struct xy axis = {way.x * inverse, way.y * inverse};
-    SET(start_nx, axis.x);
-    SET(start_ny, axis.y);
-    SET(start_gap,
-        distance - (GET(a_radius) + GET(b_radius)) - xy_dot(velocity, axis) * (round->h / 2));
+    SET(setup->start_nx, axis.x);
+    SET(setup->start_ny, axis.y);
+    SET(setup->start_gap, distance - (GET(setup->a_radius) + GET(setup->b_radius)) -
+                              xy_dot(velocity, axis) * (round->h / 2));
 }
 
 /* Stores the normal, the arms and how far along the link the point is, and returns the gap. A point
@@ -69,7 +69,7 @@ P2_INLINE lanes measure_link(struct p2_batch *batch, size_t lane, struct trio ve
     struct xy normal =
         xy_pick(height < 0, (struct xy){unit.y, -unit.x}, (struct xy){-unit.y, unit.x});
     lanes along = lanes_clamp(position, zero, one),
-          gap = lanes_abs(height) - (GET(a_radius) + GET(b_radius));
+          gap = lanes_abs(height) - (GET(setup->a_radius) + GET(setup->b_radius));
     struct xy velocity = link_velocity(velocities, along);
     SET(nx, normal.x);
     SET(ny, normal.y);
@@ -80,13 +80,13 @@ P2_INLINE lanes measure_link(struct p2_batch *batch, size_t lane, struct trio ve
     lanes later = position - xy_dot(velocity, unit) * inverse_length * round->length;
     lane_ints beside = position == along;
     lane_ints arrives = (lanes_max(position, later) >= 0) & (lanes_min(position, later) <= 1) &
-                        (gap > GET(size) * (float)-P2_GRAZE);
+                        (gap > GET(setup->size) * (float)-P2_GRAZE);
     lane_ints ball = velocities.a.of[P2_LEVER] == 0;
     OWN_SET(along, along);
     OWN_SET(normal_arm, xy_cross(corner, normal));
-    OWN_SET(tangent_arm, lanes_pick(ball, one, xy_dot(corner, normal) + GET(a_radius)));
+    OWN_SET(tangent_arm, lanes_pick(ball, one, xy_dot(corner, normal) + GET(setup->a_radius)));
     gap = lanes_pick(beside | arrives, gap, lanes_of(1e15F));
-    SET(gap, gap);
+    SET(setup->gap, gap);
     return gap;
 }
 

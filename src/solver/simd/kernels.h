@@ -27,19 +27,24 @@ struct p2_lane {
     uint32_t a, b, key;
 };
 
-/* Eight contacts of one kind and one colour. What only a round needs comes first. */
-struct p2_batch {
-    _Alignas(P2_CACHE_LINE / 2) p2_offsets contact;
+/* What only the start and the end of a round need of a batch. It is kept apart, so that the
+ * substeps of a large pile stay in the cache. */
+struct p2_setup {
+    _Alignas(P2_CACHE_LINE) p2_offsets contact;
     p2_floats a_radius, b_radius, size, pushes;
     p2_floats start_nx, start_ny, start_gap; /* of the interval */
     p2_floats gap, mean_normal[2], mean_tangent;
+};
 
-    p2_floats second; /* the impulse at a manifold's second point */
+/* Eight contacts of one kind and one colour. */
+struct p2_batch {
+    struct p2_setup *setup;
+    _Alignas(P2_CACHE_LINE / 2) p2_floats friction;
     p2_offsets a, b;
+    p2_floats normal, tangent;
+    p2_floats a_mass, b_mass, a_inertia; /* inverses */
     p2_floats nx, ny;
     p2_floats target, slip; /* the speeds to cancel, but for the changes of this round */
-    p2_floats friction, normal, tangent;
-    p2_floats a_mass, b_mass, a_inertia; /* inverses */
     p2_floats normal_mass, tangent_mass;
 };
 
@@ -58,11 +63,18 @@ struct p2_link_batch {
 
 struct p2_hull_batch {
     struct p2_batch all;
+    p2_floats second; /* the impulse at a manifold's second point */
     p2_floats b_inertia, a_normal_arm, a_tangent_arm, b_normal_arm, b_tangent_arm, spread;
     p2_floats second_target, second_mass, coupling, inverse[2]; /* the first row of K's inverse */
     p2_floats leak;
     const void *a_hull[P2_BATCH], *b_hull[P2_BATCH];
 };
+
+/* Whether the batches of a kind are hull batches. */
+static inline bool p2_has_two_points(uint32_t kind)
+{
+    return kind == P2_HULL_CONTACT || kind == P2_FIXED_CONTACT;
+}
 
 /* A ball of each of eight chains, and the link from each to the ball in the next row. Where a chain
  * ends or has snapped, the lane has no compliance, direction or impulse. A large net outgrows the
@@ -136,6 +148,7 @@ struct p2_round {
  * storing them goes through the contacts' own records from end to end. */
 struct p2_listed_batch {
     struct p2_batch *batch;
+    struct p2_setup *setup;
     uint32_t first_lane;
     uint8_t kind;
     uint8_t risky; /* once stored, a bit for each contact whose paths may overlap too deeply */
