@@ -199,3 +199,20 @@ TEST(a_linkage_that_folds_flat_keeps_its_energy)
         CHECK_AT_MOST(-drift.least, 5e-3 * fall_of_a_metre);
     }
 }
+
+TEST(a_crank_and_piston_that_coasts_fast_gains_no_energy)
+{
+    for (int spin = 300; spin <= 900; spin += 300) {
+        phys2d_level *level = scene(
+            "world 20 20 gravity=0,0\nball 5 5 radius=1.2 mass=5 spin=%d hits=none name=crank\n"
+            "segment 6 5 9 5 mass=1 hits=none name=rod\nball 9 5 radius=0.3 mass=2 hits=none "
+            "name=piston\n"
+            "hinge crank 5 5\nhinge rod crank 6 5\nhinge piston rod 9 5\nslider piston 1 0",
+            spin);
+        scene_run(level, 0.5);
+        const double energy = scene_stats(level).energy;
+        const struct drift drift = drift_over(level, 4);
+        CHECK_AT_MOST(drift.most, 2e-4 * energy);
+        CHECK_AT_MOST(-drift.least, 1e-3 * energy);
+    }
+}

@@ -36,7 +36,7 @@ static wide load_nodes(const struct work *work)
         node->inertia = wide_pick(inverse.y > 0, 1 / inverse.y, wide_of(IMMOBILE));
         node->rim = other.x;
         node->per_rim = 1 / other.x;
-        node->moment = node->pull = wide_of(0);
+        node->moment = node->pull = node->trend[0] = node->trend[1] = node->trend[2] = wide_of(0);
         mass += wide_pick(inverse.x > 0, node->mass, other.y);
     }
     return mass;

@@ -19,6 +19,7 @@ struct node {
     wide angle, spin;
     wide rim, per_rim;
     wide applied[3];         /* the change that its joints' impulses make in a substep */
+    wide trend[3];           /* by how much that grew in the last substep */
     wide mass, inertia;      /* all but infinite for what cannot move or turn */
     wide moment;             /* N m: its joints' forces times their arms */
     wide pull;               /* N/m: those forces over the lengths that turn them */

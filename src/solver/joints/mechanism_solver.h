@@ -152,6 +152,9 @@ static void apply(const struct work *shared)
         const wide x = column->value[0], y = column->value[1], spin = column->value[2];
         const wide gains[] = {x - node->applied[0], y - node->applied[1], spin - node->applied[2]};
         node->applied[0] = x, node->applied[1] = y, node->applied[2] = spin;
+        node->trend[2] = gains[2];
+        if (!ONLY_TWIGS)
+            node->trend[0] = gains[0], node->trend[1] = gains[1];
         node->moment = node->pull = wide_of(0);
         change_members(changes, node, gains[0], gains[1], gains[2]);
     }

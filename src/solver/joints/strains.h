@@ -26,6 +26,8 @@ P2_INLINE void set_turning(const struct work *work, struct motion *motion)
                                  motion->free[2] - rate * turn * (real)(1.0 / 6)};
 }
 
+/* The velocities after the kick are extrapolated from the last two substeps. From the last alone
+ * they would lag, and a fast machine would gain energy in every turn. */
 static void find_motions(const struct work *shared)
 {
     const struct work copy = *shared, *work = &copy;
@@ -41,6 +43,9 @@ static void find_motions(const struct work *shared)
         motion->free[0] = end->velocity.x - node->applied[0];
         motion->free[1] = end->velocity.y - node->applied[1];
         motion->free[2] = end->spin - node->applied[2];
+        end->spin += node->trend[2];
+        if (!ONLY_TWIGS)
+            end->velocity = wide_add(end->velocity, (wide_vec){node->trend[0], node->trend[1]});
     }
     if (!ONLY_TWIGS)
         find_positions(work);
