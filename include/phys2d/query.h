@@ -82,9 +82,9 @@ typedef struct phys2d_stats {
 PHYS2D_API phys2d_meeting_kind phys2d_segments_meet(phys2d_vec a, phys2d_vec b, phys2d_vec c,
                                                     phys2d_vec d, phys2d_vec *point);
 
-/* Visits each pair of edges of different bodies that meet, walls, arcs, the two bodies of a joint
- * and two links that share a ball aside, in order of a, a_edge, b and b_edge. Fails with
- * PHYS2D_ERR_MEMORY before any visit. */
+/* Visits each pair of edges of different bodies that meet, walls, arcs, bodies that joints keep
+ * from hitting each other and two links that share a ball aside, in order of a, a_edge, b and
+ * b_edge. Fails with PHYS2D_ERR_MEMORY before any visit. */
 PHYS2D_API phys2d_status phys2d_world_meetings(const phys2d_world *world,
                                                phys2d_meeting_visitor *visit, void *context);
 

@@ -3,6 +3,7 @@
 #define P2_RESTITUTION_H
 
 #include "collision/surfaces.h"
+#include "motion/joints.h"
 
 /* The flags of a pair's two sides, over their bodies that can move. */
 struct p2_sides {
@@ -54,9 +55,20 @@ static inline double p2_min_rebound(const struct p2_bodies *bodies, const struct
     return pressure * bodies->dt / 2 * (p2_is_elastic(pair) ? P2_ELASTIC_THRESHOLD : 1);
 }
 
+/* Whether a body is part of a rope, a cloth or a ragdoll, which gives way where it is struck. Other
+ * links and joints can put much more mass behind that point than the contact's spring suits, and
+ * the solver would throw it back. */
+static inline bool p2_is_limp(const struct p2_bodies *bodies, uint32_t body)
+{
+    const struct p2_range own = p2_joints_of(bodies, body);
+    if (own.first < own.end)
+        return bodies->joints.at[bodies->joints_by_body.at[own.first]].limp;
+    return (p2_flags_of(bodies, body) & (P2_LINKED | P2_KNOT)) == (P2_LINKED | P2_KNOT);
+}
+
 /* Outside a pile it is the speed that gives the slowest rebound. A body does not bounce on a pile
  * unless it strikes hard, and two bodies of a pile do not bounce at all, as long as the solver can
- * follow their speed. Nor does what has no bounce and has links. */
+ * follow their speed. Nor does what has no bounce and is limp. */
 static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
                                               const struct p2_pair *pair, struct p2_sides sides,
                                               double pressure)
@@ -65,7 +77,9 @@ static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
     double rebound = p2_min_rebound(bodies, pair, pressure);
     if (pair->surface & P2_BUMPER)
         return rebound;
-    if (pair->bounce == 0 && (sides.either & P2_LINKED))
+    if (pair->bounce == 0 && (sides.either & P2_LINKED) &&
+        ((sides.either & P2_IN_PILE) || p2_is_limp(bodies, pair->bodies[0]) ||
+         p2_is_limp(bodies, pair->bodies[1])))
         return limit * P2_MAX_SLICES;
     if (!((p2_is_elastic(pair) ? sides.both : sides.either) & P2_IN_PILE))
         return rebound / p2_max(pair->bounce, P2_MIN_RESTITUTION);

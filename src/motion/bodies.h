@@ -11,7 +11,7 @@
 #include "base/thread_pool.h"
 #include "geometry/time_of_impact.h"
 #include "motion/tuning.h"
-#include "world/world.h"
+#include "world/pins.h"
 
 /* Bits of a state's flags, above those that the world keeps. */
 enum {
@@ -103,7 +103,8 @@ struct p2_joint_state {
     float agility;  /* 1/(kg m²): the greatest inverse inertia of a body that it lets swing */
     bool swings[2]; /* whether its anchor moves as that body turns */
     bool snapped;
-    bool looped;    /* its mechanism has a closed loop */
+    bool looped; /* its mechanism has a closed loop */
+    bool limp;   /* its mechanism is a free tree of more than a few like bodies and plain hinges */
     bool has_motor; /* of its own, or for one of its bodies */
     vec axis;       /* a plain hinge has none of these three */
     double angle, length;
@@ -146,6 +147,7 @@ struct p2_bodies {
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */
     phys2d_counters counters; /* the world's, with this tick's added */
+    struct p2_pins pins;
     P2_DECLARE_ARRAYS(P2_BODIES_ARRAYS)
 };
 

@@ -55,7 +55,7 @@ bool p2_load_joints(struct p2_bodies *bodies)
     if (!P2_RESIZE(bodies->joints_by_body, 2 * count) ||
         !P2_RESIZE(bodies->joined_by_body, count ? 2 * count + 4 : 0) ||
         !P2_RESIZE(bodies->joint_starts, count ? (size_t)bodies->ground + 3 : 0) ||
-        !P2_RESIZE(bodies->joints, count))
+        !P2_RESIZE(bodies->joints, count) || !p2_find_pins(&bodies->pins, bodies->world))
         return false;
     P2_ZERO(bodies->joint_starts);
     P2_FILL_NONE(bodies->joined_by_body);

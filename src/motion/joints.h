@@ -39,8 +39,8 @@ static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint3
     return (struct p2_range){bodies->joint_starts.at[body], bodies->joint_starts.at[body + 1]};
 }
 
-/* Whether a joint keeps two bodies from hitting each other. Neither is the ground, and there must
- * be joints. It reads up to four indices past those of a. */
+/* Whether a joint or a pin keeps two bodies from hitting each other. Neither is the ground, and
+ * there must be joints. It reads up to four indices past those of a. */
 P2_INLINE bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
 {
     typedef int32_t four __attribute__((vector_size(16)));
@@ -54,7 +54,10 @@ P2_INLINE bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_
         at += 4;
     } while (at < end);
     const p2_axis_bits halves = (p2_axis_bits)found;
-    return (halves[0] | halves[1]) != 0;
+    return (halves[0] | halves[1]) != 0 ||
+           (bodies->pins.of_slot.count > 0 &&
+            p2_share_pin(&bodies->pins, bodies->world, p2_properties_of(bodies, a).slot,
+                         p2_properties_of(bodies, b).slot));
 }
 
 static inline bool p2_is_awake(const struct p2_bodies *bodies, uint32_t body)

@@ -2,12 +2,14 @@
  * Memory is linear in the edges, however many pairs there are. */
 #include "query/pairs.h"
 #include "query/strip_tree.h"
+#include "world/pins.h"
 
 #include <phys2d/query.h>
 
 struct search {
     const phys2d_world *world;
     struct p2_strip_tree index;
+    struct p2_pins pins;
     p2_indices near; /* candidates for the current entry */
 };
 
@@ -28,13 +30,15 @@ static bool has_edges(const phys2d_world *world, uint32_t slot)
 static bool begin(struct search *search)
 {
     return p2_strip_tree_build(&search->index, search->world, has_edges) &&
-           P2_RESERVE(search->near, search->index.entries.count);
+           P2_RESERVE(search->near, search->index.entries.count) &&
+           p2_find_pins(&search->pins, search->world);
 }
 
 static void end(struct search *search)
 {
     p2_strip_tree_free(&search->index);
     P2_FREE(search->near);
+    p2_pins_free(&search->pins);
 }
 
 static bool misses_strip(const struct probe *probe, const struct p2_strip_node *node)
@@ -88,7 +92,8 @@ static void find_near(struct search *search, const struct p2_strip_entry *entry)
             if (index->entries.at[i].rank > entry->rank && other->body != body &&
                 p2_aabbs_overlap(probe.box, p2_segment_aabb(other->a, other->b, 0)) &&
                 !share_a_ball(search->world, body, other->body) &&
-                !p2_are_jointed(search->world, body, other->body))
+                !p2_are_jointed(search->world, body, other->body) &&
+                !p2_share_pin(&search->pins, search->world, body, other->body))
                 search->near.at[search->near.count++] = i;
         }
         g++;

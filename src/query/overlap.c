@@ -5,11 +5,13 @@
  * worst so far, which is what makes thousands of balls on one spot cheap. */
 #include "query/pairs.h"
 #include "query/strip_tree.h"
+#include "world/pins.h"
 #include "world/traits.h"
 
 struct search {
     const phys2d_world *world;
     struct p2_strip_tree index;
+    struct p2_pins pins;
     P2_ARRAY(uint64_t) linked; /* sorted pair_keys of the balls that a rigid link joins */
     double worst;
 };
@@ -58,7 +60,8 @@ static bool can_hit(const struct search *search, uint32_t ball, uint32_t other)
         return false;
     if (body->kind != PHYS2D_LINK)
         return other != ball && !are_linked(search, ball, other) &&
-               !p2_are_jointed(search->world, ball, other);
+               !p2_are_jointed(search->world, ball, other) &&
+               !p2_share_pin(&search->pins, search->world, ball, other);
     const struct p2_link *link = &search->world->links.at[body->index];
     return link->a != ball && link->b != ball;
 }
@@ -137,8 +140,9 @@ static void search_about(struct search *search, const struct p2_strip_entry *bal
 bool p2_worst_overlap(const phys2d_world *world, double *overlap)
 {
     struct search search = {.world = world};
-    bool ready = world->balls.count == 0 ||
-                 (p2_strip_tree_build(&search.index, world, p2_can_be_hit) && list_linked(&search));
+    bool ready =
+        world->balls.count == 0 || (p2_strip_tree_build(&search.index, world, p2_can_be_hit) &&
+                                    list_linked(&search) && p2_find_pins(&search.pins, world));
     for (size_t i = 0; ready && i < search.index.entries.count; i++) {
         const struct p2_strip_entry *entry = &search.index.entries.at[i];
         if (world->bodies.at[entry->piece.body].kind == PHYS2D_BALL)
@@ -147,5 +151,6 @@ bool p2_worst_overlap(const phys2d_world *world, double *overlap)
     *overlap = search.worst;
     p2_strip_tree_free(&search.index);
     P2_FREE(search.linked);
+    p2_pins_free(&search.pins);
     return ready;
 }

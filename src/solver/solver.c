@@ -13,8 +13,7 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
     solver->set_count = 0;
 
     p2_fill_bytes(solver->groups, 0, sizeof solver->groups);
-    if (!p2_find_mechanisms(&solver->mechanisms, solver->bodies) ||
-        !p2_find_islands(&solver->islands, solver->bodies, contacts))
+    if (!p2_find_islands(&solver->islands, solver->bodies, contacts))
         return false;
     if (solver->islands.all.count == 0)
         return true;

@@ -40,6 +40,7 @@ void p2_scratch_destroy(struct p2_scratch *scratch)
 {
     p2_thread_pool_destroy(scratch->bodies.pool);
     P2_FREE_ARRAYS(P2_BODIES_ARRAYS, &scratch->bodies);
+    p2_pins_free(&scratch->bodies.pins);
     P2_FREE_ARRAYS(P2_SHAPES_ARRAYS, &scratch->shapes);
     p2_broad_phase_free(&scratch->broad);
     p2_contacts_free(&scratch->contacts);

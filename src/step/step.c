@@ -70,7 +70,9 @@ static bool advance(phys2d_world *world)
 {
     struct p2_scratch *scratch = world->scratch;
     world->visits.count = 0;
-    return p2_bodies_load(&scratch->bodies, world) && find_contacts(scratch) &&
+    return p2_bodies_load(&scratch->bodies, world) &&
+           p2_find_mechanisms(&scratch->solver.mechanisms, &scratch->bodies) &&
+           find_contacts(scratch) &&
            (!wake_or_open(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
            p2_solver_begin(&scratch->solver, &scratch->shapes, &scratch->contacts) &&
            p2_run_events(&scratch->loop, &scratch->broad, &scratch->solver) &&

@@ -1,6 +1,7 @@
 #include "world/filled.h"
 #include "geometry/polygon.h"
 #include "world/filter.h"
+#include "world/pins.h"
 
 /* A solid ball or outline, by the points of its core. */
 struct occupant {
@@ -154,14 +155,17 @@ static bool reaches_out(const phys2d_world *world, const struct occupant *body,
 bool p2_visit_buried(const phys2d_world *world, p2_buried_visitor *visit, void *context)
 {
     struct p2_tree tree = {0};
-    bool ready = world->filled == 0 || index_polygons(world, &tree);
+    struct p2_pins pins = {0};
+    bool ready = world->filled == 0 || (index_polygons(world, &tree) && p2_find_pins(&pins, world));
     for (size_t i = 0; ready && world->filled > 0 && i < world->balls.count + world->outlines.count;
          i++) {
         struct occupant body = occupant_at(world, i), polygon;
-        if (find_holder(world, &tree, &body, &polygon) && !reaches_out(world, &body, &polygon))
+        if (find_holder(world, &tree, &body, &polygon) && !reaches_out(world, &body, &polygon) &&
+            !p2_share_pin(&pins, world, body.slot, polygon.slot))
             visit(context, p2_id_of(world, body.slot), p2_id_of(world, polygon.slot));
     }
     p2_tree_free(&tree);
+    p2_pins_free(&pins);
     return ready;
 }
 

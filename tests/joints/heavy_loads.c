@@ -216,3 +216,28 @@ TEST(a_crank_and_piston_that_coasts_fast_gains_no_energy)
         CHECK_AT_MOST(-drift.least, 1e-3 * energy);
     }
 }
+
+/* Each has one way to move, which the blow ends, and much more mass than the body that is struck.
+ */
+TEST(a_machine_with_no_bounce_stops_dead)
+{
+    static const char *const machines[] = {
+        "segment 10 10 12 10 mass=1 spin=3 velocity=0,3 name=a\nhinge a 10 10\nball 10.2 10.5 "
+        "radius=0.2 fixed",
+        "segment 10 10 12 10 mass=1 spin=3 velocity=0,3 name=a\nhinge a 10 10\nball 10.5 11 "
+        "radius=0.2 fixed\n"
+        "ball 12 10 radius=0.2 mass=50 velocity=0,6 name=head\nweld head a",
+        "segment 8 10 10 10 mass=1 velocity=3,0 name=a\nsegment 6 10 8 10 mass=30 velocity=3,0 "
+        "name=b\n"
+        "hinge b a 8 10\nsegment 12 0 12 20",
+        "ball 10 10 mass=0.1 velocity=3,0 name=a\nball 8 10 mass=20 velocity=3,0 name=b\nlink b "
+        "a\nsegment 12 0 12 20"};
+    for (size_t i = 0; i < sizeof machines / sizeof *machines; i++) {
+        phys2d_level *level = scene("world 20 20 gravity=0,0\ndefault segment bounce=0 friction=0\n"
+                                    "default ball bounce=0 friction=0\n%s",
+                                    machines[i]);
+        const double energy = scene_stats(level).energy;
+        scene_run(level, 2);
+        CHECK_AT_MOST(scene_stats(level).energy, 1e-4 * energy);
+    }
+}

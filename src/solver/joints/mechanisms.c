@@ -193,9 +193,10 @@ static bool fits_floats(const struct p2_mechanisms *mechanisms,
     return mass * mobility <= MOST_RATIO && mass * longest_square <= MOST_MOMENT;
 }
 
-/* All that cannot move counts as one more body, and a pivot as a joint to it. */
-static void note_loops(const struct p2_mechanisms *mechanisms, const struct p2_mechanism *mechanism,
-                       const struct p2_bodies *bodies)
+/* In looking for a loop, all that cannot move counts as one more body, and a pivot as a joint to
+ * it. */
+static void tell_joints(const struct p2_mechanisms *mechanisms,
+                        const struct p2_mechanism *mechanism, const struct p2_bodies *bodies)
 {
     const struct p2_range nodes = mechanism->nodes, edges = mechanism->edges;
     uint32_t inner = 0, outer = 0;
@@ -203,9 +204,11 @@ static void note_loops(const struct p2_mechanisms *mechanisms, const struct p2_m
         ++*(mechanisms->edges.at[i].block == P2_NONE ? &outer : &inner);
     for (uint32_t i = nodes.first; i < nodes.end; i++)
         outer += (p2_flags_of(bodies, mechanisms->bodies.at[i]) & P2_PIVOTED) != 0;
-    for (uint32_t i = edges.first; i < edges.end; i++)
-        bodies->joints.at[mechanisms->joints.at[i]].looped =
-            outer > 1 || inner >= nodes.end - nodes.first;
+    for (uint32_t i = edges.first; i < edges.end; i++) {
+        struct p2_joint_state *joint = &bodies->joints.at[mechanisms->joints.at[i]];
+        joint->looped = outer > 1 || inner >= nodes.end - nodes.first;
+        joint->limp = mechanism->precision == P2_IN_FLOATS && inner >= P2_SHORTEST_ROPE;
+    }
 }
 
 static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies,
@@ -229,7 +232,7 @@ static bool add_mechanism(struct p2_mechanisms *mechanisms, const struct p2_bodi
     mechanism.blocks.end = (uint32_t)mechanisms->rows.count;
     mechanism.precision =
         fits_floats(mechanisms, &mechanism, bodies) ? P2_IN_FLOATS : P2_IN_DOUBLES;
-    note_loops(mechanisms, &mechanism, bodies);
+    tell_joints(mechanisms, &mechanism, bodies);
     return P2_PUSH(mechanisms->all, mechanism);
 }
 
