@@ -19,9 +19,10 @@ static vec doubled_centre(const struct p2_tree_node *leaf)
     return vec_add(leaf->box.low, leaf->box.high);
 }
 
-/* Moves the leaves on one side of the middle of the longer axis to the front, and counts them. */
-static size_t split(struct p2_tree_node *leaves, size_t count)
+size_t p2_tree_split(struct p2_tree_node *leaves, size_t count, int depth)
 {
+    if (depth >= DEEPEST_SPATIAL_SPLIT)
+        return count / 2;
     struct p2_aabb centres = {doubled_centre(leaves), doubled_centre(leaves)};
     for (size_t i = 1; i < count; i++) {
         vec centre = doubled_centre(&leaves[i]);
@@ -47,7 +48,7 @@ static struct p2_aabb build_subtree(struct p2_tree *tree, struct p2_tree_node *l
     struct p2_tree_node *node = &tree->nodes.at[tree->nodes.count++];
     *node = leaves[0];
     if (count > 1) {
-        size_t front = depth < DEEPEST_SPATIAL_SPLIT ? split(leaves, count) : count / 2;
+        size_t front = p2_tree_split(leaves, count, depth);
         struct p2_aabb first = build_subtree(tree, leaves, front, depth + 1);
         node->box =
             p2_aabb_union(first, build_subtree(tree, leaves + front, count - front, depth + 1));

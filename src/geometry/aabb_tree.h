@@ -26,6 +26,10 @@ bool p2_tree_add(struct p2_tree *tree, struct p2_aabb box, uint32_t item);
 bool p2_tree_build(struct p2_tree *tree);
 void p2_tree_free(struct p2_tree *tree);
 
+/* Divides two or more leaves between the children of a branch at some depth. It moves those on one
+ * side of the middle of the longer axis to the front, and counts them. Neither child is empty. */
+size_t p2_tree_split(struct p2_tree_node *leaves, size_t count, int depth);
+
 /* The next item whose AABB overlaps `box`, or P2_NONE after the last. *cursor starts at 0. */
 static inline uint32_t p2_tree_next(const struct p2_tree *tree, struct p2_aabb box,
                                     uint32_t *cursor)
