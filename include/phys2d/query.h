@@ -1,5 +1,6 @@
 /* Questions about a world: what meets, what is where, and the sums that mechanics conserves.
- * None of them changes the world. They take an arc for 256 chords to the circle. */
+ * None of them changes the world. The nearest body, casts and areas take an arc for the true curve,
+ * and the figures of overlap for 256 chords to the circle. */
 #ifndef PHYS2D_QUERY_H
 #define PHYS2D_QUERY_H
 
@@ -91,8 +92,8 @@ PHYS2D_API phys2d_status phys2d_world_meetings(const phys2d_world *world,
 /* The body whose surface is nearest to a point and at most `reach` metres off, or the zero id.
  * A reach of 0 finds what is at the point; of several there, the one of least radius. A polygon is
  * hollow unless filled. Stores the distance, 0 from inside, if a body is found and distance is not
- * NULL. This call and the next two search an AABB tree if there are many between two changes, and
- * otherwise look at every body. */
+ * NULL. This call and the next two share an AABB tree. The first search builds it, and later ones
+ * update only what has moved or changed. Without memory for it, this call looks at every body. */
 PHYS2D_API phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec point, double reach,
                                          unsigned which, double *distance);
 
@@ -100,7 +101,7 @@ PHYS2D_API phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec p
  * fail with PHYS2D_ERR_RANGE or PHYS2D_ERR_MEMORY. */
 
 /* Fills *hit with the first body on the ray between two points. It leaves out any ball, edge or
- * filled polygon that the ray starts within. */
+ * filled polygon that the ray starts within, and meets such an arc only on coming back into it. */
 PHYS2D_API phys2d_status phys2d_world_cast(const phys2d_world *world, phys2d_vec from,
                                            phys2d_vec to, unsigned which, uint64_t layers,
                                            phys2d_hit *hit);

@@ -2,6 +2,7 @@
 #include "base/record.h"
 #include "geometry/segments.h"
 #include "geometry/time_of_impact.h"
+#include "query/band.h"
 #include "query/search.h"
 #include "world/filled.h"
 
@@ -12,24 +13,32 @@ struct meeting {
     vec normal;
 };
 
+static const struct meeting no_meeting = {INFINITY, {0, 0}};
+
 struct ray {
     const phys2d_world *world;
     struct p2_search_filter filter;
     vec from, to, direction;
+    vec inverse;   /* of each component of the direction, kept finite */
     double length; /* m */
     struct meeting nearest;
-    uint32_t slot, rank; /* of the piece that it meets there */
+    uint32_t slot, part; /* that it meets there */
+    double limit;        /* m: the distance by which that meeting is compared with others */
 };
 
-static bool ray_may_meet(const struct ray *ray, struct p2_aabb box)
+/* The slab test: how far along the ray it enters a box, or INFINITY. The box is widened by more
+ * than the rounding, and the result is never greater for a box that holds another. */
+static double entry_into(const void *context, struct p2_aabb box)
 {
-    vec half = vec_scale(vec_sub(box.high, box.low), 0.5);
-    vec middle = vec_sub(vec_add(box.low, half), ray->from);
-    double slack = 1e-14 * (fabs(middle.x) + fabs(middle.y) + fabs(box.low.x) + fabs(box.low.y));
-    vec end = vec_mul_add(ray->from, ray->direction, ray->nearest.distance + slack);
-    return p2_aabbs_overlap(box, p2_segment_aabb(ray->from, end, slack)) &&
-           fabs(vec_cross(ray->direction, middle)) <=
-               fabs(ray->direction.y) * half.x + fabs(ray->direction.x) * half.y + slack;
+    const struct ray *ray = context;
+    const double slack = 1e-14 * (p2_max(-box.low.x, box.high.x) + p2_max(-box.low.y, box.high.y) +
+                                  (fabs(ray->from.x) + fabs(ray->from.y)));
+    const vec low = vec_sub(box.low, ray->from), high = vec_sub(box.high, ray->from);
+    const struct p2_aabb slabs = p2_segment_aabb(
+        (vec){(low.x - slack) * ray->inverse.x, (low.y - slack) * ray->inverse.y},
+        (vec){(high.x + slack) * ray->inverse.x, (high.y + slack) * ray->inverse.y}, 0);
+    const double entry = p2_max(p2_max(slabs.low.x, slabs.low.y), 0);
+    return entry <= p2_min(slabs.high.x, slabs.high.y) ? entry : INFINITY;
 }
 
 /* An end of no radius is met only by a ray that runs right through it. */
@@ -67,38 +76,83 @@ static struct meeting nearer(struct meeting first, struct meeting second)
     return second.distance < first.distance ? second : first;
 }
 
-/* Of two pieces at one distance, the one that was added first wins. */
-static bool cast_at(void *context, const struct p2_piece *piece, uint32_t rank)
+static struct meeting meet_piece(const struct ray *ray, struct p2_piece piece)
+{
+    if (vec_length(p2_from_segment(piece.a, piece.b, ray->from)) <= piece.radius)
+        return no_meeting;
+    const struct meeting face = meet_face(ray, &piece);
+    if (piece.radius == 0 && face.distance < INFINITY)
+        return face;
+    return nearer(
+        face, nearer(meet_end(ray, piece.a, piece.radius), meet_end(ray, piece.b, piece.radius)));
+}
+
+/* `side` is 1 for the outer face, which a ray meets as it enters a circle, and -1 for the inner,
+ * which it meets as it leaves one. */
+static struct meeting meet_band_face(const struct ray *ray, struct p2_band band, double side)
+{
+    const vec start = vec_sub(ray->from, band.centre);
+    const double radius = band.arc.radius + side * band.radius;
+    const double ahead = -vec_dot(start, ray->direction), miss = vec_cross(ray->direction, start);
+    const double height = vec_length(start) - band.arc.radius;
+    const bool clear = side * height > band.radius;
+    if (radius <= 0 || fabs(miss) > radius || !(side > 0 ? clear && ahead > 0 : clear || ahead > 0))
+        return no_meeting;
+    const double past = -side * sqrt((radius - miss) * (radius + miss));
+    const vec arm = vec_mul_add(vec_scale(ray->direction, past), vec_perp(ray->direction), miss);
+    if (!p2_band_spans(band, arm))
+        return no_meeting;
+    return (struct meeting){p2_max(ahead + past, 0), vec_unit(vec_scale(arm, side), arm)};
+}
+
+/* A ray that starts within a band may leave it and meet it again. From there it can also come upon
+ * the half of a round end that lies buried in the band, which does not count. */
+static struct meeting meet_band(const struct ray *ray, struct p2_band band)
+{
+    struct meeting first = nearer(meet_band_face(ray, band, 1), meet_band_face(ray, band, -1));
+    const bool within = p2_band_distance(band, ray->from) <= band.radius;
+    for (int i = 0; i < 2 && !p2_is_whole_circle(band.arc); i++) {
+        const struct meeting end = meet_end(ray, p2_band_end(band, i), band.radius);
+        const vec point = vec_mul_add(ray->from, ray->direction, p2_min(end.distance, ray->length));
+        if (!within ||
+            (end.distance > 0 && p2_band_distance(band, point) >= band.radius * (1 - 1e-9)))
+            first = nearer(first, end);
+    }
+    return first;
+}
+
+/* Of two parts at one distance, the one that was added first wins. */
+static bool wins(const struct ray *ray, double distance, uint32_t slot, uint32_t part)
+{
+    if (distance != ray->limit || ray->slot == P2_NONE)
+        return distance <= ray->limit;
+    return slot == ray->slot ? part < ray->part
+                             : p2_rank_of(ray->world, slot) < p2_rank_of(ray->world, ray->slot);
+}
+
+/* Rounding may put a meeting just short of its part's box. It then counts as at the box, or else
+ * the order of the search would decide whether it is found. */
+static bool cast_at(void *context, uint32_t slot, uint32_t part, struct p2_aabb box)
 {
     struct ray *ray = context;
-    if (!ray_may_meet(ray, p2_piece_aabb(piece)) || piece->edge == P2_NONE ||
-        !p2_passes(ray->world, piece->body, ray->filter) ||
-        vec_length(p2_from_segment(piece->a, piece->b, ray->from)) <= piece->radius)
+    const phys2d_world *world = ray->world;
+    if (part == P2_INSIDE || !p2_passes(world, slot, ray->filter))
         return true;
-    struct meeting first = meet_face(ray, piece);
-    if (piece->radius > 0 || first.distance == INFINITY)
-        first = nearer(first, nearer(meet_end(ray, piece->a, piece->radius),
-                                     meet_end(ray, piece->b, piece->radius)));
-    const bool wins = first.distance < ray->nearest.distance ||
-                      (first.distance == ray->nearest.distance && rank < ray->rank);
-    if (wins && !p2_fills(ray->world, piece->body, ray->from)) {
+    const struct meeting first = part == P2_CURVE ? meet_band(ray, p2_band_of(world, slot))
+                                                  : meet_piece(ray, p2_piece_at(world, slot, part));
+    const double distance = p2_max(first.distance, entry_into(ray, box));
+    if (wins(ray, distance, slot, part) && !p2_fills(world, slot, ray->from)) {
         ray->nearest = first;
-        ray->slot = piece->body;
-        ray->rank = rank;
+        ray->slot = slot;
+        ray->part = part;
+        ray->limit = distance;
     }
     return true;
 }
 
-static void search_tree(struct ray *ray)
+static double finite_inverse(double value)
 {
-    const struct p2_tree *tree = &ray->world->piece_tree;
-    for (uint32_t i = 0; i < tree->nodes.count;) {
-        const struct p2_tree_node *node = &tree->nodes.at[i];
-        const bool near = ray_may_meet(ray, node->box);
-        i = near ? i + 1 : node->skip;
-        if (near && node->item != P2_NONE)
-            cast_at(ray, &ray->world->indexed_pieces.at[node->item], node->item);
-    }
+    return fabs(value) > 1e-290 ? 1 / value : 1e290;
 }
 
 phys2d_status phys2d_world_cast(const phys2d_world *world, phys2d_vec from, phys2d_vec to,
@@ -107,13 +161,19 @@ phys2d_status phys2d_world_cast(const phys2d_world *world, phys2d_vec from, phys
     if (!world || !hit || !p2_can_search_between(from, to))
         return PHYS2D_ERR_RANGE;
     const double length = vec_length(vec_sub(to, from));
-    struct ray ray = {
-        world,  {which, layers},  from,    to,     vec_unit(vec_sub(to, from), (vec){1, 0}),
-        length, {length, {0, 0}}, P2_NONE, P2_NONE};
-    if (p2_index_if_worthwhile(world))
-        search_tree(&ray);
-    else
-        p2_scan_pieces(world, cast_at, &ray);
+    const vec direction = vec_unit(vec_sub(to, from), (vec){1, 0});
+    struct ray ray = {.world = world,
+                      .filter = {which, layers},
+                      .from = from,
+                      .to = to,
+                      .direction = direction,
+                      .inverse = {finite_inverse(direction.x), finite_inverse(direction.y)},
+                      .length = length,
+                      .nearest = {length, {0, 0}},
+                      .slot = P2_NONE,
+                      .limit = length};
+    if (!p2_search(world, (struct p2_search){entry_into, cast_at, &ray, &ray.limit}))
+        return PHYS2D_ERR_MEMORY;
     phys2d_hit found = {sizeof found, {0}, to, ray.nearest.normal, ray.nearest.distance};
     if (ray.slot != P2_NONE) {
         found.body = p2_id_of(world, ray.slot);

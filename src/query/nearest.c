@@ -1,5 +1,5 @@
-/* The body at or near a point. A pass over the bodies and a search of the tree give one answer. */
-#include "query/piece.h"
+/* The body at or near a point. */
+#include "query/band.h"
 #include "query/search.h"
 #include "world/filled.h"
 
@@ -7,7 +7,6 @@
 
 struct candidate {
     uint32_t slot;
-    uint32_t rank; /* rises with the order of adding, which breaks the last tie */
     double distance, radius;
 };
 
@@ -15,83 +14,66 @@ struct search {
     const phys2d_world *world;
     vec point;
     unsigned which;
+    bool in_order; /* the bodies come in the order of adding, and have no ranks */
     struct candidate best;
 };
 
-static bool is_better(struct candidate a, struct candidate b)
+/* The least radius breaks a tie, and then the order of adding. */
+static bool is_better(const struct search *search, struct candidate next)
 {
-    if (a.distance != b.distance)
-        return a.distance < b.distance;
-    return a.radius != b.radius ? a.radius < b.radius : a.rank < b.rank;
+    const struct candidate best = search->best;
+    if (next.distance != best.distance)
+        return next.distance < best.distance;
+    if (next.radius != best.radius)
+        return next.radius < best.radius;
+    return !search->in_order &&
+           p2_rank_of(search->world, next.slot) < p2_rank_of(search->world, best.slot);
 }
 
-static struct candidate inside_of(const phys2d_world *world, uint32_t slot, uint32_t rank)
+static struct candidate surface_of(uint32_t slot, double from_core, double radius)
 {
-    return (struct candidate){slot, rank, 0,
-                              world->outlines.at[world->bodies.at[slot].index].extent};
+    return (struct candidate){slot, p2_max(from_core - radius, 0), radius};
 }
 
-static struct candidate surface_of(const struct p2_piece *piece, uint32_t rank, vec point)
+static struct candidate measure(const phys2d_world *world, uint32_t slot, uint32_t part, vec point)
 {
-    double distance = vec_length(p2_from_segment(piece->a, piece->b, point)) - piece->radius;
-    return (struct candidate){piece->body, rank, p2_max(distance, 0), piece->radius};
-}
-
-static void offer(struct search *search, struct candidate next)
-{
-    if (is_better(next, search->best) && p2_is_sought(search->world, next.slot, search->which))
-        search->best = next;
-}
-
-static void scan_bodies(struct search *search)
-{
-    const phys2d_world *world = search->world;
-    for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
-        if (!p2_is_sought(world, slot, search->which & ~(unsigned)PHYS2D_FIND_MOVABLE))
-            continue;
-        if (p2_fills(world, slot, search->point))
-            offer(search, inside_of(world, slot, 0));
-        else
-            for (struct p2_pieces walk = p2_pieces_of(world, slot); p2_next_piece(&walk);)
-                offer(search, surface_of(&walk.piece, 0, search->point));
+    if (part == P2_INSIDE)
+        return (struct candidate){slot, 0, world->outlines.at[world->bodies.at[slot].index].extent};
+    if (part == P2_CURVE) {
+        const struct p2_band band = p2_band_of(world, slot);
+        return surface_of(slot, p2_band_distance(band, point), band.radius);
     }
+    const struct p2_piece piece = p2_piece_at(world, slot, part);
+    return surface_of(slot, vec_length(p2_from_segment(piece.a, piece.b, point)), piece.radius);
 }
 
 /* From within a filled polygon its edges do not count, and from outside only they do. */
-static void search_leaf(struct search *search, uint32_t item)
+static bool offer(void *context, uint32_t slot, uint32_t part, struct p2_aabb box)
 {
-    const struct p2_piece *piece = &search->world->indexed_pieces.at[item];
-    bool is_inside = piece->edge == P2_NONE;
-    struct candidate next = is_inside ? inside_of(search->world, piece->body, item)
-                                      : surface_of(piece, item, search->point);
-    if (is_better(next, search->best) &&
-        p2_fills(search->world, piece->body, search->point) == is_inside)
-        offer(search, next);
+    struct search *search = context;
+    const struct candidate next = measure(search->world, slot, part, search->point);
+    (void)box;
+    if (is_better(search, next) && p2_is_sought(search->world, slot, search->which) &&
+        p2_fills(search->world, slot, search->point) == (part == P2_INSIDE))
+        search->best = next;
+    return true;
 }
 
-/* No more than the distance to any piece in the box, even after rounding. */
-static double least_distance(vec point, struct p2_aabb box)
+/* No more than the distance to any part in the box, even after rounding. */
+static double least_distance(const void *context, struct p2_aabb box)
 {
+    const struct search *search = context;
     double size = fabs(box.low.x) + fabs(box.low.y) + fabs(box.high.x) + fabs(box.high.y);
-    return p2_distance_to_aabb(point, box) * (1 - 1e-14) - 1e-14 * size;
+    return p2_distance_to_aabb(search->point, box) * (1 - 1e-14) - 1e-14 * size;
 }
 
-/* The nearer child goes first, since what it holds usually rules out the other. */
-static void search_node(struct search *search, uint32_t node)
+/* This search cannot report a failure, so without memory for the trees it looks at every body. */
+static void search_without_memory(struct search *search)
 {
-    const struct p2_tree_node *nodes = search->world->piece_tree.nodes.at;
-    if (nodes[node].item != P2_NONE) {
-        search_leaf(search, nodes[node].item);
-        return;
-    }
-    const uint32_t children[] = {node + 1, nodes[node + 1].skip};
-    const double least[] = {least_distance(search->point, nodes[children[0]].box),
-                            least_distance(search->point, nodes[children[1]].box)};
-    size_t nearer = least[1] < least[0];
-    if (least[nearer] <= search->best.distance)
-        search_node(search, children[nearer]);
-    if (least[1 - nearer] <= search->best.distance)
-        search_node(search, children[1 - nearer]);
+    const phys2d_world *world = search->world;
+    search->in_order = true;
+    for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next)
+        p2_visit_parts(world, slot, offer, search);
 }
 
 phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec point, double reach,
@@ -99,11 +81,10 @@ phys2d_id phys2d_body_nearest(const phys2d_world *world, phys2d_vec point, doubl
 {
     if (!isfinite(point.x) || !isfinite(point.y))
         return (phys2d_id){0};
-    struct search search = {world, point, which, {P2_NONE, 0, reach, INFINITY}};
-    if (p2_index_if_worthwhile(world))
-        search_node(&search, 0);
-    else
-        scan_bodies(&search);
+    struct search search = {world, point, which, false, {P2_NONE, reach, INFINITY}};
+    if (!p2_search(world,
+                   (struct p2_search){least_distance, offer, &search, &search.best.distance}))
+        search_without_memory(&search);
     if (search.best.slot == P2_NONE)
         return (phys2d_id){0};
     if (distance)

@@ -1,10 +1,8 @@
 #include "query/search.h"
+#include "query/refresh.h"
 #include "world/ranges.h"
 
 #include <phys2d/query.h>
-
-/* Building the tree costs no more than this many passes over the bodies. */
-enum { SCANS_PER_BUILD = 8 };
 
 static unsigned class_of(const struct p2_body *body)
 {
@@ -41,48 +39,32 @@ bool p2_can_search_between(vec a, vec b)
            p2_vec_within(b, 2 * PHYS2D_MAX_COORDINATE);
 }
 
-bool p2_scan_pieces(const phys2d_world *world, p2_piece_visitor *visit, void *context)
+/* The nearer child goes first, since what it holds usually rules out the other. */
+static bool search_subtree(const struct p2_search *search, const struct p2_dynamic_node *nodes,
+                           uint32_t top)
 {
-    uint32_t rank = 0;
-    for (uint32_t slot = world->first_body; slot != P2_NONE; slot = world->bodies.at[slot].next) {
-        const bool filled = world->bodies.at[slot].flags & PHYS2D_FILLED;
-        struct p2_aabb box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-        for (struct p2_pieces walk = p2_pieces_of(world, slot); p2_next_piece(&walk);) {
-            if (filled)
-                box = p2_aabb_union(box, p2_segment_aabb(walk.piece.a, walk.piece.b, 0));
-            if (!visit(context, &walk.piece, rank++))
-                return false;
-        }
-        if (filled &&
-            !visit(context, &(struct p2_piece){box.low, box.high, 0, slot, P2_NONE}, rank++))
+    const struct p2_dynamic_node *node = &nodes[top];
+    if (node->is_leaf)
+        return search->visit(search->context, node->leaf.owner, node->leaf.part, node->box);
+    const uint32_t *children = node->branch.children;
+    const double bounds[] = {search->bound(search->context, nodes[children[0]].box),
+                             search->bound(search->context, nodes[children[1]].box)};
+    for (size_t i = 0, next = bounds[1] < bounds[0]; i < 2; i++, next = 1 - next)
+        if (bounds[next] <= *search->limit && !search_subtree(search, nodes, children[next]))
             return false;
-    }
     return true;
 }
 
-static bool index_piece(void *context, const struct p2_piece *piece, uint32_t rank)
+bool p2_search(const phys2d_world *world, struct p2_search search)
 {
-    phys2d_world *world = context;
-    return p2_tree_add(&world->piece_tree, p2_piece_aabb(piece), rank) &&
-           P2_PUSH(world->indexed_pieces, *piece);
-}
-
-/* The tree is no part of the world's state, and one thread at a time uses a world. */
-bool p2_index_if_worthwhile(const phys2d_world *seen)
-{
-    phys2d_world *world = (phys2d_world *)seen;
-    bool often = false;
-    if (!world->indexed) {
-        often = world->searches >= SCANS_PER_BUILD;
-        p2_tree_clear(&world->piece_tree);
-        world->searches = 0;
-        world->indexed = true;
+    if (!p2_refresh_proxies(world))
+        return false;
+    for (size_t i = 0; i < P2_COUNT(world->proxies.trees); i++) {
+        const struct p2_dynamic_tree *tree = &world->proxies.trees[i];
+        if (tree->root != P2_NO_NODE &&
+            search.bound(search.context, tree->nodes.at[tree->root].box) <= *search.limit &&
+            !search_subtree(&search, tree->nodes.at, tree->root))
+            return false;
     }
-    often |= ++world->searches % SCANS_PER_BUILD == 0;
-    if (often && world->piece_tree.nodes.count == 0) {
-        world->indexed_pieces.count = 0;
-        p2_tree_clear(&world->piece_tree);
-        (void)(p2_scan_pieces(world, index_piece, world) && p2_tree_build(&world->piece_tree));
-    }
-    return world->piece_tree.nodes.count > 0;
+    return true;
 }

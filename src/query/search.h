@@ -1,10 +1,9 @@
-/* What searches by ray, area and distance share: a pass over every body's pieces, and an AABB tree
- * of them. The solver's grid lasts only for a tick and holds only what moves, so this tree is built
- * anew after a change. */
+/* What searches by ray, area and distance share: their filters, and a branch-and-bound walk of the
+ * broad phase. The solver's grid lasts only for a tick, so searches keep trees of their own. */
 #ifndef P2_SEARCH_H
 #define P2_SEARCH_H
 
-#include "query/piece.h"
+#include "query/parts.h"
 
 struct p2_search_filter {
     unsigned which; /* PHYS2D_FIND_ bits */
@@ -18,21 +17,23 @@ bool p2_passes(const phys2d_world *world, uint32_t slot, struct p2_search_filter
 /* Whether both points are within the range of a search. */
 bool p2_can_search_between(vec a, vec b);
 
-static inline struct p2_aabb p2_piece_aabb(const struct p2_piece *piece)
+struct p2_search {
+    /* No more than the distance to anything in a box, nor than the bound of a box within it. */
+    double (*bound)(const void *context, struct p2_aabb box);
+    p2_part_visitor *visit;
+    void *context;
+    const double *limit; /* a visit may lower it */
+};
+
+/* Visits each part whose box has a bound within the limit. The order depends on the history of the
+ * trees, so an answer must not. False means out of memory, or that a visit returned false. */
+bool p2_search(const phys2d_world *world, struct p2_search search);
+
+/* It rises with the order of adding, and is known only during and after p2_search. */
+static inline uint64_t p2_rank_of(const phys2d_world *world, uint32_t slot)
 {
-    return p2_segment_aabb(piece->a, piece->b, piece->radius);
+    P2_ASSERT(p2_has_proxy(&world->proxies, slot));
+    return world->proxies.of_slot.at[slot].rank;
 }
-
-/* A piece's rank rises with the order of adding, and is its item in the tree. The inside of a
- * filled polygon is one more piece, with no edge, across its AABB. Returning false ends the pass.
- */
-typedef bool p2_piece_visitor(void *context, const struct p2_piece *piece, uint32_t rank);
-
-/* Returns whether it went to the end. */
-bool p2_scan_pieces(const phys2d_world *world, p2_piece_visitor *visit, void *context);
-
-/* Builds the tree once passes have cost as much as that would, or at once if they would have before
- * the last change. Returns whether there is a tree to search. */
-bool p2_index_if_worthwhile(const phys2d_world *world);
 
 #endif

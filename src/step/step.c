@@ -98,10 +98,11 @@ static void commit(phys2d_world *world)
     struct p2_scratch *scratch = world->scratch;
     p2_bodies_commit(&scratch->bodies);
     p2_solver_commit(&scratch->solver);
+    p2_note_tick(world);
     p2_cache_replace(world->cache, &scratch->contacts.loads);
     if (world->settings.sleep)
         p2_rest_still_islands(scratch);
-    world->disturbed = world->indexed = world->joins_stale = false;
+    world->disturbed = world->joins_stale = false;
     world->may_be_buried = scratch->loop.zones.count > 0;
     world->pending_leaves.count = 0;
     if (scratch->loop.has_sinks || scratch->bodies.snapped)

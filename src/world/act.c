@@ -208,6 +208,6 @@ phys2d_status phys2d_body_move(phys2d_world *world, phys2d_id id, phys2d_vec pos
         *target.flags |= P2_OVERLAPPED | P2_SPAWNED;
     wake(world, target);
     world->wake_all = true;
-    world->indexed = false;
+    p2_note_change(&world->proxies, p2_slot_of(world, id), P2_EDITED);
     return PHYS2D_OK;
 }

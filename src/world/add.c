@@ -332,7 +332,6 @@ phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body *body, phys
         add_outline(world, slot, &given);
     p2_store_traits(world, slot, &given);
     world->unsorted = world->disturbed = true;
-    world->indexed = false;
     if (id)
         *id = p2_id_of(world, slot);
     return PHYS2D_OK;

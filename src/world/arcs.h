@@ -1,5 +1,5 @@
-/* An arc is held as a chain of short chords, which outlines, links, sensors and queries take for
- * it, and as the true curve, which balls meet. The curve is one more piece, after the chords. */
+/* An arc is held as a chain of short chords, which outlines, links and sensors take for it, and as
+ * the true curve, which balls and searches meet. The curve is one more piece, after the chords. */
 #ifndef P2_WORLD_ARCS_H
 #define P2_WORLD_ARCS_H
 

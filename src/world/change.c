@@ -165,6 +165,6 @@ phys2d_status phys2d_body_set(phys2d_world *world, phys2d_id id, const phys2d_bo
     if (!layers_alike(&given, &before))
         note_new_overlaps(world, held);
     world->unsorted = world->disturbed = world->wake_all = true;
-    world->indexed = false;
+    p2_note_change(&world->proxies, p2_slot_of(world, id), P2_EDITED);
     return PHYS2D_OK;
 }

@@ -19,7 +19,7 @@ static void free_slot(phys2d_world *world, uint32_t slot)
     world->filled -= (body->flags & PHYS2D_FILLED) != 0;
     world->attractors -= (body->flags & PHYS2D_ATTRACTS) != 0;
     world->disturbed = world->joins_stale = true;
-    world->indexed = false;
+    p2_note_change(&world->proxies, slot, P2_GONE);
 }
 
 /* Takes a link out of the list of the ball at one of its ends. */

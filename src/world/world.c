@@ -89,11 +89,9 @@ phys2d_world *p2_world_copy(const phys2d_world *world)
     made->scratch = NULL;
 #define FORGET(type, array) p2_fill_bytes(&made->array, 0, sizeof made->array);
     P2_WORLD_DERIVED_ARRAYS(FORGET)
-    made->fixed_tree = made->sensor_tree = made->filled_tree = made->piece_tree =
-        (struct p2_tree){0};
+    made->fixed_tree = made->sensor_tree = made->filled_tree = (struct p2_tree){0};
     made->obstacles_stale = true;
-    made->indexed = false;
-    made->searches = 0;
+    made->proxies = (struct p2_proxies){0};
 
     bool whole = true;
 #define DUPLICATE(type, array)                                                                     \
@@ -121,7 +119,7 @@ void p2_world_free(phys2d_world *world)
     p2_tree_free(&world->fixed_tree);
     p2_tree_free(&world->sensor_tree);
     p2_tree_free(&world->filled_tree);
-    p2_tree_free(&world->piece_tree);
+    p2_proxies_free(&world->proxies);
     free(world);
 }
 

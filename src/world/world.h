@@ -13,6 +13,7 @@
 #include "world/impulses.h"
 #include "world/joints.h"
 #include "world/obstacles.h"
+#include "world/proxies.h"
 
 #include <phys2d/body.h>
 #include <phys2d/world.h>
@@ -40,7 +41,6 @@
     X(P2_ARRAY(vec), pulls) /* m/s² of attraction, by ball and then by outline; or empty */ \
     X(P2_ARRAY(struct p2_impulse_sum), impulse_sums) /* by slot; empty unless asked for */ \
     X(P2_ARRAY(struct p2_eviction), evictions) \
-    X(P2_ARRAY(struct p2_piece), indexed_pieces) \
     X(P2_ARRAY(struct p2_visit), visits) \
     X(p2_indices, last_visits) /* a hash table of visits by pair; stale if there are none */
 /* clang-format on */
@@ -75,10 +75,8 @@ struct phys2d_world {
 
     P2_DECLARE_ARRAYS(P2_WORLD_DERIVED_ARRAYS)
     struct p2_tree fixed_tree, sensor_tree; /* their items index `obstacles` */
-    struct p2_tree piece_tree;  /* of query/search.c; its items index `indexed_pieces` */
-    uint32_t searches;          /* since the last change */
-    bool indexed;               /* those three are up to date, though the tree may be empty */
-    struct p2_tree filled_tree; /* working memory of filled.c */
+    struct p2_proxies proxies;              /* the broad phase of searches */
+    struct p2_tree filled_tree;             /* working memory of filled.c */
 
     int threads;
     int widest_lanes; /* of SIMD: 0 for the best that the processor has; tests ask for less */

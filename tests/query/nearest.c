@@ -60,7 +60,7 @@ static phys2d_level *lattice(struct random *random)
     return scene("world 30 30\n%s\nlink b1 b3 ghost\nhinge b5 3 3", text.letters);
 }
 
-/* A new copy of a world has no tree, so its first search looks at every body. */
+/* A new copy of a world has no tree, and with no memory for one it looks at every body. */
 static void check_against_every_body(const phys2d_world *world, struct random *random)
 {
     static const double reaches[] = {0, 0.5, 3, INFINITY};
@@ -70,7 +70,9 @@ static void check_against_every_body(const phys2d_world *world, struct random *r
     unsigned which = (unsigned)random_below(random, 64);
     phys2d_world *copy;
     CHECK_OK(phys2d_world_copy(world, &copy));
+    allocations_fail_after(0);
     phys2d_id id = phys2d_body_nearest(copy, point, reach, which, &right);
+    CHECK(allocations_did_fail());
     phys2d_world_destroy(copy);
     CHECK(phys2d_body_nearest(world, point, reach, which, &distance).bits == id.bits);
     CHECK_EQUAL(distance, right);
@@ -90,32 +92,5 @@ TEST(the_tree_finds_the_same_nearest_body_as_a_look_at_every_one)
             CHECK_OK(phys2d_level_act(level, "ball 15 15 radius=2 sensor", NULL, NULL, NULL));
         else
             scene_run(level, 0.2);
-    }
-}
-
-static void search_often(const phys2d_level *level, int times)
-{
-    for (int i = 0; i < times; i++)
-        CHECK(phys2d_body_nearest(phys2d_level_world(level), (phys2d_vec){4, 4}, 9, PHYS2D_FIND_ANY,
-                                  NULL)
-                  .bits == scene_id(level, "cue").bits);
-}
-
-TEST(only_many_searches_for_the_nearest_body_build_a_tree_and_none_needs_memory)
-{
-    for (long failing = 0;; failing++) {
-        phys2d_level *level = scene("world 20 20\nball 5 5 name=cue velocity=0.1,0");
-        for (int tick = 0; tick < 40; tick++) {
-            CHECK_OK(phys2d_level_step(level));
-            long before = allocations_made();
-            search_often(level, 2);
-            CHECK_EQUAL(allocations_made(), before);
-        }
-        allocations_fail_after(failing);
-        search_often(level, 100);
-        if (!allocations_did_fail()) {
-            CHECK_AT_LEAST(failing, 1);
-            return;
-        }
     }
 }

@@ -1,4 +1,4 @@
-/* Ray casts and area queries, against geometry and against looking at every body. */
+/* Ray casts and area queries, against geometry. */
 #include "support/check.h"
 #include "support/random.h"
 #include "support/watch.h"
@@ -120,36 +120,36 @@ TEST(a_ray_along_a_segment_of_no_thickness_meets_its_end)
     }
 }
 
-static bool mix_in(void *context, phys2d_id id)
+static bool list_body(void *context, phys2d_id id)
 {
-    uint64_t *hash = context;
-    *hash = *hash * 1000003 + id.bits;
+    phys2d_id **next = context;
+    *(*next)++ = id;
     return true;
 }
 
-/* Of the bodies in a box, in order, and of the first on its diagonal. */
-static uint64_t hash_of_search(const phys2d_world *world, phys2d_vec from, phys2d_vec to)
+TEST(the_order_of_adding_breaks_ties_and_orders_an_area_when_slots_are_used_again)
 {
-    uint64_t hash = 0;
-    phys2d_hit hit = PHYS2D_INIT(phys2d_hit);
-    CHECK_OK(phys2d_world_area(world, from, to, PHYS2D_FIND_ANY, PHYS2D_ALL_LAYERS, mix_in, &hash));
-    CHECK_OK(phys2d_world_cast(world, from, to, PHYS2D_FIND_ANY, PHYS2D_ALL_LAYERS, &hit));
-    mix_in(&hash, hit.body);
-    return hash;
-}
+    phys2d_world *world = phys2d_level_world(scene("world 20 20 walls=off"));
+    phys2d_body ball = phys2d_body_of(PHYS2D_BALL);
+    phys2d_id ids[40], found[8];
+    for (size_t i = 0; i < 40; i++) {
+        if (i >= 8)
+            CHECK_OK(phys2d_body_remove(world, ids[i - 8]));
+        ball.flags = i % 3 ? 0 : PHYS2D_FIXED;
+        CHECK_OK(phys2d_body_add(world, &ball, &ids[i]));
+        const size_t first = i < 8 ? 0 : i - 7;
+        const phys2d_vec from = {-3, 0}, to = {3, 0};
+        CHECK_OK(phys2d_body_move(world, ids[first], ball.position));
 
-/* A new copy of a world has no tree. */
-TEST(the_tree_gives_rays_and_areas_the_answers_of_a_look_at_every_body)
-{
-    struct random random = {3};
-    const phys2d_world *world = phys2d_level_world(clutter(&random));
-    for (int i = 0; i < 500; i++) {
-        const phys2d_vec from = {up_to(&random, 40), up_to(&random, 40)},
-                         to = {up_to(&random, 40), up_to(&random, 40)};
-        phys2d_world *copy;
-        CHECK_OK(phys2d_world_copy(world, &copy));
-        const uint64_t right = hash_of_search(copy, from, to);
-        phys2d_world_destroy(copy);
-        CHECK(hash_of_search(world, from, to) == right);
+        phys2d_hit hit = PHYS2D_INIT(phys2d_hit);
+        phys2d_id *next = found;
+        CHECK_OK(phys2d_world_cast(world, from, to, PHYS2D_FIND_ANY, PHYS2D_ALL_LAYERS, &hit));
+        CHECK(hit.body.bits == ids[first].bits);
+        CHECK(phys2d_body_nearest(world, from, 9, PHYS2D_FIND_ANY, NULL).bits == ids[first].bits);
+        CHECK_OK(phys2d_world_area(world, from, to, PHYS2D_FIND_ANY, PHYS2D_ALL_LAYERS, list_body,
+                                   &next));
+        CHECK_EQUAL(next - found, i + 1 - first);
+        for (size_t k = first; k <= i; k++)
+            CHECK(found[k - first].bits == ids[k].bits);
     }
 }
