@@ -291,6 +291,13 @@ bool p2_find_neighbours(struct p2_broad_phase *broad, uint32_t shape, double tim
     return find_obstacles(broad, p2_drifted(box, broad->drift, time, shapes->bodies->dt));
 }
 
+bool p2_find_near(struct p2_broad_phase *broad, uint32_t shape, double time)
+{
+    const struct p2_aabb box = p2_shape_bound(broad->shapes, broad->drift, shape, time);
+    broad->found.count = search_grids(broad, box, broad->found.at);
+    return find_obstacles(broad, p2_drifted(box, broad->drift, time, time));
+}
+
 void p2_broad_phase_free(struct p2_broad_phase *broad)
 {
     for (size_t i = 0; i < P2_MAX_PARTS; i++)

@@ -58,6 +58,9 @@ bool p2_find_pairs(struct p2_broad_phase *broad, struct p2_shapes *shapes);
 /* Gives a shape a new bound from `time` on, and lists in `found` all that this overlaps. */
 bool p2_find_neighbours(struct p2_broad_phase *broad, uint32_t shape, double time);
 
+/* Lists in `found` at least all that a shape touches at that time, and keeps its bound. */
+bool p2_find_near(struct p2_broad_phase *broad, uint32_t shape, double time);
+
 /* How far a body that touches nothing should go within one bound. */
 double p2_travel_limit(const struct p2_broad_phase *broad, uint32_t body);
 

@@ -65,7 +65,7 @@ static double threshold_of(const struct p2_bodies *bodies, const struct p2_proxi
         pressing = p2_max(pressing, square(b->spin) * vec_length(arm));
     }
     *pressure = p2_pressure(bodies, candidate->sides, proximity->normal, pressing);
-    return p2_restitution_threshold(bodies, pair, candidate->sides, *pressure);
+    return p2_contact_threshold(bodies, pair, candidate->sides, *pressure);
 }
 
 /* A body that swings or turns may close much faster within the tick than it does now. That matters

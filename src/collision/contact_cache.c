@@ -3,12 +3,12 @@
 bool p2_cache_fit(struct p2_cache *cache, size_t slots)
 {
     if (!P2_RESERVE(cache->slots, slots) || !P2_RESERVE(cache->owners, slots) ||
-        !P2_RESERVE(cache->slices, slots))
+        !P2_RESERVE(cache->islands, slots))
         return false;
     while (cache->slots.count < slots) {
         cache->slots.at[cache->slots.count++] = (struct p2_slot_memory){0};
         cache->owners.at[cache->owners.count++] = (struct p2_owner){0};
-        cache->slices.at[cache->slices.count++] = 0;
+        cache->islands.at[cache->islands.count++] = (struct p2_last_island){0};
     }
     return true;
 }
@@ -33,7 +33,7 @@ struct p2_cache *p2_cache_copy(const struct p2_cache *cache)
 {
     struct p2_cache *copy = calloc(1, sizeof *copy);
     if (copy && P2_COPY(copy->loads, cache->loads) && P2_COPY(copy->slots, cache->slots) &&
-        P2_COPY(copy->owners, cache->owners) && P2_COPY(copy->slices, cache->slices))
+        P2_COPY(copy->owners, cache->owners) && P2_COPY(copy->islands, cache->islands))
         return copy;
     p2_cache_destroy(copy);
     return NULL;
@@ -45,7 +45,7 @@ size_t p2_cache_bytes(const struct p2_cache *cache)
         return 0;
     return cache->loads.count * sizeof *cache->loads.at +
            cache->slots.count *
-               (sizeof *cache->slots.at + sizeof *cache->owners.at + sizeof *cache->slices.at);
+               (sizeof *cache->slots.at + sizeof *cache->owners.at + sizeof *cache->islands.at);
 }
 
 void p2_cache_destroy(struct p2_cache *cache)

@@ -31,12 +31,18 @@ struct p2_slot_memory {
     float forces[3]; /* its friction of the floor and of rolling */
 };
 
+/* The island that a body was last in. */
+struct p2_last_island {
+    uint8_t slices; /* that it took */
+    bool few;       /* it had at most P2_FEW_BODIES */
+};
+
 /* clang-format off */
 #define P2_CACHE_ARRAYS(X) \
     X(p2_loads, loads) \
     X(P2_ARRAY(struct p2_slot_memory), slots) \
     X(P2_ARRAY(struct p2_owner), owners) /* by slot */ \
-    X(P2_ARRAY(uint8_t), slices) /* by slot: that its island took */
+    X(P2_ARRAY(struct p2_last_island), islands) /* by slot */
 /* clang-format on */
 
 struct p2_cache {

@@ -199,7 +199,7 @@ __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *s
         return p2_is_ball(bodies, body) ? filter_linked_balls(shapes, pairs) : 1;
     }
     const uint32_t other = p2_shape_slot(shapes, pairs->b);
-    if (p2_share_pin(&bodies->pins, bodies->world, p2_properties_of(bodies, body).slot, other))
+    if (p2_share_pin(&bodies->pins, p2_properties_of(bodies, body).slot, other))
         return 0;
     vec pivot = bodies->states.at[body].position, own_pivot = {0, 0};
     bool pivoted = p2_flags_of(bodies, body) & P2_PIVOTED;

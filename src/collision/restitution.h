@@ -2,6 +2,7 @@
 #ifndef P2_RESTITUTION_H
 #define P2_RESTITUTION_H
 
+#include "collision/contact_cache.h"
 #include "collision/surfaces.h"
 #include "motion/joints.h"
 
@@ -87,6 +88,39 @@ static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
         return p2_max(limit, rebound);
     double pull = p2_max(pressure, vec_length(bodies->gravity));
     return p2_max(p2_min(P2_PILE_REBOUND * sqrt(pull * pair->size) / pair->bounce, limit), rebound);
+}
+
+/* Whether one side of a pair may have far more mass behind it than the other. The solver would
+ * throw that mass back from a blow. */
+static inline bool p2_is_uneven(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                                struct p2_sides sides)
+{
+    const double a = p2_properties_of(bodies, pair->bodies[0]).inverse_mass,
+                 b = p2_properties_of(bodies, pair->bodies[1]).inverse_mass;
+    return (sides.either & (P2_LINKED | P2_PIVOTED)) ||
+           (a * b > 0 && p2_max(a, b) > P2_UNEVEN_MASSES * p2_min(a, b));
+}
+
+/* The speed at or below which a meeting is a lasting contact. That is the restitution threshold,
+ * but an uneven blow on a pile of a few bodies is an impact, though it may not bounce. */
+static inline double p2_contact_threshold(const struct p2_bodies *bodies,
+                                          const struct p2_pair *pair, struct p2_sides sides,
+                                          double pressure)
+{
+    const uint32_t piled = pair->bodies[!(p2_flags_of(bodies, pair->bodies[0]) & P2_IN_PILE)];
+    if ((p2_flags_of(bodies, piled) & ~sides.both & P2_IN_PILE) &&
+        bodies->world->cache->islands.at[p2_properties_of(bodies, piled).slot].few &&
+        p2_is_uneven(bodies, pair, sides))
+        sides.either ^= P2_IN_PILE;
+    return p2_restitution_threshold(bodies, pair, sides, pressure);
+}
+
+static inline double p2_losses_of(const struct p2_bodies *bodies, const struct p2_pair *pair)
+{
+    double most = 0;
+    for (size_t i = 0; i < 3; i++)
+        most = p2_max(most, p2_history_of(bodies, pair->bodies[i]).losses);
+    return most;
 }
 
 #endif

@@ -5,7 +5,7 @@ bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies)
 {
     cluster->bodies = bodies;
     cluster->exact = cluster->jointed = false;
-    cluster->members.count = cluster->rows.count = 0;
+    cluster->members.count = cluster->rows.count = cluster->yielding.count = 0;
     cluster->failed =
         !P2_PUSH(cluster->members, (struct p2_cluster_member){.body = bodies->ground}) ||
         !P2_RESERVE(cluster->member_of, bodies->ground);
@@ -58,10 +58,17 @@ struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *
     return cluster->failed ? NULL : &cluster->rows.at[cluster->rows.count - 1];
 }
 
-static void add_link(struct p2_cluster *cluster, const struct p2_link_state *link,
-                     const struct p2_link *source, double time)
+static void add_link(struct p2_cluster *cluster, uint32_t index, double time)
 {
     const struct p2_bodies *bodies = cluster->bodies;
+    const struct p2_link_state *link = &bodies->links.at[index];
+    const struct p2_link *source = &bodies->world->links.at[index];
+    const double spare =
+        link->breakable ? source->strength - bodies->link_records.at[index].filtered : 0;
+    if (link->snapped || link->springy ||
+        (link->breakable &&
+         !p2_cluster_trusts(cluster, (struct p2_yielding){source->body, false}, spare)))
+        return;
     vec along = vec_sub(p2_path_at(bodies, link->b, time).position,
                         p2_path_at(bodies, link->a, time).position);
     if (source->pulls_only && vec_length(along) < source->length * (1 - P2_SLOP))
@@ -76,6 +83,7 @@ static void add_link(struct p2_cluster *cluster, const struct p2_link_state *lin
         row->least = source->pulls_only ? 0 : -INFINITY;
         row->meeting = P2_NONE;
         row->joint = source->body;
+        row->capacity = spare * P2_SNAP_TIME;
     }
 }
 
@@ -92,15 +100,60 @@ void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
              links.first < links.end && cluster->rows.count < most; links.first++) {
             uint32_t index = bodies->links_by_ball.at[links.first];
             const struct p2_link_state *link = &bodies->links.at[index];
-            const struct p2_link *source = &bodies->world->links.at[index];
             uint32_t other = link->a == ball ? link->b : link->a;
             bool added = p2_cluster_has(cluster, other) && cluster->member_of.at[other] < i;
-            if (!added && !link->snapped && source->stiffness == 0 && source->strength == 0)
-                add_link(cluster, link, source, time);
+            if (!added)
+                add_link(cluster, index, time);
         }
         if (bodies->joints.count > 0)
             p2_cluster_add_joints(cluster, i, time, most);
     }
+}
+
+bool p2_cluster_trusts(const struct p2_cluster *cluster, struct p2_yielding part, double most)
+{
+    bool trusts = cluster->exact && most > 0;
+    for (size_t i = 0; trusts && i < cluster->yielding.count; i++)
+        trusts = cluster->yielding.at[i].joint != part.joint ||
+                 cluster->yielding.at[i].is_motor != part.is_motor;
+    return trusts;
+}
+
+/* The rows of a joint follow one another, and that of its motor is the last. */
+bool p2_cluster_retract(struct p2_cluster *cluster)
+{
+    const size_t known = cluster->yielding.count;
+    size_t meeting_rows = 0;
+    vec sum = {0, 0};
+    double capacity = 0;
+    EACH_ROW (cluster) {
+        meeting_rows += row->meeting != P2_NONE;
+        if (row->meeting != P2_NONE)
+            continue;
+        if (row->is_motor && fabs(row->normal.impulse) > row->capacity)
+            cluster->failed |= !P2_PUSH(cluster->yielding, (struct p2_yielding){row->joint, true});
+        sum = vec_mul_add(sum, row->direction, row->normal.impulse);
+        capacity = row->is_motor ? capacity : row->capacity;
+        if (row + 1 < cluster->rows.at + cluster->rows.count && row[1].joint == row->joint)
+            continue;
+        if (capacity > 0 && vec_length(sum) > capacity)
+            cluster->failed |= !P2_PUSH(cluster->yielding, (struct p2_yielding){row->joint, false});
+        sum = (vec){0, 0};
+        capacity = 0;
+    }
+    if (cluster->yielding.count == known)
+        return false;
+    cluster->rows.count = meeting_rows;
+    cluster->jointed = false;
+    EACH_ROW (cluster)
+        row->normal.impulse = row->tangent.impulse = row->least = 0;
+    while (cluster->members.count > 1 && !cluster->members.at[cluster->members.count - 1].meets)
+        cluster->members.count--;
+    EACH_MEMBER (cluster) {
+        member->change = (vec){0, 0};
+        member->spin_change = 0;
+    }
+    return true;
 }
 
 void p2_cluster_clear(struct p2_cluster *cluster)

@@ -34,14 +34,23 @@ struct p2_row {
     uint32_t meeting; /* P2_NONE for a link or joint */
     uint32_t joint;   /* the slot of that link or joint */
     bool pushes_only; /* of such a row: it is a limit, or a slack link */
+    bool is_motor;    /* of such a row: it keeps the speed that a motor has */
+    double capacity;  /* N s or N m s: the most that its joint or motor can take, or else 0 */
     double carried;   /* of a joint's row: the rate that a motor outline gives it */
     struct p2_point point;
+};
+
+/* A link or joint, or only its motor, that the present impact is too hard for. */
+struct p2_yielding {
+    uint32_t joint;
+    bool is_motor;
 };
 
 /* clang-format off */
 #define P2_CLUSTER_ARRAYS(X) \
     X(P2_ARRAY(struct p2_cluster_member), members) \
     X(P2_ARRAY(struct p2_row), rows) \
+    X(P2_ARRAY(struct p2_yielding), yielding) \
     X(p2_indices, member_of) /* by body; stale unless that member is the body's */
 /* clang-format on */
 
@@ -68,6 +77,14 @@ struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *
 /* Adds about `count` rows for the rigid links and joints nearest to the members, so that an impact
  * does not stretch them. */
 void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count);
+
+/* Whether a joint or motor that bears at most that force or torque counts as rigid, as far as is
+ * known yet. An impact lasts P2_SNAP_TIME for this. */
+bool p2_cluster_trusts(const struct p2_cluster *cluster, struct p2_yielding part, double most);
+
+/* If the impulses are too much for any of those, this stops trusting them, takes back the impulses
+ * and all that p2_cluster_add_links added, and returns true. */
+bool p2_cluster_retract(struct p2_cluster *cluster);
 
 /* Takes back every impulse, and zeroes the normal speeds. */
 void p2_cluster_clear(struct p2_cluster *cluster);

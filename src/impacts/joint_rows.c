@@ -1,5 +1,6 @@
 /* A locked coordinate is a row that pushes and pulls, and a limit that has been reached is one that
- * only pushes. A motor or a spring has a finite force, and so takes no part in an impact.
+ * only pushes. A spring has a finite force, and so takes no part in an impact. Nor does a motor, or
+ * a joint with a strength, unless it could take the whole of its impulse.
  *
  * The rows of one joint are made orthogonal in the metric of the masses, by Gram-Schmidt. One pass
  * then solves that joint exactly, however far it lies from a small body. */
@@ -51,7 +52,14 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
 {
     const struct p2_bodies *bodies = cluster->bodies;
     const uint32_t *both = bodies->joints.at[index].ends;
-    const struct p2_joint_drive *drive = &bodies->world->joints.at[index].drive;
+    const struct p2_joint *joint = &bodies->world->joints.at[index];
+    const struct p2_joint_drive *drive = &joint->drive;
+    const double spare =
+        joint->strength > 0 ? joint->strength - bodies->joints.at[index].load.filtered : 0;
+    if (bodies->joints.at[index].snapped ||
+        (joint->strength > 0 &&
+         !p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, false}, spare)))
+        return;
     const struct p2_joint_end ends[] = {p2_joint_end_at(bodies, both[0], time),
                                         p2_joint_end_at(bodies, both[1], time)};
     struct p2_coordinates all;
@@ -64,20 +72,24 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     if (all.locked == 0 && !at_min && !at_max)
         return;
 
-    struct p2_row row = {
-        .weights = {1, -1}, .meeting = P2_NONE, .joint = bodies->world->joints.at[index].body};
+    struct p2_row row = {.weights = {1, -1},
+                         .meeting = P2_NONE,
+                         .joint = joint->body,
+                         .capacity = spare * P2_SNAP_TIME};
     for (size_t i = 0; i < 2; i++)
         row.members[i] = p2_cluster_include(cluster, both[i]);
     cluster->jointed = true;
     size_t first = cluster->rows.count;
     for (uint32_t i = 0; i < all.locked; i++)
         add_row(cluster, row, first, &all.at[i], 1, ends);
-    row.pushes_only = at_min != at_max;
-    if (at_min || at_max)
+    row.is_motor =
+        free && p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, true}, drive->effort);
+    row.capacity = row.is_motor ? drive->effort * P2_SNAP_TIME : row.capacity;
+    row.pushes_only = at_min != at_max && !row.is_motor;
+    if (at_min || at_max || row.is_motor)
         add_row(cluster, row, first, free, at_min ? 1 : -1, ends);
 }
 
-/* A joint that can snap is left to the solver, which knows the force on it. */
 void p2_cluster_add_joints(struct p2_cluster *cluster, size_t member, double time, size_t most)
 {
     const struct p2_bodies *bodies = cluster->bodies;
@@ -89,7 +101,7 @@ void p2_cluster_add_joints(struct p2_cluster *cluster, size_t member, double tim
         uint32_t other = ends[ends[0] == body];
         bool added = p2_is_movable(bodies, other) && p2_cluster_has(cluster, other) &&
                      cluster->member_of.at[other] < member;
-        if (!added && bodies->world->joints.at[index].strength == 0)
+        if (!added)
             add_joint(cluster, index, time);
     }
 }

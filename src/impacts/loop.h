@@ -14,8 +14,22 @@ struct p2_meeting {
     struct p2_manifold manifold;
     struct p2_approach approaches[2];
     double threshold; /* m/s: see restitution.h */
+    bool blow;        /* it closes too fast to be a lasting contact */
+    bool bears;       /* it only takes part in another's blow: see touching.c */
     uint32_t root;    /* the first meeting of its cluster */
 };
+
+/* Whether one of its points, or any, closes fast enough to bounce. */
+static inline bool p2_is_hard_at(const struct p2_meeting *meeting, size_t point)
+{
+    return meeting->approaches[point].closing >
+           meeting->threshold + meeting->approaches[point].noise;
+}
+
+static inline bool p2_is_hard(const struct p2_meeting *meeting)
+{
+    return p2_is_hard_at(meeting, 0) || (meeting->manifold.count > 1 && p2_is_hard_at(meeting, 1));
+}
 
 /* Bodies that move as one for the rest of a tick or an interval: see zones.c. */
 struct p2_zone {

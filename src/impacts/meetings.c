@@ -4,6 +4,7 @@
 #include "collision/restitution.h"
 #include "impacts/predict.h"
 #include "impacts/resolve.h"
+#include "impacts/touching.h"
 #include "impacts/zones.h"
 
 enum outcome { APART, YIELDS, MEETS };
@@ -17,42 +18,75 @@ static bool grazes(const struct p2_meeting *meeting)
                2 * P2_GRAZE * meeting->pair.size * approach->sliding * approach->sliding;
 }
 
-static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting, bool penetrates)
+/* Finds the points of a meeting, and returns the greatest of their speeds and pressures. */
+static struct p2_approach approach(const struct p2_loop *loop, struct p2_meeting *meeting)
 {
-    const struct p2_bodies *bodies = loop->bodies;
     const struct p2_pair *pair = &meeting->pair;
     struct p2_manifold *manifold = &meeting->manifold;
-    p2_collide(loop->shapes, pair, loop->now, manifold);
-    double gap = manifold->points[0].gap;
-    if (manifold->count > 1 && manifold->points[1].gap > p2_max(gap, 0) + P2_DEAD_BAND * pair->size)
+    if (manifold->count > 1 &&
+        manifold->points[1].gap > p2_max(manifold->points[0].gap, 0) + P2_DEAD_BAND * pair->size)
         manifold->count = 1;
     struct p2_approach most = {
         .closing = -INFINITY, .path_closing = -INFINITY, .pressing = -INFINITY};
     for (size_t i = 0; i < manifold->count; i++) {
         struct p2_approach own = meeting->approaches[i] =
-            p2_approach_of(bodies, pair, &manifold->points[i], loop->now);
+            p2_approach_of(loop->bodies, pair, &manifold->points[i], loop->now);
         most.closing = p2_max(most.closing, own.closing - own.noise);
         most.path_closing = p2_max(most.path_closing, own.path_closing - own.noise);
         most.pressing =
             p2_max(most.pressing, own.path_closing > -own.noise ? own.pressing : -INFINITY);
     }
-    if (gap > P2_SLOP * pair->size + fabs(most.path_closing) * P2_SAME_MOMENT * bodies->dt)
-        return APART;
-    struct p2_sides sides = p2_sides_of(bodies, pair);
-    double pressing = most.pressing, bend = manifold->points[0].curvature,
+    return most;
+}
+
+static void set_thresholds(const struct p2_loop *loop, struct p2_meeting *meeting,
+                           const struct p2_approach *most)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    const struct p2_pair *pair = &meeting->pair;
+    const struct p2_point *point = meeting->manifold.points;
+    const struct p2_sides sides = p2_sides_of(bodies, pair);
+    double pressing = most->pressing, bend = point->curvature,
            sliding = meeting->approaches[0].sliding;
     if (bend != 0)
         pressing += bend * sliding * sliding + p2_curve_pressure(bodies, sliding, bend);
 
     /* What presses a body that turns fast does not last the tick. */
     pressing *= p2_min(p2_time_to_turn(bodies, pair, loop->now) / bodies->dt, 1);
-    meeting->threshold = p2_restitution_threshold(
-        bodies, pair, sides, p2_pressure(bodies, sides, manifold->points[0].normal, pressing));
+    const double pressure = p2_pressure(bodies, sides, point->normal, pressing);
+    meeting->threshold = p2_restitution_threshold(bodies, pair, sides, pressure);
+    meeting->blow = most->closing > p2_contact_threshold(bodies, pair, sides, pressure);
+    meeting->bears = false;
+}
+
+bool p2_touches_now(const struct p2_loop *loop, struct p2_meeting *meeting)
+{
+    p2_collide(loop->shapes, &meeting->pair, loop->now, &meeting->manifold);
+    const double gap = meeting->manifold.points[0].gap, size = meeting->pair.size;
+    if (gap > P2_DEAD_BAND * size || gap < -p2_max_depth(p2_reach(&meeting->pair), size))
+        return false;
+    const struct p2_approach most = approach(loop, meeting);
+    set_thresholds(loop, meeting, &most);
+    return !meeting->blow || !grazes(meeting);
+}
+
+static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting, bool penetrates)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    const struct p2_pair *pair = &meeting->pair;
+    struct p2_manifold *manifold = &meeting->manifold;
+    p2_collide(loop->shapes, pair, loop->now, manifold);
+    const struct p2_approach most = approach(loop, meeting);
+    if (manifold->points[0].gap >
+        P2_SLOP * pair->size + fabs(most.path_closing) * P2_SAME_MOMENT * bodies->dt)
+        return APART;
+    set_thresholds(loop, meeting, &most);
     if (penetrates)
         return MEETS;
-    if (sides.either & (P2_CONSTRAINED | P2_IN_PILE))
-        return most.closing > meeting->threshold && !grazes(meeting) ? MEETS : YIELDS;
-    double curving = manifold->round ? sliding * sliding / p2_reach(pair) : 0;
+    if (p2_sides_of(bodies, pair).either & (P2_CONSTRAINED | P2_IN_PILE))
+        return meeting->blow && !grazes(meeting) ? MEETS : YIELDS;
+    const double sliding = meeting->approaches[0].sliding,
+                 curving = manifold->round ? sliding * sliding / p2_reach(pair) : 0;
     return most.path_closing > 0 || most.pressing > curving ? MEETS : YIELDS;
 }
 
@@ -115,8 +149,7 @@ static bool sort_into_clusters(struct p2_loop *loop)
 {
     size_t count = loop->meetings.count;
     loop->meeting_keys.count = 0;
-    if (!p2_union_find_reset(&loop->meeting_parents, count) ||
-        !P2_RESERVE(loop->meeting_keys, 3 * count))
+    if (!P2_RESERVE(loop->meeting_keys, 3 * count))
         return false;
     uint64_t *keys = loop->meeting_keys.at;
     for (size_t i = 0; i < 3 * count; i++) {
@@ -146,8 +179,13 @@ static void refresh(const struct p2_loop *loop, struct p2_meeting *meeting)
 
 void p2_resolve_meetings(struct p2_loop *loop)
 {
-    size_t count = loop->meetings.count;
-    loop->failed |= count > 1 && !sort_into_clusters(loop);
+    const uint32_t due = (uint32_t)loop->meetings.count;
+    loop->failed |= !p2_union_find_reset(&loop->meeting_parents, due);
+    for (uint32_t i = 0; !loop->failed && i < due; i++)
+        if (loop->meetings.at[i].blow)
+            p2_add_touching(loop, i);
+    const size_t count = loop->meetings.count;
+    loop->failed |= !loop->failed && count > 1 && !sort_into_clusters(loop);
     struct p2_meeting *meetings = loop->meetings.at;
     for (size_t first = 0, end = 0; !loop->failed && first < count; first = end) {
         do

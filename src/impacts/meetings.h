@@ -7,6 +7,9 @@
 /* Adds the features of a pair that do meet to loop->meetings, or else predicts it again. */
 void p2_examine(struct p2_loop *loop, const struct p2_prediction *prediction);
 
+/* Fills in a meeting from its pair, unless the two are apart, crossed or only graze. */
+bool p2_touches_now(const struct p2_loop *loop, struct p2_meeting *meeting);
+
 /* Resolves loop->meetings, cluster by cluster, and empties it. */
 void p2_resolve_meetings(struct p2_loop *loop);
 

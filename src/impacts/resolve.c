@@ -8,27 +8,13 @@
 #include "impacts/surfaces.h"
 #include "impacts/zones.h"
 
-static double losses_of(const struct p2_bodies *bodies, const struct p2_pair *pair)
-{
-    double most = 0;
-    for (size_t i = 0; i < 3; i++)
-        most = p2_max(most, p2_history_of(bodies, pair->bodies[i]).losses);
-    return most;
-}
-
-static bool is_hard(const struct p2_meeting *meeting, size_t point)
-{
-    return meeting->approaches[point].closing >
-           meeting->threshold + meeting->approaches[point].noise;
-}
-
 /* Returns the restitution that is left to a meeting, and adds to its bodies' losses. */
 static double count_losses(struct p2_loop *loop, const struct p2_meeting *meeting)
 {
     struct p2_bodies *bodies = loop->bodies;
     const struct p2_pair *pair = &meeting->pair;
-    bool hard = is_hard(meeting, 0) || (meeting->manifold.count > 1 && is_hard(meeting, 1));
-    double losses = losses_of(bodies, pair);
+    bool hard = p2_is_hard(meeting);
+    double losses = p2_losses_of(bodies, pair);
     bool collapsed = losses > P2_COLLAPSE_LOSSES, gives_up = losses > 2 * P2_COLLAPSE_LOSSES;
     double bounce = hard && !gives_up ? pair->bounce : 0;
     bodies->counters.inelastic_collapses += hard && gives_up && pair->bounce > 0;
@@ -50,19 +36,19 @@ static double count_losses(struct p2_loop *loop, const struct p2_meeting *meetin
 
 static void add_meeting(struct p2_loop *loop, const struct p2_meeting *meeting, uint32_t index)
 {
-    double bounce = count_losses(loop, meeting);
+    double bounce = meeting->bears ? 0 : count_losses(loop, meeting);
     for (size_t i = 0; i < meeting->manifold.count; i++) {
         struct p2_row *row =
             p2_cluster_add(&loop->cluster, &meeting->pair, &meeting->manifold.points[i]);
         if (!row)
             continue;
-        loop->cluster.exact |= is_hard(meeting, i);
+        loop->cluster.exact |= meeting->blow;
         row->meeting = index;
         row->bounce = bounce;
         row->normal.speed = meeting->approaches[i].closing;
         row->tangent.speed = -meeting->approaches[i].slip;
         for (size_t k = 0; k < 3; k++)
-            loop->cluster.members.at[row->members[k]].struck |= is_hard(meeting, i);
+            loop->cluster.members.at[row->members[k]].struck |= p2_is_hard_at(meeting, i);
     }
 }
 
@@ -120,7 +106,7 @@ static void measure_links(struct p2_loop *loop)
 {
     const struct p2_cluster_member *members = loop->cluster.members.at;
     EACH_ROW (&loop->cluster) {
-        if (row->meeting != P2_NONE)
+        if (row->meeting != P2_NONE || row->is_motor)
             continue;
         row->normal.speed -= row->carried;
         for (size_t i = 0; i < 2; i++) {
@@ -189,7 +175,7 @@ static void report_meetings(struct p2_loop *loop, const struct p2_meeting *meeti
 static bool needs_zone(const struct p2_bodies *bodies, const struct p2_pair *pair)
 {
     return (p2_sides_of(bodies, pair).either & P2_IN_ZONE) ||
-           losses_of(bodies, pair) > P2_ZONE_LOSSES;
+           p2_losses_of(bodies, pair) > P2_ZONE_LOSSES;
 }
 
 void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t count)
@@ -198,14 +184,19 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
     loop->failed |= !p2_cluster_reset(cluster, loop->bodies);
     for (uint32_t i = 0; !loop->failed && i < count; i++)
         add_meeting(loop, &meetings[i], i);
-    if (!loop->failed)
-        p2_cluster_add_links(cluster, loop->now, P2_MAX_IMPACT_LINKS);
+    do {
+        if (!loop->failed)
+            p2_cluster_add_links(cluster, loop->now, P2_MAX_IMPACT_LINKS);
+        loop->failed |= cluster->failed;
+        if (!loop->failed && cluster->rows.count > 0) {
+            measure_links(loop);
+            find_impulses(loop);
+        }
+    } while (!loop->failed && cluster->exact && p2_cluster_retract(cluster));
     loop->failed |= cluster->failed;
     if (loop->failed)
         return;
     if (cluster->rows.count > 0) {
-        measure_links(loop);
-        find_impulses(loop);
         if (loop->bodies->world->has_surfaces)
             p2_add_boosts(loop, meetings);
         report_meetings(loop, meetings);

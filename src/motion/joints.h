@@ -56,7 +56,7 @@ P2_INLINE bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_
     const p2_axis_bits halves = (p2_axis_bits)found;
     return (halves[0] | halves[1]) != 0 ||
            (bodies->pins.of_slot.count > 0 &&
-            p2_share_pin(&bodies->pins, bodies->world, p2_properties_of(bodies, a).slot,
+            p2_share_pin(&bodies->pins, p2_properties_of(bodies, a).slot,
                          p2_properties_of(bodies, b).slot));
 }
 

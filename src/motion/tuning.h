@@ -39,6 +39,11 @@
  * many bear two loads or more, or have no bounce. */
 #define P2_PILE_BODIES 100
 
+/* In an island of no more bodies than this, a blow with no bounce acts at once through all that
+ * touch, if joints take part or one mass is over that many times the other. */
+enum { P2_FEW_BODIES = 16 };
+#define P2_UNEVEN_MASSES 2.0
+
 /* Sizes a substep: a faster meeting is always an impact, since the solver could not follow it. */
 #define P2_MAX_CONTACT_TRAVEL 1.0
 

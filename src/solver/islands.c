@@ -138,7 +138,7 @@ static void add_bodies(const struct p2_islands *islands, const struct p2_bodies 
     const struct p2_bodies copy = *shared, *bodies = &copy;
     const uint32_t *island_of = islands->island_of.at;
     const struct p2_demand *demands = islands->demands.at;
-    const uint8_t *slices = bodies->world->cache->slices.at;
+    const struct p2_last_island *last = bodies->world->cache->islands.at;
     const float per_rate = (float)(bodies->dt * (1.0 / P2_SLICE)), per_square = per_rate * per_rate;
     const float gravity = (float)(fabs(bodies->gravity.x) + fabs(bodies->gravity.y));
     struct p2_island *all = islands->all.at;
@@ -166,7 +166,7 @@ static void add_bodies(const struct p2_islands *islands, const struct p2_bodies 
         island->bearing += (demands[body].loads > 1) | (own.bounce <= 0 && !(flags & P2_LINKED));
         island->force += mass * pull;
         island->heaviest = greater(island->heaviest, mass);
-        island->last_slices += flags & P2_SUPPORTED ? slices[own.slot] : 1;
+        island->last_slices += flags & P2_SUPPORTED ? last[own.slot].slices : 1;
         island->anchored |= demands[body].anchored;
     }
 }

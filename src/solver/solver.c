@@ -24,7 +24,7 @@ void p2_solver_commit(const struct p2_solver *solver)
 {
     const struct p2_bodies copy = *solver->bodies, *bodies = &copy;
     const uint32_t *body_of = solver->body_of.at;
-    uint8_t *slices = bodies->world->cache->slices.at;
+    struct p2_last_island *last = bodies->world->cache->islands.at;
     for (const struct p2_group *group = solver->groups; group < solver->groups + P2_PACES;
          group++) {
         const uint8_t taken = (uint8_t)group->pace.slices;
@@ -32,7 +32,8 @@ void p2_solver_commit(const struct p2_solver *solver)
             const struct p2_set *set = &solver->sets.at[k];
             p2_remember_member_forces(solver, set, p2_substep_of(solver, group));
             for (struct p2_range own = set->members; own.first < own.end; own.first++)
-                slices[p2_properties_of(bodies, body_of[own.first]).slot] = taken;
+                last[p2_properties_of(bodies, body_of[own.first]).slot] = (struct p2_last_island){
+                    taken, p2_island_of(solver, body_of[own.first])->size <= P2_FEW_BODIES};
         }
     }
 }

@@ -11,6 +11,16 @@
 /* Neighbours drift apart in memory as they move. */
 enum { TICKS_BETWEEN_SORTS = 128 };
 
+/* A new body must not inherit the island of the last one in its slot. */
+static void forget_last_owners(const phys2d_world *world)
+{
+    for (uint32_t slot = world->last_body;
+         world->cache && slot != P2_NONE && world->bodies.at[slot].added == (uint32_t)world->ticks;
+         slot = world->bodies.at[slot].previous)
+        if (slot < world->cache->islands.count)
+            world->cache->islands.at[slot] = (struct p2_last_island){0};
+}
+
 static bool take_in_changes(phys2d_world *world)
 {
     p2_compact_pools(world);
@@ -18,8 +28,10 @@ static bool take_in_changes(phys2d_world *world)
     world->evictions.count = 0;
     if (world->scratch && (world->outlines_unsorted || world->obstacles_stale))
         world->scratch->shapes.current = false;
-    if (world->unsorted)
+    if (world->unsorted) {
         p2_sort_bodies(world);
+        forget_last_owners(world);
+    }
     if (world->wake_all || p2_has_attraction(world))
         p2_wake_all(world);
     if (world->may_be_buried && world->filled > 0 && !p2_evict_buried(world))

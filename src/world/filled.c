@@ -161,7 +161,7 @@ bool p2_visit_buried(const phys2d_world *world, p2_buried_visitor *visit, void *
          i++) {
         struct occupant body = occupant_at(world, i), polygon;
         if (find_holder(world, &tree, &body, &polygon) && !reaches_out(world, &body, &polygon) &&
-            !p2_share_pin(&pins, world, body.slot, polygon.slot))
+            !p2_share_pin(&pins, body.slot, polygon.slot))
             visit(context, p2_id_of(world, body.slot), p2_id_of(world, polygon.slot));
     }
     p2_tree_free(&tree);

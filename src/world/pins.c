@@ -19,90 +19,145 @@ static bool is_fixed(const phys2d_world *world, uint32_t slot)
                                                  : world->outlines.at[body->index].flags);
 }
 
-static struct p2_pin_end end_of(const phys2d_world *world, uint32_t index, size_t end)
+static struct p2_hinge_end end_of(const phys2d_world *world, const struct p2_joint *hinge,
+                                  size_t end)
 {
-    const struct p2_joint *joint = &world->joints.at[index];
-    const bool fixed = is_fixed(world, body_at(joint, end));
-    const vec point = joint->kind == PHYS2D_WELD ? (vec){0, 0}
-                      : fixed                    ? p2_joint_point(world, joint, end)
-                                                 : joint->anchors[end];
-    return (struct p2_pin_end){fixed ? P2_NONE : body_at(joint, end),
-                               joint->kind,
-                               {round(point.x / SPACING), round(point.y / SPACING)},
-                               index};
+    const bool fixed = is_fixed(world, body_at(hinge, end));
+    const vec point = fixed ? p2_joint_point(world, hinge, end) : hinge->anchors[end];
+    return (struct p2_hinge_end){fixed ? P2_NONE : body_at(hinge, end),
+                                 hinge->body,
+                                 {round(point.x / SPACING), round(point.y / SPACING)}};
 }
 
 static int by_place(const void *first, const void *second, const void *context)
 {
-    const struct p2_pin_end *a = first, *b = second;
+    const struct p2_hinge_end *a = first, *b = second;
     (void)context;
-    if (a->body != b->body || a->kind != b->kind)
-        return (a->body != b->body ? a->body < b->body : a->kind < b->kind) ? -1 : 1;
+    if (a->body != b->body)
+        return a->body < b->body ? -1 : 1;
     if (a->point.x != b->point.x)
         return a->point.x < b->point.x ? -1 : 1;
     return (a->point.y > b->point.y) - (a->point.y < b->point.y);
 }
 
-static bool covers_anchor(const phys2d_world *world, const struct p2_joint *joint, size_t end)
+static int by_body_and_pin(const void *first, const void *second, const void *context)
 {
-    const struct p2_body *body = &world->bodies.at[body_at(joint, end)];
+    const struct p2_hold *a = first, *b = second;
+    (void)context;
+    return a->body != b->body ? (a->body < b->body ? -1 : 1)
+                              : (a->pin > b->pin) - (a->pin < b->pin);
+}
+
+static bool covers(const phys2d_world *world, uint32_t slot, vec point)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
     if (body->kind == PHYS2D_BALL)
-        return vec_length(joint->anchors[end]) < world->balls.at[body->index].radius;
+        return vec_length(vec_sub(point, world->balls.at[body->index].position)) <
+               world->balls.at[body->index].radius;
     const struct p2_outline *outline = &world->outlines.at[body->index];
-    const vec *points = world->points.at + outline->first_point,
-              point = vec_add(outline->anchor, joint->anchors[end]);
-    for (uint32_t i = 0; i < p2_edge_count(outline); i++)
-        if (vec_length(p2_from_segment(points[i], points[(i + 1) % outline->point_count], point)) <
-            outline->radius + SPACING)
-            return true;
-    return p2_fills(world, body_at(joint, end), p2_joint_point(world, joint, end));
-}
-
-/* Notes which pin holds each body of a joint, and returns whether that pin now holds two. */
-static bool note_holds(struct p2_pins *pins, const phys2d_world *world, uint32_t index)
-{
-    const struct p2_joint *joint = &world->joints.at[index];
-    const uint32_t pin = p2_find_root(&pins->parents, index);
-    bool two = false;
-    for (size_t end = 0; end < 2; end++) {
-        const uint32_t body = body_at(joint, end);
-        if (body == P2_NONE || (joint->kind == PHYS2D_HINGE && !covers_anchor(world, joint, end)))
-            continue;
-        pins->of_slot.at[joint->body].pins[end] = pin;
-        pins->of_slot.at[body].bits |= 1U << pin % 32;
-        two |= pins->holders.at[pin] != P2_NONE && pins->holders.at[pin] != body;
-        pins->holders.at[pin] = body;
-    }
-    return two;
-}
-
-bool p2_find_pins(struct p2_pins *pins, const phys2d_world *world)
-{
-    const size_t count = world->joints.count;
-    pins->of_slot.count = pins->ends.count = 0;
-    if (count < 2)
-        return true;
-    if (!p2_union_find_reset(&pins->parents, count) || !P2_RESERVE(pins->ends, 2 * count) ||
-        !P2_RESIZE(pins->holders, count) || !P2_RESIZE(pins->of_slot, world->bodies.count))
+    const double reach = outline->radius + SPACING;
+    if (vec_length(vec_sub(point, vec_add(outline->anchor, outline->shift))) >
+        outline->extent + reach)
         return false;
-    P2_FILL_NONE(pins->holders);
-    for (size_t i = 0; i < pins->of_slot.count; i++)
-        pins->of_slot.at[i] = (struct p2_pinning){{P2_NONE, P2_NONE}, 0};
-    struct p2_pin_end *ends = pins->ends.at;
-    for (uint32_t i = 0; i < 2 * count; i++) {
-        const struct p2_joint *joint = &world->joints.at[i / 2];
-        if (joint->kind == PHYS2D_HINGE || (joint->kind == PHYS2D_WELD && joint->strength == 0))
-            ends[pins->ends.count++] = end_of(world, i / 2, i % 2);
+    const vec *points = world->points.at + outline->first_point,
+              laid = p2_outline_from_world(outline, point);
+    for (uint32_t i = 0; i < p2_edge_count(outline); i++)
+        if (vec_length(p2_from_segment(points[i], points[(i + 1) % outline->point_count], laid)) <
+            reach)
+            return true;
+    return p2_fills(world, slot, point);
+}
+
+/* Exchanging two successors makes one ring of two. */
+static void join(struct p2_pins *pins, uint32_t a, uint32_t b)
+{
+    if (p2_find_root(&pins->parents, a) == p2_find_root(&pins->parents, b))
+        return;
+    p2_union(&pins->parents, a, b);
+    P2_SWAP(pins->rings.at[a], pins->rings.at[b]);
+}
+
+static void join_all(struct p2_pins *pins, const phys2d_world *world)
+{
+    struct p2_hinge_end *ends = pins->ends.at;
+    for (const struct p2_joint *joint = world->joints.at;
+         joint < world->joints.at + world->joints.count; joint++) {
+        if (joint->kind == PHYS2D_WELD && joint->strength == 0 && joint->b != P2_NONE)
+            join(pins, joint->a, joint->b);
+        for (size_t end = 0; joint->kind == PHYS2D_HINGE && end < 2; end++)
+            ends[pins->ends.count++] = end_of(world, joint, end);
     }
     P2_SORT(pins->ends, by_place, NULL);
     for (size_t i = 1; i < pins->ends.count; i++)
         if (by_place(&ends[i - 1], &ends[i], NULL) == 0)
-            p2_union(&pins->parents, ends[i - 1].joint, ends[i].joint);
-    bool any = false;
-    for (size_t i = 1; i < pins->ends.count; i++)
-        for (size_t k = i - 1; k <= i && by_place(&ends[i - 1], &ends[i], NULL) == 0; k++)
-            any |= note_holds(pins, world, ends[k].joint);
-    pins->of_slot.count = any ? pins->of_slot.count : 0;
+            join(pins, ends[i - 1].joint, ends[i].joint);
+}
+
+/* Here and below, false means out of memory. */
+static bool hold_at_hinge(struct p2_pins *pins, const phys2d_world *world, uint32_t slot,
+                          uint32_t pin)
+{
+    const struct p2_joint *hinge = &world->joints.at[world->bodies.at[slot].index];
+    for (size_t end = 0; end < 2 && body_at(hinge, end) != P2_NONE; end++) {
+        const vec point = p2_joint_point(world, hinge, end);
+        uint32_t body = body_at(hinge, end);
+        do {
+            if (covers(world, body, point) && !P2_PUSH(pins->holds, (struct p2_hold){body, pin}))
+                return false;
+        } while ((body = pins->rings.at[body]) != body_at(hinge, end));
+    }
+    return true;
+}
+
+/* A pin has the number of its ring's root. One that holds a single body, or just the two of a
+ * joint, is dropped. */
+static bool add_pin(struct p2_pins *pins, const phys2d_world *world, uint32_t root)
+{
+    const size_t first = pins->holds.count;
+    const bool hinged = world->bodies.at[root].kind == PHYS2D_HINGE;
+    uint32_t slot = root;
+    do {
+        if (hinged ? !hold_at_hinge(pins, world, slot, root)
+                   : !P2_PUSH(pins->holds, (struct p2_hold){slot, root}))
+            return false;
+    } while ((slot = pins->rings.at[slot]) != root);
+    const struct p2_hold *holds = pins->holds.at;
+    bool needed = false;
+    uint32_t second = P2_NONE;
+    for (size_t i = first; i < pins->holds.count; i++) {
+        second = second == P2_NONE && holds[i].body != holds[first].body ? holds[i].body : second;
+        needed |= holds[i].body != holds[first].body && holds[i].body != second;
+    }
+    if (!needed && (second == P2_NONE || p2_are_jointed(world, holds[first].body, second)))
+        pins->holds.count = first;
+    return true;
+}
+
+bool p2_find_pins(struct p2_pins *pins, const phys2d_world *world)
+{
+    const size_t slots = world->bodies.count;
+    pins->of_slot.count = pins->holds.count = pins->ends.count = 0;
+    if (world->joints.count < 2)
+        return true;
+    if (!p2_union_find_reset(&pins->parents, slots) || !p2_union_find_reset(&pins->rings, slots) ||
+        !P2_RESERVE(pins->ends, 2 * world->joints.count))
+        return false;
+    join_all(pins, world);
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        const struct p2_body *body = &world->bodies.at[slot];
+        const bool is_pin = pins->rings.at[slot] != slot ||
+                            (body->generation % 2 == 1 && body->kind == PHYS2D_HINGE);
+        if (is_pin && pins->parents.at[slot] == slot && !add_pin(pins, world, slot))
+            return false;
+    }
+    if (!P2_RESIZE(pins->of_slot, pins->holds.count > 0 ? slots : 0))
+        return false;
+    P2_ZERO(pins->of_slot);
+    P2_SORT(pins->holds, by_body_and_pin, NULL);
+    for (uint32_t i = (uint32_t)pins->holds.count; i-- > 0;) {
+        struct p2_holds *own = &pins->of_slot.at[pins->holds.at[i].body];
+        *own = (struct p2_holds){i, own->bits | 1U << pins->holds.at[i].pin % 32};
+    }
     return true;
 }
 
@@ -111,25 +166,15 @@ void p2_pins_free(struct p2_pins *pins)
     P2_FREE_ARRAYS(P2_PINS_ARRAYS, pins);
 }
 
-/* Returns the pin that holds a body by the joint in a slot, and moves on to the body's next joint.
- */
-static uint32_t next_pin(const struct p2_pins *pins, const phys2d_world *world, uint32_t body,
-                         uint32_t *slot)
+bool p2_search_pins(const struct p2_pins *pins, uint32_t a, uint32_t b)
 {
-    const struct p2_joint *joint = &world->joints.at[world->bodies.at[*slot].index];
-    *slot = joint->next[joint->b == body];
-    return pins->of_slot.at[joint->body].pins[joint->b == body];
-}
-
-bool p2_search_pins(const struct p2_pins *pins, const phys2d_world *world, uint32_t a, uint32_t b)
-{
-    for (uint32_t i = world->bodies.at[a].first_joint; i != P2_NONE;) {
-        const uint32_t pin = next_pin(pins, world, a, &i);
-        if (pin == P2_NONE || !(pins->of_slot.at[b].bits >> pin % 32 & 1))
-            continue;
-        for (uint32_t k = world->bodies.at[b].first_joint; k != P2_NONE;)
-            if (next_pin(pins, world, b, &k) == pin)
-                return true;
+    const struct p2_hold *end = pins->holds.at + pins->holds.count,
+                         *of_a = pins->holds.at + pins->of_slot.at[a].first,
+                         *of_b = pins->holds.at + pins->of_slot.at[b].first;
+    while (of_a < end && of_b < end && of_a->body == a && of_b->body == b) {
+        if (of_a->pin == of_b->pin)
+            return true;
+        ++*(of_a->pin < of_b->pin ? &of_a : &of_b);
     }
     return false;
 }

@@ -1,0 +1,124 @@
+/* There are two kinds. A machine may land on several feet at once, whose times of impact only
+ * rounding parts. And a blow that does not bounce drives a body into whatever it rests on, which
+ * would take endless impacts in turn if the striker is the heavier. Solved together, those pairs
+ * give the limit of that series. */
+#include "impacts/touching.h"
+#include "base/union_find.h"
+#include "collision/restitution.h"
+#include "impacts/meetings.h"
+
+/* A breadth-first search from a blow. */
+struct search {
+    struct p2_loop *loop;
+    uint32_t blow;
+    bool dead; /* it does not bounce */
+    uint32_t bodies[P2_FEW_BODIES];
+    size_t count;
+};
+
+static void reach(struct search *search, uint32_t body)
+{
+    const struct p2_solver *solver = search->loop->solver;
+    bool wanted =
+        search->count < P2_FEW_BODIES && p2_is_movable(solver->bodies, body) &&
+        !(p2_flags_of(solver->bodies, body) & P2_IN_ZONE) &&
+        (!p2_solver_has(solver, body) || p2_island_of(solver, body)->size <= P2_FEW_BODIES) &&
+        !p2_is_limp(solver->bodies, body);
+    for (size_t i = 0; wanted && i < search->count; i++)
+        wanted = search->bodies[i] != body;
+    if (wanted)
+        search->bodies[search->count++] = body;
+}
+
+static void follow_joints(struct search *search, uint32_t body)
+{
+    const struct p2_bodies *bodies = search->loop->bodies;
+    for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++) {
+        const struct p2_joint_state *joint =
+            &bodies->joints.at[bodies->joints_by_body.at[own.first]];
+        if (!(p2_kind_of_form(joint->form) == PHYS2D_LINK && (joint->form & P2_ELASTIC_JOINT)))
+            reach(search, joint->ends[joint->ends[0] == body]);
+    }
+    for (struct p2_range own = p2_links_of(bodies, body); own.first < own.end; own.first++) {
+        const struct p2_link_state *link = &bodies->links.at[bodies->links_by_ball.at[own.first]];
+        if (!link->springy)
+            reach(search, link->a == body ? link->b : link->a);
+    }
+}
+
+static bool is_dead(const struct p2_bodies *bodies, const struct p2_pair *pair)
+{
+    return pair->bounce == 0 ||
+           (!p2_is_elastic(pair) && p2_losses_of(bodies, pair) > P2_COLLAPSE_LOSSES);
+}
+
+static uint32_t index_of(const struct p2_loop *loop, const struct p2_pair *pair)
+{
+    uint32_t i = 0;
+    for (; i < loop->meetings.count; i++) {
+        const struct p2_pair *other = &loop->meetings.at[i].pair;
+        if (other->a == pair->a && other->b == pair->b && other->a_corner == pair->a_corner &&
+            other->b_corner == pair->b_corner)
+            break;
+    }
+    return i;
+}
+
+static void consider(struct search *search, const struct p2_pair *pair)
+{
+    struct p2_loop *loop = search->loop;
+    struct p2_meeting meeting = {.pair = *pair};
+    if (!p2_touches_now(loop, &meeting))
+        return;
+    const bool piled =
+        (p2_sides_of(loop->bodies, pair).either & P2_IN_PILE) && !p2_is_elastic(pair);
+    meeting.bears = search->dead && !meeting.blow && (piled || is_dead(loop->bodies, pair));
+    if (!meeting.bears && !(meeting.blow && meeting.manifold.points[0].gap <= P2_SLOP * pair->size))
+        return;
+    const uint32_t index = index_of(loop, pair);
+    if (index == loop->meetings.count)
+        loop->failed |= !P2_PUSH(loop->meetings, meeting) || !P2_PUSH(loop->meeting_parents, index);
+    if (loop->failed)
+        return;
+    p2_union(&loop->meeting_parents, search->blow, index);
+    for (size_t i = 0; i < 3; i++)
+        reach(search, pair->bodies[i]);
+}
+
+static void search_about(struct search *search, uint32_t shape)
+{
+    struct p2_loop *loop = search->loop;
+    p2_indices *found = &loop->broad->found;
+    loop->failed |= !p2_find_near(loop->broad, shape, loop->now);
+    p2_sort_indices(found);
+    for (size_t i = 0; !loop->failed && i < found->count; i++) {
+        struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
+        const size_t count =
+            found->at[i] == shape
+                ? 0
+                : p2_filter_pair(loop->shapes, p2_ordered_pair(shape, found->at[i]), pairs);
+        for (size_t k = 0; k < count; k++)
+            consider(search, &pairs[k]);
+    }
+}
+
+/* What strikes the blow's own bodies at this moment has its own event. */
+void p2_add_touching(struct p2_loop *loop, uint32_t blow)
+{
+    const struct p2_meeting *meeting = &loop->meetings.at[blow];
+    struct search search = {
+        loop, blow, is_dead(loop->bodies, &meeting->pair) || !p2_is_hard(meeting), {0}, 0};
+    const struct p2_sides sides = p2_sides_of(loop->bodies, &meeting->pair);
+    if (search.dead ? !p2_is_uneven(loop->bodies, &meeting->pair, sides)
+                    : !(sides.either & P2_LINKED))
+        return;
+    for (size_t i = 0; i < 3; i++)
+        reach(&search, meeting->pair.bodies[i]);
+    const size_t struck = search.dead ? 0 : search.count;
+    for (size_t i = 0; i < search.count; i++) {
+        follow_joints(&search, search.bodies[i]);
+        for (struct p2_range own = p2_shapes_of(loop->shapes, search.bodies[i]);
+             i >= struck && own.first < own.end; own.first++)
+            search_about(&search, own.first);
+    }
+}

@@ -1,0 +1,11 @@
+/* The pairs that an impact acts through at once, though no event of their own is due. */
+#ifndef P2_TOUCHING_H
+#define P2_TOUCHING_H
+
+#include "impacts/loop.h"
+
+/* Adds them to loop->meetings, and joins them to the meeting of that index in
+ * loop->meeting_parents. */
+void p2_add_touching(struct p2_loop *loop, uint32_t blow);
+
+#endif
