@@ -36,7 +36,8 @@ static double stopping_margin(const struct p2_bodies *bodies, const struct p2_pr
     return p2_clamp(p2_max(first, second) * bodies->dt, 0, pair->size);
 }
 
-/* The point that may touch first within the tick, or 2 if none may. */
+/* The point that decides whether a pair lasts, or 2 if none may touch within the tick. A rod that
+ * stands on one end may strike with the other. */
 static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_proximity *proximity,
                             struct p2_sides sides)
 {
@@ -49,6 +50,10 @@ static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_prox
     for (size_t i = 0; i < 2; i++)
         excesses[i] =
             proximity->gaps[i] - margin - p2_max(proximity->closing[i] * bodies->dt, stopping);
+    const size_t faster = proximity->closing[1] > proximity->closing[0];
+    if (!(sides.either & P2_IN_PILE) &&
+        proximity->gaps[faster] < proximity->closing[faster] * bodies->dt)
+        return faster;
     size_t first = excesses[1] < excesses[0];
     return excesses[first] < 0 ? first : 2;
 }

@@ -15,8 +15,14 @@ static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
         if (p2_is_movable(bodies, pair->bodies[i]))
             bodies->states.at[pair->bodies[i]].flags |=
                 spawned ? P2_NEXT_SPAWNED : P2_NEXT_OVERLAPPED;
-    double dt =
-        p2_min(p2_shape_until(loop->shapes, pair->a), p2_shape_until(loop->shapes, pair->b));
+
+    /* A body keeps the speed until it gets a new path. */
+    double dt = 0;
+    for (size_t i = 0; i < 3; i++)
+        if (p2_is_movable(bodies, pair->bodies[i]))
+            dt = p2_max(dt, p2_flags_of(bodies, pair->bodies[i]) & P2_EXTENDED
+                                ? bodies->extensions.at[pair->bodies[i]].end
+                                : bodies->dt);
     for (size_t i = 0; i < manifold.count; i++) {
         struct p2_row *row = p2_cluster_add(&loop->cluster, pair, &manifold.points[i]);
         double excess = -manifold.points[i].gap - P2_DEPENETRATED * pair->size;

@@ -83,3 +83,31 @@ TEST(balls_that_one_pin_held_part_once_a_hinge_is_removed)
     scene_run(level, 2);
     CHECK_AT_MOST(scene_stats(level).overlap, 0.01);
 }
+
+TEST(a_bob_that_is_welded_over_an_elbow_does_not_hit_the_forearm)
+{
+    static const char *const elbows[] = {"hinge a b 7 5", "hinge bob b 7 5"};
+    for (size_t i = 0; i < sizeof elbows / sizeof *elbows; i++) {
+        phys2d_level *level =
+            scene(WORLD "segment 5 5 7 5 mass=1 name=a\nsegment 7 5 9 5 mass=1 name=b\n"
+                        "ball 7 5 radius=0.3 name=bob\nhinge a 5 5\nweld a bob\n%s",
+                  elbows[i]);
+        const double energy = scene_stats(level).energy;
+        scene_run(level, 10);
+        CHECK_NEAR(scene_stats(level).energy, energy, 0.01);
+    }
+}
+
+TEST(crossed_rods_part_gradually_once_their_hinge_is_removed)
+{
+    phys2d_level *level = scene("world 20 20 gravity=0,0\nsegment 9 9 11 11 mass=1 name=a\n"
+                                "segment 9 11 11 9 mass=1 velocity=0.01,0 name=b\nweld a\nhinge a "
+                                "b 10 10 name=pin\nat 0.1 remove pin");
+    for (int tick = 0; tick < 60; tick++) {
+        const phys2d_vec from = scene_motion(level, "b").position;
+        scene_run(level, TICK);
+        const phys2d_vec to = scene_motion(level, "b").position;
+        CHECK_AT_MOST(hypot(to.x - from.x, to.y - from.y), 0.3 * sqrt(2));
+    }
+    CHECK_EQUAL(scene_stats(level).crossings, 0);
+}
