@@ -1,8 +1,8 @@
 /* An AABB tree whose leaves come, go and move. A zeroed tree is empty.
  *
- * Box2D's dynamic tree fattens its leaves, reinserts those that escape, and balances by rotations.
- * Here leaves are tight, and the branches above those that moved are refitted, which costs far less
- * when all of them move. A subtree that has worn out is rebuilt, as in a scapegoat tree. */
+ * Box2D's dynamic tree reinserts the leaves that move, and balances by rotations. Here the branches
+ * above them are refitted, which costs far less when many move. A subtree that has worn out is
+ * rebuilt, as in a scapegoat tree. */
 #ifndef P2_DYNAMIC_TREE_H
 #define P2_DYNAMIC_TREE_H
 

@@ -130,16 +130,22 @@ static bool wins(const struct ray *ray, double distance, uint32_t slot, uint32_t
                              : p2_rank_of(ray->world, slot) < p2_rank_of(ray->world, ray->slot);
 }
 
-/* Rounding may put a meeting just short of its part's box. It then counts as at the box, or else
- * the order of the search would decide whether it is found. */
+/* Rounding may put a meeting just short of its part's tight box. It then counts as at the box, or
+ * else the order of the search would decide whether it is found. */
 static bool cast_at(void *context, uint32_t slot, uint32_t part, struct p2_aabb box)
 {
     struct ray *ray = context;
     const phys2d_world *world = ray->world;
     if (part == P2_INSIDE || !p2_passes(world, slot, ray->filter))
         return true;
-    const struct meeting first = part == P2_CURVE ? meet_band(ray, p2_band_of(world, slot))
-                                                  : meet_piece(ray, p2_piece_at(world, slot, part));
+    struct meeting first;
+    if (part == P2_CURVE) {
+        first = meet_band(ray, p2_band_of(world, slot));
+    } else {
+        const struct p2_piece piece = p2_piece_at(world, slot, part);
+        first = meet_piece(ray, piece);
+        box = p2_segment_aabb(piece.a, piece.b, piece.radius);
+    }
     const double distance = p2_max(first.distance, entry_into(ray, box));
     if (wins(ray, distance, slot, part) && !p2_fills(world, slot, ray->from)) {
         ray->nearest = first;

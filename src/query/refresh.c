@@ -1,6 +1,10 @@
 #include "query/refresh.h"
 #include "query/parts.h"
 
+/* How much a moving ball's leaf is fattened: by the lesser of these along its velocity, and by that
+ * many radii all round. */
+static const double TICKS_AHEAD = 8, RADII_AHEAD = 4, MARGIN = 0.5;
+
 /* A place in the list of a body's leaves. */
 struct cursor {
     struct p2_dynamic_tree *tree;
@@ -44,6 +48,7 @@ static bool insert_leaves(phys2d_world *world, uint32_t slot)
 {
     struct p2_proxy *proxy = &world->proxies.of_slot.at[slot];
     proxy->fixed = is_fixed(world, slot);
+    proxy->box = (struct p2_aabb){0};
     struct cursor last = {&world->proxies.trees[proxy->fixed], proxy, P2_NO_NODE};
     return p2_visit_parts(world, slot, append_leaf, &last);
 }
@@ -72,6 +77,17 @@ static void note_attached(phys2d_world *world, uint32_t slot, enum p2_change cha
     }
 }
 
+/* A ball's leaf has room for its next ticks, so that most ticks need not touch the tree. */
+static void move_ball(phys2d_world *world, struct p2_proxy *proxy, const struct p2_ball *ball)
+{
+    const vec travel = vec_scale(ball->velocity, TICKS_AHEAD / world->settings.rate);
+    const double most = RADII_AHEAD * ball->radius;
+    const vec ahead = {p2_clamp(travel.x, -most, most), p2_clamp(travel.y, -most, most)};
+    proxy->box = p2_segment_aabb(ball->position, vec_add(ball->position, ahead),
+                                 (1 + MARGIN) * ball->radius);
+    p2_dynamic_tree_move(&world->proxies.trees[0], proxy->first_leaf, proxy->box);
+}
+
 /* A tick moves a body a short way, so its leaves keep their places. An edit may put it anywhere,
  * and a fixed outline that has become a motor belongs in the other tree. */
 static bool update_leaves(phys2d_world *world, uint32_t slot)
@@ -80,6 +96,11 @@ static bool update_leaves(phys2d_world *world, uint32_t slot)
     struct cursor first = {&world->proxies.trees[proxy->fixed], proxy, proxy->first_leaf};
     if (proxy->change != P2_GONE)
         note_attached(world, slot, proxy->change);
+    if (proxy->change == P2_STEPPED && !proxy->fixed &&
+        world->bodies.at[slot].kind == PHYS2D_BALL) {
+        move_ball(world, proxy, p2_ball_in(world, slot));
+        return true;
+    }
     if (proxy->change == P2_STEPPED && !proxy->fixed)
         return p2_visit_parts(world, slot, move_leaf, &first);
     remove_leaves(first.tree, proxy);

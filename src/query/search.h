@@ -25,8 +25,9 @@ struct p2_search {
     const double *limit; /* a visit may lower it */
 };
 
-/* Visits each part whose box has a bound within the limit. The order depends on the history of the
- * trees, so an answer must not. False means out of memory, or that a visit returned false. */
+/* Visits each part whose leaf has a bound within the limit, with the box of that leaf. The order
+ * depends on the history of the trees, so an answer must not. False means out of memory, or that a
+ * visit returned false. */
 bool p2_search(const phys2d_world *world, struct p2_search search);
 
 /* It rises with the order of adding, and is known only during and after p2_search. */

@@ -1,13 +1,26 @@
 #include "world/proxies.h"
 #include "world/world.h"
 
+/* The links and joints of a ball have tight leaves, which must follow its every move. */
+static bool is_within_leaf(const struct p2_proxies *proxies, const struct p2_ball *ball)
+{
+    if ((ball->flags & P2_LINKED) || !p2_has_proxy(proxies, ball->body))
+        return false;
+    const struct p2_proxy *proxy = &proxies->of_slot.at[ball->body];
+    const struct p2_aabb leaf = proxy->box,
+                         box = p2_segment_aabb(ball->position, ball->position, ball->radius);
+    return (box.low.x >= leaf.low.x) & (box.low.y >= leaf.low.y) & (box.high.x <= leaf.high.x) &
+           (box.high.y <= leaf.high.y);
+}
+
 void p2_note_tick(phys2d_world *world)
 {
     P2_ASSERT(!world->unsorted);
     if (world->proxies.of_slot.count == 0)
         return;
     for (size_t i = world->fixed_balls; i < world->balls.count; i++)
-        if (!(world->balls.at[i].flags & P2_ASLEEP))
+        if (!(world->balls.at[i].flags & P2_ASLEEP) &&
+            !is_within_leaf(&world->proxies, &world->balls.at[i]))
             p2_note_change(&world->proxies, world->balls.at[i].body, P2_STEPPED);
     for (size_t i = 0; i < world->moving_outlines; i++)
         if (!(world->outlines.at[i].flags & P2_ASLEEP))

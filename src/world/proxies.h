@@ -11,6 +11,7 @@
 enum p2_change { P2_UNCHANGED, P2_STEPPED, P2_EDITED, P2_GONE };
 
 struct p2_proxy {
+    struct p2_aabb box;  /* that of a ball's leaf, if it has been fattened since the last edit */
     uint64_t rank;       /* rises with the order of adding */
     uint32_t first_leaf; /* P2_NO_NODE for a free slot, or a body added since the last search */
     uint8_t change;      /* an enum p2_change */
