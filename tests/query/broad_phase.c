@@ -233,14 +233,18 @@ TEST(a_tick_outdates_only_what_is_awake_and_a_steady_search_allocates_nothing)
     scene_run(level, 1);
     list_shapes(world, &shapes);
     check_nearest(world, &shapes, (vec){7, 5});
+    size_t moved = 0, outdated = 0;
     for (int tick = 0; tick < 600; tick++) {
         const size_t awake = phys2d_world_awake(world);
         CHECK_OK(phys2d_level_step(level));
-        CHECK_EQUAL(world->proxies.changed.count, awake);
+        CHECK_AT_MOST(world->proxies.changed.count, awake);
+        moved += awake;
+        outdated += world->proxies.changed.count;
         list_shapes(world, &shapes);
         const long before = allocations_made();
         check_cast(world, &shapes, (vec){1, 5}, (vec){19, 5});
         CHECK_EQUAL(allocations_made(), before);
     }
     CHECK_EQUAL(phys2d_world_awake(world), 0);
+    CHECK_BETWEEN(outdated, 1, (double)moved / 8);
 }
