@@ -78,14 +78,6 @@ struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *
  * does not stretch them. */
 void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count);
 
-/* Whether a joint or motor that bears at most that force or torque counts as rigid, as far as is
- * known yet. An impact lasts P2_SNAP_TIME for this. */
-bool p2_cluster_trusts(const struct p2_cluster *cluster, struct p2_yielding part, double most);
-
-/* If the impulses are too much for any of those, this stops trusting them, takes back the impulses
- * and all that p2_cluster_add_links added, and returns true. */
-bool p2_cluster_retract(struct p2_cluster *cluster);
-
 /* Takes back every impulse, and zeroes the normal speeds. */
 void p2_cluster_clear(struct p2_cluster *cluster);
 

@@ -5,6 +5,7 @@
  * The rows of one joint are made orthogonal in the metric of the masses, by Gram-Schmidt. One pass
  * then solves that joint exactly, however far it lies from a small body. */
 #include "impacts/joint_rows.h"
+#include "impacts/yielding.h"
 #include "solver/joints/joint.h"
 
 static double coupling(const struct p2_cluster *cluster, const struct p2_row *a,

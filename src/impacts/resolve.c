@@ -6,6 +6,7 @@
 #include "impacts/impulses.h"
 #include "impacts/new_paths.h"
 #include "impacts/surfaces.h"
+#include "impacts/yielding.h"
 #include "impacts/zones.h"
 
 /* Returns the restitution that is left to a meeting, and adds to its bodies' losses. */

@@ -55,7 +55,7 @@ static void start_columns(const struct work *shared)
     const real slowing = work->h * work->h * (real)(1 / P2_MAX_RINGING);
     struct column *column = work->columns;
     EACH_NODE (work) {
-        const wide mass = ONLY_TWIGS ? node->mass : wide_max(node->mass, node->pull * slowing),
+        const wide mass = IN_FLOATS ? node->mass : wide_max(node->mass, node->pull * slowing),
                    inertia = wide_max(node->inertia, node->moment * slowing);
         clear_column(column, mass, inertia);
         if (wide_any((mass > node->mass) | (inertia > node->inertia))) {

@@ -5,7 +5,7 @@
 #include "solver/joints/gangs.h"
 
 /* kg or kg m², for a pivoted outline's mass and a knot's inertia. */
-static const double IMMOBILE = sizeof(real) == sizeof(float) ? FLT_MAX : 1e100;
+static const double IMMOBILE = IN_FLOATS ? FLT_MAX : 1e100;
 
 /* N: a fading peak is dropped here, before it becomes a slow subnormal. */
 static const double FADED = 1e-25;
@@ -58,7 +58,7 @@ static void load_tie(const struct work *work, const struct p2_edge *edge, struct
     tie->peak = wide_if(forces.y > (real)FADED, forces.y);
     tie->size = wide_gather_pairs(joints, offsetof(struct p2_joint_state, size)).x;
     gather_anchors(&tie->anchors, joints, edge->form);
-    if (!ONLY_TWIGS) {
+    if (!IN_FLOATS) {
         const struct wide_triple creeps = wide_gather(bodies->joints.at->load.creeps, offsets);
         for (size_t k = 0; k < 3; k++)
             tie->creeps[k] = creeps.of[k] * work->h;
@@ -101,7 +101,7 @@ static void allow_for_turning(struct tie *tie, const struct p2_edge *edge,
 /* The square of an impulse can overflow a float, as when a body is moved a great way. */
 P2_INLINE wide size_of(wide_vec impulse)
 {
-    return wide_min(wide_length(impulse), wide_of(PRECISION == P2_IN_FLOATS ? 0x1p64 : INFINITY));
+    return wide_min(wide_length(impulse), wide_of(IN_FLOATS ? 0x1p64 : INFINITY));
 }
 
 P2_INLINE void add_load(struct node *nodes, struct p2_edge edge, const struct tie *tie)
@@ -159,9 +159,8 @@ static void warm_mechanisms(struct p2_solver *solver, const struct p2_group *gro
         find_work(&work, solver, k);
         const struct p2_member *bases[WIDTH];
         for (size_t lane = 0; lane < WIDTH; lane++)
-            bases[lane] = PRECISION == P2_IN_FLOATS
-                              ? member_of(&work, &work.nodes[work.node_count - 1], lane)
-                              : &origin;
+            bases[lane] =
+                IN_FLOATS ? member_of(&work, &work.nodes[work.node_count - 1], lane) : &origin;
         for (struct node *node = work.nodes; node < work.nodes + work.node_count; node++) {
             p2_axes places[WIDTH], velocities[WIDTH], turnings[WIDTH];
 #pragma GCC unroll 8
@@ -204,7 +203,7 @@ static void store_tie(const struct work *work, const struct p2_edge *edge, const
         for (size_t end = 0; end < 2; end++)
             memcpy(load->accelerations[end], &accelerations[end][lane],
                    sizeof *load->accelerations);
-        for (size_t k = 0; !ONLY_TWIGS && k < 3; k++)
+        for (size_t k = 0; !IN_FLOATS && k < 3; k++)
             load->creeps[k] = (float)(tie->creeps[k][lane] * work->rate);
         EACH_TERM (edge->form)
             load->bounds[i] = (int8_t)tie->drive->bounds[i][lane];

@@ -7,11 +7,9 @@
 #include "solver/joints/cholesky.h"
 #include "solver/joints/drive.h"
 
-static const enum p2_precision PRECISION =
-    sizeof(real) == sizeof(float) ? P2_IN_FLOATS : P2_IN_DOUBLES;
-
-/* That is so of every mechanism in floats, whose kernels can leave out the rest. */
-enum { ONLY_TWIGS = sizeof(real) == sizeof(float) };
+/* A mechanism in floats has only twigs, so those kernels leave out the rest. */
+enum { IN_FLOATS = sizeof(real) == sizeof(float) };
+static const enum p2_precision PRECISION = IN_FLOATS ? P2_IN_FLOATS : P2_IN_DOUBLES;
 
 /* A body, for a tick. Each triple is x, y and angle. */
 struct node {
@@ -107,7 +105,7 @@ struct work {
 /* The joints that are no twigs' run from `twig_count` to this. */
 P2_INLINE uint32_t trunk_end(const struct work *work)
 {
-    return ONLY_TWIGS ? work->twig_count : work->edge_count;
+    return IN_FLOATS ? work->twig_count : work->edge_count;
 }
 
 P2_INLINE size_t length_of(struct p2_range range)

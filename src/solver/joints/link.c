@@ -164,16 +164,16 @@ static bool snap_overloaded(struct p2_solver *solver, uint32_t bundle, const str
 {
     struct p2_bodies *bodies = solver->bodies;
     struct p2_chains chains = chains_of(solver, bundle);
+    substitute_back(chains);
     for (int i = 0; i < P2_MAX_SNAPS; i++) {
         size_t count = 0;
-        substitute_back(chains);
         if (!snap_worst(solver, chains, substep, &count))
             return false;
         if (count == 0 || solver->bundles.at[bundle].kind == P2_YIELDING)
             break;
         weigh(solver, bundle, round, substep, false);
+        substitute_back(chains);
     }
-    substitute_back(chains);
     for (struct p2_link_rows *row = chains.first; row < chains.last; row++) {
         for (size_t lane = 0; lane < P2_BATCH; lane++) {
             const struct p2_link_lane at = p2_link_lane_of(chains, row, lane);

@@ -153,7 +153,7 @@ static void apply(const struct work *shared)
         const wide gains[] = {x - node->applied[0], y - node->applied[1], spin - node->applied[2]};
         node->applied[0] = x, node->applied[1] = y, node->applied[2] = spin;
         node->trend[2] = gains[2];
-        if (!ONLY_TWIGS)
+        if (!IN_FLOATS)
             node->trend[0] = gains[0], node->trend[1] = gains[1];
         node->moment = node->pull = wide_of(0);
         change_members(changes, node, gains[0], gains[1], gains[2]);
@@ -179,7 +179,7 @@ static void apply(const struct work *shared)
 /* A lane that was right gets the same result from each further pass. */
 static bool step_gang(const struct work *work)
 {
-    bool breakable = !ONLY_TWIGS && work->mechanism->forms & P2_BREAKABLE_JOINT, snapped = false;
+    bool breakable = !IN_FLOATS && work->mechanism->forms & P2_BREAKABLE_JOINT, snapped = false;
     wide_mask used = {0};
     for (size_t lane = 0; lane < WIDTH; lane++)
         used[lane] = lane < work->gang->count ? -1 : 0;

@@ -10,7 +10,7 @@
  * answer, and one within the rounding of the places is none. */
 P2_INLINE wide correction(const struct work *work, wide error, wide scale)
 {
-    const real noise = (real)(PRECISION == P2_IN_FLOATS ? P2_SLOP : P2_JOINT_NOISE);
+    const real noise = (real)(IN_FLOATS ? P2_SLOP : P2_JOINT_NOISE);
     return wide_if(
         wide_abs(error) >= noise * scale,
         wide_within(error, (real)P2_DEAD_BAND * scale +
@@ -100,7 +100,7 @@ static void keep_awake(const struct work *work, wide_mask lanes_that_move)
 static void project(const struct work *work)
 {
     wide_mask moves = {0};
-    if (ONLY_TWIGS)
+    if (IN_FLOATS)
         find_positions(work);
     for (uint32_t i = 0; i < work->twig_count; i++)
         moves |= aim_twig(work, i);

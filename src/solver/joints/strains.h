@@ -44,10 +44,10 @@ static void find_motions(const struct work *shared)
         motion->free[1] = end->velocity.y - node->applied[1];
         motion->free[2] = end->spin - node->applied[2];
         end->spin += node->trend[2];
-        if (!ONLY_TWIGS)
+        if (!IN_FLOATS)
             end->velocity = wide_add(end->velocity, (wide_vec){node->trend[0], node->trend[1]});
     }
-    if (!ONLY_TWIGS)
+    if (!IN_FLOATS)
         find_positions(work);
     EACH_NODE (work)
         motion->end.rotation = wide_rotation(motion->end.angle, REAL_EPSILON);
@@ -56,7 +56,7 @@ static void find_motions(const struct work *shared)
     EACH_NODE (work) {
         motion->quiet = (node->moment * ringing < node->inertia) &
                         ((node->moment == 0) | (wide_abs(motion->end.spin) < fastest));
-        if (!ONLY_TWIGS)
+        if (!IN_FLOATS)
             motion->quiet &= node->pull * ringing < node->mass;
         set_turning(work, motion);
     }
