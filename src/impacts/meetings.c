@@ -131,7 +131,7 @@ static int by_key(const void *first, const void *second, const void *context)
     return (*a > *b) - (*a < *b);
 }
 
-static int by_cluster(const void *first, const void *second, const void *context)
+static int by_cluster_and_pair(const void *first, const void *second, const void *context)
 {
     const struct p2_meeting *a = first, *b = second;
     const uint64_t keys[][2] = {
@@ -142,6 +142,14 @@ static int by_cluster(const void *first, const void *second, const void *context
     for (size_t i = 0; order == 0 && i < P2_COUNT(keys); i++)
         order = by_key(&keys[i][0], &keys[i][1], context);
     return order;
+}
+
+/* Of a pair that is listed several times, one that does more than bear comes first. */
+static int by_cluster(const void *first, const void *second, const void *context)
+{
+    const struct p2_meeting *a = first, *b = second;
+    const int order = by_cluster_and_pair(a, b, context);
+    return order ? order : a->bears - b->bears;
 }
 
 /* Sorting the pairs of a body and a meeting brings together the meetings that share a body. */
@@ -164,6 +172,11 @@ static bool sort_into_clusters(struct p2_loop *loop)
     for (uint32_t i = 0; i < count; i++)
         loop->meetings.at[i].root = p2_find_root(&loop->meeting_parents, i);
     P2_SORT(loop->meetings, by_cluster, NULL);
+    struct p2_meeting *meetings = loop->meetings.at;
+    loop->meetings.count = 1;
+    for (size_t i = 1; i < count; i++)
+        if (by_cluster_and_pair(&meetings[loop->meetings.count - 1], &meetings[i], NULL) != 0)
+            meetings[loop->meetings.count++] = meetings[i];
     return true;
 }
 
@@ -184,8 +197,8 @@ void p2_resolve_meetings(struct p2_loop *loop)
     for (uint32_t i = 0; !loop->failed && i < due; i++)
         if (loop->meetings.at[i].blow)
             p2_add_touching(loop, i);
+    loop->failed |= !loop->failed && loop->meetings.count > 1 && !sort_into_clusters(loop);
     const size_t count = loop->meetings.count;
-    loop->failed |= !loop->failed && count > 1 && !sort_into_clusters(loop);
     struct p2_meeting *meetings = loop->meetings.at;
     for (size_t first = 0, end = 0; !loop->failed && first < count; first = end) {
         do

@@ -107,7 +107,7 @@ static void measure_links(struct p2_loop *loop)
 {
     const struct p2_cluster_member *members = loop->cluster.members.at;
     EACH_ROW (&loop->cluster) {
-        if (row->meeting != P2_NONE || row->is_motor)
+        if (row->meeting != P2_NONE)
             continue;
         row->normal.speed -= row->carried;
         for (size_t i = 0; i < 2; i++) {

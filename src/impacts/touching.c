@@ -52,18 +52,6 @@ static bool is_dead(const struct p2_bodies *bodies, const struct p2_pair *pair)
            (!p2_is_elastic(pair) && p2_losses_of(bodies, pair) > P2_COLLAPSE_LOSSES);
 }
 
-static uint32_t index_of(const struct p2_loop *loop, const struct p2_pair *pair)
-{
-    uint32_t i = 0;
-    for (; i < loop->meetings.count; i++) {
-        const struct p2_pair *other = &loop->meetings.at[i].pair;
-        if (other->a == pair->a && other->b == pair->b && other->a_corner == pair->a_corner &&
-            other->b_corner == pair->b_corner)
-            break;
-    }
-    return i;
-}
-
 static void consider(struct search *search, const struct p2_pair *pair)
 {
     struct p2_loop *loop = search->loop;
@@ -75,9 +63,8 @@ static void consider(struct search *search, const struct p2_pair *pair)
     meeting.bears = search->dead && !meeting.blow && (piled || is_dead(loop->bodies, pair));
     if (!meeting.bears && !(meeting.blow && meeting.manifold.points[0].gap <= P2_SLOP * pair->size))
         return;
-    const uint32_t index = index_of(loop, pair);
-    if (index == loop->meetings.count)
-        loop->failed |= !P2_PUSH(loop->meetings, meeting) || !P2_PUSH(loop->meeting_parents, index);
+    const uint32_t index = (uint32_t)loop->meetings.count;
+    loop->failed |= !P2_PUSH(loop->meetings, meeting) || !P2_PUSH(loop->meeting_parents, index);
     if (loop->failed)
         return;
     p2_union(&loop->meeting_parents, search->blow, index);

@@ -5,7 +5,7 @@
 #include "impacts/loop.h"
 
 /* Adds them to loop->meetings, and joins them to the meeting of that index in
- * loop->meeting_parents. */
+ * loop->meeting_parents. A pair may then be there more than once. */
 void p2_add_touching(struct p2_loop *loop, uint32_t blow);
 
 #endif

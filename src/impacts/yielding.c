@@ -9,31 +9,61 @@ bool p2_cluster_trusts(const struct p2_cluster *cluster, struct p2_yielding part
     return trusts;
 }
 
-/* The rows of a joint follow one another, and that of its motor is the last. */
-bool p2_cluster_retract(struct p2_cluster *cluster)
+/* Whether rigid rows have left a point closing, with no impulse that could stop it. */
+static bool is_locked(const struct p2_cluster *cluster)
 {
-    const size_t known = cluster->yielding.count;
-    size_t meeting_rows = 0;
+    double fastest = 0, left = 0;
+    EACH_ROW (cluster) {
+        fastest = p2_max(fastest, fabs(row->normal.speed));
+        if (row->meeting != P2_NONE && row->normal.impulse == 0)
+            left = p2_max(left, p2_speed_left(cluster, row, &row->normal, row->direction));
+    }
+    return left > P2_SLOP * fastest;
+}
+
+/* What a row adds to the load on its joint. A link counts its tension alone. */
+static vec load_of(const struct p2_cluster *cluster, const struct p2_row *row)
+{
+    const uint8_t kind = cluster->bodies->world->bodies.at[row->joint].kind;
+    const bool idle = (kind == PHYS2D_LINK || kind == P2_ANCHORED_LINK) && !row->pushes_only &&
+                      row->normal.impulse > 0;
+    return vec_scale(row->direction, idle ? 0 : row->normal.impulse);
+}
+
+static void distrust(struct p2_cluster *cluster, const struct p2_row *row, bool is_motor)
+{
+    cluster->failed |= !P2_PUSH(cluster->yielding, (struct p2_yielding){row->joint, is_motor});
+}
+
+/* The rows of a joint follow one another, and that of its motor is the last. */
+static void distrust_overloaded(struct p2_cluster *cluster)
+{
     vec sum = {0, 0};
     double capacity = 0;
     EACH_ROW (cluster) {
-        meeting_rows += row->meeting != P2_NONE;
         if (row->meeting != P2_NONE)
             continue;
-        if (row->is_motor && fabs(row->normal.impulse) > row->capacity)
-            cluster->failed |= !P2_PUSH(cluster->yielding, (struct p2_yielding){row->joint, true});
-        sum = vec_mul_add(sum, row->direction, row->normal.impulse);
+        if (row->is_motor && (fabs(row->normal.impulse) > row->capacity || is_locked(cluster)))
+            distrust(cluster, row, true);
+        sum = vec_add(sum, load_of(cluster, row));
         capacity = row->is_motor ? capacity : row->capacity;
         if (row + 1 < cluster->rows.at + cluster->rows.count && row[1].joint == row->joint)
             continue;
         if (capacity > 0 && vec_length(sum) > capacity)
-            cluster->failed |= !P2_PUSH(cluster->yielding, (struct p2_yielding){row->joint, false});
+            distrust(cluster, row, false);
         sum = (vec){0, 0};
         capacity = 0;
     }
+}
+
+bool p2_cluster_retract(struct p2_cluster *cluster)
+{
+    const size_t known = cluster->yielding.count;
+    distrust_overloaded(cluster);
     if (cluster->yielding.count == known)
         return false;
-    cluster->rows.count = meeting_rows;
+    while (cluster->rows.count > 0 && cluster->rows.at[cluster->rows.count - 1].meeting == P2_NONE)
+        cluster->rows.count--;
     cluster->jointed = false;
     EACH_ROW (cluster)
         row->normal.impulse = row->tangent.impulse = row->least = 0;
