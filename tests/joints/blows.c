@@ -102,3 +102,39 @@ TEST(a_trapdoor_that_rests_on_its_hinged_end_bounces_on_the_other)
         CHECK_NEAR(scene_stats(level).energy, energy, 1e-3 * energy);
     }
 }
+
+TEST(a_blow_on_a_slipping_brake_gives_no_energy)
+{
+    phys2d_level *level = scene(
+        "world 20 20 walls=off rate=1000\nsegment 8 10 12 10 mass=1 bounce=1 friction=0 spin=20 "
+        "name=a\n"
+        "hinge a 10 10 torque=500\nball 11.5 10.255 radius=0.2 mass=0.02 bounce=1 friction=0");
+    const double energy = scene_stats(level).energy;
+    CHECK_OK(phys2d_level_step(level));
+    CHECK_AT_LEAST(scene_counters(level).impacts, 1);
+    CHECK_AT_MOST(scene_stats(level).energy, energy);
+}
+
+TEST(a_motor_that_folds_a_loop_onto_itself_causes_few_impacts)
+{
+    phys2d_level *level =
+        scene("world 12 13 walls=off\ndefault segment bounce=1 friction=0\n"
+              "segment 1.1 8.4 1.3 9.5 mass=1 name=a\nsegment 1.3 9.5 3 9.8 mass=0.5 name=b\n"
+              "segment 3 9.8 3.1 8.4 mass=0.5 name=c\nsegment 3.1 8.4 1.1 8.4 mass=0.1 name=d\n"
+              "hinge a d 1.1 8.4 speed=2 torque=500\nhinge b a 1.3 9.5\nhinge c b 3 9.8\nhinge d c "
+              "3.1 8.4");
+    run_uncrossed(level, 3);
+    CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+    CHECK_EQUAL(scene_counters(level).inelastic_collapses, 0);
+}
+
+/* It is an elastic impact of 1 kg at 5 m/s on 2 kg. */
+TEST(a_weak_link_passes_on_a_blow_that_compresses_it)
+{
+    phys2d_level *level = scene(
+        SPACE "default ball bounce=1 friction=0 radius=0.3\nball 2 5 velocity=5,0 name=striker\n"
+              "ball 4 5 name=a\nball 6 5 name=b\nlink a b strength=100");
+    scene_run(level, 0.5);
+    CHECK_NEAR(scene_motion(level, "striker").velocity.x, -5.0 / 3, 1e-6);
+    CHECK_NEAR(scene_motion(level, "b").velocity.x, 10.0 / 3, 1e-6);
+}
