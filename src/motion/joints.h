@@ -43,6 +43,10 @@ static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint3
  * there must be joints. It reads up to four indices past those of a. */
 P2_INLINE bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_t b)
 {
+    if (bodies->pins.of_slot.count > 0 &&
+        p2_share_pin(&bodies->pins, p2_properties_of(bodies, a).slot,
+                     p2_properties_of(bodies, b).slot))
+        return true;
     typedef int32_t four __attribute__((vector_size(16)));
     uint32_t at = bodies->joint_starts.at[a];
     const uint32_t end = bodies->joint_starts.at[a + 1];
@@ -54,10 +58,7 @@ P2_INLINE bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_
         at += 4;
     } while (at < end);
     const p2_axis_bits halves = (p2_axis_bits)found;
-    return (halves[0] | halves[1]) != 0 ||
-           (bodies->pins.of_slot.count > 0 &&
-            p2_share_pin(&bodies->pins, p2_properties_of(bodies, a).slot,
-                         p2_properties_of(bodies, b).slot));
+    return (halves[0] | halves[1]) != 0;
 }
 
 static inline bool p2_is_awake(const struct p2_bodies *bodies, uint32_t body)
