@@ -12,14 +12,6 @@ struct cursor {
     uint32_t leaf;
 };
 
-static bool is_fixed(const phys2d_world *world, uint32_t slot)
-{
-    const struct p2_body *body = &world->bodies.at[slot];
-    if (body->kind == PHYS2D_BALL)
-        return world->balls.at[body->index].flags & P2_FIXED;
-    return !p2_joins(body->kind) && (world->outlines.at[body->index].flags & P2_FIXED);
-}
-
 static bool append_leaf(void *context, uint32_t slot, uint32_t part, struct p2_aabb box)
 {
     struct cursor *last = context;
@@ -47,7 +39,8 @@ static bool move_leaf(void *context, uint32_t slot, uint32_t part, struct p2_aab
 static bool insert_leaves(phys2d_world *world, uint32_t slot)
 {
     struct p2_proxy *proxy = &world->proxies.of_slot.at[slot];
-    proxy->fixed = is_fixed(world, slot);
+    proxy->fixed =
+        !p2_joins(world->bodies.at[slot].kind) && (p2_slot_flags(world, slot) & P2_FIXED);
     proxy->box = (struct p2_aabb){0};
     struct cursor last = {&world->proxies.trees[proxy->fixed], proxy, P2_NO_NODE};
     return p2_visit_parts(world, slot, append_leaf, &last);

@@ -10,23 +10,14 @@ static uint32_t body_at(const struct p2_joint *joint, size_t end)
     return end ? joint->b : joint->a;
 }
 
-static bool is_fixed(const phys2d_world *world, uint32_t slot)
-{
-    if (slot == P2_NONE)
-        return true;
-    const struct p2_body *body = &world->bodies.at[slot];
-    return P2_FIXED & (body->kind == PHYS2D_BALL ? world->balls.at[body->index].flags
-                                                 : world->outlines.at[body->index].flags);
-}
-
 static struct p2_hinge_end end_of(const phys2d_world *world, const struct p2_joint *hinge,
                                   size_t end)
 {
-    const bool fixed = is_fixed(world, body_at(hinge, end));
+    const uint32_t body = body_at(hinge, end);
+    const bool fixed = body == P2_NONE || (p2_slot_flags(world, body) & P2_FIXED);
     const vec point = fixed ? p2_joint_point(world, hinge, end) : hinge->anchors[end];
-    return (struct p2_hinge_end){fixed ? P2_NONE : body_at(hinge, end),
-                                 hinge->body,
-                                 {round(point.x / SPACING), round(point.y / SPACING)}};
+    return (struct p2_hinge_end){
+        fixed ? P2_NONE : body, hinge->body, {round(point.x / SPACING), round(point.y / SPACING)}};
 }
 
 static int by_place(const void *first, const void *second, const void *context)

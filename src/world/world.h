@@ -109,12 +109,17 @@ static inline struct p2_ball_material *p2_material_of(const phys2d_world *world,
 }
 
 /* For the slot of a ball or an outline. */
-static inline bool p2_slot_sleeps(const phys2d_world *world, uint32_t slot)
+static inline uint32_t p2_slot_flags(const phys2d_world *world, uint32_t slot)
 {
     const struct p2_body *body = &world->bodies.at[slot];
     P2_ASSERT(!p2_joins(body->kind));
-    return P2_ASLEEP & (body->kind == PHYS2D_BALL ? world->balls.at[body->index].flags
-                                                  : world->outlines.at[body->index].flags);
+    return body->kind == PHYS2D_BALL ? world->balls.at[body->index].flags
+                                     : world->outlines.at[body->index].flags;
+}
+
+static inline bool p2_slot_sleeps(const phys2d_world *world, uint32_t slot)
+{
+    return p2_slot_flags(world, slot) & P2_ASLEEP;
 }
 
 static inline phys2d_id p2_id_from(uint32_t slot, uint32_t generation)

@@ -321,7 +321,6 @@ bool p2_build_gangs(struct p2_solver *solver)
 #endif
     if (bodies->joints.count == 0)
         return true;
-
     mechanisms->gangs.count = mechanisms->lasting.count = 0;
     return form_gangs(solver);
 }
