@@ -15,14 +15,31 @@
 /* A pair of balls that has none of these needs no pair filter. */
 enum { SPECIAL = P2_LINKED | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_IN_ZONE | P2_LAYERED };
 
+/* Ticks: the shortest interval of the solver among a pair's bodies. */
+static double shortest_interval(const struct p2_solver *solver, const struct p2_pair *pair)
+{
+    double most = 1;
+    for (size_t i = 0; i < 3; i++)
+        if (p2_flags_of(solver->bodies, pair->bodies[i]) & P2_SLICED)
+            most = p2_max(
+                most, solver->groups[p2_island_of(solver, pair->bodies[i])->pace].pace.intervals);
+    return 1 / most;
+}
+
 /* The distance that a pair's cores may come down to, from the one that they have. Each step towards
- * the greatest depth is half of what is left. */
-static double allowed_distance(const struct p2_pair *pair, struct p2_sides sides,
-                               enum p2_watch watch, double distance)
+ * the greatest depth is half of what is left.
+ *
+ * Each interval starts anew from the depth so far, so the allowance shrinks with its square, as the
+ * travel under a force does. In a pile it need not, since the solver has every pair that is near.
+ */
+static double allowed_distance(const struct p2_loop *loop, const struct p2_pair *pair,
+                               struct p2_sides sides, enum p2_watch watch, double distance)
 {
     double reach = p2_reach(pair), depth = p2_max(reach - distance, 0),
            most = p2_max_depth(reach, pair->size);
     double allowance = P2_SINK_ALLOWANCE * pair->size;
+    if ((sides.either & P2_SLICED) && !(sides.both & P2_IN_PILE))
+        allowance *= shortest_interval(loop->solver, pair) * shortest_interval(loop->solver, pair);
     double target = watch == P2_FOR_CRUSHING ? (p2_max(depth, P2_UNWATCHED_DEPTH * most) + most) / 2
                                              : p2_min(depth + allowance, (depth + most) / 2);
 
@@ -59,8 +76,8 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
     if (watch == P2_FOR_TOUCH && (sides.both & P2_IN_PILE) && !p2_is_elastic(pair))
         watch = P2_FOR_PENETRATION;
     bool touch = watch == P2_FOR_TOUCH;
-    double target =
-        touch ? p2_min(p2_reach(pair), distance) : allowed_distance(pair, sides, watch, distance);
+    double target = touch ? p2_min(p2_reach(pair), distance)
+                          : allowed_distance(loop, pair, sides, watch, distance);
 
     /* A touch must be found exactly, but a depth need only not be passed. */
     double near_enough =
@@ -102,14 +119,17 @@ static void predict_near_balls(struct p2_loop *loop, struct p2_shape_pair both,
     bool penetrates = false;
     if (flags & (P2_CONSTRAINED | P2_IN_PILE)) {
         const struct p2_ball_material *materials = bodies->world->ball_materials.at;
-        struct p2_pair pair = {
-            .a_radius = a->radius, .b_radius = b->radius, .size = p2_min(a->radius, b->radius)};
+        struct p2_pair pair = {.a_radius = a->radius,
+                               .b_radius = b->radius,
+                               .size = p2_min(a->radius, b->radius),
+                               .bodies = {both.a, both.b, bodies->ground}};
         double distance = vec_length(path.position);
         penetrates = (a->flags & b->flags & P2_IN_PILE) &&
                      materials[both.a].bounce * materials[both.b].bounce < 1;
-        reach = penetrates ? allowed_distance(&pair, (struct p2_sides){flags, a->flags & b->flags},
-                                              P2_FOR_PENETRATION, distance)
-                           : p2_min(reach, distance);
+        reach = penetrates
+                    ? allowed_distance(loop, &pair, (struct p2_sides){flags, a->flags & b->flags},
+                                       P2_FOR_PENETRATION, distance)
+                    : p2_min(reach, distance);
     }
     double time = now + p2_toi_point(path, reach, end - now);
     if (time <= end && end > now)
