@@ -109,7 +109,7 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     island->tied.touched |= demand->work > demand->tied_work;
     island->anchored |= island->tied.held;
     island->springy |= demand->springy;
-    island->lively |= 2 * own.bounce * own.bounce > 1;
+
     island->tied.agility = greater(island->tied.agility, demand->agility);
     if (bodies->joints.count > 0 && own.inverse_mass > 0) {
         const double mass = 1 / own.inverse_mass;

@@ -32,8 +32,7 @@ struct p2_island {
     bool anchored;        /* something that cannot move acts on it */
     bool bouncy;          /* a body that a joint leads may bounce, or one follows an arc */
     bool springy;         /* it has a spring between balls */
-    bool lively; /* two bodies like one of those with links would keep over half their speed in an
-                    impact */
+
     uint32_t size, placed;    /* bodies, and how many of them have a member so far */
     uint32_t set, next_cut;   /* where those go, and from which on they go to the next set */
     uint32_t bearing;         /* see P2_PILE_BODIES */

@@ -120,17 +120,17 @@ static double slices_wanted(const struct p2_island *island)
 }
 
 /* An impact within a longer interval moves a body off the path that its springs' forces were found
- * for. That heats a lattice of springs, unless the impacts lose enough. A heap of mechanisms that
- * lands takes more than its work allows long before it is large. */
+ * for, which heats them. Only a large pile that a few springs lie in loses that heat again. A heap
+ * of mechanisms that lands takes more than its work allows long before it is large. */
 static uint32_t manner_of(const struct p2_island *island, uint32_t slices)
 {
-    const bool heats = island->springy && island->lively;
-    if (island->bouncy && (double)island->work * (heats ? 1 : P2_SLICE) <= P2_ISLAND_WORK)
+    if (island->springy ? !is_large(island) || is_mostly_jointed(island)
+                        : island->bouncy && (double)island->work * P2_SLICE <= P2_ISLAND_WORK)
         return P2_BY_SUBSTEPS;
     if (island->linked == 0 && is_mostly_jointed(island) &&
         (double)island->work * slices > P2_ISLAND_WORK)
         return P2_AS_PILE;
-    if (!is_large(island) || (island->springy && island->bouncy))
+    if (!is_large(island))
         return P2_BY_ROUNDS;
     return is_cloth(island) ? P2_AS_CLOTH : P2_AS_PILE;
 }

@@ -160,6 +160,43 @@ TEST(a_lattice_of_stiff_springs_and_elastic_balls_does_not_heat_as_it_crumples)
     CHECK_AT_MOST(drift.most - drift.least, 0.01 * energy);
 }
 
+/* A square of braced springs, with that many balls on a side, which falls 2 m onto the floor. */
+static phys2d_level *jelly(int side, double bounce, double damping)
+{
+    struct text text = {0};
+    for (int i = 0; i < side * side; i++) {
+        if (i % side > 0)
+            say(&text, "link g.%d g.%d\n", i - 1, i);
+        if (i >= side)
+            say(&text, "link g.%d g.%d\n", i - side, i);
+        if (i % side > 0 && i >= side)
+            say(&text, "link g.%d g.%d\n", i - side - 1, i);
+    }
+    return scene(
+        "world 40 40 gravity=0,-9.81\ndefault link ghost stiffness=2e4 damping=%g\n"
+        "grid 5 2 %d %d pitch=0.5 radius=0.2 mass=1 scatter=1 bounce=%g friction=0 name=g\n%s",
+        damping, side, side, bounce, text.letters);
+}
+
+TEST(a_large_lattice_of_springs_gains_no_energy_as_it_lands_whatever_its_bounce_and_damping)
+{
+    for (int i = 0; i < 3; i++) {
+        phys2d_level *level = jelly(38, i / 2.0, i == 2 ? 0.01 : 0);
+        const double energy = scene_stats(level).energy;
+        CHECK_AT_MOST(drift_over(level, 1.2).most, energy * (1 + 1e-4));
+    }
+}
+
+TEST(springs_do_not_press_a_ball_into_the_floor_that_it_reaches_within_a_tick)
+{
+    phys2d_level *level = jelly(10, 0.5, 0);
+    for (int tick = 0; tick < 120; tick++) {
+        scene_run(level, 1.0 / 60);
+        CHECK_AT_MOST(scene_stats(level).overlap, 0.02);
+    }
+    CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+}
+
 /* Peaucellier's linkage: a crank, two long arms and a rhombus, which folds flat at each end of the
  * swing. The forces in its hinges have a pole there. */
 static phys2d_level *peaucellier(double crank, double reach, double half_height, double mass)

@@ -9,7 +9,7 @@
 
 /* A level, written line by line. */
 struct text {
-    char letters[32768];
+    char letters[131072];
     size_t length;
 };
 

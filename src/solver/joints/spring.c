@@ -38,7 +38,7 @@ void p2_weigh_spring(struct p2_solver *solver, const struct p2_link_lane *at, do
         value = loose ? -impulse : p2_max(value, -impulse);
     *at->value = (float)value;
     record->force = vec_scale(direction, loose ? 0 : link->stiffness * excess);
-    record->accounted &= damping == 0;
+    record->accounted &= damping == link->damping;
     record->stored -= vec_dot(
         record->force, vec_sub(solver->members.at[b].position, solver->members.at[a].position));
 }
