@@ -148,7 +148,8 @@ static inline uint32_t movable_of(const struct p2_bodies *bodies, const struct p
 }
 
 /* An outline that turns, and anything that slides over a link or over short edges, asks for more
- * substeps: a round should pass at most one edge, and a link's own thickness. */
+ * substeps: a round should pass at most one edge, of a track or of a rim that rolls, and a link's
+ * own thickness. */
 static inline double rate_for_motion(const struct p2_shapes *shapes, const struct p2_pair *pair,
                                      vec velocity)
 {
@@ -156,9 +157,16 @@ static inline double rate_for_motion(const struct p2_shapes *shapes, const struc
     if (pair->surface & P2_CURVE)
         return p2_curve_rate(shapes, pair);
     double rate = 0;
-    for (size_t i = 0; i < 2; i++)
-        if (!p2_is_ball(bodies, pair->bodies[i]))
-            rate = p2_max(rate, fabs(bodies->states.at[pair->bodies[i]].spin) / P2_SUBSTEP_TURN);
+    for (size_t i = 0; i < 2; i++) {
+        const uint32_t body = pair->bodies[i];
+        if (p2_is_ball(bodies, body) || body == bodies->ground)
+            continue;
+        const struct p2_range edges = p2_shapes_of(shapes, body);
+        const double per_radian =
+            p2_is_movable(bodies, body) ? (edges.end - edges.first) / P2_FULL_TURN : 0;
+        rate = p2_max(rate, fabs(bodies->states.at[body].spin) *
+                                p2_max(1 / P2_SUBSTEP_TURN, P2_ROUND * per_radian));
+    }
     double length = p2_shape_is_link(shapes, pair->b) ? p2_reach(pair) : 0;
     if (pair->b & P2_STATIC) {
         const struct p2_obstacle *edge = p2_obstacle_of(shapes, pair->b);

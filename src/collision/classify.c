@@ -165,20 +165,26 @@ static struct candidate candidate_at(const struct p2_shapes *shapes,
     return candidate;
 }
 
-/* The speed at which a shape closes on the line of a fixed edge. It is infinite if the line cuts
- * the shape, or is not the way that it goes. */
+/* The speed at which a shape's nearest corner closes on the line of a fixed edge. It is infinite if
+ * the line cuts the shape, or is not the way that it goes. */
 static double closing_on_line(const struct p2_shapes *shapes, const struct p2_proximity *proximity)
 {
     const struct p2_obstacle *edge = p2_obstacle_of(shapes, proximity->pair.b);
-    struct p2_core core = p2_core_at(shapes, proximity->pair.a, 0);
-    vec normal = vec_unit(vec_perp(vec_sub(edge->b, edge->a)), (vec){0, 0});
-    normal = vec_scale(normal, vec_dot(vec_sub(edge->a, core.points[0]), normal) < 0 ? -1 : 1);
-    for (uint32_t i = 0; i < core.count; i++)
-        if (vec_dot(vec_sub(edge->a, core.points[i]), normal) <
-            p2_reach(&proximity->pair) - P2_CONTACT_MARGIN * proximity->pair.size)
-            return INFINITY;
-    double closing = vec_dot(proximity->velocity, normal);
-    return fabs(vec_cross(proximity->velocity, normal)) > closing ? closing : INFINITY;
+    const struct p2_state *state = &shapes->bodies->states.at[proximity->pair.bodies[0]];
+    const struct p2_core core = p2_core_at(shapes, proximity->pair.a, 0);
+    vec normal = vec_unit(vec_perp(vec_sub(edge->b, edge->a)), (vec){0, 0}),
+        nearest = core.points[0];
+    normal = vec_scale(normal, vec_dot(vec_sub(edge->a, nearest), normal) < 0 ? -1 : 1);
+    for (uint32_t i = 1; i < core.count; i++)
+        if (vec_dot(vec_sub(core.points[i], nearest), normal) > 0)
+            nearest = core.points[i];
+    if (vec_dot(vec_sub(edge->a, nearest), normal) <
+        p2_reach(&proximity->pair) - P2_CONTACT_MARGIN * proximity->pair.size)
+        return INFINITY;
+    const vec velocity =
+        vec_mul_add(proximity->velocity, vec_perp(vec_sub(nearest, state->position)), state->spin);
+    const double closing = vec_dot(velocity, normal);
+    return fabs(vec_cross(velocity, normal)) > closing ? closing : INFINITY;
 }
 
 static int by_closing(const void *first, const void *second, const void *context)

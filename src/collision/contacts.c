@@ -3,6 +3,7 @@
 #include "collision/contacts.h"
 #include "collision/classify.h"
 #include "collision/curves.h"
+#include "collision/flush.h"
 #include "collision/piles.h"
 #include "collision/surfaces.h"
 
@@ -150,6 +151,10 @@ static void take_manifold(struct p2_contacts_part *part, const struct p2_hull_qu
     proximity->round = queries->round[lane];
     if (proximity->separation < -p2_reach(&proximity->pair))
         note_if_occupied(part, &proximity->pair);
+    for (size_t i = 0; proximity->separation < 0 && i < 2; i++)
+        if (p2_is_laid_flush(part->shapes->bodies, proximity->pair.bodies[i],
+                             proximity->separation + p2_reach(&proximity->pair)))
+            part->failed |= !P2_PUSH(part->flush, proximity->pair.bodies[i]);
 }
 
 static void flush(struct p2_contacts_part *part, const struct p2_collision_kernels *kernels,
@@ -230,7 +235,7 @@ static void judge_part(void *context, size_t index)
     part->cursor = 0;
     part->contacts.count = part->loads.count = part->watched.count = part->overlaps.count = 0;
     part->impacts.count = part->squeezed.count = part->touched.count = part->occupied.count =
-        part->track.count = 0;
+        part->flush.count = part->track.count = 0;
     for (size_t run = index; run < p2_part_count(contacts->broad->pairs.count / 3);
          run += contacts->part_count)
         judge_run(contacts, part, run);

@@ -46,12 +46,18 @@ P2_INLINE struct pile_lanes gather_shapes(const struct p2_pile_shape *shapes, co
         quad_gather(&shapes->friction, first), quad_gather(&shapes->friction, second)};
 }
 
+P2_INLINE lanes size_of(const struct pile_lanes *both)
+{
+    return lanes_min(lanes_min(both->a.of[3], both->b.of[3]),
+                     lanes_max(both->a.of[2], both->b.of[2]) * (float)P2_MAX_SIZE_IN_RADII);
+}
+
 /* By how much a gap is wider than what may close in the tick, by the rule of nearest_point in
  * classify.c. */
 P2_INLINE lanes excess_of(const struct pile_lanes *both, struct xy normal, lanes gap, lanes travel,
                           float fall)
 {
-    lanes size = lanes_min(both->a.of[3], both->b.of[3]);
+    lanes size = size_of(both);
     lanes stopping = lanes_max(xy_dot((struct xy){both->a.of[0], both->a.of[1]}, normal),
                                -xy_dot((struct xy){both->b.of[0], both->b.of[1]}, normal));
     return gap - (size * (float)P2_CONTACT_MARGIN + fall / 2 +
@@ -126,8 +132,7 @@ static void measure_pairs(struct p2_pile_run *run, struct pile_pairs *pairs,
         prefetch_group(run, at);
         struct pile_lanes both = gather_shapes(run->shapes, offsets[0] + at, offsets[1] + at);
         lanes distance = lanes_sqrt(xy_dot(both.apart, both.apart)), inverse = 1 / distance;
-        lanes size = lanes_min(both.a.of[3], both.b.of[3]),
-              gap = distance - (both.a.of[2] + both.b.of[2]);
+        lanes size = size_of(&both), gap = distance - (both.a.of[2] + both.b.of[2]);
         struct xy normal = {both.apart.x * inverse, both.apart.y * inverse},
                   passing = {both.a.of[0] - both.b.of[0], both.a.of[1] - both.b.of[1]};
         lanes travel = xy_dot(passing, normal), a_turn = lanes_abs(both.own.of[3]),
@@ -250,7 +255,7 @@ P2_INLINE void place_queries(const struct p2_pile_run *run, struct pile_queries 
                                  {rotations.of[2], rotations.of[3]},
                                  both.a.of[2],
                                  both.b.of[2],
-                                 lanes_min(both.a.of[3], both.b.of[3]) * (float)P2_GRAZE};
+                                 size_of(&both) * (float)P2_GRAZE};
 }
 
 /* Cores that cross are left to classify.c. */
@@ -259,8 +264,7 @@ P2_INLINE void judge_queries(struct p2_pile_run *run, struct pile_pairs *pairs,
 {
     const struct pile_lanes both = queries->both;
     const struct xy passing = {both.a.of[0] - both.b.of[0], both.a.of[1] - both.b.of[1]};
-    const lanes a_turn = both.own.of[3], b_turn = both.other.of[3],
-                size = lanes_min(both.a.of[3], both.b.of[3]);
+    const lanes a_turn = both.own.of[3], b_turn = both.other.of[3], size = size_of(&both);
     lanes travels[2] = {xy_dot(passing, found.normal) + a_turn * found.a_normal_arm -
                         b_turn * found.b_normal_arm};
     travels[1] = travels[0] + (a_turn - b_turn) * found.spread;

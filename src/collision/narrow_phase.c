@@ -8,6 +8,7 @@ typedef int lane_ints;
 #define lanes_pick(first, a, b) ((first) ? (a) : (b))
 #define lanes_min p2_min
 #define lanes_max p2_max
+#define lanes_abs fabs
 #define lanes_sqrt sqrt
 #define SAT_ROUNDING 1e-9
 #include "collision/separating_axes.h"

@@ -65,16 +65,18 @@ P2_INLINE void describe(const struct p2_shapes *shapes, uint32_t a, uint32_t b,
                         struct p2_pair *pair)
 {
     struct side first = side_of(shapes, a), second = side_of(shapes, b);
-    *pair = (struct p2_pair){.a = a,
-                             .b = b,
-                             .a_corner = P2_WHOLE,
-                             .b_corner = P2_WHOLE,
-                             .bodies = {first.bodies[0], second.bodies[0], second.bodies[1]},
-                             .a_radius = first.radius,
-                             .b_radius = second.radius,
-                             .size = p2_min(first.size, second.size),
-                             .bounce = first.bounce * second.bounce,
-                             .friction = first.friction * second.friction};
+    *pair =
+        (struct p2_pair){.a = a,
+                         .b = b,
+                         .a_corner = P2_WHOLE,
+                         .b_corner = P2_WHOLE,
+                         .bodies = {first.bodies[0], second.bodies[0], second.bodies[1]},
+                         .a_radius = first.radius,
+                         .b_radius = second.radius,
+                         .size = p2_min(p2_min(first.size, second.size),
+                                        P2_MAX_SIZE_IN_RADII * p2_max(first.radius, second.radius)),
+                         .bounce = first.bounce * second.bounce,
+                         .friction = first.friction * second.friction};
     if (p2_shape_is_link(shapes, b))
         pair->size = p2_min(pair->size, p2_reach(pair));
 }

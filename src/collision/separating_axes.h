@@ -2,7 +2,7 @@
  * Collision Detection", 5.2.1; Gregorius, "Robust Contact Creation for Physics Simulations").
  *
  * It departs from the usual in its choice of axis. Any axis that separates two cores keeps them
- * apart if it is made a constraint, so it takes the one that their relative travel violates last,
+ * apart if it is made a constraint, so it takes the one that their relative travel violates least,
  * or not at all. A body that slides towards the next edge of a floor therefore meets that edge's
  * face, and not its end, with no need of ghost vertices.
  *
@@ -92,15 +92,17 @@ P2_INLINE lanes lowest(const struct corners *hull, struct xy along)
                                hull->x[3] * along.x + hull->y[3] * along.y));
 }
 
-/* Axes that do not keep the cores `clear` now rank lowest, by their separation. Those that do for a
- * part of the travel come next, by that part. The rest rank by what they have left at its end. */
+/* An axis ranks by the room that it has left at the end of the travel, which may be less than none.
+ * One along which the shapes already overlap by more than an impact's squeeze ranks below all
+ * those. */
 P2_INLINE struct axis rank_axis(struct xy normal, lanes separation, struct xy travel, lanes clear,
                                 lanes tolerance)
 {
-    lanes room = separation - clear, closing = lanes_max(xy_dot(normal, travel), lanes_of(1e-30F));
-    lanes score =
-        lanes_max(room - closing, lanes_of(0)) + tolerance * (lanes_min(room, closing) / closing);
-    return (struct axis){normal, lanes_pick(room < 0, room, score), separation, lanes_of(0)};
+    const lanes zero = lanes_of(0), room = separation - clear;
+    const lanes closing = lanes_pick(room < tolerance * (float)(1 - P2_IMPACT_SQUEEZE / P2_GRAZE),
+                                     lanes_abs(travel.x) + lanes_abs(travel.y),
+                                     lanes_max(xy_dot(normal, travel), zero));
+    return (struct axis){normal, room - closing, separation, zero};
 }
 
 P2_INLINE struct axis better_axis(struct axis best, struct axis other, lane_ints wins)

@@ -1,4 +1,5 @@
 #include "collision/shapes.h"
+#include "collision/flush.h"
 #include "world/arcs.h"
 
 #include <float.h>
@@ -124,6 +125,8 @@ static bool add_outline(struct p2_shapes *shapes, uint32_t body)
 {
     const struct p2_outline *outline = p2_outline_of(shapes->bodies, body);
     const vec *points = shapes->bodies->world->points.at + outline->first_point;
+    const struct p2_inset inset = p2_inset_for(shapes->bodies, body);
+    shapes->has_flush |= inset.depth != 0;
     uint32_t count = outline->point_count;
     uint32_t telling = P2_CLOSED | P2_OCCUPIED | P2_MOTOR | P2_PIVOTED;
     bool whole =
@@ -132,11 +135,11 @@ static bool add_outline(struct p2_shapes *shapes, uint32_t body)
     if (winding != 0) {
         struct p2_core core = {.count = count};
         for (uint32_t i = 0; i < count; i++)
-            core.points[i] = points[winding > 0 ? i : count - 1 - i];
+            core.points[i] = p2_inset_corner(&inset, winding > 0 ? i : count - 1 - i);
         return add_convex(shapes, body, 0, core);
     }
     for (uint32_t i = 0; i < p2_edge_count(outline); i++) {
-        vec a = points[i], b = points[(i + 1) % count];
+        vec a = p2_inset_corner(&inset, i), b = p2_inset_corner(&inset, i + 1);
         if (!add_convex(shapes, body, i,
                         (struct p2_core){{a, b}, vec_is_zero(vec_sub(a, b)) ? 1 : 2}))
             return false;
@@ -149,6 +152,7 @@ static bool cut_outlines(struct p2_shapes *shapes)
     const struct p2_bodies *bodies = shapes->bodies;
     shapes->convexes.count = shapes->carriers.count = shapes->hulls.count =
         shapes->convex_starts.count = 0;
+    shapes->has_flush = false;
     for (uint32_t body = bodies->first_outline; body <= bodies->ground; body++)
         if (!P2_PUSH(shapes->convex_starts, (uint32_t)shapes->convexes.count) ||
             (body < bodies->ground && !add_outline(shapes, body)))
@@ -161,7 +165,7 @@ bool p2_shapes_prepare(struct p2_shapes *shapes, struct p2_bodies *bodies)
     shapes->bodies = bodies;
     bool renumbered = shapes->first_convex != bodies->first_outline;
     shapes->first_convex = bodies->first_outline;
-    if (!shapes->current || renumbered)
+    if (!shapes->current || renumbered || shapes->has_flush)
         shapes->current = cut_outlines(shapes);
     shapes->first_link = shapes->first_convex + (uint32_t)shapes->convexes.count;
     shapes->count =

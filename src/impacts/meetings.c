@@ -7,15 +7,20 @@
 #include "impacts/touching.h"
 #include "impacts/zones.h"
 
-enum outcome { APART, YIELDS, MEETS };
+enum outcome { APART, GRAZES, YIELDS, MEETS };
 
-/* A body that slides along a surface is a little sunk in it, and so just clips the next corner. */
-static bool grazes(const struct p2_meeting *meeting)
+/* A body that slides along a surface is a little sunk in it, and so just clips the next corner. A
+ * sharp one may be sunk by all the depth that its skin allows. */
+static bool grazes(const struct p2_bodies *bodies, const struct p2_meeting *meeting)
 {
-    const struct p2_approach *approach = meeting->approaches;
-    return meeting->manifold.round &&
-           approach->closing * approach->closing * p2_reach(&meeting->pair) <
-               2 * P2_GRAZE * meeting->pair.size * approach->sliding * approach->sliding;
+    const struct p2_pair *pair = &meeting->pair;
+    const double reach = p2_reach(pair),
+                 skin = 2 * P2_MIN_THICKNESS * p2_properties_of(bodies, pair->bodies[0]).extent,
+                 depth =
+                     p2_max(P2_GRAZE * pair->size, p2_min(skin, p2_max_depth(reach, pair->size)));
+    const vec velocity = {meeting->approaches->closing, meeting->approaches->sliding};
+    return meeting->manifold.round && (reach + meeting->manifold.points->gap) * fabs(velocity.y) >
+                                          (reach - depth) * vec_length(velocity);
 }
 
 /* Finds the points of a meeting, and returns the greatest of their speeds and pressures. */
@@ -67,7 +72,7 @@ bool p2_touches_now(const struct p2_loop *loop, struct p2_meeting *meeting)
         return false;
     const struct p2_approach most = approach(loop, meeting);
     set_thresholds(loop, meeting, &most);
-    return !meeting->blow || !grazes(meeting);
+    return !meeting->blow || !grazes(loop->bodies, meeting);
 }
 
 static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting, bool penetrates)
@@ -81,10 +86,11 @@ static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting
         P2_SLOP * pair->size + fabs(most.path_closing) * P2_SAME_MOMENT * bodies->dt)
         return APART;
     set_thresholds(loop, meeting, &most);
-    if (penetrates)
-        return MEETS;
-    if (p2_sides_of(bodies, pair).either & (P2_CONSTRAINED | P2_IN_PILE))
-        return meeting->blow && !grazes(meeting) ? MEETS : YIELDS;
+    const bool held = p2_sides_of(bodies, pair).either & (P2_CONSTRAINED | P2_IN_PILE);
+    if (held && grazes(bodies, meeting))
+        return GRAZES;
+    if (held || penetrates)
+        return penetrates || meeting->blow ? MEETS : YIELDS;
     const double sliding = meeting->approaches[0].sliding,
                  curving = manifold->round ? sliding * sliding / p2_reach(pair) : 0;
     return most.path_closing > 0 || most.pressing > curving ? MEETS : YIELDS;
@@ -106,22 +112,25 @@ void p2_examine(struct p2_loop *loop, const struct p2_prediction *prediction)
 {
     struct p2_shape_pair both = {prediction->a, prediction->b};
     struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
-    size_t count = p2_filter_pair(loop->shapes, both, pairs), before = loop->meetings.count;
-    bool penetrates = prediction->kind == P2_PENETRATES, yields = penetrates;
-    loop->failed |= !P2_RESERVE(loop->meetings, before + count);
+    const size_t count = p2_filter_pair(loop->shapes, both, pairs);
+    const bool penetrates = prediction->kind == P2_PENETRATES;
+    enum outcome most = APART;
+    loop->failed |= !P2_RESERVE(loop->meetings, loop->meetings.count + count);
     for (size_t i = 0; !loop->failed && i < count; i++) {
         struct p2_meeting *meeting = &loop->meetings.at[loop->meetings.count];
         meeting->pair = pairs[i];
         enum outcome outcome = judge(loop, meeting, penetrates);
         loop->meetings.count += outcome == MEETS;
-        yields |= outcome == YIELDS;
+        most = outcome > most ? outcome : most;
     }
-    if (loop->meetings.count > before)
+    if (most == MEETS)
         return;
-    for (size_t i = 0; !yields && i < count; i++)
+    const enum p2_watch watch = most == GRAZES                 ? P2_FOR_GRAZING
+                                : most == YIELDS || penetrates ? P2_FOR_PENETRATION
+                                                               : P2_FOR_TOUCH;
+    for (size_t i = 0; watch == P2_FOR_TOUCH && i < count; i++)
         count_false_alarm(loop, &pairs[i]);
-    p2_predict_pair(loop, both, yields ? P2_FOR_PENETRATION : P2_FOR_TOUCH,
-                    loop->now + 2 * P2_SAME_MOMENT * loop->bodies->dt);
+    p2_predict_pair(loop, both, watch, loop->now + 2 * P2_SAME_MOMENT * loop->bodies->dt);
 }
 
 static int by_key(const void *first, const void *second, const void *context)

@@ -38,13 +38,15 @@ static double allowed_distance(const struct p2_loop *loop, const struct p2_pair 
     double reach = p2_reach(pair), depth = p2_max(reach - distance, 0),
            most = p2_max_depth(reach, pair->size);
     double allowance = P2_SINK_ALLOWANCE * pair->size;
-    if ((sides.either & P2_SLICED) && !(sides.both & P2_IN_PILE))
+    if (watch == P2_FOR_PENETRATION && !(sides.both & P2_IN_PILE))
         allowance *= shortest_interval(loop->solver, pair) * shortest_interval(loop->solver, pair);
     double target = watch == P2_FOR_CRUSHING ? (p2_max(depth, P2_UNWATCHED_DEPTH * most) + most) / 2
                                              : p2_min(depth + allowance, (depth + most) / 2);
 
     /* Bodies that were laid deeper than that must be able to jostle as they part. */
-    double least = depth > most && (sides.both & P2_SPAWNED) ? P2_SINK_ALLOWANCE : P2_CRUSHING;
+    const double least = sides.either & P2_FLUSH                     ? 1 - P2_CORE_CLEARANCE
+                         : depth > most && (sides.both & P2_SPAWNED) ? P2_SINK_ALLOWANCE
+                                                                     : P2_CRUSHING;
     return p2_min(reach - target, p2_min(distance, reach) * (1 - least));
 }
 
@@ -70,6 +72,11 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
     search.from = loop->now;
     search.to = end;
     double distance = p2_begin_advancement(&search);
+
+    /* A ball that is laid right on an edge bounces from the side that it is eased out to. */
+    if (distance == 0 && watch == P2_FOR_TOUCH && loop->now == 0 && (pair->b & P2_STATIC) &&
+        p2_shape_is_ball(loop->shapes, pair->a))
+        return (struct p2_prediction){.time = 0, .kind = P2_TOUCHES};
     if (is_excused(loop->shapes, pair, sides, distance) ||
         ((sides.either & P2_IN_ZONE) && p2_zones_settle(loop, pair)))
         return (struct p2_prediction){.time = INFINITY};

@@ -27,16 +27,15 @@ static void load_outline(struct p2_bodies *bodies, uint32_t body)
     P2_PREFETCH_AHEAD(&bodies->outline_properties.at[body - bodies->first_outline]);
     bool is_free = p2_outline_is_free(outline);
     vec anchor = vec_add(outline->anchor, outline->shift);
+    const double radius =
+        is_free ? thickened(outline->radius, 2 * outline->extent, anchor) : outline->radius;
     bodies->states.at[body] = (struct p2_state){
         .position = anchor,
         .velocity = outline->velocity,
         .spin = outline->spin,
-        .radius =
-            is_free ? thickened(outline->radius, 2 * outline->extent, anchor) : outline->radius,
+        .radius = outline->flags & P2_FLUSH ? radius + p2_flush_padding(outline) : radius,
         .flags = is_free ? outline->flags : (outline->flags & ~(uint32_t)P2_ENGAGED) | P2_MOTOR};
-    double radius = bodies->states.at[body].radius;
-    double size =
-        is_free ? p2_min(outline->inradius + radius, P2_MAX_SIZE_IN_RADII * radius) : INFINITY;
+    const double size = is_free ? outline->inradius + radius : INFINITY;
     bodies->outline_properties.at[body - bodies->first_outline] =
         (struct p2_properties){outline->inverse_mass,
                                outline->inverse_inertia,
@@ -300,6 +299,8 @@ static void commit_outlines(const struct p2_bodies *bodies, uint32_t first, uint
         if (fast)
             limit_speed(bodies, i, &outline->velocity, &outline->spin);
         outline->flags = next_flags(state->flags);
+        if (!(outline->flags & (P2_OVERLAPPED | P2_SPAWNED)))
+            outline->flags &= ~(uint32_t)P2_FLUSH;
     }
 }
 

@@ -11,8 +11,12 @@
  * of at least this fraction of its length. */
 #define P2_MIN_THICKNESS 2e-4
 
-/* An outline's size is at most this many radii, so that its tolerances stay within its skin. */
+/* A pair's size is at most this many times its greater radius, so that its tolerances stay within
+ * its skin. */
 #define P2_MAX_SIZE_IN_RADII 10.0
+
+/* Of its radius: how far the core of an outline that is laid flush is drawn back. */
+#define P2_FLUSH_INSET 0.25
 
 /* A link keeps the next ball of its chain at most this fraction of their distance away, so that a
  * chain of links that are thicker than they are long can lie straight. */

@@ -200,7 +200,7 @@ void p2_place_stand_in(struct p2_solver *solver, uint32_t member, uint32_t body,
     records->changes[member] = records->earlier[member] = records->offsets[member] =
         records->sweeps[member] = (p2_quad){0};
     records->places[member] = p2_place_record(position);
-    records->velocities[member] = (p2_quad){0, 0, 0, 1};
+    records->velocities[member] = (p2_quad){0};
     records->rotations[member] = (p2_quad){1};
     records->masses[member] = (p2_quad){0, 0, INFINITY};
 }

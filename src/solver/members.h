@@ -23,8 +23,8 @@ struct p2_records {
     p2_quad *earlier; /* the same, a substep ago */
     p2_quad *offsets; /* the changes, summed over time */
 
-    /* At the round's first kick. A place is the sum of two floats. The lever is 0 for a ball, which
-     * no normal impulse turns, and 1 for an outline. */
+    /* At the round's first kick. A place is the sum of two floats. The lever is 1 for an outline
+     * that moves, and 0 for what is fixed or a ball, which no normal impulse turns. */
     p2_quad *places, *velocities, *rotations;
 
     /* The jamming is the impulse from which a contact counts as jammed. */

@@ -1,5 +1,6 @@
 /* A tick, as a table of contents. All that can fail works on a copy of the bodies, which is
  * committed at the end. */
+#include "collision/flush.h"
 #include "motion/sensing.h"
 #include "step/sleep.h"
 #include "world/attraction.h"
@@ -48,20 +49,21 @@ static bool find_contacts(struct p2_scratch *scratch)
            p2_find_contacts(&scratch->contacts, &scratch->broad);
 }
 
-/* Wakes the sleepers that may be touched, and opens the polygons that hold another body. Returns
- * whether there were any, since the contacts must then be found again. */
-static bool wake_or_open(struct p2_scratch *scratch)
+/* Wakes the sleepers that may be touched, and marks the outlines that hold another body or are
+ * flush with one. Returns whether there were any, since the contacts must then be found again. */
+static bool wake_or_mark(struct p2_scratch *scratch)
 {
     bool any = false;
     for (size_t k = 0; k < scratch->contacts.part_count; k++) {
         const struct p2_contacts_part *part = &scratch->contacts.parts[k];
         for (size_t i = 0; i < part->touched.count; i++)
             p2_rouse(&scratch->bodies, part->touched.at[i]);
-        for (size_t i = 0; i < part->occupied.count; i++) {
+        for (size_t i = 0; i < part->occupied.count; i++)
             scratch->bodies.states.at[part->occupied.at[i]].flags |= P2_OCCUPIED;
-            scratch->shapes.current = false;
-        }
-        any |= part->touched.count + part->occupied.count > 0;
+        for (size_t i = 0; i < part->flush.count; i++)
+            p2_make_flush(&scratch->bodies, part->flush.at[i]);
+        scratch->shapes.current &= part->occupied.count + part->flush.count == 0;
+        any |= part->touched.count + part->occupied.count + part->flush.count > 0;
     }
     return any;
 }
@@ -85,7 +87,7 @@ static bool advance(phys2d_world *world)
     return p2_bodies_load(&scratch->bodies, world) &&
            p2_find_mechanisms(&scratch->solver.mechanisms, &scratch->bodies) &&
            find_contacts(scratch) &&
-           (!wake_or_open(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
+           (!wake_or_mark(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
            p2_solver_begin(&scratch->solver, &scratch->shapes, &scratch->contacts) &&
            p2_run_events(&scratch->loop, &scratch->broad, &scratch->solver) &&
            p2_report_solver_impacts(&scratch->contacts, &scratch->bodies) &&

@@ -55,6 +55,7 @@ enum {
     P2_OVERLAPPED = 1 << 9, /* it may overlap another body, and need depenetration */
     P2_CLOSED = 1 << 10,    /* an outline whose last point joins its first */
     P2_GHOST = 1 << 11,     /* a link that collides with nothing */
+    P2_FLUSH = 1 << 11,     /* an outline laid right on something: see collision/flush.h */
     P2_SPAWNED = 1 << 12,   /* its overlaps come from being added or moved, not crushed */
     P2_DOZING = 1 << 13,    /* slow enough to sleep, so its sleep timer is running */
     P2_ASLEEP = 1 << 14,

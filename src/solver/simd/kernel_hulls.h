@@ -30,7 +30,8 @@ P2_INLINE void apply_to_hulls(struct p2_batch *batch, size_t lane, p2_quad *chan
                         tangent * OWN_GET(b_tangent_arm) * OWN_GET(b_inertia), normal));
 }
 
-/* `a` and `b` are the bodies' velocities. */
+/* `a` and `b` are the bodies' velocities. The travel is that of a's anchor, or of the point of a
+ * that is at a fixed edge. */
 P2_INLINE struct placement place_hulls(const struct p2_batch *batch, size_t lane,
                                        const struct quad *a, const struct quad *b,
                                        const struct p2_round *round)
@@ -41,9 +42,11 @@ P2_INLINE struct placement place_hulls(const struct p2_batch *batch, size_t lane
     struct xy offset =
         between(quad_gather(records->places, AT(b)), quad_gather(records->places, AT(a)));
     struct xy velocity = relative(*b, *a);
+    const lanes spin =
+        lanes_pick(b->of[P2_LEVER] > 0, b->of[P2_TURN], a->of[P2_TURN] * a->of[P2_LEVER]);
     return (struct placement){offset,
-                              {(velocity.x + b->of[P2_TURN] * offset.y) * round->length,
-                               (velocity.y - b->of[P2_TURN] * offset.x) * round->length},
+                              {(velocity.x + spin * offset.y) * round->length,
+                               (velocity.y - spin * offset.x) * round->length},
                               {a_rotation.of[P2_X], a_rotation.of[P2_Y]},
                               {b_rotation.of[P2_X], b_rotation.of[P2_Y]},
                               GET(setup->a_radius),

@@ -1,0 +1,29 @@
+/* Cores that touch have no side to be kept on, and so could pass through each other. An outline
+ * that is laid flush with something therefore has its core drawn back, until the two have eased
+ * apart. */
+#ifndef P2_FLUSH_H
+#define P2_FLUSH_H
+
+#include "motion/bodies.h"
+
+/* Whether an outline is newly found to be flush, if its core is that far from another. */
+bool p2_is_laid_flush(const struct p2_bodies *bodies, uint32_t body, double distance);
+
+/* Marks an outline as flush. Its pieces must then be cut anew. */
+void p2_make_flush(struct p2_bodies *bodies, uint32_t body);
+
+/* How the corners of an outline's core differ from its points. */
+struct p2_inset {
+    const vec *points;
+    uint32_t count;
+    bool closed;
+    double depth; /* m; a polygon's goes to the left of its edges if positive */
+    vec target;   /* that the points of an open outline go towards */
+};
+
+struct p2_inset p2_inset_for(const struct p2_bodies *bodies, uint32_t body);
+
+/* As laid. The index wraps. */
+vec p2_inset_corner(const struct p2_inset *inset, uint32_t index);
+
+#endif

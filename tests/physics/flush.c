@@ -1,0 +1,75 @@
+/* Bodies that are typed with their points right on a floor, a wall or each other. */
+#include "support/probe.h"
+
+/* Each has its lowest points at y = 0. */
+static const char *const OUTLINES[] = {"polygon 3 0 3.6 0 3.6 0.4 3 0.4",
+                                       "polygon 3 0 3 0.3 3.8 0",
+                                       "polygon 3 0 3.6 0 3.8 0.2 3.6 0.4 3 0.4 2.8 0.2",
+                                       "polygon 3 0 3.8 0 3.8 0.2 3.3 0.2 3.3 0.5 3 0.5",
+                                       "segment 3 0 5 0",
+                                       "segment 3 0 3 1",
+                                       "chain 2 0 2 1 4 1 4 0",
+                                       "chain 2 1 2 0 4 0 4 1"};
+
+TEST(an_outline_that_is_laid_on_a_shelf_stays_on_it_however_hard_it_is_thrown_down)
+{
+    for (size_t i = 0; i < sizeof OUTLINES / sizeof *OUTLINES; i++) {
+        for (int run = 0; run < 12; run++) {
+            const double radius = run % 2 * 0.05, shelf = run / 2 % 2 ? 17 : 3,
+                         speed = (const double[]){0, 1, 20}[run / 4];
+            phys2d_level *level =
+                scene("world 9 20 gravity=0,-9.81\nsegment 1 %g 8 %g\n"
+                      "%s shift=0,%g radius=%g mass=1 bounce=0 velocity=0,%g name=a",
+                      shelf, shelf, OUTLINES[i], shelf, radius, -speed);
+            const double start = scene_motion(level, "a").position.y;
+            CHECK_NEAR(motion_after(level, 3, "a").position.y, start + radius, 1e-3);
+        }
+    }
+}
+
+TEST(a_rod_that_is_laid_along_a_wall_of_the_world_stays_within_it)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0,-9.81\ndefault segment mass=1 bounce=0\n"
+                                "segment 3 0 5 0 name=floor\nsegment 6 9 8 9 name=ceiling\n"
+                                "segment 0 4 0 6 name=wall");
+    scene_run(level, 4);
+    CHECK_NEAR(scene_motion(level, "floor").position.y, 0.05, 1e-3);
+    CHECK_NEAR(scene_motion(level, "ceiling").position.y, 0.05, 1e-3);
+    CHECK_AT_LEAST(scene_motion(level, "wall").position.x, 0.04);
+}
+
+TEST(a_ball_that_is_laid_on_a_wall_and_thrown_outwards_bounces_back_in)
+{
+    phys2d_level *level = scene("world 9 9\nball 3 0 bounce=0.5 velocity=0,-20 name=a");
+    CHECK_NEAR(motion_after(level, 0.2, "a").velocity.y, 10, 1e-9);
+}
+
+TEST(a_stack_that_is_laid_flush_eases_apart_by_its_radii_and_takes_no_fall_back)
+{
+    for (int rounded = 0; rounded < 2; rounded++) {
+        struct text boxes = {0};
+        for (int i = 0; i < 5; i++)
+            say(&boxes, "polygon 4 0 5 0 5 1 4 1 shift=0,%d name=b%d\n", i, i);
+        phys2d_level *level = scene("world 10 20 gravity=0,-9.81\n"
+                                    "default polygon mass=1 bounce=0 radius=%g\n%s",
+                                    0.05 * rounded, boxes.letters);
+        CHECK_VEC(motion_after(level, 5, "b4").position, 4.5, 4.5 + 9 * 0.05 * rounded, 0.01);
+        CHECK_EQUAL(scene_stats(level).crossings, 0);
+        CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+    }
+}
+
+TEST(a_copy_of_a_world_goes_on_with_the_same_bits_while_a_rod_eases_off_the_floor)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0,-9.81\nsegment 3 0 5 1 mass=1 spin=1");
+    scene_run(level, TICK);
+    phys2d_world *copy = NULL;
+    CHECK_OK(phys2d_world_copy(phys2d_level_world(level), &copy));
+    for (int tick = 0; tick < 30; tick++) {
+        scene_run(level, TICK);
+        CHECK_OK(phys2d_world_step(copy));
+    }
+    const bool same = phys2d_world_hash(copy) == phys2d_world_hash(phys2d_level_world(level));
+    phys2d_world_destroy(copy);
+    CHECK(same);
+}
