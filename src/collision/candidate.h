@@ -185,9 +185,12 @@ static inline void add_contact(struct p2_contacts_part *part, const struct p2_pa
     enum p2_contact_kind kind = kind_of(part->shapes, pair);
     double rate_squared = p2_max(rate_squared_for(bodies, candidate, pair->size, pair->friction),
                                  square(rate_for_motion(part->shapes, pair, velocity)));
+
+    /* With such a size, the seams of a floor are smooth however deep in it a body was laid. */
+    const bool sunk = kind == P2_FIXED_CONTACT && (candidate->sides.either & P2_FLUSH);
     struct p2_contact contact = {(float)pair->a_radius,
                                  (float)pair->b_radius,
-                                 (float)pair->size,
+                                 (float)(sunk ? p2_reach(pair) / P2_GRAZE : pair->size),
                                  (float)pair->friction,
                                  pair->a,
                                  pair->b,

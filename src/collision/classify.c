@@ -267,11 +267,8 @@ void p2_classify(struct p2_contacts_part *part, const struct p2_proximity *proxi
         watch(part, proximity);
     } else {
         struct candidate candidate = candidate_at(part->shapes, proximity, point);
-        bool merged = (sides.either & P2_SPAWNED) &&
-                      kind_of(part->shapes, pair) == P2_DISC_CONTACT &&
-                      candidate.gap < -p2_max_depth(p2_reach(pair), pair->size);
         bool heaped = (sides.either & P2_HEAPED) && p2_is_movable(bodies, pair->bodies[1]);
         conclude(part, proximity, &candidate,
-                 !merged && !heaped && is_lasting(part->shapes, proximity, &candidate));
+                 !heaped && is_lasting(part->shapes, proximity, &candidate));
     }
 }

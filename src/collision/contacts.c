@@ -124,7 +124,8 @@ static void note_if_occupied(struct p2_contacts_part *part, const struct p2_pair
     struct p2_core cores[] = {p2_core_at(part->shapes, pair->a, 0),
                               p2_core_at(part->shapes, pair->b, 0)};
     for (size_t i = 0; i < 2; i++)
-        if (lies_within(&cores[1 - i], &cores[i]))
+        if (!(p2_flags_of(part->shapes->bodies, pair->bodies[1 - i]) & P2_FLUSH) &&
+            lies_within(&cores[1 - i], &cores[i]))
             part->failed |= !P2_PUSH(part->occupied, pair->bodies[i]);
 }
 
@@ -152,8 +153,7 @@ static void take_manifold(struct p2_contacts_part *part, const struct p2_hull_qu
     if (proximity->separation < -p2_reach(&proximity->pair))
         note_if_occupied(part, &proximity->pair);
     for (size_t i = 0; proximity->separation < 0 && i < 2; i++)
-        if (p2_is_laid_flush(part->shapes->bodies, proximity->pair.bodies[i],
-                             proximity->separation + p2_reach(&proximity->pair)))
+        if (p2_is_flush(part->shapes->bodies, &proximity->pair, i, proximity->separation))
             part->failed |= !P2_PUSH(part->flush, proximity->pair.bodies[i]);
 }
 

@@ -69,7 +69,7 @@ struct p2_proximity {
     X(p2_indices, squeezed) /* bodies that overlap too deeply to sleep */ \
     X(p2_indices, touched)  /* sleeping bodies that something awake may touch */ \
     X(p2_indices, occupied) /* polygons that have another shape within them */ \
-    X(p2_indices, flush)    /* outlines that are newly found to be that */ \
+    X(p2_indices, flush)    /* outlines that are found to be that */ \
     X(P2_ARRAY(struct p2_proximity), track) /* the fixed edges near one shape */
 
 #define P2_CONTACTS_ARRAYS(X) \

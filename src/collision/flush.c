@@ -9,18 +9,38 @@ static double depth_of(const struct p2_bodies *bodies, uint32_t body)
                                       : P2_FLUSH_INSET * bodies->states.at[body].radius;
 }
 
-bool p2_is_laid_flush(const struct p2_bodies *bodies, uint32_t body, double distance)
+bool p2_is_flush(const struct p2_bodies *bodies, const struct p2_pair *pair, size_t side,
+                 double separation)
 {
-    return !p2_is_ball(bodies, body) &&
-           (p2_flags_of(bodies, body) & (P2_SPAWNED | P2_FLUSH)) == P2_SPAWNED &&
-           fabs(distance) < depth_of(bodies, body) / 2;
+    const uint32_t body = pair->bodies[side], flags = p2_flags_of(bodies, body);
+    if (flags & P2_FLUSH)
+        return separation < -P2_GRAZE * pair->size;
+    return (flags & P2_SPAWNED) && !p2_is_ball(bodies, body) &&
+           fabs(separation + p2_reach(pair)) < depth_of(bodies, body) / 4;
 }
 
-void p2_make_flush(struct p2_bodies *bodies, uint32_t body)
+/* A body's mark is cleared only on the evidence of this very moment, since its whole core may lie
+ * across another. */
+bool p2_mark_flush(struct p2_bodies *bodies, const struct p2_contacts *contacts)
 {
-    struct p2_state *state = &bodies->states.at[body];
-    state->radius += state->flags & P2_FLUSH ? 0 : p2_flush_padding(p2_outline_of(bodies, body));
-    state->flags |= P2_FLUSH;
+    struct p2_state *states = bodies->states.at;
+    bool any = contacts->broad->shapes->has_flush, changed = false;
+    for (size_t k = 0; k < contacts->part_count; k++) {
+        const p2_indices listed = contacts->parts[k].flush;
+        for (size_t i = 0; i < listed.count; i++)
+            states[listed.at[i]].flags |= P2_PENDING;
+        any |= listed.count > 0;
+    }
+    for (uint32_t body = bodies->first_outline; any && body < bodies->ground; body++) {
+        const uint32_t flags = states[body].flags;
+        states[body].flags &= ~(uint32_t)P2_PENDING;
+        if (!(flags & P2_PENDING) == !(flags & P2_FLUSH) || (flags & P2_ASLEEP))
+            continue;
+        states[body].flags ^= P2_FLUSH;
+        states[body].radius = p2_radius_of_outline(p2_outline_of(bodies, body), states[body].flags);
+        changed = true;
+    }
+    return changed;
 }
 
 /* A rod that lies along a line thereby comes to rest on it, unless that is a wall of the world. */

@@ -4,13 +4,16 @@
 #ifndef P2_FLUSH_H
 #define P2_FLUSH_H
 
-#include "motion/bodies.h"
+#include "collision/contacts.h"
 
-/* Whether an outline is newly found to be flush, if its core is that far from another. */
-bool p2_is_laid_flush(const struct p2_bodies *bodies, uint32_t body, double distance);
+/* Whether one of a pair's bodies has become flush by it, or still is. The separation is that of
+ * their surfaces. */
+bool p2_is_flush(const struct p2_bodies *bodies, const struct p2_pair *pair, size_t side,
+                 double separation);
 
-/* Marks an outline as flush. Its pieces must then be cut anew. */
-void p2_make_flush(struct p2_bodies *bodies, uint32_t body);
+/* Marks just those outlines as flush that a part has listed, and returns whether that changes any.
+ * Their pieces must then be cut anew. */
+bool p2_mark_flush(struct p2_bodies *bodies, const struct p2_contacts *contacts);
 
 /* How the corners of an outline's core differ from its points. */
 struct p2_inset {

@@ -47,6 +47,14 @@ static inline double p2_max_depth(double reach, double size)
     return p2_min((1 - P2_CORE_CLEARANCE) * reach, size);
 }
 
+/* The same for any pair, given the flags of its bodies. One that is flush starts nearly as deep as
+ * it can be. */
+static inline double p2_max_depth_of(const struct p2_pair *pair, uint32_t flags)
+{
+    return flags & P2_FLUSH ? p2_reach(pair) * (1 - P2_FLUSH_INSET / 4)
+                            : p2_max_depth(p2_reach(pair), pair->size);
+}
+
 static inline struct p2_core p2_feature_of(struct p2_core core, uint8_t corner)
 {
     return corner == P2_WHOLE ? core : (struct p2_core){{core.points[corner]}, 1};

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-enum { UNUSUAL = P2_ASLEEP | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_LAYERED | P2_PIVOTED };
+enum {
+    UNUSUAL = P2_ASLEEP | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_LAYERED | P2_PIVOTED | P2_FLUSH
+};
 
 static const struct p2_pile_shape NOT_IN_PILE = {.radius = 1, .size = 1, .bounce = NAN};
 

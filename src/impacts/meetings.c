@@ -9,15 +9,17 @@
 
 enum outcome { APART, GRAZES, YIELDS, MEETS };
 
-/* A body that slides along a surface is a little sunk in it, and so just clips the next corner. A
- * sharp one may be sunk by all the depth that its skin allows. */
+/* A body that slides along a surface is a little sunk in it, and so just clips the next corner. One
+ * that is sharp, or flush, may be sunk as deeply as it can be. */
 static bool grazes(const struct p2_bodies *bodies, const struct p2_meeting *meeting)
 {
     const struct p2_pair *pair = &meeting->pair;
+    const uint32_t flags = p2_flags_of(bodies, pair->bodies[0]);
     const double reach = p2_reach(pair),
-                 skin = 2 * P2_MIN_THICKNESS * p2_properties_of(bodies, pair->bodies[0]).extent,
-                 depth =
-                     p2_max(P2_GRAZE * pair->size, p2_min(skin, p2_max_depth(reach, pair->size)));
+                 skin = flags & P2_FLUSH ? reach
+                                         : 2 * P2_MIN_THICKNESS *
+                                               p2_properties_of(bodies, pair->bodies[0]).extent,
+                 depth = p2_max(P2_GRAZE * pair->size, p2_min(skin, p2_max_depth_of(pair, flags)));
     const vec velocity = {meeting->approaches->closing, meeting->approaches->sliding};
     return meeting->manifold.round && (reach + meeting->manifold.points->gap) * fabs(velocity.y) >
                                           (reach - depth) * vec_length(velocity);

@@ -36,7 +36,7 @@ static double allowed_distance(const struct p2_loop *loop, const struct p2_pair 
                                struct p2_sides sides, enum p2_watch watch, double distance)
 {
     double reach = p2_reach(pair), depth = p2_max(reach - distance, 0),
-           most = p2_max_depth(reach, pair->size);
+           most = p2_max_depth_of(pair, sides.either);
     double allowance = P2_SINK_ALLOWANCE * pair->size;
     if (watch == P2_FOR_PENETRATION && !(sides.both & P2_IN_PILE) &&
         p2_losses_of(loop->bodies, pair) == 0)
@@ -45,9 +45,8 @@ static double allowed_distance(const struct p2_loop *loop, const struct p2_pair 
                                              : p2_min(depth + allowance, (depth + most) / 2);
 
     /* Bodies that were laid deeper than that must be able to jostle as they part. */
-    const double least = sides.either & P2_FLUSH                     ? 1 - P2_CORE_CLEARANCE
-                         : depth > most && (sides.both & P2_SPAWNED) ? P2_SINK_ALLOWANCE
-                                                                     : P2_CRUSHING;
+    const double least =
+        depth > most && (sides.both & P2_SPAWNED) ? P2_SINK_ALLOWANCE : P2_CRUSHING;
     return p2_min(reach - target, p2_min(distance, reach) * (1 - least));
 }
 

@@ -20,20 +20,26 @@ static double thickened(double radius, double length, vec place)
                   0x1p12 * spacing);
 }
 
+double p2_radius_of_outline(const struct p2_outline *outline, uint32_t flags)
+{
+    return thickened(outline->radius, 2 * outline->extent,
+                     vec_add(outline->anchor, outline->shift)) +
+           (flags & P2_FLUSH ? p2_flush_padding(outline) : 0);
+}
+
 static void load_outline(struct p2_bodies *bodies, uint32_t body)
 {
     const struct p2_outline *outline = p2_outline_of(bodies, body);
     P2_PREFETCH_AHEAD(outline);
     P2_PREFETCH_AHEAD(&bodies->outline_properties.at[body - bodies->first_outline]);
     bool is_free = p2_outline_is_free(outline);
-    vec anchor = vec_add(outline->anchor, outline->shift);
-    const double radius =
-        is_free ? thickened(outline->radius, 2 * outline->extent, anchor) : outline->radius;
+
+    const double radius = is_free ? p2_radius_of_outline(outline, outline->flags) : outline->radius;
     bodies->states.at[body] = (struct p2_state){
-        .position = anchor,
+        .position = vec_add(outline->anchor, outline->shift),
         .velocity = outline->velocity,
         .spin = outline->spin,
-        .radius = outline->flags & P2_FLUSH ? radius + p2_flush_padding(outline) : radius,
+        .radius = radius,
         .flags = is_free ? outline->flags : (outline->flags & ~(uint32_t)P2_ENGAGED) | P2_MOTOR};
     const double size = is_free ? outline->inradius + radius : INFINITY;
     bodies->outline_properties.at[body - bodies->first_outline] =
@@ -299,8 +305,6 @@ static void commit_outlines(const struct p2_bodies *bodies, uint32_t first, uint
         if (fast)
             limit_speed(bodies, i, &outline->velocity, &outline->spin);
         outline->flags = next_flags(state->flags);
-        if (!(outline->flags & (P2_OVERLAPPED | P2_SPAWNED)))
-            outline->flags &= ~(uint32_t)P2_FLUSH;
     }
 }
 

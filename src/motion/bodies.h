@@ -169,6 +169,9 @@ static inline double p2_flush_padding(const struct p2_outline *outline)
                : 0;
 }
 
+/* The radius that a free outline with those flags collides with. */
+double p2_radius_of_outline(const struct p2_outline *outline, uint32_t flags);
+
 /* Writes the bodies back as they are at the end of the tick. It cannot fail. */
 void p2_bodies_commit(struct p2_bodies *bodies);
 

@@ -53,19 +53,18 @@ static bool find_contacts(struct p2_scratch *scratch)
  * flush with one. Returns whether there were any, since the contacts must then be found again. */
 static bool wake_or_mark(struct p2_scratch *scratch)
 {
-    bool any = false;
+    bool woken = false, reshaped = p2_mark_flush(&scratch->bodies, &scratch->contacts);
     for (size_t k = 0; k < scratch->contacts.part_count; k++) {
         const struct p2_contacts_part *part = &scratch->contacts.parts[k];
         for (size_t i = 0; i < part->touched.count; i++)
             p2_rouse(&scratch->bodies, part->touched.at[i]);
         for (size_t i = 0; i < part->occupied.count; i++)
             scratch->bodies.states.at[part->occupied.at[i]].flags |= P2_OCCUPIED;
-        for (size_t i = 0; i < part->flush.count; i++)
-            p2_make_flush(&scratch->bodies, part->flush.at[i]);
-        scratch->shapes.current &= part->occupied.count + part->flush.count == 0;
-        any |= part->touched.count + part->occupied.count + part->flush.count > 0;
+        woken |= part->touched.count > 0;
+        reshaped |= part->occupied.count > 0;
     }
-    return any;
+    scratch->shapes.current &= !reshaped;
+    return woken || reshaped;
 }
 
 static bool sense(struct p2_bodies *bodies)

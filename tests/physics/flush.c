@@ -73,3 +73,51 @@ TEST(a_copy_of_a_world_goes_on_with_the_same_bits_while_a_rod_eases_off_the_floo
     phys2d_world_destroy(copy);
     CHECK(same);
 }
+
+TEST(a_spring_does_not_press_a_box_through_the_floor_that_it_was_laid_on)
+{
+    for (int stiffness = 500; stiffness <= 4000; stiffness *= 2) {
+        phys2d_level *level = scene("world 10 10 gravity=0,-9.81\n"
+                                    "polygon 4 0 5 0 5 1 4 1 filled mass=1 friction=0 name=a\n"
+                                    "polygon 3.5 1.05 5.5 1.05 5.5 2 3.5 2 mass=10 name=ram\n"
+                                    "slider ram 0 1 stiffness=%d travel=2",
+                                    stiffness);
+        for (int tick = 0; tick < 60; tick++)
+            CHECK_AT_LEAST(motion_after(level, TICK, "a").position.y, 0.499);
+    }
+}
+
+TEST(boxes_that_are_added_on_one_spot_of_the_floor_part_and_sleep)
+{
+    phys2d_level *level = scene("world 10 30 gravity=0,-9.81\nevery 0.5 until=4.25 do "
+                                "polygon 4 0 5 0 5 1 4 1 filled mass=1 bounce=0 name=s");
+    scene_run(level, 20);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+    CHECK_EQUAL(scene_stats(level).crossings, 0);
+}
+
+TEST(a_body_that_is_laid_on_a_floor_slides_over_a_seam_just_ahead_of_it)
+{
+    static const char *const BODIES[] = {"polygon 2 2 4 2 4 3 2 3", "segment 2 2 4 2",
+                                         "segment 2 2 4 2 radius=0"};
+    for (int run = 0; run < 6; run++) {
+        const double seam = run % 2 ? 4.2 : 4;
+        phys2d_level *level =
+            scene("world 30 10 gravity=0,-9.81\nsegment 0 2 %g 2\nsegment %g 2 30 2\n"
+                  "%s mass=1 friction=0 velocity=10,0 name=a",
+                  seam, seam, BODIES[run / 2]);
+        CHECK_NEAR(motion_after(level, 1, "a").velocity.x, 10, 0.01);
+    }
+}
+
+TEST(a_column_of_balls_that_overlap_deeply_eases_apart_under_gravity_and_sleeps)
+{
+    for (int run = 0; run < 8; run++) {
+        const int count = 8 + run / 2 * 4;
+        phys2d_level *level = scene("world 10 30 gravity=0,-9.81\ngrid 5 0.5 1 %d pitch=%g name=s",
+                                    count, run % 2 ? 0.3 : 0.5);
+        scene_run(level, 40);
+        CHECK_EQUAL(scene_stats(level).awake, 0);
+        CHECK_NEAR(motion_in_grid(level, "s", count - 1).position.y, count - 0.5, 0.01 * count);
+    }
+}
