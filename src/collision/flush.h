@@ -20,8 +20,9 @@ struct p2_inset {
     const vec *points;
     uint32_t count;
     bool closed;
-    double depth; /* m; a polygon's goes to the left of its edges if positive */
-    vec target;   /* that the points of an open outline go towards */
+    double depth;    /* m; a polygon's goes to the left of its edges if positive */
+    double farthest; /* m, that a corner of a polygon goes */
+    vec target;      /* that the points of an open outline go towards */
 };
 
 struct p2_inset p2_inset_for(const struct p2_bodies *bodies, uint32_t body);

@@ -165,7 +165,7 @@ bool p2_shapes_prepare(struct p2_shapes *shapes, struct p2_bodies *bodies)
     shapes->bodies = bodies;
     bool renumbered = shapes->first_convex != bodies->first_outline;
     shapes->first_convex = bodies->first_outline;
-    if (!shapes->current || renumbered || shapes->has_flush)
+    if (!shapes->current || renumbered)
         shapes->current = cut_outlines(shapes);
     shapes->first_link = shapes->first_convex + (uint32_t)shapes->convexes.count;
     shapes->count =

@@ -61,7 +61,7 @@ struct p2_shapes {
     struct p2_bodies *bodies;
     uint32_t first_convex, first_link, count;
     bool current;   /* the pieces still match the world's outlines */
-    bool has_flush; /* some hold for one tick only: see flush.h */
+    bool has_flush; /* an outline was flush when they were cut: see flush.h */
     P2_DECLARE_ARRAYS(P2_SHAPES_ARRAYS)
 };
 

@@ -87,6 +87,17 @@ TEST(a_spring_does_not_press_a_box_through_the_floor_that_it_was_laid_on)
     }
 }
 
+TEST(a_sharp_wedge_that_is_laid_with_its_tip_on_a_wall_is_not_driven_through_it)
+{
+    for (int speed = 1; speed <= 64; speed *= 4) {
+        phys2d_level *level =
+            scene("world 8 9\npolygon 6 4 8 4.3 6 4.6 filled mass=1 bounce=0 name=a\n"
+                  "ball 5.49 4.3 mass=100 bounce=0 velocity=%d,0",
+                  speed);
+        CHECK_AT_MOST(motion_after(level, 0.5, "a").position.x, 20.0 / 3 + 1e-3);
+    }
+}
+
 TEST(boxes_that_are_added_on_one_spot_of_the_floor_part_and_sleep)
 {
     phys2d_level *level = scene("world 10 30 gravity=0,-9.81\nevery 0.5 until=4.25 do "
