@@ -73,9 +73,9 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
     search.to = end;
     double distance = p2_begin_advancement(&search);
 
-    /* A ball that is laid right on an edge bounces from the side that it is eased out to. */
-    if (distance == 0 && watch == P2_FOR_TOUCH && loop->now == 0 && (pair->b & P2_STATIC) &&
-        p2_shape_is_ball(loop->shapes, pair->a))
+    /* What is laid across a fixed edge bounces from the side that it is eased out to. */
+    if (distance <= 0 && watch == P2_FOR_TOUCH && loop->now == 0 && (pair->b & P2_STATIC) &&
+        (sides.either & P2_SPAWNED))
         return (struct p2_prediction){.time = 0, .kind = P2_TOUCHES};
     if (is_excused(loop->shapes, pair, sides, distance) ||
         ((sides.either & P2_IN_ZONE) && p2_zones_settle(loop, pair)))

@@ -27,6 +27,17 @@ TEST(an_outline_that_is_laid_on_a_shelf_stays_on_it_however_hard_it_is_thrown_do
     }
 }
 
+TEST(a_box_that_is_turned_so_that_a_corner_pokes_through_the_floor_comes_to_rest_on_it)
+{
+    for (int run = 0; run < 12; run++) {
+        const double radius = run % 2 * 0.05, angle = run / 2 % 2 ? 0.1 : 0.3;
+        phys2d_level *level = scene(
+            "world 9 9 gravity=0,-9.81\n%s angle=%g radius=%g mass=1 bounce=0 velocity=0,%g name=a",
+            OUTLINES[0], angle, radius, (const double[]){0, -1, -20}[run / 4]);
+        CHECK_NEAR(motion_after(level, 3, "a").position.y, 0.2 + radius, 1e-3);
+    }
+}
+
 TEST(a_rod_that_is_laid_along_a_wall_of_the_world_stays_within_it)
 {
     phys2d_level *level = scene("world 9 9 gravity=0,-9.81\ndefault segment mass=1 bounce=0\n"
