@@ -66,7 +66,7 @@ P2_INLINE lanes excess_of(const struct pile_lanes *both, struct xy normal, lanes
 
 P2_INLINE lane_ints can_follow(lanes travel, lanes size)
 {
-    return lanes_abs(travel) < size * (float)(P2_MAX_CONTACT_TRAVEL * P2_SLICE / 2);
+    return lanes_abs(travel) < size * (P2_SLICE / 2.0F);
 }
 
 P2_INLINE lane_ints has_partner(lanes partners, lanes slot)

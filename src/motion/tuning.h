@@ -48,9 +48,6 @@
 enum { P2_FEW_BODIES = 16 };
 #define P2_UNEVEN_MASSES 2.0
 
-/* Sizes a substep: a faster meeting is always an impact, since the solver could not follow it. */
-#define P2_MAX_CONTACT_TRAVEL 1.0
-
 /* Lasting contacts */
 
 /* Sizes: a gap that may close for reasons that the velocities do not show. */
@@ -66,10 +63,9 @@ enum { P2_FEW_BODIES = 16 };
 /* Sizes: a gap that counts as none. It is above the rounding of floats. */
 #define P2_SLOP 2e-5
 
-/* Sizes: an overlap that is not pushed out, and the most overlap that adds to the push. Two
- * points of a manifold strike together if their gaps differ by less than the first. */
+/* Sizes: an overlap that is not pushed out. Two points of a manifold strike together if their gaps
+ * differ by less. */
 #define P2_DEAD_BAND 0.001
-#define P2_MAX_PUSHED_OVERLAP 0.05
 
 /* The fraction of an overlap that is pushed out in a substep. It must be
  * slower than a deep pile sways, or it feeds the swaying. */
@@ -112,7 +108,7 @@ enum {
 
 /* Sizes: how far a steady load, and how far an impact, should squeeze a contact. The first is
  * within the dead band, since pushing a light body out from under a heavy one can keep both
- * swaying. */
+ * swaying. Overlap past the second adds nothing to the push. */
 #define P2_LOAD_SQUEEZE 0.0005
 #define P2_IMPACT_SQUEEZE 0.05
 
@@ -163,10 +159,9 @@ enum { P2_STILL_RELIEF = 3 };
 #define P2_UNLOADED_OVERLAP 0.008
 #define P2_LOADED_OVERLAP 0.15
 
-/* In a tick an overlap shrinks by this fraction of itself and of a quarter size, until only the
- * second is left, in sizes. */
+/* In a tick an overlap shrinks by this fraction of itself and of a quarter size, down to the dead
+ * band. */
 #define P2_DEPENETRATION_RATE 0.2
-#define P2_DEPENETRATED 0.002
 
 /* Of a pair's inverse mass. Where there is no room, it lets the overlaps even out and come to rest.
  */

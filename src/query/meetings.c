@@ -92,8 +92,7 @@ static void find_near(struct search *search, const struct p2_strip_entry *entry)
             if (index->entries.at[i].rank > entry->rank && other->body != body &&
                 p2_aabbs_overlap(probe.box, p2_segment_aabb(other->a, other->b, 0)) &&
                 !share_a_ball(search->world, body, other->body) &&
-                !p2_are_jointed(search->world, body, other->body) &&
-                !p2_share_pin(&search->pins, body, other->body))
+                !p2_are_held_together(search->world, &search->pins, body, other->body))
                 search->near.at[search->near.count++] = i;
         }
         g++;

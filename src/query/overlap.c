@@ -60,8 +60,7 @@ static bool can_hit(const struct search *search, uint32_t ball, uint32_t other)
         return false;
     if (body->kind != PHYS2D_LINK)
         return other != ball && !are_linked(search, ball, other) &&
-               !p2_are_jointed(search->world, ball, other) &&
-               !p2_share_pin(&search->pins, ball, other);
+               !p2_are_held_together(search->world, &search->pins, ball, other);
     const struct p2_link *link = &search->world->links.at[body->index];
     return link->a != ball && link->b != ball;
 }

@@ -169,3 +169,9 @@ bool p2_search_pins(const struct p2_pins *pins, uint32_t a, uint32_t b)
     }
     return false;
 }
+
+bool p2_are_held_together(const phys2d_world *world, const struct p2_pins *pins, uint32_t a,
+                          uint32_t b)
+{
+    return p2_are_jointed(world, a, b) || p2_share_pin(pins, a, b);
+}

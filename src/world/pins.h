@@ -53,4 +53,8 @@ static inline bool p2_share_pin(const struct p2_pins *pins, uint32_t a, uint32_t
            p2_search_pins(pins, a, b);
 }
 
+/* Whether a joint or a pin keeps the bodies of two slots from hitting each other. */
+bool p2_are_held_together(const phys2d_world *world, const struct p2_pins *pins, uint32_t a,
+                          uint32_t b);
+
 #endif

@@ -66,7 +66,7 @@ P2_INLINE lanes allowed_closing(lanes gap, lanes size, lanes load, const struct 
 {
     const lanes zero = {0};
     lanes excess =
-        lanes_clamp(-gap - size * round->dead_band, zero, size * (float)P2_MAX_PUSHED_OVERLAP);
+        lanes_clamp(-gap - size * round->dead_band, zero, size * (float)P2_IMPACT_SQUEEZE);
     return lanes_max(gap - size * (float)P2_SLOP, zero) * (1 / round->length) -
            lanes_min(lanes_min(excess * round->push_rate, lanes_of(round->push_limit)),
                      load * round->push_stopped);

@@ -67,7 +67,7 @@ P2_INLINE lanes turning_speed(const struct p2_batch *batch, size_t lane, const s
     lanes face_arm = lanes_pick(of_a, -a_arm, b_arm), corner_arm = lanes_pick(of_a, -b_arm, a_arm);
     lanes curving = face * (face * face_arm + 2 * (sliding - corner * corner_arm)) +
                     corner * corner * corner_arm;
-    lanes most = GET(setup->size) * ((float)P2_MAX_PUSHED_OVERLAP / round->length);
+    lanes most = GET(setup->size) * ((float)P2_IMPACT_SQUEEZE / round->length);
     return lanes_pick(m->round, (lanes){0},
                       lanes_clamp(curving * (round->length / 2), -most, (lanes){0}));
 }
