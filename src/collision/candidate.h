@@ -187,8 +187,8 @@ static inline void add_contact(struct p2_contacts_part *part, const struct p2_pa
                                  square(rate_for_motion(part->shapes, pair, velocity)));
 
     /* With such a size, the seams of a floor are smooth however deep in it a body was laid. */
-    const bool sunk =
-        kind == P2_FIXED_CONTACT && !(~candidate->sides.either & (P2_FLUSH | P2_SPAWNED));
+    const uint32_t laid = P2_FLUSH | P2_SPAWNED;
+    const bool sunk = kind == P2_FIXED_CONTACT && (candidate->sides.either & laid) == laid;
     struct p2_contact contact = {(float)pair->a_radius,
                                  (float)pair->b_radius,
                                  (float)(sunk ? p2_reach(pair) / P2_GRAZE : pair->size),

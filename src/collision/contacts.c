@@ -152,13 +152,12 @@ static void take_manifold(struct p2_contacts_part *part, const struct p2_hull_qu
     proximity->round = queries->round[lane];
     if (proximity->separation < -p2_reach(&proximity->pair))
         note_if_occupied(part, &proximity->pair);
-    for (size_t i = 0; proximity->separation < 0 && i < 2; i++)
-        if (p2_is_flush(part->shapes->bodies, &proximity->pair, i, proximity->separation))
-            part->failed |= !P2_PUSH(part->flush, proximity->pair.bodies[i]);
+    if (proximity->separation < 0)
+        p2_note_flush(part, &proximity->pair, proximity->separation);
 }
 
-static void flush(struct p2_contacts_part *part, const struct p2_collision_kernels *kernels,
-                  struct waiting *waiting)
+static void judge_waiting(struct p2_contacts_part *part, const struct p2_collision_kernels *kernels,
+                          struct waiting *waiting)
 {
     if (waiting->lanes > 0)
         kernels->collide(&waiting->queries);
@@ -187,7 +186,7 @@ static void measure(struct p2_contacts_part *part, const struct p2_collision_ker
     else
         ask_for_manifold(shapes, waiting, proximity);
     if (waiting->lanes == P2_BATCH || waiting->count == MAX_WAITING)
-        flush(part, kernels, waiting);
+        judge_waiting(part, kernels, waiting);
 }
 
 /* The pairs of one shape stay in one part. */
@@ -221,7 +220,7 @@ static void judge_run(const struct p2_contacts *contacts, struct p2_contacts_par
         for (size_t k = 0; k < count; k++)
             measure(part, broad->grid.kernels, &waiting, &pairs[k]);
     }
-    flush(part, broad->grid.kernels, &waiting);
+    judge_waiting(part, broad->grid.kernels, &waiting);
     p2_classify_track(part);
 }
 
@@ -235,7 +234,7 @@ static void judge_part(void *context, size_t index)
     part->cursor = 0;
     part->contacts.count = part->loads.count = part->watched.count = part->overlaps.count = 0;
     part->impacts.count = part->squeezed.count = part->touched.count = part->occupied.count =
-        part->flush.count = part->track.count = 0;
+        part->flush.count = part->nudges.count = part->track.count = 0;
     for (size_t run = index; run < p2_part_count(contacts->broad->pairs.count / 3);
          run += contacts->part_count)
         judge_run(contacts, part, run);

@@ -47,6 +47,12 @@ struct p2_solver_impact {
     vec point, normal;
 };
 
+/* See flush.h. */
+struct p2_nudge {
+    uint32_t body;
+    vec move;
+};
+
 /* How a pair stands at the start of the tick. */
 struct p2_proximity {
     struct p2_pair pair;
@@ -69,7 +75,8 @@ struct p2_proximity {
     X(p2_indices, squeezed) /* bodies that overlap too deeply to sleep */ \
     X(p2_indices, touched)  /* sleeping bodies that something awake may touch */ \
     X(p2_indices, occupied) /* polygons that have another shape within them */ \
-    X(p2_indices, flush)    /* outlines that are found to be that */ \
+    X(p2_indices, flush)    /* outlines that are flush: see flush.h */ \
+    X(P2_ARRAY(struct p2_nudge), nudges) \
     X(P2_ARRAY(struct p2_proximity), track) /* the fixed edges near one shape */
 
 #define P2_CONTACTS_ARRAYS(X) \

@@ -1,6 +1,8 @@
-/* A polygon's edges go inwards and its radius grows by as much, which leaves its faces in place. An
- * open outline has no inside, so it shrinks towards a point above its centre of mass. */
+/* A flush polygon's edges go inwards and its radius grows by as much, which leaves its faces in
+ * place. An open outline has no inside, so it shrinks towards its centre of mass. */
 #include "collision/flush.h"
+#include "motion/joints.h"
+#include "world/filled.h"
 
 #include <float.h>
 
@@ -11,53 +13,102 @@ static double depth_of(const struct p2_bodies *bodies, uint32_t body)
                                       : P2_FLUSH_INSET * bodies->states.at[body].radius;
 }
 
-bool p2_is_flush(const struct p2_bodies *bodies, const struct p2_pair *pair, size_t side,
-                 double separation)
+static bool is_flush(const struct p2_bodies *bodies, const struct p2_pair *pair, uint32_t body,
+                     double separation)
 {
-    const uint32_t body = pair->bodies[side], flags = p2_flags_of(bodies, body);
+    const uint32_t flags = p2_flags_of(bodies, body);
     if (flags & P2_FLUSH)
         return separation < -P2_GRAZE * pair->size;
     return (flags & P2_SPAWNED) && !p2_is_ball(bodies, body) &&
            fabs(separation + p2_reach(pair)) < depth_of(bodies, body) / 4;
 }
 
-/* A rod that lies along a line thereby comes to rest on it, unless that is a wall of the world. */
-static vec target_of(const struct p2_bodies *bodies, uint32_t body)
+static bool is_within_walls(const phys2d_world *world, vec point)
 {
-    const struct p2_outline *outline = p2_outline_of(bodies, body);
-    const vec size = bodies->world->settings.size, rotation = p2_rotation_of(bodies, body, 0),
-              centre = p2_outline_to_world(outline, rotation, outline->centre);
-    const vec inwards = vec_unit(vec_sub(vec_scale(size, 0.5), centre), (vec){0, 1});
-    const double margin = depth_of(bodies, body);
-    const bool inside =
-        p2_min(p2_min(centre.x, size.x - centre.x), p2_min(centre.y, size.y - centre.y)) > margin;
-    const vec up = inside ? vec_unit(vec_scale(bodies->gravity, -1), inwards) : inwards;
-    return vec_mul_add(outline->centre, vec_rotate(up, (vec){rotation.x, -rotation.y}),
-                       outline->extent / 2);
+    const vec size = world->settings.size;
+    return point.x > 0 && point.y > 0 && point.x < size.x && point.y < size.y;
 }
 
-/* A body's mark is cleared only on the evidence of this very moment, since its whole core may lie
- * across another. */
-bool p2_mark_flush(struct p2_bodies *bodies, const struct p2_contacts *contacts)
+/* The side of an edge for a body that lies on it. Each rule counts only if those before it are
+ * undecided: within the walls, out of a filled polygon, ahead of a motor, up, and towards the
+ * middle of the world. */
+static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
+                   const struct p2_core *edge)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    const phys2d_world *world = bodies->world;
+    const struct p2_state *own = &bodies->states.at[pair->bodies[0]],
+                          *motor = &bodies->states.at[pair->bodies[1]];
+    const vec normal = vec_unit(vec_perp(vec_sub(edge->points[1], edge->points[0])), (vec){0, 1}),
+              middle = vec_scale(vec_add(edge->points[0], edge->points[1]), 0.5),
+              step = vec_scale(normal, P2_DEAD_BAND * own->radius), ahead = vec_add(middle, step),
+              behind = vec_sub(middle, step);
+    const vec velocity = vec_mul_add(
+        motor->velocity, vec_perp(vec_sub(own->position, motor->position)), motor->spin);
+    const uint32_t slot = p2_shape_slot(shapes, pair->b);
+    const double votes[] = {
+        is_within_walls(world, ahead) - is_within_walls(world, behind),
+        p2_fills(world, slot, behind) - p2_fills(world, slot, ahead),
+        vec_dot(velocity, normal),
+        -vec_dot(bodies->gravity, normal),
+        vec_dot(vec_sub(vec_scale(world->settings.size, 0.5), own->position), normal),
+        normal.x != 0 ? normal.x : normal.y};
+    size_t rule = 0;
+    while (votes[rule] == 0)
+        rule++;
+    return vec_scale(normal, votes[rule] < 0 ? -1 : 1);
+}
+
+/* A joint would draw its body back onto the edge, to be nudged again. */
+static void note_nudge(struct p2_contacts_part *part, const struct p2_pair *pair)
+{
+    const struct p2_bodies *bodies = part->shapes->bodies;
+    const uint32_t body = pair->bodies[0];
+    const struct p2_state *own = &bodies->states.at[body];
+    const struct p2_range joints = p2_joints_of(bodies, body);
+    if ((own->flags & (P2_SPAWNED | P2_PIVOTED)) != P2_SPAWNED || joints.first < joints.end ||
+        p2_is_movable(bodies, pair->bodies[1]))
+        return;
+    const struct p2_core edge = p2_core_at(part->shapes, pair->b, 0);
+    if (edge.count == 2 && vec_length(p2_from_segment(edge.points[0], edge.points[1],
+                                                      own->position)) < P2_SLOP * own->radius)
+        part->failed |= !P2_PUSH(
+            part->nudges, (struct p2_nudge){body, vec_scale(side_of(part->shapes, pair, &edge),
+                                                            P2_FLUSH_INSET / 2 * own->radius)});
+}
+
+void p2_note_flush(struct p2_contacts_part *part, const struct p2_pair *pair, double separation)
+{
+    for (size_t i = 0; i < 2; i++)
+        if (is_flush(part->shapes->bodies, pair, pair->bodies[i], separation))
+            part->failed |= !P2_PUSH(part->flush, pair->bodies[i]);
+    note_nudge(part, pair);
+}
+
+/* A mark is cleared only on the evidence of this very moment, since the whole core may lie across
+ * another. No path is pending yet, so that flag serves to mark the listed outlines. */
+bool p2_part_cores(struct p2_bodies *bodies, const struct p2_contacts *contacts)
 {
     struct p2_state *states = bodies->states.at;
     bool any = contacts->broad->shapes->has_flush, changed = false;
     for (size_t k = 0; k < contacts->part_count; k++) {
-        const p2_indices listed = contacts->parts[k].flush;
-        for (size_t i = 0; i < listed.count; i++)
-            states[listed.at[i]].flags |= P2_PENDING;
-        any |= listed.count > 0;
+        const struct p2_contacts_part *part = &contacts->parts[k];
+        for (size_t i = 0; i < part->flush.count; i++)
+            states[part->flush.at[i]].flags |= P2_PENDING;
+        for (size_t i = 0; i < part->nudges.count; i++) {
+            vec *position = &states[part->nudges.at[i].body].position;
+            *position = vec_add(*position, part->nudges.at[i].move);
+        }
+        any |= part->flush.count > 0;
+        changed |= part->nudges.count > 0;
     }
     for (uint32_t body = bodies->first_outline; any && body < bodies->ground; body++) {
         const uint32_t flags = states[body].flags;
         states[body].flags &= ~(uint32_t)P2_PENDING;
         if (!(flags & P2_PENDING) == !(flags & P2_FLUSH) || (flags & P2_ASLEEP))
             continue;
-        struct p2_outline *outline = &bodies->world->outlines.at[body - bodies->first_outline];
-        if (!(flags & P2_FLUSH))
-            outline->flush_target = target_of(bodies, body);
         states[body].flags ^= P2_FLUSH;
-        states[body].radius = p2_radius_of_outline(outline, states[body].flags);
+        states[body].radius = p2_radius_of_outline(p2_outline_of(bodies, body), states[body].flags);
         changed = true;
     }
     return changed;
@@ -67,34 +118,30 @@ struct p2_inset p2_inset_for(const struct p2_bodies *bodies, uint32_t body)
 {
     const struct p2_outline *outline = p2_outline_of(bodies, body);
     const vec *points = bodies->world->points.at + outline->first_point;
-    struct p2_inset inset = {points,
-                             outline->point_count,
-                             outline->flags & P2_CLOSED,
-                             0,
-                             (bodies->states.at[body].radius + p2_flush_padding(outline)) / 2,
-                             outline->flush_target};
     if (!(p2_flags_of(bodies, body) & P2_FLUSH))
-        return inset;
+        return (struct p2_inset){outline, points, 0, 0};
     double area = 0;
-    for (uint32_t i = 2; inset.closed && i < inset.count; i++)
+    for (uint32_t i = 2; (outline->flags & P2_CLOSED) && i < outline->point_count; i++)
         area += vec_cross(vec_sub(points[i - 1], points[0]), vec_sub(points[i], points[0]));
-    inset.depth = area < 0 ? -depth_of(bodies, body) : depth_of(bodies, body);
-
-    return inset;
+    return (struct p2_inset){outline, points,
+                             area < 0 ? -depth_of(bodies, body) : depth_of(bodies, body),
+                             (bodies->states.at[body].radius + p2_flush_padding(outline)) / 2};
 }
 
 /* The mitre of a sharp corner is cut short, or the true corner could lie across a line that the
  * padded core is clear of. */
 vec p2_inset_corner(const struct p2_inset *inset, uint32_t index)
 {
-    const vec *points = inset->points, corner = points[index % inset->count], none = {0, 0};
+    const uint32_t count = inset->outline->point_count;
+    const vec *points = inset->points, corner = points[index % count], none = {0, 0};
     if (inset->depth == 0)
         return corner;
-    if (!inset->closed)
-        return vec_mul_add(corner, vec_unit(vec_sub(inset->target, corner), none), inset->depth);
-    const vec before = vec_unit(vec_sub(corner, points[(index + inset->count - 1) % inset->count]),
-                                none),
-              after = vec_unit(vec_sub(points[(index + 1) % inset->count], corner), none);
+    if (!(inset->outline->flags & P2_CLOSED))
+        return vec_add(corner,
+                       vec_clamp_length(vec_scale(vec_sub(inset->outline->centre, corner), 0.5),
+                                        inset->depth));
+    const vec before = vec_unit(vec_sub(corner, points[(index + count - 1) % count]), none),
+              after = vec_unit(vec_sub(points[(index + 1) % count], corner), none);
     const vec mitre = vec_scale(vec_perp(vec_add(before, after)),
                                 inset->depth / (1 + vec_dot(before, after) + DBL_EPSILON));
     return vec_add(corner, vec_clamp_length(mitre, inset->farthest));

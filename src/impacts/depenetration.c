@@ -2,6 +2,19 @@
 #include "collision/restitution.h"
 #include "impacts/new_paths.h"
 
+/* A push nearly in line with a pivot would turn its body far to gain little. So its arm counts as
+ * no less than the geometric mean of the body's extent and size. */
+static double least_mobility(const struct p2_bodies *bodies, const struct p2_pair *pair)
+{
+    double sum = 0;
+    for (size_t i = 0; i < 2; i++) {
+        const struct p2_properties own = p2_properties_of(bodies, pair->bodies[i]);
+        if (p2_flags_of(bodies, pair->bodies[i]) & P2_PIVOTED)
+            sum += own.inverse_inertia * own.extent * own.size;
+    }
+    return sum;
+}
+
 static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
 {
     struct p2_bodies *bodies = loop->bodies;
@@ -30,7 +43,8 @@ static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
             continue;
         double travel = p2_min(excess, P2_DEPENETRATION_RATE * (excess + pair->size / 4));
         row->normal.speed = (1 + P2_DEPENETRATION_SOFTNESS) * travel / dt;
-        row->normal.softness = P2_DEPENETRATION_SOFTNESS * row->normal.inverse_mass;
+        row->normal.softness = P2_DEPENETRATION_SOFTNESS *
+                               p2_max(row->normal.inverse_mass, least_mobility(bodies, pair));
     }
 }
 

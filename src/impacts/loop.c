@@ -207,6 +207,21 @@ static bool has_sinks(const phys2d_world *world)
     return false;
 }
 
+static void run_until(struct p2_loop *loop, double time)
+{
+    while (!loop->failed) {
+        if (loop->pending.count > 0)
+            p2_predict_pending(loop);
+        const struct p2_prediction *first = next_by(loop, time);
+        if (!first)
+            break;
+        struct p2_prediction due = p2_queue_take(&loop->queue, first);
+        p2_prefetch_coming(loop, false);
+        loop->now = p2_max(loop->now, due.time);
+        handle(loop, due);
+    }
+}
+
 bool p2_run_events(struct p2_loop *loop, struct p2_broad_phase *broad, struct p2_solver *solver)
 {
     loop->bodies = solver->bodies;
@@ -222,21 +237,14 @@ bool p2_run_events(struct p2_loop *loop, struct p2_broad_phase *broad, struct p2
     p2_make_lists(loop);
     if (!loop->failed)
         start_groups(loop);
-    if (!loop->failed) {
+    if (!loop->failed)
         start_free_bodies(loop);
+
+    /* Depenetration changes paths, and so could hide that a pair closes. */
+    run_until(loop, 0);
+    if (!loop->failed)
         p2_depenetrate(loop);
-    }
-    while (!loop->failed) {
-        if (loop->pending.count > 0)
-            p2_predict_pending(loop);
-        const struct p2_prediction *first = next_by(loop, INFINITY);
-        if (!first)
-            break;
-        struct p2_prediction due = p2_queue_take(&loop->queue, first);
-        p2_prefetch_coming(loop, false);
-        loop->now = p2_max(loop->now, due.time);
-        handle(loop, due);
-    }
+    run_until(loop, INFINITY);
     return !loop->failed && !loop->queue.failed;
 }
 

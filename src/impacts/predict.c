@@ -15,15 +15,15 @@
 /* A pair of balls that has none of these needs no pair filter. */
 enum { SPECIAL = P2_LINKED | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_IN_ZONE | P2_LAYERED };
 
-/* Ticks: the shortest interval of the solver among a pair's bodies. */
-static double shortest_interval(const struct p2_solver *solver, const struct p2_pair *pair)
+/* The square of the shortest interval among a pair's bodies, in ticks. */
+static double interval_squared(const struct p2_solver *solver, const struct p2_pair *pair)
 {
     double most = 1;
     for (size_t i = 0; i < 3; i++)
         if (p2_flags_of(solver->bodies, pair->bodies[i]) & P2_SLICED)
             most = p2_max(
                 most, solver->groups[p2_island_of(solver, pair->bodies[i])->pace].pace.intervals);
-    return 1 / most;
+    return 1 / (most * most);
 }
 
 /* The distance that a pair's cores may come down to, from the one that they have. Each step towards
@@ -40,7 +40,7 @@ static double allowed_distance(const struct p2_loop *loop, const struct p2_pair 
     double allowance = P2_SINK_ALLOWANCE * pair->size;
     if (watch == P2_FOR_PENETRATION && !(sides.both & P2_IN_PILE) &&
         p2_losses_of(loop->bodies, pair) == 0)
-        allowance *= shortest_interval(loop->solver, pair) * shortest_interval(loop->solver, pair);
+        allowance *= interval_squared(loop->solver, pair);
     double target = watch == P2_FOR_CRUSHING ? (p2_max(depth, P2_UNWATCHED_DEPTH * most) + most) / 2
                                              : p2_min(depth + allowance, (depth + most) / 2);
 

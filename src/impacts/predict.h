@@ -6,8 +6,8 @@
 
 enum p2_watch {
     P2_FOR_TOUCH,
-    P2_FOR_GRAZING,     /* that it sinks by more than a pair does which only grazes */
     P2_FOR_PENETRATION, /* the pair may sink by its allowance */
+    P2_FOR_GRAZING,     /* the same, but short intervals do not lessen the allowance */
     P2_FOR_CRUSHING     /* it is the solver's contact, and may sink nearly to the greatest depth */
 };
 

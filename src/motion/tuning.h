@@ -1,7 +1,8 @@
 /* The constants of the model. Those elsewhere set only how work is shared out and stored.
  *
  * A body's size is a ball's radius, or the radius of the largest circle within an outline's convex
- * hull. A pair's size is the smaller of the two. Lengths marked "sizes" are multiples of that. */
+ * hull. A pair's size is the smaller of the two, up to the limit below. Lengths marked "sizes" are
+ * multiples of that. */
 #ifndef P2_TUNING_H
 #define P2_TUNING_H
 
@@ -15,7 +16,8 @@
  * its skin. */
 #define P2_MAX_SIZE_IN_RADII 10.0
 
-/* Of its radius: how far the core of an outline that is laid flush is drawn back. */
+/* Of its radius: how far the core of an outline that is laid flush is drawn back, with two skins
+ * more for a polygon. A body is nudged by half of that. See collision/flush.h. */
 #define P2_FLUSH_INSET 0.25
 
 /* A link keeps the next ball of its chain at most this fraction of their distance away, so that a

@@ -72,7 +72,8 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
         if (!p2_link_is_awake(bodies, link))
             continue;
         tie(islands, a, b, p2_link_rate_squared(bodies, i), 1);
-        if (link->springy)
+        if (link->springy &&
+            (bodies->world->links.at[i].damping == 0 || p2_properties_of(bodies, a).bounce > 0))
             islands->demands.at[a].springy = true;
     }
     for (uint32_t body = bodies->first_outline;
@@ -110,7 +111,6 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     island->tied.touched |= demand->work > demand->tied_work;
     island->anchored |= island->tied.held;
     island->springy |= demand->springy;
-
     island->tied.agility = greater(island->tied.agility, demand->agility);
     if (bodies->joints.count > 0 && own.inverse_mass > 0) {
         const double mass = 1 / own.inverse_mass;

@@ -120,12 +120,12 @@ static double slices_wanted(const struct p2_island *island)
 }
 
 /* An impact within a longer interval moves a body off the path that its springs' forces were found
- * for, which heats them. Only a large pile that a few springs lie in loses that heat again. A heap
- * of mechanisms that lands takes more than its work allows long before it is large. */
+ * for, which heats them. Only a pile that a few springs lie in loses that heat again. A heap of
+ * mechanisms that lands takes more than its work allows long before it is large. */
 static uint32_t manner_of(const struct p2_island *island, uint32_t slices)
 {
-    if (island->springy ? !is_large(island) || is_mostly_jointed(island)
-                        : island->bouncy && (double)island->work * P2_SLICE <= P2_ISLAND_WORK)
+    const bool small = (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
+    if ((island->bouncy && small) || (island->springy && (small || is_mostly_jointed(island))))
         return P2_BY_SUBSTEPS;
     if (island->linked == 0 && is_mostly_jointed(island) &&
         (double)island->work * slices > P2_ISLAND_WORK)

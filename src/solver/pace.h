@@ -6,8 +6,8 @@
 #include "solver/islands.h"
 
 /* A tick is cut into intervals, and the solver gives each body a new path for each. An interval is
- * a slice or two, or a single substep in an island that is bouncy: a path then has the true
- * velocity at every moment, so an impact on it is exact. */
+ * a slice or two, or a single substep in an island that is bouncy or springy: a path then has the
+ * true velocity at every moment, so an impact on it is exact. */
 struct p2_pace {
     uint32_t slices, intervals;
     uint32_t rounds, substeps; /* in an interval, and in a round */

@@ -168,10 +168,11 @@ void p2_rest_still_islands(struct p2_scratch *scratch)
         if (p2_flags_of(bodies, body) & (P2_ASLEEP | P2_MOTOR))
             continue;
         uint8_t *mark = p2_solver_has(solver, body) ? &marks[island_of[body]] : NULL;
-        bool ready = dozes(
-            world, own,
-            is_still(world, own, p2_is_ball(bodies, body), mark && (*mark & HAS_PILE), gravity),
-            gravity);
+        const double grip = world->settings.floor > 0 ? p2_floor_braking(bodies, body).linear : 0;
+        bool ready = dozes(world, own,
+                           is_still(world, own, p2_is_ball(bodies, body),
+                                    mark && (*mark & HAS_PILE), gravity + grip),
+                           gravity);
         if (mark && !ready)
             *mark |= STIRS;
         else if (!mark && ready && may_rest)

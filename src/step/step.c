@@ -49,11 +49,12 @@ static bool find_contacts(struct p2_scratch *scratch)
            p2_find_contacts(&scratch->contacts, &scratch->broad);
 }
 
-/* Wakes the sleepers that may be touched, and marks the outlines that hold another body or are
- * flush with one. Returns whether there were any, since the contacts must then be found again. */
-static bool wake_or_mark(struct p2_scratch *scratch)
+/* Wakes the sleepers that may be touched, opens the polygons that hold another body, and parts the
+ * cores that were laid touching. Returns whether there were any, since the contacts must then be
+ * found again. */
+static bool wake_or_reshape(struct p2_scratch *scratch)
 {
-    bool woken = false, reshaped = p2_mark_flush(&scratch->bodies, &scratch->contacts);
+    bool woken = false, reshaped = p2_part_cores(&scratch->bodies, &scratch->contacts);
     for (size_t k = 0; k < scratch->contacts.part_count; k++) {
         const struct p2_contacts_part *part = &scratch->contacts.parts[k];
         for (size_t i = 0; i < part->touched.count; i++)
@@ -86,7 +87,7 @@ static bool advance(phys2d_world *world)
     return p2_bodies_load(&scratch->bodies, world) &&
            p2_find_mechanisms(&scratch->solver.mechanisms, &scratch->bodies) &&
            find_contacts(scratch) &&
-           (!wake_or_mark(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
+           (!wake_or_reshape(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
            p2_solver_begin(&scratch->solver, &scratch->shapes, &scratch->contacts) &&
            p2_run_events(&scratch->loop, &scratch->broad, &scratch->solver) &&
            p2_report_solver_impacts(&scratch->contacts, &scratch->bodies) &&

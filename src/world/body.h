@@ -98,7 +98,6 @@ struct p2_outline {
     uint32_t body;
     uint32_t flags;
     double arc_radius, arc_from, arc_to; /* as given; the radius is 0 for any other outline */
-    vec flush_target;                    /* as given, while it is flush: see collision/flush.c */
 };
 
 struct p2_link_load {

@@ -51,8 +51,10 @@ TEST(a_rod_that_is_laid_along_a_wall_of_the_world_stays_within_it)
 
 TEST(a_ball_that_is_laid_on_a_wall_and_thrown_outwards_bounces_back_in)
 {
-    phys2d_level *level = scene("world 9 9\nball 3 0 bounce=0.5 velocity=0,-20 name=a");
-    CHECK_NEAR(motion_after(level, 0.2, "a").velocity.y, 10, 1e-9);
+    for (int speed = 5; speed <= 20; speed *= 2) {
+        phys2d_level *level = scene("world 9 9\nball 3 0 bounce=0.5 velocity=0,%d name=a", -speed);
+        CHECK_NEAR(motion_after(level, 0.2, "a").velocity.y, speed / 2.0, 1e-9);
+    }
 }
 
 TEST(a_stack_that_is_laid_flush_eases_apart_by_its_radii_and_takes_no_fall_back)
@@ -142,4 +144,69 @@ TEST(a_column_of_balls_that_overlap_deeply_eases_apart_under_gravity_and_sleeps)
         CHECK_EQUAL(scene_stats(level).awake, 0);
         CHECK_NEAR(motion_in_grid(level, "s", count - 1).position.y, count - 0.5, 0.01 * count);
     }
+}
+
+static void check_all_within(const phys2d_level *level, double low, double width, double height)
+{
+    for (struct visit visit = {0}; next_body(level, &visit);) {
+        if (visit.body.kind != PHYS2D_BALL)
+            continue;
+        CHECK_BETWEEN(visit.motion.position.x, 0, width);
+        CHECK_BETWEEN(visit.motion.position.y, low, height);
+    }
+}
+
+TEST(a_rope_or_a_cloth_that_is_laid_into_a_corner_of_the_world_stays_within_it)
+{
+    static const char *const LINES[] = {"rope 0 0 6 0 pin=none", "rope 0 9 6 9 pin=end",
+                                        "cloth 0 0 4 3 pin=top",
+                                        "rope 2 0 8 0 pin=none name=r\nat 0 kick r.20 0 -0.1"};
+    for (size_t i = 0; i < sizeof LINES / sizeof *LINES; i++) {
+        phys2d_level *level = scene("world 12 9 gravity=0,-9.81\n%s", LINES[i]);
+        scene_run(level, 2);
+        check_all_within(level, 0, 12, 9);
+    }
+}
+
+TEST(a_rope_and_a_ball_that_are_laid_on_a_high_shelf_stay_on_it)
+{
+    phys2d_level *level =
+        scene("world 12 9 gravity=0,-9.81\nsegment 1 7 9 7\nrope 3 7 5 7 pin=none\nball 7 7");
+    scene_run(level, 2);
+    check_all_within(level, 7, 12, 9);
+}
+
+TEST(a_body_whose_centre_is_laid_on_a_motor_is_carried_ahead_of_it)
+{
+    phys2d_level *level = scene(SPACE "segment 3 0 3 9 velocity=-10,0\nball 3 2 bounce=0 name=a\n"
+                                      "segment 3 5 3 6 mass=1 bounce=0 name=b");
+    scene_run(level, 1);
+    CHECK_AT_MOST(scene_motion(level, "a").position.x, -7.49);
+    CHECK_AT_MOST(scene_motion(level, "b").position.x, -7.04);
+}
+
+TEST(a_box_whose_centre_is_moved_onto_the_floor_comes_up)
+{
+    phys2d_level *level =
+        scene("world 12 9 gravity=0,-9.81\n"
+              "polygon 1 1 2 1 2 2 1 2 filled mass=1 bounce=0 name=a\nat 1 move a 6 0");
+    CHECK_NEAR(motion_after(level, 3, "a").position.y, 0.5, 1e-3);
+}
+
+TEST(a_table_that_is_laid_under_a_line_falls_and_a_box_that_is_laid_on_a_table_does_not)
+{
+    phys2d_level *level =
+        scene("world 20 10 gravity=0,-9.81\ndefault chain mass=5 bounce=0\n"
+              "segment 1 5 9 5\nchain 3 4 3 5 5 5 5 4 name=a\nchain 13 0 13 1 16 1 16 0\n"
+              "polygon 14 1 15 1 15 2 14 2 filled mass=1 bounce=0 velocity=0,-2 name=b");
+    CHECK_NEAR(motion_after(level, 4, "a").position.y, 0.8, 2e-3);
+    CHECK_NEAR(scene_motion(level, "b").position.y, 1.6, 2e-3);
+}
+
+/* Its end must come 0.05 m off the wall, which is a turn of 1/60 rad. */
+TEST(a_flap_that_hangs_into_a_corner_eases_off_the_wall_and_does_not_jump)
+{
+    phys2d_level *level =
+        scene("world 12 9 gravity=0,-9.81\nsegment 0 3 0 0 mass=1 pivot=0,3 name=a");
+    CHECK_BETWEEN(motion_after(level, 2 * TICK, "a").angle, 0, 0.1);
 }

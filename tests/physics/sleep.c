@@ -155,3 +155,11 @@ TEST(two_balls_that_a_spring_presses_together_fall_asleep_without_gravity)
     CHECK_NEAR(motion_after(level, 10, "a").position.x, 4.5, 0.001);
     CHECK_EQUAL(scene_stats(level).awake, 0);
 }
+
+TEST(a_rope_that_the_floor_of_a_top_down_world_has_stopped_falls_asleep)
+{
+    phys2d_level *level =
+        scene("world 12 9 floor=0.5\nrope 2 4 8 4 pin=none name=r\nat 0 kick r.20 0 1");
+    scene_run(level, 10);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}
