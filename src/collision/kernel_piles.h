@@ -272,6 +272,8 @@ P2_INLINE void judge_queries(struct p2_pile_run *run, struct pile_pairs *pairs,
           second = excess_of(&both, found.normal, found.gaps[1], travels[1], pairs->fall);
     lanes travel = lanes_pick(second < first, travels[1], travels[0]),
           gap = lanes_pick(second < first, found.gaps[1], found.gaps[0]);
+    const lanes normal_arm =
+        found.a_normal_arm + lanes_pick(second < first, found.spread, (lanes){0});
     lane_ints near = lanes_min(first, second) < 0;
     lanes least = lanes_pick(near, lanes_min(found.gaps[0], found.gaps[1]), found.separation);
     const uint64_t nears = lanes_bits(near),
@@ -289,6 +291,8 @@ P2_INLINE void judge_queries(struct p2_pile_run *run, struct pile_pairs *pairs,
         run->travels[i] = travel[lane];
         run->nx[i] = found.normal.x[lane];
         run->ny[i] = found.normal.y[lane];
+        run->normal_arms[i] = normal_arm[lane];
+        run->tangent_arms[i] = found.a_tangent_arm[lane];
     }
     run->near |= are_followed & are_near;
     run->far |= are_followed & ~are_near;

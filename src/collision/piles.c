@@ -68,6 +68,36 @@ bool p2_describe_piles(struct p2_contacts *contacts)
     return true;
 }
 
+/* As note_impact, from the kernel's manifold. Two balls may yet miss each other. */
+static void note_pile_impact(const struct p2_pile_run *run, int i,
+                             const struct candidate *candidate)
+{
+    const struct p2_bodies *bodies = run->part->shapes->bodies;
+    const struct p2_pile_shape *a = &run->shapes[run->pairs[i].a],
+                               *b = &run->shapes[run->pairs[i].b];
+    const double time = p2_max(candidate->gap / candidate->closing, 0);
+    const vec centre = p2_path_at(bodies, a->body, time).position;
+    vec normal = {run->nx[i], run->ny[i]}, arm;
+    if (p2_is_ball(bodies, b->body)) {
+        const vec apart = vec_sub(p2_path_at(bodies, b->body, time).position, centre);
+        if (vec_length(apart) - (a->radius + b->radius) >= P2_GRAZE * p2_min(a->size, b->size))
+            return;
+        normal = vec_unit(apart, normal);
+        arm = vec_scale(normal, a->radius);
+    } else {
+        normal = vec_unit(normal, normal);
+        arm = vec_rotate((vec){run->tangent_arms[i], -run->normal_arms[i]}, normal);
+    }
+    const struct p2_solver_impact impact = {
+        {a->slot, b->slot},
+        {a->body, b->body},
+        time,
+        candidate->closing / (candidate->mobilities[0] + candidate->mobilities[1]),
+        vec_add(centre, arm),
+        normal};
+    run->part->failed |= !P2_PUSH(run->part->impacts, impact);
+}
+
 /* A pair that overlaps, or that has no load yet, may need more than a contact. */
 static void look_closer(const struct p2_pile_run *run, int i, size_t index)
 {
@@ -86,12 +116,10 @@ static void look_closer(const struct p2_pile_run *run, int i, size_t index)
         note_overlap(part, both, contact->bodies[0], &candidate, contact->size);
     if (!is_impact(bodies, &candidate))
         return;
-    struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
     contact->rate_squared =
         (float)p2_max(contact->rate_squared,
                       rate_squared_for(bodies, &candidate, contact->size, contact->friction));
-    p2_filter_pair(part->shapes, both, pairs);
-    note_impact(part, pairs, &candidate);
+    note_pile_impact(run, i, &candidate);
 }
 
 /* `first` is the index of the run's first contact. */

@@ -33,6 +33,8 @@ struct p2_pile_run {
     uint64_t doubtful;  /* near, and they may overlap or strike: see note_overlap and is_impact */
     float gaps[P2_PILE_RUN], travels[P2_PILE_RUN]; /* m: the second is by how much they close */
     float nx[P2_PILE_RUN], ny[P2_PILE_RUN];
+    float normal_arms[P2_PILE_RUN], tangent_arms[P2_PILE_RUN]; /* of the first shape, as in struct
+                                                                  manifold, unless both are balls */
 };
 
 /* Fills `pile_shapes`, if any body is in a pile. Here and below, false means out of memory. */
