@@ -139,10 +139,8 @@ enum {
  * for one whose bodies mostly have links or joints, since no event keeps those from stretching. */
 enum { P2_BODIES_PER_OUTLIER = 32, P2_KNOTS_PER_OUTLIER = 512 };
 
-/* Sizes a tick: a body that moves less is nearly still. */
-#define P2_NEARLY_STILL 0.05
-
-/* Factors of the root of 2: how many fewer substeps it asks for in a large heap of mechanisms. */
+/* A body is nearly still if it moves less in a tick than an impact may squeeze. In a large heap of
+ * mechanisms it asks for fewer substeps, by this many factors of the root of 2. */
 enum { P2_STILL_RELIEF = 3 };
 
 /* An island drops to fewer slices only if those would do with this factor to spare. */
@@ -161,9 +159,10 @@ enum { P2_STILL_RELIEF = 3 };
 #define P2_UNLOADED_OVERLAP 0.008
 #define P2_LOADED_OVERLAP 0.15
 
-/* In a tick an overlap shrinks by this fraction of itself and of a quarter size, down to the dead
- * band. */
+/* In a tick an overlap shrinks by this fraction of itself and of a quarter size, until only the
+ * second is left, in sizes. */
 #define P2_DEPENETRATION_RATE 0.2
+#define P2_DEPENETRATED 0.002
 
 /* Of a pair's inverse mass. Where there is no room, it lets the overlaps even out and come to rest.
  */

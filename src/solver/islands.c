@@ -122,7 +122,7 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     island->bouncy |= own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body));
     if (state->flags & P2_SPAWNED)
         return false;
-    if (speed * bodies->dt <= P2_NEARLY_STILL * own.size)
+    if (speed * bodies->dt <= P2_IMPACT_SQUEEZE * own.size)
         return true;
     const double impact = speed / (P2_IMPACT_SQUEEZE * own.size);
     *lasting = (float)p2_clamp(impact * impact, demand->tied_rate_squared, *lasting);
