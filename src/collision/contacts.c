@@ -119,6 +119,7 @@ static bool lies_within(const struct p2_core *inner, const struct p2_core *outer
     return outer->count > 2;
 }
 
+/* A flush core may lie within one that it only coincides with. */
 static void note_if_occupied(struct p2_contacts_part *part, const struct p2_pair *pair)
 {
     struct p2_core cores[] = {p2_core_at(part->shapes, pair->a, 0),

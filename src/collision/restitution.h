@@ -69,8 +69,7 @@ static inline bool p2_is_limp(const struct p2_bodies *bodies, uint32_t body)
 
 /* Outside a pile it is the speed that gives the slowest rebound. A body does not bounce on a pile
  * unless it strikes hard, and two bodies of a pile do not bounce at all, as long as the solver can
- * follow their speed, which is up to a size in a substep. Nor does what has no bounce and is limp.
- */
+ * follow their speed, which is up to a size in a substep. Nor does a limp body with no bounce. */
 static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
                                               const struct p2_pair *pair, struct p2_sides sides,
                                               double pressure)
