@@ -9,9 +9,9 @@ static void watch(struct p2_contacts_part *part, const struct p2_proximity *prox
     vec axis = vec_scale(proximity->normal, !whole ? 0 : pair->a < pair->b ? 1 : -1);
     struct p2_watched_pair watched = {shapes_of(pair), (float)axis.x, (float)axis.y,
                                       (float)proximity->separation};
-    const struct p2_watched_pair *last =
-        part->watched.count ? &part->watched.at[part->watched.count - 1] : NULL;
-    if (!last || last->shapes.a != watched.shapes.a || last->shapes.b != watched.shapes.b)
+    const size_t count = part->watched.count;
+    if (count == 0 || part->watched.at[count - 1].shapes.a != watched.shapes.a ||
+        part->watched.at[count - 1].shapes.b != watched.shapes.b)
         part->failed |= !P2_PUSH(part->watched, watched);
 }
 

@@ -119,15 +119,19 @@ static bool lies_within(const struct p2_core *inner, const struct p2_core *outer
     return outer->count > 2;
 }
 
-/* A flush core may lie within one that it only coincides with. */
-static void note_if_occupied(struct p2_contacts_part *part, const struct p2_pair *pair)
+/* Returns whether either is. A flush core may lie within one that it only coincides with. */
+static bool note_if_occupied(struct p2_contacts_part *part, const struct p2_pair *pair)
 {
-    struct p2_core cores[] = {p2_core_at(part->shapes, pair->a, 0),
-                              p2_core_at(part->shapes, pair->b, 0)};
-    for (size_t i = 0; i < 2; i++)
-        if (!(p2_flags_of(part->shapes->bodies, pair->bodies[1 - i]) & P2_FLUSH) &&
-            lies_within(&cores[1 - i], &cores[i]))
-            part->failed |= !P2_PUSH(part->occupied, pair->bodies[i]);
+    const struct p2_core cores[] = {p2_core_at(part->shapes, pair->a, 0),
+                                    p2_core_at(part->shapes, pair->b, 0)};
+    for (size_t i = 0; i < 2; i++) {
+        if ((p2_flags_of(part->shapes->bodies, pair->bodies[1 - i]) & P2_FLUSH) ||
+            !lies_within(&cores[1 - i], &cores[i]))
+            continue;
+        part->failed |= !P2_PUSH(part->occupied, pair->bodies[i]);
+        return true;
+    }
+    return false;
 }
 
 /* Of the manifold's two points. */
@@ -151,9 +155,9 @@ static void take_manifold(struct p2_contacts_part *part, const struct p2_hull_qu
     closing_speeds(part->shapes->bodies, proximity->pair.bodies, queries, lane, proximity->closing);
     proximity->separation = queries->separation[lane];
     proximity->round = queries->round[lane];
-    if (proximity->separation < -p2_reach(&proximity->pair))
-        note_if_occupied(part, &proximity->pair);
-    if (proximity->separation < 0)
+    const bool occupied = proximity->separation < -p2_reach(&proximity->pair) &&
+                          note_if_occupied(part, &proximity->pair);
+    if (proximity->separation < 0 && !occupied)
         p2_note_flush(part, &proximity->pair, proximity->separation);
 }
 

@@ -26,12 +26,27 @@ static bool is_flush(const struct p2_bodies *bodies, const struct p2_pair *pair,
 static bool is_within_walls(const phys2d_world *world, vec point)
 {
     const vec size = world->settings.size;
-    return point.x > 0 && point.y > 0 && point.x < size.x && point.y < size.y;
+    return point.x >= 0 && point.y >= 0 && point.x <= size.x && point.y <= size.y;
+}
+
+/* m: how far a ball's links lead along a normal, summed over those that leave the line. */
+static double lead_of_links(const struct p2_bodies *bodies, uint32_t ball, vec normal)
+{
+    double sum = 0;
+    for (struct p2_range own = p2_links_of(bodies, ball); own.first < own.end; own.first++) {
+        const struct p2_link_state *link = &bodies->links.at[bodies->links_by_ball.at[own.first]];
+        const struct p2_state *other = &bodies->states.at[link->a == ball ? link->b : link->a];
+        const double lead =
+            vec_dot(vec_sub(other->position, bodies->states.at[ball].position), normal);
+        sum += fabs(lead) > P2_SLOP * other->radius ? lead : 0;
+    }
+    return sum;
 }
 
 /* The side of an edge for a body that lies on it. Each rule counts only if those before it are
- * undecided: within the walls, out of a filled polygon, ahead of a motor, up, and towards the
- * middle of the world. */
+ * undecided: within the walls, out of a filled polygon, with its links unless they can pass round
+ * the edge's end, ahead of a motor, against gravity, and towards the middle of the world. The last
+ * always decides. */
 static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
                    const struct p2_core *edge)
 {
@@ -39,16 +54,19 @@ static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
     const phys2d_world *world = bodies->world;
     const struct p2_state *own = &bodies->states.at[pair->bodies[0]],
                           *motor = &bodies->states.at[pair->bodies[1]];
-    const vec normal = vec_unit(vec_perp(vec_sub(edge->points[1], edge->points[0])), (vec){0, 1}),
-              middle = vec_scale(vec_add(edge->points[0], edge->points[1]), 0.5),
-              step = vec_scale(normal, P2_DEAD_BAND * own->radius), ahead = vec_add(middle, step),
-              behind = vec_sub(middle, step);
+    const vec a = edge->points[0], b = edge->points[1],
+              normal = vec_unit(vec_perp(vec_sub(b, a)), (vec){0, 1}),
+              middle = vec_scale(vec_add(a, b), 0.5),
+              step = vec_scale(normal, P2_DEAD_BAND * own->radius);
     const vec velocity = vec_mul_add(
         motor->velocity, vec_perp(vec_sub(own->position, motor->position)), motor->spin);
     const uint32_t slot = p2_shape_slot(shapes, pair->b);
+    const bool at_end = fabs(p2_nearest_fraction(a, b, own->position) - 0.5) > 0.5 - P2_SLOP;
     const double votes[] = {
-        is_within_walls(world, ahead) - is_within_walls(world, behind),
-        p2_fills(world, slot, behind) - p2_fills(world, slot, ahead),
+        is_within_walls(world, vec_mul_add(own->position, normal, own->radius)) -
+            is_within_walls(world, vec_mul_add(own->position, normal, -own->radius)),
+        p2_fills(world, slot, vec_sub(middle, step)) - p2_fills(world, slot, vec_add(middle, step)),
+        at_end ? 0 : lead_of_links(bodies, pair->bodies[0], normal),
         vec_dot(velocity, normal),
         -vec_dot(bodies->gravity, normal),
         vec_dot(vec_sub(vec_scale(world->settings.size, 0.5), own->position), normal),
@@ -59,7 +77,9 @@ static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
     return vec_scale(normal, votes[rule] < 0 ? -1 : 1);
 }
 
-/* A joint would draw its body back onto the edge, to be nudged again. */
+/* Lists a nudge if the centre of a pair's first body is on the second, and that cannot move. No
+ * event watches a nudge, so it is very short. A joint or pivot would draw its body back, so such a
+ * body gets none. */
 static void note_nudge(struct p2_contacts_part *part, const struct p2_pair *pair)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
@@ -70,11 +90,12 @@ static void note_nudge(struct p2_contacts_part *part, const struct p2_pair *pair
         p2_is_movable(bodies, pair->bodies[1]))
         return;
     const struct p2_core edge = p2_core_at(part->shapes, pair->b, 0);
-    if (edge.count == 2 && vec_length(p2_from_segment(edge.points[0], edge.points[1],
-                                                      own->position)) < P2_SLOP * own->radius)
-        part->failed |= !P2_PUSH(
-            part->nudges, (struct p2_nudge){body, vec_scale(side_of(part->shapes, pair, &edge),
-                                                            P2_FLUSH_INSET / 2 * own->radius)});
+    if (edge.count < 2 || vec_length(p2_from_segment(edge.points[0], edge.points[1],
+                                                     own->position)) >= P2_SLOP * own->radius)
+        return;
+    const struct p2_nudge nudge = {
+        body, vec_scale(side_of(part->shapes, pair, &edge), P2_GRAZE * own->radius)};
+    part->failed |= !P2_PUSH(part->nudges, nudge);
 }
 
 void p2_note_flush(struct p2_contacts_part *part, const struct p2_pair *pair, double separation)

@@ -51,7 +51,7 @@ static inline double p2_max_depth(double reach, double size)
  * it can be. */
 static inline double p2_max_depth_of(const struct p2_pair *pair, uint32_t flags)
 {
-    return flags & P2_FLUSH ? p2_reach(pair) * (1 - P2_FLUSH_INSET / 4)
+    return flags & P2_FLUSH ? p2_reach(pair) * (1 - P2_GRAZE / 2)
                             : p2_max_depth(p2_reach(pair), pair->size);
 }
 

@@ -210,3 +210,20 @@ TEST(a_flap_that_hangs_into_a_corner_eases_off_the_wall_and_does_not_jump)
         scene("world 12 9 gravity=0,-9.81\nsegment 0 3 0 0 mass=1 pivot=0,3 name=a");
     CHECK_BETWEEN(motion_after(level, 2 * TICK, "a").angle, 0, 0.1);
 }
+
+TEST(a_ball_that_is_laid_on_a_line_goes_to_the_side_that_has_room_for_it_and_its_links)
+{
+    phys2d_level *level = scene("world 20 10 gravity=0,-9.81\nsegment 0 9.9 5 9.9\nsegment 5 9.9 "
+                                "10 9.9\nball 5 9.9 bounce=0 name=a\n"
+                                "segment 12 8 18 8\nball 15 8 name=b\nball 15 5 name=c\nlink b c");
+    run_uncrossed(level, 3);
+    CHECK_NEAR(scene_motion(level, "a").position.y, 0.5, 1e-3);
+    CHECK_AT_MOST(scene_motion(level, "b").position.y, 7.5);
+}
+
+TEST(a_fixed_segment_at_the_centre_of_a_hollow_box_does_not_move_it)
+{
+    phys2d_level *level =
+        scene("world 10 10\nsegment 4.8 5 5.2 5\npolygon 4 4 6 4 6 6 4 6 mass=1 radius=0.2 name=a");
+    CHECK_VEC(motion_after(level, 1, "a").position, 5, 5, 0);
+}
