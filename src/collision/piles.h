@@ -1,5 +1,5 @@
-/* A fast path for the pairs that make up most of a pile. It has the result that classify.c would.
- */
+/* A fast path for the pairs that make up most of a pile. It finds the contacts that classify.c
+ * would, but estimates an impact from the manifold at the start of the tick. */
 #ifndef P2_PILES_H
 #define P2_PILES_H
 

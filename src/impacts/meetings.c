@@ -13,16 +13,18 @@ enum outcome { APART, GRAZES, YIELDS, MEETS };
  * that is sharp, or flush, may be sunk as deeply as it can be. */
 static bool grazes(const struct p2_bodies *bodies, const struct p2_meeting *meeting)
 {
+    if (!meeting->manifold.round)
+        return false;
     const struct p2_pair *pair = &meeting->pair;
     const uint32_t flags = p2_flags_of(bodies, pair->bodies[0]);
     const double reach = p2_reach(pair),
-                 skin = flags & P2_FLUSH ? reach
-                                         : 2 * P2_MIN_THICKNESS *
-                                               p2_properties_of(bodies, pair->bodies[0]).extent,
+                 skin = flags & P2_FLUSH
+                            ? reach
+                            : p2_skin_of(p2_properties_of(bodies, pair->bodies[0]).extent),
                  depth = p2_max(P2_GRAZE * pair->size, p2_min(skin, p2_max_depth_of(pair, flags)));
     const vec velocity = {meeting->approaches->closing, meeting->approaches->sliding};
-    return meeting->manifold.round && (reach + meeting->manifold.points->gap) * fabs(velocity.y) >
-                                          (reach - depth) * vec_length(velocity);
+    return (reach + meeting->manifold.points->gap) * fabs(velocity.y) >
+           (reach - depth) * vec_length(velocity);
 }
 
 /* Finds the points of a meeting, and returns the greatest of their speeds and pressures. */
@@ -91,8 +93,10 @@ static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting
     const bool held = p2_sides_of(bodies, pair).either & (P2_CONSTRAINED | P2_IN_PILE);
     if (held && grazes(bodies, meeting))
         return GRAZES;
-    if (held || penetrates)
-        return penetrates || meeting->blow ? MEETS : YIELDS;
+    if (penetrates)
+        return MEETS;
+    if (held)
+        return meeting->blow ? MEETS : YIELDS;
     const double sliding = meeting->approaches[0].sliding,
                  curving = manifold->round ? sliding * sliding / p2_reach(pair) : 0;
     return most.path_closing > 0 || most.pressing > curving ? MEETS : YIELDS;

@@ -127,10 +127,8 @@ static void predict_near_balls(struct p2_loop *loop, struct p2_shape_pair both,
     bool penetrates = false;
     if (flags & (P2_CONSTRAINED | P2_IN_PILE)) {
         const struct p2_ball_material *materials = bodies->world->ball_materials.at;
-        struct p2_pair pair = {.a_radius = a->radius,
-                               .b_radius = b->radius,
-                               .size = p2_min(a->radius, b->radius),
-                               .bodies = {both.a, both.b, bodies->ground}};
+        struct p2_pair pair = {
+            .a_radius = a->radius, .b_radius = b->radius, .size = p2_min(a->radius, b->radius)};
         double distance = vec_length(path.position);
         penetrates = (a->flags & b->flags & P2_IN_PILE) &&
                      materials[both.a].bounce * materials[both.b].bounce < 1;

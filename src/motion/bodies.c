@@ -33,7 +33,6 @@ static void load_outline(struct p2_bodies *bodies, uint32_t body)
     P2_PREFETCH_AHEAD(outline);
     P2_PREFETCH_AHEAD(&bodies->outline_properties.at[body - bodies->first_outline]);
     bool is_free = p2_outline_is_free(outline);
-
     const double radius = is_free ? p2_radius_of_outline(outline, outline->flags) : outline->radius;
     bodies->states.at[body] = (struct p2_state){
         .position = vec_add(outline->anchor, outline->shift),

@@ -160,12 +160,18 @@ struct p2_motion {
 /* Copies the world's bodies and links. False if out of memory. */
 bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world);
 
+/* m: the least radius of an outline of that extent: see P2_MIN_THICKNESS. */
+static inline double p2_skin_of(double extent)
+{
+    return P2_MIN_THICKNESS * 2 * extent;
+}
+
 /* m: what an outline's radius gains while it is flush: see collision/flush.h. */
 static inline double p2_flush_padding(const struct p2_outline *outline)
 {
-    const double skin = P2_MIN_THICKNESS * 2 * outline->extent;
     return outline->flags & P2_CLOSED
-               ? 2 * skin + P2_FLUSH_INSET * p2_min(outline->radius, outline->inradius)
+               ? 2 * p2_skin_of(outline->extent) +
+                     P2_FLUSH_INSET * p2_min(outline->radius, outline->inradius)
                : 0;
 }
 
