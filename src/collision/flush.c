@@ -141,11 +141,7 @@ struct p2_inset p2_inset_for(const struct p2_bodies *bodies, uint32_t body)
     const vec *points = bodies->world->points.at + outline->first_point;
     if (!(p2_flags_of(bodies, body) & P2_FLUSH))
         return (struct p2_inset){outline, points, 0, 0};
-    double area = 0;
-    for (uint32_t i = 2; (outline->flags & P2_CLOSED) && i < outline->point_count; i++)
-        area += vec_cross(vec_sub(points[i - 1], points[0]), vec_sub(points[i], points[0]));
-    return (struct p2_inset){outline, points,
-                             area < 0 ? -depth_of(bodies, body) : depth_of(bodies, body),
+    return (struct p2_inset){outline, points, copysign(depth_of(bodies, body), outline->inradius),
                              (bodies->states.at[body].radius + p2_flush_padding(outline)) / 2};
 }
 

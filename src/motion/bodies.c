@@ -40,7 +40,7 @@ static void load_outline(struct p2_bodies *bodies, uint32_t body)
         .spin = outline->spin,
         .radius = radius,
         .flags = is_free ? outline->flags : (outline->flags & ~(uint32_t)P2_ENGAGED) | P2_MOTOR};
-    const double size = is_free ? outline->inradius + radius : INFINITY;
+    const double size = is_free ? fabs(outline->inradius) + radius : INFINITY;
     bodies->outline_properties.at[body - bodies->first_outline] =
         (struct p2_properties){outline->inverse_mass,
                                outline->inverse_inertia,

@@ -73,7 +73,8 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
             continue;
         tie(islands, a, b, p2_link_rate_squared(bodies, i), 1);
         if (link->springy &&
-            (bodies->world->links.at[i].damping == 0 || p2_properties_of(bodies, a).bounce > 0))
+            (bodies->world->links.at[i].damping == 0 || p2_properties_of(bodies, a).bounce > 0 ||
+             p2_properties_of(bodies, b).bounce > 0))
             islands->demands.at[a].springy = true;
     }
     for (uint32_t body = bodies->first_outline;

@@ -181,7 +181,7 @@ static double inradius_of(const phys2d_body *polygon)
         twice_area += vec_cross(a, b);
         perimeter += vec_length(vec_sub(b, a));
     }
-    return perimeter > 0 ? fabs(twice_area) / perimeter : 0;
+    return perimeter > 0 ? twice_area / perimeter : 0;
 }
 
 static void compute_mass_properties(struct p2_outline *outline, const phys2d_body *given)

@@ -92,7 +92,7 @@ struct p2_outline {
     double inverse_mass;    /* 0 if pivoted */
     double inverse_inertia; /* about the anchor */
     double extent;          /* m, from the anchor to its farthest point */
-    double inradius;        /* m, of a circle that fits within a polygon; 0 for any other */
+    double inradius;        /* m, of a circle within a polygon, negative if clockwise; else 0 */
     double radius, bounce, friction;
     uint32_t first_point, point_count; /* its range of world->points */
     uint32_t body;
