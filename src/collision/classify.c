@@ -119,6 +119,8 @@ static bool is_lasting(const struct p2_shapes *shapes, const struct p2_proximity
 {
     const struct p2_bodies *bodies = shapes->bodies;
     const struct p2_pair *pair = &proximity->pair;
+    if (p2_is_promised(&candidate->load))
+        return true;
     bool loaded = p2_is_loaded(&candidate->load);
     double pressure, threshold = threshold_of(bodies, proximity, candidate, &pressure);
     double gap = loaded ? 0 : candidate->gap - P2_SLOP * pair->size, closing = candidate->closing;
@@ -271,4 +273,16 @@ void p2_classify(struct p2_contacts_part *part, const struct p2_proximity *proxi
         conclude(part, proximity, &candidate,
                  !heaped && is_lasting(part->shapes, proximity, &candidate));
     }
+}
+
+/* A search of the cache ends at the first of a pair's loads, so repeats do no harm. */
+bool p2_promise_contact(struct p2_contacts *contacts, const struct p2_pair *pair, double force)
+{
+    const struct p2_load old = load_of(contacts->broad->shapes, pair);
+    const double second = kind_of(contacts->broad->shapes, pair) >= P2_HULL_CONTACT ? force / 2 : 0;
+    return P2_PUSH(contacts->promised, (struct p2_load){.owner = old.owner,
+                                                        .partner = old.partner,
+                                                        .features = old.features,
+                                                        .gap = INFINITY,
+                                                        .mean_normal = {(float)(force - second), (float)second}});
 }

@@ -107,4 +107,10 @@ static inline bool p2_is_loaded(const struct p2_load *load)
     return load->normal[0] + load->normal[1] > 0;
 }
 
+/* A load that the solver has had has a gap. */
+static inline bool p2_is_promised(const struct p2_load *load)
+{
+    return load->gap == INFINITY && p2_mean_load(load) > 0;
+}
+
 #endif

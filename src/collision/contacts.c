@@ -284,6 +284,7 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
 {
     struct p2_bodies *bodies = broad->shapes->bodies;
     contacts->broad = broad;
+    contacts->promised.count = 0;
     contacts->part_count = bodies->pool ? p2_part_count(broad->pairs.count / 3) : 1;
 
     /* One part takes its arrays back, which are still in the processor's cache. */
@@ -331,6 +332,14 @@ bool p2_report_solver_impacts(const struct p2_contacts *contacts, struct p2_bodi
                 return false;
         }
     }
+    return true;
+}
+
+bool p2_add_promised_loads(struct p2_contacts *contacts)
+{
+    for (size_t i = 0; i < contacts->promised.count; i++)
+        if (!P2_PUSH(contacts->loads, contacts->promised.at[i]))
+            return false;
     return true;
 }
 

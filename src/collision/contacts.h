@@ -82,6 +82,7 @@ struct p2_proximity {
 #define P2_CONTACTS_ARRAYS(X) \
     X(P2_ARRAY(struct p2_pile_shape), pile_shapes) /* and one for all links and obstacles */ \
     X(P2_ARRAY(struct p2_contact), contacts) \
+    X(p2_loads, promised) /* see p2_promise_contact */ \
     X(p2_loads, loads) /* by contact, and then those of sleepers */
 /* clang-format on */
 
@@ -107,6 +108,9 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
 
 /* Reports the impacts that the solver did take. False if out of memory. */
 bool p2_report_solver_impacts(const struct p2_contacts *contacts, struct p2_bodies *bodies);
+
+/* Adds the promised loads to the others, once the solver is done. False if out of memory. */
+bool p2_add_promised_loads(struct p2_contacts *contacts);
 
 void p2_contacts_free(struct p2_contacts *contacts);
 

@@ -60,6 +60,7 @@ struct p2_cluster {
     bool exact;   /* its rows are solved until they converge, and not just roughly */
     bool jointed; /* some are those of joints */
     bool failed;  /* out of memory */
+    double rigid_impulse; /* N s, of its contacts before a motor yielded; infinite if they locked */
     P2_DECLARE_ARRAYS(P2_CLUSTER_ARRAYS)
 };
 

@@ -5,6 +5,7 @@
 #include "impacts/elimination.h"
 #include "impacts/impulses.h"
 #include "impacts/new_paths.h"
+#include "impacts/stalls.h"
 #include "impacts/surfaces.h"
 #include "impacts/yielding.h"
 #include "impacts/zones.h"
@@ -198,6 +199,8 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
     if (loop->failed)
         return;
     if (cluster->rows.count > 0) {
+        if (cluster->rigid_impulse > 0)
+            p2_hand_over_stalls(loop, meetings);
         if (loop->bodies->world->has_surfaces)
             p2_add_boosts(loop, meetings);
         report_meetings(loop, meetings);

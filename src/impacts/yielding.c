@@ -30,8 +30,18 @@ static vec load_of(const struct p2_cluster *cluster, const struct p2_row *row)
     return vec_scale(row->direction, idle ? 0 : row->normal.impulse);
 }
 
+double p2_contact_impulse(const struct p2_cluster *cluster)
+{
+    double sum = 0;
+    EACH_ROW (cluster)
+        sum += row->meeting != P2_NONE ? row->normal.impulse : 0;
+    return sum;
+}
+
 static void distrust(struct p2_cluster *cluster, const struct p2_row *row, bool is_motor)
 {
+    if (is_motor && cluster->rigid_impulse == 0)
+        cluster->rigid_impulse = is_locked(cluster) ? INFINITY : p2_contact_impulse(cluster);
     cluster->failed |= !P2_PUSH(cluster->yielding, (struct p2_yielding){row->joint, is_motor});
 }
 

@@ -13,4 +13,7 @@ bool p2_cluster_trusts(const struct p2_cluster *cluster, struct p2_yielding part
  * and all that p2_cluster_add_links added, and returns true. */
 bool p2_cluster_retract(struct p2_cluster *cluster);
 
+/* N s: the sum of the normal impulses of the meetings. */
+double p2_contact_impulse(const struct p2_cluster *cluster);
+
 #endif

@@ -90,7 +90,7 @@ static bool advance(phys2d_world *world)
            (!wake_or_reshape(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
            p2_solver_begin(&scratch->solver, &scratch->shapes, &scratch->contacts) &&
            p2_run_events(&scratch->loop, &scratch->broad, &scratch->solver) &&
-           p2_report_solver_impacts(&scratch->contacts, &scratch->bodies) &&
+           p2_report_solver_impacts(&scratch->contacts, &scratch->bodies) && p2_add_promised_loads(&scratch->contacts) &&
            sense(&scratch->bodies);
 }
 
