@@ -149,7 +149,7 @@ struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p
                                   const struct p2_point *point, double time)
 {
     struct p2_approach approach = {.noise = 10 * P2_SPEED_NOISE, .slip = point->belt};
-    vec sliding = {0, 0};
+
     double turning = 0;
     for (size_t i = 0; i < 3; i++) {
         uint32_t body = pair->bodies[i];
@@ -164,17 +164,18 @@ struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p
         vec acceleration = vec_mul_add(vec_mul_add(path.path.acceleration, swing, path.spin_rate),
                                        core_arm, -real.spin * real.spin);
         double weight = point->weights[i];
-        approach.closing -=
-            weight * vec_dot(vec_mul_add(real.path.velocity, swing, real.spin), point->normal);
+        const vec true_velocity = vec_mul_add(real.path.velocity, swing, real.spin);
+        approach.closing -= weight * vec_dot(true_velocity, point->normal);
+        approach.sliding += weight * vec_cross(point->normal, true_velocity);
+        approach.path_closing -= weight * vec_dot(velocity, point->normal);
         approach.slip += weight * (vec_cross(point->normal, real.path.velocity) +
                                    real.spin * vec_dot(point->arms[i], point->normal));
         approach.pressing -= weight * vec_dot(acceleration, point->normal);
         approach.noise += p2_speed_noise(velocity);
-        sliding = vec_mul_add(sliding, velocity, weight);
+
         turning = i == 1 && !ball ? real.spin : turning;
     }
-    approach.path_closing = -vec_dot(sliding, point->normal);
-    approach.sliding = vec_cross(point->normal, sliding);
+
     approach.pressing -= (2 * turning + point->curvature * approach.sliding) * approach.sliding;
     return approach;
 }

@@ -27,10 +27,10 @@ struct p2_manifold {
 struct p2_approach {
     double closing;      /* m/s along the normal, by the true velocities */
     double path_closing; /* the same by the paths */
-    double pressing;     /* m/s², by the paths and the true spins */
+    double pressing;     /* m/s², by the paths' accelerations and the true velocities */
     double noise;        /* m/s: a closing speed that may be only rounding */
-    double sliding;      /* m/s of b's core past a's along the tangent, by the paths */
-    double slip;         /* the same of their surfaces, by the true velocities */
+    double sliding;      /* m/s of b's core past a's along the tangent, by the true velocities */
+    double slip;         /* the same of their surfaces */
 };
 
 void p2_collide(const struct p2_shapes *shapes, const struct p2_pair *pair, double time,

@@ -48,9 +48,10 @@ void p2_keep_speed_on_curves(struct p2_loop *loop, const struct p2_meeting *meet
             continue;
         const uint32_t *both = meetings[row->meeting].pair.bodies;
         vec tangent = vec_perp(row->direction);
-        double speed = vec_dot(vec_sub(p2_path_at(loop->bodies, both[0], loop->now).velocity,
-                                       p2_path_at(loop->bodies, both[1], loop->now).velocity),
-                               tangent);
+        double speed =
+            vec_dot(vec_sub(p2_true_motion_at(loop->bodies, both[0], loop->now).path.velocity,
+                            p2_true_motion_at(loop->bodies, both[1], loop->now).path.velocity),
+                    tangent);
         double left = p2_until(loop->bodies, both[0]) - loop->now;
         double turn = p2_min(fabs(speed * row->point.curvature) * left, 1);
         vec *change = &cluster->members.at[row->members[0]].change;
