@@ -1,6 +1,7 @@
 #include "collision/pair_filter.h"
 #include "collision/surfaces.h"
 #include "motion/joints.h"
+#include "world/filled.h"
 
 /* The link between two balls, a rigid one for choice, or NULL. */
 static const struct p2_link_state *link_between(const struct p2_bodies *bodies, uint32_t a,
@@ -188,6 +189,28 @@ filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pairs, vec pivot,
     return count;
 }
 
+/* Whether an outline that slides along an axis lies flush on the line of a fixed edge that runs
+ * that way. It could never ease off that edge, and would jam. */
+static bool slides_flush(const struct p2_shapes *shapes, const struct p2_pair *pair, vec axis)
+{
+    const struct p2_obstacle *edge = p2_obstacle_of(shapes, pair->b);
+    const vec along = vec_sub(edge->b, edge->a);
+    if (p2_is_ball(shapes->bodies, pair->bodies[0]) ||
+        fabs(vec_cross(axis, along)) > P2_SLOP * vec_length(along))
+        return false;
+    const struct p2_outline *outline = p2_outline_of(shapes->bodies, pair->bodies[0]);
+    const vec *points = shapes->bodies->world->points.at + outline->first_point,
+              origin = p2_outline_from_world(outline, edge->a),
+              laid_axis = vec_rotate(axis, p2_rotation(-outline->angle));
+    double left = -INFINITY, right = -INFINITY;
+    for (uint32_t i = 0; i < outline->point_count; i++) {
+        const double height = vec_cross(laid_axis, vec_sub(points[i], origin));
+        left = p2_max(left, height), right = p2_max(right, -height);
+    }
+    const double graze = P2_GRAZE * pair->size;
+    return fabs(p2_min(left, right)) < graze && p2_max(left, right) > graze;
+}
+
 /* The two bodies of a joint do not hit each other, but those of an anchored link do.
  * A hinge to something fixed is a pivot. */
 __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *shapes,
@@ -213,7 +236,9 @@ __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *s
         if (!(p2_flags_of(bodies, state->ends[far]) & P2_FIXED))
             continue;
         const struct p2_joint *joint = &bodies->world->joints.at[index];
-        if ((far ? joint->b : joint->a) == other && joint->kind != PHYS2D_LINK)
+        if (((far ? joint->b : joint->a) == other && joint->kind != PHYS2D_LINK) ||
+            (joint->kind == PHYS2D_SLIDER && joint->strength == 0 &&
+             slides_flush(shapes, pairs, state->axis)))
             return 0;
         if (joint->kind != PHYS2D_HINGE)
             continue;

@@ -5,7 +5,7 @@
 bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies)
 {
     cluster->bodies = bodies;
-    cluster->exact = cluster->jointed = false;
+    cluster->exact = cluster->jointed = cluster->easing = false;
     cluster->rigid_impulse = 0;
     cluster->members.count = cluster->rows.count = cluster->yielding.count = 0;
     cluster->failed =

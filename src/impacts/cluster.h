@@ -57,9 +57,10 @@ struct p2_yielding {
 
 struct p2_cluster {
     struct p2_bodies *bodies;
-    bool exact;   /* its rows are solved until they converge, and not just roughly */
-    bool jointed; /* some are those of joints */
-    bool failed;  /* out of memory */
+    bool exact;           /* its rows are solved until they converge, and not just roughly */
+    bool jointed;         /* some are those of joints */
+    bool easing;          /* it is depenetration's, and so puts no load on a joint */
+    bool failed;          /* out of memory */
     double rigid_impulse; /* N s, of its contacts before a motor yielded; infinite if they locked */
     P2_DECLARE_ARRAYS(P2_CLUSTER_ARRAYS)
 };

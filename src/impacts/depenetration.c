@@ -63,6 +63,7 @@ void p2_depenetrate(struct p2_loop *loop)
 {
     const struct p2_contacts *contacts = loop->solver->contacts;
     loop->failed |= !p2_cluster_reset(&loop->cluster, loop->bodies);
+    loop->cluster.easing = true;
     for (const struct p2_contacts_part *part = contacts->parts;
          !loop->failed && part < contacts->parts + contacts->part_count; part++) {
         for (size_t i = 0; i < part->overlaps.count; i++) {

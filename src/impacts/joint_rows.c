@@ -83,9 +83,11 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     size_t first = cluster->rows.count;
     for (uint32_t i = 0; i < all.locked; i++)
         add_row(cluster, row, first, &all.at[i], 1, ends);
+    const double unspent =
+        drive->effort * (P2_SNAP_TIME - p2_max(bodies->joints.at[index].busy_until - time, 0));
     row.is_motor =
-        free && p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, true}, drive->effort);
-    row.capacity = row.is_motor ? drive->effort * P2_SNAP_TIME : row.capacity;
+        free && p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, true}, unspent);
+    row.capacity = row.is_motor ? unspent : row.capacity;
     row.carried = row.is_motor ? (at_min ? -drive->speed : drive->speed) : 0;
     row.pushes_only = at_min != at_max && !row.is_motor;
     if (at_min || at_max || row.is_motor)

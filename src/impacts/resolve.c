@@ -199,8 +199,10 @@ void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t 
     if (loop->failed)
         return;
     if (cluster->rows.count > 0) {
-        if (cluster->rigid_impulse > 0)
+        if (cluster->jointed) {
             p2_hand_over_stalls(loop, meetings);
+            p2_charge_motors(cluster, loop->now);
+        }
         if (loop->bodies->world->has_surfaces)
             p2_add_boosts(loop, meetings);
         report_meetings(loop, meetings);

@@ -2,7 +2,7 @@
 
 bool p2_cluster_trusts(const struct p2_cluster *cluster, struct p2_yielding part, double most)
 {
-    bool trusts = cluster->exact && most > 0;
+    bool trusts = (cluster->exact || (cluster->easing && !part.is_motor)) && most > 0;
     for (size_t i = 0; trusts && i < cluster->yielding.count; i++)
         trusts = cluster->yielding.at[i].joint != part.joint ||
                  cluster->yielding.at[i].is_motor != part.is_motor;
@@ -84,4 +84,17 @@ bool p2_cluster_retract(struct p2_cluster *cluster)
         member->spin_change = 0;
     }
     return true;
+}
+
+void p2_charge_motors(const struct p2_cluster *cluster, double time)
+{
+    const phys2d_world *world = cluster->bodies->world;
+    EACH_ROW (cluster) {
+        if (!row->is_motor)
+            continue;
+        const uint32_t joint = world->bodies.at[row->joint].index;
+        double *until = &cluster->bodies->joints.at[joint].busy_until;
+        *until =
+            p2_max(*until, time) + fabs(row->normal.impulse) / world->joints.at[joint].drive.effort;
+    }
 }

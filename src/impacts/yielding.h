@@ -13,6 +13,9 @@ bool p2_cluster_trusts(const struct p2_cluster *cluster, struct p2_yielding part
  * and all that p2_cluster_add_links added, and returns true. */
 bool p2_cluster_retract(struct p2_cluster *cluster);
 
+/* Counts the impulses of the motors that were rigid against what they can take next. */
+void p2_charge_motors(const struct p2_cluster *cluster, double time);
+
 /* N s: the sum of the normal impulses of the meetings. */
 double p2_contact_impulse(const struct p2_cluster *cluster);
 

@@ -88,6 +88,8 @@ static void load_part(void *context, size_t part)
         if ((flags & P2_CAGED) && (resisted || flags != P2_CAGED))
             states[i].flags = flags ^= P2_CAGED;
         all |= flags;
+        if (flags & P2_FORCED)
+            states[i].velocity = p2_speed_capped(bodies, i, states[i].velocity);
         if ((resisted || (flags & (P2_FORCED | P2_PIVOTED))) && !(flags & P2_ASLEEP))
             p2_launch(bodies, i, 0);
     }

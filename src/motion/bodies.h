@@ -106,8 +106,9 @@ struct p2_joint_state {
     bool looped; /* its mechanism has a closed loop */
     bool limp;   /* its mechanism is a free tree of more than a few like bodies and plain hinges */
     bool has_motor; /* of its own, or for one of its bodies */
-    vec axis;       /* a plain hinge has none of these three */
+    vec axis;       /* a plain hinge has none of the rest */
     double angle, length;
+    double busy_until; /* s: when its motor will have paid for the impacts that it was rigid to */
 };
 
 /* A run of indices. */

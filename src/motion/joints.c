@@ -104,8 +104,18 @@ void p2_place_joints(const struct p2_bodies *shared)
         if (own->form == P2_PLAIN_HINGE)
             continue;
         own->axis = vec_rotate(joint->axis, rotation);
+        own->busy_until = 0;
         own->angle = angles[0] - joint->reference - angles[1];
     }
+}
+
+void p2_loosen_joins(struct p2_bodies *bodies, uint32_t body)
+{
+    for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++)
+        if (bodies->joints.at[bodies->joints_by_body.at[own.first]].snapped)
+            bodies->joined_by_body.at[own.first] = P2_NONE;
+    p2_loosen_pin(&bodies->pins, p2_properties_of(bodies, body).slot);
+    bodies->states.at[body].flags |= P2_STRAYED;
 }
 
 /* What a motor moves, however slowly, must not fall asleep. */

@@ -29,6 +29,10 @@ bool p2_load_joints(struct p2_bodies *bodies);
 /* Fills in the rest, in every tick. */
 void p2_place_joints(const struct p2_bodies *shared);
 
+/* Lets a body hit those that a joint which has just snapped held it to, for the rest of the tick.
+ */
+void p2_loosen_joins(struct p2_bodies *bodies, uint32_t body);
+
 void p2_commit_joints(const struct p2_bodies *bodies);
 
 /* The joints of a body that can move, as a range of joints_by_body. */

@@ -8,7 +8,9 @@ static bool sense_outline_piece(struct p2_bodies *bodies, uint32_t body, double 
     phys2d_world *world = bodies->world;
     const struct p2_outline *outline = p2_outline_of(bodies, body);
     const vec *points = world->points.at + outline->first_point;
-    const double radius = bodies->states.at[body].radius;
+
+    /* What rests on a floor may lie a hair above it, and still meets a sensor laid there. */
+    const double radius = bodies->states.at[body].radius * (1 + P2_DEAD_BAND);
     struct p2_motion start = p2_motion_at(bodies, body, from), end = p2_motion_at(bodies, body, to);
     vec before = p2_rotation_of(bodies, body, start.angle);
     vec after = p2_rotation_of(bodies, body, end.angle);

@@ -4,6 +4,9 @@
 /* How far a slider's rail is shown past a body that has no limit that way, in sizes of the body. */
 static const double RAIL_OVERHANG = 1.5;
 
+/* Of its arm: how far a hinge may have given under its load. */
+static const double HINGE_PLAY = 1e-4;
+
 static bool is_ball(const phys2d_world *world, uint32_t slot)
 {
     return world->bodies.at[slot].kind == PHYS2D_BALL;
@@ -135,6 +138,23 @@ static void place_anchors(const phys2d_world *world, struct p2_joint *joint)
     joint->reference = poses[0].angle - poses[1].angle - given->angle;
 }
 
+/* A hinge that repeats one which has been running takes its anchors. The two would else differ by
+ * what the first has given, and fight with a force that grows until they lock. */
+static void share_anchors(const phys2d_world *world, struct p2_joint *hinge)
+{
+    const double play = HINGE_PLAY * vec_length(hinge->anchors[0]);
+    for (uint32_t slot = world->bodies.at[hinge->a].first_joint; slot != P2_NONE;) {
+        const struct p2_joint *other = joint_in(world, slot);
+        const size_t end = other->b == hinge->a;
+        if (other->kind == PHYS2D_HINGE && (end ? other->a : other->b) == hinge->b &&
+            vec_length(vec_sub(other->anchors[end], hinge->anchors[0])) < play) {
+            hinge->anchors[0] = other->anchors[end];
+            hinge->anchors[1] = other->anchors[!end];
+        }
+        slot = other->next[end];
+    }
+}
+
 static struct p2_joint_layout layout_of(const phys2d_world *world, const struct p2_joint *joint)
 {
     const struct p2_pose poses[] = {p2_pose_of(world, joint->a), p2_pose_of(world, joint->b)};
@@ -199,6 +219,8 @@ void p2_add_joint(phys2d_world *world, uint32_t slot, const phys2d_body *given)
                           .given = given_layout(world, given),
                           .given_poses = {p2_pose_of(world, ends[0]), p2_pose_of(world, ends[1])}};
     place_anchors(world, joint);
+    if (joint->kind == PHYS2D_HINGE && world->ticks > 0)
+        share_anchors(world, joint);
     p2_change_joint(world, joint, given);
     for (size_t i = 0; i < 2 && ends[i] != P2_NONE; i++) {
         uint32_t *first = &world->bodies.at[ends[i]].first_joint;

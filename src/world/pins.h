@@ -1,9 +1,9 @@
-/* Bodies that joints hold together for good, though no one joint has both. They would overlap for
- * ever, so they do not hit each other.
+/* Bodies that joints hold together, though no one joint has both. They would go on overlapping, so
+ * they do not hit each other.
  *
- * Welds with no strength that share a body are one pin, which holds all their bodies. Hinges that
- * meet at one point of a body, or of what is fixed, are one pin too. It holds each body that covers
- * that point, if the body is one of theirs or is welded to one. */
+ * Welds that share a body are one pin, which holds all their bodies. Hinges that meet at one point
+ * of a body, or of what is fixed, are one pin too. It holds each body that covers that point, if
+ * the body is one of theirs or is welded to one with no strength. */
 #ifndef P2_PINS_H
 #define P2_PINS_H
 
@@ -40,6 +40,9 @@ struct p2_pins {
 
 /* The result holds until a body is added, changed or removed. False if out of memory. */
 bool p2_find_pins(struct p2_pins *pins, const phys2d_world *world);
+
+/* Takes a body off the pin that welds with a strength hold it by. */
+void p2_loosen_pin(struct p2_pins *pins, uint32_t slot);
 
 void p2_pins_free(struct p2_pins *pins);
 

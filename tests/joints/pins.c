@@ -111,3 +111,42 @@ TEST(crossed_rods_part_gradually_once_their_hinge_is_removed)
     }
     CHECK_EQUAL(scene_stats(level).crossings, 0);
 }
+
+TEST(a_chair_of_welds_that_can_snap_stands_still)
+{
+    phys2d_level *level = scene(WORLD "default segment mass=1\ndefault weld strength=1000\n"
+                                      "segment 4 0.05 4 2 name=a\nsegment 6 0.05 6 2 name=b\n"
+                                      "segment 4 2 6 2 name=seat\nsegment 4 2 4 4 name=back\n"
+                                      "weld a seat\nweld b seat\nweld back seat");
+    CHECK_EQUAL(run_counting(level, 5, PHYS2D_SNAP), 0);
+    CHECK_NEAR(scene_motion(level, "seat").position.x, 5, 1e-3);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}
+
+TEST(the_bricks_of_a_welded_wall_hit_each_other_as_soon_as_it_breaks)
+{
+    struct text text = {0};
+    say(&text, WORLD "default polygon filled mass=1 radius=0.01 bounce=0.1\n"
+                     "default weld strength=300\nball 3 2.3 mass=20 velocity=30,0");
+    for (int i = 0; i < 18; i++) {
+        const int column = i / 6, row = i % 6;
+        say(&text, "polygon 8 0.01 8.5 0.01 8.5 0.51 8 0.51 shift=%g,%g name=b%d", 0.52 * column,
+            0.52 * row, i);
+        if (column > 0)
+            say(&text, "weld b%d b%d", i, i - 6);
+        if (row > 0)
+            say(&text, "weld b%d b%d", i, i - 1);
+    }
+    phys2d_level *level = scene("%s", text.letters);
+    run_uncrossed(level, 0.5);
+    CHECK_AT_LEAST(scene_motion(level, "b4").position.x, 10);
+}
+
+TEST(a_second_hinge_that_is_added_at_the_same_point_changes_nothing)
+{
+    static const char pendulum[] = WORLD "ball 4 5 name=b\nhinge b 6 5\n%s";
+    phys2d_level *once = scene(pendulum, ""), *twice = scene(pendulum, "at 0.5 hinge b 6 5");
+    scene_run(once, 3);
+    scene_run(twice, 3);
+    CHECK_NEAR(scene_motion(twice, "b").angle, scene_motion(once, "b").angle, 1e-3);
+}

@@ -208,3 +208,26 @@ TEST(a_slider_added_between_two_boxes_of_a_stack_ends_their_contact)
     scene_run(level, 2);
     CHECK_NEAR(scene_motion(level, "third").position.y, 1.56, 0.01);
 }
+
+TEST(a_piston_that_just_fits_its_cylinder_pushes_a_ball_along_it)
+{
+    static const char *const PISTONS[] = {"3 1 1 1 filled", "3 1 1 1", "3.2 0.5 3 1 1 1 filled"};
+    for (size_t i = 0; i < sizeof PISTONS / sizeof *PISTONS; i++) {
+        phys2d_level *level = scene("world 20 10 gravity=0,-9.81\nchain 0.5 1 3.2 1 4 1 15 1\n"
+                                    "polygon 1 0 3 0 %s mass=1 bounce=0.2 name=p\n"
+                                    "slider p 1 0 speed=0.5 force=50\nball 4 0.5 radius=0.45",
+                                    PISTONS[i]);
+        const double start = scene_motion(level, "p").position.x;
+        scene_run(level, 6);
+        CHECK_NEAR(scene_motion(level, "p").position.x - start, 3, 0.02);
+    }
+}
+
+TEST(a_block_that_is_welded_where_it_was_laid_on_the_floor_bears_only_the_weights)
+{
+    phys2d_level *level =
+        scene("world 20 10 gravity=0,-9.81\npolygon 1 0 3 0 3 1 1 1 filled mass=1 name=p\n"
+              "weld p strength=50\nball 2 1.5 bounce=0");
+    CHECK_EQUAL(run_counting(level, 10, PHYS2D_SNAP), 0);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}

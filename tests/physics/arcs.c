@@ -144,3 +144,17 @@ TEST(grains_settle_and_sleep_in_a_bowl)
     CHECK_EQUAL(scene_stats(level).awake, 0);
     CHECK_AT_MOST(scene_stats(level).overlap, 0.02);
 }
+
+TEST(balls_that_are_eased_along_an_arc_gain_no_speed_from_it)
+{
+    static const char *const CUPS[] = {
+        "ball 6.7 4.3 name=a\nball 8 0.5 name=b\nweld a b\nat 0.02 move b 5.7 7.6",
+        "ball 5.7 6.37 radius=0.3 name=a\nball 6.3 6.37 radius=0.3\nat 0.02 set a radius=0.9"};
+    for (size_t i = 0; i < sizeof CUPS / sizeof *CUPS; i++) {
+        phys2d_level *level = scene("world 20 20 gravity=0,-9.81\narc 6 7 1 3.2 6.2\n"
+                                    "default ball bounce=0 friction=1\n%s",
+                                    CUPS[i]);
+        scene_run(level, 0.2);
+        CHECK_AT_MOST(top_speed(level), G * 0.2);
+    }
+}

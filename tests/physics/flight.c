@@ -88,6 +88,17 @@ TEST(a_speed_cap_holds_against_gravity_kicks_and_impacts)
     CHECK_NEAR(speed_of(scene_motion(level, "a")), 2, 1e-12);
 }
 
+TEST(a_capped_ball_that_is_kicked_in_every_tick_goes_no_farther_than_its_cap_allows)
+{
+    phys2d_level *level = scene("world 20 9\nball 2 5 max-speed=1 name=a");
+    for (int tick = 0; tick < 60; tick++) {
+        CHECK_OK(
+            phys2d_body_kick(phys2d_level_world(level), scene_id(level, "a"), (phys2d_vec){10, 0}));
+        scene_run(level, TICK);
+    }
+    CHECK_NEAR(scene_motion(level, "a").position.x, 3, 1e-9);
+}
+
 TEST(pushes_add_up_within_a_tick_and_are_then_cleared)
 {
     phys2d_level *level =

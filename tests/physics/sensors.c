@@ -103,3 +103,11 @@ TEST(a_body_of_no_thickness_enters_a_thin_sensor_once)
     await_event(level, PHYS2D_ENTER, 3);
     CHECK_NEAR(await_event(level, PHYS2D_LEAVE, 3).time, 4.43 / 2.3, 0.001);
 }
+
+TEST(a_sharp_box_that_slides_over_a_sensor_on_the_floor_enters_it_once)
+{
+    phys2d_level *level = scene("world 16 9 gravity=0,-9.81\nsegment 5 0 7 0 sensor\n"
+                                "polygon 1 0 2 0 2 1 1 1 filled mass=1 velocity=4,0 friction=0");
+    CHECK_EQUAL(run_counting(level, 0.7, PHYS2D_ENTER), 0);
+    CHECK_EQUAL(run_counting(level, 1.3, PHYS2D_ENTER), 1);
+}

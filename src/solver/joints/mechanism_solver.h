@@ -116,12 +116,13 @@ static bool report_snaps(const struct work *work)
 {
     struct p2_bodies *bodies = work->solver->bodies;
     for (size_t lane = 0; lane < work->gang->count; lane++) {
+        bool any = false;
         for (uint32_t i = 0; i < work->edge_count; i++) {
             const struct p2_joint *joint = &bodies->world->joints.at[work->ties[i].joints[lane]];
             struct p2_joint_state *own = &bodies->joints.at[work->ties[i].joints[lane]];
             if (work->ties[i].weight[lane] > 0 || own->snapped)
                 continue;
-            own->snapped = bodies->snapped = true;
+            any = own->snapped = bodies->snapped = true;
             size_t end = work->edges[i].nodes[0] == P2_NONE;
             const struct end *body = &work->motions[work->edges[i].nodes[end]].end;
             vec point = vec_add(wide_lane(body->position, lane),
@@ -130,6 +131,8 @@ static bool report_snaps(const struct work *work)
                               joint->a, joint->body, point, joint->strength * P2_SNAP_TIME))
                 return false;
         }
+        for (uint32_t i = 0; any && i < work->node_count; i++)
+            p2_loosen_joins(bodies, member_of(work, &work->nodes[i], lane)->body);
     }
     return true;
 }
