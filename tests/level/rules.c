@@ -84,6 +84,18 @@ TEST(a_goal_wins_at_the_moment_that_the_selected_body_enters)
     CHECK(outcome_of(level).goal.bits == scene_id(level, "line").bits);
 }
 
+TEST(a_saved_moment_keeps_a_win_by_a_goal)
+{
+    for (int late = 0; late < 2; late++) {
+        phys2d_level *level = scene("world 16 9\nball 2 5 velocity=4,0\nsegment 6 0 6 9 goal\n%s",
+                                    late ? "at 2 lose" : "");
+        scene_run(level, 1.5);
+        level = scene("%s", saved(level));
+        scene_run(level, 1);
+        CHECK_EQUAL(outcome_of(level).result, PHYS2D_WON);
+    }
+}
+
 TEST(a_count_fires_on_reaching_or_passing_from_either_side)
 {
     phys2d_level *level =

@@ -218,12 +218,10 @@ static void write_once(struct future *future, uint64_t ticks, uint32_t group)
     write_rule(future, &rule);
 }
 
-/* A goal is written only where a rule could otherwise decide the run a second time. */
 static void write_outcome(struct future *future)
 {
     const struct p2_game *game = &future->level->game;
-    if (game->result == PHYS2D_UNDECIDED ||
-        (game->goal.bits && !future->level->script->rules.count))
+    if (game->result == PHYS2D_UNDECIDED)
         return;
     struct p2_statement *action = &future->writer->statement;
     action->keyword = game->result == PHYS2D_WON ? P2_WIN : P2_LOSE;
