@@ -119,6 +119,18 @@ phys2d_status phys2d_number_read(const char *word, double *number)
     return PHYS2D_OK;
 }
 
+double p2_decimal_sum(double a, double b)
+{
+    for (int tens = 0; tens <= EXACT_TENS; tens++) {
+        double scale = POWER_OF_TEN[tens], whole_a = round(a * scale), whole_b = round(b * scale);
+        if (fmax(fabs(whole_a), fabs(whole_b)) > POWER_OF_TEN[EXACT_DIGITS])
+            break;
+        if (whole_a / scale == a && whole_b / scale == b)
+            return (whole_a + whole_b) / scale;
+    }
+    return a + b;
+}
+
 struct p2_shown p2_show(double number)
 {
     struct p2_shown shown;

@@ -7,6 +7,10 @@
 /* True if the whole word is one number. One too large for a double gives an infinity. */
 bool p2_number_parse(struct p2_span word, double *number);
 
+/* Adds two numbers as the decimals that they spell, so that 0.1 and 0.2 make 0.3. Numbers that need
+ * more than 15 digits between them are added as doubles. */
+double p2_decimal_sum(double a, double b);
+
 /* A number as a message shows it: p2_show(2.5).text */
 struct p2_shown {
     char text[PHYS2D_NUMBER_SIZE];

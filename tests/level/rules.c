@@ -110,6 +110,26 @@ TEST(a_count_fires_on_reaching_or_passing_from_either_side)
     }
 }
 
+TEST(decimal_steps_of_a_counter_add_up_as_on_paper)
+{
+    static const struct {
+        const char *start, *step;
+        int steps;
+        double end;
+    } sums[] = {{"1", "-0.1", 10, 0},       {"0", "0.1", 3, 0.3},
+                {"100", "-0.01", 10000, 0}, {"1e9", "0.007", 1000, 1000000007},
+                {"-3e-20", "1e-21", 30, 0}, {"0", "0.3333333333333333", 3, 1}};
+    for (size_t i = 0; i < sizeof sums / sizeof *sums; i++) {
+        phys2d_level *level =
+            scene("world 9 9 rate=1\ncounter n %s\nevery 1 until=%d do count n %s\n"
+                  "on count n %.17g do win",
+                  sums[i].start, sums[i].steps, sums[i].step, sums[i].end);
+        run_ticks(level, sums[i].steps + 1);
+        CHECK_EQUAL(measured(level, "", "n"), sums[i].end);
+        CHECK_EQUAL(outcome_of(level).time, sums[i].steps);
+    }
+}
+
 TEST(rules_that_multiply_each_other_do_bounded_work)
 {
     const char *pair =

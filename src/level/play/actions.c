@@ -1,4 +1,5 @@
 #include "level/play/actions.h"
+#include "level/decimal.h"
 #include "level/groups.h"
 #include "level/play/firings.h"
 #include "level/play/forces.h"
@@ -94,7 +95,8 @@ static bool count(phys2d_level *level, const struct p2_statement *action)
 {
     uint32_t index = p2_find_declared(level->script, &level->script->counters, action->targets[0]);
     double *counter = &level->counters.at[index];
-    double sum = p2_clamp(*counter + action->number, P2_TALLY_RANGE.low, P2_TALLY_RANGE.high);
+    double sum =
+        p2_clamp(p2_decimal_sum(*counter, action->number), P2_TALLY_RANGE.low, P2_TALLY_RANGE.high);
     if (!p2_queue_count(level, index, *counter, sum))
         return false;
     *counter = sum;
