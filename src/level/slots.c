@@ -13,10 +13,13 @@ size_t p2_slot_in(phys2d_id id)
 
 size_t p2_count_inside(const phys2d_world *world, phys2d_id sensor)
 {
-    if (!sensor.bits)
-        return world->sensor_overlaps.count;
     size_t count = 0;
     for (size_t i = 0; i < world->sensor_overlaps.count; i++)
         count += world->sensor_overlaps.at[i].sensor == p2_slot_in(sensor);
     return count;
+}
+
+bool p2_sensors_remember(const phys2d_world *world)
+{
+    return world->sensor_overlaps.count > 0 || world->pending_leaves.count > 0;
 }

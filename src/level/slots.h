@@ -8,7 +8,10 @@
 size_t p2_slot_count(const phys2d_world *world);
 size_t p2_slot_in(phys2d_id id);
 
-/* How many bodies overlapped a sensor at the end of the last tick; for the zero id, any sensor. */
+/* How many bodies overlapped a sensor at the end of the last tick. */
 size_t p2_count_inside(const phys2d_world *world, phys2d_id sensor);
+
+/* True if a sensor held a body at the end of the last tick, even if either has since gone. */
+bool p2_sensors_remember(const phys2d_world *world);
 
 #endif

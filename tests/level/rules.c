@@ -264,6 +264,32 @@ TEST(a_moment_saved_at_any_tick_counts_each_event_once)
     }
 }
 
+TEST(a_saved_moment_keeps_what_the_actions_of_its_tick_do_to_sensors)
+{
+    static const char *const actions[] = {
+        "remove a",   "remove s",        "move a 8 8",         "move s.0 6 6",
+        "move b 2 1", "set a hits=none", "ball 2 1 name=late", "set s radius=0.1"};
+    const char *text = "world 9 9\nball 2 3 name=a\nball 8 2 name=b\ncounter n\n"
+                       "ball 2 2 radius=2 sensor name=s.0\non enter s do count n 1\n"
+                       "on leave s do count n 100\non enter s from=0.5 do remove it\n";
+    for (size_t i = 0; i < sizeof actions / sizeof *actions; i++) {
+        for (int typed = 0; typed < 2; typed++) {
+            phys2d_level *level =
+                scene("%sat %d %s", text, typed ? 9 : 1, typed ? "win" : actions[i]);
+            scene_run(level, 1);
+            if (typed)
+                CHECK_TEXT(act(level, actions[i]), "");
+            phys2d_level *reopened = scene("%s", saved(scene("%s", saved(level))));
+            for (int tick = 0; tick < 4; tick++) {
+                run_ticks(level, 1);
+                run_ticks(reopened, 1);
+                CHECK_EQUAL(measured(reopened, "", "n"), measured(level, "", "n"));
+            }
+            CHECK_AT_LEAST(measured(level, "", "n"), 101);
+        }
+    }
+}
+
 TEST(saving_leaves_out_the_rules_and_plots_of_what_has_gone_for_good)
 {
     phys2d_level *level =

@@ -8,14 +8,16 @@
 #include "level/slots.h"
 #include "level/write/print.h"
 
-/* A body that starts in a sensor enters it at time 0. A saved rule on entering begins this much
- * later, s, so that it does not fire twice for one visit. */
+/* A level's text cannot say what is already in a sensor, so the enter and leave events of time 0
+ * are not those of the run that was saved. Saved rules on sensors therefore begin this much later,
+ * s, and the true firings of that instant are written out. */
 static const double JUST_AFTER_START = 1e-9;
 
 struct future {
     struct p2_writer *writer;
     const phys2d_level *level;
     phys2d_world *world; /* a copy with the bodies that timed actions add; NULL until one does */
+    phys2d_level *ahead; /* a copy one tick later; NULL unless a rule skips the start */
     p2_firings queue;
     P2_ARRAY(bool) growing; /* for each of the script's groups: a rule may yet add to it */
 };
@@ -109,6 +111,39 @@ static bool lay_ahead(struct future *future)
     return laid;
 }
 
+static bool skips_start(const phys2d_level *level, const struct p2_rule *rule)
+{
+    return (rule->trigger == P2_ON_ENTER || rule->trigger == P2_ON_LEAVE) &&
+           p2_sensors_remember(level->world);
+}
+
+/* Plays the next tick in a copy, and queues the firings that the saved rules will skip. False if
+ * out of memory. */
+static bool queue_skipped_firings(struct future *future)
+{
+    const phys2d_level *level = future->level;
+    bool any = false;
+    for (size_t i = 0; i < level->script->rules.count; i++)
+        any |= skips_start(level, &level->script->rules.at[i]);
+    if (!any)
+        return true;
+    if (phys2d_level_copy(level, &future->ahead) != PHYS2D_OK ||
+        phys2d_level_step(future->ahead) != PHYS2D_OK ||
+        !p2_queue_world_events(future->ahead, &future->queue))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < future->queue.count; i++) {
+        struct p2_firing firing = future->queue.at[i];
+        const struct p2_rule *rule = &level->script->rules.at[firing.rule];
+        if (firing.tick == phys2d_world_ticks(level->world) || !p2_has_it(rule->trigger) ||
+            (skips_start(level, rule) &&
+             firing.time - phys2d_world_time(level->world) < JUST_AFTER_START))
+            future->queue.at[kept++] = firing;
+    }
+    future->queue.count = kept;
+    return true;
+}
+
 /* A rule with its times counted from now. */
 static struct p2_rule shifted_rule(const phys2d_level *level, size_t index)
 {
@@ -119,9 +154,7 @@ static struct p2_rule shifted_rule(const phys2d_level *level, size_t index)
         rule.from = p2_next_firing(level, index) - now;
         rule.from = p2_nearest_tick(level, rule.from) < 0 ? 0 : rule.from;
     } else {
-        bool holds_any =
-            rule.trigger == P2_ON_ENTER && p2_count_inside(level->world, (phys2d_id){0}) > 0;
-        rule.from = p2_max(rule.from - now, holds_any ? JUST_AFTER_START : 0);
+        rule.from = p2_max(rule.from - now, skips_start(level, &rule) ? JUST_AFTER_START : 0);
     }
     return rule;
 }
@@ -140,8 +173,9 @@ static bool may_fire(struct future *future, const struct p2_rule *rule)
 static bool will_act(struct future *future, const struct p2_firing *firing)
 {
     const struct p2_action *stored = &future->level->script->rules.at[firing->rule].action;
-    return parse(future, stored) &&
-           p2_resolve_it(future->level->world, &future->writer->statement, firing->it) &&
+    bool is_later = future->ahead && firing->tick > phys2d_world_ticks(future->level->world);
+    const phys2d_world *world = (is_later ? future->ahead : future->level)->world;
+    return parse(future, stored) && p2_resolve_it(world, &future->writer->statement, firing->it) &&
            may_act(future, stored->on_group, false);
 }
 
@@ -218,6 +252,13 @@ static void write_once(struct future *future, uint64_t ticks, uint32_t group)
     write_rule(future, &rule);
 }
 
+static void write_timed(struct future *future, uint64_t ticks)
+{
+    put_number(&future->writer->text, "at ",
+               p2_min((double)ticks / future->level->rate, P2_MAX_TIME));
+    put_action(future->writer, " ");
+}
+
 static void write_outcome(struct future *future)
 {
     const struct p2_game *game = &future->level->game;
@@ -239,12 +280,12 @@ static void write_rules(struct future *future)
         const struct p2_firing *firing = &future->queue.at[i];
         if (!will_act(future, firing))
             continue;
+        uint64_t ticks = firing->tick - phys2d_world_ticks(level->world);
         /* No rule can name a body that is itself called "it". */
         if (p2_is_in(action->keyword, P2_BODY_VERBS) && p2_is_it(action->targets[0]))
-            put_action(future->writer, "at 0 ");
+            write_timed(future, ticks);
         else
-            write_once(future, firing->tick - phys2d_world_ticks(level->world),
-                       level->script->rules.at[firing->rule].group);
+            write_once(future, ticks, level->script->rules.at[firing->rule].group);
     }
     for (size_t i = 0; i < level->script->rules.count; i++) {
         struct p2_rule rule = shifted_rule(level, i);
@@ -304,11 +345,8 @@ static void walk_actions(struct future *future, bool writes)
         bool acts = p2_is_in(future->writer->statement.keyword, P2_BODIES)
                         ? lay_ahead(future)
                         : may_act(future, action->on_group, false);
-        if (!acts || !writes)
-            continue;
-        double time = (double)(action->tick > now ? action->tick - now : 0) / level->rate;
-        put_number(&future->writer->text, "at ", p2_min(time, P2_MAX_TIME));
-        put_action(future->writer, " ");
+        if (acts && writes)
+            write_timed(future, action->tick > now ? action->tick - now : 0);
     }
 }
 
@@ -317,7 +355,7 @@ void p2_write_future(struct p2_writer *writer, const phys2d_level *level)
     const struct p2_script *script = level->script;
     struct future future = {.writer = writer, .level = level};
     if (P2_RESIZE(future.growing, script->groups.count) && P2_COPY(future.queue, level->queue) &&
-        p2_queue_world_events(level, &future.queue)) {
+        p2_queue_world_events(level, &future.queue) && queue_skipped_firings(&future)) {
         P2_ZERO(future.growing);
         if (script->rules.count || script->plots.count)
             walk_actions(&future, false);
@@ -331,6 +369,7 @@ void p2_write_future(struct p2_writer *writer, const phys2d_level *level)
         writer->text.failed = true;
     }
     phys2d_world_destroy(future.world);
+    phys2d_level_destroy(future.ahead);
     P2_FREE(future.queue);
     P2_FREE(future.growing);
 }
