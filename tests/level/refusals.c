@@ -62,6 +62,29 @@ TEST(a_wrong_count_of_numbers_is_refused_and_a_decimal_comma_named)
         {"link cue peg 3", 14, "no numbers, so \"3\" is too much: write \"link A B length=L\""});
 }
 
+TEST(a_wrong_count_of_numbers_quotes_what_was_given)
+{
+    CHECK_REFUSALS({"at 1 kick cue 1", 15, "takes 2 numbers, but is given only \"1\": write"},
+                   {"at 1 kick cue 1 2 3", 15, "but is given 3 in \"1 2 3\": write"});
+}
+
+TEST(an_equals_sign_after_a_name_is_the_fault_and_not_the_name)
+{
+    CHECK_REFUSALS(
+        {"at 1 count c = 0", 14, "no \"=\" after \"c\": write \"count NAME N\", which adds"},
+        {"counter speed=3", 14, "no \"=\" after \"speed\""},
+        {"on count c = 3 do win", 12, "no \"=\" after \"c\""},
+        {"at 1 kick cue = 1 2", 15, "no \"=\" after \"cue\""},
+        {"at 1 set color=red", 10, "needs a body's name here"});
+}
+
+TEST(a_line_has_one_action_and_only_a_rule_has_a_do)
+{
+    CHECK_REFUSALS({"on hit cue do remove it and win", 25, "a line of its own"},
+                   {"on hit cue do set it mass=2; win", 30, "a line of its own"},
+                   {"at 1 do win", 6, "drop it"});
+}
+
 TEST(a_bad_number_is_quoted_and_its_place_named)
 {
     CHECK_REFUSALS({"ball 1 nan", 8, "ball's Y must be a number, not \"nan\""},

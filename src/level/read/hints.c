@@ -160,6 +160,9 @@ bool p2_fail_keyword(struct p2_report *report, struct p2_span word, uint64_t all
     if (word.at == word.end)
         return p2_fail(report, word.at, "%s is missing here: write one of %s", what,
                        candidates.list);
+    if (allowed == P2_ACTIONS && p2_span_is(word, "do"))
+        return p2_fail(report, word.at, "%s stands only after a rule's event, and once: drop it",
+                       p2_quote(word).text);
     const char *reason = allowed == P2_STATEMENTS ? misplaced_start(word) : NULL;
     if (reason)
         return p2_fail(report, word.at, "%s %s", p2_quote(word).text, reason);
@@ -196,6 +199,12 @@ static const struct p2_option *option_behind(struct p2_span word, enum p2_keywor
     return NULL;
 }
 
+static bool begins_an_action(struct p2_span word)
+{
+    return p2_span_is(word, "and") || p2_span_is(word, "then") || p2_span_is(word, "do") ||
+           (p2_is_in(p2_find_keyword(word), P2_VERBS) && !takers_of(word));
+}
+
 bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keyword_id keyword)
 {
     if (!report)
@@ -207,6 +216,11 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
         if (p2_is_in(keyword, P2_OPTIONS[i].keywords))
             consider(&candidates, P2_OPTIONS[i].name);
 
+    if (p2_is_in(keyword, P2_ACTIONS) && begins_an_action(word))
+        return p2_fail(report, word.at,
+                       "%s is more than %s takes: give each action a line of its own, "
+                       "with the same time or event",
+                       quoted.text, name);
     if (!candidates.list[0])
         return p2_fail(report, word.at, "%s is more than %s takes: write just \"%s %s\"",
                        quoted.text, name, name, P2_KEYWORDS[keyword].operands);
@@ -289,12 +303,14 @@ bool p2_fail_count(struct p2_report *report, const char *what, const char *usage
     if (found == 0)
         return p2_fail(report, numbers.at, "%s takes %s, and has none: write \"%s\"", what, takes,
                        usage);
-    if ((found > wanted || wanted == SIZE_MAX) && p2_has_tight_comma(numbers))
+    if (found < wanted && wanted != SIZE_MAX)
+        return p2_fail(report, numbers.at, "%s takes %s, but is given only %s: write \"%s\"", what,
+                       takes, p2_quote(numbers).text, usage);
+    if (p2_has_tight_comma(numbers))
         return p2_fail(report, numbers.at,
-                       "%s takes %s, but %s is %zu: if that is a decimal comma, write a point "
-                       "instead, as in 1.5",
-                       what, takes, p2_quote(numbers).text, found);
-    return p2_fail(report, numbers.at, "%s takes %s, but %s is %s%zu: write \"%s\"", what, takes,
-                   p2_quote(numbers).text, found < wanted && wanted != SIZE_MAX ? "only " : "",
-                   found, usage);
+                       "%s takes %s, but is given %zu in %s: if that is a decimal comma, write a "
+                       "point instead, as in 1.5",
+                       what, takes, found, p2_quote(numbers).text);
+    return p2_fail(report, numbers.at, "%s takes %s, but is given %zu in %s: write \"%s\"", what,
+                   takes, found, p2_quote(numbers).text, usage);
 }

@@ -24,11 +24,8 @@ static bool parse_targets(struct p2_parser *parser, const struct p2_keyword *key
         if (i == 1 && p2_is_in(statement->keyword, P2_JOINTS) && !p2_at_name(&parser->words))
             break;
         if (word.at == word.end || p2_is_digit(*word.at) || p2_before_equals(&parser->words))
-            return p2_fail(
-                parser->report, word.at, "%s needs %s here%s%s: write \"%s %s\"", keyword->name,
-                statement->keyword == P2_LINK ? "the names of two bodies" : "a body's name",
-                word.at == word.end ? "" : ", not ", word.at == word.end ? "" : p2_quote(word).text,
-                keyword->name, keyword->operands);
+            return p2_fail_operand(parser, statement->keyword == P2_LINK ? "the names of two bodies"
+                                                                         : "a body's name");
         if (!p2_parse_name(parser, keyword->name, statement->targets[i]))
             return false;
     }

@@ -22,12 +22,26 @@ static struct usage usage_of(enum p2_keyword_id keyword)
     return usage;
 }
 
+/* A word before an equals sign is the name that was wanted, unless it is an option. */
 static bool fail_missing(struct p2_parser *parser, const struct usage *usage, const char *what)
 {
-    struct p2_span word = parser->words.word;
+    enum p2_keyword_id keyword = parser->statement->keyword;
+    struct p2_words ahead = parser->words;
+    struct p2_span word = p2_take_word(&ahead);
+    if (p2_before_equals(&parser->words) && !p2_looks_numeric(word) &&
+        p2_find_option(word, P2_BIT(keyword)) == P2_OPTION_COUNT)
+        return p2_fail(parser->report, ahead.word.at, "%s takes no \"=\" after %s: write \"%s\"%s",
+                       usage->name, p2_quote(word).text, usage->text,
+                       keyword == P2_ADD_COUNT ? ", which adds N to the counter" : "");
     bool ended = word.at == word.end;
     return p2_fail(parser->report, word.at, "%s needs %s here%s%s: write \"%s\"", usage->name, what,
                    ended ? "" : ", not ", ended ? "" : p2_quote(word).text, usage->text);
+}
+
+bool p2_fail_operand(struct p2_parser *parser, const char *what)
+{
+    struct usage usage = usage_of(parser->statement->keyword);
+    return fail_missing(parser, &usage, what);
 }
 
 static bool at_name(const struct p2_words *words)
