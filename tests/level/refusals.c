@@ -151,6 +151,23 @@ TEST(an_action_must_suit_its_body)
                    {"select r\nrope 6 5 8 5 name=r", 8, "\"r.0\""});
 }
 
+TEST(a_rule_that_its_bodies_could_never_fire_is_refused)
+{
+    CHECK_REFUSALS({"on enter s peg do win\nball 1 1 sensor name=s", 12, "never sensed"},
+                   {"on leave s post do win\nball 1 1 sensor name=s", 12, "never sensed"},
+                   {"on hit h do win\nhinge cue 3 8 name=h", 8, "is a joint"},
+                   {"on hit cue floor do win", 12, "bottom"});
+    CHECK_TEXT(errors_in(text_in("world 9 9\nrope 1 5 4 5 name=r\nball 1 1 sensor name=s\n"
+                                 "on enter s r do win")),
+               "");
+}
+
+TEST(a_set_that_no_member_of_a_group_can_take_is_refused)
+{
+    CHECK_REFUSALS({"at 1 set g speed=3\ngrid 1 1 2 1 name=g", 12, "not an option of \"g.0\""},
+                   {"at 1 set g velocity=1,0\ngrid 1 1 2 1 fixed name=g", 12, "never moves"});
+}
+
 TEST(a_centre_outside_the_walls_is_refused)
 {
     CHECK_REFUSALS({"ball 99 1", 6, "outside"}, {"at 1 ball 1 -1", 11, "outside"},

@@ -99,6 +99,21 @@ static bool check_body_name(struct p2_reader *reader, size_t index, struct p2_re
                    p2_quote_name(name).text);
 }
 
+/* A set needs only one member that can take it, since a rope or cloth has both knots and links. A
+ * group that is laid later is let pass, as a saved moment may have lost that member. */
+static bool check_group_set(struct p2_reader *reader, phys2d_id sample)
+{
+    const phys2d_world *world = reader->level->world;
+    const struct p2_statement *set = &reader->statement;
+    if (set->keyword != P2_SET || P2_FIND_BY_ID(reader->future_bodies, sample) ||
+        p2_check_target(reader->level, set, sample, NULL))
+        return true;
+    for (phys2d_id id = {0}; (id = p2_next_member(world, set->targets[0], id)).bits;)
+        if (p2_check_target(reader->level, set, id, NULL))
+            return true;
+    return p2_check_target(reader->level, set, sample, &reader->report);
+}
+
 bool p2_check_references(struct p2_reader *reader, struct p2_reference *reference)
 {
     const struct p2_statement *statement = &reader->statement;
@@ -109,8 +124,9 @@ bool p2_check_references(struct p2_reader *reader, struct p2_reference *referenc
     for (size_t i = 0; i < p2_body_target_count(statement->keyword); i++)
         if (statement->targets[i][0] && !check_body_name(reader, i, reference))
             return false;
-    /* A rope or cloth has both knots and links, so no one member tells what a set can change. */
-    return !p2_is_in(statement->keyword, P2_BODY_VERBS) || !reference->sample.bits ||
-           reference->is_group ||
-           p2_check_target(reader->level, statement, reference->sample, &reader->report);
+    if (!p2_is_in(statement->keyword, P2_BODY_VERBS) || !reference->sample.bits)
+        return true;
+    return reference->is_group
+               ? check_group_set(reader, reference->sample)
+               : p2_check_target(reader->level, statement, reference->sample, &reader->report);
 }

@@ -100,8 +100,8 @@ static bool take_subject(struct p2_reader *reader, size_t index, struct p2_subje
         return false;
     *subject = (struct p2_subject){p2_keep_words(reader, p2_span_of(name)), found.is_group};
 
-    return p2_check_event_body(reader->level->world, head->trigger, index, found.sample, at,
-                               &reader->report);
+    return p2_check_event_body(reader->level->world, head->trigger, index, found.sample,
+                               found.is_group, at, &reader->report);
 }
 
 static bool take_event(struct p2_reader *reader, struct p2_rule *rule)

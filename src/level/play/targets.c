@@ -74,6 +74,12 @@ bool p2_fail_unknown_body(const phys2d_world *world, const char *name, const cha
     if (member)
         return p2_fail(report, at, "%s is many bodies: name one of them, such as %s",
                        p2_quote_name(name).text, p2_quote_name(member).text);
+    static const char *const wall_words[] = {"floor", "ground", "ceiling", "wall", "walls", NULL};
+    if (p2_find_choice(p2_span_of(name), wall_words) >= 0)
+        return p2_fail(report, at,
+                       "no body has the name %s: the walls are left, right, bottom and top, "
+                       "or give it to a body with name=",
+                       p2_quote_name(name).text);
     const char *nearest = nearest_name(world, name);
     if (nearest)
         return p2_fail(report, at, "no body has the name %s: did you mean %s?",
@@ -127,18 +133,30 @@ bool p2_check_joined_bodies(const phys2d_world *world, const struct p2_statement
                    keyword, p2_quote_name(link->targets[0]).text);
 }
 
+/* Why a body cannot take a place in an event, and what to do about it; or NULL. */
+static const char *event_objection(enum p2_trigger trigger, size_t place, const phys2d_body *body,
+                                   bool is_group)
+{
+    bool is_sensor = body->role != PHYS2D_SOLID;
+    if (trigger == P2_ON_HIT && p2_is_joint(body->kind))
+        return "is a joint, which nothing hits: name one of its bodies";
+    if (trigger == P2_ON_HIT)
+        return is_sensor ? "is a sensor, which nothing hits: write \"on enter\"" : NULL;
+    if (place == 0)
+        return is_sensor ? NULL : "is no sensor: name the sensor first, or write \"on hit\"";
+    if (is_sensor)
+        return "is a sensor, which never moves: name a solid body";
+    return is_group || is_steerable(body)
+               ? NULL
+               : "is never sensed: name a ball that is not fixed, or an outline with a mass";
+}
+
 bool p2_check_event_body(const phys2d_world *world, enum p2_trigger trigger, size_t place,
-                         phys2d_id id, const char *at, struct p2_report *report)
+                         phys2d_id id, bool is_group, const char *at, struct p2_report *report)
 {
     phys2d_body body = p2_body_read(world, id);
-    bool wants_sensor = trigger != P2_ON_HIT && place == 0;
-    if (!body.name || (body.role != PHYS2D_SOLID) == wants_sensor)
-        return true;
-    const char *reason = wants_sensor ? "is no sensor: name the sensor first, or write \"on hit\""
-                         : trigger == P2_ON_HIT
-                             ? "is a sensor, which nothing hits: write \"on enter\""
-                             : "is a sensor, which never moves: name a solid body";
-    return p2_fail(report, at, "%s %s", p2_quote_name(body.name).text, reason);
+    const char *reason = body.name ? event_objection(trigger, place, &body, is_group) : NULL;
+    return !reason || p2_fail(report, at, "%s %s", p2_quote_name(body.name).text, reason);
 }
 
 /* What keeps a body from responding to an action, and what to do about it; or NULL. */

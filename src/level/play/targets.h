@@ -32,9 +32,10 @@ bool p2_find_counter(const struct p2_script *script, const char *name, const cha
 bool p2_check_joined_bodies(const phys2d_world *world, const struct p2_statement *link,
                             struct p2_report *report);
 
-/* Reports a body that cannot take the first or second place in an event. The zero id passes. */
+/* Reports a body that cannot take the first or second place in an event. The zero id passes. The
+ * body may stand for a group, whose other members need not be fixed if it is. */
 bool p2_check_event_body(const phys2d_world *world, enum p2_trigger trigger, size_t place,
-                         phys2d_id id, const char *at, struct p2_report *report);
+                         phys2d_id id, bool is_group, const char *at, struct p2_report *report);
 
 /* Reports an action that its body could not respond to. */
 bool p2_check_target(const phys2d_level *level, const struct p2_statement *action, phys2d_id id,

@@ -57,7 +57,7 @@ static bool event_may_come(const struct future *future, const struct p2_rule *ru
         const char *name = p2_words_at(future->level->script, rule->subjects[i].name);
         if (!will_exist(future, name, rule->subjects[i].is_group) ||
             !p2_check_event_body(future->level->world, rule->trigger, i, present_body(future, name),
-                                 NULL, NULL))
+                                 rule->subjects[i].is_group, NULL, NULL))
             return false;
     }
     return true;
