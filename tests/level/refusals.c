@@ -166,6 +166,7 @@ TEST(a_set_that_no_member_of_a_group_can_take_is_refused)
 {
     CHECK_REFUSALS({"at 1 set g speed=3\ngrid 1 1 2 1 name=g", 12, "not an option of \"g.0\""},
                    {"at 1 set g velocity=1,0\ngrid 1 1 2 1 fixed name=g", 12, "never moves"});
+    CHECK_CONTAINS(act(scene("world 9 9\ngrid 1 1 2 1 name=g"), "set g speed=3"), "not an option");
 }
 
 TEST(a_centre_outside_the_walls_is_refused)

@@ -99,21 +99,6 @@ static bool check_body_name(struct p2_reader *reader, size_t index, struct p2_re
                    p2_quote_name(name).text);
 }
 
-/* A set needs only one member that can take it, since a rope or cloth has both knots and links. A
- * group that is laid later is let pass, as a saved moment may have lost that member. */
-static bool check_group_set(struct p2_reader *reader, phys2d_id sample)
-{
-    const phys2d_world *world = reader->level->world;
-    const struct p2_statement *set = &reader->statement;
-    if (set->keyword != P2_SET || P2_FIND_BY_ID(reader->future_bodies, sample) ||
-        p2_check_target(reader->level, set, sample, NULL))
-        return true;
-    for (phys2d_id id = {0}; (id = p2_next_member(world, set->targets[0], id)).bits;)
-        if (p2_check_target(reader->level, set, id, NULL))
-            return true;
-    return p2_check_target(reader->level, set, sample, &reader->report);
-}
-
 bool p2_check_references(struct p2_reader *reader, struct p2_reference *reference)
 {
     const struct p2_statement *statement = &reader->statement;
@@ -126,7 +111,9 @@ bool p2_check_references(struct p2_reader *reader, struct p2_reference *referenc
             return false;
     if (!p2_is_in(statement->keyword, P2_BODY_VERBS) || !reference->sample.bits)
         return true;
-    return reference->is_group
-               ? check_group_set(reader, reference->sample)
-               : p2_check_target(reader->level, statement, reference->sample, &reader->report);
+    if (!reference->is_group)
+        return p2_check_target(reader->level, statement, reference->sample, &reader->report);
+    /* A group that is laid later passes, since a saved moment may lack the member that suits. */
+    return P2_FIND_BY_ID(reader->future_bodies, reference->sample) ||
+           p2_check_group(reader->level, statement, &reader->report);
 }

@@ -200,8 +200,10 @@ static bool check_typed(const phys2d_level *level, struct p2_report *report, phy
     *on_group = p2_is_in(action->keyword, P2_GROUP_VERBS) &&
                 !phys2d_body_find(level->world, name).bits &&
                 p2_any_member(level->world, name).bits;
-    return *on_group || (p2_find_target(level->world, action, 0, report, id) &&
-                         p2_check_target(level, action, *id, report));
+    if (*on_group)
+        return p2_check_group(level, action, report);
+    return p2_find_target(level->world, action, 0, report, id) &&
+           p2_check_target(level, action, *id, report);
 }
 
 static bool act_as_typed(phys2d_level *level, struct p2_report *report, phys2d_id *id)

@@ -200,3 +200,15 @@ bool p2_check_target(const phys2d_level *level, const struct p2_statement *actio
     struct p2_spawner spawner = p2_spawner_for(level, action, report);
     return p2_check_inside(&spawner, &body, action->pairs.at[0]);
 }
+
+bool p2_check_group(const phys2d_level *level, const struct p2_statement *action,
+                    struct p2_report *report)
+{
+    phys2d_id first = p2_any_member(level->world, action->targets[0]);
+    if (p2_check_target(level, action, first, NULL))
+        return true;
+    for (phys2d_id id = {0}; (id = p2_next_member(level->world, action->targets[0], id)).bits;)
+        if (p2_check_target(level, action, id, NULL))
+            return true;
+    return p2_check_target(level, action, first, report);
+}

@@ -41,4 +41,8 @@ bool p2_check_event_body(const phys2d_world *world, enum p2_trigger trigger, siz
 bool p2_check_target(const phys2d_level *level, const struct p2_statement *action, phys2d_id id,
                      struct p2_report *report);
 
+/* The same for a group that has members, of which one that can respond is enough. */
+bool p2_check_group(const phys2d_level *level, const struct p2_statement *action,
+                    struct p2_report *report);
+
 #endif
