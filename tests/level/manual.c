@@ -105,6 +105,18 @@ TEST(the_game_that_the_manual_opens_with_is_won_by_a_flip_and_lost_without)
     }
 }
 
+TEST(the_manuals_brick_and_crate_are_one_body_each)
+{
+    phys2d_level *level =
+        scene("world 9 9\n%s\nball 3 4 velocity=0,3 name=shot\non hit shot brick do remove it",
+              shell_ok("sed -n 's/^.Dl polygon/polygon/p' %s", MANUAL));
+    CHECK(has_body(level, "brick.0"));
+    scene_run(level, 1);
+    CHECK(!has_body(level, "brick.0"));
+    CHECK_EQUAL(body_named(level, "crate").mass, 1);
+    CHECK_EQUAL(phys2d_body_count(phys2d_level_world(level)), 6);
+}
+
 TEST(every_shipped_level_has_a_title_and_an_about_and_can_be_saved)
 {
     glob_t paths;
