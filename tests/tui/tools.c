@@ -277,3 +277,27 @@ TEST(a_newcomer_draws_a_ramp_hinges_a_flipper_and_binds_a_key_from_the_hints)
     AWAIT(pane_reading("y") > 3);
     pane_quit();
 }
+
+TEST(whatever_is_added_is_picked_though_the_level_has_joints)
+{
+    static const struct {
+        const char *keys, *picked;
+    } additions[] = {{"b", "line 7: ball"},
+                     {"s", "line 8: segment"},
+                     {"B", "line 9: polygon"},
+                     {"p", "line 10: hinge"},
+                     {":ball 2 2\r", "line 11: ball 2 2"},
+                     {":rope 5 40 15 40\r", "line 12: rope"},
+                     {":counter n\r", "line 12: rope"}};
+    pane_play("", SHEET "ball 10 11 name=a\nball 20 11 name=b\nlink a b\nhinge a 10 11\n");
+    pane_press("e");
+    for (size_t i = 0; i < sizeof additions / sizeof *additions; i++) {
+        pane_type(additions[i].keys);
+        pane_press("0"); /* any key ends a message */
+        SEE(additions[i].picked);
+    }
+    pane_press("d");
+    draw((struct place[]){{50, 5}, {60, 5}, {70, 5}}, 3);
+    SEE("line 14: segment");
+    pane_quit();
+}

@@ -33,17 +33,16 @@ static const char group_guide[] = "Add or change options, as phys2d-level(5) lis
 static const char world_guide[] = "Width, height and options: gravity=0,-9.81 floor=0.5 drag=0 "
                                   "bounce=1 friction=1 walls=off rate=60";
 
-/* It picks the new body, or after a rule or the like what was picked before. */
+/* It picks what the new last line lays, or after a rule or the like what was picked before. */
 static bool add(struct app *app, const char *statement, size_t point, struct problem *problem)
 {
-    size_t bodies = phys2d_body_count(app_world(app));
+    size_t lines = line_count(document_text(&app->document));
     struct handle before = app->editor.picked ? *app->editor.picked : (struct handle){0};
     if (!edit_add(&app->document, statement, problem))
         return false;
-    phys2d_id newest = phys2d_body_previous(app_world(app), NO_BODY);
-    if (phys2d_body_count(app_world(app)) > bodies)
-        editor_refresh(app, origin_of(app->document.level, newest).line, point);
-    else
+    size_t last = line_count(document_text(&app->document));
+    editor_refresh(app, last > lines ? last : 0, point);
+    if (!app->editor.picked)
         editor_refresh(app, before.origin.line, before.point);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "tui/document/edits.h"
+#include "tui/document/statements.h"
 
 static const double pin_reach = 1; /* columns within which a hinge takes hold of a second body */
 
@@ -98,7 +99,6 @@ void add_hinge(struct app *app)
         editor_complain(app, &problem);
         return;
     }
-    phys2d_id hinge = phys2d_body_previous(app_world(app), NO_BODY);
-    editor_refresh(app, origin_of(app->document.level, hinge).line, 0);
+    editor_refresh(app, line_count(document_text(&app->document)), 0);
     app_say(app, TONE_PLAIN, "%s. Enter sets limits; : binds a key.", done);
 }

@@ -25,9 +25,7 @@ struct plan {
 static bool plan_begin(struct plan *plan, const struct document *document, size_t chosen)
 {
     phys2d_text text = document_text(document);
-    *plan = (struct plan){document->level, .chosen = chosen};
-    for (struct line_walk walk = lines_of(text); walk_on(&walk);)
-        plan->count++;
+    *plan = (struct plan){document->level, .count = line_count(text), .chosen = chosen};
     plan->lines = calloc(plan->count + 1, sizeof *plan->lines);
     if (!plan->lines)
         return false;

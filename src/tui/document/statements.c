@@ -36,6 +36,14 @@ bool walk_on(struct line_walk *walk)
     return walk->start < walk->end;
 }
 
+size_t line_count(phys2d_text text)
+{
+    size_t count = 0;
+    for (struct line_walk walk = lines_of(text); walk_on(&walk);)
+        count++;
+    return count;
+}
+
 static const char *line_start(phys2d_text text, size_t line)
 {
     const char *at = text_start(text);

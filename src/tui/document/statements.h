@@ -27,6 +27,8 @@ struct line_walk {
 struct line_walk lines_of(phys2d_text text);
 bool walk_on(struct line_walk *walk);
 
+size_t line_count(phys2d_text text);
+
 /* Copies a statement's next word, cut if it is long, and returns what follows it. The word is empty
  * at a comment or the end of the line. */
 const char *take_word(const char *text, char *word, size_t size);
