@@ -81,6 +81,22 @@ TEST(an_edited_shipped_level_is_saved_as_a_copy_in_the_present_folder)
     CHECK_TEXT(own_file("bin/levels/shipped.txt"), CROSSING);
 }
 
+TEST(beside_the_program_a_shipped_level_is_replaced_unasked_only_if_opened_as_a_file)
+{
+    shell_ok("cd \"$HERE\" && mkdir levels && cp \"$PHYS2D_TUI\" program");
+    write_file("levels/shipped.txt", CROSSING);
+    static const char *const commands[] = {"./program shipped", "./program levels/shipped.txt",
+                                           "cd levels && ../program shipped"};
+    static const char *const answers[] = {"Saved shipped.txt", "Saved levels/shipped.txt",
+                                          "shipped.txt exists. Replace it?"};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        pane_run(commands[i]);
+        SEE("t=");
+        pane_press("e Tab Up w Enter");
+        SEE(answers[i]);
+    }
+}
+
 TEST(the_moment_is_saved_as_a_new_level_that_goes_on_from_there)
 {
     pane_play("--paused", MOVING);

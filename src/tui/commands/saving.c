@@ -39,11 +39,21 @@ static bool refuse_save(struct app *app, const char *path)
                          path, strerror(errno));
 }
 
+/* True for the path that a shipped level's name leads to, and not for another to the same file. */
+static bool is_shipped(const struct app *app)
+{
+    char path[CLI_PATH_SIZE];
+    return cli_level_folder(app->program, path) &&
+           append(path, sizeof path, "/%s", file_name(app->document.path)) &&
+           strcmp(path, app->document.path) == 0;
+}
+
 static bool write_level(struct app *app, const char *typed)
 {
     struct document *document = &app->document;
     char path[PATH_SIZE], kept[PATH_SIZE];
-    if (!resolve_path(app, typed, document->has_file ? document->path : NULL, path))
+    bool is_own = document->has_file && !is_shipped(app);
+    if (!resolve_path(app, typed, is_own ? document->path : NULL, path))
         return false;
     if (!document_save(document, path, kept))
         return refuse_save(app, path);
@@ -56,20 +66,11 @@ static bool write_level(struct app *app, const char *typed)
     return true;
 }
 
-/* Where the program was built, the shipped levels are the user's own, in ./levels. */
-static bool is_shipped_elsewhere(const struct app *app)
-{
-    char folder[CLI_PATH_SIZE], shipped[PATH_SIZE];
-    return cli_level_folder(app->program, folder) && !same_file(folder, "levels") &&
-           format(shipped, sizeof shipped, "%s/%s", folder, file_name(app->document.path)) &&
-           same_file(shipped, app->document.path);
-}
-
 void save_level(struct app *app)
 {
     const char *path = app->document.path;
     prompt_open(app, "Save as", "The level as edited, from its start.",
-                is_shipped_elsewhere(app) ? file_name(path) : path, write_level);
+                is_shipped(app) ? file_name(path) : path, write_level);
 }
 
 static bool write_moment(struct app *app, const char *typed)
