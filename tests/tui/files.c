@@ -213,6 +213,17 @@ TEST(the_picker_lists_shipped_and_local_levels_with_a_preview)
     pane_quit();
 }
 
+TEST(the_picker_lists_recovery_files_apart_under_their_whole_names)
+{
+    shell_ok("cd \"$HERE\" && mkdir levels && cp \"$PHYS2D_TUI\" program");
+    write_file("levels/shipped.txt", TABLE);
+    write_file("levels/shipped.txt.recovered", TABLE);
+    pane_run("./program");
+    SEE("Recovered edits");
+    CHECK_EQUAL(pane_find("shipped.txt.recovered", 0).row, pane_find("Recovered edits", 0).row + 1);
+    pane_quit();
+}
+
 TEST(opening_another_level_asks_about_unsaved_edits)
 {
     play_with_an_edit();

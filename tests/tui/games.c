@@ -203,6 +203,7 @@ TEST(the_list_groups_the_shipped_levels_by_kind)
                                            " pi ",  "Showpieces", " cloth "};
     for (size_t i = 1; i < sizeof in_order / sizeof *in_order; i++)
         CHECK(pane_find(in_order[i - 1], 0).row < pane_find(in_order[i], 0).row);
+    CHECK_EQUAL(pane_find("Two double", 0).column, pane_find("An engine", 0).column);
     pane_mouse(LEFT_BUTTON, pane_find(" cloth ", 0));
     SEE("> cloth");
     pane_quit();

@@ -56,6 +56,8 @@ static void consider(struct catalog *catalog, const char *path, int folder)
     struct entry entry = {.folder = folder, .section = folder ? SECTION_LOCAL : SECTION_SHOWPIECES};
     if (!skim(path, &entry))
         return;
+    if (strstr(file_name(path), RECOVERY_SUFFIX))
+        entry.section = SECTION_RECOVERED;
     struct entry *entries =
         with_room(catalog->entries, catalog->count, &catalog->capacity, sizeof entry);
     if (!entries)

@@ -1,5 +1,5 @@
 /* The levels to pick from: the shipped ones by kind, then those in the present folder and its
- * levels/. */
+ * levels/, and then the recovery files of all three. */
 #ifndef TUI_CATALOG_H
 #define TUI_CATALOG_H
 
@@ -8,7 +8,13 @@
 enum { TITLE_SIZE = 256 };
 
 /* A game can be won, and an experiment has a plot. */
-enum section { SECTION_GAMES, SECTION_EXPERIMENTS, SECTION_SHOWPIECES, SECTION_LOCAL };
+enum section {
+    SECTION_GAMES,
+    SECTION_EXPERIMENTS,
+    SECTION_SHOWPIECES,
+    SECTION_LOCAL,
+    SECTION_RECOVERED
+};
 
 struct entry {
     char *path;

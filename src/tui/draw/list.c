@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-enum { NAME_COLUMNS = 16 };
+enum { NAME_COLUMNS = 17 };
 
 /* A shipped level goes by the name that finds it from any folder; a local one by its path. */
 static void draw_entry(struct page *page, struct box box, const struct entry *entry, bool chosen)
 {
     char name[PATH_SIZE];
     format(name, sizeof name, "%s", entry->folder == 0 ? file_name(entry->path) : entry->path);
-    if (entry->folder == 0 && strrchr(name, '.'))
+    if (entry->section < SECTION_LOCAL && strrchr(name, '.'))
         *strrchr(name, '.') = '\0';
     unsigned ink = chosen ? PHYS2D_REVERSE : 0;
     page_fill(page, box, " ", ink);
@@ -46,7 +46,8 @@ void draw_list(struct app *app, const struct layout *layout)
     static const char *const headings[] = {[SECTION_GAMES] = "Games",
                                            [SECTION_EXPERIMENTS] = "Experiments",
                                            [SECTION_SHOWPIECES] = "Showpieces",
-                                           [SECTION_LOCAL] = "In this folder"};
+                                           [SECTION_LOCAL] = "In this folder",
+                                           [SECTION_RECOVERED] = "Recovered edits"};
     if (app->mode != MODE_PICK)
         return;
     const struct picker *picker = &app->picker;
