@@ -114,6 +114,20 @@ TEST(a_shot_goes_where_it_is_aimed_with_its_power_and_is_recorded)
     pane_quit();
 }
 
+TEST(a_ball_that_still_moves_is_not_struck_and_the_level_hears_nothing_of_the_key)
+{
+    pane_play("--paused --record tape.txt", PUTT "at 0 velocity a 5 0\n");
+    pane_press(". Enter >");
+    SEE("Wait until a has stopped");
+    pane_press("Space");
+    AWAIT(pane_reading("t") > 2);
+    CHECK(!strstr(own_file("tape.txt"), "kick"));
+    CHECK_EQUAL(recorded("press enter") + recorded("release enter"), 0);
+    pane_press("Enter");
+    SEE("strokes=1");
+    pane_quit();
+}
+
 TEST(the_path_on_show_is_the_one_that_the_ball_then_takes)
 {
     pane_play("--paused --glyphs ascii",

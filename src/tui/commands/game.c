@@ -40,9 +40,16 @@ void send_level_keys(struct app *app)
     if (!level_keys_action(&play->level_keys, now(), play->timeline.present,
                            play->timeline.rate * app_speed(app), action))
         return;
-    if (strcmp(action, "press enter") == 0 && app_is_aiming(app) &&
-        shot_action(&play->shot, app_world(app), phys2d_level_selected(app_level(app)), strike))
+    if (strcmp(action, "press enter") == 0 && app_is_aiming(app)) {
+        phys2d_id id = phys2d_level_selected(app_level(app));
+        if (!shot_action(&play->shot, app_world(app), id, strike)) {
+            level_keys_withdraw(&play->level_keys, "enter");
+            app_say(app, TONE_PLAIN, "Wait until %s has stopped.",
+                    body_of(app_world(app), id).name);
+            return;
+        }
         play_act(app, strike);
+    }
     play_act(app, action);
 }
 

@@ -32,14 +32,12 @@ void draw_labels(struct app *app, const phys2d_canvas *canvas, struct box scene)
     }
 }
 
-/* The path would change with every frame while the body moves, so it waits until that is slow. */
 void draw_shot(const struct app *app, phys2d_canvas *canvas)
 {
     static const unsigned inks[] = {PHYS2D_NO_COLOR, PHYS2D_GREY};
     const struct play *play = &app->play;
     phys2d_id id = phys2d_level_selected(app_level(app));
-    double speed = length(motion_of(app_world(app), id).velocity);
-    if ((speed > view_of(canvas).scale && !play->paused) || play->timeline.was_slow)
+    if (play->timeline.was_slow)
         return;
     struct path paths[2];
     shot_predict(&play->shot, app_level(app), id, paths);

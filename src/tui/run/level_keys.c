@@ -123,6 +123,11 @@ void level_keys_release(struct level_keys *keys, int key_code)
             keys->slots[i].state = KEY_IS_UP;
 }
 
+void level_keys_withdraw(struct level_keys *keys, const char *name)
+{
+    slot_for(keys, name)->is_pressed = false;
+}
+
 static bool is_action(const char *action, const char *verb, const char *name)
 {
     size_t size = strlen(verb);

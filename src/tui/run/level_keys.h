@@ -38,6 +38,9 @@ void level_keys_press(struct level_keys *keys, const char *name, int key_code, d
 /* The code may be ALL_KEYS. */
 void level_keys_release(struct level_keys *keys, int key_code);
 
+/* Takes back a press that was not passed on to the level, so that no release is owed. */
+void level_keys_withdraw(struct level_keys *keys, const char *name);
+
 /* After a rewind or a restart: every key is up, and those that the player had pressed at that
  * moment are owed a release. */
 void level_keys_rewind(struct level_keys *keys, const struct timeline *timeline);

@@ -19,7 +19,7 @@ struct shot shot_begin(const phys2d_world *world);
 /* Left and right turn it, and up and down change its power. A held key takes longer steps. */
 void shot_adjust(struct shot *shot, phys2d_vec way, double time);
 
-/* False if the body cannot be struck. */
+/* False if the body cannot be struck, as while it still moves. */
 bool shot_action(const struct shot *shot, const phys2d_world *world, phys2d_id id,
                  char action[MESSAGE_SIZE]);
 
