@@ -181,6 +181,19 @@ TEST(enter_leads_on_after_a_win_and_counters_carry_into_restarts_and_recordings)
     pane_quit();
 }
 
+TEST(after_the_last_win_the_banner_the_hints_and_the_help_agree_on_enter)
+{
+    pane_play("--paused", "world 9 9\nat 0 win\n");
+    pane_press(".");
+    AWAIT(pane_count("Enter levels") == 2);
+    pane_press("?");
+    SEE("go to the list of levels");
+    CHECK(!pane_shows("next level"));
+    pane_press("Enter");
+    SEE("choose a level");
+    pane_quit();
+}
+
 TEST(a_next_level_that_is_missing_or_bad_is_reported_and_a_shipped_one_is_found)
 {
     static const char *const names[] = {"nowhere", "bad.txt", "maze"};

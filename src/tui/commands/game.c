@@ -91,8 +91,5 @@ static void open_next(struct app *app)
 
 void go_to_next(struct app *app)
 {
-    if (*phys2d_level_next(app_level(app)))
-        unless_edits_are_lost(app, "Open the next level", open_next);
-    else
-        picker_open(app);
+    unless_edits_are_lost(app, "Open the next level", open_next);
 }

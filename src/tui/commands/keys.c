@@ -16,7 +16,8 @@ const struct binding bindings[] = {
     {HELPING, {INPUT_UP, INPUT_DOWN, PAGES, WHEEL}, scroll_help, UNLISTED, HELPING, "arrows scroll"},
     {HELPING, {'?', INPUT_ESCAPE},  toggle_help,     UNLISTED, HELPING, "? close"},
 
-    {WON,     {INPUT_ENTER},        go_to_next,      "Enter", "go on to the next level", WON, "Enter next"},
+    {LEADING_ON, {INPUT_ENTER},     go_to_next,      "Enter", "go on to the next level", LEADING_ON, "Enter next"},
+    {WON,     {INPUT_ENTER},        picker_open,     "Enter", "go to the list of levels", WON, "Enter levels"},
     {BANNERED, {INPUT_ESCAPE},      close_banner,    "Esc", "close the banner", NO_HINT},
     {AIMING,  {ARROWS, 'h', 'j', 'k', 'l'}, aim,     "arrows", "turn the aim; set the power", AIMING, "arrows aim"},
     {AIMING,  {'y', 'u', 'b', 'n'}, aim,             UNLISTED, NO_HINT},
@@ -24,7 +25,7 @@ const struct binding bindings[] = {
     {PLAYING, {ARROWS},             steer,           "arrows", "steer the selected body", RUNNING, "arrows steer"},
     {PLAYING, {'h', 'j', 'k', 'l'}, steer,           "h j k l", "left, down, up, right", NO_HINT},
     {PLAYING, {'y', 'u', 'b', 'n'}, steer,           "y u b n", "the four diagonals", NO_HINT},
-    {PLAYING, {'d'},                cycle_control,   "d", "steer, push or drive", NO_HINT},
+    {PLAYING, {'d'},                cycle_control,   "d", "change how the arrows act", NO_HINT},
     {PLAYING, {INPUT_TAB},          select_next,     "Tab S-Tab", "select next, previous", RUNNING, "Tab next"},
     {PLAYING, {INPUT_SHIFT_TAB},    select_previous, UNLISTED, NO_HINT},
     {RUNNING, {' '},                toggle_pause,    "Space", "pause", RUNNING, "Space pause"},
@@ -128,8 +129,9 @@ const size_t binding_count = COUNT(bindings);
 
 static unsigned situation_in_play(const struct app *app)
 {
+    unsigned won = *phys2d_level_next(app_level(app)) ? WON | LEADING_ON : WON;
     return (app->play.paused ? PAUSED : RUNNING) | (app_is_aiming(app) ? AIMING : 0) |
-           (outcome_of(app_level(app)).result == PHYS2D_WON ? WON : 0) |
+           (outcome_of(app_level(app)).result == PHYS2D_WON ? won : 0) |
            (app_shows_banner(app) ? BANNERED : 0);
 }
 
@@ -267,7 +269,7 @@ bool keys_print(FILE *out)
         unsigned situations;
         const char *heading;
     } sections[] = {
-        {PLAYING, "Playing"},       {AIMING | WON | BANNERED, "In a game"},
+        {PLAYING, "Playing"},       {AIMING | WON | LEADING_ON | BANNERED, "In a game"},
         {EDITING, "Editing"},       {LISTING, "Choosing a level"},
         {PROMPTING, "In a prompt"}, {QUESTIONED, "In a question"},
     };
