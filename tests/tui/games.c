@@ -42,6 +42,18 @@ TEST(a_levels_key_comes_before_the_programs_and_is_in_the_hints_and_the_help)
     pane_quit();
 }
 
+TEST(no_letter_steers_in_the_direction_of_an_arrow_that_the_level_takes)
+{
+    pane_play("--paused", "world 16 9\nball 2 2 name=a\ncounter n\non press up do count n 1\n");
+    pane_press("k y u >");
+    SEE("t=1.00");
+    SEE("n=1");
+    SEE("a x=2.00 y=2.00");
+    pane_press("l >");
+    AWAIT(pane_reading("x") > 2);
+    pane_quit();
+}
+
 TEST(without_releases_a_tap_is_let_go_and_two_taps_are_two_presses)
 {
     pane_play("", BUTTON);

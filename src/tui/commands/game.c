@@ -17,7 +17,8 @@ void press_level_key(struct app *app)
 {
     char name[KEY_NAME_SIZE];
     note_key(app);
-    if (level_key_name(app->event.key, name))
+    int own = level_key_for(app_level(app), app->event.key);
+    if (level_key_name(own ? own : app->event.key, name))
         level_keys_press(&app->play.level_keys, name, app->event.key_code, now());
 }
 

@@ -161,11 +161,34 @@ unsigned situation_of(const struct app *app)
     return app->help_open ? HELPING : situation_under_help(app);
 }
 
+int level_key_for(const phys2d_level *level, int key)
+{
+    static const int letters[][2] = {
+        {'h', INPUT_LEFT}, {'j', INPUT_DOWN}, {'k', INPUT_UP}, {'l', INPUT_RIGHT}};
+    if (level_has_key(level, key))
+        return key;
+    for (size_t i = 0; i < COUNT(letters); i++)
+        if (key == letters[i][0] && level_has_key(level, letters[i][1]))
+            return letters[i][1];
+    return 0;
+}
+
+/* A diagonal is two arrows, and would get round a level's rule for either. */
+static bool is_barred_diagonal(const phys2d_level *level, int key)
+{
+    phys2d_vec way = key_direction(key);
+    return way.x != 0 && way.y != 0 &&
+           (level_has_key(level, way.x < 0 ? INPUT_LEFT : INPUT_RIGHT) ||
+            level_has_key(level, way.y < 0 ? INPUT_DOWN : INPUT_UP));
+}
+
 static command *command_for(const struct app *app, unsigned situation, int key)
 {
     bool leads_on = (situation & WON) && key == INPUT_ENTER;
-    if ((situation & PLAYING) && !leads_on && level_has_key(app_level(app), key))
+    if ((situation & PLAYING) && !leads_on && level_key_for(app_level(app), key))
         return press_level_key;
+    if ((situation & PLAYING) && is_barred_diagonal(app_level(app), key))
+        return NULL;
     for (size_t i = 0; i < binding_count; i++)
         for (int k = 0; k < MAX_KEYS && (bindings[i].situations & situation); k++)
             if (bindings[i].keys[k] == key)

@@ -55,6 +55,9 @@ unsigned situation_of(const struct app *app);
 /* The same, as if the help were closed. */
 unsigned situation_under_help(const struct app *app);
 
+/* The key of a level's own that a key works: itself, or the arrow that it stands for; else 0. */
+int level_key_for(const phys2d_level *level, int key);
+
 /* False if each of a binding's keys is taken in a situation, by the level or an earlier binding. */
 bool is_reachable(const struct app *app, unsigned situation, const struct binding *binding);
 
