@@ -224,8 +224,21 @@ TEST(a_map_is_written_out_when_one_of_its_bodies_is_edited)
     CHECK(strstr(saved, "select player") && strstr(saved, "# last") &&
           strstr(saved, "\n# |o  @  |\n"));
     CHECK_EQUAL(batch_number(TRACE_X, "trace level.txt --time 0 --only player"), x);
-    pane_press("u u");
-    CHECK_CONTAINS(saved_level(), "\n|o  @  |");
+    pane_quit();
+}
+
+TEST(one_undo_takes_back_a_change_to_a_maps_body_and_picks_no_other_body)
+{
+    static const char *const changes[] = {"j", "x", "c", "p", "\rcolor=red\r"};
+    pane_play("", "world 16 9\nmap\n.  --  .\nend\nball 2 2\nball 4 2\n");
+    pane_press("e");
+    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+        pane_type(text_of("\t%s", changes[i]));
+        SEE("level.txt*");
+        pane_press("u");
+        SEE_NO("level.txt*");
+        SEE("Editing the start");
+    }
     pane_quit();
 }
 

@@ -262,13 +262,14 @@ void remove_picked(struct app *app)
         app_say(app, TONE_PLAIN, "Deleted line %zu. Press u to undo.", line);
 }
 
+/* If lines come or go, the picked one's number may pass to another, so nothing stays picked. */
 static void change_version(struct app *app, bool onwards)
 {
     const struct handle *picked = app->editor.picked;
     size_t line = picked ? picked->origin.line : 0, point = picked ? picked->point : 0;
-    size_t bodies = phys2d_body_count(app_world(app));
+    size_t lines = line_count(document_text(&app->document));
     if (document_undo(&app->document, onwards))
-        editor_refresh(app, phys2d_body_count(app_world(app)) == bodies ? line : 0, point);
+        editor_refresh(app, line_count(document_text(&app->document)) == lines ? line : 0, point);
     else
         app_say(app, TONE_PLAIN, "There is nothing to %s.", onwards ? "redo" : "undo");
 }

@@ -38,6 +38,7 @@ static void set_level(struct document *document, phys2d_level *level)
     phys2d_level_destroy(document->level);
     document->level = level;
     document->revision++;
+    document->is_interim = false;
 }
 
 void untitled_path(char path[PATH_SIZE])
@@ -137,7 +138,7 @@ bool document_change(struct document *document, phys2d_text text, bool merge,
         phys2d_level_destroy(level);
         return false;
     }
-    add_version(document, version, merge);
+    add_version(document, version, merge || document->is_interim);
     set_level(document, level);
     return true;
 }

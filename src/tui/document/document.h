@@ -15,6 +15,7 @@ struct document {
     uint64_t revision;   /* counts the changes of `level` */
     phys2d_text versions[MAX_VERSIONS + 1];
     size_t version_count, current;
+    bool is_interim; /* the current version only prepares for a change, which will take its place */
     phys2d_text saved;     /* what the file held when it was last read or written */
     struct stamp seen;     /* the file when it was last read */
     struct stamp settling; /* the file at the last poll: a writer may still be at it */

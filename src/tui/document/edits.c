@@ -264,6 +264,7 @@ bool edit_unpack_map(struct document *document, phys2d_origin map, struct proble
     if (draft_end(&draft) && printed)
         text = with_map_replaced(document_text(document), map, draft.words);
     bool unpacked = text.bytes && document_change(document, text, false, problem);
+    document->is_interim = unpacked;
     text_drop(&text);
     free(draft.words);
     return unpacked;

@@ -26,7 +26,8 @@ bool edit_add(struct document *document, const char *statement, struct problem *
 bool edit_amend_and_add(struct document *document, size_t line, const char *options,
                         const char *statement, struct problem *problem);
 
-/* Writes a map out as one statement for each of its bodies, so that they can be edited. */
+/* Writes a map out as one statement for each of its bodies, so that they can be edited. One undo
+ * takes back both this and the next change. */
 bool edit_unpack_map(struct document *document, phys2d_origin map, struct problem *problem);
 
 #endif
