@@ -214,6 +214,19 @@ TEST(naming_a_body_is_refused_if_that_would_hand_its_link_to_the_next)
     pane_quit();
 }
 
+TEST(a_refused_change_quotes_the_other_line_that_stands_in_its_way)
+{
+    pane_play("", "world 16 9\nball 2 2 name=cue\nball 5 2\nball 8 2\n"
+                  "on press z do kick cue 0 6\nselect ball1\n");
+    pane_resize(300, 24);
+    pane_type("e\t\rname=white\r");
+    SEE("line 5 still says \"on press z do kick cue 0 6\"");
+    pane_type("\003\t\rname=red\r");
+    SEE("line 6 still says \"select ball1\"");
+    pane_press("C-c");
+    pane_quit();
+}
+
 TEST(a_map_is_written_out_when_one_of_its_bodies_is_edited)
 {
     pane_play("", "default ball mass=3\nmap\n+------+\n|o  @  |\n+------+\nend\n# last\n");

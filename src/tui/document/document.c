@@ -133,7 +133,11 @@ bool document_change(struct document *document, phys2d_text text, bool merge,
     if (same_text(text, document_text(document)))
         return true;
     phys2d_level *level = read_level(text, problem);
-    phys2d_text version = level ? text_copy(text) : (phys2d_text){0};
+    if (!level) {
+        problem_quote(problem, document_text(document), text);
+        return false;
+    }
+    phys2d_text version = text_copy(text);
     if (!version.bytes) {
         phys2d_level_destroy(level);
         return false;

@@ -237,5 +237,7 @@ bool names_hold(const struct document *document, phys2d_text text, struct proble
     for (struct line_walk walk = lines_of(text); hold && walk_on(&walk);)
         hold = line_holds(document->level, after, walk, problem);
     phys2d_level_destroy(after);
+    if (!hold)
+        problem_quote(problem, document_text(document), text);
     return hold;
 }

@@ -2,6 +2,9 @@
 
 #include "cli/levels.h"
 #include "files.h"
+#include "statements.h"
+
+#include <string.h>
 
 void problem_clear(struct problem *problem)
 {
@@ -18,6 +21,15 @@ void problem_record(void *context, const phys2d_error *error)
     }
     if (problem->count < PHYS2D_MAX_ERRORS)
         problem->lines[problem->count++] = error->line;
+}
+
+void problem_quote(struct problem *problem, phys2d_text before, phys2d_text after)
+{
+    char was[MESSAGE_SIZE], is[MESSAGE_SIZE];
+    size_t line = problem->lines[0];
+    if (statement_on(before, line, was, sizeof was) && statement_on(after, line, is, sizeof is) &&
+        *is && strcmp(was, is) == 0)
+        append(problem->message, MESSAGE_SIZE, "; line %zu still says \"%s\"", line, is);
 }
 
 void problem_describe(const struct problem *problem, const char *path, char text[MESSAGE_SIZE])
