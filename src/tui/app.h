@@ -108,6 +108,7 @@ typedef void command(struct app *app);
 struct dialog {
     prompt_action *accept; /* NULL unless a prompt is open */
     const char *label;
+    bool takes_lines; /* a pasted line end is kept, and does not become a space */
     char guide[MESSAGE_SIZE], complaint[MESSAGE_SIZE];
     struct line_editor line_editor;
     size_t line;     /* of the statement being changed */

@@ -159,10 +159,24 @@ TEST(an_abandoned_line_can_be_called_back)
 TEST(pasted_text_is_never_taken_for_keys)
 {
     pane_play("", TABLE);
-    pane_type("e\033[200~segment 1 2 30 40\nname=q\033[201~");
-    SEE("Add: segment 1 2 30 40 name=q");
+    pane_type("e\t\r\033[200~color=red\nname=q\n\033[201~");
+    SEE("name=cue color=red name=q");
     pane_press("Enter");
-    SEE("q x=1.00");
+    SEE("q x=80.00");
+    pane_quit();
+}
+
+TEST(pasted_lines_are_added_as_one_change)
+{
+    pane_play("", "world 9 9\n");
+    pane_type("e\033[200~link a b\nworld 16 9\nmap\n -\n\n- .\nend\nball 2 4 name=a\n"
+              "ball 5 4 name=b\n\033[201~\r");
+    SEE("b x=5.00");
+    CHECK_TEXT(saved_level(), "world 16 9\nlink a b\nmap\n -\n \n- .\nend\nball 2 4 name=a\n"
+                              "ball 5 4 name=b\n");
+    pane_press("u");
+    SEE("level.txt*");
+    CHECK_TEXT(saved_level(), "world 9 9\n");
     pane_quit();
 }
 

@@ -11,6 +11,7 @@ void prompt_open(struct app *app, const char *label, const char *guide, const ch
     dialog->label = label;
     format(dialog->guide, sizeof dialog->guide, "%s", guide);
     dialog->accept = accept;
+    dialog->takes_lines = false;
     dialog->complaint[0] = '\0';
     line_editor_begin(&dialog->line_editor, text);
 }
@@ -50,7 +51,8 @@ void prompt_accept(struct app *app)
 
 void prompt_type(struct app *app)
 {
-    if (!line_editor_insert(&app->dialog.line_editor, (uint32_t)app->event.key))
+    int key = app->event.key == PASTED_LINE_END && !app->dialog.takes_lines ? ' ' : app->event.key;
+    if (!line_editor_insert(&app->dialog.line_editor, (uint32_t)key))
         prompt_refuse(app, "The line is full. A longer one can be written in the level's file.");
 }
 

@@ -186,14 +186,33 @@ bool edit_restate(struct document *document, size_t line, const char *typed,
     return amend(document, line, typed, problem);
 }
 
-bool edit_add(struct document *document, const char *statement, struct problem *problem)
+/* The line of the statement that this one replaces, since a level has only one; or 0. */
+static size_t line_to_replace(phys2d_text text, const char *statement)
 {
     static const char *const once[] = {"title", "world", "select"};
-    size_t line = 0;
     for (size_t i = 0; i < COUNT(once); i++)
         if (statement_is(statement, once[i]))
-            line = statement_find(document_text(document), once[i]);
-    return replace(document, line, statement, problem);
+            return statement_find(text, once[i]);
+    return 0;
+}
+
+/* An empty line goes in as a space, since the library adds no empty one and a map counts them. */
+bool edit_add(struct document *document, const char *lines, struct problem *problem)
+{
+    phys2d_text text = {0};
+    phys2d_status made = PHYS2D_OK;
+    for (struct line_walk walk = lines_of((phys2d_text){lines, strlen(lines)});
+         made == PHYS2D_OK && walk_on(&walk);) {
+        phys2d_text before = text.bytes ? text : document_text(document), after = {0};
+        char *line = strndup(walk.start, strcspn(walk.start, "\n"));
+        made = line ? phys2d_text_replace(before, line_to_replace(before, line), *line ? line : " ",
+                                          &after)
+                    : PHYS2D_ERR_MEMORY;
+        free(line);
+        phys2d_text_free(&text);
+        text = after;
+    }
+    return commit(document, made, &text, problem);
 }
 
 bool edit_amend_and_add(struct document *document, size_t line, const char *options,

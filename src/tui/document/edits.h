@@ -19,8 +19,9 @@ bool edit_copy(struct document *document, const struct handle *handle, phys2d_ve
 bool edit_restate(struct document *document, size_t line, const char *typed,
                   struct problem *problem);
 
-/* Adds a statement at the end, or in place of the one of its kind if a level has only one. */
-bool edit_add(struct document *document, const char *statement, struct problem *problem);
+/* Adds one line or several, as one change: each at the end, or in place of the statement of its
+ * kind if a level has only one. */
+bool edit_add(struct document *document, const char *lines, struct problem *problem);
 
 /* Gives a line's statement some options and adds another at the end, as one change. */
 bool edit_amend_and_add(struct document *document, size_t line, const char *options,

@@ -95,14 +95,14 @@ static void consume(struct input *input, size_t used, const struct event *event)
     input->escape_is_key = false;
 }
 
-/* Pasted text is only ever text: its line ends and tabs become spaces. */
+/* Pasted text is only ever text: its tabs and other controls become spaces. */
 static void follow_paste(struct input *input, struct event *event)
 {
     if (event->key == INPUT_PASTE || event->key == INPUT_PASTE_END || event->key == CONTROL('C'))
         input->pasting = event->key == INPUT_PASTE;
     event->pasted = input->pasting && event->key < INPUT_UNKNOWN;
     if (event->pasted && event->key < ' ')
-        event->key = ' ';
+        event->key = event->key == INPUT_ENTER ? PASTED_LINE_END : ' ';
 }
 
 bool input_next(struct input *input, struct event *event)
