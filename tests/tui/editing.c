@@ -40,6 +40,16 @@ TEST(dragging_an_end_shows_at_once_whether_and_where_segments_meet)
     pane_quit();
 }
 
+TEST(a_touch_is_marked_in_place_of_the_handle_there_until_that_is_picked)
+{
+    pane_play("", "world 16 9\nsegment 2 2 8 2\nsegment 5 2 5 6\n");
+    pane_press("e");
+    AWAIT(pane_count("◆") == 3 && pane_count("T") - pane_count("Tab") == 1);
+    pane_press("Tab Tab Tab");
+    AWAIT(pane_count("◆") == 4);
+    pane_quit();
+}
+
 TEST(the_shipped_crossing_can_be_pulled_apart_with_the_keyboard_alone_in_ascii)
 {
     pane_play("--glyphs ascii", read_file("levels/crossing.txt"));

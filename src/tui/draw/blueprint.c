@@ -47,24 +47,14 @@ static void draw_meetings(const struct app *app, phys2d_canvas *canvas, phys2d_m
     }
 }
 
-/* A handle on a meeting takes on the mark's ink, since it hides the mark. */
-static void draw_handle(const struct app *app, phys2d_canvas *canvas, const struct handle *handle)
+static void draw_handle(const struct app *app, phys2d_canvas *canvas, const struct handle *handle,
+                        unsigned ink)
 {
-    phys2d_vec place = phys2d_view_to_canvas(canvas, handle->at);
-    phys2d_cell under = PHYS2D_INIT(phys2d_cell);
-    bool is_hinge =
-        handle->kind == HANDLE_LINK && body_of(app_world(app), handle->body).kind == PHYS2D_HINGE;
-    if ((handle->kind != HANDLE_END && !is_hinge) || !is_in_view(canvas, handle->at) ||
-        phys2d_canvas_cell(canvas, (int)place.x, (int)place.y, &under) != PHYS2D_OK)
-        return;
-    unsigned ink = under.emphasis & PHYS2D_BOLD ? (unsigned)under.color | PHYS2D_BOLD : 0;
-    if (handle == app->editor.picked)
-        ink = PHYS2D_YELLOW | PHYS2D_BOLD | PHYS2D_REVERSE;
-    draw_character(canvas, handle->at,
-                   is_hinge                           ? "+"
-                   : app->page.glyphs == PHYS2D_ASCII ? "%"
-                                                      : "◆",
-                   ink);
+    if (handle->kind == HANDLE_END)
+        draw_character(canvas, handle->at, app->page.glyphs == PHYS2D_ASCII ? "%" : "◆", ink);
+    else if (handle->kind == HANDLE_LINK &&
+             body_of(app_world(app), handle->body).kind == PHYS2D_HINGE)
+        draw_character(canvas, handle->at, "+", ink);
 }
 
 static void draw_tool(const struct app *app, phys2d_canvas *canvas)
@@ -87,6 +77,7 @@ static void draw_hidden(const struct app *app, phys2d_canvas *canvas)
                 picked && same_body(picked->body, id) ? PHYS2D_YELLOW : PHYS2D_GREY | PHYS2D_DIM);
 }
 
+/* Segments touch only at an end, so the marks cover the handles, all but the picked one. */
 void draw_editor(struct app *app, phys2d_canvas *canvas)
 {
     const struct editor *editor = &app->editor;
@@ -98,11 +89,11 @@ void draw_editor(struct app *app, phys2d_canvas *canvas)
     draw_tool(app, canvas);
     if (!editor->picked)
         draw_character(canvas, editor->cursor, "+", PHYS2D_BOLD);
+    for (size_t i = 0; i < editor->handle_set.handle_count; i++)
+        draw_handle(app, canvas, &editor->handle_set.handles[i], 0);
     draw_meetings(app, canvas, PHYS2D_TOUCH, "T");
     draw_meetings(app, canvas, PHYS2D_OVERLAP, "=");
     draw_meetings(app, canvas, PHYS2D_CROSS, "X");
-    for (size_t i = 0; i < editor->handle_set.handle_count; i++)
-        draw_handle(app, canvas, &editor->handle_set.handles[i]);
     if (editor->picked)
-        draw_handle(app, canvas, editor->picked);
+        draw_handle(app, canvas, editor->picked, PHYS2D_YELLOW | PHYS2D_BOLD | PHYS2D_REVERSE);
 }
