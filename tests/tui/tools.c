@@ -301,3 +301,14 @@ TEST(whatever_is_added_is_picked_though_the_level_has_joints)
     SEE("line 14: segment");
     pane_quit();
 }
+
+TEST(the_rules_of_a_group_go_only_with_its_last_member)
+{
+    pane_play("", SHEET "ball 10 9 name=peg.0\nball 20 9 name=peg.1\non hit peg do say Ouch\n");
+    pane_press("e Tab x");
+    CHECK_TEXT(saved_level(), SHEET "ball 20 9 name=peg.1\non hit peg do say Ouch\n");
+    pane_press("Tab x");
+    SEE("1 more");
+    CHECK_TEXT(saved_level(), SHEET);
+    pane_quit();
+}

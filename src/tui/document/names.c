@@ -85,7 +85,8 @@ static int name_count(const char *words)
     return 0;
 }
 
-/* The nth body, from 0, that a statement names, or the zero id. Those of an event come last. */
+/* The nth body, from 0, that a statement names, or the zero id. Those of an event come last. A
+ * group whose members have a line each outlasts any one of them, and so stands for none. */
 static phys2d_id mention(const phys2d_level *level, const char *statement, int nth)
 {
     bool in_event = nth >= 2;
@@ -96,7 +97,8 @@ static phys2d_id mention(const phys2d_level *level, const char *statement, int n
         return NO_BODY;
     char word[MESSAGE_SIZE];
     take_word(skip_words(words, 1 + nth % 2), word, sizeof word);
-    return first_named(level, word);
+    phys2d_id id = first_named(level, word);
+    return origin_of(level, id).alone ? phys2d_body_find(phys2d_level_world(level), word) : id;
 }
 
 static bool names_what_goes(const struct plan *plan, const char *statement)
