@@ -312,3 +312,13 @@ TEST(the_rules_of_a_group_go_only_with_its_last_member)
     CHECK_TEXT(saved_level(), SHEET);
     pane_quit();
 }
+
+TEST(a_copy_stays_in_its_group_and_has_round_numbers)
+{
+    pane_play("", "world 2.54 1.27\nball 0.1 0.2 radius=0.075 name=peg.1\n"
+                  "grid 1 1 2 1 radius=0.05 name=peg.top\n");
+    pane_press("e Tab c Tab c");
+    CHECK_CONTAINS(saved_level(), "\nball 0.3 0.2 radius=0.075 name=peg.1-2\n");
+    CHECK_CONTAINS(own_file("level.txt"), " name=peg.top-2\n");
+    pane_quit();
+}

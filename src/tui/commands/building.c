@@ -149,14 +149,15 @@ void copy_picked(struct app *app)
     struct problem problem;
     if (handle.kind == HANDLE_LINK) {
         app_say(app, TONE_PLAIN, "A link or joint is not copied. Copy its bodies, and join those.");
-    } else if (!edit_copy(&app->document, &handle,
-                          plus(handle.at, vec(copy_offset(app, handle.origin.line), 0)),
-                          &problem)) {
-        editor_complain(app, &problem);
-    } else {
-        editor_refresh(app, handle.origin.line + 1, handle.point);
-        app->editor.moves_whole = true;
+        return;
     }
+    struct shift aside = {.to = vec(copy_offset(app, handle.origin.line), 0)};
+    if (!edit_copy(&app->document, &handle, shifted(handle.at, aside), &problem)) {
+        editor_complain(app, &problem);
+        return;
+    }
+    editor_refresh(app, handle.origin.line + 1, handle.point);
+    app->editor.moves_whole = true;
 }
 
 static bool refuse(struct app *app, const struct problem *problem)

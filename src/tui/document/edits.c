@@ -115,11 +115,22 @@ bool edit_move(struct document *document, const struct handle *handle, phys2d_ve
     return moved;
 }
 
-/* "bat-2" for "bat", "bat-3" for "bat-2", and "rope1-2" for the knot "rope1.0". */
-static void print_fresh_name(FILE *out, const phys2d_level *level, const char *original)
+/* How much of a body's name is its statement's: "rope1" of the knot "rope1.0". */
+static size_t own_name_size(const char *name, bool alone)
 {
+    size_t size = strlen(name);
+    for (size_t i = size; !alone && strchr(".0123456789", name[i - 1]); i--)
+        if (name[i - 1] == '.')
+            size = i - 1;
+    return size;
+}
+
+/* "bat-2" for "bat", "bat-3" for "bat-2", and "peg.1-2", in the same group, for "peg.1". */
+static void print_fresh_name(FILE *out, const phys2d_level *level, const struct handle *handle)
+{
+    const char *original = body_of(phys2d_level_world(level), handle->body).name;
     char name[MESSAGE_SIZE];
-    size_t stem = strcspn(original, "."), end = stem;
+    size_t stem = own_name_size(original, handle->origin.alone), end = stem;
     while (original[end - 1] >= '0' && original[end - 1] <= '9')
         end--;
     if (end < stem && original[end - 1] == '-')
@@ -156,7 +167,7 @@ bool edit_copy(struct document *document, const struct handle *handle, phys2d_ve
     size_t line = handle->origin.line;
     if (phys2d_text_statement(document_text(document), line, &statement) == PHYS2D_OK) {
         print_move(draft.out, world, statement.bytes, handle, to, true);
-        print_fresh_name(draft.out, document->level, body_of(world, handle->body).name);
+        print_fresh_name(draft.out, document->level, handle);
         repeated = with_repeat(document_text(document), line, statement.bytes);
     }
     phys2d_text text = {0};
