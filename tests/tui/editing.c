@@ -198,6 +198,14 @@ TEST(the_world_and_the_title_can_be_changed)
     pane_quit();
 }
 
+TEST(a_statement_that_a_level_has_only_once_is_replaced)
+{
+    pane_play("", "world 16 9\nview follow\nnext golf\n");
+    pane_type("e:view width=10\r:next maze\r");
+    CHECK_TEXT(saved_level(), "world 16 9\nview width=10\nnext maze\n");
+    pane_quit();
+}
+
 TEST(deleting_a_ball_takes_the_lines_that_need_it)
 {
     pane_play("", "world 16 9\nball 3 4 name=a\nball 6 4 name=b\nlink a b\nselect a\n"

@@ -200,7 +200,7 @@ bool edit_restate(struct document *document, size_t line, const char *typed,
 /* The line of the statement that this one replaces, since a level has only one; or 0. */
 static size_t line_to_replace(phys2d_text text, const char *statement)
 {
-    static const char *const once[] = {"title", "world", "select"};
+    static const char *const once[] = {"title", "world", "select", "view", "next"};
     for (size_t i = 0; i < COUNT(once); i++)
         if (statement_is(statement, once[i]))
             return statement_find(text, once[i]);
