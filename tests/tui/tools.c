@@ -322,3 +322,17 @@ TEST(a_copy_stays_in_its_group_and_has_round_numbers)
     CHECK_CONTAINS(own_file("level.txt"), " name=peg.top-2\n");
     pane_quit();
 }
+
+TEST(the_view_follows_to_what_is_added_or_copied_outside_it)
+{
+    pane_play("", "world 400 20\nview width=20\n");
+    pane_type("e:segment 300 10 300 12\r");
+    SEE("line 3: segment");
+    AWAIT(pane_count("◆") == 2);
+    pane_type(":segment 50 10 90 10\r");
+    SEE("line 4: segment");
+    pane_press("Tab c");
+    SEE("line 5: segment");
+    AWAIT(pane_count("◆") == 1);
+    pane_quit();
+}

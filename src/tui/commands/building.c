@@ -34,10 +34,12 @@ static const char group_guide[] = "Add or change options, as phys2d-level(5) lis
 static const char world_guide[] = "Width, height and options: gravity=0,-9.81 floor=0.5 drag=0 "
                                   "bounce=1 friction=1 walls=off rate=60";
 
-/* It picks what the new last line lays, or after a rule or the like what was picked before. */
+/* It picks what the new last line lays, or after a rule or the like what was picked before. The
+ * view follows, but not while a stroke or a segment is being laid with the mouse. */
 static bool add(struct app *app, const char *statement, size_t point, struct problem *problem)
 {
     size_t lines = line_count(document_text(&app->document));
+    bool uses_mouse = app->event.key >= INPUT_PRESS || (app->editor.was_clicked && point > 0);
     struct handle before = app->editor.picked ? *app->editor.picked : (struct handle){0};
     if (!edit_add(&app->document, statement, problem))
         return false;
@@ -45,6 +47,8 @@ static bool add(struct app *app, const char *statement, size_t point, struct pro
     editor_refresh(app, last > lines ? last : 0, point);
     if (!app->editor.picked)
         editor_refresh(app, before.origin.line, before.point);
+    else if (!uses_mouse)
+        editor_show_cursor(app);
     return true;
 }
 
@@ -157,6 +161,7 @@ void copy_picked(struct app *app)
         return;
     }
     editor_refresh(app, handle.origin.line + 1, handle.point);
+    editor_show_cursor(app);
     app->editor.moves_whole = true;
 }
 

@@ -73,6 +73,9 @@ command toggle_whole, toggle_snap, editor_press, editor_drag, editor_release, en
 /* Call after the document may have changed. It picks a point of the statement on a line, if any. */
 void editor_refresh(struct app *app, size_t line, size_t point);
 
+/* Pans just far enough to show the cursor, which follows what is picked. */
+void editor_show_cursor(struct app *app);
+
 /* Makes the picked body a statement of its own, if a map drew it. False, after saying why, if
  * nothing is picked or that fails. */
 bool editor_isolate_picked(struct app *app);

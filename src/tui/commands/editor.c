@@ -71,8 +71,9 @@ void editor_escape(struct app *app)
         editor_leave(app);
 }
 
-static void bring_into_view(struct app *app, phys2d_vec point)
+void editor_show_cursor(struct app *app)
 {
+    phys2d_vec point = app->editor.cursor;
     const phys2d_canvas *canvas = app_canvas(app);
     if (!canvas || is_in_view(canvas, point))
         return;
@@ -95,7 +96,7 @@ static void pick_along(struct app *app, bool backwards)
         index = ((size_t)(app->editor.picked - handle_set->handles) + (backwards ? count - 1 : 1)) %
                 count;
     pick(app, &handle_set->handles[index]);
-    bring_into_view(app, app->editor.cursor);
+    editor_show_cursor(app);
 }
 
 void pick_next(struct app *app)
@@ -181,7 +182,7 @@ void move_picked(struct app *app)
     else
         editor->cursor = to;
     editor->was_clicked = false;
-    bring_into_view(app, editor->cursor);
+    editor_show_cursor(app);
 }
 
 void toggle_whole(struct app *app)
