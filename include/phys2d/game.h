@@ -18,7 +18,7 @@ extern "C" {
 typedef struct phys2d_key {
     size_t struct_size;
     const char *name;   /* a small letter, a digit, "left", "right", "up", "down" or "enter" */
-    const char *action; /* of the key's first rule, as a hint */
+    const char *action; /* as a hint: of its first rule for a press, or else for a release */
     int64_t held;       /* 1 from a press until a release */
 } phys2d_key;
 

@@ -42,6 +42,14 @@ TEST(a_levels_key_comes_before_the_programs_and_is_in_the_hints_and_the_help)
     pane_quit();
 }
 
+TEST(the_help_shows_what_a_press_does_though_the_rule_for_the_release_comes_first)
+{
+    pane_play("", "world 16 9\non release z do say Dropped\non press z do say Raised\n");
+    pane_press("?");
+    SEE("say Raised");
+    pane_quit();
+}
+
 TEST(no_letter_steers_in_the_direction_of_an_arrow_that_the_level_takes)
 {
     pane_play("--paused", "world 16 9\nball 2 2 name=a\ncounter n\non press up do count n 1\n");

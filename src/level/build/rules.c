@@ -121,10 +121,16 @@ static bool note_key(struct p2_script *script, const struct p2_rule *rule)
 {
     if (rule->trigger != P2_ON_PRESS && rule->trigger != P2_ON_RELEASE)
         return true;
-    for (size_t i = 0; i < script->key_rules.count; i++)
-        if (script->rules.at[script->key_rules.at[i]].source == rule->source)
-            return true;
-    return P2_PUSH(script->key_rules, (uint32_t)script->rules.count - 1);
+    uint32_t index = (uint32_t)script->rules.count - 1;
+    for (size_t i = 0; i < script->key_rules.count; i++) {
+        const struct p2_rule *noted = &script->rules.at[script->key_rules.at[i]];
+        if (noted->source != rule->source)
+            continue;
+        if (noted->trigger == P2_ON_RELEASE && rule->trigger == P2_ON_PRESS)
+            script->key_rules.at[i] = index;
+        return true;
+    }
+    return P2_PUSH(script->key_rules, index);
 }
 
 void p2_build_rule(struct p2_reader *reader)

@@ -14,7 +14,7 @@ struct help_entry {
     const char *label, *help;
 };
 
-/* The level's own keys, with the action of each one's first rule. Returns how many. */
+/* The level's own keys, each with the action that hints at its use. Returns how many. */
 static int list_level_keys(const struct app *app, unsigned situation, struct help_entry *entries)
 {
     phys2d_key key = PHYS2D_INIT(phys2d_key);
