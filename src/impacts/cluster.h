@@ -34,10 +34,9 @@ struct p2_row {
     uint32_t meeting; /* P2_NONE for a link or joint */
     uint32_t joint;   /* the slot of that link or joint */
     bool pushes_only; /* of such a row: it is a limit, or a slack link */
-    bool is_motor;    /* of such a row: it gives a motor its set speed */
+    bool is_motor;    /* of such a row: it keeps a motor at its speed */
     double capacity;  /* N s or N m s: the most that its joint or motor can take, or else 0 */
-    double carried;   /* of a joint's row: the rate that a motor outline gives it, less any that it
-                         should have */
+    double carried;   /* of a joint's row: the rate that a motor outline gives it */
     struct p2_point point;
 };
 

@@ -88,7 +88,7 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     row.is_motor =
         free && p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, true}, unspent);
     row.capacity = row.is_motor ? unspent : row.capacity;
-    row.carried = row.is_motor ? (at_min ? -drive->speed : drive->speed) : 0;
+
     row.pushes_only = at_min != at_max && !row.is_motor;
     if (at_min || at_max || row.is_motor)
         add_row(cluster, row, first, free, at_min ? 1 : -1, ends);

@@ -103,12 +103,13 @@ static void limit_energy(struct p2_loop *loop)
             p2_cluster_scale(cluster, row, scale);
 }
 
-/* Impulses that ignored how fast a link or joint already stretches could do work on it. */
+/* Impulses that ignored how fast a link or joint already stretches could do work on it. A motor
+ * just keeps the speed that it has, since a stop or a load may hold it back. */
 static void measure_links(struct p2_loop *loop)
 {
     const struct p2_cluster_member *members = loop->cluster.members.at;
     EACH_ROW (&loop->cluster) {
-        if (row->meeting != P2_NONE)
+        if (row->meeting != P2_NONE || row->is_motor)
             continue;
         row->normal.speed -= row->carried;
         for (size_t i = 0; i < 2; i++) {
