@@ -125,7 +125,7 @@ typedef struct phys2d_body {
 } phys2d_body;
 
 /* How a body moves now. A link reports its midpoint, heading and tension. A joint reports its
- * anchor on a, the angle and spin of a against b, and as its tension the size of its mean force. */
+ * anchor on a, the angle and spin of a against b, and as its tension the mean size of its force. */
 typedef struct phys2d_motion {
     size_t struct_size;
     phys2d_vec position; /* m, of the centre of mass */

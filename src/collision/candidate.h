@@ -115,8 +115,8 @@ P2_INLINE double rate_squared_for(const struct p2_bodies *bodies, const struct c
     return p2_max(load / P2_LOAD_SQUEEZE, impact) / size;
 }
 
-/* The solver pushes an overlap out only as fast as its load can stop it again, so an overlap that
- * bears little is left to depenetration. So is one that was laid, which must give no speed,
+/* The solver pushes an overlap out only as fast as gravity and its load can stop it again, so one
+ * that lacks either is left to depenetration. So is one that was laid, which must give no speed,
  * unless it is in a pile, whose weight would renew it for ever. A joint may hold a body where it
  * was laid on something fixed, and the push would then grow until it jams. */
 static inline void note_overlap(struct p2_contacts_part *part, struct p2_shape_pair shapes,
@@ -129,7 +129,8 @@ static inline void note_overlap(struct p2_contacts_part *part, struct p2_shape_p
     const struct p2_range joints = p2_joints_of(part->shapes->bodies, body);
     const bool mounted = (shapes.b & P2_STATIC) && joints.first < joints.end,
                laid = (flags & P2_SPAWNED) && (mounted || !(flags & P2_IN_PILE));
-    if (slight || laid || overlap > P2_LOADED_OVERLAP * size)
+
+    if (slight || laid || overlap > p2_deepest_pushed(part->shapes->bodies) * size)
         part->failed |= !P2_PUSH(part->overlaps, shapes);
     else if (overlap > P2_SLEEP_OVERLAP * size)
         part->failed |= !P2_PUSH(part->squeezed, body);

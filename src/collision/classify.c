@@ -119,7 +119,8 @@ static bool is_lasting(const struct p2_shapes *shapes, const struct p2_proximity
 {
     const struct p2_bodies *bodies = shapes->bodies;
     const struct p2_pair *pair = &proximity->pair;
-    if (p2_is_promised(&candidate->load))
+    if (p2_is_promised(&candidate->load) &&
+        fabs(candidate->closing) <= load_acceleration(candidate) * bodies->dt)
         return true;
     bool loaded = p2_is_loaded(&candidate->load);
     double pressure, threshold = threshold_of(bodies, proximity, candidate, &pressure);
@@ -280,9 +281,10 @@ bool p2_promise_contact(struct p2_contacts *contacts, const struct p2_pair *pair
 {
     const struct p2_load old = load_of(contacts->broad->shapes, pair);
     const double second = kind_of(contacts->broad->shapes, pair) >= P2_HULL_CONTACT ? force / 2 : 0;
-    return P2_PUSH(contacts->promised, (struct p2_load){.owner = old.owner,
-                                                        .partner = old.partner,
-                                                        .features = old.features,
-                                                        .gap = INFINITY,
-                                                        .mean_normal = {(float)(force - second), (float)second}});
+    return P2_PUSH(contacts->promised,
+                   (struct p2_load){.owner = old.owner,
+                                    .partner = old.partner,
+                                    .features = old.features,
+                                    .gap = INFINITY,
+                                    .mean_normal = {(float)(force - second), (float)second}});
 }

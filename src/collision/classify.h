@@ -10,8 +10,8 @@ void p2_classify(struct p2_contacts_part *part, const struct p2_proximity *proxi
 /* Judges what p2_classify has put off. Call it after the last pair. */
 void p2_classify_track(struct p2_contacts_part *part);
 
-/* Makes a pair that is no contact one in the next tick, if it is still near, with a mean load of
- * that many N. False if out of memory. */
+/* Makes a pair that is no contact one in the next tick, if it is still near and slow, with a mean
+ * load of that many N. False if out of memory. */
 bool p2_promise_contact(struct p2_contacts *contacts, const struct p2_pair *pair, double force);
 
 #endif

@@ -102,6 +102,12 @@ struct p2_contacts {
     P2_DECLARE_ARRAYS(P2_CONTACTS_ARRAYS)
 };
 
+/* Sizes: the deepest overlap that a loaded contact is left to push out by itself. */
+static inline double p2_deepest_pushed(const struct p2_bodies *bodies)
+{
+    return vec_is_zero(bodies->gravity) ? P2_SLEEP_OVERLAP : P2_LOADED_OVERLAP;
+}
+
 /* Judges every pair but the free ones, and gives each contact the load that it last bore. False if
  * out of memory. */
 bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase *broad);

@@ -360,8 +360,8 @@ static void add_contacts(struct p2_pile_run *run, const struct pile_pairs *pairs
 
     const float stopped = (float)(P2_PUSH_STOPPING_TIME / P2_PUSH_RATE * P2_LOAD_SQUEEZE *
                                   bodies->dt * bodies->dt),
-                deepest =
-                    (float)(bodies->world->settings.sleep ? P2_SLEEP_OVERLAP : P2_LOADED_OVERLAP),
+                deepest = (float)(bodies->world->settings.sleep ? P2_SLEEP_OVERLAP
+                                                                : p2_deepest_pushed(bodies)),
                 per_turn = (float)(1 / (P2_SUBSTEP_TURN * bodies->dt));
     const int32_t first_convex = (int32_t)bodies->first_outline;
     uint32_t last_word;

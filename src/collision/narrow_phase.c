@@ -149,7 +149,6 @@ struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p
                                   const struct p2_point *point, double time)
 {
     struct p2_approach approach = {.noise = 10 * P2_SPEED_NOISE, .slip = point->belt};
-
     double turning = 0;
     for (size_t i = 0; i < 3; i++) {
         uint32_t body = pair->bodies[i];
@@ -172,10 +171,8 @@ struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p
                                    real.spin * vec_dot(point->arms[i], point->normal));
         approach.pressing -= weight * vec_dot(acceleration, point->normal);
         approach.noise += p2_speed_noise(velocity);
-
         turning = i == 1 && !ball ? real.spin : turning;
     }
-
     approach.pressing -= (2 * turning + point->curvature * approach.sliding) * approach.sliding;
     return approach;
 }

@@ -189,14 +189,15 @@ filter_pivoted(const struct p2_shapes *shapes, struct p2_pair *pairs, vec pivot,
     return count;
 }
 
-/* Whether an outline that slides along an axis lies flush on the line of a fixed edge that runs
- * that way. It could never ease off that edge, and would jam. */
+/* Whether an outline that slides along an axis lies flush on the line of a thin, plain, fixed edge
+ * that runs that way. It could never ease off that edge, and would jam. */
 static bool slides_flush(const struct p2_shapes *shapes, const struct p2_pair *pair, vec axis)
 {
     const struct p2_obstacle *edge = p2_obstacle_of(shapes, pair->b);
     const vec along = vec_sub(edge->b, edge->a);
-    if (p2_is_ball(shapes->bodies, pair->bodies[0]) ||
-        fabs(vec_cross(axis, along)) > P2_SLOP * vec_length(along))
+    const double graze = P2_GRAZE * pair->size;
+    if (p2_is_ball(shapes->bodies, pair->bodies[0]) || pair->surface || edge->radius > graze ||
+        fabs(vec_cross(axis, along)) >= P2_SLOP * vec_length(along))
         return false;
     const struct p2_outline *outline = p2_outline_of(shapes->bodies, pair->bodies[0]);
     const vec *points = shapes->bodies->world->points.at + outline->first_point,
@@ -207,7 +208,6 @@ static bool slides_flush(const struct p2_shapes *shapes, const struct p2_pair *p
         const double height = vec_cross(laid_axis, vec_sub(points[i], origin));
         left = p2_max(left, height), right = p2_max(right, -height);
     }
-    const double graze = P2_GRAZE * pair->size;
     return fabs(p2_min(left, right)) < graze && p2_max(left, right) > graze;
 }
 

@@ -30,13 +30,15 @@ struct p2_row {
     vec direction; /* the normal */
     struct p2_axis normal, tangent;
     double bounce, friction;
+    double rebound;   /* m/s, that it would part at with no friction */
     double least;     /* of the normal impulse: -INFINITY for a link */
     uint32_t meeting; /* P2_NONE for a link or joint */
     uint32_t joint;   /* the slot of that link or joint */
     bool pushes_only; /* of such a row: it is a limit, or a slack link */
     bool is_motor;    /* of such a row: it keeps a motor at its speed */
     double capacity;  /* N s or N m s: the most that its joint or motor can take, or else 0 */
-    double carried;   /* of a joint's row: the rate that a motor outline gives it */
+    double carried;   /* of a joint's row: the rate that a motor outline gives it, less any that it
+                         should have */
     struct p2_point point;
 };
 

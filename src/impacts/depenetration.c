@@ -42,7 +42,10 @@ static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
         double excess = -manifold.points[i].gap - P2_DEPENETRATED * pair->size;
         if (!row)
             continue;
-        double travel = p2_min(p2_min(excess, P2_DEPENETRATION_RATE * (excess + pair->size / 4)),
+
+        /* Rows that push one way share their softness, and must still not open a gap. */
+        double travel = p2_min(p2_min(excess / (1 + P2_DEPENETRATION_SOFTNESS),
+                                      P2_DEPENETRATION_RATE * (excess + pair->size / 4)),
                                most_travel(bodies, pair, row));
         row->normal.speed = (1 + P2_DEPENETRATION_SOFTNESS) * travel / dt;
         row->normal.softness = P2_DEPENETRATION_SOFTNESS * row->normal.inverse_mass;

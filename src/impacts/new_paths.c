@@ -2,6 +2,7 @@
  * from closing, where they differ from the true velocities. The other cancels the acceleration that
  * presses on a point which did not bounce, so that it rests until the solver takes it. */
 #include "impacts/new_paths.h"
+#include "collision/classify.h"
 #include "collision/restitution.h"
 #include "impacts/impulses.h"
 #include "impacts/predict.h"
@@ -154,6 +155,19 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
     }
 }
 
+/* What presses a pair together may be another contact's friction or a joint, which the next tick's
+ * narrow phase knows nothing of. It would take the speed that this gives for a new impact. */
+static void promise_contacts(struct p2_loop *loop, const struct p2_meeting *meetings)
+{
+    EACH_ROW (&loop->cluster) {
+        if (row->meeting == P2_NONE || row->normal.impulse <= 0)
+            continue;
+        const struct p2_pair *pair = &meetings[row->meeting].pair;
+        if (!(p2_sides_of(loop->bodies, pair).either & (P2_IN_PILE | P2_KNOT)))
+            loop->failed |= !p2_promise_contact(loop->solver->contacts, pair, row->normal.impulse);
+    }
+}
+
 static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
     struct p2_bodies *bodies = loop->bodies;
@@ -168,6 +182,7 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
         if (row->meeting != P2_NONE)
             set_accelerations(loop, meetings, row);
     p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
+    promise_contacts(loop, meetings);
     if (bodies->world->has_surfaces)
         p2_keep_speed_on_curves(loop, meetings);
     if (together)

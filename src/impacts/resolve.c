@@ -1,5 +1,6 @@
 /* An impact follows Poisson's hypothesis: the impulses that would just stop every point are raised
- * by the restitution. Coulomb friction then acts on what slip is left. */
+ * by the restitution. Coulomb friction then acts on what slip is left, while the normal impulses
+ * change so as to keep those rebounds. */
 #include "impacts/resolve.h"
 #include "collision/restitution.h"
 #include "impacts/elimination.h"
@@ -76,9 +77,9 @@ static double added_work(const struct p2_loop *loop)
     return work;
 }
 
-/* Points of unlike restitution, or rows that have not converged, could together gain energy.
- * Scaling all impulses by s changes it by s (B s / 2 - A), which the scale keeps from being
- * positive. */
+/* Points of unlike restitution, friction that reverses a slip off the centre, or rows that have not
+ * converged could gain energy. Scaling all impulses by s changes it by s (B s / 2 - A), which the
+ * scale keeps from being positive. */
 static void limit_energy(struct p2_loop *loop)
 {
     struct p2_cluster *cluster = &loop->cluster;
@@ -98,18 +99,17 @@ static void limit_energy(struct p2_loop *loop)
     }
     double added = elastic ? 0 : p2_max(added_work(loop), 0);
     double scale = p2_max(2 * (work - added) / twice_energy, 0);
-    if (twice_energy > 0 && (cluster->rows.count > 1 || added > 0) && (scale < 1 || elastic))
+    if (twice_energy > 0 && (elastic ? cluster->rows.count > 1 : scale < 1))
         EACH_ROW (cluster)
             p2_cluster_scale(cluster, row, scale);
 }
 
-/* Impulses that ignored how fast a link or joint already stretches could do work on it. A motor
- * just keeps the speed that it has, since a stop or a load may hold it back. */
+/* Impulses that ignored how fast a link or joint already stretches could do work on it. */
 static void measure_links(struct p2_loop *loop)
 {
     const struct p2_cluster_member *members = loop->cluster.members.at;
     EACH_ROW (&loop->cluster) {
-        if (row->meeting != P2_NONE || row->is_motor)
+        if (row->meeting != P2_NONE)
             continue;
         row->normal.speed -= row->carried;
         for (size_t i = 0; i < 2; i++) {
@@ -141,9 +141,15 @@ static void find_impulses(struct p2_loop *loop)
         limit_energy(loop);
     if (most_friction == 0)
         return;
-    EACH_ROW (cluster)
-        row->least = row->meeting == P2_NONE ? row->least : row->normal.impulse;
+    EACH_ROW (cluster) {
+        row->rebound = row->meeting == P2_NONE || row->normal.impulse == 0
+                           ? 0
+                           : p2_max(-p2_speed_left(cluster, row, &row->normal, row->direction), 0);
+        row->normal.speed += row->rebound;
+    }
     solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
+    EACH_ROW (cluster)
+        row->normal.speed -= row->rebound;
     limit_energy(loop);
 }
 

@@ -27,8 +27,8 @@ static double lost_power(const struct p2_loop *loop, uint32_t slot)
 }
 
 /* A motor drives the bodies together again if the blow took under half of its impulse once the
- * motor had yielded. By reciprocity, the lost power over that impulse is the acceleration with which
- * it does so. As for any pair, a rebound that would be over within the tick is not made. */
+ * motor had yielded. By reciprocity, the lost power over that impulse is the acceleration with
+ * which it does so. As for any pair, a rebound that would be over within the tick is not made. */
 void p2_hand_over_stalls(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
     struct p2_cluster *cluster = &loop->cluster;
@@ -48,7 +48,8 @@ void p2_hand_over_stalls(struct p2_loop *loop, const struct p2_meeting *meetings
     EACH_ROW (cluster) {
         p2_cluster_scale(cluster, row, 1 / (1 + bounce));
         if (row->meeting != P2_NONE && row->normal.impulse > 0)
-            loop->failed |= !p2_promise_contact(loop->solver->contacts, &meetings[row->meeting].pair,
-                                                row->normal.impulse * pressure / closing);
+            loop->failed |=
+                !p2_promise_contact(loop->solver->contacts, &meetings[row->meeting].pair,
+                                    row->normal.impulse * pressure / closing);
     }
 }

@@ -1,6 +1,6 @@
 /* A motor that drives a body against a wall, or against a much heavier body, presses them together
- * with its whole force. But it answers an impact only in the next substep, so a run of impacts would
- * pass on a fraction of that force. Such a pair is handed to the solver instead. */
+ * with its whole force. But it answers an impact only in the next substep, so a run of impacts
+ * would pass on a fraction of that force. Such a pair is handed to the solver instead. */
 #ifndef P2_STALLS_H
 #define P2_STALLS_H
 

@@ -102,9 +102,8 @@ struct p2_joint_state {
     double turning; /* 1/(kg m): the most that a newton at an anchor turns its body, in rad/s² */
     float agility;  /* 1/(kg m²): the greatest inverse inertia of a body that it lets swing */
     bool swings[2]; /* whether its anchor moves as that body turns */
-    bool snapped;
-    bool looped; /* its mechanism has a closed loop */
-    bool limp;   /* its mechanism is a free tree of more than a few like bodies and plain hinges */
+    bool looped;    /* its mechanism has a closed loop */
+    bool limp; /* its mechanism is a free tree of more than a few like bodies and plain hinges */
     bool has_motor; /* of its own, or for one of its bodies */
     vec axis;       /* a plain hinge has none of the rest */
     double angle, length;

@@ -65,6 +65,17 @@ struct p2_braking p2_floor_braking(const struct p2_bodies *bodies, uint32_t body
     return (struct p2_braking){vec_is_zero(drive_of(bodies, body)) ? grip : 0, grip * angular};
 }
 
+/* Air acts at the centre of mass, and slows the spin as with_air does a speed. */
+double p2_air_braking_of_swing(const struct p2_bodies *bodies, uint32_t body)
+{
+    const struct p2_outline *outline = p2_outline_of(bodies, body);
+    const double arm = vec_length(vec_sub(outline->centre, outline->anchor)),
+                 spin = fabs(bodies->states.at[body].spin),
+                 rate = bodies->world->settings.drag * arm * arm * arm * outline->inverse_inertia *
+                        spin;
+    return rate * spin / (1 + rate * bodies->dt);
+}
+
 double p2_torque_spin_rate(const struct p2_bodies *bodies, uint32_t body)
 {
     if (!(p2_flags_of(bodies, body) & P2_FORCED))

@@ -42,4 +42,7 @@ vec p2_speed_capped(const struct p2_bodies *bodies, uint32_t body, vec velocity)
 /* Sets a body flying freely from `time` on, and notes until when that path holds. */
 void p2_launch(struct p2_bodies *bodies, uint32_t body, double time);
 
+/* rad/s²: how air slows a body that swings about a pivot, over this tick. */
+double p2_air_braking_of_swing(const struct p2_bodies *bodies, uint32_t body);
+
 #endif

@@ -104,18 +104,25 @@ void p2_place_joints(const struct p2_bodies *shared)
         if (own->form == P2_PLAIN_HINGE)
             continue;
         own->axis = vec_rotate(joint->axis, rotation);
-        own->busy_until = 0;
+        own->busy_until = joint->busy;
         own->angle = angles[0] - joint->reference - angles[1];
     }
 }
 
-void p2_loosen_joins(struct p2_bodies *bodies, uint32_t body)
+void p2_snap_joint(struct p2_bodies *bodies, uint32_t index)
 {
-    for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++)
-        if (bodies->joints.at[bodies->joints_by_body.at[own.first]].snapped)
-            bodies->joined_by_body.at[own.first] = P2_NONE;
-    p2_loosen_pin(&bodies->pins, p2_properties_of(bodies, body).slot);
-    bodies->states.at[body].flags |= P2_STRAYED;
+    bodies->world->joints.at[index].snapped = bodies->snapped = true;
+    for (size_t end = 0; end < 2; end++)
+        for (struct p2_range own = p2_joints_of(bodies, bodies->joints.at[index].ends[end]);
+             own.first < own.end; own.first++)
+            if (bodies->joints_by_body.at[own.first] == index)
+                bodies->joined_by_body.at[own.first] = P2_NONE;
+}
+
+void p2_undo_snaps(phys2d_world *world)
+{
+    for (size_t i = 0; i < world->joints.count; i++)
+        world->joints.at[i].snapped = false;
 }
 
 /* What a motor moves, however slowly, must not fall asleep. */
@@ -140,8 +147,9 @@ void p2_commit_joints(const struct p2_bodies *bodies)
         p2_prefetch_at(&joint->load, 20 * sizeof *joint);
         P2_PREFETCH_AHEAD(own);
         joint->load = own->load;
-        if (own->snapped)
-            joint->snapped = true;
+        if (own->has_motor)
+            joint->busy = p2_max(own->busy_until - bodies->dt, 0);
+
         if (!own->has_motor || !is_driven(bodies, joint, own))
             continue;
         uint32_t body = own->ends[!p2_is_movable(bodies, own->ends[0])];

@@ -29,9 +29,12 @@ bool p2_load_joints(struct p2_bodies *bodies);
 /* Fills in the rest, in every tick. */
 void p2_place_joints(const struct p2_bodies *shared);
 
-/* Lets a body hit those that a joint which has just snapped held it to, for the rest of the tick.
- */
-void p2_loosen_joins(struct p2_bodies *bodies, uint32_t body);
+/* Marks a joint as snapped, in the world too, and lets its two bodies hit each other. The pins must
+ * then be found again. */
+void p2_snap_joint(struct p2_bodies *bodies, uint32_t index);
+
+/* Takes back those marks in the world, after a tick that has failed. */
+void p2_undo_snaps(phys2d_world *world);
 
 void p2_commit_joints(const struct p2_bodies *bodies);
 

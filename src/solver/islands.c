@@ -184,16 +184,30 @@ static void note_curves(struct p2_islands *islands, const struct p2_contacts *co
     }
 }
 
-static void note_loops(struct p2_islands *islands, const struct p2_bodies *bodies)
+/* N: a motor that is held back presses with all that it has. */
+static double stalled_force(const struct p2_bodies *bodies, size_t index)
+{
+    const struct p2_joint_state *own = &bodies->joints.at[index];
+    if (!(own->form & 1 << P2_MOTOR_TERM) || own->load.bounds[P2_MOTOR_TERM] == 0)
+        return 0;
+    return bodies->world->joints.at[index].drive.effort /
+           (p2_kind_of_form(own->form) == PHYS2D_HINGE ? own->size : 1);
+}
+
+static void note_loops_and_motors(struct p2_islands *islands, const struct p2_bodies *bodies)
 {
     for (size_t i = 0; i < bodies->joints.count; i++) {
         const struct p2_joint_state *joint = &bodies->joints.at[i];
-        if (!joint->looped)
+        if (!joint->looped && !joint->has_motor)
             continue;
         const uint32_t body = joint->ends[!p2_is_movable(bodies, joint->ends[0])];
         if (!p2_is_awake(bodies, body))
             continue;
-        struct p2_tied_sums *tied = &islands->all.at[islands->island_of.at[body]].tied;
+        struct p2_island *island = &islands->all.at[islands->island_of.at[body]];
+        island->force += (float)stalled_force(bodies, i);
+        if (!joint->looped)
+            continue;
+        struct p2_tied_sums *tied = &island->tied;
         tied->loop_force = greater(tied->loop_force, (float)p2_min(joint->load.peak, 1e30));
         tied->loop_size = greater(tied->loop_size, (float)joint->size);
     }
@@ -238,7 +252,7 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     if (!number_islands(islands, bodies))
         return false;
     add_bodies(islands, bodies);
-    note_loops(islands, bodies);
+    note_loops_and_motors(islands, bodies);
     if (bodies->world->has_surfaces)
         note_curves(islands, contacts);
     for (size_t i = 0; i < islands->all.count; i++)

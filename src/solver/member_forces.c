@@ -18,9 +18,11 @@ void p2_add_member_forces(const struct p2_solver *solver, struct p2_set *set, ui
                                       .linear_grip = flags & P2_PIVOTED ? 0 : grip.linear * h,
                                       .angular_grip = grip.angular * rim * h,
                                       .rolling = slot->rolling * rim * rim * own.inverse_inertia};
-    if (p2_swings(bodies, body))
+    if (p2_swings(bodies, body)) {
         forces.pull = vec_scale(p2_outside_acceleration(bodies, body, (vec){0, 0}, 0),
                                 slot->mass * own.inverse_inertia * h);
+        forces.angular_grip += p2_air_braking_of_swing(bodies, body) * rim * h;
+    }
     if ((flags & (P2_SUPPORTED | P2_SPAWNED)) == P2_SUPPORTED) {
         const float *last = world->cache->slots.at[own.slot].forces;
         forces.braking = vec_clamp_length((vec){last[0] * h, last[1] * h}, forces.linear_grip);

@@ -1,6 +1,7 @@
 /* A tick, as a table of contents. All that can fail works on a copy of the bodies, which is
  * committed at the end. */
 #include "collision/flush.h"
+#include "motion/joints.h"
 #include "motion/sensing.h"
 #include "step/sleep.h"
 #include "world/attraction.h"
@@ -90,8 +91,8 @@ static bool advance(phys2d_world *world)
            (!wake_or_reshape(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
            p2_solver_begin(&scratch->solver, &scratch->shapes, &scratch->contacts) &&
            p2_run_events(&scratch->loop, &scratch->broad, &scratch->solver) &&
-           p2_report_solver_impacts(&scratch->contacts, &scratch->bodies) && p2_add_promised_loads(&scratch->contacts) &&
-           sense(&scratch->bodies);
+           p2_report_solver_impacts(&scratch->contacts, &scratch->bodies) &&
+           p2_add_promised_loads(&scratch->contacts) && sense(&scratch->bodies);
 }
 
 static void clear_forces(phys2d_world *world)
@@ -140,6 +141,7 @@ phys2d_status phys2d_world_step(phys2d_world *world)
             if (world->scratch)
                 world->scratch->shapes.current = world->scratch->bodies.joins_current = false;
             p2_undo_evictions(world);
+            p2_undo_snaps(world);
             world->events.count = 0;
             return PHYS2D_ERR_MEMORY;
         }

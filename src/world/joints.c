@@ -147,7 +147,9 @@ static void share_anchors(const phys2d_world *world, struct p2_joint *hinge)
         const struct p2_joint *other = joint_in(world, slot);
         const size_t end = other->b == hinge->a;
         if (other->kind == PHYS2D_HINGE && (end ? other->a : other->b) == hinge->b &&
-            vec_length(vec_sub(other->anchors[end], hinge->anchors[0])) < play) {
+            vec_length(vec_sub(other->anchors[end], hinge->anchors[0])) +
+                    vec_length(vec_sub(other->anchors[!end], hinge->anchors[1])) <
+                play) {
             hinge->anchors[0] = other->anchors[end];
             hinge->anchors[1] = other->anchors[!end];
         }

@@ -52,6 +52,7 @@ struct p2_joint {
     double reference; /* rad: the angle of a less that of b, when the joint's own is 0 */
     double length, radius, strength;
     struct p2_joint_drive drive;
+    double busy; /* s, that its motor still needs to pay for impacts */
 
     /* The very numbers that were given, which are read back until a body moves. */
     struct p2_joint_layout given;

@@ -5,13 +5,6 @@
 /* m: points are compared on a grid of this spacing, so that rounding does not part them. */
 static const double SPACING = 0x1p-20;
 
-static const uint32_t BREAKABLE = 1U << 30;
-
-static bool is_weld_of_two(const struct p2_joint *joint)
-{
-    return joint->kind == PHYS2D_WELD && joint->b != P2_NONE;
-}
-
 static uint32_t body_at(const struct p2_joint *joint, size_t end)
 {
     return end ? joint->b : joint->a;
@@ -80,7 +73,9 @@ static void join_all(struct p2_pins *pins, const phys2d_world *world)
     struct p2_hinge_end *ends = pins->ends.at;
     for (const struct p2_joint *joint = world->joints.at;
          joint < world->joints.at + world->joints.count; joint++) {
-        if (is_weld_of_two(joint) && joint->strength == 0)
+        if (joint->snapped)
+            continue;
+        if (joint->kind == PHYS2D_WELD && joint->b != P2_NONE)
             join(pins, joint->a, joint->b);
         for (size_t end = 0; joint->kind == PHYS2D_HINGE && end < 2; end++)
             ends[pins->ends.count++] = end_of(world, joint, end);
@@ -107,15 +102,16 @@ static bool hold_at_hinge(struct p2_pins *pins, const phys2d_world *world, uint3
     return true;
 }
 
-/* A pin that holds a single body, or just the two of a joint, is dropped. */
-static bool add_pin(struct p2_pins *pins, const phys2d_world *world, uint32_t root, uint32_t pin)
+/* A pin has the number of its ring's root. One that holds a single body, or just the two of a
+ * joint, is dropped. */
+static bool add_pin(struct p2_pins *pins, const phys2d_world *world, uint32_t root)
 {
     const size_t first = pins->holds.count;
     const bool hinged = world->bodies.at[root].kind == PHYS2D_HINGE;
     uint32_t slot = root;
     do {
-        if (hinged ? !hold_at_hinge(pins, world, slot, pin)
-                   : !P2_PUSH(pins->holds, (struct p2_hold){slot, pin}))
+        if (hinged ? !hold_at_hinge(pins, world, slot, root)
+                   : !P2_PUSH(pins->holds, (struct p2_hold){slot, root}))
             return false;
     } while ((slot = pins->rings.at[slot]) != root);
     const struct p2_hold *holds = pins->holds.at;
@@ -127,25 +123,6 @@ static bool add_pin(struct p2_pins *pins, const phys2d_world *world, uint32_t ro
     }
     if (!needed && (second == P2_NONE || p2_are_jointed(world, holds[first].body, second)))
         pins->holds.count = first;
-    return true;
-}
-
-/* These pins come last, so that welds with a strength have no part in the others. Their numbers are
- * above any slot's. A root that has its pin is made a ring of one. */
-static bool add_breakable_pins(struct p2_pins *pins, const phys2d_world *world)
-{
-    const struct p2_joint *const first = world->joints.at, *const end = first + world->joints.count;
-    for (const struct p2_joint *joint = first; joint < end; joint++)
-        if (is_weld_of_two(joint) && joint->strength > 0)
-            join(pins, joint->a, joint->b);
-    for (const struct p2_joint *joint = first; joint < end; joint++) {
-        if (!is_weld_of_two(joint) || joint->strength == 0)
-            continue;
-        const uint32_t root = p2_find_root(&pins->parents, joint->a);
-        if (pins->rings.at[root] != root && !add_pin(pins, world, root, BREAKABLE + root))
-            return false;
-        pins->rings.at[root] = root;
-    }
     return true;
 }
 
@@ -162,12 +139,12 @@ bool p2_find_pins(struct p2_pins *pins, const phys2d_world *world)
     for (uint32_t slot = 0; slot < slots; slot++) {
         const struct p2_body *body = &world->bodies.at[slot];
         const bool is_pin = pins->rings.at[slot] != slot ||
-                            (body->generation % 2 == 1 && body->kind == PHYS2D_HINGE);
-        if (is_pin && pins->parents.at[slot] == slot && !add_pin(pins, world, slot, slot))
+                            (body->generation % 2 == 1 && body->kind == PHYS2D_HINGE &&
+                             !world->joints.at[body->index].snapped);
+        if (is_pin && pins->parents.at[slot] == slot && !add_pin(pins, world, slot))
             return false;
     }
-    if (!add_breakable_pins(pins, world) ||
-        !P2_RESIZE(pins->of_slot, pins->holds.count > 0 ? slots : 0))
+    if (!P2_RESIZE(pins->of_slot, pins->holds.count > 0 ? slots : 0))
         return false;
     P2_ZERO(pins->of_slot);
     P2_SORT(pins->holds, by_body_and_pin, NULL);
@@ -176,15 +153,6 @@ bool p2_find_pins(struct p2_pins *pins, const phys2d_world *world)
         *own = (struct p2_holds){i, own->bits | 1U << pins->holds.at[i].pin % 32};
     }
     return true;
-}
-
-/* The hold gets a number that no other has, and stays the last of its body's. */
-void p2_loosen_pin(struct p2_pins *pins, uint32_t slot)
-{
-    for (size_t i = pins->of_slot.count > 0 ? pins->of_slot.at[slot].first : SIZE_MAX;
-         i < pins->holds.count && pins->holds.at[i].body == slot; i++)
-        if (pins->holds.at[i].pin >= BREAKABLE)
-            pins->holds.at[i].pin = 2 * BREAKABLE + slot;
 }
 
 void p2_pins_free(struct p2_pins *pins)

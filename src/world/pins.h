@@ -3,7 +3,7 @@
  *
  * Welds that share a body are one pin, which holds all their bodies. Hinges that meet at one point
  * of a body, or of what is fixed, are one pin too. It holds each body that covers that point, if
- * the body is one of theirs or is welded to one with no strength. */
+ * the body is one of theirs or is welded to one. */
 #ifndef P2_PINS_H
 #define P2_PINS_H
 
@@ -38,11 +38,9 @@ struct p2_pins {
     P2_DECLARE_ARRAYS(P2_PINS_ARRAYS)
 };
 
-/* The result holds until a body is added, changed or removed. False if out of memory. */
+/* The result holds until a body is added, changed or removed, or a joint snaps. False if out of
+ * memory. */
 bool p2_find_pins(struct p2_pins *pins, const phys2d_world *world);
-
-/* Takes a body off the pin that welds with a strength hold it by. */
-void p2_loosen_pin(struct p2_pins *pins, uint32_t slot);
 
 void p2_pins_free(struct p2_pins *pins);
 

@@ -301,3 +301,12 @@ TEST(a_car_on_hinged_wheels_drives_at_their_rim_speed)
     scene_run(level, 5);
     CHECK_NEAR(scene_motion(level, "car").velocity.x, 8 * 0.5, 0.01);
 }
+
+TEST(a_hinge_reports_the_centripetal_force_however_far_it_turns_in_a_tick)
+{
+    phys2d_level *level =
+        scene("world 10 10\nsegment 5 5 7 5 mass=3 spin=100 velocity=0,100 name=rod\n"
+              "hinge rod 5 5 name=pin");
+    scene_run(level, 0.5);
+    CHECK_NEAR(scene_motion(level, "pin").tension, 3 * 100 * 100, 30);
+}

@@ -231,3 +231,16 @@ TEST(a_block_that_is_welded_where_it_was_laid_on_the_floor_bears_only_the_weight
     CHECK_EQUAL(run_counting(level, 10, PHYS2D_SNAP), 0);
     CHECK_EQUAL(scene_stats(level).awake, 0);
 }
+
+TEST(a_piston_is_stopped_by_a_peg_or_a_thick_edge_on_the_line_of_its_side)
+{
+    static const char *const STOPS[] = {"ball 6 2 fixed", "segment 6 2 9 2 radius=0.4"};
+    for (size_t i = 0; i < sizeof STOPS / sizeof *STOPS; i++) {
+        phys2d_level *level =
+            scene("world 20 10\npolygon 1 2 3 2 3 3 1 3 filled mass=1 velocity=3,0 name=p\n"
+                  "slider p 1 0\n%s",
+                  STOPS[i]);
+        scene_run(level, 1.5);
+        CHECK_AT_MOST(scene_motion(level, "p").velocity.x, -2);
+    }
+}

@@ -169,3 +169,11 @@ TEST(a_ball_that_only_just_misses_a_peg_or_a_resting_ball_keeps_its_parabola)
         }
     }
 }
+
+/* The rod's centre is 1 m from the pivot, and its inertia there is 4/3. */
+TEST(air_slows_a_pivoted_rod_at_its_centre_of_mass)
+{
+    phys2d_level *level =
+        scene("world 10 10 drag=0.5\nsegment 5 5 7 5 mass=1 pivot=5,5 spin=4 name=a");
+    CHECK_NEAR(motion_after(level, 2, "a").spin, 4 / (1 + 0.5 * 0.75 * 4 * 2), 1e-5);
+}

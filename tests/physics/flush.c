@@ -227,3 +227,15 @@ TEST(a_fixed_segment_at_the_centre_of_a_hollow_box_does_not_move_it)
         scene("world 10 10\nsegment 4.8 5 5.2 5\npolygon 4 4 6 4 6 6 4 6 mass=1 radius=0.2 name=a");
     CHECK_VEC(motion_after(level, 1, "a").position, 5, 5, 0);
 }
+
+TEST(an_elastic_block_that_is_laid_on_a_rough_slope_stays_there_at_any_rate)
+{
+    for (int rate = 60; rate <= 6000; rate *= 10) {
+        phys2d_level *level =
+            scene("world 20 20 gravity=0,-9.81 rate=%d\nsegment 0 12 16 0\n"
+                  "polygon 4 9 4.8 8.4 5.1 8.8 4.3 9.4 filled mass=1 friction=0.8 name=b",
+                  rate);
+        CHECK_EQUAL(run_counting(level, 1, PHYS2D_IMPACT), 0);
+        CHECK_NEAR(scene_motion(level, "b").position.y, 8.9, 1e-3);
+    }
+}

@@ -177,3 +177,31 @@ TEST(a_cradle_works_the_same_on_a_fast_train)
     for (int i = 0; i < 3; i++)
         CHECK_VEC(motion_in_grid(level, "row", i).velocity, 5000 + (i == 2), 3000, 1e-6);
 }
+
+/* The rod's lower end is 0.3 m behind its centre. */
+static phys2d_level *tilted_rod(double bounce, double friction, double speed)
+{
+    return scene("world 20 20 walls=bottom\nsegment 5 0.1 5.6 0.9 radius=0 mass=1 bounce=%g "
+                 "friction=%g velocity=%g,-1 name=rod",
+                 bounce, friction, speed);
+}
+
+TEST(the_end_of_a_rough_rod_rebounds_by_the_bounce_unless_that_would_add_energy)
+{
+    int kept = 0;
+    for (int run = 0; run < 45; run++) {
+        const double bounce = run % 3 / 2.0;
+        const int grip = run / 3 % 3, heading = run / 9 - 2;
+        phys2d_level *level = tilted_rod(bounce, 0.3 + 0.7 * grip, 1.5 * heading);
+        const double before = scene_stats(level).energy;
+        CHECK_EQUAL(run_counting(level, 0.1, PHYS2D_IMPACT), 1);
+        const phys2d_motion rod = scene_motion(level, "rod");
+        const double after = scene_stats(level).energy;
+        CHECK_AT_MOST(after, before * (1 + 1e-12));
+        if (after < before * (1 - 1e-9)) {
+            CHECK_NEAR(rod.velocity.y - 0.3 * rod.spin, bounce, 1e-3);
+            kept++;
+        }
+    }
+    CHECK_AT_LEAST(kept, 30);
+}

@@ -214,3 +214,14 @@ TEST(a_large_rack_is_broken_with_its_bounce)
     scene_run(level, 0.5);
     CHECK_AT_MOST(0.95 * 200, scene_stats(level).energy);
 }
+
+TEST(grains_that_a_ram_has_packed_on_a_table_ease_apart_and_sleep)
+{
+    phys2d_level *level =
+        scene("world 12 6 floor=0.5\ndefault ball bounce=0.3\n"
+              "grid 3 0.5 12 9 radius=0.25 pitch=0.6 scatter=1\n"
+              "segment 2 0.1 2 5.9 mass=10 name=ram\nslider ram 1 0 speed=3 force=2000");
+    scene_run(level, 15);
+    CHECK_AT_MOST(scene_stats(level).overlap, 0.015);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}

@@ -29,7 +29,7 @@ struct tie {
     wide weight;        /* kg: the impulse that locks it, for each m/s of error; 0 once snapped */
     wide size, arms[2]; /* m */
     wide peak;          /* as in p2_joint_load, like `filtered` */
-    wide_vec total;     /* the impulse on a so far in the tick */
+    wide total;         /* N s: the sizes of its impulses so far in the tick */
     struct anchors anchors;
     wide turning; /* 1/m: how fast the direction of its force turns as its bodies move */
     wide pull;    /* of a link: the total along it */

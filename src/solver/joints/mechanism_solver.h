@@ -111,7 +111,8 @@ static bool release_overloaded(const struct work *work, wide_mask lanes_to_try)
     return wide_any(overload > 1);
 }
 
-/* Goes lane by lane, so that the order of the events does not depend on the width. */
+/* Goes lane by lane, so that the order of the events does not depend on the width. The broad phase
+ * left out the pairs that were joined, so the bodies must ask it again. */
 static bool report_snaps(const struct work *work)
 {
     struct p2_bodies *bodies = work->solver->bodies;
@@ -119,10 +120,11 @@ static bool report_snaps(const struct work *work)
         bool any = false;
         for (uint32_t i = 0; i < work->edge_count; i++) {
             const struct p2_joint *joint = &bodies->world->joints.at[work->ties[i].joints[lane]];
-            struct p2_joint_state *own = &bodies->joints.at[work->ties[i].joints[lane]];
-            if (work->ties[i].weight[lane] > 0 || own->snapped)
+            const struct p2_joint_state *own = &bodies->joints.at[work->ties[i].joints[lane]];
+            if (work->ties[i].weight[lane] > 0 || joint->snapped)
                 continue;
-            any = own->snapped = bodies->snapped = true;
+            p2_snap_joint(bodies, work->ties[i].joints[lane]);
+            any = true;
             size_t end = work->edges[i].nodes[0] == P2_NONE;
             const struct end *body = &work->motions[work->edges[i].nodes[end]].end;
             vec point = vec_add(wide_lane(body->position, lane),
@@ -132,15 +134,16 @@ static bool report_snaps(const struct work *work)
                 return false;
         }
         for (uint32_t i = 0; any && i < work->node_count; i++)
-            p2_loosen_joins(bodies, member_of(work, &work->nodes[i], lane)->body);
+            bodies->states.at[member_of(work, &work->nodes[i], lane)->body].flags |= P2_STRAYED;
     }
-    return true;
+    return p2_find_pins(&bodies->pins, bodies->world);
 }
 
 P2_INLINE void note_impulse(struct tie *tie, wide_vec impulse, real kept, real rate)
 {
-    tie->peak = wide_max(tie->peak * kept, size_of(impulse) * rate);
-    tie->total = wide_add(tie->total, impulse);
+    const wide size = size_of(impulse);
+    tie->peak = wide_max(tie->peak * kept, size * rate);
+    tie->total += size;
 }
 
 static void apply(const struct work *shared)
