@@ -90,7 +90,7 @@ TEST(a_bad_joint_is_refused_with_its_place_and_cause)
         {"link a b length=0", "4:10: only a spring can have a length of 0"},
         {"weld a name=w\nat 1 kick w 1 0", "5:11: kick cannot act on \"w\", which is a joint"},
         {"weld a name=w\nat 1 set w speed=1", "5:12: \"speed\" is not an option of \"w\""},
-        {"hinge a 5 5 max=1 name=h\nat 1 set h min=2", "5:12: \"min\" cannot apply"}};
+        {"hinge a 5 5 name=h\nat 1 set h min=2 max=1", "5:12: \"min\" cannot apply"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         CHECK_CONTAINS(errors_in(text_in(text_of(BODIES "%s", cases[i][0]))), cases[i][1]);
 }

@@ -123,3 +123,18 @@ TEST(a_step_that_runs_out_of_memory_can_be_tried_again)
         CHECK_TEXT(saved(level), saved(right));
     }
 }
+
+/* A recording holds such lines, each of which was good when it was typed. */
+TEST(a_set_may_rely_on_the_limits_or_the_stiffness_that_an_earlier_one_gave)
+{
+    phys2d_level *level =
+        scene("world 16 9\nsegment 2 2 4 2 mass=1 name=door\nhinge door 2 2 min=0 max=1 name=h\n"
+              "ball 8 4 name=a\nball 10 4 name=b\nlink a b name=l\n"
+              "at 1 set h max=3\nat 1 set h min=2\nat 1 set l stiffness=2\nat 1 set l length=0\n");
+    CHECK_CONTAINS(act(level, "set h min=2"), "its min above its max");
+    CHECK_CONTAINS(act(level, "set l length=0"), "rigid and have no length");
+    level = scene("%s", saved(level));
+    scene_run(level, 1.1);
+    CHECK_EQUAL(body_named(level, "h").min, 2);
+    CHECK_EQUAL(body_named(level, "l").length, 0);
+}

@@ -4,6 +4,7 @@
 #include "level/play/actions.h"
 #include "level/play/firings.h"
 #include "level/play/forces.h"
+#include "level/play/set.h"
 #include "level/play/targets.h"
 #include "level/read/parse.h"
 
@@ -202,8 +203,11 @@ static bool check_typed(const phys2d_level *level, struct p2_report *report, phy
                 p2_any_member(level->world, name).bits;
     if (*on_group)
         return p2_check_group(level, action, report);
-    return p2_find_target(level->world, action, 0, report, id) &&
-           p2_check_target(level, action, *id, report);
+    if (!p2_find_target(level->world, action, 0, report, id) ||
+        !p2_check_target(level, action, *id, report))
+        return false;
+    phys2d_body body = p2_body_read(level->world, *id);
+    return action->keyword != P2_SET || p2_check_set(action, &body, report);
 }
 
 static bool act_as_typed(phys2d_level *level, struct p2_report *report, phys2d_id *id)

@@ -74,6 +74,14 @@ bool p2_check_set(const struct p2_statement *set, const phys2d_body *body, struc
     return true;
 }
 
+bool p2_check_later_set(const struct p2_statement *set, phys2d_body body, struct p2_report *report)
+{
+    body.min = -INFINITY;
+    body.max = body.stiffness = INFINITY;
+    body.flags &= ~(uint64_t)PHYS2D_ZERO_LENGTH;
+    return p2_check_set(set, &body, report);
+}
+
 void p2_apply_set(phys2d_world *world, const struct p2_statement *set, phys2d_id id)
 {
     phys2d_body body = p2_body_read(world, id), after = changed(set, &body);

@@ -9,6 +9,10 @@
 bool p2_check_set(const struct p2_statement *set, const phys2d_body *body,
                   struct p2_report *report);
 
+/* The same for a set that other sets may precede, so that the body's present limits, length and
+ * stiffness are no objection. */
+bool p2_check_later_set(const struct p2_statement *set, phys2d_body body, struct p2_report *report);
+
 /* Leaves a body alone if it cannot take them all. */
 void p2_apply_set(phys2d_world *world, const struct p2_statement *set, phys2d_id id);
 

@@ -194,7 +194,7 @@ bool p2_check_target(const phys2d_level *level, const struct p2_statement *actio
         return p2_fail(report, action->target_at[0], "%s cannot act on %s, which is %s",
                        P2_KEYWORDS[action->keyword].name, p2_quote_name(body.name).text, reason);
     if (action->keyword == P2_SET)
-        return p2_check_set(action, &body, report);
+        return p2_check_later_set(action, body, report);
     if (action->keyword != P2_MOVE)
         return true;
     struct p2_spawner spawner = p2_spawner_for(level, action, report);
