@@ -134,16 +134,32 @@ TEST(a_shot_goes_where_it_is_aimed_with_its_power_and_is_recorded)
     pane_quit();
 }
 
+/* A step back lets go of every key, so that the next Enter is not taken for a repeat. */
 TEST(a_ball_that_still_moves_is_not_struck_and_the_level_hears_nothing_of_the_key)
 {
-    pane_play("--paused --record tape.txt", PUTT "at 0 velocity a 5 0\n");
-    pane_press(". Enter >");
+    pane_play("--paused --record tape.txt", PUTT);
+    pane_press("Enter > . , . Enter .");
     SEE("Wait until a has stopped");
     pane_press("Space");
-    AWAIT(pane_reading("t") > 2);
-    CHECK(!strstr(own_file("tape.txt"), "kick"));
-    CHECK_EQUAL(recorded("press enter") + recorded("release enter"), 0);
+    AWAIT(pane_reading("t") > 2.5);
+    CHECK_EQUAL(times_in(own_file("tape.txt"), "kick"), 1);
+    CHECK_EQUAL(recorded("press enter") + recorded("release enter"), 2);
     pane_press("Enter");
+    SEE("strokes=2");
+    pane_quit();
+}
+
+TEST(a_ball_that_never_stops_can_be_struck_at_first_and_then_every_ten_seconds)
+{
+    pane_play("--paused", "world 16 9\nball 2 4.5 velocity=0,3 name=a\nselect a by=shot\n"
+                          "counter strokes\non press enter do count strokes 1\n");
+    pane_press("Enter > > > > > > > > > . , . Enter .");
+    SEE("Wait until a has stopped, or 1 s more.");
+    SEE("strokes=1");
+    pane_press("> , . Enter >");
+    SEE("strokes=2");
+    pane_press("< < Enter .");
+    SEE("or 1 s more");
     SEE("strokes=1");
     pane_quit();
 }

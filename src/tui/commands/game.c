@@ -43,13 +43,15 @@ void send_level_keys(struct app *app)
         return;
     if (strcmp(action, "press enter") == 0 && app_is_aiming(app)) {
         phys2d_id id = phys2d_level_selected(app_level(app));
-        if (!shot_action(&play->shot, app_world(app), id, strike)) {
+        double wait = shot_wait(&play->timeline, id);
+        if (wait > 0) {
             level_keys_withdraw(&play->level_keys, "enter");
-            app_say(app, TONE_PLAIN, "Wait until %s has stopped.",
-                    body_of(app_world(app), id).name);
+            app_say(app, TONE_PLAIN, "Wait until %s has stopped, or %.0f s more.",
+                    body_of(app_world(app), id).name, ceil(wait));
             return;
         }
-        play_act(app, strike);
+        if (shot_action(&play->shot, app_world(app), id, strike))
+            play_act(app, strike);
     }
     play_act(app, action);
 }

@@ -37,7 +37,7 @@ void draw_shot(const struct app *app, phys2d_canvas *canvas)
     static const unsigned inks[] = {PHYS2D_NO_COLOR, PHYS2D_GREY};
     const struct play *play = &app->play;
     phys2d_id id = phys2d_level_selected(app_level(app));
-    if (play->timeline.was_slow)
+    if (play->timeline.was_slow || shot_wait(&play->timeline, id) > 0)
         return;
     struct path paths[2];
     shot_predict(&play->shot, app_level(app), id, paths);

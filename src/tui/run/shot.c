@@ -1,10 +1,12 @@
 #include "shot.h"
 
+#include <string.h>
 #include <time.h>
 
 static const double repeat_gap = 0.1;     /* s: arrows that come closer are a held key */
 static const double table_gravity = 9.81; /* m/s², in place of a gravity of zero */
 static const double at_rest = 0.005;      /* of the hardest strike's speed */
+static const double longest_shot = 10;    /* s after which a body that still moves may be struck */
 static const double look_ahead = 1.5;     /* s of a shot that are shown */
 static const double work_limit = 0.02;    /* s of processor time for that */
 
@@ -43,14 +45,28 @@ static double top_speed(const phys2d_world *world, const phys2d_body *body)
                                : sqrt(gravity * fmax(settings.size.x, settings.size.y));
 }
 
+double shot_wait(const struct timeline *timeline, phys2d_id id)
+{
+    const phys2d_world *world = phys2d_level_world(timeline->level);
+    phys2d_body body = body_of(world, id);
+    if (length(motion_of(world, id).velocity) <= at_rest * top_speed(world, &body))
+        return 0;
+    for (size_t i = timeline->input_count; i-- > 0;) {
+        const struct timed_input *input = &timeline->inputs[i];
+        if (strcmp(input->action, "press enter") == 0)
+            return fmax(0,
+                        longest_shot - (double)(timeline->present - input->tick) / timeline->rate);
+    }
+    return 0;
+}
+
 bool shot_action(const struct shot *shot, const phys2d_world *world, phys2d_id id,
                  char action[MESSAGE_SIZE])
 {
-    phys2d_body body = body_of(world, id);
-    double speed = top_speed(world, &body);
-    if (!is_free(world, id) || length(motion_of(world, id).velocity) > at_rest * speed)
+    if (!is_free(world, id))
         return false;
-    double impulse = body.mass * speed * shot->power / FULL_POWER;
+    phys2d_body body = body_of(world, id);
+    double impulse = body.mass * top_speed(world, &body) * shot->power / FULL_POWER;
     phys2d_vec way = shot_direction(shot);
     return format(action, MESSAGE_SIZE, "kick %s %.6g %.6g", body.name,
                   impulse * round_to(way.x, 1e-6) + 0.0, impulse * round_to(way.y, 1e-6) + 0.0);

@@ -2,7 +2,7 @@
 #ifndef TUI_SHOT_H
 #define TUI_SHOT_H
 
-#include "tui/basics.h"
+#include "timeline.h"
 
 enum { MAX_PATH_POINTS = 256 };
 
@@ -19,7 +19,10 @@ struct shot shot_begin(const phys2d_world *world);
 /* Left and right turn it, and up and down change its power. A held key takes longer steps. */
 void shot_adjust(struct shot *shot, phys2d_vec way, double time);
 
-/* False if the body cannot be struck, as while it still moves. */
+/* The seconds for which the last shot may yet last. It is 0 once the body has stopped. */
+double shot_wait(const struct timeline *timeline, phys2d_id id);
+
+/* False if the body cannot be struck. */
 bool shot_action(const struct shot *shot, const phys2d_world *world, phys2d_id id,
                  char action[MESSAGE_SIZE]);
 
