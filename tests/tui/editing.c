@@ -190,6 +190,26 @@ TEST(pasted_lines_are_added_as_one_change)
     pane_quit();
 }
 
+TEST(a_paste_keeps_its_characters_and_has_one_line_end_for_a_return_and_a_feed)
+{
+    pane_play("", "world 9 9\n");
+    pane_type("e\033[200~about Press ↵\177now\r\nball 2 4 name=a\r\n\r\n\033[201~");
+    SEE("now↵ball");
+    pane_press("Enter");
+    SEE("a x=2.00");
+    CHECK_TEXT(saved_level(), "world 9 9\nabout Press ↵ now\nball 2 4 name=a\n");
+    pane_quit();
+}
+
+TEST(pasted_lines_are_joined_when_a_prompt_for_one_line_calls_them_back)
+{
+    pane_play("", "world 9 9\n");
+    pane_type("e\033[200~Two\nlines\033[201~\025\rT");
+    pane_press("Up Enter");
+    CHECK_TEXT(saved_level(), "world 9 9\ntitle Two lines\n");
+    pane_quit();
+}
+
 TEST(the_world_and_the_title_can_be_changed)
 {
     pane_play("", "world 16 9\nball 3 4\n");

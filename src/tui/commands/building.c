@@ -1,7 +1,6 @@
 /* The editor's commands that add, change and remove statements. */
 #include "commands.h"
 
-#include "base/utf8.h"
 #include "tui/document/edits.h"
 #include "tui/document/names.h"
 #include "tui/document/statements.h"
@@ -9,7 +8,7 @@
 static const double segment_fraction = 0.25; /* a new segment's length, of the view's width */
 static const double ball_spacing = 6;        /* radii between balls that are added in a row */
 
-enum { MAX_TRIES = 16, MAX_TYPED = LINE_SIZE + sizeof "title " };
+enum { MAX_TRIES = 16 };
 
 #define OUTLINE_GUIDE                                                                              \
     "bounce=1 friction=1 radius=0.1 mass=1 spin=1 pivot=X,Y belt=2 boost=3 name=ramp color=red "   \
@@ -172,14 +171,8 @@ static bool refuse(struct app *app, const struct problem *problem)
     return prompt_refuse(app, "%s", text);
 }
 
-static bool add_typed(struct app *app, const char *typed)
+static bool add_typed(struct app *app, const char *lines)
 {
-    char lines[MAX_TYPED] = "";
-    for (const char *next = typed; *typed; typed = next)
-        if (p2_utf8_decode(&next, SIZE_MAX) == PASTED_LINE_END)
-            append(lines, sizeof lines, "\n");
-        else
-            append(lines, sizeof lines, "%.*s", (int)(next - typed), typed);
     struct problem problem;
     return !*lines || add(app, lines, 0, &problem) || refuse(app, &problem);
 }
@@ -247,7 +240,7 @@ void change_world(struct app *app)
 
 static bool retitle(struct app *app, const char *title)
 {
-    char statement[MAX_TYPED];
+    char statement[LINE_SIZE + sizeof "title "];
     format(statement, sizeof statement, "title %s", title);
     return !*title || add_typed(app, statement);
 }

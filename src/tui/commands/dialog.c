@@ -37,8 +37,8 @@ void prompt_accept(struct app *app)
     struct dialog *dialog = &app->dialog;
     char text[LINE_SIZE];
     format(text, sizeof text, "%s",
-           dialog->line_editor.text + strspn(dialog->line_editor.text, " "));
-    for (size_t size = strlen(text); size > 0 && text[size - 1] == ' '; size--)
+           dialog->line_editor.text + strspn(dialog->line_editor.text, " \n"));
+    for (size_t size = strlen(text); size > 0 && strchr(" \n", text[size - 1]); size--)
         text[size - 1] = '\0';
     dialog->complaint[0] = '\0';
     if (!dialog->accept(app, text))
@@ -49,11 +49,17 @@ void prompt_accept(struct app *app)
         next(app);
 }
 
+static void join_lines(struct dialog *dialog)
+{
+    for (char *at = dialog->line_editor.text; !dialog->takes_lines && (at = strchr(at, '\n'));)
+        *at = ' ';
+}
+
 void prompt_type(struct app *app)
 {
-    int key = app->event.key == PASTED_LINE_END && !app->dialog.takes_lines ? ' ' : app->event.key;
-    if (!line_editor_insert(&app->dialog.line_editor, (uint32_t)key))
+    if (!line_editor_insert(&app->dialog.line_editor, (uint32_t)app->event.key))
         prompt_refuse(app, "The line is full. A longer one can be written in the level's file.");
+    join_lines(&app->dialog);
 }
 
 void prompt_move(struct app *app)
@@ -93,6 +99,7 @@ void prompt_erase(struct app *app)
 void prompt_recall(struct app *app)
 {
     line_editor_recall(&app->dialog.line_editor, app->event.key == INPUT_UP ? 1 : -1);
+    join_lines(&app->dialog);
 }
 
 void refuse_paste(struct app *app)

@@ -193,7 +193,7 @@ static command *command_for(const struct app *app, unsigned situation, int key)
         for (int k = 0; k < MAX_KEYS && (bindings[i].situations & situation); k++)
             if (bindings[i].keys[k] == key)
                 return bindings[i].run;
-    bool is_text = key >= ' ' && key < INPUT_UNKNOWN;
+    bool is_text = key == '\n' || (key >= ' ' && key < INPUT_UNKNOWN);
     return situation == PROMPTING && is_text ? prompt_type : NULL;
 }
 

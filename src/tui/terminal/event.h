@@ -49,9 +49,6 @@ enum {
 
 enum { EVENT_TEXT_SIZE = 256 };
 
-/* The character that a pasted line end becomes: a bent arrow. */
-enum { PASTED_LINE_END = 0x21b5 };
-
 struct event {
     int key;
     int key_code;    /* pairs a press with its INPUT_KEY_UP; 0 if no release will be reported */

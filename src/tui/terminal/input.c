@@ -95,21 +95,26 @@ static void consume(struct input *input, size_t used, const struct event *event)
     input->escape_is_key = false;
 }
 
-/* Pasted text is only ever text: its tabs and other controls become spaces. */
-static void follow_paste(struct input *input, struct event *event)
+/* Pasted text is only ever text: each line end becomes a '\n', and any other control a space. */
+static void follow_paste(struct input *input, char byte, struct event *event)
 {
+    bool ends_same_line = input->last_byte == '\r' && byte == '\n';
+    input->last_byte = byte;
     if (event->key == INPUT_PASTE || event->key == INPUT_PASTE_END || event->key == CONTROL('C'))
         input->pasting = event->key == INPUT_PASTE;
     event->pasted = input->pasting && event->key < INPUT_UNKNOWN;
-    if (event->pasted && event->key < ' ')
-        event->key = event->key == INPUT_ENTER ? PASTED_LINE_END : ' ';
+    if (event->pasted && event->key == INPUT_ENTER)
+        event->key = ends_same_line ? INPUT_UNKNOWN : '\n';
+    else if (event->pasted && (event->key < ' ' || event->key == INPUT_BACKSPACE))
+        event->key = ' ';
 }
 
 bool input_next(struct input *input, struct event *event)
 {
     for (size_t used; (used = peek(input, event)) != INCOMPLETE;) {
+        char byte = input->bytes[input->start];
         consume(input, used, event);
-        follow_paste(input, event);
+        follow_paste(input, byte, event);
         event->count = 1;
         event->is_outdated = event->key == INPUT_DRAG && input_peek(input) == INPUT_DRAG;
         if (event->key != INPUT_UNKNOWN && event->key != INPUT_PASTE_END)

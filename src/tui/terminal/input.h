@@ -16,6 +16,7 @@ struct input {
     double escape_delay;  /* s that a lone Esc waits to become a sequence */
     bool escape_is_key;   /* the first byte is an ESC that came well before the second */
     bool pasting;
+    char last_byte; /* the one that the last event began with */
 };
 
 void input_start(struct input *input);

@@ -4,6 +4,7 @@
 
 uint32_t showable(uint32_t code)
 {
+    code = code == '\n' ? U'↵' : code;
     bool control = code < ' ' || (code >= 0x7f && code < 0xa0);
     bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     return control || reorders || wcwidth((wchar_t)code) < 0 ? '?' : code;

@@ -5,7 +5,7 @@
 
 #include "base/utf8.h"
 
-/* The character itself, or `?` if it is a control or the locale cannot show it. */
+/* The character itself; `↵` for a line end; `?` for another control, or if the locale lacks it. */
 uint32_t showable(uint32_t code);
 
 /* Columns that a character takes once it is showable, and the same for at most `size` bytes. */
