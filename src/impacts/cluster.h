@@ -30,7 +30,7 @@ struct p2_row {
     vec direction; /* the normal */
     struct p2_axis normal, tangent;
     double bounce, friction;
-    double rebound;   /* m/s, that it would part at with no friction */
+    double rebound;   /* m/s, that is added to its normal speed while friction is solved */
     double least;     /* of the normal impulse: -INFINITY for a link */
     uint32_t meeting; /* P2_NONE for a link or joint */
     uint32_t joint;   /* the slot of that link or joint */
@@ -58,10 +58,10 @@ struct p2_yielding {
 
 struct p2_cluster {
     struct p2_bodies *bodies;
-    bool exact;           /* its rows are solved until they converge, and not just roughly */
-    bool jointed;         /* some are those of joints */
-    bool easing;          /* it is depenetration's, and so puts no load on a joint */
-    bool failed;          /* out of memory */
+    bool exact;   /* its rows are solved until they converge, and not just roughly */
+    bool jointed; /* some are those of joints */
+    bool easing;  /* it is depenetration's, which loads no joint, so that all are rigid to it */
+    bool failed;  /* out of memory */
     double rigid_impulse; /* N s, of its contacts before a motor yielded; infinite if they locked */
     P2_DECLARE_ARRAYS(P2_CLUSTER_ARRAYS)
 };

@@ -163,7 +163,8 @@ static void promise_contacts(struct p2_loop *loop, const struct p2_meeting *meet
         if (row->meeting == P2_NONE || row->normal.impulse <= 0)
             continue;
         const struct p2_pair *pair = &meetings[row->meeting].pair;
-        if (!(p2_sides_of(loop->bodies, pair).either & (P2_IN_PILE | P2_KNOT)))
+        if (!p2_is_elastic(pair) &&
+            !(p2_sides_of(loop->bodies, pair).either & (P2_IN_PILE | P2_KNOT)))
             loop->failed |= !p2_promise_contact(loop->solver->contacts, pair, row->normal.impulse);
     }
 }

@@ -51,12 +51,14 @@ static double allowed_distance(const struct p2_loop *loop, const struct p2_pair 
     return p2_min(reach - target, p2_min(distance, reach) * (1 - least));
 }
 
-/* Bodies that were laid across each other, or nearly on one spot, first have to be moved apart. */
+/* Bodies that were laid across each other, or nearly on one spot, first have to be moved apart. So
+ * do cores that touched at a joint which has just snapped. */
 static bool is_excused(const struct p2_shapes *shapes, const struct p2_pair *pair,
                        struct p2_sides sides, double distance)
 {
     bool both_move = p2_is_movable(shapes->bodies, pair->bodies[1]);
-    if (distance <= 0 || (both_move && (sides.either & P2_HEAPED)))
+    if (distance <= (sides.both & P2_LOOSENED ? P2_GRAZE * p2_reach(pair) : 0) ||
+        (both_move && (sides.either & P2_HEAPED)))
         return true;
     return (sides.either & P2_SPAWNED) && p2_shape_is_ball(shapes, pair->b) &&
            p2_reach(pair) - distance > p2_max_depth(p2_reach(pair), pair->size);

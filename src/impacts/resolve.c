@@ -1,6 +1,5 @@
 /* An impact follows Poisson's hypothesis: the impulses that would just stop every point are raised
- * by the restitution. Coulomb friction then acts on what slip is left, while the normal impulses
- * change so as to keep those rebounds. */
+ * by the restitution. Coulomb friction then acts on what slip is left. */
 #include "impacts/resolve.h"
 #include "collision/restitution.h"
 #include "impacts/elimination.h"
@@ -121,6 +120,24 @@ static void measure_links(struct p2_loop *loop)
     }
 }
 
+/* Readies the rows for friction, which off a body's centre also acts along the normal. A lone
+ * meeting keeps its speed of rebound. Several keep their impulses instead: they could wedge, and no
+ * impulses would then give them their speeds. */
+static void hold_rebounds(struct p2_cluster *cluster)
+{
+    bool lone = true;
+    EACH_ROW (cluster)
+        lone &= row->meeting == P2_NONE || row->meeting == cluster->rows.at->meeting;
+    EACH_ROW (cluster) {
+        const bool pushes = row->meeting != P2_NONE && row->normal.impulse > 0;
+        row->rebound = pushes && lone
+                           ? p2_max(-p2_speed_left(cluster, row, &row->normal, row->direction), 0)
+                           : 0;
+        row->least = pushes && !lone ? row->normal.impulse : row->least;
+        row->normal.speed += row->rebound;
+    }
+}
+
 static void find_impulses(struct p2_loop *loop)
 {
     struct p2_cluster *cluster = &loop->cluster;
@@ -141,12 +158,7 @@ static void find_impulses(struct p2_loop *loop)
         limit_energy(loop);
     if (most_friction == 0)
         return;
-    EACH_ROW (cluster) {
-        row->rebound = row->meeting == P2_NONE || row->normal.impulse == 0
-                           ? 0
-                           : p2_max(-p2_speed_left(cluster, row, &row->normal, row->direction), 0);
-        row->normal.speed += row->rebound;
-    }
+    hold_rebounds(cluster);
     solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
     EACH_ROW (cluster)
         row->normal.speed -= row->rebound;

@@ -188,7 +188,7 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     bodies->flags = 0;
     for (size_t i = 0; i < loading.parts; i++)
         bodies->flags |= loading.flags[i];
-    bodies->snapped = false;
+    bodies->snapped = bodies->pins_stale = false;
     bodies->joins_current &= !world->joins_stale;
     if (!bodies->joins_current && (!load_links(bodies) || !p2_load_joints(bodies)))
         return false;

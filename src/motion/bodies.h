@@ -41,6 +41,9 @@ enum {
     P2_ENGAGED = P2_SUPPORTED | P2_LINKED | P2_FORCED | P2_OVERLAPPED | P2_SPAWNED | P2_ASLEEP
 };
 
+/* One more, which no enum can hold: a joint of its mechanism has snapped in this tick. */
+#define P2_LOOSENED (1U << 31)
+
 /* All that a body in free fall needs. It fills one cache line. */
 struct p2_state {
     _Alignas(P2_CACHE_LINE) vec position; /* of a ball's centre, or an outline's anchor */
@@ -143,6 +146,7 @@ struct p2_bodies {
     vec gravity;
     double shortest_link; /* m */
     bool snapped;         /* a link or a joint has */
+    bool pins_stale;      /* a joint has, since the pins were found */
     bool joins_current;   /* the links and joints are those of the last tick, and need no copying */
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */

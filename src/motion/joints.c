@@ -48,6 +48,13 @@ static void load_joint(struct p2_bodies *bodies, size_t index)
     }
 }
 
+bool p2_refresh_pins(struct p2_bodies *bodies)
+{
+    const bool stale = bodies->pins_stale;
+    bodies->pins_stale = false;
+    return !stale || p2_find_pins(&bodies->pins, bodies->world);
+}
+
 /* A counting sort, as for links. */
 bool p2_load_joints(struct p2_bodies *bodies)
 {
@@ -111,7 +118,7 @@ void p2_place_joints(const struct p2_bodies *shared)
 
 void p2_snap_joint(struct p2_bodies *bodies, uint32_t index)
 {
-    bodies->world->joints.at[index].snapped = bodies->snapped = true;
+    bodies->world->joints.at[index].snapped = bodies->snapped = bodies->pins_stale = true;
     for (size_t end = 0; end < 2; end++)
         for (struct p2_range own = p2_joints_of(bodies, bodies->joints.at[index].ends[end]);
              own.first < own.end; own.first++)

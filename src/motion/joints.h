@@ -29,9 +29,11 @@ bool p2_load_joints(struct p2_bodies *bodies);
 /* Fills in the rest, in every tick. */
 void p2_place_joints(const struct p2_bodies *shared);
 
-/* Marks a joint as snapped, in the world too, and lets its two bodies hit each other. The pins must
- * then be found again. */
+/* Marks a joint as snapped, in the world too, and lets its two bodies hit each other. */
 void p2_snap_joint(struct p2_bodies *bodies, uint32_t index);
+
+/* Finds the pins again if a joint has snapped since. False if out of memory. */
+bool p2_refresh_pins(struct p2_bodies *bodies);
 
 /* Takes back those marks in the world, after a tick that has failed. */
 void p2_undo_snaps(phys2d_world *world);

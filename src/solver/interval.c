@@ -1,5 +1,6 @@
 /* Stepping a group through one interval: rounds of the narrow phase, each of a few substeps. */
 #include "motion/flight.h"
+#include "motion/joints.h"
 #include "motion/sensing.h"
 #include "solver/impulses.h"
 #include "solver/joints/spring.h"
@@ -288,7 +289,7 @@ bool p2_solver_advance(struct p2_solver *solver, struct p2_group *group)
         p2_restore_momentum(solver, group);
     }
     run(&interval, group->has_adrift ? PUBLISH : END_ROUND | PUBLISH);
-    if (!run(&interval, REPORT))
+    if (!run(&interval, REPORT) || !p2_refresh_pins(solver->bodies))
         return false;
     if (++group->next_interval == group->pace.intervals) {
         p2_store_links(solver, group);

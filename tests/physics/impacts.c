@@ -205,3 +205,23 @@ TEST(the_end_of_a_rough_rod_rebounds_by_the_bounce_unless_that_would_add_energy)
     }
     CHECK_AT_LEAST(kept, 30);
 }
+
+TEST(a_rough_ball_that_drops_straight_into_a_groove_goes_to_neither_side)
+{
+    for (int run = 0; run < 4; run++) {
+        phys2d_level *level = scene("world 20 20\nchain 7 8 10 5 13 8\nball 10 6.2 velocity=0,-5 "
+                                    "bounce=%g friction=%g name=a",
+                                    run % 2 ? 0.3 : 1.0, run / 2 ? 0.3 : 1.0);
+        const phys2d_motion ball = motion_after(level, 0.2, "a");
+        CHECK_NEAR(ball.velocity.x, 0, 1e-6);
+        CHECK_NEAR(ball.spin, 0, 1e-6);
+    }
+}
+
+TEST(friction_does_not_make_a_heavy_ball_rebound_from_a_light_one_on_the_floor)
+{
+    phys2d_level *level =
+        scene("world 10 10 gravity=0,-9.81\ndefault ball bounce=0.1 friction=0.3\n"
+              "ball 5 0.5\nball 5 3.5 mass=100 name=big");
+    CHECK_AT_MOST(motion_after(level, 1, "big").position.y, 1.5 + 2 * 0.1 * 0.1);
+}

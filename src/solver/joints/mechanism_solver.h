@@ -134,9 +134,10 @@ static bool report_snaps(const struct work *work)
                 return false;
         }
         for (uint32_t i = 0; any && i < work->node_count; i++)
-            bodies->states.at[member_of(work, &work->nodes[i], lane)->body].flags |= P2_STRAYED;
+            bodies->states.at[member_of(work, &work->nodes[i], lane)->body].flags |=
+                P2_STRAYED | P2_LOOSENED;
     }
-    return p2_find_pins(&bodies->pins, bodies->world);
+    return true;
 }
 
 P2_INLINE void note_impulse(struct tie *tie, wide_vec impulse, real kept, real rate)
