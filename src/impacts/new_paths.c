@@ -20,6 +20,17 @@ static bool feels_more_than_gravity(const struct p2_bodies *bodies, uint32_t bod
     return p2_has_resistance(bodies->world) || (p2_flags_of(bodies, body) & P2_FORCED);
 }
 
+/* A body in flight that is being eased out of an overlap goes on being so. */
+static void relaunch(struct p2_bodies *bodies, uint32_t body, double time)
+{
+    const bool flies = !(p2_flags_of(bodies, body) & P2_CONSTRAINED);
+    const struct p2_extension before = *p2_extend(bodies, body);
+    p2_launch(bodies, body, time);
+    if (flies)
+        p2_deflect_path(bodies, body, time, vec_scale(before.velocity_offset, -1),
+                        -before.spin_offset);
+}
+
 void p2_renew_path(struct p2_loop *loop, uint32_t body)
 {
     struct p2_bodies *bodies = loop->bodies;
@@ -28,7 +39,7 @@ void p2_renew_path(struct p2_loop *loop, uint32_t body)
         p2_follow_zone(loop, body);
     else if (feels_more_than_gravity(bodies, body) && !(flags & (P2_LINKED | P2_PIVOTED)) &&
              (!(flags & P2_CONSTRAINED) || p2_until(bodies, body) <= loop->now))
-        p2_launch(bodies, body, loop->now);
+        relaunch(bodies, body, loop->now);
     else if (flags & P2_EXTENDED)
         bodies->extensions.at[body].until = bodies->extensions.at[body].end;
 }

@@ -29,18 +29,18 @@ static double interval_squared(const struct p2_solver *solver, const struct p2_p
 /* The distance that a pair's cores may come down to, from the one that they have. Each step towards
  * the greatest depth is half of what is left.
  *
- * Each interval starts anew from the depth so far, and a spring or joint can press hard on a pair
- * that the solver does not have yet. So until its first event in an interval, the allowance of such
- * a pair shrinks with the square of that interval, as the travel under a force does. */
+ * Each interval starts anew from the depth so far, and a spring, a joint or another contact can
+ * press hard on a pair that the solver does not have yet. So until its first event in an interval,
+ * the allowance of such a pair shrinks with the square of that interval, as the travel under a
+ * force does. In cloth and piles that would cost too many events. */
 static double allowed_distance(const struct p2_loop *loop, const struct p2_pair *pair,
                                struct p2_sides sides, enum p2_watch watch, double distance)
 {
     double reach = p2_reach(pair), depth = p2_max(reach - distance, 0),
            most = p2_max_depth_of(pair, sides.either);
-    const bool is_machine_part =
-        (sides.either & (P2_LINKED | P2_KNOT)) == P2_LINKED && !(sides.both & P2_IN_PILE);
+    const bool is_plain = !(sides.either & P2_KNOT) && !(sides.both & P2_IN_PILE);
     double allowance = P2_SINK_ALLOWANCE * pair->size;
-    if (watch == P2_FOR_PENETRATION && is_machine_part && p2_losses_of(loop->bodies, pair) == 0)
+    if (watch == P2_FOR_PENETRATION && is_plain && p2_losses_of(loop->bodies, pair) == 0)
         allowance *= interval_squared(loop->solver, pair);
     double target = watch == P2_FOR_CRUSHING ? (p2_max(depth, P2_UNWATCHED_DEPTH * most) + most) / 2
                                              : p2_min(depth + allowance, (depth + most) / 2);

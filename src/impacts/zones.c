@@ -2,6 +2,7 @@
  * only ever moves to a zone of higher rank, so the joining ends. */
 #include "impacts/zones.h"
 #include "impacts/predict.h"
+#include "motion/joints.h"
 
 /* Whether a body is a motor that turns by less than a radian in the shortest substep. */
 static bool can_be_followed(const struct p2_bodies *bodies, uint32_t body)
@@ -125,10 +126,28 @@ static void move_over(struct p2_loop *loop, uint32_t body, uint32_t to)
             enrol(loop, loop->zone_entries.at[i].body, to);
 }
 
+/* Whether joints tie a body to something that cannot move, so that it could not follow a motor. */
+static bool is_held(const struct p2_loop *loop, uint32_t body)
+{
+    const struct p2_range joints = p2_joints_of(loop->bodies, body);
+    return joints.first < joints.end && p2_solver_has(loop->solver, body) &&
+           p2_island_of(loop->solver, body)->tied.held;
+}
+
+static uint32_t choose_leader(const struct p2_loop *loop, const struct p2_pair *pair)
+{
+    const uint32_t leader = pair->bodies[leader_of(loop, pair)];
+    for (size_t i = 0;
+         zone_of(loop, leader).anchor < loop->bodies->ground && i < body_count(loop, pair); i++)
+        if (is_held(loop, pair->bodies[i]))
+            return loop->bodies->ground;
+    return leader;
+}
+
 void p2_join_zone(struct p2_loop *loop, const struct p2_pair *pair)
 {
     struct p2_bodies *bodies = loop->bodies;
-    uint32_t leader = pair->bodies[leader_of(loop, pair)], zone = (uint32_t)loop->zones.count;
+    uint32_t leader = choose_leader(loop, pair), zone = (uint32_t)loop->zones.count;
     if (p2_flags_of(bodies, leader) & P2_IN_ZONE) {
         zone = bodies->histories.at[leader].zone;
     } else {

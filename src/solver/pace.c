@@ -119,13 +119,22 @@ static double slices_wanted(const struct p2_island *island)
     return sqrt(1U << level);
 }
 
+/* A normal that is held for a round lags behind a face that turns, and so does work. That shows in
+ * one or two bodies, or a few in space. Among more that have weight, friction and impacts take far
+ * more. */
+static bool holds_normals_badly(const struct p2_island *island, vec gravity)
+{
+    return island->turning && island->size <= (vec_is_zero(gravity) ? P2_FEW_BODIES : 2);
+}
+
 /* An impact within a longer interval moves a body off the path that its springs' forces were found
  * for, which heats them. Only a pile that a few springs lie in loses that heat again. A heap of
  * mechanisms that lands takes more than its work allows long before it is large. */
-static uint32_t manner_of(const struct p2_island *island, uint32_t slices)
+static uint32_t manner_of(const struct p2_island *island, uint32_t slices, vec gravity)
 {
     const bool small = (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
-    if ((island->bouncy && small) || (island->springy && (small || is_mostly_jointed(island))))
+    if (holds_normals_badly(island, gravity) || (island->bouncy && small) ||
+        (island->springy && (small || is_mostly_jointed(island))))
         return P2_BY_SUBSTEPS;
     if (island->linked == 0 && is_mostly_jointed(island) &&
         (double)island->work * slices > P2_ISLAND_WORK)
@@ -145,7 +154,7 @@ void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     const double spare = is_large(island) && last > 1 ? 1 : P2_SLICE_HYSTERESIS;
     if (index < last)
         index = last - (choose_slices(island, wanted * spare, whip * spare) < last);
-    island->pace = P2_MANNERS * index + manner_of(island, SLICES[index]);
+    island->pace = P2_MANNERS * index + manner_of(island, SLICES[index], bodies->gravity);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
     bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;

@@ -124,6 +124,17 @@ P2_INLINE void mark_in_pile(struct p2_member *members, const uint32_t *offsets, 
         members[offsets[__builtin_ctz(lanes)] / sizeof(p2_quad)].in_pile = true;
 }
 
+/* A contact knows only the stretch of a fixed edge that was near when the tick began. */
+static unsigned strayed_lanes(const struct p2_solver *solver, const struct p2_batch *batch)
+{
+    unsigned lanes = 0;
+    for (size_t lane = 0; lane < P2_BATCH; lane++) {
+        const uint32_t body = solver->members.at[batch->a[lane] / sizeof(p2_quad)].body;
+        lanes |= (p2_flags_of(solver->bodies, body) & P2_STRAYED ? 1U : 0U) << lane;
+    }
+    return lanes;
+}
+
 static void note_risky(struct p2_set *set, const struct p2_round *round,
                        const struct p2_batch *batch, unsigned lanes)
 {
@@ -150,7 +161,9 @@ void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const stru
     solver->kernels->store(set->order.at, set->order.count, round);
     for (size_t i = 0; i < set->order.count; i++) {
         const struct p2_listed_batch report = set->order.at[i];
-        note_risky(set, round, report.batch, report.risky);
+        const bool may_pass = report.kind == P2_FIXED_CONTACT && set->strayed.count > 0;
+        note_risky(set, round, report.batch,
+                   report.risky | (may_pass ? strayed_lanes(solver, report.batch) : 0));
         if (set->all_in_pile || report.kind == P2_FIXED_CONTACT)
             continue;
         mark_in_pile(solver->members.at, report.batch->a, report.a_in_pile);

@@ -112,3 +112,16 @@ TEST(a_spinning_blade_strikes_a_sleeper_as_soon_as_it_is_in_reach)
                                 "segment 10 10 7 10 pivot=10,10 spin=376.99111843 velocity=1,0");
     CHECK_NEAR(await_event(level, PHYS2D_IMPACT, 10).time, 10 - 3 - 0.5, 1.0 / 60);
 }
+
+TEST(a_flap_that_a_motor_presses_against_its_stop_stays_on_its_hinge)
+{
+    for (int spin = 1; spin <= 2; spin++) {
+        phys2d_level *level = scene("world 12 12 gravity=0,-9.81\nsegment 5 2 7 2 mass=1 name=f\n"
+                                    "hinge f 5 2 min=0 max=1.6\nsegment 4 0.2 4 7.8 spin=%d",
+                                    spin);
+        for (int tick = 0; tick < 300; tick++) {
+            const phys2d_vec at = motion_after(level, TICK, "f").position;
+            CHECK_NEAR(hypot(at.x - 5, at.y - 2), 1, 0.05);
+        }
+    }
+}

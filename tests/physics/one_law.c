@@ -113,3 +113,14 @@ TEST(a_lid_that_is_struck_off_its_pegs_gets_the_whole_impulse)
                    1.95 / 2 * sqrt(speed * speed - 2 * G * 1.2), 2e-3);
     }
 }
+
+TEST(two_smooth_boxes_that_slide_on_each_other_as_they_turn_regain_no_energy)
+{
+    phys2d_level *level = scene(
+        "world 40 40 walls=off\ndefault polygon filled mass=1 friction=0 bounce=0 radius=0.05\n"
+        "polygon 1 1 3 1 3 2 1 2 velocity=4,6\npolygon 4 5 5 5 5 6 4 6 velocity=-2,-7");
+    scene_run(level, 0.25);
+    const double struck = scene_stats(level).energy;
+    scene_run(level, 0.5);
+    CHECK_NEAR(scene_stats(level).energy, struck, 0.003 * struck);
+}

@@ -62,3 +62,15 @@ TEST(a_sleeper_wakes_for_an_attractor_that_comes_later)
     CHECK(!motion_after(level, 2, "a").awake);
     CHECK_NEAR(motion_after(level, 0.1, "a").velocity.x, -0.1, 1e-4);
 }
+
+/* It starts 0.6 J above its lowest place. */
+TEST(a_smooth_box_that_rocks_on_a_planet_keeps_its_energy)
+{
+    phys2d_level *level =
+        scene("world 20 20 attraction=1\nball 10 10 radius=1 mass=100 attracts fixed\n"
+              "polygon 9.2 11 11.2 11 11.2 12 9.2 12 filled mass=1 friction=0");
+    scene_run(level, 1);
+    const double before = scene_stats(level).energy;
+    scene_run(level, 10);
+    CHECK_NEAR(scene_stats(level).energy, before, 0.03);
+}

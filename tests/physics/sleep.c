@@ -163,3 +163,14 @@ TEST(a_rope_that_the_floor_of_a_top_down_world_has_stopped_falls_asleep)
     scene_run(level, 10);
     CHECK_EQUAL(scene_stats(level).awake, 0);
 }
+
+TEST(crates_that_are_laid_edge_to_edge_on_a_table_ease_apart_and_sleep)
+{
+    struct text text = {0};
+    say(&text, "world 12 12 floor=0.5");
+    for (int i = 0; i < 4; i++)
+        say(&text, "polygon 3 5 4 5 4 6 3 6 filled mass=1 shift=%d,0", i);
+    phys2d_level *level = scene("%s", text.letters);
+    scene_run(level, 3);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}

@@ -119,3 +119,18 @@ TEST(a_ball_bounces_off_a_patch_of_heavy_dust_in_a_world_of_its_own_kind)
                                 "ball 21 19.4 velocity=0,30 name=a");
     CHECK_AT_MOST(motion_after(level, 0.2, "a").velocity.y, 0);
 }
+
+/* The weak spring has the solver take the ball in many intervals, and the bump sends it up. */
+TEST(a_resting_ball_that_is_shot_along_a_floor_does_not_pass_through_it_farther_on)
+{
+    for (int speed = 300; speed <= 900; speed += 300) {
+        phys2d_level *level = scene(
+            "world 60 20 gravity=0,-9.81\nsegment 0 5 60 5\nsegment 11 5.8 60 5.8\n"
+            "default ball radius=0.1 friction=0\nball 10 5.1 name=a\nball 10 15 fixed name=hook\n"
+            "link a hook stiffness=0.01 ghost\nball 11 4.92 fixed\nball 9 5.1 name=s\n"
+            "at 0.1 kick s %d 0",
+            speed);
+        for (int tick = 0; tick < 9; tick++)
+            CHECK_AT_LEAST(motion_after(level, TICK, "a").position.y, 5);
+    }
+}
