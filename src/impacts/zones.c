@@ -2,7 +2,7 @@
  * only ever moves to a zone of higher rank, so the joining ends. */
 #include "impacts/zones.h"
 #include "impacts/predict.h"
-#include "motion/joints.h"
+#include "solver/joints/joint.h"
 
 /* Whether a body is a motor that turns by less than a radian in the shortest substep. */
 static bool can_be_followed(const struct p2_bodies *bodies, uint32_t body)
@@ -126,12 +126,34 @@ static void move_over(struct p2_loop *loop, uint32_t body, uint32_t to)
             enrol(loop, loop->zone_entries.at[i].body, to);
 }
 
-/* Whether joints tie a body to something that cannot move, so that it could not follow a motor. */
+static bool has_opened(const struct p2_loop *loop, uint32_t joint)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    const struct p2_joint_state *own = &bodies->joints.at[joint];
+    const struct p2_joint_drive *drive = &bodies->world->joints.at[joint].drive;
+    const struct p2_joint_end a = p2_joint_end_at(bodies, own->ends[0], loop->now),
+                              b = p2_joint_end_at(bodies, own->ends[1], loop->now);
+    struct p2_coordinates all;
+    p2_joint_coordinates(bodies, joint, &a, &b, &all);
+    for (uint32_t i = 0; i < all.count; i++) {
+        const double value = all.at[i].value,
+                     error =
+                         i < all.locked ? value : value - p2_clamp(value, drive->min, drive->max);
+        if (fabs(error) > P2_MAX_STRETCH * (vec_is_zero(all.at[i].direction) ? 1 : own->size))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a body is tied to something that cannot move, and following a motor has torn a joint
+ * open. */
 static bool is_held(const struct p2_loop *loop, uint32_t body)
 {
-    const struct p2_range joints = p2_joints_of(loop->bodies, body);
-    return joints.first < joints.end && p2_solver_has(loop->solver, body) &&
-           p2_island_of(loop->solver, body)->tied.held;
+    for (struct p2_range own = p2_joints_of(loop->bodies, body); own.first < own.end; own.first++)
+        if (p2_solver_has(loop->solver, body) && p2_island_of(loop->solver, body)->tied.held &&
+            has_opened(loop, loop->bodies->joints_by_body.at[own.first]))
+            return true;
+    return false;
 }
 
 static uint32_t choose_leader(const struct p2_loop *loop, const struct p2_pair *pair)
