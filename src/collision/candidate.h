@@ -129,7 +129,6 @@ static inline void note_overlap(struct p2_contacts_part *part, struct p2_shape_p
     const struct p2_range joints = p2_joints_of(part->shapes->bodies, body);
     const bool mounted = (shapes.b & P2_STATIC) && joints.first < joints.end,
                laid = (flags & P2_SPAWNED) && (mounted || !(flags & P2_IN_PILE));
-
     if (slight || laid || overlap > p2_deepest_pushed(part->shapes->bodies) * size)
         part->failed |= !P2_PUSH(part->overlaps, shapes);
     else if (overlap > P2_SLEEP_OVERLAP * size)

@@ -11,10 +11,7 @@ static double lost_power(const struct p2_loop *loop, uint32_t slot)
     const uint32_t joint = bodies->world->bodies.at[slot].index,
                    *both = bodies->joints.at[joint].ends;
     const struct p2_joint_drive *drive = &bodies->world->joints.at[joint].drive;
-    const struct p2_joint_end ends[] = {p2_joint_end_at(bodies, both[0], loop->now),
-                                        p2_joint_end_at(bodies, both[1], loop->now)};
-    struct p2_coordinates all;
-    p2_joint_coordinates(bodies, joint, &ends[0], &ends[1], &all);
+    const struct p2_coordinates all = p2_coordinates_at(bodies, joint, loop->now);
     double change = 0;
     for (size_t i = 0; i < 2; i++) {
         if (!p2_is_movable(bodies, both[i]) || !p2_cluster_has(cluster, both[i]))

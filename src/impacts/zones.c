@@ -131,10 +131,7 @@ static bool has_opened(const struct p2_loop *loop, uint32_t joint)
     const struct p2_bodies *bodies = loop->bodies;
     const struct p2_joint_state *own = &bodies->joints.at[joint];
     const struct p2_joint_drive *drive = &bodies->world->joints.at[joint].drive;
-    const struct p2_joint_end a = p2_joint_end_at(bodies, own->ends[0], loop->now),
-                              b = p2_joint_end_at(bodies, own->ends[1], loop->now);
-    struct p2_coordinates all;
-    p2_joint_coordinates(bodies, joint, &a, &b, &all);
+    const struct p2_coordinates all = p2_coordinates_at(bodies, joint, loop->now);
     for (uint32_t i = 0; i < all.count; i++) {
         const double value = all.at[i].value,
                      error =

@@ -156,7 +156,6 @@ void p2_commit_joints(const struct p2_bodies *bodies)
         joint->load = own->load;
         if (own->has_motor)
             joint->busy = p2_max(own->busy_until - bodies->dt, 0);
-
         if (!own->has_motor || !is_driven(bodies, joint, own))
             continue;
         uint32_t body = own->ends[!p2_is_movable(bodies, own->ends[0])];

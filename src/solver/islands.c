@@ -166,7 +166,7 @@ static void add_bodies(const struct p2_islands *islands, const struct p2_bodies 
         island->work += demands[body].work;
         island->size++;
         island->turning |= !p2_is_ball(bodies, body) &&
-                           fabs(bodies->states.at[body].spin) * bodies->dt * 4 > P2_SUBSTEP_TURN;
+                           fabs(bodies->states.at[body].spin) * bodies->dt > P2_STEADY_NORMAL_TURN;
         island->bearing += (demands[body].loads > 1) | (own.bounce <= 0 && !(flags & P2_LINKED));
         island->force += mass * pull;
         island->heaviest = greater(island->heaviest, mass);

@@ -31,7 +31,7 @@ struct p2_island {
     uint32_t pace;        /* see p2_pace_of */
     bool anchored;        /* something that cannot move acts on it */
     bool bouncy;          /* a body that a joint leads may bounce, or one follows an arc */
-    bool turning;         /* an outline turns by more than a substep should in four ticks */
+    bool turning;         /* it has an outline that turns: see P2_STEADY_NORMAL_TURN */
     bool springy; /* it has a spring between balls that is undamped, or whose balls bounce */
     uint32_t size, placed;    /* bodies, and how many of them have a member so far */
     uint32_t set, next_cut;   /* where those go, and from which on they go to the next set */

@@ -43,6 +43,16 @@ void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
         out->at[out->count++] = first_lane(all[i]);
 }
 
+struct p2_coordinates p2_coordinates_at(const struct p2_bodies *bodies, uint32_t joint, double time)
+{
+    const uint32_t *ends = bodies->joints.at[joint].ends;
+    const struct p2_joint_end a = p2_joint_end_at(bodies, ends[0], time),
+                              b = p2_joint_end_at(bodies, ends[1], time);
+    struct p2_coordinates all;
+    p2_joint_coordinates(bodies, joint, &a, &b, &all);
+    return all;
+}
+
 /* What a link asks for as it swings, and as its bodies ring from side to side under its tension. */
 static double link_rate_squared(const struct p2_bodies *bodies, uint32_t joint)
 {

@@ -30,6 +30,10 @@ void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
                           const struct p2_joint_end *a, const struct p2_joint_end *b,
                           struct p2_coordinates *out);
 
+/* The same, with its bodies where they truly are at a time. */
+struct p2_coordinates p2_coordinates_at(const struct p2_bodies *bodies, uint32_t joint,
+                                        double time);
+
 /* 1/s²: the square of the rate of substeps that a joint asks for. */
 double p2_joint_rate_squared(const struct p2_bodies *bodies, uint32_t joint);
 
