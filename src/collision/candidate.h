@@ -40,17 +40,27 @@ static inline enum p2_contact_kind kind_of(const struct p2_shapes *shapes,
     return p2_shape_is_ball(shapes, pair->b) ? P2_DISC_CONTACT : P2_HULL_CONTACT;
 }
 
-static inline struct p2_load load_of(const struct p2_shapes *shapes, const struct p2_pair *pair)
+/* What the cache knows a pair by. */
+struct load_key {
+    uint32_t owner, partner, features;
+};
+
+static inline struct load_key key_of(const struct p2_shapes *shapes, const struct p2_pair *pair)
 {
     uint32_t a = feature_number(shapes, pair->a, pair->a_corner);
     uint32_t b = feature_number(shapes, pair->b, pair->b_corner);
     struct p2_shape_pair both = shapes_of(pair);
+    return (struct load_key){p2_shape_slot(shapes, both.a), p2_shape_slot(shapes, both.b),
+                             both.a == pair->a ? a << 16 | b : b << 16 | a};
+}
+
+static inline struct p2_load load_of(const struct p2_shapes *shapes, const struct p2_pair *pair)
+{
     const struct p2_cache *cache = shapes->bodies->world->cache;
-    uint32_t owner = p2_shape_slot(shapes, both.a), partner = p2_shape_slot(shapes, both.b),
-             features = both.a == pair->a ? a << 16 | b : b << 16 | a;
-    const struct p2_load *old = p2_cache_find(cache, owner, partner, features);
+    const struct load_key key = key_of(shapes, pair);
+    const struct p2_load *old = p2_cache_find(cache, key.owner, key.partner, key.features);
     return old ? *old
-               : p2_new_load(cache, owner, partner, features,
+               : p2_new_load(cache, key.owner, key.partner, key.features,
                              kind_of(shapes, pair) == P2_HULL_CONTACT);
 }
 

@@ -279,12 +279,12 @@ void p2_classify(struct p2_contacts_part *part, const struct p2_proximity *proxi
 /* A search of the cache ends at the first of a pair's loads, so repeats do no harm. */
 bool p2_promise_contact(struct p2_contacts *contacts, const struct p2_pair *pair, double force)
 {
-    const struct p2_load old = load_of(contacts->broad->shapes, pair);
+    const struct load_key key = key_of(contacts->broad->shapes, pair);
     const double second = kind_of(contacts->broad->shapes, pair) >= P2_HULL_CONTACT ? force / 2 : 0;
     return P2_PUSH(contacts->promised,
-                   (struct p2_load){.owner = old.owner,
-                                    .partner = old.partner,
-                                    .features = old.features,
+                   (struct p2_load){.owner = key.owner,
+                                    .partner = key.partner,
+                                    .features = key.features,
                                     .gap = INFINITY,
                                     .mean_normal = {(float)(force - second), (float)second}});
 }

@@ -70,10 +70,8 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
         (joint->strength > 0 &&
          !p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, false}, spare)))
         return;
-    const struct p2_joint_end ends[] = {p2_joint_end_at(bodies, both[0], time),
-                                        p2_joint_end_at(bodies, both[1], time)};
-    struct p2_coordinates all;
-    p2_joint_coordinates(bodies, index, &ends[0], &ends[1], &all);
+    const struct p2_coordinates all = p2_coordinates_at(bodies, index, time);
+    const struct p2_joint_end *ends = all.ends;
     const struct p2_coordinate *free = all.count > all.locked ? &all.at[all.locked] : NULL;
     double near =
         P2_SLOP * (free && !vec_is_zero(free->direction) ? bodies->joints.at[index].size : 1);
@@ -97,7 +95,6 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     row.is_motor =
         free && p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, true}, unspent);
     row.capacity = row.is_motor ? unspent : row.capacity;
-
     row.carried = row.is_motor ? (at_min ? -1 : 1) * kept_speed(free, ends, drive->speed) : 0;
     row.pushes_only = at_min != at_max && !row.is_motor;
     if (at_min || at_max || row.is_motor)

@@ -146,9 +146,10 @@ static bool has_opened(const struct p2_loop *loop, uint32_t joint)
  * open. */
 static bool is_held(const struct p2_loop *loop, uint32_t body)
 {
+    if (!p2_solver_has(loop->solver, body) || !p2_island_of(loop->solver, body)->tied.held)
+        return false;
     for (struct p2_range own = p2_joints_of(loop->bodies, body); own.first < own.end; own.first++)
-        if (p2_solver_has(loop->solver, body) && p2_island_of(loop->solver, body)->tied.held &&
-            has_opened(loop, loop->bodies->joints_by_body.at[own.first]))
+        if (has_opened(loop, loop->bodies->joints_by_body.at[own.first]))
             return true;
     return false;
 }

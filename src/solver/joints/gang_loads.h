@@ -131,7 +131,7 @@ static void load_gang(const struct work *work)
         const struct p2_edge *edge = &work->edges[i];
         struct tie *tie = &work->ties[i];
         tie->weight = weight;
-        tie->turning = tie->pull = tie->total = wide_of(0);
+        tie->turning = tie->total = wide_of(0);
         tie->drive = edge->form & P2_DRIVEN ? drive++ : NULL;
         load_tie(work, edge, tie);
         allow_for_turning(tie, edge, work->solver->bodies);
@@ -184,8 +184,7 @@ static void warm_mechanisms(struct p2_solver *solver, const struct p2_group *gro
 static void store_tie(const struct work *work, const struct p2_edge *edge, const struct tie *tie)
 {
     struct p2_bodies *bodies = work->solver->bodies;
-    bool is_link = p2_kind_of_form(edge->form) == PHYS2D_LINK;
-    wide force = (is_link ? tie->pull : tie->total) / (real)bodies->dt;
+    wide force = tie->total / (real)bodies->dt;
     p2_quad accelerations[2][WIDTH] = {0};
     for (size_t end = 0; end < 2; end++) {
         if (edge->nodes[end] == P2_NONE)

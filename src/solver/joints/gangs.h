@@ -29,10 +29,9 @@ struct tie {
     wide weight;        /* kg: the impulse that locks it, for each m/s of error; 0 once snapped */
     wide size, arms[2]; /* m */
     wide peak;          /* as in p2_joint_load, like `filtered` */
-    wide total;         /* N s: the sizes of its impulses so far in the tick */
+    wide total;         /* N s: the sizes of its impulses in the tick, or a link's pulls */
     struct anchors anchors;
     wide turning; /* 1/m: how fast the direction of its force turns as its bodies move */
-    wide pull;    /* of a link: the total along it */
     wide filtered, strength;
     wide creeps[3]; /* by coordinate, and the last two for a pin: see held_back */
     struct drive *drive;

@@ -17,15 +17,16 @@ P2_INLINE struct p2_coordinate first_lane(struct coordinate all)
         wide_lane(all.direction, 0), {all.arms[0][0], all.arms[1][0]}, all.value[0]};
 }
 
-void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
-                          const struct p2_joint_end *a, const struct p2_joint_end *b,
-                          struct p2_coordinates *out)
+struct p2_coordinates p2_coordinates_at(const struct p2_bodies *bodies, uint32_t joint, double time)
 {
+    const uint32_t *both = bodies->joints.at[joint].ends;
+    struct p2_coordinates out = {
+        .ends = {p2_joint_end_at(bodies, both[0], time), p2_joint_end_at(bodies, both[1], time)}};
     const struct p2_joint_state *own = &bodies->joints.at[joint];
     struct end ends[2] = {0};
     struct anchors anchors = {0};
-    set_end(&ends[0], 0, *a);
-    set_end(&ends[1], 0, *b);
+    set_end(&ends[0], 0, out.ends[0]);
+    set_end(&ends[1], 0, out.ends[1]);
     const void *records[WIDTH];
     for (size_t lane = 0; lane < WIDTH; lane++)
         records[lane] = own;
@@ -33,24 +34,14 @@ void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
     struct frame frame = frame_of(&anchors, &ends[0], &ends[1]);
     struct coordinate all[3];
     struct freedom freedom = coordinates_of(own->form, &frame, all);
-    out->count = 0;
     if (freedom.pinned) {
-        out->at[out->count++] = first_lane(linear_coordinate(&frame, wide_vec_of((vec){1, 0})));
-        out->at[out->count++] = first_lane(linear_coordinate(&frame, wide_vec_of((vec){0, 1})));
+        out.at[out.count++] = first_lane(linear_coordinate(&frame, wide_vec_of((vec){1, 0})));
+        out.at[out.count++] = first_lane(linear_coordinate(&frame, wide_vec_of((vec){0, 1})));
     }
-    out->locked = out->count + freedom.locked;
+    out.locked = out.count + freedom.locked;
     for (size_t i = 0; i < freedom.count; i++)
-        out->at[out->count++] = first_lane(all[i]);
-}
-
-struct p2_coordinates p2_coordinates_at(const struct p2_bodies *bodies, uint32_t joint, double time)
-{
-    const uint32_t *ends = bodies->joints.at[joint].ends;
-    const struct p2_joint_end a = p2_joint_end_at(bodies, ends[0], time),
-                              b = p2_joint_end_at(bodies, ends[1], time);
-    struct p2_coordinates all;
-    p2_joint_coordinates(bodies, joint, &a, &b, &all);
-    return all;
+        out.at[out.count++] = first_lane(all[i]);
+    return out;
 }
 
 /* What a link asks for as it swings, and as its bodies ring from side to side under its tension. */

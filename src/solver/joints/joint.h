@@ -21,16 +21,13 @@ struct p2_coordinate {
 struct p2_coordinates {
     struct p2_coordinate at[3];
     uint32_t locked, count;
+    struct p2_joint_end ends[2];
 };
 
 /* A body as it truly moves at a time. */
 struct p2_joint_end p2_joint_end_at(const struct p2_bodies *bodies, uint32_t body, double time);
 
-void p2_joint_coordinates(const struct p2_bodies *bodies, uint32_t joint,
-                          const struct p2_joint_end *a, const struct p2_joint_end *b,
-                          struct p2_coordinates *out);
-
-/* The same, with its bodies where they truly are at a time. */
+/* With its bodies where they truly are at a time. */
 struct p2_coordinates p2_coordinates_at(const struct p2_bodies *bodies, uint32_t joint,
                                         double time);
 

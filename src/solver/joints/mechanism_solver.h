@@ -140,11 +140,12 @@ static bool report_snaps(const struct work *work)
     return true;
 }
 
-P2_INLINE void note_impulse(struct tie *tie, wide_vec impulse, real kept, real rate)
+/* Returns the size of the impulse. */
+P2_INLINE wide note_peak(struct tie *tie, wide_vec impulse, real kept, real rate)
 {
     const wide size = size_of(impulse);
     tie->peak = wide_max(tie->peak * kept, size * rate);
-    tie->total += size;
+    return size;
 }
 
 static void apply(const struct work *shared)
@@ -167,19 +168,19 @@ static void apply(const struct work *shared)
     }
     for (size_t i = 0; i < work->twig_count; i++) {
         struct tie *tie = &work->ties[i];
-        note_impulse(tie, work->strains[i].impulse, kept, work->rate);
+        tie->total += note_peak(tie, work->strains[i].impulse, kept, work->rate);
         work->nodes[work->edges[i].nodes[0]].moment += tie->peak * tie->arms[0];
         work->nodes[work->edges[i].nodes[1]].moment += tie->peak * tie->arms[1];
     }
     for (uint32_t i = work->twig_count; i < trunk_end(work); i++) {
         const struct strain *strain = &work->strains[i];
         struct tie *tie = &work->ties[i];
-        note_impulse(tie, strain->impulse, kept, work->rate);
+        const wide size = note_peak(tie, strain->impulse, kept, work->rate);
         add_load(work->nodes, work->edges[i], tie);
         if (work->edges[i].form & P2_BREAKABLE_JOINT)
             tie->filtered = felt_after(work, i);
-        if (p2_kind_of_form(work->edges[i].form) == PHYS2D_LINK)
-            tie->pull += tension_of(work, strain);
+        tie->total +=
+            p2_kind_of_form(work->edges[i].form) == PHYS2D_LINK ? tension_of(work, strain) : size;
     }
 }
 
