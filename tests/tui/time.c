@@ -103,6 +103,17 @@ TEST(keys_answer_in_the_middle_of_a_tick)
     pane_quit();
 }
 
+TEST(a_rewind_is_shown_as_done_when_its_last_tick_took_long)
+{
+    pane_play("--paused", "world 100 100 rate=100\n"
+                          "grid 2 2 38 38 pitch=2.5 scatter=30000 bounce=1 friction=0\n");
+    pane_press(". .");
+    SEE("paused t=0.02");
+    pane_press(",");
+    SEE("paused t=0.01");
+    pane_quit();
+}
+
 /* Stopping the program in the middle of ticks makes them overdue, whatever the machine. */
 TEST(a_tick_that_goes_on_in_a_background_thread_changes_nothing_in_the_run)
 {

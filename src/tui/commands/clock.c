@@ -170,12 +170,12 @@ static bool has_work(const struct app *app)
 
 static bool replay(struct app *app)
 {
-    app->stale = app->scene_stale = true;
     plots_prepare(app->play.timeline.level);
     if (!timeline_step(&app->play.timeline)) {
         out_of_memory(app);
         return false;
     }
+    app->stale = app->scene_stale = true; /* a frame may have been drawn during the tick */
     hear_level(app, false);
     app->play.fall_backs = cli_fall_backs(phys2d_level_world(app->play.timeline.level));
     return true;
