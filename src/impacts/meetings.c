@@ -72,7 +72,8 @@ bool p2_touches_now(const struct p2_loop *loop, struct p2_meeting *meeting)
 {
     p2_collide(loop->shapes, &meeting->pair, loop->now, &meeting->manifold);
     const double gap = meeting->manifold.points[0].gap, size = meeting->pair.size;
-    if (gap > P2_DEAD_BAND * size || gap < -p2_max_depth(p2_reach(&meeting->pair), size))
+    if (gap > P2_DEAD_BAND * size ||
+        gap < -p2_max_depth(p2_reach(&meeting->pair), size) - P2_DEAD_BAND * size)
         return false;
     const struct p2_approach most = approach(loop, meeting);
     set_thresholds(loop, meeting, &most);
@@ -210,8 +211,7 @@ void p2_resolve_meetings(struct p2_loop *loop)
     const uint32_t due = (uint32_t)loop->meetings.count;
     loop->failed |= !p2_union_find_reset(&loop->meeting_parents, due);
     for (uint32_t i = 0; !loop->failed && i < due; i++)
-        if (loop->meetings.at[i].blow)
-            p2_add_touching(loop, i);
+        p2_add_touching(loop, i);
     loop->failed |= !loop->failed && loop->meetings.count > 1 && !sort_into_clusters(loop);
     const size_t count = loop->meetings.count;
     struct p2_meeting *meetings = loop->meetings.at;

@@ -115,10 +115,33 @@ void p2_deflect_paths(struct p2_loop *loop)
     }
 }
 
+/* s, until the solver gives the cluster's first body a new path, or the tick ends. */
+static double time_left(const struct p2_loop *loop)
+{
+    return loop->bodies->extensions.at[loop->cluster.members.at[1].body].end - loop->now;
+}
+
+/* m/s at which the paths are to part. A pair that was left near its greatest depth would have its
+ * next event at once. One that was laid so is left to depenetration. */
+static double parting_speed(const struct p2_loop *loop, const struct p2_pair *pair, double gap)
+{
+    const struct p2_bodies *bodies = loop->bodies;
+    const uint32_t flags = p2_sides_of(bodies, pair).either;
+    const double most = p2_max_depth_of(pair, flags), excess = -gap - most * P2_UNWATCHED_DEPTH,
+                 left = time_left(loop);
+    return excess > 0 && left > 0 && !(flags & P2_SPAWNED)
+               ? p2_min(excess / left, P2_DEPENETRATION_RATE * pair->size / bodies->dt)
+               : 0;
+}
+
+/* Its path's closing speed is what it has beyond that of parting. */
 static struct p2_approach approach_of(const struct p2_loop *loop, const struct p2_meeting *meetings,
                                       const struct p2_row *row)
 {
-    return p2_approach_of(loop->bodies, &meetings[row->meeting].pair, &row->point, loop->now);
+    const struct p2_pair *pair = &meetings[row->meeting].pair;
+    struct p2_approach approach = p2_approach_of(loop->bodies, pair, &row->point, loop->now);
+    approach.path_closing += parting_speed(loop, pair, row->point.gap);
+    return approach;
 }
 
 /* Returns whether any point is left at rest on the other body. */
@@ -148,7 +171,7 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
 {
     const struct p2_meeting *meeting = &meetings[row->meeting];
     struct p2_approach approach = approach_of(loop, meetings, row);
-    double left = loop->bodies->extensions.at[loop->cluster.members.at[1].body].end - loop->now;
+    double left = time_left(loop);
     double curving = meeting->manifold.round
                          ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
                          : 0;
@@ -198,8 +221,7 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
     if (bodies->world->has_surfaces)
         p2_keep_speed_on_curves(loop, meetings);
     if (together)
-        p2_sum_cluster_impulses(loop, meetings,
-                                bodies->extensions.at[cluster->members.at[1].body].end - loop->now);
+        p2_sum_cluster_impulses(loop, meetings, time_left(loop));
     EACH_MEMBER (cluster) {
         /* A lone body may be following a curve, though nothing presses it there. */
         if (cluster->members.count == 2)

@@ -1,13 +1,13 @@
 /* There are two kinds. A machine may land on several feet at once, whose times of impact only
  * rounding parts. And a blow that does not bounce drives a body into whatever it rests on, which
- * would take endless impacts in turn if the striker is the heavier. Solved together, those pairs
- * give the limit of that series. */
+ * would take endless impacts in turn if the striker is the heavier. So would a body that has
+ * collapsed, at any speed. Solved together, those pairs give the limit of that series. */
 #include "impacts/touching.h"
 #include "base/union_find.h"
 #include "collision/restitution.h"
 #include "impacts/meetings.h"
 
-/* A breadth-first search from a blow. */
+/* A breadth-first search from a blow, or from a meeting of a body that has collapsed. */
 struct search {
     struct p2_loop *loop;
     uint32_t blow;
@@ -89,15 +89,22 @@ static void search_about(struct search *search, uint32_t shape)
     }
 }
 
+static bool needs_search(const struct search *search, const struct p2_meeting *meeting)
+{
+    const struct p2_bodies *bodies = search->loop->bodies;
+    if (!meeting->blow)
+        return p2_losses_of(bodies, &meeting->pair) > P2_COLLAPSE_LOSSES;
+    const struct p2_sides sides = p2_sides_of(bodies, &meeting->pair);
+    return search->dead ? p2_is_uneven(bodies, &meeting->pair, sides) : sides.either & P2_LINKED;
+}
+
 /* What strikes the blow's own bodies at this moment has its own event. */
 void p2_add_touching(struct p2_loop *loop, uint32_t blow)
 {
     const struct p2_meeting *meeting = &loop->meetings.at[blow];
     struct search search = {
         loop, blow, is_dead(loop->bodies, &meeting->pair) || !p2_is_hard(meeting), {0}, 0};
-    const struct p2_sides sides = p2_sides_of(loop->bodies, &meeting->pair);
-    if (search.dead ? !p2_is_uneven(loop->bodies, &meeting->pair, sides)
-                    : !(sides.either & P2_LINKED))
+    if (!needs_search(&search, meeting))
         return;
     for (size_t i = 0; i < 3; i++)
         reach(&search, meeting->pair.bodies[i]);

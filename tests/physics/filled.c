@@ -123,3 +123,42 @@ TEST(light_concave_plates_give_a_fast_elastic_gas_no_energy)
         }
     }
 }
+
+static phys2d_level *falling_boxes(double radius)
+{
+    struct random random = {1};
+    struct text boxes = {0};
+    const double half = 0.3 - radius;
+    for (int i = 0; i < 150; i++)
+        say(&boxes, "polygon %g %g %g %g %g %g %g %g shift=%g,%g angle=%g", -half, -half, half,
+            -half, half, half, -half, half, 1 + i % 6 * 1.05 + random_between(&random, -0.1, 0.1),
+            1 + (i - i % 6) * 1.1 / 6, random_between(&random, 0, 1.5));
+    return scene("world 8 40 gravity=0,-9.81\n"
+                 "default polygon filled mass=1 bounce=0.2 friction=0.5 radius=%g\n%s",
+                 radius, boxes.letters);
+}
+
+/* The top row has landed after 2.2 s. */
+TEST(a_heap_of_sharp_boxes_collapses_as_soon_as_one_of_rounded_boxes)
+{
+    phys2d_level *sharp = falling_boxes(0), *rounded = falling_boxes(0.01);
+    scene_run(sharp, 3.5), scene_run(rounded, 3.5);
+    CHECK_AT_MOST(scene_stats(sharp).energy, 1.1 * scene_stats(rounded).energy);
+    CHECK_EQUAL(scene_stats(sharp).crossings, 0);
+}
+
+TEST(a_heavy_sharp_box_that_tumbles_on_a_light_one_seldom_takes_an_impact_zone)
+{
+    struct random random = {1};
+    int zoned = 0;
+    for (int run = 0; run < 30; run++) {
+        phys2d_level *level =
+            scene("world 8 12 gravity=0,-9.81\n"
+                  "polygon 3.2 1.2 4.8 1.2 4.8 1.8 3.2 1.8 filled mass=1 bounce=0.3 angle=%g\n"
+                  "polygon 3.7 3.2 4.3 3.2 4.3 3.8 3.7 3.8 filled mass=10 angle=%g",
+                  random_between(&random, -1, 1), random_between(&random, -1, 1));
+        scene_run(level, 5);
+        zoned += scene_counters(level).impact_zones > 0;
+    }
+    CHECK_AT_MOST(zoned, 3);
+}
