@@ -38,7 +38,8 @@ enum {
     P2_FREE_FALL = P2_CAGED | P2_KNOT | P2_STRAYED | P2_PENDING | P2_HAS_HISTORY,
 
     /* A pair can be a lasting contact only if one of its bodies has one of these. */
-    P2_ENGAGED = P2_SUPPORTED | P2_LINKED | P2_FORCED | P2_OVERLAPPED | P2_SPAWNED | P2_ASLEEP
+    P2_ENGAGED =
+        P2_SUPPORTED | P2_IN_PILE | P2_LINKED | P2_FORCED | P2_OVERLAPPED | P2_SPAWNED | P2_ASLEEP
 };
 
 /* One more, which no enum can hold: a joint of its mechanism has snapped in this tick. */
