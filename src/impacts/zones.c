@@ -74,7 +74,7 @@ void p2_follow_zone(struct p2_loop *loop, uint32_t body)
         vec arm = vec_sub(real.path.position, motor.path.position);
         path.path.velocity = vec_mul_add(motor.path.velocity, vec_perp(arm), motor.spin);
         path.path.acceleration = vec_scale(arm, -motor.spin * motor.spin);
-        path.spin = motor.spin;
+        path.spin = p2_flags_of(bodies, body) & P2_KNOT ? 0 : motor.spin;
         double lasts =
             p2_max(P2_SUBSTEP_TURN / fabs(motor.spin), bodies->dt / (P2_SLICE * P2_MAX_SLICES));
         extension->until = p2_min(extension->end, loop->now + lasts);

@@ -134,3 +134,13 @@ TEST(a_lift_carries_a_plank_that_is_free_to_slide_with_it_though_a_heavy_box_cru
         "polygon 28.8 11.1 29.8 11.1 29.8 11.9 28.8 11.9 filled mass=1000 bounce=0.6 spin=3.2");
     CHECK_NEAR(motion_after(level, 1.5, "plank").position.y, 13.05, 0.05);
 }
+
+TEST(a_knot_that_a_turning_motor_crushes_gets_no_spin)
+{
+    phys2d_level *level =
+        scene("world 10 10 gravity=0,-9.81\nsegment 3 0.3 7 0.3 radius=0.1 spin=-2\n"
+              "ball 6 0.1 radius=0.1 knot name=a");
+    for (int tick = 0; tick < 30; tick++)
+        CHECK_EQUAL(motion_after(level, TICK, "a").spin, 0);
+    CHECK_AT_LEAST(scene_counters(level).impact_zones, 1);
+}
