@@ -112,6 +112,7 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     island->tied.touched |= demand->work > demand->tied_work;
     island->anchored |= island->tied.held;
     island->springy |= demand->springy;
+    island->tied.rate_squared = greater(island->tied.rate_squared, demand->tied_rate_squared);
     island->tied.agility = greater(island->tied.agility, demand->agility);
     if (bodies->joints.count > 0 && own.inverse_mass > 0) {
         const double mass = 1 / own.inverse_mass;

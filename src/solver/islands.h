@@ -12,6 +12,7 @@ struct p2_tied_sums {
     double mass, twice_energy; /* kg, and J of their travel */
     vec momentum;
     float agility, mobility; /* the greatest: as in p2_joint_state, and of their inverse masses */
+    float rate_squared;      /* the greatest: as in struct p2_demand, of links and joints alone */
     float loop_force, loop_size; /* N and m: the greatest among joints of mechanisms with loops */
     bool held;                   /* a link or joint ties one to what cannot move */
     bool touched;                /* one has a contact */

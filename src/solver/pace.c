@@ -101,9 +101,10 @@ static uint32_t choose_slices(const struct p2_island *island, double wanted, dou
 }
 
 /* A few bodies of a large island, such as a speck between boulders, do not set the pace of all. The
- * event loop keeps them from being crushed. In a large heap of mechanisms, a body that lies still
- * asks for less: only a change of load squeezes a contact, and no load opens a joint. */
-static double slices_wanted(const struct p2_island *island)
+ * event loop keeps them from being crushed, but nothing would keep a lone rope from stretching. In
+ * a large heap of mechanisms, a body that lies still asks for less: only a change of load squeezes
+ * a contact, and no load opens a joint. */
+static double slices_wanted(const struct p2_island *island, double dt)
 {
     const bool jointed = is_mostly_jointed(island);
     const uint32_t outliers =
@@ -116,7 +117,7 @@ static double slices_wanted(const struct p2_island *island)
         if (above > outliers)
             break;
     }
-    return sqrt(1U << level);
+    return p2_max(sqrt(1U << level), jointed ? 0 : sqrt(island->tied.rate_squared) * dt / P2_SLICE);
 }
 
 /* A normal that is held for a round lags behind a face that turns, and so does work. That shows in
@@ -148,7 +149,7 @@ static uint32_t manner_of(const struct p2_island *island, uint32_t slices, vec g
  * would keep it swinging. A large island needs more than two slices only as it lands. */
 void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
 {
-    const double wanted = slices_wanted(island), whip = whip_slices(island, bodies->dt);
+    const double wanted = slices_wanted(island, bodies->dt), whip = whip_slices(island, bodies->dt);
     uint32_t index = choose_slices(island, wanted, whip),
              last = index_of_at_least((double)island->last_slices / island->size - 0.5);
     const double spare = is_large(island) && last > 1 ? 1 : P2_SLICE_HYSTERESIS;

@@ -1,8 +1,5 @@
 /* Joints under great forces, and joints that have been opened. Neither may make or take energy. */
-#include "support/check.h"
-#include "support/watch.h"
-
-#include <math.h>
+#include "support/probe.h"
 
 /* J: the least and the most by which the energy differs from what it is now, over a time. */
 struct drift {
@@ -276,5 +273,31 @@ TEST(a_machine_with_no_bounce_stops_dead)
         const double energy = scene_stats(level).energy;
         scene_run(level, 2);
         CHECK_AT_MOST(scene_stats(level).energy, 1e-4 * energy);
+    }
+}
+
+/* The ball b hangs at rest at y = 2.15, and 1,700 grains slump against what holds it. */
+static void check_hangs_among_grains(const char *holder, double mass)
+{
+    phys2d_level *level =
+        scene("world 20.2 14 gravity=0,-9.81\n"
+              "default ball radius=0.1 mass=0.05 bounce=0.1\n"
+              "grid 0.15 0.11 25 20 scatter=0.5\ngrid 6.5 0.11 60 20 scatter=0.5\n"
+              "ball 6 2.15 radius=0.35 mass=%g name=b\n%s",
+              mass, holder);
+    CHECK_NEAR(motion_after(level, 3, "b").position.y, 2.15, 0.01);
+}
+
+TEST(a_light_chain_or_rope_holds_a_heavy_load_while_a_large_pile_slumps_against_it)
+{
+    struct text chain = {0};
+    say(&chain, "hinge s0 6 10\nhinge b s19 6 2.5");
+    for (int i = 0; i < 20; i++)
+        say(&chain, "segment 6 %g 6 %g mass=0.05 name=s%d", 10 - 0.375 * i, 9.625 - 0.375 * i, i);
+    for (int i = 1; i < 20; i++)
+        say(&chain, "hinge s%d s%d 6 %g", i, i - 1, 10 - 0.375 * i);
+    for (int mass = 300; mass < 10000; mass *= 3) {
+        check_hangs_among_grains(chain.letters, mass);
+        check_hangs_among_grains("rope 6 10 6 2.65 links=40 name=r\nlink r.40 b", mass);
     }
 }

@@ -1,6 +1,9 @@
 /* Closing a joint that has opened, or a limit that has been passed, by moving its bodies and giving
  * them no speed. A speed would stay with them, and near a taut position it would be far greater
- * than that of the joint. The move is the least that does it, in the metric of the masses. */
+ * than that of the joint. The move is the least that does it, in the metric of the masses.
+ *
+ * A body under tension counts with its geometric stiffness over a slice, if that is more. Otherwise
+ * the light links of a loaded chain would be turned far past straight, and further each time. */
 #ifndef P2_PROJECTION_H
 #define P2_PROJECTION_H
 
@@ -108,8 +111,12 @@ static void project(const struct work *work)
         moves |= aim_joint(work, i);
     if (!wide_any(moves))
         return;
-    for (uint32_t i = 0; i < work->node_count; i++)
-        clear_column(&work->columns[i], work->nodes[i].mass, work->nodes[i].inertia);
+    const real square = (real)(P2_SLICE * P2_SLICE) * work->h * work->h;
+    for (uint32_t i = 0; i < work->node_count; i++) {
+        const struct node *node = &work->nodes[i];
+        clear_column(&work->columns[i], wide_max(node->mass, node->pull * square),
+                     wide_max(node->inertia, node->moment * square));
+    }
     solve_trunk(work);
     for (uint32_t k = work->twig_count; k-- > 0;)
         solve_twig(work, k);
