@@ -3,7 +3,9 @@
 #include "samples.h"
 #include "wire.h"
 
+#include <signal.h>
 #include <string.h>
+#include <sys/wait.h>
 
 enum { SLOW_LINK = 32000 }; /* bytes a second: 256 kbit/s */
 
@@ -129,13 +131,15 @@ TEST(nothing_is_sent_while_paused_and_only_the_clock_while_at_rest)
     CHECK(!strchr(wire.bytes + start, '\xe2'));
 }
 
-TEST(a_dropped_line_ends_the_program_even_if_the_signal_is_ignored)
+/* An ordinary exit would run LeakSanitizer, which hangs if the line's SIGCONT comes meanwhile. */
+TEST(a_dropped_line_ends_the_program_as_a_hang_up_even_if_no_signal_comes)
 {
-    static struct wire wires[2] = {{.ignores_hang_up = false}, {.ignores_hang_up = true}};
+    static struct wire wires[2] = {{.sends_no_signals = false}, {.sends_no_signals = true}};
     for (size_t i = 0; i < 2; i++) {
         wire_open(&wires[i], i ? "--paused" : "", MOVING);
         wire_hang_up(&wires[i]);
         AWAIT(wire_has_ended(&wires[i]));
+        CHECK(WIFSIGNALED(wires[i].status) && WTERMSIG(wires[i].status) == SIGHUP);
     }
 }
 

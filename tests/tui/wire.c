@@ -30,13 +30,12 @@ static _Noreturn void become_program(const struct wire *wire, const char *flags)
 {
     const char *name = ptsname(wire->descriptor);
     setsid();
-    int terminal = open(name, O_RDWR);
-    ioctl(terminal, TIOCSCTTY, 0);
+    int terminal = open(name, O_RDWR | O_NOCTTY);
+    if (!wire->sends_no_signals)
+        ioctl(terminal, TIOCSCTTY, 0);
     close(wire->descriptor);
     dup2(terminal, STDIN_FILENO);
     dup2(terminal, STDOUT_FILENO);
-    if (wire->ignores_hang_up)
-        signal(SIGHUP, SIG_IGN);
     execl(
         "/bin/sh", "sh", "-c",
         text_of(

@@ -8,10 +8,10 @@
 
 struct wire {
     /* Set these before wire_open. */
-    int columns, rows;     /* 0 for 80x24 */
-    double bytes_a_second; /* 0 for no limit */
-    bool silent;           /* the far end never answers */
-    bool ignores_hang_up;
+    int columns, rows;       /* 0 for 80x24 */
+    double bytes_a_second;   /* 0 for no limit */
+    bool silent;             /* the far end never answers */
+    bool sends_no_signals;   /* the terminal is not the program's controlling one */
     bool has_no_size;        /* as a serial line has none */
     const char *replies;     /* to the queries about the terminal itself */
     const char *environment; /* as "NAME=value", before a command of sh */

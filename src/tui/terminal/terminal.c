@@ -170,9 +170,12 @@ static void restore_terminal(struct terminal *terminal)
     leave_screen();
 }
 
+/* The SIGHUP of a dropped line comes only once the shell has ended, so it is not waited for. */
 void terminal_close(struct terminal *terminal)
 {
     restore_terminal(terminal);
+    if (terminal->gone && !signals_ending())
+        (void)raise(SIGHUP);
     terminfo_close();
     page_free(&terminal->display.shown);
 }
