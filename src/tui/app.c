@@ -55,6 +55,12 @@ double app_speed(const struct app *app)
     return ldexp(1, app->play.speed_power);
 }
 
+double app_time(const struct app *app)
+{
+    const struct timeline *timeline = &app->play.timeline;
+    return app->mode == MODE_PLAY ? (double)timeline->present / timeline->rate : 0;
+}
+
 bool app_is_aiming(const struct app *app)
 {
     const phys2d_level *level = app_level(app);

@@ -176,6 +176,9 @@ phys2d_id app_selected(const struct app *app);
 bool app_is_running(const struct app *app);
 double app_speed(const struct app *app);
 
+/* The simulated time on show, which a level that is being replayed has yet to reach. */
+double app_time(const struct app *app);
+
 /* In play: whether the arrows aim a shot, and whether the outcome is on show. */
 bool app_is_aiming(const struct app *app);
 bool app_shows_banner(const struct app *app);

@@ -103,15 +103,26 @@ TEST(keys_answer_in_the_middle_of_a_tick)
     pane_quit();
 }
 
+/* At 100 ticks a second, each tick of this gas takes long enough to go on in the background. */
+#define HOT_GAS "grid 2 2 38 38 pitch=2.5 scatter=30000 bounce=1 friction=0\n"
+
 TEST(a_rewind_is_shown_as_done_when_its_last_tick_took_long)
 {
-    pane_play("--paused", "world 100 100 rate=100\n"
-                          "grid 2 2 38 38 pitch=2.5 scatter=30000 bounce=1 friction=0\n");
+    pane_play("--paused", "world 100 100 rate=100\n" HOT_GAS);
     pane_press(". .");
     SEE("paused t=0.02");
     pane_press(",");
     SEE("paused t=0.01");
     pane_quit();
+}
+
+TEST(a_moment_that_is_saved_during_a_rewind_is_named_for_where_the_rewind_ends)
+{
+    pane_play("--paused", "world 100 100 rate=100\n" HOT_GAS);
+    pane_press(". .");
+    SEE("paused t=0.02");
+    pane_press(", W");
+    SEE("Save as: level-0.01s.txt");
 }
 
 /* Stopping the program in the middle of ticks makes them overdue, whatever the machine. */

@@ -294,7 +294,7 @@ static void go_back(struct app *app, uint64_t ticks)
     else if (from - timeline->present < ticks)
         app_say(app, TONE_PLAIN,
                 timeline->present ? "Nothing earlier is remembered." : "This is the start.");
-    forget_after(app, (double)timeline->present / timeline->rate);
+    forget_after(app, app_time(app));
     run_slice(app, now() + wait_slice);
 }
 

@@ -97,7 +97,7 @@ void save_moment(struct app *app)
     const char *name = file_name(app->document.path), *suffix = strrchr(name, '.');
     int stem =
         (int)(suffix && strcasecmp(suffix, ".txt") == 0 ? suffix - name : (long)strlen(name));
-    double time = phys2d_world_time(app_world(app));
+    double time = app_time(app);
     char path[PATH_SIZE];
     format(path, sizeof path, "%.*s-%.2fs.txt", stem, name, time);
     for (int number = 2; file_exists(path); number++)

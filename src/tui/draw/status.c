@@ -109,9 +109,7 @@ static void describe(const struct app *app, struct status *status)
     if (app->mode == MODE_PLAY)
         describe_counters(app_level(app), status->counters, PART_SIZE);
     describe_state(app, status->state);
-    const struct timeline *timeline = &app->play.timeline;
-    format(status->time, PART_SIZE, "t=%.*f", time_decimals(app),
-           app->mode == MODE_PLAY ? (double)timeline->present / timeline->rate : 0);
+    format(status->time, PART_SIZE, "t=%.*f", time_decimals(app), app_time(app));
 }
 
 static int name_width(const struct status *status)
