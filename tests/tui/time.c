@@ -125,6 +125,18 @@ TEST(a_moment_that_is_saved_during_a_rewind_is_named_for_where_the_rewind_ends)
     SEE("Save as: level-0.01s.txt");
 }
 
+/* In slow motion a tap lasts for one tick. The gas is there for the first tick alone. */
+TEST(an_arrow_in_the_middle_of_a_tick_steers_in_the_next)
+{
+    pane_play("--paused",
+              "world 200 100 rate=100\nball 150 50 name=cue\nsegment 100 0 100 100\n" HOT_GAS
+              "at 0.01 remove grid1\n");
+    pane_press("[ [ [ [ . Right .");
+    SEE("paused 1/16x t=0.02");
+    CHECK(pane_reading("v") > 0);
+    pane_quit();
+}
+
 /* Stopping the program in the middle of ticks makes them overdue, whatever the machine. */
 TEST(a_tick_that_goes_on_in_a_background_thread_changes_nothing_in_the_run)
 {

@@ -197,8 +197,10 @@ bool steering_action(struct steering *steering, const phys2d_level *level, phys2
     phys2d_vec way = held_keys_direction(&steering->keys, tick);
     if (length(way) == 0 && tick >= steering->engaged_end)
         steering->engaged = steering->holding = vec(0, 0);
-    if (tick < steering->burst_end || length(way) + length(steering->engaged) == 0 ||
-        !is_free(world, id))
+    if (tick < steering->burst_end)
+        return false;
+    steering->burst_end = tick + 1; /* a key that comes during this tick counts from the next */
+    if (length(way) + length(steering->engaged) == 0 || !is_free(world, id))
         return false;
 
     struct control_input input = {settings_of(world), body_of(world, id), .way = way};
