@@ -44,10 +44,14 @@ phys2d_id app_selected(const struct app *app)
     return phys2d_level_selected(app_level(app));
 }
 
+bool app_has_dialog(const struct app *app)
+{
+    return app->dialog.accept || app->dialog.on_yes;
+}
+
 bool app_is_running(const struct app *app)
 {
-    return app->mode == MODE_PLAY && !app->play.paused && !app->dialog.accept &&
-           !app->dialog.on_yes;
+    return app->mode == MODE_PLAY && !app->play.paused && !app_has_dialog(app);
 }
 
 double app_speed(const struct app *app)

@@ -173,6 +173,7 @@ const phys2d_world *app_world(const struct app *app);
 /* The body whose numbers are shown, or the zero id. */
 phys2d_id app_selected(const struct app *app);
 
+bool app_has_dialog(const struct app *app);
 bool app_is_running(const struct app *app);
 double app_speed(const struct app *app);
 

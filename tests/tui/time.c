@@ -137,6 +137,22 @@ TEST(an_arrow_in_the_middle_of_a_tick_steers_in_the_next)
     pane_quit();
 }
 
+/* The batch program takes as long over the jump as this one would. */
+TEST(a_jump_stands_still_under_a_prompt_and_then_goes_on)
+{
+    pane_play("--paused", "world 100 100 rate=100\n" HOT_GAS "at 0.01 remove grid1\n");
+    pane_press("> :");
+    SEE("Action:");
+    double time = pane_reading("t");
+    shell_ok("\"$PHYS2D\" stats \"$HERE/level.txt\" --time 1");
+    pane_type("z");
+    SEE("Action: z");
+    CHECK_EQUAL(pane_reading("t"), time);
+    pane_press("C-c");
+    SEE("paused t=1.00");
+    pane_quit();
+}
+
 /* Stopping the program in the middle of ticks makes them overdue, whatever the machine. */
 TEST(a_tick_that_goes_on_in_a_background_thread_changes_nothing_in_the_run)
 {

@@ -155,11 +155,15 @@ static void accumulate_time(struct app *app, double elapsed)
     }
 }
 
+static bool is_jumping(const struct app *app)
+{
+    return app->play.steps_owed > 0 && !app_has_dialog(app);
+}
+
 /* Whether keys have asked for stepping that is not done yet. */
 static bool has_backlog(const struct app *app)
 {
-    return app->mode == MODE_PLAY &&
-           (app->play.steps_owed > 0 || timeline_is_behind(&app->play.timeline));
+    return app->mode == MODE_PLAY && (is_jumping(app) || timeline_is_behind(&app->play.timeline));
 }
 
 static bool has_work(const struct app *app)

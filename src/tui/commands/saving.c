@@ -132,7 +132,7 @@ void reload(struct app *app)
 /* Not in the middle of a prompt or a drag, which hold on to a line of the text. */
 void watch_file(struct app *app)
 {
-    if (app->mode == MODE_PICK || app->dialog.accept || app->dialog.on_yes ||
+    if (app->mode == MODE_PICK || app_has_dialog(app) ||
         (app->mode == MODE_EDIT && app->mouse.drag != DRAG_NONE))
         return;
     struct problem problem;
