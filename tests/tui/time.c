@@ -153,6 +153,19 @@ TEST(a_jump_stands_still_under_a_prompt_and_then_goes_on)
     pane_quit();
 }
 
+/* No copy of the level is ready for this tick, so the present has to be replayed from the start. */
+TEST(space_stops_a_jump_in_a_long_tick_that_came_without_warning)
+{
+    pane_play("--paused", "world 400 400 rate=100\nball 390 390 velocity=0,-100\n"
+                          "at 0.05 grid 2 2 150 150 pitch=2.5 scatter=30000 bounce=1 friction=0\n");
+    pane_press(">");
+    SEE("stepping t=0.05");
+    pane_press("Space");
+    SEE("paused t=0.05");
+    CHECK_EQUAL(pane_reading("y"), 385);
+    pane_quit();
+}
+
 /* Stopping the program in the middle of ticks makes them overdue, whatever the machine. */
 TEST(a_tick_that_goes_on_in_a_background_thread_changes_nothing_in_the_run)
 {

@@ -210,6 +210,8 @@ static void step_slice(void *context)
 static void run_slice(struct app *app, double deadline)
 {
     app->play.slice_end = deadline;
+    if (!app_is_running(app) && !is_jumping(app))
+        timeline_stay(&app->play.timeline);
     if (has_work(app))
         timeline_run(&app->play.timeline, step_slice, app);
     app->play.is_lagging &= has_backlog(app);

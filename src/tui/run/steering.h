@@ -17,7 +17,7 @@ struct steering {
     struct held_keys keys;
     phys2d_vec engaged; /* 1 along each axis that is held against gravity or drift, else 0 */
     uint64_t engaged_end;
-    uint64_t burst_end;           /* the last action's force is in effect until this tick */
+    uint64_t burst_end;           /* the force is decided for the ticks before this one */
     phys2d_vec expected;          /* m/s: the velocity that the servo's force alone would leave */
     phys2d_vec holding;           /* 1 along each axis that it was holding still, else 0 */
     phys2d_id linked[MAX_LINKED]; /* the steered body, and the balls that hang together with it */

@@ -159,6 +159,7 @@ static bool advance(struct timeline *timeline)
 {
     if (timeline->was_slow && phys2d_level_copy(timeline->level, &timeline->spare) == PHYS2D_OK)
         timeline->spare_inputs_done = timeline->inputs_done;
+    timeline->is_replaying = tick_of(timeline->level) < timeline->present;
     double start = now();
     phys2d_status status = stepper_step(&timeline->stepper, timeline->level);
     timeline->was_slow = now() - start > slow_time;
@@ -166,7 +167,7 @@ static bool advance(struct timeline *timeline)
     timeline->spare = NULL;
     if (status != PHYS2D_OK)
         return false;
-    if (timeline->present < tick_of(timeline->level))
+    if (!timeline->is_replaying)
         timeline->present++;
     remember(timeline);
     return true;
@@ -231,6 +232,12 @@ void timeline_run(struct timeline *timeline, stepper_work *work, void *context)
     swap_with_spare(timeline);
     while (is_input_due(timeline) && replay_input(timeline))
         continue;
+}
+
+void timeline_stay(struct timeline *timeline)
+{
+    if (!timeline->is_replaying && timeline_is_behind(timeline))
+        abandon_overdue_tick(timeline);
 }
 
 /* Goes to the newest snapshot that is not after a tick, and drops those that are. */

@@ -37,6 +37,7 @@ struct timeline {
 
     struct stepper stepper;
     bool is_overdue;     /* a tick is going on in the background */
+    bool is_replaying;   /* the tick that was begun last ends no later than the present */
     bool was_slow;       /* the last tick took long, so the level is copied before the next */
     phys2d_level *spare; /* that copy; while the tick is overdue, the level being stepped */
     size_t spare_inputs_done;
@@ -52,6 +53,9 @@ bool timeline_rewind(struct timeline *timeline, uint64_t tick);
 
 /* Runs work that calls timeline_step, or else resumes the work whose tick is overdue. */
 void timeline_run(struct timeline *timeline, stepper_work *work, void *context);
+
+/* Gives up an overdue tick that would pass the present, if the level is behind until it ends. */
+void timeline_stay(struct timeline *timeline);
 
 /* Advances one tick, or while the level is behind, replays one tick or input. */
 bool timeline_step(struct timeline *timeline);
