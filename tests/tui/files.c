@@ -128,9 +128,8 @@ TEST(a_hang_up_leaves_the_edits_in_a_file_that_the_next_start_names)
     pane_type("\rfriction=0.12");
     SEE("friction=0.12");
     pane_run("true");
-    AWAIT(*own_file("level.txt.recovered"));
+    AWAIT(strstr(own_file("level.txt.recovered"), "friction=0.12"));
     CHECK_CONTAINS(own_file("level.txt.recovered"), "segment 10 5.5");
-    CHECK_CONTAINS(own_file("level.txt.recovered"), "friction=0.12");
     CHECK_TEXT(own_file("level.txt"), CROSSING);
 
     pane_play("--paused", CROSSING);

@@ -82,6 +82,7 @@ TEST(with_releases_a_key_is_down_until_it_is_let_go_or_the_focus_is_lost)
     wire_open(&wire, "--record tape.txt", BUTTON);
     wire_await(&wire, 0, "\033[>31u");
     wire_send(&wire, "\033[122u\033[122;1:2u");
+    AWAIT(wire_carry(&wire) && recorded("press z"));
     wire_carry_for(&wire, 1);
     CHECK_EQUAL(recorded("press z"), 1);
     CHECK_EQUAL(recorded("release z"), 0);

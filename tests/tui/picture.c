@@ -149,16 +149,15 @@ TEST(a_screen_that_was_updated_is_the_same_as_one_drawn_afresh)
     AWAIT(strcmp(pane_text(), pane_tmux("capture-pane -p -t updated")) == 0);
 }
 
+/* The picture is so small that it goes in one packet, however late the answers are. The second ball
+ * keeps the row from being cleared to its end. */
 static size_t bytes_for_a_jump(struct wire *wire)
 {
-    wire_open(wire, "--paused --glyphs quadrants", MOVING);
-    wire_send(wire, "?");
-    wire_await(wire, 0, "Keys");
-    size_t start = wire->sent;
-    wire_send(wire, "?");
-    start = wire_await(wire, start, "restart");
-    start = wire_await(wire, wire_await(wire, start, "\033[?2026l"), "\033[5n");
+    wire_open(wire, "--paused --glyphs quadrants",
+              "world 160 90 walls=off\nball 80 45 radius=3 velocity=30,17\nball 150 45\n");
+    size_t first_frame_end = wire_await(wire, 0, "\033[?2026l");
     wire_send(wire, ">");
+    size_t start = wire_await(wire, first_frame_end, "\033[?2026h");
     return wire_await(wire, start, "\033[?2026l") - start;
 }
 

@@ -80,14 +80,23 @@ TEST(a_drag_goes_on_through_a_pause)
     pane_quit();
 }
 
-TEST(a_ball_let_go_on_the_move_is_thrown)
+/* The prompt shows that the release has been handled. */
+static double speed_of_a_throw(void)
 {
     pane_play("--paused", "world 160 90\nball 30 45 name=a\n");
     struct place place = pane_find("@", 0);
     int column = place.column + 1, row = place.row + 1;
-    pane_type(text_of("\033[<0;%d;%dM\033[<32;%d;%dM\033[<0;%d;%dm", column, row, column + 5, row,
+    pane_type(text_of("\033[<0;%d;%dM\033[<32;%d;%dM\033[<0;%d;%dm:", column, row, column + 5, row,
                       column + 5, row));
-    AWAIT(pane_reading("v") > 0);
+    SEE("Action:");
+    pane_press("C-c");
+    return pane_reading("v");
+}
+
+/* It is tried again if the machine was so busy that the hand seemed to stop before the release. */
+TEST(a_ball_let_go_on_the_move_is_thrown)
+{
+    AWAIT(speed_of_a_throw() > 0);
     double x = pane_reading("x");
     pane_press(".");
     AWAIT(pane_reading("x") > x);

@@ -235,7 +235,7 @@ TEST(a_recording_replays_bit_for_bit_in_both_programs_after_a_rewind_and_a_kill)
     SEE("rec drive paused t=4.05");
     save_moment("played.txt");
     kill(pane_program(), SIGKILL);
-    SEE("exit=137");
+    AWAIT(strstr(pane_tmux("capture-pane -p -J"), "exit=137")); /* it may wrap anywhere */
 
     shell_ok("cd \"$HERE\" && \"$PHYS2D\" save recording.txt --time 4.05 >batch.txt");
     CHECK_TEXT(own_file("batch.txt"), own_file("played.txt"));
