@@ -78,6 +78,21 @@ TEST(a_suspended_job_can_be_killed)
     CHECK(is_restored());
 }
 
+/* In the background it stops as it tries to take the terminal. */
+TEST(a_job_that_waits_in_the_background_for_the_terminal_can_be_killed)
+{
+    write_file("level.txt", MOVING);
+    pane_run("PS1='ready> ' ENV= sh -i");
+    SEE("ready>");
+    pane_type("\"$PHYS2D_TUI\" level.txt\r");
+    SEE("t=");
+    pane_press("e b C-z");
+    AWAIT(is_restored() && pane_count("ready>") == 2);
+    pane_type("bg; until grep -q Stopped list; do jobs >list; done 2>/dev/null; kill %1; bg\r");
+    SEE("the unsaved edits are in");
+    CHECK(is_restored());
+}
+
 TEST(any_window_size_will_do_whatever_lines_and_columns_say)
 {
     static const int sizes[][2] = {{1, 1}, {5, 2}, {2, 30}, {300, 100}, {20, 6}, {132, 43}};

@@ -21,23 +21,31 @@ static int wake[2];
 static void (*crash_rescue)(void);
 static struct sigaction before_crash[COUNT(crashes)];
 
+static bool is_ending(int number)
+{
+    for (size_t i = 0; i < COUNT(endings); i++)
+        if (number == endings[i])
+            return true;
+    return false;
+}
+
 static void on_signal(int number)
 {
     int saved = errno;
-    bool is_watched = false;
     for (int i = 0; i < SIGNAL_COUNT; i++)
         if (number == watched_signals[i])
-            happened[i] = is_watched = true;
-    if (!is_watched)
+            happened[i] = true;
+    if (is_ending(number))
         ending = number;
     ssize_t written = write(wake[1], "", 1); /* a full pipe wakes the loop just as well */
     (void)written;
     errno = saved;
 }
 
+/* An ending interrupts a system call, which might otherwise wait for ever. */
 static void handle(int number, void (*handler)(int), struct sigaction *before)
 {
-    struct sigaction action = {.sa_flags = SA_RESTART};
+    struct sigaction action = {.sa_flags = is_ending(number) ? 0 : SA_RESTART};
     action.sa_handler = handler;
     sigemptyset(&action.sa_mask);
     sigaction(number, &action, before);

@@ -119,8 +119,10 @@ void terminal_resume(struct terminal *terminal)
     raw.c_oflag &= ~(tcflag_t)OPOST;
     raw.c_cc[VMIN] = 1;
     raw.c_cc[VTIME] = 0;
-    taken.is_raw = true;
-    tcsetattr(taken.keyboard, TCSADRAIN, &raw);
+    /* A job in the background stops here, until it is brought forward or killed. */
+    taken.is_raw = tcsetattr(taken.keyboard, TCSADRAIN, &raw) == 0 || !signals_ending();
+    if (!taken.is_raw)
+        return;
 
     switch_modes_off();
     output_capability(CAP_ENTER_SCREEN);
