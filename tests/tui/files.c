@@ -39,6 +39,15 @@ TEST(a_failed_save_says_why_and_keeps_the_edits)
     CHECK_TEXT(own_file("level.txt"), CROSSING);
 }
 
+TEST(a_link_that_leads_nowhere_is_not_replaced_by_a_save)
+{
+    shell_ok("cd \"$HERE\" && ln -s unmounted/level.txt link.txt");
+    play_with_an_edit();
+    pane_type("w\025link.txt\r");
+    SEE("Not saved: link.txt: No such file");
+    shell_ok("test -L \"$HERE/link.txt\"");
+}
+
 TEST(a_save_that_runs_out_of_room_leaves_the_old_file_and_no_litter)
 {
     const char *level = text_of("%s# %02000d\n", CROSSING, 0);

@@ -104,12 +104,13 @@ static bool may_replace(const char *path, const struct stat *status)
     return S_ISREG(status->st_mode) && access(path, W_OK) == 0;
 }
 
+/* A symbolic link that leads nowhere is refused, since the rename would put a file in its place. */
 static bool replace(const char *path, phys2d_text text, const char *model)
 {
     struct stat old;
     char temporary[PATH_SIZE];
     bool exists = stat(model, &old) == 0;
-    if (!(exists ? may_replace(model, &old) : errno == ENOENT) ||
+    if (!(exists ? may_replace(model, &old) : errno == ENOENT && !file_exists(model)) ||
         !file_beside(path, TEMPORARY_STEM, temporary))
         return false;
     file_each_numbered(temporary, remove_if_abandoned, NULL);
