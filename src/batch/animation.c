@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MIN_ELEMENT_BYTES = 40 };
+enum { MIN_ELEMENT_BYTES = 40, PART_TRAIL = -1 };
 
 static int compare_keys(const void *a, const void *b)
 {
@@ -138,7 +138,8 @@ static void record_shape(void *context, const phys2d_shape *shape)
     }
 }
 
-/* The many knots of a rope or cloth would hide the picture under their trails. */
+/* A trail is a track of its own, which outlasts any change in how its body looks. The many knots of
+ * a rope or cloth would hide the picture under their trails. */
 static void record_trail(void *context, const phys2d_shape *shape)
 {
     struct animation *animation = context;
@@ -148,9 +149,12 @@ static void record_trail(void *context, const phys2d_shape *shape)
     (void)phys2d_body_get(animation->world, shape->body, &body);
     if (shape->part != 0 || !motion.can_move || (body.flags & PHYS2D_KNOT))
         return;
-    struct track *track = track_of(animation, shape);
-    if (track)
-        record_place(animation, &track->channels[CHANNEL_TRAIL], motion.position);
+    struct track *track = track_of(
+        animation, &(phys2d_shape){.body = shape->body, .part = PART_TRAIL, .layer = shape->layer});
+    if (!track)
+        return;
+    track->trail_color = shape->color;
+    record_place(animation, &track->channels[CHANNEL_TRAIL], motion.position);
 }
 
 static void visit_shapes(struct animation *animation, phys2d_shape_visitor *visit)

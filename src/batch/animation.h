@@ -38,8 +38,9 @@ struct track_key {
 /* One shape through time. */
 struct track {
     struct track_key key;
-    size_t serial;      /* in order of first appearance */
-    uint64_t end_frame; /* the one after the last in which it was seen */
+    size_t serial;       /* in order of first appearance */
+    uint64_t end_frame;  /* the one after the last in which it was seen */
+    int64_t trail_color; /* of a trail: its body's latest */
     struct buffer text;
     struct channel channels[CHANNELS];
 };

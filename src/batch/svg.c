@@ -159,7 +159,7 @@ static void put_trail(struct buffer *file, const struct track *track)
     for (size_t i = 0; i + 1 < places->size; i++)
         buffer_put(file, places->bytes[i] == ';' ? " " : &places->bytes[i], 1);
     buffer_printf(file, "\" stroke=\"#%06x\" stroke-width=\"%d\" opacity=\"0.75\"/>\n",
-                  rgb_of(track->key.color), TRAIL_WIDTH);
+                  rgb_of(track->trail_color), TRAIL_WIDTH);
 }
 
 static void put_text_element(struct buffer *file, const char *tag, const char *text)
@@ -209,8 +209,7 @@ void svg_write(struct buffer *file, struct animation *animation, double interval
     for (size_t i = 0; i < animation->track_count; i++)
         if (animation->tracks[i]->channels[CHANNEL_TRAIL].count > 1)
             put_trail(file, animation->tracks[i]);
-    for (size_t i = 0; i < animation->track_count; i++)
-        if (animation->tracks[i]->end_frame > 0)
+        else if (animation->tracks[i]->end_frame > 0)
             put_shape(&writer, animation->tracks[i]);
     put_labels(file, animation, level);
     buffer_put_text(file, "</svg>\n");

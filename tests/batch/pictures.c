@@ -53,6 +53,23 @@ TEST(a_trail_is_the_path_so_far_even_of_a_body_that_has_gone)
     CHECK(!strstr(figure, "<circle"));
 }
 
+TEST(a_body_has_one_trail_however_its_colour_and_size_change)
+{
+    const char *figure =
+        run(ROLLER "at 0 set a color=blue\nat 0.5 set a color=red\nat 1 set a radius=0.2",
+            "draw --format svg --time 1.5 --every 0.5 --trails");
+    CHECK_CONTAINS(figure, "points=\"200 500 300 500 400 500 500 500\" stroke=\"#ff5f5f\"");
+    CHECK_EQUAL(count_of(figure, "<polyline"), 1);
+}
+
+TEST(a_trail_lies_over_a_filled_sensor_and_under_its_own_body)
+{
+    const char *figure =
+        run(ROLLER "polygon 3 1 5 1 5 5 3 5 filled sensor", "draw --format svg --time 2 --trails");
+    const char *trail = strstr(figure, "<polyline");
+    CHECK(trail && !strstr(trail, "<polygon") && strstr(trail, "<circle"));
+}
+
 TEST(an_svg_film_loops_through_each_frame_and_spends_nothing_on_what_is_still)
 {
     const char *film = run(ROLLER "ball 9 7 radius=0.1\nsegment 1 1 4 2", "film --time 1");
