@@ -101,6 +101,38 @@ TEST(a_bad_number_is_quoted_and_its_place_named)
                    {"at -1 remove cue", 4, "time"});
 }
 
+TEST(a_number_as_a_textbook_prints_it_is_told_its_plain_form)
+{
+    CHECK_REFUSALS({"ball 1 1 mass=10^3", 15, "power of ten with e"},
+                   {"ball 1 1 mass=6.67×10⁻¹¹", 15, "power of ten with e"},
+                   {"ball 1 1 mass=2x10^3", 15, "power of ten with e"},
+                   {"ball 1 1 mass=2*10^3", 15, "power of ten with e"},
+                   {"ball 1 1 bounce=80%", 17, "0.8 for 80%"},
+                   {"ball 1 1 velocity=—3,0", 19, "minus sign"},
+                   {"ball 1 1 velocity=\u20113,0", 19, "minus sign"},
+                   {"ball 1 1 velocity=0,9.8m/s^2", 21, "no unit"},
+                   {"ball 1 1 velocity=0,3m/s", 21, "no unit"});
+}
+
+TEST(a_unit_or_a_comment_after_a_number_is_not_taken_for_an_option)
+{
+    CHECK_REFUSALS(
+        {"ball 1 1 radius=0.5 m", 21, "\"m\" is a unit"},
+        {"ball 1 1 mass=2 kg radius=1", 17, "\"kg\" is a unit"},
+        {"ball 1 1 velocity=3,0 m/s", 23, "\"m/s\" is a unit"},
+        {"at 1 push cue 3 0 N", 19, "\"N\" is a unit"}, {"at 1 s remove cue", 6, "\"s\" is a unit"},
+        {"ball 1 1 angle=30 degrees", 19, "radians, which"}, {"ball 1 1 m=2", 10, "\"mass\""},
+        {"ball 1 1 m 2", 10, "\"mass\""}, {"ball 1 1 // the cue", 10, "begin a comment with #"},
+        {"at 1 remove cue s", 17, "more than remove takes"});
+}
+
+TEST(a_plot_against_time_is_told_to_say_nothing_of_it)
+{
+    CHECK_REFUSALS({"plot cue x against=time", 12, "against time unless"},
+                   {"plot energy against=t", 13, "against time unless"});
+    CHECK_TEXT(errors_in(text_in("world 9 9\ncounter time\nplot energy against=time")), "");
+}
+
 TEST(options_that_contradict_each_other_are_refused)
 {
     CHECK_REFUSALS({"ball 1 1 fixed velocity=1,0", 16, "never moves"},

@@ -53,6 +53,18 @@ static bool take_quantity(struct p2_reader *reader, const char *name, const char
     return true;
 }
 
+static bool take_against(struct p2_reader *reader, const struct p2_reference *subject, size_t *kept)
+{
+    const struct p2_script *script = reader->level->script;
+    const char *name = reader->statement.name, *at = reader->statement.option_at[P2_AGAINST];
+    bool is_counter = !subject && p2_find_declared(script, &script->counters, name) != P2_NONE;
+    if (!is_counter && (p2_span_is(p2_span_of(name), "time") || p2_span_is(p2_span_of(name), "t")))
+        return p2_fail(&reader->report, at,
+                       "a plot is against time unless it names a quantity: drop \"against=%s\"",
+                       name);
+    return take_quantity(reader, name, at, subject, kept);
+}
+
 static void take_plot(struct p2_reader *reader)
 {
     struct p2_script *script = reader->level->script;
@@ -68,9 +80,7 @@ static void take_plot(struct p2_reader *reader)
     size_t last = subject ? 1 : 0;
     if (!take_quantity(reader, statement->targets[last], statement->target_at[last], subject,
                        &plot.quantity) ||
-        (statement->name[0] &&
-         !take_quantity(reader, statement->name, statement->option_at[P2_AGAINST], subject,
-                        &plot.against)))
+        (statement->name[0] && !take_against(reader, subject, &plot.against)))
         return;
     if (!P2_PUSH(script->plots, plot))
         p2_fail_for_memory(&reader->report);

@@ -128,6 +128,36 @@ static bool fail_unknown(struct p2_report *report, const struct candidates *cand
                    owner, candidates->list);
 }
 
+const char *p2_unit_remedy(struct p2_span word)
+{
+    static const char *const angles[] = {"deg", "degrees", "\xc2\xb0", NULL};
+    static const char *const units[] = {
+        "m", "cm",  "mm",  "km",   "kg",          "g",    "s",     "ms",  "sec",   "seconds",
+        "n", "n/m", "m/s", "km/h", "m/s\xc2\xb2", "m/s2", "m/s^2", "rad", "rad/s", NULL};
+    if (p2_find_choice(word, angles) >= 0)
+        return "write radians, which are degrees times 0.0174533";
+    return p2_find_choice(word, units) >= 0 ? P2_NO_UNIT : NULL;
+}
+
+/* A unit follows a number. The m of "m=2" and "m 2" is meant as an option. */
+static bool is_unit(struct p2_span line, struct p2_span word)
+{
+    if (!p2_unit_remedy(word))
+        return false;
+    struct p2_words words = p2_words_of(line);
+    bool follows_number = false;
+    while (p2_more_words(&words) && words.word.at < word.at)
+        follows_number = p2_looks_numeric(p2_take_word(&words));
+    p2_take_word(&words);
+    return follows_number && !p2_take_equals(&words) && !p2_looks_numeric(words.word);
+}
+
+static bool fail_unit(struct p2_report *report, struct p2_span word)
+{
+    return p2_fail(report, word.at, "%s is a unit, and a number stands alone: %s",
+                   p2_quote(word).text, p2_unit_remedy(word));
+}
+
 /* Why a line cannot begin with this word, if it belongs somewhere else; or NULL. */
 static const char *misplaced_start(struct p2_span word)
 {
@@ -163,6 +193,8 @@ bool p2_fail_keyword(struct p2_report *report, struct p2_span word, uint64_t all
     if (allowed == P2_ACTIONS && p2_span_is(word, "do"))
         return p2_fail(report, word.at, "%s stands only after a rule's event, and once: drop it",
                        p2_quote(word).text);
+    if (is_unit(report->line, word))
+        return fail_unit(report, word);
     const char *reason = allowed == P2_STATEMENTS ? misplaced_start(word) : NULL;
     if (reason)
         return p2_fail(report, word.at, "%s %s", p2_quote(word).text, reason);
@@ -209,6 +241,11 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
 {
     if (!report)
         return false;
+    if (is_unit(report->line, word))
+        return fail_unit(report, word);
+    if (p2_span_size(word) >= 2 && memcmp(word.at, "//", 2) == 0)
+        return p2_fail(report, word.at, "%s is not an option: begin a comment with #",
+                       p2_quote(word).text);
     const char *name = P2_KEYWORDS[keyword].name;
     struct p2_quoted quoted = p2_quote(word);
     struct candidates candidates = {.word = word};

@@ -16,6 +16,11 @@ bool p2_fail_quantity(struct p2_report *report, const char *name, const char *at
 bool p2_fail_count(struct p2_report *report, const char *what, const char *usage,
                    struct p2_span numbers, size_t found, size_t wanted);
 
+#define P2_NO_UNIT "write it with no unit, in metres, kilograms, seconds or radians"
+
+/* What to write for a number with this unit, or NULL if the word is no well-known unit. */
+const char *p2_unit_remedy(struct p2_span word);
+
 /* The edit distance from a word to a known one, or P2_UNLIKE if it is too great for a typo. */
 enum { P2_UNLIKE = 1000 };
 unsigned p2_edit_distance(struct p2_span word, const char *known);

@@ -1,7 +1,21 @@
 #include "level/read/values.h"
 #include "level/decimal.h"
+#include "level/read/hints.h"
 
 #include <math.h>
+
+enum { FIRST_DASH = 0x2010, LAST_DASH = 0x2015 }; /* from the hyphen to the horizontal bar */
+
+/* Whether a word goes on from its digits as in 10^3, 2x10^3 or 2*10**3, with any sign for times. */
+static bool is_power_of_ten(struct p2_span digits, struct p2_span rest)
+{
+    uint32_t sign = rest.at < rest.end ? p2_take_character(&rest) : 0;
+    if (sign == '^')
+        return p2_span_is(digits, "10");
+    bool times = sign == 'x' || sign == '*' || sign == 0xd7 || sign == 0xb7;
+    return times && p2_span_size(rest) > 2 && memcmp(rest.at, "10", 2) == 0 &&
+           !p2_is_digit(rest.at[2]);
+}
 
 /* What to write for a word that is no number. */
 static const char *number_remedy(struct p2_span word)
@@ -10,16 +24,20 @@ static const char *number_remedy(struct p2_span word)
     while (digits.end < word.end && (p2_is_digit(*digits.end) || *digits.end == '.'))
         digits.end++;
     double number = 0;
+    struct p2_span unit = {digits.end, word.end}, rest = word;
+    bool has_digits = p2_number_parse(digits, &number);
+    if (has_digits && p2_unit_remedy(unit))
+        return p2_unit_remedy(unit);
+    if (has_digits && is_power_of_ten(digits, unit))
+        return "write a power of ten with e, as in 1e3 or 6.67e-11";
+    if (p2_span_is(unit, "%"))
+        return "write a fraction, such as 0.8 for 80%";
     if (p2_span_before(word, '/').end < word.end || p2_span_before(word, '*').end < word.end)
         return "work it out and write a decimal, such as 0.25";
-    struct p2_span unit = {digits.end, word.end}, rest = word;
-    if (p2_span_is(unit, "deg") || p2_span_is(unit, "\xc2\xb0"))
-        return "write radians, which are degrees times 0.0174533";
-    if (p2_take_character(&rest) == P2_EN_DASH)
+    uint32_t first = p2_take_character(&rest);
+    if (first >= FIRST_DASH && first <= LAST_DASH)
         return "that is a dash, so type a minus sign in its place";
-    if (digits.end < word.end && p2_number_parse(digits, &number))
-        return "write it with no unit, in metres, kilograms, seconds or radians";
-    return "write one such as 2, -0.5 or 1e3";
+    return has_digits ? P2_NO_UNIT : "write one such as 2, -0.5 or 1e3";
 }
 
 static bool fail_range(struct p2_report *report, struct p2_span word, const struct p2_range *range,
