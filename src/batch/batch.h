@@ -30,6 +30,7 @@ struct run {
     phys2d_world *world;
     bool seen[MAX_NAMES]; /* whether each name of --only has matched a body */
     double interval;      /* s between samples, a whole number of ticks */
+    uint64_t intervals;   /* how many of those the run lasts */
     bool is_decided;      /* events has printed the win or the loss */
     unsigned fall_backs;  /* the kinds that have been told */
 

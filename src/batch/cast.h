@@ -5,6 +5,8 @@
 
 #include "batch/ansi.h"
 
+enum { MIN_FRAME_BYTES = sizeof "[0.00000,\"o\",\"\"]" }; /* of one in which nothing changes */
+
 /* Set the first three, and zero the rest. */
 struct cast {
     int columns, rows;

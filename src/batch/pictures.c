@@ -115,6 +115,8 @@ phys2d_status film_sample(struct run *run)
 {
     if (run->request->format == FORMAT_SVG)
         return animation_add_frame(&run->animation);
+    if (run->intervals > MAX_BYTES / MIN_FRAME_BYTES)
+        return PHYS2D_ERR_LIMIT;
     phys2d_status status = draw_canvas(run);
     return status == PHYS2D_OK
                ? cast_add_frame(&run->cast, run->canvas, phys2d_world_time(run->world))

@@ -88,6 +88,7 @@ static phys2d_status play(const struct command *command, struct run *run)
     double interval = request->every < 0 ? command->every : request->every;
     uint64_t every = ticks_in(fmax(interval, 1 / settings.rate), settings.rate);
     run->interval = (double)every / settings.rate;
+    run->intervals = last / every;
 
     phys2d_status status = phys2d_world_set_threads(run->world, request->threads);
     if (status == PHYS2D_OK && command->start)
@@ -116,9 +117,10 @@ static void refuse_size(const struct run *run)
     else if (run->animation.frames <= 1 && !request->trails)
         remedy = "it has too many bodies for SVG, so use draw --format ansi or film --format cast";
     char message[MESSAGE_SIZE];
-    (void)snprintf(message, sizeof message,
-                   "the output passes the limit of %d MB at time %g, so none was written: %s",
-                   MAX_MEGABYTES, phys2d_world_time(run->world), remedy);
+    (void)snprintf(
+        message, sizeof message,
+        "at time %g, the output is sure to pass the limit of %d MB, so none was written: %s",
+        phys2d_world_time(run->world), MAX_MEGABYTES, remedy);
     run_complain(run, message);
 }
 

@@ -205,6 +205,11 @@ static void check_too_large(const char *level, const char *words, const char *re
     CHECK_CONTAINS(outcome.err, remedy);
 }
 
+TEST(a_cast_of_more_frames_than_could_fit_is_refused_before_it_is_run)
+{
+    check_too_large("world 9 9", "film --format cast --time 1e5", "at time 0,");
+}
+
 TEST(a_film_past_the_limit_is_refused_with_the_remedy_and_nothing_written)
 {
     const char *far = "world 0.001 0.001 walls=off rate=1\ngrid 0 0 20 20 pitch=2 velocity=1e4,1e4";
