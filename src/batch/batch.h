@@ -88,6 +88,7 @@ void output_word(const char *word); /* a cell of a table, as is the next */
 void output_number(double number);
 void output_end_row(void);
 void output_flush(void);
+void output_check_reader(void); /* finds a closed pipe, though there is nothing to write */
 
 /* progress.c: now and then, sends the rows so far and says how far a long run has come. */
 void progress_start(void);

@@ -4,8 +4,10 @@
 #include "cli/write.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { ROOM = 1 << 16 };
@@ -37,6 +39,15 @@ void output_flush(void)
 {
     write_out(pending.bytes, pending.size);
     pending.size = 0;
+}
+
+void output_check_reader(void)
+{
+    struct stat file;
+    struct pollfd out = {STDOUT_FILENO, POLLOUT, 0};
+    if (fstat(STDOUT_FILENO, &file) == 0 && S_ISFIFO(file.st_mode) && poll(&out, 1, 0) > 0 &&
+        (out.revents & (POLLERR | POLLHUP)))
+        give_up(EPIPE);
 }
 
 void output_text(const char *text, size_t size)

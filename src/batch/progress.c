@@ -46,6 +46,7 @@ void progress_show(double time, double end)
         return;
     line.due = now() + INTERVAL;
     output_flush();
+    output_check_reader();
     if (!is_watched())
         return;
 

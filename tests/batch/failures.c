@@ -59,6 +59,14 @@ TEST(output_that_does_not_fit_is_an_error)
     CHECK_EQUAL(shell("\"$PHYS2D\" --help >&-").status, 1);
 }
 
+TEST(a_closed_pipe_ends_a_run_that_has_nothing_more_to_print)
+{
+    struct outcome outcome =
+        shell("{ echo world 9 9 | \"$PHYS2D\" events - --time 1e9; echo $? >&2; } | head -n 1");
+    CHECK_TEXT(outcome.out, "time,kind,a,b,x,y,impulse\n");
+    CHECK_TEXT(outcome.err, "0\n");
+}
+
 TEST(a_closed_pipe_is_a_quiet_end)
 {
     struct outcome outcome =
