@@ -126,6 +126,20 @@ TEST(a_unit_or_a_comment_after_a_number_is_not_taken_for_an_option)
         {"at 1 remove cue s", 17, "more than remove takes"});
 }
 
+TEST(statements_that_a_shell_has_left_on_one_line_are_told_to_part)
+{
+    CHECK_REFUSALS({"default world drag=1; ball 1 1", 23, "a line of its own"},
+                   {"ball 1 1 velocity=1,0\\nball 2 2", 19, "no line break"},
+                   {"rope 6 5 8 5 link=3", 14, "\"links\""});
+}
+
+TEST(a_joint_takes_a_body_that_is_named_like_a_number)
+{
+    CHECK_TEXT(errors_in(text_in("world 9 9\nball 2 2 name=a\nball 4 2 name=Nan\n"
+                                 "ball 6 2 name=inf\nhinge a nan 3 2\nweld a inf")),
+               "");
+}
+
 TEST(a_plot_against_time_is_told_to_say_nothing_of_it)
 {
     CHECK_REFUSALS({"plot cue x against=time", 12, "against time unless"},

@@ -139,6 +139,11 @@ const char *p2_unit_remedy(struct p2_span word)
     return p2_find_choice(word, units) >= 0 ? P2_NO_UNIT : NULL;
 }
 
+static struct p2_words words_after(struct p2_span line, struct p2_span word)
+{
+    return p2_words_of((struct p2_span){word.end, line.end});
+}
+
 /* A unit follows a number. The m of "m=2" and "m 2" is meant as an option. */
 static bool is_unit(struct p2_span line, struct p2_span word)
 {
@@ -148,7 +153,7 @@ static bool is_unit(struct p2_span line, struct p2_span word)
     bool follows_number = false;
     while (p2_more_words(&words) && words.word.at < word.at)
         follows_number = p2_looks_numeric(p2_take_word(&words));
-    p2_take_word(&words);
+    words = words_after(line, word);
     return follows_number && !p2_take_equals(&words) && !p2_looks_numeric(words.word);
 }
 
@@ -286,7 +291,8 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
     if (takers_of(word))
         return p2_fail(report, word.at, "%s is not an option of %s: drop it, or give it to %s",
                        quoted.text, name, keywords_among(word, takers_of(word)).list);
-    if (!candidates.nearest && p2_is_in(p2_find_keyword(word), P2_STATEMENTS))
+    bool is_mistyped = candidates.nearest && p2_span_is(words_after(report->line, word).word, "=");
+    if (!is_mistyped && p2_is_in(p2_find_keyword(word), P2_STATEMENTS))
         return p2_fail(report, word.at, "%s is a statement: give it a line of its own",
                        quoted.text);
     return fail_unknown(report, &candidates, "an option of ", name);
@@ -330,6 +336,11 @@ bool p2_fail_quantity(struct p2_report *report, const char *name, const char *at
 bool p2_fail_count(struct p2_report *report, const char *what, const char *usage,
                    struct p2_span numbers, size_t found, size_t wanted)
 {
+    const char *escape = p2_span_before(numbers, '\\').end;
+    if (numbers.end - escape >= 2 && escape[1] == 'n')
+        return p2_fail(report, numbers.at,
+                       "the \\n in %s is no line break: give each statement a line of its own",
+                       p2_quote(numbers).text);
     if (wanted == 0)
         return p2_fail(report, numbers.at, "%s takes no numbers, so %s is too much: write \"%s\"",
                        what, p2_quote(numbers).text, usage);

@@ -106,7 +106,10 @@ bool p2_looks_numeric(struct p2_span word)
 
 bool p2_at_name(const struct p2_words *words)
 {
-    return p2_more_words(words) && !p2_looks_numeric(words->word) && !p2_before_equals(words);
+    if (!p2_more_words(words) || p2_before_equals(words))
+        return false;
+    int first = p2_lower(*words->word.at);
+    return (first >= 'a' && first <= 'z') || !p2_looks_numeric(words->word);
 }
 
 size_t p2_take_numeric(struct p2_words *words, struct p2_span *run)
