@@ -158,11 +158,13 @@ TEST(space_stops_a_jump_in_a_long_tick_that_came_without_warning)
 {
     pane_play("--paused", "world 400 400 rate=100\nball 390 390 velocity=0,-100\n"
                           "at 0.05 grid 2 2 150 150 pitch=2.5 scatter=30000 bounce=1 friction=0\n");
-    pane_press(">");
-    SEE("stepping t=0.05");
-    pane_press("Space");
-    SEE("paused t=0.05");
-    CHECK_EQUAL(pane_reading("y"), 385);
+    for (int i = 0; i < 3; i++) {
+        pane_press(">");
+        SEE("stepping t=0.05");
+        pane_press("Space");
+        SEE("paused t=0.05");
+        CHECK_EQUAL(pane_reading("y"), 385);
+    }
     pane_quit();
 }
 

@@ -157,7 +157,8 @@ bool timeline_start(struct timeline *timeline, const phys2d_level *level, phys2d
 
 static bool advance(struct timeline *timeline)
 {
-    if (timeline->was_slow && phys2d_level_copy(timeline->level, &timeline->spare) == PHYS2D_OK)
+    bool may_be_slow = timeline->was_slow || tick_of(timeline->level) == timeline->slow_tick;
+    if (may_be_slow && phys2d_level_copy(timeline->level, &timeline->spare) == PHYS2D_OK)
         timeline->spare_inputs_done = timeline->inputs_done;
     timeline->is_replaying = tick_of(timeline->level) < timeline->present;
     double start = now();
@@ -236,8 +237,10 @@ void timeline_run(struct timeline *timeline, stepper_work *work, void *context)
 
 void timeline_stay(struct timeline *timeline)
 {
-    if (!timeline->is_replaying && timeline_is_behind(timeline))
-        abandon_overdue_tick(timeline);
+    if (!timeline->is_overdue || timeline->is_replaying || !timeline_is_behind(timeline))
+        return;
+    abandon_overdue_tick(timeline);
+    timeline->slow_tick = timeline->present;
 }
 
 /* Goes to the newest snapshot that is not after a tick, and drops those that are. */

@@ -39,6 +39,7 @@ struct timeline {
     bool is_overdue;     /* a tick is going on in the background */
     bool is_replaying;   /* the tick that was begun last ends no later than the present */
     bool was_slow;       /* the last tick took long, so the level is copied before the next */
+    uint64_t slow_tick;  /* the level is also copied before this tick, which was once given up */
     phys2d_level *spare; /* that copy; while the tick is overdue, the level being stepped */
     size_t spare_inputs_done;
 };
