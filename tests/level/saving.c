@@ -63,6 +63,14 @@ TEST(actions_to_come_are_saved_with_their_times_shifted)
     CHECK_TEXT(strstr(saved(level), "at 0 "), "at 0 push a 1 0 for=1.5\nat 2 kick a 0 1\n");
 }
 
+TEST(a_body_that_misses_the_walls_is_saved_beyond_them)
+{
+    phys2d_level *level = scene("world 9 9 gravity=0,-10\nball 2 2 hits=none\n"
+                                "segment 4 2 6 2 mass=1 layer=2 hits=2");
+    scene_run(level, 1);
+    check_same_bodies(level, scene("%s", saved(level)));
+}
+
 TEST(a_moment_past_a_limit_is_not_saved_and_the_body_is_named)
 {
     phys2d_level *level = scene("world 9 9 walls=off gravity=0,-1e6 rate=1\nball 1 1 name=stone");

@@ -24,7 +24,8 @@ bool p2_check_inside(const struct p2_spawner *spawner, const phys2d_body *body, 
 {
     /* A peg or a pocket may stand beyond a wall, so long as it reaches in. */
     bool stays = (body->flags & PHYS2D_FIXED) || body->role != PHYS2D_SOLID;
-    if (!spawner->closed || (body->kind != PHYS2D_BALL && body->mass == 0))
+    bool hits_walls = body->layer == 0 || (body->hits & PHYS2D_LAYER_BIT(1));
+    if (!spawner->closed || !hits_walls || (body->kind != PHYS2D_BALL && body->mass == 0))
         return true;
     vec size = spawner->settings.size;
     struct p2_aabb reach = p2_segment_aabb(centre, centre, stays ? body->radius : 0);
