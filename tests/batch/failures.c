@@ -59,6 +59,15 @@ TEST(output_that_does_not_fit_is_an_error)
     CHECK_EQUAL(shell("\"$PHYS2D\" --help >&-").status, 1);
 }
 
+TEST(a_moment_that_is_not_saved_cites_no_line_of_the_unseen_text)
+{
+    const char *path = write_file("level", "world 9 9\nrope 1 5 4 5 links=1\n"
+                                           "at 0 segment 2 4 2 6 name=post");
+    struct outcome outcome = shell("\"$PHYS2D\" save '%s' --time 0.1", path);
+    CHECK_EQUAL(outcome.status, 1);
+    CHECK_CONTAINS(outcome.err, "crossing \"post\", near 2,5");
+}
+
 TEST(a_closed_pipe_ends_a_run_that_has_nothing_more_to_print)
 {
     struct outcome outcome =

@@ -167,6 +167,17 @@ struct saved_text {
     void *context;
 };
 
+static void drop_line_number(char *message)
+{
+    static const char lead[] = ", from line ";
+    char *start = strstr(message, lead);
+    if (!start)
+        return;
+    const char *rest = start + strlen(lead);
+    rest += strspn(rest, "0123456789");
+    memmove(start, rest, strlen(rest) + 1);
+}
+
 /* The caller never sees the rejected text, so the error names the body in place of a line. */
 static void relay_error(void *context, const phys2d_error *error)
 {
@@ -181,6 +192,7 @@ static void relay_error(void *context, const phys2d_error *error)
     char message[2 * P2_MESSAGE_SIZE];
     (void)snprintf(message, sizeof message, "this moment cannot be saved as a level, for %s: %s",
                    p2_more_words(&words) ? p2_quote(words.word).text : "its size", error->message);
+    drop_line_number(message);
     if (saved->handler)
         saved->handler(saved->context, &(phys2d_error){sizeof *error, 0, 0, message});
 }
