@@ -180,7 +180,7 @@ TEST(s_colours_bodies_by_speed_and_shows_the_scale)
     pane_press("s");
     SEE("10 m/s");
     AWAIT(strstr(pane_tmux("capture-pane -p -e -S 11 -E 11"), rest));
-    CHECK_CONTAINS(pane_tmux("capture-pane -p -e -S 22 -E 22"), fast);
+    AWAIT(strstr(pane_tmux("capture-pane -p -e -S 22 -E 22"), fast));
     pane_press("s");
     SEE_NO("m/s");
     pane_quit();
