@@ -11,7 +11,8 @@
 struct search {
     struct p2_loop *loop;
     uint32_t blow;
-    bool dead; /* it does not bounce */
+    bool dead;   /* it does not bounce */
+    bool urgent; /* it is on the way to an impact zone, so a large island is searched too */
     uint32_t bodies[P2_FEW_BODIES];
     size_t count;
 };
@@ -19,11 +20,11 @@ struct search {
 static void reach(struct search *search, uint32_t body)
 {
     const struct p2_solver *solver = search->loop->solver;
-    bool wanted =
-        search->count < P2_FEW_BODIES && p2_is_movable(solver->bodies, body) &&
-        !(p2_flags_of(solver->bodies, body) & P2_IN_ZONE) &&
-        (!p2_solver_has(solver, body) || p2_island_of(solver, body)->size <= P2_FEW_BODIES) &&
-        !p2_is_limp(solver->bodies, body);
+    bool wanted = search->count < P2_FEW_BODIES && p2_is_movable(solver->bodies, body) &&
+                  !(p2_flags_of(solver->bodies, body) & P2_IN_ZONE) &&
+                  (search->urgent || !p2_solver_has(solver, body) ||
+                   p2_island_of(solver, body)->size <= P2_FEW_BODIES) &&
+                  !p2_is_limp(solver->bodies, body);
     for (size_t i = 0; wanted && i < search->count; i++)
         wanted = search->bodies[i] != body;
     if (wanted)
@@ -102,8 +103,11 @@ static bool needs_search(const struct search *search, const struct p2_meeting *m
 void p2_add_touching(struct p2_loop *loop, uint32_t blow)
 {
     const struct p2_meeting *meeting = &loop->meetings.at[blow];
-    struct search search = {
-        loop, blow, is_dead(loop->bodies, &meeting->pair) || !p2_is_hard(meeting), {0}, 0};
+    struct search search = {.loop = loop,
+                            .blow = blow,
+                            .dead = is_dead(loop->bodies, &meeting->pair) || !p2_is_hard(meeting),
+                            .urgent = !meeting->blow && p2_losses_of(loop->bodies, &meeting->pair) >
+                                                            2 * P2_COLLAPSE_LOSSES};
     if (!needs_search(&search, meeting))
         return;
     for (size_t i = 0; i < 3; i++)
