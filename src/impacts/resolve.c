@@ -44,7 +44,7 @@ static void add_meeting(struct p2_loop *loop, const struct p2_meeting *meeting, 
             p2_cluster_add(&loop->cluster, &meeting->pair, &meeting->manifold.points[i]);
         if (!row)
             continue;
-        loop->cluster.exact |= meeting->blow || meeting->bears;
+        loop->cluster.exact |= meeting->blow;
         row->meeting = index;
         row->bounce = bounce;
         row->normal.speed = meeting->approaches[i].closing;
