@@ -106,7 +106,7 @@ static void begin_chains(struct p2_chains chains, const struct p2_round *round,
             SET(applied_y, zero);
             lanes mean = next_mean(GET(mean), GET(impulse), round), load = lanes_abs(mean);
             lanes length = OWN_GET(length), slack = OWN_GET(slack),
-                  taken = slack * (float)P2_SLACK_RATE;
+                  taken = slack * (float)P2_MENDING_RATE;
             lanes excess = lanes_sqrt(xy_dot(span, span)) - length - slack;
             lanes small = length * (float)P2_DEAD_BAND, most = length * (float)P2_MAX_STRETCH;
             lanes speed = lanes_clamp(excess, -small, small) * round->push_rate +
