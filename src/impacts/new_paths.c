@@ -122,16 +122,18 @@ static double time_left(const struct p2_loop *loop)
 }
 
 /* m/s at which the paths are to part. A pair that was left near its greatest depth would have its
- * next event at once. One that was laid so is left to depenetration. */
+ * next event at once. One that was laid so is left to depenetration, and a jam to an impact zone.
+ */
 static double parting_speed(const struct p2_loop *loop, const struct p2_pair *pair, double gap)
 {
     const struct p2_bodies *bodies = loop->bodies;
     const uint32_t flags = p2_sides_of(bodies, pair).either;
-    const double most = p2_max_depth_of(pair, flags), excess = -gap - most * P2_UNWATCHED_DEPTH,
+    const double excess = -gap - P2_UNWATCHED_DEPTH * p2_max_depth_of(pair, flags),
                  left = time_left(loop);
-    return excess > 0 && left > 0 && !(flags & P2_SPAWNED)
-               ? p2_min(excess / left, P2_DEPENETRATION_RATE * pair->size / bodies->dt)
-               : 0;
+    if (excess <= 0 || left <= 0 || (flags & P2_SPAWNED) ||
+        p2_losses_of(bodies, pair) > 2 * P2_COLLAPSE_LOSSES)
+        return 0;
+    return p2_min(excess / left, P2_DEPENETRATION_RATE * pair->size / bodies->dt);
 }
 
 /* Its path's closing speed is what it has beyond that of parting. */

@@ -90,12 +90,14 @@ static void search_about(struct search *search, uint32_t shape)
     }
 }
 
+/* What is wedged between fixed things, or was laid without room, is left to an impact zone. */
 static bool needs_search(const struct search *search, const struct p2_meeting *meeting)
 {
     const struct p2_bodies *bodies = search->loop->bodies;
-    if (!meeting->blow)
-        return p2_losses_of(bodies, &meeting->pair) > P2_COLLAPSE_LOSSES;
     const struct p2_sides sides = p2_sides_of(bodies, &meeting->pair);
+    if (!meeting->blow)
+        return p2_is_movable(bodies, meeting->pair.bodies[1]) && !(sides.either & P2_SPAWNED) &&
+               p2_losses_of(bodies, &meeting->pair) > P2_COLLAPSE_LOSSES;
     return search->dead ? p2_is_uneven(bodies, &meeting->pair, sides) : sides.either & P2_LINKED;
 }
 

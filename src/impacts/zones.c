@@ -81,13 +81,11 @@ void p2_follow_zone(struct p2_loop *loop, uint32_t body)
     }
     p2_set_motion(bodies, body, loop->now, path);
 
-    /* In a free zone it gets at once what its forces would have given it. The ground's only holds
-     * it back: stopping it too would take the momentum of a whole heap at each jam. */
-    const double left = zone->anchor == P2_NONE ? extension->end - loop->now : 0;
-    extension->velocity_offset =
-        vec_mul_add(vec_sub(real.path.velocity, path.path.velocity), real.path.acceleration, left);
-    extension->spin_offset = real.spin - path.spin + real.spin_rate * left;
-    if (zone->anchor != P2_NONE && bodies->histories.at[body].crushed) {
+    /* It gets at once the velocity and spin that its forces would have given it. */
+    extension->velocity_offset = vec_mul_add(vec_sub(real.path.velocity, path.path.velocity),
+                                             real.path.acceleration, extension->end - loop->now);
+    extension->spin_offset = real.spin - path.spin + real.spin_rate * (extension->end - loop->now);
+    if (zone->anchor != P2_NONE) {
         extension->velocity_offset = (vec){0, 0};
         extension->spin_offset = 0;
     }
