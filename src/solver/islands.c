@@ -1,12 +1,16 @@
 #include "solver/islands.h"
 #include "base/union_find.h"
 #include "collision/curves.h"
+#include "motion/joints.h"
 #include "solver/joints/joint.h"
 #include "solver/joints/link.h"
 #include "solver/pace.h"
 
 #include <float.h>
 #include <string.h>
+
+/* A load may double from one tick to the next. */
+static const double SAFE_RINGING = P2_MAX_RINGING / 2;
 
 P2_INLINE float greater(float a, float b)
 {
@@ -35,17 +39,42 @@ static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_
     join(islands, a, b, rate, work);
 }
 
+static void insist(struct p2_islands *islands, uint32_t body, double rate_squared)
+{
+    float *least = &islands->demands.at[body].least_rate_squared;
+    *least = greater(*least, (float)p2_min(rate_squared, 1e30));
+}
+
+/* Joints are solved after contacts, so a body that has both gives way between them, by the
+ * acceleration of its contacts' load times the square of a substep. */
+static void note_borne_loads(struct p2_islands *islands, const struct p2_bodies *bodies,
+                             const struct p2_contacts *contacts)
+{
+    for (size_t i = 0; i < 2 * contacts->contacts.count; i++) {
+        const struct p2_contact *contact = &contacts->contacts.at[i / 2];
+        const uint32_t body = contact->bodies[i % 2];
+        const struct p2_range joints = p2_joints_of(bodies, body);
+        if (joints.first == joints.end || (i % 2 && contact->anchored))
+            continue;
+        const struct p2_properties own = p2_properties_of(bodies, body);
+        islands->demands.at[body].least_rate_squared +=
+            (float)(p2_mean_load(&contacts->loads.at[i / 2]) * own.inverse_mass /
+                    (P2_IMPACT_SQUEEZE * own.size));
+    }
+}
+
 static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bodies)
 {
     for (uint32_t i = 0; i < bodies->joints.count; i++) {
-        const uint32_t *ends = bodies->joints.at[i].ends;
+        const struct p2_joint_state *joint = &bodies->joints.at[i];
+        const uint32_t *ends = joint->ends;
         uint32_t a = ends[!p2_is_movable(bodies, ends[0])],
                  b = ends[p2_is_movable(bodies, ends[1])];
         if (!p2_is_awake(bodies, a))
             continue;
         tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
-        islands->demands.at[a].agility =
-            greater(islands->demands.at[a].agility, bodies->joints.at[i].agility);
+        insist(islands, a, fabs(joint->load.force) * joint->turning / SAFE_RINGING);
+        islands->demands.at[a].agility = greater(islands->demands.at[a].agility, joint->agility);
     }
 }
 
@@ -71,7 +100,10 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
         uint32_t b = p2_is_movable(bodies, link->b) ? link->b : link->a;
         if (!p2_link_is_awake(bodies, link))
             continue;
-        tie(islands, a, b, p2_link_rate_squared(bodies, i), 1);
+        const double rate_squared = p2_link_rate_squared(bodies, i);
+        tie(islands, a, b, rate_squared, 1);
+        if (!link->springy)
+            insist(islands, a, rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / SAFE_RINGING));
         if (link->springy &&
             (bodies->world->links.at[i].damping == 0 || p2_properties_of(bodies, a).bounce > 0 ||
              p2_properties_of(bodies, b).bounce > 0))
@@ -112,7 +144,8 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     island->tied.touched |= demand->work > demand->tied_work;
     island->anchored |= island->tied.held;
     island->springy |= demand->springy;
-    island->tied.rate_squared = greater(island->tied.rate_squared, demand->tied_rate_squared);
+    island->tied.least_rate_squared =
+        greater(island->tied.least_rate_squared, demand->least_rate_squared);
     island->tied.agility = greater(island->tied.agility, demand->agility);
     if (bodies->joints.count > 0 && own.inverse_mass > 0) {
         const double mass = 1 / own.inverse_mass;
@@ -249,6 +282,8 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     if (!any)
         return true;
     P2_ZERO(islands->demands);
+    if (bodies->joints.count > 0)
+        note_borne_loads(islands, bodies, contacts);
     join_all(islands, bodies, contacts);
     join_jointed(islands, bodies);
 

@@ -11,8 +11,8 @@ enum { P2_DEMANDS = 22 };
 struct p2_tied_sums {
     double mass, twice_energy; /* kg, and J of their travel */
     vec momentum;
-    float agility, mobility; /* the greatest: as in p2_joint_state, and of their inverse masses */
-    float rate_squared;      /* the greatest: as in struct p2_demand, of links and joints alone */
+    float agility, mobility;  /* the greatest: as in p2_joint_state, and of their inverse masses */
+    float least_rate_squared; /* the greatest, as in struct p2_demand */
     float loop_force, loop_size; /* N and m: the greatest among joints of mechanisms with loops */
     bool held;                   /* a link or joint ties one to what cannot move */
     bool touched;                /* one has a contact */
@@ -54,7 +54,8 @@ struct p2_island {
 
 struct p2_demand {
     float rate_squared, tied_rate_squared; /* the second is for its links and joints alone */
-    uint32_t work, tied_work;              /* so is this */
+    float least_rate_squared;              /* with longer substeps those would give way */
+    uint32_t work, tied_work;              /* the second is again for those alone */
     uint32_t loads;                        /* that it bears */
     float agility;                         /* this and `held` are as in struct p2_tied_sums */
     bool anchored, held, springy;

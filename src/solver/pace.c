@@ -101,10 +101,9 @@ static uint32_t choose_slices(const struct p2_island *island, double wanted, dou
 }
 
 /* A few bodies of a large island, such as a speck between boulders, do not set the pace of all. The
- * event loop keeps them from being crushed, but nothing would keep a lone rope from stretching. In
- * a large heap of mechanisms, a body that lies still asks for less: only a change of load squeezes
- * a contact, and no load opens a joint. */
-static double slices_wanted(const struct p2_island *island, double dt)
+ * event loop keeps them from being crushed. In a large heap of mechanisms, a body that lies still
+ * asks for less: only a change of load squeezes a contact, and no load opens a joint. */
+static double slices_wanted(const struct p2_island *island)
 {
     const bool jointed = is_mostly_jointed(island);
     const uint32_t outliers =
@@ -117,7 +116,7 @@ static double slices_wanted(const struct p2_island *island, double dt)
         if (above > outliers)
             break;
     }
-    return p2_max(sqrt(1U << level), jointed ? 0 : sqrt(island->tied.rate_squared) * dt / P2_SLICE);
+    return sqrt(1U << level);
 }
 
 /* A normal that is held for a round lags behind a face that turns, and so does work. That shows in
@@ -145,11 +144,20 @@ static uint32_t manner_of(const struct p2_island *island, uint32_t slices, vec g
     return is_cloth(island) ? P2_AS_CLOTH : P2_AS_PILE;
 }
 
+/* The event loop keeps a few bodies of a pile from being crushed, but nothing would keep a lone
+ * rope or machine there from being torn. */
+static double least_slices(const struct p2_island *island, double dt)
+{
+    return is_mostly_jointed(island) ? 0 : sqrt(island->tied.least_rate_squared) * dt / P2_SLICE;
+}
+
 /* The slices rise at once and fall one step in a tick. A rate that followed each swing of a load
  * would keep it swinging. A large island needs more than two slices only as it lands. */
 void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
 {
-    const double wanted = slices_wanted(island, bodies->dt), whip = whip_slices(island, bodies->dt);
+    const double wanted = p2_max(slices_wanted(island),
+                                 least_slices(island, bodies->dt) * coarsening_of(island)),
+                 whip = whip_slices(island, bodies->dt);
     uint32_t index = choose_slices(island, wanted, whip),
              last = index_of_at_least((double)island->last_slices / island->size - 0.5);
     const double spare = is_large(island) && last > 1 ? 1 : P2_SLICE_HYSTERESIS;

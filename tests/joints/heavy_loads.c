@@ -301,3 +301,38 @@ TEST(a_light_chain_or_rope_holds_a_heavy_load_while_a_large_pile_slumps_against_
         check_hangs_among_grains("rope 6 10 6 2.65 links=40 name=r\nlink r.40 b", mass);
     }
 }
+
+TEST(a_crate_that_is_hinged_to_a_light_rope_hangs_still_by_its_weight)
+{
+    for (int mass = 50; mass < 2000; mass *= 4) {
+        phys2d_level *level = scene("world 10 16 gravity=0,-9.81\nrope 5 15 5 11 name=r\n"
+                                    "polygon 4.5 10 5.5 10 5.5 11 4.5 11 filled mass=%d name=b\n"
+                                    "hinge r.20 b 5 11",
+                                    mass);
+        scene_run(level, 3);
+        for (int tick = 0; tick < 30; tick++)
+            CHECK_VEC(motion_after(level, TICK, "b").velocity, 0, 0, 2e-3);
+        CHECK_NEAR(scene_motion(level, "b").position.y, 10.5, 5e-3);
+    }
+}
+
+TEST(a_light_pan_on_a_spring_sinks_by_the_weight_of_a_large_pile)
+{
+    phys2d_level *level = scene("world 16 16 gravity=0,-9.81\n"
+                                "grid 3.3 4.25 40 40 radius=0.04 bounce=0.2 scatter=0.2\n"
+                                "chain 3 9 3 4 7 4 7 9 mass=1 name=pan\n"
+                                "slider pan 0 1 stiffness=100000 damping=5000");
+    const double start = scene_motion(level, "pan").position.y;
+    CHECK_NEAR(motion_after(level, 4, "pan").position.y, start - 1601 * G / 100000, 0.005);
+}
+
+/* Its middle can hang no lower than in a V, of two halves of 6.5 m across a span of 8 m. A link
+ * that contacts jam may be 2% too long. */
+TEST(a_light_rope_keeps_its_length_under_a_large_pile)
+{
+    phys2d_level *level = scene("world 10 12 gravity=0,-9.81\ngrid 3.3 6.6 40 40 radius=0.04\n"
+                                "rope 1 7 9 7 length=13 links=30 pin=both name=r");
+    for (int second = 0; second < 8; second++)
+        CHECK_AT_LEAST(motion_after(level, 1, "r.15").position.y,
+                       7 - sqrt(pow(6.5 * 1.02, 2) - 4 * 4));
+}

@@ -1,4 +1,5 @@
 /* From the links' loads to the kernels' rows at the start of a tick, and back at its end. */
+#include "motion/joints.h"
 #include "solver/groups.h"
 
 enum { ROWS_AHEAD = 3 };
@@ -16,13 +17,40 @@ static struct common common_to(const struct p2_solver *solver, const struct p2_i
                            vec_length(solver->bodies->gravity)};
 }
 
+/* m/s²: gravity, and something that stands for it in space. */
+static double pull_on(const struct common *common, double length)
+{
+    return common->gravity + P2_JAMMED_MENDING_RATE * P2_JAMMED_MENDING_RATE * length;
+}
+
 /* N: the most that a link can bear and still mend at its full rate. Mending does work against the
  * load, which could keep a jammed cloth moving for ever. Any other link may bear its whole island.
  */
 static double light_load_of(const struct common *common, double length, bool jammed)
 {
-    double pull = common->gravity + P2_JAMMED_MENDING_RATE * P2_JAMMED_MENDING_RATE * length;
-    return P2_LIGHT_LOAD * common->island->heaviest * pull + (jammed ? 0 : common->island->force);
+    return P2_LIGHT_LOAD * common->island->heaviest * pull_on(common, length) +
+           (jammed ? 0 : common->island->force);
+}
+
+/* The inverse mass of a ball that has a joint, or else 0. */
+static double jointed_mobility(const struct p2_bodies *bodies, uint32_t ball)
+{
+    const struct p2_range joints = p2_joints_of(bodies, ball);
+    return joints.first < joints.end ? bodies->world->ball_materials.at[ball].inverse_mass : 0;
+}
+
+/* Joints are solved after links, so a ball that has both is a spring between them, as a contact is.
+ * Its link gets a contact's damping. Under a load of very many times the ball's weight it also
+ * mends more slowly, or that would keep the load bouncing. */
+static void damp_at_joints(const struct common *common, double mobility, struct p2_link_rows *row,
+                           struct p2_link_settings *settings, size_t lane)
+{
+    const double damping = P2_LEAK * mobility,
+                 weight = pull_on(common, settings->length[lane]) * common->h / mobility;
+    row->compliance[lane] += (float)damping;
+    settings->creep[lane] = (float)(damping * P2_LEAK * row->mean[lane]);
+    settings->light_load[lane] =
+        (float)p2_min(settings->light_load[lane], weight / (P2_LEAK * P2_LEAK));
 }
 
 /* A link that is far from its length, because it was laid so, a ball was moved or a shot dragged
@@ -55,6 +83,9 @@ P2_INLINE void load_link(const struct p2_solver *solver, struct common *common,
                 common->compliance);
     row->impulse[lane] = (float)(link->load.last * common->h);
     row->mean[lane] = (float)((is_new ? link->load.last : link->load.mean) * common->h);
+    const double mobility = jointed_mobility(bodies, a) + jointed_mobility(bodies, b);
+    if (mobility > 0 && !link->springy)
+        damp_at_joints(common, mobility, row, settings, lane);
 }
 
 void p2_load_bundle(struct p2_solver *solver, struct p2_bundle *bundle)

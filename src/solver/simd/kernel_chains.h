@@ -115,7 +115,7 @@ static void begin_chains(struct p2_chains chains, const struct p2_round *round,
                 lanes_pick(load > OWN_GET(light_load), speed * (OWN_GET(light_load) / load), speed);
             slack -= taken * round->length;
             SET(mean, mean);
-            SET(mending, speed + taken);
+            SET(mending, speed + taken + OWN_GET(creep));
             OWN_SET(slack, slack);
         }
     }
