@@ -11,7 +11,8 @@ static bool can_be_followed(const struct p2_bodies *bodies, uint32_t body)
            fabs(bodies->states.at[body].spin) * bodies->dt < P2_SLICE * P2_MAX_SLICES;
 }
 
-/* The zone that a body is in, or would be in by itself. A pivoted body can only stop. */
+/* The zone that a body is in, or would be in by itself. A pivoted body can only stop. A free zone
+ * takes the true velocity, since that of a jammed path can be many times as great. */
 static struct p2_zone zone_of(const struct p2_loop *loop, uint32_t body)
 {
     const struct p2_bodies *bodies = loop->bodies;
@@ -22,7 +23,7 @@ static struct p2_zone zone_of(const struct p2_loop *loop, uint32_t body)
         return (struct p2_zone){
             can_be_followed(bodies, body) ? body : bodies->ground, P2_NONE, INFINITY, {0, 0}};
     return (struct p2_zone){P2_NONE, P2_NONE, 1 / p2_properties_of(bodies, body).inverse_mass,
-                            p2_path_at(bodies, body, loop->now).velocity};
+                            p2_true_motion_at(bodies, body, loop->now).path.velocity};
 }
 
 static bool outranks(struct p2_zone a, struct p2_zone b)
