@@ -90,13 +90,15 @@ static void search_about(struct search *search, uint32_t shape)
     }
 }
 
-/* What is wedged between fixed things, or was laid without room, is left to an impact zone. */
+/* What is wedged between fixed things, was laid without room, or has links or joints, is left to an
+ * impact zone. */
 static bool needs_search(const struct search *search, const struct p2_meeting *meeting)
 {
     const struct p2_bodies *bodies = search->loop->bodies;
     const struct p2_sides sides = p2_sides_of(bodies, &meeting->pair);
     if (!meeting->blow)
-        return p2_is_movable(bodies, meeting->pair.bodies[1]) && !(sides.either & P2_SPAWNED) &&
+        return p2_is_movable(bodies, meeting->pair.bodies[1]) &&
+               !(sides.either & (P2_SPAWNED | P2_LINKED)) &&
                p2_losses_of(bodies, &meeting->pair) > P2_COLLAPSE_LOSSES;
     return search->dead ? p2_is_uneven(bodies, &meeting->pair, sides) : sides.either & P2_LINKED;
 }

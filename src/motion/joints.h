@@ -48,6 +48,20 @@ static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint3
     return (struct p2_range){bodies->joint_starts.at[body], bodies->joint_starts.at[body + 1]};
 }
 
+/* The sum of the inverse masses of those of a link's balls that have joints, or 0 for a spring. */
+static inline double p2_jointed_mobility(const struct p2_bodies *bodies,
+                                         const struct p2_link_state *link)
+{
+    const uint32_t ends[] = {link->a, link->b};
+    double sum = 0;
+    for (size_t i = 0; bodies->joints.count > 0 && !link->springy && i < 2; i++) {
+        const struct p2_range joints = p2_joints_of(bodies, ends[i]);
+        sum +=
+            joints.first < joints.end ? bodies->world->ball_materials.at[ends[i]].inverse_mass : 0;
+    }
+    return sum;
+}
+
 /* Whether a joint or a pin keeps two bodies from hitting each other. Neither is the ground, and
  * there must be joints. It reads up to four indices past those of a. */
 P2_INLINE bool p2_are_joined(const struct p2_bodies *bodies, uint32_t a, uint32_t b)

@@ -203,10 +203,12 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
  * mend at its full rate. */
 #define P2_LIGHT_LOAD 5.0
 
-/* 1/s: how fast a link mends a stretch or takes up slack, or a joint closes, and how fast a link
- * mends if it is jammed. */
+/* 1/s: how fast a link mends a stretch or a joint closes, how fast a link does if it is jammed, and
+ * how fast it takes up slack.
+ */
 #define P2_MENDING_RATE 10.0
 #define P2_JAMMED_MENDING_RATE 2.0
+#define P2_SLACK_RATE 6.0
 
 /* s: a rigid link meets a jerk with a force that grows as the substeps shorten, so what snaps it is
  * its tension averaged over this time. */

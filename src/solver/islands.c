@@ -78,6 +78,14 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
     }
 }
 
+/* Squared. A ball that has a joint gives way to its link as a contact does to a steady load. */
+P2_INLINE double rate_at_joints(const struct p2_bodies *bodies, const struct p2_link_state *link)
+{
+    const double mobility = p2_jointed_mobility(bodies, link);
+    return mobility > 0 ? fabs(link->load.tension) * mobility / (P2_LOAD_SQUEEZE * link->length)
+                        : 0;
+}
+
 static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
                      const struct p2_contacts *contacts)
 {
@@ -101,7 +109,7 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
         if (!p2_link_is_awake(bodies, link))
             continue;
         const double rate_squared = p2_link_rate_squared(bodies, i);
-        tie(islands, a, b, rate_squared, 1);
+        tie(islands, a, b, p2_max(rate_squared, rate_at_joints(bodies, link)), 1);
         if (!link->springy)
             insist(islands, a, rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / SAFE_RINGING));
         if (link->springy &&

@@ -336,3 +336,15 @@ TEST(a_light_rope_keeps_its_length_under_a_large_pile)
         CHECK_AT_LEAST(motion_after(level, 1, "r.15").position.y,
                        7 - sqrt(pow(6.5 * 1.02, 2) - 4 * 4));
 }
+
+TEST(a_bob_that_is_linked_to_a_light_hinged_ball_keeps_nearly_all_its_energy)
+{
+    for (int mass = 1; mass <= 100; mass *= 10) {
+        const struct drift drift =
+            drift_over(scene("world 20 20 gravity=0,-9.81\nball 10 15 radius=0.1 name=a\n"
+                             "hinge a 10 15\nball 12 15 radius=0.2 mass=%d name=b\nlink a b",
+                             mass),
+                       30);
+        CHECK_AT_MOST(drift.most - drift.least, 0.015 * mass * G * 2);
+    }
+}

@@ -32,25 +32,18 @@ static double light_load_of(const struct common *common, double length, bool jam
            (jammed ? 0 : common->island->force);
 }
 
-/* The inverse mass of a ball that has a joint, or else 0. */
-static double jointed_mobility(const struct p2_bodies *bodies, uint32_t ball)
-{
-    const struct p2_range joints = p2_joints_of(bodies, ball);
-    return joints.first < joints.end ? bodies->world->ball_materials.at[ball].inverse_mass : 0;
-}
-
 /* Joints are solved after links, so a ball that has both is a spring between them, as a contact is.
- * Its link gets a contact's damping. Under a load of very many times the ball's weight it also
- * mends more slowly, or that would keep the load bouncing. */
+ * Mending would keep a load of many times the ball's weight bouncing on it. So its link then gets a
+ * contact's damping, and under far more it also mends more slowly. */
 static void damp_at_joints(const struct common *common, double mobility, struct p2_link_rows *row,
                            struct p2_link_settings *settings, size_t lane)
 {
-    const double damping = P2_LEAK * mobility,
-                 weight = pull_on(common, settings->length[lane]) * common->h / mobility;
-    row->compliance[lane] += (float)damping;
-    settings->creep[lane] = (float)(damping * P2_LEAK * row->mean[lane]);
+    const double pull = pull_on(common, settings->length[lane]), many = pull / (mobility * P2_LEAK);
+    if (common->island->heaviest * pull + common->island->force < many)
+        return;
+    row->compliance[lane] += settings->damping[lane] = (float)(P2_LEAK * mobility);
     settings->light_load[lane] =
-        (float)p2_min(settings->light_load[lane], weight / (P2_LEAK * P2_LEAK));
+        (float)p2_min(settings->light_load[lane], many / P2_LEAK * common->h);
 }
 
 /* A link that is far from its length, because it was laid so, a ball was moved or a shot dragged
@@ -83,8 +76,8 @@ P2_INLINE void load_link(const struct p2_solver *solver, struct common *common,
                 common->compliance);
     row->impulse[lane] = (float)(link->load.last * common->h);
     row->mean[lane] = (float)((is_new ? link->load.last : link->load.mean) * common->h);
-    const double mobility = jointed_mobility(bodies, a) + jointed_mobility(bodies, b);
-    if (mobility > 0 && !link->springy)
+    const double mobility = p2_jointed_mobility(bodies, link);
+    if (mobility > 0)
         damp_at_joints(common, mobility, row, settings, lane);
 }
 

@@ -86,7 +86,8 @@ P2_INLINE struct quad span_and_drift(const struct p2_link_rows *batch, size_t la
     return quad_gather(differences, IN_A_ROW);
 }
 
-/* Past its light load, a link mends the more slowly the more that it bears. */
+/* Past its light load, a link mends the more slowly the more that it bears. The stretch that its
+ * damping has allowed is not mended, since that would feed a swing, and it does not creep. */
 static void begin_chains(struct p2_chains chains, const struct p2_round *round,
                          const struct p2_member *members)
 {
@@ -106,8 +107,10 @@ static void begin_chains(struct p2_chains chains, const struct p2_round *round,
             SET(applied_y, zero);
             lanes mean = next_mean(GET(mean), GET(impulse), round), load = lanes_abs(mean);
             lanes length = OWN_GET(length), slack = OWN_GET(slack),
-                  taken = slack * (float)P2_MENDING_RATE;
-            lanes excess = lanes_sqrt(xy_dot(span, span)) - length - slack;
+                  taken = slack * (float)P2_SLACK_RATE;
+            const lanes damped = OWN_GET(damping) * mean;
+            lanes excess = lanes_sqrt(xy_dot(span, span)) - length - slack -
+                           damped * (round->length / round->mean_rate);
             lanes small = length * (float)P2_DEAD_BAND, most = length * (float)P2_MAX_STRETCH;
             lanes speed = lanes_clamp(excess, -small, small) * round->push_rate +
                           lanes_clamp(excess, -most, most) * OWN_GET(mending_rate);
@@ -115,7 +118,7 @@ static void begin_chains(struct p2_chains chains, const struct p2_round *round,
                 lanes_pick(load > OWN_GET(light_load), speed * (OWN_GET(light_load) / load), speed);
             slack -= taken * round->length;
             SET(mean, mean);
-            SET(mending, speed + taken + OWN_GET(creep));
+            SET(mending, speed + taken + damped * LEAK);
             OWN_SET(slack, slack);
         }
     }

@@ -103,7 +103,7 @@ struct p2_link_settings {
     p2_floats length, slack;
     p2_floats light_load;   /* an impulse: see P2_LIGHT_LOAD */
     p2_floats mending_rate; /* 1/s */
-    p2_floats creep;        /* m/s, that its damping would let its mean load stretch it by */
+    p2_floats damping;      /* 1/kg: that part of its compliance, as in link_loads.c */
     p2_floats rubs;         /* 1 if bending at the ball loses energy, or else 0 */
 };
 
