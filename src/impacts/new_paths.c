@@ -121,9 +121,8 @@ static double time_left(const struct p2_loop *loop)
     return loop->bodies->extensions.at[loop->cluster.members.at[1].body].end - loop->now;
 }
 
-/* m/s at which the paths are to part. A pair that was left near its greatest depth would have its
- * next event at once. One that was laid so is left to depenetration, and a jam to an impact zone.
- */
+/* m/s at which the paths are to part, since a pair near its greatest depth would have its next
+ * event at once. One that was laid so is left to depenetration, and a jam to an impact zone. */
 static double parting_speed(const struct p2_loop *loop, const struct p2_pair *pair, double gap)
 {
     const struct p2_bodies *bodies = loop->bodies;
@@ -136,7 +135,7 @@ static double parting_speed(const struct p2_loop *loop, const struct p2_pair *pa
     return p2_min(excess / left, P2_DEPENETRATION_RATE * pair->size / bodies->dt);
 }
 
-/* Its path's closing speed is what it has beyond that of parting. */
+/* The paths count as closing until they part at that speed. */
 static struct p2_approach approach_of(const struct p2_loop *loop, const struct p2_meeting *meetings,
                                       const struct p2_row *row)
 {

@@ -39,7 +39,7 @@ static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_
     join(islands, a, b, rate, work);
 }
 
-static void insist(struct p2_islands *islands, uint32_t body, double rate_squared)
+static void raise_least_rate(struct p2_islands *islands, uint32_t body, double rate_squared)
 {
     float *least = &islands->demands.at[body].least_rate_squared;
     *least = greater(*least, (float)p2_min(rate_squared, 1e30));
@@ -73,7 +73,7 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
         if (!p2_is_awake(bodies, a))
             continue;
         tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
-        insist(islands, a, fabs(joint->load.force) * joint->turning / SAFE_RINGING);
+        raise_least_rate(islands, a, fabs(joint->load.force) * joint->turning / SAFE_RINGING);
         islands->demands.at[a].agility = greater(islands->demands.at[a].agility, joint->agility);
     }
 }
@@ -111,7 +111,8 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
         const double rate_squared = p2_link_rate_squared(bodies, i);
         tie(islands, a, b, p2_max(rate_squared, rate_at_joints(bodies, link)), 1);
         if (!link->springy)
-            insist(islands, a, rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / SAFE_RINGING));
+            raise_least_rate(islands, a,
+                             rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / SAFE_RINGING));
         if (link->springy &&
             (bodies->world->links.at[i].damping == 0 || p2_properties_of(bodies, a).bounce > 0 ||
              p2_properties_of(bodies, b).bounce > 0))

@@ -90,12 +90,18 @@ static double whip_slices(const struct p2_island *island, double dt)
            leverage_of(island) * dt / (P2_WHIP_TURN * P2_SLICE);
 }
 
-static uint32_t choose_slices(const struct p2_island *island, double wanted, double whip)
+/* In slices. A large island may take far fewer than it wants, and never fewer than it needs. */
+struct asked {
+    double wanted, whip, needed;
+};
+
+static uint32_t choose_slices(const struct p2_island *island, struct asked asked, double spare)
 {
     uint32_t affordable = index_of_at_least(P2_ISLAND_WORK / island->work);
     affordable -= affordable > 0 && (double)SLICES[affordable] * island->work > P2_ISLAND_WORK;
-    uint32_t fine = index_of_at_least(p2_max(finest_useful(island, wanted), whip)),
-             coarse = index_of_at_least(wanted / coarsening_of(island));
+    uint32_t fine = index_of_at_least(
+                 p2_max(finest_useful(island, asked.wanted * spare), asked.whip * spare)),
+             coarse = index_of_at_least(asked.needed * spare);
     fine = fine < affordable ? fine : affordable;
     return fine > coarse ? fine : coarse;
 }
@@ -146,25 +152,26 @@ static uint32_t manner_of(const struct p2_island *island, uint32_t slices, vec g
 
 /* The event loop keeps a few bodies of a pile from being crushed, but nothing would keep a lone
  * rope or machine there from being torn. */
-static double least_slices(const struct p2_island *island, double dt)
+static double slices_needed(const struct p2_island *island, double wanted, double dt)
 {
-    return is_mostly_jointed(island) ? 0 : sqrt(island->tied.least_rate_squared) * dt / P2_SLICE;
+    const double tied = is_mostly_jointed(island) ? 0 : island->tied.least_rate_squared;
+    return p2_max(wanted / coarsening_of(island), sqrt(tied) * dt / P2_SLICE);
 }
 
 /* The slices rise at once and fall one step in a tick. A rate that followed each swing of a load
  * would keep it swinging. A large island needs more than two slices only as it lands. */
 void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
 {
-    const double wanted = p2_max(slices_wanted(island),
-                                 least_slices(island, bodies->dt) * coarsening_of(island)),
-                 whip = whip_slices(island, bodies->dt);
-    uint32_t index = choose_slices(island, wanted, whip),
+    const double wanted = slices_wanted(island);
+    const struct asked asked = {wanted, whip_slices(island, bodies->dt),
+                                slices_needed(island, wanted, bodies->dt)};
+    uint32_t index = choose_slices(island, asked, 1),
              last = index_of_at_least((double)island->last_slices / island->size - 0.5);
     const double spare = is_large(island) && last > 1 ? 1 : P2_SLICE_HYSTERESIS;
     if (index < last)
-        index = last - (choose_slices(island, wanted * spare, whip * spare) < last);
+        index = last - (choose_slices(island, asked, spare) < last);
     island->pace = P2_MANNERS * index + manner_of(island, SLICES[index], bodies->gravity);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
-    bodies->counters.substep_limits += wanted > coarsening_of(island) * P2_MAX_SLICES;
+    bodies->counters.substep_limits += asked.needed > P2_MAX_SLICES;
 }
