@@ -184,15 +184,15 @@ static double mean_speed(phys2d_level *level, int grains)
 }
 
 /* Grains that creep would let chains of force collapse long after they have landed. One such pile
- * in ten still has a late slip, and an overlap from it, so two of three must be at rest. */
+ * in ten still has a late slip, so two of three must be at rest. */
 TEST(a_large_pile_of_mixed_grains_stays_at_rest_once_it_has_settled)
 {
     int resting = 0;
     for (uint64_t seed = 1; seed <= 3 && resting < 2; seed++) {
         phys2d_level *level = mixed_grains(40, 120, 0.6, seed);
         scene_run(level, 16);
-        resting += mean_speed(level, 40 * 120) <= 1e-3 && scene_stats(level).overlap <= 0.01;
-        CHECK_AT_MOST(scene_stats(level).overlap, 0.02);
+        resting += mean_speed(level, 40 * 120) <= 1e-3;
+        CHECK_AT_MOST(scene_stats(level).overlap, 0.01);
     }
     CHECK_EQUAL(resting, 2);
 }
