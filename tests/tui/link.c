@@ -134,8 +134,8 @@ TEST(nothing_is_sent_while_paused_and_only_the_clock_while_at_rest)
 /* An ordinary exit would run LeakSanitizer, which hangs if the line's SIGCONT comes meanwhile. */
 TEST(a_dropped_line_ends_the_program_as_a_hang_up_even_if_no_signal_comes)
 {
-    static struct wire wires[2] = {{.sends_no_signals = false}, {.sends_no_signals = true}};
-    for (size_t i = 0; i < 2; i++) {
+    static struct wire wires[3] = {{0}, {.sends_no_signals = true}, {.ignores_hang_up = true}};
+    for (size_t i = 0; i < 3; i++) {
         wire_open(&wires[i], i ? "--paused" : "", MOVING);
         wire_hang_up(&wires[i]);
         AWAIT(wire_has_ended(&wires[i]));

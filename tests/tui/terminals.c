@@ -64,7 +64,8 @@ TEST(ctrl_z_gives_the_terminal_back_and_the_time_away_is_not_simulated)
     AWAIT(is_restored() && pane_count("ready>") == 3);
 }
 
-TEST(a_suspended_job_can_be_killed)
+/* Suspends a job that has an unsaved edit, and types a line that must end it. */
+static void check_suspended_job_is_killed_by(const char *line)
 {
     write_file("level.txt", MOVING);
     pane_run("PS1='ready> ' ENV= sh -i");
@@ -73,24 +74,21 @@ TEST(a_suspended_job_can_be_killed)
     SEE("t=");
     pane_press("e b C-z");
     AWAIT(is_restored() && pane_count("ready>") == 2);
-    pane_type("kill %1; bg\r");
+    pane_type(line);
     SEE("the unsaved edits are in");
     CHECK(is_restored());
+}
+
+TEST(a_suspended_job_can_be_killed)
+{
+    check_suspended_job_is_killed_by("kill %1; bg\r");
 }
 
 /* In the background it stops as it tries to take the terminal. */
 TEST(a_job_that_waits_in_the_background_for_the_terminal_can_be_killed)
 {
-    write_file("level.txt", MOVING);
-    pane_run("PS1='ready> ' ENV= sh -i");
-    SEE("ready>");
-    pane_type("\"$PHYS2D_TUI\" level.txt\r");
-    SEE("t=");
-    pane_press("e b C-z");
-    AWAIT(is_restored() && pane_count("ready>") == 2);
-    pane_type("bg; until grep -q Stopped list; do jobs >list; done 2>/dev/null; kill %1; bg\r");
-    SEE("the unsaved edits are in");
-    CHECK(is_restored());
+    check_suspended_job_is_killed_by(
+        "bg; until grep -q Stopped list; do jobs >list; done 2>/dev/null; kill %1; bg\r");
 }
 
 TEST(any_window_size_will_do_whatever_lines_and_columns_say)

@@ -36,6 +36,8 @@ static _Noreturn void become_program(const struct wire *wire, const char *flags)
     close(wire->descriptor);
     dup2(terminal, STDIN_FILENO);
     dup2(terminal, STDOUT_FILENO);
+    if (wire->ignores_hang_up)
+        signal(SIGHUP, SIG_IGN);
     execl(
         "/bin/sh", "sh", "-c",
         text_of(

@@ -12,6 +12,7 @@ struct wire {
     double bytes_a_second;   /* 0 for no limit */
     bool silent;             /* the far end never answers */
     bool sends_no_signals;   /* the terminal is not the program's controlling one */
+    bool ignores_hang_up;    /* the program starts so, as under nohup */
     bool has_no_size;        /* as a serial line has none */
     const char *replies;     /* to the queries about the terminal itself */
     const char *environment; /* as "NAME=value", before a command of sh */
