@@ -130,7 +130,7 @@ static double parting_speed(const struct p2_loop *loop, const struct p2_pair *pa
     const double excess = -gap - P2_UNWATCHED_DEPTH * p2_max_depth_of(pair, flags),
                  left = time_left(loop);
     if (excess <= 0 || left <= 0 || (flags & P2_SPAWNED) ||
-        p2_losses_of(bodies, pair) > 2 * P2_COLLAPSE_LOSSES)
+        p2_losses_of(bodies, pair) > P2_NO_BOUNCE_LOSSES)
         return 0;
     return p2_min(excess / left, P2_DEPENETRATION_RATE * pair->size / bodies->dt);
 }

@@ -17,7 +17,7 @@ static double count_losses(struct p2_loop *loop, const struct p2_meeting *meetin
     const struct p2_pair *pair = &meeting->pair;
     bool hard = p2_is_hard(meeting);
     double losses = p2_losses_of(bodies, pair);
-    bool collapsed = losses > P2_COLLAPSE_LOSSES, gives_up = losses > 2 * P2_COLLAPSE_LOSSES;
+    bool collapsed = losses > P2_COLLAPSE_LOSSES, gives_up = losses > P2_NO_BOUNCE_LOSSES;
     double bounce = hard && !gives_up ? pair->bounce : 0;
     bodies->counters.inelastic_collapses += hard && gives_up && pair->bounce > 0;
     for (size_t i = 0; i < 3; i++) {

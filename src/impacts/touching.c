@@ -92,27 +92,28 @@ static void search_about(struct search *search, uint32_t shape)
 
 /* What is wedged between fixed things, was laid without room, or has links or joints, is left to an
  * impact zone. */
-static bool needs_search(const struct search *search, const struct p2_meeting *meeting)
+static bool has_collapsed_freely(const struct p2_bodies *bodies, const struct p2_pair *pair)
 {
-    const struct p2_bodies *bodies = search->loop->bodies;
-    const struct p2_sides sides = p2_sides_of(bodies, &meeting->pair);
-    if (!meeting->blow)
-        return p2_is_movable(bodies, meeting->pair.bodies[1]) &&
-               !(sides.either & (P2_SPAWNED | P2_LINKED)) &&
-               p2_losses_of(bodies, &meeting->pair) > P2_COLLAPSE_LOSSES;
-    return search->dead ? p2_is_uneven(bodies, &meeting->pair, sides) : sides.either & P2_LINKED;
+    return p2_is_movable(bodies, pair->bodies[1]) &&
+           !(p2_sides_of(bodies, pair).either & (P2_SPAWNED | P2_LINKED)) &&
+           p2_losses_of(bodies, pair) > P2_COLLAPSE_LOSSES;
 }
 
 /* What strikes the blow's own bodies at this moment has its own event. */
 void p2_add_touching(struct p2_loop *loop, uint32_t blow)
 {
     const struct p2_meeting *meeting = &loop->meetings.at[blow];
+    const struct p2_pair *pair = &meeting->pair;
+    if (!meeting->blow && !has_collapsed_freely(loop->bodies, pair))
+        return;
     struct search search = {.loop = loop,
                             .blow = blow,
-                            .dead = is_dead(loop->bodies, &meeting->pair) || !p2_is_hard(meeting),
-                            .urgent = !meeting->blow && p2_losses_of(loop->bodies, &meeting->pair) >
-                                                            2 * P2_COLLAPSE_LOSSES};
-    if (!needs_search(&search, meeting))
+                            .dead = is_dead(loop->bodies, pair) || !p2_is_hard(meeting),
+                            .urgent = !meeting->blow &&
+                                      p2_losses_of(loop->bodies, pair) > P2_NO_BOUNCE_LOSSES};
+    const struct p2_sides sides = p2_sides_of(loop->bodies, pair);
+    if (meeting->blow &&
+        (search.dead ? !p2_is_uneven(loop->bodies, pair, sides) : !(sides.either & P2_LINKED)))
         return;
     for (size_t i = 0; i < 3; i++)
         reach(&search, meeting->pair.bodies[i]);

@@ -195,6 +195,9 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
 #define P2_QUIET_RINGING 0.01
 #define P2_MAX_RINGING 0.5
 
+/* A rope or machine in a pile is kept within this, since its load may double in a tick. */
+#define P2_SAFE_RINGING (P2_MAX_RINGING / 2)
+
 /* A link counts as jammed if a contact presses one of its balls, and it is off its length by less
  * than this fraction. */
 #define P2_JAMMED_STRETCH 0.02
@@ -287,8 +290,9 @@ enum {
 
 /* Each impact in a tick, or in an interval of the solver, adds 1 - e² to a body's losses. Past the
  * first limit the body has collapsed and counts as in a pile, and past twice that it no longer
- * bounces. Past the second it joins an impact zone. */
+ * bounces. Past the last it joins an impact zone. */
 #define P2_COLLAPSE_LOSSES 8.0
+#define P2_NO_BOUNCE_LOSSES (2 * P2_COLLAPSE_LOSSES)
 #define P2_ZONE_LOSSES 48.0
 
 /* Two free balls add nothing until they have had this many impacts between them. */

@@ -9,9 +9,6 @@
 #include <float.h>
 #include <string.h>
 
-/* A load may double from one tick to the next. */
-static const double SAFE_RINGING = P2_MAX_RINGING / 2;
-
 P2_INLINE float greater(float a, float b)
 {
     return a > b ? a : b;
@@ -73,7 +70,7 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
         if (!p2_is_awake(bodies, a))
             continue;
         tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
-        raise_least_rate(islands, a, fabs(joint->load.force) * joint->turning / SAFE_RINGING);
+        raise_least_rate(islands, a, fabs(joint->load.force) * joint->turning / P2_SAFE_RINGING);
         islands->demands.at[a].agility = greater(islands->demands.at[a].agility, joint->agility);
     }
 }
@@ -111,8 +108,8 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
         const double rate_squared = p2_link_rate_squared(bodies, i);
         tie(islands, a, b, p2_max(rate_squared, rate_at_joints(bodies, link)), 1);
         if (!link->springy)
-            raise_least_rate(islands, a,
-                             rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / SAFE_RINGING));
+            raise_least_rate(
+                islands, a, rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / P2_SAFE_RINGING));
         if (link->springy &&
             (bodies->world->links.at[i].damping == 0 || p2_properties_of(bodies, a).bounce > 0 ||
              p2_properties_of(bodies, b).bounce > 0))
