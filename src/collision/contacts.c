@@ -301,8 +301,6 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
             return false;
         part->first_contact = count;
         count += part->contacts.count;
-        for (size_t i = 0; i < part->squeezed.count; i++)
-            bodies->states.at[part->squeezed.at[i]].flags |= P2_NEXT_OVERLAPPED;
     }
     if (count >= UINT32_MAX / 2 / sizeof(struct p2_load))
         return false;

@@ -5,7 +5,7 @@
 enum { TICKS_BETWEEN_RESTS = 8 };
 
 /* The marks of an island. */
-enum { HAS_PILE = 1, STIRS = 2 };
+enum { HAS_PILE = 1, SQUEEZED = 2, STIRS = 4 };
 
 void p2_wake_all(phys2d_world *world)
 {
@@ -110,8 +110,10 @@ P2_INLINE struct sleeper sleeper_of(const struct p2_bodies *bodies, uint32_t bod
                             outline->extent + outline->radius, outline->body};
 }
 
-/* What is not supported must have stopped outright, and not just be at the top of a bounce. */
-static bool is_still(const phys2d_world *world, struct sleeper own, bool is_ball, bool near_pile,
+/* What is not supported must have stopped outright, and not just be at the top of a bounce. An
+ * island with a deep overlap has the lowest limit, which it meets only if it has no room to push
+ * that out. */
+static bool is_still(const phys2d_world *world, struct sleeper own, bool is_ball, uint8_t island,
                      double gravity)
 {
     uint32_t flags = *own.flags;
@@ -121,10 +123,11 @@ static bool is_still(const phys2d_world *world, struct sleeper own, bool is_ball
         return false;
     if (!(flags & P2_SUPPORTED))
         return square == 0 && (gravity == 0 || world->settings.floor > 0 || (flags & P2_PIVOTED));
-    double limit = !is_ball || (flags & P2_LINKED) ? P2_STILL_BODY
-                   : flags & P2_IN_PILE            ? P2_STILL_IN_PILE
-                   : near_pile                     ? P2_STILL_RATTLING
-                                                   : P2_STILL_LONE_BALL;
+    double limit = island & SQUEEZED                 ? P2_STILL_LONE_BALL
+                   : !is_ball || (flags & P2_LINKED) ? P2_STILL_BODY
+                   : flags & P2_IN_PILE              ? P2_STILL_IN_PILE
+                   : island & HAS_PILE               ? P2_STILL_RATTLING
+                                                     : P2_STILL_LONE_BALL;
     return square <= limit * limit * p2_max(gravity, P2_LEAST_GRAVITY * own.size) * own.size;
 }
 
@@ -163,16 +166,22 @@ void p2_rest_still_islands(struct p2_scratch *scratch)
     for (uint32_t body = bodies->first_free_ball; body < solver->islands.island_of.count; body++)
         if (island_of[body] != P2_NONE && (p2_flags_of(bodies, body) & P2_NEXT_IN_PILE))
             marks[island_of[body]] |= HAS_PILE;
+    for (size_t k = 0; k < scratch->contacts.part_count; k++) {
+        const p2_indices squeezed = scratch->contacts.parts[k].squeezed;
+        for (size_t i = 0; i < squeezed.count; i++)
+            if (p2_solver_has(solver, squeezed.at[i]))
+                marks[island_of[squeezed.at[i]]] |= SQUEEZED;
+    }
     for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++) {
         struct sleeper own = sleeper_of(bodies, body);
         if (p2_flags_of(bodies, body) & (P2_ASLEEP | P2_MOTOR))
             continue;
         uint8_t *mark = p2_solver_has(solver, body) ? &marks[island_of[body]] : NULL;
         const double grip = world->settings.floor > 0 ? p2_floor_braking(bodies, body).linear : 0;
-        bool ready = dozes(world, own,
-                           is_still(world, own, p2_is_ball(bodies, body),
-                                    mark && (*mark & HAS_PILE), gravity + grip),
-                           gravity);
+        bool ready =
+            dozes(world, own,
+                  is_still(world, own, p2_is_ball(bodies, body), mark ? *mark : 0, gravity + grip),
+                  gravity);
         if (mark && !ready)
             *mark |= STIRS;
         else if (!mark && ready && may_rest)
