@@ -20,7 +20,7 @@ static bool is_flush(const struct p2_bodies *bodies, const struct p2_pair *pair,
     if (flags & P2_FLUSH)
         return separation < -P2_GRAZE * pair->size;
     return (flags & P2_SPAWNED) && !p2_is_ball(bodies, body) &&
-           fabs(separation + p2_reach(pair)) < depth_of(bodies, body) / 4;
+           fabs(separation + p2_reach(pair)) < depth_of(bodies, body) / 2;
 }
 
 static bool is_within_walls(const phys2d_world *world, vec point)
@@ -146,7 +146,8 @@ struct p2_inset p2_inset_for(const struct p2_bodies *bodies, uint32_t body)
 }
 
 /* The mitre of a sharp corner is cut short, or the true corner could lie across a line that the
- * padded core is clear of. */
+ * padded core is clear of. That of a right angle is not, or a box would stand too high, and drop
+ * when it ceases to be flush. */
 vec p2_inset_corner(const struct p2_inset *inset, uint32_t index)
 {
     const uint32_t count = inset->outline->point_count;

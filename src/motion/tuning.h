@@ -16,7 +16,7 @@
  * its skin. */
 #define P2_MAX_SIZE_IN_RADII 10.0
 
-/* Of its radius: how far the core of an outline that is laid flush is drawn back, with two skins
+/* Of its radius: how far the core of an outline that is laid flush is drawn back, with a skin
  * more for a polygon. See collision/flush.h. */
 #define P2_FLUSH_INSET 0.25
 
@@ -69,8 +69,9 @@ enum { P2_FEW_BODIES = 16 };
  * differ by less. */
 #define P2_DEAD_BAND 0.001
 
-/* The fraction of an overlap that is pushed out in a substep. It must be
- * slower than a deep pile sways, or it feeds the swaying. */
+/* The fraction of an overlap that is pushed out in a substep. A push against the squeeze of a load
+ * feeds any swaying that is slower than itself, so that part goes at this fraction in a twelfth of
+ * a tick, however short the substeps are. */
 #define P2_PUSH_RATE (1.0 / 360)
 
 /* The push is no faster than gravity, and the contact's load, can stop again within this fraction
@@ -323,7 +324,7 @@ enum { P2_MAX_BODY_IMPACTS = 250000, P2_MAX_WORLD_IMPACTS = 8000000 };
 #define P2_SLEEP_TIME 0.5
 #define P2_SLEEP_FALLS 3.0
 
-/* Sizes: nothing sleeps with a deeper overlap. */
+/* Sizes: nothing sleeps while a deeper overlap is being pushed out. */
 #define P2_SLEEP_OVERLAP 0.015
 
 #endif

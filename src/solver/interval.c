@@ -260,6 +260,8 @@ static struct p2_round round_for(const struct p2_solver *solver, const struct p2
         .mean_rate = (float)(P2_MEAN_RATE * share * (grains ? slowness : 1) * group->pace.substeps),
         .unloading = (float)group->pace.substeps,
         .push_rate = (float)(P2_PUSH_RATE * share * (grains ? 1 : slowness) / h),
+        .lifting_rate =
+            (float)(P2_PUSH_RATE * (grains ? 1 : slowness) * P2_SLICE / solver->bodies->dt),
         .leak = (float)(P2_LEAK * share * slowness),
         .dead_band = (float)(grains ? P2_DEEP_DEAD_BAND : P2_DEAD_BAND),
         .push_stopped = (float)(P2_PUSH_STOPPING_TIME * group->pace.slices * P2_SLICE),

@@ -61,15 +61,17 @@ P2_INLINE lanes normal_pull(lanes mean, lanes impulse, lanes leak)
 }
 
 /* The speed at which a gap may close, or less than none to push an overlap out. `load` is the mean
- * impulse times K, and is zero for a contact that must not push. */
+ * impulse times K, and is zero for a contact that must not push. `squeeze` is how far a steady load
+ * sinks a contact that leaks. */
 P2_INLINE lanes allowed_closing(lanes gap, lanes size, lanes load, const struct p2_round *round)
 {
     const lanes zero = {0};
     lanes excess =
         lanes_clamp(-gap - size * round->dead_band, zero, size * (float)P2_IMPACT_SQUEEZE);
+    lanes squeeze = load * (round->h * (float)(1 + P2_LEAK / P2_MEAN_RATE)),
+          push = lanes_max((excess - squeeze) * round->push_rate, excess * round->lifting_rate);
     return lanes_max(gap - size * (float)P2_SLOP, zero) * (1 / round->length) -
-           lanes_min(lanes_min(excess * round->push_rate, lanes_of(round->push_limit)),
-                     load * round->push_stopped);
+           lanes_min(lanes_min(push, lanes_of(round->push_limit)), load * round->push_stopped);
 }
 
 P2_INLINE lanes pushing_load(const struct p2_batch *batch, size_t lane, lanes mean, lanes jamming)

@@ -139,6 +139,7 @@ struct p2_round {
     float leak;         /* of contacts between balls */
     float dead_band;    /* sizes */
     float push_rate;    /* 1/s */
+    float lifting_rate; /* 1/s: the same, for the overlap that the load itself makes */
     float push_stopped; /* substeps, in which a load must stop the push */
     float push_limit;   /* m/s, that gravity stops in that time */
     float pile_load;    /* m/s in a substep: see P2_PILE_LOAD */
