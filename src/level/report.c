@@ -78,3 +78,11 @@ struct p2_quoted p2_quote_name(const char *name)
 {
     return p2_quote(p2_span_of(name));
 }
+
+struct p2_quoted p2_cite_line(const struct p2_report *report, size_t line)
+{
+    struct p2_quoted citation = {""};
+    if (!report->is_unseen)
+        (void)snprintf(citation.text, sizeof citation.text, ", from line %zu", line);
+    return citation;
+}

@@ -19,6 +19,7 @@ struct p2_report {
     struct p2_span line;
     size_t number;
     bool out_of_memory;
+    bool is_unseen; /* the user never sees the text, so its line numbers would mean nothing */
     size_t count;
     struct p2_diagnostic diagnostics[PHYS2D_MAX_ERRORS];
 };
@@ -49,5 +50,8 @@ struct p2_quoted {
 };
 struct p2_quoted p2_quote(struct p2_span word);
 struct p2_quoted p2_quote_name(const char *name);
+
+/* ", from line 7" to follow a body's name, or nothing if the text is unseen. */
+struct p2_quoted p2_cite_line(const struct p2_report *report, size_t line);
 
 #endif

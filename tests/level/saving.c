@@ -146,3 +146,30 @@ TEST(a_set_may_rely_on_the_limits_or_the_stiffness_that_an_earlier_one_gave)
     CHECK_EQUAL(body_named(level, "h").min, 2);
     CHECK_EQUAL(body_named(level, "l").length, 0);
 }
+
+static const char *refusal_to_save(const char *start, const char *action)
+{
+    phys2d_level *level = scene("%s", start);
+    const char *errors = "";
+    phys2d_text text = {0};
+    CHECK_TEXT(act(level, action), "");
+    CHECK_EQUAL(phys2d_level_write(level, &text, note_error, &errors), PHYS2D_ERR_LEVEL);
+    return errors;
+}
+
+TEST(a_refusal_to_save_cites_no_line_of_the_unseen_text)
+{
+    CHECK_CONTAINS(refusal_to_save("world 9 9\nrope 1 5 4 5 links=1", "segment 2 4 2 6 name=post"),
+                   "crossing \"post\", near 2,5");
+    CHECK_CONTAINS(refusal_to_save("world 9 9\npolygon 3 3 6 3 6 6 3 6 filled name=block",
+                                   "ball 5 5 radius=0.2 name=pea"),
+                   "inside the filled polygon \"block\": move it out");
+}
+
+TEST(an_error_in_a_text_cites_the_line_of_the_other_body)
+{
+    CHECK_CONTAINS(errors_in(text_in("world 9 9\nsegment 2 4 2 6\nrope 1 5 4 5 links=1")),
+                   "crossing \"segment1\", from line 2, near 2,5");
+    CHECK_CONTAINS(errors_in(text_in("world 9 9\npolygon 3 3 6 3 6 6 3 6 filled\nball 5 5")),
+                   "polygon \"polygon1\", from line 2: move it out");
+}

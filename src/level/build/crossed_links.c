@@ -59,12 +59,12 @@ static bool fail_crossing(struct search *search, phys2d_id link, phys2d_id other
         P2_SWAP(link, other);
     p2_report_set_line(search->report, p2_span_of(""), p2_line_of(search->level, link));
     return p2_fail(search->report, NULL,
-                   "the link %s is laid crossing %s, from line %zu, near %s,%s: "
+                   "the link %s is laid crossing %s%s, near %s,%s: "
                    "move them apart, or use a link that is a \"ghost\" and hits nothing",
                    p2_quote_name(p2_body_read(search->level->world, link).name).text,
                    p2_quote_name(p2_body_read(search->level->world, other).name).text,
-                   p2_line_of(search->level, other), p2_show_place(point.x).text,
-                   p2_show_place(point.y).text);
+                   p2_cite_line(search->report, p2_line_of(search->level, other)).text,
+                   p2_show_place(point.x).text, p2_show_place(point.y).text);
 }
 
 /* Ropes laid on round numbers often cross exactly at a knot, where no two edges cross. So for each

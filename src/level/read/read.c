@@ -156,13 +156,14 @@ static void read_text(struct p2_reader *reader)
     check_has_world(reader);
 }
 
-phys2d_status phys2d_level_read(phys2d_text text, phys2d_level **level,
+static phys2d_status read_level(phys2d_text text, bool is_unseen, phys2d_level **level,
                                 phys2d_error_handler *handler, void *context)
 {
     if (!level || (!text.bytes && text.size > 0))
         return PHYS2D_ERR_RANGE;
     phys2d_text converted = {0};
-    struct p2_reader reader = {.text = text, .level = p2_level_new()};
+    struct p2_reader reader = {
+        .text = text, .level = p2_level_new(), .report.is_unseen = is_unseen};
     if (reader.level && p2_text_to_utf8(&reader.text, &converted) == PHYS2D_OK)
         read_text(&reader);
     else
@@ -179,4 +180,16 @@ phys2d_status phys2d_level_read(phys2d_text text, phys2d_level **level,
     p2_statement_free(&reader.statement);
     phys2d_text_free(&converted);
     return status;
+}
+
+phys2d_status phys2d_level_read(phys2d_text text, phys2d_level **level,
+                                phys2d_error_handler *handler, void *context)
+{
+    return read_level(text, false, level, handler, context);
+}
+
+phys2d_status p2_read_unseen(phys2d_text text, phys2d_level **level, phys2d_error_handler *handler,
+                             void *context)
+{
+    return read_level(text, true, level, handler, context);
 }

@@ -55,4 +55,8 @@ struct p2_reader {
 /* Parses the present line into reader->statement. */
 bool p2_reader_parse(struct p2_reader *reader);
 
+/* phys2d_level_read for a text that the user never sees: errors name bodies without their lines. */
+phys2d_status p2_read_unseen(phys2d_text text, phys2d_level **level, phys2d_error_handler *handler,
+                             void *context);
+
 #endif

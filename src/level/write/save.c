@@ -2,6 +2,7 @@
 #include "level/play/targets.h"
 #include "level/read/lines.h"
 #include "level/read/parse.h"
+#include "level/read/reader.h"
 #include "level/write/future.h"
 #include "level/write/print.h"
 
@@ -167,17 +168,6 @@ struct saved_text {
     void *context;
 };
 
-static void drop_line_number(char *message)
-{
-    static const char lead[] = ", from line ";
-    char *start = strstr(message, lead);
-    if (!start)
-        return;
-    const char *rest = start + strlen(lead);
-    rest += strspn(rest, "0123456789");
-    memmove(start, rest, strlen(rest) + 1);
-}
-
 /* The caller never sees the rejected text, so the error names the body in place of a line. */
 static void relay_error(void *context, const phys2d_error *error)
 {
@@ -192,7 +182,6 @@ static void relay_error(void *context, const phys2d_error *error)
     char message[2 * P2_MESSAGE_SIZE];
     (void)snprintf(message, sizeof message, "this moment cannot be saved as a level, for %s: %s",
                    p2_more_words(&words) ? p2_quote(words.word).text : "its size", error->message);
-    drop_line_number(message);
     if (saved->handler)
         saved->handler(saved->context, &(phys2d_error){sizeof *error, 0, 0, message});
 }
@@ -217,7 +206,7 @@ phys2d_status phys2d_level_write(const phys2d_level *level, phys2d_text *text,
     phys2d_level *read_back = NULL;
     phys2d_status status = finish(&writer, &saved.text);
     if (status == PHYS2D_OK)
-        status = phys2d_level_read(saved.text, &read_back, relay_error, &saved);
+        status = p2_read_unseen(saved.text, &read_back, relay_error, &saved);
     phys2d_level_destroy(read_back);
     if (status == PHYS2D_OK)
         *text = saved.text;
