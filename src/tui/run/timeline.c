@@ -130,6 +130,7 @@ static void forget_all(struct timeline *timeline)
 {
     abandon_overdue_tick(timeline);
     timeline->was_slow = false;
+    timeline->slow_tick = UINT64_MAX;
     while (timeline->snapshot_count > 0)
         drop_snapshot(timeline, timeline->snapshot_count - 1);
     drop_inputs(timeline, 0, timeline->input_count);
