@@ -8,7 +8,7 @@
 
 #include <phys2d/phys2d.h>
 
-enum { MAX_NAMES = 64 };
+enum { MAX_NAMES = 64, MESSAGE_SIZE = 300 };
 
 enum format { FORMAT_NONE, FORMAT_TEXT, FORMAT_ANSI, FORMAT_SVG, FORMAT_CAST };
 

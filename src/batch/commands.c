@@ -58,6 +58,14 @@ static phys2d_status start_measuring(struct run *run)
                           "\"plot energy\" or \"plot cue x\"");
         return PHYS2D_ERR_LEVEL;
     }
+    const char *counter = columns_clashing_counter(&run->columns);
+    if (counter) {
+        char message[MESSAGE_SIZE];
+        (void)snprintf(message, sizeof message,
+                       "two columns would be named \"%s\": give the counter another name", counter);
+        run_complain(run, message);
+        return PHYS2D_ERR_LEVEL;
+    }
     columns_print_header(&run->columns);
     return PHYS2D_OK;
 }

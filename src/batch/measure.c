@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+enum { TITLE_SIZE = 2 * (PHYS2D_MAX_NAME + 1) };
+
 static void add_column(struct columns *columns, const char *subject, const char *quantity)
 {
     for (size_t i = 0; i < columns->count; i++)
@@ -31,14 +33,38 @@ phys2d_status columns_find(struct columns *columns, const phys2d_level *level)
     return PHYS2D_OK;
 }
 
+static void format_title(const struct column *column, char title[TITLE_SIZE])
+{
+    (void)snprintf(title, TITLE_SIZE, "%s%s%s", column->subject, *column->subject ? "." : "",
+                   column->quantity);
+}
+
+static bool is_title_taken(const struct columns *columns, const char *name)
+{
+    char title[TITLE_SIZE];
+    for (size_t i = 0; i < columns->count; i++) {
+        format_title(&columns->at[i], title);
+        if (*columns->at[i].subject && strcasecmp(title, name) == 0)
+            return true;
+    }
+    return strcasecmp(name, "time") == 0;
+}
+
+const char *columns_clashing_counter(const struct columns *columns)
+{
+    for (size_t i = 0; i < columns->count; i++)
+        if (!*columns->at[i].subject && is_title_taken(columns, columns->at[i].quantity))
+            return columns->at[i].quantity;
+    return NULL;
+}
+
 void columns_print_header(const struct columns *columns)
 {
     output_word("time");
     for (const struct column *column = columns->at; column < columns->at + columns->count;
          column++) {
-        char title[2 * (PHYS2D_MAX_NAME + 1)];
-        (void)snprintf(title, sizeof title, "%s%s%s", column->subject, *column->subject ? "." : "",
-                       column->quantity);
+        char title[TITLE_SIZE];
+        format_title(column, title);
         output_word(title);
     }
     output_end_row();

@@ -18,6 +18,9 @@ struct columns {
 /* Lists each quantity once, in the order of the level's text. Fails with PHYS2D_ERR_MEMORY. */
 phys2d_status columns_find(struct columns *columns, const phys2d_level *level);
 
+/* A plotted counter whose name, such as "time" or "cue.x", is another column's title; or NULL. */
+const char *columns_clashing_counter(const struct columns *columns);
+
 void columns_print_header(const struct columns *columns);
 void columns_print_row(const struct columns *columns, const phys2d_level *level);
 

@@ -9,8 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MESSAGE_SIZE = 300 };
-
 /* A name also stands for the members of its group. */
 static bool matches(const char *wanted, const char *name)
 {

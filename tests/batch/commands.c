@@ -75,6 +75,25 @@ TEST(measure_refuses_a_level_with_no_plot)
     CHECK_CONTAINS(outcome.err, "nothing to measure: add a plot");
 }
 
+static void check_clash(const char *lines, const char *complaint)
+{
+    const char *level = write_file("level.txt", text_of("%s%s", PAIR, lines));
+    struct outcome outcome = shell("\"$PHYS2D\" measure '%s' --time 0", level);
+    CHECK_EQUAL(outcome.status, 1);
+    CHECK_TEXT(outcome.out, "");
+    CHECK_CONTAINS(outcome.err, complaint);
+    CHECK_TEXT(shell_ok("\"$PHYS2D\" check '%s'", level), "");
+}
+
+TEST(measure_refuses_to_give_two_columns_one_name)
+{
+    check_clash("counter time\nplot time", "two columns would be named \"time\"");
+    check_clash("counter Time\nplot energy against=time", "named \"Time\"");
+    check_clash("counter b.x\nplot b.x\nplot b x", "named \"b.x\"");
+    CHECK_TEXT(run(text_of("%scounter time\nplot b x", PAIR), "measure --time 0"),
+               "time,b.x\n0,5\n");
+}
+
 TEST(events_prints_each_impact_at_its_moment)
 {
     CHECK_TEXT(
