@@ -168,7 +168,7 @@ TEST(rows_reach_a_pipe_while_a_long_run_goes_on)
     const char *path = write_file("empty", "world 1 1");
     CHECK_TEXT(
         shell_ok("cd \"$HERE\" && mkfifo pipe && { \"$PHYS2D\" events '%s' --time 1e9 >pipe & "
-                 "head -n 1 pipe; kill $!; }",
+                 "head -n 1 pipe; wait $!; }",
                  path),
         "time,kind,a,b,x,y,impulse\n");
 }
