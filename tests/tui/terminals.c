@@ -41,6 +41,17 @@ TEST(a_crash_keeps_the_unsaved_edits)
     CHECK_CONTAINS(own_file("level.txt.recovered"), "ball 7 7\n\n# Being typed: ball 8\n");
 }
 
+TEST(pasted_lines_that_were_not_yet_accepted_are_recovered_as_comments)
+{
+    pane_play("--paused", "world 9 9\n");
+    pane_type("e\033[200~ball 1 1\nbal 2 2\nball 3 3\033[201~");
+    SEE("bal 2 2↵ball 3 3");
+    kill(pane_program(), SIGTERM);
+    SEE("the unsaved edits are in level.txt.recovered");
+    CHECK_TEXT(own_file("level.txt.recovered"),
+               "world 9 9\n\n# Being typed: ball 1 1\n# bal 2 2\n# ball 3 3\n");
+}
+
 TEST(ctrl_z_gives_the_terminal_back_and_the_time_away_is_not_simulated)
 {
     write_file("level.txt", MOVING);

@@ -38,17 +38,27 @@ static bool write_string(int descriptor, const char *text)
     return cli_write_all(descriptor, text, strlen(text));
 }
 
+/* Each line is a comment, so that the file is a good level whatever was being typed. */
+static bool write_typing(int descriptor, const char *typing)
+{
+    for (const char *lead = "\n# Being typed: "; *typing; lead = "# ") {
+        size_t size = strcspn(typing, "\n");
+        if (!write_string(descriptor, lead) || !cli_write_all(descriptor, typing, size) ||
+            !write_string(descriptor, "\n"))
+            return false;
+        typing += size + (typing[size] == '\n');
+    }
+    return true;
+}
+
 /* Only its owner may read it, since the level may be private and the folder shared. */
 static bool write_new_file(const char *path, phys2d_text text, const char *typing)
 {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (descriptor < 0)
         return false;
-    bool written = cli_write_all(descriptor, text.bytes, text.size);
-    if (written && *typing)
-        written = write_string(descriptor, "\n# Being typed: ") &&
-                  write_string(descriptor, typing) && write_string(descriptor, "\n");
-    written = written && fsync(descriptor) == 0;
+    bool written = cli_write_all(descriptor, text.bytes, text.size) &&
+                   write_typing(descriptor, typing) && fsync(descriptor) == 0;
     int reason = errno;
     close(descriptor);
     if (!written)
