@@ -236,6 +236,17 @@ TEST(deleting_a_ball_takes_the_lines_that_need_it)
     pane_quit();
 }
 
+TEST(deleting_a_joint_is_refused_if_its_bodies_could_not_stay_without_it)
+{
+    static const char cart[] = "world 16 9\nball 5 3 name=wheel\n"
+                               "polygon 3 1 9 1 9 5 3 5 filled mass=9\nhinge wheel polygon1 5 3\n";
+    pane_play("", cart);
+    pane_press("e BTab x");
+    SEE("\"wheel\" is laid inside");
+    CHECK_TEXT(saved_level(), cart);
+    pane_quit();
+}
+
 TEST(deleting_a_body_with_no_name_does_not_hand_its_links_to_the_next)
 {
     pane_play("", "world 16 9\nball 2 2\nball 5 2\nball 8 2 # third\nball 11 2\n"

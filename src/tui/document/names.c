@@ -171,8 +171,21 @@ static bool carry_out(const struct plan *plan, phys2d_text *text)
     return true;
 }
 
-/* The plan knows only the bodies of the start. The level was good before, so what the reader still
- * objects to names a body that an action would have added, and goes too. */
+static bool is_of_the_script(phys2d_text text, size_t line)
+{
+    static const char *const keywords[] = {"at", "on", "every", "select", "plot", "histogram"};
+    struct line_walk walk = lines_of(text);
+    while (walk_on(&walk) && walk.line < line)
+        continue;
+    for (size_t i = 0; i < COUNT(keywords); i++)
+        if (statement_is(walk.start, keywords[i]))
+            return true;
+    return false;
+}
+
+/* The plan knows only the bodies of the start. The level was good before, so an action, rule or
+ * plot that the reader still objects to names a body that has gone, and goes too. An objection to a
+ * body, such as a wheel that only its hinge let lie in a filled cart, refuses the removal. */
 static bool commit(struct document *document, phys2d_text *text, size_t *dependents,
                    struct problem *problem)
 {
@@ -182,7 +195,7 @@ static bool commit(struct document *document, phys2d_text *text, size_t *depende
             size_t line = problem->lines[i];
             if (i > 0 && line == problem->lines[i - 1])
                 continue;
-            if (line == 0 || !rewrite(text, line, NULL))
+            if (line == 0 || !is_of_the_script(*text, line) || !rewrite(text, line, NULL))
                 return false;
             ++*dependents;
         }
