@@ -154,6 +154,15 @@ TEST(a_hinge_goes_where_its_body_was_picked_and_holds_any_other_body_there)
     pane_quit();
 }
 
+TEST(a_hinge_holds_a_rope_to_the_world_and_not_to_its_own_next_knot)
+{
+    pane_play("", SHEET "rope 10 31 20 31 links=20 pin=none name=cord\n");
+    pane_press("e Tab p");
+    SEE("cord.0 turns on the world");
+    CHECK_CONTAINS(saved_level(), "\nhinge cord.0 10 31\n");
+    pane_quit();
+}
+
 TEST(a_hinge_can_be_moved_and_pins_and_ties_go_with_their_bodies)
 {
     pane_play("", SHEET "segment 10 31 30 31 mass=1 name=bat\nball 50 11 name=a\n"

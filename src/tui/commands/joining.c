@@ -53,24 +53,27 @@ void end_link_by_click(struct app *app)
 }
 
 struct partner_search {
-    const phys2d_world *world;
-    phys2d_id own, found;
+    const phys2d_level *level;
+    size_t own_line;
+    phys2d_id found;
 };
 
 static bool consider_partner(void *context, phys2d_id id)
 {
     struct partner_search *search = context;
-    if (!same_body(id, search->own) && !is_free(search->world, search->found))
+    if (origin_of(search->level, id).line != search->own_line &&
+        !is_free(phys2d_level_world(search->level), search->found))
         search->found = id;
     return true;
 }
 
-/* Another body at the pin, and one that can move if there is a choice; or the zero id. */
-static phys2d_id partner_at(struct app *app, phys2d_id own, phys2d_vec pin)
+/* A body of another statement at the pin, and one that can move if there is a choice; or the zero
+ * id. */
+static phys2d_id partner_at(struct app *app, size_t own_line, phys2d_vec pin)
 {
-    struct partner_search search = {app_world(app), own, NO_BODY};
+    struct partner_search search = {app->document.level, own_line, NO_BODY};
     phys2d_vec reach = times(vec(1, 1), pin_reach * app_scale(app));
-    (void)phys2d_world_area(search.world, minus(pin, reach), plus(pin, reach),
+    (void)phys2d_world_area(app_world(app), minus(pin, reach), plus(pin, reach),
                             PHYS2D_FIND_BALLS | PHYS2D_FIND_OUTLINES | PHYS2D_FIND_SOLID,
                             PHYS2D_ALL_LAYERS, consider_partner, &search);
     return search.found;
@@ -82,7 +85,7 @@ void add_hinge(struct app *app)
     if (!picked_body(app, "A hinge lets a body turn").bits || !editor_isolate_picked(app))
         return;
     const struct handle *picked = app->editor.picked;
-    phys2d_id partner = partner_at(app, picked->body, pin);
+    phys2d_id partner = partner_at(app, picked->origin.line, pin);
     phys2d_body body = body_of(app_world(app), picked->body);
     bool needs_mass = body.mass == 0 && body.kind != PHYS2D_ARC && body.role == PHYS2D_SOLID &&
                       !is_free(app_world(app), partner);
