@@ -249,6 +249,35 @@ TEST(a_recording_replays_bit_for_bit_in_both_programs_after_a_rewind_and_a_kill)
     pane_quit();
 }
 
+TEST(the_recording_in_progress_opens_as_the_take_that_is_kept)
+{
+    pane_play("--paused --record tape.txt", MOVING);
+    pane_type(":velocity cue 0 7\ro");
+    SEE("choose a level");
+    pane_press("End Enter");
+    SEE("tape.txt.1  cue");
+    const char *take = own_file("tape.txt.1");
+    CHECK_CONTAINS(take, "at 0 velocity cue 0 7\n");
+    pane_press("> a R");
+    SEE("Loaded tape.txt.1 again");
+    pane_press(">");
+    SEE("t=1.00");
+    CHECK_NEAR(pane_reading("y"), 52, 0.01);
+    CHECK_TEXT(own_file("tape.txt.1"), take);
+    pane_quit();
+}
+
+TEST(nothing_is_saved_over_the_recording_in_progress)
+{
+    pane_play("--paused --record tape.txt", MOVING);
+    pane_type(":velocity cue 0 7\rw\025./tape.txt\r");
+    SEE("./tape.txt is the recording");
+    CHECK_CONTAINS(own_file("tape.txt"), "at 0 velocity cue 0 7\n");
+    pane_press("C-c");
+    SEE_NO("Save as");
+    pane_quit();
+}
+
 TEST(a_restart_an_edit_and_a_reload_each_begin_a_take_and_keep_the_earlier_ones)
 {
     pane_play("--paused --record recording.txt", TABLE);

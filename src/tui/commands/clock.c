@@ -73,13 +73,19 @@ bool play_start(struct app *app)
     return true;
 }
 
+/* A level that was read from the present take follows that take to its new name. Otherwise the next
+ * take would count as a change of its file, and each reload would begin another. */
 bool play_new_level(struct app *app, phys2d_level *earlier)
 {
+    const struct recorder *recorder = &app->play.timeline.recorder;
+    bool is_take = app->document.has_file && recorder_owns(recorder, app->document.path);
     phys2d_level_destroy(app->play.earlier);
     app->play.earlier = earlier;
     app->camera = (struct camera){0};
     if (!play_start(app))
         return false;
+    if (is_take && *recorder->kept)
+        format(app->document.path, PATH_SIZE, "%s", recorder->kept);
     app->mode = MODE_PLAY;
     app->play.shot = shot_begin(app_world(app));
     app->play.speed_power = 0;

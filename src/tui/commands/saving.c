@@ -26,6 +26,8 @@ static bool resolve_path(struct app *app, const char *typed, const char *own, ch
         return prompt_refuse(app, "Type the name of a file, or press Esc.");
     if (!format(path, PATH_SIZE, "%s%s", from_home ? home : "", typed + from_home))
         return prompt_refuse(app, "Not saved: %s.", strerror(ENAMETOOLONG));
+    if (recorder_owns(&app->play.timeline.recorder, path))
+        return prompt_refuse(app, "Not saved: %s is the recording. Try another name.", path);
     bool replaces = !same_stamp(file_stamp(path), (struct stamp){0});
     if (!replaces || app->dialog.may_replace || (own && same_file(path, own)))
         return true;

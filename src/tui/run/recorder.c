@@ -18,6 +18,11 @@ bool recorder_open(struct recorder *recorder, const char *path)
     return recorder->is_open;
 }
 
+bool recorder_owns(const struct recorder *recorder, const char *path)
+{
+    return recorder->path && same_file(path, recorder->path);
+}
+
 static void stop(struct recorder *recorder)
 {
     if (recorder->is_open && close(recorder->descriptor) != 0)
@@ -56,10 +61,12 @@ static void add(struct recorder *recorder, const char *bytes, size_t size)
 
 static bool back_up_take(struct recorder *recorder)
 {
-    char backup[PATH_SIZE];
     stop(recorder);
-    return file_unused_number(recorder->path, backup) &&
-           (rename(recorder->path, backup) == 0 || errno == ENOENT);
+    if (file_unused_number(recorder->path, recorder->kept) &&
+        rename(recorder->path, recorder->kept) == 0)
+        return true;
+    recorder->kept[0] = '\0';
+    return errno == ENOENT;
 }
 
 void recorder_begin(struct recorder *recorder, phys2d_text level)

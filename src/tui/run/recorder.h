@@ -7,6 +7,7 @@
 
 struct recorder {
     const char *path;
+    char kept[PATH_SIZE]; /* where the take before this one is, or empty */
     int descriptor;
     bool is_open;
     size_t size; /* bytes in this take */
@@ -15,6 +16,9 @@ struct recorder {
 
 /* Makes the file. Fails, with the reason in errno, if it exists. */
 bool recorder_open(struct recorder *recorder, const char *path);
+
+/* True if the path leads to the present take. */
+bool recorder_owns(const struct recorder *recorder, const char *path);
 
 /* Begins a take, and keeps the one before it as PATH.1, PATH.2 and so on. */
 void recorder_begin(struct recorder *recorder, phys2d_text level);
