@@ -82,3 +82,16 @@ TEST(in_a_small_window_the_help_scrolls)
     SEE("Ctrl-L");
     pane_quit();
 }
+
+TEST(in_a_small_window_a_prompt_still_says_how_to_accept_and_cancel)
+{
+    pane_play("", TABLE);
+    pane_resize(40, 10);
+    AWAIT(strstr(pane_row(9), "? help"));
+    pane_press("w");
+    SEE("Save as");
+    SEE("Enter accept  Esc cancel");
+    pane_press("C-c");
+    SEE_NO("Save as");
+    pane_quit();
+}

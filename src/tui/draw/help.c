@@ -53,7 +53,7 @@ static int hints_width(const char *const *hints, int count)
 }
 
 /* In a narrow window hints drop out from the back, but for the last two: help and a way out. The
- * editor keeps three, since its way out comes before saving. */
+ * editor keeps three, since its way out comes before saving. A prompt's first two matter most. */
 void draw_hints(struct app *app, struct box box)
 {
     unsigned situation = situation_of(app);
@@ -69,8 +69,10 @@ void draw_hints(struct app *app, struct box box)
         if ((bindings[i].hinted & situation) &&
             (app->help_open || is_reachable(app, situation, &bindings[i])))
             hints[count++] = bindings[i].hint;
-    int kept = KEPT_HINTS + ((situation & EDITING) && box.columns >= ENTRY_COLUMNS);
-    for (; count > kept && hints_width(hints, count) > box.columns; count--)
+    int kept = situation == PROMPTING
+                   ? 0
+                   : KEPT_HINTS + ((situation & EDITING) && box.columns >= ENTRY_COLUMNS);
+    for (; count > max_int(kept, 1) && hints_width(hints, count) > box.columns; count--)
         memmove(hints + count - kept - 1, hints + count - kept, (size_t)kept * sizeof *hints);
 
     page_fill(&app->page, box, " ", 0);
