@@ -82,6 +82,8 @@ TEST(a_bad_joint_is_refused_with_its_place_and_cause)
         {"hinge a bb 5 5", "4:9: no body has the name \"bb\""},
         {"hinge a a 5 5", "4:9: a hinge cannot join \"a\" to itself"},
         {"hinge top left 5 5", "4:7: this hinge holds nothing that can move"},
+        {"arc 5 5 1\nhinge arc1 5 5", "\"arc1\" can have no mass, so join a body that has one"},
+        {"hinge top 5 5", "\"top\" can have no mass"},
         {"hinge a 5 5 min=2 max=1", "4:13: min is above max"},
         {"hinge a 5 5 force=2", "4:13: \"force\" is not an option of hinge"},
         {"slider a 0 0", "4:10: a slider needs a direction"},

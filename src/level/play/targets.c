@@ -127,10 +127,16 @@ bool p2_check_joined_bodies(const phys2d_world *world, const struct p2_statement
         return p2_fail(report, link->target_at[1],
                        "a %s cannot join %s to itself: name two different bodies", keyword,
                        p2_quote_name(link->targets[1]).text);
-    return may_move || is_plain ||
-           p2_fail(report, link->target_at[0],
-                   "this %s holds nothing that can move: give %s a mass, or drop its \"fixed\"",
-                   keyword, p2_quote_name(link->targets[0]).text);
+    if (may_move || is_plain)
+        return true;
+    phys2d_body first = p2_body_read(world, phys2d_body_find(world, link->targets[0]));
+    bool is_massless = first.kind == PHYS2D_ARC || (first.flags & PHYS2D_WALL);
+    return p2_fail(
+        report, link->target_at[0],
+        is_massless ? "this %s holds nothing that can move: %s can have no mass, so join a body "
+                      "that has one"
+                    : "this %s holds nothing that can move: give %s a mass, or drop its \"fixed\"",
+        keyword, p2_quote_name(link->targets[0]).text);
 }
 
 /* Why a body cannot take a place in an event, and what to do about it; or NULL. */
