@@ -178,6 +178,16 @@ static void expire(struct p2_loop *loop, uint32_t body)
     *doublings += *doublings < MAX_DOUBLINGS && loop->broad->found.count < P2_BATCH;
 }
 
+static void begin_interval(struct p2_loop *loop, uint32_t pace)
+{
+    p2_watch_struck_contacts(loop, pace);
+    loop->failed |= !p2_solver_advance(loop->solver, &loop->solver->groups[pace]);
+    if (loop->failed)
+        return;
+    predict_for_group(loop, pace);
+    p2_watch_again(loop, pace);
+}
+
 static void handle(struct p2_loop *loop, struct p2_prediction due)
 {
     if (is_of_pair(&due)) {
@@ -189,11 +199,8 @@ static void handle(struct p2_loop *loop, struct p2_prediction due)
     } else if (due.kind == P2_REACHES_SINK) {
         p2_will_change(loop, due.a);
         loop->bodies->states.at[due.a].flags |= P2_REMOVED;
-    } else if (p2_solver_advance(loop->solver, &loop->solver->groups[due.a])) {
-        predict_for_group(loop, due.a);
-        p2_watch_again(loop, due.a);
     } else {
-        loop->failed = true;
+        begin_interval(loop, due.a);
     }
 }
 
@@ -229,7 +236,7 @@ bool p2_run_events(struct p2_loop *loop, struct p2_broad_phase *broad, struct p2
     loop->broad = broad;
     loop->solver = solver;
     loop->now = 0;
-    loop->events = 0;
+    loop->events = loop->struck_paces = 0;
     loop->has_sinks = has_sinks(loop->bodies->world);
     loop->failed = false;
     loop->pending.count = loop->meetings.count = loop->zones.count = loop->zone_entries.count = 0;

@@ -75,8 +75,9 @@ struct p2_loop {
     struct p2_broad_phase *broad;
     struct p2_solver *solver;
     double now;
-    double fall;     /* m: the most that two caged balls can fall in a tick, together */
-    uint64_t events; /* of pairs, in this tick */
+    double fall;           /* m: the most that two caged balls can fall in a tick, together */
+    uint64_t events;       /* of pairs, in this tick */
+    uint64_t struck_paces; /* a bit for each group that has taken a blow in its present interval */
     bool has_sinks;
     bool failed; /* out of memory */
     struct p2_queue queue;

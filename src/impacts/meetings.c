@@ -80,6 +80,16 @@ bool p2_touches_now(const struct p2_loop *loop, struct p2_meeting *meeting)
     return !meeting->blow || !grazes(loop->bodies, meeting);
 }
 
+bool p2_would_bounce(const struct p2_loop *loop, const struct p2_pair *pair)
+{
+    struct p2_meeting meeting = {.pair = *pair};
+    p2_collide(loop->shapes, pair, loop->now, &meeting.manifold);
+    const struct p2_approach most = approach(loop, &meeting);
+    set_thresholds(loop, &meeting, &most);
+    return pair->bounce > 0 && meeting.manifold.points[0].gap > 0 && p2_is_hard(&meeting) &&
+           !grazes(loop->bodies, &meeting);
+}
+
 static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting, bool penetrates)
 {
     const struct p2_bodies *bodies = loop->bodies;

@@ -89,6 +89,7 @@ void p2_change_velocities(struct p2_loop *loop)
 {
     struct p2_bodies *bodies = loop->bodies;
     EACH_MEMBER (&loop->cluster) {
+        loop->struck_paces |= loop->cluster.exact ? p2_pace_bit(loop->solver, member->body) : 0;
         if (keeps_path(loop, member, 1)) {
             offset_velocity(bodies, member, 1);
             continue;

@@ -1,5 +1,6 @@
 #include "impacts/watched.h"
 #include "collision/bounds.h"
+#include "impacts/meetings.h"
 #include "impacts/predict.h"
 
 /* A straight line that a shape moves along, and how far any of its points strays from that. */
@@ -100,25 +101,19 @@ P2_INLINE void watch(struct p2_loop *loop, const struct p2_watch_entry *entry, b
         p2_predict_touch(loop, pair->shapes);
 }
 
-/* A bit for the pace of a body's group, if it has one. */
-P2_INLINE uint64_t pace_of(const struct p2_solver *solver, uint32_t body)
-{
-    return p2_solver_has(solver, body) ? (uint64_t)1 << p2_island_of(solver, body)->pace : 0;
-}
-
 /* Returns the paces of the pair's bodies. */
 P2_INLINE uint64_t find_members(const struct p2_loop *loop, struct p2_watch_entry *entry)
 {
     const struct p2_solver *solver = loop->solver;
     struct p2_carriers a = p2_carriers_of(loop->shapes, entry->pair.shapes.a),
                        b = p2_carriers_of(loop->shapes, entry->pair.shapes.b);
-    uint64_t first = pace_of(solver, a.first), second = pace_of(solver, b.first);
+    uint64_t first = p2_pace_bit(solver, a.first), second = p2_pace_bit(solver, b.first);
     if ((first & second) && has_axis(&entry->pair)) {
         entry->members[0] = solver->member_of.at[a.first];
         entry->members[1] = solver->member_of.at[b.first];
     }
     if (a.second != a.first || b.second != b.first)
-        first |= pace_of(solver, a.second) | pace_of(solver, b.second);
+        first |= p2_pace_bit(solver, a.second) | p2_pace_bit(solver, b.second);
     return first | second;
 }
 
@@ -137,6 +132,46 @@ void p2_start_watching(struct p2_loop *loop)
             for (uint64_t paces = find_members(loop, &entry) & sliced; paces; paces &= paces - 1)
                 loop->failed |= !P2_PUSH(loop->watched[__builtin_ctzll(paces)], entry);
             watch(loop, &entry, false);
+        }
+    }
+}
+
+/* A belt or a curve needs its lane. */
+static bool is_struck(const struct p2_loop *loop, const struct p2_contact *contact)
+{
+    if (!((p2_flags_of(loop->bodies, contact->bodies[0]) |
+           p2_flags_of(loop->bodies, contact->bodies[1])) &
+          P2_HAS_HISTORY))
+        return false;
+    struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
+    const size_t count =
+        p2_filter_pair(loop->shapes, p2_ordered_pair(contact->a, contact->b), pairs);
+    for (const struct p2_pair *pair = pairs; pair < pairs + count; pair++)
+        if (pair->a == contact->a && pair->a_corner == contact->a_corner &&
+            pair->b_corner == contact->b_corner)
+            return !pair->surface && p2_would_bounce(loop, pair);
+    return false;
+}
+
+void p2_watch_struck_contacts(struct p2_loop *loop, uint32_t pace)
+{
+    struct p2_solver *solver = loop->solver;
+    const struct p2_group *group = &solver->groups[pace];
+    if (!(loop->struck_paces >> pace & 1) || group->pace.is_pile)
+        return;
+    loop->struck_paces ^= (uint64_t)1 << pace;
+    for (const struct p2_set *set = solver->sets.at + group->sets.first;
+         set < solver->sets.at + group->sets.end; set++) {
+        for (size_t i = 0; i < set->order.count * P2_BATCH; i++) {
+            const struct p2_listed_batch *listed = &set->order.at[i / P2_BATCH];
+            const size_t index = listed->setup->contact[i % P2_BATCH] / sizeof(struct p2_contact);
+            const struct p2_contact *contact = &solver->contacts->contacts.at[index];
+            if (index == set->idle_contact || !is_struck(loop, contact))
+                continue;
+            const struct p2_watch_entry entry = {
+                {.shapes = p2_ordered_pair(contact->a, contact->b)}, {P2_NONE}};
+            loop->failed |= !P2_PUSH(loop->watched[pace], entry);
+            p2_drop_contact(solver, set, listed, i % P2_BATCH);
         }
     }
 }

@@ -293,3 +293,21 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct
     set->stand_ins.end = set->stand_ins.first + 1;
     fill_lanes(solver, set);
 }
+
+void p2_drop_contact(struct p2_solver *solver, const struct p2_set *set,
+                     const struct p2_listed_batch *listed, size_t lane)
+{
+    struct p2_batch *batch = listed->batch;
+    struct p2_load *load = &solver->contacts->loads.at[batch->setup->contact[lane] / sizeof *load];
+    *load = (struct p2_load){.owner = load->owner,
+                             .partner = load->partner,
+                             .features = load->features,
+                             .gap = INFINITY};
+    batch->setup->contact[lane] = set->idle_contact * (uint32_t)sizeof *load;
+    batch->a[lane] = batch->b[lane] = p2_record_offset(set->stand_ins.first);
+    batch->normal[lane] = batch->tangent[lane] = 0;
+    if (p2_has_two_points(listed->kind))
+        ((struct p2_hull_batch *)(void *)batch)->second[lane] = 0;
+    if (listed->kind == P2_LINK_CONTACT)
+        ((struct p2_link_batch *)(void *)batch)->c[lane] = batch->a[lane];
+}

@@ -123,6 +123,12 @@ static inline struct p2_island *p2_island_of(const struct p2_solver *solver, uin
     return &solver->islands.all.at[solver->islands.island_of.at[body]];
 }
 
+/* A bit for the pace of a body's group, if it has one. */
+P2_INLINE uint64_t p2_pace_bit(const struct p2_solver *solver, uint32_t body)
+{
+    return p2_solver_has(solver, body) ? (uint64_t)1 << p2_island_of(solver, body)->pace : 0;
+}
+
 static inline double p2_substep_of(const struct p2_solver *solver, const struct p2_group *group)
 {
     return solver->bodies->dt / (group->pace.slices * P2_SLICE);
@@ -145,5 +151,9 @@ void p2_move_stand_in(struct p2_solver *solver, uint32_t member, double time);
 
 /* Colours a set's contacts and fills its batches. It sets `failed` if out of memory. */
 void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct p2_round *round);
+
+/* Leaves a lane of a set's batch unused for the rest of the tick, and its contact with no load. */
+void p2_drop_contact(struct p2_solver *solver, const struct p2_set *set,
+                     const struct p2_listed_batch *listed, size_t lane);
 
 #endif

@@ -50,23 +50,51 @@ static bool find_contacts(struct p2_scratch *scratch)
            p2_find_contacts(&scratch->contacts, &scratch->broad);
 }
 
-/* Wakes the sleepers that may be touched, opens the polygons that hold another body, and parts the
- * cores that were laid touching. Returns whether there were any, since the contacts must then be
- * found again. */
-static bool wake_or_reshape(struct p2_scratch *scratch)
+/* Wakes the sleepers that may be touched and have one of those flags. Returns whether there were
+ * any. */
+static bool wake_touched(struct p2_scratch *scratch, uint32_t flags)
 {
-    bool woken = false, reshaped = p2_part_cores(&scratch->bodies, &scratch->contacts);
+    bool woken = false;
+    for (size_t k = 0; k < scratch->contacts.part_count; k++) {
+        const p2_indices touched = scratch->contacts.parts[k].touched;
+        for (size_t i = 0; i < touched.count; i++) {
+            if (p2_flags_of(&scratch->bodies, touched.at[i]) & flags) {
+                p2_rouse(&scratch->bodies, touched.at[i]);
+                woken = true;
+            }
+        }
+    }
+    return woken;
+}
+
+/* Opens the polygons that hold another body, and parts the cores that were laid touching. Returns
+ * whether there were any. */
+static bool reshape(struct p2_scratch *scratch)
+{
+    bool reshaped = p2_part_cores(&scratch->bodies, &scratch->contacts);
     for (size_t k = 0; k < scratch->contacts.part_count; k++) {
         const struct p2_contacts_part *part = &scratch->contacts.parts[k];
-        for (size_t i = 0; i < part->touched.count; i++)
-            p2_rouse(&scratch->bodies, part->touched.at[i]);
         for (size_t i = 0; i < part->occupied.count; i++)
             scratch->bodies.states.at[part->occupied.at[i]].flags |= P2_OCCUPIED;
-        woken |= part->touched.count > 0;
         reshaped |= part->occupied.count > 0;
     }
     scratch->shapes.current &= !reshaped;
-    return woken || reshaped;
+    return reshaped;
+}
+
+/* The contacts are found again after any body is reshaped or woken. A sleeper that is struck goes
+ * straight on until the tick ends, which would stretch a link. So waking spreads along a row of
+ * bodies with links or joints, as in Newton's cradle. */
+static bool find_waking_contacts(struct p2_scratch *scratch)
+{
+    if (!find_contacts(scratch))
+        return false;
+    bool again = reshape(scratch);
+    for (again |= wake_touched(scratch, P2_ASLEEP); again;
+         again = wake_touched(scratch, P2_LINKED | P2_PIVOTED))
+        if (!p2_wake_mechanisms(scratch) || !find_contacts(scratch))
+            return false;
+    return true;
 }
 
 static bool sense(struct p2_bodies *bodies)
@@ -87,8 +115,7 @@ static bool advance(phys2d_world *world)
     world->visits.count = 0;
     return p2_bodies_load(&scratch->bodies, world) &&
            p2_find_mechanisms(&scratch->solver.mechanisms, &scratch->bodies) &&
-           find_contacts(scratch) &&
-           (!wake_or_reshape(scratch) || (p2_wake_mechanisms(scratch) && find_contacts(scratch))) &&
+           find_waking_contacts(scratch) &&
            p2_solver_begin(&scratch->solver, &scratch->shapes, &scratch->contacts) &&
            p2_run_events(&scratch->loop, &scratch->broad, &scratch->solver) &&
            p2_report_solver_impacts(&scratch->contacts, &scratch->bodies) &&

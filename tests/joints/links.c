@@ -159,6 +159,28 @@ TEST(a_hanging_cradle_passes_on_as_many_balls_as_were_lifted)
     }
 }
 
+/* The balls at rest fall asleep between blows, and drift apart by nanometres, so that a blow often
+ * passes along the row just as an interval of the solver ends. */
+TEST(a_desk_cradle_keeps_its_energy_for_a_minute)
+{
+    for (int run = 0; run < 8; run++) {
+        const double length = run % 2 ? 0.3 : 0.125, angle = 0.3;
+        struct text text = {0};
+        say(&text, "world 1.2 1 gravity=0,-9.81 rate=%d", 60 << run / 2);
+        for (int i = 0; i < 5; i++)
+            say(&text,
+                "ball %.17g 0.8 radius=0.002 fixed name=h%d\nlink h%d b%d radius=0.001\n"
+                "ball %.17g %.17g radius=0.01 mass=0.05 bounce=1 friction=0 name=b%d",
+                0.5 + 0.02 * i, i, i, i, i ? 0.5 + 0.02 * i : 0.5 - length * sin(angle),
+                0.8 - length * (i ? 1 : cos(angle)), i);
+        phys2d_level *level = scene("%s", text.letters);
+        const double before = scene_stats(level).energy,
+                     swing = 0.05 * G * length * (1 - cos(angle));
+        scene_run(level, 60);
+        CHECK_NEAR(scene_stats(level).energy, before, 0.002 * swing);
+    }
+}
+
 TEST(an_elastic_ball_bounces_off_a_hanging_one_as_off_a_peg)
 {
     phys2d_level *level = scene("world 9 9\ndefault ball bounce=1 friction=0\n"
