@@ -27,13 +27,19 @@ static bool grazes(const struct p2_bodies *bodies, const struct p2_meeting *meet
            (reach - depth) * vec_length(velocity);
 }
 
+/* The ends of a short edge, as on a wheel of many, are nearly level even when it is well tilted. */
+static bool strike_together(const struct p2_point points[2], double size)
+{
+    const double span = vec_length(vec_sub(points[1].position, points[0].position));
+    return points[1].gap <= p2_max(points[0].gap, 0) + P2_DEAD_BAND * p2_min(size, span);
+}
+
 /* Finds the points of a meeting, and returns the greatest of their speeds and pressures. */
 static struct p2_approach approach(const struct p2_loop *loop, struct p2_meeting *meeting)
 {
     const struct p2_pair *pair = &meeting->pair;
     struct p2_manifold *manifold = &meeting->manifold;
-    if (manifold->count > 1 &&
-        manifold->points[1].gap > p2_max(manifold->points[0].gap, 0) + P2_DEAD_BAND * pair->size)
+    if (manifold->count > 1 && !strike_together(manifold->points, pair->size))
         manifold->count = 1;
     struct p2_approach most = {
         .closing = -INFINITY, .path_closing = -INFINITY, .pressing = -INFINITY};

@@ -66,7 +66,7 @@ enum { P2_FEW_BODIES = 16 };
 #define P2_SLOP 2e-5
 
 /* Sizes: an overlap that is not pushed out. Two points of a manifold strike together if their gaps
- * differ by less. */
+ * differ by less, and by less than this fraction of their distance. */
 #define P2_DEAD_BAND 0.001
 
 /* The fraction of an overlap that is pushed out in a substep. A push against the squeeze of a load

@@ -1,6 +1,7 @@
 /* More edges in a curve, more links in a rope and a higher rate each bring the answer closer. */
 #include "support/probe.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define PI 3.14159265358979323846
@@ -42,6 +43,28 @@ TEST(a_finer_track_takes_less_energy)
         double loss = loss_in_loop(edges);
         CHECK_BETWEEN(loss, 0, last);
         last = loss;
+    }
+}
+
+/* Its corners lie on a circle of 0.5 m, and its mass in its edges. A corner at an angle t from the
+ * last takes about t² / 4 of the speed, as it does from a hoop. */
+TEST(a_wheel_of_200_edges_loses_what_its_corners_take_at_any_rate)
+{
+    enum { EDGES = 200 };
+    const double turn = 2 * PI / EDGES;
+    for (int rate = 150; rate <= 1200; rate *= 2) {
+        struct text text = {0};
+        char points[EDGES * 24];
+        size_t size = 0;
+        for (int i = 0; i < EDGES; i++)
+            size += (size_t)snprintf(points + size, sizeof points - size, " %.7f %.7f",
+                                     3 + 0.5 * sin(i * turn), 0.55 - 0.5 * cos(i * turn));
+        say(&text,
+            "world 20 9 gravity=0,-9.81 rate=%d\npolygon%s mass=1 bounce=0 velocity=1,0 spin=%.9g "
+            "name=a",
+            rate, points, -1 / 0.55);
+        const phys2d_motion end = motion_after(scene("%s", text.letters), 3, "a");
+        CHECK_NEAR(end.velocity.x, exp(end.angle * turn / 4), 0.01);
     }
 }
 
