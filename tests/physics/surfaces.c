@@ -75,6 +75,18 @@ TEST(a_crate_slips_on_a_belt_until_friction_has_brought_it_up_to_speed)
     CHECK_VEC(scene_motion(level, "a").velocity, 3, 0, 1e-4);
 }
 
+TEST(a_sharp_crate_that_is_laid_with_its_skin_in_a_belt_takes_no_fall_back)
+{
+    for (int i = 0; i < 8; i++) {
+        phys2d_level *level = scene("world 20 9 gravity=0,-9.81\nsegment 1 1 15 1 belt=2\n"
+                                    "polygon 1.5 1 2.5 1 2.5 1.5 1.5 1.5 shift=0,%g filled mass=1 "
+                                    "bounce=0 friction=0.5 name=a",
+                                    4e-5 * i);
+        CHECK_NEAR(motion_after(level, 3, "a").position.x, 2 + 6 - 4 / G, 2e-3);
+        CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+    }
+}
+
 TEST(a_belt_runs_from_its_first_point_and_adds_to_the_speed_of_its_motor)
 {
     phys2d_level *level = scene(GROUND CRATE "segment 99 2 1 2 belt=1 velocity=3,0 name=belt\n"
