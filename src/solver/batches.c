@@ -229,9 +229,12 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
         batch->b_hull[lane] = p2_whole_hull(shapes, contact->b);
     }
 
-    /* One pass solves a lone body exactly against the ground, so a leak would only let it sag. */
-    bool lone = !(p2_flags_of(solver->bodies, contact->bodies[0]) & P2_LINKED) &&
-                p2_island_of(solver, contact->bodies[0])->size == 1;
+    /* One pass solves a lone body against the ground, so a leak would only let it sag. More than
+     * two loads can pass to and fro between its contacts, though, and must be damped. */
+    const uint32_t body = contact->bodies[0];
+    bool lone = !(p2_flags_of(solver->bodies, body) & P2_LINKED) &&
+                p2_island_of(solver, body)->size == 1 &&
+                solver->islands.demands.at[body].loads <= 2;
     batch->leak[lane] = lone ? 0 : (float)P2_LEAK;
     batch->all.b[lane] = record_of(solver, set, p2_carriers_of(shapes, contact->b).first, origin);
     if (solver->bodies->world->has_surfaces)

@@ -174,3 +174,24 @@ TEST(crates_that_are_laid_edge_to_edge_on_a_table_ease_apart_and_sleep)
     scene_run(level, 3);
     CHECK_EQUAL(scene_stats(level).awake, 0);
 }
+
+TEST(a_box_that_wedges_in_a_rough_groove_falls_asleep)
+{
+    for (int i = 0; i < 10; i++) {
+        phys2d_level *level = scene(
+            "world 20 20 gravity=0,-9.81\nchain 9 3 10 0 11 3\n"
+            "polygon 9.5 3 10.5 3 10.5 3.5 9.5 3.5 filled mass=1 bounce=0 friction=0.8 angle=%g",
+            0.03 * i);
+        scene_run(level, 6);
+        CHECK_EQUAL(scene_stats(level).awake, 0);
+    }
+}
+
+TEST(a_bracket_that_bears_on_a_groove_with_both_its_legs_falls_asleep)
+{
+    phys2d_level *level =
+        scene("world 20 20 gravity=0,-9.81 rate=30\nchain 6 3 10 0 14 3\n"
+              "chain 9.92 2.62 9.92 1.38 11.16 1.38 mass=2 bounce=0.5 friction=0.5");
+    scene_run(level, 6);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}
