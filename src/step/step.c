@@ -13,6 +13,9 @@
 /* Neighbours drift apart in memory as they move. */
 enum { TICKS_BETWEEN_SORTS = 128 };
 
+/* Each pass finds all the contacts anew. */
+enum { MAX_WAKING_PASSES = 8 };
+
 /* A new body must not inherit the island of the last one in its slot. */
 static void forget_last_owners(const phys2d_world *world)
 {
@@ -90,10 +93,12 @@ static bool find_waking_contacts(struct p2_scratch *scratch)
     if (!find_contacts(scratch))
         return false;
     bool again = reshape(scratch);
-    for (again |= wake_touched(scratch, P2_ASLEEP); again;
-         again = wake_touched(scratch, P2_LINKED | P2_PIVOTED))
+    again |= wake_touched(scratch, P2_ASLEEP);
+    for (int pass = 1; again; pass++) {
         if (!p2_wake_mechanisms(scratch) || !find_contacts(scratch))
             return false;
+        again = pass < MAX_WAKING_PASSES && wake_touched(scratch, P2_LINKED | P2_PIVOTED);
+    }
     return true;
 }
 
