@@ -31,7 +31,7 @@ static inline bool p2_is_elastic(const struct p2_pair *pair)
 static inline double p2_pressure(const struct p2_bodies *bodies, struct p2_sides sides, vec normal,
                                  double pressing)
 {
-    if (!(sides.either & (P2_SUPPORTED | P2_NEXT_SUPPORTED)))
+    if (!(sides.either & P2_SUPPORTED))
         return p2_max(pressing, 0);
     vec g = bodies->gravity;
     return p2_max(pressing,

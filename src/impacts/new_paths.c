@@ -146,11 +146,19 @@ static struct p2_approach approach_of(const struct p2_loop *loop, const struct p
     return approach;
 }
 
+/* A few passes may leave a point that was stopped parting slowly. It would fall back at once. */
+static bool is_resting(const struct p2_row *row, const struct p2_approach *approach)
+{
+    return row->stopped || approach->path_closing >= -approach->noise;
+}
+
 /* Returns whether any point is left at rest on the other body. */
 static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
     struct p2_cluster *cluster = &loop->cluster;
     bool closes = false, rests = false;
+    EACH_ROW (cluster)
+        row->stopped = row->bounce == 0 && row->normal.impulse > 0;
     p2_cluster_clear(cluster);
     EACH_ROW (cluster) {
         if (row->meeting == P2_NONE)
@@ -158,7 +166,7 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
         struct p2_approach approach = approach_of(loop, meetings, row);
         row->normal.speed = approach.path_closing;
         closes |= approach.path_closing > approach.noise;
-        rests |= approach.path_closing >= -approach.noise;
+        rests |= is_resting(row, &approach);
     }
     if (closes) {
         p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
@@ -167,7 +175,8 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
     return rests;
 }
 
-/* Friction is to end the slip by the time that the bodies get new paths. */
+/* By the time that the bodies get new paths, friction is to end the slip, and a point that parts
+ * may fall back to where it is. */
 static void set_accelerations(const struct p2_loop *loop, const struct p2_meeting *meetings,
                               struct p2_row *row)
 {
@@ -179,9 +188,11 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
                          : 0;
 
     /* A steady force cannot follow a face that turns far while it lasts, and would do work. */
-    bool rests = approach.path_closing >= -approach.noise && left > 0 &&
+    bool rests = is_resting(row, &approach) && left > 0 &&
                  left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now);
-    row->normal.speed = rests ? approach.pressing - curving : -INFINITY;
+    row->normal.speed =
+        rests ? approach.pressing - curving + 2 * p2_min(approach.path_closing, 0) / left
+              : -INFINITY;
     row->tangent.speed = rests ? -approach.slip / left : 0;
     for (size_t i = 0; i < 3; i++) {
         struct p2_motion motion = p2_motion_at(loop->bodies, meeting->pair.bodies[i], loop->now);

@@ -1,7 +1,8 @@
 /* There are two kinds. A machine may land on several feet at once, whose times of impact only
  * rounding parts. And a blow that does not bounce drives a body into whatever it rests on, which
- * would take endless impacts in turn if the striker is the heavier. So would a body that has
- * collapsed, at any speed. Solved together, those pairs give the limit of that series. */
+ * would take endless impacts in turn if the striker is the heavier, or a stack lands. So would a
+ * body that has collapsed, at any speed. Solved together, those pairs give the limit of that
+ * series. */
 #include "impacts/touching.h"
 #include "base/union_find.h"
 #include "collision/restitution.h"
@@ -99,6 +100,19 @@ static bool has_collapsed_freely(const struct p2_bodies *bodies, const struct p2
            p2_losses_of(bodies, pair) > P2_COLLAPSE_LOSSES;
 }
 
+static bool is_among_few(const struct p2_solver *solver, uint32_t body)
+{
+    const uint32_t size = p2_solver_has(solver, body) ? p2_island_of(solver, body)->size : 1;
+    return size > 1 && size <= P2_FEW_BODIES;
+}
+
+/* Whether a blow with no bounce would set off a long series of impacts. */
+static bool spreads(const struct p2_loop *loop, const struct p2_pair *pair, struct p2_sides sides)
+{
+    return p2_is_uneven(loop->bodies, pair, sides) || is_among_few(loop->solver, pair->bodies[0]) ||
+           is_among_few(loop->solver, pair->bodies[1]);
+}
+
 /* What strikes the blow's own bodies at this moment has its own event. */
 void p2_add_touching(struct p2_loop *loop, uint32_t blow)
 {
@@ -112,8 +126,7 @@ void p2_add_touching(struct p2_loop *loop, uint32_t blow)
                             .urgent = !meeting->blow &&
                                       p2_losses_of(loop->bodies, pair) > P2_NO_BOUNCE_LOSSES};
     const struct p2_sides sides = p2_sides_of(loop->bodies, pair);
-    if (meeting->blow &&
-        (search.dead ? !p2_is_uneven(loop->bodies, pair, sides) : !(sides.either & P2_LINKED)))
+    if (meeting->blow && (search.dead ? !spreads(loop, pair, sides) : !(sides.either & P2_LINKED)))
         return;
     for (size_t i = 0; i < 3; i++)
         reach(&search, meeting->pair.bodies[i]);

@@ -66,3 +66,17 @@ TEST(crates_that_fill_a_bin_exactly_fall_asleep)
             lay_box(&text, (phys2d_vec){column, row}, (phys2d_vec){1, 1}, 1);
     check_stands_and_sleeps(&text);
 }
+
+TEST(a_stack_with_no_bounce_lands_as_one_and_takes_no_fall_back)
+{
+    for (int count = 2; count <= 6; count++) {
+        struct text text = {0};
+        say(&text, "world 10 10 gravity=0,-9.81\ndefault polygon bounce=0");
+        for (int k = 0; k < count; k++)
+            lay_box(&text, (phys2d_vec){4, 0.05 + k}, (phys2d_vec){1, 1}, 1);
+        phys2d_level *level = scene("%s", text.letters);
+        scene_run(level, 0.2);
+        CHECK_AT_MOST(scene_stats(level).kinetic, 1e-3 * count * G * 0.05);
+        CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+    }
+}
