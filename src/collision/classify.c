@@ -52,7 +52,7 @@ static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_prox
             proximity->gaps[i] - margin - p2_max(proximity->closing[i] * bodies->dt, stopping);
     const size_t faster = proximity->closing[1] > proximity->closing[0];
     if (!(sides.either & P2_IN_PILE) &&
-        proximity->gaps[faster] < proximity->closing[faster] * bodies->dt)
+        p2_may_close(proximity->gaps[faster], proximity->closing[faster], bodies->dt))
         return faster;
     size_t first = excesses[1] < excesses[0];
     return excesses[first] < 0 ? first : 2;

@@ -49,6 +49,13 @@ static inline double p2_time_to_turn(const struct p2_bodies *bodies, const struc
     return spin > 0 ? P2_SUBSTEP_TURN * P2_SLICE / spin : INFINITY;
 }
 
+/* Whether a point may close its gap in that time. It may go half as far again, as it does if it has
+ * gained its speed evenly over the same time. */
+static inline bool p2_may_close(double gap, double closing, double time)
+{
+    return gap < 1.5 * closing * time;
+}
+
 /* The slowest rebound that is followed: a slower one would be over within the tick. */
 static inline double p2_min_rebound(const struct p2_bodies *bodies, const struct p2_pair *pair,
                                     double pressure)

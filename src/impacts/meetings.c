@@ -86,14 +86,24 @@ bool p2_touches_now(const struct p2_loop *loop, struct p2_meeting *meeting)
     return !meeting->blow || !grazes(loop->bodies, meeting);
 }
 
+/* A point that is sunk may be taking up its load, at no more than the speed of a tick's fall. */
 bool p2_would_bounce(const struct p2_loop *loop, const struct p2_pair *pair)
 {
-    struct p2_meeting meeting = {.pair = *pair};
-    p2_collide(loop->shapes, pair, loop->now, &meeting.manifold);
-    const struct p2_approach most = approach(loop, &meeting);
-    set_thresholds(loop, &meeting, &most);
-    return pair->bounce > 0 && meeting.manifold.points[0].gap > 0 && p2_is_hard(&meeting) &&
-           !grazes(loop->bodies, &meeting);
+    struct p2_manifold both;
+    p2_collide(loop->shapes, pair, loop->now, &both);
+    for (size_t i = 0; pair->bounce > 0 && i < both.count; i++) {
+        struct p2_meeting meeting = {.pair = *pair, .manifold = both};
+        meeting.manifold.count = 1;
+        meeting.manifold.points[0] = both.points[i];
+        const struct p2_approach most = approach(loop, &meeting);
+        set_thresholds(loop, &meeting, &most);
+        const double gap = both.points[i].gap, dt = loop->bodies->dt;
+        if (p2_is_hard(&meeting) && !grazes(loop->bodies, &meeting) &&
+            p2_may_close(gap, most.closing, dt - loop->now) &&
+            (gap > 0 || most.closing > vec_length(loop->bodies->gravity) * dt))
+            return true;
+    }
+    return false;
 }
 
 static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting, bool penetrates)

@@ -10,7 +10,7 @@ void p2_examine(struct p2_loop *loop, const struct p2_prediction *prediction);
 /* Fills in a meeting from its pair, unless the two are apart, crossed or only graze. */
 bool p2_touches_now(const struct p2_loop *loop, struct p2_meeting *meeting);
 
-/* Whether a pair closes fast enough to bounce, however far apart it is. */
+/* Whether a pair has a point that may strike within the tick, and fast enough to bounce. */
 bool p2_would_bounce(const struct p2_loop *loop, const struct p2_pair *pair);
 
 /* Resolves loop->meetings, cluster by cluster, and empties it. */

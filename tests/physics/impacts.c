@@ -225,3 +225,28 @@ TEST(friction_does_not_make_a_heavy_ball_rebound_from_a_light_one_on_the_floor)
               "ball 5 0.5\nball 5 3.5 mass=100 name=big");
     CHECK_AT_MOST(motion_after(level, 1, "big").position.y, 1.5 + 2 * 0.1 * 0.1);
 }
+
+/* The end that falls gains speed, and so may land in a tick that it began too far away for that. */
+TEST(an_elastic_plank_that_topples_on_one_end_bounces_on_the_other_from_any_height)
+{
+    for (int i = 0; i < 100; i++) {
+        phys2d_level *level = scene(
+            "world 10 10 gravity=0,-9.81\nsegment 4 0.05 6 %g mass=1 friction=0", 0.8 + 0.003 * i);
+        const double before = scene_stats(level).energy;
+        scene_run(level, 0.6);
+        CHECK_NEAR(scene_stats(level).energy, before, 1e-3 * before);
+    }
+}
+
+TEST(an_elastic_box_on_one_corner_that_is_struck_down_bounces_on_the_next_at_any_moment)
+{
+    for (int i = 0; i < 20; i++) {
+        phys2d_level *level = scene("world 10 10 gravity=0,-9.81\n" ELASTIC
+                                    "polygon 4 0 4.597 0.0599 4.5371 0.6569 3.9401 0.597 filled "
+                                    "mass=1 friction=0\nball 4.39 %g radius=0.2 velocity=0,-6",
+                                    1.065 + 0.005 * i);
+        const double before = scene_stats(level).energy;
+        scene_run(level, 0.3);
+        CHECK_NEAR(scene_stats(level).energy, before, 1e-3 * before);
+    }
+}
