@@ -60,6 +60,18 @@ struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *
     return cluster->failed ? NULL : &cluster->rows.at[cluster->rows.count - 1];
 }
 
+double p2_cluster_leverage(const struct p2_cluster *cluster, const struct p2_row *row)
+{
+    double at_rims = 0;
+    for (size_t i = 0; i < 2; i++) {
+        const uint32_t body = cluster->members.at[row->members[i]].body;
+        const struct p2_properties own = p2_properties_of(cluster->bodies, body);
+        if (p2_flags_of(cluster->bodies, body) & P2_PIVOTED)
+            at_rims += own.inverse_inertia * own.extent * own.extent;
+    }
+    return at_rims > 0 ? sqrt(row->normal.inverse_mass / at_rims) : INFINITY;
+}
+
 static void add_link(struct p2_cluster *cluster, uint32_t index, double time)
 {
     const struct p2_bodies *bodies = cluster->bodies;

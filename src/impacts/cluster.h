@@ -79,6 +79,10 @@ uint32_t p2_cluster_include(struct p2_cluster *cluster, uint32_t body);
 struct p2_row *p2_cluster_add(struct p2_cluster *cluster, const struct p2_pair *pair,
                               const struct p2_point *point);
 
+/* About how far a row parts for each metre that the rims of its pivoted bodies go, or infinity if
+ * it has none. A push nearly in line with a pivot turns its body far to gain little. */
+double p2_cluster_leverage(const struct p2_cluster *cluster, const struct p2_row *row);
+
 /* Adds about `count` rows for the rigid links and joints nearest to the members, so that an impact
  * does not stretch them. */
 void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count);

@@ -2,20 +2,6 @@
 #include "collision/restitution.h"
 #include "impacts/new_paths.h"
 
-/* A push nearly in line with a pivot would turn its body far to gain little. This is the most that
- * a row may part by in a tick, for the rim of such a body to go no farther than the pair's size. */
-static double most_travel(const struct p2_bodies *bodies, const struct p2_pair *pair,
-                          const struct p2_row *row)
-{
-    double at_rims = 0;
-    for (size_t i = 0; i < 2; i++) {
-        const struct p2_properties own = p2_properties_of(bodies, pair->bodies[i]);
-        if (p2_flags_of(bodies, pair->bodies[i]) & P2_PIVOTED)
-            at_rims += own.inverse_inertia * own.extent * own.extent;
-    }
-    return at_rims > 0 ? pair->size * sqrt(row->normal.inverse_mass / at_rims) : INFINITY;
-}
-
 static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
 {
     struct p2_bodies *bodies = loop->bodies;
@@ -46,7 +32,7 @@ static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
         /* Rows that push one way share their softness, and must still not open a gap. */
         double travel = p2_min(p2_min(excess / (1 + P2_DEPENETRATION_SOFTNESS),
                                       P2_DEPENETRATION_RATE * (excess + pair->size / 4)),
-                               most_travel(bodies, pair, row));
+                               pair->size * p2_cluster_leverage(&loop->cluster, row));
         row->normal.speed = (1 + P2_DEPENETRATION_SOFTNESS) * travel / dt;
         row->normal.softness = P2_DEPENETRATION_SOFTNESS * row->normal.inverse_mass;
     }

@@ -187,8 +187,10 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
                          ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
                          : 0;
 
-    /* A steady force cannot follow a face that turns far while it lasts, and would do work. */
-    bool rests = is_resting(row, &approach) && left > 0 &&
+    /* A steady force cannot follow a face that turns far while it lasts, and would do work. One
+     * in line with a pivot would have no bound. */
+    bool rests = is_resting(row, &approach) &&
+                 p2_cluster_leverage(&loop->cluster, row) > P2_GRAZE && left > 0 &&
                  left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now);
     row->normal.speed =
         rests ? approach.pressing - curving + 2 * p2_min(approach.path_closing, 0) / left

@@ -229,3 +229,21 @@ TEST(a_table_brakes_a_sliding_box_to_a_true_stop)
     CHECK_EQUAL(top_speed(level), 0);
     CHECK_EQUAL(scene_motion(level, "box").spin, 0);
 }
+
+/* They also touch between their pivots, where a force has no arm. */
+TEST(pivoted_rods_that_hang_side_by_side_gain_no_energy_as_they_bind)
+{
+    for (int run = 0; run < 24; run++) {
+        struct text text = {0};
+        say(&text, "world 20 20 gravity=0,-9.81");
+        for (int i = 0; i < 3; i++)
+            say(&text, "segment %g 5 %g 7 radius=0.25 mass=1 pivot=%g,7 friction=0 spin=%g",
+                5 + 0.5 * i, 5 + 0.5 * i, 5 + 0.5 * i, i ? 0 : 0.5 + 0.1 * run);
+        phys2d_level *level = scene("%s", text.letters);
+        const phys2d_stats before = scene_stats(level);
+        for (int second = 0; second < 4; second++) {
+            scene_run(level, 1);
+            CHECK_AT_MOST(scene_stats(level).energy, before.energy + 0.01 * before.kinetic);
+        }
+    }
+}
