@@ -20,7 +20,7 @@ static bool is_flush(const struct p2_bodies *bodies, const struct p2_pair *pair,
     if (flags & P2_FLUSH)
         return separation < -P2_GRAZE * pair->size;
     return (flags & P2_SPAWNED) && !p2_is_ball(bodies, body) &&
-           fabs(separation + p2_reach(pair)) < depth_of(bodies, body) / 2;
+           fabs(separation + p2_reach(pair)) < depth_of(bodies, body) / 4;
 }
 
 static bool is_within_walls(const phys2d_world *world, vec point)
@@ -142,12 +142,12 @@ struct p2_inset p2_inset_for(const struct p2_bodies *bodies, uint32_t body)
     if (!(p2_flags_of(bodies, body) & P2_FLUSH))
         return (struct p2_inset){outline, points, 0, 0};
     return (struct p2_inset){outline, points, copysign(depth_of(bodies, body), outline->inradius),
-                             (bodies->states.at[body].radius + p2_flush_padding(outline)) / 2};
+                             (2 * bodies->states.at[body].radius + p2_flush_padding(outline)) / 3};
 }
 
 /* The mitre of a sharp corner is cut short, or the true corner could lie across a line that the
- * padded core is clear of. That of a right angle is not, or a box would stand too high, and drop
- * when it ceases to be flush. */
+ * padded core is clear of. That makes a sharp box stand a little too high. Two of them must do so
+ * by less than they overlap as they cease to be flush, or a gap would open under a load. */
 vec p2_inset_corner(const struct p2_inset *inset, uint32_t index)
 {
     const uint32_t count = inset->outline->point_count;

@@ -178,11 +178,13 @@ static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
     }
 }
 
-/* A cluster of many rows gets fewer passes, and leaves the rest to later events. */
+/* A cluster of many rows gets fewer passes, and leaves the rest to later events. Depenetration
+ * needs more than a soft meeting, or easing one pair of a column apart would crush the next. */
 void p2_cluster_solve(struct p2_cluster *cluster, unsigned kinds)
 {
     size_t count = cluster->rows.count;
-    size_t passes =
-        cluster->exact ? (size_t)P2_IMPACT_WORK / count + P2_ROUGH_PASSES : P2_ROUGH_PASSES;
+    size_t passes = P2_ROUGH_PASSES + (cluster->exact    ? (size_t)P2_IMPACT_WORK / count
+                                       : cluster->easing ? P2_ROUGH_PASSES
+                                                         : 0);
     relax_all(cluster, kinds, count == 1 && !(kinds & P2_FRICTION_ROWS) ? 1 : passes);
 }

@@ -34,7 +34,6 @@ struct p2_row {
     double least;     /* of the normal impulse: -INFINITY for a link */
     uint32_t meeting; /* P2_NONE for a link or joint */
     uint32_t joint;   /* the slot of that link or joint */
-    bool stopped;     /* the impact has stopped its point, with no bounce */
     bool pushes_only; /* of such a row: it is a limit, or a slack link */
     bool is_motor;    /* of such a row: it keeps a motor at its speed */
     double capacity;  /* N s or N m s: the most that its joint or motor can take, or else 0 */

@@ -146,10 +146,22 @@ static struct p2_approach approach_of(const struct p2_loop *loop, const struct p
     return approach;
 }
 
-/* A few passes may leave a point that was stopped parting slowly. It would fall back at once. */
-static bool is_resting(const struct p2_row *row, const struct p2_approach *approach)
+/* A bounce at one point can leave another closing. That has an impact of its own at once, which
+ * neither a new path nor a force must keep from it. */
+static bool bounces_again(const struct p2_meeting *meetings, const struct p2_row *row,
+                          const struct p2_approach *approach)
 {
-    return row->stopped || approach->path_closing >= -approach->noise;
+    return row->bounce > 0 &&
+           approach->closing > meetings[row->meeting].threshold + approach->noise;
+}
+
+/* A few passes may leave a point that was stopped parting so slowly that it would fall back at
+ * once.
+ */
+static bool is_resting(const struct p2_loop *loop, const struct p2_approach *approach)
+{
+    return approach->path_closing >=
+           -p2_max(approach->noise, P2_GRAZE * approach->pressing * time_left(loop));
 }
 
 /* Returns whether any point is left at rest on the other body. */
@@ -157,16 +169,18 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
     struct p2_cluster *cluster = &loop->cluster;
     bool closes = false, rests = false;
-    EACH_ROW (cluster)
-        row->stopped = row->bounce == 0 && row->normal.impulse > 0;
     p2_cluster_clear(cluster);
     EACH_ROW (cluster) {
         if (row->meeting == P2_NONE)
             continue;
         struct p2_approach approach = approach_of(loop, meetings, row);
+        if (bounces_again(meetings, row, &approach)) {
+            row->normal.speed = -INFINITY;
+            continue;
+        }
         row->normal.speed = approach.path_closing;
         closes |= approach.path_closing > approach.noise;
-        rests |= is_resting(row, &approach);
+        rests |= is_resting(loop, &approach);
     }
     if (closes) {
         p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
@@ -175,8 +189,7 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
     return rests;
 }
 
-/* By the time that the bodies get new paths, friction is to end the slip, and a point that parts
- * may fall back to where it is. */
+/* Friction is to end the slip by the time that the bodies get new paths. */
 static void set_accelerations(const struct p2_loop *loop, const struct p2_meeting *meetings,
                               struct p2_row *row)
 {
@@ -187,14 +200,12 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
                          ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
                          : 0;
 
-    /* A steady force cannot follow a face that turns far while it lasts, and would do work. One
-     * in line with a pivot would have no bound. */
-    bool rests = is_resting(row, &approach) &&
-                 p2_cluster_leverage(&loop->cluster, row) > P2_GRAZE && left > 0 &&
-                 left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now);
-    row->normal.speed =
-        rests ? approach.pressing - curving + 2 * p2_min(approach.path_closing, 0) / left
-              : -INFINITY;
+    /* A steady force cannot follow a face that turns far while it lasts, and would do work. One in
+     * line with a pivot would have no bound. */
+    bool rests = is_resting(loop, &approach) && !bounces_again(meetings, row, &approach) &&
+                 left > 0 && left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now) &&
+                 p2_cluster_leverage(&loop->cluster, row) > P2_DEAD_BAND;
+    row->normal.speed = rests ? approach.pressing - curving : -INFINITY;
     row->tangent.speed = rests ? -approach.slip / left : 0;
     for (size_t i = 0; i < 3; i++) {
         struct p2_motion motion = p2_motion_at(loop->bodies, meeting->pair.bodies[i], loop->now);

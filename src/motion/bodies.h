@@ -175,7 +175,7 @@ static inline double p2_skin_of(double extent)
 static inline double p2_flush_padding(const struct p2_outline *outline)
 {
     return outline->flags & P2_CLOSED
-               ? p2_skin_of(outline->extent) +
+               ? 2 * p2_skin_of(outline->extent) +
                      P2_FLUSH_INSET * p2_min(outline->radius, fabs(outline->inradius))
                : 0;
 }

@@ -16,7 +16,7 @@
  * its skin. */
 #define P2_MAX_SIZE_IN_RADII 10.0
 
-/* Of its radius: how far the core of an outline that is laid flush is drawn back, with a skin
+/* Of its radius: how far the core of an outline that is laid flush is drawn back, with two skins
  * more for a polygon. See collision/flush.h. */
 #define P2_FLUSH_INSET 0.25
 
@@ -273,7 +273,7 @@ enum { P2_MAX_JOINT_PASSES = 12 };
 enum {
     P2_MAX_IMPACT_LINKS =
         32,               /* rows of links and joints, through which an impact is felt at once */
-    P2_ROUGH_PASSES = 4,  /* of Gauss-Seidel over points that do not bounce, or that overlap */
+    P2_ROUGH_PASSES = 4,  /* of Gauss-Seidel over points that do not bounce */
     P2_IMPACT_WORK = 2000 /* rows times passes, over simultaneous impacts */
 };
 

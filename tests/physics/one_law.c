@@ -124,3 +124,21 @@ TEST(two_smooth_boxes_that_slide_on_each_other_as_they_turn_regain_no_energy)
     scene_run(level, 0.5);
     CHECK_NEAR(scene_stats(level).energy, struck, 0.003 * struck);
 }
+
+/* A face that meets another at both ends may be left closing at one, and must then bounce again. */
+TEST(elastic_boxes_that_touch_in_space_gain_no_energy_from_a_blow)
+{
+    for (int i = 0; i < 10; i++) {
+        phys2d_level *level =
+            scene("world 9 9 walls=off rate=30\ndefault polygon filled friction=0 radius=0.05\n"
+                  "polygon 2 -0.4 2.5 -0.4 2.5 0.4 2 0.4 mass=1.7\n"
+                  "polygon 2.6 -0.3 3.1 -0.3 3.1 0.3 2.6 0.3 mass=0.5\n"
+                  "polygon 3.2 -0.7 3.7 -0.7 3.7 0.7 3.2 0.7 mass=2.2\n"
+                  "polygon 3.8 -0.65 4.3 -0.65 4.3 0.65 3.8 0.65 mass=1.7\n"
+                  "ball 0 %g radius=0.2 bounce=1 friction=0 velocity=10,0",
+                  0.03 * i);
+        const double before = scene_stats(level).energy;
+        scene_run(level, 1);
+        CHECK_NEAR(scene_stats(level).energy, before, 1e-3 * before);
+    }
+}

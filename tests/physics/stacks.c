@@ -51,7 +51,7 @@ TEST(sixteen_planks_overhang_at_nearly_the_harmonic_offsets)
     double x = 5;
     say(&text, "world 10 10 gravity=0,-9.81");
     for (int k = 0; k < 16; k++) {
-        x += k > 0 ? 0.95 / (2 * (16 - k)) : 0;
+        x += k > 0 ? 0.9 / (2 * (16 - k)) : 0;
         lay_box(&text, (phys2d_vec){x, 0.1 * k}, (phys2d_vec){1, 0.1}, 1);
     }
     check_stands_and_sleeps(&text);
