@@ -15,6 +15,7 @@ struct drive {
     wide min, max, speed, effort, stiffness, damping;
     wide bounds[P2_JOINT_TERMS];
     struct term terms[P2_JOINT_TERMS]; /* of this substep */
+    wide_mask held, arrived; /* a limit acted in the last substep; and not in the one before */
 };
 
 /* Declares `i`, for each term that the form has. */
@@ -32,6 +33,20 @@ P2_INLINE void set_drive(struct drive *drive, size_t lane, const struct p2_joint
     drive->damping[lane] = (real)joint->drive.damping;
     for (size_t i = 0; i < P2_JOINT_TERMS; i++)
         drive->bounds[i][lane] = joint->load.bounds[i];
+    drive->held[lane] =
+        joint->load.bounds[P2_MIN_TERM] == 0 || joint->load.bounds[P2_MAX_TERM] == 0 ? -1 : 0;
+    drive->arrived[lane] = 0;
+}
+
+/* Once a substep is solved, returns the lanes in which the coordinate is striking a limit. That
+ * takes two substeps: one to reach the limit, and one to stop. */
+P2_INLINE wide_mask note_jolts(struct drive *drive)
+{
+    const wide_mask held = (drive->bounds[P2_MIN_TERM] == 0) | (drive->bounds[P2_MAX_TERM] == 0),
+                    stops = drive->arrived;
+    drive->arrived = held & ~drive->held;
+    drive->held = held;
+    return drive->arrived | stops;
 }
 
 /* A weight is finite, so a coordinate under load creeps at its impulse over that weight. It keeps

@@ -148,6 +148,26 @@ P2_INLINE wide note_peak(struct tie *tie, wide_vec impulse, real kept, real rate
     return size;
 }
 
+/* The next substep must not repeat what the jolt of a limit has added, or the contacts would meet a
+ * body that seems to rebound. */
+static void forget_jolts(const struct work *work)
+{
+    wide_mask jolted = {0};
+    for (uint32_t i = work->twig_count; i < trunk_end(work); i++)
+        if (work->ties[i].drive)
+            jolted |= note_jolts(work->ties[i].drive);
+    for (uint32_t i = 0; wide_any(jolted) && i < work->node_count; i++) {
+        struct node *node = &work->nodes[i];
+        wide gains[3];
+        for (size_t k = 0; k < 3; k++) {
+            gains[k] = wide_if(jolted, node->trend[k]);
+            node->applied[k] -= gains[k];
+            node->trend[k] -= gains[k];
+        }
+        change_members(work->solver->records.earlier, node, gains[0], gains[1], gains[2]);
+    }
+}
+
 static void apply(const struct work *shared)
 {
     const struct work copy = *shared, *work = &copy;
@@ -202,6 +222,8 @@ static bool step_gang(const struct work *work)
             break;
     }
     apply(work);
+    if (!IN_FLOATS)
+        forget_jolts(work);
     if ((uint32_t)(work->substep.now / work->substep.h) % P2_SLICE == P2_SLICE - 1)
         project(work);
     return !snapped || report_snaps(work);
