@@ -6,6 +6,7 @@
 #include "impacts/new_paths.h"
 #include "impacts/predict.h"
 #include "impacts/prefetch.h"
+#include "impacts/reclaim.h"
 #include "impacts/watched.h"
 #include "motion/sensing.h"
 
@@ -180,7 +181,7 @@ static void expire(struct p2_loop *loop, uint32_t body)
 
 static void begin_interval(struct p2_loop *loop, uint32_t pace)
 {
-    p2_watch_struck_contacts(loop, pace);
+    p2_reclaim_contacts(loop, pace);
     loop->failed |= !p2_solver_advance(loop->solver, &loop->solver->groups[pace]);
     if (loop->failed)
         return;

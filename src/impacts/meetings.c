@@ -91,7 +91,7 @@ bool p2_would_bounce(const struct p2_loop *loop, const struct p2_pair *pair)
 {
     struct p2_manifold both;
     p2_collide(loop->shapes, pair, loop->now, &both);
-    for (size_t i = 0; pair->bounce > 0 && i < both.count; i++) {
+    for (size_t i = 0; i < both.count; i++) {
         struct p2_meeting meeting = {.pair = *pair, .manifold = both};
         meeting.manifold.count = 1;
         meeting.manifold.points[0] = both.points[i];

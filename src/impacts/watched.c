@@ -1,6 +1,5 @@
 #include "impacts/watched.h"
 #include "collision/bounds.h"
-#include "impacts/meetings.h"
 #include "impacts/predict.h"
 
 /* A straight line that a shape moves along, and how far any of its points strays from that. */
@@ -132,46 +131,6 @@ void p2_start_watching(struct p2_loop *loop)
             for (uint64_t paces = find_members(loop, &entry) & sliced; paces; paces &= paces - 1)
                 loop->failed |= !P2_PUSH(loop->watched[__builtin_ctzll(paces)], entry);
             watch(loop, &entry, false);
-        }
-    }
-}
-
-/* A belt or a curve needs its lane. */
-static bool is_struck(const struct p2_loop *loop, const struct p2_contact *contact)
-{
-    if (!((p2_flags_of(loop->bodies, contact->bodies[0]) |
-           p2_flags_of(loop->bodies, contact->bodies[1])) &
-          P2_HAS_HISTORY))
-        return false;
-    struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
-    const size_t count =
-        p2_filter_pair(loop->shapes, p2_ordered_pair(contact->a, contact->b), pairs);
-    for (const struct p2_pair *pair = pairs; pair < pairs + count; pair++)
-        if (pair->a == contact->a && pair->a_corner == contact->a_corner &&
-            pair->b_corner == contact->b_corner)
-            return !pair->surface && p2_would_bounce(loop, pair);
-    return false;
-}
-
-void p2_watch_struck_contacts(struct p2_loop *loop, uint32_t pace)
-{
-    struct p2_solver *solver = loop->solver;
-    const struct p2_group *group = &solver->groups[pace];
-    if (!(loop->struck_paces >> pace & 1) || group->pace.is_pile)
-        return;
-    loop->struck_paces ^= (uint64_t)1 << pace;
-    for (const struct p2_set *set = solver->sets.at + group->sets.first;
-         set < solver->sets.at + group->sets.end; set++) {
-        for (size_t i = 0; i < set->order.count * P2_BATCH; i++) {
-            const struct p2_listed_batch *listed = &set->order.at[i / P2_BATCH];
-            const size_t index = listed->setup->contact[i % P2_BATCH] / sizeof(struct p2_contact);
-            const struct p2_contact *contact = &solver->contacts->contacts.at[index];
-            if (index == set->idle_contact || !is_struck(loop, contact))
-                continue;
-            const struct p2_watch_entry entry = {
-                {.shapes = p2_ordered_pair(contact->a, contact->b)}, {P2_NONE}};
-            loop->failed |= !P2_PUSH(loop->watched[pace], entry);
-            p2_drop_contact(solver, set, listed, i % P2_BATCH);
         }
     }
 }

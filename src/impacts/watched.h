@@ -8,11 +8,6 @@
 /* Predicts for all of them, once every group has its first paths. */
 void p2_start_watching(struct p2_loop *loop);
 
-/* Takes from the solver those contacts of a group that a blow has set closing too fast, and watches
- * them instead. Their own impacts are yet to come, and the solver would take the bounce from them.
- */
-void p2_watch_struck_contacts(struct p2_loop *loop, uint32_t pace);
-
 /* Predicts again for those of a group that has just got new paths. */
 void p2_watch_again(struct p2_loop *loop, uint32_t pace);
 

@@ -1,0 +1,70 @@
+#include "impacts/reclaim.h"
+#include "collision/restitution.h"
+#include "impacts/meetings.h"
+
+/* A belt or a curve needs its lane. */
+static bool would_bounce(const struct p2_loop *loop, const struct p2_contact *contact)
+{
+    struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
+    const size_t count =
+        p2_filter_pair(loop->shapes, p2_ordered_pair(contact->a, contact->b), pairs);
+    for (const struct p2_pair *pair = pairs; pair < pairs + count; pair++)
+        if (pair->a == contact->a && pair->a_corner == contact->a_corner &&
+            pair->b_corner == contact->b_corner)
+            return !pair->surface && pair->bounce > 0 && p2_would_bounce(loop, pair);
+    return false;
+}
+
+/* Whether a contact has a gap that its bodies are fast enough to close in the next substep. */
+static bool may_shut(const struct p2_loop *loop, const struct p2_contact *contact, float gap,
+                     double h)
+{
+    if (gap < P2_DEAD_BAND * contact->size)
+        return false;
+    double speed = 0;
+    for (size_t i = 0; i < 2; i++) {
+        const struct p2_motion motion =
+            p2_true_motion_at(loop->bodies, contact->bodies[i], loop->now);
+        speed += vec_length(motion.path.velocity) +
+                 fabs(motion.spin) * p2_properties_of(loop->bodies, contact->bodies[i]).extent;
+    }
+    /* The gap is that of the last substep. */
+    return p2_may_close(gap, speed, 2 * h);
+}
+
+static void reclaim_lane(struct p2_loop *loop, uint32_t pace, const struct p2_set *set,
+                         const struct p2_listed_batch *listed, size_t lane)
+{
+    struct p2_solver *solver = loop->solver;
+    const struct p2_group *group = &solver->groups[pace];
+    const size_t index = listed->setup->contact[lane] / sizeof(struct p2_contact);
+    if (index == set->idle_contact)
+        return;
+    const struct p2_contact *contact = &solver->contacts->contacts.at[index];
+    const uint32_t flags = p2_flags_of(loop->bodies, contact->bodies[0]) |
+                           p2_flags_of(loop->bodies, contact->bodies[1]);
+    const bool struck = (loop->struck_paces >> pace & 1) && (flags & P2_HAS_HISTORY),
+               jolted =
+                   group->pace.substeps == 1 && (flags & P2_LINKED) &&
+                   may_shut(loop, contact, listed->setup->gap[lane], p2_substep_of(solver, group));
+    if (!(struck || jolted) || !would_bounce(loop, contact))
+        return;
+    const struct p2_watch_entry entry = {{.shapes = p2_ordered_pair(contact->a, contact->b)},
+                                         {P2_NONE}};
+    loop->failed |= !P2_PUSH(loop->watched[pace], entry);
+    p2_drop_contact(solver, set, listed, lane);
+}
+
+/* Only an island whose intervals are single substeps can answer a jolt in time. */
+void p2_reclaim_contacts(struct p2_loop *loop, uint32_t pace)
+{
+    const struct p2_solver *solver = loop->solver;
+    const struct p2_group *group = &solver->groups[pace];
+    if (group->pace.is_pile || (group->pace.substeps > 1 && !(loop->struck_paces >> pace & 1)))
+        return;
+    for (const struct p2_set *set = solver->sets.at + group->sets.first;
+         set < solver->sets.at + group->sets.end; set++)
+        for (size_t i = 0; i < set->order.count * P2_BATCH; i++)
+            reclaim_lane(loop, pace, set, &set->order.at[i / P2_BATCH], i % P2_BATCH);
+    loop->struck_paces &= ~((uint64_t)1 << pace);
+}
