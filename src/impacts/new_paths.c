@@ -155,9 +155,7 @@ static bool bounces_again(const struct p2_meeting *meetings, const struct p2_row
            approach->closing > meetings[row->meeting].threshold + approach->noise;
 }
 
-/* A few passes may leave a point that was stopped parting so slowly that it would fall back at
- * once.
- */
+/* A few passes may leave a stopped point parting, so slowly that it would fall back at once. */
 static bool is_resting(const struct p2_loop *loop, const struct p2_approach *approach)
 {
     return approach->path_closing >=

@@ -148,14 +148,17 @@ P2_INLINE wide note_peak(struct tie *tie, wide_vec impulse, real kept, real rate
     return size;
 }
 
-/* The next substep must not repeat what the jolt of a limit has added, or the contacts would meet a
- * body that seems to rebound. */
+/* The next substep must not repeat the jolt of a limit to something immovable, or the contacts
+ * would meet a body that seems to rebound. A jolt between two bodies is repeated, since a contact
+ * may be about to bear it, as under a suspension. */
 static void forget_jolts(const struct work *work)
 {
     wide_mask jolted = {0};
-    for (uint32_t i = work->twig_count; i < trunk_end(work); i++)
-        if (work->ties[i].drive)
+    for (uint32_t i = work->twig_count; i < trunk_end(work); i++) {
+        const uint32_t *nodes = work->edges[i].nodes;
+        if (work->ties[i].drive && (nodes[0] == P2_NONE || nodes[1] == P2_NONE))
             jolted |= note_jolts(work->ties[i].drive);
+    }
     for (uint32_t i = 0; wide_any(jolted) && i < work->node_count; i++) {
         struct node *node = &work->nodes[i];
         wide gains[3];
