@@ -159,7 +159,7 @@ static bool bounces_again(const struct p2_meeting *meetings, const struct p2_row
 static bool is_resting(const struct p2_loop *loop, const struct p2_approach *approach)
 {
     return approach->path_closing >=
-           -p2_max(approach->noise, P2_GRAZE * approach->pressing * time_left(loop));
+           -p2_max(approach->noise, P2_DEAD_BAND * approach->pressing * time_left(loop));
 }
 
 /* Returns whether any point is left at rest on the other body. */
