@@ -32,6 +32,7 @@ static bool may_shut(const struct p2_loop *loop, const struct p2_contact *contac
     return p2_may_close(gap, speed, 2 * h);
 }
 
+/* A pile keeps its contacts: its bounces are approximate anyway, and would cost many events. */
 static void reclaim_lane(struct p2_loop *loop, uint32_t pace, const struct p2_set *set,
                          const struct p2_listed_batch *listed, size_t lane)
 {
@@ -47,7 +48,7 @@ static void reclaim_lane(struct p2_loop *loop, uint32_t pace, const struct p2_se
                jolted =
                    group->pace.substeps == 1 && (flags & P2_LINKED) &&
                    may_shut(loop, contact, listed->setup->gap[lane], p2_substep_of(solver, group));
-    if (!(struck || jolted) || !would_bounce(loop, contact))
+    if ((flags & P2_IN_PILE) || !(struck || jolted) || !would_bounce(loop, contact))
         return;
     const struct p2_watch_entry entry = {{.shapes = p2_ordered_pair(contact->a, contact->b)},
                                          {P2_NONE}};
