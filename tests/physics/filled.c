@@ -139,11 +139,11 @@ static phys2d_level *falling_boxes(double radius)
 }
 
 /* The top row has landed after 2.2 s. */
-TEST(a_heap_of_sharp_boxes_collapses_nearly_as_soon_as_one_of_rounded_boxes)
+TEST(a_heap_of_sharp_boxes_collapses_as_soon_as_one_of_rounded_boxes)
 {
     phys2d_level *sharp = falling_boxes(0), *rounded = falling_boxes(0.01);
-    scene_run(sharp, 4), scene_run(rounded, 4);
-    CHECK_AT_MOST(scene_stats(sharp).energy, 1.15 * scene_stats(rounded).energy);
+    scene_run(sharp, 3.5), scene_run(rounded, 3.5);
+    CHECK_AT_MOST(scene_stats(sharp).energy, 1.1 * scene_stats(rounded).energy);
     CHECK_EQUAL(scene_stats(sharp).crossings, 0);
 }
 
