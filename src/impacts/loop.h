@@ -19,16 +19,17 @@ struct p2_meeting {
     uint32_t root;    /* the first meeting of its cluster */
 };
 
-/* Whether one of its points, or any, closes fast enough to bounce. */
-static inline bool p2_is_hard_at(const struct p2_meeting *meeting, size_t point)
+/* Whether an approach, or any of its own points, closes fast enough to bounce. */
+static inline bool p2_is_hard_at(const struct p2_meeting *meeting,
+                                 const struct p2_approach *approach)
 {
-    return meeting->approaches[point].closing >
-           meeting->threshold + meeting->approaches[point].noise;
+    return approach->closing > meeting->threshold + approach->noise;
 }
 
 static inline bool p2_is_hard(const struct p2_meeting *meeting)
 {
-    return p2_is_hard_at(meeting, 0) || (meeting->manifold.count > 1 && p2_is_hard_at(meeting, 1));
+    return p2_is_hard_at(meeting, &meeting->approaches[0]) ||
+           (meeting->manifold.count > 1 && p2_is_hard_at(meeting, &meeting->approaches[1]));
 }
 
 /* Bodies that move as one for the rest of a tick or an interval: see zones.c. */

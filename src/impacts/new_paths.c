@@ -151,8 +151,7 @@ static struct p2_approach approach_of(const struct p2_loop *loop, const struct p
 static bool bounces_again(const struct p2_meeting *meetings, const struct p2_row *row,
                           const struct p2_approach *approach)
 {
-    return row->bounce > 0 &&
-           approach->closing > meetings[row->meeting].threshold + approach->noise;
+    return row->bounce > 0 && p2_is_hard_at(&meetings[row->meeting], approach);
 }
 
 /* A few passes may leave a stopped point parting, so slowly that it would fall back at once. */

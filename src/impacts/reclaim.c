@@ -44,11 +44,13 @@ static void reclaim_lane(struct p2_loop *loop, uint32_t pace, const struct p2_se
     const struct p2_contact *contact = &solver->contacts->contacts.at[index];
     const uint32_t flags = p2_flags_of(loop->bodies, contact->bodies[0]) |
                            p2_flags_of(loop->bodies, contact->bodies[1]);
+    if (flags & P2_IN_PILE)
+        return;
     const bool struck = (loop->struck_paces >> pace & 1) && (flags & P2_HAS_HISTORY),
                jolted =
                    group->pace.substeps == 1 && (flags & P2_LINKED) &&
                    may_shut(loop, contact, listed->setup->gap[lane], p2_substep_of(solver, group));
-    if ((flags & P2_IN_PILE) || !(struck || jolted) || !would_bounce(loop, contact))
+    if (!(struck || jolted) || !would_bounce(loop, contact))
         return;
     const struct p2_watch_entry entry = {{.shapes = p2_ordered_pair(contact->a, contact->b)},
                                          {P2_NONE}};

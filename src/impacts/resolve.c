@@ -50,7 +50,8 @@ static void add_meeting(struct p2_loop *loop, const struct p2_meeting *meeting, 
         row->normal.speed = meeting->approaches[i].closing;
         row->tangent.speed = -meeting->approaches[i].slip;
         for (size_t k = 0; k < 3; k++)
-            loop->cluster.members.at[row->members[k]].struck |= p2_is_hard_at(meeting, i);
+            loop->cluster.members.at[row->members[k]].struck |=
+                p2_is_hard_at(meeting, &meeting->approaches[i]);
     }
 }
 
