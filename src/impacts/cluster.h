@@ -58,10 +58,11 @@ struct p2_yielding {
 
 struct p2_cluster {
     struct p2_bodies *bodies;
-    bool exact;   /* its rows are solved until they converge, and not just roughly */
-    bool jointed; /* some are those of joints */
-    bool easing;  /* it is depenetration's, which loads no joint, so that all are rigid to it */
-    bool failed;  /* out of memory */
+    bool exact;    /* its rows are solved until they converge, and not just roughly */
+    bool jointed;  /* some are those of joints */
+    bool easing;   /* it is depenetration's, which loads no joint, so that all are rigid to it */
+    bool at_limit; /* a limit is struck in it */
+    bool failed;   /* out of memory */
     double rigid_impulse; /* N s, of its contacts before a motor yielded; infinite if they locked */
     P2_DECLARE_ARRAYS(P2_CLUSTER_ARRAYS)
 };

@@ -49,15 +49,6 @@ static void add_row(struct p2_cluster *cluster, struct p2_row row, size_t first,
         cluster->failed |= !P2_PUSH(cluster->rows, row);
 }
 
-/* A stop or a load may hold a motor back, and an impact must not then bring it up to speed. */
-static double kept_speed(const struct p2_coordinate *free, const struct p2_joint_end ends[2],
-                         double set)
-{
-    const double rate = vec_dot(free->direction, vec_sub(ends[0].velocity, ends[1].velocity)) +
-                        free->arms[0] * ends[0].spin + free->arms[1] * ends[1].spin;
-    return p2_clamp(rate, p2_min(set, 0), p2_max(set, 0));
-}
-
 static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
 {
     const struct p2_bodies *bodies = cluster->bodies;
@@ -95,7 +86,12 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     row.is_motor =
         free && p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, true}, unspent);
     row.capacity = row.is_motor ? unspent : row.capacity;
-    row.carried = row.is_motor ? (at_min ? -1 : 1) * kept_speed(free, ends, drive->speed) : 0;
+
+    /* A limit or a load may hold a motor back, and an impact must not then bring it up to speed. */
+    if (row.is_motor)
+        row.carried = (at_min ? -1 : 1) * p2_clamp(p2_rate_of(free, ends),
+                                                   at_min ? 0 : p2_min(drive->speed, 0),
+                                                   at_max ? 0 : p2_max(drive->speed, 0));
     row.pushes_only = at_min != at_max && !row.is_motor;
     if (at_min || at_max || row.is_motor)
         add_row(cluster, row, first, free, at_min ? 1 : -1, ends);

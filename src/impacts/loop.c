@@ -1,6 +1,7 @@
 #include "impacts/loop.h"
 #include "impacts/depenetration.h"
 #include "impacts/free_balls.h"
+#include "impacts/limits.h"
 #include "impacts/meetings.h"
 #include "impacts/neighbour_lists.h"
 #include "impacts/new_paths.h"
@@ -21,6 +22,9 @@ static bool is_of_pair(const struct p2_prediction *prediction)
 P2_INLINE bool holds(const struct p2_loop *loop, const struct p2_prediction *prediction)
 {
     const struct p2_state *states = loop->bodies->states.at;
+    if (prediction->kind == P2_REACHES_LIMIT)
+        return prediction->stamp ==
+               p2_limit_stamp(loop->bodies, (struct p2_limit){prediction->a, prediction->b});
     if (!is_of_pair(prediction))
         return prediction->kind == P2_INTERVAL ||
                prediction->stamp == states[prediction->a].changes;
@@ -68,6 +72,7 @@ static void predict_for_group(struct p2_loop *loop, uint32_t pace)
     const struct p2_solver *solver = loop->solver;
     const struct p2_group *group = &solver->groups[pace];
     p2_predict_strayed(loop, group);
+    p2_predict_taken_limits(loop, pace);
     for (const struct p2_set *set = solver->sets.at + group->sets.first;
          set < solver->sets.at + group->sets.end; set++) {
         for (size_t i = 0; i < set->risky.count; i++)
@@ -82,12 +87,19 @@ static void predict_for_group(struct p2_loop *loop, uint32_t pace)
                       P2_INTERVAL, pace, 0, 0);
 }
 
+static void advance(struct p2_loop *loop, uint32_t pace)
+{
+    p2_take_limits(loop, pace);
+    loop->failed |= !p2_solver_advance(loop->solver, &loop->solver->groups[pace]);
+}
+
 static void start_groups(struct p2_loop *loop)
 {
     struct p2_solver *solver = loop->solver;
-    for (uint32_t pace = 0; pace < P2_PACES; pace++)
-        loop->failed |= solver->groups[pace].members.end > 0 &&
-                        !p2_solver_advance(solver, &solver->groups[pace]);
+    p2_list_limits(loop);
+    for (uint32_t pace = 0; !loop->failed && pace < P2_PACES; pace++)
+        if (solver->groups[pace].members.end > 0)
+            advance(loop, pace);
     for (uint32_t pace = 0; !loop->failed && pace < P2_PACES; pace++)
         if (solver->groups[pace].members.end > 0)
             predict_for_group(loop, pace);
@@ -182,7 +194,7 @@ static void expire(struct p2_loop *loop, uint32_t body)
 static void begin_interval(struct p2_loop *loop, uint32_t pace)
 {
     p2_reclaim_contacts(loop, pace);
-    loop->failed |= !p2_solver_advance(loop->solver, &loop->solver->groups[pace]);
+    advance(loop, pace);
     if (loop->failed)
         return;
     predict_for_group(loop, pace);
@@ -197,6 +209,8 @@ static void handle(struct p2_loop *loop, struct p2_prediction due)
         meet_listed(loop, due);
     } else if (due.kind == P2_EXPIRES) {
         expire(loop, due.a);
+    } else if (due.kind == P2_REACHES_LIMIT) {
+        p2_strike_limit(loop, (struct p2_limit){due.a, due.b});
     } else if (due.kind == P2_REACHES_SINK) {
         p2_will_change(loop, due.a);
         loop->bodies->states.at[due.a].flags |= P2_REMOVED;
@@ -258,8 +272,10 @@ bool p2_run_events(struct p2_loop *loop, struct p2_broad_phase *broad, struct p2
 
 void p2_loop_free(struct p2_loop *loop)
 {
-    for (size_t i = 0; i < P2_PACES; i++)
+    for (size_t i = 0; i < P2_PACES; i++) {
         P2_FREE(loop->watched[i]);
+        P2_FREE(loop->limits[i]);
+    }
     P2_FREE_ARRAYS(P2_QUEUE_ARRAYS, &loop->queue);
     P2_FREE_ARRAYS(P2_CLUSTER_ARRAYS, &loop->cluster);
     P2_FREE_ARRAYS(P2_LOOP_ARRAYS, loop);

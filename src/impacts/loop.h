@@ -59,6 +59,12 @@ struct p2_watch_entry {
         members[2]; /* the first is P2_NONE unless one group has both, and the pair has an axis */
 };
 
+/* A joint with a min or max, or a slack link: see limits.h. */
+struct p2_limit {
+    uint32_t index;
+    bool is_link;
+};
+
 /* clang-format off */
 #define P2_LOOP_ARRAYS(X) \
     X(p2_indices, pending) /* bodies */ \
@@ -85,6 +91,7 @@ struct p2_loop {
     struct p2_cluster cluster;
     P2_ARRAY(struct p2_watch_entry)
     watched[P2_PACES]; /* that each group's later intervals must look at again */
+    P2_ARRAY(struct p2_limit) limits[P2_PACES];
     P2_DECLARE_ARRAYS(P2_LOOP_ARRAYS)
 };
 

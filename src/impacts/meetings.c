@@ -245,7 +245,17 @@ void p2_resolve_meetings(struct p2_loop *loop)
         do
             refresh(loop, &meetings[end++]);
         while (end < count && meetings[end].root == meetings[first].root);
-        p2_resolve(loop, meetings + first, end - first);
+        p2_resolve(loop, meetings + first, end - first, NULL);
     }
+    loop->meetings.count = 0;
+}
+
+void p2_resolve_at_limit(struct p2_loop *loop, const uint32_t ends[2])
+{
+    loop->meeting_parents.count = 0;
+    p2_add_bearing(loop, ends);
+    loop->failed |= !loop->failed && loop->meetings.count > 1 && !sort_into_clusters(loop);
+    if (!loop->failed)
+        p2_resolve(loop, loop->meetings.at, loop->meetings.count, ends);
     loop->meetings.count = 0;
 }

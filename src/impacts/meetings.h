@@ -16,4 +16,7 @@ bool p2_would_bounce(const struct p2_loop *loop, const struct p2_pair *pair);
 /* Resolves loop->meetings, cluster by cluster, and empties it. */
 void p2_resolve_meetings(struct p2_loop *loop);
 
+/* Resolves the impact of two bodies at their limit, with the contacts that it drives them into. */
+void p2_resolve_at_limit(struct p2_loop *loop, const uint32_t ends[2]);
+
 #endif

@@ -96,7 +96,9 @@ void p2_change_velocities(struct p2_loop *loop)
         }
         p2_will_change(loop, member->body);
         p2_extend(bodies, member->body);
-        p2_record(bodies, member->body)->last_impact = loop->now;
+        struct p2_history *history = p2_record(bodies, member->body);
+        history->last_impact = loop->now;
+        history->struck |= loop->cluster.exact;
         p2_deflect(&bodies->states.at[member->body], loop->now, member->change,
                    member->spin_change);
         if (leaves_support(bodies, member, loop->now))

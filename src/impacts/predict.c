@@ -4,6 +4,7 @@
 #include "collision/cell_size.h"
 #include "collision/restitution.h"
 #include "impacts/clearance.h"
+#include "impacts/limits.h"
 #include "impacts/neighbour_lists.h"
 #include "impacts/zones.h"
 #include "motion/joints.h"
@@ -365,6 +366,8 @@ void p2_predict_pending(struct p2_loop *loop)
         else if (loop->has_sinks)
             p2_predict_alone(loop, loop->pending.at[i]);
     }
+    for (size_t i = 0; loop->bodies->has_limits && i < loop->pending.count; i++)
+        p2_predict_limits(loop, loop->pending.at[i]);
     search_pending(loop, false);
 }
 

@@ -8,12 +8,13 @@
 
 /* At one time, events are taken in this order. */
 enum p2_prediction_kind {
-    P2_REACHES_SINK, /* a is a ball */
-    P2_EARLIEST,     /* a is a caged ball, which meets the ball b, or leaves its cage if b is a */
-    P2_TOUCHES,      /* a and b are shapes, the lesser first */
-    P2_PENETRATES,   /* the same, and they have sunk as far as they may */
-    P2_INTERVAL,     /* a is a pace, whose group the solver must advance */
-    P2_EXPIRES       /* a is a body, whose path or bound has run out */
+    P2_REACHES_SINK,  /* a is a ball */
+    P2_EARLIEST,      /* a is a caged ball, which meets the ball b, or leaves its cage if b is a */
+    P2_TOUCHES,       /* a and b are shapes, the lesser first */
+    P2_PENETRATES,    /* the same, and they have sunk as far as they may */
+    P2_REACHES_LIMIT, /* a and b are the fields of a p2_limit */
+    P2_INTERVAL,      /* a is a pace, whose group the solver must advance */
+    P2_EXPIRES        /* a is a body, whose path or bound has run out */
 };
 
 struct p2_prediction {

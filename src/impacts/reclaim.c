@@ -15,29 +15,11 @@ static bool would_bounce(const struct p2_loop *loop, const struct p2_contact *co
     return false;
 }
 
-/* Whether a contact has a gap that its bodies are fast enough to close in the next substep. */
-static bool may_shut(const struct p2_loop *loop, const struct p2_contact *contact, float gap,
-                     double h)
-{
-    if (gap < P2_DEAD_BAND * contact->size)
-        return false;
-    double speed = 0;
-    for (size_t i = 0; i < 2; i++) {
-        const struct p2_motion motion =
-            p2_true_motion_at(loop->bodies, contact->bodies[i], loop->now);
-        speed += vec_length(motion.path.velocity) +
-                 fabs(motion.spin) * p2_properties_of(loop->bodies, contact->bodies[i]).extent;
-    }
-    /* The gap is that of the last substep. */
-    return p2_may_close(gap, speed, 2 * h);
-}
-
 /* A pile keeps its contacts: its bounces are approximate anyway, and would cost many events. */
 static void reclaim_lane(struct p2_loop *loop, uint32_t pace, const struct p2_set *set,
                          const struct p2_listed_batch *listed, size_t lane)
 {
     struct p2_solver *solver = loop->solver;
-    const struct p2_group *group = &solver->groups[pace];
     const size_t index = listed->setup->contact[lane] / sizeof(struct p2_contact);
     if (index == set->idle_contact)
         return;
@@ -46,11 +28,9 @@ static void reclaim_lane(struct p2_loop *loop, uint32_t pace, const struct p2_se
                            p2_flags_of(loop->bodies, contact->bodies[1]);
     if (flags & P2_IN_PILE)
         return;
-    const bool struck = (loop->struck_paces >> pace & 1) && (flags & P2_HAS_HISTORY),
-               jolted =
-                   group->pace.substeps == 1 && (flags & P2_LINKED) &&
-                   may_shut(loop, contact, listed->setup->gap[lane], p2_substep_of(solver, group));
-    if (!(struck || jolted) || !would_bounce(loop, contact))
+    const bool struck = p2_history_of(loop->bodies, contact->bodies[0]).struck ||
+                        p2_history_of(loop->bodies, contact->bodies[1]).struck;
+    if (!struck || !would_bounce(loop, contact))
         return;
     const struct p2_watch_entry entry = {{.shapes = p2_ordered_pair(contact->a, contact->b)},
                                          {P2_NONE}};
@@ -58,12 +38,11 @@ static void reclaim_lane(struct p2_loop *loop, uint32_t pace, const struct p2_se
     p2_drop_contact(solver, set, listed, lane);
 }
 
-/* Only an island whose intervals are single substeps can answer a jolt in time. */
 void p2_reclaim_contacts(struct p2_loop *loop, uint32_t pace)
 {
     const struct p2_solver *solver = loop->solver;
     const struct p2_group *group = &solver->groups[pace];
-    if (group->pace.is_pile || (group->pace.substeps > 1 && !(loop->struck_paces >> pace & 1)))
+    if (group->pace.is_pile || !(loop->struck_paces >> pace & 1))
         return;
     for (const struct p2_set *set = solver->sets.at + group->sets.first;
          set < solver->sets.at + group->sets.end; set++)

@@ -84,7 +84,7 @@ static void limit_energy(struct p2_loop *loop)
 {
     struct p2_cluster *cluster = &loop->cluster;
     double work = 0, twice_energy = 0;
-    bool elastic = true;
+    bool elastic = !cluster->at_limit;
     EACH_ROW (cluster) {
         work += row->normal.impulse * row->normal.speed + row->tangent.impulse * row->tangent.speed;
         elastic &= row->meeting == P2_NONE || (row->bounce == 1 && row->tangent.impulse == 0);
@@ -200,10 +200,14 @@ static bool needs_zone(const struct p2_bodies *bodies, const struct p2_pair *pai
            p2_losses_of(bodies, pair) > P2_ZONE_LOSSES;
 }
 
-void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t count)
+void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t count,
+                const uint32_t *stopped)
 {
     struct p2_cluster *cluster = &loop->cluster;
     loop->failed |= !p2_cluster_reset(cluster, loop->bodies);
+    cluster->exact = cluster->at_limit = stopped != NULL;
+    for (size_t i = 0; stopped && !loop->failed && i < 2; i++)
+        p2_cluster_include(cluster, stopped[i]);
     for (uint32_t i = 0; !loop->failed && i < count; i++)
         add_meeting(loop, &meetings[i], i);
     do {

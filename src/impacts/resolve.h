@@ -4,8 +4,10 @@
 
 #include "impacts/loop.h"
 
-/* Resolves meetings that share bodies, and makes those bodies pending. */
-void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t count);
+/* Resolves meetings that share bodies, and makes those bodies pending. `stopped` is NULL, or
+ * the two bodies of a limit that is struck with them. */
+void p2_resolve(struct p2_loop *loop, const struct p2_meeting *meetings, size_t count,
+                const uint32_t *stopped);
 
 /* `a` and `b` are slots. */
 P2_INLINE void p2_report_impact(struct p2_loop *loop, uint32_t a, uint32_t b, vec point, vec normal,

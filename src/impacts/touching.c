@@ -91,6 +91,18 @@ static void search_about(struct search *search, uint32_t shape)
     }
 }
 
+/* What strikes the bodies of a blow that bounces, at this moment, has its own event. */
+static void spread(struct search *search)
+{
+    const size_t struck = search->dead ? 0 : search->count;
+    for (size_t i = 0; i < search->count; i++) {
+        follow_joints(search, search->bodies[i]);
+        for (struct p2_range own = p2_shapes_of(search->loop->shapes, search->bodies[i]);
+             i >= struck && own.first < own.end; own.first++)
+            search_about(search, own.first);
+    }
+}
+
 /* What is wedged between fixed things, was laid without room, or has links or joints, is left to an
  * impact zone. */
 static bool has_collapsed_freely(const struct p2_bodies *bodies, const struct p2_pair *pair)
@@ -113,7 +125,6 @@ static bool spreads(const struct p2_loop *loop, const struct p2_pair *pair, stru
            is_among_few(loop->solver, pair->bodies[1]);
 }
 
-/* What strikes the blow's own bodies at this moment has its own event. */
 void p2_add_touching(struct p2_loop *loop, uint32_t blow)
 {
     const struct p2_meeting *meeting = &loop->meetings.at[blow];
@@ -130,11 +141,13 @@ void p2_add_touching(struct p2_loop *loop, uint32_t blow)
         return;
     for (size_t i = 0; i < 3; i++)
         reach(&search, meeting->pair.bodies[i]);
-    const size_t struck = search.dead ? 0 : search.count;
-    for (size_t i = 0; i < search.count; i++) {
-        follow_joints(&search, search.bodies[i]);
-        for (struct p2_range own = p2_shapes_of(loop->shapes, search.bodies[i]);
-             i >= struck && own.first < own.end; own.first++)
-            search_about(&search, own.first);
-    }
+    spread(&search);
+}
+
+void p2_add_bearing(struct p2_loop *loop, const uint32_t ends[2])
+{
+    struct search search = {.loop = loop, .dead = true};
+    for (size_t i = 0; i < 2; i++)
+        reach(&search, ends[i]);
+    spread(&search);
 }

@@ -8,4 +8,7 @@
  * loop->meeting_parents. A pair may then be there more than once. */
 void p2_add_touching(struct p2_loop *loop, uint32_t blow);
 
+/* The same for the two bodies of a limit that is struck, while loop->meetings is empty. */
+void p2_add_bearing(struct p2_loop *loop, const uint32_t ends[2]);
+
 #endif

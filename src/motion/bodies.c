@@ -111,6 +111,7 @@ static void load_link(struct p2_bodies *bodies, size_t index)
                                   .rigid = p2_link_is_rigid(link),
                                   .springy = link->stiffness > 0,
                                   .breakable = link->strength > 0};
+    bodies->has_limits |= p2_link_has_limit(own);
     if (own->springy || own->breakable)
         bodies->link_records.at[index] = link->record;
     bodies->shortest_link = p2_min(bodies->shortest_link, link->length);
@@ -144,6 +145,7 @@ static bool load_links(struct p2_bodies *bodies)
         return false;
     P2_ZERO(bodies->link_starts);
     bodies->shortest_link = INFINITY;
+    bodies->has_limits = false;
     bodies->solid_links.count = 0;
     for (uint32_t ball = 0; count > 0 && ball < bodies->first_outline; ball++)
         bodies->balls_by_slot.at[bodies->slots.at[ball]] = ball;

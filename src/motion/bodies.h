@@ -73,6 +73,7 @@ struct p2_history {
     double losses;      /* see P2_COLLAPSE_LOSSES */
     double last_impact; /* its time, or less than 0 */
     uint32_t zone;
+    bool struck;        /* it has taken a blow */
     bool crushed;       /* it has been in the impact zone of a motor */
     uint32_t doublings; /* of the length of its bound */
 };
@@ -86,6 +87,7 @@ struct p2_link_state {
     struct p2_link_load load;
     bool ghost, rigid, springy, breakable;
     bool snapped;
+    bool unlimited; /* in this substep the event loop watches its length: see impacts/limits.h */
 };
 
 struct p2_properties {
@@ -109,6 +111,7 @@ struct p2_joint_state {
     bool looped;    /* its mechanism has a closed loop */
     bool limp; /* its mechanism is a free tree of more than a few like bodies and plain hinges */
     bool has_motor; /* of its own, or for one of its bodies */
+    bool unlimited; /* as in struct p2_link_state, for its min and max */
     vec axis;       /* a plain hinge has none of the rest */
     double angle, length;
     double busy_until; /* s: when its motor will have paid for the impacts that it was rigid to */
@@ -148,6 +151,7 @@ struct p2_bodies {
     double shortest_link; /* m */
     bool snapped;         /* a link or a joint has */
     bool pins_stale;      /* a joint has, since the pins were found */
+    bool has_limits;      /* see p2_joint_has_limit */
     bool joins_current;   /* the links and joints are those of the last tick, and need no copying */
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */

@@ -46,6 +46,7 @@ static void load_joint(struct p2_bodies *bodies, size_t index)
             add_movable_end(bodies, joint, own, end);
         bodies->joint_starts.at[body + 2]++;
     }
+    bodies->has_limits |= p2_joint_has_limit(own);
 }
 
 bool p2_refresh_pins(struct p2_bodies *bodies)

@@ -23,6 +23,18 @@ static inline phys2d_kind p2_kind_of_form(uint32_t form)
     return (phys2d_kind)(form / P2_JOINT_KIND);
 }
 
+/* Whether it has a limit that is struck in an impact. One that can snap is the solver's alone. */
+static inline bool p2_joint_has_limit(const struct p2_joint_state *joint)
+{
+    return (joint->form & (1 << P2_MIN_TERM | 1 << P2_MAX_TERM)) &&
+           !(joint->form & P2_BREAKABLE_JOINT);
+}
+
+static inline bool p2_link_has_limit(const struct p2_link_state *link)
+{
+    return !link->rigid && !link->springy && !link->breakable;
+}
+
 /* Copies all that does not depend on where the bodies are. False if out of memory. */
 bool p2_load_joints(struct p2_bodies *bodies);
 

@@ -71,6 +71,7 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
             continue;
         tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
         raise_least_rate(islands, a, fabs(joint->load.force) * joint->turning / P2_SAFE_RINGING);
+        islands->demands.at[a].limited |= p2_joint_has_limit(joint);
         islands->demands.at[a].agility = greater(islands->demands.at[a].agility, joint->agility);
     }
 }
@@ -110,6 +111,7 @@ static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
         if (!link->springy)
             raise_least_rate(
                 islands, a, rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / P2_SAFE_RINGING));
+        islands->demands.at[a].limited |= p2_link_has_limit(link);
         if (link->springy &&
             (bodies->world->links.at[i].damping == 0 || p2_properties_of(bodies, a).bounce > 0 ||
              p2_properties_of(bodies, b).bounce > 0))
@@ -160,7 +162,8 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
         island->tied.momentum = vec_mul_add(island->tied.momentum, state->velocity, mass);
         island->tied.twice_energy += mass * vec_length_squared(state->velocity);
     }
-    island->bouncy |= own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body));
+    island->bouncy |= demand->limited ||
+                      (own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body)));
     if (state->flags & P2_SPAWNED)
         return false;
     if (speed * bodies->dt <= P2_IMPACT_SQUEEZE * own.size)

@@ -31,7 +31,7 @@ struct p2_island {
     uint32_t last_slices; /* that its bodies took in the last tick, summed */
     uint32_t pace;        /* see p2_pace_of */
     bool anchored;        /* something that cannot move acts on it */
-    bool bouncy;          /* a body that a joint leads may bounce, or one follows an arc */
+    bool bouncy;          /* it has a limit, a jointed body that may bounce, or a body on an arc */
     bool turning;         /* it has an outline that turns: see P2_STEADY_NORMAL_TURN */
     bool springy; /* it has a spring between balls that is undamped, or whose balls bounce */
     uint32_t size, placed;    /* bodies, and how many of them have a member so far */
@@ -58,7 +58,7 @@ struct p2_demand {
     uint32_t work, tied_work;              /* the second is again for those alone */
     uint32_t loads;                        /* that it bears */
     float agility;                         /* this and `held` are as in struct p2_tied_sums */
-    bool anchored, held, springy;
+    bool anchored, held, springy, limited;
 };
 
 struct p2_islands {

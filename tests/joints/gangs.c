@@ -10,7 +10,7 @@
 enum { CRANES = 7, PARTS = 5 };
 
 /* It has every kind of joint and of term. The heavier cranes snap their hooks and their ropes. */
-static void say_crane(struct text *text, int i)
+static void say_crane(struct text *text, int i, const char *on_limits)
 {
     double x = 10 + 20 * i, load = 1 + i;
     say(text, "segment %g 20 %g 20 mass=1 name=c%d.0\n", x, x + 1, i);
@@ -18,19 +18,21 @@ static void say_crane(struct text *text, int i)
     say(text, "ball %g 20 radius=0.2 mass=1 name=c%d.2\n", x + 3, i);
     say(text, "ball %g 19 radius=0.2 mass=%g name=c%d.3\n", x + 3, load, i);
     say(text, "ball %g 18 radius=0.2 mass=%g name=c%d.4\n", x + 3, load, i);
-    say(text, "hinge c%d.0 %g 20 min=-0.%d max=0.1 speed=1 torque=%d\n", i, x, i + 1, 20 * i + 10);
-    say(text, "slider c%d.1 c%d.0 1 0 min=-0.1 max=0.1 stiffness=%d\n", i, i, 50 * i + 50);
+    say(text, "hinge c%d.0 %g 20 min=-0.%d max=0.1 speed=1 torque=%d %s\n", i, x, i + 1,
+        20 * i + 10, on_limits);
+    say(text, "slider c%d.1 c%d.0 1 0 min=-0.1 max=0.1 stiffness=%d %s\n", i, i, 50 * i + 50,
+        on_limits);
     say(text, "weld c%d.2 c%d.1\n", i, i);
     say(text, "hinge c%d.3 c%d.2 %g 20 strength=250\n", i, i, x + 3);
     say(text, "link c%d.4 c%d.3 slack strength=150\n", i, i);
 }
 
-static phys2d_level *cranes(int first, int end, int widest_lanes)
+static phys2d_level *cranes(int first, int end, int widest_lanes, const char *on_limits)
 {
     struct text text = {0};
     say(&text, "world 160 30 gravity=0,-9.81 sleep=off\n");
     for (int i = first; i < end; i++)
-        say_crane(&text, i);
+        say_crane(&text, i, on_limits);
     phys2d_level *level = scene("%s", text.letters);
     phys2d_level_world(level)->widest_lanes = widest_lanes;
     return level;
@@ -47,9 +49,12 @@ static void check_same_crane(const phys2d_level *a, const phys2d_level *b, int c
     }
 }
 
+/* A strength keeps the limits in the solver. In an impact the rounding would depend on the order of
+ * the joints, which are sorted anew when any crane snaps one. */
 TEST(a_mechanism_has_the_same_bits_alone_and_among_its_like_with_any_width_of_lanes)
 {
-    phys2d_level *wide = cranes(0, CRANES, 0), *plain = cranes(0, CRANES, 4);
+    const char *const strong = "strength=1e9";
+    phys2d_level *wide = cranes(0, CRANES, 0, strong), *plain = cranes(0, CRANES, 4, strong);
     const phys2d_world *world = phys2d_level_world(wide);
     size_t joints = world->joints.count;
     scene_run(wide, TICK);
@@ -58,11 +63,20 @@ TEST(a_mechanism_has_the_same_bits_alone_and_among_its_like_with_any_width_of_la
     scene_run(plain, 1);
     CHECK(world->joints.count < joints && world->joints.count > joints - 2 * CRANES);
     for (int i = 0; i < CRANES; i++) {
-        phys2d_level *alone = cranes(i, i + 1, 0);
+        phys2d_level *alone = cranes(i, i + 1, 0, strong);
         scene_run(alone, 1);
         check_same_crane(alone, wide, i);
         check_same_crane(alone, plain, i);
     }
+}
+
+TEST(mechanisms_that_strike_their_limits_have_the_same_bits_with_any_width_of_lanes)
+{
+    phys2d_level *wide = cranes(0, CRANES, 0, ""), *plain = cranes(0, CRANES, 4, "");
+    scene_run(wide, 1);
+    scene_run(plain, 1);
+    for (int i = 0; i < CRANES; i++)
+        check_same_crane(wide, plain, i);
 }
 
 TEST(chains_that_are_built_alike_have_one_pattern_however_they_lie)

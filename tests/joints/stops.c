@@ -12,19 +12,67 @@ TEST(a_ball_bounces_off_a_plate_that_has_only_just_stopped_at_its_limit)
     }
 }
 
-/* The contact is a spring, and gives back a little. A stop that falls across the end of a tick
- * gives back more, so a few runs are let off. */
 TEST(clay_that_rides_a_falling_tray_is_not_thrown_up_when_the_tray_stops)
 {
-    enum { RUNS = 40 };
-    int thrown = 0;
-    for (int i = 0; i < RUNS; i++) {
+    for (int i = 0; i < 40; i++) {
         const double fall = 1 + 0.002 * i;
         phys2d_level *level =
             scene("world 10 10 gravity=0,-9.81\nsegment 4 3 6 3 mass=5 bounce=0 name=tray\n"
                   "slider tray 0 1 min=%g\nball 5 3.3 radius=0.25 bounce=0 name=a",
                   -fall);
-        thrown += motion_after(level, 0.5, "a").velocity.y > 0.1 * sqrt(2 * G * fall);
+        CHECK_NEAR(motion_after(level, 0.5, "a").velocity.y, 0, 0.01 * sqrt(2 * G * fall));
     }
-    CHECK_AT_MOST(thrown, RUNS / 10.0);
+}
+
+/* The plate stops at 0.5 m, and the ball strikes it from 0 to 4 ms later. */
+TEST(a_ball_that_strikes_as_a_plate_stops_bounces_as_off_a_wall)
+{
+    static const char *const stops[] = {"slider plate 1 0 max=0.5",
+                                        "ball 1 5 radius=0.1 fixed name=hook\n"
+                                        "slider plate 1 0\nlink hook plate slack length=4.5"};
+    for (int i = 0; i < 40; i++) {
+        const double lag = 0.0006 * (i / 2);
+        phys2d_level *level =
+            scene("world 10 10\nsegment 5 4 5 6 radius=0.05 mass=5 name=plate velocity=3,0\n%s\n"
+                  "ball %.4f 5.5 radius=0.25 bounce=0.8 name=a velocity=3,0",
+                  stops[i % 2], 4.7 - lag);
+        const phys2d_motion ball = motion_after(level, 0.4, "a");
+        CHECK_NEAR(ball.velocity.x, -0.8 * 3, 1e-5);
+        CHECK_NEAR(ball.position.x, 5.2 - 0.8 * (3 * 0.4 - 0.5 - lag), 1e-4);
+    }
+}
+
+/* The two share their momentum once the link is taut, at 1/3 s. */
+TEST(a_slack_link_comes_taut_at_the_right_moment)
+{
+    for (int i = 0; i < 10; i++) {
+        const double spare = 1 + 0.0007 * i;
+        phys2d_level *level =
+            scene("world 20 10\nball 5 5 mass=3 name=a\nball 7 5 mass=1 velocity=3,0 name=b\n"
+                  "link a b slack length=%.4f",
+                  2 + spare);
+        const phys2d_motion towed = motion_after(level, 1, "a");
+        CHECK_NEAR(towed.velocity.x, 0.75, 1e-5);
+        CHECK_NEAR(towed.position.x, 5 + 0.75 * (1 - spare / 3), 1e-5);
+    }
+}
+
+/* The mast reaches its limit within a substep of the landing. */
+TEST(a_cart_gains_no_energy_when_it_lands_as_its_mast_strikes_a_limit)
+{
+    for (int i = 0; i < 40; i++) {
+        phys2d_level *level =
+            scene("world 10 10 gravity=0,-9.81\n"
+                  "segment 4 0.3 6 0.3 radius=0.1 mass=4 velocity=0,-6 name=cart\n"
+                  "segment 5.9 0.3 5.9 1.5 mass=4 velocity=-1.2,-6 spin=2 name=mast\n"
+                  "hinge mast cart 5.9 0.3 max=%g",
+                  0.058 + 0.0003 * i);
+        double least = INFINITY;
+        for (int tick = 0; tick < 12; tick++) {
+            const double energy = scene_stats(level).energy;
+            CHECK_AT_MOST(energy, least + 0.05);
+            least = fmin(least, energy);
+            scene_run(level, 1.0 / 60);
+        }
+    }
 }

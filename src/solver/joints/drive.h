@@ -15,7 +15,6 @@ struct drive {
     wide min, max, speed, effort, stiffness, damping;
     wide bounds[P2_JOINT_TERMS];
     struct term terms[P2_JOINT_TERMS]; /* of this substep */
-    wide_mask held, arrived; /* a limit acted in the last substep; and not in the one before */
 };
 
 /* Declares `i`, for each term that the form has. */
@@ -25,28 +24,12 @@ struct drive {
 
 P2_INLINE void set_drive(struct drive *drive, size_t lane, const struct p2_joint *joint)
 {
-    drive->min[lane] = (real)joint->drive.min;
-    drive->max[lane] = (real)joint->drive.max;
     drive->speed[lane] = (real)joint->drive.speed;
     drive->effort[lane] = (real)joint->drive.effort;
     drive->stiffness[lane] = (real)joint->drive.stiffness;
     drive->damping[lane] = (real)joint->drive.damping;
     for (size_t i = 0; i < P2_JOINT_TERMS; i++)
         drive->bounds[i][lane] = joint->load.bounds[i];
-    drive->held[lane] =
-        joint->load.bounds[P2_MIN_TERM] == 0 || joint->load.bounds[P2_MAX_TERM] == 0 ? -1 : 0;
-    drive->arrived[lane] = 0;
-}
-
-/* Once a substep is solved, returns the lanes in which the coordinate is striking a limit. That
- * takes two substeps: one to reach the limit, and one to stop. */
-P2_INLINE wide_mask note_jolts(struct drive *drive)
-{
-    const wide_mask held = (drive->bounds[P2_MIN_TERM] == 0) | (drive->bounds[P2_MAX_TERM] == 0),
-                    stops = drive->arrived;
-    drive->arrived = held & ~drive->held;
-    drive->held = held;
-    return drive->arrived | stops;
 }
 
 /* A weight is finite, so a coordinate under load creeps at its impulse over that weight. It keeps
@@ -83,8 +66,8 @@ P2_INLINE void set_spring(struct drive *drive, uint32_t form, wide value, wide m
         (struct term){-h * drive->stiffness * value * scale, weight * scale, least, most};
 }
 
-/* `swing` is what the coordinate's curvature adds to its mean rate over the substep, and `held` is
- * from held_back. */
+/* `swing` is what the coordinate's curvature adds to its
+ * mean rate over the substep, and `held` is from held_back. */
 P2_INLINE void set_motor_and_limits(struct drive *drive, uint32_t form, wide value, wide swing,
                                     wide held, wide locking, real h)
 {

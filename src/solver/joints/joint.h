@@ -24,6 +24,13 @@ struct p2_coordinates {
     struct p2_joint_end ends[2];
 };
 
+static inline double p2_rate_of(const struct p2_coordinate *coordinate,
+                                const struct p2_joint_end ends[2])
+{
+    return vec_dot(coordinate->direction, vec_sub(ends[0].velocity, ends[1].velocity)) +
+           coordinate->arms[0] * ends[0].spin + coordinate->arms[1] * ends[1].spin;
+}
+
 /* A body as it truly moves at a time. */
 struct p2_joint_end p2_joint_end_at(const struct p2_bodies *bodies, uint32_t body, double time);
 

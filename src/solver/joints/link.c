@@ -58,7 +58,8 @@ P2_INLINE vec place_of(const struct p2_solver *solver, struct p2_link_lane at, s
     return p2_member_position(&solver->members.at[member], solver->records.offsets[member], time);
 }
 
-/* A slack link may straighten within the substep, and go no further. */
+/* A slack link may straighten within the substep, and go no further, unless the event loop watches
+ * for that. */
 P2_INLINE void weigh_yielding_link(struct p2_solver *solver, struct p2_link_lane at, double slack,
                                    struct p2_substep substep)
 {
@@ -70,6 +71,10 @@ P2_INLINE void weigh_yielding_link(struct p2_solver *solver, struct p2_link_lane
     double excess = vec_length(span) - (link->length + slack);
     if (link->stiffness > 0) {
         p2_weigh_spring(solver, &at, excess, substep.h);
+        return;
+    }
+    if (solver->bodies->links.at[at.link].unlimited) {
+        *at.value = -row->impulse[i];
         return;
     }
     double leeway = p2_min(excess / substep.h - row->swing[i] / 4, 0) - p2_min(row->mending[i], 0);

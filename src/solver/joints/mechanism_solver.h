@@ -148,29 +148,6 @@ P2_INLINE wide note_peak(struct tie *tie, wide_vec impulse, real kept, real rate
     return size;
 }
 
-/* The next substep must not repeat the jolt of a limit to something immovable, or the contacts
- * would meet a body that seems to rebound. A jolt between two bodies is repeated, since a contact
- * may be about to bear it, as under a suspension. */
-static void forget_jolts(const struct work *work)
-{
-    wide_mask jolted = {0};
-    for (uint32_t i = work->twig_count; i < trunk_end(work); i++) {
-        const uint32_t *nodes = work->edges[i].nodes;
-        if (work->ties[i].drive && (nodes[0] == P2_NONE || nodes[1] == P2_NONE))
-            jolted |= note_jolts(work->ties[i].drive);
-    }
-    for (uint32_t i = 0; wide_any(jolted) && i < work->node_count; i++) {
-        struct node *node = &work->nodes[i];
-        wide gains[3];
-        for (size_t k = 0; k < 3; k++) {
-            gains[k] = wide_if(jolted, node->trend[k]);
-            node->applied[k] -= gains[k];
-            node->trend[k] -= gains[k];
-        }
-        change_members(work->solver->records.earlier, node, gains[0], gains[1], gains[2]);
-    }
-}
-
 static void apply(const struct work *shared)
 {
     const struct work copy = *shared, *work = &copy;
@@ -207,6 +184,20 @@ static void apply(const struct work *shared)
     }
 }
 
+/* A limit that the event loop has taken counts as out of reach. */
+static void set_limits(const struct work *work)
+{
+    const struct p2_bodies *bodies = work->solver->bodies;
+    for (const struct tie *tie = work->ties; tie < work->ties + work->edge_count; tie++) {
+        for (size_t lane = 0; tie->drive && lane < WIDTH; lane++) {
+            const struct p2_joint_drive *own = &bodies->world->joints.at[tie->joints[lane]].drive;
+            const bool unlimited = bodies->joints.at[tie->joints[lane]].unlimited;
+            tie->drive->min[lane] = (real)(unlimited ? -FLT_MAX : own->min);
+            tie->drive->max[lane] = (real)(unlimited ? FLT_MAX : own->max);
+        }
+    }
+}
+
 /* A lane that was right gets the same result from each further pass. */
 static bool step_gang(const struct work *work)
 {
@@ -214,6 +205,8 @@ static bool step_gang(const struct work *work)
     wide_mask used = {0};
     for (size_t lane = 0; lane < WIDTH; lane++)
         used[lane] = lane < work->gang->count ? -1 : 0;
+    if (work->mechanism->drives > 0 && work->substep.time < work->substep.h)
+        set_limits(work);
     find_motions(work);
     find_strains(work);
     for (int pass = 1; pass <= P2_MAX_JOINT_PASSES; pass++) {
@@ -225,8 +218,6 @@ static bool step_gang(const struct work *work)
             break;
     }
     apply(work);
-    if (!IN_FLOATS)
-        forget_jolts(work);
     if ((uint32_t)(work->substep.now / work->substep.h) % P2_SLICE == P2_SLICE - 1)
         project(work);
     return !snapped || report_snaps(work);
