@@ -201,6 +201,21 @@ TEST(messages_labels_and_a_loss_are_shown_and_a_rewind_takes_the_loss_back)
     pane_quit();
 }
 
+TEST(in_a_small_window_the_banner_goes_below_a_message)
+{
+    pane_play("--paused",
+              "world 16 9\ncounter n\nat 0.5 win Well done\n"
+              "at 0.5 say The door has opened, and the way to the treasure lies clear "
+              "ahead of you. Hurry, before the guards return from their long supper.\n");
+    pane_resize(40, 9);
+    AWAIT(strstr(pane_row(8), "q quit"));
+    pane_press(">");
+    SEE("supper.");
+    SEE("You won in 0.50 s. Well done");
+    SEE("Esc close");
+    pane_quit();
+}
+
 TEST(enter_leads_on_after_a_win_and_counters_carry_into_restarts_and_recordings)
 {
     write_file("second.txt", "title Second\n" PUTT "counter own 4\n");

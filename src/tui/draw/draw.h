@@ -10,7 +10,6 @@ void draw_frame(struct app *app);
 void draw_status(struct app *app, struct box box);
 void draw_hints(struct app *app, struct box box);
 void draw_help(struct app *app, struct box box);
-void draw_note(struct app *app, const struct layout *layout);
 void draw_dialog(struct app *app, const struct layout *layout);
 void draw_list(struct app *app, const struct layout *layout);
 void draw_panel(struct app *app, struct box box);
@@ -20,7 +19,10 @@ void draw_speed_legend(struct page *page, struct box scene, double top);
 void draw_editor(struct app *app, phys2d_canvas *canvas);
 void draw_labels(struct app *app, const phys2d_canvas *canvas, struct box scene);
 void draw_shot(const struct app *app, phys2d_canvas *canvas);
-void draw_banner(struct app *app, struct box scene);
+
+/* The note returns how many rows a message takes, and the banner keeps off the rows above `top`. */
+int draw_note(struct app *app, const struct layout *layout);
+void draw_banner(struct app *app, struct box scene, int top);
 
 /* What several of them use. */
 

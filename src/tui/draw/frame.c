@@ -45,7 +45,6 @@ static void draw_scene(struct app *app, struct box box)
     }
     page_picture(&app->page, box, canvas, detail_of(app) != PHYS2D_DETAIL_SILHOUETTE);
     draw_labels(app, canvas, box);
-    draw_banner(app, box);
     if (shows_speeds(app))
         draw_speed_legend(&app->page, box, app->picture.top_speed);
 }
@@ -62,7 +61,8 @@ void draw_frame(struct app *app)
         draw_list(app, &layout);
         draw_panel(app, layout.panel);
         draw_plots(app, layout.plots);
-        draw_note(app, &layout);
+        int message_rows = draw_note(app, &layout);
+        draw_banner(app, layout.scene, layout.note.top + message_rows);
     }
     draw_status(app, layout.status);
     draw_hints(app, layout.hints);

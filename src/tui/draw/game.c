@@ -62,28 +62,28 @@ static void describe_outcome(const struct app *app, const phys2d_outcome *outcom
     format(lines[2], MESSAGE_SIZE, "%sr again  Esc close", won ? onward : "");
 }
 
-void draw_banner(struct app *app, struct box scene)
+void draw_banner(struct app *app, struct box scene, int top)
 {
     if (!app_shows_banner(app))
         return;
     phys2d_outcome outcome = outcome_of(app_level(app));
     char lines[BANNER_LINES][MESSAGE_SIZE];
     describe_outcome(app, &outcome, lines);
-    int width = 0, rows = 2;
+    int width = 0, text_rows = 0;
     for (int i = 0; i < BANNER_LINES; i++)
         width = max_int(width, text_width(lines[i], SIZE_MAX));
     width = max_int(1, min_int(width, scene.columns - 2 * BANNER_MARGIN));
     for (int i = 0; i < BANNER_LINES; i++)
-        rows += wrapped_rows(lines[i], width);
-    rows = min_int(rows, scene.rows);
+        text_rows += wrapped_rows(lines[i], width);
+    top = max_int(top, scene.top + max_int(0, scene.rows - text_rows - 2) / 4);
+    int rows = min_int(text_rows + 2, scene.top + scene.rows - top);
 
     unsigned ink = PHYS2D_REVERSE | (outcome.result == PHYS2D_WON ? PHYS2D_GREEN : PHYS2D_RED);
-    struct box box = {scene.left + (scene.columns - width) / 2, scene.top + (scene.rows - rows) / 4,
-                      width, rows};
+    struct box box = {scene.left + (scene.columns - width) / 2, top, width, rows};
     page_fill(&app->page,
               (struct box){box.left - BANNER_MARGIN, box.top, width + 2 * BANNER_MARGIN, rows}, " ",
               ink);
-    for (int i = 0, used = rows > BANNER_LINES; i < BANNER_LINES; i++)
+    for (int i = 0, used = rows > text_rows; i < BANNER_LINES; i++)
         used += page_wrap(&app->page, (struct box){box.left, box.top + used, width, rows - used},
                           lines[i], i == 0 ? ink | PHYS2D_BOLD : ink);
 }

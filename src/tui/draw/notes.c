@@ -71,29 +71,30 @@ static bool describe_stopped_recorder(const struct recorder *recorder, char text
 }
 
 /* A message covers the `about`, or else no more of the picture than it needs. */
-static void draw_message(struct page *page, const struct layout *layout, const char *text,
-                         enum tone tone)
+static int draw_message(struct page *page, const struct layout *layout, const char *text,
+                        enum tone tone)
 {
     int rows = min_int(MAX_NOTE_ROWS, page->rows - 1 - layout->hints.rows);
     int columns = min_int(page->columns - 2, text_width(text, SIZE_MAX) + 1);
-    page_wrap(page, (struct box){1, layout->note.top, columns, rows}, text, ink_of(tone));
+    return page_wrap(page, (struct box){1, layout->note.top, columns, rows}, text, ink_of(tone));
 }
 
-void draw_note(struct app *app, const struct layout *layout)
+int draw_note(struct app *app, const struct layout *layout)
 {
     const struct notes *notes = &app->notes;
     struct box box = {1, layout->note.top, app->page.columns - 2, layout->note.rows};
     char stopped[MESSAGE_SIZE];
     if (notes->passing[0])
-        draw_message(&app->page, layout, notes->passing, notes->tone);
-    else if (describe_stopped_recorder(&app->play.timeline.recorder, stopped))
-        draw_message(&app->page, layout, stopped, TONE_BAD);
-    else if (notes->trouble[0] && app->mode != MODE_PICK)
-        draw_message(&app->page, layout, notes->trouble, TONE_BAD);
-    else if (layout->note.rows > 0 && app->mode == MODE_EDIT)
+        return draw_message(&app->page, layout, notes->passing, notes->tone);
+    if (describe_stopped_recorder(&app->play.timeline.recorder, stopped))
+        return draw_message(&app->page, layout, stopped, TONE_BAD);
+    if (notes->trouble[0] && app->mode != MODE_PICK)
+        return draw_message(&app->page, layout, notes->trouble, TONE_BAD);
+    if (layout->note.rows > 0 && app->mode == MODE_EDIT)
         draw_editor_line(app, box);
     else if (layout->note.rows > 0 && app->mode == MODE_PLAY)
         page_wrap(&app->page, box, phys2d_level_about(app_level(app)), 0);
+    return 0;
 }
 
 /* Writes upwards from a row, under a rule. */
