@@ -332,6 +332,28 @@ TEST(a_copy_stays_in_its_group_and_has_round_numbers)
     pane_quit();
 }
 
+TEST(a_copy_goes_to_a_free_place_near_the_original)
+{
+    pane_play("", SHEET "ball 20 9 radius=2.5 name=a\n");
+    pane_press("e Tab c BTab c BTab c BTab c BTab c");
+    CHECK_TEXT(saved_level(), SHEET "ball 20 9 radius=2.5 name=a\n"
+                                    "ball 12.5 16.5 radius=2.5 name=a-6\n"
+                                    "ball 27.5 16.5 radius=2.5 name=a-5\n"
+                                    "ball 20 16.5 radius=2.5 name=a-4\n"
+                                    "ball 12.5 9 radius=2.5 name=a-3\n"
+                                    "ball 27.5 9 radius=2.5 name=a-2\n");
+    pane_quit();
+}
+
+TEST(a_copy_stays_on_its_platform_and_that_of_a_wide_platform_avoids_what_it_bears)
+{
+    pane_play("", SHEET "segment 5 6 75 6 radius=0.5\nball 20 9 radius=2.5\n");
+    pane_press("e BTab c Tab c");
+    CHECK_CONTAINS(saved_level(), "\nball 27.5 9 radius=2.5 name=ball1-2\n");
+    CHECK_CONTAINS(own_file("level.txt"), "\nsegment 5 3.5 75 3.5 radius=0.5 name=segment1-2\n");
+    pane_quit();
+}
+
 TEST(the_view_follows_to_what_is_added_or_copied_outside_it)
 {
     pane_play("", "world 400 20\nview width=20\n");

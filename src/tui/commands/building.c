@@ -69,14 +69,19 @@ bool editor_add_polygon(struct app *app, const char *statement)
     return add(app, filled, 0, &problem) || editor_add(app, statement, 0);
 }
 
+/* 0, 1, -1, 2, -2 and so on. */
+static int to_and_fro(int i)
+{
+    return i % 2 ? (i + 1) / 2 : -i / 2;
+}
+
 /* At the cursor if there is room, else level with it, so that two new balls can meet head on. */
 static phys2d_vec free_spot(const struct app *app, double radius)
 {
     const phys2d_world *world = app_world(app);
     phys2d_vec start = inside_walls(world, app->editor.cursor, radius);
     for (int i = 0; i < MAX_TRIES; i++) {
-        int places = i % 2 ? (i + 1) / 2 : -i / 2;
-        phys2d_vec spot = plus(start, vec(places * ball_spacing * radius, 0));
+        phys2d_vec spot = plus(start, vec(to_and_fro(i) * ball_spacing * radius, 0));
         if (length(minus(spot, inside_walls(world, spot, radius))) == 0 &&
             !phys2d_body_nearest(world, spot, radius, PHYS2D_FIND_ANY & ~PHYS2D_FIND_WALLS, NULL)
                  .bits)
@@ -124,11 +129,58 @@ void add_segment(struct app *app)
     app->editor.tool = was_clicked ? TOOL_SEGMENT : TOOL_NONE;
 }
 
-/* How far along x a copy of a line's bodies must go to be clear of them, and inside the world. */
-static double copy_offset(struct app *app, size_t line)
+static bool note_found(void *found, phys2d_id body)
+{
+    (void)body;
+    *(bool *)found = true;
+    return false;
+}
+
+/* A body that only touches the box, as a platform does, leaves it free. */
+static bool is_taken(const phys2d_world *world, phys2d_vec low, phys2d_vec high)
+{
+    phys2d_vec inset = times(minus(high, low), 0.01);
+    bool found = false;
+    (void)phys2d_world_area(world, plus(low, inset), minus(high, inset),
+                            PHYS2D_FIND_ANY & ~PHYS2D_FIND_WALLS, PHYS2D_ALL_LAYERS, note_found,
+                            &found);
+    return found;
+}
+
+static bool stays_within(double low, double high, double offset, double size)
+{
+    return offset == 0 || (offset > 0 ? high + offset <= size : low + offset >= 0);
+}
+
+/* Places for a copy of a box lie around it in rows and columns, a step apart. This is the way to
+ * the nearest in the world that is free, or else to the nearest that is taken, or else one step. */
+static phys2d_vec offset_to_room(const phys2d_world *world, phys2d_vec low, phys2d_vec high,
+                                 double step)
+{
+    phys2d_vec size = settings_of(world).size, best = vec(step, 0);
+    phys2d_vec pitch =
+        vec(round_to(high.x - low.x + step, step), round_to(high.y - low.y + step, step));
+    double least = INFINITY;
+    for (int i = 1; i < MAX_TRIES * MAX_TRIES; i++) {
+        int column = to_and_fro(i % MAX_TRIES), row = to_and_fro(i / MAX_TRIES);
+        phys2d_vec offset = vec(column * pitch.x, row * pitch.y);
+        if (!stays_within(low.x, high.x, offset.x, size.x) ||
+            !stays_within(low.y, high.y, offset.y, size.y))
+            continue;
+        double cost = hypot(column, row) +
+                      (is_taken(world, plus(low, offset), plus(high, offset)) ? MAX_TRIES : 0);
+        if (cost < least) {
+            least = cost;
+            best = offset;
+        }
+    }
+    return best;
+}
+
+static phys2d_vec copy_offset(struct app *app, size_t line)
 {
     const phys2d_world *world = app_world(app);
-    double left = INFINITY, right = -INFINITY, step = app_grid(app) / 2;
+    phys2d_vec low = vec(INFINITY, INFINITY), high = vec(-INFINITY, -INFINITY);
     EACH_BODY (id, world) {
         if (origin_of(app->document.level, id).line != line)
             continue;
@@ -136,12 +188,11 @@ static double copy_offset(struct app *app, size_t line)
         double radius = body_of(world, id).radius;
         size_t index = 0;
         do {
-            left = fmin(left, point.x - radius);
-            right = fmax(right, point.x + radius);
+            low = vec(fmin(low.x, point.x - radius), fmin(low.y, point.y - radius));
+            high = vec(fmax(high.x, point.x + radius), fmax(high.y, point.y + radius));
         } while (phys2d_body_point(world, id, index++, &point) == PHYS2D_OK);
     }
-    double offset = round_to(right - left + step, step);
-    return right + offset <= settings_of(world).size.x ? offset : left >= offset ? -offset : step;
+    return offset_to_room(world, low, high, app_grid(app) / 2);
 }
 
 void copy_picked(struct app *app)
@@ -154,7 +205,7 @@ void copy_picked(struct app *app)
         app_say(app, TONE_PLAIN, "A link or joint is not copied. Copy its bodies, and join those.");
         return;
     }
-    struct shift aside = {.to = vec(copy_offset(app, handle.origin.line), 0)};
+    struct shift aside = {.to = copy_offset(app, handle.origin.line)};
     if (!edit_copy(&app->document, &handle, shifted(handle.at, aside), &problem)) {
         editor_complain(app, &problem);
         return;
