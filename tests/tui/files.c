@@ -150,6 +150,25 @@ TEST(a_hang_up_leaves_the_edits_in_a_file_that_the_next_start_names)
     shell_ok("cd \"$HERE\" && \"$PHYS2D\" check level.txt.recovered level.txt.recovered.2");
 }
 
+TEST(the_edits_of_a_recovered_file_take_the_next_number_of_its_level)
+{
+    static const char *const names[] = {"level.txt.recovered", "level.txt.recovered.2",
+                                        "level.txt.recovered.3"};
+    write_file(names[0], TABLE);
+    for (size_t i = 0; i < 2; i++) {
+        pane_run(text_of("sh -c 'echo $$ >.pid; exec \"$PHYS2D_TUI\" %s --paused'", names[i]));
+        SEE("paused");
+        CHECK(!pane_shows("Unsaved edits"));
+        pane_press("e b");
+        SEE("Table*");
+        kill(pane_program(), SIGTERM);
+        SEE(text_of("the unsaved edits are in %s\n", names[i + 1]));
+    }
+    pane_play("--paused", TABLE);
+    SEE("Unsaved edits are in level.txt.recovered.3:");
+    pane_quit();
+}
+
 TEST(the_list_names_the_recovery_file_of_a_new_level_whatever_its_number)
 {
     write_file("untitled.txt", TABLE);

@@ -12,6 +12,14 @@
 
 enum { BESIDE_LEVEL, PRESENT_FOLDER, HOME_FOLDER, TEMPORARY_FOLDER, PLACE_COUNT };
 
+/* The length of a path, less the suffix and number if it is that of a recovery file. */
+static int stem_length(const char *path)
+{
+    const char *suffix = strstr(file_name(path), RECOVERY_SUFFIX);
+    const char *rest = suffix ? suffix + strlen(RECOVERY_SUFFIX) : NULL;
+    return rest && !rest[strspn(rest, ".0123456789")] ? (int)(suffix - path) : (int)strlen(path);
+}
+
 /* The path of the nth recovery file, from 1, in a place. */
 static bool path_in(int place, const char *level_path, int nth, char path[PATH_SIZE])
 {
@@ -20,7 +28,7 @@ static bool path_in(int place, const char *level_path, int nth, char path[PATH_S
     path[0] = '\0';
     if (place >= HOME_FOLDER)
         append(path, PATH_SIZE, "%s/", folder && *folder ? folder : "/tmp");
-    return append(path, PATH_SIZE, "%s" RECOVERY_SUFFIX, name) &&
+    return append(path, PATH_SIZE, "%.*s" RECOVERY_SUFFIX, stem_length(name), name) &&
            (nth == 1 || append(path, PATH_SIZE, ".%d", nth));
 }
 
@@ -110,5 +118,5 @@ bool recovery_find(const char *level_path, char path[PATH_SIZE])
             file_each_numbered(first, keep_if_newer, &search);
         }
     }
-    return path[0] != '\0';
+    return path[0] && !same_file(path, level_path);
 }

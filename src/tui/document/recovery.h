@@ -12,7 +12,7 @@
 bool recovery_write(const char *level_path, phys2d_text text, const char *typing,
                     char path[PATH_SIZE]);
 
-/* Finds the latest that was written for a level. */
+/* Finds the latest that was written for a level, unless that is the level's own file. */
 bool recovery_find(const char *level_path, char path[PATH_SIZE]);
 
 #endif
