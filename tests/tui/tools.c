@@ -354,6 +354,18 @@ TEST(a_copy_stays_on_its_platform_and_that_of_a_wide_platform_avoids_what_it_bea
     pane_quit();
 }
 
+TEST(the_hints_offer_to_copy_a_body_but_not_a_joint)
+{
+    pane_play("", SHEET "ball 20 9\nhinge ball1 20 9\n");
+    pane_resize(120, 24);
+    pane_press("e Tab");
+    SEE("c copy");
+    pane_press("Tab");
+    SEE("line 4: hinge");
+    SEE_NO("c copy");
+    pane_quit();
+}
+
 TEST(the_view_follows_to_what_is_added_or_copied_outside_it)
 {
     pane_play("", "world 400 20\nview width=20\n");

@@ -62,7 +62,7 @@ const struct binding bindings[] = {
     {EDITING, {'p'},                add_hinge,       "p", "pin it there with a hinge", ON_BODY, "p hinge"},
     {EDITING, {'n'},                begin_link,      "n", "link it to another body", ON_BODY, "n link"},
     {EDITING, {':', INPUT_PASTE},   add_statement,   ":", "add a rule, or any line", EDITING, ": rule"},
-    {EDITING, {'c'},                copy_picked,     "c", "copy it", PICKED, "c copy"},
+    {EDITING, {'c'},                copy_picked,     "c", "copy it", ON_BODY, "c copy"},
     {EDITING, {INPUT_TAB},          pick_next,       "Tab S-Tab", "pick next, previous", EDITING, "Tab pick"},
     {EDITING, {INPUT_SHIFT_TAB},    pick_previous,   UNLISTED, NO_HINT},
     {EDITING, {ARROWS},             move_picked,     "arrows", "move it, or the cursor", EDITING, "arrows move"},
