@@ -76,17 +76,33 @@ static struct corners corners_about(struct p2_core core, vec origin)
     return corners;
 }
 
+/* Two boxes of one height meet at their corners first if either is the least bit tilted. Their
+ * faces, which are as near, must strike at the same moment. */
+static void prefer_faces(struct manifold *found, const struct corners *a, const struct corners *b,
+                         const struct placement *at)
+{
+    const struct xy normal =
+        best_face_axis(a, b, at->travel, clearance_of(at), at->tolerance).normal;
+    const struct manifold flat =
+        clip(facing_edge(a, normal), facing_edge(b, xy_opposite(normal)), normal, at);
+    if (!flat.single &&
+        fabs(p2_min(flat.gaps[0], flat.gaps[1]) - found->gaps[0]) < at->tolerance / 2)
+        *found = flat;
+}
+
 static void collide_polygons(const struct p2_pair *pair, const struct p2_core *a,
                              const struct p2_core *b, struct p2_manifold *out)
 {
     vec origin = a->points[0];
     struct corners first = corners_about(*a, origin), second = corners_about(*b, origin);
-    struct manifold found = collide_hulls(&first, &second,
-                                          &(struct placement){.a_rotation = {1, 0},
-                                                              .b_rotation = {1, 0},
-                                                              .a_radius = pair->a_radius,
-                                                              .b_radius = pair->b_radius,
-                                                              .tolerance = P2_SLOP * pair->size});
+    const struct placement at = {.a_rotation = {1, 0},
+                                 .b_rotation = {1, 0},
+                                 .a_radius = pair->a_radius,
+                                 .b_radius = pair->b_radius,
+                                 .tolerance = P2_SLOP * pair->size};
+    struct manifold found = collide_hulls(&first, &second, &at);
+    if (found.round)
+        prefer_faces(&found, &first, &second, &at);
     vec normal = {found.normal.x, found.normal.y};
     size_t deeper = found.gaps[1] < found.gaps[0];
     out->count = found.single ? 1 : 2;

@@ -27,19 +27,13 @@ static bool grazes(const struct p2_bodies *bodies, const struct p2_meeting *meet
            (reach - depth) * vec_length(velocity);
 }
 
-/* The ends of a short edge, as on a wheel of many, are nearly level even when it is well tilted. */
-static bool strike_together(const struct p2_point points[2], double size)
-{
-    const double span = vec_length(vec_sub(points[1].position, points[0].position));
-    return points[1].gap <= p2_max(points[0].gap, 0) + P2_DEAD_BAND * p2_min(size, span);
-}
-
 /* Finds the points of a meeting, and returns the greatest of their speeds and pressures. */
 static struct p2_approach approach(const struct p2_loop *loop, struct p2_meeting *meeting)
 {
     const struct p2_pair *pair = &meeting->pair;
     struct p2_manifold *manifold = &meeting->manifold;
-    if (manifold->count > 1 && !strike_together(manifold->points, pair->size))
+    if (manifold->count > 1 &&
+        !p2_strike_together(&manifold->points[0], &manifold->points[1], pair->size))
         manifold->count = 1;
     struct p2_approach most = {
         .closing = -INFINITY, .path_closing = -INFINITY, .pressing = -INFINITY};
@@ -69,8 +63,14 @@ static void set_thresholds(const struct p2_loop *loop, struct p2_meeting *meetin
     /* What presses a body that turns fast does not last the tick. */
     pressing *= p2_min(p2_time_to_turn(bodies, pair, loop->now) / bodies->dt, 1);
     const double pressure = p2_pressure(bodies, sides, point->normal, pressing);
-    meeting->threshold = p2_restitution_threshold(bodies, pair, sides, pressure);
-    meeting->blow = most->closing > p2_contact_threshold(bodies, pair, sides, pressure);
+
+    /* The force that keeps a sliding pair apart hides its pressure, and leaves it slightly closing.
+     */
+    const double least =
+        (sides.either & P2_CONSTRAINED) && !p2_is_elastic(pair) ? P2_DEAD_BAND * fabs(sliding) : 0;
+    meeting->threshold = p2_max(p2_restitution_threshold(bodies, pair, sides, pressure), least);
+    meeting->blow =
+        most->closing > p2_max(p2_contact_threshold(bodies, pair, sides, pressure), least);
     meeting->bears = false;
 }
 

@@ -4,6 +4,15 @@
 
 #include "impacts/loop.h"
 
+/* Whether a second point is level with one that strikes. The ends of a short edge, as on a wheel of
+ * many, are nearly level even when it is well tilted. */
+static inline bool p2_strike_together(const struct p2_point *first, const struct p2_point *second,
+                                      double size)
+{
+    const double span = vec_length(vec_sub(second->position, first->position));
+    return second->gap <= p2_max(first->gap, 0) + P2_DEAD_BAND * p2_min(size, span);
+}
+
 /* Adds the features of a pair that do meet to loop->meetings, or else predicts it again. */
 void p2_examine(struct p2_loop *loop, const struct p2_prediction *prediction);
 

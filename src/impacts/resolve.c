@@ -121,14 +121,29 @@ static void measure_links(struct p2_loop *loop)
     }
 }
 
-/* Readies the rows for friction, which off a body's centre also acts along the normal. A lone
- * meeting keeps its speed of rebound. Several keep their impulses instead: they could wedge, and no
- * impulses would then give them their speeds. */
+/* Whether all the points push one body the same way, as a floor does that has a seam. */
+static bool push_one_way(const struct p2_cluster *cluster)
+{
+    const struct p2_row *first = cluster->rows.at;
+    bool lone = true, shared[2] = {true, true};
+    EACH_ROW (cluster) {
+        if (row->meeting == P2_NONE)
+            continue;
+        const size_t flipped = vec_dot(row->direction, first->direction) < 0;
+        lone &= row->meeting == first->meeting;
+        for (size_t i = 0; i < 2; i++)
+            shared[i] &= row->members[i ^ flipped] == first->members[i] && row->members[2] == 0 &&
+                         fabs(vec_cross(row->direction, first->direction)) < P2_DEAD_BAND;
+    }
+    return lone || shared[0] || shared[1];
+}
+
+/* Readies the rows for friction, which off a body's centre also acts along the normal. Points that
+ * push one way keep their speeds of rebound. Others keep their impulses instead: they could wedge,
+ * and no impulses would then give them their speeds. */
 static void hold_rebounds(struct p2_cluster *cluster)
 {
-    bool lone = true;
-    EACH_ROW (cluster)
-        lone &= row->meeting == P2_NONE || row->meeting == cluster->rows.at->meeting;
+    const bool lone = push_one_way(cluster);
     EACH_ROW (cluster) {
         const bool pushes = row->meeting != P2_NONE && row->normal.impulse > 0;
         row->rebound = pushes && lone

@@ -1,8 +1,8 @@
-/* There are two kinds. A machine may land on several feet at once, whose times of impact only
- * rounding parts. And a blow that does not bounce drives a body into whatever it rests on, which
- * would take endless impacts in turn if the striker is the heavier, or a stack lands. So would a
- * body that has collapsed, at any speed. Solved together, those pairs give the limit of that
- * series. */
+/* There are two kinds. A machine may land on several feet at once, or an outline on several edges,
+ * whose times of impact only rounding or a slight tilt parts. And a blow that does not bounce
+ * drives a body into whatever it rests on, which would take endless impacts in turn if the striker
+ * is the heavier, or a stack lands. So would a body that has collapsed, at any speed. Solved
+ * together, those pairs give the limit of that series. */
 #include "impacts/touching.h"
 #include "base/union_find.h"
 #include "collision/restitution.h"
@@ -54,6 +54,27 @@ static bool is_dead(const struct p2_bodies *bodies, const struct p2_pair *pair)
            (!p2_is_elastic(pair) && p2_losses_of(bodies, pair) > P2_COLLAPSE_LOSSES);
 }
 
+static void add(const struct search *search, const struct p2_meeting *meeting)
+{
+    struct p2_loop *loop = search->loop;
+    const uint32_t index = (uint32_t)loop->meetings.count;
+    loop->failed |= !P2_PUSH(loop->meetings, *meeting) || !P2_PUSH(loop->meeting_parents, index);
+    if (!loop->failed)
+        p2_union(&loop->meeting_parents, search->blow, index);
+}
+
+/* Takes a pair of the blow's own two bodies that is level with it. */
+static void consider_level(struct search *search, const struct p2_pair *pair)
+{
+    const struct p2_meeting *blow = &search->loop->meetings.at[search->blow];
+    struct p2_meeting meeting = {.pair = *pair};
+    if (pair->bodies[0] == blow->pair.bodies[0] && pair->bodies[1] == blow->pair.bodies[1] &&
+        (pair->a != blow->pair.a || pair->b != blow->pair.b) &&
+        p2_touches_now(search->loop, &meeting) && meeting.blow &&
+        p2_strike_together(blow->manifold.points, meeting.manifold.points, pair->size))
+        add(search, &meeting);
+}
+
 static void consider(struct search *search, const struct p2_pair *pair)
 {
     struct p2_loop *loop = search->loop;
@@ -65,29 +86,28 @@ static void consider(struct search *search, const struct p2_pair *pair)
     meeting.bears = search->dead && !meeting.blow && (piled || is_dead(loop->bodies, pair));
     if (!meeting.bears && !(meeting.blow && meeting.manifold.points[0].gap <= P2_SLOP * pair->size))
         return;
-    const uint32_t index = (uint32_t)loop->meetings.count;
-    loop->failed |= !P2_PUSH(loop->meetings, meeting) || !P2_PUSH(loop->meeting_parents, index);
-    if (loop->failed)
-        return;
-    p2_union(&loop->meeting_parents, search->blow, index);
+    add(search, &meeting);
     for (size_t i = 0; i < 3; i++)
         reach(search, pair->bodies[i]);
 }
 
-static void search_about(struct search *search, uint32_t shape)
+static void search_about(struct search *search, uint32_t body,
+                         void (*visit)(struct search *, const struct p2_pair *))
 {
     struct p2_loop *loop = search->loop;
     p2_indices *found = &loop->broad->found;
-    loop->failed |= !p2_find_near(loop->broad, shape, loop->now);
-    p2_sort_indices(found);
-    for (size_t i = 0; !loop->failed && i < found->count; i++) {
-        struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
-        const size_t count =
-            found->at[i] == shape
-                ? 0
-                : p2_filter_pair(loop->shapes, p2_ordered_pair(shape, found->at[i]), pairs);
-        for (size_t k = 0; k < count; k++)
-            consider(search, &pairs[k]);
+    for (struct p2_range own = p2_shapes_of(loop->shapes, body); own.first < own.end; own.first++) {
+        loop->failed |= !p2_find_near(loop->broad, own.first, loop->now);
+        p2_sort_indices(found);
+        for (size_t i = 0; !loop->failed && i < found->count; i++) {
+            struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
+            const size_t count =
+                found->at[i] == own.first
+                    ? 0
+                    : p2_filter_pair(loop->shapes, p2_ordered_pair(own.first, found->at[i]), pairs);
+            for (size_t k = 0; k < count; k++)
+                visit(search, &pairs[k]);
+        }
     }
 }
 
@@ -97,9 +117,8 @@ static void spread(struct search *search)
     const size_t struck = search->dead ? 0 : search->count;
     for (size_t i = 0; i < search->count; i++) {
         follow_joints(search, search->bodies[i]);
-        for (struct p2_range own = p2_shapes_of(search->loop->shapes, search->bodies[i]);
-             i >= struck && own.first < own.end; own.first++)
-            search_about(search, own.first);
+        if (i >= struck)
+            search_about(search, search->bodies[i], consider);
     }
 }
 
@@ -125,7 +144,7 @@ static bool spreads(const struct p2_loop *loop, const struct p2_pair *pair, stru
            is_among_few(loop->solver, pair->bodies[1]);
 }
 
-void p2_add_touching(struct p2_loop *loop, uint32_t blow)
+static void add_supports(struct p2_loop *loop, uint32_t blow)
 {
     const struct p2_meeting *meeting = &loop->meetings.at[blow];
     const struct p2_pair *pair = &meeting->pair;
@@ -142,6 +161,16 @@ void p2_add_touching(struct p2_loop *loop, uint32_t blow)
     for (size_t i = 0; i < 3; i++)
         reach(&search, meeting->pair.bodies[i]);
     spread(&search);
+}
+
+void p2_add_touching(struct p2_loop *loop, uint32_t blow)
+{
+    const struct p2_meeting *meeting = &loop->meetings.at[blow];
+    const uint32_t *both = meeting->pair.bodies;
+    if (meeting->blow && meeting->manifold.count > 1)
+        search_about(&(struct search){.loop = loop, .blow = blow},
+                     both[!p2_is_movable(loop->bodies, both[0])], consider_level);
+    add_supports(loop, blow);
 }
 
 void p2_add_bearing(struct p2_loop *loop, const uint32_t ends[2])
