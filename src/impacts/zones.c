@@ -82,11 +82,14 @@ void p2_follow_zone(struct p2_loop *loop, uint32_t body)
     }
     p2_set_motion(bodies, body, loop->now, path);
 
-    /* It gets at once the velocity and spin that its forces would have given it. */
-    extension->velocity_offset = vec_mul_add(vec_sub(real.path.velocity, path.path.velocity),
-                                             real.path.acceleration, extension->end - loop->now);
-    extension->spin_offset = real.spin - path.spin + real.spin_rate * (extension->end - loop->now);
-    if (zone->anchor != P2_NONE) {
+    /* In a free zone it gets at once what its forces would have given it. The ground's stops only
+     * the bodies that jam, or else each jam would take the momentum of a whole heap. */
+    const double left = zone->anchor == P2_NONE ? extension->end - loop->now : 0;
+    extension->velocity_offset =
+        vec_mul_add(vec_sub(real.path.velocity, path.path.velocity), real.path.acceleration, left);
+    extension->spin_offset = real.spin - path.spin + real.spin_rate * left;
+    const struct p2_history *history = &bodies->histories.at[body];
+    if (zone->anchor != P2_NONE && (history->crushed || history->losses > P2_ZONE_LOSSES)) {
         extension->velocity_offset = (vec){0, 0};
         extension->spin_offset = 0;
     }
