@@ -229,6 +229,13 @@ static bool has_sinks(const phys2d_world *world)
     return false;
 }
 
+/* Round numbers often put impacts right at the end of a tick, where rounding would split them. */
+P2_INLINE bool waits_for_next_tick(const struct p2_loop *loop, const struct p2_prediction *due)
+{
+    return due->time > (1 - P2_SAME_MOMENT) * loop->bodies->dt &&
+           (due->kind == P2_TOUCHES || due->kind == P2_EARLIEST);
+}
+
 static void run_until(struct p2_loop *loop, double time)
 {
     while (!loop->failed) {
@@ -239,6 +246,8 @@ static void run_until(struct p2_loop *loop, double time)
             break;
         struct p2_prediction due = p2_queue_take(&loop->queue, first);
         p2_prefetch_coming(loop, false);
+        if (waits_for_next_tick(loop, &due))
+            continue;
         loop->now = p2_max(loop->now, due.time);
         handle(loop, due);
     }

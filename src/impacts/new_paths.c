@@ -52,11 +52,11 @@ static bool leaves_support(const struct p2_bodies *bodies, const struct p2_clust
         (p2_flags_of(bodies, member->body) &
          (P2_CONSTRAINED | P2_LINKED | P2_PIVOTED | P2_IN_ZONE)) != P2_CONSTRAINED)
         return false;
-    struct p2_path path = p2_true_motion_at(bodies, member->body, time).path;
-    vec support = vec_sub(path.acceleration, bodies->gravity);
+    const vec support =
+        vec_sub(p2_motion_at(bodies, member->body, time).path.acceleration, bodies->gravity);
     return vec_dot(support, bodies->gravity) < 0 &&
-           vec_dot(support, path.velocity) >
-               P2_GRAZE * vec_length(support) * vec_length(path.velocity);
+           vec_dot(support, member->change) >
+               P2_GRAZE * vec_length(support) * vec_length(member->change);
 }
 
 /* A new path costs a search for new events. A body that only links or joints lead to a soft meeting
