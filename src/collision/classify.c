@@ -37,7 +37,8 @@ static double stopping_margin(const struct p2_bodies *bodies, const struct p2_pr
 }
 
 /* The point that decides whether a pair lasts, or 2 if none may touch within the tick. A rod that
- * stands on one end may strike with the other. */
+ * stands on one end may strike with the other. In a pile a point that has sunk decides, since
+ * nothing else would bear its load. */
 static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_proximity *proximity,
                             struct p2_sides sides)
 {
@@ -54,6 +55,9 @@ static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_prox
     if (!(sides.either & P2_IN_PILE) &&
         p2_may_close(proximity->gaps[faster], proximity->closing[faster], bodies->dt))
         return faster;
+    const size_t deeper = proximity->gaps[1] < proximity->gaps[0];
+    if ((sides.either & P2_IN_PILE) && proximity->gaps[deeper] < -P2_SINK_ALLOWANCE * pair->size)
+        return deeper;
     size_t first = excesses[1] < excesses[0];
     return excesses[first] < 0 ? first : 2;
 }
@@ -69,7 +73,11 @@ static double threshold_of(const struct p2_bodies *bodies, const struct p2_proxi
         vec arm = vec_sub(bodies->states.at[pair->bodies[0]].position, b->position);
         pressing = p2_max(pressing, square(b->spin) * vec_length(arm));
     }
-    *pressure = p2_pressure(bodies, candidate->sides, proximity->normal, pressing);
+
+    /* Bodies that overlap have borne on each other, though a saved moment does not say so. */
+    struct p2_sides sides = candidate->sides;
+    sides.either |= candidate->gap < -P2_DEAD_BAND * pair->size ? P2_SUPPORTED : 0U;
+    *pressure = p2_pressure(bodies, sides, proximity->normal, pressing);
     return p2_contact_threshold(bodies, pair, candidate->sides, *pressure);
 }
 
@@ -141,6 +149,17 @@ static bool is_lasting(const struct p2_shapes *shapes, const struct p2_proximity
     return square(closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 
+static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pair,
+                         const struct candidate *candidate)
+{
+    const struct p2_bodies *bodies = part->shapes->bodies;
+    if (candidate->closing > 0 && p2_may_close(candidate->gap, candidate->closing, bodies->dt))
+        for (size_t i = 0; i < 2; i++)
+            if ((p2_flags_of(bodies, pair->bodies[i]) & (P2_SUPPORTED | P2_IMMOVABLE)) ==
+                P2_SUPPORTED)
+                part->failed |= !P2_PUSH(part->targets, pair->bodies[i]);
+}
+
 static void conclude(struct p2_contacts_part *part, const struct p2_proximity *proximity,
                      struct candidate *candidate, bool lasting)
 {
@@ -153,6 +172,7 @@ static void conclude(struct p2_contacts_part *part, const struct p2_proximity *p
     } else {
         candidate->load = (struct p2_load){0};
         watch(part, proximity);
+        note_targets(part, pair, candidate);
     }
     candidate->gap = p2_min(proximity->gaps[0], proximity->gaps[1]);
     if (candidate->gap < -P2_UNLOADED_OVERLAP * pair->size)
