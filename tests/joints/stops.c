@@ -57,22 +57,19 @@ TEST(a_slack_link_comes_taut_at_the_right_moment)
     }
 }
 
-/* The mast reaches its limit within a substep of the landing. */
-TEST(a_cart_gains_no_energy_when_it_lands_as_its_mast_strikes_a_limit)
+/* The lower box lands on one corner, and turns down on to the other. */
+TEST(two_sharp_boxes_that_ride_a_shelf_to_its_limit_do_not_hang_there_and_gain_speed)
 {
-    for (int i = 0; i < 40; i++) {
-        phys2d_level *level =
-            scene("world 10 10 gravity=0,-9.81\n"
-                  "segment 4 0.3 6 0.3 radius=0.1 mass=4 velocity=0,-6 name=cart\n"
-                  "segment 5.9 0.3 5.9 1.5 mass=4 velocity=-1.2,-6 spin=2 name=mast\n"
-                  "hinge mast cart 5.9 0.3 max=%g",
-                  0.058 + 0.0003 * i);
-        double least = INFINITY;
-        for (int tick = 0; tick < 12; tick++) {
-            const double energy = scene_stats(level).energy;
-            CHECK_AT_MOST(energy, least + 0.05);
-            least = fmin(least, energy);
-            scene_run(level, 1.0 / 60);
-        }
+    phys2d_level *level =
+        scene("world 10 10 gravity=0,-9.81 rate=30\ndefault polygon filled bounce=0.7 friction=0\n"
+              "polygon 4 3 7 3 7 3.2 4 3.2 mass=2.45 name=s\nhinge s 4 3.1 min=-0.3 max=0.5\n"
+              "polygon 5.913 3.202 6.513 3.202 6.513 3.602 5.913 3.602 mass=0.812\n"
+              "polygon 5.913 3.604 6.513 3.604 6.513 4.004 5.913 4.004 mass=1.073");
+    double least = INFINITY;
+    for (int tick = 0; tick < 30; tick++) {
+        const double energy = scene_stats(level).energy;
+        CHECK_AT_MOST(energy, least + 2);
+        least = fmin(least, energy);
+        scene_run(level, 1.0 / 30);
     }
 }
