@@ -149,15 +149,19 @@ static bool is_lasting(const struct p2_shapes *shapes, const struct p2_proximity
     return square(closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 
+/* A ball is left out. It would only begin to roll later, which is not worth the work among grains.
+ */
 static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pair,
                          const struct candidate *candidate)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
-    if (candidate->closing > 0 && p2_may_close(candidate->gap, candidate->closing, bodies->dt))
-        for (size_t i = 0; i < 2; i++)
-            if ((p2_flags_of(bodies, pair->bodies[i]) & (P2_SUPPORTED | P2_IMMOVABLE)) ==
+    if (candidate->closing <= 0 || !p2_may_close(candidate->gap, candidate->closing, bodies->dt))
+        return;
+    for (size_t i = 0; i < 2; i++)
+        if (!p2_is_ball(bodies, pair->bodies[i]) &&
+            (p2_flags_of(bodies, pair->bodies[i]) & (P2_SUPPORTED | P2_IMMOVABLE | P2_IN_PILE)) ==
                 P2_SUPPORTED)
-                part->failed |= !P2_PUSH(part->targets, pair->bodies[i]);
+            part->failed |= !P2_PUSH(part->targets, pair->bodies[i]);
 }
 
 static void conclude(struct p2_contacts_part *part, const struct p2_proximity *proximity,

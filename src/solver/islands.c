@@ -229,16 +229,14 @@ static void note_curves(struct p2_islands *islands, const struct p2_contacts *co
     }
 }
 
-/* The forces of an island's contacts answer a blow only in its next interval. Until then a struck
- * block slides without friction. */
 static void note_targets(struct p2_islands *islands, const struct p2_contacts *contacts)
 {
     for (const struct p2_contacts_part *part = contacts->parts;
          part < contacts->parts + contacts->part_count; part++) {
         for (size_t i = 0; i < part->targets.count; i++) {
             const uint32_t index = islands->island_of.at[part->targets.at[i]];
-            if (index != P2_NONE && islands->all.at[index].size <= P2_FEW_BODIES)
-                islands->all.at[index].bouncy = true;
+            if (index != P2_NONE)
+                islands->all.at[index].targeted = true;
         }
     }
 }

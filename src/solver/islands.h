@@ -31,9 +31,9 @@ struct p2_island {
     uint32_t last_slices; /* that its bodies took in the last tick, summed */
     uint32_t pace;        /* see p2_pace_of */
     bool anchored;        /* something that cannot move acts on it */
-    bool bouncy;  /* it has a limit, a jointed body that may bounce, a body on an arc, or a blow to
-                     come */
-    bool turning; /* it has an outline that turns: see P2_STEADY_NORMAL_TURN */
+    bool bouncy;          /* it has a limit, a jointed body that may bounce, or a body on an arc */
+    bool targeted;        /* a supported outline of it may be struck in this tick */
+    bool turning;         /* it has an outline that turns: see P2_STEADY_NORMAL_TURN */
     bool springy; /* it has a spring between balls that is undamped, or whose balls bounce */
     uint32_t size, placed;    /* bodies, and how many of them have a member so far */
     uint32_t set, next_cut;   /* where those go, and from which on they go to the next set */

@@ -133,14 +133,21 @@ static bool holds_normals_badly(const struct p2_island *island, vec gravity)
     return island->turning && island->size <= (vec_is_zero(gravity) ? P2_FEW_BODIES : 2);
 }
 
+/* The forces of contacts answer a blow only in the next interval, so until then a struck block
+ * slides without friction. That is worth single substeps where they are few. */
+static bool answers_late(const struct p2_island *island, uint32_t slices)
+{
+    return island->targeted && island->anchored && island->size * slices <= P2_FEW_BODIES;
+}
+
 /* An impact within a longer interval moves a body off the path that its springs' forces were found
  * for, which heats them. Only a pile that a few springs lie in loses that heat again. A heap of
  * mechanisms that lands takes more than its work allows long before it is large. */
 static uint32_t manner_of(const struct p2_island *island, uint32_t slices, vec gravity)
 {
     const bool small = (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
-    if (holds_normals_badly(island, gravity) || (island->bouncy && small) ||
-        (island->springy && (small || is_mostly_jointed(island))))
+    if (answers_late(island, slices) || holds_normals_badly(island, gravity) ||
+        (island->bouncy && small) || (island->springy && (small || is_mostly_jointed(island))))
         return P2_BY_SUBSTEPS;
     if (island->linked == 0 && is_mostly_jointed(island) &&
         (double)island->work * slices > P2_ISLAND_WORK)
