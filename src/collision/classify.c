@@ -73,11 +73,8 @@ static double threshold_of(const struct p2_bodies *bodies, const struct p2_proxi
         vec arm = vec_sub(bodies->states.at[pair->bodies[0]].position, b->position);
         pressing = p2_max(pressing, square(b->spin) * vec_length(arm));
     }
-
-    /* Bodies that overlap have borne on each other, though a saved moment does not say so. */
-    struct p2_sides sides = candidate->sides;
-    sides.either |= candidate->gap < -P2_DEAD_BAND * pair->size ? P2_SUPPORTED : 0U;
-    *pressure = p2_pressure(bodies, sides, proximity->normal, pressing);
+    *pressure = p2_pressure(bodies, candidate->sides, candidate->gap / pair->size,
+                            proximity->normal, pressing);
     return p2_contact_threshold(bodies, pair, candidate->sides, *pressure);
 }
 
@@ -159,8 +156,7 @@ static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pa
         return;
     for (size_t i = 0; i < 2; i++)
         if (!p2_is_ball(bodies, pair->bodies[i]) &&
-            (p2_flags_of(bodies, pair->bodies[i]) & (P2_SUPPORTED | P2_IMMOVABLE | P2_IN_PILE)) ==
-                P2_SUPPORTED)
+            (p2_flags_of(bodies, pair->bodies[i]) & (P2_SUPPORTED | P2_IMMOVABLE)) == P2_SUPPORTED)
             part->failed |= !P2_PUSH(part->targets, pair->bodies[i]);
 }
 

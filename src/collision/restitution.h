@@ -27,11 +27,12 @@ static inline bool p2_is_elastic(const struct p2_pair *pair)
 }
 
 /* What presses a pair together. A supported body does not fall, so gravity may press the other
- * against it even where the two paths fall alike. */
-static inline double p2_pressure(const struct p2_bodies *bodies, struct p2_sides sides, vec normal,
-                                 double pressing)
+ * against it even where the two paths fall alike. So may it if they overlap, as in a saved
+ * moment, which does not say what is supported. The gap is in sizes. */
+static inline double p2_pressure(const struct p2_bodies *bodies, struct p2_sides sides, double gap,
+                                 vec normal, double pressing)
 {
-    if (!(sides.either & P2_SUPPORTED))
+    if (!(sides.either & P2_SUPPORTED) && gap >= -P2_DEAD_BAND)
         return p2_max(pressing, 0);
     vec g = bodies->gravity;
     return p2_max(pressing,
@@ -74,6 +75,34 @@ static inline bool p2_is_limp(const struct p2_bodies *bodies, uint32_t body)
     return (p2_flags_of(bodies, body) & (P2_LINKED | P2_KNOT)) == (P2_LINKED | P2_KNOT);
 }
 
+/* Whether a body is in a pile that is large or has collapsed. */
+static inline bool p2_is_in_deep_pile(const struct p2_bodies *bodies, uint32_t body)
+{
+    return (p2_flags_of(bodies, body) & P2_IN_PILE) &&
+           (!bodies->world->cache->islands.at[p2_properties_of(bodies, body).slot].few ||
+            p2_history_of(bodies, body).losses > P2_COLLAPSE_LOSSES);
+}
+
+/* Whether a pair would bounce but for a pile of a few bodies. */
+static inline bool p2_is_lightly_piled(const struct p2_bodies *bodies, const struct p2_pair *pair)
+{
+    return pair->bounce > 0 && !p2_is_in_deep_pile(bodies, pair->bodies[0]) &&
+           !p2_is_in_deep_pile(bodies, pair->bodies[1]) &&
+           !p2_is_in_deep_pile(bodies, pair->bodies[2]);
+}
+
+/* Whether a pair meets as bodies of a pile do. A blow across gravity is not driven into what bears
+ * a few bodies, so a ball bounces off the end of its cart. */
+static inline bool p2_meets_in_pile(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                                    struct p2_sides sides, double pressure)
+{
+    const bool needs_both = p2_is_elastic(pair) && p2_is_movable(bodies, pair->bodies[1]);
+    if (!((needs_both ? sides.both : sides.either) & P2_IN_PILE))
+        return false;
+    const double g = vec_length(bodies->gravity);
+    return (g > 0 && pressure > P2_LEVEL_BLOW * g) || !p2_is_lightly_piled(bodies, pair);
+}
+
 /* Outside a pile it is the speed that gives the slowest rebound. A body does not bounce on a pile
  * unless it strikes hard, and two bodies of a pile do not bounce at all, as long as the solver can
  * follow their speed, which is up to a size in a substep. Nor does a limp body with no bounce. */
@@ -89,7 +118,7 @@ static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
         ((sides.either & P2_IN_PILE) || p2_is_limp(bodies, pair->bodies[0]) ||
          p2_is_limp(bodies, pair->bodies[1])))
         return limit * P2_MAX_SLICES;
-    if (!((p2_is_elastic(pair) ? sides.both : sides.either) & P2_IN_PILE))
+    if (!p2_meets_in_pile(bodies, pair, sides, pressure))
         return rebound / p2_max(pair->bounce, P2_MIN_RESTITUTION);
     if (pair->bounce == 0 || ((sides.both & P2_IN_PILE) && !p2_is_elastic(pair)))
         return p2_max(limit, rebound);

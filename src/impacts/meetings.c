@@ -62,7 +62,8 @@ static void set_thresholds(const struct p2_loop *loop, struct p2_meeting *meetin
 
     /* What presses a body that turns fast does not last the tick. */
     pressing *= p2_min(p2_time_to_turn(bodies, pair, loop->now) / bodies->dt, 1);
-    const double pressure = p2_pressure(bodies, sides, point->normal, pressing);
+    const double pressure =
+        p2_pressure(bodies, sides, point->gap / pair->size, point->normal, pressing);
 
     /* The force that keeps a sliding pair apart hides its pressure, and leaves it slightly closing.
      */

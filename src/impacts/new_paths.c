@@ -44,7 +44,8 @@ void p2_renew_path(struct p2_loop *loop, uint32_t body)
         bodies->extensions.at[body].until = bodies->extensions.at[body].end;
 }
 
-/* A support must not go on pushing a body that has been struck away from it. */
+/* A support must not go on pushing a body that has been struck away from it, unless that would
+ * fall back before its next path. */
 static bool leaves_support(const struct p2_bodies *bodies, const struct p2_cluster_member *member,
                            double time)
 {
@@ -54,9 +55,9 @@ static bool leaves_support(const struct p2_bodies *bodies, const struct p2_clust
         return false;
     const vec support =
         vec_sub(p2_motion_at(bodies, member->body, time).path.acceleration, bodies->gravity);
+    const double left = bodies->extensions.at[member->body].end - time;
     return vec_dot(support, bodies->gravity) < 0 &&
-           vec_dot(support, member->change) >
-               P2_GRAZE * vec_length(support) * vec_length(member->change);
+           vec_dot(support, member->change) > vec_length_squared(support) * left / 2;
 }
 
 /* A new path costs a search for new events. A body that only links or joints lead to a soft meeting

@@ -16,17 +16,6 @@
 /* A pair of balls that has none of these needs no pair filter. */
 enum { SPECIAL = P2_LINKED | P2_SPAWNED | P2_HEAPED | P2_REMOVED | P2_IN_ZONE | P2_LAYERED };
 
-/* The square of the shortest interval among a pair's bodies, in ticks. */
-static double interval_squared(const struct p2_solver *solver, const struct p2_pair *pair)
-{
-    double most = 1;
-    for (size_t i = 0; i < 3; i++)
-        if (p2_flags_of(solver->bodies, pair->bodies[i]) & P2_SLICED)
-            most = p2_max(
-                most, solver->groups[p2_island_of(solver, pair->bodies[i])->pace].pace.intervals);
-    return 1 / (most * most);
-}
-
 /* The distance that a pair's cores may come down to, from the one that they have. Each step towards
  * the greatest depth is half of what is left.
  *
@@ -41,8 +30,10 @@ static double allowed_distance(const struct p2_loop *loop, const struct p2_pair 
            most = p2_max_depth_of(pair, sides.either);
     const bool is_plain = !(sides.either & P2_KNOT) && !(sides.both & P2_IN_PILE);
     double allowance = P2_SINK_ALLOWANCE * pair->size;
-    if (watch == P2_FOR_PENETRATION && is_plain && p2_losses_of(loop->bodies, pair) == 0)
-        allowance *= interval_squared(loop->solver, pair);
+    if (watch == P2_FOR_PENETRATION && is_plain && p2_losses_of(loop->bodies, pair) == 0) {
+        const double intervals = p2_most_intervals(loop->solver, pair);
+        allowance /= intervals * intervals;
+    }
     double target = watch == P2_FOR_CRUSHING ? (p2_max(depth, P2_UNWATCHED_DEPTH * most) + most) / 2
                                              : p2_min(depth + allowance, (depth + most) / 2);
 
@@ -84,7 +75,8 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
     if (is_excused(loop->shapes, pair, sides, distance) ||
         ((sides.either & P2_IN_ZONE) && p2_zones_settle(loop, pair)))
         return (struct p2_prediction){.time = INFINITY};
-    if (watch == P2_FOR_TOUCH && (sides.both & P2_IN_PILE) && !p2_is_elastic(pair))
+    if (watch == P2_FOR_TOUCH && (sides.both & P2_IN_PILE) && !p2_is_elastic(pair) &&
+        !p2_is_lightly_piled(loop->bodies, pair))
         watch = P2_FOR_PENETRATION;
     bool touch = watch == P2_FOR_TOUCH;
     double target = touch ? p2_min(p2_reach(pair), distance)
@@ -134,7 +126,8 @@ static void predict_near_balls(struct p2_loop *loop, struct p2_shape_pair both,
             .a_radius = a->radius, .b_radius = b->radius, .size = p2_min(a->radius, b->radius)};
         double distance = vec_length(path.position);
         penetrates = (a->flags & b->flags & P2_IN_PILE) &&
-                     materials[both.a].bounce * materials[both.b].bounce < 1;
+                     materials[both.a].bounce * materials[both.b].bounce < 1 &&
+                     (p2_is_in_deep_pile(bodies, both.a) || p2_is_in_deep_pile(bodies, both.b));
         reach = penetrates
                     ? allowed_distance(loop, &pair, (struct p2_sides){flags, a->flags & b->flags},
                                        P2_FOR_PENETRATION, distance)

@@ -10,7 +10,9 @@
 #include "impacts/yielding.h"
 #include "impacts/zones.h"
 
-/* Returns the restitution that is left to a meeting, and adds to its bodies' losses. */
+/* Returns the restitution that is left to a meeting, and adds to its bodies' losses. Only those
+ * with the shortest intervals count it. Each of their new paths may bring an event, and those would
+ * add up in a body whose count is cleared less often. */
 static double count_losses(struct p2_loop *loop, const struct p2_meeting *meeting)
 {
     struct p2_bodies *bodies = loop->bodies;
@@ -19,6 +21,7 @@ static double count_losses(struct p2_loop *loop, const struct p2_meeting *meetin
     double losses = p2_losses_of(bodies, pair);
     bool collapsed = losses > P2_COLLAPSE_LOSSES, gives_up = losses > P2_NO_BOUNCE_LOSSES;
     double bounce = hard && !gives_up ? pair->bounce : 0;
+    const uint32_t most = p2_most_intervals(loop->solver, pair);
     bodies->counters.inelastic_collapses += hard && gives_up && pair->bounce > 0;
     for (size_t i = 0; i < 3; i++) {
         uint32_t body = pair->bodies[i];
@@ -28,7 +31,9 @@ static double count_losses(struct p2_loop *loop, const struct p2_meeting *meetin
         bool endless = bodies->states.at[body].changes > P2_MAX_BODY_IMPACTS ||
                        loop->events > P2_MAX_WORLD_IMPACTS;
         bool instant = loop->now - history->last_impact < P2_SAME_MOMENT * bodies->dt;
-        history->losses += endless ? 1 : p2_max(1 - bounce * bounce, instant ? P2_INSTANT_LOSS : 0);
+        if (p2_intervals_of(loop->solver, body) == most)
+            history->losses +=
+                endless ? 1 : p2_max(1 - bounce * bounce, instant ? P2_INSTANT_LOSS : 0);
         history->doublings = 0;
         if (collapsed)
             bodies->states.at[body].flags |= P2_IN_PILE | P2_NEXT_IN_PILE | P2_NEXT_SUPPORTED;

@@ -83,7 +83,9 @@ static void consider(struct search *search, const struct p2_pair *pair)
         return;
     const bool piled =
         (p2_sides_of(loop->bodies, pair).either & P2_IN_PILE) && !p2_is_elastic(pair);
-    meeting.bears = search->dead && !meeting.blow && (piled || is_dead(loop->bodies, pair));
+    meeting.bears =
+        search->dead && !meeting.blow &&
+        (piled || pair->bounce == 0 || p2_losses_of(loop->bodies, pair) > P2_COLLAPSE_LOSSES);
     if (!meeting.bears && !(meeting.blow && meeting.manifold.points[0].gap <= P2_SLOP * pair->size))
         return;
     add(search, &meeting);

@@ -129,6 +129,24 @@ P2_INLINE uint64_t p2_pace_bit(const struct p2_solver *solver, uint32_t body)
     return p2_solver_has(solver, body) ? (uint64_t)1 << p2_island_of(solver, body)->pace : 0;
 }
 
+/* How many paths the solver gives a body in a tick, or 1 if it gives none. */
+static inline uint32_t p2_intervals_of(const struct p2_solver *solver, uint32_t body)
+{
+    return p2_flags_of(solver->bodies, body) & P2_SLICED
+               ? solver->groups[p2_island_of(solver, body)->pace].pace.intervals
+               : 1;
+}
+
+static inline uint32_t p2_most_intervals(const struct p2_solver *solver, const struct p2_pair *pair)
+{
+    uint32_t most = 1;
+    for (size_t i = 0; i < 3; i++) {
+        const uint32_t own = p2_intervals_of(solver, pair->bodies[i]);
+        most = own > most ? own : most;
+    }
+    return most;
+}
+
 static inline double p2_substep_of(const struct p2_solver *solver, const struct p2_group *group)
 {
     return solver->bodies->dt / (group->pace.slices * P2_SLICE);

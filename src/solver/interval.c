@@ -6,7 +6,6 @@
 #include "solver/joints/spring.h"
 #include "solver/member_forces.h"
 #include "solver/paths.h"
-#include "solver/piles.h"
 #include "solver/preparation.h"
 #include "solver/solver.h"
 #include "solver/surfaces.h"
@@ -126,6 +125,14 @@ static void solve_set(const struct interval *interval, struct p2_set *set)
             solve_run(interval, set, set->runs.at[i]);
 }
 
+static void note_piles(struct p2_solver *solver, const struct p2_set *set)
+{
+    for (const struct p2_member *member = solver->members.at + set->members.first;
+         member < solver->members.at + set->members.end; member++)
+        if (member->in_pile)
+            solver->bodies->states.at[member->body].flags |= P2_NEXT_IN_PILE;
+}
+
 static void work_on_set(void *context, size_t index)
 {
     const struct interval *interval = context;
@@ -169,7 +176,7 @@ static void work_on_set(void *context, size_t index)
         p2_report_contacts(solver, set, &interval->round, interval->from,
                            interval->to - interval->from);
         if (!set->all_in_pile)
-            p2_note_piles(solver, set);
+            note_piles(solver, set);
     }
 }
 

@@ -38,7 +38,6 @@ struct p2_island {
     uint32_t size, placed;    /* bodies, and how many of them have a member so far */
     uint32_t set, next_cut;   /* where those go, and from which on they go to the next set */
     uint32_t bearing;         /* see P2_PILE_BODIES */
-    uint32_t pressed;         /* of a few bodies, those that another presses on */
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */
     uint32_t first;           /* the rank of its first body in its group */
     vec residue;              /* kg m/s: what rounding has added to its momentum in a slice */

@@ -76,7 +76,8 @@ TEST(heavy_clay_does_not_rebound_from_a_light_stack)
 }
 
 /* Angular momentum about the hinge is kept, and the three bodies turn as one. The plank is a rod of
- * 1 kg and 4 m, and both arms are 1.5 m. */
+ * 1 kg and 4 m, and both arms are 1.5 m. Until the tick ends the weights act too, and the turning
+ * plank lifts both balls, whose centres are 0.25 m above its axis. */
 TEST(a_catapult_of_clay_throws_at_the_speed_that_angular_momentum_gives)
 {
     for (int mass = 1; mass <= 25; mass *= 5) {
@@ -84,10 +85,12 @@ TEST(a_catapult_of_clay_throws_at_the_speed_that_angular_momentum_gives)
             ROOM "segment 5 3 9 3 mass=1 friction=0 name=plank\nhinge plank 7 3 max=0\n"
                  "default ball radius=0.2 bounce=0\nball 5.5 3.25 name=shot\nball 8.5 8 mass=%d",
             mass);
-        const double speed = sqrt(2 * G * 4.75);
-        scene_run(level, ceil(speed / G / TICK) * TICK);
-        const double together = mass * speed / (mass + 1 + 16.0 / 12 / (1.5 * 1.5));
-        CHECK_NEAR(scene_motion(level, "shot").velocity.y, together, 0.02 * together + G * TICK);
+        const double speed = sqrt(2 * G * 4.75), since = ceil(speed / G / TICK) * TICK - speed / G;
+        scene_run(level, speed / G + since);
+        const double total = mass + 1 + 16.0 / 12 / (1.5 * 1.5), together = mass * speed / total,
+                     lift = 0.25 * since * together * together / (1.5 * 1.5);
+        CHECK_NEAR(scene_motion(level, "shot").velocity.y,
+                   together + (mass - 1) * (G * since + lift) / total + lift, 0.01 * together);
     }
 }
 

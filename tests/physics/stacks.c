@@ -80,3 +80,46 @@ TEST(a_stack_with_no_bounce_lands_as_one_and_takes_no_fall_back)
         CHECK_EQUAL(scene_counters(level).impact_zones, 0);
     }
 }
+
+/* The floor is elastic and smooth. With m the ball's mass over the wedge's, the wedge accelerates
+ * at m g sin cos / (1 + m sin²). */
+TEST(a_ball_that_is_let_go_just_above_a_free_wedge_on_ice_drives_it_at_the_right_speed)
+{
+    const double sine = 1 / sqrt(5), cosine = 2 / sqrt(5), mass = 1.6;
+    for (int i = 0; i < 20; i++) {
+        const double height = 0.1002 + 0.0003 * i;
+        phys2d_level *level = scene(
+            "world 60 20 gravity=0,-9.81 friction=0\npolygon 10 0 12 0 12 1 filled mass=1 name=w\n"
+            "ball %.5f %.5f radius=0.1 mass=%g friction=0 bounce=0",
+            11.39 - height * sine, 0.695 + height * cosine, mass);
+        const double speed = 0.4 * mass * G * sine * cosine / (1 + mass * sine * sine);
+        CHECK_NEAR(motion_after(level, 0.4, "w").velocity.x, speed, 0.02 * speed);
+    }
+}
+
+TEST(a_heavy_sharp_box_that_drops_on_a_plank_gliding_on_ice_keeps_the_momentum)
+{
+    for (int i = 0; i < 10; i++) {
+        phys2d_level *level =
+            scene("world 60 20 gravity=0,-9.81 friction=0\n"
+                  "polygon 10 0.0002 11 0.0002 11 0.1 10 0.1 filled mass=1 velocity=0.31,0\n"
+                  "polygon 10.4 0.5 10.6 0.5 10.6 0.7 10.4 0.7 filled mass=%d bounce=0 shift=0,%g",
+                  7 + i, 0.01 * i);
+        scene_run(level, 1);
+        CHECK_NEAR(scene_stats(level).momentum.x, 0.31, 1e-3);
+        CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+    }
+}
+
+TEST(two_balls_on_a_free_plank_bounce_off_each_other)
+{
+    for (int i = 1; i <= 10; i++) {
+        const double speed = 0.3 * i;
+        phys2d_level *level =
+            scene("world 60 20 gravity=0,-9.81 friction=0\ndefault ball radius=0.1 friction=0\n"
+                  "polygon 10 0.02 18 0.02 18 0.08 10 0.08 filled radius=0.02 mass=%d\n"
+                  "ball %g 0.2 bounce=0.9 velocity=%g,0\nball 14 0.2 bounce=1 name=b",
+                  i, 13.8 - 0.21 * speed, speed);
+        CHECK_NEAR(motion_after(level, 0.3, "b").velocity.x, 0.95 * speed, 0.01 * speed);
+    }
+}

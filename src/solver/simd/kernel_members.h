@@ -192,10 +192,12 @@ P2_INLINE wide_vec pairs_if(wide_mask x, wide_mask y, wide_vec value)
 }
 
 /* Under steady forces the path is the parabola that they give. After an impact within the interval,
- * a parabola through both ends could bulge far from where the body went, so the path is straight.
+ * a parabola through both ends could bulge far from where the body went, so the path bends only
+ * by as much of the `fall` as the body has gained. Were that counted from the start, a body that is
+ * struck free would fall twice.
  * `noise` is the speed that floats leave to a body at rest, by which it would creep. */
 P2_INLINE struct wide_motion follow(const struct places *at, struct wide_motion start, double rate,
-                                    double noise, wide_vec *offset, wide *spin_offset)
+                                    double noise, vec fall, wide_vec *offset, wide *spin_offset)
 {
     const wide half = wide_of(0.5), first_spin = start.spin + *spin_offset,
                rim = PAIRS(at->members, p2_member, spin).y;
@@ -215,7 +217,10 @@ P2_INLINE struct wide_motion follow(const struct places *at, struct wide_motion 
     wide_mask steady =
         wide_dot(misfit, misfit) <= wide_dot(gain, gain) * (P2_STEADY_MISFIT * P2_STEADY_MISFIT);
     wide spin_gain = spin - first_spin;
-    gain = pairs_if(steady, steady, gain);
+    const wide fallen =
+                   wide_dot(gain, wide_vec_of(fall)) * (1 / (vec_length_squared(fall) + DBL_MIN)),
+               share = wide_min(wide_max(fallen, wide_of(0)), wide_of(1));
+    gain = wide_pick_vec(steady, gain, wide_scale(wide_vec_of(fall), share));
     spin_gain = wide_if(wide_abs(mean_spin - spin_gain * half - first_spin) <=
                             wide_abs(spin_gain) * P2_STEADY_MISFIT,
                         spin_gain);
@@ -269,7 +274,8 @@ static size_t publish_members(const struct p2_partition *shared, uint32_t *stray
         wide_vec offset;
         wide spin_offset;
         struct wide_motion start = motion_at(&at, job.from, &offset, &spin_offset);
-        struct wide_motion path = follow(&at, start, rate, noise, &offset, &spin_offset);
+        struct wide_motion path =
+            follow(&at, start, rate, noise, vec_scale(bodies.gravity, dt), &offset, &spin_offset);
         bool all_pressed = true;
         EACH_OF_WIDTH
         {
