@@ -146,8 +146,8 @@ static bool is_lasting(const struct p2_shapes *shapes, const struct p2_proximity
     return square(closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 
-/* A ball is left out. It would only begin to roll later, which is not worth the work among grains.
- */
+/* Lists the supported outlines of a pair that may strike within the tick. A ball is left out: it
+ * would only begin to roll later, which is not worth the work among grains. */
 static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pair,
                          const struct candidate *candidate)
 {

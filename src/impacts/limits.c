@@ -7,7 +7,7 @@
 struct room {
     double gap, closing;
     double size; /* m */
-    double side; /* -1 for a min, and 1 for a max */
+    int8_t side; /* -1 for a min, and 1 for a max */
 };
 
 struct ends {
@@ -22,10 +22,10 @@ static struct ends ends_of(const struct p2_bodies *bodies, struct p2_limit limit
     return (struct ends){{ends[0], ends[1]}};
 }
 
-static bool *is_taken(const struct p2_bodies *bodies, struct p2_limit limit)
+static int8_t *taken_side(const struct p2_bodies *bodies, struct p2_limit limit)
 {
-    return limit.is_link ? &bodies->links.at[limit.index].unlimited
-                         : &bodies->joints.at[limit.index].unlimited;
+    return limit.is_link ? &bodies->links.at[limit.index].taken_side
+                         : &bodies->joints.at[limit.index].taken_side;
 }
 
 uint32_t p2_limit_stamp(const struct p2_bodies *bodies, struct p2_limit limit)
@@ -36,7 +36,7 @@ uint32_t p2_limit_stamp(const struct p2_bodies *bodies, struct p2_limit limit)
 
 /* A side of 0 stands for the one that the joint moves towards. */
 static struct room room_at(const struct p2_bodies *bodies, struct p2_limit limit, double time,
-                           double side)
+                           int8_t side)
 {
     if (limit.is_link) {
         const struct p2_link_state *link = &bodies->links.at[limit.index];
@@ -51,8 +51,9 @@ static struct room room_at(const struct p2_bodies *bodies, struct p2_limit limit
     const struct p2_coordinates all = p2_coordinates_at(bodies, limit.index, time);
     const struct p2_coordinate *free = &all.at[all.locked];
     const double size = bodies->joints.at[limit.index].size, rate = p2_rate_of(free, all.ends);
-    side = side != 0 ? side : copysign(1, rate);
-    const double scale = vec_is_zero(free->direction) ? side : side / size;
+    if (side == 0)
+        side = rate < 0 ? -1 : 1;
+    const double scale = side / (vec_is_zero(free->direction) ? 1 : size);
     return (struct room){((side < 0 ? drive->min : drive->max) - free->value) * scale, rate * scale,
                          size, side};
 }
@@ -65,7 +66,7 @@ static bool is_hard(const struct p2_bodies *bodies, struct room room)
            vec_length(bodies->gravity) * bodies->dt / 2;
 }
 
-/* The gap is nearly linear over a substep, so a few steps of regula falsi find its zero. */
+/* The time is found by bisection, and a last linear step. */
 static void predict(struct p2_loop *loop, struct p2_limit limit)
 {
     const struct p2_bodies *bodies = loop->bodies;
@@ -73,21 +74,24 @@ static void predict(struct p2_loop *loop, struct p2_limit limit)
     double from = loop->now,
            to = p2_min(p2_until(bodies, ends.of[0]), p2_until(bodies, ends.of[1]));
     struct room before = room_at(bodies, limit, from, 0);
-    if (before.gap < P2_SLOP && !*is_taken(bodies, limit))
+    if (before.gap < P2_SLOP && *taken_side(bodies, limit) != before.side)
         return;
     struct room after = room_at(bodies, limit, to, before.side);
-    if (after.gap >= P2_SLOP)
+    if (!(after.gap < P2_SLOP))
         return;
-    for (int i = 0; i < P2_ROUGH_PASSES && before.gap > 0 && after.gap < 0; i++) {
-        const double time = from + (to - from) * before.gap / (before.gap - after.gap);
-        const struct room room = room_at(bodies, limit, time, before.side);
-        *(room.gap > 0 ? &from : &to) = time;
+    while (before.gap > 0 && after.gap < 0 && before.gap - after.gap > P2_SLOP &&
+           to - from > P2_SAME_MOMENT * bodies->dt) {
+        const double middle = (from + to) / 2;
+        const struct room room = room_at(bodies, limit, middle, after.side);
+        *(room.gap > 0 ? &from : &to) = middle;
         *(room.gap > 0 ? &before : &after) = room;
     }
-    const bool earlier = before.gap < p2_min(P2_SLOP, fabs(after.gap));
-    if (is_hard(bodies, earlier ? before : after))
-        p2_queue_push(&loop->queue, earlier ? from : to, P2_REACHES_LIMIT, limit.index,
-                      limit.is_link, p2_limit_stamp(bodies, limit));
+    const double share = before.gap <= 0  ? 0
+                         : after.gap >= 0 ? 1
+                                          : before.gap / (before.gap - after.gap);
+    if (is_hard(bodies, share > 0 ? after : before))
+        p2_queue_push(&loop->queue, p2_min(from + (to - from) * share, to), P2_REACHES_LIMIT,
+                      limit.index, limit.is_link, p2_limit_stamp(bodies, limit));
 }
 
 /* The pace of a body whose intervals are single substeps, or else P2_NONE. */
@@ -102,7 +106,7 @@ static void list(struct p2_loop *loop, struct p2_limit limit)
     const struct ends ends = ends_of(loop->bodies, limit);
     const uint32_t pace =
         fine_pace_of(loop->solver, ends.of[!p2_is_movable(loop->bodies, ends.of[0])]);
-    *is_taken(loop->bodies, limit) = false;
+    *taken_side(loop->bodies, limit) = 0;
     if (pace != P2_NONE)
         loop->failed |= !P2_PUSH(loop->limits[pace], limit);
 }
@@ -125,14 +129,15 @@ void p2_take_limits(struct p2_loop *loop, uint32_t pace)
     for (size_t i = 0; i < loop->limits[pace].count; i++) {
         const struct p2_limit limit = loop->limits[pace].at[i];
         const struct room room = room_at(loop->bodies, limit, loop->now, 0);
-        *is_taken(loop->bodies, limit) = room.gap >= P2_SLOP && is_hard(loop->bodies, room);
+        *taken_side(loop->bodies, limit) =
+            (int8_t)(room.gap >= P2_SLOP && is_hard(loop->bodies, room) ? room.side : 0);
     }
 }
 
 void p2_predict_taken_limits(struct p2_loop *loop, uint32_t pace)
 {
     for (size_t i = 0; i < loop->limits[pace].count; i++)
-        if (*is_taken(loop->bodies, loop->limits[pace].at[i]))
+        if (*taken_side(loop->bodies, loop->limits[pace].at[i]) != 0)
             predict(loop, loop->limits[pace].at[i]);
 }
 

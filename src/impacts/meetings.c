@@ -65,8 +65,8 @@ static void set_thresholds(const struct p2_loop *loop, struct p2_meeting *meetin
     const double pressure =
         p2_pressure(bodies, sides, point->gap / pair->size, point->normal, pressing);
 
-    /* The force that keeps a sliding pair apart hides its pressure, and leaves it slightly closing.
-     */
+    /* A force that already holds a sliding pair apart hides its pressure. The slight closing that
+     * it leaves must not count as a blow. */
     const double least =
         (sides.either & P2_CONSTRAINED) && !p2_is_elastic(pair) ? P2_DEAD_BAND * fabs(sliding) : 0;
     meeting->threshold = p2_max(p2_restitution_threshold(bodies, pair, sides, pressure), least);

@@ -119,10 +119,13 @@ void p2_deflect_paths(struct p2_loop *loop)
     }
 }
 
-/* s, until the solver gives the cluster's first body a new path, or the tick ends. */
+/* s, until the solver gives a body of the cluster a new path, or the tick ends. */
 static double time_left(const struct p2_loop *loop)
 {
-    return loop->bodies->extensions.at[loop->cluster.members.at[1].body].end - loop->now;
+    double end = loop->bodies->dt;
+    EACH_MEMBER (&loop->cluster)
+        end = p2_min(end, loop->bodies->extensions.at[member->body].end);
+    return end - loop->now;
 }
 
 /* m/s at which the paths are to part, since a pair near its greatest depth would have its next
@@ -164,6 +167,27 @@ static bool is_resting(const struct p2_loop *loop, const struct p2_approach *app
            -p2_max(approach->noise, P2_DEAD_BAND * approach->pressing * time_left(loop));
 }
 
+/* The solver ignored a limit that has just been struck, so the paths may bear the whole force of a
+ * motor against it. */
+static bool holds_limit(const struct p2_cluster *cluster, const struct p2_row *row)
+{
+    return cluster->at_limit && (row->pushes_only || row->is_motor);
+}
+
+/* The speed at which the paths close on a joint's row, or else their acceleration. */
+static double closing_on_joint(const struct p2_loop *loop, const struct p2_row *row, bool second)
+{
+    double closing = second ? 0 : -row->carried;
+    for (size_t i = 0; i < 2; i++) {
+        const struct p2_motion own =
+            p2_motion_at(loop->bodies, loop->cluster.members.at[row->members[i]].body, loop->now);
+        closing -= row->weights[i] *
+                       vec_dot(second ? own.path.acceleration : own.path.velocity, row->direction) +
+                   row->normal.arms[i] * (second ? own.spin_rate : own.spin);
+    }
+    return closing;
+}
+
 /* Returns whether any point is left at rest on the other body. */
 static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
@@ -171,6 +195,10 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
     bool closes = false, rests = false;
     p2_cluster_clear(cluster);
     EACH_ROW (cluster) {
+        if (holds_limit(cluster, row)) {
+            row->normal.speed = closing_on_joint(loop, row, false);
+            closes = rests = true;
+        }
         if (row->meeting == P2_NONE)
             continue;
         struct p2_approach approach = approach_of(loop, meetings, row);
@@ -229,42 +257,45 @@ static void promise_contacts(struct p2_loop *loop, const struct p2_meeting *meet
     }
 }
 
+/* A force must end for all the bodies at once, or it would make momentum. So one whose path lasts
+ * longer than another's takes the whole impulse now. */
 static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
     struct p2_bodies *bodies = loop->bodies;
     struct p2_cluster *cluster = &loop->cluster;
-    /* A force must end for all of them at once, or it would make momentum. */
-    bool together = true;
-    EACH_MEMBER (cluster)
-        together &= bodies->extensions.at[member->body].end ==
-                    bodies->extensions.at[cluster->members.at[1].body].end;
+    const double left = time_left(loop);
     p2_cluster_clear(cluster);
-    EACH_ROW (cluster)
+    EACH_ROW (cluster) {
         if (row->meeting != P2_NONE)
             set_accelerations(loop, meetings, row);
+        else if (holds_limit(cluster, row))
+            row->normal.speed = closing_on_joint(loop, row, true);
+    }
     p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
     promise_contacts(loop, meetings);
     if (bodies->world->has_surfaces)
         p2_keep_speed_on_curves(loop, meetings);
-    if (together)
-        p2_sum_cluster_impulses(loop, meetings, time_left(loop));
+    p2_sum_cluster_impulses(loop, meetings, left);
     EACH_MEMBER (cluster) {
         /* A lone body may be following a curve, though nothing presses it there. */
         if (cluster->members.count == 2)
             bodies->states.at[member->body].flags |= P2_NEXT_SUPPORTED;
         if (is_idle(member))
             continue;
-        const double left = bodies->extensions.at[member->body].end - loop->now;
         if (keeps_path(loop, member, left / 2)) {
-            offset_velocity(bodies, member, together ? left : 0);
+            offset_velocity(bodies, member, left);
             continue;
         }
         p2_will_change(loop, member->body);
-        struct p2_motion motion = p2_motion_at(bodies, member->body, loop->now);
-        motion.path.acceleration = vec_add(motion.path.acceleration, member->change);
-        motion.spin_rate += member->spin_change;
-        if (together)
+        if (bodies->extensions.at[member->body].end - loop->now > left) {
+            p2_deflect(&bodies->states.at[member->body], loop->now, vec_scale(member->change, left),
+                       member->spin_change * left);
+        } else {
+            struct p2_motion motion = p2_motion_at(bodies, member->body, loop->now);
+            motion.path.acceleration = vec_add(motion.path.acceleration, member->change);
+            motion.spin_rate += member->spin_change;
             p2_set_motion(bodies, member->body, loop->now, motion);
+        }
         bodies->states.at[member->body].flags |= P2_CONSTRAINED | P2_NEXT_SUPPORTED;
     }
 }

@@ -1,5 +1,5 @@
-/* A lasting contact is chosen at the start of a tick. A blow may later set
- * it closing fast enough to bounce, and the solver would take that bounce from it. */
+/* A lasting contact is chosen at the start of a tick. A blow may later set it closing fast enough
+ * to bounce, and the solver would take that bounce from it. */
 #ifndef P2_RECLAIM_H
 #define P2_RECLAIM_H
 

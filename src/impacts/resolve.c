@@ -148,13 +148,13 @@ static bool push_one_way(const struct p2_cluster *cluster)
  * and no impulses would then give them their speeds. */
 static void hold_rebounds(struct p2_cluster *cluster)
 {
-    const bool lone = push_one_way(cluster);
+    const bool one_way = push_one_way(cluster);
     EACH_ROW (cluster) {
         const bool pushes = row->meeting != P2_NONE && row->normal.impulse > 0;
-        row->rebound = pushes && lone
+        row->rebound = pushes && one_way
                            ? p2_max(-p2_speed_left(cluster, row, &row->normal, row->direction), 0)
                            : 0;
-        row->least = pushes && !lone ? row->normal.impulse : row->least;
+        row->least = pushes && !one_way ? row->normal.impulse : row->least;
         row->normal.speed += row->rebound;
     }
 }

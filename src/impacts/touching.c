@@ -63,16 +63,25 @@ static void add(const struct search *search, const struct p2_meeting *meeting)
         p2_union(&loop->meeting_parents, search->blow, index);
 }
 
-/* Takes a pair of the blow's own two bodies that is level with it. */
+/* Takes a pair of the blow's own two bodies that is level with it. It gets the blow's normal, or a
+ * seam under a tilted face would push sideways. */
 static void consider_level(struct search *search, const struct p2_pair *pair)
 {
-    const struct p2_meeting *blow = &search->loop->meetings.at[search->blow];
+    const struct p2_loop *loop = search->loop;
+    const struct p2_meeting *blow = &loop->meetings.at[search->blow];
+    const struct p2_point *first = blow->manifold.points;
     struct p2_meeting meeting = {.pair = *pair};
-    if (pair->bodies[0] == blow->pair.bodies[0] && pair->bodies[1] == blow->pair.bodies[1] &&
-        (pair->a != blow->pair.a || pair->b != blow->pair.b) &&
-        p2_touches_now(search->loop, &meeting) && meeting.blow &&
-        p2_strike_together(blow->manifold.points, meeting.manifold.points, pair->size))
-        add(search, &meeting);
+    struct p2_point *points = meeting.manifold.points;
+    if (pair->bodies[0] != blow->pair.bodies[0] || pair->bodies[1] != blow->pair.bodies[1] ||
+        (pair->a == blow->pair.a && pair->b == blow->pair.b) || !p2_touches_now(loop, &meeting) ||
+        !meeting.blow || !p2_strike_together(first, points, pair->size) ||
+        vec_length(vec_sub(points->normal, first->normal)) > P2_GRAZE)
+        return;
+    for (size_t i = 0; i < meeting.manifold.count; i++) {
+        points[i].normal = first->normal;
+        meeting.approaches[i] = p2_approach_of(loop->bodies, pair, &points[i], loop->now);
+    }
+    add(search, &meeting);
 }
 
 static void consider(struct search *search, const struct p2_pair *pair)

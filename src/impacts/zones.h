@@ -1,7 +1,7 @@
 /* Impact zones (Provot, 1997), the last resort against tunnelling. Bodies that meet without end
  * move as one for the rest of the interval, so none of them can cross another. In a free zone only
- * their paths change, so they keep their momentum and energy. A motor's takes their
- * velocities too, and the ground's takes those of the bodies that jam. */
+ * their paths change, so they keep their momentum and energy. A motor's takes their velocities too,
+ * and the ground's takes those of the bodies that jam. */
 #ifndef P2_ZONES_H
 #define P2_ZONES_H
 

@@ -87,7 +87,7 @@ struct p2_link_state {
     struct p2_link_load load;
     bool ghost, rigid, springy, breakable;
     bool snapped;
-    bool unlimited; /* in this substep the event loop watches its length: see impacts/limits.h */
+    int8_t taken_side; /* 1 while the event loop watches its length: see impacts/limits.h */
 };
 
 struct p2_properties {
@@ -110,9 +110,9 @@ struct p2_joint_state {
     bool swings[2]; /* whether its anchor moves as that body turns */
     bool looped;    /* its mechanism has a closed loop */
     bool limp; /* its mechanism is a free tree of more than a few like bodies and plain hinges */
-    bool has_motor; /* of its own, or for one of its bodies */
-    bool unlimited; /* as in struct p2_link_state, for its min and max */
-    vec axis;       /* a plain hinge has none of the rest */
+    bool has_motor;    /* of its own, or for one of its bodies */
+    int8_t taken_side; /* -1 while the event loop watches its min, and 1 for its max */
+    vec axis;          /* a plain hinge has none of the rest */
     double angle, length;
     double busy_until; /* s: when its motor will have paid for the impacts that it was rigid to */
 };

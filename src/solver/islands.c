@@ -162,8 +162,8 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
         island->tied.momentum = vec_mul_add(island->tied.momentum, state->velocity, mass);
         island->tied.twice_energy += mass * vec_length_squared(state->velocity);
     }
-    island->bouncy |= demand->limited ||
-                      (own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body)));
+    island->limited |= demand->limited;
+    island->bouncy |= own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body));
     if (state->flags & P2_SPAWNED)
         return false;
     if (speed * bodies->dt <= P2_IMPACT_SQUEEZE * own.size)

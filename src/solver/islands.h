@@ -31,7 +31,8 @@ struct p2_island {
     uint32_t last_slices; /* that its bodies took in the last tick, summed */
     uint32_t pace;        /* see p2_pace_of */
     bool anchored;        /* something that cannot move acts on it */
-    bool bouncy;          /* it has a limit, a jointed body that may bounce, or a body on an arc */
+    bool bouncy;          /* a body that a joint leads may bounce, or one follows an arc */
+    bool limited;         /* it has a limit that is struck in an impact */
     bool targeted;        /* a supported outline of it may be struck in this tick */
     bool turning;         /* it has an outline that turns: see P2_STEADY_NORMAL_TURN */
     bool springy; /* it has a spring between balls that is undamped, or whose balls bounce */

@@ -147,7 +147,8 @@ static uint32_t manner_of(const struct p2_island *island, uint32_t slices, vec g
 {
     const bool small = (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
     if (answers_late(island, slices) || holds_normals_badly(island, gravity) ||
-        (island->bouncy && small) || (island->springy && (small || is_mostly_jointed(island))))
+        (island->bouncy && small) || (island->limited && island->size <= P2_FEW_BODIES) ||
+        (island->springy && (small || is_mostly_jointed(island))))
         return P2_BY_SUBSTEPS;
     if (island->linked == 0 && is_mostly_jointed(island) &&
         (double)island->work * slices > P2_ISLAND_WORK)

@@ -73,3 +73,31 @@ TEST(two_sharp_boxes_that_ride_a_shelf_to_its_limit_do_not_hang_there_and_gain_s
         scene_run(level, 1.0 / 30);
     }
 }
+
+TEST(a_motor_of_any_strength_that_is_reversed_again_and_again_stays_within_its_limits)
+{
+    for (int i = 0; i < 24; i++) {
+        const double limit = 0.02 + 0.037 * (i % 6), effort = pow(100, i / 6);
+        phys2d_level *level = scene("world 10 10\nsegment 4 2 6 2 mass=1 name=a\n"
+                                    "hinge a 4 2 min=%g max=%g torque=%g name=j\n"
+                                    "every 0.3 do set j speed=60\n"
+                                    "every 0.3 from=0.15 do set j speed=-60",
+                                    -limit, limit, effort);
+        for (int tick = 0; tick < 60; tick++)
+            CHECK_NEAR(motion_after(level, 1.0 / 60, "a").angle, 0, limit + 1e-3);
+    }
+}
+
+TEST(a_lever_lifts_a_sharp_box_that_lies_just_above_it_with_no_impact_zone)
+{
+    for (int mass = 1; mass <= 10; mass++) {
+        phys2d_level *level =
+            scene("world 10 10 gravity=0,-9.81\ndefault polygon filled bounce=0.3\n"
+                  "polygon 4 2 6 2 6 2.15 4 2.15 mass=1 name=lever\n"
+                  "hinge lever 4 2.07 speed=1 torque=300\n"
+                  "polygon 5 2.152 5.4 2.152 5.4 2.552 5 2.552 mass=%d",
+                  mass);
+        CHECK_NEAR(motion_after(level, 0.3, "lever").spin, 1, 1e-3);
+        CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+    }
+}

@@ -19,6 +19,17 @@ TEST(a_rough_box_that_lands_flat_leaves_level_whatever_seams_it_or_the_floor_has
     }
 }
 
+TEST(a_smooth_box_that_lands_slightly_tilted_on_seams_is_not_pushed_sideways)
+{
+    for (int i = 1; i <= 10; i++) {
+        phys2d_level *level = scene(ROOM "chain 0 1 2.5 1 2.75 1 3 1 3.25 1 3.5 1 20 1\n"
+                                         "polygon 2.4 3 3.6 3 3.6 3.8 2.4 3.8 mass=7 bounce=0.3 "
+                                         "friction=0 angle=%g name=a",
+                                    1e-4 * i);
+        CHECK_NEAR(motion_after(level, 0.7, "a").velocity.x, 0, 1e-4);
+    }
+}
+
 TEST(a_row_of_boxes_passes_on_a_blow_though_one_stands_on_a_seam)
 {
     for (int i = 0; i < 10; i++) {

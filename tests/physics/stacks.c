@@ -1,4 +1,4 @@
-/* Sharp boxes that are stacked by hand, and whose skins must bear the load. */
+/* Bodies that bear on each other: stacks of sharp boxes, and loads on free planks and wedges. */
 #include "support/probe.h"
 
 static void lay_box(struct text *text, phys2d_vec corner, phys2d_vec size, double mass)

@@ -66,8 +66,8 @@ P2_INLINE void set_spring(struct drive *drive, uint32_t form, wide value, wide m
         (struct term){-h * drive->stiffness * value * scale, weight * scale, least, most};
 }
 
-/* `swing` is what the coordinate's curvature adds to its
- * mean rate over the substep, and `held` is from held_back. */
+/* `swing` is what the coordinate's curvature adds to its mean rate over the substep, and `held` is
+ * from held_back. */
 P2_INLINE void set_motor_and_limits(struct drive *drive, uint32_t form, wide value, wide swing,
                                     wide held, wide locking, real h)
 {

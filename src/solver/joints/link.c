@@ -73,7 +73,7 @@ P2_INLINE void weigh_yielding_link(struct p2_solver *solver, struct p2_link_lane
         p2_weigh_spring(solver, &at, excess, substep.h);
         return;
     }
-    if (solver->bodies->links.at[at.link].unlimited) {
+    if (solver->bodies->links.at[at.link].taken_side != 0) {
         *at.value = -row->impulse[i];
         return;
     }

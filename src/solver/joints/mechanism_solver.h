@@ -191,9 +191,9 @@ static void set_limits(const struct work *work)
     for (const struct tie *tie = work->ties; tie < work->ties + work->edge_count; tie++) {
         for (size_t lane = 0; tie->drive && lane < WIDTH; lane++) {
             const struct p2_joint_drive *own = &bodies->world->joints.at[tie->joints[lane]].drive;
-            const bool unlimited = bodies->joints.at[tie->joints[lane]].unlimited;
-            tie->drive->min[lane] = (real)(unlimited ? -FLT_MAX : own->min);
-            tie->drive->max[lane] = (real)(unlimited ? FLT_MAX : own->max);
+            const int8_t taken = bodies->joints.at[tie->joints[lane]].taken_side;
+            tie->drive->min[lane] = (real)(taken < 0 ? -FLT_MAX : own->min);
+            tie->drive->max[lane] = (real)(taken > 0 ? FLT_MAX : own->max);
         }
     }
 }
