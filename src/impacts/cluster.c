@@ -5,7 +5,8 @@
 bool p2_cluster_reset(struct p2_cluster *cluster, struct p2_bodies *bodies)
 {
     cluster->bodies = bodies;
-    cluster->exact = cluster->jointed = cluster->easing = false;
+    cluster->exact = cluster->bearing = cluster->at_limit = cluster->jointed = cluster->easing =
+        false;
     cluster->rigid_impulse = 0;
     cluster->members.count = cluster->rows.count = cluster->yielding.count = 0;
     cluster->failed =
@@ -183,8 +184,9 @@ static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
 void p2_cluster_solve(struct p2_cluster *cluster, unsigned kinds)
 {
     size_t count = cluster->rows.count;
-    size_t passes = P2_ROUGH_PASSES + (cluster->exact    ? (size_t)P2_IMPACT_WORK / count
-                                       : cluster->easing ? P2_ROUGH_PASSES
-                                                         : 0);
+    size_t passes =
+        P2_ROUGH_PASSES + (cluster->exact || cluster->bearing ? (size_t)P2_IMPACT_WORK / count
+                           : cluster->easing                  ? P2_ROUGH_PASSES
+                                                              : 0);
     relax_all(cluster, kinds, count == 1 && !(kinds & P2_FRICTION_ROWS) ? 1 : passes);
 }

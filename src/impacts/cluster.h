@@ -61,8 +61,10 @@ struct p2_cluster {
     bool exact;    /* its rows are solved until they converge, and not just roughly */
     bool jointed;  /* some are those of joints */
     bool easing;   /* it is depenetration's, which loads no joint, so that all are rigid to it */
+    bool bearing;  /* outlines bear in it, through which a weight must pass as an impact does */
     bool at_limit; /* a limit is struck in it */
     bool failed;   /* out of memory */
+    double left;   /* s, until the solver gives one of its bodies a new path, or the tick ends */
     double rigid_impulse; /* N s, of its contacts before a motor yielded; infinite if they locked */
     P2_DECLARE_ARRAYS(P2_CLUSTER_ARRAYS)
 };

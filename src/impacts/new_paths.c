@@ -119,15 +119,6 @@ void p2_deflect_paths(struct p2_loop *loop)
     }
 }
 
-/* s, until the solver gives a body of the cluster a new path, or the tick ends. */
-static double time_left(const struct p2_loop *loop)
-{
-    double end = loop->bodies->dt;
-    EACH_MEMBER (&loop->cluster)
-        end = p2_min(end, loop->bodies->extensions.at[member->body].end);
-    return end - loop->now;
-}
-
 /* m/s at which the paths are to part, since a pair near its greatest depth would have its next
  * event at once. One that was laid so is left to depenetration, and a jam to an impact zone. */
 static double parting_speed(const struct p2_loop *loop, const struct p2_pair *pair, double gap)
@@ -135,7 +126,7 @@ static double parting_speed(const struct p2_loop *loop, const struct p2_pair *pa
     const struct p2_bodies *bodies = loop->bodies;
     const uint32_t flags = p2_sides_of(bodies, pair).either;
     const double excess = -gap - P2_UNWATCHED_DEPTH * p2_max_depth_of(pair, flags),
-                 left = time_left(loop);
+                 left = loop->cluster.left;
     if (excess <= 0 || left <= 0 || (flags & P2_SPAWNED) ||
         p2_losses_of(bodies, pair) > P2_NO_BOUNCE_LOSSES)
         return 0;
@@ -164,7 +155,7 @@ static bool bounces_again(const struct p2_meeting *meetings, const struct p2_row
 static bool is_resting(const struct p2_loop *loop, const struct p2_approach *approach)
 {
     return approach->path_closing >=
-           -p2_max(approach->noise, P2_DEAD_BAND * approach->pressing * time_left(loop));
+           -p2_max(approach->noise, P2_DEAD_BAND * approach->pressing * loop->cluster.left);
 }
 
 /* The solver ignored a limit that has just been struck, so the paths may bear the whole force of a
@@ -223,7 +214,7 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
 {
     const struct p2_meeting *meeting = &meetings[row->meeting];
     struct p2_approach approach = approach_of(loop, meetings, row);
-    double left = time_left(loop);
+    double left = loop->cluster.left;
     double curving = meeting->manifold.round
                          ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
                          : 0;
@@ -263,7 +254,7 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
 {
     struct p2_bodies *bodies = loop->bodies;
     struct p2_cluster *cluster = &loop->cluster;
-    const double left = time_left(loop);
+    const double left = loop->cluster.left;
     p2_cluster_clear(cluster);
     EACH_ROW (cluster) {
         if (row->meeting != P2_NONE)
@@ -302,6 +293,10 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
 
 void p2_stop_closing(struct p2_loop *loop, const struct p2_meeting *meetings, bool may_rest)
 {
+    double end = loop->bodies->dt;
+    EACH_MEMBER (&loop->cluster)
+        end = p2_min(end, loop->bodies->extensions.at[member->body].end);
+    loop->cluster.left = end - loop->now;
     if (stop_paths(loop, meetings) && may_rest)
         stop_accelerations(loop, meetings);
 }

@@ -50,6 +50,8 @@ static void add_meeting(struct p2_loop *loop, const struct p2_meeting *meeting, 
         if (!row)
             continue;
         loop->cluster.exact |= meeting->blow;
+        loop->cluster.bearing |=
+            meeting->bears && !p2_is_ball(loop->bodies, meeting->pair.bodies[0]);
         row->meeting = index;
         row->bounce = bounce;
         row->normal.speed = meeting->approaches[i].closing;

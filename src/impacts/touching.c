@@ -148,6 +148,17 @@ static bool is_among_few(const struct p2_solver *solver, uint32_t body)
     return size > 1 && size <= P2_FEW_BODIES;
 }
 
+/* Whether a few outlines rest on something that the solver will have only in the next tick. It lets
+ * them fall until then, and they would sink into each other if each pair were stopped in turn. */
+static bool has_just_landed(const struct p2_loop *loop, const struct p2_pair *pair)
+{
+    const size_t side = !p2_is_movable(loop->bodies, pair->bodies[0]);
+    const uint32_t body = pair->bodies[side];
+    return !p2_is_movable(loop->bodies, pair->bodies[1 - side]) &&
+           !p2_is_ball(loop->bodies, body) && is_among_few(loop->solver, body) &&
+           !p2_island_of(loop->solver, body)->anchored;
+}
+
 /* Whether a blow with no bounce would set off a long series of impacts. */
 static bool spreads(const struct p2_loop *loop, const struct p2_pair *pair, struct p2_sides sides)
 {
@@ -159,7 +170,7 @@ static void add_supports(struct p2_loop *loop, uint32_t blow)
 {
     const struct p2_meeting *meeting = &loop->meetings.at[blow];
     const struct p2_pair *pair = &meeting->pair;
-    if (!meeting->blow && !has_collapsed_freely(loop->bodies, pair))
+    if (!meeting->blow && !has_collapsed_freely(loop->bodies, pair) && !has_just_landed(loop, pair))
         return;
     struct search search = {.loop = loop,
                             .blow = blow,

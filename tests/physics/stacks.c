@@ -123,3 +123,19 @@ TEST(two_balls_on_a_free_plank_bounce_off_each_other)
         CHECK_NEAR(motion_after(level, 0.3, "b").velocity.x, 0.95 * speed, 0.01 * speed);
     }
 }
+
+TEST(a_stack_of_sharp_boxes_that_lands_early_in_a_long_tick_takes_no_impact_zone)
+{
+    for (int mass = 1; mass <= 100; mass *= 10) {
+        for (int count = 2; count <= 5; count++) {
+            struct text boxes = {0};
+            for (int i = 0; i < count; i++)
+                lay_box(&boxes, (phys2d_vec){4, 0.05 + 0.3 * i}, (phys2d_vec){0.3, 0.3},
+                        i == count - 1 ? mass : 1);
+            phys2d_level *level = scene(
+                "world 10 10 gravity=0,-9.81 rate=30\ndefault polygon bounce=0\n%s", boxes.letters);
+            scene_run(level, 1);
+            CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+        }
+    }
+}
