@@ -44,8 +44,8 @@ void p2_renew_path(struct p2_loop *loop, uint32_t body)
         bodies->extensions.at[body].until = bodies->extensions.at[body].end;
 }
 
-/* A support must not go on pushing a body that has been struck away from it, unless that would
- * fall back before its next path. */
+/* A support must not go on pushing a body that has been struck away from it, unless the body
+ * would fall back before its next path. */
 static bool leaves_support(const struct p2_bodies *bodies, const struct p2_cluster_member *member,
                            double time)
 {
@@ -109,10 +109,12 @@ void p2_change_velocities(struct p2_loop *loop)
     }
 }
 
+/* The bodies of an impact zone must keep to its path, since no event watches them. */
 void p2_deflect_paths(struct p2_loop *loop)
 {
     EACH_MEMBER (&loop->cluster) {
-        if (is_idle(member) || keeps_path(loop, member, 1))
+        if (is_idle(member) || keeps_path(loop, member, 1) ||
+            (p2_flags_of(loop->bodies, member->body) & P2_IN_ZONE))
             continue;
         p2_will_change(loop, member->body);
         p2_deflect_path(loop->bodies, member->body, loop->now, member->change, member->spin_change);
