@@ -27,8 +27,8 @@ static inline bool p2_is_elastic(const struct p2_pair *pair)
 }
 
 /* What presses a pair together. A supported body does not fall, so gravity may press the other
- * against it even where the two paths fall alike. So may it if they overlap, as in a saved
- * moment, which does not say what is supported. The gap is in sizes. */
+ * against it even where the two paths fall alike. Bodies that overlap count as supported, since a
+ * saved moment does not say which are. The gap is in sizes. */
 static inline double p2_pressure(const struct p2_bodies *bodies, struct p2_sides sides, double gap,
                                  vec normal, double pressing)
 {
@@ -91,21 +91,21 @@ static inline bool p2_is_lightly_piled(const struct p2_bodies *bodies, const str
            !p2_is_in_deep_pile(bodies, pair->bodies[2]);
 }
 
-/* Whether a pair meets as bodies of a pile do. A blow across gravity is not driven into what bears
- * a few bodies, so a ball bounces off the end of its cart. */
-static inline bool p2_meets_in_pile(const struct p2_bodies *bodies, const struct p2_pair *pair,
-                                    struct p2_sides sides, double pressure)
+/* An elastic pair needs both its bodies in a pile, unless it is a loaded outline and its ground. */
+static inline bool p2_meets_pile(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                                 struct p2_sides sides)
 {
-    const bool needs_both = p2_is_elastic(pair) && p2_is_movable(bodies, pair->bodies[1]);
-    if (!((needs_both ? sides.both : sides.either) & P2_IN_PILE))
-        return false;
-    const double g = vec_length(bodies->gravity);
-    return (g > 0 && pressure > P2_LEVEL_BLOW * g) || !p2_is_lightly_piled(bodies, pair);
+    const bool grounded =
+        !p2_is_ball(bodies, pair->bodies[0]) && !p2_is_movable(bodies, pair->bodies[1]);
+    return (p2_is_elastic(pair) && !grounded ? sides.both : sides.either) & P2_IN_PILE;
 }
 
 /* Outside a pile it is the speed that gives the slowest rebound. A body does not bounce on a pile
  * unless it strikes hard, and two bodies of a pile do not bounce at all, as long as the solver can
- * follow their speed, which is up to a size in a substep. Nor does a limp body with no bounce. */
+ * follow their speed, which is up to a size in a substep. Nor does a limp body with no bounce.
+ *
+ * A level blow among a few bodies is excepted, as it is not driven into what bears them. Its
+ * threshold stays high enough for a body that the others wedge sideways to come to rest. */
 static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
                                               const struct p2_pair *pair, struct p2_sides sides,
                                               double pressure)
@@ -118,11 +118,14 @@ static inline double p2_restitution_threshold(const struct p2_bodies *bodies,
         ((sides.either & P2_IN_PILE) || p2_is_limp(bodies, pair->bodies[0]) ||
          p2_is_limp(bodies, pair->bodies[1])))
         return limit * P2_MAX_SLICES;
-    if (!p2_meets_in_pile(bodies, pair, sides, pressure))
+    if (!p2_meets_pile(bodies, pair, sides))
         return rebound / p2_max(pair->bounce, P2_MIN_RESTITUTION);
+    const double g = vec_length(bodies->gravity);
+    if (pressure < P2_LEVEL_BLOW * g && p2_is_lightly_piled(bodies, pair))
+        return p2_min_rebound(bodies, pair, g) / P2_MIN_RESTITUTION;
     if (pair->bounce == 0 || ((sides.both & P2_IN_PILE) && !p2_is_elastic(pair)))
         return p2_max(limit, rebound);
-    double pull = p2_max(pressure, vec_length(bodies->gravity));
+    double pull = p2_max(pressure, g);
     return p2_max(p2_min(P2_PILE_REBOUND * sqrt(pull * pair->size) / pair->bounce, limit), rebound);
 }
 

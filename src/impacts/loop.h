@@ -38,6 +38,7 @@ struct p2_zone {
     uint32_t first;  /* in zone_entries */
     double mass;
     vec velocity;
+    double jammed_mass; /* kg, of the lighter body of the pair that began it */
 };
 
 struct p2_zone_entry {

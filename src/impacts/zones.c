@@ -21,9 +21,9 @@ static struct p2_zone zone_of(const struct p2_loop *loop, uint32_t body)
         return loop->zones.at[bodies->histories.at[body].zone];
     if (flags & (P2_IMMOVABLE | P2_PIVOTED))
         return (struct p2_zone){
-            can_be_followed(bodies, body) ? body : bodies->ground, P2_NONE, INFINITY, {0, 0}};
+            can_be_followed(bodies, body) ? body : bodies->ground, P2_NONE, INFINITY, {0, 0}, 0};
     return (struct p2_zone){P2_NONE, P2_NONE, 1 / p2_properties_of(bodies, body).inverse_mass,
-                            p2_true_motion_at(bodies, body, loop->now).path.velocity};
+                            p2_true_motion_at(bodies, body, loop->now).path.velocity, 0};
 }
 
 static bool outranks(struct p2_zone a, struct p2_zone b)
@@ -57,8 +57,20 @@ bool p2_zones_settle(const struct p2_loop *loop, const struct p2_pair *pair)
             own.anchor == leader.anchor && (own.anchor != P2_NONE || own.first == leader.first);
         if (!(flags & P2_IMMOVABLE) && !((flags & P2_IN_ZONE) && same))
             return false;
+        P2_ASSERT((flags & P2_IMMOVABLE) || own.anchor < loop->bodies->ground ||
+                  vec_is_zero(vec_sub(p2_path_at(loop->bodies, pair->bodies[i], loop->now).velocity,
+                                      own.velocity)));
     }
     return true;
+}
+
+/* The ground stops only the bodies that jam, and the far heavier ones that would drive them on.
+ * Otherwise each jam would take the momentum of a whole heap. */
+static bool is_stopped(const struct p2_bodies *bodies, uint32_t body, const struct p2_zone *zone)
+{
+    const struct p2_history *history = &bodies->histories.at[body];
+    return history->crushed || history->losses > P2_ZONE_LOSSES ||
+           p2_properties_of(bodies, body).inverse_mass * P2_UNEVEN_MASSES * zone->jammed_mass < 1;
 }
 
 /* A motor's frame is followed along parabolas, each for a short turn. */
@@ -82,14 +94,12 @@ void p2_follow_zone(struct p2_loop *loop, uint32_t body)
     }
     p2_set_motion(bodies, body, loop->now, path);
 
-    /* In a free zone it gets at once what its forces would have given it. The ground's stops only
-     * the bodies that jam, or else each jam would take the momentum of a whole heap. */
+    /* In a free zone it gets at once what its forces would have given it. */
     const double left = zone->anchor == P2_NONE ? extension->end - loop->now : 0;
     extension->velocity_offset =
         vec_mul_add(vec_sub(real.path.velocity, path.path.velocity), real.path.acceleration, left);
     extension->spin_offset = real.spin - path.spin + real.spin_rate * left;
-    const struct p2_history *history = &bodies->histories.at[body];
-    if (zone->anchor != P2_NONE && (history->crushed || history->losses > P2_ZONE_LOSSES)) {
+    if (zone->anchor != P2_NONE && is_stopped(bodies, body, zone)) {
         extension->velocity_offset = (vec){0, 0};
         extension->spin_offset = 0;
     }
@@ -177,6 +187,8 @@ void p2_join_zone(struct p2_loop *loop, const struct p2_pair *pair)
     } else {
         struct p2_zone fresh = zone_of(loop, leader);
         fresh.mass = fresh.anchor == P2_NONE ? 0 : INFINITY;
+        fresh.jammed_mass = 1 / p2_max(p2_properties_of(bodies, pair->bodies[0]).inverse_mass,
+                                       p2_properties_of(bodies, pair->bodies[1]).inverse_mass);
         loop->failed |= !P2_PUSH(loop->zones, fresh);
         bodies->counters.impact_zones++;
     }

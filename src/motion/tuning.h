@@ -35,7 +35,7 @@
 /* The fraction of gravity that counts as pressing two supported bodies together side by side. */
 #define P2_SIDEWAYS_PRESSURE 0.02
 
-/* A blow counts as level if no more than this fraction of gravity presses the pair together. */
+/* A blow counts as level if less than this fraction of gravity presses the pair together. */
 #define P2_LEVEL_BLOW 0.25
 
 /* Times sqrt(g size): the slowest rebound from a body in a pile. */

@@ -114,7 +114,7 @@ TEST(a_heavy_sharp_box_that_drops_on_a_plank_gliding_on_ice_keeps_the_momentum)
 TEST(two_balls_on_a_free_plank_bounce_off_each_other)
 {
     for (int i = 1; i <= 10; i++) {
-        const double speed = 0.3 * i;
+        const double speed = 0.4 * i;
         phys2d_level *level =
             scene("world 60 20 gravity=0,-9.81 friction=0\ndefault ball radius=0.1 friction=0\n"
                   "polygon 10 0.02 18 0.02 18 0.08 10 0.08 filled radius=0.02 mass=%d\n"
