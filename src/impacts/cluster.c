@@ -174,7 +174,8 @@ static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
             if (kinds & (row->meeting == P2_NONE ? P2_LINK_ROWS : P2_CONTACT_ROWS))
                 change += relax(cluster, row, &row->normal, row->direction, row->least, INFINITY);
         }
-        if (p2_has_ended(&progress, change, 1e-14))
+        if (p2_has_ended(&progress, change,
+                         cluster->bearing && !cluster->exact ? P2_BEARING_RESIDUE : 1e-14))
             return;
     }
 }

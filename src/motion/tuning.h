@@ -280,6 +280,10 @@ enum {
     P2_IMPACT_WORK = 2000 /* rows times passes, over simultaneous impacts */
 };
 
+/* Passes over outlines that bear a weight end when one changes the speeds by this fraction of the
+ * most so far. */
+#define P2_BEARING_RESIDUE 0.01
+
 /* Sizes: how much further a pair that is too slow to bounce may sink between two events. */
 #define P2_SINK_ALLOWANCE 0.01
 
