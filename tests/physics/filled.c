@@ -124,9 +124,9 @@ TEST(light_concave_plates_give_a_fast_elastic_gas_no_energy)
     }
 }
 
-static phys2d_level *falling_boxes(double radius)
+static phys2d_level *falling_boxes(double radius, uint64_t seed)
 {
-    struct random random = {1};
+    struct random random = {seed};
     struct text boxes = {0};
     const double half = 0.3 - radius;
     for (int i = 0; i < 150; i++)
@@ -138,13 +138,19 @@ static phys2d_level *falling_boxes(double radius)
                  radius, boxes.letters);
 }
 
-/* The top row has landed after 2.2 s. */
+/* The top row has landed after 2.2 s. The energy of one heap varies by 4% with its packing, so four
+ * are summed. */
 TEST(a_heap_of_sharp_boxes_collapses_as_soon_as_one_of_rounded_boxes)
 {
-    phys2d_level *sharp = falling_boxes(0), *rounded = falling_boxes(0.01);
-    scene_run(sharp, 3.5), scene_run(rounded, 3.5);
-    CHECK_AT_MOST(scene_stats(sharp).energy, 1.1 * scene_stats(rounded).energy);
-    CHECK_EQUAL(scene_stats(sharp).crossings, 0);
+    double sharp_energy = 0, rounded_energy = 0;
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        phys2d_level *sharp = falling_boxes(0, seed), *rounded = falling_boxes(0.01, seed);
+        scene_run(sharp, 3.5), scene_run(rounded, 3.5);
+        sharp_energy += scene_stats(sharp).energy;
+        rounded_energy += scene_stats(rounded).energy;
+        CHECK_EQUAL(scene_stats(sharp).crossings, 0);
+    }
+    CHECK_AT_MOST(sharp_energy, 1.07 * rounded_energy);
 }
 
 TEST(a_heavy_sharp_box_that_tumbles_on_a_light_one_seldom_takes_an_impact_zone)
