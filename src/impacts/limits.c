@@ -94,6 +94,20 @@ static void predict(struct p2_loop *loop, struct p2_limit limit)
                       limit.index, limit.is_link, p2_limit_stamp(bodies, limit));
 }
 
+/* A motor among other joints is left to the solver. Two that stall at their limits could knock each
+ * other off without end, since a limit's force lasts until the substep ends. */
+static bool is_struck(const struct p2_bodies *bodies, uint32_t index)
+{
+    const struct p2_joint_state *joint = &bodies->joints.at[index];
+    const struct p2_joint_drive *drive = &bodies->world->joints.at[index].drive;
+    bool struck = p2_joint_has_limit(joint);
+    for (size_t i = 0; struck && drive->effort > 0 && drive->speed != 0 && i < 2; i++) {
+        const struct p2_range own = p2_joints_of(bodies, joint->ends[i]);
+        struck = own.end - own.first < 2;
+    }
+    return struck;
+}
+
 /* The pace of a body whose intervals are single substeps, or else P2_NONE. */
 static uint32_t fine_pace_of(const struct p2_solver *solver, uint32_t body)
 {
@@ -101,12 +115,14 @@ static uint32_t fine_pace_of(const struct p2_solver *solver, uint32_t body)
     return pace != P2_NONE && solver->groups[pace].pace.substeps == 1 ? pace : P2_NONE;
 }
 
-static void list(struct p2_loop *loop, struct p2_limit limit)
+static void list(struct p2_loop *loop, struct p2_limit limit, bool struck)
 {
+    *taken_side(loop->bodies, limit) = 0;
+    if (!struck)
+        return;
     const struct ends ends = ends_of(loop->bodies, limit);
     const uint32_t pace =
         fine_pace_of(loop->solver, ends.of[!p2_is_movable(loop->bodies, ends.of[0])]);
-    *taken_side(loop->bodies, limit) = 0;
     if (pace != P2_NONE)
         loop->failed |= !P2_PUSH(loop->limits[pace], limit);
 }
@@ -117,11 +133,9 @@ void p2_list_limits(struct p2_loop *loop)
     for (size_t pace = 0; pace < P2_PACES; pace++)
         loop->limits[pace].count = 0;
     for (uint32_t i = 0; bodies->has_limits && i < bodies->joints.count; i++)
-        if (p2_joint_has_limit(&bodies->joints.at[i]))
-            list(loop, (struct p2_limit){i, false});
+        list(loop, (struct p2_limit){i, false}, is_struck(bodies, i));
     for (uint32_t i = 0; bodies->has_limits && i < bodies->links.count; i++)
-        if (p2_link_has_limit(&bodies->links.at[i]))
-            list(loop, (struct p2_limit){i, true});
+        list(loop, (struct p2_limit){i, true}, p2_link_has_limit(&bodies->links.at[i]));
 }
 
 void p2_take_limits(struct p2_loop *loop, uint32_t pace)
@@ -147,7 +161,7 @@ void p2_predict_limits(struct p2_loop *loop, uint32_t body)
     if (fine_pace_of(loop->solver, body) == P2_NONE)
         return;
     for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++)
-        if (p2_joint_has_limit(&bodies->joints.at[bodies->joints_by_body.at[own.first]]))
+        if (is_struck(bodies, bodies->joints_by_body.at[own.first]))
             predict(loop, (struct p2_limit){bodies->joints_by_body.at[own.first], false});
     for (struct p2_range own = p2_links_of(bodies, body); own.first < own.end; own.first++)
         if (p2_link_has_limit(&bodies->links.at[bodies->links_by_ball.at[own.first]]))

@@ -101,3 +101,16 @@ TEST(a_lever_lifts_a_sharp_box_that_lies_just_above_it_with_no_impact_zone)
         CHECK_EQUAL(scene_counters(level).impact_zones, 0);
     }
 }
+
+TEST(an_arm_whose_two_motors_stall_at_their_limits_falls_asleep)
+{
+    for (int torque = 100; torque <= 10000; torque *= 10) {
+        phys2d_level *level =
+            scene("world 10 10 gravity=0,-9.81\nsegment 3 5 4 5 mass=1 name=a\n"
+                  "segment 4 5 5 5 mass=2 name=b\nhinge a 3 5 min=-0.3 max=0.3 speed=-1 torque=%d\n"
+                  "hinge b a 4 5 min=-0.3 max=0.3 speed=1 torque=%d",
+                  torque, torque);
+        CHECK_NEAR(motion_after(level, 3, "b").angle, 0, 1e-3);
+        CHECK_EQUAL(scene_stats(level).awake, 0);
+    }
+}
