@@ -94,14 +94,17 @@ static void predict(struct p2_loop *loop, struct p2_limit limit)
                       limit.index, limit.is_link, p2_limit_stamp(bodies, limit));
 }
 
-/* A motor among other joints is left to the solver. Two that stall at their limits could knock each
- * other off without end, since a limit's force lasts until the substep ends. */
+/* A joint among others that presses on its own limit, by a motor or a spring, is left to the
+ * solver. Two such could knock each other off their limits without end, since a limit's force lasts
+ * until the substep ends. */
 static bool is_struck(const struct p2_bodies *bodies, uint32_t index)
 {
     const struct p2_joint_state *joint = &bodies->joints.at[index];
     const struct p2_joint_drive *drive = &bodies->world->joints.at[index].drive;
+    const bool presses = (drive->effort > 0 && drive->speed != 0) ||
+                         (drive->stiffness > 0 && (drive->min > 0 || drive->max < 0));
     bool struck = p2_joint_has_limit(joint);
-    for (size_t i = 0; struck && drive->effort > 0 && drive->speed != 0 && i < 2; i++) {
+    for (size_t i = 0; struck && presses && i < 2; i++) {
         const struct p2_range own = p2_joints_of(bodies, joint->ends[i]);
         struck = own.end - own.first < 2;
     }
