@@ -35,6 +35,7 @@ struct p2_slot_memory {
 struct p2_last_island {
     uint8_t slices; /* that it took */
     bool few;       /* it had at most P2_FEW_BODIES */
+    bool stands;    /* and something that cannot move bore them */
 };
 
 /* clang-format off */

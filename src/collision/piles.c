@@ -20,7 +20,7 @@ P2_INLINE void describe_shape(const struct p2_bodies *bodies, const struct p2_ow
     struct p2_properties own = p2_properties_of(bodies, body);
     p2_axes travel = p2_axes_of(state->velocity) * bodies->dt;
     bool plain = (state->flags & (P2_IN_PILE | excluded)) == P2_IN_PILE &&
-                 !bodies->world->cache->islands.at[own.slot].few;
+                 !bodies->world->cache->islands.at[own.slot].stands;
     *out = (struct p2_pile_shape){p2_place_record(state->position),
                                   (float)travel[0],
                                   (float)travel[1],

@@ -75,11 +75,11 @@ static inline bool p2_is_limp(const struct p2_bodies *bodies, uint32_t body)
     return (p2_flags_of(bodies, body) & (P2_LINKED | P2_KNOT)) == (P2_LINKED | P2_KNOT);
 }
 
-/* Whether a body is in a pile that is large or has collapsed. */
+/* Whether a body is in a pile that is large, is falling or has collapsed. */
 static inline bool p2_is_in_deep_pile(const struct p2_bodies *bodies, uint32_t body)
 {
     return (p2_flags_of(bodies, body) & P2_IN_PILE) &&
-           (!bodies->world->cache->islands.at[p2_properties_of(bodies, body).slot].few ||
+           (!bodies->world->cache->islands.at[p2_properties_of(bodies, body).slot].stands ||
             p2_history_of(bodies, body).losses > P2_COLLAPSE_LOSSES);
 }
 

@@ -30,9 +30,12 @@ void p2_solver_commit(const struct p2_solver *solver)
         for (uint32_t k = group->sets.first; k < group->sets.end; k++) {
             const struct p2_set *set = &solver->sets.at[k];
             p2_remember_member_forces(solver, set, p2_substep_of(solver, group));
-            for (struct p2_range own = set->members; own.first < own.end; own.first++)
-                last[p2_properties_of(bodies, body_of[own.first]).slot] = (struct p2_last_island){
-                    taken, p2_island_of(solver, body_of[own.first])->size <= P2_FEW_BODIES};
+            for (struct p2_range own = set->members; own.first < own.end; own.first++) {
+                const struct p2_island *island = p2_island_of(solver, body_of[own.first]);
+                const bool few = island->size <= P2_FEW_BODIES;
+                last[p2_properties_of(bodies, body_of[own.first]).slot] =
+                    (struct p2_last_island){taken, few, few && island->anchored};
+            }
         }
     }
 }
