@@ -49,6 +49,8 @@ P2_INLINE void ready_body(struct p2_set *set, const struct p2_partition *partiti
         (flags & P2_IN_ZONE) &&
         (bodies->histories.at[body].crushed || partition->to - partition->from < 2 * partition->h);
     flags = (flags & ~(uint32_t)(P2_IN_ZONE | (jammed ? 0 : P2_HAS_HISTORY))) | sliced;
+    if (jammed)
+        bodies->histories.at[body].struck = false;
     state->changes++;
     if (member->pressed) {
         if (!(flags & P2_EXTENDED))

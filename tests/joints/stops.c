@@ -31,7 +31,7 @@ TEST(a_ball_that_strikes_as_a_plate_stops_bounces_as_off_a_wall)
                                         "ball 1 5 radius=0.1 fixed name=hook\n"
                                         "slider plate 1 0\nlink hook plate slack length=4.5"};
     for (int i = 0; i < 40; i++) {
-        const double lag = 0.0006 * (i / 2);
+        const double lag = 0.0003 * i;
         phys2d_level *level =
             scene("world 10 10\nsegment 5 4 5 6 radius=0.05 mass=5 name=plate velocity=3,0\n%s\n"
                   "ball %.4f 5.5 radius=0.25 bounce=0.8 name=a velocity=3,0",
@@ -77,7 +77,7 @@ TEST(two_sharp_boxes_that_ride_a_shelf_to_its_limit_do_not_hang_there_and_gain_s
 TEST(a_motor_of_any_strength_that_is_reversed_again_and_again_stays_within_its_limits)
 {
     for (int i = 0; i < 24; i++) {
-        const double limit = 0.02 + 0.037 * (i % 6), effort = pow(100, i / 6);
+        const double limit = 0.02 + 0.008 * i, effort = pow(100, i % 4);
         phys2d_level *level = scene("world 10 10\nsegment 4 2 6 2 mass=1 name=a\n"
                                     "hinge a 4 2 min=%g max=%g torque=%g name=j\n"
                                     "every 0.3 do set j speed=60\n"
