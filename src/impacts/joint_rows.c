@@ -112,3 +112,20 @@ void p2_cluster_add_joints(struct p2_cluster *cluster, size_t member, double tim
             add_joint(cluster, index, time);
     }
 }
+
+double p2_closing_on_joint(const struct p2_cluster *cluster, const struct p2_row *row, double time,
+                           enum p2_joint_rate rate)
+{
+    const bool of_speed = rate != P2_PATH_ACCELERATION;
+    double closing = of_speed ? -row->carried : 0;
+    for (size_t i = 0; i < 2; i++) {
+        const uint32_t body = cluster->members.at[row->members[i]].body;
+        const struct p2_motion own = rate == P2_TRUE_SPEED
+                                         ? p2_true_motion_at(cluster->bodies, body, time)
+                                         : p2_motion_at(cluster->bodies, body, time);
+        closing -= row->weights[i] * vec_dot(of_speed ? own.path.velocity : own.path.acceleration,
+                                             row->direction) +
+                   row->normal.arms[i] * (of_speed ? own.spin : own.spin_rate);
+    }
+    return closing;
+}

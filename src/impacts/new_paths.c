@@ -5,6 +5,7 @@
 #include "collision/classify.h"
 #include "collision/restitution.h"
 #include "impacts/impulses.h"
+#include "impacts/joint_rows.h"
 #include "impacts/predict.h"
 #include "impacts/surfaces.h"
 #include "impacts/zones.h"
@@ -53,8 +54,7 @@ static bool leaves_support(const struct p2_bodies *bodies, const struct p2_clust
         (p2_flags_of(bodies, member->body) &
          (P2_CONSTRAINED | P2_LINKED | P2_PIVOTED | P2_IN_ZONE)) != P2_CONSTRAINED)
         return false;
-    const vec support =
-        vec_sub(p2_motion_at(bodies, member->body, time).path.acceleration, bodies->gravity);
+    const vec support = vec_sub(p2_acceleration_of(bodies, member->body), bodies->gravity);
     const double left = bodies->extensions.at[member->body].end - time;
     return vec_dot(support, bodies->gravity) < 0 &&
            vec_dot(support, member->change) > vec_length_squared(support) * left / 2;
@@ -167,20 +167,6 @@ static bool holds_limit(const struct p2_cluster *cluster, const struct p2_row *r
     return cluster->at_limit && (row->pushes_only || row->is_motor);
 }
 
-/* The speed at which the paths close on a joint's row, or else their acceleration. */
-static double closing_on_joint(const struct p2_loop *loop, const struct p2_row *row, bool second)
-{
-    double closing = second ? 0 : -row->carried;
-    for (size_t i = 0; i < 2; i++) {
-        const struct p2_motion own =
-            p2_motion_at(loop->bodies, loop->cluster.members.at[row->members[i]].body, loop->now);
-        closing -= row->weights[i] *
-                       vec_dot(second ? own.path.acceleration : own.path.velocity, row->direction) +
-                   row->normal.arms[i] * (second ? own.spin_rate : own.spin);
-    }
-    return closing;
-}
-
 /* Returns whether any point is left at rest on the other body. */
 static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
@@ -189,7 +175,7 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
     p2_cluster_clear(cluster);
     EACH_ROW (cluster) {
         if (holds_limit(cluster, row)) {
-            row->normal.speed = closing_on_joint(loop, row, false);
+            row->normal.speed = p2_closing_on_joint(cluster, row, loop->now, P2_PATH_SPEED);
             closes = rests = true;
         }
         if (row->meeting == P2_NONE)
@@ -262,7 +248,7 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
         if (row->meeting != P2_NONE)
             set_accelerations(loop, meetings, row);
         else if (holds_limit(cluster, row))
-            row->normal.speed = closing_on_joint(loop, row, true);
+            row->normal.speed = p2_closing_on_joint(cluster, row, loop->now, P2_PATH_ACCELERATION);
     }
     p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS | P2_FRICTION_ROWS);
     promise_contacts(loop, meetings);

@@ -4,6 +4,7 @@
 #include "collision/restitution.h"
 #include "impacts/elimination.h"
 #include "impacts/impulses.h"
+#include "impacts/joint_rows.h"
 #include "impacts/new_paths.h"
 #include "impacts/stalls.h"
 #include "impacts/surfaces.h"
@@ -114,18 +115,9 @@ static void limit_energy(struct p2_loop *loop)
 /* Impulses that ignored how fast a link or joint already stretches could do work on it. */
 static void measure_links(struct p2_loop *loop)
 {
-    const struct p2_cluster_member *members = loop->cluster.members.at;
-    EACH_ROW (&loop->cluster) {
-        if (row->meeting != P2_NONE)
-            continue;
-        row->normal.speed -= row->carried;
-        for (size_t i = 0; i < 2; i++) {
-            struct p2_motion motion =
-                p2_true_motion_at(loop->bodies, members[row->members[i]].body, loop->now);
-            row->normal.speed -= row->weights[i] * vec_dot(motion.path.velocity, row->direction) +
-                                 row->normal.arms[i] * motion.spin;
-        }
-    }
+    EACH_ROW (&loop->cluster)
+        if (row->meeting == P2_NONE)
+            row->normal.speed = p2_closing_on_joint(&loop->cluster, row, loop->now, P2_TRUE_SPEED);
 }
 
 /* Whether all the points push one body the same way, as a floor does that has a seam. */

@@ -192,10 +192,10 @@ P2_INLINE wide_vec pairs_if(wide_mask x, wide_mask y, wide_vec value)
 }
 
 /* Under steady forces the path is the parabola that they give. After an impact within the interval,
- * a parabola through both ends could bulge far from where the body went, so the path bends only
- * by as much of the `fall` as the body has gained. A body that is struck free
- * falls again, so its velocity must not hold the whole fall from the start.
- * `noise` is the speed that floats leave to a body at rest, by which it would creep. */
+ * a parabola through both ends could bulge far from where the body went, so the path bends only by
+ * as much of the `fall` as the body has gained. A body that is struck free falls again, so its
+ * velocity must not hold the whole fall from the start. `noise` is the speed that floats leave to a
+ * body at rest, by which it would creep. */
 P2_INLINE struct wide_motion follow(const struct places *at, struct wide_motion start, double rate,
                                     double noise, vec fall, wide_vec *offset, wide *spin_offset)
 {
