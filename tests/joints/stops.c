@@ -76,15 +76,17 @@ TEST(two_sharp_boxes_that_ride_a_shelf_to_its_limit_do_not_hang_there_and_gain_s
 
 TEST(a_motor_of_any_strength_that_is_reversed_again_and_again_stays_within_its_limits)
 {
-    for (int i = 0; i < 24; i++) {
-        const double limit = 0.02 + 0.008 * i, effort = pow(100, i % 4);
-        phys2d_level *level = scene("world 10 10\nsegment 4 2 6 2 mass=1 name=a\n"
-                                    "hinge a 4 2 min=%g max=%g torque=%g name=j\n"
-                                    "every 0.3 do set j speed=60\n"
-                                    "every 0.3 from=0.15 do set j speed=-60",
-                                    -limit, limit, effort);
-        for (int tick = 0; tick < 60; tick++)
-            CHECK_NEAR(motion_after(level, 1.0 / 60, "a").angle, 0, limit + 1e-3);
+    for (int effort = 1; effort <= 1000000; effort *= 100) {
+        for (int i = 0; i < 24; i++) {
+            const double limit = 0.02 + 0.008 * i;
+            phys2d_level *level = scene("world 10 10\nsegment 4 2 6 2 mass=1 name=a\n"
+                                        "hinge a 4 2 min=%g max=%g torque=%d name=j\n"
+                                        "every 0.3 do set j speed=60\n"
+                                        "every 0.3 from=0.15 do set j speed=-60",
+                                        -limit, limit, effort);
+            for (int tick = 0; tick < 60; tick++)
+                CHECK_NEAR(motion_after(level, TICK, "a").angle, 0, limit + 1e-3);
+        }
     }
 }
 
