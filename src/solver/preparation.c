@@ -1,14 +1,6 @@
 #include "solver/preparation.h"
 #include "solver/member_forces.h"
 
-/* A joint or link may swing a body clear of the pile, where it must bounce if it can. */
-P2_INLINE bool joins_pile(const struct p2_bodies *bodies, uint32_t body, double bounce)
-{
-    if (p2_flags_of(bodies, body) & P2_LINKED)
-        return bounce == 0 && !p2_is_ball(bodies, body);
-    return bounce < 1;
-}
-
 void p2_prepare_members(struct p2_solver *solver, struct p2_set *set, double h)
 {
     const struct p2_bodies copy = *solver->bodies, *bodies = &copy;
@@ -40,7 +32,7 @@ void p2_prepare_members(struct p2_solver *solver, struct p2_set *set, double h)
         /* Only the first bounds of an engaged body last the tick, with a margin for the solver. */
         if (!(flags & P2_ENGAGED) || p2_until(bodies, body) < bodies->dt)
             state->flags |= P2_STRAYED;
-        if (island->bearing >= P2_PILE_BODIES && joins_pile(bodies, body, own.bounce))
+        if (island->bearing >= P2_PILE_BODIES && p2_joins_pile(bodies, body, own.bounce))
             state->flags |= P2_NEXT_IN_PILE;
         else
             set->all_in_pile = false;

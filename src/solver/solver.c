@@ -1,6 +1,7 @@
 /* What the solver does once in a tick: laying out its work, and remembering what its members bore.
  */
 #include "solver/solver.h"
+#include "solver/arrivals.h"
 #include "solver/member_forces.h"
 
 bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
@@ -16,6 +17,7 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
         return false;
     if (solver->islands.all.count == 0)
         return true;
+    p2_note_arrivals(solver);
     return p2_form_groups(solver) && p2_build_link_rows(solver) && p2_build_gangs(solver);
 }
 
