@@ -37,7 +37,9 @@ static inline enum p2_contact_kind kind_of(const struct p2_shapes *shapes,
         return P2_LINK_CONTACT;
     if (!p2_is_movable(shapes->bodies, pair->bodies[1]))
         return P2_FIXED_CONTACT;
-    return p2_shape_is_ball(shapes, pair->b) ? P2_DISC_CONTACT : P2_HULL_CONTACT;
+    if (p2_shape_is_ball(shapes, pair->b))
+        return P2_DISC_CONTACT;
+    return p2_shape_is_ball(shapes, pair->a) ? P2_POINT_CONTACT : P2_HULL_CONTACT;
 }
 
 /* What the cache knows a pair by. */

@@ -12,6 +12,7 @@
 enum p2_contact_kind {
     P2_DISC_CONTACT,  /* two balls that can move */
     P2_LINK_CONTACT,  /* a point and a link */
+    P2_POINT_CONTACT, /* a ball and a convex piece that can move */
     P2_HULL_CONTACT,  /* any other two shapes that can move */
     P2_FIXED_CONTACT, /* a shape and an obstacle or a motor */
     P2_CONTACT_KINDS

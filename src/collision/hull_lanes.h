@@ -56,6 +56,16 @@ __attribute__((noinline)) static void collide_others(struct hull_pairs *pairs,
                                            lanes_load((const char *)&found + byte)));
 }
 
+/* Finds the manifolds of one group of lanes, whose first hulls are all p2_point_hull. */
+P2_INLINE void collide_points(struct hull_pairs *pairs)
+{
+    struct rectangle b;
+    const lane_ints are_rectangles = gather_rectangles(&b, pairs->b);
+    pairs->found = collide_point(&b, pairs->at);
+    if (lanes_bits(~are_rectangles))
+        collide_others(pairs, &are_rectangles);
+}
+
 /* Finds the manifolds of up to CHUNK groups of lanes. */
 __attribute__((unused)) static void collide_chunk(struct hull_pairs *pairs, size_t count)
 {

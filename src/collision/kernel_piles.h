@@ -382,7 +382,8 @@ static void add_contacts(struct p2_pile_run *run, const struct pile_pairs *pairs
             lanes_max(mean, (forces.of[0] + forces.of[1] - steady) * (float)P2_SURGE_WEIGHT) *
             squeeze;
         lane_ints bears = forces.of[0] + forces.of[1] > 0,
-                  hulls = (lane_ints)LOAD(pairs->shapes[1]) >= first_convex;
+                  kinds = (((lane_ints)LOAD(pairs->shapes[1]) >= first_convex) & P2_POINT_CONTACT) |
+                          (((lane_ints)LOAD(pairs->shapes[0]) >= first_convex) & P2_HULL_CONTACT);
         loaded |= BITS(bears);
         deep |= BITS(-LOAD(run->gaps) > size * lanes_clamp(mean * squeeze * stopped,
                                                            lanes_of((float)P2_UNLOADED_OVERLAP),
@@ -399,10 +400,9 @@ static void add_contacts(struct p2_pile_run *run, const struct pile_pairs *pairs
         SCATTER(contacts, a,
                 (struct quad){{LOAD(pairs->shapes[0]), LOAD(pairs->shapes[1]),
                                LOAD(pairs->bodies[0]), LOAD(pairs->bodies[1])}});
-        SCATTER(
-            contacts, rate_squared,
-            (struct quad){{lanes_max(pacing, turning * turning), (lanes)(hulls & P2_HULL_CONTACT),
-                           (lanes)(bears & 1), (lanes)((lane_words){0} + last_word)}});
+        SCATTER(contacts, rate_squared,
+                (struct quad){{lanes_max(pacing, turning * turning), (lanes)kinds,
+                               (lanes)(bears & 1), (lanes)((lane_words){0} + last_word)}});
     }
     run->doubtful = (deep | (pairs->strikes & ~loaded)) & run->near;
 }

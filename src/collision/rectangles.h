@@ -101,4 +101,38 @@ P2_INLINE lanes separation_along(const struct rectangle_pair *pair, struct xy no
            reach_along(pair->halves[0], in_axes(normal, pair->at.a_rotation));
 }
 
+/* The manifold of a point at a's origin and a rectangle. It has the rectangle's two pairs of sides
+ * and its nearest corner to choose from, and nothing to clip. */
+P2_INLINE struct manifold collide_point(const struct rectangle *b, struct placement at)
+{
+    at.b_rotation = xy_rotate(b->axis, at.b_rotation);
+    at = seen_from_b(at);
+    const lanes zero = {0}, one = lanes_of(1), reach = at.a_radius + at.b_radius;
+    const struct xy apart = moved_by(b->centre, xy_opposite(at.offset)),
+                    corner = {apart.x - signed_by(b->half.x, apart.x),
+                              apart.y - signed_by(b->half.y, apart.y)},
+                    line = axis_between_points(corner, at.travel, clearance_of(&at));
+    struct axis best = rank_sides((struct xy){zero, one}, apart.y, b->half.y, &at),
+                other = rank_sides((struct xy){one, zero}, apart.x, b->half.x, &at);
+    best = better_axis(best, other, other.score > best.score);
+    other = rank_axis(line, xy_dot(apart, line) - reach_along(b->half, line), at.travel,
+                      clearance_of(&at), at.tolerance);
+    const lane_ints round =
+        (other.score > best.score + at.tolerance * (2 * SAT_ROUNDING)) & (other.separation > 0);
+    best = better_axis(best, other, round);
+    const lanes distance = lanes_pick(round, xy_dot(corner, line), best.separation);
+    return (struct manifold){.normal = xy_rotate(best.normal, at.b_rotation),
+                             .gaps = {distance - reach, lanes_of(1e15F)},
+                             .a_normal_arm = zero,
+                             .a_tangent_arm = at.a_radius,
+                             .b_normal_arm = xy_cross(at.offset, best.normal),
+                             .b_tangent_arm =
+                                 xy_dot(best.normal, at.offset) + distance - at.b_radius,
+                             .spread = zero,
+                             .separation = best.separation - reach,
+                             .a_face = zero,
+                             .single = ~(lane_ints){0},
+                             .round = round};
+}
+
 #endif

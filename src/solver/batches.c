@@ -7,8 +7,8 @@
 enum { FIRST_HUB_COLOUR = 12, COLOURS = 31, SPARE_COLOUR = COLOURS };
 
 static const size_t STRIDES[P2_CONTACT_KINDS] = {
-    sizeof(struct p2_disc_batch), sizeof(struct p2_link_batch), sizeof(struct p2_hull_batch),
-    sizeof(struct p2_hull_batch)};
+    sizeof(struct p2_disc_batch), sizeof(struct p2_link_batch), sizeof(struct p2_point_batch),
+    sizeof(struct p2_hull_batch), sizeof(struct p2_hull_batch)};
 
 /* Counts of contacts by kind and colour, and later the next lane of each. */
 typedef uint32_t tally[P2_CONTACT_KINDS * (COLOURS + 1)];
@@ -70,10 +70,9 @@ static void colour_contacts(const struct p2_solver *solver, const struct p2_set 
     for (size_t left = set->contacts.count; left > 0; left--, lane++) {
         uint32_t *a = colours_at(used, lane->a), *b = colours_at(used, lane->b), colour;
         const uint32_t kind = lane->key;
-        if (kind == P2_DISC_CONTACT || kind == P2_HULL_CONTACT) {
-            colour = take_colour(a, b, 0);
-        } else if (kind == P2_FIXED_CONTACT) {
-            colour = take_colour(a + 1, b + 1, 0);
+        if (kind != P2_LINK_CONTACT) {
+            const uint32_t word = kind == P2_FIXED_CONTACT;
+            colour = take_colour(a + word, b + word, 0);
         } else {
             uint32_t *c = used[third_member(solver, *lane)].bits;
             colour = take_colour(a, b, *c);
@@ -257,6 +256,11 @@ static void fill_lanes(struct p2_solver *solver, struct p2_set *set)
                                links, lane);
         }
     }
+    struct p2_point_batch *points = set->batches[P2_POINT_CONTACT].at;
+    for (size_t left = set->batches[P2_POINT_CONTACT].count; left > 0; left--, points++)
+        for (size_t lane = 0; lane < P2_BATCH; lane++)
+            points->hulls[lane] =
+                p2_whole_hull(&shapes, contact_at(solver, points->all.setup->contact[lane])->b);
     struct p2_hull_batch *hulls = set->batches[P2_HULL_CONTACT].at;
     for (size_t left = set->batches[P2_HULL_CONTACT].count; left > 0; left--, hulls++) {
         for (size_t lane = 0; lane < P2_BATCH; lane++) {

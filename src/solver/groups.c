@@ -120,9 +120,9 @@ static bool share_out_contacts(struct p2_solver *solver)
             lane->b = p2_record_offset(member_of[contact->bodies[1]]);
             lane->key = contact->kind;
             lane++, contact++, offset += sizeof *contact;
-        } while (offset < end && lane < last &&
-                 (contact->kind == P2_DISC_CONTACT || contact->kind == P2_HULL_CONTACT) &&
-                 set_of[contact->bodies[0]] == own && set_of[contact->bodies[1]] == own);
+        } while (offset < end && lane < last && contact->kind != P2_LINK_CONTACT &&
+                 contact->kind != P2_FIXED_CONTACT && set_of[contact->bodies[0]] == own &&
+                 set_of[contact->bodies[1]] == own);
         set->contacts.count = (size_t)(lane - set->contacts.at);
     }
     return true;

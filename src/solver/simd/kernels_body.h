@@ -7,11 +7,12 @@
 #include "solver/simd/kernel_hulls.h"
 #include "solver/simd/kernel_links.h"
 #include "solver/simd/kernel_members.h"
+#include "solver/simd/kernel_points.h"
 
 #define KERNELS                                                                                    \
     {                                                                                              \
-        load, {prepare_discs, prepare_links, prepare_hulls, prepare_hulls},                        \
-            {solve_discs, solve_links, solve_hulls, solve_hulls}, store, integrate,                \
+        load, {prepare_discs, prepare_links, prepare_points, prepare_hulls, prepare_hulls},        \
+            {solve_discs, solve_links, solve_points, solve_hulls, solve_hulls}, store, integrate,  \
             MEMBER_KERNELS, CHAIN_KERNELS                                                          \
     }
 
