@@ -22,10 +22,12 @@ static bool reset_sets(struct p2_solver *solver)
 }
 
 /* A large island is cut by its own size alone, so that nothing outside it changes its order of
- * solving. Its parts go to a group's first partitions. Small islands stay whole. */
+ * solving. Its parts go to a group's first partitions. Small islands stay whole.
+ *
+ * The largest group takes the first sets, so that it has the same memory from tick to tick. */
 static bool count_sets(struct p2_solver *solver)
 {
-    uint32_t sizes[P2_PACES] = {0};
+    uint32_t sizes[P2_PACES] = {0}, largest = 0;
     size_t parts[P2_PACES] = {0};
     for (struct p2_island *island = solver->islands.all.at;
          island < solver->islands.all.at + solver->islands.all.count; island++) {
@@ -33,10 +35,12 @@ static bool count_sets(struct p2_solver *solver)
         parts[island->pace] = own > parts[island->pace] ? own : parts[island->pace];
         island->first = sizes[island->pace];
         sizes[island->pace] += island->size;
+        largest = sizes[island->pace] > sizes[largest] ? island->pace : largest;
         solver->groups[island->pace].has_adrift |= !island->anchored;
     }
     uint32_t members = 0;
-    for (uint32_t pace = 0; pace < P2_PACES; pace++) {
+    for (uint32_t i = 0; i < P2_PACES; i++) {
+        const uint32_t pace = (largest + i) % P2_PACES;
         if (sizes[pace] == 0)
             continue;
         struct p2_group *group = &solver->groups[pace];
