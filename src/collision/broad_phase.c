@@ -196,6 +196,8 @@ static void pair_with_obstacles(struct p2_broad_phase *broad)
         struct p2_aabb box =
             p2_drifted(node->box, vec_scale(broad->drift, -1), 0, shapes->bodies->dt);
         size_t count = search_grids(broad, box, broad->found.at);
+        if (count == 0)
+            continue;
         count =
             p2_keep_in_slab(&broad->grid, p2_slab_of(shapes, broad->drift, P2_STATIC | node->item),
                             box, broad->found.at, count);

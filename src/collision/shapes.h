@@ -98,11 +98,15 @@ static inline const struct p2_convex *p2_convex_of(const struct p2_shapes *shape
     return &shapes->convexes.at[shape - shapes->first_convex];
 }
 
+static inline const struct p2_hull *p2_piece_hull(const struct p2_shapes *shapes, uint32_t shape)
+{
+    return &shapes->hulls.at[shape - shapes->first_convex];
+}
+
 /* Of a ball or a convex piece. */
 static inline const struct p2_hull *p2_whole_hull(const struct p2_shapes *shapes, uint32_t shape)
 {
-    return p2_shape_is_ball(shapes, shape) ? &p2_point_hull
-                                           : &shapes->hulls.at[shape - shapes->first_convex];
+    return p2_shape_is_ball(shapes, shape) ? &p2_point_hull : p2_piece_hull(shapes, shape);
 }
 
 static inline const struct p2_link_state *p2_link_of(const struct p2_shapes *shapes, uint32_t shape)

@@ -241,7 +241,7 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
 }
 
 /* Adds what the kernel `load` cannot to the batches of shapes that are not both balls. An unused
- * lane's contact is between the first shape and itself. */
+ * lane's contact is between the first convex piece and itself. */
 static void fill_lanes(struct p2_solver *solver, struct p2_set *set)
 {
     const struct p2_shapes shapes = *solver->shapes;
@@ -260,13 +260,13 @@ static void fill_lanes(struct p2_solver *solver, struct p2_set *set)
     for (size_t left = set->batches[P2_POINT_CONTACT].count; left > 0; left--, points++)
         for (size_t lane = 0; lane < P2_BATCH; lane++)
             points->hulls[lane] =
-                p2_whole_hull(&shapes, contact_at(solver, points->all.setup->contact[lane])->b);
+                p2_piece_hull(&shapes, contact_at(solver, points->all.setup->contact[lane])->b);
     struct p2_hull_batch *hulls = set->batches[P2_HULL_CONTACT].at;
     for (size_t left = set->batches[P2_HULL_CONTACT].count; left > 0; left--, hulls++) {
         for (size_t lane = 0; lane < P2_BATCH; lane++) {
             const struct p2_contact *contact = contact_at(solver, hulls->all.setup->contact[lane]);
-            hulls->a_hull[lane] = p2_whole_hull(&shapes, contact->a);
-            hulls->b_hull[lane] = p2_whole_hull(&shapes, contact->b);
+            hulls->a_hull[lane] = p2_piece_hull(&shapes, contact->a);
+            hulls->b_hull[lane] = p2_piece_hull(&shapes, contact->b);
             hulls->leak[lane] = (float)P2_LEAK;
         }
     }

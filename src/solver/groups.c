@@ -137,12 +137,13 @@ static bool add_idle_contacts(struct p2_solver *solver)
 {
     struct p2_contacts *contacts = solver->contacts;
     size_t first = contacts->loads.count;
+    const uint32_t piece = solver->shapes->first_convex;
     if (!P2_RESERVE(contacts->contacts, first + solver->set_count) ||
         !P2_RESERVE(contacts->loads, first + solver->set_count))
         return false;
     for (uint32_t i = 0; i < solver->set_count; i++) {
         solver->sets.at[i].idle_contact = (uint32_t)first + i;
-        contacts->contacts.at[first + i] = (struct p2_contact){.size = 1};
+        contacts->contacts.at[first + i] = (struct p2_contact){.size = 1, .a = piece, .b = piece};
         contacts->loads.at[first + i] = (struct p2_load){0};
     }
     return true;
