@@ -7,8 +7,6 @@
 #include "collision/slabs.h"
 #include "motion/joints.h"
 
-enum { ENTRIES_PER_CALL = 128 };
-
 static void fill_grid(void *context, size_t index)
 {
     struct p2_broad_phase *broad = context;
@@ -96,19 +94,19 @@ static void pair_in_grid(void *context, size_t index)
     struct p2_pairing_part *part = &((struct p2_broad_phase *)context)->parts[index];
     const struct p2_grid *grid = &broad->grid;
     const struct p2_range range = p2_part_range(grid->count, broad->part_count, index);
-    part->failed |= !P2_RESERVE(part->entry_pairs, (size_t)ENTRIES_PER_CALL * P2_MAX_PAIRING) ||
-                    !P2_RESERVE(part->found, broad->shapes->count + P2_BATCH);
+    uint32_t entries[P2_PAIRS_AT_ONCE], others[P2_PAIRS_AT_ONCE];
+    part->failed |= !P2_RESERVE(part->found, broad->shapes->count + P2_BATCH);
     for (uint32_t next = range.first; next < range.end && !part->failed;) {
-        uint32_t first = next,
-                 end = range.end - next < ENTRIES_PER_CALL ? range.end : next + ENTRIES_PER_CALL;
-        const struct p2_shape_pair *pairs = part->entry_pairs.at;
-        size_t count = grid->kernels->pair(grid, &next, end, part->entry_pairs.at);
+        const uint32_t first = next, *items = grid->items.at;
+        const size_t count = grid->kernels->pair(grid, &next, range.end, entries, others);
         if (!make_room_for_pairs(part, count))
             return;
         struct p2_pairing_part lists = *part;
         const uint8_t *traits = broad->traits.at;
-        for (size_t i = 0; i < count; i++)
-            add_pair(&lists, pairs[i], traits[pairs[i].a], traits[pairs[i].b]);
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t a = items[entries[i]], b = items[others[i]];
+            add_pair(&lists, p2_ordered_pair(a, b), traits[a], traits[b]);
+        }
         *part = lists;
         if (next == first)
             pair_crowded_entry(broad, part, next++);

@@ -20,7 +20,6 @@ enum { P2_PAIRS_PADDING = 128 };
     X(p2_shape_pairs, free_pairs)  /* a ball with a ball or an obstacle, neither of them engaged */ \
     X(p2_shape_pairs, other_pairs) \
     X(p2_shape_pairs, jointed_pairs) /* of two jointed bodies, which become those unless one joint has both */ \
-    X(p2_shape_pairs, entry_pairs) \
     X(p2_indices, found) \
     X(p2_indices, heaped)   /* shapes */ \
     X(p2_indices, expiring) /* bodies whose first bounds end within the tick */

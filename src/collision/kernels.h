@@ -5,8 +5,8 @@
 #include "collision/advancement.h"
 #include "collision/grid.h"
 
-/* The most pairs that the pairing kernel finds for one entry. */
-enum { P2_MAX_PAIRING = 64 };
+/* The pairing kernel finds fewer pairs than these: for one entry, and in one call. */
+enum { P2_MAX_PAIRING = 64, P2_PAIRS_AT_ONCE = 2048 };
 
 /* Rows of cells, from a first cell on. */
 struct p2_cell_block {
@@ -46,11 +46,11 @@ struct p2_collision_kernels {
     size_t (*search)(const struct p2_grid *grid, struct p2_bound bound, struct p2_cell_block block,
                      uint32_t *found);
 
-    /* Stores the pairs of items that p2_grid_later_entries finds for the entries from *next to
-     * `end`, and counts them. It stops early, with *next at an entry that has too many neighbours
-     * or lies where the cells wrap. There must be room for P2_MAX_PAIRING pairs each. */
-    size_t (*pair)(const struct p2_grid *grid, uint32_t *next, uint32_t end,
-                   struct p2_shape_pair *pairs);
+    /* Stores the pairs that p2_grid_later_entries finds for the entries from *next on, and counts
+     * them. It moves *next on to `end`, or as far as there is room, or to an entry that has too
+     * many neighbours or lies where the cells wrap. */
+    size_t (*pair)(const struct p2_grid *grid, uint32_t *next, uint32_t end, uint32_t *entries,
+                   uint32_t *others);
 
     void (*collide)(struct p2_hull_queries *queries);
 

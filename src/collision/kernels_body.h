@@ -8,8 +8,6 @@
 #include "collision/kernel_piles.h"
 #include "collision/kernels.h"
 
-enum { MAX_RUN = P2_MAX_PAIRING / 2, MAX_RECORDS = 6 };
-
 /* The differences are taken on wrapping integers, and only then become floats. */
 P2_INLINE lanes distances(const uint32_t *centres, uint32_t origin)
 {
@@ -17,27 +15,22 @@ P2_INLINE lanes distances(const uint32_t *centres, uint32_t origin)
         __builtin_convertvector((lane_ints)((lane_words)lanes_load(centres) - origin), lanes));
 }
 
-/* A bit for each of up to MAX_RUN entries that overlaps the bound. */
-P2_INLINE uint64_t overlap_bits(const struct p2_grid *grid, struct p2_bound bound, uint32_t first,
-                                uint32_t count)
+/* A bit for each of the next LANES entries that overlaps the bound, and comes before `end`. */
+P2_INLINE unsigned overlap_bits(const struct p2_grid *grid, struct p2_bound bound, size_t at,
+                                size_t end)
 {
-    uint64_t bits = 0;
-    uint32_t done = 0;
-    do {
-        uint32_t at = first + done;
-        lane_ints across = distances(grid->x.at + at, bound.x) <=
-                           lanes_load(grid->half_widths.at + at) + bound.half_width;
-        lane_ints up = distances(grid->y.at + at, bound.y) <=
-                       lanes_load(grid->half_heights.at + at) + bound.half_height;
-        bits |= (uint64_t)lanes_bits(across & up) << done;
-        done += LANES;
-    } while (done < count);
-    return bits & (((uint64_t)1 << count) - 1);
+    static const int32_t WANTED[2 * P2_BATCH] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    const lane_ints across = distances(grid->x.at + at, bound.x) <=
+                             lanes_load(grid->half_widths.at + at) + bound.half_width,
+                    up = distances(grid->y.at + at, bound.y) <=
+                         lanes_load(grid->half_heights.at + at) + bound.half_height;
+    const size_t left = end - at < LANES ? end - at : LANES;
+    return lanes_bits(across & up & (lane_ints)lanes_load(WANTED + P2_BATCH - left));
 }
 
-/* It has no branch on what it finds, and so writes up to four words past that. */
-P2_INLINE size_t scan_run(const struct p2_grid *grid, struct p2_bound bound, uint32_t from,
-                          uint32_t to, uint32_t *found)
+/* Stores the entries that those bits stand for, and counts them. It has no branch, and so writes up
+ * to four words past them. */
+P2_INLINE size_t list_bits(size_t bits, uint32_t first, uint32_t *found)
 {
     typedef uint32_t four __attribute__((vector_size(16)));
     static const four SET_BITS[] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
@@ -45,16 +38,22 @@ P2_INLINE size_t scan_run(const struct p2_grid *grid, struct p2_bound bound, uin
                                     {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     static const uint8_t COUNTS[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     size_t count = 0;
-    do {
-        uint64_t bits = overlap_bits(grid, bound, from, to - from < LANES ? to - from : LANES);
 #pragma GCC unroll 2
-        for (uint32_t i = 0; i < LANES; i += 4) {
-            four entries = SET_BITS[bits >> i & 15] + (from + i);
-            memcpy(found + count, &entries, sizeof entries);
-            count += COUNTS[bits >> i & 15];
-        }
-        from += LANES;
-    } while (from < to);
+    for (uint32_t i = 0; i < LANES; i += 4) {
+        const four entries = SET_BITS[bits >> i & 15] + (first + i);
+        memcpy(found + count, &entries, sizeof entries);
+        count += COUNTS[bits >> i & 15];
+    }
+    return count;
+}
+
+P2_INLINE size_t scan_run(const struct p2_grid *grid, struct p2_bound bound, uint32_t from,
+                          uint32_t to, uint32_t *found)
+{
+    size_t count = 0;
+    do
+        count += list_bits(overlap_bits(grid, bound, from, to), from, found + count);
+    while ((from += LANES) < to);
     return count;
 }
 
@@ -84,81 +83,64 @@ static size_t search(const struct p2_grid *grid, struct p2_bound bound, struct p
     return count;
 }
 
-/* The entries that one entry overlaps, as bits: beside it, and in the row above. */
+/* Those of LANES entries, from a first one on, that an entry overlaps. */
 struct overlaps {
-    uint32_t entry;
-    uint32_t firsts[2]; /* the entry of bit 0, as each half of the bits counts */
-    uint64_t bits;
+    uint32_t entry, first, bits;
 };
 
-/* It looks at up to MAX_RUN entries in each of two runs. */
-P2_INLINE struct overlaps overlaps_of(const struct p2_grid *grid, uint32_t entry,
-                                      struct p2_range beside, struct p2_range above)
+/* Whether an entry overlaps any other is a coin toss, so this has no branch on it. Returns the end
+ * of what it has stored. */
+P2_INLINE struct overlaps *add_overlaps(const struct p2_grid *grid, struct p2_bound bound,
+                                        uint32_t entry, size_t from, size_t to,
+                                        struct overlaps *out)
 {
-    const struct p2_bound bound = {grid->x.at[entry], grid->y.at[entry],
-                                   grid->half_widths.at[entry], grid->half_heights.at[entry]};
-    return (struct overlaps){entry,
-                             {beside.first, above.first - MAX_RUN},
-                             overlap_bits(grid, bound, beside.first, beside.end - beside.first) |
-                                 overlap_bits(grid, bound, above.first, above.end - above.first)
-                                     << MAX_RUN};
+    do {
+        const unsigned bits = overlap_bits(grid, bound, from, to);
+        *out = (struct overlaps){entry, (uint32_t)from, bits};
+        out += bits != 0;
+    } while ((from += LANES) < to);
+    return out;
 }
 
-P2_INLINE struct p2_range take_run(struct p2_range *left)
+P2_INLINE size_t count_overlaps(const struct overlaps *first, const struct overlaps *end)
 {
-    const uint32_t first = left->first;
-    left->first = left->end - first < MAX_RUN ? left->end : first + MAX_RUN;
-    return (struct p2_range){first, left->first};
+    size_t count = 0;
+    for (; first < end; first++)
+        count += (size_t)__builtin_popcount(first->bits);
+    return count;
 }
 
-/* The same for runs of any length. Returns how many records it has stored, or 0 if there are too
- * many of those or of overlaps. */
-P2_INLINE uint32_t crowded_overlaps(const struct p2_grid *grid, uint32_t entry,
-                                    struct p2_range beside, struct p2_range above,
-                                    struct overlaps out[MAX_RECORDS])
+static size_t pair(const struct p2_grid *shared, uint32_t *next, uint32_t end, uint32_t *entries,
+                   uint32_t *others)
 {
-    for (uint32_t count = 0, found = 0; count < MAX_RECORDS;) {
-        out[count] = overlaps_of(grid, entry, take_run(&beside), take_run(&above));
-        found += (uint32_t)__builtin_popcountll(out[count++].bits);
-        if (beside.first == beside.end && above.first == above.end)
-            return found < P2_MAX_PAIRING ? count : 0;
-    }
-    return 0;
-}
-
-/* Whether an entry overlaps any other is a coin toss in a gas, so the first loop has no branch on
- * it, and the second sees only those that do. */
-static size_t pair(const struct p2_grid *shared, uint32_t *next, uint32_t end,
-                   struct p2_shape_pair *pairs)
-{
+    enum {
+        MAX_CANDIDATES = 6 * P2_MAX_PAIRING,
+        ROOM = P2_PAIRS_AT_ONCE / P2_BATCH,
+        MOST_FOR_ONE = MAX_CANDIDATES / LANES + 2
+    };
     const struct p2_grid own = *shared, *grid = &own;
     const uint32_t *starts = grid->starts.at, *above = starts + grid->columns - 1;
     const uint32_t wrapping = starts[grid->cells - grid->columns - 1];
-    enum { MOST = 128 };
-    struct overlaps entries[MOST + MAX_RECORDS];
-    uint32_t entry = *next, seen = 0;
-    for (; entry < end && entry < wrapping && seen < MOST; entry++) {
-        const size_t key = grid->entry_keys.at[entry];
-        const struct p2_range beside = {entry + 1, starts[key + 2]},
-                              over = {above[key], above[key + 3]};
-        if (((beside.end - beside.first) | (over.end - over.first)) < MAX_RUN) {
-            entries[seen] = overlaps_of(grid, entry, beside, over);
-            seen += entries[seen].bits != 0;
-            continue;
-        }
-        const uint32_t records = crowded_overlaps(grid, entry, beside, over, entries + seen);
-        if (records == 0)
+    struct overlaps found[ROOM], *last = found;
+    size_t entry = *next, count = 0;
+    for (end = end < wrapping ? end : wrapping; entry < end && last < found + ROOM - MOST_FOR_ONE;
+         entry++) {
+        const size_t key = grid->entry_keys.at[entry], beside = starts[key + 2], from = above[key],
+                     to = above[key + 3], candidates = beside - entry + to - from;
+        if (candidates > MAX_CANDIDATES)
             break;
-        seen += records;
+        const struct p2_bound bound = {grid->x.at[entry], grid->y.at[entry],
+                                       grid->half_widths.at[entry], grid->half_heights.at[entry]};
+        struct overlaps *more = add_overlaps(grid, bound, (uint32_t)entry, entry + 1, beside, last);
+        more = add_overlaps(grid, bound, (uint32_t)entry, from, to, more);
+        if (candidates > P2_MAX_PAIRING && count_overlaps(last, more) >= P2_MAX_PAIRING)
+            break;
+        last = more;
     }
-    *next = entry;
-    size_t count = 0;
-    for (const struct overlaps *at = entries; at < entries + seen; at++) {
-        const uint32_t item = grid->items.at[at->entry];
-        for (uint64_t bits = at->bits; bits; bits &= bits - 1) {
-            uint32_t bit = (uint32_t)__builtin_ctzll(bits);
-            pairs[count++] = p2_ordered_pair(item, grid->items.at[at->firsts[bit / MAX_RUN] + bit]);
-        }
+    *next = (uint32_t)entry;
+    for (const struct overlaps *at = found; at < last; at++) {
+        lanes_store(entries + count, (lanes)((lane_words){0} + at->entry));
+        count += list_bits(at->bits, at->first, others + count);
     }
     return count;
 }
