@@ -9,7 +9,7 @@
 #   make film          renew the film in the README
 #   make install       under PREFIX, staged in DESTDIR; also uninstall, dist and clean
 
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 BUILD = build
 LEVEL = levels/box.txt
