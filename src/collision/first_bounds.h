@@ -2,6 +2,7 @@
 #ifndef P2_FIRST_BOUNDS_H
 #define P2_FIRST_BOUNDS_H
 
+#include "collision/bounds.h"
 #include "collision/broad_phase.h"
 
 /* A shape's traits. A pair is free unless one of them needs judging, and is dropped if both are

@@ -25,6 +25,7 @@ struct p2_hull_queries {
     int32_t round[P2_BATCH];
 };
 
+struct p2_broad_phase;
 struct p2_pile_run;
 
 enum { P2_MAX_NEIGHBOURS = 12 };
@@ -38,6 +39,12 @@ struct p2_earliest {
 };
 
 struct p2_collision_kernels {
+    /* Gives their traits and first bounds to a range of balls, or else of convex pieces. It stores
+     * and counts those that are not in free fall or do not fit the grid, which need other bounds.
+     */
+    size_t (*bound_falling)(const struct p2_broad_phase *broad, struct p2_range range,
+                            uint32_t *left);
+
     /* Stores the entries of a run that overlap a bound, and counts them. */
     size_t (*scan)(const struct p2_grid *grid, struct p2_bound bound, uint32_t from, uint32_t to,
                    uint32_t *found);

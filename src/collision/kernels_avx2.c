@@ -1,4 +1,5 @@
 /* The kernels with eight lanes. Nothing here runs unless the processor has AVX2. */
+#include "collision/first_bounds.h"
 #include "collision/kernels.h"
 #include "collision/piles.h"
 
@@ -8,6 +9,6 @@
 #include "collision/kernels_body.h"
 
 const struct p2_collision_kernels p2_avx2_collision_kernels = {
-    scan, search, pair, collide, earliest, place_cores, safe_step, classify_pile};
+    bound_falling, scan, search, pair, collide, earliest, place_cores, safe_step, classify_pile};
 P2_END_AVX2
 #endif

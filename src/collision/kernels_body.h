@@ -4,6 +4,7 @@
 
 #include "collision/hull_lanes.h"
 #include "collision/kernel_advancement.h"
+#include "collision/kernel_bounds.h"
 #include "collision/kernel_earliest.h"
 #include "collision/kernel_piles.h"
 #include "collision/kernels.h"
