@@ -37,4 +37,18 @@ static inline void p2_union(p2_indices *parents, uint32_t a, uint32_t b)
     parent[first] = parent[second] = parent[a] = parent[b] = root;
 }
 
+struct p2_ends {
+    uint32_t lesser, greater;
+};
+
+static inline struct p2_ends p2_ends_of(uint32_t a, uint32_t b)
+{
+    return (struct p2_ends){a < b ? a : b, a < b ? b : a};
+}
+
+/* Unites the ends of many edges, which it overwrites. Every index must still be in a set of its
+ * own.
+ */
+void p2_union_all(p2_indices *parents, struct p2_ends *edges, size_t count);
+
 #endif

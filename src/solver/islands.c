@@ -1,5 +1,4 @@
 #include "solver/islands.h"
-#include "base/union_find.h"
 #include "collision/curves.h"
 #include "motion/joints.h"
 #include "solver/joints/joint.h"
@@ -14,13 +13,10 @@ P2_INLINE float greater(float a, float b)
     return a > b ? a : b;
 }
 
-P2_INLINE void join(struct p2_islands *islands, uint32_t a, uint32_t b, float rate_squared,
-                    uint32_t work)
+P2_INLINE void add_demand(struct p2_demand *own, float rate_squared, uint32_t work)
 {
-    struct p2_demand *own = &islands->demands.at[a];
     own->rate_squared = greater(own->rate_squared, rate_squared);
     own->work += work;
-    p2_union(&islands->parents, a, b);
 }
 
 /* For a link or joint. One that joins a body to itself stands for one with an end that cannot move.
@@ -33,7 +29,8 @@ static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_
     own->held |= a == b;
     own->tied_work += work;
     own->tied_rate_squared = greater(own->tied_rate_squared, rate);
-    join(islands, a, b, rate, work);
+    add_demand(own, rate, work);
+    p2_union(&islands->parents, a, b);
 }
 
 static void raise_least_rate(struct p2_islands *islands, uint32_t body, double rate_squared)
@@ -84,21 +81,27 @@ P2_INLINE double rate_at_joints(const struct p2_bodies *bodies, const struct p2_
                         : 0;
 }
 
-static void join_all(struct p2_islands *islands, const struct p2_bodies *bodies,
-                     const struct p2_contacts *contacts)
+static void join_touching(struct p2_islands *islands, const struct p2_contacts *contacts)
 {
-    struct p2_islands arrays = *islands;
+    struct p2_demand *demands = islands->demands.at;
+    struct p2_ends *edge = islands->edges.at;
     const struct p2_contact *contact = contacts->contacts.at;
     for (size_t left = contacts->contacts.count; left > 0; left--, contact++) {
         P2_PREFETCH_AHEAD(contact);
         const uint32_t a = contact->bodies[0], b = contact->bodies[1], loaded = contact->loaded;
-        arrays.demands.at[a].loads += loaded;
+        demands[a].loads += loaded;
         if (__builtin_expect(contact->anchored, 0))
-            arrays.demands.at[a].anchored = true;
+            demands[a].anchored = true;
         else
-            arrays.demands.at[b].loads += loaded;
-        join(&arrays, a, b, contact->rate_squared, 1);
+            demands[b].loads += loaded;
+        add_demand(&demands[a], contact->rate_squared, 1);
+        *edge++ = p2_ends_of(a, b);
     }
+    p2_union_all(&islands->parents, islands->edges.at, islands->edges.count);
+}
+
+static void join_linked(struct p2_islands *islands, const struct p2_bodies *bodies)
+{
     for (uint32_t i = 0; i < bodies->links.count; i++) {
         const struct p2_link_state *link = &bodies->links.at[i];
         P2_PREFETCH_AHEAD(link);
@@ -298,14 +301,15 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     size_t count = any ? bodies->ground : 0;
     islands->all.count = 0;
     if (!p2_union_find_reset(&islands->parents, count) || !P2_RESIZE(islands->island_of, count) ||
-        !P2_RESIZE(islands->demands, count))
+        !P2_RESIZE(islands->demands, count) || !P2_RESIZE(islands->edges, contacts->contacts.count))
         return false;
     if (!any)
         return true;
     P2_ZERO(islands->demands);
     if (bodies->joints.count > 0)
         note_borne_loads(islands, bodies, contacts);
-    join_all(islands, bodies, contacts);
+    join_touching(islands, contacts);
+    join_linked(islands, bodies);
     join_jointed(islands, bodies);
 
     if (!number_islands(islands, bodies))

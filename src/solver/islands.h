@@ -2,6 +2,7 @@
 #ifndef P2_ISLANDS_H
 #define P2_ISLANDS_H
 
+#include "base/union_find.h"
 #include "collision/contacts.h"
 
 /* Each level asks for the root of 2 times the substeps of the last, and the first for one slice. */
@@ -49,6 +50,7 @@ struct p2_island {
 /* clang-format off */
 #define P2_ISLANDS_ARRAYS(X) \
     X(p2_indices, parents)   /* by body, for union-find */ \
+    X(P2_ARRAY(struct p2_ends), edges) /* by contact, for the same */ \
     X(p2_indices, island_of) /* by body, or P2_NONE if the solver does not have it */ \
     X(P2_ARRAY(struct p2_island), all) \
     X(P2_ARRAY(struct p2_demand), demands) /* by body */
