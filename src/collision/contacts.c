@@ -100,7 +100,7 @@ static void ask_for_manifold(const struct p2_shapes *shapes, struct waiting *wai
     vec origin = bodies->states.at[pair->bodies[1]].position;
     queries->a[lane] = hull_of(shapes, pair->a, pair->a_corner, &waiting->own_hulls[0][lane]);
     if (pair->b & P2_STATIC) {
-        waiting->own_hulls[1][lane] = p2_static_hull(shapes, pair, &origin);
+        origin = p2_static_hull(shapes, pair, &waiting->own_hulls[1][lane]);
         queries->b[lane] = &waiting->own_hulls[1][lane];
     } else {
         queries->b[lane] = p2_whole_hull(shapes, pair->b);

@@ -128,8 +128,9 @@ static vec arm_of(const struct p2_bodies *bodies, uint32_t body, double time, ve
 void p2_collide(const struct p2_shapes *shapes, const struct p2_pair *pair, double time,
                 struct p2_manifold *manifold)
 {
-    struct p2_core a = p2_feature_of(p2_core_at(shapes, pair->a, time), pair->a_corner);
-    struct p2_core b = p2_feature_of(p2_core_at(shapes, pair->b, time), pair->b_corner);
+    struct p2_core a = p2_core_at(shapes, pair->a, time), b = p2_core_at(shapes, pair->b, time);
+    if (pair->a_corner != P2_WHOLE || pair->b_corner != P2_WHOLE)
+        a = p2_feature_of(a, pair->a_corner), b = p2_feature_of(b, pair->b_corner);
     manifold->count = 1;
     manifold->points[0].belt = manifold->points[1].belt = 0;
     manifold->points[0].curvature = manifold->points[1].curvature = 0;
@@ -193,8 +194,7 @@ struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p
     return approach;
 }
 
-struct p2_hull p2_static_hull(const struct p2_shapes *shapes, const struct p2_pair *pair,
-                              vec *origin)
+vec p2_static_hull(const struct p2_shapes *shapes, const struct p2_pair *pair, struct p2_hull *hull)
 {
     const struct p2_bodies *bodies = shapes->bodies;
     const struct p2_state *own = &bodies->states.at[pair->bodies[0]];
@@ -203,25 +203,25 @@ struct p2_hull p2_static_hull(const struct p2_shapes *shapes, const struct p2_pa
                    (fabs(bodies->gravity.x) + fabs(bodies->gravity.y)) * bodies->dt;
     double window = 4 * (p2_properties_of(bodies, pair->bodies[0]).extent + p2_reach(pair) +
                          speed * bodies->dt);
-    struct p2_core core = p2_feature_of(p2_core_at(shapes, pair->b, 0), pair->b_corner);
-    *origin = core.points[0];
-    if (core.count == 1)
-        return p2_point_hull;
-    vec along = vec_sub(core.points[1], core.points[0]);
-    double length = vec_length(along);
-    vec unit = {along.x / length, along.y / length};
-    double before = p2_clamp(vec_dot(vec_sub(centre, core.points[0]), unit), 0, length);
-    *origin = vec_mul_add(core.points[0], unit, before);
-    const double behind = p2_min(before, window), ahead = p2_min(length - before, window);
+    const struct p2_obstacle *edge = p2_obstacle_of(shapes, pair->b);
+    const vec start = pair->b_corner == 1 ? edge->b : edge->a, along = vec_sub(edge->b, edge->a);
+    *hull = p2_point_hull;
+    if (pair->b_corner != P2_WHOLE || vec_is_zero(along))
+        return start;
+    const double length = vec_length(along);
+    const vec unit = {along.x / length, along.y / length};
+    const double before = p2_clamp(vec_dot(vec_sub(centre, start), unit), 0, length),
+                 behind = p2_min(before, window), ahead = p2_min(length - before, window);
     const vec from = vec_scale(unit, -behind), to = vec_scale(unit, ahead);
-    float x = (float)unit.x, y = (float)unit.y;
-    return (struct p2_hull){{{(float)((ahead - behind) / 2)},
-                             {(float)((ahead + behind) / 2)},
-                             {x, y},
-                             1,
-                             (float)p2_max(behind, ahead)},
-                            {(float)from.x, (float)to.x, (float)to.x, (float)from.x},
-                            {(float)from.y, (float)to.y, (float)to.y, (float)from.y},
-                            {y, x, -y, -x},
-                            {-x, y, x, -y}};
+    const float x = (float)unit.x, y = (float)unit.y;
+    hull->rectangle = (struct p2_rectangle){{(float)((ahead - behind) / 2)},
+                                            {(float)((ahead + behind) / 2)},
+                                            {x, y},
+                                            1,
+                                            (float)p2_max(behind, ahead)};
+    hull->x[0] = hull->x[3] = (float)from.x, hull->x[1] = hull->x[2] = (float)to.x;
+    hull->y[0] = hull->y[3] = (float)from.y, hull->y[1] = hull->y[2] = (float)to.y;
+    hull->nx[0] = hull->ny[1] = y, hull->nx[1] = hull->ny[2] = x;
+    hull->nx[2] = hull->ny[3] = -y, hull->nx[3] = hull->ny[0] = -x;
+    return vec_mul_add(start, unit, before);
 }

@@ -44,9 +44,9 @@ static inline double p2_speed_noise(vec velocity)
     return P2_SPEED_NOISE * (fabs(velocity.x) + fabs(velocity.y));
 }
 
-/* The part of a pair's fixed edge that its other shape may reach in this tick, as seen from the
- * nearest point of the edge, which is stored. Floats could not hold a long edge whole. */
-struct p2_hull p2_static_hull(const struct p2_shapes *shapes, const struct p2_pair *pair,
-                              vec *origin);
+/* Stores the part of a pair's fixed edge that its other shape may reach in this tick, as seen from
+ * the nearest point of the edge, which it returns. Floats could not hold a long edge whole. */
+vec p2_static_hull(const struct p2_shapes *shapes, const struct p2_pair *pair,
+                   struct p2_hull *hull);
 
 #endif

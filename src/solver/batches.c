@@ -222,7 +222,7 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
                                .a_radius = contact->a_radius,
                                .b_radius = contact->b_radius};
         struct p2_hull *hull = spare_hull(set);
-        *hull = p2_static_hull(shapes, &pair, &origin);
+        origin = p2_static_hull(shapes, &pair, hull);
         batch->b_hull[lane] = hull;
     } else {
         batch->b_hull[lane] = p2_whole_hull(shapes, contact->b);
