@@ -38,21 +38,19 @@ static void place_any_ball(struct p2_broad_phase *broad, struct p2_pairing_part 
     }
 }
 
+/* A part lists shapes in its own stretch of `found`. */
 static void bound_range(struct p2_broad_phase *broad, size_t index, uint32_t first, size_t count)
 {
-    struct p2_pairing_part *part = &broad->parts[index];
-    const struct p2_range own = p2_part_range(count, broad->part_count, index);
-    part->failed |= !P2_RESERVE(part->found, own.end - own.first);
-    if (part->failed || own.first == own.end)
-        return;
-    const size_t left = broad->grid.kernels->bound_falling(
-        broad, (struct p2_range){first + own.first, first + own.end}, part->found.at);
-    for (size_t i = 0; i < left; i++) {
-        const uint32_t shape = part->found.at[i];
+    struct p2_range own = p2_part_range(count, broad->part_count, index);
+    own = (struct p2_range){first + own.first, first + own.end};
+    uint32_t *left = broad->found.at + own.first;
+    for (const uint32_t *end = left + broad->grid.kernels->bound_falling(broad, own, left);
+         left < end; left++) {
+        const uint32_t shape = *left;
         if (p2_shape_flags(broad->shapes, shape) & P2_ASLEEP)
             broad->traits.at[shape] |= P2_DORMANT;
         if (p2_shape_is_ball(broad->shapes, shape))
-            place_any_ball(broad, part, shape);
+            place_any_ball(broad, &broad->parts[index], shape);
         else
             p2_grid_place(&broad->grid, shape,
                           p2_shape_bound(broad->shapes, broad->drift, shape, 0));
