@@ -19,7 +19,8 @@ static void note_follower(const struct p2_solver *solver, struct p2_shape_pair b
     const double distance = vec_length(way),
                  gap = distance - properties.size - p2_properties_of(bodies, ahead).size;
     struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
-    if (gap * distance > vec_dot(vec_add(own->velocity, closing), way) * bodies->dt ||
+    if (gap * distance >
+            2 * bodies->dt * p2_max(vec_dot(own->velocity, way), vec_dot(closing, way)) ||
         !p2_is_awake(bodies, follower) || !p2_joins_pile(bodies, follower, properties.bounce) ||
         p2_filter_pair(solver->shapes, both, pairs) == 0)
         return;

@@ -5,16 +5,23 @@
 
 #include "solver/simd/kernel_hulls.h"
 
+P2_INLINE void turn_by_normal(const struct p2_point_batch *own, size_t lane, struct quad *b,
+                              lanes normal)
+{
+    b->of[P2_TURN] += normal * (OWN_GET(normal_arm) * OWN_GET(b_inertia));
+}
+
+/* Applies all that turn_by_normal does not. */
 P2_INLINE void apply_to_points(struct p2_batch *batch, size_t lane, p2_quad *changes, struct quad a,
                                struct quad b, lanes normal, lanes tangent)
 {
     const struct p2_point_batch *own = (const void *)batch;
     const struct xy impulse = impulse_of(batch, lane, normal, tangent);
-    const lanes torque = normal * OWN_GET(normal_arm) + tangent * OWN_GET(tangent_arm);
     quad_scatter(changes, AT(a),
                  kicked(a, impulse, -GET(a_mass), -(tangent * GET(a_inertia)), normal));
     quad_scatter(changes, AT(b),
-                 kicked(b, impulse, GET(b_mass), torque * OWN_GET(b_inertia), normal));
+                 kicked(b, impulse, GET(b_mass),
+                        tangent * (OWN_GET(tangent_arm) * OWN_GET(b_inertia)), normal));
 }
 
 /* `a` and `b` are the bodies' velocities. */
@@ -38,7 +45,6 @@ P2_INLINE void set_point_rows(struct p2_batch *batch, size_t lane, const struct 
     SET(b_mass, b.of[P2_INVERSE_MASS]);
     SET(a_inertia, a.of[P2_INVERSE_INERTIA]);
     OWN_SET(b_inertia, inertia);
-    OWN_SET(turning, inertia * m->b_normal_arm * m->b_tangent_arm);
     set_normal_row(batch, lane, linear + inertia * m->b_normal_arm * m->b_normal_arm, speed,
                    m->gaps[0], a.of[P2_JAMMING], LEAK, round);
     set_friction_row(batch, lane,
@@ -77,9 +83,12 @@ static void prepare_points(struct p2_batches batches, const struct p2_round *sha
             prefetch_setup(batch);
             set_point_rows(batch, lane, &pairs[k].found, a[k], b[k], &round);
         }
-        EACH_IN_CHUNK (batches)
-            apply_to_points(batch, lane, records->changes, quad_gather(records->changes, AT(a)),
-                            quad_gather(records->changes, AT(b)), GET(normal), GET(tangent));
+        EACH_IN_CHUNK (batches) {
+            a[k] = quad_gather(records->changes, AT(a));
+            b[k] = quad_gather(records->changes, AT(b));
+            turn_by_normal(own, lane, &b[k], GET(normal));
+            apply_to_points(batch, lane, records->changes, a[k], b[k], GET(normal), GET(tangent));
+        }
     }
 }
 
@@ -96,11 +105,10 @@ static void solve_points(struct p2_batches batches, const struct p2_round *round
         struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
         lanes normal = solve_normal_row(
             batch, lane, xy_dot(velocity, axis) + b.of[P2_TURN] * OWN_GET(normal_arm), LEAK);
-        lanes tangent = solve_friction_row(
-            batch, lane,
-            xy_cross(axis, velocity) + (b.of[P2_TURN] * OWN_GET(tangent_arm) - a.of[P2_TURN]) +
-                normal * OWN_GET(turning),
-            GET(normal), LEAK);
+        turn_by_normal(own, lane, &b, normal);
+        const lanes slip = (xy_cross(axis, velocity) - a.of[P2_TURN]) +
+                           b.of[P2_TURN] * OWN_GET(tangent_arm),
+                    tangent = solve_friction_row(batch, lane, slip, GET(normal), LEAK);
         const struct p2_batch *later = &all[next / GROUPS].all;
         const struct quad next_a = quad_gather(changes, later->a + next % GROUPS * LANES),
                           next_b = quad_gather(changes, later->b + next % GROUPS * LANES);

@@ -61,10 +61,10 @@ struct p2_link_batch {
     p2_floats corner_x, corner_y; /* from a's anchor, as laid */
 };
 
-/* The arms are the piece's. `turning` is the slip that a unit of normal impulse adds. */
+/* The arms are the piece's. */
 struct p2_point_batch {
     struct p2_batch all;
-    p2_floats b_inertia, normal_arm, tangent_arm, turning;
+    p2_floats b_inertia, normal_arm, tangent_arm;
     const void *hulls[P2_BATCH];
 };
 
