@@ -316,7 +316,7 @@ P2_INLINE uint64_t fill_queries(const struct p2_pile_run *run, const struct pile
         queries->offsets[0][lane] = a * (uint32_t)sizeof *run->shapes;
         queries->offsets[1][lane] = b * (uint32_t)sizeof *run->shapes;
         __builtin_prefetch(queries->hulls[0][lane] = p2_whole_hull(&shapes, a));
-        __builtin_prefetch(queries->hulls[1][lane] = &shapes.hulls.at[b - shapes.first_convex]);
+        __builtin_prefetch(queries->hulls[1][lane] = p2_piece_hull(&shapes, b));
         queries->rotations[lane] =
             p2_quad_of(p2_shape_is_ball(&shapes, a)
                            ? (p2_axes){1, 0}
@@ -364,6 +364,8 @@ static void add_contacts(struct p2_pile_run *run, const struct pile_pairs *pairs
                                                                 : p2_deepest_pushed(bodies)),
                 per_turn = (float)(1 / (P2_SUBSTEP_TURN * bodies->dt));
     const int32_t first_convex = (int32_t)bodies->first_outline;
+    _Static_assert(P2_DISC_CONTACT == 0 && (P2_POINT_CONTACT | P2_HULL_CONTACT) == P2_HULL_CONTACT,
+                   "each shape that is no ball adds bits to the kind");
     uint32_t last_word;
     memcpy(&last_word, &(struct p2_contact){.a_corner = P2_WHOLE, .b_corner = P2_WHOLE}.a_corner,
            sizeof last_word);

@@ -71,8 +71,7 @@ static void colour_contacts(const struct p2_solver *solver, const struct p2_set 
         uint32_t *a = colours_at(used, lane->a), *b = colours_at(used, lane->b), colour;
         const uint32_t kind = lane->key;
         if (kind != P2_LINK_CONTACT) {
-            const uint32_t word = kind == P2_FIXED_CONTACT;
-            colour = take_colour(a + word, b + word, 0);
+            colour = take_colour(a + (kind == P2_FIXED_CONTACT), b + (kind == P2_FIXED_CONTACT), 0);
         } else {
             uint32_t *c = used[third_member(solver, *lane)].bits;
             colour = take_colour(a, b, *c);
