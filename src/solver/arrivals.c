@@ -7,7 +7,8 @@ static bool is_in_large_pile(const struct p2_solver *solver, uint32_t body)
     return p2_solver_has(solver, body) && p2_island_of(solver, body)->bearing >= P2_PILE_BODIES;
 }
 
-/* The body ahead may be stopped dead, so the follower's own speed counts. */
+/* It looks to the end of the next tick. The body ahead may be stopped dead, so the follower's own
+ * speed may close the gap. */
 static void note_follower(const struct p2_solver *solver, struct p2_shape_pair both, uint32_t ahead,
                           uint32_t follower)
 {
@@ -16,17 +17,15 @@ static void note_follower(const struct p2_solver *solver, struct p2_shape_pair b
     const struct p2_properties properties = p2_properties_of(bodies, follower);
     const vec way = vec_sub(bodies->states.at[ahead].position, own->position),
               closing = vec_sub(own->velocity, bodies->states.at[ahead].velocity);
-    const double distance = vec_length(way),
+    const double time = 2 * bodies->dt, distance = vec_length(way),
                  gap = distance - properties.size - p2_properties_of(bodies, ahead).size;
     struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
-    if (gap * distance >
-            2 * bodies->dt * p2_max(vec_dot(own->velocity, way), vec_dot(closing, way)) ||
+    if (gap * distance > time * p2_max(vec_dot(own->velocity, way), vec_dot(closing, way)) ||
         !p2_is_awake(bodies, follower) || !p2_joins_pile(bodies, follower, properties.bounce) ||
         p2_filter_pair(solver->shapes, both, pairs) == 0)
         return;
-    const double threshold = p2_restitution_threshold(
-        bodies, pairs, (struct p2_sides){P2_IN_PILE, 0}, vec_length(bodies->gravity));
-    if (vec_length(closing) <= threshold)
+    const double g = vec_length(bodies->gravity), fastest = vec_length(closing) + g * time;
+    if (fastest <= p2_restitution_threshold(bodies, pairs, (struct p2_sides){P2_IN_PILE, 0}, g))
         own->flags |= P2_NEXT_IN_PILE;
 }
 
