@@ -89,3 +89,26 @@ TEST(the_root_of_a_set_is_its_least_member)
     }
     P2_FREE(parents);
 }
+
+/* The odd rounds are stars about the greatest index, which shrink by one edge at a time. */
+TEST(uniting_many_edges_at_once_gives_the_sets_of_uniting_each)
+{
+    struct random random = {1};
+    p2_indices each = {0}, at_once = {0};
+    for (size_t round = 0; round < 60; round++) {
+        struct p2_ends edges[3 * ITEMS];
+        const size_t count = round * P2_COUNT(edges) / 60;
+        CHECK(p2_union_find_reset(&each, ITEMS) && p2_union_find_reset(&at_once, ITEMS));
+        for (size_t i = 0; i < count; i++) {
+            edges[i] = round % 2 ? p2_ends_of((uint32_t)i / 3, ITEMS - 1)
+                                 : p2_ends_of((uint32_t)random_below(&random, ITEMS),
+                                              (uint32_t)random_below(&random, ITEMS));
+            p2_union(&each, edges[i].lesser, edges[i].greater);
+        }
+        p2_union_all(&at_once, edges, count);
+        for (uint32_t i = 0; i < ITEMS; i++)
+            CHECK_EQUAL(p2_find_root(&at_once, i), p2_find_root(&each, i));
+    }
+    P2_FREE(each);
+    P2_FREE(at_once);
+}

@@ -172,6 +172,37 @@ static phys2d_level *mixed_grains(int columns, int rows, double friction, uint64
     return level;
 }
 
+/* The last grains land at 23 m/s, two layers to a tick. A contact gives way by that speed times a
+ * substep, which at the least is a twelfth of a tick: 16% of the smallest radius. */
+TEST(a_dense_shower_lands_with_no_more_overlap_than_its_speed_squeezes)
+{
+    phys2d_level *level = mixed_grains(40, 120, 0.6, 1);
+    double worst = 0;
+    for (int tick = 0; tick < 170; tick++) {
+        scene_run(level, TICK);
+        worst = fmax(worst, scene_stats(level).overlap);
+    }
+    CHECK_AT_MOST(worst, 23 * TICK / 12 / 0.2);
+}
+
+/* The slowest rebound from a pile is 1.25 sqrt(g r). The drops differ in where the last tick before
+ * the impact ends. */
+TEST(a_ball_that_is_just_fast_enough_bounces_on_a_large_pile)
+{
+    for (int i = 0; i < 12; i++) {
+        const double bounce = 0.5 * 0.9, speed = (1.02 + 0.01 * i) * 1.25 * sqrt(G * 0.25) / bounce;
+        phys2d_level *level =
+            scene("world 6 12 gravity=0,-9.81 sleep=off\n"
+                  "grid 0.25 0.25 12 11 radius=0.25 pitch=0.5 mass=1000 bounce=0.9\n"
+                  "ball 2.75 %.17g radius=0.25 mass=0.01 bounce=0.5 name=b",
+                  5.75 + speed * speed / (2 * G));
+        scene_run(level, speed / G + 2 * TICK);
+        const phys2d_motion after = scene_motion(level, "b");
+        CHECK_NEAR(sqrt(after.velocity.y * after.velocity.y + 2 * G * (after.position.y - 5.75)),
+                   bounce * speed, 0.01 * speed);
+    }
+}
+
 /* The root mean square speed of that many such grains, averaged over the next two seconds. */
 static double mean_speed(phys2d_level *level, int grains)
 {

@@ -2,6 +2,7 @@
 #include "step/scratch.h"
 #include "support/check.h"
 #include "support/random.h"
+#include "support/watch.h"
 #include "world/order.h"
 
 enum { BALLS = 400 };
@@ -109,4 +110,48 @@ TEST(the_broad_phase_misses_no_pair_far_from_the_origin_or_in_a_long_strip)
 TEST(the_broad_phase_misses_no_pair_in_crowded_cells)
 {
     check_layout((struct layout){0, 6, 6, 0.5, 5});
+}
+
+static void check_holds(const struct p2_scratch *scratch, uint32_t shape, double time)
+{
+    const struct p2_grid *grid = &scratch->broad.grid;
+    const struct p2_bound bound = grid->bounds.at[shape];
+    const struct p2_core core = p2_core_at(&scratch->shapes, shape, time);
+    const double radius = p2_shape_radius(&scratch->shapes, shape) * grid->units;
+    for (size_t i = 0; i < core.count; i++) {
+        const int32_t across = (int32_t)((uint32_t)p2_grid_units(grid, core.points[i].x) - bound.x),
+                      up = (int32_t)((uint32_t)p2_grid_units(grid, core.points[i].y) - bound.y);
+        CHECK_AT_MOST(abs(across) + radius, bound.half_width);
+        CHECK_AT_MOST(abs(up) + radius, bound.half_height);
+    }
+}
+
+/* The counts leave every remainder of lanes, and the pieces of a chain lie off its anchor. */
+TEST(a_first_bound_holds_its_shape_all_through_the_tick)
+{
+    struct random random = {1};
+    for (int round = 0; round < 16; round++) {
+        struct text text = {0};
+        say(&text,
+            "world 9 9 walls=off gravity=3,-40\ndefault chain mass=1\ndefault polygon mass=1");
+        for (int i = 0; i < 20 + round; i++) {
+            const int x = 4 * i - 50;
+            say(&text, "ball %d 5 velocity=%g,%g", x, random_between(&random, -9, 9),
+                random_between(&random, -9, 9));
+            say(&text, "%s %d 0 %d 1 %d 1 velocity=%g,%g spin=%g", i % 2 ? "chain" : "polygon", x,
+                x + 1, x - 1, random_between(&random, -9, 9), random_between(&random, -9, 9),
+                random_between(&random, -20, 20));
+        }
+        phys2d_level *level = scene("%s", text.letters);
+        phys2d_world *world = phys2d_level_world(level);
+        world->widest_lanes = round < 8 ? 4 : 0;
+        scene_run(level, 3 * TICK);
+        struct p2_scratch *scratch = world->scratch;
+        CHECK(p2_bodies_load(&scratch->bodies, world) &&
+              p2_shapes_prepare(&scratch->shapes, &scratch->bodies) &&
+              p2_find_pairs(&scratch->broad, &scratch->shapes));
+        for (uint32_t shape = 0; shape < scratch->shapes.count; shape++)
+            for (int quarter = 0; quarter <= 4; quarter++)
+                check_holds(scratch, shape, quarter * p2_shape_until(&scratch->shapes, shape) / 4);
+    }
 }

@@ -1,4 +1,5 @@
 /* The narrow phase's kernel, against the distances from corners to edges. */
+#include "collision/hull_lanes.h"
 #include "collision/kernels.h"
 #include "support/check.h"
 #include "support/random.h"
@@ -88,4 +89,45 @@ TEST(the_separation_of_points_rods_and_rectangles_is_their_distance)
 TEST(the_separation_is_the_distance_where_rectangles_share_their_lanes_with_other_polygons)
 {
     check_separations(FORMS);
+}
+
+P2_INLINE struct xy xy_of(vec value)
+{
+    return (struct xy){lanes_of((float)value.x), lanes_of((float)value.y)};
+}
+
+/* On a rectangle, the arms are those of the nearest point of its surface. Any other piece takes the
+ * general method, whose point may lie just beside a corner. */
+TEST(a_ball_meets_a_convex_piece_at_its_nearest_point)
+{
+    struct random random = {1};
+    for (int round = 0; round < 4000; round++) {
+        const struct p2_core laid = random_core(&random, random_below(&random, FORMS));
+        const struct p2_hull hull = p2_hull_of(&laid);
+        const vec rotation = p2_rotation(random_between(&random, -4, 4)),
+                  ball = vec_scale(p2_rotation(random_between(&random, -4, 4)), 2.5);
+        const void *points[LANES], *pieces[LANES];
+        for (size_t lane = 0; lane < LANES; lane++)
+            points[lane] = &p2_point_hull, pieces[lane] = &hull;
+        struct hull_pairs pairs = {.a = points,
+                                   .b = pieces,
+                                   .at = {.offset = xy_of(ball),
+                                          .a_rotation = xy_of((vec){1, 0}),
+                                          .b_rotation = xy_of(rotation),
+                                          .a_radius = lanes_of(0.05F),
+                                          .b_radius = lanes_of((float)RADIUS),
+                                          .tolerance = lanes_of(1e-4F)}};
+        collide_points(&pairs);
+        const struct manifold *found = &pairs.found;
+        const struct p2_core piece = placed(laid, rotation, (vec){0, 0});
+        const vec normal = {found->normal.x[0], found->normal.y[0]},
+                  arm = vec_rotate((vec){found->b_tangent_arm[0], -found->b_normal_arm[0]}, normal);
+        const double distance = from_edges(&piece, &(struct p2_core){{ball}, 1});
+        CHECK_NEAR(found->separation[0], distance - 0.05 - RADIUS, 1e-5);
+        if (hull.rectangle.is_core == 0)
+            continue;
+        CHECK_NEAR(found->gaps[0][0], distance - 0.05 - RADIUS, 1e-5);
+        CHECK_NEAR(from_edges(&piece, &(struct p2_core){{arm}, 1}), RADIUS, 1e-4);
+        CHECK_NEAR(vec_length(vec_sub(arm, ball)), distance - RADIUS, 1e-5);
+    }
 }
