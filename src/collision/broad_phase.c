@@ -127,7 +127,7 @@ static size_t search_overflow(const struct p2_broad_phase *broad, struct p2_aabb
     return kept;
 }
 
-static size_t search_grids(const struct p2_broad_phase *broad, struct p2_aabb box, uint32_t *found)
+size_t p2_search_grids(const struct p2_broad_phase *broad, struct p2_aabb box, uint32_t *found)
 {
     size_t count = p2_grid_search(&broad->grid, box, found);
     if (broad->overflow.entries.count > 0)
@@ -153,7 +153,7 @@ static void pair_large_shapes(struct p2_broad_phase *broad)
         if (isnan(broad->grid.bounds.at[shape].half_width))
             continue;
         struct p2_aabb box = p2_shape_bound(broad->shapes, broad->drift, shape, 0);
-        size_t count = search_grids(broad, box, broad->found.at);
+        size_t count = p2_search_grids(broad, box, broad->found.at);
         if (is_heaped(broad->shapes, shape, broad->found.at, count)) {
             part->failed |= !P2_PUSH(part->heaped, shape);
             count = P2_MAX_SPAWN_PAIRS;
@@ -193,7 +193,7 @@ static void pair_with_obstacles(struct p2_broad_phase *broad)
             continue;
         struct p2_aabb box =
             p2_drifted(node->box, vec_scale(broad->drift, -1), 0, shapes->bodies->dt);
-        size_t count = search_grids(broad, box, broad->found.at);
+        size_t count = p2_search_grids(broad, box, broad->found.at);
         if (count == 0)
             continue;
         count =
@@ -284,7 +284,7 @@ bool p2_find_neighbours(struct p2_broad_phase *broad, uint32_t shape, double tim
     struct p2_aabb box = p2_shape_bound(shapes, broad->drift, shape, time);
     broad->found.count = 0;
     if (!(p2_shape_flags(shapes, shape) & P2_HEAPED)) {
-        broad->found.count = search_grids(broad, box, broad->found.at);
+        broad->found.count = p2_search_grids(broad, box, broad->found.at);
         if (!p2_grid_update(&broad->grid, shape, box))
             p2_overflow_put(&broad->overflow, shape, box);
     }
@@ -294,7 +294,7 @@ bool p2_find_neighbours(struct p2_broad_phase *broad, uint32_t shape, double tim
 bool p2_find_near(struct p2_broad_phase *broad, uint32_t shape, double time)
 {
     const struct p2_aabb box = p2_shape_bound(broad->shapes, broad->drift, shape, time);
-    broad->found.count = search_grids(broad, box, broad->found.at);
+    broad->found.count = p2_search_grids(broad, box, broad->found.at);
     return find_obstacles(broad, p2_drifted(box, broad->drift, time, time));
 }
 

@@ -300,7 +300,7 @@ void p2_classify(struct p2_contacts_part *part, const struct p2_proximity *proxi
 bool p2_promise_contact(struct p2_contacts *contacts, const struct p2_pair *pair, double force)
 {
     const struct load_key key = key_of(contacts->broad->shapes, pair);
-    const double second = kind_of(contacts->broad->shapes, pair) >= P2_HULL_CONTACT ? force / 2 : 0;
+    const double second = p2_has_two_points(kind_of(contacts->broad->shapes, pair)) ? force / 2 : 0;
     return P2_PUSH(contacts->promised,
                    (struct p2_load){.owner = key.owner,
                                     .partner = key.partner,

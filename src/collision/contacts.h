@@ -18,6 +18,12 @@ enum p2_contact_kind {
     P2_CONTACT_KINDS
 };
 
+/* Whether the contacts of a kind are solved as hulls, with a manifold of up to two points. */
+static inline bool p2_has_two_points(uint32_t kind)
+{
+    return kind == P2_HULL_CONTACT || kind == P2_FIXED_CONTACT;
+}
+
 struct p2_contact {
     _Alignas(p2_quad) float a_radius;
     float b_radius, size, friction;

@@ -48,6 +48,9 @@ P2_INLINE void measure_pieces(const struct p2_shapes *shapes, const struct p2_bo
             (uint32_t)((group->shapes[lane] - group->shapes[0]) * sizeof(struct p2_hull));
         p2_prefetch_at(own, (2 * P2_BATCH + lane) * sizeof(struct p2_hull));
     }
+    _Static_assert(offsetof(struct p2_rectangle, axis) == 4 * sizeof(float) &&
+                       offsetof(struct p2_rectangle, extent) == 7 * sizeof(float),
+                   "each gather takes three floats in a row");
     const struct wide_triple first = wide_gather(&own->centre[0], offsets),
                              second = wide_gather(&own->half[1], offsets);
     const wide far = wide_gather(&own->axis[1], offsets).of[2];
@@ -88,6 +91,8 @@ P2_INLINE unsigned place_falling(const struct p2_grid *grid, const struct free_f
 {
     const wide_vec travel = wide_mul_add(shared->fall, STATES(velocity), shared->per_speed),
                    centre = wide_mul_add(travel, group->place, shared->per_metre);
+    _Static_assert(offsetof(struct p2_state, flags) == offsetof(struct p2_state, radius) + 12,
+                   "the flags are the last word of the radius's pair");
     lane_ints engaged = {0};
     EACH_SHAPE
         engaged[2 * lane + 1] = P2_ENGAGED;
@@ -134,19 +139,17 @@ static size_t bound_falling(const struct p2_broad_phase *broad, struct p2_range 
         else
             measure_pieces(&shapes, &bodies, &group);
         const unsigned fitting = place_falling(&grid, &shared, &group);
-        uint32_t all = 0;
+        uint32_t flags[WIDTH], all = 0;
         EACH_SHAPE {
-            const uint32_t flags = ((const struct p2_state *)group.states[lane])->flags;
-            all |= flags;
+            all |= flags[lane] = ((const struct p2_state *)group.states[lane])->flags;
             traits[group.shapes[lane]] =
-                (uint8_t)((!balls || (flags & P2_ENGAGED) ? P2_NEEDS_JUDGING : 0) |
-                          (flags & jointed ? P2_JOINTED : 0));
+                (uint8_t)((!balls || (flags[lane] & P2_ENGAGED) ? P2_NEEDS_JUDGING : 0) |
+                          (flags[lane] & jointed ? P2_JOINTED : 0));
         }
-        for (size_t lane = 0; ((all & unusual) || fitting + 1 != 1 << WIDTH) && lane < WIDTH &&
-                              first + lane < range.end;
-             lane++)
-            if ((((const struct p2_state *)group.states[lane])->flags & unusual) ||
-                !(fitting >> lane & 1))
+        if (!(all & unusual) && fitting == (1U << WIDTH) - 1)
+            continue;
+        for (size_t lane = 0; lane < WIDTH && first + lane < range.end; lane++)
+            if ((flags[lane] & unusual) || !(fitting >> lane & 1))
                 left[count++] = (uint32_t)(first + lane);
     }
     return count;

@@ -48,6 +48,12 @@
  * many bear two loads or more, or have no bounce. */
 #define P2_PILE_BODIES 100
 
+/* So is a body of little bounce in the wake of one that is landing on that island. A wake reaches
+ * this many sizes to each side and twice as far behind, and only a body that goes as many within
+ * that many ticks has one. */
+#define P2_WAKE 2.0
+enum { P2_WAKE_TICKS = 3 };
+
 /* In an island of no more bodies than this, a blow with no bounce acts at once through all that
  * touch, if joints take part or one mass is over that many times the other. */
 enum { P2_FEW_BODIES = 16 };

@@ -1,60 +1,74 @@
 #include "solver/arrivals.h"
-#include "collision/restitution.h"
 #include "solver/preparation.h"
 
-static bool is_in_large_pile(const struct p2_solver *solver, uint32_t body)
+/* A capsule about the way that a body has come by. */
+struct wake {
+    uint32_t shape, body;
+    vec from, to;
+    double half_width;
+};
+
+static bool lies_in(const struct p2_shapes *shapes, const struct wake *wake, uint32_t shape)
 {
-    return p2_solver_has(solver, body) && p2_island_of(solver, body)->bearing >= P2_PILE_BODIES;
+    const struct p2_core core = p2_core_at(shapes, shape, 0);
+    const double reach = wake->half_width + p2_shape_radius(shapes, shape);
+    for (size_t i = 0; i < core.count; i++)
+        if (vec_length_squared(p2_from_segment(wake->from, wake->to, core.points[i])) <
+            reach * reach)
+            return true;
+    return false;
 }
 
-/* It looks to the end of the next tick. The body ahead may be stopped dead, so the follower's own
- * speed may close the gap. */
-static void note_follower(const struct p2_solver *solver, struct p2_shape_pair both, uint32_t ahead,
-                          uint32_t follower)
+/* The body ahead may be gone by then, so the follower must have little bounce on its own kind too.
+ */
+static bool follows(const struct p2_solver *solver, const struct wake *wake, uint32_t shape,
+                    uint32_t body)
 {
-    struct p2_bodies *bodies = solver->bodies;
-    struct p2_state *own = &bodies->states.at[follower];
-    const struct p2_properties properties = p2_properties_of(bodies, follower);
-    const vec way = vec_sub(bodies->states.at[ahead].position, own->position),
-              closing = vec_sub(own->velocity, bodies->states.at[ahead].velocity);
-    const double time = 2 * bodies->dt, distance = vec_length(way),
-                 gap = distance - properties.size - p2_properties_of(bodies, ahead).size;
+    const struct p2_bodies *bodies = solver->bodies;
+    const double own = p2_properties_of(bodies, body).bounce;
     struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
-    if (gap * distance > time * p2_max(vec_dot(own->velocity, way), vec_dot(closing, way)) ||
-        !p2_is_awake(bodies, follower) || !p2_joins_pile(bodies, follower, properties.bounce) ||
-        p2_filter_pair(solver->shapes, both, pairs) == 0)
-        return;
-    const double g = vec_length(bodies->gravity), fastest = vec_length(closing) + g * time;
-    if (fastest <= p2_restitution_threshold(bodies, pairs, (struct p2_sides){P2_IN_PILE, 0}, g))
-        own->flags |= P2_NEXT_IN_PILE;
+    if (!p2_is_awake(bodies, body) || !p2_joins_pile(bodies, body, own) ||
+        !lies_in(solver->shapes, wake, shape) ||
+        p2_filter_pair(solver->shapes, p2_ordered_pair(wake->shape, shape), pairs) == 0)
+        return false;
+    const double bounce = p2_max(pairs->bounce, own * own),
+                 speed = vec_length(vec_sub(bodies->states.at[body].velocity,
+                                            bodies->states.at[wake->body].velocity));
+    return bounce <= P2_MIN_RESTITUTION &&
+           bounce * speed <= P2_PILE_REBOUND * sqrt(vec_length(bodies->gravity) * pairs->size);
 }
 
-P2_INLINE void note_pair(const struct p2_solver *solver, struct p2_shape_pair both)
+/* The first pairs would not do in place of a search, since far bodies can change which they are. */
+static void note_followers(const struct p2_solver *solver, uint32_t body)
 {
-    if (both.b >= solver->shapes->first_link)
+    const struct p2_bodies *bodies = solver->bodies;
+    const struct p2_state *state = &bodies->states.at[body];
+    const double reach = P2_WAKE * p2_properties_of(bodies, body).size,
+                 speed = vec_length(state->velocity);
+    if (speed * P2_WAKE_TICKS * bodies->dt < reach)
         return;
-    const uint32_t a = p2_body_of_shape(solver->shapes, both.a),
-                   b = p2_body_of_shape(solver->shapes, both.b);
-    if (solver->islands.island_of.at[a] == solver->islands.island_of.at[b])
-        return;
-    if (is_in_large_pile(solver, a))
-        note_follower(solver, both, a, b);
-    else if (is_in_large_pile(solver, b))
-        note_follower(solver, both, b, a);
+    const struct wake wake = {p2_shapes_of(solver->shapes, body).first, body,
+                              vec_mul_add(state->position, state->velocity, -reach / speed),
+                              state->position, reach};
+    const struct p2_broad_phase *broad = solver->contacts->broad;
+    const uint32_t *island_of = solver->islands.island_of.at;
+    const size_t count = p2_search_grids(
+        broad, p2_segment_aabb(wake.from, wake.to, wake.half_width), broad->found.at);
+    for (const uint32_t *shape = broad->found.at; shape < broad->found.at + count; shape++) {
+        if (p2_shape_is_link(solver->shapes, *shape))
+            continue;
+        const uint32_t other = p2_body_of_shape(solver->shapes, *shape);
+        if (island_of[other] != island_of[body] && follows(solver, &wake, *shape, other))
+            bodies->states.at[other].flags |= P2_NEXT_IN_PILE;
+    }
 }
 
+/* A body that bears two loads has landed. */
 void p2_note_arrivals(const struct p2_solver *solver)
 {
-    const struct p2_contacts *contacts = solver->contacts;
-    bool any = false;
-    for (size_t i = 0; i < solver->islands.all.count; i++)
-        any |= solver->islands.all.at[i].bearing >= P2_PILE_BODIES;
-    if (!any)
-        return;
-    for (size_t k = 0; k < contacts->broad->part_count; k++)
-        for (size_t i = 0; i < contacts->broad->parts[k].free_pairs.count; i++)
-            note_pair(solver, contacts->broad->parts[k].free_pairs.at[i]);
-    for (size_t k = 0; k < contacts->part_count; k++)
-        for (size_t i = 0; i < contacts->parts[k].watched.count; i++)
-            note_pair(solver, contacts->parts[k].watched.at[i].shapes);
+    const struct p2_islands *islands = &solver->islands;
+    for (uint32_t body = solver->bodies->first_free_ball; body < solver->bodies->ground; body++)
+        if (islands->demands.at[body].loads <= 1 && p2_solver_has(solver, body) &&
+            p2_island_of(solver, body)->bearing >= P2_PILE_BODIES)
+            note_followers(solver, body);
 }

@@ -49,7 +49,7 @@ enum {
     P2_LINKED = 1 << 3,     /* a ball with links, or a body with a mass and joints */
     P2_FORCED = 1 << 4,     /* its slot holds a force, a drive, a torque or a speed cap */
     P2_SUPPORTED = 1 << 5,  /* a contact or link acted on the body in the last tick */
-    P2_IN_PILE = 1 << 6,    /* another body that can move pressed on it in the last tick */
+    P2_IN_PILE = 1 << 6,    /* it counts as in a pile, by the rules in motion/tuning.h */
     P2_ROLLING = 1 << 7,    /* a ball whose slot holds rolling resistance */
     P2_OCCUPIED = 1 << 8,   /* a polygon that another body has been found within */
     P2_OVERLAPPED = 1 << 9, /* it may overlap another body, and need depenetration */

@@ -203,6 +203,20 @@ TEST(a_ball_that_is_just_fast_enough_bounces_on_a_large_pile)
     }
 }
 
+/* They fly at each other with 5 cm to spare over the clay, and fall less than 3 cm. */
+TEST(two_balls_that_skim_a_large_pile_bounce_off_each_other)
+{
+    for (int i = 0; i < 8; i++) {
+        phys2d_level *level = scene("world 12 4 gravity=0,-9.81 sleep=off\n"
+                                    "grid 0.1 0.1 60 3 radius=0.1 pitch=0.2 bounce=0\n"
+                                    "ball %g 0.95 radius=0.3 bounce=0.9 velocity=10,0 name=a\n"
+                                    "ball 6.7 0.95 radius=0.3 bounce=0.9 velocity=-10,0",
+                                    5.3 - 0.04 * i);
+        scene_run(level, 4 * TICK);
+        CHECK_NEAR(scene_motion(level, "a").velocity.x, -0.9 * 0.9 * 10, 1e-6);
+    }
+}
+
 /* The root mean square speed of that many such grains, averaged over the next two seconds. */
 static double mean_speed(phys2d_level *level, int grains)
 {

@@ -77,12 +77,6 @@ struct p2_hull_batch {
     const void *a_hull[P2_BATCH], *b_hull[P2_BATCH];
 };
 
-/* Whether the batches of a kind are hull batches. */
-static inline bool p2_has_two_points(uint32_t kind)
-{
-    return kind == P2_HULL_CONTACT || kind == P2_FIXED_CONTACT;
-}
-
 /* A ball of each of eight chains, and the link from each to the ball in the next row. Where a chain
  * ends or has snapped, the lane has no compliance, direction or impulse. A large net outgrows the
  * cache, so this holds only what every substep needs. */
