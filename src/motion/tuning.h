@@ -48,9 +48,9 @@
  * many bear two loads or more, or have no bounce. */
 #define P2_PILE_BODIES 100
 
-/* So is a body of little bounce in the wake of one that is landing on that island. A wake reaches
- * this many sizes to each side and twice as far behind, and only a body that goes as many within
- * that many ticks has one. */
+/* So is a body of little bounce that follows one which is landing on that island, and lies in its
+ * wake. A wake holds all within P2_WAKE sizes of the last P2_WAKE sizes of a body's way. Only a
+ * body that goes that far within P2_WAKE_TICKS has one. */
 #define P2_WAKE 2.0
 enum { P2_WAKE_TICKS = 3 };
 

@@ -211,6 +211,7 @@ static void add_bodies(const struct p2_islands *islands, const struct p2_bodies 
         island->lasting_demand = greater(island->lasting_demand, lasting * per_square);
         island->work += demands[body].work;
         island->size++;
+        island->velocities = vec_add(island->velocities, bodies->states.at[body].velocity);
         island->turning |= !p2_is_ball(bodies, body) &&
                            fabs(bodies->states.at[body].spin) * bodies->dt > P2_STEADY_NORMAL_TURN;
         island->bearing += (demands[body].loads > 1) | (own.bounce <= 0 && !(flags & P2_LINKED));

@@ -42,6 +42,7 @@ struct p2_island {
     uint32_t bearing;         /* see P2_PILE_BODIES */
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */
     uint32_t first;           /* the rank of its first body in its group */
+    vec velocities;           /* m/s: the sum of its bodies' */
     vec residue;              /* kg m/s: what rounding has added to its momentum in a slice */
     double mass;              /* kg, of the bodies that share that */
     struct p2_tied_sums tied;

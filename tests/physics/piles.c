@@ -217,6 +217,21 @@ TEST(two_balls_that_skim_a_large_pile_bounce_off_each_other)
     }
 }
 
+/* A block of clay flies sideways, and just above it an elastic ball strikes one of bounce 0.3. */
+TEST(a_large_pile_in_flight_takes_no_bounce_from_what_flies_beside_it)
+{
+    for (int speed = 0; speed <= 20; speed += 20) {
+        phys2d_level *level =
+            scene("world 9 9 walls=off gravity=0,-9.81\n"
+                  "grid 0.1 0.1 30 5 radius=0.1 pitch=0.2 bounce=0 velocity=%d,0\n"
+                  "ball 3 1.16 radius=0.1 bounce=0.3 friction=0 velocity=%d,0\n"
+                  "ball 2.68 1.16 radius=0.1 bounce=1 friction=0 velocity=%d,0 name=a",
+                  speed, speed, speed + 2);
+        scene_run(level, 6 * TICK);
+        CHECK_NEAR(scene_motion(level, "a").velocity.x - speed, 2 * (1 - 0.3) / 2, 1e-6);
+    }
+}
+
 /* The root mean square speed of that many such grains, averaged over the next two seconds. */
 static double mean_speed(phys2d_level *level, int grains)
 {
