@@ -12,6 +12,9 @@
 #include "base/wide_doubles.h"
 #endif
 
+/* It declares `lane`. */
+#define EACH_OF_WIDTH _Pragma("GCC unroll 4") for (size_t lane = 0; lane < WIDTH; lane++)
+
 P2_INLINE wide wide_of(double value)
 {
     return (real)value - (wide){0};

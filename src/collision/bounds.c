@@ -9,7 +9,7 @@ struct p2_aabb p2_convex_bound(const struct p2_shapes *shapes, p2_axes drift, ui
     const struct p2_bodies *bodies = shapes->bodies;
     const uint32_t body = shapes->carriers.at[shape - shapes->first_convex],
                    outline = body - bodies->first_outline;
-    const struct p2_hull *hull = &shapes->hulls.at[shape - shapes->first_convex];
+    const struct p2_hull *hull = p2_piece_hull(shapes, shape);
     const struct p2_state *state = &bodies->states.at[body];
     p2_axes pull = p2_axes_of(p2_acceleration_of(bodies, body)),
             velocity = p2_axes_of(state->velocity) - drift, anchor = p2_axes_of(state->position);

@@ -5,7 +5,6 @@
 #include "base/wide.h"
 #include "collision/first_bounds.h"
 
-#define EACH_SHAPE _Pragma("GCC unroll 4") for (size_t lane = 0; lane < WIDTH; lane++)
 #define STATES(field) wide_gather_pairs(group->states, offsetof(struct p2_state, field))
 
 /* The lanes past the end of a range repeat its last shape. */
@@ -17,7 +16,7 @@ struct shape_group {
 
 P2_INLINE void measure_balls(const struct p2_bodies *bodies, struct shape_group *group)
 {
-    EACH_SHAPE {
+    EACH_OF_WIDTH {
         group->states[lane] = &bodies->states.at[group->shapes[lane]];
         P2_PREFETCH_AHEAD(&bodies->states.at[group->shapes[lane]]);
     }
@@ -39,7 +38,7 @@ P2_INLINE void measure_pieces(const struct p2_shapes *shapes, const struct p2_bo
     const struct p2_rectangle *own = &p2_piece_hull(shapes, (uint32_t)group->shapes[0])->rectangle;
     const void *rotations[WIDTH], *sizes[WIDTH];
     uint32_t offsets[WIDTH];
-    EACH_SHAPE {
+    EACH_OF_WIDTH {
         const size_t body = shapes->carriers.at[group->shapes[lane] - shapes->first_convex];
         group->states[lane] = &bodies->states.at[body];
         rotations[lane] = &bodies->rotations.at[body - bodies->first_outline];
@@ -94,7 +93,7 @@ P2_INLINE unsigned place_falling(const struct p2_grid *grid, const struct free_f
     _Static_assert(offsetof(struct p2_state, flags) == offsetof(struct p2_state, radius) + 12,
                    "the flags are the last word of the radius's pair");
     lane_ints engaged = {0};
-    EACH_SHAPE
+    EACH_OF_WIDTH
         engaged[2 * lane + 1] = P2_ENGAGED;
     engaged &= (lane_ints)STATES(radius).y;
     wide_vec half = {wide_abs(travel.x) + shared->bulge, wide_abs(travel.y) + shared->bulge};
@@ -109,7 +108,7 @@ P2_INLINE unsigned place_falling(const struct p2_grid *grid, const struct free_f
     lanes_store(y, (lanes)(centre.y + 0x1.8p52));
     wide_to_floats(widths, half.x);
     wide_to_floats(heights, half.y);
-    EACH_SHAPE {
+    EACH_OF_WIDTH {
         grid->bounds.at[group->shapes[lane]] =
             (struct p2_bound){(uint32_t)x[lane], (uint32_t)y[lane], widths[lane], heights[lane]};
         grid->keys.at[group->shapes[lane]] = p2_grid_key(grid, x[lane], y[lane]);
@@ -132,7 +131,7 @@ static size_t bound_falling(const struct p2_broad_phase *broad, struct p2_range 
     size_t count = 0;
     for (size_t first = range.first; first < range.end; first += WIDTH) {
         struct shape_group group;
-        EACH_SHAPE
+        EACH_OF_WIDTH
             group.shapes[lane] = first + lane < range.end ? first + lane : range.end - 1;
         if (balls)
             measure_balls(&bodies, &group);
@@ -140,7 +139,7 @@ static size_t bound_falling(const struct p2_broad_phase *broad, struct p2_range 
             measure_pieces(&shapes, &bodies, &group);
         const unsigned fitting = place_falling(&grid, &shared, &group);
         uint32_t flags[WIDTH], all = 0;
-        EACH_SHAPE {
+        EACH_OF_WIDTH {
             all |= flags[lane] = ((const struct p2_state *)group.states[lane])->flags;
             traits[group.shapes[lane]] =
                 (uint8_t)((!balls || (flags[lane] & P2_ENGAGED) ? P2_NEEDS_JUDGING : 0) |
@@ -155,7 +154,6 @@ static size_t bound_falling(const struct p2_broad_phase *broad, struct p2_range 
     return count;
 }
 
-#undef EACH_SHAPE
 #undef STATES
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "base/wide.h"
 
-#define EACH_OF_WIDTH _Pragma("GCC unroll 4") for (size_t lane = 0; lane < WIDTH; lane++)
-
 /* The two doubles from a field on, in each lane's record of that type. */
 #define PAIRS(records, type, field)                                                                \
     wide_gather_pairs((const void *const *)(records), offsetof(struct type, field))
@@ -30,8 +28,7 @@ P2_INLINE struct places places_of(const struct p2_partition *job, const struct p
                                   size_t first)
 {
     struct places at;
-    EACH_OF_WIDTH
-    {
+    EACH_OF_WIDTH {
         at.members[lane] = &job->members[first + lane];
         at.states[lane] = &bodies->states.at[job->body_of[first + lane]];
         at.extensions[lane] = &bodies->extensions.at[job->body_of[first + lane]];
@@ -100,8 +97,7 @@ static void load_members(const struct p2_partition *shared)
     struct p2_extension falling = {.acceleration = bodies.gravity};
     for (size_t i = job.range.first; i < job.range.end; i += WIDTH) {
         struct places at = places_of(&job, &bodies, i);
-        EACH_OF_WIDTH
-        {
+        EACH_OF_WIDTH {
             P2_PREFETCH_AHEAD((struct p2_member *)at.members[lane]);
             P2_PREFETCH_AHEAD((struct p2_state *)at.states[lane]);
             struct p2_member *member = at.members[lane];
@@ -159,16 +155,14 @@ static void begin_members(const struct p2_partition *shared)
         P2_PREFETCH_AHEAD(&job.records.velocities[i]);
         wide lever = zero;
         bool any_outline = false;
-        EACH_OF_WIDTH
-        {
+        EACH_OF_WIDTH {
             job.records.changes[i + lane] = fall;
             job.records.earlier[i + lane] = job.records.offsets[i + lane] = (p2_quad){0};
             any_outline |= job.body_of[i + lane] >= bodies.first_outline;
         }
         if (any_outline) {
             const void *rotations[WIDTH];
-            EACH_OF_WIDTH
-            {
+            EACH_OF_WIDTH {
                 uint32_t outline = job.body_of[i + lane] - bodies.first_outline;
                 rotations[lane] =
                     outline < bodies.rotations.count ? &bodies.rotations.at[outline] : &upright;
@@ -238,8 +232,7 @@ P2_INLINE struct wide_motion keep_unpressed(struct places *at, struct wide_motio
                                             struct wide_motion own, void *spare)
 {
     wide_mask pressed;
-    EACH_OF_WIDTH
-    {
+    EACH_OF_WIDTH {
         pressed[lane] = ((struct p2_member *)at->members[lane])->pressed ? -1 : 0;
         if (!pressed[lane])
             at->states[lane] = at->extensions[lane] = spare;
@@ -277,8 +270,7 @@ static size_t publish_members(const struct p2_partition *shared, uint32_t *stray
         struct wide_motion path =
             follow(&at, start, rate, noise, vec_scale(bodies.gravity, dt), &offset, &spin_offset);
         bool all_pressed = true;
-        EACH_OF_WIDTH
-        {
+        EACH_OF_WIDTH {
             P2_PREFETCH_AHEAD(&job.members[i + lane]);
             all_pressed &= job.members[i + lane].pressed;
         }
@@ -306,8 +298,7 @@ static size_t publish_members(const struct p2_partition *shared, uint32_t *stray
             sweep.bulge + wide_max(further, (wide){0}) * extent;
         if (!wide_any(strays))
             continue;
-        EACH_OF_WIDTH
-        {
+        EACH_OF_WIDTH {
             strayed[count] = job.body_of[i + lane];
             count += strays[lane] && i + lane < job.range.end;
         }
