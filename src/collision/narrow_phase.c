@@ -128,9 +128,8 @@ static vec arm_of(const struct p2_bodies *bodies, uint32_t body, double time, ve
 void p2_collide(const struct p2_shapes *shapes, const struct p2_pair *pair, double time,
                 struct p2_manifold *manifold)
 {
-    struct p2_core a = p2_core_at(shapes, pair->a, time), b = p2_core_at(shapes, pair->b, time);
-    if (pair->a_corner != P2_WHOLE || pair->b_corner != P2_WHOLE)
-        a = p2_feature_of(a, pair->a_corner), b = p2_feature_of(b, pair->b_corner);
+    struct p2_core a = p2_feature_of(p2_core_at(shapes, pair->a, time), pair->a_corner);
+    struct p2_core b = p2_feature_of(p2_core_at(shapes, pair->b, time), pair->b_corner);
     manifold->count = 1;
     manifold->points[0].belt = manifold->points[1].belt = 0;
     manifold->points[0].curvature = manifold->points[1].curvature = 0;
