@@ -56,10 +56,20 @@ static void note_followers(const struct p2_solver *solver, const struct leader *
     }
 }
 
+static bool has_large_pile(const struct p2_islands *islands)
+{
+    for (size_t i = 0; i < islands->all.count; i++)
+        if (islands->all.at[i].bearing >= P2_PILE_BODIES)
+            return true;
+    return false;
+}
+
 /* A body counts as landing while it moves fast past its island and bears fewer than two loads. */
 void p2_note_arrivals(const struct p2_solver *solver)
 {
     const struct p2_bodies *bodies = solver->bodies;
+    if (!has_large_pile(&solver->islands))
+        return;
     for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++) {
         if (!p2_solver_has(solver, body) || solver->islands.demands.at[body].loads > 1)
             continue;
