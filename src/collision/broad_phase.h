@@ -60,8 +60,8 @@ bool p2_find_neighbours(struct p2_broad_phase *broad, uint32_t shape, double tim
 /* Lists in `found` at least all that a shape touches at that time, and keeps its bound. */
 bool p2_find_near(struct p2_broad_phase *broad, uint32_t shape, double time);
 
-/* Stores the shapes that move whose bounds overlap a box, and counts them. There is room for that
- * in `found`. */
+/* Stores the shapes that move whose bounds overlap a box, and counts them. The broad phase's own
+ * `found` is large enough to take them. */
 size_t p2_search_grids(const struct p2_broad_phase *broad, struct p2_aabb box, uint32_t *found);
 
 /* How far a body that touches nothing should go within one bound. */
