@@ -11,7 +11,9 @@
 #include <math.h>
 #include <string.h>
 
-#ifdef P2_USE_AVX2
+#if defined(P2_USE_AVX512)
+#define LANES 16
+#elif defined(P2_USE_AVX2)
 #define LANES 8
 #else
 #define LANES 4
@@ -32,7 +34,8 @@ struct quad {
 enum { CHUNK = 4 };
 
 /* The offsets of records that follow one another. */
-static const uint32_t IN_A_ROW[P2_BATCH] = {0, 16, 32, 48, 64, 80, 96, 112};
+static const uint32_t IN_A_ROW[P2_MAX_LANES] = {0,   16,  32,  48,  64,  80,  96,  112,
+                                                128, 144, 160, 176, 192, 208, 224, 240};
 
 P2_INLINE lanes lanes_load(const void *from)
 {
@@ -56,7 +59,9 @@ P2_INLINE lanes lanes_abs(lanes a)
     return (lanes)((lane_ints)a & INT32_MAX);
 }
 
-#ifdef P2_USE_AVX2
+#if defined(P2_USE_AVX512)
+#include "base/lanes_avx512.h"
+#elif defined(P2_USE_AVX2)
 #include "base/lanes_avx2.h"
 #else
 #include "base/lanes_plain.h"

@@ -8,8 +8,9 @@
 
 #define P2_INLINE static inline __attribute__((always_inline))
 
-/* The most lanes that a kernel has. Data for kernels comes in batches of this many. */
-enum { P2_BATCH = 8 };
+/* Most kernels have 4 or 8 lanes, and their data comes in batches of 8. Those of lasting contacts
+ * may have 16. */
+enum { P2_BATCH = 8, P2_MAX_LANES = 16 };
 
 /* A record that a kernel gathers and scatters whole. */
 typedef float p2_quad __attribute__((vector_size(16)));
@@ -101,6 +102,19 @@ static inline bool p2_use_avx2(int max_lanes)
 {
 #ifdef P2_HAS_AVX2
     return (max_lanes == 0 || max_lanes >= P2_BATCH) && __builtin_cpu_supports("avx2");
+#else
+    (void)max_lanes;
+    return false;
+#endif
+}
+
+/* The same for 16 lanes. The first processors with AVX-512 slow their clocks for it, and are known
+ * by their lack of VBMI2. */
+static inline bool p2_use_avx512(int max_lanes)
+{
+#ifdef P2_HAS_AVX2
+    return (max_lanes == 0 || max_lanes >= P2_MAX_LANES) && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
 #else
     (void)max_lanes;
     return false;

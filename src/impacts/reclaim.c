@@ -20,7 +20,7 @@ static void reclaim_lane(struct p2_loop *loop, uint32_t pace, const struct p2_se
                          const struct p2_listed_batch *listed, size_t lane)
 {
     struct p2_solver *solver = loop->solver;
-    const size_t index = listed->setup->contact[lane] / sizeof(struct p2_contact);
+    const size_t index = P2_LANES_IN(set, listed->setup, contact)[lane] / sizeof(struct p2_contact);
     if (index == set->idle_contact)
         return;
     const struct p2_contact *contact = &solver->contacts->contacts.at[index];
@@ -46,7 +46,8 @@ void p2_reclaim_contacts(struct p2_loop *loop, uint32_t pace)
         return;
     for (const struct p2_set *set = solver->sets.at + group->sets.first;
          set < solver->sets.at + group->sets.end; set++)
-        for (size_t i = 0; i < set->order.count * P2_BATCH; i++)
-            reclaim_lane(loop, pace, set, &set->order.at[i / P2_BATCH], i % P2_BATCH);
+        for (size_t i = 0; i < set->order.count; i++)
+            for (size_t lane = 0; lane < set->kernels->width; lane++)
+                reclaim_lane(loop, pace, set, &set->order.at[i], lane);
     loop->struck_paces &= ~((uint64_t)1 << pace);
 }

@@ -1,14 +1,10 @@
-/* Greedy graph colouring. No two contacts of one colour share a body, so eight can be solved at
- * once, and in any order with the same result. */
+/* Greedy graph colouring. No two contacts of one colour share a body, so a batch of them can be
+ * solved at once, and in any order with the same result. */
 #include "collision/narrow_phase.h"
 #include "solver/surfaces.h"
 
 /* The contacts of hubs take the later colours. One that fits no colour has a batch to itself. */
 enum { FIRST_HUB_COLOUR = 12, COLOURS = 31, SPARE_COLOUR = COLOURS };
-
-static const size_t STRIDES[P2_CONTACT_KINDS] = {
-    sizeof(struct p2_disc_batch), sizeof(struct p2_link_batch), sizeof(struct p2_point_batch),
-    sizeof(struct p2_hull_batch), sizeof(struct p2_hull_batch)};
 
 /* Counts of contacts by kind and colour, and later the next lane of each. */
 typedef uint32_t tally[P2_CONTACT_KINDS * (COLOURS + 1)];
@@ -81,83 +77,87 @@ static void colour_contacts(const struct p2_solver *solver, const struct p2_set 
     }
 }
 
-/* Adds runs like the first until they cover that many batches. */
-static bool add_runs(struct p2_set *set, struct p2_run run, uint32_t batches)
+/* Adds runs like the first until they cover that many lanes. */
+static bool add_runs(struct p2_set *set, struct p2_run run, uint32_t lanes)
 {
-    for (const uint32_t end = run.first + batches; run.first < end; run.first += run.count)
+    for (const uint32_t end = run.first + lanes; run.first < end; run.first += run.count)
         if (!P2_PUSH(set->runs, run))
             return false;
     return true;
 }
 
-/* Gives each kind its batches, and each colour its lanes, of which it fills the unused ones. */
-static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
+/* Gives each colour of a kind its lanes, of which it fills the unused ones. */
+static bool lay_out_kind(struct p2_set *set, uint32_t kind, tally counts, struct p2_lane idle)
 {
-    size_t starts[P2_CONTACT_KINDS], bytes = 0;
-    set->lanes.count = set->hulls.count = 0;
-    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
-        size_t first = set->lanes.count;
-        for (size_t colour = 0; colour <= SPARE_COLOUR; colour++) {
-            uint32_t *count = &counts[kind + P2_CONTACT_KINDS * colour];
-            if (*count == 0)
-                continue;
-            uint32_t batches = colour == SPARE_COLOUR ? *count : (*count + P2_BATCH - 1) / P2_BATCH;
-            size_t next = set->lanes.count, end = next + (size_t)batches * P2_BATCH;
-            if (!P2_RESIZE(set->lanes, end) ||
-                !add_runs(set,
-                          (struct p2_run){(uint32_t)((next - first) / P2_BATCH),
-                                          colour == SPARE_COLOUR ? 1 : batches, (uint8_t)kind,
-                                          colour >= FIRST_HUB_COLOUR},
-                          batches))
-                return false;
-            for (size_t at = colour == SPARE_COLOUR ? next : next + *count; at < end; at++)
-                set->lanes.at[at] = idle;
-            *count = (uint32_t)next;
-        }
-        set->batches[kind] =
-            (struct p2_batches){NULL, (set->lanes.count - first) / P2_BATCH, STRIDES[kind]};
-        starts[kind] = bytes;
-        bytes += set->batches[kind].count * STRIDES[kind];
+    const uint32_t width = set->kernels->width, first = (uint32_t)set->lanes.count;
+    for (size_t colour = 0; colour <= SPARE_COLOUR; colour++) {
+        uint32_t *count = &counts[kind + P2_CONTACT_KINDS * colour];
+        if (*count == 0)
+            continue;
+        const bool spare = colour == SPARE_COLOUR;
+        const uint32_t lanes = spare ? *count * width : (*count + width - 1) & -width,
+                       next = (uint32_t)set->lanes.count;
+        if (!P2_RESIZE(set->lanes, (size_t)next + lanes) ||
+            !add_runs(set,
+                      (struct p2_run){next - first, spare ? width : lanes, (uint8_t)kind,
+                                      colour >= FIRST_HUB_COLOUR},
+                      lanes))
+            return false;
+        for (size_t at = spare ? next : next + *count; at < set->lanes.count; at++)
+            set->lanes.at[at] = idle;
+        *count = next;
     }
-    bytes += (P2_BATCHES_AHEAD + 1) * sizeof(struct p2_hull_batch);
-    if (!P2_RESIZE(set->lines, bytes / P2_CACHE_LINE + 1) ||
-        !P2_RESIZE(set->setups, set->lanes.count / P2_BATCH) ||
-        !P2_RESIZE(set->order, set->lanes.count / P2_BATCH + P2_BATCHES_AHEAD) ||
-        !P2_RESERVE(set->hulls, 2 * set->batches[P2_FIXED_CONTACT].count * P2_BATCH))
-        return false;
-    for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
-        set->batches[kind].at = (char *)set->lines.at + starts[kind];
+    set->batches[kind].count = set->lanes.count - first;
     return true;
 }
 
-static struct p2_batch *batch_at(const struct p2_set *set, size_t number, uint32_t kind)
+/* Gives each kind its batches. The setups of all kinds come first in the set's memory. */
+static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
 {
-    for (size_t i = 0; i < kind; i++)
-        number -= set->batches[i].count;
-    return (void *)((char *)set->batches[kind].at + number * STRIDES[kind]);
+    size_t bytes = 0;
+    set->lanes.count = set->hulls.count = 0;
+    for (uint32_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
+        if (!lay_out_kind(set, kind, counts, idle))
+            return false;
+        bytes += set->batches[kind].count * (p2_lane_size(kind) + sizeof(struct p2_setup));
+    }
+    if (!P2_RESIZE(set->lines, bytes / P2_CACHE_LINE + 1) ||
+        !P2_RESIZE(set->order, set->lanes.count / set->kernels->width + P2_BATCHES_AHEAD) ||
+        !P2_RESERVE(set->hulls, 2 * set->batches[P2_FIXED_CONTACT].count))
+        return false;
+    struct p2_setup *setups = (void *)set->lines.at;
+    void *next = setups + set->lanes.count;
+    for (uint32_t kind = 0; kind < P2_CONTACT_KINDS; kind++) {
+        struct p2_batches *own = &set->batches[kind];
+        own->at = next, own->setups = setups;
+        next = p2_batch_at(*own, kind, own->count), setups += own->count;
+    }
+    return true;
 }
 
 static void sort_by_colour(struct p2_set *set, tally next)
 {
+    const uint32_t width = set->kernels->width;
     const struct p2_lane *lane = set->contacts.at;
     struct p2_lane *sorted = set->lanes.at;
     struct p2_listed_batch *order = set->order.at;
+    struct p2_setup *setups = set->batches->setups;
     for (size_t left = set->contacts.count; left > 0; left--, lane++) {
         uint32_t key = lane->key, at = next[key]++;
         sorted[at] = *lane;
         order->first_lane = at;
-        order += at % P2_BATCH == 0;
+        order += (at & (width - 1)) == 0;
         if (__builtin_expect(key >= P2_CONTACT_KINDS * SPARE_COLOUR, 0))
-            next[key] = at + P2_BATCH;
+            next[key] = at + width;
     }
     set->order.count -= P2_BATCHES_AHEAD;
     for (size_t i = 0; i < P2_BATCHES_AHEAD; i++)
-        order[i] =
-            (struct p2_listed_batch){.batch = (void *)set->lines.at, .setup = set->setups.at};
+        order[i] = (struct p2_listed_batch){.batch = set->batches->at, .setup = setups};
     for (order = set->order.at; order < set->order.at + set->order.count; order++) {
         order->kind = (uint8_t)(sorted[order->first_lane].key % P2_CONTACT_KINDS);
-        order->setup = &set->setups.at[order->first_lane / P2_BATCH];
-        order->batch = batch_at(set, order->first_lane / P2_BATCH, order->kind);
+        order->setup = setups + order->first_lane;
+        const struct p2_batches own = set->batches[order->kind];
+        order->batch = p2_batch_at(own, order->kind, (size_t)(order->setup - own.setups));
     }
 }
 
@@ -183,11 +183,13 @@ static void fill_link_lane(struct p2_solver *solver, struct p2_set *set,
         origin = p2_core_at(shapes, contact->a, 0).points[contact->a_corner];
     else if (p2_shape_is_convex(shapes, contact->a))
         corner = p2_convex_of(shapes, contact->a)->core.points[contact->a_corner];
-    batch->all.a[lane] = record_of(solver, set, p2_carriers_of(shapes, contact->a).first, origin);
-    batch->all.b[lane] = record_of(solver, set, link->a, states[link->a].position);
-    batch->c[lane] = record_of(solver, set, link->b, states[link->b].position);
-    batch->corner_x[lane] = (float)corner.x;
-    batch->corner_y[lane] = (float)corner.y;
+    P2_LANES_IN(set, batch, all.a)
+    [lane] = record_of(solver, set, p2_carriers_of(shapes, contact->a).first, origin);
+    P2_LANES_IN(set, batch, all.b)
+    [lane] = record_of(solver, set, link->a, states[link->a].position);
+    P2_LANES_IN(set, batch, c)[lane] = record_of(solver, set, link->b, states[link->b].position);
+    P2_LANES_IN(set, batch, corner_x)[lane] = (float)corner.x;
+    P2_LANES_IN(set, batch, corner_y)[lane] = (float)corner.y;
 }
 
 static struct p2_hull *spare_hull(struct p2_set *set)
@@ -213,7 +215,7 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
 {
     const struct p2_shapes *shapes = solver->shapes;
     vec origin = {0, 0};
-    batch->a_hull[lane] = hull_of(shapes, set, contact->a, contact->a_corner);
+    P2_LANES_IN(set, batch, a_hull)[lane] = hull_of(shapes, set, contact->a, contact->a_corner);
     if (contact->b & P2_STATIC) {
         struct p2_pair pair = {.b = contact->b,
                                .b_corner = contact->b_corner,
@@ -222,9 +224,9 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
                                .b_radius = contact->b_radius};
         struct p2_hull *hull = spare_hull(set);
         origin = p2_static_hull(shapes, &pair, hull);
-        batch->b_hull[lane] = hull;
+        P2_LANES_IN(set, batch, b_hull)[lane] = hull;
     } else {
-        batch->b_hull[lane] = p2_whole_hull(shapes, contact->b);
+        P2_LANES_IN(set, batch, b_hull)[lane] = p2_whole_hull(shapes, contact->b);
     }
 
     /* One pass solves a lone body against the ground, so a leak would only let it sag. More than
@@ -233,58 +235,70 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
     bool lone = !(p2_flags_of(solver->bodies, body) & P2_LINKED) &&
                 p2_island_of(solver, body)->size == 1 &&
                 solver->islands.demands.at[body].loads <= 2;
-    batch->leak[lane] = lone ? 0 : (float)P2_LEAK;
-    batch->all.b[lane] = record_of(solver, set, p2_carriers_of(shapes, contact->b).first, origin);
+    P2_LANES_IN(set, batch, leak)[lane] = lone ? 0 : (float)P2_LEAK;
+    P2_LANES_IN(set, batch, all.b)
+    [lane] = record_of(solver, set, p2_carriers_of(shapes, contact->b).first, origin);
     if (solver->bodies->world->has_surfaces)
         p2_note_surface(solver, set, contact, batch, lane);
 }
 
-/* Adds what the kernel `load` cannot to the batches of shapes that are not both balls. An unused
- * lane's contact is between the first convex piece and itself. */
+/* Adds what the kernel `load` cannot to a batch of shapes that are not both balls. An unused lane's
+ * contact is between the first convex piece and itself. */
+P2_INLINE void fill_batch(struct p2_solver *solver, struct p2_set *set,
+                          const struct p2_shapes *shapes, uint32_t kind, size_t first)
+{
+    const size_t width = set->kernels->width;
+    const uint32_t idle = set->idle_contact * (uint32_t)sizeof(struct p2_contact),
+                   *offsets = P2_LANES(set->batches[kind].setups + first, contact, width);
+    void *batch = p2_batch_at(set->batches[kind], kind, first);
+    struct p2_link_batch *links = batch;
+    struct p2_point_batch *points = batch;
+    struct p2_hull_batch *hulls = batch;
+    for (size_t lane = 0; lane < width; lane++) {
+        const struct p2_contact *contact = contact_at(solver, offsets[lane]);
+        if (kind == P2_LINK_CONTACT) {
+            P2_LANES(links, c, width)[lane] = P2_LANES(links, all.a, width)[lane];
+            P2_LANES(links, corner_x, width)[lane] = P2_LANES(links, corner_y, width)[lane] = 0;
+            if (offsets[lane] != idle)
+                fill_link_lane(solver, set, contact, links, lane);
+        } else if (kind == P2_POINT_CONTACT) {
+            P2_LANES(points, hull, width)[lane] = p2_piece_hull(shapes, contact->b);
+        } else if (kind == P2_HULL_CONTACT) {
+            P2_LANES(hulls, a_hull, width)[lane] = p2_piece_hull(shapes, contact->a);
+            P2_LANES(hulls, b_hull, width)[lane] = p2_piece_hull(shapes, contact->b);
+            P2_LANES(hulls, leak, width)[lane] = (float)P2_LEAK;
+        } else {
+            P2_LANES(hulls, a_hull, width)
+            [lane] = P2_LANES(hulls, b_hull, width)[lane] = &p2_point_hull;
+            P2_LANES(hulls, leak, width)[lane] = 0;
+            if (offsets[lane] != idle)
+                fill_fixed_lane(solver, set, contact, hulls, lane);
+        }
+    }
+}
+
 static void fill_lanes(struct p2_solver *solver, struct p2_set *set)
 {
     const struct p2_shapes shapes = *solver->shapes;
-    const uint32_t idle = set->idle_contact * (uint32_t)sizeof(struct p2_contact);
-    struct p2_link_batch *links = set->batches[P2_LINK_CONTACT].at;
-    for (size_t left = set->batches[P2_LINK_CONTACT].count; left > 0; left--, links++) {
-        for (size_t lane = 0; lane < P2_BATCH; lane++) {
-            links->c[lane] = links->all.a[lane];
-            links->corner_x[lane] = links->corner_y[lane] = 0;
-            if (links->all.setup->contact[lane] != idle)
-                fill_link_lane(solver, set, contact_at(solver, links->all.setup->contact[lane]),
-                               links, lane);
-        }
-    }
-    struct p2_point_batch *points = set->batches[P2_POINT_CONTACT].at;
-    for (size_t left = set->batches[P2_POINT_CONTACT].count; left > 0; left--, points++)
-        for (size_t lane = 0; lane < P2_BATCH; lane++)
-            points->hulls[lane] =
-                p2_piece_hull(&shapes, contact_at(solver, points->all.setup->contact[lane])->b);
-    struct p2_hull_batch *hulls = set->batches[P2_HULL_CONTACT].at;
-    for (size_t left = set->batches[P2_HULL_CONTACT].count; left > 0; left--, hulls++) {
-        for (size_t lane = 0; lane < P2_BATCH; lane++) {
-            const struct p2_contact *contact = contact_at(solver, hulls->all.setup->contact[lane]);
-            hulls->a_hull[lane] = p2_piece_hull(&shapes, contact->a);
-            hulls->b_hull[lane] = p2_piece_hull(&shapes, contact->b);
-            hulls->leak[lane] = (float)P2_LEAK;
-        }
-    }
-    hulls = set->batches[P2_FIXED_CONTACT].at;
-    for (size_t left = set->batches[P2_FIXED_CONTACT].count; left > 0; left--, hulls++) {
-        for (size_t lane = 0; lane < P2_BATCH; lane++) {
-            hulls->a_hull[lane] = hulls->b_hull[lane] = &p2_point_hull;
-            hulls->leak[lane] = 0;
-            if (hulls->all.setup->contact[lane] != idle)
-                fill_fixed_lane(solver, set, contact_at(solver, hulls->all.setup->contact[lane]),
-                                hulls, lane);
-        }
-    }
+#pragma GCC unroll 4
+    for (uint32_t kind = P2_LINK_CONTACT; kind < P2_CONTACT_KINDS; kind++)
+        for (size_t first = 0; first < set->batches[kind].count; first += set->kernels->width)
+            fill_batch(solver, set, &shapes, kind, first);
+}
+
+/* Each colour fills up its last batch, and an unused lane takes as long as any other. */
+static const struct p2_contact_kernels *kernels_for(const phys2d_world *world, size_t contacts)
+{
+    const int useful = contacts >= 8 * P2_MAX_LANES ? P2_MAX_LANES : P2_BATCH;
+    return p2_choose_contact_kernels(
+        world->widest_lanes > 0 && world->widest_lanes < useful ? world->widest_lanes : useful);
 }
 
 void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct p2_round *round)
 {
     const uint32_t nobody = p2_record_offset(set->stand_ins.first);
     tally next = {0};
+    set->kernels = kernels_for(solver->bodies->world, set->contacts.count);
     clear_set_colours(solver, set);
     colour_contacts(solver, set, next);
     set->failed |=
@@ -294,7 +308,7 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct
     if (set->failed)
         return;
     sort_by_colour(set, next);
-    solver->kernels->load(set->order.at, set->order.count, set->lanes.at, round);
+    set->kernels->load(set->order.at, set->order.count, set->lanes.at, round);
     p2_place_stand_in(solver, set->stand_ins.first, solver->bodies->ground, (vec){0, 0});
     set->stand_ins.end = set->stand_ins.first + 1;
     fill_lanes(solver, set);
@@ -304,16 +318,19 @@ void p2_drop_contact(struct p2_solver *solver, const struct p2_set *set,
                      const struct p2_listed_batch *listed, size_t lane)
 {
     struct p2_batch *batch = listed->batch;
-    struct p2_load *load = &solver->contacts->loads.at[batch->setup->contact[lane] / sizeof *load];
+    struct p2_load *load =
+        &solver->contacts->loads.at[P2_LANES_IN(set, listed->setup, contact)[lane] / sizeof *load];
     *load = (struct p2_load){.owner = load->owner,
                              .partner = load->partner,
                              .features = load->features,
                              .gap = INFINITY};
-    batch->setup->contact[lane] = set->idle_contact * (uint32_t)sizeof *load;
-    batch->a[lane] = batch->b[lane] = p2_record_offset(set->stand_ins.first);
-    batch->normal[lane] = batch->tangent[lane] = 0;
+    P2_LANES_IN(set, listed->setup, contact)[lane] = set->idle_contact * (uint32_t)sizeof *load;
+    P2_LANES_IN(set, batch, a)
+    [lane] = P2_LANES_IN(set, batch, b)[lane] = p2_record_offset(set->stand_ins.first);
+    P2_LANES_IN(set, batch, normal)[lane] = P2_LANES_IN(set, batch, tangent)[lane] = 0;
     if (p2_has_two_points(listed->kind))
-        ((struct p2_hull_batch *)(void *)batch)->second[lane] = 0;
+        P2_LANES_IN(set, (struct p2_hull_batch *)(void *)batch, second)[lane] = 0;
     if (listed->kind == P2_LINK_CONTACT)
-        ((struct p2_link_batch *)(void *)batch)->c[lane] = batch->a[lane];
+        P2_LANES_IN(set, (struct p2_link_batch *)(void *)batch, c)
+        [lane] = P2_LANES_IN(set, batch, a)[lane];
 }

@@ -7,7 +7,7 @@
 #include "solver/joints/link.h"
 #include "solver/joints/mechanisms.h"
 #include "solver/pace.h"
-#include "solver/simd/kernels.h"
+#include "solver/simd/contact_kernels.h"
 
 /* Forces on one member that depend on its present state: see member_forces.c. */
 struct p2_member_forces {
@@ -33,7 +33,7 @@ struct p2_colours {
 
 /* Batches of one kind that share no body. */
 struct p2_run {
-    uint32_t first, count;
+    uint32_t first, count; /* lanes */
     uint8_t kind;
     bool at_hub;
 };
@@ -43,8 +43,7 @@ struct p2_run {
     X(P2_ARRAY(struct p2_run), runs) /* in the order of solving */ \
     X(P2_ARRAY(struct p2_lane), contacts) \
     X(P2_ARRAY(struct p2_lane), lanes) /* the same by kind and colour, with the unused ones */ \
-    X(P2_ARRAY(struct p2_line), lines) /* the memory of the batches */ \
-    X(P2_ARRAY(struct p2_setup), setups) /* by batch */ \
+    X(P2_ARRAY(struct p2_line), lines) /* the memory of the batches and their setups */ \
     X(P2_ARRAY(struct p2_hull), hulls) /* of fixed edges and single corners */ \
     X(P2_ARRAY(struct p2_listed_batch), order) \
     X(P2_ARRAY(struct p2_member_forces), forces) \
@@ -60,12 +59,21 @@ struct p2_set {
     struct p2_range members;
     struct p2_range stand_ins; /* the first of them fills the unused lanes */
     uint32_t idle_contact;     /* for the unused lanes */
+    const struct p2_contact_kernels *kernels;
     struct p2_batches batches[P2_CONTACT_KINDS];
     bool has_motors, has_drivers;
     bool all_in_pile; /* its members are, whatever their loads */
     bool failed;      /* out of memory */
     P2_DECLARE_ARRAYS(P2_SET_ARRAYS)
 };
+
+/* A field's lanes, in a batch or a setup of that set. */
+#define P2_LANES_IN(set, batch, field) P2_LANES(batch, field, (set)->kernels->width)
+
+static inline vec p2_normal_of(const struct p2_set *set, struct p2_batch *batch, size_t lane)
+{
+    return (vec){P2_LANES_IN(set, batch, nx)[lane], P2_LANES_IN(set, batch, ny)[lane]};
+}
 
 struct p2_group {
     struct p2_pace pace;

@@ -9,20 +9,22 @@ static uint32_t solved_slot(const struct p2_solver *solver, uint32_t shape)
     return slot;
 }
 
-static void sum_batch(const struct p2_solver *solver, const struct p2_set *set,
-                      const struct p2_batch *batch, bool two_points)
+static void sum_batch(const struct p2_solver *solver, const struct p2_set *set, uint32_t kind,
+                      size_t first)
 {
-    for (size_t lane = 0; lane < P2_BATCH; lane++) {
-        size_t index = batch->setup->contact[lane] / sizeof(struct p2_contact);
+    struct p2_hull_batch *batch = p2_batch_at(set->batches[kind], kind, first);
+    const uint32_t *offsets = P2_LANES_IN(set, set->batches[kind].setups + first, contact);
+    for (size_t lane = 0; lane < set->kernels->width; lane++) {
+        size_t index = offsets[lane] / sizeof(struct p2_contact);
         if (index == set->idle_contact)
             continue;
         const struct p2_contact *contact = &solver->contacts->contacts.at[index];
-        const float second =
-            two_points ? ((const struct p2_hull_batch *)(const void *)batch)->second[lane] : 0;
-        vec impulse = {batch->normal[lane] + second, batch->tangent[lane]};
+        const float second = p2_has_two_points(kind) ? P2_LANES_IN(set, batch, second)[lane] : 0;
+        const vec impulse = {P2_LANES_IN(set, batch, all.normal)[lane] + second,
+                             P2_LANES_IN(set, batch, all.tangent)[lane]};
         p2_sum_impulse(solver->bodies->world, solved_slot(solver, contact->a),
                        solved_slot(solver, contact->b),
-                       vec_rotate(impulse, (vec){batch->nx[lane], batch->ny[lane]}));
+                       vec_rotate(impulse, p2_normal_of(set, &batch->all, lane)));
     }
 }
 
@@ -30,10 +32,7 @@ void p2_sum_contact_impulses(const struct p2_solver *solver, const struct p2_gro
 {
     for (const struct p2_set *set = solver->sets.at + group->sets.first;
          set < solver->sets.at + group->sets.end; set++)
-        for (const struct p2_batches *batches = set->batches;
-             batches < set->batches + P2_CONTACT_KINDS; batches++)
-            for (size_t i = 0; i < batches->count; i++)
-                sum_batch(solver, set,
-                          (const void *)((const char *)batches->at + i * batches->stride),
-                          p2_has_two_points((uint32_t)(batches - set->batches)));
+        for (uint32_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
+            for (size_t first = 0; first < set->batches[kind].count; first += set->kernels->width)
+                sum_batch(solver, set, kind, first);
 }

@@ -98,7 +98,7 @@ static void prepare_set(const struct interval *interval, struct p2_set *set)
         p2_place_curves(solver, set, interval->substep, interval->round.length);
     for (size_t kind = 0; kind < P2_CONTACT_KINDS; kind++)
         if (set->batches[kind].count > 0)
-            solver->kernels->prepare[kind](set->batches[kind], round_of(interval, kind));
+            set->kernels->prepare[kind](set->batches[kind], round_of(interval, kind));
     if (set->surfaces.count > 0)
         p2_run_belts(solver, set, interval->substep.now);
     p2_warm_member_forces(solver, set);
@@ -107,10 +107,8 @@ static void prepare_set(const struct interval *interval, struct p2_set *set)
 
 static void solve_run(const struct interval *interval, const struct p2_set *set, struct p2_run run)
 {
-    const struct p2_batches all = set->batches[run.kind];
-    interval->solver->kernels->solve[run.kind](
-        (struct p2_batches){(char *)all.at + run.first * all.stride, run.count, all.stride},
-        round_of(interval, run.kind));
+    set->kernels->solve[run.kind](p2_batch_at(set->batches[run.kind], run.kind, run.first),
+                                  run.count, round_of(interval, run.kind));
 }
 
 /* One pass in one direction lets a light body that bears many loads start to shake. A second pass
@@ -166,8 +164,8 @@ static void work_on_set(void *context, size_t index)
         prepare_set(interval, set);
     }
     if (interval->work & INTEGRATE)
-        solver->kernels->integrate(&solver->records, set->members.first, set->members.end,
-                                   interval->round.h);
+        set->kernels->integrate(&solver->records, set->members.first, set->members.end,
+                                interval->round.h);
     if (interval->work & SOLVE)
         solve_set(interval, set);
     if (interval->work & PUBLISH)

@@ -79,15 +79,16 @@ void p2_solve_member_forces(const struct p2_solver *solver, struct p2_set *set,
 /* The normal that points at a member from the fixed contact that bears it most, or else zero. */
 static vec footing_of(const struct p2_set *set, uint32_t member)
 {
-    const struct p2_hull_batch *batches = set->batches[P2_FIXED_CONTACT].at;
+    struct p2_hull_batch *batches = set->batches[P2_FIXED_CONTACT].at;
     vec normal = {0, 0};
     float most = 0;
-    for (size_t i = 0; i < set->batches[P2_FIXED_CONTACT].count * P2_BATCH; i++) {
-        const struct p2_batch *batch = &batches[i / P2_BATCH].all;
-        size_t lane = i % P2_BATCH;
-        if (batch->a[lane] == member * sizeof(p2_quad) && batch->normal[lane] > most) {
-            most = batch->normal[lane];
-            normal = (vec){-batch->nx[lane], -batch->ny[lane]};
+    for (size_t i = 0; i < set->batches[P2_FIXED_CONTACT].count; i++) {
+        const size_t lane = i % set->kernels->width;
+        struct p2_batch *batch = &batches[i - lane].all;
+        const float load = P2_LANES_IN(set, batch, normal)[lane];
+        if (P2_LANES_IN(set, batch, a)[lane] == member * sizeof(p2_quad) && load > most) {
+            most = load;
+            normal = vec_scale(p2_normal_of(set, batch, lane), -1);
         }
     }
     return normal;

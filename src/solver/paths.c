@@ -127,22 +127,24 @@ P2_INLINE void mark_in_pile(struct p2_member *members, const uint32_t *offsets, 
 }
 
 /* A contact knows only the stretch of a fixed edge that was near when the tick began. */
-static unsigned strayed_lanes(const struct p2_solver *solver, const struct p2_batch *batch)
+static unsigned strayed_lanes(const struct p2_solver *solver, const struct p2_set *set,
+                              struct p2_batch *batch)
 {
     unsigned lanes = 0;
-    for (size_t lane = 0; lane < P2_BATCH; lane++) {
-        const uint32_t body = solver->members.at[batch->a[lane] / sizeof(p2_quad)].body;
+    for (size_t lane = 0; lane < set->kernels->width; lane++) {
+        const uint32_t body =
+            solver->members.at[P2_LANES_IN(set, batch, a)[lane] / sizeof(p2_quad)].body;
         lanes |= (p2_flags_of(solver->bodies, body) & P2_STRAYED ? 1U : 0U) << lane;
     }
     return lanes;
 }
 
-static void note_risky(struct p2_set *set, const struct p2_round *round,
-                       const struct p2_batch *batch, unsigned lanes)
+static void note_risky(struct p2_set *set, const struct p2_round *round, struct p2_setup *setup,
+                       unsigned lanes)
 {
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        size_t index = batch->setup->contact[lane] / sizeof(struct p2_contact);
+        size_t index = P2_LANES_IN(set, setup, contact)[lane] / sizeof(struct p2_contact);
         const struct p2_contact *contact = &round->contacts[index];
         struct p2_shape_pair pair = p2_ordered_pair(contact->a, contact->b);
         if (index != set->idle_contact)
@@ -156,19 +158,21 @@ void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const stru
     set->risky.count = 0;
     if (set->has_motors)
         sweep_motors(solver, set, dt);
-    const struct p2_hull_batch *fixed = set->batches[P2_FIXED_CONTACT].at;
-    for (size_t i = 0; set->has_motors && i < set->batches[P2_FIXED_CONTACT].count * P2_BATCH; i++)
-        narrow_motor_sweep(solver, fixed[i / P2_BATCH].all.a[i % P2_BATCH] / sizeof(p2_quad),
-                           fixed[i / P2_BATCH].all.b[i % P2_BATCH] / sizeof(p2_quad), from, dt);
-    solver->kernels->store(set->order.at, set->order.count, round);
+    struct p2_hull_batch *fixed = set->batches[P2_FIXED_CONTACT].at;
+    const size_t width = set->kernels->width;
+    for (size_t i = 0; set->has_motors && i < set->batches[P2_FIXED_CONTACT].count; i += width)
+        for (size_t lane = 0; lane < width; lane++)
+            narrow_motor_sweep(solver, P2_LANES(fixed + i, all.a, width)[lane] / sizeof(p2_quad),
+                               P2_LANES(fixed + i, all.b, width)[lane] / sizeof(p2_quad), from, dt);
+    set->kernels->store(set->order.at, set->order.count, round);
     for (size_t i = 0; i < set->order.count; i++) {
         const struct p2_listed_batch report = set->order.at[i];
         const bool may_pass = report.kind == P2_FIXED_CONTACT && set->strayed.count > 0;
-        note_risky(set, round, report.batch,
-                   report.risky | (may_pass ? strayed_lanes(solver, report.batch) : 0));
+        note_risky(set, round, report.setup,
+                   report.risky | (may_pass ? strayed_lanes(solver, set, report.batch) : 0));
         if (set->all_in_pile || report.kind == P2_FIXED_CONTACT)
             continue;
-        mark_in_pile(solver->members.at, report.batch->a, report.a_in_pile);
-        mark_in_pile(solver->members.at, report.batch->b, report.b_in_pile);
+        mark_in_pile(solver->members.at, P2_LANES_IN(set, report.batch, a), report.a_in_pile);
+        mark_in_pile(solver->members.at, P2_LANES_IN(set, report.batch, b), report.b_in_pile);
     }
 }

@@ -11,6 +11,8 @@
 
 #include "solver/simd/kernel_common.h"
 
+#define AT(field) (batch->field + lane)
+#define OWN_AT(field) (own->field + lane)
 #define EACH_LANE for (size_t lane = 0; lane < P2_BATCH; lane += LANES)
 #define EACH_LINK(chains)                                                                          \
     for (struct p2_link_rows *batch = (chains).first; batch < (chains).last; batch++)

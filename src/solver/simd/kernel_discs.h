@@ -2,13 +2,13 @@
 #ifndef P2_KERNEL_DISCS_H
 #define P2_KERNEL_DISCS_H
 
-#include "solver/simd/kernel_common.h"
+#include "solver/simd/kernel_contacts.h"
 
-P2_INLINE void apply_to_discs(struct p2_batch *batch, size_t lane, p2_quad *changes, struct quad a,
+P2_INLINE void apply_to_discs(struct p2_batch *batch, p2_quad *changes, struct quad a,
                               struct quad b, lanes normal, lanes tangent)
 {
-    const struct p2_disc_batch *own = (const void *)batch;
-    struct xy impulse = impulse_of(batch, lane, normal, tangent);
+    struct p2_disc_batch *own = (void *)batch;
+    struct xy impulse = impulse_of(batch, normal, tangent);
     quad_scatter(changes, AT(a),
                  kicked(a, impulse, -GET(a_mass), -(tangent * GET(a_inertia)), normal));
     quad_scatter(changes, AT(b),
@@ -20,22 +20,24 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
     const struct p2_round round = *shared;
     const struct p2_records *records = &round.records;
     const lanes leak = lanes_of(round.leak);
-    EACH_GROUP_OF_LANES (batches) {
-        struct p2_disc_batch *own = (void *)batch;
+    struct p2_disc_batch *own;
+    struct p2_batch *batch;
+    EACH_BATCH (batches.at, batches.count) {
+        struct p2_setup *setup = batches.setups + lane;
         prefetch_batch(batch, sizeof *own);
-        prefetch_setup(batch);
+        prefetch_batch(setup, sizeof *setup);
         struct xy apart =
             between(quad_gather(records->places, AT(a)), quad_gather(records->places, AT(b)));
         struct quad a = quad_gather(records->velocities, AT(a)),
                     b = quad_gather(records->velocities, AT(b));
         struct xy velocity = relative(a, b),
                   travel = {velocity.x * -round.length, velocity.y * -round.length};
-        lanes reach = GET(setup->a_radius) + GET(setup->b_radius),
+        lanes reach = SETUP_GET(a_radius) + SETUP_GET(b_radius),
               rims = a.of[P2_TURN] + b.of[P2_TURN];
         struct xy normal =
-            axis_between_points(apart, travel, reach - GET(setup->size) * (float)P2_GRAZE);
+            axis_between_points(apart, travel, reach - SETUP_GET(size) * (float)P2_GRAZE);
         lanes gap = xy_dot(apart, normal) - reach, opening = xy_dot(velocity, normal);
-        set_normal(batch, lane, normal, gap, opening, &round);
+        set_normal(batch, setup, normal, gap, opening, &round);
 
         a = quad_gather(records->masses, AT(a)), b = quad_gather(records->masses, AT(b));
         SET(a_mass, a.of[P2_INVERSE_MASS]);
@@ -44,35 +46,33 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
         OWN_SET(b_inertia, b.of[P2_INVERSE_INERTIA]);
         lanes linear = a.of[P2_INVERSE_MASS] + b.of[P2_INVERSE_MASS] + 1e-30F;
         lanes angular = a.of[P2_INVERSE_INERTIA] + b.of[P2_INVERSE_INERTIA];
-        set_normal_row(batch, lane, linear, opening, gap, a.of[P2_JAMMING], leak, &round);
-        set_friction_row(batch, lane, linear + angular, xy_cross(normal, velocity) - rims, leak,
+        set_normal_row(batch, setup, linear, opening, gap, a.of[P2_JAMMING], leak, &round);
+        set_friction_row(batch, setup, linear + angular, xy_cross(normal, velocity) - rims, leak,
                          &round);
-        apply_to_discs(batch, lane, records->changes, quad_gather(records->changes, AT(a)),
+        apply_to_discs(batch, records->changes, quad_gather(records->changes, AT(a)),
                        quad_gather(records->changes, AT(b)), GET(normal), GET(tangent));
     }
 }
 
-/* Each group of lanes gathers the next one's bodies before it scatters its own, so that the
+/* Each batch gathers the next one's bodies before it scatters its own, so that the
  * processor has work while it waits for the impulses. */
-static void solve_discs(struct p2_batches batches, const struct p2_round *round)
+static void solve_discs(void *batches, size_t count, const struct p2_round *round)
 {
     p2_quad *changes = round->records.changes;
     const lanes leak = lanes_of(round->leak);
-    struct p2_disc_batch *own = batches.at;
-    struct quad a = quad_gather(changes, own->all.a), b = quad_gather(changes, own->all.b);
-    for (size_t k = 0, last = batches.count * GROUPS - 1; k <= last; k++) {
-        struct p2_batch *batch = &own[k / GROUPS].all;
-        const size_t lane = k % GROUPS * LANES, next = k < last ? k + 1 : k;
+    struct p2_disc_batch *own = batches;
+    struct p2_batch *batch = batches;
+    struct quad a = quad_gather(changes, AT(a)), b = quad_gather(changes, AT(b));
+    EACH_BATCH (batches, count) {
         prefetch_batch(batch, sizeof *own);
         struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
-        lanes normal = solve_normal_row(batch, lane, xy_dot(velocity, axis), leak);
+        lanes normal = solve_normal_row(batch, xy_dot(velocity, axis), leak);
         lanes tangent = solve_friction_row(
-            batch, lane, xy_cross(axis, velocity) - (a.of[P2_TURN] + b.of[P2_TURN]), GET(normal),
-            leak);
-        const struct p2_batch *later = &own[next / GROUPS].all;
-        const struct quad next_a = quad_gather(changes, later->a + next % GROUPS * LANES),
-                          next_b = quad_gather(changes, later->b + next % GROUPS * LANES);
-        apply_to_discs(batch, lane, changes, a, b, normal, tangent);
+            batch, xy_cross(axis, velocity) - (a.of[P2_TURN] + b.of[P2_TURN]), GET(normal), leak);
+        struct p2_batch *later = &own[lane + LANES < count ? LANES : 0].all;
+        const struct quad next_a = quad_gather(changes, P2_LANES(later, a, LANES)),
+                          next_b = quad_gather(changes, P2_LANES(later, b, LANES));
+        apply_to_discs(batch, changes, a, b, normal, tangent);
         a = next_a, b = next_b;
     }
 }

@@ -4,24 +4,24 @@
 #ifndef P2_KERNEL_HULLS_H
 #define P2_KERNEL_HULLS_H
 
-#include "solver/simd/kernel_common.h"
+#include "solver/simd/kernel_contacts.h"
 
 /* Here and below, `normal` is the sum of both points' impulses. */
-P2_INLINE void turn_by_normals(const struct p2_batch *batch, size_t lane, struct quad *a,
-                               struct quad *b, lanes normal, lanes second)
+P2_INLINE void turn_by_normals(struct p2_batch *batch, struct quad *a, struct quad *b, lanes normal,
+                               lanes second)
 {
-    const struct p2_hull_batch *own = (const void *)batch;
+    struct p2_hull_batch *own = (void *)batch;
     const lanes couple = second * OWN_GET(spread);
     a->of[P2_TURN] -= GET(a_inertia) * (normal * OWN_GET(a_normal_arm) + couple);
     b->of[P2_TURN] += OWN_GET(b_inertia) * (normal * OWN_GET(b_normal_arm) + couple);
 }
 
 /* Applies all that turn_by_normals does not. */
-P2_INLINE void apply_to_hulls(struct p2_batch *batch, size_t lane, p2_quad *changes, struct quad a,
+P2_INLINE void apply_to_hulls(struct p2_batch *batch, p2_quad *changes, struct quad a,
                               struct quad b, lanes normal, lanes tangent)
 {
-    const struct p2_hull_batch *own = (const void *)batch;
-    struct xy impulse = impulse_of(batch, lane, normal, tangent);
+    struct p2_hull_batch *own = (void *)batch;
+    struct xy impulse = impulse_of(batch, normal, tangent);
     quad_scatter(changes, AT(a),
                  kicked(a, impulse, -GET(a_mass),
                         -(tangent * OWN_GET(a_tangent_arm) * GET(a_inertia)), normal));
@@ -32,7 +32,7 @@ P2_INLINE void apply_to_hulls(struct p2_batch *batch, size_t lane, p2_quad *chan
 
 /* `a` and `b` are the bodies' velocities. The travel is that of a's anchor, or of the point of a
  * that is at a fixed edge. */
-P2_INLINE struct placement place_hulls(const struct p2_batch *batch, size_t lane,
+P2_INLINE struct placement place_hulls(struct p2_batch *batch, struct p2_setup *setup,
                                        const struct quad *a, const struct quad *b,
                                        const struct p2_round *round)
 {
@@ -49,33 +49,31 @@ P2_INLINE struct placement place_hulls(const struct p2_batch *batch, size_t lane
                                (velocity.y - spin * offset.x) * round->length},
                               {a_rotation.of[P2_X], a_rotation.of[P2_Y]},
                               {b_rotation.of[P2_X], b_rotation.of[P2_Y]},
-                              GET(setup->a_radius),
-                              GET(setup->b_radius),
-                              GET(setup->size) * (float)P2_GRAZE};
+                              SETUP_GET(a_radius),
+                              SETUP_GET(b_radius),
+                              SETUP_GET(size) * (float)P2_GRAZE};
 }
 
 /* The normal is held still for a round, while a face that turns closes on what lies on it. Returns
  * the mean speed of that over the round, or 0 if they part. */
-P2_INLINE lanes turning_speed(const struct p2_batch *batch, size_t lane, const struct manifold *m,
-                              lanes a_spin, lanes b_spin, lanes sliding,
-                              const struct p2_round *round)
+P2_INLINE lanes turning_speed(struct p2_setup *setup, const struct manifold *m, lanes a_spin,
+                              lanes b_spin, lanes sliding, const struct p2_round *round)
 {
     lane_ints of_a = m->a_face > 0;
-    lanes shift = lanes_pick(of_a, GET(setup->b_radius), -GET(setup->a_radius));
+    lanes shift = lanes_pick(of_a, SETUP_GET(b_radius), -SETUP_GET(a_radius));
     lanes a_arm = m->a_tangent_arm + shift, b_arm = m->b_tangent_arm + shift;
     lanes face = lanes_pick(of_a, a_spin, b_spin), corner = lanes_pick(of_a, b_spin, a_spin);
     lanes face_arm = lanes_pick(of_a, -a_arm, b_arm), corner_arm = lanes_pick(of_a, -b_arm, a_arm);
     lanes curving = face * (face * face_arm + 2 * (sliding - corner * corner_arm)) +
                     corner * corner * corner_arm;
-    lanes most = GET(setup->size) * ((float)P2_IMPACT_SQUEEZE / round->length);
+    lanes most = SETUP_GET(size) * ((float)P2_IMPACT_SQUEEZE / round->length);
     return lanes_pick(m->round, (lanes){0},
                       lanes_clamp(curving * (round->length / 2), -most, (lanes){0}));
 }
 
 /* K, and the first row of its inverse. Where K is nearly singular, the points are solved in turn.
  */
-P2_INLINE void set_block(struct p2_batch *batch, size_t lane, lanes first, lanes coupling,
-                         lanes second)
+P2_INLINE void set_block(struct p2_batch *batch, lanes first, lanes coupling, lanes second)
 {
     struct p2_hull_batch *own = (void *)batch;
     lanes normal_mass = 1 / first, second_mass = 1 / second;
@@ -89,38 +87,38 @@ P2_INLINE void set_block(struct p2_batch *batch, size_t lane, lanes first, lanes
     OWN_SET(inverse[1], lanes_pick(regular, -(share * inverse), (lanes){0}));
 }
 
-P2_INLINE void set_normal_rows(struct p2_batch *batch, size_t lane, const struct manifold *manifold,
-                               const lanes matrix[3], const lanes speeds[2], lanes jamming,
-                               const struct p2_round *round)
+P2_INLINE void set_normal_rows(struct p2_batch *batch, struct p2_setup *setup,
+                               const struct manifold *manifold, const lanes matrix[3],
+                               const lanes speeds[2], lanes jamming, const struct p2_round *round)
 {
     struct p2_hull_batch *own = (void *)batch;
     const lanes zero = {0};
     lanes impulses[] = {GET(normal) + lanes_pick(manifold->single, OWN_GET(second), zero),
                         lanes_pick(manifold->single, zero, OWN_GET(second))};
-    lanes means[] = {next_mean(GET(setup->mean_normal[0]), impulses[0], round),
-                     next_mean(GET(setup->mean_normal[1]), impulses[1], round)};
+    lanes means[] = {next_mean(SETUP_GET(mean_normal[0]), impulses[0], round),
+                     next_mean(SETUP_GET(mean_normal[1]), impulses[1], round)};
     lanes load =
-        pushing_load(batch, lane, means[0] + means[1], jamming) * lanes_min(matrix[0], matrix[2]);
-    set_block(batch, lane, matrix[0], matrix[1], matrix[2]);
+        pushing_load(setup, means[0] + means[1], jamming) * lanes_min(matrix[0], matrix[2]);
+    set_block(batch, matrix[0], matrix[1], matrix[2]);
     lanes errors[2], pulls[2];
 #pragma GCC unroll 2
     for (size_t i = 0; i < 2; i++) {
-        errors[i] = speeds[i] + allowed_closing(manifold->gaps[i], GET(setup->size), load, round);
+        errors[i] = speeds[i] + allowed_closing(manifold->gaps[i], SETUP_GET(size), load, round);
         impulses[i] =
             unloaded(impulses[i], errors[i], i ? OWN_GET(second_mass) : GET(normal_mass), round);
         pulls[i] = normal_pull(means[i], impulses[i], OWN_GET(leak));
     }
     SET(normal, impulses[0]);
     OWN_SET(second, impulses[1]);
-    SET(setup->mean_normal[0], means[0]);
-    SET(setup->mean_normal[1], means[1]);
+    SETUP_SET(mean_normal[0], means[0]);
+    SETUP_SET(mean_normal[1], means[1]);
     SET(target, errors[0] - (matrix[0] * pulls[0] + matrix[1] * pulls[1]));
     OWN_SET(second_target, errors[1] - (matrix[1] * pulls[0] + matrix[2] * pulls[1]));
 }
 
 /* `a` and `b` are the bodies' velocities. */
-P2_INLINE void set_hull_rows(struct p2_batch *batch, size_t lane, struct manifold *m, struct quad a,
-                             struct quad b, const struct p2_round *round)
+P2_INLINE void set_hull_rows(struct p2_batch *batch, struct p2_setup *setup, struct manifold *m,
+                             struct quad a, struct quad b, const struct p2_round *round)
 {
     struct p2_hull_batch *own = (void *)batch;
     m->a_normal_arm *= a.of[P2_LEVER];
@@ -130,9 +128,9 @@ P2_INLINE void set_hull_rows(struct p2_batch *batch, size_t lane, struct manifol
     lanes speed = opening + (b_spin * m->b_normal_arm - a_spin * m->a_normal_arm);
     lanes slip =
         xy_cross(m->normal, velocity) + (b_spin * m->b_tangent_arm - a_spin * m->a_tangent_arm);
-    speed += turning_speed(batch, lane, m, a_spin * a.of[P2_LEVER], b_spin,
-                           xy_cross(m->normal, velocity), round);
-    set_normal(batch, lane, m->normal, m->separation, opening, round);
+    speed += turning_speed(setup, m, a_spin * a.of[P2_LEVER], b_spin, xy_cross(m->normal, velocity),
+                           round);
+    set_normal(batch, setup, m->normal, m->separation, opening, round);
     OWN_SET(a_normal_arm, m->a_normal_arm);
     OWN_SET(b_normal_arm, m->b_normal_arm);
     OWN_SET(a_tangent_arm, m->a_tangent_arm);
@@ -149,15 +147,15 @@ P2_INLINE void set_hull_rows(struct p2_batch *batch, size_t lane, struct manifol
 
     /* A point right at a pivot could give no way at all. */
     linear = lanes_pick(linear > 0, linear,
-                        (ia + ib) * GET(setup->size) * GET(setup->size) * 1e-2F + 1e-30F);
+                        (ia + ib) * SETUP_GET(size) * SETUP_GET(size) * 1e-2F + 1e-30F);
     lanes a_second = m->a_normal_arm + m->spread, b_second = m->b_normal_arm + m->spread;
     const lanes matrix[] = {
         linear + ia * m->a_normal_arm * m->a_normal_arm + ib * m->b_normal_arm * m->b_normal_arm,
         linear + ia * m->a_normal_arm * a_second + ib * m->b_normal_arm * b_second,
         linear + ia * a_second * a_second + ib * b_second * b_second};
     const lanes speeds[] = {speed, speed + m->spread * (b_spin - a_spin)};
-    set_normal_rows(batch, lane, m, matrix, speeds, a.of[P2_JAMMING], round);
-    set_friction_row(batch, lane,
+    set_normal_rows(batch, setup, m, matrix, speeds, a.of[P2_JAMMING], round);
+    set_friction_row(batch, setup,
                      linear + ia * m->a_tangent_arm * m->a_tangent_arm +
                          ib * m->b_tangent_arm * m->b_tangent_arm,
                      slip, OWN_GET(leak), round);
@@ -171,29 +169,30 @@ static void prepare_hulls(struct p2_batches batches, const struct p2_round *shar
     struct p2_batch *batch;
     struct quad a[CHUNK], b[CHUNK];
     struct hull_pairs pairs[CHUNK];
-    EACH_CHUNK (batches) {
-        EACH_IN_CHUNK (batches) {
-#pragma GCC unroll 8
-            for (size_t i = lane; i < lane + LANES; i++)
-                __builtin_prefetch(own->a_hull[i]), __builtin_prefetch(own->b_hull[i]);
+    EACH_CHUNK (batches.count) {
+        struct p2_setup *setups = batches.setups + start;
+        EACH_IN_CHUNK (batches.at) {
+#pragma GCC unroll 16
+            for (size_t i = 0; i < LANES; i++)
+                __builtin_prefetch(OWN_AT(a_hull)[i]), __builtin_prefetch(OWN_AT(b_hull)[i]);
             a[k] = quad_gather(records->velocities, AT(a));
             b[k] = quad_gather(records->velocities, AT(b));
-            pairs[k].a = own->a_hull + lane;
-            pairs[k].b = own->b_hull + lane;
-            pairs[k].at = place_hulls(batch, lane, &a[k], &b[k], &round);
+            pairs[k].a = OWN_AT(a_hull);
+            pairs[k].b = OWN_AT(b_hull);
+            pairs[k].at = place_hulls(batch, setups + k * LANES, &a[k], &b[k], &round);
         }
         collide_chunk(pairs, size);
-        EACH_IN_CHUNK (batches) {
+        EACH_IN_CHUNK (batches.at) {
             prefetch_batch(batch, sizeof *own);
-            prefetch_setup(batch);
-            set_hull_rows(batch, lane, &pairs[k].found, a[k], b[k], &round);
+            prefetch_batch(setups + k * LANES, sizeof *setups);
+            set_hull_rows(batch, setups + k * LANES, &pairs[k].found, a[k], b[k], &round);
         }
-        EACH_IN_CHUNK (batches) {
+        EACH_IN_CHUNK (batches.at) {
             const lanes normal = GET(normal) + OWN_GET(second);
             a[k] = quad_gather(records->changes, AT(a));
             b[k] = quad_gather(records->changes, AT(b));
-            turn_by_normals(batch, lane, &a[k], &b[k], normal, OWN_GET(second));
-            apply_to_hulls(batch, lane, records->changes, a[k], b[k], normal, GET(tangent));
+            turn_by_normals(batch, &a[k], &b[k], normal, OWN_GET(second));
+            apply_to_hulls(batch, records->changes, a[k], b[k], normal, GET(tangent));
         }
     }
 }
@@ -201,7 +200,7 @@ static void prepare_hulls(struct p2_batches batches, const struct p2_round *shar
 /* Three clamps solve the 2 by 2 problem exactly: the first point as if both pushed, then each in
  * turn. Given the errors of the speeds, it leaves the increases of the whole impulse and of the
  * second point's. */
-P2_INLINE void solve_block(struct p2_batch *batch, size_t lane, lanes values[2])
+P2_INLINE void solve_block(struct p2_batch *batch, lanes values[2])
 {
     struct p2_hull_batch *own = (void *)batch;
     lanes kept[] = {GET(normal) * (1 - OWN_GET(leak)), OWN_GET(second) * (1 - OWN_GET(leak))};
@@ -218,22 +217,22 @@ P2_INLINE void solve_block(struct p2_batch *batch, size_t lane, lanes values[2])
 }
 
 /* Fetches one third of what the next chunk reads of a batch. */
-P2_INLINE void prefetch_next_chunk(const struct p2_hull_batch *own, size_t third)
+P2_INLINE void prefetch_next_chunk(struct p2_hull_batch *own, size_t third)
 {
-    const size_t lines = offsetof(struct p2_hull_batch, a_hull) / P2_CACHE_LINE;
-#pragma GCC unroll 8
+    const size_t lines = offsetof(struct p2_hull_batch, a_hull) * LANES / P2_CACHE_LINE;
+#pragma GCC unroll 16
     for (size_t line = lines * third / 3; line < lines * (third + 1) / 3; line++)
-        p2_prefetch_at(own, CHUNK / GROUPS * sizeof *own + line * P2_CACHE_LINE);
+        p2_prefetch_at(own, CHUNK * LANES * sizeof *own + line * P2_CACHE_LINE);
 }
 
-static void solve_hulls(struct p2_batches batches, const struct p2_round *round)
+static void solve_hulls(void *batches, size_t count, const struct p2_round *round)
 {
     p2_quad *changes = round->records.changes;
     struct p2_hull_batch *own;
     struct p2_batch *batch;
     struct quad a[CHUNK], b[CHUNK];
     lanes normals[CHUNK][2], tangents[CHUNK];
-    EACH_CHUNK (batches) {
+    EACH_CHUNK (count) {
         EACH_IN_CHUNK (batches) {
             a[k] = quad_gather(changes, AT(a)), b[k] = quad_gather(changes, AT(b));
             struct xy velocity = relative(a[k], b[k]), axis = {GET(nx), GET(ny)};
@@ -246,19 +245,19 @@ static void solve_hulls(struct p2_batches batches, const struct p2_round *round)
         }
         EACH_IN_CHUNK (batches) {
             prefetch_next_chunk(own, 0);
-            solve_block(batch, lane, normals[k]);
+            solve_block(batch, normals[k]);
         }
         EACH_IN_CHUNK (batches) {
             prefetch_next_chunk(own, 1);
-            turn_by_normals(batch, lane, &a[k], &b[k], normals[k][0], normals[k][1]);
+            turn_by_normals(batch, &a[k], &b[k], normals[k][0], normals[k][1]);
             lanes slip = tangents[k] + (b[k].of[P2_TURN] * OWN_GET(b_tangent_arm) -
                                         a[k].of[P2_TURN] * OWN_GET(a_tangent_arm));
             tangents[k] =
-                solve_friction_row(batch, lane, slip, GET(normal) + OWN_GET(second), OWN_GET(leak));
+                solve_friction_row(batch, slip, GET(normal) + OWN_GET(second), OWN_GET(leak));
         }
         EACH_IN_CHUNK (batches) {
             prefetch_next_chunk(own, 2);
-            apply_to_hulls(batch, lane, changes, a[k], b[k], normals[k][0], tangents[k]);
+            apply_to_hulls(batch, changes, a[k], b[k], normals[k][0], tangents[k]);
         }
     }
 }

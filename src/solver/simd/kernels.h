@@ -1,15 +1,5 @@
-/* The vector kernels of the contact solver, and the batches that they work on.
- *
- * The solver is temporal Gauss-Seidel: many substeps of one pass each (Macklin and others, "Small
- * Steps in Physics Simulation", 2019). With K a contact's inverse effective mass, u its normal
- * speed, s its gap at the start of a round of H seconds and Λ the running mean of its impulse λ:
- *
- *     λ = max(0, λ + γ (Λ - λ) - (u + s/H) / K)      if s > 0, and otherwise with a slow push out
- *
- * Carried from substep to substep, λ sums the closing speed, so a contact is a spring of stiffness
- * 1 / (K h²). The leak γ damps it, and unlike Box2D's soft constraints does not let it sag.
- * Friction leaks alike, within the cone. No pass warms the contacts in each substep: repeating each
- * body's last change of velocity does the same. */
+/* The solver's vector kernels for members and for chains of links. contact_kernels.h has those for
+ * contacts. */
 #ifndef P2_SOLVER_KERNELS_H
 #define P2_SOLVER_KERNELS_H
 
@@ -19,63 +9,6 @@
 
 typedef float p2_floats[P2_BATCH];
 typedef uint32_t p2_offsets[P2_BATCH]; /* of records, in bytes from the first */
-
-/* A contact on its way to a batch: the offsets of itself and of its bodies' records. The key is its
- * kind, and later its colour too. */
-struct p2_lane {
-    _Alignas(p2_quad) uint32_t contact;
-    uint32_t a, b, key;
-};
-
-/* What only the start and the end of a round need of a batch. It is kept apart, so that the
- * substeps of a large pile stay in the cache. */
-struct p2_setup {
-    _Alignas(P2_CACHE_LINE) p2_offsets contact;
-    p2_floats a_radius, b_radius, size, pushes;
-    p2_floats start_nx, start_ny, start_gap; /* of the interval */
-    p2_floats gap, mean_normal[2], mean_tangent;
-};
-
-/* Eight contacts of one kind and one colour. */
-struct p2_batch {
-    struct p2_setup *setup;
-    _Alignas(P2_CACHE_LINE / 2) p2_floats friction;
-    p2_offsets a, b;
-    p2_floats normal, tangent;
-    p2_floats a_mass, b_mass, a_inertia; /* inverses */
-    p2_floats nx, ny;
-    p2_floats target, slip; /* the speeds to cancel, but for the changes of this round */
-    p2_floats normal_mass, tangent_mass;
-};
-
-struct p2_disc_batch {
-    struct p2_batch all;
-    p2_floats b_inertia;
-};
-
-/* Here b and c are the link's balls, and their inverse masses are weighted by their shares. */
-struct p2_link_batch {
-    struct p2_batch all;
-    p2_offsets c;
-    p2_floats c_mass, along, normal_arm, tangent_arm;
-    p2_floats corner_x, corner_y; /* from a's anchor, as laid */
-};
-
-/* The arms are the piece's. */
-struct p2_point_batch {
-    struct p2_batch all;
-    p2_floats b_inertia, normal_arm, tangent_arm;
-    const void *hulls[P2_BATCH];
-};
-
-struct p2_hull_batch {
-    struct p2_batch all;
-    p2_floats second; /* the impulse at a manifold's second point */
-    p2_floats b_inertia, a_normal_arm, a_tangent_arm, b_normal_arm, b_tangent_arm, spread;
-    p2_floats second_target, second_mass, coupling, inverse[2]; /* the first row of K's inverse */
-    p2_floats leak;
-    const void *a_hull[P2_BATCH], *b_hull[P2_BATCH];
-};
 
 /* A ball of each of eight chains, and the link from each to the ball in the next row. Where a chain
  * ends or has snapped, the lane has no compliance, direction or impulse. A large net outgrows the
@@ -121,14 +54,8 @@ struct p2_chains {
     struct p2_link_unknowns *unknowns;
 };
 
-/* That a kernel prefetches, and that there must be room for after the last. */
+/* How many batches or rows ahead a kernel prefetches. */
 enum { P2_BATCHES_AHEAD = 4 };
-
-/* Batches of one kind, one colour after another. */
-struct p2_batches {
-    void *at;
-    size_t count, stride;
-};
 
 struct p2_round {
     struct p2_records records;
@@ -146,19 +73,6 @@ struct p2_round {
     float pile_load;    /* m/s in a substep: see P2_PILE_LOAD */
     bool starts_interval;
 };
-
-/* A set's batches are also listed in the order of their first contacts, in which loading and
- * storing them goes through the contacts' own records from end to end. */
-struct p2_listed_batch {
-    struct p2_batch *batch;
-    struct p2_setup *setup;
-    uint32_t first_lane;
-    uint8_t kind;
-    uint8_t risky; /* once stored, a bit for each contact whose paths may overlap too deeply */
-    uint8_t a_in_pile, b_in_pile;
-};
-
-typedef void p2_batch_pass(struct p2_batches batches, const struct p2_round *round);
 
 /* A partition in one interval. */
 struct p2_partition {
@@ -204,22 +118,6 @@ struct p2_chain_kernels {
 };
 
 struct p2_solver_kernels {
-    /* Fills batches from their lanes, with the loads of the last tick. */
-    void (*load)(const struct p2_listed_batch *order, size_t count, const struct p2_lane *contacts,
-                 const struct p2_round *round);
-
-    /* Runs the narrow phase, and applies the impulses that the contacts have. */
-    p2_batch_pass *prepare[P2_CONTACT_KINDS];
-
-    /* The batches must share no body. */
-    p2_batch_pass *solve[P2_CONTACT_KINDS];
-
-    /* Stores the loads, and reports on each batch, once the sweeps are known. */
-    void (*store)(struct p2_listed_batch *order, size_t count, const struct p2_round *round);
-
-    /* Ends a substep for the members from one even number to another, and begins the next. */
-    void (*integrate)(const struct p2_records *records, size_t from, size_t to, float h);
-
     struct p2_member_kernels members;
     struct p2_chain_kernels chains;
 };

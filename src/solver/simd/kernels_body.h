@@ -1,19 +1,13 @@
-/* The table of kernels, for any number of lanes. */
+/* The table of kernels.h, for any number of lanes. */
 #ifndef P2_SOLVER_KERNELS_BODY_H
 #define P2_SOLVER_KERNELS_BODY_H
 
 #include "solver/simd/kernel_chains.h"
-#include "solver/simd/kernel_discs.h"
-#include "solver/simd/kernel_hulls.h"
-#include "solver/simd/kernel_links.h"
 #include "solver/simd/kernel_members.h"
-#include "solver/simd/kernel_points.h"
 
 #define KERNELS                                                                                    \
     {                                                                                              \
-        load, {prepare_discs, prepare_links, prepare_points, prepare_hulls, prepare_hulls},        \
-            {solve_discs, solve_links, solve_points, solve_hulls, solve_hulls}, store, integrate,  \
-            MEMBER_KERNELS, CHAIN_KERNELS                                                          \
+        MEMBER_KERNELS, CHAIN_KERNELS                                                              \
     }
 
 #endif

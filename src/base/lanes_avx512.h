@@ -1,0 +1,88 @@
+/* The operations of lanes.h with AVX-512. lanes_plain.h says what each does. */
+#ifndef P2_LANES_AVX512_H
+#define P2_LANES_AVX512_H
+
+#include <immintrin.h>
+
+P2_INLINE lanes lanes_pick(lane_ints first, lanes a, lanes b)
+{
+    return (lanes)((first & (lane_ints)a) | (~first & (lane_ints)b));
+}
+
+P2_INLINE lanes lanes_max(lanes a, lanes b)
+{
+    return _mm512_max_ps(a, b);
+}
+
+P2_INLINE lanes lanes_min(lanes a, lanes b)
+{
+    return _mm512_min_ps(a, b);
+}
+
+P2_INLINE lanes lanes_sqrt(lanes a)
+{
+    return _mm512_sqrt_ps(a);
+}
+
+P2_INLINE unsigned lanes_bits(lane_ints truths)
+{
+    return _mm512_movepi32_mask((__m512i)truths);
+}
+
+/* Transposes each quarter of four vectors. */
+P2_INLINE struct quad transposed(lanes a, lanes b, lanes c, lanes d)
+{
+    lanes ab_low = _mm512_unpacklo_ps(a, b), ab_high = _mm512_unpackhi_ps(a, b);
+    lanes cd_low = _mm512_unpacklo_ps(c, d), cd_high = _mm512_unpackhi_ps(c, d);
+    return (struct quad){
+        {_mm512_shuffle_ps(ab_low, cd_low, 0x44), _mm512_shuffle_ps(ab_low, cd_low, 0xee),
+         _mm512_shuffle_ps(ab_high, cd_high, 0x44), _mm512_shuffle_ps(ab_high, cd_high, 0xee)}};
+}
+
+P2_INLINE lanes load_four(const void *a, const void *b, const void *c, const void *d)
+{
+    lanes four = _mm512_insertf32x4(_mm512_castps128_ps512(_mm_loadu_ps(a)), _mm_loadu_ps(b), 1);
+    return _mm512_insertf32x4(_mm512_insertf32x4(four, _mm_loadu_ps(c), 2), _mm_loadu_ps(d), 3);
+}
+
+P2_INLINE lanes load_four_records(const char *records, const uint32_t *at)
+{
+    return load_four(records + at[0], records + at[4], records + at[8], records + at[12]);
+}
+
+P2_INLINE void store_four(char *records, const uint32_t *at, lanes four)
+{
+    _mm_storeu_ps((void *)(records + at[0]), _mm512_castps512_ps128(four));
+    _mm_storeu_ps((void *)(records + at[4]), _mm512_extractf32x4_ps(four, 1));
+    _mm_storeu_ps((void *)(records + at[8]), _mm512_extractf32x4_ps(four, 2));
+    _mm_storeu_ps((void *)(records + at[12]), _mm512_extractf32x4_ps(four, 3));
+}
+
+P2_INLINE struct quad quad_gather(const void *records, const uint32_t *at)
+{
+    return transposed(load_four_records(records, at), load_four_records(records, at + 1),
+                      load_four_records(records, at + 2), load_four_records(records, at + 3));
+}
+
+P2_INLINE lanes load_four_fields(const void *const *records, size_t offset)
+{
+    return load_four((const char *)records[0] + offset, (const char *)records[4] + offset,
+                     (const char *)records[8] + offset, (const char *)records[12] + offset);
+}
+
+P2_INLINE struct quad quad_gather_field(const void *const *records, size_t offset)
+{
+    return transposed(load_four_fields(records, offset), load_four_fields(records + 1, offset),
+                      load_four_fields(records + 2, offset), load_four_fields(records + 3, offset));
+}
+
+P2_INLINE void quad_scatter(void *records, const uint32_t *at, struct quad fields)
+{
+    struct quad rows = transposed(fields.of[0], fields.of[1], fields.of[2], fields.of[3]);
+    store_four(records, at, rows.of[0]);
+    store_four(records, at + 1, rows.of[1]);
+    store_four(records, at + 2, rows.of[2]);
+    store_four(records, at + 3, rows.of[3]);
+}
+
+#endif

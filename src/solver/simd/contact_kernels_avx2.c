@@ -1,0 +1,11 @@
+/* The contact kernels with 8 lanes. Nothing here runs unless the processor has AVX2. */
+#include "solver/simd/contact_kernels.h"
+
+#ifdef P2_HAS_AVX2
+#include "base/lanes_enable_avx2.h"
+
+#include "solver/simd/contact_kernels_body.h"
+
+const struct p2_contact_kernels p2_avx2_contact_kernels = KERNELS;
+P2_END_AVX2
+#endif
