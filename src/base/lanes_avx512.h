@@ -41,8 +41,10 @@ P2_INLINE struct quad transposed(lanes a, lanes b, lanes c, lanes d)
 
 P2_INLINE lanes load_four(const void *a, const void *b, const void *c, const void *d)
 {
-    lanes four = _mm512_insertf32x4(_mm512_castps128_ps512(_mm_loadu_ps(a)), _mm_loadu_ps(b), 1);
-    return _mm512_insertf32x4(_mm512_insertf32x4(four, _mm_loadu_ps(c), 2), _mm_loadu_ps(d), 3);
+    lanes four = _mm512_broadcast_f32x4(_mm_loadu_ps(a));
+    four = _mm512_mask_broadcast_f32x4(four, 0x00f0, _mm_loadu_ps(b));
+    four = _mm512_mask_broadcast_f32x4(four, 0x0f00, _mm_loadu_ps(c));
+    return _mm512_mask_broadcast_f32x4(four, 0xf000, _mm_loadu_ps(d));
 }
 
 P2_INLINE lanes load_four_records(const char *records, const uint32_t *at)

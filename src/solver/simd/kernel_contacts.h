@@ -137,6 +137,29 @@ P2_INLINE struct quad kicked(struct quad change, struct xy impulse, lanes invers
                           change.of[P2_SQUEEZE] + normal}};
 }
 
+/* A batch whose normal rows are solved. `a` and `b` are its bodies' changes of velocity, which lack
+ * all but the turning by those rows. */
+struct half_solved {
+    struct quad a, b;
+    lanes normal; /* the increase of the impulse */
+    lanes slip;
+};
+
+/* Solves batches that share no body, in two steps. It begins the next batch before it finishes the
+ * last, so that the processor has two chains of operations to overlap. */
+#define SOLVE_BATCHES(type, begin, finish)                                                         \
+    do {                                                                                           \
+        const struct p2_round round = {.records = {.changes = shared->records.changes},            \
+                                       .leak = shared->leak};                                      \
+        struct type *own = batches;                                                                \
+        for (struct half_solved now = begin(own, &round), next = now; count > 0;                   \
+             count -= LANES, own += LANES, now = next) {                                           \
+            if (count > LANES)                                                                     \
+                next = begin(own + LANES, &round);                                                 \
+            finish(own, now, &round);                                                              \
+        }                                                                                          \
+    } while (0)
+
 P2_INLINE float *second_impulses(void *batch)
 {
     return P2_LANES((struct p2_hull_batch *)batch, second, LANES);

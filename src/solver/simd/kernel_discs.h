@@ -54,27 +54,29 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
     }
 }
 
-/* Each batch gathers the next one's bodies before it scatters its own, so that the
- * processor has work while it waits for the impulses. */
-static void solve_discs(void *batches, size_t count, const struct p2_round *round)
+P2_INLINE struct half_solved begin_discs(struct p2_disc_batch *own, const struct p2_round *round)
 {
-    p2_quad *changes = round->records.changes;
-    const lanes leak = lanes_of(round->leak);
-    struct p2_disc_batch *own = batches;
-    struct p2_batch *batch = batches;
-    struct quad a = quad_gather(changes, AT(a)), b = quad_gather(changes, AT(b));
-    EACH_BATCH (batches, count) {
-        prefetch_batch(batch, sizeof *own);
-        struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
-        lanes normal = solve_normal_row(batch, xy_dot(velocity, axis), leak);
-        lanes tangent = solve_friction_row(
-            batch, xy_cross(axis, velocity) - (a.of[P2_TURN] + b.of[P2_TURN]), GET(normal), leak);
-        struct p2_batch *later = &own[lane + LANES < count ? LANES : 0].all;
-        const struct quad next_a = quad_gather(changes, P2_LANES(later, a, LANES)),
-                          next_b = quad_gather(changes, P2_LANES(later, b, LANES));
-        apply_to_discs(batch, changes, a, b, normal, tangent);
-        a = next_a, b = next_b;
-    }
+    struct p2_batch *batch = &own->all;
+    prefetch_batch(batch, sizeof *own);
+    const struct quad a = quad_gather(round->records.changes, AT(a)),
+                      b = quad_gather(round->records.changes, AT(b));
+    const struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
+    return (struct half_solved){
+        a, b, solve_normal_row(batch, xy_dot(velocity, axis), lanes_of(round->leak)),
+        xy_cross(axis, velocity) - (a.of[P2_TURN] + b.of[P2_TURN])};
+}
+
+P2_INLINE void finish_discs(struct p2_disc_batch *own, struct half_solved half,
+                            const struct p2_round *round)
+{
+    struct p2_batch *batch = &own->all;
+    apply_to_discs(batch, round->records.changes, half.a, half.b, half.normal,
+                   solve_friction_row(batch, half.slip, GET(normal), lanes_of(round->leak)));
+}
+
+static void solve_discs(void *batches, size_t count, const struct p2_round *shared)
+{
+    SOLVE_BATCHES(p2_disc_batch, begin_discs, finish_discs);
 }
 
 #endif

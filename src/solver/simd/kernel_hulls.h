@@ -216,50 +216,37 @@ P2_INLINE void solve_block(struct p2_batch *batch, lanes values[2])
     OWN_SET(second, kept[1]);
 }
 
-/* Fetches one third of what the next chunk reads of a batch. */
-P2_INLINE void prefetch_next_chunk(struct p2_hull_batch *own, size_t third)
+P2_INLINE struct half_solved begin_hulls(struct p2_hull_batch *own, const struct p2_round *round)
 {
-    const size_t lines = offsetof(struct p2_hull_batch, a_hull) * LANES / P2_CACHE_LINE;
-#pragma GCC unroll 16
-    for (size_t line = lines * third / 3; line < lines * (third + 1) / 3; line++)
-        p2_prefetch_at(own, CHUNK * LANES * sizeof *own + line * P2_CACHE_LINE);
+    struct p2_batch *batch = &own->all;
+    struct quad a = quad_gather(round->records.changes, AT(a)),
+                b = quad_gather(round->records.changes, AT(b));
+    const struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
+    const lanes a_spin = a.of[P2_TURN], b_spin = b.of[P2_TURN],
+                speed = xy_dot(velocity, axis) +
+                        (b_spin * OWN_GET(b_normal_arm) - a_spin * OWN_GET(a_normal_arm));
+    lanes normals[] = {speed + GET(target),
+                       speed + (OWN_GET(spread) * (b_spin - a_spin) + OWN_GET(second_target))};
+    solve_block(batch, normals);
+    turn_by_normals(batch, &a, &b, normals[0], normals[1]);
+    return (struct half_solved){
+        a, b, normals[0],
+        xy_cross(axis, velocity) +
+            (b.of[P2_TURN] * OWN_GET(b_tangent_arm) - a.of[P2_TURN] * OWN_GET(a_tangent_arm))};
 }
 
-static void solve_hulls(void *batches, size_t count, const struct p2_round *round)
+P2_INLINE void finish_hulls(struct p2_hull_batch *own, struct half_solved half,
+                            const struct p2_round *round)
 {
-    p2_quad *changes = round->records.changes;
-    struct p2_hull_batch *own;
-    struct p2_batch *batch;
-    struct quad a[CHUNK], b[CHUNK];
-    lanes normals[CHUNK][2], tangents[CHUNK];
-    EACH_CHUNK (count) {
-        EACH_IN_CHUNK (batches) {
-            a[k] = quad_gather(changes, AT(a)), b[k] = quad_gather(changes, AT(b));
-            struct xy velocity = relative(a[k], b[k]), axis = {GET(nx), GET(ny)};
-            lanes a_spin = a[k].of[P2_TURN], b_spin = b[k].of[P2_TURN];
-            lanes speed = xy_dot(velocity, axis) +
-                          (b_spin * OWN_GET(b_normal_arm) - a_spin * OWN_GET(a_normal_arm));
-            normals[k][0] = speed + GET(target);
-            normals[k][1] = speed + (OWN_GET(spread) * (b_spin - a_spin) + OWN_GET(second_target));
-            tangents[k] = xy_cross(axis, velocity);
-        }
-        EACH_IN_CHUNK (batches) {
-            prefetch_next_chunk(own, 0);
-            solve_block(batch, normals[k]);
-        }
-        EACH_IN_CHUNK (batches) {
-            prefetch_next_chunk(own, 1);
-            turn_by_normals(batch, &a[k], &b[k], normals[k][0], normals[k][1]);
-            lanes slip = tangents[k] + (b[k].of[P2_TURN] * OWN_GET(b_tangent_arm) -
-                                        a[k].of[P2_TURN] * OWN_GET(a_tangent_arm));
-            tangents[k] =
-                solve_friction_row(batch, slip, GET(normal) + OWN_GET(second), OWN_GET(leak));
-        }
-        EACH_IN_CHUNK (batches) {
-            prefetch_next_chunk(own, 2);
-            apply_to_hulls(batch, changes, a[k], b[k], normals[k][0], tangents[k]);
-        }
-    }
+    struct p2_batch *batch = &own->all;
+    apply_to_hulls(
+        batch, round->records.changes, half.a, half.b, half.normal,
+        solve_friction_row(batch, half.slip, GET(normal) + OWN_GET(second), OWN_GET(leak)));
+}
+
+static void solve_hulls(void *batches, size_t count, const struct p2_round *shared)
+{
+    SOLVE_BATCHES(p2_hull_batch, begin_hulls, finish_hulls);
 }
 
 #endif

@@ -93,27 +93,31 @@ static void prepare_points(struct p2_batches batches, const struct p2_round *sha
     }
 }
 
-/* As solve_discs. */
-static void solve_points(void *batches, size_t count, const struct p2_round *round)
+P2_INLINE struct half_solved begin_points(struct p2_point_batch *own, const struct p2_round *round)
 {
-    p2_quad *changes = round->records.changes;
-    struct p2_point_batch *own = batches;
-    struct p2_batch *batch = batches;
-    struct quad a = quad_gather(changes, AT(a)), b = quad_gather(changes, AT(b));
-    EACH_BATCH (batches, count) {
-        struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
-        lanes normal = solve_normal_row(
-            batch, xy_dot(velocity, axis) + b.of[P2_TURN] * OWN_GET(normal_arm), LEAK);
-        turn_by_normal(own, &b, normal);
-        const lanes slip = (xy_cross(axis, velocity) - a.of[P2_TURN]) +
-                           b.of[P2_TURN] * OWN_GET(tangent_arm),
-                    tangent = solve_friction_row(batch, slip, GET(normal), LEAK);
-        struct p2_batch *later = &own[lane + LANES < count ? LANES : 0].all;
-        const struct quad next_a = quad_gather(changes, P2_LANES(later, a, LANES)),
-                          next_b = quad_gather(changes, P2_LANES(later, b, LANES));
-        apply_to_points(batch, changes, a, b, normal, tangent);
-        a = next_a, b = next_b;
-    }
+    struct p2_batch *batch = &own->all;
+    struct quad a = quad_gather(round->records.changes, AT(a)),
+                b = quad_gather(round->records.changes, AT(b));
+    const struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
+    const lanes normal =
+        solve_normal_row(batch, xy_dot(velocity, axis) + b.of[P2_TURN] * OWN_GET(normal_arm), LEAK);
+    turn_by_normal(own, &b, normal);
+    return (struct half_solved){a, b, normal,
+                                (xy_cross(axis, velocity) - a.of[P2_TURN]) +
+                                    b.of[P2_TURN] * OWN_GET(tangent_arm)};
+}
+
+P2_INLINE void finish_points(struct p2_point_batch *own, struct half_solved half,
+                             const struct p2_round *round)
+{
+    struct p2_batch *batch = &own->all;
+    apply_to_points(batch, round->records.changes, half.a, half.b, half.normal,
+                    solve_friction_row(batch, half.slip, GET(normal), LEAK));
+}
+
+static void solve_points(void *batches, size_t count, const struct p2_round *shared)
+{
+    SOLVE_BATCHES(p2_point_batch, begin_points, finish_points);
 }
 
 #endif
