@@ -131,10 +131,11 @@ static void join_linked(struct p2_islands *islands, const struct p2_bodies *bodi
 /* The least power of 2 that is not under a square of slices, by its exponent. */
 P2_INLINE uint32_t level_of(float square)
 {
-    uint32_t bits;
+    int32_t bits;
     memcpy(&bits, &square, sizeof bits);
-    uint32_t level = square > 1 ? ((bits - 1) >> (FLT_MANT_DIG - 1)) - (FLT_MAX_EXP - 2) : 0;
-    return level < P2_DEMANDS ? level : P2_DEMANDS - 1;
+    int32_t level = ((bits - 1) >> (FLT_MANT_DIG - 1)) - (FLT_MAX_EXP - 2);
+    level = level > 0 ? level : 0;
+    return (uint32_t)(level < P2_DEMANDS ? level : P2_DEMANDS - 1);
 }
 
 /* What only a body with links, joints or a pivot adds to its island. Returns whether it is nearly
