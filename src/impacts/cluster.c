@@ -150,16 +150,51 @@ void p2_cluster_scale(struct p2_cluster *cluster, struct p2_row *row, double sca
                  (scale - 1) * row->tangent.impulse);
 }
 
-/* Returns the change that it made to the row's speed. */
-P2_INLINE double relax(struct p2_cluster *cluster, const struct p2_row *row, struct p2_axis *axis,
-                       vec direction, double least, double most)
+/* The impulse that an axis is to gain, given the speed that is left along it. */
+P2_INLINE double gain_of(const struct p2_axis *axis, double speed, double least, double most)
 {
-    double wanted = axis->impulse + (p2_speed_left(cluster, row, axis, direction) -
-                                     axis->softness * axis->impulse) *
-                                        (1 / (axis->inverse_mass + axis->softness));
-    double impulse = p2_clamp(wanted, least, most) - axis->impulse;
-    p2_push_axis(cluster, row, axis, direction, impulse);
-    return fabs(impulse) * axis->inverse_mass;
+    const double wanted = axis->impulse + (speed - axis->softness * axis->impulse) *
+                                              (1 / (axis->inverse_mass + axis->softness));
+    return p2_clamp(wanted, least, most) - axis->impulse;
+}
+
+/* Returns the change that it made to the row's speed. */
+P2_INLINE double relax_normal(struct p2_cluster *cluster, struct p2_row *row)
+{
+    const double speed = p2_speed_left(cluster, row, &row->normal, row->direction),
+                 impulse = gain_of(&row->normal, speed, row->least, INFINITY);
+    p2_push_axis(cluster, row, &row->normal, row->direction, impulse);
+    return fabs(impulse) * row->normal.inverse_mass;
+}
+
+/* The same for friction and then the normal. The `coupling` is the normal speed that a unit of
+ * friction cancels, which lets both impulses be applied at once. */
+P2_INLINE double relax_both(struct p2_cluster *cluster, struct p2_row *row)
+{
+    const double grip = row->friction * row->normal.impulse;
+    const vec across = vec_perp(row->direction);
+    double coupling = 0;
+    P2_EACH_SIDE(row, i)
+    coupling += row->normal.arms[i] * row->tangent.arms[i] *
+                cluster->members.at[row->members[i]].inverse_inertia;
+    const double tangent = gain_of(&row->tangent,
+                                   p2_speed_left(cluster, row, &row->tangent, across), -grip, grip),
+                 normal = gain_of(&row->normal,
+                                  p2_speed_left(cluster, row, &row->normal, row->direction) -
+                                      coupling * tangent,
+                                  row->least, INFINITY);
+    row->tangent.impulse += tangent;
+    row->normal.impulse += normal;
+    const p2_axes impulse = p2_axes_of(across) * tangent + p2_axes_of(row->direction) * normal;
+    P2_EACH_SIDE(row, i)
+    {
+        struct p2_cluster_member *member = &cluster->members.at[row->members[i]];
+        member->change = p2_vec_of(p2_axes_of(member->change) +
+                                   impulse * (row->weights[i] * member->inverse_mass));
+        member->spin_change += (row->tangent.arms[i] * member->inverse_inertia) * tangent +
+                               (row->normal.arms[i] * member->inverse_inertia) * normal;
+    }
+    return fabs(tangent) * row->tangent.inverse_mass + fabs(normal) * row->normal.inverse_mass;
 }
 
 static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
@@ -168,11 +203,10 @@ static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
     for (size_t pass = 0; pass < passes; pass++) {
         double change = 0;
         EACH_ROW (cluster) {
-            double grip = row->friction * row->normal.impulse;
             if ((kinds & P2_FRICTION_ROWS) && row->friction > 0 && row->tangent.inverse_mass > 0)
-                change += relax(cluster, row, &row->tangent, vec_perp(row->direction), -grip, grip);
-            if (kinds & (row->meeting == P2_NONE ? P2_LINK_ROWS : P2_CONTACT_ROWS))
-                change += relax(cluster, row, &row->normal, row->direction, row->least, INFINITY);
+                change += relax_both(cluster, row);
+            else if (kinds & (row->meeting == P2_NONE ? P2_LINK_ROWS : P2_CONTACT_ROWS))
+                change += relax_normal(cluster, row);
         }
         if (p2_has_ended(&progress, change,
                          cluster->bearing && !cluster->exact ? P2_BEARING_RESIDUE : 1e-14))
