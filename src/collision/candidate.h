@@ -16,6 +16,13 @@ static inline struct p2_shape_pair shapes_of(const struct p2_pair *pair)
     return p2_ordered_pair(pair->a, pair->b);
 }
 
+/* The velocity of one body's anchor past the point of another that is there. */
+static inline vec p2_velocity_past(const struct p2_state *a, const struct p2_state *b)
+{
+    return vec_mul_add(vec_sub(a->velocity, b->velocity),
+                       vec_perp(vec_sub(a->position, b->position)), -b->spin);
+}
+
 static inline uint32_t piece_number(uint32_t piece, uint8_t corner)
 {
     return (piece * (P2_WHOLE + 1) + P2_WHOLE - corner) & 0xffff;

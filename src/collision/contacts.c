@@ -1,6 +1,7 @@
 /* Runs the narrow phase on each pair at the start of the tick, eight pairs of hulls at a time, and
  * gathers what classify.c makes of them. */
 #include "collision/contacts.h"
+#include "collision/candidate.h"
 #include "collision/classify.h"
 #include "collision/curves.h"
 #include "collision/flush.h"
@@ -67,15 +68,14 @@ static const struct p2_hull *hull_of(const struct p2_shapes *shapes, uint32_t sh
     return spare;
 }
 
-/* Fills a lane; `origin` is that of the second hull. Returns the velocity of the first body's
- * anchor past the point of the second that is there. */
+/* Fills a lane; `origin` is that of the second hull. Returns the velocity of the first body past
+ * the second. */
 static vec place_query(const struct p2_bodies *bodies, const struct p2_pair *pair, vec origin,
                        size_t lane, struct p2_hull_queries *queries)
 {
     const uint32_t *both = pair->bodies;
     const struct p2_state *a = &bodies->states.at[both[0]], *b = &bodies->states.at[both[1]];
-    vec velocity = vec_mul_add(vec_sub(a->velocity, b->velocity),
-                               vec_perp(vec_sub(a->position, b->position)), -b->spin);
+    vec velocity = p2_velocity_past(a, b);
     vec first = p2_rotation_of(bodies, both[0], 0), second = p2_rotation_of(bodies, both[1], 0);
     queries->x[lane] = (float)(a->position.x - origin.x);
     queries->y[lane] = (float)(a->position.y - origin.y);

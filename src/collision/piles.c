@@ -141,6 +141,44 @@ static void finish_run(const struct p2_pile_run *run, size_t first)
         part->left.at[part->left.count++] = run->pairs[__builtin_ctzll(bits)];
 }
 
+/* Whether a pair is a plain body of a pile, and a plain edge of an obstacle or a motor. */
+static bool is_pile_on_edge(const struct p2_pile_run *run, const struct p2_pair *pair)
+{
+    const struct p2_shapes *shapes = run->part->shapes;
+    return !p2_shape_is_link(shapes, pair->b) && !p2_is_movable(shapes->bodies, pair->bodies[1]) &&
+           !pair->surface && run->shapes[pair->a].bounce < 1 &&
+           !(p2_flags_of(shapes->bodies, pair->bodies[0]) & P2_LINKED);
+}
+
+/* Such a pair stays a contact without a manifold, as in keep_resting of kernel_piles.h, if no point
+ * of it is fast enough to bounce. Returns whether it has added that contact. */
+static bool keep_on_edge(const struct p2_pile_run *run, struct p2_shape_pair both)
+{
+    struct p2_contacts_part *part = run->part;
+    const struct p2_bodies *bodies = part->shapes->bodies;
+    struct p2_pair pair[P2_MAX_FEATURE_PAIRS];
+    if (!((p2_shape_flags(part->shapes, both.a) | p2_shape_flags(part->shapes, both.b)) &
+          P2_IMMOVABLE) ||
+        p2_filter_pair(part->shapes, both, pair) != 1 || !is_pile_on_edge(run, pair))
+        return false;
+    const struct p2_state *a = &bodies->states.at[pair->bodies[0]],
+                          *b = &bodies->states.at[pair->bodies[1]];
+    const vec velocity = p2_velocity_past(a, b);
+    const double margin = P2_CONTACT_MARGIN * pair->size,
+                 speed = fabs(velocity.x) + fabs(velocity.y) +
+                         fabs(a->spin - b->spin) * p2_properties_of(bodies, pair->bodies[0]).extent;
+    struct candidate candidate = candidate_of(part->shapes, pair);
+    candidate.gap = candidate.load.gap;
+    if (candidate.gap > margin ||
+        speed * bodies->dt > (p2_is_loaded(&candidate.load) ? pair->size : margin) ||
+        square(speed * pair->bounce) > vec_length(bodies->gravity) * pair->size)
+        return false;
+    add_contact(part, pair, &candidate, velocity);
+    if (candidate.gap < -P2_UNLOADED_OVERLAP * pair->size)
+        note_overlap(part, both, pair->bodies[0], &candidate, pair->size);
+    return true;
+}
+
 bool p2_classify_piles(const struct p2_contacts *contacts, struct p2_contacts_part *part,
                        const struct p2_shape_pair *pairs, size_t count)
 {
@@ -157,5 +195,10 @@ bool p2_classify_piles(const struct p2_contacts *contacts, struct p2_contacts_pa
         contacts->broad->grid.kernels->classify_pile(&run);
         finish_run(&run, first);
     }
+    size_t kept = 0;
+    for (size_t i = 0; i < part->left.count; i++)
+        if (!keep_on_edge(&run, part->left.at[i]))
+            part->left.at[kept++] = part->left.at[i];
+    part->left.count = kept;
     return true;
 }
