@@ -20,10 +20,9 @@ static void reclaim_lane(struct p2_loop *loop, uint32_t pace, const struct p2_se
                          const struct p2_listed_batch *listed, size_t lane)
 {
     struct p2_solver *solver = loop->solver;
-    const size_t index = P2_LANES_IN(set, listed->setup, contact)[lane] / sizeof(struct p2_contact);
-    if (index == set->idle_contact)
+    const struct p2_contact *contact = p2_contact_in(solver, set, listed->setup, lane);
+    if (!contact)
         return;
-    const struct p2_contact *contact = &solver->contacts->contacts.at[index];
     const uint32_t flags = p2_flags_of(loop->bodies, contact->bodies[0]) |
                            p2_flags_of(loop->bodies, contact->bodies[1]);
     if (flags & P2_IN_PILE)

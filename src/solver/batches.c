@@ -242,54 +242,45 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
         p2_note_surface(solver, set, contact, batch, lane);
 }
 
-/* Adds what the kernel `load` cannot to a batch of shapes that are not both balls. An unused lane's
- * contact is between the first convex piece and itself. */
-P2_INLINE void fill_batch(struct p2_solver *solver, struct p2_set *set,
-                          const struct p2_shapes *shapes, uint32_t kind, size_t first)
+/* Adds what the kernel `load` cannot to the batches of contacts with links. */
+static void fill_link_lanes(struct p2_solver *solver, struct p2_set *set)
 {
-    const size_t width = set->kernels->width;
-    const uint32_t idle = set->idle_contact * (uint32_t)sizeof(struct p2_contact),
-                   *offsets = P2_LANES(set->batches[kind].setups + first, contact, width);
-    void *batch = p2_batch_at(set->batches[kind], kind, first);
-    struct p2_link_batch *links = batch;
-    struct p2_point_batch *points = batch;
-    struct p2_hull_batch *hulls = batch;
-    for (size_t lane = 0; lane < width; lane++) {
-        const struct p2_contact *contact = contact_at(solver, offsets[lane]);
-        if (kind == P2_LINK_CONTACT) {
-            P2_LANES(links, c, width)[lane] = P2_LANES(links, all.a, width)[lane];
-            P2_LANES(links, corner_x, width)[lane] = P2_LANES(links, corner_y, width)[lane] = 0;
-            if (offsets[lane] != idle)
-                fill_link_lane(solver, set, contact, links, lane);
-        } else if (kind == P2_POINT_CONTACT) {
-            P2_LANES(points, hull, width)[lane] = p2_piece_hull(shapes, contact->b);
-        } else if (kind == P2_HULL_CONTACT) {
-            P2_LANES(hulls, a_hull, width)[lane] = p2_piece_hull(shapes, contact->a);
-            P2_LANES(hulls, b_hull, width)[lane] = p2_piece_hull(shapes, contact->b);
-            P2_LANES(hulls, leak, width)[lane] = (float)P2_LEAK;
-        } else {
-            P2_LANES(hulls, a_hull, width)
-            [lane] = P2_LANES(hulls, b_hull, width)[lane] = &p2_point_hull;
-            P2_LANES(hulls, leak, width)[lane] = 0;
-            if (offsets[lane] != idle)
-                fill_fixed_lane(solver, set, contact, hulls, lane);
-        }
+    const struct p2_batches all = set->batches[P2_LINK_CONTACT];
+    for (size_t i = 0; i < all.count; i++) {
+        const size_t lane = p2_lane_of(set, i);
+        struct p2_link_batch *batch = p2_batch_at(all, P2_LINK_CONTACT, i - lane);
+        const struct p2_contact *contact =
+            p2_contact_in(solver, set, all.setups + (i - lane), lane);
+        P2_LANES_IN(set, batch, c)[lane] = P2_LANES_IN(set, batch, all.a)[lane];
+        P2_LANES_IN(set, batch, corner_x)[lane] = P2_LANES_IN(set, batch, corner_y)[lane] = 0;
+        if (contact)
+            fill_link_lane(solver, set, contact, batch, lane);
     }
 }
 
-static void fill_lanes(struct p2_solver *solver, struct p2_set *set)
+/* The same for contacts with what cannot move. */
+static void fill_fixed_lanes(struct p2_solver *solver, struct p2_set *set)
 {
-    const struct p2_shapes shapes = *solver->shapes;
-#pragma GCC unroll 4
-    for (uint32_t kind = P2_LINK_CONTACT; kind < P2_CONTACT_KINDS; kind++)
-        for (size_t first = 0; first < set->batches[kind].count; first += set->kernels->width)
-            fill_batch(solver, set, &shapes, kind, first);
+    const struct p2_batches all = set->batches[P2_FIXED_CONTACT];
+    for (size_t i = 0; i < all.count; i++) {
+        const size_t lane = p2_lane_of(set, i);
+        struct p2_hull_batch *batch = p2_batch_at(all, P2_FIXED_CONTACT, i - lane);
+        const struct p2_contact *contact =
+            p2_contact_in(solver, set, all.setups + (i - lane), lane);
+        P2_LANES_IN(set, batch, a_hull)
+        [lane] = P2_LANES_IN(set, batch, b_hull)[lane] = &p2_point_hull;
+        P2_LANES_IN(set, batch, leak)[lane] = 0;
+        if (contact)
+            fill_fixed_lane(solver, set, contact, batch, lane);
+    }
 }
 
-/* Each colour fills up its last batch, and an unused lane takes as long as any other. */
+/* An unused lane takes as long as any other, and each colour may end in nearly a batch of them. So
+ * a set takes the widest kernels only if it can fill a good many batches. */
 static const struct p2_contact_kernels *kernels_for(const phys2d_world *world, size_t contacts)
 {
-    const int useful = contacts >= 8 * P2_MAX_LANES ? P2_MAX_LANES : P2_BATCH;
+    enum { FEWEST_BATCHES = 8 };
+    const int useful = contacts / P2_MAX_LANES >= FEWEST_BATCHES ? P2_MAX_LANES : P2_BATCH;
     return p2_choose_contact_kernels(
         world->widest_lanes > 0 && world->widest_lanes < useful ? world->widest_lanes : useful);
 }
@@ -311,7 +302,8 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct
     set->kernels->load(set->order.at, set->order.count, set->lanes.at, round);
     p2_place_stand_in(solver, set->stand_ins.first, solver->bodies->ground, (vec){0, 0});
     set->stand_ins.end = set->stand_ins.first + 1;
-    fill_lanes(solver, set);
+    fill_link_lanes(solver, set);
+    fill_fixed_lanes(solver, set);
 }
 
 void p2_drop_contact(struct p2_solver *solver, const struct p2_set *set,
@@ -332,5 +324,5 @@ void p2_drop_contact(struct p2_solver *solver, const struct p2_set *set,
         P2_LANES_IN(set, (struct p2_hull_batch *)(void *)batch, second)[lane] = 0;
     if (listed->kind == P2_LINK_CONTACT)
         P2_LANES_IN(set, (struct p2_link_batch *)(void *)batch, c)
-        [lane] = P2_LANES_IN(set, batch, a)[lane];
+    [lane] = P2_LANES_IN(set, batch, a)[lane];
 }

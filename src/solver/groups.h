@@ -70,6 +70,12 @@ struct p2_set {
 /* A field's lanes, in a batch or a setup of that set. */
 #define P2_LANES_IN(set, batch, field) P2_LANES(batch, field, (set)->kernels->width)
 
+/* The lane that a kind's contact has in its batch. */
+static inline size_t p2_lane_of(const struct p2_set *set, size_t index)
+{
+    return index & (set->kernels->width - 1);
+}
+
 static inline vec p2_normal_of(const struct p2_set *set, struct p2_batch *batch, size_t lane)
 {
     return (vec){P2_LANES_IN(set, batch, nx)[lane], P2_LANES_IN(set, batch, ny)[lane]};
@@ -129,6 +135,15 @@ static inline bool p2_solver_has(const struct p2_solver *solver, uint32_t body)
 static inline struct p2_island *p2_island_of(const struct p2_solver *solver, uint32_t body)
 {
     return &solver->islands.all.at[solver->islands.island_of.at[body]];
+}
+
+/* The contact in a lane of a set's batch, or NULL if the lane is unused. */
+static inline const struct p2_contact *p2_contact_in(const struct p2_solver *solver,
+                                                     const struct p2_set *set,
+                                                     struct p2_setup *setup, size_t lane)
+{
+    const size_t index = P2_LANES_IN(set, setup, contact)[lane] / sizeof(struct p2_contact);
+    return index == set->idle_contact ? NULL : &solver->contacts->contacts.at[index];
 }
 
 /* A bit for the pace of a body's group, if it has one. */

@@ -13,12 +13,11 @@ static void sum_batch(const struct p2_solver *solver, const struct p2_set *set, 
                       size_t first)
 {
     struct p2_hull_batch *batch = p2_batch_at(set->batches[kind], kind, first);
-    const uint32_t *offsets = P2_LANES_IN(set, set->batches[kind].setups + first, contact);
     for (size_t lane = 0; lane < set->kernels->width; lane++) {
-        size_t index = offsets[lane] / sizeof(struct p2_contact);
-        if (index == set->idle_contact)
+        const struct p2_contact *contact =
+            p2_contact_in(solver, set, set->batches[kind].setups + first, lane);
+        if (!contact)
             continue;
-        const struct p2_contact *contact = &solver->contacts->contacts.at[index];
         const float second = p2_has_two_points(kind) ? P2_LANES_IN(set, batch, second)[lane] : 0;
         const vec impulse = {P2_LANES_IN(set, batch, all.normal)[lane] + second,
                              P2_LANES_IN(set, batch, all.tangent)[lane]};

@@ -253,6 +253,7 @@ static struct p2_round round_for(const struct p2_solver *solver, const struct p2
         .records = solver->records,
         .contacts = solver->contacts->contacts.at,
         .loads = solver->contacts->loads.at,
+        .shapes = solver->shapes,
         .h = (float)h,
         .length = (float)(h * group->pace.substeps),
         .mean_rate = (float)(P2_MEAN_RATE * share * (grains ? slowness : 1) * group->pace.substeps),

@@ -83,7 +83,7 @@ static vec footing_of(const struct p2_set *set, uint32_t member)
     vec normal = {0, 0};
     float most = 0;
     for (size_t i = 0; i < set->batches[P2_FIXED_CONTACT].count; i++) {
-        const size_t lane = i % set->kernels->width;
+        const size_t lane = p2_lane_of(set, i);
         struct p2_batch *batch = &batches[i - lane].all;
         const float load = P2_LANES_IN(set, batch, normal)[lane];
         if (P2_LANES_IN(set, batch, a)[lane] == member * sizeof(p2_quad) && load > most) {

@@ -139,16 +139,14 @@ static unsigned strayed_lanes(const struct p2_solver *solver, const struct p2_se
     return lanes;
 }
 
-static void note_risky(struct p2_set *set, const struct p2_round *round, struct p2_setup *setup,
+static void note_risky(const struct p2_solver *solver, struct p2_set *set, struct p2_setup *setup,
                        unsigned lanes)
 {
     for (; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        size_t index = P2_LANES_IN(set, setup, contact)[lane] / sizeof(struct p2_contact);
-        const struct p2_contact *contact = &round->contacts[index];
-        struct p2_shape_pair pair = p2_ordered_pair(contact->a, contact->b);
-        if (index != set->idle_contact)
-            set->failed |= !P2_PUSH(set->risky, pair);
+        const struct p2_contact *contact =
+            p2_contact_in(solver, set, setup, (size_t)__builtin_ctz(lanes));
+        if (contact)
+            set->failed |= !P2_PUSH(set->risky, p2_ordered_pair(contact->a, contact->b));
     }
 }
 
@@ -168,7 +166,7 @@ void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const stru
     for (size_t i = 0; i < set->order.count; i++) {
         const struct p2_listed_batch report = set->order.at[i];
         const bool may_pass = report.kind == P2_FIXED_CONTACT && set->strayed.count > 0;
-        note_risky(set, round, report.setup,
+        note_risky(solver, set, report.setup,
                    report.risky | (may_pass ? strayed_lanes(solver, set, report.batch) : 0));
         if (set->all_in_pile || report.kind == P2_FIXED_CONTACT)
             continue;

@@ -173,6 +173,31 @@ P2_INLINE void prefetch_in_order(const struct p2_listed_batch *order)
     p2_prefetch_run(order[P2_BATCHES_AHEAD - 1].setup, 0, LANES * sizeof *order->setup);
 }
 
+P2_INLINE void find_hulls(const void **hulls, const struct p2_shapes *shapes, lanes pieces)
+{
+    const struct p2_shapes own = *shapes;
+    uint32_t each[LANES];
+    lanes_store(each, pieces);
+    for (size_t i = 0; i < LANES; i++)
+        hulls[i] = p2_piece_hull(&own, each[i]);
+}
+
+/* An unused lane's contact is between the first convex piece and itself. */
+P2_INLINE void load_hulls(const struct p2_listed_batch *order, const struct p2_round *round)
+{
+    struct p2_setup *setup = order->setup;
+    const struct quad shapes = quad_gather(&round->contacts->a, SETUP_AT(contact));
+    if (order->kind == P2_POINT_CONTACT) {
+        struct p2_point_batch *own = (void *)order->batch;
+        find_hulls(OWN_AT(hull), round->shapes, shapes.of[1]);
+        return;
+    }
+    struct p2_hull_batch *own = (void *)order->batch;
+    find_hulls(OWN_AT(a_hull), round->shapes, shapes.of[0]);
+    find_hulls(OWN_AT(b_hull), round->shapes, shapes.of[1]);
+    OWN_SET(leak, LEAK);
+}
+
 static void load(const struct p2_listed_batch *order, size_t count, const struct p2_lane *contacts,
                  const struct p2_round *round)
 {
@@ -206,6 +231,8 @@ static void load(const struct p2_listed_batch *order, size_t count, const struct
         SETUP_SET(mean_normal[1], means.of[1] * h);
         SETUP_SET(mean_tangent, means.of[2] * h);
         SETUP_SET(pushes, means.of[3]);
+        if (order->kind == P2_POINT_CONTACT || order->kind == P2_HULL_CONTACT)
+            load_hulls(order, round);
     }
 }
 
