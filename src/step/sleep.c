@@ -1,5 +1,6 @@
 #include "step/sleep.h"
 #include "base/union_find.h"
+#include "collision/bounds.h"
 #include "motion/flight.h"
 
 enum { TICKS_BETWEEN_RESTS = 8 };
@@ -110,12 +111,52 @@ P2_INLINE struct sleeper sleeper_of(const struct p2_bodies *bodies, uint32_t bod
                             outline->extent + outline->radius, outline->body};
 }
 
+/* Whether a body of a pile of more than a few lies over a ball, and within the ball's diameter of
+ * it. */
+static bool is_under_pile(const struct p2_scratch *scratch, uint32_t ball)
+{
+    const struct p2_bodies *bodies = &scratch->bodies;
+    const struct p2_broad_phase *broad = &scratch->broad;
+    const double radius = bodies->states.at[ball].radius;
+    const vec centre = p2_path_at(bodies, ball, bodies->dt).position,
+              up = vec_unit(vec_scale(bodies->gravity, -1), (vec){0, 0}),
+              roof = vec_mul_add(centre, up, 2 * radius);
+    const struct p2_aabb box =
+        p2_drifted(p2_segment_aabb(roof, roof, radius), vec_scale(broad->drift, -1), 0, bodies->dt);
+    const size_t count = p2_search_grids(broad, box, broad->found.at);
+    for (const uint32_t *shape = broad->found.at; shape < broad->found.at + count; shape++) {
+        const uint32_t body = p2_carriers_of(&scratch->shapes, *shape).first;
+        if (body == ball || !(p2_flags_of(bodies, body) & P2_IN_PILE) ||
+            bodies->world->cache->islands.at[p2_properties_of(bodies, body).slot].few)
+            continue;
+        const struct p2_core core = p2_core_at(&scratch->shapes, *shape, bodies->dt);
+        for (uint32_t i = 0; i < core.count; i++)
+            if (vec_length(
+                    p2_from_segment(core.points[i], core.points[(i + 1) % core.count], roof)) <
+                radius + p2_shape_radius(&scratch->shapes, *shape))
+                return true;
+    }
+    return false;
+}
+
+/* Whether a ball rolls at a steady speed under an arch of a pile. It might take minutes to reach
+ * the other side, and every tick until then would visit all the sleepers. */
+static bool coasts_under_pile(const struct p2_scratch *scratch, uint32_t ball, double fall)
+{
+    const vec gain = vec_scale(p2_acceleration_of(&scratch->bodies, ball), P2_SLEEP_TIME);
+    return p2_solver_has(&scratch->solver, ball) &&
+           scratch->solver.islands.demands.at[ball].loads == 1 &&
+           vec_length_squared(gain) < P2_STILL_BODY * P2_STILL_BODY * fall &&
+           is_under_pile(scratch, ball);
+}
+
 /* What is not supported must have stopped outright, and not just be at the top of a bounce. An
  * island with a deep overlap has the lowest limit, which it meets only if it has no room to push
  * that out. */
-static bool is_still(const phys2d_world *world, struct sleeper own, bool is_ball, uint8_t island,
-                     double gravity)
+static bool is_still(const struct p2_scratch *scratch, uint32_t body, struct sleeper own,
+                     uint8_t island, double gravity)
 {
+    const phys2d_world *world = scratch->bodies.world;
     uint32_t flags = *own.flags;
     double rim = *own.spin * own.size,
            square = p2_max(vec_length_squared(*own.velocity), rim * rim);
@@ -123,12 +164,17 @@ static bool is_still(const phys2d_world *world, struct sleeper own, bool is_ball
         return false;
     if (!(flags & P2_SUPPORTED))
         return square == 0 && (gravity == 0 || world->settings.floor > 0 || (flags & P2_PIVOTED));
-    double limit = island & SQUEEZED                 ? P2_STILL_LONE_BALL
-                   : !is_ball || (flags & P2_LINKED) ? P2_STILL_BODY
-                   : flags & P2_IN_PILE              ? P2_STILL_IN_PILE
-                   : island & HAS_PILE               ? P2_STILL_RATTLING
-                                                     : P2_STILL_LONE_BALL;
-    return square <= limit * limit * p2_max(gravity, P2_LEAST_GRAVITY * own.size) * own.size;
+    const bool is_loose_ball = p2_is_ball(&scratch->bodies, body) && !(flags & P2_LINKED);
+    const double fall = p2_max(gravity, P2_LEAST_GRAVITY * own.size) * own.size,
+                 limit = island & SQUEEZED    ? P2_STILL_LONE_BALL
+                         : !is_loose_ball     ? P2_STILL_BODY
+                         : flags & P2_IN_PILE ? P2_STILL_IN_PILE
+                         : island & HAS_PILE  ? P2_STILL_RATTLING
+                                              : P2_STILL_LONE_BALL;
+    return square <= limit * limit * fall ||
+           (is_loose_ball && !(island & SQUEEZED) &&
+            square <= P2_STILL_RATTLING * P2_STILL_RATTLING * fall &&
+            coasts_under_pile(scratch, body, fall));
 }
 
 /* Runs a body's timer, and tells whether it is ready to sleep. */
@@ -178,10 +224,8 @@ void p2_rest_still_islands(struct p2_scratch *scratch)
             continue;
         uint8_t *mark = p2_solver_has(solver, body) ? &marks[island_of[body]] : NULL;
         const double grip = world->settings.floor > 0 ? p2_floor_braking(bodies, body).linear : 0;
-        bool ready =
-            dozes(world, own,
-                  is_still(world, own, p2_is_ball(bodies, body), mark ? *mark : 0, gravity + grip),
-                  gravity);
+        bool ready = dozes(world, own,
+                           is_still(scratch, body, own, mark ? *mark : 0, gravity + grip), gravity);
         if (mark && !ready)
             *mark |= STIRS;
         else if (!mark && ready && may_rest)

@@ -97,6 +97,31 @@ TEST(sleep_never_stops_a_ball_that_rolls_or_slides_freely)
     CHECK_NEAR(scene_motion(level, "slider").position.x, 5.1, 1e-4);
 }
 
+/* A plank on two posts bears 24 grains, and two balls roll on the floor at 1 cm/s. */
+static phys2d_level *rollers_by_a_loaded_plank(double sideways_gravity)
+{
+    return scene("world 20 9 gravity=%g,-9.81\nball 2 0.5 fixed\nball 8 0.5 fixed\n"
+                 "segment 1.5 1.1 8.5 1.1 radius=0.1 mass=20 friction=0.8\n"
+                 "segment 1.9 1.5 1.9 4\nsegment 8.1 1.5 8.1 4\n"
+                 "grid 2.5 1.7 6 4 pitch=1 bounce=0\n"
+                 "ball 5 0.4 radius=0.4 velocity=0.01,0 spin=-0.025 name=under\n"
+                 "ball 9.5 0.4 radius=0.4 velocity=0.01,0 spin=-0.025 name=beside",
+                 sideways_gravity);
+}
+
+TEST(a_ball_that_creeps_under_a_pile_falls_asleep_and_one_beside_it_rolls_on)
+{
+    phys2d_level *level = rollers_by_a_loaded_plank(0);
+    CHECK(!motion_after(level, 2, "under").awake);
+    CHECK_NEAR(motion_after(level, 18, "beside").position.x, 9.5 + 0.01 * 20, 1e-4);
+}
+
+TEST(a_ball_that_gathers_speed_under_a_pile_stays_awake)
+{
+    CHECK_NEAR(motion_after(rollers_by_a_loaded_plank(0.01), 10, "under").position.x,
+               5 + 0.01 * 10 + 0.01 * 10 * 10 / 3, 1e-3);
+}
+
 TEST(sleep_never_holds_a_ball_on_the_faintest_slope)
 {
     phys2d_level *level = scene("world 9 9 gravity=0.0001,-9.81\nball 1 0.5 name=a");
