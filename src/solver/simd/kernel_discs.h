@@ -15,42 +15,69 @@ P2_INLINE void apply_to_discs(struct p2_batch *batch, p2_quad *changes, struct q
                  kicked(b, impulse, GET(b_mass), -(tangent * OWN_GET(b_inertia)), normal));
 }
 
+/* Two balls at the start of a round. */
+struct disc_pair {
+    struct xy apart, velocity, normal;
+    lanes rims; /* the sum of their speeds */
+};
+
+P2_INLINE struct disc_pair measure_discs(struct p2_batch *batch, struct p2_setup *setup,
+                                         const struct p2_round *round)
+{
+    const struct p2_records *records = &round->records;
+    const struct xy apart =
+        between(quad_gather(records->places, AT(a)), quad_gather(records->places, AT(b)));
+    const struct quad a = quad_gather(records->velocities, AT(a)),
+                      b = quad_gather(records->velocities, AT(b));
+    const struct xy velocity = relative(a, b),
+                    travel = {velocity.x * -round->length, velocity.y * -round->length};
+    const lanes clear =
+        SETUP_GET(a_radius) + SETUP_GET(b_radius) - SETUP_GET(size) * (float)P2_GRAZE;
+    return (struct disc_pair){apart, velocity, axis_between_points(apart, travel, clear),
+                              a.of[P2_TURN] + b.of[P2_TURN]};
+}
+
+P2_INLINE void set_disc_rows(struct p2_disc_batch *own, struct p2_setup *setup,
+                             const struct disc_pair *pair, const struct p2_round *round)
+{
+    struct p2_batch *batch = &own->all;
+    const lanes leak = lanes_of(round->leak),
+                gap =
+                    xy_dot(pair->apart, pair->normal) - (SETUP_GET(a_radius) + SETUP_GET(b_radius)),
+                opening = xy_dot(pair->velocity, pair->normal);
+    set_normal(batch, setup, pair->normal, gap, opening, round);
+    const struct quad a = quad_gather(round->records.masses, AT(a)),
+                      b = quad_gather(round->records.masses, AT(b));
+    SET(a_mass, a.of[P2_INVERSE_MASS]);
+    SET(b_mass, b.of[P2_INVERSE_MASS]);
+    SET(a_inertia, a.of[P2_INVERSE_INERTIA]);
+    OWN_SET(b_inertia, b.of[P2_INVERSE_INERTIA]);
+    const lanes linear = a.of[P2_INVERSE_MASS] + b.of[P2_INVERSE_MASS] + 1e-30F,
+                angular = a.of[P2_INVERSE_INERTIA] + b.of[P2_INVERSE_INERTIA];
+    set_normal_row(batch, setup, linear, opening, gap, a.of[P2_JAMMING], leak, round);
+    set_friction_row(batch, setup, linear + angular,
+                     xy_cross(pair->normal, pair->velocity) - pair->rims, leak, round);
+}
+
 static void prepare_discs(struct p2_batches batches, const struct p2_round *shared)
 {
     const struct p2_round round = *shared;
-    const struct p2_records *records = &round.records;
-    const lanes leak = lanes_of(round.leak);
+    p2_quad *changes = round.records.changes;
     struct p2_disc_batch *own;
     struct p2_batch *batch;
-    EACH_BATCH (batches.at, batches.count) {
-        struct p2_setup *setup = batches.setups + lane;
-        prefetch_batch(batch, sizeof *own);
-        prefetch_batch(setup, sizeof *setup);
-        struct xy apart =
-            between(quad_gather(records->places, AT(a)), quad_gather(records->places, AT(b)));
-        struct quad a = quad_gather(records->velocities, AT(a)),
-                    b = quad_gather(records->velocities, AT(b));
-        struct xy velocity = relative(a, b),
-                  travel = {velocity.x * -round.length, velocity.y * -round.length};
-        lanes reach = SETUP_GET(a_radius) + SETUP_GET(b_radius),
-              rims = a.of[P2_TURN] + b.of[P2_TURN];
-        struct xy normal =
-            axis_between_points(apart, travel, reach - SETUP_GET(size) * (float)P2_GRAZE);
-        lanes gap = xy_dot(apart, normal) - reach, opening = xy_dot(velocity, normal);
-        set_normal(batch, setup, normal, gap, opening, &round);
-
-        a = quad_gather(records->masses, AT(a)), b = quad_gather(records->masses, AT(b));
-        SET(a_mass, a.of[P2_INVERSE_MASS]);
-        SET(b_mass, b.of[P2_INVERSE_MASS]);
-        SET(a_inertia, a.of[P2_INVERSE_INERTIA]);
-        OWN_SET(b_inertia, b.of[P2_INVERSE_INERTIA]);
-        lanes linear = a.of[P2_INVERSE_MASS] + b.of[P2_INVERSE_MASS] + 1e-30F;
-        lanes angular = a.of[P2_INVERSE_INERTIA] + b.of[P2_INVERSE_INERTIA];
-        set_normal_row(batch, setup, linear, opening, gap, a.of[P2_JAMMING], leak, &round);
-        set_friction_row(batch, setup, linear + angular, xy_cross(normal, velocity) - rims, leak,
-                         &round);
-        apply_to_discs(batch, records->changes, quad_gather(records->changes, AT(a)),
-                       quad_gather(records->changes, AT(b)), GET(normal), GET(tangent));
+    struct disc_pair pairs[CHUNK];
+    EACH_CHUNK (batches.count) {
+        struct p2_setup *setups = batches.setups + start;
+        EACH_IN_CHUNK (batches.at)
+            pairs[k] = measure_discs(batch, setups + k * LANES, &round);
+        EACH_IN_CHUNK (batches.at) {
+            prefetch_batch(batch, sizeof *own);
+            prefetch_batch(setups + k * LANES, sizeof *setups);
+            set_disc_rows(own, setups + k * LANES, &pairs[k], &round);
+        }
+        EACH_IN_CHUNK (batches.at)
+            apply_to_discs(batch, changes, quad_gather(changes, AT(a)), quad_gather(changes, AT(b)),
+                           GET(normal), GET(tangent));
     }
 }
 
