@@ -183,13 +183,12 @@ static void fill_link_lane(struct p2_solver *solver, struct p2_set *set,
         origin = p2_core_at(shapes, contact->a, 0).points[contact->a_corner];
     else if (p2_shape_is_convex(shapes, contact->a))
         corner = p2_convex_of(shapes, contact->a)->core.points[contact->a_corner];
-    P2_LANES_IN(set, batch, all.a)
-    [lane] = record_of(solver, set, p2_carriers_of(shapes, contact->a).first, origin);
-    P2_LANES_IN(set, batch, all.b)
-    [lane] = record_of(solver, set, link->a, states[link->a].position);
-    P2_LANES_IN(set, batch, c)[lane] = record_of(solver, set, link->b, states[link->b].position);
-    P2_LANES_IN(set, batch, corner_x)[lane] = (float)corner.x;
-    P2_LANES_IN(set, batch, corner_y)[lane] = (float)corner.y;
+    P2_LANE(set, batch, all.a, lane) =
+        record_of(solver, set, p2_carriers_of(shapes, contact->a).first, origin);
+    P2_LANE(set, batch, all.b, lane) = record_of(solver, set, link->a, states[link->a].position);
+    P2_LANE(set, batch, c, lane) = record_of(solver, set, link->b, states[link->b].position);
+    P2_LANE(set, batch, corner_x, lane) = (float)corner.x;
+    P2_LANE(set, batch, corner_y, lane) = (float)corner.y;
 }
 
 static struct p2_hull *spare_hull(struct p2_set *set)
@@ -215,7 +214,7 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
 {
     const struct p2_shapes *shapes = solver->shapes;
     vec origin = {0, 0};
-    P2_LANES_IN(set, batch, a_hull)[lane] = hull_of(shapes, set, contact->a, contact->a_corner);
+    P2_LANE(set, batch, a_hull, lane) = hull_of(shapes, set, contact->a, contact->a_corner);
     if (contact->b & P2_STATIC) {
         struct p2_pair pair = {.b = contact->b,
                                .b_corner = contact->b_corner,
@@ -224,9 +223,9 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
                                .b_radius = contact->b_radius};
         struct p2_hull *hull = spare_hull(set);
         origin = p2_static_hull(shapes, &pair, hull);
-        P2_LANES_IN(set, batch, b_hull)[lane] = hull;
+        P2_LANE(set, batch, b_hull, lane) = hull;
     } else {
-        P2_LANES_IN(set, batch, b_hull)[lane] = p2_whole_hull(shapes, contact->b);
+        P2_LANE(set, batch, b_hull, lane) = p2_whole_hull(shapes, contact->b);
     }
 
     /* One pass solves a lone body against the ground, so a leak would only let it sag. More than
@@ -235,9 +234,9 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
     bool lone = !(p2_flags_of(solver->bodies, body) & P2_LINKED) &&
                 p2_island_of(solver, body)->size == 1 &&
                 solver->islands.demands.at[body].loads <= 2;
-    P2_LANES_IN(set, batch, leak)[lane] = lone ? 0 : (float)P2_LEAK;
-    P2_LANES_IN(set, batch, all.b)
-    [lane] = record_of(solver, set, p2_carriers_of(shapes, contact->b).first, origin);
+    P2_LANE(set, batch, leak, lane) = lone ? 0 : (float)P2_LEAK;
+    P2_LANE(set, batch, all.b, lane) =
+        record_of(solver, set, p2_carriers_of(shapes, contact->b).first, origin);
     if (solver->bodies->world->has_surfaces)
         p2_note_surface(solver, set, contact, batch, lane);
 }
@@ -251,8 +250,8 @@ static void fill_link_lanes(struct p2_solver *solver, struct p2_set *set)
         struct p2_link_batch *batch = p2_batch_at(all, P2_LINK_CONTACT, i - lane);
         const struct p2_contact *contact =
             p2_contact_in(solver, set, all.setups + (i - lane), lane);
-        P2_LANES_IN(set, batch, c)[lane] = P2_LANES_IN(set, batch, all.a)[lane];
-        P2_LANES_IN(set, batch, corner_x)[lane] = P2_LANES_IN(set, batch, corner_y)[lane] = 0;
+        P2_LANE(set, batch, c, lane) = P2_LANE(set, batch, all.a, lane);
+        P2_LANE(set, batch, corner_x, lane) = P2_LANE(set, batch, corner_y, lane) = 0;
         if (contact)
             fill_link_lane(solver, set, contact, batch, lane);
     }
@@ -267,9 +266,8 @@ static void fill_fixed_lanes(struct p2_solver *solver, struct p2_set *set)
         struct p2_hull_batch *batch = p2_batch_at(all, P2_FIXED_CONTACT, i - lane);
         const struct p2_contact *contact =
             p2_contact_in(solver, set, all.setups + (i - lane), lane);
-        P2_LANES_IN(set, batch, a_hull)
-        [lane] = P2_LANES_IN(set, batch, b_hull)[lane] = &p2_point_hull;
-        P2_LANES_IN(set, batch, leak)[lane] = 0;
+        P2_LANE(set, batch, a_hull, lane) = P2_LANE(set, batch, b_hull, lane) = &p2_point_hull;
+        P2_LANE(set, batch, leak, lane) = 0;
         if (contact)
             fill_fixed_lane(solver, set, contact, batch, lane);
     }
@@ -311,18 +309,17 @@ void p2_drop_contact(struct p2_solver *solver, const struct p2_set *set,
 {
     struct p2_batch *batch = listed->batch;
     struct p2_load *load =
-        &solver->contacts->loads.at[P2_LANES_IN(set, listed->setup, contact)[lane] / sizeof *load];
+        &solver->contacts->loads.at[P2_LANE(set, listed->setup, contact, lane) / sizeof *load];
     *load = (struct p2_load){.owner = load->owner,
                              .partner = load->partner,
                              .features = load->features,
                              .gap = INFINITY};
-    P2_LANES_IN(set, listed->setup, contact)[lane] = set->idle_contact * (uint32_t)sizeof *load;
-    P2_LANES_IN(set, batch, a)
-    [lane] = P2_LANES_IN(set, batch, b)[lane] = p2_record_offset(set->stand_ins.first);
-    P2_LANES_IN(set, batch, normal)[lane] = P2_LANES_IN(set, batch, tangent)[lane] = 0;
+    P2_LANE(set, listed->setup, contact, lane) = set->idle_contact * (uint32_t)sizeof *load;
+    P2_LANE(set, batch, a, lane) = P2_LANE(set, batch, b, lane) =
+        p2_record_offset(set->stand_ins.first);
+    P2_LANE(set, batch, normal, lane) = P2_LANE(set, batch, tangent, lane) = 0;
     if (p2_has_two_points(listed->kind))
-        P2_LANES_IN(set, (struct p2_hull_batch *)(void *)batch, second)[lane] = 0;
+        P2_LANE(set, (struct p2_hull_batch *)(void *)batch, second, lane) = 0;
     if (listed->kind == P2_LINK_CONTACT)
-        P2_LANES_IN(set, (struct p2_link_batch *)(void *)batch, c)
-    [lane] = P2_LANES_IN(set, batch, a)[lane];
+        P2_LANE(set, (struct p2_link_batch *)(void *)batch, c, lane) = P2_LANE(set, batch, a, lane);
 }

@@ -67,8 +67,8 @@ struct p2_set {
     P2_DECLARE_ARRAYS(P2_SET_ARRAYS)
 };
 
-/* A field's lanes, in a batch or a setup of that set. */
-#define P2_LANES_IN(set, batch, field) P2_LANES(batch, field, (set)->kernels->width)
+/* One lane of a field, in a batch or a setup of that set. */
+#define P2_LANE(set, batch, field, lane) (P2_LANES(batch, field, (set)->kernels->width)[lane])
 
 /* The lane that a kind's contact has in its batch. */
 static inline size_t p2_lane_of(const struct p2_set *set, size_t index)
@@ -78,7 +78,7 @@ static inline size_t p2_lane_of(const struct p2_set *set, size_t index)
 
 static inline vec p2_normal_of(const struct p2_set *set, struct p2_batch *batch, size_t lane)
 {
-    return (vec){P2_LANES_IN(set, batch, nx)[lane], P2_LANES_IN(set, batch, ny)[lane]};
+    return (vec){P2_LANE(set, batch, nx, lane), P2_LANE(set, batch, ny, lane)};
 }
 
 struct p2_group {
@@ -142,7 +142,7 @@ static inline const struct p2_contact *p2_contact_in(const struct p2_solver *sol
                                                      const struct p2_set *set,
                                                      struct p2_setup *setup, size_t lane)
 {
-    const size_t index = P2_LANES_IN(set, setup, contact)[lane] / sizeof(struct p2_contact);
+    const size_t index = P2_LANE(set, setup, contact, lane) / sizeof(struct p2_contact);
     return index == set->idle_contact ? NULL : &solver->contacts->contacts.at[index];
 }
 

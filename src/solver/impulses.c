@@ -18,9 +18,9 @@ static void sum_batch(const struct p2_solver *solver, const struct p2_set *set, 
             p2_contact_in(solver, set, set->batches[kind].setups + first, lane);
         if (!contact)
             continue;
-        const float second = p2_has_two_points(kind) ? P2_LANES_IN(set, batch, second)[lane] : 0;
-        const vec impulse = {P2_LANES_IN(set, batch, all.normal)[lane] + second,
-                             P2_LANES_IN(set, batch, all.tangent)[lane]};
+        const float second = p2_has_two_points(kind) ? P2_LANE(set, batch, second, lane) : 0;
+        const vec impulse = {P2_LANE(set, batch, all.normal, lane) + second,
+                             P2_LANE(set, batch, all.tangent, lane)};
         p2_sum_impulse(solver->bodies->world, solved_slot(solver, contact->a),
                        solved_slot(solver, contact->b),
                        vec_rotate(impulse, p2_normal_of(set, &batch->all, lane)));

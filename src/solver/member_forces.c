@@ -85,8 +85,8 @@ static vec footing_of(const struct p2_set *set, uint32_t member)
     for (size_t i = 0; i < set->batches[P2_FIXED_CONTACT].count; i++) {
         const size_t lane = p2_lane_of(set, i);
         struct p2_batch *batch = &batches[i - lane].all;
-        const float load = P2_LANES_IN(set, batch, normal)[lane];
-        if (P2_LANES_IN(set, batch, a)[lane] == member * sizeof(p2_quad) && load > most) {
+        const float load = P2_LANE(set, batch, normal, lane);
+        if (P2_LANE(set, batch, a, lane) == member * sizeof(p2_quad) && load > most) {
             most = load;
             normal = vec_scale(p2_normal_of(set, batch, lane), -1);
         }

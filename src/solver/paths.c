@@ -133,7 +133,7 @@ static unsigned strayed_lanes(const struct p2_solver *solver, const struct p2_se
     unsigned lanes = 0;
     for (size_t lane = 0; lane < set->kernels->width; lane++) {
         const uint32_t body =
-            solver->members.at[P2_LANES_IN(set, batch, a)[lane] / sizeof(p2_quad)].body;
+            solver->members.at[P2_LANE(set, batch, a, lane) / sizeof(p2_quad)].body;
         lanes |= (p2_flags_of(solver->bodies, body) & P2_STRAYED ? 1U : 0U) << lane;
     }
     return lanes;
@@ -170,7 +170,7 @@ void p2_report_contacts(struct p2_solver *solver, struct p2_set *set, const stru
                    report.risky | (may_pass ? strayed_lanes(solver, set, report.batch) : 0));
         if (set->all_in_pile || report.kind == P2_FIXED_CONTACT)
             continue;
-        mark_in_pile(solver->members.at, P2_LANES_IN(set, report.batch, a), report.a_in_pile);
-        mark_in_pile(solver->members.at, P2_LANES_IN(set, report.batch, b), report.b_in_pile);
+        mark_in_pile(solver->members.at, &P2_LANE(set, report.batch, a, 0), report.a_in_pile);
+        mark_in_pile(solver->members.at, &P2_LANE(set, report.batch, b, 0), report.b_in_pile);
     }
 }

@@ -15,8 +15,8 @@ void p2_note_surface(struct p2_solver *solver, struct p2_set *set, const struct 
     struct p2_pair pairs[P2_MAX_FEATURE_PAIRS];
     p2_filter_pair(solver->shapes, p2_ordered_pair(contact->a, contact->b), pairs);
     if (pairs->surface & P2_CURVE) {
-        uint32_t stand_in = P2_LANES_IN(set, batch, all.b)[lane] / sizeof(p2_quad);
-        P2_LANES_IN(set, batch, b_hull)[lane] = &PLANE;
+        uint32_t stand_in = P2_LANE(set, batch, all.b, lane) / sizeof(p2_quad);
+        P2_LANE(set, batch, b_hull, lane) = &PLANE;
         p2_place_stand_in(solver, stand_in, solver->bodies->ground, (vec){0, 0});
 
         /* No plane can vouch for a path beside a curve, so the event loop watches every one. */
@@ -34,8 +34,8 @@ void p2_place_curves(struct p2_solver *solver, const struct p2_set *set, struct 
         const struct p2_surface_contact *own = &set->surfaces.at[i];
         if (!(own->pair.surface & P2_CURVE))
             continue;
-        size_t ball = P2_LANES_IN(set, own->batch, all.a)[own->lane] / sizeof(p2_quad);
-        size_t plane = P2_LANES_IN(set, own->batch, all.b)[own->lane] / sizeof(p2_quad);
+        size_t ball = P2_LANE(set, own->batch, all.a, own->lane) / sizeof(p2_quad);
+        size_t plane = P2_LANE(set, own->batch, all.b, own->lane) / sizeof(p2_quad);
         const struct p2_member *member = &solver->members.at[ball];
         vec position = p2_member_position(member, (p2_quad){0}, substep.time);
         struct p2_curve_touch touch =
@@ -60,7 +60,7 @@ void p2_run_belts(const struct p2_solver *solver, const struct p2_set *set, doub
         struct p2_batch *batch = &own->batch->all;
         vec normal = p2_normal_of(set, batch, own->lane);
         if (own->pair.surface & P2_BELT)
-            P2_LANES_IN(set, batch, slip)
-            [own->lane] += (float)p2_belt_slip(solver->shapes, own->pair.b, normal, time);
+            P2_LANE(set, batch, slip, own->lane) +=
+                (float)p2_belt_slip(solver->shapes, own->pair.b, normal, time);
     }
 }
