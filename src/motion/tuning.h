@@ -328,7 +328,7 @@ enum { P2_MAX_BODY_IMPACTS = 250000, P2_MAX_WORLD_IMPACTS = 8000000 };
 #define P2_STILL_LONE_BALL 1e-5
 #define P2_STILL_BODY 3e-4 /* an outline, or a ball with links */
 #define P2_STILL_IN_PILE 3e-3
-#define P2_STILL_RATTLING 3e-2 /* a ball that rolls to and fro in a hollow of a pile */
+#define P2_STILL_RATTLING 3e-2 /* a ball that rolls in a hollow of a pile, or under its arch */
 
 /* Sizes/s²: that g is at least this, so that what a spring presses together can sleep in space. */
 #define P2_LEAST_GRAVITY 1e-6

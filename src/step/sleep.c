@@ -113,13 +113,12 @@ P2_INLINE struct sleeper sleeper_of(const struct p2_bodies *bodies, uint32_t bod
 
 /* Whether a body of a pile of more than a few lies over a ball, and within the ball's diameter of
  * it. */
-static bool is_under_pile(const struct p2_scratch *scratch, uint32_t ball)
+static bool is_under_pile(const struct p2_scratch *scratch, uint32_t ball, vec up)
 {
     const struct p2_bodies *bodies = &scratch->bodies;
     const struct p2_broad_phase *broad = &scratch->broad;
     const double radius = bodies->states.at[ball].radius;
     const vec centre = p2_path_at(bodies, ball, bodies->dt).position,
-              up = vec_unit(vec_scale(bodies->gravity, -1), (vec){0, 0}),
               roof = vec_mul_add(centre, up, 2 * radius);
     const struct p2_aabb box =
         p2_drifted(p2_segment_aabb(roof, roof, radius), vec_scale(broad->drift, -1), 0, bodies->dt);
@@ -139,15 +138,20 @@ static bool is_under_pile(const struct p2_scratch *scratch, uint32_t ball)
     return false;
 }
 
-/* Whether a ball rolls at a steady speed under an arch of a pile. It might take minutes to reach
- * the other side, and every tick until then would visit all the sleepers. */
-static bool coasts_under_pile(const struct p2_scratch *scratch, uint32_t ball, double fall)
+/* Whether a ball rolls at a steady speed on something at rest, under an arch of a pile. It might
+ * take minutes to reach the other side, and every tick until then would visit all the sleepers. */
+static bool coasts_under_pile(const struct p2_scratch *scratch, uint32_t ball, struct sleeper own,
+                              double fall)
 {
-    const vec gain = vec_scale(p2_acceleration_of(&scratch->bodies, ball), P2_SLEEP_TIME);
-    return p2_solver_has(&scratch->solver, ball) &&
-           scratch->solver.islands.demands.at[ball].loads == 1 &&
-           vec_length_squared(gain) < P2_STILL_BODY * P2_STILL_BODY * fall &&
-           is_under_pile(scratch, ball);
+    if (!p2_solver_has(&scratch->solver, ball) ||
+        scratch->solver.islands.demands.at[ball].loads != 1)
+        return false;
+    const vec up = vec_unit(vec_scale(scratch->bodies.gravity, -1), (vec){0, 0}),
+              gain = vec_scale(p2_acceleration_of(&scratch->bodies, ball), P2_SLEEP_TIME),
+              lowest_point = vec_mul_add(*own.velocity, vec_perp(up), -*own.spin * own.size);
+    return p2_max(vec_length_squared(gain), vec_length_squared(lowest_point)) <
+               P2_STILL_BODY * P2_STILL_BODY * fall &&
+           is_under_pile(scratch, ball, up);
 }
 
 /* What is not supported must have stopped outright, and not just be at the top of a bounce. An
@@ -174,7 +178,7 @@ static bool is_still(const struct p2_scratch *scratch, uint32_t body, struct sle
     return square <= limit * limit * fall ||
            (is_loose_ball && !(island & SQUEEZED) &&
             square <= P2_STILL_RATTLING * P2_STILL_RATTLING * fall &&
-            coasts_under_pile(scratch, body, fall));
+            coasts_under_pile(scratch, body, own, fall));
 }
 
 /* Runs a body's timer, and tells whether it is ready to sleep. */

@@ -122,6 +122,17 @@ TEST(a_ball_that_gathers_speed_under_a_pile_stays_awake)
                5 + 0.01 * 10 + 0.01 * 10 * 10 / 3, 1e-3);
 }
 
+/* A belt gives a disc a third of its speed. */
+TEST(a_ball_on_a_slow_belt_under_a_pile_stays_awake)
+{
+    phys2d_level *level =
+        scene("world 20 9 gravity=0,-9.81\nball 2 0.7 fixed\nball 8 0.7 fixed\n"
+              "segment 1.5 1.3 8.5 1.3 radius=0.1 mass=20 friction=0.8\n"
+              "segment 1.9 1.7 1.9 4\nsegment 8.1 1.7 8.1 4\ngrid 2.5 1.9 6 4 pitch=1 bounce=0\n"
+              "segment 2.6 0.1 7.4 0.1 radius=0.05 belt=0.02\nball 5 0.55 radius=0.4 name=under");
+    CHECK_NEAR(motion_after(level, 10, "under").position.x, 5 + 0.02 / 3 * 10, 1e-4);
+}
+
 TEST(sleep_never_holds_a_ball_on_the_faintest_slope)
 {
     phys2d_level *level = scene("world 9 9 gravity=0.0001,-9.81\nball 1 0.5 name=a");
