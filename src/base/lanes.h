@@ -1,8 +1,8 @@
 /* A vector of floats, and the few operations on it that C has no operator for.
  *
- * A kernel is written once over these and compiled twice: with four lanes in portable code, and
- * with eight in a file that first includes lanes_enable_avx2.h. Lanes never mix, and no operation
- * is approximate, so both give the same bits. */
+ * A kernel is written once over these and compiled for each width: 4 lanes in portable code, 8 in a
+ * file that first includes lanes_enable_avx2.h, and 16 after lanes_enable_avx512.h. Lanes never
+ * mix, and no operation is approximate, so all give the same bits. */
 #ifndef P2_LANES_H
 #define P2_LANES_H
 

@@ -1,5 +1,6 @@
 /* A fast path for the pairs that make up most of a pile. It finds the contacts that classify.c
- * would, but estimates an impact from the manifold at the start of the tick. */
+ * would, but estimates an impact from the manifold at the start of the tick, and keeps a resting
+ * contact without one. */
 #ifndef P2_PILES_H
 #define P2_PILES_H
 

@@ -112,3 +112,33 @@ TEST(the_plain_kernels_give_the_bits_of_the_widest_that_the_processor_has)
     CHECK(hash_after(plain, 6) == hash_after(stirred_grains(), 6));
     CHECK_AT_LEAST(scene_counters(plain).substeps, 1);
 }
+
+/* Hundreds of contacts of every kind, which is enough for 16 lanes: balls, rods and boxes lie on a
+ * belt, an arc and a paddle, with a rope across them. */
+static phys2d_level *mixed_heap(int widest_lanes)
+{
+    struct text text = {0};
+    for (int i = 0; i < 240; i++) {
+        const int x = 1 + i % 20, y = 3 + i / 20;
+        if (i % 3 == 0)
+            say(&text, "ball %d %d radius=0.4 rolling=0.02", x, y);
+        else if (i % 3 == 1)
+            say(&text, "segment %d.8 %d %d.2 %d radius=0.25 mass=1", x - 1, y, x, y);
+        else
+            say(&text, "polygon %d %d %d.5 %d %d.5 %d.5 %d %d.5 filled mass=1", x, y, x, y, x, y, x,
+                y);
+    }
+    phys2d_level *level = scene("world 21 18 gravity=0,-9.81\nsegment 0.5 0.3 7 0.3 belt=1\n"
+                                "segment 9 1.3 11 1.3 spin=1\narc 17 0 2 0 180\n"
+                                "rope 2 16 19 16 links=20\n%s",
+                                text.letters);
+    phys2d_level_world(level)->widest_lanes = widest_lanes;
+    return level;
+}
+
+TEST(a_mixed_heap_has_the_same_bits_in_4_8_and_16_lanes)
+{
+    const uint64_t plain = hash_after(mixed_heap(4), 3);
+    CHECK(hash_after(mixed_heap(8), 3) == plain);
+    CHECK(hash_after(mixed_heap(16), 3) == plain);
+}
