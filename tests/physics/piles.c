@@ -203,6 +203,39 @@ TEST(a_ball_that_is_just_fast_enough_bounces_on_a_large_pile)
     }
 }
 
+/* Gravity leans the ball on the wall, so that their contact bears a load when it is flung. */
+TEST(a_ball_on_a_large_pile_bounces_off_the_wall_that_it_leans_on)
+{
+    for (int speed = 4; speed <= 20; speed += 8) {
+        phys2d_level *level =
+            scene("world 3 12 gravity=-1,-9.81 sleep=off\n"
+                  "grid 0.25 0.25 6 20 radius=0.25 pitch=0.5 mass=1000 bounce=0 friction=1\n"
+                  "ball 0.25 10.25 radius=0.25 mass=0.01 bounce=0.8 friction=0 name=a\n"
+                  "at 0.2 set a velocity=%d,0",
+                  -speed);
+        CHECK_NEAR(motion_after(level, 0.2 + TICK, "a").velocity.x, 0.8 * speed - TICK, 1e-3);
+    }
+}
+
+/* When the lift stops, the 200 grains fly on as one and come down again 0.4 s later. */
+TEST(a_large_pile_rides_a_lift_and_is_thrown_when_it_stops)
+{
+    phys2d_level *level =
+        scene("world 9 9 walls=off gravity=0,-9.81 sleep=off\n"
+              "chain 0 9 0 0 12.6 0 12.6 9 friction=0 name=lift\n"
+              "grid 0.5 0.3 20 10 radius=0.25 pitch=0.6 scatter=1 bounce=0.3 rolling=0.02\n"
+              "at 5 set lift velocity=0,1\nat 6 set lift velocity=0,2\n"
+              "at 9 set lift velocity=0,0");
+    scene_run(level, 9);
+    CHECK_NEAR(scene_stats(level).momentum.y / 200, 2, 1e-3);
+    CHECK_AT_MOST(scene_stats(level).overlap, MAX_OVERLAP);
+    scene_run(level, 0.3);
+    CHECK_NEAR(scene_stats(level).momentum.y / 200, 2 - 0.3 * G, 0.05);
+    scene_run(level, 3);
+    CHECK_NEAR(scene_stats(level).momentum.y / 200, 0, 1e-3);
+    CHECK_AT_MOST(scene_stats(level).overlap, MAX_OVERLAP);
+}
+
 /* They fly at each other with 5 cm to spare over the clay, and fall less than 3 cm. */
 TEST(two_balls_that_skim_a_large_pile_bounce_off_each_other)
 {
