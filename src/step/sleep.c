@@ -1,7 +1,7 @@
 #include "step/sleep.h"
 #include "base/union_find.h"
-#include "collision/bounds.h"
 #include "motion/flight.h"
+#include "step/cavities.h"
 
 enum { TICKS_BETWEEN_RESTS = 8 };
 
@@ -111,37 +111,11 @@ P2_INLINE struct sleeper sleeper_of(const struct p2_bodies *bodies, uint32_t bod
                             outline->extent + outline->radius, outline->body};
 }
 
-/* Whether a body of a pile of more than a few lies over a ball, and within the ball's diameter of
- * it. */
-static bool is_under_pile(const struct p2_scratch *scratch, uint32_t ball, vec up)
-{
-    const struct p2_bodies *bodies = &scratch->bodies;
-    const struct p2_broad_phase *broad = &scratch->broad;
-    const double radius = bodies->states.at[ball].radius;
-    const vec centre = p2_path_at(bodies, ball, bodies->dt).position,
-              roof = vec_mul_add(centre, up, 2 * radius);
-    const struct p2_aabb box =
-        p2_drifted(p2_segment_aabb(roof, roof, radius), vec_scale(broad->drift, -1), 0, bodies->dt);
-    const size_t count = p2_search_grids(broad, box, broad->found.at);
-    for (const uint32_t *shape = broad->found.at; shape < broad->found.at + count; shape++) {
-        const uint32_t body = p2_carriers_of(&scratch->shapes, *shape).first;
-        if (body == ball || !(p2_flags_of(bodies, body) & P2_IN_PILE) ||
-            bodies->world->cache->islands.at[p2_properties_of(bodies, body).slot].few)
-            continue;
-        const struct p2_core core = p2_core_at(&scratch->shapes, *shape, bodies->dt);
-        for (uint32_t i = 0; i < core.count; i++)
-            if (vec_length(
-                    p2_from_segment(core.points[i], core.points[(i + 1) % core.count], roof)) <
-                radius + p2_shape_radius(&scratch->shapes, *shape))
-                return true;
-    }
-    return false;
-}
-
-/* Whether a ball rolls at a steady speed on something at rest, under an arch of a pile. It might
- * take minutes to reach the other side, and every tick until then would visit all the sleepers. */
-static bool coasts_under_pile(const struct p2_scratch *scratch, uint32_t ball, struct sleeper own,
-                              double fall)
+/* Whether a ball rolls at a steady speed on something at rest, in a cavity of a pile. It might take
+ * minutes to reach the other side, and every tick until then would visit all the sleepers. `unit`
+ * is g size, a squared speed. */
+static bool coasts_in_cavity(const struct p2_scratch *scratch, uint32_t ball, struct sleeper own,
+                             double unit)
 {
     if (!p2_solver_has(&scratch->solver, ball) ||
         scratch->solver.islands.demands.at[ball].loads != 1)
@@ -149,9 +123,9 @@ static bool coasts_under_pile(const struct p2_scratch *scratch, uint32_t ball, s
     const vec up = vec_unit(vec_scale(scratch->bodies.gravity, -1), (vec){0, 0}),
               gain = vec_scale(p2_acceleration_of(&scratch->bodies, ball), P2_SLEEP_TIME),
               lowest_point = vec_mul_add(*own.velocity, vec_perp(up), -*own.spin * own.size);
-    return p2_max(vec_length_squared(gain), vec_length_squared(lowest_point)) <
-               P2_STILL_BODY * P2_STILL_BODY * fall &&
-           is_under_pile(scratch, ball, up);
+    return vec_length_squared(gain) < P2_STILL_LONE_BALL * P2_STILL_LONE_BALL * unit &&
+           vec_length_squared(lowest_point) < P2_STILL_BODY * P2_STILL_BODY * unit &&
+           p2_is_in_cavity(scratch, ball, up);
 }
 
 /* What is not supported must have stopped outright, and not just be at the top of a bounce. An
@@ -169,16 +143,16 @@ static bool is_still(const struct p2_scratch *scratch, uint32_t body, struct sle
     if (!(flags & P2_SUPPORTED))
         return square == 0 && (gravity == 0 || world->settings.floor > 0 || (flags & P2_PIVOTED));
     const bool is_loose_ball = p2_is_ball(&scratch->bodies, body) && !(flags & P2_LINKED);
-    const double fall = p2_max(gravity, P2_LEAST_GRAVITY * own.size) * own.size,
+    const double unit = p2_max(gravity, P2_LEAST_GRAVITY * own.size) * own.size,
                  limit = island & SQUEEZED    ? P2_STILL_LONE_BALL
                          : !is_loose_ball     ? P2_STILL_BODY
                          : flags & P2_IN_PILE ? P2_STILL_IN_PILE
                          : island & HAS_PILE  ? P2_STILL_RATTLING
                                               : P2_STILL_LONE_BALL;
-    return square <= limit * limit * fall ||
+    return square <= limit * limit * unit ||
            (is_loose_ball && !(island & SQUEEZED) &&
-            square <= P2_STILL_RATTLING * P2_STILL_RATTLING * fall &&
-            coasts_under_pile(scratch, body, own, fall));
+            square <= P2_STILL_RATTLING * P2_STILL_RATTLING * unit &&
+            coasts_in_cavity(scratch, body, own, unit));
 }
 
 /* Runs a body's timer, and tells whether it is ready to sleep. */

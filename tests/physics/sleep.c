@@ -97,39 +97,45 @@ TEST(sleep_never_stops_a_ball_that_rolls_or_slides_freely)
     CHECK_NEAR(scene_motion(level, "slider").position.x, 5.1, 1e-4);
 }
 
-/* A plank on two posts bears 24 grains, and two balls roll on the floor at 1 cm/s. */
-static phys2d_level *rollers_by_a_loaded_plank(double sideways_gravity)
+#define CREEPER "ball 5 0.4 radius=0.4 velocity=0.01,0 spin=-0.025 name=under"
+
+/* A large ball on two posts bears 24 grains in a silo, and clears the floor by 1.2 m. */
+static phys2d_level *under_a_silo(double sideways_gravity, const char *lines)
 {
-    return scene("world 20 9 gravity=%g,-9.81\nball 2 0.5 fixed\nball 8 0.5 fixed\n"
-                 "segment 1.5 1.1 8.5 1.1 radius=0.1 mass=20 friction=0.8\n"
-                 "segment 1.9 1.5 1.9 4\nsegment 8.1 1.5 8.1 4\n"
-                 "grid 2.5 1.7 6 4 pitch=1 bounce=0\n"
-                 "ball 5 0.4 radius=0.4 velocity=0.01,0 spin=-0.025 name=under\n"
-                 "ball 9.5 0.4 radius=0.4 velocity=0.01,0 spin=-0.025 name=beside",
-                 sideways_gravity);
+    return scene("world 20 20 gravity=%g,-9.81\nball 2 1.7 fixed\nball 8 1.7 fixed\n"
+                 "ball 5 5.7 radius=4.5 mass=20 bounce=0\n"
+                 "segment 0.45 6 0.45 20\nsegment 9.55 6 9.55 20\n"
+                 "grid 1.5 10.8 8 3 pitch=1 bounce=0 rolling=0.05\n%s",
+                 sideways_gravity, lines);
 }
 
 TEST(a_ball_that_creeps_under_a_pile_falls_asleep_and_one_beside_it_rolls_on)
 {
-    phys2d_level *level = rollers_by_a_loaded_plank(0);
-    CHECK(!motion_after(level, 2, "under").awake);
-    CHECK_NEAR(motion_after(level, 18, "beside").position.x, 9.5 + 0.01 * 20, 1e-4);
+    phys2d_level *level = under_a_silo(
+        0, CREEPER "\nball 9.5 0.4 radius=0.4 velocity=0.01,0 spin=-0.025 name=beside");
+    CHECK(!motion_after(level, 3, "under").awake);
+    CHECK_NEAR(motion_after(level, 17, "beside").position.x, 9.5 + 0.01 * 20, 1e-4);
 }
 
-TEST(a_ball_that_gathers_speed_under_a_pile_stays_awake)
+TEST(a_ball_rolls_on_under_a_pile_that_a_shelf_or_a_layer_keeps_from_it)
 {
-    CHECK_NEAR(motion_after(rollers_by_a_loaded_plank(0.01), 10, "under").position.x,
-               5 + 0.01 * 10 + 0.01 * 10 * 10 / 3, 1e-3);
+    const char *cases[] = {CREEPER "\nsegment 3 1 7 1", CREEPER " layer=2 hits=2\n"
+                                                                "segment 3 0 7 0 layer=2"};
+    for (size_t i = 0; i < 2; i++)
+        CHECK_NEAR(motion_after(under_a_silo(0, cases[i]), 10, "under").position.x, 5.1, 1e-4);
+}
+
+TEST(a_ball_on_the_faintest_slope_under_a_pile_stays_awake)
+{
+    CHECK_NEAR(motion_after(under_a_silo(1e-4, CREEPER), 10, "under").position.x,
+               5 + 0.01 * 10 + 1e-4 * 10 * 10 / 3, 1e-4);
 }
 
 /* A belt gives a disc a third of its speed. */
 TEST(a_ball_on_a_slow_belt_under_a_pile_stays_awake)
 {
-    phys2d_level *level =
-        scene("world 20 9 gravity=0,-9.81\nball 2 0.7 fixed\nball 8 0.7 fixed\n"
-              "segment 1.5 1.3 8.5 1.3 radius=0.1 mass=20 friction=0.8\n"
-              "segment 1.9 1.7 1.9 4\nsegment 8.1 1.7 8.1 4\ngrid 2.5 1.9 6 4 pitch=1 bounce=0\n"
-              "segment 2.6 0.1 7.4 0.1 radius=0.05 belt=0.02\nball 5 0.55 radius=0.4 name=under");
+    phys2d_level *level = under_a_silo(
+        0, "segment 3 0.1 7 0.1 radius=0.05 belt=0.02\nball 5 0.55 radius=0.4 name=under");
     CHECK_NEAR(motion_after(level, 10, "under").position.x, 5 + 0.02 / 3 * 10, 1e-4);
 }
 
