@@ -229,6 +229,7 @@ static inline void add_contact(struct p2_contacts_part *part, const struct p2_pa
     push_contact(part, contact, candidate);
 }
 
+/* For the contact that was added last. */
 static inline void note_impact(struct p2_contacts_part *part, const struct p2_pair *pair,
                                const struct candidate *candidate)
 {
@@ -241,6 +242,7 @@ static inline void note_impact(struct p2_contacts_part *part, const struct p2_pa
     struct p2_solver_impact impact = {{p2_shape_slot(shapes, swapped ? pair->b : pair->a),
                                        p2_shape_slot(shapes, swapped ? pair->a : pair->b)},
                                       {movable_of(bodies, pair, 0), movable_of(bodies, pair, 1)},
+                                      (uint32_t)part->contacts.count - 1,
                                       time,
                                       candidate->closing /
                                           (candidate->mobilities[0] + candidate->mobilities[1]),
@@ -250,9 +252,11 @@ static inline void note_impact(struct p2_contacts_part *part, const struct p2_pa
         part->failed |= !P2_PUSH(part->impacts, impact);
 }
 
-P2_INLINE bool is_impact(const struct p2_bodies *bodies, const struct candidate *candidate)
+/* Whether a pair without a load will meet within that many ticks, and faster than a tick's fall. */
+P2_INLINE bool is_impact(const struct p2_bodies *bodies, const struct candidate *candidate,
+                         double ticks)
 {
-    double travel = candidate->closing * bodies->dt;
+    double travel = candidate->closing * bodies->dt * ticks;
     return travel > candidate->gap && !p2_is_loaded(&candidate->load) &&
            candidate->closing > 1e-6 &&
            square(candidate->closing) > vec_length_squared(bodies->gravity) * square(bodies->dt);

@@ -167,7 +167,10 @@ static void conclude(struct p2_contacts_part *part, const struct p2_proximity *p
     const struct p2_pair *pair = &proximity->pair;
     if (lasting) {
         add_contact(part, pair, candidate, proximity->velocity);
-        if (is_impact(bodies, candidate))
+
+        /* The solver looks half a substep past the end of the tick, and may begin to stop the pair
+         * there. The next tick would then find it loaded. */
+        if (is_impact(bodies, candidate, 1.5))
             note_impact(part, pair, candidate);
     } else {
         candidate->load = (struct p2_load){0};

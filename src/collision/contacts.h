@@ -50,6 +50,7 @@ typedef P2_ARRAY(struct p2_watched_pair) p2_watched_pairs;
 /* A hard meeting that the solver takes. It has no single moment, so this is an estimate. */
 struct p2_solver_impact {
     uint32_t slots[2], bodies[2];
+    uint32_t contact; /* its index in the part */
     double time, impulse;
     vec point, normal;
 };
@@ -120,7 +121,8 @@ static inline double p2_deepest_pushed(const struct p2_bodies *bodies)
  * out of memory. */
 bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase *broad);
 
-/* Reports the impacts that the solver did take. False if out of memory. */
+/* Reports the impacts that the solver did take. One that is due after the tick counts if its
+ * contact has already taken a load. False if out of memory. */
 bool p2_report_solver_impacts(const struct p2_contacts *contacts, struct p2_bodies *bodies);
 
 /* Adds the promised loads to the others, once the solver is done. False if out of memory. */

@@ -70,7 +70,7 @@ bool p2_describe_piles(struct p2_contacts *contacts)
 }
 
 /* As note_impact, from the kernel's manifold. Two balls may yet miss each other. */
-static void note_pile_impact(const struct p2_pile_run *run, int i,
+static void note_pile_impact(const struct p2_pile_run *run, int i, size_t index,
                              const struct candidate *candidate)
 {
     const struct p2_bodies *bodies = run->part->shapes->bodies;
@@ -92,6 +92,7 @@ static void note_pile_impact(const struct p2_pile_run *run, int i,
     const struct p2_solver_impact impact = {
         {a->slot, b->slot},
         {a->body, b->body},
+        (uint32_t)index,
         time,
         candidate->closing / (candidate->mobilities[0] + candidate->mobilities[1]),
         vec_add(centre, arm),
@@ -115,12 +116,12 @@ static void look_closer(const struct p2_pile_run *run, int i, size_t index)
         P2_SUPPORTED};
     if (candidate.gap < -P2_UNLOADED_OVERLAP * contact->size)
         note_overlap(part, both, contact->bodies[0], &candidate, contact->size);
-    if (!is_impact(bodies, &candidate))
+    if (!is_impact(bodies, &candidate, 1))
         return;
     contact->rate_squared =
         (float)p2_max(contact->rate_squared,
                       rate_squared_for(bodies, &candidate, contact->size, contact->friction));
-    note_pile_impact(run, i, &candidate);
+    note_pile_impact(run, i, index, &candidate);
 }
 
 /* `first` is the index of the run's first contact. */
@@ -150,8 +151,9 @@ static bool is_pile_on_edge(const struct p2_pile_run *run, const struct p2_pair 
            !(p2_flags_of(shapes->bodies, pair->bodies[0]) & P2_LINKED);
 }
 
-/* Such a pair stays a contact without a manifold, as in keep_resting of kernel_piles.h, if no point
- * of it is fast enough to bounce. Returns whether it has added that contact. */
+/* Such a pair stays a contact without a manifold, as in keep_resting of kernel_piles.h, if it bears
+ * a load and no point of it is fast enough to bounce. Without a load it may have an impact to
+ * report. Returns whether it has added that contact. */
 static bool keep_on_edge(const struct p2_pile_run *run, struct p2_shape_pair both)
 {
     struct p2_contacts_part *part = run->part;
@@ -164,13 +166,12 @@ static bool keep_on_edge(const struct p2_pile_run *run, struct p2_shape_pair bot
     const struct p2_state *a = &bodies->states.at[pair->bodies[0]],
                           *b = &bodies->states.at[pair->bodies[1]];
     const vec velocity = p2_velocity_past(a, b);
-    const double margin = P2_CONTACT_MARGIN * pair->size,
-                 speed = fabs(velocity.x) + fabs(velocity.y) +
+    const double speed = fabs(velocity.x) + fabs(velocity.y) +
                          fabs(a->spin - b->spin) * p2_properties_of(bodies, pair->bodies[0]).extent;
     struct candidate candidate = candidate_of(part->shapes, pair);
     candidate.gap = candidate.load.gap;
-    if (candidate.gap > margin ||
-        speed * bodies->dt > (p2_is_loaded(&candidate.load) ? pair->size : margin) ||
+    if (!p2_is_loaded(&candidate.load) || candidate.gap > P2_CONTACT_MARGIN * pair->size ||
+        speed * bodies->dt > pair->size ||
         square(speed * pair->bounce) > vec_length(bodies->gravity) * pair->size)
         return false;
     add_contact(part, pair, &candidate, velocity);

@@ -2,6 +2,8 @@
 #include "support/probe.h"
 #include "support/random.h"
 
+#include <string.h>
+
 #define MAX_OVERLAP 0.02 /* of a radius */
 
 /* Grains of one radius, laid in staggered rows in a bin whose lower left corner is at `corner`. */
@@ -234,6 +236,35 @@ TEST(a_large_pile_rides_a_lift_and_is_thrown_when_it_stops)
     scene_run(level, 3);
     CHECK_NEAR(scene_stats(level).momentum.y / 200, 0, 1e-3);
     CHECK_AT_MOST(scene_stats(level).overlap, MAX_OVERLAP);
+}
+
+static int impacts_on(phys2d_level *level, const char *name, int ticks)
+{
+    int count = 0;
+    for (; ticks > 0; ticks--) {
+        scene_run(level, TICK);
+        phys2d_event event = PHYS2D_INIT(phys2d_event);
+        for (size_t i = 0; phys2d_event_get(phys2d_level_world(level), i, &event) == PHYS2D_OK; i++)
+            count += event.kind == PHYS2D_IMPACT && !strcmp(event.b_name, name);
+    }
+    return count;
+}
+
+/* A ram comes down on one ball at 0.5 m/s, and meets it at 50 moments in the 31st tick. */
+TEST(a_slow_blow_on_a_pile_is_reported_once_wherever_the_tick_ends)
+{
+    const int sides[] = {2, 3, 12};
+    for (size_t k = 0; k < 3; k++) {
+        for (int i = 0; i < 50; i++) {
+            const int side = sides[k];
+            const double height = 0.4 * side + 0.5 * TICK * (30 + i / 50.0);
+            phys2d_level *level = scene("world %g 8 gravity=0,-9.81\n"
+                                        "grid 0.2 0.2 %d %d radius=0.2 pitch=0.4 bounce=0.3\n"
+                                        "segment 0.1 %.17g 0.3 %.17g velocity=0,-0.5 name=ram",
+                                        0.4 * side, side, side, height, height);
+            CHECK_EQUAL(impacts_on(level, "ram", 33), 1);
+        }
+    }
 }
 
 /* They fly at each other with 5 cm to spare over the clay, and fall less than 3 cm. */
