@@ -155,8 +155,8 @@ void p2_cluster_scale(struct p2_cluster *cluster, struct p2_row *row, double sca
 
 enum { P2_CONTACT_ROWS = 1, P2_LINK_ROWS = 2, P2_FRICTION_ROWS = 4 };
 
-/* Finds the impulses that cancel the speeds of those kinds of row. Friction comes only with the
- * contacts. */
+/* Finds the impulses that cancel the speeds of those kinds of row. P2_FRICTION_ROWS requires
+ * P2_CONTACT_ROWS. */
 void p2_cluster_solve(struct p2_cluster *cluster, unsigned kinds);
 
 #endif

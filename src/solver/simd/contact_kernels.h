@@ -117,7 +117,7 @@ struct p2_listed_batch {
 
 typedef void p2_batch_pass(struct p2_batches batches, const struct p2_round *round);
 
-/* The batches must share no body. */
+/* `count` is of lanes, and a positive multiple of the width. The batches must share no body. */
 typedef void p2_solving_pass(void *batches, size_t count, const struct p2_round *round);
 
 struct p2_contact_kernels {

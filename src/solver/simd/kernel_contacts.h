@@ -5,7 +5,7 @@
 #include "solver/simd/contact_kernels.h"
 #include "solver/simd/kernel_common.h"
 
-/* The macros below work on a `batch`, the same as its `own` type, and its `setup`. */
+/* These use the caller's variables `batch`, `own` (the same batch as its full type) and `setup`. */
 #define AT(field) P2_LANES(batch, field, LANES)
 #define OWN_AT(field) P2_LANES(own, field, LANES)
 #define SETUP_AT(field) P2_LANES(setup, field, LANES)
@@ -137,8 +137,8 @@ P2_INLINE struct quad kicked(struct quad change, struct xy impulse, lanes invers
                           change.of[P2_SQUEEZE] + normal}};
 }
 
-/* A batch whose normal rows are solved. `a` and `b` are its bodies' changes of velocity, which lack
- * all but the turning by those rows. */
+/* A batch whose normal rows are solved. `a` and `b` are its bodies' changes of velocity. Of those
+ * rows' impulses, only the turning has been applied to them. */
 struct half_solved {
     struct quad a, b;
     lanes normal; /* the increase of the impulse */
@@ -146,7 +146,8 @@ struct half_solved {
 };
 
 /* Solves batches that share no body, in two steps. It begins the next batch before it finishes the
- * last, so that the processor has two chains of operations to overlap. */
+ * last, so that the processor has two chains of operations to overlap. It is the body of a
+ * p2_solving_pass whose parameters are named `batches`, `count` and `shared`. */
 #define SOLVE_BATCHES(type, begin, finish)                                                         \
     do {                                                                                           \
         const struct p2_round round = {.records = {.changes = shared->records.changes},            \
