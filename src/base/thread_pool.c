@@ -1,6 +1,7 @@
 /* A tick hands out dozens of jobs of some microseconds each, so a waiting thread spins for a while
- * before it yields or sleeps. Each thread takes the same parts every time, to find them in its
- * cache, and then whatever is left, so that a thread which is not running holds nothing up. */
+ * before it yields or sleeps. Each thread takes the same run of parts every time, so that it
+ * has much the same bodies in every job and finds them in its cache. It then takes whatever is
+ * left, so that a thread which is not running holds nothing up. */
 #include "base/thread_pool.h"
 #include "base/array.h"
 
@@ -66,8 +67,10 @@ static void try_part(struct p2_thread_pool *pool, size_t part)
 
 static void take_parts(struct p2_thread_pool *pool, size_t rank)
 {
+    const size_t threads = pool->threads;
     size_t parts = atomic_load(&pool->parts);
-    for (size_t part = rank; part < parts; part += pool->threads)
+    for (size_t part = (rank * parts + threads - 1) / threads; part * threads < (rank + 1) * parts;
+         part++)
         try_part(pool, part);
     while (parts-- > 0)
         try_part(pool, parts);
@@ -163,7 +166,7 @@ void p2_thread_pool_destroy(struct p2_thread_pool *pool)
 
 void p2_thread_pool_run(struct p2_thread_pool *pool, p2_job *job, void *context, size_t parts)
 {
-    if (!pool) {
+    if (!pool || parts < 2) {
         for (size_t part = 0; part < parts; part++)
             job(context, part);
         return;
