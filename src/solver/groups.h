@@ -122,6 +122,7 @@ struct p2_solver {
     struct p2_mechanisms mechanisms;
     struct p2_records records;
     struct p2_group groups[P2_PACES]; /* by pace; one without members is not in use */
+    bool formed;                      /* p2_form_groups has had all the memory that it needs */
     uint32_t set_count;
     uint32_t link_stand_ins; /* the next that is free for a fixed ball */
     P2_DECLARE_ARRAYS(P2_SOLVER_ARRAYS)

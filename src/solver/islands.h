@@ -20,6 +20,10 @@ struct p2_tied_sums {
 };
 
 struct p2_island {
+    /* How many of its bodies have a member so far, where those go, and from which on they go to the
+     * next set. These lie apart from what another thread reads meanwhile. */
+    uint32_t placed, set, next_cut;
+
     /* How many of its bodies ask for each level of substeps: those with links or joints that are
      * nearly still, and the rest. */
     uint32_t demands[2][P2_DEMANDS];
@@ -36,10 +40,9 @@ struct p2_island {
     bool limited;         /* it has a limit that is struck in an impact */
     bool targeted;        /* a supported outline of it may be struck in this tick */
     bool turning;         /* it has an outline that turns: see P2_STEADY_NORMAL_TURN */
-    bool springy; /* it has a spring between balls that is undamped, or whose balls bounce */
-    uint32_t size, placed;    /* bodies, and how many of them have a member so far */
-    uint32_t set, next_cut;   /* where those go, and from which on they go to the next set */
-    uint32_t bearing;         /* see P2_PILE_BODIES */
+    bool springy;     /* it has a spring between balls that is undamped, or whose balls bounce */
+    uint32_t size;    /* bodies */
+    uint32_t bearing; /* see P2_PILE_BODIES */
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */
     uint32_t first;           /* the rank of its first body in its group */
     vec velocities;           /* m/s: the sum of its bodies' */

@@ -4,6 +4,16 @@
 #include "solver/arrivals.h"
 #include "solver/member_forces.h"
 
+/* Neither of these two reads what the other writes. */
+static void lay_out(void *context, size_t part)
+{
+    struct p2_solver *solver = context;
+    if (part == 0)
+        solver->formed = p2_form_groups(solver);
+    else
+        p2_note_arrivals(solver);
+}
+
 bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
                      struct p2_contacts *contacts)
 {
@@ -17,8 +27,8 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
         return false;
     if (solver->islands.all.count == 0)
         return true;
-    p2_note_arrivals(solver);
-    return p2_form_groups(solver) && p2_build_link_rows(solver) && p2_build_gangs(solver);
+    p2_thread_pool_run(solver->bodies->pool, lay_out, solver, 2);
+    return solver->formed && p2_build_link_rows(solver) && p2_build_gangs(solver);
 }
 
 void p2_solver_commit(const struct p2_solver *solver)

@@ -142,13 +142,22 @@ static void clear_forces(phys2d_world *world)
     world->pushed.count = 0;
 }
 
+/* The two write different arrays of the cache. */
+static void remember(void *context, size_t part)
+{
+    struct p2_scratch *scratch = context;
+    if (part == 0)
+        p2_solver_commit(&scratch->solver);
+    else
+        p2_cache_replace(scratch->bodies.world->cache, &scratch->contacts.loads);
+}
+
 static void commit(phys2d_world *world)
 {
     struct p2_scratch *scratch = world->scratch;
     p2_bodies_commit(&scratch->bodies);
-    p2_solver_commit(&scratch->solver);
+    p2_thread_pool_run(scratch->bodies.pool, remember, scratch, 2);
     p2_note_tick(world);
-    p2_cache_replace(world->cache, &scratch->contacts.loads);
     if (world->settings.sleep)
         p2_rest_still_islands(scratch);
     world->disturbed = world->joins_stale = false;
