@@ -23,7 +23,7 @@ static bool is_grain(const struct p2_shapes *shapes, uint32_t shape, uint32_t ot
            p2_layers_meet(world, slot, p2_shape_slot(shapes, other));
 }
 
-bool p2_is_in_cavity(const struct p2_scratch *scratch, uint32_t ball, vec up)
+bool p2_is_in_cavity(const struct p2_scratch *scratch, uint32_t ball, vec up, vec heading)
 {
     const struct p2_bodies *bodies = &scratch->bodies;
     const struct p2_broad_phase *broad = &scratch->broad;
@@ -42,7 +42,7 @@ bool p2_is_in_cavity(const struct p2_scratch *scratch, uint32_t ball, vec up)
             continue;
         if (!is_grain(&scratch->shapes, *shape, ball))
             return false;
-        covered = true;
+        covered |= vec_dot(vec_sub(bodies->states.at[*shape].position, centre), heading) >= 0;
     }
     return covered;
 }

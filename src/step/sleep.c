@@ -123,9 +123,12 @@ static bool coasts_in_cavity(const struct p2_scratch *scratch, uint32_t ball, st
     const vec up = vec_unit(vec_scale(scratch->bodies.gravity, -1), (vec){0, 0}),
               gain = vec_scale(p2_acceleration_of(&scratch->bodies, ball), P2_SLEEP_TIME),
               lowest_point = vec_mul_add(*own.velocity, vec_perp(up), -*own.spin * own.size);
+    const double barely = P2_STILL_BODY * P2_STILL_BODY * unit;
     return vec_length_squared(gain) < P2_STILL_LONE_BALL * P2_STILL_LONE_BALL * unit &&
-           vec_length_squared(lowest_point) < P2_STILL_BODY * P2_STILL_BODY * unit &&
-           p2_is_in_cavity(scratch, ball, up);
+           vec_length_squared(lowest_point) < barely &&
+           p2_is_in_cavity(scratch, ball, up,
+                           vec_length_squared(*own.velocity) < barely ? (vec){0, 0}
+                                                                      : *own.velocity);
 }
 
 /* What is not supported must have stopped outright, and not just be at the top of a bounce. An

@@ -97,7 +97,7 @@ TEST(sleep_never_stops_a_ball_that_rolls_or_slides_freely)
     CHECK_NEAR(scene_motion(level, "slider").position.x, 5.1, 1e-4);
 }
 
-#define CREEPER "ball 5 0.4 radius=0.4 velocity=0.01,0 spin=-0.025 name=under"
+#define CREEPER "ball 4.5 0.4 radius=0.4 velocity=0.01,0 spin=-0.025 name=under"
 
 /* A large ball on two posts bears 24 grains in a silo, and clears the floor by 1.2 m. */
 static phys2d_level *under_a_silo(double sideways_gravity, const char *lines)
@@ -122,21 +122,28 @@ TEST(a_ball_rolls_on_under_a_pile_that_a_shelf_or_a_layer_keeps_from_it)
     const char *cases[] = {CREEPER "\nsegment 3 1 7 1", CREEPER " layer=2 hits=2\n"
                                                                 "segment 3 0 7 0 layer=2"};
     for (size_t i = 0; i < 2; i++)
-        CHECK_NEAR(motion_after(under_a_silo(0, cases[i]), 10, "under").position.x, 5.1, 1e-4);
+        CHECK_NEAR(motion_after(under_a_silo(0, cases[i]), 10, "under").position.x, 4.6, 1e-4);
+}
+
+TEST(a_ball_rolls_out_from_under_the_overhang_of_a_pile)
+{
+    phys2d_level *level =
+        under_a_silo(0, "ball 5.5 0.4 radius=0.4 velocity=0.02,0 spin=-0.05 name=under");
+    CHECK_NEAR(motion_after(level, 20, "under").position.x, 5.5 + 0.02 * 20, 1e-4);
 }
 
 TEST(a_ball_on_the_faintest_slope_under_a_pile_stays_awake)
 {
     CHECK_NEAR(motion_after(under_a_silo(1e-4, CREEPER), 10, "under").position.x,
-               5 + 0.01 * 10 + 1e-4 * 10 * 10 / 3, 1e-4);
+               4.5 + 0.01 * 10 + 1e-4 * 10 * 10 / 3, 1e-4);
 }
 
 /* A belt gives a disc a third of its speed. */
 TEST(a_ball_on_a_slow_belt_under_a_pile_stays_awake)
 {
     phys2d_level *level = under_a_silo(
-        0, "segment 3 0.1 7 0.1 radius=0.05 belt=0.02\nball 5 0.55 radius=0.4 name=under");
-    CHECK_NEAR(motion_after(level, 10, "under").position.x, 5 + 0.02 / 3 * 10, 1e-4);
+        0, "segment 3 0.1 7 0.1 radius=0.05 belt=0.02\nball 4.5 0.55 radius=0.4 name=under");
+    CHECK_NEAR(motion_after(level, 10, "under").position.x, 4.5 + 0.02 / 3 * 10, 1e-4);
 }
 
 TEST(sleep_never_holds_a_ball_on_the_faintest_slope)
