@@ -168,8 +168,8 @@ static void conclude(struct p2_contacts_part *part, const struct p2_proximity *p
     if (lasting) {
         add_contact(part, pair, candidate, proximity->velocity);
 
-        /* The solver looks half a substep past the end of the tick, and may begin to stop the pair
-         * there. The next tick would then find it loaded. */
+        /* The solver looks past the end of the tick by half a substep, which is at most half a
+         * tick, and may begin to stop the pair there. The next tick would then find it loaded. */
         if (is_impact(bodies, candidate, 1.5))
             note_impact(part, pair, candidate);
     } else {

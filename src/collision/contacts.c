@@ -327,10 +327,10 @@ bool p2_report_solver_impacts(const struct p2_contacts *contacts, struct p2_bodi
             if (impact->time >= bodies->dt &&
                 !p2_is_loaded(&contacts->loads.at[part->first_contact + impact->contact]))
                 continue;
+            const double time = p2_min(impact->time, (1 - P2_SAME_MOMENT) * bodies->dt);
             bodies->counters.impacts++;
-            if (!p2_impact_add(bodies->world, bodies->start + p2_min(impact->time, bodies->dt),
-                               impact->slots[0], impact->slots[1], impact->point, impact->normal,
-                               impact->impulse))
+            if (!p2_impact_add(bodies->world, bodies->start + time, impact->slots[0],
+                               impact->slots[1], impact->point, impact->normal, impact->impulse))
                 return false;
         }
     }

@@ -180,7 +180,8 @@ static void find_impulses(struct p2_loop *loop)
     limit_energy(loop);
 }
 
-/* A meeting too slow to be an impact is still reported if it is faster than a tick's fall. */
+/* A meeting too slow to be an impact is still reported if it is faster than a tick's fall. One
+ * that other meetings have stopped may be left with an impulse that is only rounding. */
 static void report_meetings(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
     const struct p2_cluster *cluster = &loop->cluster;
@@ -189,6 +190,7 @@ static void report_meetings(struct p2_loop *loop, const struct p2_meeting *meeti
     while (row < end && row->meeting != P2_NONE) {
         const struct p2_meeting *meeting = &meetings[row->meeting];
         double impulse = 0, closing = 0;
+        const double mobility = row->normal.inverse_mass, noise = meeting->approaches[0].noise;
         vec point = row->point.position;
         for (; row < end && row->meeting == (uint32_t)(meeting - meetings); row++) {
             impulse += row->normal.impulse;
@@ -199,8 +201,7 @@ static void report_meetings(struct p2_loop *loop, const struct p2_meeting *meeti
         }
         bool swapped =
             (meeting->pair.a & P2_STATIC) || !p2_is_movable(loop->bodies, meeting->pair.bodies[0]);
-        if (impulse > 0 &&
-            closing > p2_min(slowest, meeting->threshold + meeting->approaches[0].noise))
+        if (impulse * mobility > noise && closing > p2_min(slowest, meeting->threshold + noise))
             p2_report_impact(
                 loop, p2_shape_slot(loop->shapes, swapped ? meeting->pair.b : meeting->pair.a),
                 p2_shape_slot(loop->shapes, swapped ? meeting->pair.a : meeting->pair.b), point,

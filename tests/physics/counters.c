@@ -68,3 +68,44 @@ TEST(hundreds_of_balls_on_one_spot_count_a_crowded_start)
     scene_run(level, TICK);
     CHECK_AT_LEAST(scene_counters(level).crowded_starts, 1);
 }
+
+/* It turns by a sixth of a circle from one blow to the next. */
+TEST(a_rolling_hexagon_has_one_impact_for_each_corner_that_lands)
+{
+    for (int i = 0; i < 8; i++) {
+        const double speed = 3 + 0.1 * i, half = sqrt(0.75);
+        phys2d_level *level = scene("world 30 9 gravity=0,-9.81\n"
+                                    "polygon 2.5 0.05 3.5 0.05 4 %.17g 3.5 %.17g 2.5 %.17g 2 %.17g "
+                                    "filled mass=1 radius=0.05 bounce=0 name=a\n"
+                                    "at 0.1 set a velocity=%.17g,%.17g spin=%g",
+                                    0.05 + half, 0.05 + 2 * half, 0.05 + 2 * half, 0.05 + half,
+                                    speed * (half + 0.05), speed / 2, -speed);
+        int impacts = 0;
+        while (scene_motion(level, "a").angle > -2.05 * M_PI / 3) {
+            impacts += run_counting(level, TICK, PHYS2D_IMPACT);
+            CHECK_AT_MOST(phys2d_world_time(phys2d_level_world(level)), 2);
+        }
+        CHECK_EQUAL(impacts, 2);
+    }
+}
+
+TEST(the_impacts_in_a_settling_pile_are_in_order_from_tick_to_tick)
+{
+    for (int seed = 1; seed <= 40; seed++) {
+        phys2d_level *level =
+            scene("world 3 8 gravity=0,-9.81\n"
+                  "grid 0.3 0.3 5 4 radius=0.2 pitch=0.5 scatter=1 seed=%d bounce=0.3",
+                  seed);
+        const phys2d_world *world = phys2d_level_world(level);
+        phys2d_event event = PHYS2D_INIT(phys2d_event);
+        double last = 0;
+        for (int tick = 0; tick < 60; tick++) {
+            scene_run(level, TICK);
+            for (size_t i = 0; phys2d_event_get(world, i, &event) == PHYS2D_OK; i++) {
+                CHECK_AT_LEAST(event.time, last);
+                last = event.time;
+            }
+        }
+        CHECK(last > 0);
+    }
+}
