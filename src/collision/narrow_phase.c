@@ -32,11 +32,7 @@ static double from_core(const struct p2_shapes *shapes, const struct p2_pair *pa
                         const struct p2_core *core, vec point, vec *direction)
 {
     vec second = core->points[core->count > 1];
-    vec away = p2_from_segment(core->points[0], second, point);
-    for (uint32_t i = 1; core->count > 2 && i < core->count; i++) {
-        vec other = p2_from_segment(core->points[i], core->points[(i + 1) % core->count], point);
-        away = vec_length_squared(other) < vec_length_squared(away) ? other : away;
-    }
+    vec away = p2_from_core(core, point);
     double distance = vec_length(away);
     *direction = distance > 0 ? (vec){away.x / distance, away.y / distance}
                               : any_normal(shapes, pair, vec_sub(second, core->points[0]), point);

@@ -21,6 +21,17 @@ struct p2_core {
     uint32_t count;
 };
 
+/* As p2_from_segment, from the nearest edge of a core. */
+static inline vec p2_from_core(const struct p2_core *core, vec point)
+{
+    vec away = p2_from_segment(core->points[0], core->points[core->count > 1], point);
+    for (uint32_t i = 1; core->count > 2 && i < core->count; i++) {
+        vec other = p2_from_segment(core->points[i], core->points[(i + 1) % core->count], point);
+        away = vec_length_squared(other) < vec_length_squared(away) ? other : away;
+    }
+    return away;
+}
+
 /* A rectangle about a core. Its centre and half sides are along the axis and a quarter turn from
  * it. */
 struct p2_rectangle {

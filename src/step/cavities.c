@@ -5,11 +5,7 @@
 static bool reaches(const struct p2_shapes *shapes, uint32_t shape, vec centre, double radius)
 {
     const struct p2_core core = p2_core_at(shapes, shape, shapes->bodies->dt);
-    for (uint32_t i = 0; i < core.count; i++)
-        if (vec_length(p2_from_segment(core.points[i], core.points[(i + 1) % core.count], centre)) <
-            radius + p2_shape_radius(shapes, shape))
-            return true;
-    return false;
+    return vec_length(p2_from_core(&core, centre)) < radius + p2_shape_radius(shapes, shape);
 }
 
 /* Whether a shape is a loose ball of a pile of more than a few, which another ball can hit. */
