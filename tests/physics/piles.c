@@ -2,8 +2,6 @@
 #include "support/probe.h"
 #include "support/random.h"
 
-#include <string.h>
-
 #define MAX_OVERLAP 0.02 /* of a radius */
 
 /* Grains of one radius, laid in staggered rows in a bin whose lower left corner is at `corner`. */
@@ -238,18 +236,6 @@ TEST(a_large_pile_rides_a_lift_and_is_thrown_when_it_stops)
     CHECK_AT_MOST(scene_stats(level).overlap, MAX_OVERLAP);
 }
 
-static int impacts_on(phys2d_level *level, const char *name, int ticks)
-{
-    int count = 0;
-    for (; ticks > 0; ticks--) {
-        scene_run(level, TICK);
-        phys2d_event event = PHYS2D_INIT(phys2d_event);
-        for (size_t i = 0; phys2d_event_get(phys2d_level_world(level), i, &event) == PHYS2D_OK; i++)
-            count += event.kind == PHYS2D_IMPACT && !strcmp(event.b_name, name);
-    }
-    return count;
-}
-
 /* A ram comes down on one ball at 0.5 m/s, and meets it at 50 moments in the 31st tick. */
 TEST(a_slow_blow_on_a_pile_is_reported_once_wherever_the_tick_ends)
 {
@@ -262,7 +248,7 @@ TEST(a_slow_blow_on_a_pile_is_reported_once_wherever_the_tick_ends)
                                         "grid 0.2 0.2 %d %d radius=0.2 pitch=0.4 bounce=0.3\n"
                                         "segment 0.1 %.17g 0.3 %.17g velocity=0,-0.5 name=ram",
                                         0.4 * side, side, side, height, height);
-            CHECK_EQUAL(impacts_on(level, "ram", 33), 1);
+            CHECK_EQUAL(run_counting_on(level, 33 * TICK, PHYS2D_IMPACT, "ram"), 1);
         }
     }
 }

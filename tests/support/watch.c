@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void say(struct text *text, const char *format, ...)
 {
@@ -58,16 +59,21 @@ double worst_stretch(const phys2d_level *level)
     return worst;
 }
 
-int run_counting(phys2d_level *level, double seconds, phys2d_event_kind kind)
+int run_counting_on(phys2d_level *level, double seconds, phys2d_event_kind kind, const char *b)
 {
     int count = 0;
     for (long ticks = lround(seconds / TICK); ticks > 0; ticks--) {
         scene_run(level, TICK);
         phys2d_event event = PHYS2D_INIT(phys2d_event);
         for (size_t i = 0; phys2d_event_get(phys2d_level_world(level), i, &event) == PHYS2D_OK; i++)
-            count += event.kind == kind;
+            count += event.kind == kind && (!b || !strcmp(event.b_name, b));
     }
     return count;
+}
+
+int run_counting(phys2d_level *level, double seconds, phys2d_event_kind kind)
+{
+    return run_counting_on(level, seconds, kind, NULL);
 }
 
 static void check_inside(const phys2d_level *level)

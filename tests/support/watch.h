@@ -35,6 +35,9 @@ double worst_stretch(const phys2d_level *level);
 /* Steps for a time, and counts the events of one kind. */
 int run_counting(phys2d_level *level, double seconds, phys2d_event_kind kind);
 
+/* The same, of those whose second body has that name, unless it is NULL. */
+int run_counting_on(phys2d_level *level, double seconds, phys2d_event_kind kind, const char *b);
+
 /* Steps for a time, and fails if anything is ever crossed, or outside the walls. */
 void run_uncrossed(phys2d_level *level, double seconds);
 
