@@ -65,6 +65,7 @@ static void try_part(struct p2_thread_pool *pool, size_t part)
     }
 }
 
+/* The runs are rounded up, so that the caller always has the first part. */
 static void take_parts(struct p2_thread_pool *pool, size_t rank)
 {
     const size_t threads = pool->threads;
