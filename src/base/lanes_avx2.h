@@ -29,6 +29,35 @@ P2_INLINE unsigned lanes_bits(lane_ints truths)
     return (unsigned)_mm256_movemask_ps((lanes)truths);
 }
 
+/* For each byte, the places of its set bits, in four bits each from the lowest on. */
+#define P2_PLACE(n, i, rest) ((rest) << 4 * ((n) >> (i)&1) | (i) * ((n) >> (i)&1))
+#define P2_PLACES(n, i, rest)                                                                      \
+    P2_PLACE(n, i, P2_PLACE(n, (i) + 1, P2_PLACE(n, (i) + 2, P2_PLACE(n, (i) + 3, rest))))
+#define P2_PLACES_1(n) P2_PLACES(n, 0U, P2_PLACES(n, 4U, 0U))
+#define P2_PLACES_4(n)                                                                             \
+    P2_PLACES_1(n), P2_PLACES_1((n) + 1), P2_PLACES_1((n) + 2), P2_PLACES_1((n) + 3)
+#define P2_PLACES_16(n)                                                                            \
+    P2_PLACES_4(n), P2_PLACES_4((n) + 4), P2_PLACES_4((n) + 8), P2_PLACES_4((n) + 12)
+#define P2_PLACES_64(n)                                                                            \
+    P2_PLACES_16(n), P2_PLACES_16((n) + 16), P2_PLACES_16((n) + 32), P2_PLACES_16((n) + 48)
+
+P2_INLINE size_t lanes_compress(uint32_t *to, lane_words words, unsigned bits)
+{
+    static const uint32_t PLACES[] = {P2_PLACES_64(0U), P2_PLACES_64(64U), P2_PLACES_64(128U),
+                                      P2_PLACES_64(192U)};
+    const lane_words places =
+        ((lane_words){0} + PLACES[bits]) >> (lane_words){0, 4, 8, 12, 16, 20, 24, 28};
+    lanes_store(to, _mm256_permutevar8x32_ps((lanes)words, (__m256i)places));
+    return (size_t)__builtin_popcount(bits);
+}
+
+P2_INLINE void lanes_store_pairs(void *to, lanes a, lanes b)
+{
+    const lanes low = _mm256_unpacklo_ps(a, b), high = _mm256_unpackhi_ps(a, b);
+    lanes_store(to, _mm256_permute2f128_ps(low, high, 0x20));
+    lanes_store((float *)to + LANES, _mm256_permute2f128_ps(low, high, 0x31));
+}
+
 /* Transposes the lower halves of four vectors, and the upper halves. */
 P2_INLINE struct quad transposed(lanes a, lanes b, lanes c, lanes d)
 {

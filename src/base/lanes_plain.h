@@ -39,6 +39,26 @@ P2_INLINE unsigned lanes_bits(lane_ints truths)
     return (unsigned)((truths[0] & 1) | (truths[1] & 2) | (truths[2] & 4) | (truths[3] & 8));
 }
 
+/* Stores the lanes whose bits are set, one after another, and counts them. It has no branch, and
+ * may write a whole vector. */
+P2_INLINE size_t lanes_compress(uint32_t *to, lane_words words, unsigned bits)
+{
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < LANES; lane++) {
+        to[count] = words[lane];
+        count += bits >> lane & 1;
+    }
+    return count;
+}
+
+/* Stores two vectors, a lane of each in turn. */
+P2_INLINE void lanes_store_pairs(void *to, lanes a, lanes b)
+{
+    lanes_store(to, (lanes){a[0], b[0], a[1], b[1]});
+    lanes_store((float *)to + LANES, (lanes){a[2], b[2], a[3], b[3]});
+}
+
 P2_INLINE struct quad transposed(lanes a, lanes b, lanes c, lanes d)
 {
     return (struct quad){{{a[0], b[0], c[0], d[0]},

@@ -11,19 +11,7 @@ static void fill_grid(void *context, size_t index)
 {
     struct p2_broad_phase *broad = context;
     struct p2_range range = p2_part_range(broad->grid.count, broad->part_count, index);
-    p2_grid_fill(&broad->grid, range.first, range.end);
-}
-
-/* The lists must have room. */
-P2_INLINE void add_pair(struct p2_pairing_part *part, struct p2_shape_pair pair, unsigned first,
-                        unsigned second)
-{
-    if (!((first | second) & P2_NEEDS_JUDGING))
-        part->free_pairs.at[part->free_pairs.count++] = pair;
-    else if (!(first & second & (P2_DORMANT | P2_IS_LINK | P2_JOINTED)))
-        part->other_pairs.at[part->other_pairs.count++] = pair;
-    else if (!(first & second & (P2_DORMANT | P2_IS_LINK)))
-        part->jointed_pairs.at[part->jointed_pairs.count++] = pair;
+    p2_grid_fill(&broad->grid, broad->traits.at, range.first, range.end);
 }
 
 static bool make_room_for_pairs(struct p2_pairing_part *part, size_t count)
@@ -41,8 +29,8 @@ static void add_pairs(const struct p2_broad_phase *broad, struct p2_pairing_part
         return;
     for (size_t i = 0; i < count; i++) {
         struct p2_shape_pair pair = p2_ordered_pair(shape, others[i]);
-        add_pair(part, pair, broad->traits.at[pair.a],
-                 pair.b & P2_STATIC ? P2_DORMANT : broad->traits.at[pair.b]);
+        p2_list_pair(part, pair, broad->traits.at[pair.a],
+                     pair.b & P2_STATIC ? P2_DORMANT : broad->traits.at[pair.b]);
     }
 }
 
@@ -68,23 +56,15 @@ static bool is_heaped(const struct p2_shapes *shapes, uint32_t shape, const uint
     return false;
 }
 
-static size_t later_shapes(const struct p2_grid *grid, uint32_t entry, size_t most, uint32_t *found)
-{
-    size_t count = p2_grid_later_entries(grid, entry, most, found);
-    for (size_t i = 0; i < count; i++)
-        found[i] = grid->items.at[found[i]];
-    return count;
-}
-
 static void pair_crowded_entry(const struct p2_broad_phase *broad, struct p2_pairing_part *part,
                                uint32_t entry)
 {
     uint32_t shape = broad->grid.items.at[entry];
-    size_t count = later_shapes(&broad->grid, entry, P2_MAX_SPAWN_PAIRS, part->found.at);
+    size_t count = p2_grid_later_items(&broad->grid, entry, P2_MAX_SPAWN_PAIRS, part->found.at);
     if (is_heaped(broad->shapes, shape, part->found.at, count))
         part->failed |= !P2_PUSH(part->heaped, shape);
     else if (count >= P2_MAX_SPAWN_PAIRS)
-        count = later_shapes(&broad->grid, entry, SIZE_MAX, part->found.at);
+        count = p2_grid_later_items(&broad->grid, entry, SIZE_MAX, part->found.at);
     add_pairs(broad, part, shape, part->found.at, count);
 }
 
@@ -94,20 +74,14 @@ static void pair_in_grid(void *context, size_t index)
     struct p2_pairing_part *part = &((struct p2_broad_phase *)context)->parts[index];
     const struct p2_grid *grid = &broad->grid;
     const struct p2_range range = p2_part_range(grid->count, broad->part_count, index);
-    uint32_t entries[P2_PAIRS_AT_ONCE], others[P2_PAIRS_AT_ONCE];
+    struct p2_tagged_pairs pairs;
     part->failed |= !P2_RESERVE(part->found, broad->shapes->count + P2_BATCH);
     for (uint32_t next = range.first; next < range.end && !part->failed;) {
-        const uint32_t first = next, *items = grid->items.at;
-        const size_t count = grid->kernels->pair(grid, &next, range.end, entries, others);
+        const uint32_t first = next;
+        const size_t count = grid->kernels->pair(grid, &next, range.end, &pairs);
         if (!make_room_for_pairs(part, count))
             return;
-        struct p2_pairing_part lists = *part;
-        const uint8_t *traits = broad->traits.at;
-        for (size_t i = 0; i < count; i++) {
-            const uint32_t a = items[entries[i]], b = items[others[i]];
-            add_pair(&lists, p2_ordered_pair(a, b), traits[a], traits[b]);
-        }
-        *part = lists;
+        grid->kernels->list_pairs(&pairs, count, part);
         if (next == first)
             pair_crowded_entry(broad, part, next++);
     }

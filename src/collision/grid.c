@@ -28,9 +28,10 @@ bool p2_grid_reset(struct p2_grid *grid, double cell, struct p2_aabb region, siz
     size_t padded = count + P2_BATCH;
     return P2_RESIZE(grid->starts, (size_t)grid->cells + 1) && P2_RESIZE(grid->bounds, count) &&
            P2_RESIZE(grid->keys, count) && P2_RESIZE(grid->entries, count) &&
-           P2_RESIZE(grid->items, count) && P2_RESIZE(grid->entry_keys, count) &&
-           P2_RESIZE(grid->x, padded) && P2_RESIZE(grid->y, padded) &&
-           P2_RESIZE(grid->half_widths, padded) && P2_RESIZE(grid->half_heights, padded);
+           P2_RESIZE(grid->items, padded) && P2_RESIZE(grid->tags, padded) &&
+           P2_RESIZE(grid->entry_keys, count) && P2_RESIZE(grid->x, padded) &&
+           P2_RESIZE(grid->y, padded) && P2_RESIZE(grid->half_widths, padded) &&
+           P2_RESIZE(grid->half_heights, padded);
 }
 
 /* A counting sort, with one more cell at the end for what is left out. */
@@ -49,7 +50,7 @@ void p2_grid_sort(struct p2_grid *grid)
 
     /* A kernel reads whole vectors, and masks what lies past the end. */
     for (uint32_t i = grid->count; i < grid->count + P2_BATCH; i++) {
-        grid->x.at[i] = grid->y.at[i] = 0;
+        grid->x.at[i] = grid->y.at[i] = grid->tags.at[i] = items[count + i - grid->count] = 0;
         grid->half_widths.at[i] = grid->half_heights.at[i] = 0;
     }
 }
@@ -62,19 +63,20 @@ P2_INLINE void set_entry(const struct p2_grid *grid, uint32_t entry, struct p2_b
     grid->half_heights.at[entry] = bound.half_height;
 }
 
-void p2_grid_fill(const struct p2_grid *shared, uint32_t first_entry, uint32_t end_entry)
+void p2_grid_fill(const struct p2_grid *shared, const uint8_t *traits, uint32_t first_entry,
+                  uint32_t end_entry)
 {
     const struct p2_grid grid = *shared;
     for (uint32_t entry = first_entry; entry < end_entry; entry++) {
         uint32_t item = grid.items.at[entry];
         set_entry(&grid, entry, grid.bounds.at[item]);
         grid.entry_keys.at[entry] = grid.keys.at[item];
+        grid.tags.at[entry] = item << P2_TRAIT_BITS | traits[item];
     }
 }
 
 /* An entry looks at the rest of its cell and the cell to its right, and at the three above. */
-size_t p2_grid_later_entries(const struct p2_grid *grid, uint32_t entry, size_t most,
-                             uint32_t *found)
+size_t p2_grid_later_items(const struct p2_grid *grid, uint32_t entry, size_t most, uint32_t *found)
 {
     enum { AT_ONCE = 64 };
     const uint32_t *starts = grid->starts.at, key = grid->entry_keys.at[entry];

@@ -10,6 +10,8 @@
 #include "base/simd.h"
 #include "geometry/vec.h"
 
+enum { P2_TRAIT_BITS = 4 };
+
 enum { P2_CELL_BITS = 16, P2_CELL_UNITS = 1 << P2_CELL_BITS };
 
 /* An AABB in the grid's units. One with a half width of NaN overlaps nothing. */
@@ -26,6 +28,7 @@ struct p2_bound {
     X(p2_indices, starts)  /* by cell: its first entry; then the count of entries */ \
     X(p2_indices, items)   /* by entry, as are the rest; those left out come last */ \
     X(p2_indices, entry_keys) \
+    X(p2_indices, tags) /* the item, above P2_TRAIT_BITS of its traits */ \
     X(p2_indices, x) \
     X(p2_indices, y) \
     X(P2_ARRAY(float), half_widths) \
@@ -90,12 +93,14 @@ static inline void p2_grid_skip(const struct p2_grid *grid, uint32_t item)
 }
 
 void p2_grid_sort(struct p2_grid *grid);
-void p2_grid_fill(const struct p2_grid *shared, uint32_t first_entry, uint32_t end_entry);
+void p2_grid_fill(const struct p2_grid *shared, const uint8_t *traits, uint32_t first_entry,
+                  uint32_t end_entry);
 
-/* Stores up to about `most` later entries whose first bounds overlap an entry's, and counts them.
- * Over all entries, that finds each pair once. There must be room for P2_BATCH more. */
-size_t p2_grid_later_entries(const struct p2_grid *grid, uint32_t entry, size_t most,
-                             uint32_t *found);
+/* Stores the items of up to about `most` later entries whose first bounds overlap an entry's, and
+ * counts them. Over all entries, that finds each pair once. There must be room for P2_BATCH more.
+ */
+size_t p2_grid_later_items(const struct p2_grid *grid, uint32_t entry, size_t most,
+                           uint32_t *found);
 
 /* Stores the items whose bounds overlap a box, and counts them. The same room is needed. */
 size_t p2_grid_search(const struct p2_grid *grid, struct p2_aabb box, uint32_t *found);

@@ -8,6 +8,11 @@
 /* The pairing kernel finds fewer pairs than these: for one entry, and in one call. */
 enum { P2_MAX_PAIRING = 64, P2_PAIRS_AT_ONCE = 2048 };
 
+/* Pairs of entries, by their tags. */
+struct p2_tagged_pairs {
+    uint32_t firsts[P2_PAIRS_AT_ONCE], seconds[P2_PAIRS_AT_ONCE];
+};
+
 /* Rows of cells, from a first cell on. */
 struct p2_cell_block {
     uint32_t key, width, rows;
@@ -26,6 +31,7 @@ struct p2_hull_queries {
 };
 
 struct p2_broad_phase;
+struct p2_pairing_part;
 struct p2_pile_run;
 
 enum { P2_MAX_NEIGHBOURS = 12 };
@@ -45,19 +51,23 @@ struct p2_collision_kernels {
     size_t (*bound_falling)(const struct p2_broad_phase *broad, struct p2_range range,
                             uint32_t *left);
 
-    /* Stores the entries of a run that overlap a bound, and counts them. */
+    /* Stores the items of a run of entries that overlap a bound, and counts them. */
     size_t (*scan)(const struct p2_grid *grid, struct p2_bound bound, uint32_t from, uint32_t to,
                    uint32_t *found);
 
-    /* The same for a block of cells, but it stores items. */
+    /* The same for a block of cells. */
     size_t (*search)(const struct p2_grid *grid, struct p2_bound bound, struct p2_cell_block block,
                      uint32_t *found);
 
-    /* Stores the pairs that p2_grid_later_entries finds for the entries from *next on, and counts
+    /* Stores the pairs that p2_grid_later_items finds for the entries from *next on, and counts
      * them. It moves *next on to `end`, or as far as there is room, or to an entry that has too
      * many neighbours or lies where the cells wrap. */
-    size_t (*pair)(const struct p2_grid *grid, uint32_t *next, uint32_t end, uint32_t *entries,
-                   uint32_t *others);
+    size_t (*pair)(const struct p2_grid *grid, uint32_t *next, uint32_t end,
+                   struct p2_tagged_pairs *out);
+
+    /* Does what p2_list_pair does for each. */
+    void (*list_pairs)(const struct p2_tagged_pairs *pairs, size_t count,
+                       struct p2_pairing_part *part);
 
     void (*collide)(struct p2_hull_queries *queries);
 

@@ -9,6 +9,7 @@
 #include "collision/kernels_body.h"
 
 const struct p2_collision_kernels p2_avx2_collision_kernels = {
-    bound_falling, scan, search, pair, collide, earliest, place_cores, safe_step, classify_pile};
+    bound_falling, scan,     search,      pair,      list_pairs,
+    collide,       earliest, place_cores, safe_step, classify_pile};
 P2_END_AVX2
 #endif
