@@ -230,17 +230,19 @@ static inline bool p2_is_movable(const struct p2_bodies *bodies, uint32_t body)
     return !(p2_flags_of(bodies, body) & P2_IMMOVABLE);
 }
 
+P2_INLINE struct p2_properties p2_properties_of_ball(const struct p2_bodies *bodies, size_t ball)
+{
+    const struct p2_ball_material *material = &bodies->world->ball_materials.at[ball];
+    return (struct p2_properties){
+        material->inverse_mass, material->inverse_inertia,      material->bounce,
+        material->friction,     bodies->states.at[ball].radius, 0,
+        bodies->slots.at[ball]};
+}
+
 P2_INLINE struct p2_properties p2_properties_of(const struct p2_bodies *bodies, uint32_t body)
 {
-    const phys2d_world *world = bodies->world;
-    if (p2_is_ball(bodies, body)) {
-        const struct p2_ball_material *material = &world->ball_materials.at[body];
-        return (struct p2_properties){
-            material->inverse_mass, material->inverse_inertia,      material->bounce,
-            material->friction,     bodies->states.at[body].radius, 0,
-            bodies->slots.at[body]};
-    }
-    return bodies->outline_properties.at[body - bodies->first_outline];
+    return p2_is_ball(bodies, body) ? p2_properties_of_ball(bodies, body)
+                                    : bodies->outline_properties.at[body - bodies->first_outline];
 }
 
 /* The links of a ball, as a range of links_by_ball. */

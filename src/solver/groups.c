@@ -56,37 +56,73 @@ static bool count_sets(struct p2_solver *solver)
     return reset_sets(solver);
 }
 
-P2_INLINE uint32_t choose_set(struct p2_solver *solver, uint32_t body)
+/* The set of one part of an island. */
+static uint32_t set_of_part(const struct p2_solver *solver, const struct p2_island *island,
+                            size_t parts, size_t part)
 {
-    struct p2_island *island = p2_island_of(solver, body);
-    if (island->placed++ == island->next_cut) {
-        const struct p2_group *group = &solver->groups[island->pace];
-        uint64_t own = p2_part_count(island->size), parts = group->sets.end - group->sets.first - 1;
-        uint64_t part = own > 1
-                            ? (island->next_cut * own + own - 1) / island->size
-                            : island->first * parts / (group->members.end - group->members.first);
-        island->set = group->sets.first + (uint32_t)part;
-        island->next_cut = own > 1 ? (uint32_t)((part + 1) * island->size / own) : island->size;
-    }
-    return island->set;
+    const struct p2_group *group = &solver->groups[island->pace];
+    const uint64_t all = group->sets.end - group->sets.first - 1;
+    return group->sets.first +
+           (uint32_t)(parts > 1
+                          ? part
+                          : island->first * all / (group->members.end - group->members.first));
 }
 
-/* Numbers each member within its partition. Each partition starts a block. Returns where the last
- * ends. */
-static uint32_t number_members(struct p2_solver *solver)
+/* Gives each partition an empty range of members, which starts a block. Returns where the last will
+ * end. */
+static uint32_t place_partitions(struct p2_solver *solver)
 {
-    const uint32_t count = solver->bodies->ground, *island_of = solver->islands.island_of.at;
-    uint32_t *set_of = solver->set_of.at, *member_of = solver->member_of.at, next = 0;
     struct p2_set *sets = solver->sets.at;
-    for (uint32_t body = 0; body < count; body++)
-        if (island_of[body] != P2_NONE)
-            member_of[body] = sets[set_of[body] = choose_set(solver, body)].members.end++;
+    for (const struct p2_island *island = solver->islands.all.at;
+         island < solver->islands.all.at + solver->islands.all.count; island++) {
+        for (size_t part = 0, parts = p2_part_count(island->size); part < parts; part++) {
+            const struct p2_range own = p2_part_range(island->size, parts, part);
+            sets[set_of_part(solver, island, parts, part)].members.end += own.end - own.first;
+        }
+    }
+    uint32_t next = 0;
     for (uint32_t i = 0; i < solver->set_count; i++) {
-        uint32_t size = sets[i].members.end;
-        sets[i].members = (struct p2_range){next, next + size};
+        const uint32_t size = sets[i].members.end;
+        sets[i].members = (struct p2_range){next, next};
         next += (size + P2_BLOCK - 1) / P2_BLOCK * P2_BLOCK;
     }
     return next;
+}
+
+static void begin_next_part(const struct p2_solver *solver, struct p2_island *island)
+{
+    const size_t parts = p2_part_count(island->size);
+    const struct p2_range own = p2_part_range(island->size, parts, island->next_part);
+    island->set = set_of_part(solver, island, parts, island->next_part++);
+    island->room = own.end - own.first;
+}
+
+/* Bodies come in runs that go to one partition. */
+static void number_members(struct p2_solver *solver)
+{
+    const uint32_t count = solver->bodies->ground, *island_of = solver->islands.island_of.at;
+    uint32_t *set_of = solver->set_of.at, *member_of = solver->member_of.at,
+             *body_of = solver->body_of.at;
+    for (size_t body = 0; body < count;) {
+        const uint32_t index = island_of[body];
+        if (index == P2_NONE) {
+            body++;
+            continue;
+        }
+        struct p2_island *island = &solver->islands.all.at[index];
+        if (island->room == 0)
+            begin_next_part(solver, island);
+        const uint32_t set = island->set, first = solver->sets.at[set].members.end,
+                       end = first + island->room;
+        uint32_t member = first;
+        do {
+            set_of[body] = set;
+            member_of[body] = member;
+            body_of[member++] = (uint32_t)body++;
+        } while (member < end && island_of[body] == index);
+        island->room -= member - first;
+        solver->sets.at[set].members.end = member;
+    }
 }
 
 /* Returns a contact's set, and counts the stand-ins that it may need there. */
@@ -180,21 +216,17 @@ bool p2_form_groups(struct p2_solver *solver)
     if (!count_sets(solver) || !P2_RESIZE(solver->member_of, bodies->ground) ||
         !P2_RESIZE(solver->set_of, bodies->ground))
         return false;
-    uint32_t moving = number_members(solver);
+    const uint32_t moving = place_partitions(solver);
     if (!P2_RESIZE(solver->body_of, moving))
         return false;
-    const uint32_t *island_of = solver->islands.island_of.at, *set_of = solver->set_of.at;
-    uint32_t *body_of = solver->body_of.at, *member_of = solver->member_of.at;
-    const struct p2_set *sets = solver->sets.at;
-    for (uint32_t body = 0, count = bodies->ground; body < count; body++)
-        if (island_of[body] != P2_NONE)
-            body_of[member_of[body] += sets[set_of[body]].members.first] = body;
+    number_members(solver);
     if (!share_out_contacts(solver) || !add_idle_contacts(solver) ||
         !allocate_members(solver, moving))
         return false;
-    for (const struct p2_set *set = sets; set < sets + solver->set_count; set++)
+    for (const struct p2_set *set = solver->sets.at; set < solver->sets.at + solver->set_count;
+         set++)
         for (uint32_t i = set->members.end; i % P2_BLOCK; i++)
-            p2_place_stand_in(solver, i, body_of[i] = bodies->ground, (vec){0, 0});
+            p2_place_stand_in(solver, i, solver->body_of.at[i] = bodies->ground, (vec){0, 0});
     return true;
 }
 

@@ -181,45 +181,69 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     return false;
 }
 
-/* Adds each body to its island, once those are numbered. */
-static void add_bodies(const struct p2_islands *islands, const struct p2_bodies *shared)
+/* Adds the bodies from the first on to its island, for as long as they are in it. Returns where it
+ * has stopped. The sums stay in registers meanwhile. */
+P2_INLINE uint32_t add_run(const struct p2_islands *islands, const struct p2_bodies *bodies,
+                           uint32_t body, uint32_t end, bool balls)
 {
-    const struct p2_bodies copy = *shared, *bodies = &copy;
-    const uint32_t *island_of = islands->island_of.at;
-    const struct p2_demand *demands = islands->demands.at;
+    const uint32_t *island_of = islands->island_of.at, index = island_of[body];
     const struct p2_last_island *last = bodies->world->cache->islands.at;
     const float per_rate = (float)(bodies->dt * (1.0 / P2_SLICE)), per_square = per_rate * per_rate;
     const float gravity = (float)(fabs(bodies->gravity.x) + fabs(bodies->gravity.y));
-    struct p2_island *all = islands->all.at;
-    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++) {
-        if (island_of[body] == P2_NONE)
-            continue;
-        P2_PREFETCH_AHEAD(&bodies->states.at[body]);
-        struct p2_island *island = &all[island_of[body]];
-        const struct p2_properties own = p2_properties_of(bodies, body);
-        const uint32_t flags = p2_flags_of(bodies, body);
-        float mass = 1 / (float)own.inverse_mass, pull = gravity,
-              lasting = demands[body].rate_squared;
+    struct p2_island *island = &islands->all.at[index];
+    float most_lasting = island->lasting_demand, force = island->force, heaviest = island->heaviest;
+    uint32_t work = 0, bearing = 0, last_slices = 0;
+    p2_axes velocities = p2_axes_of(island->velocities);
+    bool anchored = false;
+    island->size -= body;
+    do {
+        const struct p2_state *state = &bodies->states.at[body];
+        const struct p2_demand *demand = &islands->demands.at[body];
+        P2_PREFETCH_AHEAD(state);
+        const struct p2_properties own =
+            balls ? p2_properties_of_ball(bodies, body) : p2_properties_of(bodies, body);
+        const uint32_t flags = state->flags;
+        float mass = 1 / (float)own.inverse_mass, pull = gravity, lasting = demand->rate_squared;
         bool still = false;
-        if (flags & (P2_EXTENDED | P2_LINKED | P2_PIVOTED)) {
+        if (__builtin_expect((flags & (P2_EXTENDED | P2_LINKED | P2_PIVOTED)) != 0, 0)) {
             vec acceleration = p2_acceleration_of(bodies, body);
             pull = (float)(fabs(acceleration.x) + fabs(acceleration.y));
             mass = flags & P2_PIVOTED ? (float)bodies->world->bodies.at[own.slot].mass : mass;
             if (flags & (P2_LINKED | P2_PIVOTED))
-                still = add_tied_body(island, bodies, body, &demands[body], &lasting);
+                still = add_tied_body(island, bodies, body, demand, &lasting);
         }
-        island->demands[!still][level_of(demands[body].rate_squared * per_square)]++;
-        island->lasting_demand = greater(island->lasting_demand, lasting * per_square);
-        island->work += demands[body].work;
-        island->size++;
-        island->velocities = vec_add(island->velocities, bodies->states.at[body].velocity);
-        island->turning |= !p2_is_ball(bodies, body) &&
-                           fabs(bodies->states.at[body].spin) * bodies->dt > P2_STEADY_NORMAL_TURN;
-        island->bearing += (demands[body].loads > 1) | (own.bounce <= 0 && !(flags & P2_LINKED));
-        island->force += mass * pull;
-        island->heaviest = greater(island->heaviest, mass);
-        island->last_slices += flags & P2_SUPPORTED ? last[own.slot].slices : 1;
-        island->anchored |= demands[body].anchored;
+        island->demands[!still][level_of(demand->rate_squared * per_square)]++;
+        most_lasting = greater(most_lasting, lasting * per_square);
+        work += demand->work;
+        velocities += p2_axes_of(state->velocity);
+        if (!balls)
+            island->turning |= fabs(state->spin) * bodies->dt > P2_STEADY_NORMAL_TURN;
+        bearing += demand->loads > 1 || (own.bounce <= 0 && !(flags & P2_LINKED));
+        force += mass * pull;
+        heaviest = greater(heaviest, mass);
+        last_slices += flags & P2_SUPPORTED ? last[own.slot].slices : 1;
+        anchored |= demand->anchored;
+    } while (++body < end && island_of[body] == index);
+    island->size += body;
+    island->lasting_demand = most_lasting, island->force = force, island->heaviest = heaviest;
+    island->work += work, island->bearing += bearing, island->last_slices += last_slices;
+    island->velocities = p2_vec_of(velocities);
+    island->anchored |= anchored;
+    return body;
+}
+
+/* Adds each body to its island, once those are numbered. */
+static void add_bodies(const struct p2_islands *all, const struct p2_bodies *shared)
+{
+    const struct p2_bodies bodies = *shared;
+    const struct p2_islands islands = *all;
+    for (uint32_t body = bodies.first_free_ball; body < bodies.ground;) {
+        if (islands.island_of.at[body] == P2_NONE)
+            body++;
+        else if (p2_is_ball(&bodies, body))
+            body = add_run(&islands, &bodies, body, bodies.first_outline, true);
+        else
+            body = add_run(&islands, &bodies, body, bodies.ground, false);
     }
 }
 

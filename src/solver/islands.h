@@ -20,9 +20,9 @@ struct p2_tied_sums {
 };
 
 struct p2_island {
-    /* How many of its bodies have a member so far, where those go, and from which on they go to the
-     * next set. These lie apart from what another thread reads meanwhile. */
-    uint32_t placed, set, next_cut;
+    /* The set that its next bodies go to, how many more do, and the number of its part after that.
+     * These lie apart from what another thread reads meanwhile. */
+    uint32_t set, room, next_part;
 
     /* How many of its bodies ask for each level of substeps: those with links or joints that are
      * nearly still, and the rest. */
