@@ -13,7 +13,7 @@
 #endif
 
 /* It declares `lane`. */
-#define EACH_OF_WIDTH _Pragma("GCC unroll 4") for (size_t lane = 0; lane < WIDTH; lane++)
+#define EACH_OF_WIDTH _Pragma("GCC unroll 8") for (size_t lane = 0; lane < WIDTH; lane++)
 
 P2_INLINE wide wide_of(double value)
 {

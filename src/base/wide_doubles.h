@@ -23,6 +23,16 @@ struct wide_triple {
     wide of[3];
 };
 
+/* All four. */
+struct wide_quad {
+    wide of[4];
+};
+
+/* A cache line of eight doubles for each lane. */
+struct wide_line {
+    wide_vec pairs[4];
+};
+
 P2_INLINE p2_quad record_at(const void *records, uint32_t offset)
 {
     p2_quad record;
@@ -30,7 +40,9 @@ P2_INLINE p2_quad record_at(const void *records, uint32_t offset)
     return record;
 }
 
-#ifdef P2_USE_AVX2
+#if defined(P2_USE_AVX512)
+#include "base/wide_avx512.h"
+#elif defined(P2_USE_AVX2)
 
 P2_INLINE wide wide_pick(wide_mask first, wide a, wide b)
 {
@@ -111,6 +123,15 @@ P2_INLINE void wide_to_quads(p2_quad records[WIDTH], wide x, wide y, wide z, wid
     records[0] = a, records[1] = b, records[2] = c, records[3] = d;
 }
 
+P2_INLINE struct wide_quad wide_of_quads(lanes first, lanes second)
+{
+    p2_quad a = _mm256_castps256_ps128(first), b = _mm256_extractf128_ps(first, 1),
+            c = _mm256_castps256_ps128(second), d = _mm256_extractf128_ps(second, 1);
+    _MM_TRANSPOSE4_PS(a, b, c, d);
+    return (struct wide_quad){
+        {_mm256_cvtps_pd(a), _mm256_cvtps_pd(b), _mm256_cvtps_pd(c), _mm256_cvtps_pd(d)}};
+}
+
 #else
 
 /* Takes a in the lanes where a comparison is true, and b in the others. */
@@ -187,6 +208,36 @@ P2_INLINE void wide_to_quads(p2_quad records[WIDTH], wide x, wide y, wide z, wid
 {
     for (size_t lane = 0; lane < WIDTH; lane++)
         records[lane] = (p2_quad){(float)x[lane], (float)y[lane], (float)z[lane], (float)w[lane]};
+}
+
+/* The other way round, from the two vectors that the records fill. */
+P2_INLINE struct wide_quad wide_of_quads(lanes first, lanes second)
+{
+    return (struct wide_quad){{{first[0], second[0]},
+                               {first[1], second[1]},
+                               {first[2], second[2]},
+                               {first[3], second[3]}}};
+}
+
+#endif
+
+#ifndef P2_USE_AVX512
+
+/* Loads each lane's own cache line. */
+P2_INLINE struct wide_line wide_gather_lines(void *const *lines)
+{
+    struct wide_line fields;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < P2_COUNT(fields.pairs); i++)
+        fields.pairs[i] = wide_gather_pairs((const void *const *)lines, i * sizeof(p2_axes));
+    return fields;
+}
+
+P2_INLINE void wide_scatter_lines(void *const *lines, struct wide_line fields)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < P2_COUNT(fields.pairs); i++)
+        wide_scatter_pairs(lines, i * sizeof(p2_axes), fields.pairs[i]);
 }
 
 #endif

@@ -274,11 +274,15 @@ static void fill_fixed_lanes(struct p2_solver *solver, struct p2_set *set)
 }
 
 /* An unused lane takes as long as any other, and each colour may end in nearly a batch of them. So
- * a set takes the widest kernels only if it can fill a good many batches. */
-static const struct p2_contact_kernels *kernels_for(const phys2d_world *world, size_t contacts)
+ * a set takes the widest kernels only if it can fill a good many batches, or has as many members.
+ */
+static const struct p2_contact_kernels *kernels_for(const phys2d_world *world,
+                                                    const struct p2_set *set)
 {
     enum { FEWEST_BATCHES = 8 };
-    const int useful = contacts / P2_MAX_LANES >= FEWEST_BATCHES ? P2_MAX_LANES : P2_BATCH;
+    const size_t members = set->members.end - set->members.first,
+                 most = members > set->contacts.count ? members : set->contacts.count;
+    const int useful = most / P2_MAX_LANES >= FEWEST_BATCHES ? P2_MAX_LANES : P2_BATCH;
     return p2_choose_contact_kernels(
         world->widest_lanes > 0 && world->widest_lanes < useful ? world->widest_lanes : useful);
 }
@@ -287,7 +291,7 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct
 {
     const uint32_t nobody = p2_record_offset(set->stand_ins.first);
     tally next = {0};
-    set->kernels = kernels_for(solver->bodies->world, set->contacts.count);
+    set->kernels = kernels_for(solver->bodies->world, set);
     clear_set_colours(solver, set);
     colour_contacts(solver, set, next);
     set->failed |=

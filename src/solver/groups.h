@@ -117,7 +117,7 @@ struct p2_solver {
     struct p2_bodies *bodies;
     const struct p2_shapes *shapes;
     struct p2_contacts *contacts;
-    const struct p2_solver_kernels *kernels;
+    const struct p2_chain_kernels *chain_kernels;
     struct p2_islands islands;
     struct p2_mechanisms mechanisms;
     struct p2_records records;

@@ -41,7 +41,7 @@ static void load_members(const struct interval *interval, const struct p2_set *s
                          const struct p2_partition *partition)
 {
     struct p2_solver *solver = interval->solver;
-    solver->kernels->members.load(partition);
+    set->kernels->members.load(partition);
     const vec fall = vec_scale(solver->bodies->gravity, interval->to - interval->from);
     for (size_t i = 0; i < set->adrift.count; i++)
         solver->unpushed.at[set->adrift.at[i]] =
@@ -64,27 +64,6 @@ static void pull_members(const struct interval *interval, const struct p2_set *s
             solver->unpushed.at[i] =
                 vec_mul_add(solver->unpushed.at[i], vec_sub(pull, bodies->gravity), length);
         solver->records.changes[i] = (p2_quad){(float)(pull.x * h), (float)(pull.y * h)};
-    }
-}
-
-static void end_members(const struct interval *interval, const struct p2_set *set)
-{
-    const struct p2_records records = interval->solver->records;
-    const double h = interval->substep.h, length = h * interval->group->pace.substeps;
-    struct p2_member *members = interval->solver->members.at;
-    for (size_t i = set->members.first, end = set->members.end; i < end; i++) {
-        struct p2_member *member = &members[i];
-        P2_PREFETCH_AHEAD(member);
-        p2_quad change = records.changes[i], offset = records.offsets[i] + change * (float)(h / 2);
-        p2_axes velocity = p2_axes_of(member->velocity);
-        p2_axes turning = p2_first_half((p2_quad){offset[P2_TURN], change[P2_TURN]}) / member->rim +
-                          (p2_axes){member->angle + member->spin * length, member->spin};
-        member->position =
-            p2_vec_of(p2_axes_of(member->position) + velocity * length + p2_first_half(offset));
-        member->velocity = p2_vec_of(velocity + p2_first_half(change));
-        member->angle = turning[0];
-        member->spin = turning[1];
-        member->pressed |= fabsf(change[P2_SQUEEZE]) > 0;
     }
 }
 
@@ -156,9 +135,9 @@ static void work_on_set(void *context, size_t index)
     if (interval->work & LOAD)
         load_members(interval, set, &partition);
     if (interval->work & END_ROUND)
-        end_members(interval, set);
+        set->kernels->members.end(&partition, interval->substep.h * interval->group->pace.substeps);
     if (interval->work & BEGIN_ROUND) {
-        solver->kernels->members.begin(&partition);
+        set->kernels->members.begin(&partition);
         if (!p2_only_falls(solver->bodies))
             pull_members(interval, set);
         prepare_set(interval, set);

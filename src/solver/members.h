@@ -55,7 +55,7 @@ struct p2_member {
 };
 
 /* The kernels take members in blocks. A partition's last block is filled up with the ground. */
-enum { P2_BLOCK = P2_BATCH / 2 };
+enum { P2_BLOCK = P2_MAX_LANES / 2 };
 
 /* What the first bounds of a block's bodies allow: how much further each may go in the four
  * directions, and how far it may turn from the start of the tick. */

@@ -30,60 +30,54 @@ void p2_restore_momentum(struct p2_solver *solver, const struct p2_group *group)
     }
 }
 
-/* Readies the body of a member that was pressed for the path that the kernel will give it, and sets
- * any other flying. */
-P2_INLINE void ready_body(struct p2_set *set, const struct p2_partition *partition,
-                          const struct p2_bodies *bodies, size_t index, uint32_t sliced)
+/* A motor will go on crushing, and one substep will not clear a jam. So the body then keeps its
+ * losses, and rejoins its impact zone at its next event. */
+static void clear_history(const struct p2_partition *partition, uint32_t body)
 {
-    const struct p2_member *member = &partition->members[index];
-    const uint32_t body = member->body;
-    struct p2_state *state = &bodies->states.at[body];
-    struct p2_extension *extension = &bodies->extensions.at[body];
-    P2_PREFETCH_AHEAD(state);
-    P2_PREFETCH_AHEAD(extension);
-    uint32_t flags = state->flags;
-
-    /* A motor will go on crushing, and one substep will not clear a jam. So the body then keeps its
-     * losses, and rejoins at its next event. */
-    const bool jammed =
-        (flags & P2_IN_ZONE) &&
-        (bodies->histories.at[body].crushed || partition->to - partition->from < 2 * partition->h);
-    flags = (flags & ~(uint32_t)(P2_IN_ZONE | (jammed ? 0 : P2_HAS_HISTORY))) | sliced;
+    uint32_t *flags = &partition->bodies->states.at[body].flags;
+    struct p2_history *history = &partition->bodies->histories.at[body];
+    const bool jammed = (*flags & P2_IN_ZONE) &&
+                        (history->crushed || partition->to - partition->from < 2 * partition->h);
+    *flags &= ~(uint32_t)(P2_IN_ZONE | (jammed ? 0 : P2_HAS_HISTORY));
     if (jammed)
-        bodies->histories.at[body].struck = false;
+        history->struck = false;
+}
+
+/* For a member that was not pressed. Returns whether its path ends before the interval does. */
+static bool set_flying(struct p2_set *set, const struct p2_partition *partition, uint32_t body)
+{
+    struct p2_state *state = &partition->bodies->states.at[body];
+    struct p2_extension *extension = p2_extend(partition->bodies, body);
     state->changes++;
-    if (member->pressed) {
-        if (!(flags & P2_EXTENDED))
-            *extension = (struct p2_extension){0};
-        extension->until = extension->end = partition->to;
-        state->flags = flags | P2_EXTENDED | P2_CONSTRAINED | P2_NEXT_SUPPORTED;
-    } else {
-        state->flags = flags;
-        p2_extend(partition->bodies, body)->end = partition->to;
-        p2_launch(partition->bodies, body, partition->from);
-        if (extension->until < partition->to) {
-            set->failed |= !P2_PUSH(set->expiring, body);
-            flags |= P2_STRAYED;
-        }
-    }
-    if (flags & P2_STRAYED)
-        partition->rooms[index / P2_BLOCK].left[index % P2_BLOCK] = -INFINITY;
+    state->flags |= p2_sliced_flag(partition);
+    extension->end = partition->to;
+    p2_launch(partition->bodies, body, partition->from);
+    if (extension->until < partition->to)
+        set->failed |= !P2_PUSH(set->expiring, body);
+    return extension->until < partition->to;
 }
 
 void p2_publish_paths(const struct p2_solver *solver, struct p2_set *set,
                       const struct p2_partition *shared)
 {
-    const struct p2_partition partition = *shared;
-    const struct p2_bodies bodies = *solver->bodies;
-    const uint32_t sliced = partition.to - partition.from < bodies.dt ? P2_SLICED : 0;
+    const struct p2_member *members = shared->members;
+    struct p2_state *states = solver->bodies->states.at;
     set->strayed.count = set->expiring.count = 0;
     set->failed |= !P2_RESERVE(set->strayed, set->members.end - set->members.first + P2_BLOCK);
-    for (size_t i = partition.range.first; i < partition.range.end; i++)
-        ready_body(set, &partition, &bodies, i, sliced);
+    for (size_t i = set->members.first, end = set->members.end; i < end; i++) {
+        const uint32_t body = members[i].body, flags = states[body].flags;
+        P2_PREFETCH_AHEAD(&states[body]);
+        P2_PREFETCH_AHEAD(&solver->bodies->extensions.at[body]);
+        if (members[i].pressed && !(flags & (P2_IN_ZONE | P2_HAS_HISTORY | P2_STRAYED)))
+            continue;
+        clear_history(shared, body);
+        if ((!members[i].pressed && set_flying(set, shared, body)) || (flags & P2_STRAYED))
+            shared->rooms[i / P2_BLOCK].left[i % P2_BLOCK] = -INFINITY;
+    }
     if (!set->failed)
-        set->strayed.count = solver->kernels->members.publish(shared, set->strayed.at);
+        set->strayed.count = set->kernels->members.publish(shared, set->strayed.at);
     for (size_t i = 0; i < set->strayed.count; i++)
-        bodies.states.at[set->strayed.at[i]].flags |= P2_STRAYED;
+        states[set->strayed.at[i]].flags |= P2_STRAYED;
 }
 
 static void sweep_motors(struct p2_solver *solver, const struct p2_set *set, double dt)

@@ -20,7 +20,7 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
     solver->bodies = shapes->bodies;
     solver->shapes = shapes;
     solver->contacts = contacts;
-    solver->kernels = p2_choose_solver_kernels(solver->bodies->world->widest_lanes);
+    solver->chain_kernels = p2_choose_chain_kernels(solver->bodies->world->widest_lanes);
     solver->set_count = 0;
     p2_fill_bytes(solver->groups, 0, sizeof solver->groups);
     if (!p2_find_islands(&solver->islands, solver->bodies, contacts))

@@ -13,7 +13,7 @@
 
 TEST(chains_give_the_same_bits_in_four_lanes_as_in_eight)
 {
-    if (p2_choose_solver_kernels(0) == p2_choose_solver_kernels(4))
+    if (p2_choose_chain_kernels(0) == p2_choose_chain_kernels(4))
         test_skip("this processor or build has only the plain kernels");
     phys2d_level *plain = scene(ROOM TANGLE), *wide = scene(ROOM TANGLE);
     phys2d_level_world(plain)->widest_lanes = 4;

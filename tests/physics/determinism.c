@@ -105,7 +105,7 @@ TEST(any_number_of_threads_gives_the_same_bits_and_events)
 
 TEST(the_plain_kernels_give_the_bits_of_the_widest_that_the_processor_has)
 {
-    if (p2_choose_solver_kernels(0) == p2_choose_solver_kernels(4))
+    if (p2_choose_chain_kernels(0) == p2_choose_chain_kernels(4))
         test_skip("this processor or build has only the plain kernels");
     phys2d_level *plain = stirred_grains();
     phys2d_level_world(plain)->widest_lanes = 4;

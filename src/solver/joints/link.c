@@ -34,7 +34,7 @@ static struct p2_chains chains_of(const struct p2_solver *solver, uint32_t bundl
 void p2_aim_links(struct p2_solver *solver, const struct p2_group *group,
                   const struct p2_round *round, struct p2_substep substep)
 {
-    const struct p2_chain_kernels *kernels = &solver->kernels->chains;
+    const struct p2_chain_kernels *kernels = solver->chain_kernels;
     const bool starts_round = substep.time < substep.h;
     bool damped = false;
     for (uint32_t i = group->bundles.end; i-- > group->bundles.first;) {
@@ -98,7 +98,7 @@ static void weigh(struct p2_solver *solver, uint32_t bundle, const struct p2_rou
                   struct p2_substep substep, bool first_in_substep)
 {
     struct p2_chains chains = chains_of(solver, bundle);
-    solver->kernels->chains.weigh(chains, round, first_in_substep);
+    solver->chain_kernels->weigh(chains, round, first_in_substep);
     for (size_t lane = 0; solver->bundles.at[bundle].kind == P2_YIELDING && lane < P2_BATCH; lane++)
         if (chains.first->compliance[lane] > 0)
             weigh_yielding_link(solver, p2_link_lane_of(chains, chains.first, lane),
@@ -197,14 +197,14 @@ bool p2_solve_links(struct p2_solver *solver, const struct p2_group *group,
         weigh(solver, i, round, substep, true);
         if (bundles[i].breakable && !snap_overloaded(solver, i, round, substep))
             return false;
-        solver->kernels->chains.apply(chains_of(solver, i), round);
+        solver->chain_kernels->apply(chains_of(solver, i), round);
     }
 
     /* The chains at hubs get a second pass, backwards, as contacts do. */
     for (uint32_t i = group->bundles.end;
          i-- > group->bundles.first && bundles[i].kind == P2_AT_HUB;) {
         weigh(solver, i, round, substep, false);
-        solver->kernels->chains.apply(chains_of(solver, i), round);
+        solver->chain_kernels->apply(chains_of(solver, i), round);
     }
     return true;
 }

@@ -4,11 +4,13 @@
 
 #include "base/wide.h"
 
-/* The two doubles from a field on, in each lane's record of that type. */
-#define PAIRS(records, type, field)                                                                \
-    wide_gather_pairs((const void *const *)(records), offsetof(struct type, field))
-#define SET_PAIRS(records, type, field, ...)                                                       \
-    wide_scatter_pairs(records, offsetof(struct type, field), __VA_ARGS__)
+/* The two doubles from a field on, in a line of that type. */
+#define PAIR(line, type, field) (line).pairs[offsetof(struct type, field) / sizeof(p2_axes)]
+
+/* A state and a member each end in small fields that take the place of one double. The first of
+ * these gives them, and the second their bits in a record with that initializer. */
+#define TAIL(line) ((wide_mask)(line).pairs[3].y)
+#define TAIL_OF(type, ...) tail_bits(&(const struct type){__VA_ARGS__})
 
 /* A field of the rooms of the members from `i` on. */
 #define ROOM(field) (job.rooms[i / P2_BLOCK].field + i % P2_BLOCK)
@@ -36,6 +38,30 @@ P2_INLINE struct places places_of(const struct p2_partition *job, const struct p
     return at;
 }
 
+P2_INLINE int64_t tail_bits(const void *line)
+{
+    int64_t bits;
+    memcpy(&bits, (const char *)line + P2_CACHE_LINE - sizeof bits, sizeof bits);
+    return bits;
+}
+
+P2_INLINE wide_mask has_flags(struct wide_line states, uint32_t flags)
+{
+    return (TAIL(states) & TAIL_OF(p2_state, .flags = flags)) != 0;
+}
+
+P2_INLINE int64_t body_bits(void)
+{
+    static const struct p2_member body = {.body = UINT32_MAX};
+    return tail_bits(&body);
+}
+
+P2_INLINE int64_t pressed_bit(void)
+{
+    static const struct p2_member pressed = {.pressed = true};
+    return tail_bits(&pressed);
+}
+
 P2_INLINE struct wide_motion later_by(struct wide_motion motion, double time)
 {
     wide t = wide_of(time);
@@ -48,20 +74,30 @@ P2_INLINE struct wide_motion later_by(struct wide_motion motion, double time)
         motion.spin_rate};
 }
 
-/* As p2_motion_at, and it stores the offsets of the velocity and spin. */
-P2_INLINE struct wide_motion motion_at(const struct places *at, double time, wide_vec *offset,
+/* As p2_motion_at, and it stores the offsets of the velocity and spin. A body that is not extended
+ * has that acceleration. */
+P2_INLINE struct wide_motion motion_at(const struct places *at, struct wide_line states,
+                                       vec falling, double time, wide_vec *offset,
                                        wide *spin_offset)
 {
-    wide_vec turning = PAIRS(at->states, p2_state, angle),
-             spins = PAIRS(at->extensions, p2_extension, spin_rate);
-    struct wide_motion motion = {PAIRS(at->states, p2_state, position),
-                                 PAIRS(at->states, p2_state, velocity),
-                                 PAIRS(at->extensions, p2_extension, acceleration),
+    const wide_vec turning = PAIR(states, p2_state, angle);
+    const wide_mask extended = has_flags(states, P2_EXTENDED);
+    struct wide_motion motion = {PAIR(states, p2_state, position),
+                                 PAIR(states, p2_state, velocity),
+                                 wide_vec_of(falling),
                                  turning.x,
                                  turning.y,
-                                 spins.x};
-    *offset = PAIRS(at->extensions, p2_extension, velocity_offset);
-    *spin_offset = spins.y;
+                                 {0}};
+    *offset = (wide_vec){{0}, {0}};
+    *spin_offset = (wide){0};
+    if (wide_any(extended)) {
+        const struct wide_line more = wide_gather_lines(at->extensions);
+        motion.acceleration =
+            wide_pick_vec(extended, PAIR(more, p2_extension, acceleration), motion.acceleration);
+        motion.spin_rate = wide_if(extended, PAIR(more, p2_extension, spin_rate).x);
+        *offset = wide_pick_vec(extended, PAIR(more, p2_extension, velocity_offset), *offset);
+        *spin_offset = wide_if(extended, PAIR(more, p2_extension, spin_rate).y);
+    }
     return time > 0 ? later_by(motion, time) : motion;
 }
 
@@ -94,26 +130,26 @@ static void load_members(const struct p2_partition *shared)
 {
     const struct p2_partition job = *shared;
     const struct p2_bodies bodies = *job.bodies;
-    struct p2_extension falling = {.acceleration = bodies.gravity};
     for (size_t i = job.range.first; i < job.range.end; i += WIDTH) {
-        struct places at = places_of(&job, &bodies, i);
-        EACH_OF_WIDTH {
-            P2_PREFETCH_AHEAD((struct p2_member *)at.members[lane]);
-            P2_PREFETCH_AHEAD((struct p2_state *)at.states[lane]);
-            struct p2_member *member = at.members[lane];
-            const uint32_t flags = ((struct p2_state *)at.states[lane])->flags;
-            at.extensions[lane] = flags & P2_EXTENDED ? at.extensions[lane] : &falling;
-            member->pressed = (flags & (P2_LINKED | P2_PIVOTED)) &&
-                              ((flags & P2_LINKED) || p2_swings(job.bodies, member->body));
-            member->in_pile = false;
-        }
+        const struct places at = places_of(&job, &bodies, i);
+        const struct wide_line states = wide_gather_lines(at.states);
         wide_vec offset;
         wide spin_offset;
-        struct wide_motion motion = motion_at(&at, job.from, &offset, &spin_offset);
-        SET_PAIRS(at.members, p2_member, position, motion.position);
-        SET_PAIRS(at.members, p2_member, velocity, wide_add(motion.velocity, offset));
-        SET_PAIRS(at.members, p2_member, angle,
-                  (wide_vec){motion.angle, motion.spin + spin_offset});
+        const struct wide_motion motion =
+            motion_at(&at, states, bodies.gravity, job.from, &offset, &spin_offset);
+        const wide_vec last =
+            wide_gather_pairs((const void *const *)at.members, offsetof(struct p2_member, rim));
+        const wide_mask tail =
+            ((wide_mask)last.y & body_bits()) | (has_flags(states, P2_LINKED) & pressed_bit());
+        wide_scatter_lines(at.members,
+                           (struct wide_line){{motion.position,
+                                               wide_add(motion.velocity, offset),
+                                               {motion.angle, motion.spin + spin_offset},
+                                               {last.x, (wide)tail}}});
+        for (unsigned bits = wide_bits(has_flags(states, P2_PIVOTED)); bits; bits &= bits - 1) {
+            struct p2_member *member = &job.members[i + (size_t)__builtin_ctz(bits)];
+            member->pressed |= p2_swings(job.bodies, member->body);
+        }
         if (job.from > 0) {
             const wide_vec gone = wide_sub(motion.position, wide_of_pairs(job.origins + i));
             wide_to_records(job.records.gone + i, gone.x, gone.y,
@@ -145,9 +181,10 @@ static void begin_members(const struct p2_partition *shared)
     const wide zero = {0}, half = wide_of(job.h / 2);
     for (size_t i = job.range.first; i < job.range.end; i += WIDTH) {
         struct places at = places_of(&job, &bodies, i);
-        wide_vec velocity = PAIRS(at.members, p2_member, velocity),
-                 turning = PAIRS(at.members, p2_member, angle);
-        wide_vec place = wide_mul_add(PAIRS(at.members, p2_member, position), velocity, half);
+        const struct wide_line members = wide_gather_lines(at.members);
+        wide_vec velocity = PAIR(members, p2_member, velocity),
+                 turning = PAIR(members, p2_member, angle);
+        wide_vec place = wide_mul_add(PAIR(members, p2_member, position), velocity, half);
         P2_PREFETCH_AHEAD(&job.records.changes[i]);
         P2_PREFETCH_AHEAD(&job.records.earlier[i]);
         P2_PREFETCH_AHEAD(&job.records.offsets[i]);
@@ -176,7 +213,37 @@ static void begin_members(const struct p2_partition *shared)
         wide_to_quads(job.records.places + i, place.x, place.y, place.x - wide_rounded(place.x),
                       place.y - wide_rounded(place.y));
         wide_to_quads(job.records.velocities + i, velocity.x, velocity.y,
-                      turning.y * PAIRS(at.members, p2_member, spin).y, lever);
+                      turning.y * PAIR(members, p2_member, rim).x, lever);
+    }
+}
+
+static void end_members(const struct p2_partition *shared, double length)
+{
+    const struct p2_partition job = *shared;
+    const float half = (float)(job.h / 2);
+    const wide time = wide_of(length);
+    for (size_t i = job.range.first; i < job.range.end; i += WIDTH) {
+        const struct places at = places_of(&job, job.bodies, i);
+        const struct wide_line members = wide_gather_lines(at.members);
+        const lanes first = lanes_load(job.records.changes + i),
+                    second = lanes_load(job.records.changes + i + WIDTH / 2);
+        const struct wide_quad change = wide_of_quads(first, second),
+                               offset = wide_of_quads(
+                                   lanes_load(job.records.offsets + i) + first * half,
+                                   lanes_load(job.records.offsets + i + WIDTH / 2) + second * half);
+        const wide_vec velocity = PAIR(members, p2_member, velocity),
+                       turning = PAIR(members, p2_member, angle);
+        const wide rim = PAIR(members, p2_member, rim).x;
+        wide_scatter_lines(
+            at.members,
+            (struct wide_line){
+                {wide_add(wide_mul_add(PAIR(members, p2_member, position), velocity, time),
+                          (wide_vec){offset.of[P2_X], offset.of[P2_Y]}),
+                 wide_add(velocity, (wide_vec){change.of[P2_X], change.of[P2_Y]}),
+                 {offset.of[P2_TURN] / rim + (turning.x + turning.y * time),
+                  change.of[P2_TURN] / rim + turning.y},
+                 {rim, (wide)(TAIL(members) |
+                              ((wide_abs(change.of[P2_SQUEEZE]) > 0) & pressed_bit()))}}});
     }
 }
 
@@ -190,16 +257,16 @@ P2_INLINE wide_vec pairs_if(wide_mask x, wide_mask y, wide_vec value)
  * as much of the `fall` as the body has gained. A body that is struck free falls again, so its
  * velocity must not hold the whole fall from the start. `noise` is the speed that floats leave to a
  * body at rest, by which it would creep. */
-P2_INLINE struct wide_motion follow(const struct places *at, struct wide_motion start, double rate,
+P2_INLINE struct wide_motion follow(struct wide_line members, struct wide_motion start, double rate,
                                     double noise, vec fall, wide_vec *offset, wide *spin_offset)
 {
     const wide half = wide_of(0.5), first_spin = start.spin + *spin_offset,
-               rim = PAIRS(at->members, p2_member, spin).y;
+               rim = PAIR(members, p2_member, rim).x;
     const wide_vec first = wide_add(start.velocity, *offset),
-                   turning = PAIRS(at->members, p2_member, angle);
-    wide_vec end = PAIRS(at->members, p2_member, velocity);
-    wide_vec mean = wide_scale(wide_sub(PAIRS(at->members, p2_member, position), start.position),
-                               wide_of(rate));
+                   turning = PAIR(members, p2_member, angle);
+    wide_vec end = PAIR(members, p2_member, velocity);
+    wide_vec mean =
+        wide_scale(wide_sub(PAIR(members, p2_member, position), start.position), wide_of(rate));
     wide spin = turning.y, mean_spin = (turning.x - start.angle) * rate;
     wide_mask across = wide_abs(end.x) + wide_abs(mean.x) >= noise,
               up = wide_abs(end.y) + wide_abs(mean.y) >= noise,
@@ -229,14 +296,11 @@ P2_INLINE struct wide_motion follow(const struct places *at, struct wide_motion 
 
 /* A member that was not pressed keeps its own path, and what is stored for it goes to `spare`. */
 P2_INLINE struct wide_motion keep_unpressed(struct places *at, struct wide_motion path,
-                                            struct wide_motion own, void *spare)
+                                            struct wide_motion own, wide_mask pressed, void *spare)
 {
-    wide_mask pressed;
-    EACH_OF_WIDTH {
-        pressed[lane] = ((struct p2_member *)at->members[lane])->pressed ? -1 : 0;
+    EACH_OF_WIDTH
         if (!pressed[lane])
             at->states[lane] = at->extensions[lane] = spare;
-    }
     path.velocity = wide_pick_vec(pressed, path.velocity, own.velocity);
     path.acceleration = wide_pick_vec(pressed, path.acceleration, own.acceleration);
     path.spin = wide_pick(pressed, path.spin, own.spin);
@@ -260,31 +324,35 @@ static size_t publish_members(const struct p2_partition *shared, uint32_t *stray
     const struct p2_bodies bodies = *job.bodies;
     const double dt = job.to - job.from, rate = 1 / dt,
                  noise = P2_FLOAT_NOISE * vec_length(bodies.gravity) * job.h;
+    const int64_t gained = TAIL_OF(p2_state, .flags = P2_EXTENDED | P2_CONSTRAINED |
+                                                      P2_NEXT_SUPPORTED | p2_sliced_flag(&job));
     struct p2_extension spare;
     size_t count = 0;
     for (size_t i = job.range.first; i < job.range.end; i += WIDTH) {
         struct places at = places_of(&job, &bodies, i);
         wide_vec offset;
         wide spin_offset;
-        struct wide_motion start = motion_at(&at, job.from, &offset, &spin_offset);
-        struct wide_motion path =
-            follow(&at, start, rate, noise, vec_scale(bodies.gravity, dt), &offset, &spin_offset);
-        bool all_pressed = true;
-        EACH_OF_WIDTH {
-            P2_PREFETCH_AHEAD(&job.members[i + lane]);
-            all_pressed &= job.members[i + lane].pressed;
-        }
-        if (!all_pressed)
-            path = keep_unpressed(&at, path, start, &spare);
+        const struct wide_line states = wide_gather_lines(at.states),
+                               members = wide_gather_lines(at.members);
+        struct wide_motion start =
+            motion_at(&at, states, (vec){0, 0}, job.from, &offset, &spin_offset);
+        struct wide_motion path = follow(members, start, rate, noise, vec_scale(bodies.gravity, dt),
+                                         &offset, &spin_offset);
+        const wide_mask pressed = (TAIL(members) & pressed_bit()) != 0;
+        if (wide_any(~pressed))
+            path = keep_unpressed(&at, path, start, pressed, &spare);
 
-        struct wide_motion stored = job.from > 0 ? later_by(path, -job.from) : path;
-        if (job.from > 0)
-            SET_PAIRS(at.states, p2_state, position, stored.position);
-        SET_PAIRS(at.states, p2_state, velocity, stored.velocity);
-        SET_PAIRS(at.states, p2_state, angle, (wide_vec){stored.angle, stored.spin});
-        SET_PAIRS(at.extensions, p2_extension, acceleration, path.acceleration);
-        SET_PAIRS(at.extensions, p2_extension, velocity_offset, offset);
-        SET_PAIRS(at.extensions, p2_extension, spin_rate, (wide_vec){path.spin_rate, spin_offset});
+        const struct wide_motion stored = job.from > 0 ? later_by(path, -job.from) : path;
+        const wide_mask tail = (TAIL(states) + TAIL_OF(p2_state, .changes = 1)) | gained;
+        wide_scatter_lines(at.states,
+                           (struct wide_line){{stored.position,
+                                               stored.velocity,
+                                               {stored.angle, stored.spin},
+                                               {PAIR(states, p2_state, radius).x, (wide)tail}}});
+        wide_scatter_lines(at.extensions, (struct wide_line){{path.acceleration,
+                                                              offset,
+                                                              {path.spin_rate, spin_offset},
+                                                              {wide_of(job.to), wide_of(job.to)}}});
 
         struct wide_sweep sweep = sweep_over(&path, dt);
         wide extent = wide_of_floats(ROOM(extent));
@@ -308,7 +376,7 @@ static size_t publish_members(const struct p2_partition *shared, uint32_t *stray
 
 #define MEMBER_KERNELS                                                                             \
     {                                                                                              \
-        load_members, begin_members, publish_members                                               \
+        load_members, begin_members, end_members, publish_members                                  \
     }
 
 #endif

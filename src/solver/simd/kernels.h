@@ -88,6 +88,12 @@ struct p2_partition {
     vec drift; /* see collision/bounds.h */
 };
 
+/* P2_SLICED, unless the interval is the whole tick. */
+static inline uint32_t p2_sliced_flag(const struct p2_partition *partition)
+{
+    return partition->to - partition->from < partition->bodies->dt ? P2_SLICED : 0;
+}
+
 struct p2_member_kernels {
     /* Takes the bodies as they are at the start of the interval, with their rooms in the first and
      * how far they have gone in the rest. */
@@ -96,8 +102,11 @@ struct p2_member_kernels {
     /* Fills the records for a round. */
     void (*begin)(const struct p2_partition *partition);
 
+    /* Moves the members to the end of a round of that many seconds. */
+    void (*end)(const struct p2_partition *partition, double length);
+
     /* Gives each member that was pressed its path, and every member its sweep. It stores the bodies
-     * that have no room for that, and counts them. All the bodies must be extended. */
+     * that have no room for that, and counts them. The other members must have their paths. */
     size_t (*publish)(const struct p2_partition *partition, uint32_t *strayed);
 };
 
@@ -118,14 +127,9 @@ struct p2_chain_kernels {
     void (*apply)(struct p2_chains chains, const struct p2_round *round);
 };
 
-struct p2_solver_kernels {
-    struct p2_member_kernels members;
-    struct p2_chain_kernels chains;
-};
-
 /* The widest that the processor runs, up to `max_lanes` unless that is 0. */
-const struct p2_solver_kernels *p2_choose_solver_kernels(int max_lanes);
+const struct p2_chain_kernels *p2_choose_chain_kernels(int max_lanes);
 
-extern const struct p2_solver_kernels p2_avx2_solver_kernels;
+extern const struct p2_chain_kernels p2_avx2_chain_kernels;
 
 #endif
