@@ -119,6 +119,21 @@ P2_INLINE void prefetch_group(const struct p2_pile_run *run, size_t at)
         p2_prefetch_at(run->shapes, run->pairs[P2_PILE_RUN + at + lane].b * sizeof *run->shapes);
 }
 
+/* Gives each pair the direction and distance from one anchor to the other. */
+static void aim_pairs(struct p2_pile_run *run, uint32_t offsets[2][P2_PILE_RUN])
+{
+    const p2_quad *places = &run->shapes->place;
+    EACH_GROUP(run)
+    {
+        const struct xy apart =
+            between(quad_gather(places, offsets[0] + at), quad_gather(places, offsets[1] + at));
+        const lanes distance = lanes_sqrt(xy_dot(apart, apart)), inverse = 1 / distance;
+        STORE(run->nx, apart.x * inverse);
+        STORE(run->ny, apart.y * inverse);
+        STORE(run->gaps, distance);
+    }
+}
+
 /* It judges two balls. The travel of any other pair is for now how far the shapes may move past
  * each other. */
 static void measure_pairs(struct p2_pile_run *run, struct pile_pairs *pairs,
@@ -131,9 +146,8 @@ static void measure_pairs(struct p2_pile_run *run, struct pile_pairs *pairs,
     {
         prefetch_group(run, at);
         struct pile_lanes both = gather_shapes(run->shapes, offsets[0] + at, offsets[1] + at);
-        lanes distance = lanes_sqrt(xy_dot(both.apart, both.apart)), inverse = 1 / distance;
-        lanes size = size_of(&both), gap = distance - (both.a.of[2] + both.b.of[2]);
-        struct xy normal = {both.apart.x * inverse, both.apart.y * inverse},
+        lanes size = size_of(&both), gap = LOAD(run->gaps) - (both.a.of[2] + both.b.of[2]);
+        struct xy normal = {LOAD(run->nx), LOAD(run->ny)},
                   passing = {both.a.of[0] - both.b.of[0], both.a.of[1] - both.b.of[1]};
         lanes travel = xy_dot(passing, normal), a_turn = lanes_abs(both.own.of[3]),
               b_turn = lanes_abs(both.other.of[3]);
@@ -153,8 +167,6 @@ static void measure_pairs(struct p2_pile_run *run, struct pile_pairs *pairs,
         STORE(run->travels,
               lanes_pick(balls, travel,
                          lanes_abs(passing.x) + lanes_abs(passing.y) + (a_turn + b_turn) * size));
-        STORE(run->nx, normal.x);
-        STORE(run->ny, normal.y);
         STORE(run->gaps, gap);
     }
     const uint64_t all = UINT64_MAX >> (P2_PILE_RUN - run->count);
@@ -343,20 +355,37 @@ static void collide_pairs(struct p2_pile_run *run, struct pile_pairs *pairs, uin
     }
 }
 
-/* A pair that is not near is written to the spare place past the last. */
+/* Gives each near pair the offset of its contact from the run's first, and counts them. Any other
+ * pair gets the spare place past the last. */
+P2_INLINE size_t place_contacts(const struct p2_pile_run *run, uint32_t places[P2_PILE_RUN])
+{
+    static const uint32_t OWN_BITS[P2_BATCH] = {1, 2, 4, 8, 16, 32, 64, 128};
+    const lane_words own = (lane_words)lanes_load(OWN_BITS), zero = {0};
+    const uint32_t count = (uint32_t)__builtin_popcountll(run->near);
+    EACH_GROUP(run)
+    {
+        const lane_words near = zero + (uint32_t)(run->near >> at);
+        lane_words before = near & (own - 1);
+        before -= before >> 1 & 0x55;
+        before = (before & 0x33) + (before >> 2 & 0x33);
+        before = ((before + (before >> 4)) & 15) +
+                 (uint32_t)__builtin_popcountll(run->near & (((uint64_t)1 << at) - 1));
+        STORE(places,
+              (lane_words)lanes_pick((near & own) == own, (lanes)before, (lanes)(zero + count)) *
+                  (uint32_t)sizeof(struct p2_contact));
+    }
+    return count;
+}
+
 static void add_contacts(struct p2_pile_run *run, const struct pile_pairs *pairs)
 {
     struct p2_contacts_part *part = run->part;
     const struct p2_bodies *bodies = part->shapes->bodies;
     struct p2_contact *contacts = part->contacts.at + part->contacts.count;
     struct p2_load *loads = part->loads.at + part->loads.count;
-    uint32_t places[P2_PILE_RUN], next = 0;
-    EACH_GROUP(run)
-    STORE(places,
-          (lane_words){0} + (uint32_t)(__builtin_popcountll(run->near) * (int)sizeof *contacts));
-    for (uint64_t bits = run->near; bits; bits &= bits - 1, next += sizeof *contacts)
-        places[__builtin_ctzll(bits)] = next;
-    part->loads.count = part->contacts.count += next / sizeof *contacts;
+    uint32_t places[P2_PILE_RUN];
+    const size_t count = place_contacts(run, places);
+    part->loads.count = part->contacts.count += count;
 
     const float stopped = (float)(P2_PUSH_STOPPING_TIME / P2_PUSH_RATE * P2_LOAD_SQUEEZE *
                                   bodies->dt * bodies->dt),
@@ -416,6 +445,7 @@ static void classify_pile(struct p2_pile_run *run)
     uint32_t offsets[2][P2_PILE_RUN];
     pairs.fall = (float)(vec_length(bodies->gravity) * bodies->dt * bodies->dt);
     identify_pairs(run, &pairs, offsets);
+    aim_pairs(run, offsets);
     measure_pairs(run, &pairs, offsets);
     run->doubtful = 0;
     if (!(run->near | pairs.others))
