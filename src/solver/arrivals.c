@@ -70,8 +70,9 @@ void p2_note_arrivals(const struct p2_solver *solver)
     const struct p2_bodies *bodies = solver->bodies;
     if (!has_large_pile(&solver->islands))
         return;
-    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++) {
-        if (!p2_solver_has(solver, body) || solver->islands.demands.at[body].loads > 1)
+    const struct p2_demand *demands = solver->islands.demands.at;
+    for (uint32_t body = bodies->first_free_ball, end = bodies->ground; body < end; body++) {
+        if (demands[body].loads > 1 || !p2_solver_has(solver, body))
             continue;
         const struct p2_island *island = p2_island_of(solver, body);
         if (island->bearing < P2_PILE_BODIES)

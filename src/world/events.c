@@ -38,11 +38,51 @@ static int by_time(const void *first, const void *second, const void *context)
     return (a->serial > b->serial) - (a->serial < b->serial);
 }
 
+/* Moves each event to the place that its serial number gives, by cycles. */
+static void permute(struct p2_event *events, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        while (events[i].serial != i) {
+            const struct p2_event moved = events[i];
+            events[i] = events[moved.serial];
+            events[moved.serial] = moved;
+        }
+    }
+}
+
+enum { SPANS = 512 };
+
+static size_t span_of(const phys2d_world *world, double start, double time)
+{
+    return (size_t)p2_clamp((time - start) * (world->settings.rate * SPANS), 0, SPANS - 1);
+}
+
+/* A pile has hundreds of events in a tick, so a stable counting sort first shares them out among
+ * short spans of time. Most spans are then in order. */
 void p2_sort_events(phys2d_world *world)
 {
-    if (world->events_unsorted)
-        P2_SORT(world->events, by_time, NULL);
+    if (!world->events_unsorted)
+        return;
     world->events_unsorted = false;
+    struct p2_event *events = world->events.at;
+    const size_t count = world->events.count;
+    const double start = phys2d_world_time(world);
+    uint32_t next[SPANS + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        next[span_of(world, start, events[i].time) + 1]++;
+    for (size_t span = 1; span < SPANS; span++)
+        next[span] += next[span - 1];
+    for (size_t i = 0; i < count; i++)
+        events[i].serial = next[span_of(world, start, events[i].time)]++;
+    permute(events, count);
+    for (size_t i = 1; i < count; i++) {
+        if (events[i].time >= events[i - 1].time)
+            continue;
+        const size_t span = span_of(world, start, events[i].time),
+                     first = span > 0 ? next[span - 1] : 0;
+        p2_sort(events + first, next[span] - first, sizeof *events, by_time, NULL);
+        i = next[span];
+    }
 }
 
 size_t phys2d_event_count(const phys2d_world *world)
