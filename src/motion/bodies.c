@@ -58,42 +58,53 @@ struct loading {
     uint32_t flags[P2_MAX_PARTS];
 };
 
+/* Returns the flags of those that can move. */
+static uint32_t load_balls(const struct p2_bodies *bodies, size_t first, size_t end)
+{
+    const struct p2_ball *balls = bodies->world->balls.at;
+    struct p2_state *states = bodies->states.at;
+    uint32_t *slots = bodies->slots.at, all = 0;
+    const uint32_t may_stay_caged = p2_has_resistance(bodies->world) ? 0 : P2_CAGED;
+    for (size_t i = first; i < end; i++) {
+        P2_PREFETCH_AHEAD(&states[i]);
+        P2_PREFETCH_AHEAD(&balls[i]);
+        const struct p2_ball ball = balls[i];
+        struct p2_state *state = &states[i];
+        state->position = ball.position, state->velocity = ball.velocity;
+        state->angle = 0, state->spin = ball.spin, state->radius = ball.radius;
+        state->changes = 0;
+        state->flags =
+            ball.flags & (ball.flags == may_stay_caged ? ball.flags : ~(uint32_t)P2_CAGED);
+        slots[i] = ball.body;
+        all |= ball.flags & P2_FIXED ? 0 : state->flags;
+    }
+    return all;
+}
+
 static void load_part(void *context, size_t part)
 {
     struct loading *loading = context;
     struct p2_bodies *bodies = loading->bodies;
-    const struct p2_ball *balls = bodies->world->balls.at;
     struct p2_state *states = bodies->states.at;
-    uint32_t *slots = bodies->slots.at;
     const struct p2_range range = p2_part_range(bodies->ground, loading->parts, part);
-    const uint32_t first_outline = bodies->first_outline;
+    const uint32_t balls = bodies->first_outline;
     const bool resisted = p2_has_resistance(bodies->world);
-    uint32_t all = 0;
-    for (uint32_t i = range.first; i < range.end; i++) {
-        P2_PREFETCH_AHEAD(&states[i]);
-        if (i < first_outline) {
-            P2_PREFETCH_AHEAD(&balls[i]);
-            states[i] = (struct p2_state){.position = balls[i].position,
-                                          .velocity = balls[i].velocity,
-                                          .spin = balls[i].spin,
-                                          .radius = balls[i].radius,
-                                          .flags = balls[i].flags};
-            slots[i] = balls[i].body;
-        } else {
-            load_outline(bodies, i);
-        }
-        uint32_t flags = states[i].flags;
+    uint32_t all = load_balls(bodies, range.first, range.end < balls ? range.end : balls);
+    for (uint32_t i = range.first > balls ? range.first : balls; i < range.end; i++) {
+        load_outline(bodies, i);
+        all |= states[i].flags & P2_IMMOVABLE ? 0 : states[i].flags;
+    }
+    loading->flags[part] = all;
+    for (uint32_t i = range.first; i < range.end && (resisted || (all & (P2_FORCED | P2_PIVOTED)));
+         i++) {
+        const uint32_t flags = states[i].flags;
         if (flags & P2_IMMOVABLE)
             continue;
-        if ((flags & P2_CAGED) && (resisted || flags != P2_CAGED))
-            states[i].flags = flags ^= P2_CAGED;
-        all |= flags;
         if (flags & P2_FORCED)
             states[i].velocity = p2_speed_capped(bodies, i, states[i].velocity);
         if ((resisted || (flags & (P2_FORCED | P2_PIVOTED))) && !(flags & P2_ASLEEP))
             p2_launch(bodies, i, 0);
     }
-    loading->flags[part] = all;
 }
 
 static void load_link(struct p2_bodies *bodies, size_t index)

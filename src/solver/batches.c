@@ -66,8 +66,10 @@ static void colour_contacts(const struct p2_solver *solver, const struct p2_set 
     for (size_t left = set->contacts.count; left > 0; left--, lane++) {
         uint32_t *a = colours_at(used, lane->a), *b = colours_at(used, lane->b), colour;
         const uint32_t kind = lane->key;
-        if (kind != P2_LINK_CONTACT) {
-            colour = take_colour(a + (kind == P2_FIXED_CONTACT), b + (kind == P2_FIXED_CONTACT), 0);
+        if (__builtin_expect(kind != P2_LINK_CONTACT && kind != P2_FIXED_CONTACT, 1)) {
+            colour = take_colour(a, b, 0);
+        } else if (kind == P2_FIXED_CONTACT) {
+            colour = take_colour(a + 1, b + 1, 0);
         } else {
             uint32_t *c = used[third_member(solver, *lane)].bits;
             colour = take_colour(a, b, *c);
