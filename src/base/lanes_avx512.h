@@ -47,23 +47,45 @@ P2_INLINE lanes load_four(const void *a, const void *b, const void *c, const voi
     return _mm512_mask_broadcast_f32x4(four, 0xf000, _mm_loadu_ps(d));
 }
 
-P2_INLINE lanes load_four_records(const char *records, const uint32_t *at)
+/* Gathering and scattering are bound by their loads, so they read two offsets in one. */
+P2_INLINE uint64_t two_offsets(const uint32_t *at)
 {
-    return load_four(records + at[0], records + at[4], records + at[8], records + at[12]);
+    uint64_t both;
+    memcpy(&both, at, sizeof both);
+    return both;
 }
 
-P2_INLINE void store_four(char *records, const uint32_t *at, lanes four)
+P2_INLINE void load_eight(const char *records, const uint32_t *at, lanes rows[2])
 {
-    _mm_storeu_ps((void *)(records + at[0]), _mm512_castps512_ps128(four));
-    _mm_storeu_ps((void *)(records + at[4]), _mm512_extractf32x4_ps(four, 1));
-    _mm_storeu_ps((void *)(records + at[8]), _mm512_extractf32x4_ps(four, 2));
-    _mm_storeu_ps((void *)(records + at[12]), _mm512_extractf32x4_ps(four, 3));
+    const uint64_t a = two_offsets(at), b = two_offsets(at + 4), c = two_offsets(at + 8),
+                   d = two_offsets(at + 12);
+    rows[0] = load_four(records + (uint32_t)a, records + (uint32_t)b, records + (uint32_t)c,
+                        records + (uint32_t)d);
+    rows[1] = load_four(records + (a >> 32), records + (b >> 32), records + (c >> 32),
+                        records + (d >> 32));
+}
+
+P2_INLINE void store_two(char *records, const uint32_t *at, __m128 first, __m128 second)
+{
+    const uint64_t both = two_offsets(at);
+    _mm_storeu_ps((void *)(records + (uint32_t)both), first);
+    _mm_storeu_ps((void *)(records + (both >> 32)), second);
+}
+
+P2_INLINE void store_eight(char *records, const uint32_t *at, lanes a, lanes b)
+{
+    store_two(records, at, _mm512_castps512_ps128(a), _mm512_castps512_ps128(b));
+    store_two(records, at + 4, _mm512_extractf32x4_ps(a, 1), _mm512_extractf32x4_ps(b, 1));
+    store_two(records, at + 8, _mm512_extractf32x4_ps(a, 2), _mm512_extractf32x4_ps(b, 2));
+    store_two(records, at + 12, _mm512_extractf32x4_ps(a, 3), _mm512_extractf32x4_ps(b, 3));
 }
 
 P2_INLINE struct quad quad_gather(const void *records, const uint32_t *at)
 {
-    return transposed(load_four_records(records, at), load_four_records(records, at + 1),
-                      load_four_records(records, at + 2), load_four_records(records, at + 3));
+    lanes rows[4];
+    load_eight(records, at, rows);
+    load_eight(records, at + 2, rows + 2);
+    return transposed(rows[0], rows[1], rows[2], rows[3]);
 }
 
 P2_INLINE lanes load_four_fields(const void *const *records, size_t offset)
@@ -81,10 +103,8 @@ P2_INLINE struct quad quad_gather_field(const void *const *records, size_t offse
 P2_INLINE void quad_scatter(void *records, const uint32_t *at, struct quad fields)
 {
     struct quad rows = transposed(fields.of[0], fields.of[1], fields.of[2], fields.of[3]);
-    store_four(records, at, rows.of[0]);
-    store_four(records, at + 1, rows.of[1]);
-    store_four(records, at + 2, rows.of[2]);
-    store_four(records, at + 3, rows.of[3]);
+    store_eight(records, at, rows.of[0], rows.of[1]);
+    store_eight(records, at + 2, rows.of[2], rows.of[3]);
 }
 
 #endif

@@ -51,7 +51,9 @@ static void note_followers(const struct p2_solver *solver, const struct leader *
         if (p2_shape_is_link(solver->shapes, *shape))
             continue;
         const uint32_t body = p2_body_of_shape(solver->shapes, *shape);
-        if (island_of[body] != island_of[leader->body] && follows(solver, leader, *shape, body))
+        if (island_of[body] != island_of[leader->body] &&
+            !(p2_flags_of(solver->bodies, body) & P2_NEXT_IN_PILE) &&
+            follows(solver, leader, *shape, body))
             solver->bodies->states.at[body].flags |= P2_NEXT_IN_PILE;
     }
 }

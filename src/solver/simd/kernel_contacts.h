@@ -137,28 +137,40 @@ P2_INLINE struct quad kicked(struct quad change, struct xy impulse, lanes invers
                           change.of[P2_SQUEEZE] + normal}};
 }
 
-/* A batch whose normal rows are solved. `a` and `b` are its bodies' changes of velocity. Of those
- * rows' impulses, only the turning has been applied to them. */
-struct half_solved {
+/* The changes of velocity of a batch's bodies. */
+struct sides {
     struct quad a, b;
-    lanes normal; /* the increase of the impulse */
-    lanes slip;
 };
 
-/* Solves batches that share no body, in two steps. It begins the next batch before it finishes the
- * last, so that the processor has two chains of operations to overlap. It is the body of a
- * p2_solving_pass whose parameters are named `batches`, `count` and `shared`. */
-#define SOLVE_BATCHES(type, begin, finish)                                                         \
+P2_INLINE struct sides gather_sides(struct p2_batch *batch, const p2_quad *changes)
+{
+    return (struct sides){quad_gather(changes, AT(a)), quad_gather(changes, AT(b))};
+}
+
+P2_INLINE void scatter_sides(struct p2_batch *batch, p2_quad *changes, struct sides both)
+{
+    quad_scatter(changes, AT(a), both.a);
+    quad_scatter(changes, AT(b), both.b);
+}
+
+/* Solves batches that share no body. Each turn solves one, gathers the next and scatters the last,
+ * so that the processor has three chains of operations to overlap. It is the body of a
+ * p2_solving_pass whose parameters are named `batches`, `count` and `shared`. The expression
+ * `solve` gives the new sides of the batch `own` from `both`. */
+#define SOLVE_BATCHES(type, solve)                                                                 \
     do {                                                                                           \
-        const struct p2_round round = {.records = {.changes = shared->records.changes},            \
-                                       .leak = shared->leak};                                      \
+        p2_quad *changes = shared->records.changes;                                                \
         struct type *own = batches;                                                                \
-        for (struct half_solved now = begin(own, &round), next = now; count > 0;                   \
-             count -= LANES, own += LANES, now = next) {                                           \
-            if (count > LANES)                                                                     \
-                next = begin(own + LANES, &round);                                                 \
-            finish(own, now, &round);                                                              \
+        struct sides both = gather_sides(&own->all, changes), last = both;                         \
+        for (size_t done = 0; done < count; done += LANES, own += LANES) {                         \
+            const struct sides solved = solve;                                                     \
+            if (done + LANES < count)                                                              \
+                both = gather_sides(&own[LANES].all, changes);                                     \
+            if (done > 0)                                                                          \
+                scatter_sides(&own[-LANES].all, changes, last);                                    \
+            last = solved;                                                                         \
         }                                                                                          \
+        scatter_sides(&own[-LANES].all, changes, last);                                            \
     } while (0)
 
 P2_INLINE float *second_impulses(void *batch)

@@ -4,15 +4,14 @@
 
 #include "solver/simd/kernel_contacts.h"
 
-P2_INLINE void apply_to_discs(struct p2_batch *batch, p2_quad *changes, struct quad a,
-                              struct quad b, lanes normal, lanes tangent)
+P2_INLINE struct sides kick_discs(struct p2_batch *batch, struct sides both, lanes normal,
+                                  lanes tangent)
 {
     struct p2_disc_batch *own = (void *)batch;
     struct xy impulse = impulse_of(batch, normal, tangent);
-    quad_scatter(changes, AT(a),
-                 kicked(a, impulse, -GET(a_mass), -(tangent * GET(a_inertia)), normal));
-    quad_scatter(changes, AT(b),
-                 kicked(b, impulse, GET(b_mass), -(tangent * OWN_GET(b_inertia)), normal));
+    return (struct sides){
+        kicked(both.a, impulse, -GET(a_mass), -(tangent * GET(a_inertia)), normal),
+        kicked(both.b, impulse, GET(b_mass), -(tangent * OWN_GET(b_inertia)), normal)};
 }
 
 /* Two balls at the start of a round. */
@@ -76,34 +75,26 @@ static void prepare_discs(struct p2_batches batches, const struct p2_round *shar
             set_disc_rows(own, setups + k * LANES, &pairs[k], &round);
         }
         EACH_IN_CHUNK (batches.at)
-            apply_to_discs(batch, changes, quad_gather(changes, AT(a)), quad_gather(changes, AT(b)),
-                           GET(normal), GET(tangent));
+            scatter_sides(
+                batch, changes,
+                kick_discs(batch, gather_sides(batch, changes), GET(normal), GET(tangent)));
     }
 }
 
-P2_INLINE struct half_solved begin_discs(struct p2_disc_batch *own, const struct p2_round *round)
+P2_INLINE struct sides solve_disc_batch(struct p2_disc_batch *own, struct sides both, lanes leak)
 {
     struct p2_batch *batch = &own->all;
     prefetch_batch(batch, sizeof *own);
-    const struct quad a = quad_gather(round->records.changes, AT(a)),
-                      b = quad_gather(round->records.changes, AT(b));
-    const struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
-    return (struct half_solved){
-        a, b, solve_normal_row(batch, xy_dot(velocity, axis), lanes_of(round->leak)),
-        xy_cross(axis, velocity) - (a.of[P2_TURN] + b.of[P2_TURN])};
-}
-
-P2_INLINE void finish_discs(struct p2_disc_batch *own, struct half_solved half,
-                            const struct p2_round *round)
-{
-    struct p2_batch *batch = &own->all;
-    apply_to_discs(batch, round->records.changes, half.a, half.b, half.normal,
-                   solve_friction_row(batch, half.slip, GET(normal), lanes_of(round->leak)));
+    const struct xy velocity = relative(both.a, both.b), axis = {GET(nx), GET(ny)};
+    const lanes normal = solve_normal_row(batch, xy_dot(velocity, axis), leak),
+                slip = xy_cross(axis, velocity) - (both.a.of[P2_TURN] + both.b.of[P2_TURN]);
+    return kick_discs(batch, both, normal, solve_friction_row(batch, slip, GET(normal), leak));
 }
 
 static void solve_discs(void *batches, size_t count, const struct p2_round *shared)
 {
-    SOLVE_BATCHES(p2_disc_batch, begin_discs, finish_discs);
+    const lanes leak = lanes_of(shared->leak);
+    SOLVE_BATCHES(p2_disc_batch, solve_disc_batch(own, both, leak));
 }
 
 #endif

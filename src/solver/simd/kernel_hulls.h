@@ -17,17 +17,15 @@ P2_INLINE void turn_by_normals(struct p2_batch *batch, struct quad *a, struct qu
 }
 
 /* Applies all that turn_by_normals does not. */
-P2_INLINE void apply_to_hulls(struct p2_batch *batch, p2_quad *changes, struct quad a,
-                              struct quad b, lanes normal, lanes tangent)
+P2_INLINE struct sides kick_hulls(struct p2_batch *batch, struct sides both, lanes normal,
+                                  lanes tangent)
 {
     struct p2_hull_batch *own = (void *)batch;
     struct xy impulse = impulse_of(batch, normal, tangent);
-    quad_scatter(changes, AT(a),
-                 kicked(a, impulse, -GET(a_mass),
-                        -(tangent * OWN_GET(a_tangent_arm) * GET(a_inertia)), normal));
-    quad_scatter(changes, AT(b),
-                 kicked(b, impulse, GET(b_mass),
-                        tangent * OWN_GET(b_tangent_arm) * OWN_GET(b_inertia), normal));
+    return (struct sides){kicked(both.a, impulse, -GET(a_mass),
+                                 -(tangent * OWN_GET(a_tangent_arm) * GET(a_inertia)), normal),
+                          kicked(both.b, impulse, GET(b_mass),
+                                 tangent * OWN_GET(b_tangent_arm) * OWN_GET(b_inertia), normal)};
 }
 
 /* `a` and `b` are the bodies' velocities. The travel is that of a's anchor, or of the point of a
@@ -189,10 +187,9 @@ static void prepare_hulls(struct p2_batches batches, const struct p2_round *shar
         }
         EACH_IN_CHUNK (batches.at) {
             const lanes normal = GET(normal) + OWN_GET(second);
-            a[k] = quad_gather(records->changes, AT(a));
-            b[k] = quad_gather(records->changes, AT(b));
-            turn_by_normals(batch, &a[k], &b[k], normal, OWN_GET(second));
-            apply_to_hulls(batch, records->changes, a[k], b[k], normal, GET(tangent));
+            struct sides both = gather_sides(batch, records->changes);
+            turn_by_normals(batch, &both.a, &both.b, normal, OWN_GET(second));
+            scatter_sides(batch, records->changes, kick_hulls(batch, both, normal, GET(tangent)));
         }
     }
 }
@@ -216,11 +213,10 @@ P2_INLINE void solve_block(struct p2_batch *batch, lanes values[2])
     OWN_SET(second, kept[1]);
 }
 
-P2_INLINE struct half_solved begin_hulls(struct p2_hull_batch *own, const struct p2_round *round)
+P2_INLINE struct sides solve_hull_batch(struct p2_hull_batch *own, struct sides both)
 {
     struct p2_batch *batch = &own->all;
-    struct quad a = quad_gather(round->records.changes, AT(a)),
-                b = quad_gather(round->records.changes, AT(b));
+    struct quad a = both.a, b = both.b;
     const struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
     const lanes a_spin = a.of[P2_TURN], b_spin = b.of[P2_TURN],
                 speed = xy_dot(velocity, axis) +
@@ -229,24 +225,16 @@ P2_INLINE struct half_solved begin_hulls(struct p2_hull_batch *own, const struct
                        speed + (OWN_GET(spread) * (b_spin - a_spin) + OWN_GET(second_target))};
     solve_block(batch, normals);
     turn_by_normals(batch, &a, &b, normals[0], normals[1]);
-    return (struct half_solved){
-        a, b, normals[0],
-        xy_cross(axis, velocity) +
-            (b.of[P2_TURN] * OWN_GET(b_tangent_arm) - a.of[P2_TURN] * OWN_GET(a_tangent_arm))};
-}
-
-P2_INLINE void finish_hulls(struct p2_hull_batch *own, struct half_solved half,
-                            const struct p2_round *round)
-{
-    struct p2_batch *batch = &own->all;
-    apply_to_hulls(
-        batch, round->records.changes, half.a, half.b, half.normal,
-        solve_friction_row(batch, half.slip, GET(normal) + OWN_GET(second), OWN_GET(leak)));
+    const lanes slip = xy_cross(axis, velocity) + (b.of[P2_TURN] * OWN_GET(b_tangent_arm) -
+                                                   a.of[P2_TURN] * OWN_GET(a_tangent_arm));
+    return kick_hulls(
+        batch, (struct sides){a, b}, normals[0],
+        solve_friction_row(batch, slip, GET(normal) + OWN_GET(second), OWN_GET(leak)));
 }
 
 static void solve_hulls(void *batches, size_t count, const struct p2_round *shared)
 {
-    SOLVE_BATCHES(p2_hull_batch, begin_hulls, finish_hulls);
+    SOLVE_BATCHES(p2_hull_batch, solve_hull_batch(own, both));
 }
 
 #endif

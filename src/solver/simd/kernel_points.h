@@ -11,16 +11,15 @@ P2_INLINE void turn_by_normal(struct p2_point_batch *own, struct quad *b, lanes 
 }
 
 /* Applies all that turn_by_normal does not. */
-P2_INLINE void apply_to_points(struct p2_batch *batch, p2_quad *changes, struct quad a,
-                               struct quad b, lanes normal, lanes tangent)
+P2_INLINE struct sides kick_points(struct p2_batch *batch, struct sides both, lanes normal,
+                                   lanes tangent)
 {
     struct p2_point_batch *own = (void *)batch;
     const struct xy impulse = impulse_of(batch, normal, tangent);
-    quad_scatter(changes, AT(a),
-                 kicked(a, impulse, -GET(a_mass), -(tangent * GET(a_inertia)), normal));
-    quad_scatter(changes, AT(b),
-                 kicked(b, impulse, GET(b_mass),
-                        tangent * (OWN_GET(tangent_arm) * OWN_GET(b_inertia)), normal));
+    return (struct sides){
+        kicked(both.a, impulse, -GET(a_mass), -(tangent * GET(a_inertia)), normal),
+        kicked(both.b, impulse, GET(b_mass), tangent * (OWN_GET(tangent_arm) * OWN_GET(b_inertia)),
+               normal)};
 }
 
 /* `a` and `b` are the bodies' velocities. */
@@ -85,39 +84,29 @@ static void prepare_points(struct p2_batches batches, const struct p2_round *sha
             set_point_rows(batch, setups + k * LANES, &pairs[k].found, a[k], b[k], &round);
         }
         EACH_IN_CHUNK (batches.at) {
-            a[k] = quad_gather(records->changes, AT(a));
-            b[k] = quad_gather(records->changes, AT(b));
-            turn_by_normal(own, &b[k], GET(normal));
-            apply_to_points(batch, records->changes, a[k], b[k], GET(normal), GET(tangent));
+            struct sides both = gather_sides(batch, records->changes);
+            turn_by_normal(own, &both.b, GET(normal));
+            scatter_sides(batch, records->changes,
+                          kick_points(batch, both, GET(normal), GET(tangent)));
         }
     }
 }
 
-P2_INLINE struct half_solved begin_points(struct p2_point_batch *own, const struct p2_round *round)
+P2_INLINE struct sides solve_point_batch(struct p2_point_batch *own, struct sides both)
 {
     struct p2_batch *batch = &own->all;
-    struct quad a = quad_gather(round->records.changes, AT(a)),
-                b = quad_gather(round->records.changes, AT(b));
-    const struct xy velocity = relative(a, b), axis = {GET(nx), GET(ny)};
-    const lanes normal =
-        solve_normal_row(batch, xy_dot(velocity, axis) + b.of[P2_TURN] * OWN_GET(normal_arm), LEAK);
-    turn_by_normal(own, &b, normal);
-    return (struct half_solved){a, b, normal,
-                                (xy_cross(axis, velocity) - a.of[P2_TURN]) +
-                                    b.of[P2_TURN] * OWN_GET(tangent_arm)};
-}
-
-P2_INLINE void finish_points(struct p2_point_batch *own, struct half_solved half,
-                             const struct p2_round *round)
-{
-    struct p2_batch *batch = &own->all;
-    apply_to_points(batch, round->records.changes, half.a, half.b, half.normal,
-                    solve_friction_row(batch, half.slip, GET(normal), LEAK));
+    const struct xy velocity = relative(both.a, both.b), axis = {GET(nx), GET(ny)};
+    const lanes normal = solve_normal_row(
+        batch, xy_dot(velocity, axis) + both.b.of[P2_TURN] * OWN_GET(normal_arm), LEAK);
+    turn_by_normal(own, &both.b, normal);
+    const lanes slip =
+        (xy_cross(axis, velocity) - both.a.of[P2_TURN]) + both.b.of[P2_TURN] * OWN_GET(tangent_arm);
+    return kick_points(batch, both, normal, solve_friction_row(batch, slip, GET(normal), LEAK));
 }
 
 static void solve_points(void *batches, size_t count, const struct p2_round *shared)
 {
-    SOLVE_BATCHES(p2_point_batch, begin_points, finish_points);
+    SOLVE_BATCHES(p2_point_batch, solve_point_batch(own, both));
 }
 
 #endif
