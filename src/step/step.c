@@ -160,6 +160,7 @@ static void commit(phys2d_world *world)
     p2_note_tick(world);
     if (world->settings.sleep)
         p2_rest_still_islands(scratch);
+    const bool disturbed = world->disturbed;
     world->disturbed = world->joins_stale = false;
     world->may_be_buried = scratch->loop.zones.count > 0;
     world->pending_leaves.count = 0;
@@ -169,7 +170,9 @@ static void commit(phys2d_world *world)
     if (world->ticks % TICKS_BETWEEN_SORTS == TICKS_BETWEEN_SORTS - 1)
         p2_sort_bodies(world);
     p2_sort_events(world);
-    world->awake = p2_count_awake(world);
+    if (disturbed || world->disturbed || world->settings.sleep)
+        world->awake = p2_count_awake(world);
+    P2_ASSERT(world->awake == p2_count_awake(world));
 }
 
 phys2d_status phys2d_world_step(phys2d_world *world)
