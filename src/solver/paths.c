@@ -67,7 +67,6 @@ void p2_publish_paths(const struct p2_solver *solver, struct p2_set *set,
     for (size_t i = set->members.first, end = set->members.end; i < end; i++) {
         const uint32_t body = members[i].body, flags = states[body].flags;
         P2_PREFETCH_AHEAD(&states[body]);
-        P2_PREFETCH_AHEAD(&solver->bodies->extensions.at[body]);
         if (members[i].pressed && !(flags & (P2_IN_ZONE | P2_HAS_HISTORY | P2_STRAYED)))
             continue;
         clear_history(shared, body);

@@ -330,6 +330,8 @@ static size_t publish_members(const struct p2_partition *shared, uint32_t *stray
     size_t count = 0;
     for (size_t i = job.range.first; i < job.range.end; i += WIDTH) {
         struct places at = places_of(&job, &bodies, i);
+        EACH_OF_WIDTH
+            P2_PREFETCH_AHEAD((struct p2_extension *)at.extensions[lane]);
         wide_vec offset;
         wide spin_offset;
         const struct wide_line states = wide_gather_lines(at.states),
