@@ -123,9 +123,9 @@ size_t p2_grid_search(const struct p2_grid *grid, struct p2_aabb box, uint32_t *
     bound.half_width = bound.half_width < 0x1p32F ? bound.half_width : 0x1p32F;
     bound.half_height = bound.half_height < 0x1p32F ? bound.half_height : 0x1p32F;
     bool vast = bound.half_width == 0x1p32F || bound.half_height == 0x1p32F;
-    return grid->kernels->search(
-        grid, bound,
-        vast ? (struct p2_cell_block){0, grid->cells, 1} : block_about(grid, x, y, bound), found);
+    const struct p2_cell_block block =
+        vast ? (struct p2_cell_block){0, grid->cells, 1} : block_about(grid, x, y, bound);
+    return grid->kernels->search(grid, bound, &block, found);
 }
 
 bool p2_grid_update(const struct p2_grid *grid, uint32_t item, struct p2_aabb box)

@@ -45,14 +45,14 @@ static size_t scan(const struct p2_grid *shared, struct p2_bound bound, uint32_t
 }
 
 static size_t search(const struct p2_grid *shared, struct p2_bound bound,
-                     struct p2_cell_block block, uint32_t *found)
+                     const struct p2_cell_block *block, uint32_t *found)
 {
     const struct p2_grid grid = *shared;
     const uint32_t *starts = grid.starts.at;
     size_t count = 0;
-    for (uint32_t key = block.key; block.rows-- > 0;
+    for (uint32_t key = block->key, rows = block->rows; rows-- > 0;
          key = (key + grid.columns) & (grid.cells - 1)) {
-        uint32_t from = starts[key], end = key + block.width;
+        uint32_t from = starts[key], end = key + block->width;
         if (end > grid.cells) {
             count += scan(shared, bound, from, grid.count, found + count);
             from = 0;

@@ -56,8 +56,8 @@ struct p2_collision_kernels {
                    uint32_t *found);
 
     /* The same for a block of cells. */
-    size_t (*search)(const struct p2_grid *grid, struct p2_bound bound, struct p2_cell_block block,
-                     uint32_t *found);
+    size_t (*search)(const struct p2_grid *grid, struct p2_bound bound,
+                     const struct p2_cell_block *block, uint32_t *found);
 
     /* Stores the pairs that p2_grid_later_items finds for the entries from *next on, and counts
      * them. It moves *next on to `end`, or as far as there is room, or to an entry that has too
