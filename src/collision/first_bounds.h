@@ -11,7 +11,8 @@ enum { P2_NEEDS_JUDGING = 1, P2_DORMANT = 2, P2_IS_LINK = 4, P2_JOINTED = 8 };
 enum { P2_SPECIAL_IF_SHARED = P2_DORMANT | P2_IS_LINK | P2_JOINTED };
 _Static_assert(P2_JOINTED < 1 << P2_TRAIT_BITS, "the traits fit in a tag");
 
-/* Adds a pair to the list that its shapes' traits call for. The lists must have room. */
+/* Adds a pair to the list that its shapes' traits, or their tags, call for. The lists must have
+ * room. */
 P2_INLINE void p2_list_pair(struct p2_pairing_part *part, struct p2_shape_pair pair, unsigned first,
                             unsigned second)
 {

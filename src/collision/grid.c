@@ -49,9 +49,9 @@ void p2_grid_sort(struct p2_grid *grid)
     grid->count = starts[cells];
 
     /* A kernel reads whole vectors, and masks what lies past the end. */
-    for (uint32_t i = grid->count; i < grid->count + P2_BATCH; i++) {
-        grid->x.at[i] = grid->y.at[i] = grid->tags.at[i] = items[count + i - grid->count] = 0;
-        grid->half_widths.at[i] = grid->half_heights.at[i] = 0;
+    for (uint32_t i = 0, end = grid->count; i < P2_BATCH; i++) {
+        grid->x.at[end + i] = grid->y.at[end + i] = grid->tags.at[end + i] = items[count + i] = 0;
+        grid->half_widths.at[end + i] = grid->half_heights.at[end + i] = 0;
     }
 }
 

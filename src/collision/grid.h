@@ -10,6 +10,7 @@
 #include "base/simd.h"
 #include "geometry/vec.h"
 
+/* The bits of an item's traits: see first_bounds.h. */
 enum { P2_TRAIT_BITS = 4 };
 
 enum { P2_CELL_BITS = 16, P2_CELL_UNITS = 1 << P2_CELL_BITS };

@@ -170,6 +170,8 @@ static void commit(phys2d_world *world)
     if (world->ticks % TICKS_BETWEEN_SORTS == TICKS_BETWEEN_SORTS - 1)
         p2_sort_bodies(world);
     p2_sort_events(world);
+
+    /* Without sleep, only an edit or a removal changes the count. */
     if (disturbed || world->disturbed || world->settings.sleep)
         world->awake = p2_count_awake(world);
     P2_ASSERT(world->awake == p2_count_awake(world));

@@ -28,6 +28,20 @@ TEST(nothing_sleeps_where_sleep_is_off)
     CHECK(motion_after(level, 10, "a").awake);
 }
 
+TEST(without_sleep_the_count_of_the_awake_follows_sinks_and_motors)
+{
+    phys2d_level *level = scene("world 10 10 sleep=off\nball 1 1\nball 1 5 velocity=4,0\n"
+                                "segment 5 4 5 6 sink\nsegment 1 8 2 8 velocity=1,0 name=lift");
+    phys2d_world *world = phys2d_level_world(level);
+    scene_run(level, 0.5);
+    CHECK_EQUAL(phys2d_world_awake(world), 3);
+    scene_run(level, 1);
+    CHECK_EQUAL(phys2d_world_awake(world), 2);
+    CHECK_OK(phys2d_body_set_velocity(world, scene_id(level, "lift"), (phys2d_vec){0, 0}));
+    scene_run(level, 0.5);
+    CHECK_EQUAL(phys2d_world_awake(world), 1);
+}
+
 TEST(a_sleeping_row_passes_on_a_blow_as_a_waking_one_does)
 {
     phys2d_level *level = scene("world 40 9 gravity=0,-9.81\n" ELASTIC "ball 2 0.5 name=cue\n"

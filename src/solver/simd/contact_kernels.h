@@ -138,7 +138,7 @@ struct p2_contact_kernels {
     /* Ends a substep for the members of whole blocks, and begins the next. */
     void (*integrate)(const struct p2_records *records, size_t from, size_t to, float h);
 
-    struct p2_member_kernels members;
+    struct p2_member_kernels members; /* in doubles, and so of half the width */
 };
 
 /* The widest that the processor runs, up to `max_lanes` unless that is 0. */

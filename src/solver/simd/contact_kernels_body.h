@@ -6,13 +6,14 @@
 #include "solver/simd/kernel_hulls.h"
 #include "solver/simd/kernel_links.h"
 #include "solver/simd/kernel_members.h"
+#include "solver/simd/kernel_paths.h"
 #include "solver/simd/kernel_points.h"
 
-#define KERNELS                                                                                    \
-    {                                                                                              \
-        LANES, load, {prepare_discs, prepare_links, prepare_points, prepare_hulls, prepare_hulls}, \
-            {solve_discs, solve_links, solve_points, solve_hulls, solve_hulls}, store, integrate,  \
-            MEMBER_KERNELS                                                                         \
-    }
+/* clang-format off */
+#define KERNELS \
+    {LANES, load, {prepare_discs, prepare_links, prepare_points, prepare_hulls, prepare_hulls}, \
+     {solve_discs, solve_links, solve_points, solve_hulls, solve_hulls}, store, integrate, \
+     {load_members, begin_members, end_members, publish_members}}
+/* clang-format on */
 
 #endif

@@ -1,5 +1,5 @@
 /* The solver's vector kernels for members and for chains of links. contact_kernels.h has those for
- * contacts. */
+ * contacts, and chooses those for members along with them. */
 #ifndef P2_SOLVER_KERNELS_H
 #define P2_SOLVER_KERNELS_H
 
@@ -105,8 +105,8 @@ struct p2_member_kernels {
     /* Moves the members to the end of a round of that many seconds. */
     void (*end)(const struct p2_partition *partition, double length);
 
-    /* Gives each member that was pressed its path, and every member its sweep. It stores the bodies
-     * that have no room for that, and counts them. The other members must have their paths. */
+    /* Gives each member that was pressed its path, and every member its sweep. The others must have
+     * their paths. It stores the bodies that have no room for their sweeps, and counts them. */
     size_t (*publish)(const struct p2_partition *partition, uint32_t *strayed);
 };
 
