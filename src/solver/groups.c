@@ -15,8 +15,9 @@ static bool reset_sets(struct p2_solver *solver)
         set->members = (struct p2_range){0, 0};
         set->stand_ins = (struct p2_range){0, 1};
         set->has_motors = set->has_drivers = set->all_in_pile = set->failed = false;
-        set->runs.count = set->contacts.count = set->adrift.count = set->forces.count =
-            set->surfaces.count = set->risky.count = set->strayed.count = set->expiring.count = 0;
+        set->runs.count = set->order.count = set->contacts.count = set->adrift.count =
+            set->forces.count = set->surfaces.count = set->risky.count = set->strayed.count =
+                set->expiring.count = 0;
     }
     return true;
 }
