@@ -53,11 +53,6 @@ P2_INLINE p2_quad p2_quad_of(p2_axes first, p2_axes second)
     return (p2_quad){low[0], low[1], high[0], high[1]};
 }
 
-P2_INLINE p2_axes p2_first_half(p2_quad quad)
-{
-    return __builtin_convertvector((p2_float_axes){quad[0], quad[1]}, p2_axes);
-}
-
 /* A position in floats, as x and y and then what rounding took from each. */
 P2_INLINE p2_quad p2_place_record(phys2d_vec position)
 {

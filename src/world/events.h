@@ -17,7 +17,7 @@ struct p2_event {
     vec point, normal;
     struct p2_event_body a, b;
     uint32_t kind;
-    uint32_t serial; /* the order of adding, which breaks ties in time */
+    uint32_t serial; /* breaks ties in time, in the order of adding */
 };
 
 /* A leave event that a removal caused, which the next tick reports. The pool of names may be

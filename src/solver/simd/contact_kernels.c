@@ -1,4 +1,5 @@
-/* The contact kernels for any processor, and the choice between them and the wider ones. */
+/* The kernels of contacts and members for any processor, and the choice between them and the wider
+ * ones. */
 #include "solver/simd/contact_kernels_body.h"
 
 const struct p2_contact_kernels *p2_choose_contact_kernels(int max_lanes)

@@ -1,4 +1,5 @@
-/* The contact kernels with 8 lanes. Nothing here runs unless the processor has AVX2. */
+/* The kernels of contacts and members with 8 lanes. Nothing here runs unless the processor has
+ * AVX2. */
 #include "solver/simd/contact_kernels.h"
 
 #ifdef P2_HAS_AVX2
