@@ -39,6 +39,7 @@ P2_INLINE lane_ints gather_rectangles(struct rectangle *out, const void *const *
 struct hull_pairs {
     const void *const *a, *const *b;
     struct placement at;
+    lanes aim; /* for the lanes that hold two points: see axis_between_points */
     struct manifold found;
 };
 
@@ -79,8 +80,12 @@ __attribute__((unused)) static void collide_chunk(struct hull_pairs *pairs, size
         any |= lanes_bits(are_rectangles[k]);
         rectangles[k] = face_rectangles(&a, &b, pairs[k].at);
     }
-    for (size_t k = 0; any && k < count; k++)
-        corners[k] = nearest_corners(&rectangles[k].faces, &rectangles[k].at);
+    for (size_t k = 0; any && k < count; k++) {
+        const struct xy *halves = rectangles[k].halves;
+        const lane_ints points = (halves[0].x + halves[0].y) + (halves[1].x + halves[1].y) == 0;
+        corners[k] = nearest_corners(&rectangles[k].faces, &rectangles[k].at,
+                                     lanes_pick(points, pairs[k].aim, (lanes){0}));
+    }
     for (size_t k = 0; k < count; k++) {
         pairs[k].found = !any ? (struct manifold){0}
                               : manifold_of(rectangles[k].faces, corners[k],

@@ -260,6 +260,7 @@ P2_INLINE void place_queries(const struct p2_pile_run *run, struct pile_queries 
     const lanes b_turn = both.other.of[3];
     out->a = queries->hulls[0];
     out->b = queries->hulls[1];
+    out->aim = (lanes){0};
     out->at = (struct placement){xy_opposite(both.apart),
                                  {both.a.of[0] - both.b.of[0] - b_turn * both.apart.y,
                                   both.a.of[1] - both.b.of[1] + b_turn * both.apart.x},

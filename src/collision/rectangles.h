@@ -111,7 +111,7 @@ P2_INLINE struct manifold collide_point(const struct rectangle *b, struct placem
     const struct xy apart = moved_by(b->centre, xy_opposite(at.offset)),
                     corner = {apart.x - signed_by(b->half.x, apart.x),
                               apart.y - signed_by(b->half.y, apart.y)},
-                    line = axis_between_points(corner, at.travel, clearance_of(&at));
+                    line = axis_between_points(corner, at.travel, clearance_of(&at), zero);
     struct axis best = rank_sides((struct xy){zero, one}, apart.y, b->half.y, &at),
                 other = rank_sides((struct xy){one, zero}, apart.x, b->half.x, &at);
     best = better_axis(best, other, other.score > best.score);

@@ -73,13 +73,16 @@ P2_INLINE struct xy xy_pick(lane_ints first, struct xy a, struct xy b)
 }
 
 /* The best axis between two points, of which the second is `apart` from the first, and the first
- * travels: the line between them where they pass closest if they stay `clear`, or else now. */
-P2_INLINE struct xy axis_between_points(struct xy apart, struct xy travel, lanes clear)
+ * travels: the line between them where they pass closest if they stay `clear`, or else now. An
+ * `aim` above 0 is the fraction of the travel to take in place of the closest. */
+P2_INLINE struct xy axis_between_points(struct xy apart, struct xy travel, lanes clear, lanes aim)
 {
     lanes time = xy_dot(apart, travel) / (xy_dot(travel, travel) + 1e-30F);
     time = lanes_min(lanes_max(time, lanes_of(0)), lanes_of(1));
-    struct xy passing = {apart.x - travel.x * time, apart.y - travel.y * time};
-    struct xy line = xy_pick(xy_dot(passing, passing) > clear * clear, passing, apart);
+    const struct xy passing = {apart.x - travel.x * time, apart.y - travel.y * time};
+    time = lanes_pick(xy_dot(passing, passing) > clear * clear, lanes_pick(aim > 0, aim, time),
+                      lanes_of(0));
+    const struct xy line = {apart.x - travel.x * time, apart.y - travel.y * time};
     lanes inverse = 1 / (lanes_sqrt(xy_dot(line, line)) + 1e-30F);
     return (struct xy){line.x * inverse, line.y * inverse};
 }
@@ -234,7 +237,8 @@ P2_INLINE lanes clearance_of(const struct placement *at)
     return at->a_radius + at->b_radius - at->tolerance;
 }
 
-P2_INLINE struct corner_pair nearest_corners(const struct facing *faces, const struct placement *at)
+P2_INLINE struct corner_pair nearest_corners(const struct facing *faces, const struct placement *at,
+                                             lanes aim)
 {
     const struct edge a = faces->of_a, b = faces->of_b;
     const struct edge line = shorter(shorter(span_of(a.from, b.to), span_of(a.to, b.from)),
@@ -242,7 +246,7 @@ P2_INLINE struct corner_pair nearest_corners(const struct facing *faces, const s
                                  .line;
     return (struct corner_pair){
         line, axis_between_points((struct xy){line.to.x - line.from.x, line.to.y - line.from.y},
-                                  at->travel, clearance_of(at))};
+                                  at->travel, clearance_of(at), aim)};
 }
 
 /* `separation` is that of the cores along the corners' axis. */
@@ -290,7 +294,7 @@ P2_INLINE struct manifold collide_hulls(const struct corners *laid, const struct
     const struct axis axis = best_face_axis(&a, b, at.travel, clearance_of(&at), at.tolerance);
     const struct facing faces = {axis, facing_edge(&a, axis.normal),
                                  facing_edge(b, xy_opposite(axis.normal))};
-    const struct corner_pair corners = nearest_corners(&faces, &at);
+    const struct corner_pair corners = nearest_corners(&faces, &at, (lanes){0});
     return manifold_of(faces, corners,
                        lowest(b, corners.normal) + lowest(&a, xy_opposite(corners.normal)), &at);
 }

@@ -10,6 +10,8 @@
 #include "solver/solver.h"
 #include "solver/surfaces.h"
 
+#include <float.h>
+
 /* What a job does to its partition, in this order. */
 enum {
     PREPARE = 1 << 0,
@@ -221,6 +223,14 @@ static bool sense_members(struct p2_solver *solver, const struct p2_group *group
     return true;
 }
 
+/* The normal of two balls is held for a round, while the line between them turns. Taken at the mean
+ * time of the kicks, it gives their force no moment. A large island has an aim of 0, which keeps
+ * the line of the first kick: a pile that is stirred takes longer without that loss. */
+static float aim_for(uint32_t substeps)
+{
+    return substeps > P2_ROUND ? 0 : (float)p2_max((substeps - 1.0) / (2 * substeps), FLT_EPSILON);
+}
+
 static struct p2_round round_for(const struct p2_solver *solver, const struct p2_group *group,
                                  bool discs)
 {
@@ -235,6 +245,7 @@ static struct p2_round round_for(const struct p2_solver *solver, const struct p2
         .shapes = solver->shapes,
         .h = (float)h,
         .length = (float)(h * group->pace.substeps),
+        .aim = aim_for(group->pace.substeps),
         .mean_rate = (float)(P2_MEAN_RATE * share * (grains ? slowness : 1) * group->pace.substeps),
         .unloading = (float)group->pace.substeps,
         .push_rate = (float)(P2_PUSH_RATE * share * (grains ? 1 : slowness) / h),

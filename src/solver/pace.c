@@ -1,4 +1,5 @@
 #include "solver/pace.h"
+#include "world/attraction.h"
 
 /* Islands of one pace are solved together, so there are few paces. */
 static const uint8_t SLICES[P2_PACES / P2_MANNERS] = {1,  2,  3,  4,  6,  8,
@@ -125,12 +126,13 @@ static double slices_wanted(const struct p2_island *island)
     return sqrt(1U << level);
 }
 
-/* A normal that is held for a round lags behind a face that turns, and so does work. That shows in
- * one or two bodies, or a few in space. Among more that have weight, friction and impacts take far
- * more. */
-static bool holds_normals_badly(const struct p2_island *island, vec gravity)
+/* A normal that is held for a round lags behind a face that turns, and so does work. So it does
+ * between balls that attraction keeps going round each other. That shows in one or two bodies, or a
+ * few in space. Among more that have weight, friction and impacts take far more. */
+static bool holds_normals_badly(const struct p2_island *island, const struct p2_bodies *bodies)
 {
-    return island->turning && island->size <= (vec_is_zero(gravity) ? P2_FEW_BODIES : 2);
+    return (island->turning || p2_has_attraction(bodies->world)) &&
+           island->size <= (vec_is_zero(bodies->gravity) ? P2_FEW_BODIES : 2);
 }
 
 /* The forces of contacts answer a blow only in the next interval, so until then a struck block
@@ -143,10 +145,11 @@ static bool answers_late(const struct p2_island *island, uint32_t slices)
 /* An impact within a longer interval moves a body off the path that its springs' forces were found
  * for, which heats them. Only a pile that a few springs lie in loses that heat again. A heap of
  * mechanisms that lands takes more than its work allows long before it is large. */
-static uint32_t manner_of(const struct p2_island *island, uint32_t slices, vec gravity)
+static uint32_t manner_of(const struct p2_island *island, uint32_t slices,
+                          const struct p2_bodies *bodies)
 {
     const bool small = (double)island->work * P2_SLICE <= P2_ISLAND_WORK;
-    if (answers_late(island, slices) || holds_normals_badly(island, gravity) ||
+    if (answers_late(island, slices) || holds_normals_badly(island, bodies) ||
         (island->bouncy && small) || (island->limited && island->size <= P2_FEW_BODIES) ||
         (island->springy && (small || is_mostly_jointed(island))))
         return P2_BY_SUBSTEPS;
@@ -178,7 +181,7 @@ void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     const double spare = is_large(island) && last > 1 ? 1 : P2_SLICE_HYSTERESIS;
     if (index < last)
         index = last - (choose_slices(island, asked, spare) < last);
-    island->pace = P2_MANNERS * index + manner_of(island, SLICES[index], bodies->gravity);
+    island->pace = P2_MANNERS * index + manner_of(island, SLICES[index], bodies);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
     bodies->counters.substep_limits += asked.needed > P2_MAX_SLICES;

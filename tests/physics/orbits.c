@@ -56,6 +56,21 @@ TEST(a_ball_comes_to_rest_on_a_planet)
     CHECK_AT_MOST(top_speed(level), 1e-3);
 }
 
+TEST(a_smooth_ball_that_slides_round_a_planet_keeps_its_speed)
+{
+    phys2d_level *level = scene(VOID "ball 50 50 radius=2 mass=60 fixed attracts friction=0\n"
+                                     "ball 52.5 50 velocity=0,1 name=a");
+    CHECK_NEAR(speed_of(motion_after(level, 60, "a")), 1, 1e-3);
+}
+
+/* They turn as one body, so nothing slips. */
+TEST(two_rough_balls_that_attraction_holds_together_keep_turning)
+{
+    phys2d_level *level = scene(VOID "ball 49.5 50 mass=10 attracts velocity=0,-0.5 spin=1 name=a\n"
+                                     "ball 50.5 50 mass=10 velocity=0,0.5 spin=1");
+    CHECK_NEAR(motion_after(level, 60, "a").spin, 1, 5e-3);
+}
+
 TEST(a_sleeper_wakes_for_an_attractor_that_comes_later)
 {
     phys2d_level *level = scene(VOID "ball 60 50 name=a\nat 2 " SUN);

@@ -93,3 +93,26 @@ TEST(a_rope_catches_a_sharp_box_with_no_more_substeps_than_it_may_take)
     run_uncrossed(level, 2);
     CHECK_EQUAL(scene_counters(level).substep_limits, 0);
 }
+
+/* The forces are central, and the balls stay 1 m apart. */
+TEST(two_smooth_balls_that_a_spring_presses_together_keep_going_round_at_any_rate)
+{
+    for (int rate = 60; rate <= 2000; rate *= 3) {
+        phys2d_level *level =
+            scene("world 10 10 rate=%d\nball 4.5 5 velocity=0,-1 friction=0 name=a\n"
+                  "ball 5.5 5 velocity=0,1 name=b\nlink a b length=0.5 stiffness=100",
+                  rate);
+        CHECK_NEAR(speed_of(motion_after(level, 20, "a")), 1, 1e-3);
+    }
+}
+
+/* It has fallen 2.5 m (1 - 2/3) when it leaves, and has gained 8.2 J by then. */
+TEST(a_smooth_ball_that_slides_off_a_dome_keeps_its_energy)
+{
+    phys2d_level *level =
+        scene("world 20 20 gravity=0,-9.81 walls=off\nball 5 5 radius=2 fixed friction=0\n"
+              "ball 5 7.5 velocity=0.1,0");
+    const double before = scene_stats(level).energy;
+    scene_run(level, 3);
+    CHECK_NEAR(scene_stats(level).energy, before, 1e-3 * G * 2.5 / 3);
+}

@@ -65,6 +65,12 @@ P2_INLINE lanes unloaded(lanes impulse, lanes opening, lanes mass, const struct 
         impulse - lanes_max(opening - round->push_limit, zero) * mass * round->unloading, zero);
 }
 
+/* For axis_between_points. A pair that bears a load is not passing, but going round. */
+P2_INLINE lanes aim_of(struct p2_batch *batch, const struct p2_round *round)
+{
+    return lanes_pick(GET(normal) > 0, lanes_of(round->aim), (lanes){0});
+}
+
 /* `opening` is the speed of the anchors along the normal, by which the gap has grown since the
  * round began. */
 P2_INLINE void set_normal(struct p2_batch *batch, struct p2_setup *setup, struct xy normal,

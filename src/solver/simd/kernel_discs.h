@@ -32,7 +32,8 @@ P2_INLINE struct disc_pair measure_discs(struct p2_batch *batch, struct p2_setup
                     travel = {velocity.x * -round->length, velocity.y * -round->length};
     const lanes clear =
         SETUP_GET(a_radius) + SETUP_GET(b_radius) - SETUP_GET(size) * (float)P2_GRAZE;
-    return (struct disc_pair){apart, velocity, axis_between_points(apart, travel, clear),
+    return (struct disc_pair){apart, velocity,
+                              axis_between_points(apart, travel, clear, aim_of(batch, round)),
                               a.of[P2_TURN] + b.of[P2_TURN]};
 }
 

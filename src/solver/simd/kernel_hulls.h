@@ -177,6 +177,7 @@ static void prepare_hulls(struct p2_batches batches, const struct p2_round *shar
             b[k] = quad_gather(records->velocities, AT(b));
             pairs[k].a = OWN_AT(a_hull);
             pairs[k].b = OWN_AT(b_hull);
+            pairs[k].aim = aim_of(batch, &round);
             pairs[k].at = place_hulls(batch, setups + k * LANES, &a[k], &b[k], &round);
         }
         collide_chunk(pairs, size);

@@ -63,6 +63,7 @@ struct p2_round {
     struct p2_load *loads;
     const struct p2_shapes *shapes;
     float h, length;    /* s: of a substep, and of the round */
+    float aim;          /* of the round, from its first kick: see aim_for in interval.c */
     float mean_rate;    /* P2_MEAN_RATE, for the whole round */
     float unloading;    /* substeps: a contact opens as stiffly again as it closes in each */
     float leak;         /* of contacts between balls */
