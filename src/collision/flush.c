@@ -146,8 +146,7 @@ struct p2_inset p2_inset_for(const struct p2_bodies *bodies, uint32_t body)
 }
 
 /* The mitre of a sharp corner is cut short, or the true corner could lie across a line that the
- * padded core is clear of. That makes a sharp box stand a little too high. Two of them must do so
- * by less than they overlap as they cease to be flush, or a gap would open under a load. */
+ * padded core is clear of. p2_flush_padding keeps what is cut off small. */
 vec p2_inset_corner(const struct p2_inset *inset, uint32_t index)
 {
     const uint32_t count = inset->outline->point_count;

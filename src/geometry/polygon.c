@@ -33,6 +33,18 @@ bool p2_polygon_contains(const vec *points, size_t count, vec point)
     return inside;
 }
 
+double p2_sharpest_corner(const vec *points, size_t count)
+{
+    const vec none = {0, 0};
+    double cosine = 1;
+    for (size_t i = 0; i < count; i++) {
+        const vec corner = points[(i + 1) % count];
+        cosine = p2_min(cosine, vec_dot(vec_unit(vec_sub(corner, points[i]), none),
+                                        vec_unit(vec_sub(points[(i + 2) % count], corner), none)));
+    }
+    return sqrt(p2_max(1 + cosine, 0) / 2);
+}
+
 static bool has_length(const vec *points, size_t count, size_t edge)
 {
     return !vec_is_zero(vec_sub(points[(edge + 1) % count], points[edge]));

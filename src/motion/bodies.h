@@ -175,13 +175,18 @@ static inline double p2_skin_of(double extent)
     return P2_MIN_THICKNESS * 2 * extent;
 }
 
-/* m: what an outline's radius gains while it is flush: see collision/flush.h. */
+/* m: what an outline's radius gains while it is flush: see collision/flush.h. It is no more than
+ * lets p2_inset_corner keep the faces at the sharpest corner in place, but for the 32nd of a skin
+ * that even a needle gets. Faces that stood out would drop their load as it ceased to be flush. */
 static inline double p2_flush_padding(const struct p2_outline *outline)
 {
-    return outline->flags & P2_CLOSED
-               ? 2 * p2_skin_of(outline->extent) +
-                     P2_FLUSH_INSET * p2_min(outline->radius, fabs(outline->inradius))
-               : 0;
+    if (!(outline->flags & P2_CLOSED))
+        return 0;
+    const double skin = p2_skin_of(outline->extent), sine = outline->sharpest,
+                 wanted =
+                     2 * skin + P2_FLUSH_INSET * p2_min(outline->radius, fabs(outline->inradius)),
+                 room = skin / 32 + p2_max(outline->radius, skin) * sine * 2 / 3;
+    return wanted * (1 - sine) > room ? room / (1 - sine) : wanted;
 }
 
 /* The radius that a free outline with those flags collides with. */

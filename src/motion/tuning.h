@@ -16,8 +16,8 @@
  * its skin. */
 #define P2_MAX_SIZE_IN_RADII 10.0
 
-/* Of its radius: how far the core of an outline that is laid flush is drawn back, with two skins
- * more for a polygon. See collision/flush.h. */
+/* Of its radius: how far the core of an outline that is laid flush is drawn back, with up to two
+ * skins more for a polygon. See collision/flush.h. */
 #define P2_FLUSH_INSET 0.25
 
 /* A link keeps the next ball of its chain at most this fraction of their distance away, so that a

@@ -200,7 +200,10 @@ static void compute_mass_properties(struct p2_outline *outline, const phys2d_bod
             p2_max(outline->extent, vec_length(vec_sub(given->points[i], outline->anchor)));
     if (given->mass == 0)
         return;
-    outline->inradius = given->kind == PHYS2D_POLYGON ? inradius_of(given) : 0;
+    if (given->kind == PHYS2D_POLYGON) {
+        outline->inradius = inradius_of(given);
+        outline->sharpest = p2_sharpest_corner(given->points, given->point_count);
+    }
     double min_gyration = PHYS2D_MIN_RADIUS * PHYS2D_MIN_RADIUS / 2;
     double gyration = p2_max(moments_about(given, outline->anchor).second, min_gyration);
     outline->inverse_mass = pivoted ? 0 : 1 / given->mass;

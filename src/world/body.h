@@ -93,6 +93,7 @@ struct p2_outline {
     double inverse_inertia; /* about the anchor */
     double extent;          /* m, from the anchor to its farthest point */
     double inradius;        /* m, of a circle within a polygon, negative if clockwise; else 0 */
+    double sharpest;        /* of a polygon: see p2_sharpest_corner */
     double radius, bounce, friction;
     uint32_t first_point, point_count; /* its range of world->points */
     uint32_t body;

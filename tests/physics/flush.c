@@ -111,6 +111,37 @@ TEST(a_sharp_wedge_that_is_laid_with_its_tip_on_a_wall_is_not_driven_through_it)
     }
 }
 
+/* The wedge accelerates at g sin cos / (3 + sin²), since it has three times the ball's mass. */
+TEST(a_ball_slides_down_a_free_sharp_wedge_of_any_size_without_an_impact)
+{
+    const double sine = 1 / sqrt(5), cosine = 2 / sqrt(5);
+    for (int rate = 60; rate <= 600; rate *= 10) {
+        for (int width = 6; width <= 54; width *= 3) {
+            phys2d_level *level =
+                scene("world 100 100 gravity=0,-9.81 friction=0 rate=%d\npolygon 20 0 %d 0 20 %d "
+                      "filled mass=3 name=w\n"
+                      "ball %.5f %.5f friction=0",
+                      rate, 20 + width, width / 2, 21 + sine / 2, (width - 1 + cosine) / 2);
+            CHECK_EQUAL(run_counting(level, 1.2, PHYS2D_IMPACT), 0);
+            CHECK_NEAR(scene_motion(level, "w").velocity.x,
+                       -1.2 * G * sine * cosine / (3 + sine * sine), 1e-3);
+        }
+    }
+}
+
+TEST(a_tower_of_sharp_boxes_with_a_roof_eases_apart_without_an_impact)
+{
+    for (int rate = 60; rate <= 600; rate *= 10) {
+        struct text text = {0};
+        for (int y = 0; y < 20; y += 5)
+            say(&text, "polygon 5 %d 15 %d 15 %d 5 %d filled mass=1", y, y, y + 5, y + 5);
+        phys2d_level *level =
+            scene("world 20 30 gravity=0,-9.81 rate=%d\n%spolygon 5 20 15 20 10 22 filled mass=1",
+                  rate, text.letters);
+        CHECK_EQUAL(run_counting(level, 3, PHYS2D_IMPACT), 0);
+    }
+}
+
 TEST(boxes_that_are_added_on_one_spot_of_the_floor_part_and_sleep)
 {
     phys2d_level *level = scene("world 10 30 gravity=0,-9.81\nevery 0.5 until=4.25 do "

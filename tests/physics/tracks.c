@@ -106,7 +106,7 @@ TEST(two_smooth_balls_that_a_spring_presses_together_keep_going_round_at_any_rat
     }
 }
 
-/* It has fallen 2.5 m (1 - 2/3) when it leaves, and has gained 8.2 J by then. */
+/* It leaves once it has fallen a third of 2.5 m. The tolerance is 0.1% of what that gives it. */
 TEST(a_smooth_ball_that_slides_off_a_dome_keeps_its_energy)
 {
     phys2d_level *level =
