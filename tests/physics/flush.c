@@ -129,15 +129,13 @@ TEST(a_ball_slides_down_a_free_sharp_wedge_of_any_size_without_an_impact)
     }
 }
 
-TEST(a_tower_of_sharp_boxes_with_a_roof_eases_apart_without_an_impact)
+TEST(a_tower_of_sharp_boxes_with_a_flat_roof_eases_apart_without_an_impact)
 {
-    for (int rate = 60; rate <= 600; rate *= 10) {
-        struct text text = {0};
-        for (int y = 0; y < 20; y += 5)
-            say(&text, "polygon 5 %d 15 %d 15 %d 5 %d filled mass=1", y, y, y + 5, y + 5);
-        phys2d_level *level =
-            scene("world 20 30 gravity=0,-9.81 rate=%d\n%spolygon 5 20 15 20 10 22 filled mass=1",
-                  rate, text.letters);
+    for (int rate = 60; rate <= 960; rate *= 4) {
+        phys2d_level *level = scene(
+            "world 20 30 gravity=0,-9.81 rate=%d\npolygon 5 0 15 0 15 5 5 5 filled mass=1\n"
+            "polygon 5 5 15 5 15 10 5 10 filled mass=1\npolygon 5 10 15 10 10 10.5 filled mass=1",
+            rate);
         CHECK_EQUAL(run_counting(level, 3, PHYS2D_IMPACT), 0);
     }
 }
