@@ -233,7 +233,7 @@ __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *s
         uint32_t index = bodies->joints_by_body.at[own.first];
         const struct p2_joint_state *state = &bodies->joints.at[index];
         size_t far = state->ends[0] == body;
-        if (!(p2_flags_of(bodies, state->ends[far]) & P2_FIXED))
+        if (!(p2_flags_of(bodies, state->ends[far]) & P2_FIXED) || !p2_is_own_joint(bodies, index))
             continue;
         const struct p2_joint *joint = &bodies->world->joints.at[index];
         if (((far ? joint->b : joint->a) == other && joint->kind != PHYS2D_LINK) ||

@@ -108,7 +108,7 @@ void p2_cluster_add_joints(struct p2_cluster *cluster, size_t member, double tim
         uint32_t other = ends[ends[0] == body];
         bool added = p2_is_movable(bodies, other) && p2_cluster_has(cluster, other) &&
                      cluster->member_of.at[other] < member;
-        if (!added)
+        if (!added && p2_is_own_joint(bodies, index))
             add_joint(cluster, index, time);
     }
 }

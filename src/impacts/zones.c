@@ -163,7 +163,8 @@ static bool is_held(const struct p2_loop *loop, uint32_t body)
     if (!p2_solver_has(loop->solver, body) || !p2_island_of(loop->solver, body)->tied.held)
         return false;
     for (struct p2_range own = p2_joints_of(loop->bodies, body); own.first < own.end; own.first++)
-        if (has_opened(loop, loop->bodies->joints_by_body.at[own.first]))
+        if (p2_is_own_joint(loop->bodies, loop->bodies->joints_by_body.at[own.first]) &&
+            has_opened(loop, loop->bodies->joints_by_body.at[own.first]))
             return true;
     return false;
 }

@@ -1,6 +1,7 @@
 /* From the world to the working copy, and back. */
 #include "motion/bodies.h"
 #include "motion/flight.h"
+#include "motion/jointed_links.h"
 #include "motion/joints.h"
 
 /* Fewer than the second number gain less from two threads than a boundary costs one. */
@@ -202,7 +203,8 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     for (size_t i = 0; i < loading.parts; i++)
         bodies->flags |= loading.flags[i];
     bodies->snapped = bodies->pins_stale = false;
-    bodies->joins_current &= !world->joins_stale;
+    bodies->joins_current =
+        bodies->joins_current && !world->joins_stale && p2_jointed_links_hold(bodies);
     if (!bodies->joins_current && (!load_links(bodies) || !p2_load_joints(bodies)))
         return false;
     thicken_links(bodies);
@@ -348,6 +350,7 @@ void p2_bodies_commit(struct p2_bodies *bodies)
             world->links.at[i].flags |= P2_REMOVED;
     }
     p2_commit_joints(bodies);
+    p2_commit_jointed_links(bodies);
     world->counters = bodies->counters;
     bodies->joins_current = true;
 }

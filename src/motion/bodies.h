@@ -87,6 +87,7 @@ struct p2_link_state {
     struct p2_link_load load;
     bool ghost, rigid, springy, breakable;
     bool snapped;
+    bool is_joint;     /* see jointed_links.h */
     int8_t taken_side; /* 1 while the event loop watches its length: see impacts/limits.h */
 };
 
@@ -106,7 +107,8 @@ struct p2_joint_state {
     struct p2_joint_load load;
     double size;    /* m: see tuning.h */
     double turning; /* 1/(kg m): the most that a newton at an anchor turns its body, in rad/s² */
-    float agility;  /* 1/(kg m²): the greatest inverse inertia of a body that it lets swing */
+    float agility;  /* 1/(kg m²): the greatest inverse inertia of a body that it lets swing, about
+                       itself or on a link */
     bool swings[2]; /* whether its anchor moves as that body turns */
     bool looped;    /* its mechanism has a closed loop */
     bool limp; /* its mechanism is a free tree of more than a few like bodies and plain hinges */
@@ -136,6 +138,7 @@ struct p2_range {
     X(p2_indices, link_starts) /* by ball, if there are links: where its own begin in the next */ \
     X(p2_indices, links_by_ball) \
     X(p2_indices, solid_links) /* those that are no ghosts */ \
+    X(p2_indices, lone_links) /* see jointed_links.h */ \
     X(P2_ARRAY(struct p2_joint_state), joints) \
     X(p2_indices, joint_starts) /* by body, as link_starts */ \
     X(p2_indices, joints_by_body) \

@@ -1,4 +1,5 @@
 #include "motion/joints.h"
+#include "motion/jointed_links.h"
 
 static uint32_t form_of(const struct p2_joint *joint)
 {
@@ -25,11 +26,13 @@ static void add_movable_end(const struct p2_bodies *bodies, const struct p2_join
     own->swings[end] = arm > P2_DEAD_BAND * radius || joint->kind == PHYS2D_SLIDER;
     if (own->swings[end] && (joint->kind == PHYS2D_HINGE || joint->kind == PHYS2D_LINK))
         own->agility = (float)p2_clamp(properties.inverse_inertia, own->agility, 1e30);
+    if (joint->kind == PHYS2D_LINK && joint->length > 0 && joint->drive.stiffness == 0)
+        own->agility = (float)p2_clamp(properties.inverse_mass / (joint->length * joint->length),
+                                       own->agility, 1e30);
 }
 
-static void load_joint(struct p2_bodies *bodies, size_t index)
+static void load_joint(struct p2_bodies *bodies, const struct p2_joint *joint, size_t index)
 {
-    const struct p2_joint *joint = &bodies->world->joints.at[index];
     struct p2_joint_state *own = &bodies->joints.at[index];
     *own = (struct p2_joint_state){.form = form_of(joint),
                                    .length = joint->length,
@@ -59,7 +62,11 @@ bool p2_refresh_pins(struct p2_bodies *bodies)
 /* A counting sort, as for links. */
 bool p2_load_joints(struct p2_bodies *bodies)
 {
-    size_t count = bodies->world->joints.count;
+    const phys2d_world *world = bodies->world;
+    size_t count;
+    if (!p2_choose_jointed_links(bodies, &count))
+        return false;
+    count += world->joints.count;
     if (!P2_RESIZE(bodies->joints_by_body, 2 * count) ||
         !P2_RESIZE(bodies->joined_by_body, count ? 2 * count + 4 : 0) ||
         !P2_RESIZE(bodies->joint_starts, count ? (size_t)bodies->ground + 3 : 0) ||
@@ -67,8 +74,14 @@ bool p2_load_joints(struct p2_bodies *bodies)
         return false;
     P2_ZERO(bodies->joint_starts);
     P2_FILL_NONE(bodies->joined_by_body);
-    for (size_t i = 0; i < count; i++)
-        load_joint(bodies, i);
+    for (size_t i = 0; i < world->joints.count; i++)
+        load_joint(bodies, &world->joints.at[i], i);
+    for (size_t i = 0, index = world->joints.count; index < count; i++) {
+        const uint32_t link = bodies->lone_links.at[i];
+        const struct p2_joint joint = p2_joint_for_link(&world->links.at[link]);
+        if (bodies->links.at[link].is_joint)
+            load_joint(bodies, &joint, index++);
+    }
     uint32_t *starts = bodies->joint_starts.at;
     for (size_t i = 2; i < bodies->joint_starts.count; i++)
         starts[i] += starts[i - 1];
@@ -87,7 +100,7 @@ void p2_place_joints(const struct p2_bodies *shared)
 {
     const struct p2_bodies copy = *shared, *bodies = &copy;
     const struct p2_joint *joint = bodies->world->joints.at;
-    for (size_t i = 0; i < bodies->joints.count; i++, joint++) {
+    for (size_t i = 0, count = bodies->world->joints.count; i < count; i++, joint++) {
         struct p2_joint_state *own = &bodies->joints.at[i];
         p2_prefetch_at(joint, 20 * sizeof *joint);
         P2_PREFETCH_AHEAD(own);
@@ -149,7 +162,7 @@ static bool is_driven(const struct p2_bodies *bodies, const struct p2_joint *joi
 void p2_commit_joints(const struct p2_bodies *bodies)
 {
     phys2d_world *world = bodies->world;
-    for (size_t i = 0; i < bodies->joints.count; i++) {
+    for (size_t i = 0; i < world->joints.count; i++) {
         const struct p2_joint_state *own = &bodies->joints.at[i];
         struct p2_joint *joint = &world->joints.at[i];
         p2_prefetch_at(&joint->load, 20 * sizeof *joint);

@@ -52,6 +52,12 @@ void p2_undo_snaps(phys2d_world *world);
 
 void p2_commit_joints(const struct p2_bodies *bodies);
 
+/* Whether a joint is one of the world's, and does not stand for a link: see jointed_links.h. */
+static inline bool p2_is_own_joint(const struct p2_bodies *bodies, uint32_t joint)
+{
+    return joint < bodies->world->joints.count;
+}
+
 /* The joints of a body that can move, as a range of joints_by_body. */
 static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint32_t body)
 {
@@ -60,13 +66,15 @@ static inline struct p2_range p2_joints_of(const struct p2_bodies *bodies, uint3
     return (struct p2_range){bodies->joint_starts.at[body], bodies->joint_starts.at[body + 1]};
 }
 
-/* The sum of the inverse masses of those of a link's balls that have joints, or 0 for a spring. */
+/* The sum of the inverse masses of those of a link's balls that have joints, or 0 for a spring or a
+ * link that is solved with them. */
 static inline double p2_jointed_mobility(const struct p2_bodies *bodies,
                                          const struct p2_link_state *link)
 {
     const uint32_t ends[] = {link->a, link->b};
     double sum = 0;
-    for (size_t i = 0; bodies->joints.count > 0 && !link->springy && i < 2; i++) {
+    for (size_t i = 0; bodies->joints.count > 0 && !link->springy && !link->is_joint && i < 2;
+         i++) {
         const struct p2_range joints = p2_joints_of(bodies, ends[i]);
         sum +=
             joints.first < joints.end ? bodies->world->ball_materials.at[ends[i]].inverse_mass : 0;

@@ -118,6 +118,18 @@ struct p2_link_record {
     bool accounted;       /* the force and the stored energy are known */
 };
 
+enum p2_joint_term { P2_SPRING_TERM, P2_MOTOR_TERM, P2_MIN_TERM, P2_MAX_TERM, P2_JOINT_TERMS };
+
+/* What the solver leaves of a joint for the next tick. */
+struct p2_joint_load {
+    double force;              /* N: the size of the mean over the last tick, or a link's tension */
+    double filtered;           /* N, low-passed over P2_SNAP_TIME; compared with the strength */
+    double peak;               /* N: it follows the force up at once, and down slowly */
+    float accelerations[2][3]; /* that all its joints last gave a and b: x, y and angle */
+    float creeps[3];           /* as in struct tie, over the length of a substep */
+    int8_t bounds[P2_JOINT_TERMS]; /* -1 or 1 if a term's impulse was at its least or its most */
+};
+
 /* A distance joint between two balls, or a spring if it has a stiffness. */
 struct p2_link {
     _Alignas(P2_CACHE_LINE / 2) struct p2_link_load load;
@@ -127,7 +139,8 @@ struct p2_link {
     bool pulls_only;
     double radius, length, stiffness, damping, strength;
     struct p2_link_record record;
-    uint32_t previous[2], next[2]; /* slots, in the lists of links of a and of b */
+    uint32_t previous[2], next[2];   /* slots, in the lists of links of a and of b */
+    struct p2_joint_load joint_load; /* see motion/jointed_links.h */
 };
 
 static inline bool p2_link_is_rigid(const struct p2_link *link)

@@ -27,18 +27,6 @@ struct p2_joint_drive {
     double stiffness, damping;
 };
 
-enum p2_joint_term { P2_SPRING_TERM, P2_MOTOR_TERM, P2_MIN_TERM, P2_MAX_TERM, P2_JOINT_TERMS };
-
-/* What the solver leaves for the next tick. */
-struct p2_joint_load {
-    double force;              /* N: the size of the mean over the last tick, or a link's tension */
-    double filtered;           /* N, low-passed over P2_SNAP_TIME; compared with the strength */
-    double peak;               /* N: it follows the force up at once, and down slowly */
-    float accelerations[2][3]; /* that all its joints last gave a and b: x, y and angle */
-    float creeps[3];           /* as in struct tie, over the length of a substep */
-    int8_t bounds[P2_JOINT_TERMS]; /* -1 or 1 if a term's impulse was at its least or its most */
-};
-
 /* Every tick reads its first cache line, and writes its second. */
 struct p2_joint {
     _Alignas(P2_CACHE_LINE) vec anchors[2]; /* in the frames of a and b */

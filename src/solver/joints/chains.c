@@ -160,7 +160,7 @@ bool p2_find_chains(struct p2_solver *solver)
     struct p2_chain_link *links = solver->chain_links.at;
     for (uint32_t i = 0; i < count; i++) {
         P2_PREFETCH_AHEAD(&bodies->links.at[i]);
-        links[i] = p2_link_is_awake(bodies, &bodies->links.at[i])
+        links[i] = p2_link_is_awake(bodies, &bodies->links.at[i]) && !bodies->links.at[i].is_joint
                        ? describe(solver, &bodies->links.at[i])
                        : (struct p2_chain_link){.waiting = false};
     }

@@ -119,9 +119,11 @@ static bool report_snaps(const struct work *work)
     for (size_t lane = 0; lane < work->gang->count; lane++) {
         bool any = false;
         for (uint32_t i = 0; i < work->edge_count; i++) {
+            if (work->ties[i].weight[lane] > 0)
+                continue;
             const struct p2_joint *joint = &bodies->world->joints.at[work->ties[i].joints[lane]];
             const struct p2_joint_state *own = &bodies->joints.at[work->ties[i].joints[lane]];
-            if (work->ties[i].weight[lane] > 0 || joint->snapped)
+            if (joint->snapped)
                 continue;
             p2_snap_joint(bodies, work->ties[i].joints[lane]);
             any = true;
