@@ -138,11 +138,6 @@ enum {
 #define P2_SPRING_PHASE 0.0625
 #define P2_TENSION_PHASE 0.1
 
-/* Radians a tick: among a few bodies, an outline that turns faster has its normals found in every
- * substep. A smooth box that rocks on a planet gains 21 J in 20 s without that, and 0.02 J with it.
- */
-#define P2_STEADY_NORMAL_TURN 0.005
-
 /* Contacts and links times slices. An island takes all the slices that the figures above ask for
  * while it is within this work; past it, its substeps may be up to this many times as long, or the
  * second number if most of its bodies have links. */

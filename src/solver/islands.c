@@ -217,7 +217,8 @@ P2_INLINE uint32_t add_run(const struct p2_islands *islands, const struct p2_bod
         work += demand->work;
         velocities += p2_axes_of(state->velocity);
         if (!balls)
-            island->turning |= fabs(state->spin) * bodies->dt > P2_STEADY_NORMAL_TURN;
+            island->turning |=
+                state->spin * state->spin * own.extent > P2_STILL_BODY * P2_STILL_BODY * gravity;
         bearing += demand->loads > 1 || (own.bounce <= 0 && !(flags & P2_LINKED));
         force += mass * pull;
         heaviest = greater(heaviest, mass);

@@ -126,9 +126,10 @@ static double slices_wanted(const struct p2_island *island)
     return sqrt(1U << level);
 }
 
-/* A normal that is held for a round lags behind a face that turns, and so does work. So it does
- * between balls that attraction keeps going round each other. That shows in one or two bodies, or a
- * few in space. Among more that have weight, friction and impacts take far more. */
+/* A normal that is held for a round lags behind a face that turns, and so does work: a plank that
+ * rocks on a log would rock ever higher, however slowly it began. So it does between balls that
+ * attraction keeps going round each other. That shows in one or two bodies, or a few in space.
+ * Among more that have weight, friction and impacts take far more. */
 static bool holds_normals_badly(const struct p2_island *island, const struct p2_bodies *bodies)
 {
     return (island->turning || p2_has_attraction(bodies->world)) &&

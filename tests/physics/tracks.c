@@ -116,3 +116,20 @@ TEST(a_smooth_ball_that_slides_off_a_dome_keeps_its_energy)
     scene_run(level, 3);
     CHECK_NEAR(scene_stats(level).energy, before, 1e-3 * G * 2.5 / 3);
 }
+
+/* It is laid 1 cm off centre, and rolls without slipping. Its centre is 1 cm above the log, so it
+ * is as high again at an angle of 2 × 0.01 / (0.25 - 0.01). */
+TEST(a_plank_that_rocks_on_a_log_keeps_its_swing_at_any_rate)
+{
+    for (int rate = 30; rate <= 480; rate *= 4) {
+        phys2d_level *level =
+            scene("world 20 10 gravity=0,-9.81 rate=%d\nball 10 5 radius=0.25 fixed friction=1\n"
+                  "polygon 9.51 5.25 10.51 5.25 10.51 5.27 9.51 5.27 filled mass=1 name=a",
+                  rate);
+        scene_run(level, 60);
+        double most = 0;
+        for (int tick = 0; tick < 4 * rate; tick++)
+            most = fmax(most, fabs(motion_after(level, 1.0 / rate, "a").angle));
+        CHECK_NEAR(most, 0.02 / 0.24, 1e-3);
+    }
+}
