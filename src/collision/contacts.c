@@ -239,7 +239,8 @@ static void judge_part(void *context, size_t index)
     part->cursor = 0;
     part->contacts.count = part->loads.count = part->watched.count = part->overlaps.count = 0;
     part->impacts.count = part->squeezed.count = part->touched.count = part->occupied.count =
-        part->targets.count = part->flush.count = part->nudges.count = part->track.count = 0;
+        part->targets.count = part->flush.count = part->crossed.count = part->nudges.count =
+            part->track.count = 0;
     for (size_t run = index; run < p2_part_count(contacts->broad->pairs.count / 3);
          run += contacts->part_count)
         judge_run(contacts, part, run);

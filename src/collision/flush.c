@@ -6,11 +6,39 @@
 
 #include <float.h>
 
+static double full_padding(const struct p2_outline *polygon)
+{
+    return 2 * p2_skin_of(polygon->extent) +
+           P2_FLUSH_INSET * p2_min(polygon->radius, fabs(polygon->inradius));
+}
+
+/* No more than lets p2_inset_corner keep the faces at the sharpest corner in place, but for the
+ * 32nd of a skin that even a needle gets. Faces that stood out would drop their load as the polygon
+ * ceased to be flush. */
+static double true_padding(const struct p2_outline *polygon)
+{
+    const double sine = polygon->sharpest, full = full_padding(polygon),
+                 room = p2_skin_of(polygon->extent) / 32 +
+                        p2_radius_of_outline(polygon) * sine * 2 / 3;
+    return full * (1 - sine) > room ? room / (1 - sine) : full;
+}
+
+/* The furthest that an outline's core is drawn back. */
 static double depth_of(const struct p2_bodies *bodies, uint32_t body)
 {
     const struct p2_outline *outline = p2_outline_of(bodies, body);
-    return outline->flags & P2_CLOSED ? p2_flush_padding(outline)
+    return outline->flags & P2_CLOSED ? full_padding(outline)
                                       : P2_FLUSH_INSET * bodies->states.at[body].radius;
+}
+
+/* Whether a polygon that may become flush needs its full padding to part it from a core that it
+ * crosses by that depth, as when the numbers of a slope were rounded. */
+static bool is_crossed(const struct p2_bodies *bodies, uint32_t body, double depth)
+{
+    if ((p2_flags_of(bodies, body) & (P2_SPAWNED | P2_FLUSH | P2_CLOSED | P2_IMMOVABLE)) !=
+        (P2_SPAWNED | P2_CLOSED))
+        return false;
+    return depth > true_padding(p2_outline_of(bodies, body)) / 4;
 }
 
 static bool is_flush(const struct p2_bodies *bodies, const struct p2_pair *pair, uint32_t body,
@@ -100,10 +128,20 @@ static void note_nudge(struct p2_contacts_part *part, const struct p2_pair *pair
 
 void p2_note_flush(struct p2_contacts_part *part, const struct p2_pair *pair, double separation)
 {
-    for (size_t i = 0; i < 2; i++)
-        if (is_flush(part->shapes->bodies, pair, pair->bodies[i], separation))
+    const struct p2_bodies *bodies = part->shapes->bodies;
+    for (size_t i = 0; i < 2; i++) {
+        if (is_flush(bodies, pair, pair->bodies[i], separation))
             part->failed |= !P2_PUSH(part->flush, pair->bodies[i]);
+        if (is_crossed(bodies, pair->bodies[i], -separation - p2_reach(pair)))
+            part->failed |= !P2_PUSH(part->crossed, pair->bodies[i]);
+    }
     note_nudge(part, pair);
+}
+
+static void pad(struct p2_bodies *bodies, uint32_t body, double padding)
+{
+    bodies->outline_properties.at[body - bodies->first_outline].padding = padding;
+    bodies->states.at[body].radius = p2_radius_of_outline(p2_outline_of(bodies, body)) + padding;
 }
 
 /* A mark is cleared only on the evidence of this very moment, since the whole core may lie across
@@ -129,8 +167,15 @@ bool p2_part_cores(struct p2_bodies *bodies, const struct p2_contacts *contacts)
         if (!(flags & P2_PENDING) == !(flags & P2_FLUSH) || (flags & P2_ASLEEP))
             continue;
         states[body].flags ^= P2_FLUSH;
-        states[body].radius = p2_radius_of_outline(p2_outline_of(bodies, body), states[body].flags);
+        const bool padded = (states[body].flags & (P2_FLUSH | P2_CLOSED)) == (P2_FLUSH | P2_CLOSED);
+        pad(bodies, body, padded ? true_padding(p2_outline_of(bodies, body)) : 0);
         changed = true;
+    }
+    for (size_t k = 0; k < contacts->part_count; k++) {
+        const p2_indices crossed = contacts->parts[k].crossed;
+        for (size_t i = 0; i < crossed.count; i++)
+            if (states[crossed.at[i]].flags & P2_FLUSH)
+                pad(bodies, crossed.at[i], full_padding(p2_outline_of(bodies, crossed.at[i])));
     }
     return changed;
 }
@@ -141,12 +186,15 @@ struct p2_inset p2_inset_for(const struct p2_bodies *bodies, uint32_t body)
     const vec *points = bodies->world->points.at + outline->first_point;
     if (!(p2_flags_of(bodies, body) & P2_FLUSH))
         return (struct p2_inset){outline, points, 0, 0};
-    return (struct p2_inset){outline, points, copysign(depth_of(bodies, body), outline->inradius),
-                             (2 * bodies->states.at[body].radius + p2_flush_padding(outline)) / 3};
+    const double padding = p2_properties_of(bodies, body).padding,
+                 depth = outline->flags & P2_CLOSED ? padding : depth_of(bodies, body);
+    return (struct p2_inset){outline, points, copysign(depth, outline->inradius),
+                             (2 * bodies->states.at[body].radius + padding) / 3};
 }
 
 /* The mitre of a sharp corner is cut short, or the true corner could lie across a line that the
- * padded core is clear of. p2_flush_padding keeps what is cut off small. */
+ * padded core is clear of. With the full padding, that makes the faces there stand a little too far
+ * out. */
 vec p2_inset_corner(const struct p2_inset *inset, uint32_t index)
 {
     const uint32_t count = inset->outline->point_count;

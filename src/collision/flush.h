@@ -2,8 +2,8 @@
  * give them one, when bodies are laid so.
  *
  * An outline whose core is laid on another is flush: it has its core drawn back until the two have
- * eased apart. And a body whose very centre is laid on a straight edge that is fixed, or a motor's,
- * is nudged off it before the tick begins. */
+ * eased apart, and a polygon's radius is padded by as much. And a body whose very centre is laid on
+ * a straight edge that is fixed, or a motor's, is nudged off it before the tick begins. */
 #ifndef P2_FLUSH_H
 #define P2_FLUSH_H
 

@@ -21,11 +21,10 @@ static double thickened(double radius, double length, vec place)
                   0x1p12 * spacing);
 }
 
-double p2_radius_of_outline(const struct p2_outline *outline, uint32_t flags)
+double p2_radius_of_outline(const struct p2_outline *outline)
 {
     return thickened(outline->radius, 2 * outline->extent,
-                     vec_add(outline->anchor, outline->shift)) +
-           (flags & P2_FLUSH ? p2_flush_padding(outline) : 0);
+                     vec_add(outline->anchor, outline->shift));
 }
 
 static void load_outline(struct p2_bodies *bodies, uint32_t body)
@@ -34,7 +33,8 @@ static void load_outline(struct p2_bodies *bodies, uint32_t body)
     P2_PREFETCH_AHEAD(outline);
     P2_PREFETCH_AHEAD(&bodies->outline_properties.at[body - bodies->first_outline]);
     bool is_free = p2_outline_is_free(outline);
-    const double radius = is_free ? p2_radius_of_outline(outline, outline->flags) : outline->radius;
+    const double radius =
+        is_free ? p2_radius_of_outline(outline) + outline->padding : outline->radius;
     bodies->states.at[body] = (struct p2_state){
         .position = vec_add(outline->anchor, outline->shift),
         .velocity = outline->velocity,
@@ -49,7 +49,8 @@ static void load_outline(struct p2_bodies *bodies, uint32_t body)
                                outline->friction,
                                size,
                                outline->extent,
-                               outline->body};
+                               outline->body,
+                               outline->padding};
     bodies->rotations.at[body - bodies->first_outline] = p2_rotation(outline->angle);
 }
 
@@ -321,6 +322,7 @@ static void commit_outlines(const struct p2_bodies *bodies, uint32_t first, uint
         if (fast)
             limit_speed(bodies, i, &outline->velocity, &outline->spin);
         outline->flags = next_flags(state->flags);
+        outline->padding = bodies->outline_properties.at[i - bodies->first_outline].padding;
     }
 }
 

@@ -94,9 +94,10 @@ struct p2_link_state {
 struct p2_properties {
     double inverse_mass, inverse_inertia;
     double bounce, friction;
-    double size;   /* m: see tuning.h */
-    double extent; /* m, from its anchor to the farthest point of its core */
-    uint32_t slot; /* P2_NONE for the ground */
+    double size;    /* m: see tuning.h */
+    double extent;  /* m, from its anchor to the farthest point of its core */
+    uint32_t slot;  /* P2_NONE for the ground */
+    double padding; /* as in struct p2_outline */
 };
 
 /* A joint's working copy. Its vectors are in world axes, and all is as at the start of the tick. */
@@ -178,22 +179,8 @@ static inline double p2_skin_of(double extent)
     return P2_MIN_THICKNESS * 2 * extent;
 }
 
-/* m: what an outline's radius gains while it is flush: see collision/flush.h. It is no more than
- * lets p2_inset_corner keep the faces at the sharpest corner in place, but for the 32nd of a skin
- * that even a needle gets. Faces that stood out would drop their load as it ceased to be flush. */
-static inline double p2_flush_padding(const struct p2_outline *outline)
-{
-    if (!(outline->flags & P2_CLOSED))
-        return 0;
-    const double skin = p2_skin_of(outline->extent), sine = outline->sharpest,
-                 wanted =
-                     2 * skin + P2_FLUSH_INSET * p2_min(outline->radius, fabs(outline->inradius)),
-                 room = skin / 32 + p2_max(outline->radius, skin) * sine * 2 / 3;
-    return wanted * (1 - sine) > room ? room / (1 - sine) : wanted;
-}
-
-/* The radius that a free outline with those flags collides with. */
-double p2_radius_of_outline(const struct p2_outline *outline, uint32_t flags);
+/* The radius that a free outline collides with, unless it is flush. */
+double p2_radius_of_outline(const struct p2_outline *outline);
 
 /* Writes the bodies back as they are at the end of the tick. It cannot fail. */
 void p2_bodies_commit(struct p2_bodies *bodies);
@@ -241,10 +228,14 @@ static inline bool p2_is_movable(const struct p2_bodies *bodies, uint32_t body)
 P2_INLINE struct p2_properties p2_properties_of_ball(const struct p2_bodies *bodies, size_t ball)
 {
     const struct p2_ball_material *material = &bodies->world->ball_materials.at[ball];
-    return (struct p2_properties){
-        material->inverse_mass, material->inverse_inertia,      material->bounce,
-        material->friction,     bodies->states.at[ball].radius, 0,
-        bodies->slots.at[ball]};
+    return (struct p2_properties){material->inverse_mass,
+                                  material->inverse_inertia,
+                                  material->bounce,
+                                  material->friction,
+                                  bodies->states.at[ball].radius,
+                                  0,
+                                  bodies->slots.at[ball],
+                                  0};
 }
 
 P2_INLINE struct p2_properties p2_properties_of(const struct p2_bodies *bodies, uint32_t body)

@@ -94,6 +94,7 @@ struct p2_outline {
     double extent;          /* m, from the anchor to its farthest point */
     double inradius;        /* m, of a circle within a polygon, negative if clockwise; else 0 */
     double sharpest;        /* of a polygon: see p2_sharpest_corner */
+    double padding;         /* m, that its radius has gained: see collision/flush.h */
     double radius, bounce, friction;
     uint32_t first_point, point_count; /* its range of world->points */
     uint32_t body;

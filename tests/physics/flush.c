@@ -268,3 +268,18 @@ TEST(an_elastic_block_that_is_laid_on_a_rough_slope_stays_there_at_any_rate)
         CHECK_NEAR(scene_motion(level, "b").position.y, 8.9, 1e-3);
     }
 }
+
+/* Rounding to the millimetre makes the cores cross. The notch gives the block a sharp corner. */
+TEST(blocks_that_are_stacked_on_a_slope_with_rounded_numbers_ease_apart_and_rest)
+{
+    phys2d_level *level =
+        scene("world 40 30 gravity=0,-9.81\ndefault polygon mass=1 filled bounce=0\n"
+              "segment 15.005 9.786 24.995 10.214\n"
+              "polygon 19.251 9.968 20.749 10.032 20.728 10.532 20.078 10.504 19.993 10.167 "
+              "19.879 10.495 19.229 10.467\n"
+              "polygon 18.98 10.457 20.978 10.542 20.935 11.541 18.937 11.456 name=a");
+    const phys2d_vec start = scene_motion(level, "a").position;
+    CHECK_VEC(motion_after(level, 10, "a").position, start.x, start.y, 5e-3);
+    CHECK_EQUAL(scene_stats(level).crossings, 0);
+    CHECK_EQUAL(scene_stats(level).awake, 0);
+}
