@@ -107,6 +107,16 @@ bool p2_would_bounce(const struct p2_loop *loop, const struct p2_pair *pair)
     return false;
 }
 
+/* Whether a body has just been struck towards something fixed. If that yielded, a ball that bounces
+ * in a wedge would sink with each blow, and be pushed out into the next. */
+static bool is_driven_in(const struct p2_loop *loop, const struct p2_pair *pair)
+{
+    const struct p2_history history = p2_history_of(loop->bodies, pair->bodies[0]);
+    return history.struck && loop->now - history.last_impact < P2_SAME_MOMENT * loop->bodies->dt &&
+           !p2_is_movable(loop->bodies, pair->bodies[1]) &&
+           !(p2_sides_of(loop->bodies, pair).either & (P2_IN_PILE | P2_LINKED));
+}
+
 static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting, bool penetrates)
 {
     const struct p2_bodies *bodies = loop->bodies;
@@ -124,7 +134,7 @@ static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting
     if (penetrates)
         return MEETS;
     if (held)
-        return meeting->blow ? MEETS : YIELDS;
+        return meeting->blow || (most.closing > 0 && is_driven_in(loop, pair)) ? MEETS : YIELDS;
     const double sliding = meeting->approaches[0].sliding,
                  curving = manifold->round ? sliding * sliding / p2_reach(pair) : 0;
     return most.path_closing > 0 || most.pressing > curving ? MEETS : YIELDS;

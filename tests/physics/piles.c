@@ -140,6 +140,20 @@ TEST(a_ball_dropped_into_a_narrow_wedge_rests_there)
                       30);
 }
 
+/* It touches the wall at x = 0.3, and the peg with its centre 0.45 from the peg's. */
+TEST(a_ball_that_bounces_between_a_wall_and_a_peg_sinks_into_neither)
+{
+    for (int rate = 60; rate <= 120; rate *= 2) {
+        phys2d_level *level =
+            scene("world 12 15 gravity=0,-9.81 rate=%d\n"
+                  "ball 0.6 3.6 radius=0.15 fixed\nball 0.3 4.09 radius=0.3 name=a",
+                  rate);
+        CHECK_VEC(motion_after(level, 6, "a").position, 0.3, 3.6 + sqrt(0.45 * 0.45 - 0.3 * 0.3),
+                  2e-3);
+        CHECK_EQUAL(scene_stats(level).awake, 0);
+    }
+}
+
 /* The grains land at about 20 m/s with a restitution of 0.09, and lose more among themselves. */
 TEST(a_large_pile_lands_without_bouncing_as_a_whole)
 {
