@@ -85,7 +85,7 @@ struct p2_proximity {
     X(p2_indices, touched)  /* sleeping bodies that something awake may touch */ \
     X(p2_indices, occupied) /* polygons that have another shape within them */ \
     X(p2_indices, flush)    /* outlines that are flush: see flush.h */ \
-    X(p2_indices, crossed)  /* new polygons whose cores cross another a little: the same */ \
+    X(p2_indices, crossed)  /* polygons laid with their cores across another: see flush.h */ \
     X(P2_ARRAY(struct p2_nudge), nudges) \
     X(P2_ARRAY(struct p2_proximity), track) /* the fixed edges near one shape */
 

@@ -100,10 +100,12 @@ static void predict(struct p2_loop *loop, struct p2_limit limit)
 static bool is_struck(const struct p2_bodies *bodies, uint32_t index)
 {
     const struct p2_joint_state *joint = &bodies->joints.at[index];
+    if (!p2_joint_has_limit(joint))
+        return false;
     const struct p2_joint_drive *drive = &bodies->world->joints.at[index].drive;
     const bool presses = (drive->effort > 0 && drive->speed != 0) ||
                          (drive->stiffness > 0 && (drive->min > 0 || drive->max < 0));
-    bool struck = p2_joint_has_limit(joint);
+    bool struck = true;
     for (size_t i = 0; struck && presses && i < 2; i++) {
         const struct p2_range own = p2_joints_of(bodies, joint->ends[i]);
         struck = own.end - own.first < 2;

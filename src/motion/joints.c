@@ -92,6 +92,7 @@ bool p2_load_joints(struct p2_bodies *bodies)
         bodies->joined_by_body.at[at] =
             p2_kind_of_form(joint->form) == PHYS2D_LINK ? P2_NONE : joint->ends[1 - i % 2];
     }
+    p2_release_jointed_links(bodies);
     return true;
 }
 

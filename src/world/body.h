@@ -138,6 +138,7 @@ struct p2_link {
     uint32_t body;
     uint32_t flags;
     bool pulls_only;
+    bool was_joint; /* in the last tick: see motion/jointed_links.h */
     double radius, length, stiffness, damping, strength;
     struct p2_link_record record;
     uint32_t previous[2], next[2];   /* slots, in the lists of links of a and of b */

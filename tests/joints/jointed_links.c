@@ -32,6 +32,30 @@ TEST(a_bob_that_is_reeled_in_to_half_its_distance_from_a_hinged_ball_doubles_its
     CHECK_NEAR(speed_of(motion_after(level, 6, "b")), 2, 0.01);
 }
 
+/* A link with a strength leaves the mechanism. */
+TEST(a_link_that_is_given_a_strength_a_fifth_above_its_load_holds)
+{
+    phys2d_level *level =
+        scene("world 40 40 gravity=0,-9.81 sleep=off\nball 10 20 radius=0.2 name=a\nslider a 1 0\n"
+              "ball 10 18 radius=0.2 mass=10 name=b\nlink a b name=rod\nat 1 set rod strength=120");
+    scene_run(level, 0.5);
+    for (int tick = 0; tick < 90; tick++)
+        CHECK_NEAR(motion_after(level, TICK, "rod").tension, 10 * G, 1);
+}
+
+/* Unchecked, the trolley would go 10/11 of the bob's 1 m, and as far again. */
+TEST(a_bob_draws_its_trolley_up_to_a_limit_and_no_further)
+{
+    phys2d_level *level = scene(
+        "world 40 40 gravity=0,-9.81\nball 10 20 radius=0.2 name=a\nslider a 1 0 min=-1 max=1\n"
+        "ball 11 18 radius=0.2 mass=10 name=b\nlink a b");
+    double furthest = 0;
+    for (int tick = 0; tick < 180; tick++)
+        furthest = fmax(furthest, motion_after(level, TICK, "a").position.x);
+    CHECK_BETWEEN(furthest, 10.95, 11.001);
+}
+
+/* The copy has no rules, so it misses the change at tick 12. */
 TEST(a_copy_of_a_crane_goes_on_with_the_same_bits_while_its_link_is_reeled_in)
 {
     phys2d_level *level = scene(TROLLEY BOB "at 0.2 set rod length=1", 30);
