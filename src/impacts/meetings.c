@@ -107,8 +107,9 @@ bool p2_would_bounce(const struct p2_loop *loop, const struct p2_pair *pair)
     return false;
 }
 
-/* Whether a body has just been struck towards something fixed. If that yielded, a ball that bounces
- * in a wedge would sink with each blow, and be pushed out into the next. */
+/* Whether a pair is something that cannot be moved, and a body with no pile or links that has just
+ * taken a blow. If such a pair yielded, a ball that bounces in a wedge would sink with each blow,
+ * and be pushed out into the next. */
 static bool is_driven_in(const struct p2_loop *loop, const struct p2_pair *pair)
 {
     const struct p2_history history = p2_history_of(loop->bodies, pair->bodies[0]);

@@ -39,7 +39,7 @@ struct p2_island {
     bool bouncy;          /* a body that a joint leads may bounce, or one follows an arc */
     bool limited;         /* it has a limit that is struck in an impact */
     bool targeted;        /* a supported outline of it may be struck in this tick */
-    bool turning;     /* an outline of it turns: at all, or with gravity by over P2_STILL_BODY */
+    bool turning;         /* an outline of it spins faster than P2_STILL_BODY sqrt(g / extent) */
     bool springy;     /* it has a spring between balls that is undamped, or whose balls bounce */
     uint32_t size;    /* bodies */
     uint32_t bearing; /* see P2_PILE_BODIES */
