@@ -72,8 +72,7 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
     if (at_once) {
         first->changes++;
         second->changes++;
-        p2_predict_caged(loop, a);
-        p2_predict_caged(loop, b);
+        p2_predict_both_caged(loop, a, b);
     }
     return true;
 }

@@ -20,6 +20,18 @@ P2_INLINE void append(const struct p2_loop *loop, struct p2_neighbour_list *list
         list->mixed = true;
 }
 
+/* The same for a ball, if `wanted`. A branch on that would often be mispredicted. */
+P2_INLINE void append_ball_if(struct p2_neighbour_list *list, uint32_t ball, bool wanted)
+{
+    if (list->count < P2_MAX_NEIGHBOURS) {
+        uint32_t *slot = &list->shapes[list->count];
+        *slot ^= (*slot ^ ball) & -(uint32_t)wanted;
+        list->count += wanted;
+    } else if (wanted) {
+        list->count = P2_MAX_NEIGHBOURS + 1;
+    }
+}
+
 /* A ball that is too fast, or too far out for floats, gets a list that is too long from the start,
  * and so leaves its cage. The margin of its bound covers the rounding of the centre. */
 P2_INLINE void begin_list(struct p2_loop *loop, uint32_t ball)
@@ -61,10 +73,9 @@ static void list_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
         struct p2_shape_pair pair = pairs->at[i];
         bool first = is_caged(loop, pair.a), second = is_caged(loop, pair.b);
         if (first && second) {
-            if (can_meet(loop, pair.a, pair.b)) {
-                append(loop, &loop->lists.at[pair.a], pair.b);
-                append(loop, &loop->lists.at[pair.b], pair.a);
-            }
+            const bool meet = can_meet(loop, pair.a, pair.b);
+            append_ball_if(&loop->lists.at[pair.a], pair.b, meet);
+            append_ball_if(&loop->lists.at[pair.b], pair.a, meet);
         } else if (first || second) {
             append(loop, &loop->lists.at[first ? pair.a : pair.b], first ? pair.b : pair.a);
         }
@@ -86,17 +97,20 @@ void p2_make_lists(struct p2_loop *loop)
     list_pairs(loop, &loop->broad->pairs);
 }
 
-void p2_list_neighbour(struct p2_loop *loop, uint32_t ball, uint32_t shape)
+P2_INLINE bool has(const struct p2_neighbour_list *list, uint32_t shape)
 {
-    struct p2_neighbour_list *list = &loop->lists.at[ball];
     uint32_t __attribute__((vector_size(16))) shapes[3];
     _Static_assert(sizeof shapes == sizeof list->shapes, "three vectors hold a list");
     memcpy(shapes, list->shapes, sizeof shapes);
     p2_axis_bits same =
         (p2_axis_bits)((shapes[0] == shape) | (shapes[1] == shape) | (shapes[2] == shape));
-    bool known = same[0] | same[1];
-    if (!known)
-        append(loop, list, shape);
+    return same[0] | same[1];
+}
+
+void p2_list_neighbour(struct p2_loop *loop, uint32_t ball, uint32_t shape)
+{
+    if (!has(&loop->lists.at[ball], shape))
+        append(loop, &loop->lists.at[ball], shape);
 }
 
 /* How soon a ball, going straight, would be P2_SKIN radii from the centre of its cage, but no more
@@ -137,12 +151,14 @@ static void renew_list(struct p2_loop *loop, uint32_t ball)
     begin_list(loop, ball);
     for (size_t i = 0; i < broad->found.count; i++) {
         uint32_t other = broad->found.at[i];
-        bool caged = is_caged(loop, other);
-        if (other == ball || (caged && !can_meet(loop, ball, other)))
-            continue;
-        append(loop, &loop->lists.at[ball], other);
-        if (caged)
-            p2_list_neighbour(loop, other, ball);
+        if (is_caged(loop, other)) {
+            struct p2_neighbour_list *theirs = &loop->lists.at[other];
+            const bool meet = (other != ball) & can_meet(loop, ball, other);
+            append_ball_if(&loop->lists.at[ball], other, meet);
+            append_ball_if(theirs, ball, meet & !has(theirs, ball));
+        } else if (other != ball) {
+            append(loop, &loop->lists.at[ball], other);
+        }
     }
 }
 
@@ -176,19 +192,28 @@ static void predict_unusual(struct p2_loop *loop, uint32_t ball, double until)
             p2_predict_neighbour(loop, ball, *other);
 }
 
+P2_INLINE struct p2_earliest earliest_among(const struct p2_loop *loop, uint32_t ball,
+                                            const uint32_t *balls)
+{
+    return loop->broad->grid.kernels->earliest(loop->bodies, ball, balls, loop->now,
+                                               time_in_cage(loop, ball));
+}
+
 /* Events of one moment must be resolved together, so a ball with two of them queues all. */
-P2_INLINE void predict_among(struct p2_loop *loop, uint32_t ball, const uint32_t *balls)
+P2_INLINE void queue_earliest(struct p2_loop *loop, uint32_t ball, const uint32_t *balls,
+                              struct p2_earliest found)
 {
     const struct p2_state *states = loop->bodies->states.at;
     struct p2_neighbour_list *list = &loop->lists.at[ball];
-    struct p2_earliest found = loop->broad->grid.kernels->earliest(
-        loop->bodies, ball, balls, loop->now, time_in_cage(loop, ball));
     if (found.due & (found.due - 1)) {
         predict_each(loop, ball);
         return;
     }
-    unsigned index = (unsigned)__builtin_ctz(found.due);
-    uint32_t other = index < P2_MAX_NEIGHBOURS ? balls[index] : ball;
+
+    /* A branch on whether it meets a ball or leaves its cage would often be mispredicted. */
+    const uint32_t index = (uint32_t)__builtin_ctz(found.due),
+                   meets = index < P2_MAX_NEIGHBOURS ? UINT32_MAX : 0,
+                   other = (balls[index & meets] & meets) | (ball & ~meets);
     list->stamp = states[other].changes;
     p2_queue_push(&loop->queue, loop->now + found.time, P2_EARLIEST, ball, other,
                   states[ball].changes);
@@ -216,15 +241,37 @@ __attribute__((noinline)) static void predict_with_care(struct p2_loop *loop, ui
         if (p2_shape_is_ball(loop->shapes, list->shapes[i]))
             balls[count++] = list->shapes[i];
     }
-    predict_among(loop, ball, balls);
+    queue_earliest(loop, ball, balls, earliest_among(loop, ball, balls));
+}
+
+P2_INLINE bool lists_only_balls(const struct p2_loop *loop, uint32_t ball)
+{
+    return can_use_list(loop, ball) && !loop->lists.at[ball].mixed;
 }
 
 void p2_predict_caged(struct p2_loop *loop, uint32_t ball)
 {
-    if (can_use_list(loop, ball) && !loop->lists.at[ball].mixed)
-        predict_among(loop, ball, loop->lists.at[ball].shapes);
+    const uint32_t *balls = loop->lists.at[ball].shapes;
+    if (lists_only_balls(loop, ball))
+        queue_earliest(loop, ball, balls, earliest_among(loop, ball, balls));
     else
         predict_with_care(loop, ball);
+}
+
+/* A search is one long chain of latencies, and queueing ends it with branches that cannot be
+ * predicted. So both searches come first, and the processor overlaps them. */
+void p2_predict_both_caged(struct p2_loop *loop, uint32_t a, uint32_t b)
+{
+    if (!lists_only_balls(loop, a) || !lists_only_balls(loop, b)) {
+        p2_predict_caged(loop, a);
+        p2_predict_caged(loop, b);
+        return;
+    }
+    const uint32_t *near_a = loop->lists.at[a].shapes, *near_b = loop->lists.at[b].shapes;
+    const struct p2_earliest first = earliest_among(loop, a, near_a),
+                             second = earliest_among(loop, b, near_b);
+    queue_earliest(loop, a, near_a, first);
+    queue_earliest(loop, b, near_b, second);
 }
 
 void p2_follow_up(struct p2_loop *loop, struct p2_prediction earliest)

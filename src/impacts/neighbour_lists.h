@@ -20,6 +20,9 @@ void p2_list_neighbour(struct p2_loop *loop, uint32_t ball, uint32_t shape);
  * is caged no longer. */
 void p2_predict_caged(struct p2_loop *loop, uint32_t ball);
 
+/* The same for one ball and then another, but faster. */
+void p2_predict_both_caged(struct p2_loop *loop, uint32_t a, uint32_t b);
+
 /* Whether an event of the kind P2_EARLIEST is an impact that is still to happen. */
 static inline bool p2_is_impact(const struct p2_loop *loop, const struct p2_prediction *earliest)
 {
