@@ -6,7 +6,7 @@
 
 P2_INLINE wide wide_pick(wide_mask first, wide a, wide b)
 {
-    return (wide)((first & (wide_mask)a) | (~first & (wide_mask)b));
+    return (wide)lanes_pick((lane_ints)first, (lanes)a, (lanes)b);
 }
 
 P2_INLINE wide wide_max(wide a, wide b)

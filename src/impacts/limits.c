@@ -105,12 +105,12 @@ static bool is_struck(const struct p2_bodies *bodies, uint32_t index)
     const struct p2_joint_drive *drive = &bodies->world->joints.at[index].drive;
     const bool presses = (drive->effort > 0 && drive->speed != 0) ||
                          (drive->stiffness > 0 && (drive->min > 0 || drive->max < 0));
-    bool struck = true;
-    for (size_t i = 0; struck && presses && i < 2; i++) {
+    for (size_t i = 0; presses && i < 2; i++) {
         const struct p2_range own = p2_joints_of(bodies, joint->ends[i]);
-        struck = own.end - own.first < 2;
+        if (own.end - own.first > 1)
+            return false;
     }
-    return struck;
+    return true;
 }
 
 /* The pace of a body whose intervals are single substeps, or else P2_NONE. */

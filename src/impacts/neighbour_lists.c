@@ -9,27 +9,25 @@ P2_INLINE bool is_caged(const struct p2_loop *loop, uint32_t shape)
     return p2_shape_is_ball(loop->shapes, shape) && (p2_flags_of(loop->bodies, shape) & P2_CAGED);
 }
 
-/* A count past P2_MAX_NEIGHBOURS tells that the list must be made anew. */
-P2_INLINE void append(const struct p2_loop *loop, struct p2_neighbour_list *list, uint32_t shape)
-{
-    if (list->count < P2_MAX_NEIGHBOURS)
-        list->shapes[list->count++] = shape;
-    else
-        list->count = P2_MAX_NEIGHBOURS + 1;
-    if (!p2_shape_is_ball(loop->shapes, shape))
-        list->mixed = true;
-}
-
-/* The same for a ball, if `wanted`. A branch on that would often be mispredicted. */
-P2_INLINE void append_ball_if(struct p2_neighbour_list *list, uint32_t ball, bool wanted)
+/* A branch on `wanted` would often be mispredicted. A count past P2_MAX_NEIGHBOURS tells that the
+ * list must be made anew. */
+P2_INLINE void append_if(struct p2_neighbour_list *list, uint32_t shape, bool wanted)
 {
     if (list->count < P2_MAX_NEIGHBOURS) {
         uint32_t *slot = &list->shapes[list->count];
-        *slot ^= (*slot ^ ball) & -(uint32_t)wanted;
+        *slot ^= (*slot ^ shape) & -(uint32_t)wanted;
         list->count += wanted;
     } else if (wanted) {
         list->count = P2_MAX_NEIGHBOURS + 1;
     }
+}
+
+/* For a shape that may not be a ball. */
+P2_INLINE void append(const struct p2_loop *loop, struct p2_neighbour_list *list, uint32_t shape)
+{
+    append_if(list, shape, true);
+    if (!p2_shape_is_ball(loop->shapes, shape))
+        list->mixed = true;
 }
 
 /* A ball that is too fast, or too far out for floats, gets a list that is too long from the start,
@@ -74,8 +72,8 @@ static void list_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
         bool first = is_caged(loop, pair.a), second = is_caged(loop, pair.b);
         if (first && second) {
             const bool meet = can_meet(loop, pair.a, pair.b);
-            append_ball_if(&loop->lists.at[pair.a], pair.b, meet);
-            append_ball_if(&loop->lists.at[pair.b], pair.a, meet);
+            append_if(&loop->lists.at[pair.a], pair.b, meet);
+            append_if(&loop->lists.at[pair.b], pair.a, meet);
         } else if (first || second) {
             append(loop, &loop->lists.at[first ? pair.a : pair.b], first ? pair.b : pair.a);
         }
@@ -154,8 +152,8 @@ static void renew_list(struct p2_loop *loop, uint32_t ball)
         if (is_caged(loop, other)) {
             struct p2_neighbour_list *theirs = &loop->lists.at[other];
             const bool meet = (other != ball) & can_meet(loop, ball, other);
-            append_ball_if(&loop->lists.at[ball], other, meet);
-            append_ball_if(theirs, ball, meet & !has(theirs, ball));
+            append_if(&loop->lists.at[ball], other, meet);
+            append_if(theirs, ball, meet & !has(theirs, ball));
         } else if (other != ball) {
             append(loop, &loop->lists.at[ball], other);
         }

@@ -17,13 +17,15 @@ static bool is_lone(const struct p2_bodies *bodies, const struct p2_link *link)
     return jointed && p2_link_is_rigid(link) && link->strength == 0;
 }
 
-/* One that is being reeled in or out stays with the chains, which give its balls the speed for
- * that.
- */
+static vec a_to_b(const struct p2_bodies *bodies, const struct p2_link_state *link)
+{
+    return vec_sub(bodies->states.at[link->b].position, bodies->states.at[link->a].position);
+}
+
+/* One that is being reeled in or out stays with the chains, which give its balls that speed. */
 static bool has_its_length(const struct p2_bodies *bodies, const struct p2_link_state *link)
 {
-    const double distance = vec_length(
-        vec_sub(bodies->states.at[link->a].position, bodies->states.at[link->b].position));
+    const double distance = vec_length(a_to_b(bodies, link));
     return fabs(distance - link->length) + fabs(link->load.slack) < P2_DEAD_BAND * link->length;
 }
 
@@ -82,9 +84,7 @@ void p2_release_jointed_links(const struct p2_bodies *bodies)
         const struct p2_link *link = &bodies->world->links.at[bodies->lone_links.at[i]];
         if (own->is_joint || !link->was_joint)
             continue;
-        const vec axis = vec_unit(
-            vec_sub(bodies->states.at[own->b].position, bodies->states.at[own->a].position),
-            (vec){0, 0});
+        const vec axis = vec_unit(a_to_b(bodies, own), (vec){0, 0});
         withdraw(bodies, own->a, vec_scale(axis, link->joint_load.force));
         withdraw(bodies, own->b, vec_scale(axis, -link->joint_load.force));
     }

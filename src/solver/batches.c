@@ -276,9 +276,7 @@ static void fill_fixed_lanes(struct p2_solver *solver, struct p2_set *set)
 }
 
 /* An unused lane takes as long as any other, and each colour may end in nearly a batch of them. So
- * a set takes the widest kernels only if it can fill a good many batches, or has enough members for
- * that.
- */
+ * a set takes the widest kernels only if its contacts or members would fill a good many. */
 static const struct p2_contact_kernels *kernels_for(const phys2d_world *world,
                                                     const struct p2_set *set)
 {
