@@ -165,6 +165,11 @@ void p2_thread_pool_destroy(struct p2_thread_pool *pool)
     free(pool);
 }
 
+size_t p2_thread_pool_size(const struct p2_thread_pool *pool)
+{
+    return pool ? pool->threads : 1;
+}
+
 void p2_thread_pool_run(struct p2_thread_pool *pool, p2_job *job, void *context, size_t parts)
 {
     if (!pool || parts < 2) {

@@ -17,6 +17,9 @@ int p2_processor_count(void);
 struct p2_thread_pool *p2_thread_pool_create(int threads);
 void p2_thread_pool_destroy(struct p2_thread_pool *pool);
 
+/* The threads that share a job, with the caller. */
+size_t p2_thread_pool_size(const struct p2_thread_pool *pool);
+
 /* Calls the job once for each part, in any order, and returns when all are done. */
 void p2_thread_pool_run(struct p2_thread_pool *pool, p2_job *job, void *context, size_t parts);
 

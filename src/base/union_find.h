@@ -6,13 +6,19 @@
 
 #include "base/array.h"
 
-/* Puts each of `count` indices in a set of its own. False if out of memory. */
+/* Puts each index from `first` up to `end` in a set of its own. */
+static inline void p2_union_find_clear(uint32_t *parent, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++)
+        parent[i] = i;
+}
+
+/* The same for all of `count` indices. False if out of memory. */
 static inline bool p2_union_find_reset(p2_indices *parents, size_t count)
 {
     if (!P2_RESIZE(*parents, count))
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        parents->at[i] = i;
+    p2_union_find_clear(parents->at, 0, (uint32_t)count);
     return true;
 }
 
@@ -46,9 +52,20 @@ static inline struct p2_ends p2_ends_of(uint32_t a, uint32_t b)
     return (struct p2_ends){a < b ? a : b, a < b ? b : a};
 }
 
-/* Unites the ends of many edges, which it overwrites. Every index must still be in a set of its
- * own.
- */
-void p2_union_all(p2_indices *parents, struct p2_ends *edges, size_t count);
+/* The fast way to unite many edges is to hook each, and then to unite the edges that hooking
+ * leaves. This makes the lesser end the parent of the greater. If that had a parent already, it
+ * stores an edge between the two parents at `rest`. Returns where the next is to go. */
+static inline struct p2_ends *p2_hook(uint32_t *parent, struct p2_ends edge, struct p2_ends *rest)
+{
+    const uint32_t former = parent[edge.greater];
+    parent[edge.greater] = edge.lesser;
+    *rest = (struct p2_ends){former, edge.lesser};
+    return rest + (former != edge.greater);
+}
+
+/* Overwrites the edges, whose ends may come in either order. Those must lie from `first` up to
+ * `end`, and it touches no other index. */
+void p2_union_rest(p2_indices *parents, uint32_t first, uint32_t end, struct p2_ends *edges,
+                   size_t count);
 
 #endif

@@ -274,8 +274,10 @@ bool p2_find_near(struct p2_broad_phase *broad, uint32_t shape, double time)
 
 void p2_broad_phase_free(struct p2_broad_phase *broad)
 {
-    for (size_t i = 0; i < P2_MAX_PARTS; i++)
+    for (size_t i = 0; i < P2_MAX_PARTS; i++) {
         P2_FREE_ARRAYS(P2_PAIRING_PART_ARRAYS, &broad->parts[i]);
+        P2_FREE_ARRAYS(P2_SORTER_ARRAYS, &broad->sorters[i]);
+    }
     P2_FREE_ARRAYS(P2_GRID_ARRAYS, &broad->grid);
     P2_FREE_ARRAYS(P2_OVERFLOW_ARRAYS, &broad->overflow);
     P2_FREE_ARRAYS(P2_BROAD_PHASE_ARRAYS, broad);

@@ -24,12 +24,15 @@ enum { P2_PAIRS_PADDING = 128 };
     X(p2_indices, heaped)   /* shapes */ \
     X(p2_indices, expiring) /* bodies whose first bounds end within the tick */
 
+#define P2_SORTER_ARRAYS(X) \
+    X(p2_shape_pairs, strays)      /* whose lesser shapes are another sorter's */ \
+    X(p2_shape_pairs, half_sorted) /* by the greater shape alone */ \
+    X(p2_indices, second_starts)
+
 #define P2_BROAD_PHASE_ARRAYS(X) \
     X(P2_ARRAY(uint8_t), traits) /* by shape */ \
     X(p2_shape_pairs, pairs)     /* every part's other pairs, in order */ \
     X(p2_indices, pair_starts)   /* by lesser shape */ \
-    X(p2_shape_pairs, half_sorted) /* by the greater shape alone */ \
-    X(p2_indices, second_starts) \
     X(p2_indices, found)         /* by the last p2_find_neighbours */
 /* clang-format on */
 
@@ -39,13 +42,21 @@ struct p2_pairing_part {
     P2_DECLARE_ARRAYS(P2_PAIRING_PART_ARRAYS)
 };
 
+/* What one thread sorts: see pair_sort.c. */
+struct p2_sorter {
+    struct p2_range places; /* in `pairs` */
+    bool failed;            /* out of memory */
+    P2_DECLARE_ARRAYS(P2_SORTER_ARRAYS)
+};
+
 struct p2_broad_phase {
     struct p2_shapes *shapes;
     vec drift; /* see bounds.h */
     struct p2_grid grid;
     struct p2_overflow_grid overflow;
-    size_t part_count;
+    size_t part_count, sorter_count;
     struct p2_pairing_part parts[P2_MAX_PARTS];
+    struct p2_sorter sorters[P2_MAX_PARTS];
     P2_DECLARE_ARRAYS(P2_BROAD_PHASE_ARRAYS)
 };
 

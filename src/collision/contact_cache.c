@@ -24,7 +24,12 @@ void p2_cache_replace(struct p2_cache *cache, p2_loads *loads)
         struct p2_load *load = &all[next - 1];
         P2_PREFETCH_BEHIND(load);
         struct p2_owner *owner = &owners[load->owner];
-        load->next = owner->first;
+        const uint32_t after = (uint32_t)next + 1,
+                       skip = (owner->first > after ? owner->first : after) - after;
+
+        /* Most are 0 already. Writing to a load would take it out of its own thread's cache. */
+        if (load->skip != skip)
+            load->skip = skip;
         *owner = (struct p2_owner){(uint32_t)next, owner->partners | 1U << load->partner % 32};
     }
 }

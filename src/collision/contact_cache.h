@@ -12,9 +12,9 @@ struct p2_load {
     _Alignas(p2_quad) uint32_t owner; /* the slot of its lesser shape */
     uint32_t partner;                 /* and of its greater one */
     uint32_t features;                /* tells apart the contacts of those two */
-    uint32_t next;                    /* one more than the index of the owner's next load, or 0 */
-    float normal[2], tangent;         /* N */
-    float gap;                        /* m */
+    uint32_t skip;            /* the loads between it and its owner's next; 0 after the last */
+    float normal[2], tangent; /* N */
+    float gap;                /* m */
     float mean_normal[2], mean_tangent;
     float pushes; /* 1 if the solver is to push an overlap out, or else 0 */
 };
@@ -23,7 +23,7 @@ typedef P2_ARRAY(struct p2_load) p2_loads;
 
 /* The loads that a slot owns. Most searches for a load that is not there end at the bits. */
 struct p2_owner {
-    uint32_t first;    /* as a load's `next` */
+    uint32_t first;    /* one more than the index of its first, or 0 */
     uint32_t partners; /* a bit for each partner's slot, modulo 32 */
 };
 
@@ -67,12 +67,13 @@ P2_INLINE const struct p2_load *p2_cache_find(const struct p2_cache *cache, uint
                                               uint32_t partner, uint32_t features)
 {
     const struct p2_owner own = cache->owners.at[owner];
-    for (size_t next = own.partners >> partner % 32 & 1 ? own.first : 0; next > 0;) {
-        const struct p2_load *load = &cache->loads.at[next - 1];
+    if (!(own.partners >> partner % 32 & 1))
+        return NULL;
+    for (const struct p2_load *load = cache->loads.at + own.first - 1,
+                              *end = cache->loads.at + cache->loads.count;
+         load < end && load->owner == owner; load += 1 + load->skip)
         if (load->partner == partner && load->features == features)
             return load;
-        next = load->next;
-    }
     return NULL;
 }
 

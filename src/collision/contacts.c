@@ -204,6 +204,18 @@ static size_t part_boundary(const struct p2_contacts *contacts, size_t index)
     return at;
 }
 
+static uint32_t first_body_of_part(const struct p2_contacts *contacts, size_t index)
+{
+    const struct p2_shapes *shapes = contacts->broad->shapes;
+    if (index == 0)
+        return 0;
+    const size_t at = part_boundary(contacts, index);
+    if (index == contacts->part_count || at == contacts->broad->pairs.count ||
+        p2_shape_is_link(shapes, contacts->broad->pairs.at[at].a))
+        return shapes->bodies->ground;
+    return p2_body_of_shape(shapes, contacts->broad->pairs.at[at].a);
+}
+
 static void judge_run(const struct p2_contacts *contacts, struct p2_contacts_part *part,
                       size_t index)
 {
@@ -244,6 +256,8 @@ static void judge_part(void *context, size_t index)
     for (size_t run = index; run < p2_part_count(contacts->broad->pairs.count / 3);
          run += contacts->part_count)
         judge_run(contacts, part, run);
+    part->bodies = (struct p2_range){first_body_of_part(contacts, index),
+                                     first_body_of_part(contacts, index + 1)};
 }
 
 static void gather_part(void *context, size_t index)
@@ -253,9 +267,9 @@ static void gather_part(void *context, size_t index)
     size_t count = part->contacts.count;
     if (count == 0)
         return;
-    p2_copy_bytes(contacts->contacts.at + part->first_contact, part->contacts.at,
+    p2_copy_bytes(contacts->contacts.at + part->found.first, part->contacts.at,
                   count * sizeof(struct p2_contact));
-    p2_copy_bytes(contacts->loads.at + part->first_contact, part->loads.at,
+    p2_copy_bytes(contacts->loads.at + part->found.first, part->loads.at,
                   count * sizeof(struct p2_load));
 }
 
@@ -300,7 +314,7 @@ bool p2_find_contacts(struct p2_contacts *contacts, const struct p2_broad_phase 
          part < contacts->parts + contacts->part_count; part++) {
         if (part->failed)
             return false;
-        part->first_contact = count;
+        part->found = (struct p2_range){(uint32_t)count, (uint32_t)(count + part->contacts.count)};
         count += part->contacts.count;
     }
     if (count >= UINT32_MAX / 2 / sizeof(struct p2_load))
@@ -326,7 +340,7 @@ bool p2_report_solver_impacts(const struct p2_contacts *contacts, struct p2_bodi
                   P2_NEXT_SUPPORTED))
                 continue;
             if (impact->time >= bodies->dt &&
-                !p2_is_loaded(&contacts->loads.at[part->first_contact + impact->contact]))
+                !p2_is_loaded(&contacts->loads.at[part->found.first + impact->contact]))
                 continue;
             const double time = p2_min(impact->time, (1 - P2_SAME_MOMENT) * bodies->dt);
             bodies->counters.impacts++;

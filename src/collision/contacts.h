@@ -99,9 +99,10 @@ struct p2_proximity {
 /* What one job finds. */
 struct p2_contacts_part {
     const struct p2_shapes *shapes;
-    bool failed; /* out of memory */
-    size_t first_contact;
-    size_t cursor; /* the load after the last one that a pile has recalled */
+    bool failed;            /* out of memory */
+    struct p2_range found;  /* where its contacts lie among all */
+    struct p2_range bodies; /* its share of all, which in a pile is what its contacts join */
+    size_t cursor;          /* the load after the last one that a pile has recalled */
     P2_DECLARE_ARRAYS(P2_CONTACTS_PART_ARRAYS)
 };
 

@@ -39,10 +39,8 @@ static void place_any_ball(struct p2_broad_phase *broad, struct p2_pairing_part 
 }
 
 /* A part lists shapes in its own stretch of `found`. */
-static void bound_range(struct p2_broad_phase *broad, size_t index, uint32_t first, size_t count)
+static void bound_range(struct p2_broad_phase *broad, size_t index, struct p2_range own)
 {
-    struct p2_range own = p2_part_range(count, broad->part_count, index);
-    own = (struct p2_range){first + own.first, first + own.end};
     uint32_t *left = broad->found.at + own.first;
     for (const uint32_t *end = left + broad->grid.kernels->bound_falling(broad, own, left);
          left < end; left++) {
@@ -60,8 +58,15 @@ static void bound_range(struct p2_broad_phase *broad, size_t index, uint32_t fir
 static void bound_bodies(void *context, size_t index)
 {
     struct p2_broad_phase *broad = context;
-    bound_range(broad, index, 0, broad->shapes->first_convex);
-    bound_range(broad, index, broad->shapes->first_convex, broad->shapes->convexes.count);
+    const struct p2_shapes *shapes = broad->shapes;
+    const uint32_t balls = shapes->first_convex, *starts = shapes->convex_starts.at;
+    const struct p2_range outlines =
+        p2_part_range(shapes->bodies->ground - balls, broad->part_count, index);
+    bound_range(broad, index, p2_part_range(balls, broad->part_count, index));
+    for (uint32_t i = outlines.first; i < outlines.end; i++)
+        limit_first_travel(broad, &broad->parts[index], balls + i);
+    bound_range(broad, index,
+                (struct p2_range){balls + starts[outlines.first], balls + starts[outlines.end]});
 }
 
 static void bound_links(void *context, size_t index)
@@ -85,8 +90,6 @@ void p2_draw_first_bounds(struct p2_broad_phase *broad)
 {
     const struct p2_shapes *shapes = broad->shapes;
     const struct p2_bodies *bodies = shapes->bodies;
-    for (uint32_t body = bodies->first_outline; body < bodies->ground; body++)
-        limit_first_travel(broad, broad->parts, body);
     p2_thread_pool_run(bodies->pool, bound_bodies, broad, broad->part_count);
     if (shapes->count > shapes->first_link)
         p2_thread_pool_run(bodies->pool, bound_links, broad, broad->part_count);

@@ -28,8 +28,6 @@ void p2_launch_and_sum(struct p2_bodies *bodies, uint32_t body, double time)
     if (bodies->world->impulse_sums.count == 0)
         return;
     vec gain = vec_sub(vec_scale(extension->acceleration, extension->end - time), before);
-    uint32_t slot =
-        p2_is_ball(bodies, body) ? bodies->slots.at[body] : p2_outline_of(bodies, body)->body;
-    p2_sum_impulse(bodies->world, P2_NONE, slot,
+    p2_sum_impulse(bodies->world, P2_NONE, bodies->slots.at[body],
                    vec_scale(gain, 1 / p2_properties_of(bodies, body).inverse_mass));
 }

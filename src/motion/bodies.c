@@ -32,6 +32,7 @@ static void load_outline(struct p2_bodies *bodies, uint32_t body)
     const struct p2_outline *outline = p2_outline_of(bodies, body);
     P2_PREFETCH_AHEAD(outline);
     P2_PREFETCH_AHEAD(&bodies->outline_properties.at[body - bodies->first_outline]);
+    P2_ASSERT(bodies->slots.at[body] == outline->body);
     bool is_free = p2_outline_is_free(outline);
     const double radius =
         is_free ? p2_radius_of_outline(outline) + outline->padding : outline->radius;
@@ -65,7 +66,7 @@ static uint32_t load_balls(const struct p2_bodies *bodies, size_t first, size_t 
 {
     const struct p2_ball *balls = bodies->world->balls.at;
     struct p2_state *states = bodies->states.at;
-    uint32_t *slots = bodies->slots.at, all = 0;
+    uint32_t all = 0;
     const uint32_t may_stay_caged = p2_has_resistance(bodies->world) ? 0 : P2_CAGED;
     for (size_t i = first; i < end; i++) {
         P2_PREFETCH_AHEAD(&states[i]);
@@ -77,7 +78,7 @@ static uint32_t load_balls(const struct p2_bodies *bodies, size_t first, size_t 
         state->changes = 0;
         state->flags =
             ball.flags & (ball.flags == may_stay_caged ? ball.flags : ~(uint32_t)P2_CAGED);
-        slots[i] = ball.body;
+        P2_ASSERT(bodies->slots.at[i] == ball.body);
         all |= ball.flags & P2_FIXED ? 0 : state->flags;
     }
     return all;
@@ -107,6 +108,16 @@ static void load_part(void *context, size_t part)
         if ((resisted || (flags & (P2_FORCED | P2_PIVOTED))) && !(flags & P2_ASLEEP))
             p2_launch(bodies, i, 0);
     }
+}
+
+static bool load_slots(struct p2_bodies *bodies)
+{
+    if (!P2_RESIZE(bodies->slots, bodies->ground))
+        return false;
+    for (uint32_t body = 0; body < bodies->ground; body++)
+        bodies->slots.at[body] = p2_is_ball(bodies, body) ? bodies->world->balls.at[body].body
+                                                          : p2_outline_of(bodies, body)->body;
+    return true;
 }
 
 static void load_link(struct p2_bodies *bodies, size_t index)
@@ -188,12 +199,14 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     if (!P2_RESIZE(bodies->states, count) || !P2_RESIZE(bodies->extensions, count) ||
         !P2_RESIZE(bodies->histories, count) ||
         !P2_RESIZE(bodies->outline_properties, world->moving_outlines + 1) ||
-        !P2_RESIZE(bodies->slots, world->balls.count) ||
         !P2_RESIZE(bodies->rotations, world->moving_outlines) ||
         !P2_RESIZE(bodies->sensed_until, world->sensor_tree.nodes.count ? count : 0))
         return false;
     P2_ZERO(bodies->sensed_until);
 
+    bodies->joins_current &= !world->joins_stale;
+    if (!bodies->joins_current && !load_slots(bodies))
+        return false;
     struct loading loading = {bodies, p2_part_count(count), {0}};
     p2_thread_pool_run(bodies->pool, load_part, &loading, loading.parts);
     bodies->states.at[bodies->ground] = (struct p2_state){.flags = P2_FIXED};
@@ -204,8 +217,7 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     for (size_t i = 0; i < loading.parts; i++)
         bodies->flags |= loading.flags[i];
     bodies->snapped = bodies->pins_stale = false;
-    bodies->joins_current =
-        bodies->joins_current && !world->joins_stale && p2_jointed_links_hold(bodies);
+    bodies->joins_current = bodies->joins_current && p2_jointed_links_hold(bodies);
     if (!bodies->joins_current && (!load_links(bodies) || !p2_load_joints(bodies)))
         return false;
     thicken_links(bodies);

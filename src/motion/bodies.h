@@ -130,7 +130,7 @@ struct p2_range {
     X(P2_ARRAY(struct p2_state), states) \
     X(P2_ARRAY(struct p2_extension), extensions) \
     X(P2_ARRAY(struct p2_history), histories) \
-    X(p2_indices, slots) /* by ball */ \
+    X(p2_indices, slots) /* by body, but for the ground */ \
     X(P2_ARRAY(struct p2_properties), outline_properties) /* and then the ground's */ \
     X(P2_ARRAY(vec), rotations) /* by outline, at the start of the tick */ \
     X(P2_ARRAY(struct p2_link_state), links) \
@@ -156,7 +156,7 @@ struct p2_bodies {
     bool snapped;         /* a link or a joint has */
     bool pins_stale;      /* a joint has, since the pins were found */
     bool has_limits;      /* see p2_joint_has_limit */
-    bool joins_current;   /* the links and joints are those of the last tick, and need no copying */
+    bool joins_current;   /* the slots, links and joints are those of the last tick */
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */
     phys2d_counters counters; /* the world's, with this tick's added */

@@ -40,12 +40,14 @@ static void clear_set_colours(const struct p2_solver *solver, const struct p2_se
 {
     for (uint32_t i = set->members.first, end = set->members.end; i < end; i++)
         clear_colours(solver, i);
-    for (size_t i = 0; set->members.first == set->members.end && i < set->contacts.count; i++) {
-        struct p2_lane lane = set->contacts.at[i];
-        clear_colours(solver, lane.a / sizeof(p2_quad));
-        clear_colours(solver, lane.b / sizeof(p2_quad));
-        if (lane.key == P2_LINK_CONTACT)
-            clear_colours(solver, third_member(solver, lane));
+    for (size_t k = 0; set->members.first == set->members.end && k < set->contacts.count; k++) {
+        for (uint32_t i = set->contacts.at[k].first; i < set->contacts.at[k].end; i++) {
+            const struct p2_lane lane = solver->lanes.at[i];
+            clear_colours(solver, lane.a / sizeof(p2_quad));
+            clear_colours(solver, lane.b / sizeof(p2_quad));
+            if (lane.key == P2_LINK_CONTACT)
+                clear_colours(solver, third_member(solver, lane));
+        }
     }
 }
 
@@ -59,11 +61,11 @@ P2_INLINE uint32_t take_colour(uint32_t *a, uint32_t *b, uint32_t others)
 }
 
 /* Contacts with what cannot move are solved apart from the rest, so they are coloured apart. */
-static void colour_contacts(const struct p2_solver *solver, const struct p2_set *set, tally counts)
+static void colour_contacts(const struct p2_solver *solver, struct p2_range contacts, tally counts)
 {
     struct p2_colours *used = solver->used_colours.at;
-    struct p2_lane *lane = set->contacts.at;
-    for (size_t left = set->contacts.count; left > 0; left--, lane++) {
+    struct p2_lane *lane = solver->lanes.at + contacts.first;
+    for (size_t left = contacts.end - contacts.first; left > 0; left--, lane++) {
         uint32_t *a = colours_at(used, lane->a), *b = colours_at(used, lane->b), colour;
         const uint32_t kind = lane->key;
         if (__builtin_expect(kind != P2_LINK_CONTACT && kind != P2_FIXED_CONTACT, 1)) {
@@ -137,20 +139,22 @@ static bool lay_out(struct p2_set *set, tally counts, struct p2_lane idle)
     return true;
 }
 
-static void sort_by_colour(struct p2_set *set, tally next)
+static void sort_by_colour(const struct p2_lane *lanes, struct p2_set *set, tally next)
 {
     const uint32_t width = set->kernels->width;
-    const struct p2_lane *lane = set->contacts.at;
     struct p2_lane *sorted = set->lanes.at;
     struct p2_listed_batch *order = set->order.at;
     struct p2_setup *setups = set->batches->setups;
-    for (size_t left = set->contacts.count; left > 0; left--, lane++) {
-        uint32_t key = lane->key, at = next[key]++;
-        sorted[at] = *lane;
-        order->first_lane = at;
-        order += (at & (width - 1)) == 0;
-        if (__builtin_expect(key >= P2_CONTACT_KINDS * SPARE_COLOUR, 0))
-            next[key] = at + width;
+    for (size_t k = 0; k < set->contacts.count; k++) {
+        const struct p2_range own = set->contacts.at[k];
+        for (const struct p2_lane *lane = lanes + own.first; lane < lanes + own.end; lane++) {
+            uint32_t key = lane->key, at = next[key]++;
+            sorted[at] = *lane;
+            order->first_lane = at;
+            order += (at & (width - 1)) == 0;
+            if (__builtin_expect(key >= P2_CONTACT_KINDS * SPARE_COLOUR, 0))
+                next[key] = at + width;
+        }
     }
     set->order.count -= P2_BATCHES_AHEAD;
     for (size_t i = 0; i < P2_BATCHES_AHEAD; i++)
@@ -282,7 +286,7 @@ static const struct p2_contact_kernels *kernels_for(const phys2d_world *world,
 {
     enum { FEWEST_BATCHES = 8 };
     const size_t members = set->members.end - set->members.first,
-                 most = members > set->contacts.count ? members : set->contacts.count;
+                 most = members > set->contact_count ? members : set->contact_count;
     const int useful = most / P2_MAX_LANES >= FEWEST_BATCHES ? P2_MAX_LANES : P2_BATCH;
     return p2_choose_contact_kernels(
         world->widest_lanes > 0 && world->widest_lanes < useful ? world->widest_lanes : useful);
@@ -294,14 +298,15 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct
     tally next = {0};
     set->kernels = kernels_for(solver->bodies->world, set);
     clear_set_colours(solver, set);
-    colour_contacts(solver, set, next);
+    for (size_t i = 0; i < set->contacts.count; i++)
+        colour_contacts(solver, set->contacts.at[i], next);
     set->failed |=
         !lay_out(set, next,
                  (struct p2_lane){set->idle_contact * (uint32_t)sizeof(struct p2_contact), nobody,
                                   nobody, 0});
     if (set->failed)
         return;
-    sort_by_colour(set, next);
+    sort_by_colour(solver->lanes.at, set, next);
     set->kernels->load(set->order.at, set->order.count, set->lanes.at, round);
     p2_place_stand_in(solver, set->stand_ins.first, solver->bodies->ground, (vec){0, 0});
     set->stand_ins.end = set->stand_ins.first + 1;

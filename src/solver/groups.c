@@ -1,9 +1,5 @@
 #include "solver/groups.h"
-
-static struct p2_group *group_of(struct p2_solver *solver, uint32_t body)
-{
-    return &solver->groups[p2_island_of(solver, body)->pace];
-}
+#include "solver/sharing.h"
 
 static bool reset_sets(struct p2_solver *solver)
 {
@@ -14,6 +10,7 @@ static bool reset_sets(struct p2_solver *solver)
         p2_fill_bytes(set->batches, 0, sizeof set->batches);
         set->members = (struct p2_range){0, 0};
         set->stand_ins = (struct p2_range){0, 1};
+        set->contact_count = 0;
         set->has_motors = set->has_drivers = set->all_in_pile = set->failed = false;
         set->runs.count = set->order.count = set->contacts.count = set->adrift.count =
             set->forces.count = set->surfaces.count = set->risky.count = set->strayed.count =
@@ -126,49 +123,6 @@ static void number_members(struct p2_solver *solver)
     }
 }
 
-/* Returns a contact's set, and counts the stand-ins that it may need there. */
-static struct p2_set *set_for(struct p2_solver *solver, const struct p2_contact *contact)
-{
-    uint32_t own = solver->set_of.at[contact->bodies[0]];
-    bool inner = solver->set_of.at[contact->bodies[1]] == own;
-    if (contact->kind == P2_LINK_CONTACT) {
-        const struct p2_link_state *link = p2_link_of(solver->shapes, contact->b);
-        inner &= !p2_solver_has(solver, link->b) || solver->set_of.at[link->b] == own;
-    }
-    struct p2_set *set =
-        &solver->sets.at[inner ? own : group_of(solver, contact->bodies[0])->sets.end - 1];
-    set->stand_ins.end += contact->kind == P2_LINK_CONTACT ? 2 : contact->kind == P2_FIXED_CONTACT;
-    return set;
-}
-
-/* Contacts come in runs that go to one set. */
-static bool share_out_contacts(struct p2_solver *solver)
-{
-    const struct p2_contact *contact = solver->contacts->contacts.at;
-    const uint32_t *set_of = solver->set_of.at, *member_of = solver->member_of.at;
-    const uint32_t end = (uint32_t)(solver->contacts->contacts.count * sizeof *contact);
-    for (uint32_t offset = 0; offset < end;) {
-        struct p2_set *set = set_for(solver, contact);
-        if (!P2_RESERVE(set->contacts, set->contacts.count + 1))
-            return false;
-        const uint32_t own = (uint32_t)(set - solver->sets.at);
-        struct p2_lane *lane = set->contacts.at + set->contacts.count,
-                       *last = set->contacts.at + set->contacts.capacity;
-        do {
-            P2_PREFETCH_AHEAD(contact);
-            lane->contact = offset;
-            lane->a = p2_record_offset(member_of[contact->bodies[0]]);
-            lane->b = p2_record_offset(member_of[contact->bodies[1]]);
-            lane->key = contact->kind;
-            lane++, contact++, offset += sizeof *contact;
-        } while (offset < end && lane < last && contact->kind != P2_LINK_CONTACT &&
-                 contact->kind != P2_FIXED_CONTACT && set_of[contact->bodies[0]] == own &&
-                 set_of[contact->bodies[1]] == own);
-        set->contacts.count = (size_t)(lane - set->contacts.at);
-    }
-    return true;
-}
-
 /* The unused lanes of each set have a contact of their own, past the last load. */
 static bool add_idle_contacts(struct p2_solver *solver)
 {
@@ -221,8 +175,14 @@ bool p2_form_groups(struct p2_solver *solver)
     if (!P2_RESIZE(solver->body_of, moving))
         return false;
     number_members(solver);
-    if (!share_out_contacts(solver) || !add_idle_contacts(solver) ||
-        !allocate_members(solver, moving))
+    return true;
+}
+
+bool p2_fill_sets(struct p2_solver *solver)
+{
+    const struct p2_bodies *bodies = solver->bodies;
+    if (!p2_share_out_contacts(solver) || !add_idle_contacts(solver) ||
+        !allocate_members(solver, (uint32_t)solver->body_of.count))
         return false;
     for (const struct p2_set *set = solver->sets.at; set < solver->sets.at + solver->set_count;
          set++)

@@ -31,6 +31,12 @@ struct p2_colours {
     _Alignas(p2_quad) uint32_t bits[2];
 };
 
+/* Lanes in a row that go to one set, and the stand-ins that they may need there. */
+struct p2_stretch {
+    struct p2_range lanes;
+    uint32_t set, stand_ins;
+};
+
 /* Batches of one kind that share no body. */
 struct p2_run {
     uint32_t first, count; /* lanes */
@@ -41,7 +47,7 @@ struct p2_run {
 /* clang-format off */
 #define P2_SET_ARRAYS(X) \
     X(P2_ARRAY(struct p2_run), runs) /* in the order of solving */ \
-    X(P2_ARRAY(struct p2_lane), contacts) \
+    X(P2_ARRAY(struct p2_range), contacts) /* stretches of the solver's lanes */ \
     X(P2_ARRAY(struct p2_lane), lanes) /* the same by kind and colour, with the unused ones */ \
     X(P2_ARRAY(struct p2_line), lines) /* the memory of the batches and their setups */ \
     X(P2_ARRAY(struct p2_hull), hulls) /* of fixed edges and single corners */ \
@@ -58,7 +64,8 @@ struct p2_run {
 struct p2_set {
     struct p2_range members;
     struct p2_range stand_ins; /* the first of them fills the unused lanes */
-    uint32_t idle_contact;     /* for the unused lanes */
+    uint32_t contact_count;
+    uint32_t idle_contact; /* for the unused lanes */
     const struct p2_contact_kernels *kernels;
     struct p2_batches batches[P2_CONTACT_KINDS];
     bool has_motors, has_drivers;
@@ -100,6 +107,8 @@ struct p2_group {
     X(P2_ARRAY(p2_axes), origins) /* by member, if its group has more than one interval: where it began the tick */ \
     X(P2_ARRAY(struct p2_colours), used_colours) /* by member */ \
     X(P2_ARRAY(struct p2_line), record_lines) \
+    X(P2_ARRAY(struct p2_lane), lanes) /* with gaps: see sharing.c */ \
+    X(P2_ARRAY(struct p2_stretch), stretches) \
     X(p2_indices, member_of) /* by body */ \
     X(p2_indices, set_of) /* by body */ \
     X(P2_ARRAY(struct p2_set), sets) /* all are kept for their memory, and set_count are in use */ \
@@ -182,8 +191,10 @@ static inline double p2_interval_start(const struct p2_solver *solver, const str
     return solver->bodies->dt * ((double)interval / group->pace.intervals);
 }
 
-/* Gives each body of an island its member and each contact its set. False if out of memory. */
+/* The first gives each body of an island its set and its member. The second then gives each contact
+ * its set, and makes room for the members and stand-ins. False means out of memory. */
 bool p2_form_groups(struct p2_solver *solver);
+bool p2_fill_sets(struct p2_solver *solver);
 
 /* Makes a stand-in for a body that cannot move, at that place. */
 void p2_place_stand_in(struct p2_solver *solver, uint32_t member, uint32_t body, vec position);

@@ -1,21 +1,14 @@
 #include "solver/islands.h"
 #include "collision/curves.h"
 #include "motion/joints.h"
+#include "solver/island_sums.h"
 #include "solver/joints/joint.h"
 #include "solver/joints/link.h"
 #include "solver/pace.h"
 
-#include <float.h>
-#include <string.h>
-
-P2_INLINE float greater(float a, float b)
-{
-    return a > b ? a : b;
-}
-
 P2_INLINE void add_demand(struct p2_demand *own, float rate_squared, uint32_t work)
 {
-    own->rate_squared = greater(own->rate_squared, rate_squared);
+    own->rate_squared = p2_greater(own->rate_squared, rate_squared);
     own->work += work;
 }
 
@@ -28,7 +21,7 @@ static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_
     const float rate = (float)p2_min(rate_squared, 1e30);
     own->held |= a == b;
     own->tied_work += work;
-    own->tied_rate_squared = greater(own->tied_rate_squared, rate);
+    own->tied_rate_squared = p2_greater(own->tied_rate_squared, rate);
     add_demand(own, rate, work);
     p2_union(&islands->parents, a, b);
 }
@@ -36,7 +29,7 @@ static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_
 static void raise_least_rate(struct p2_islands *islands, uint32_t body, double rate_squared)
 {
     float *least = &islands->demands.at[body].least_rate_squared;
-    *least = greater(*least, (float)p2_min(rate_squared, 1e30));
+    *least = p2_greater(*least, (float)p2_min(rate_squared, 1e30));
 }
 
 /* Joints are solved after contacts, so a body that has both gives way between them, by the
@@ -69,7 +62,7 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
         tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
         raise_least_rate(islands, a, fabs(joint->load.force) * joint->turning / P2_SAFE_RINGING);
         islands->demands.at[a].limited |= p2_joint_has_limit(joint);
-        islands->demands.at[a].agility = greater(islands->demands.at[a].agility, joint->agility);
+        islands->demands.at[a].agility = p2_greater(islands->demands.at[a].agility, joint->agility);
     }
 }
 
@@ -81,23 +74,63 @@ P2_INLINE double rate_at_joints(const struct p2_bodies *bodies, const struct p2_
                         : 0;
 }
 
-static void join_touching(struct p2_islands *islands, const struct p2_contacts *contacts)
+P2_INLINE void add_contact(struct p2_demand *demands, const struct p2_contact *contact)
 {
+    const uint32_t a = contact->bodies[0], b = contact->bodies[1], loaded = contact->loaded;
+    demands[a].loads += loaded;
+    if (__builtin_expect(contact->anchored, 0))
+        demands[a].anchored = true;
+    else
+        demands[b].loads += loaded;
+    add_demand(&demands[a], contact->rate_squared, 1);
+}
+
+struct joining {
+    struct p2_islands *islands;
+    const struct p2_contacts *contacts;
+    uint32_t left_ends[P2_MAX_PARTS];
+};
+
+/* Joins a part's own bodies. The contacts with any other body go to its stretch of `left`. */
+static void join_part(void *context, size_t index)
+{
+    struct joining *joining = context;
+    struct p2_islands *islands = joining->islands;
+    const struct p2_range bodies = joining->contacts->parts[index].bodies,
+                          found = joining->contacts->parts[index].found;
+    const struct p2_contact *contact = joining->contacts->contacts.at + found.first;
     struct p2_demand *demands = islands->demands.at;
-    struct p2_ends *edge = islands->edges.at;
-    const struct p2_contact *contact = contacts->contacts.at;
-    for (size_t left = contacts->contacts.count; left > 0; left--, contact++) {
+    struct p2_ends *edges = islands->edges.at + found.first, *edge = edges;
+    uint32_t *parents = islands->parents.at, *left = islands->left.at, left_end = found.first;
+    p2_union_find_clear(parents, bodies.first, bodies.end);
+    p2_fill_bytes(demands + bodies.first, 0, (bodies.end - bodies.first) * sizeof *demands);
+    for (uint32_t i = found.first; i < found.end; i++, contact++) {
         P2_PREFETCH_AHEAD(contact);
-        const uint32_t a = contact->bodies[0], b = contact->bodies[1], loaded = contact->loaded;
-        demands[a].loads += loaded;
-        if (__builtin_expect(contact->anchored, 0))
-            demands[a].anchored = true;
-        else
-            demands[b].loads += loaded;
-        add_demand(&demands[a], contact->rate_squared, 1);
-        *edge++ = p2_ends_of(a, b);
+        const struct p2_ends ends = p2_ends_of(contact->bodies[0], contact->bodies[1]);
+        if (ends.lesser < bodies.first || ends.greater >= bodies.end) {
+            left[left_end++] = i;
+            continue;
+        }
+        add_contact(demands, contact);
+        edge = p2_hook(parents, ends, edge);
     }
-    p2_union_all(&islands->parents, islands->edges.at, islands->edges.count);
+    p2_union_rest(&islands->parents, bodies.first, bodies.end, edges, (size_t)(edge - edges));
+    joining->left_ends[index] = left_end;
+}
+
+/* Neither the demands nor the sets depend on the order, and so not on the number of parts. */
+static void join_touching(struct p2_islands *islands, const struct p2_bodies *bodies,
+                          const struct p2_contacts *contacts)
+{
+    struct joining joining = {islands, contacts, {0}};
+    p2_thread_pool_run(bodies->pool, join_part, &joining, contacts->part_count);
+    for (size_t part = 0; part < contacts->part_count; part++) {
+        for (uint32_t i = contacts->parts[part].found.first; i < joining.left_ends[part]; i++) {
+            const struct p2_contact *contact = &contacts->contacts.at[islands->left.at[i]];
+            add_contact(islands->demands.at, contact);
+            p2_union(&islands->parents, contact->bodies[0], contact->bodies[1]);
+        }
+    }
 }
 
 static void join_linked(struct p2_islands *islands, const struct p2_bodies *bodies)
@@ -125,126 +158,6 @@ static void join_linked(struct p2_islands *islands, const struct p2_bodies *bodi
         double rate = bodies->states.at[body].spin / P2_SUBSTEP_TURN;
         if (p2_swings(bodies, body))
             tie(islands, body, body, rate * rate, 1);
-    }
-}
-
-/* The least power of 2 that is not under a square of slices, by its exponent. */
-P2_INLINE uint32_t level_of(float square)
-{
-    int32_t bits;
-    memcpy(&bits, &square, sizeof bits);
-    int32_t level = ((bits - 1) >> (FLT_MANT_DIG - 1)) - (FLT_MAX_EXP - 2);
-    level = level > 0 ? level : 0;
-    return (uint32_t)(level < P2_DEMANDS ? level : P2_DEMANDS - 1);
-}
-
-/* What only a body with links, joints or a pivot adds to its island. Returns whether it is nearly
- * still. If it is not, `lasting` falls to what its joints and an impact at its speed ask for. */
-P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *bodies,
-                             uint32_t body, const struct p2_demand *demand, float *lasting)
-{
-    const struct p2_state *state = &bodies->states.at[body];
-    struct p2_properties own = p2_properties_of(bodies, body);
-    own.size = p2_min(own.size, P2_MAX_SIZE_IN_RADII * state->radius);
-    struct p2_range links = p2_links_of(bodies, body);
-    double speed =
-        fabs(state->velocity.x) + fabs(state->velocity.y) + fabs(state->spin) * own.extent;
-
-    island->linked += links.first < links.end;
-    island->jointed += (state->flags & P2_LINKED) != 0;
-    island->tied.held |= demand->held | ((state->flags & P2_PIVOTED) != 0);
-    island->tied.touched |= demand->work > demand->tied_work;
-    island->anchored |= island->tied.held;
-    island->springy |= demand->springy;
-    island->tied.least_rate_squared =
-        greater(island->tied.least_rate_squared, demand->least_rate_squared);
-    island->tied.agility = greater(island->tied.agility, demand->agility);
-    if (bodies->joints.count > 0 && own.inverse_mass > 0) {
-        const double mass = 1 / own.inverse_mass;
-        island->tied.mass += mass;
-        island->tied.mobility = greater(island->tied.mobility, (float)own.inverse_mass);
-        island->tied.momentum = vec_mul_add(island->tied.momentum, state->velocity, mass);
-        island->tied.twice_energy += mass * vec_length_squared(state->velocity);
-    }
-    island->limited |= demand->limited;
-    island->bouncy |= own.bounce > 0 && ((state->flags & P2_LINKED) || p2_swings(bodies, body));
-    if (state->flags & P2_SPAWNED)
-        return false;
-    if (speed * bodies->dt <= P2_IMPACT_SQUEEZE * own.size)
-        return true;
-    const double impact = speed / (P2_IMPACT_SQUEEZE * own.size);
-    *lasting = (float)p2_clamp(impact * impact, demand->tied_rate_squared, *lasting);
-    const double slice = bodies->dt / P2_SLICE,
-                 squeezing =
-                     vec_length(bodies->gravity) * own.inverse_mass / (P2_LOAD_SQUEEZE * own.size);
-    island->demand_per_kg = greater(island->demand_per_kg, (float)(2 * squeezing * slice * slice));
-    return false;
-}
-
-/* Adds the bodies from the first on to its island, for as long as they are in it. Returns where it
- * has stopped. The sums stay in registers meanwhile. */
-P2_INLINE uint32_t add_run(const struct p2_islands *islands, const struct p2_bodies *bodies,
-                           uint32_t body, uint32_t end, bool balls)
-{
-    const uint32_t *island_of = islands->island_of.at, index = island_of[body];
-    const struct p2_last_island *last = bodies->world->cache->islands.at;
-    const float per_rate = (float)(bodies->dt * (1.0 / P2_SLICE)), per_square = per_rate * per_rate;
-    const float gravity = (float)(fabs(bodies->gravity.x) + fabs(bodies->gravity.y));
-    struct p2_island *island = &islands->all.at[index];
-    float most_lasting = island->lasting_demand, force = island->force, heaviest = island->heaviest;
-    uint32_t work = 0, bearing = 0, last_slices = 0;
-    p2_axes velocities = p2_axes_of(island->velocities);
-    bool anchored = false;
-    island->size -= body;
-    do {
-        const struct p2_state *state = &bodies->states.at[body];
-        const struct p2_demand *demand = &islands->demands.at[body];
-        P2_PREFETCH_AHEAD(state);
-        const struct p2_properties own =
-            balls ? p2_properties_of_ball(bodies, body) : p2_properties_of(bodies, body);
-        const uint32_t flags = state->flags;
-        float mass = 1 / (float)own.inverse_mass, pull = gravity, lasting = demand->rate_squared;
-        bool still = false;
-        if (__builtin_expect((flags & (P2_EXTENDED | P2_LINKED | P2_PIVOTED)) != 0, 0)) {
-            vec acceleration = p2_acceleration_of(bodies, body);
-            pull = (float)(fabs(acceleration.x) + fabs(acceleration.y));
-            mass = flags & P2_PIVOTED ? (float)bodies->world->bodies.at[own.slot].mass : mass;
-            if (flags & (P2_LINKED | P2_PIVOTED))
-                still = add_tied_body(island, bodies, body, demand, &lasting);
-        }
-        island->demands[!still][level_of(demand->rate_squared * per_square)]++;
-        most_lasting = greater(most_lasting, lasting * per_square);
-        work += demand->work;
-        velocities += p2_axes_of(state->velocity);
-        if (!balls)
-            island->turning |=
-                state->spin * state->spin * own.extent > P2_STILL_BODY * P2_STILL_BODY * gravity;
-        bearing += demand->loads > 1 || (own.bounce <= 0 && !(flags & P2_LINKED));
-        force += mass * pull;
-        heaviest = greater(heaviest, mass);
-        last_slices += flags & P2_SUPPORTED ? last[own.slot].slices : 1;
-        anchored |= demand->anchored;
-    } while (++body < end && island_of[body] == index);
-    island->size += body;
-    island->lasting_demand = most_lasting, island->force = force, island->heaviest = heaviest;
-    island->work += work, island->bearing += bearing, island->last_slices += last_slices;
-    island->velocities = p2_vec_of(velocities);
-    island->anchored |= anchored;
-    return body;
-}
-
-/* Adds each body to its island, once those are numbered. */
-static void add_bodies(const struct p2_islands *all, const struct p2_bodies *shared)
-{
-    const struct p2_bodies bodies = *shared;
-    const struct p2_islands islands = *all;
-    for (uint32_t body = bodies.first_free_ball; body < bodies.ground;) {
-        if (islands.island_of.at[body] == P2_NONE)
-            body++;
-        else if (p2_is_ball(&bodies, body))
-            body = add_run(&islands, &bodies, body, bodies.first_outline, true);
-        else
-            body = add_run(&islands, &bodies, body, bodies.ground, false);
     }
 }
 
@@ -291,12 +204,12 @@ static void note_loops_and_motors(struct p2_islands *islands, const struct p2_bo
         if (!p2_is_awake(bodies, body))
             continue;
         struct p2_island *island = &islands->all.at[islands->island_of.at[body]];
-        island->force += (float)stalled_force(bodies, i);
+        island->force += stalled_force(bodies, i);
         if (!joint->looped)
             continue;
         struct p2_tied_sums *tied = &island->tied;
-        tied->loop_force = greater(tied->loop_force, (float)p2_min(joint->load.peak, 1e30));
-        tied->loop_size = greater(tied->loop_size, (float)joint->size);
+        tied->loop_force = p2_greater(tied->loop_force, (float)p2_min(joint->load.peak, 1e30));
+        tied->loop_size = p2_greater(tied->loop_size, (float)joint->size);
     }
 }
 
@@ -327,21 +240,21 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     bool any = contacts->contacts.count > 0 || (bodies->flags & (P2_LINKED | P2_PIVOTED));
     size_t count = any ? bodies->ground : 0;
     islands->all.count = 0;
-    if (!p2_union_find_reset(&islands->parents, count) || !P2_RESIZE(islands->island_of, count) ||
-        !P2_RESIZE(islands->demands, count) || !P2_RESIZE(islands->edges, contacts->contacts.count))
+    if (!P2_RESIZE(islands->parents, count) || !P2_RESIZE(islands->island_of, count) ||
+        !P2_RESIZE(islands->demands, count) ||
+        !P2_RESERVE(islands->edges, contacts->contacts.count + 1) ||
+        !P2_RESERVE(islands->left, contacts->contacts.count + count))
         return false;
     if (!any)
         return true;
-    P2_ZERO(islands->demands);
+    join_touching(islands, bodies, contacts);
     if (bodies->joints.count > 0)
         note_borne_loads(islands, bodies, contacts);
-    join_touching(islands, contacts);
     join_linked(islands, bodies);
     join_jointed(islands, bodies);
 
-    if (!number_islands(islands, bodies))
+    if (!number_islands(islands, bodies) || !p2_sum_islands(islands, bodies))
         return false;
-    add_bodies(islands, bodies);
     note_loops_and_motors(islands, bodies);
     note_targets(islands, contacts);
     if (bodies->world->has_surfaces)

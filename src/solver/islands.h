@@ -31,7 +31,6 @@ struct p2_island {
                              bodies */
     float demand_per_kg;  /* the same, for a steady weight on one of those */
     uint32_t work;        /* its contacts and links */
-    float force;          /* N: all the outside forces on it */
     float heaviest;       /* kg */
     uint32_t last_slices; /* that its bodies took in the last tick, summed */
     uint32_t pace;        /* see p2_pace_of */
@@ -45,16 +44,26 @@ struct p2_island {
     uint32_t bearing; /* see P2_PILE_BODIES */
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */
     uint32_t first;           /* the rank of its first body in its group */
+    double force;             /* N: all the outside forces on it */
     vec velocities;           /* m/s: the sum of its bodies' */
     vec residue;              /* kg m/s: what rounding has added to its momentum in a slice */
     double mass;              /* kg, of the bodies that share that */
     struct p2_tied_sums tied;
 };
 
+/* What one job has summed of one island. */
+struct p2_island_share {
+    uint32_t island; /* or P2_NONE */
+    struct p2_island sums;
+    struct p2_range left; /* where it has listed the bodies of other islands */
+};
+
 /* clang-format off */
 #define P2_ISLANDS_ARRAYS(X) \
     X(p2_indices, parents)   /* by body, for union-find */ \
     X(P2_ARRAY(struct p2_ends), edges) /* by contact, for the same */ \
+    X(p2_indices, left) /* the contacts, and later the bodies, that the jobs leave to one thread */ \
+    X(P2_ARRAY(struct p2_island_share), shares) \
     X(p2_indices, island_of) /* by body, or P2_NONE if the solver does not have it */ \
     X(P2_ARRAY(struct p2_island), all) \
     X(P2_ARRAY(struct p2_demand), demands) /* by body */

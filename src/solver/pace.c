@@ -70,7 +70,7 @@ static double leverage_of(const struct p2_island *island)
 {
     const struct p2_tied_sums *tied = &island->tied;
     const double borne = (double)tied->loop_force * tied->loop_size,
-                 applied = tied->twice_energy + (double)island->force * tied->loop_size;
+                 applied = tied->twice_energy + island->force * tied->loop_size;
     return applied > 0 ? p2_clamp(borne / applied, 1, 1 / P2_WHIP_TURN) : 1;
 }
 

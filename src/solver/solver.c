@@ -28,14 +28,14 @@ bool p2_solver_begin(struct p2_solver *solver, const struct p2_shapes *shapes,
     if (solver->islands.all.count == 0)
         return true;
     p2_thread_pool_run(solver->bodies->pool, lay_out, solver, 2);
-    return solver->formed && p2_build_link_rows(solver) && p2_build_gangs(solver);
+    return solver->formed && p2_fill_sets(solver) && p2_build_link_rows(solver) &&
+           p2_build_gangs(solver);
 }
 
 void p2_solver_commit(const struct p2_solver *solver)
 {
-    const struct p2_bodies copy = *solver->bodies, *bodies = &copy;
-    const uint32_t *body_of = solver->body_of.at;
-    struct p2_last_island *last = bodies->world->cache->islands.at;
+    const uint32_t *body_of = solver->body_of.at, *slots = solver->bodies->slots.at;
+    struct p2_last_island *last = solver->bodies->world->cache->islands.at;
     for (const struct p2_group *group = solver->groups; group < solver->groups + P2_PACES;
          group++) {
         const uint8_t taken = (uint8_t)group->pace.slices;
@@ -45,7 +45,7 @@ void p2_solver_commit(const struct p2_solver *solver)
             for (struct p2_range own = set->members; own.first < own.end; own.first++) {
                 const struct p2_island *island = p2_island_of(solver, body_of[own.first]);
                 const bool few = island->size <= P2_FEW_BODIES;
-                last[p2_properties_of(bodies, body_of[own.first]).slot] =
+                last[slots[body_of[own.first]]] =
                     (struct p2_last_island){taken, few, few && island->anchored};
             }
         }

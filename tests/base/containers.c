@@ -105,7 +105,10 @@ TEST(uniting_many_edges_at_once_gives_the_sets_of_uniting_each)
                                               (uint32_t)random_below(&random, ITEMS));
             p2_union(&each, edges[i].lesser, edges[i].greater);
         }
-        p2_union_all(&at_once, edges, count);
+        struct p2_ends *rest = edges;
+        for (size_t i = 0; i < count; i++)
+            rest = p2_hook(at_once.at, edges[i], rest);
+        p2_union_rest(&at_once, 0, ITEMS, edges, (size_t)(rest - edges));
         for (uint32_t i = 0; i < ITEMS; i++)
             CHECK_EQUAL(p2_find_root(&at_once, i), p2_find_root(&each, i));
     }

@@ -129,6 +129,20 @@ TEST(a_step_of_a_pile_survives_each_failed_allocation)
     }
 }
 
+static phys2d_status step_on_two_cores(phys2d_level *level)
+{
+    CHECK_OK(phys2d_world_set_threads(phys2d_level_world(level), 2));
+    return step_world(level);
+}
+
+TEST(a_step_that_is_cut_into_parts_survives_each_failed_allocation)
+{
+    phys2d_level *level = scene("world 100 50 gravity=0,-9.81\n"
+                                "grid 0.5 0.5 100 41 pitch=1 scatter=0.01 bounce=0\n");
+    scene_run(level, 0.05);
+    CHECK_AT_LEAST(fail_each_allocation(level, step_on_two_cores), 10);
+}
+
 static phys2d_status add_cloth(phys2d_level *level)
 {
     return phys2d_level_act(level, "cloth 20.5 14 3 3 columns=9 rows=9", NULL, NULL, NULL);
