@@ -4,45 +4,45 @@
 
 #define EITHER_SIGN(limit) -(limit), (limit)
 
-static const struct p2_range PLACE = {EITHER_SIGN(PHYS2D_MAX_COORDINATE), " m", P2_ANY};
-static const struct p2_range LENGTH = {0, PHYS2D_MAX_COORDINATE, " m", P2_POSITIVE};
-static const struct p2_range RADIUS = {PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS, " m", P2_POSITIVE};
-static const struct p2_range THICKNESS = {0, PHYS2D_MAX_RADIUS, " m", P2_ANY};
-static const struct p2_range MASS = {PHYS2D_MIN_MASS, PHYS2D_MAX_MASS, " kg", P2_POSITIVE};
-static const struct p2_range VELOCITY = {EITHER_SIGN(PHYS2D_MAX_SPEED), " m/s", P2_ANY};
-static const struct p2_range SPEED = {0, PHYS2D_MAX_SPEED, " m/s", P2_ANY};
-static const struct p2_range SPEED_CAP = {0, PHYS2D_MAX_SPEED, " m/s", P2_POSITIVE};
-static const struct p2_range SPIN = {EITHER_SIGN(PHYS2D_MAX_SPIN), " rad/s", P2_ANY};
-static const struct p2_range ANGLE = {EITHER_SIGN(PHYS2D_MAX_ANGLE), " rad", P2_ANY};
-static const struct p2_range GRAVITY = {EITHER_SIGN(PHYS2D_MAX_GRAVITY), " m/s^2", P2_ANY};
-static const struct p2_range FORCE = {EITHER_SIGN(PHYS2D_MAX_FORCE), " N", P2_ANY};
-static const struct p2_range IMPULSE = {EITHER_SIGN(PHYS2D_MAX_FORCE), " N s", P2_ANY};
-static const struct p2_range STRENGTH = {0, PHYS2D_MAX_FORCE, " N", P2_POSITIVE};
-static const struct p2_range STIFFNESS = {0, PHYS2D_MAX_FORCE, " N/m", P2_POSITIVE};
-static const struct p2_range DAMPING = {0, PHYS2D_MAX_FORCE, " N s/m", P2_ANY};
-static const struct p2_range REST_LENGTH = {0, PHYS2D_MAX_COORDINATE, " m", P2_ANY};
-static const struct p2_range THRUST = {0, PHYS2D_MAX_FORCE, " N", P2_ANY};
-static const struct p2_range TORQUE = {0, PHYS2D_MAX_FORCE, " N m", P2_ANY};
-static const struct p2_range TORSION = {0, PHYS2D_MAX_FORCE, " N m/rad", P2_POSITIVE};
-static const struct p2_range TURN_DAMPING = {0, PHYS2D_MAX_FORCE, " N m s/rad", P2_ANY};
-static const struct p2_range FRICTION = {0, PHYS2D_MAX_FRICTION, "", P2_ANY};
-static const struct p2_range FRACTION = {0, 1, "", P2_FRACTION};
-static const struct p2_range INERTIA = {PHYS2D_MIN_INERTIA, PHYS2D_MAX_INERTIA, "", P2_POSITIVE};
-static const struct p2_range ATTRACTION = {EITHER_SIGN(PHYS2D_MAX_ATTRACTION), "", P2_ANY};
-static const struct p2_range LAYER = {1, PHYS2D_MAX_LAYER, "", P2_WHOLE};
-static const struct p2_range RATE = {PHYS2D_MIN_RATE, PHYS2D_MAX_RATE, " Hz", P2_POSITIVE};
-static const struct p2_range COUNT = {1, PHYS2D_MAX_BODIES, "", P2_WHOLE};
-static const struct p2_range KNOTS = {2, PHYS2D_MAX_BODIES, "", P2_WHOLE};
-static const struct p2_range SEED = {0, 1e15, "", P2_WHOLE};
-static const struct p2_range DURATION = {0, P2_MAX_TIME, " s", P2_POSITIVE};
-static const struct p2_range START = {EITHER_SIGN(P2_MAX_TIME), " s", P2_ANY};
-static const struct p2_range MEMBER = {0, P2_MAX_MEMBER, "", P2_WHOLE};
-const struct p2_range P2_INTERVAL_RANGE = {1.0 / PHYS2D_MAX_RATE, P2_MAX_TIME, " s", P2_POSITIVE};
-const struct p2_range P2_TALLY_RANGE = {EITHER_SIGN(1e15), "", P2_ANY};
-const struct p2_range P2_ARC_RADIUS_RANGE = {PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS, " m",
-                                             P2_POSITIVE};
-const struct p2_range P2_ARC_ANGLE_RANGE = {EITHER_SIGN(PHYS2D_MAX_ARC_ANGLE), " rad", P2_ANY};
-const struct p2_range P2_TIME_RANGE = {0, P2_MAX_TIME, " s", P2_ANY};
+static const struct p2_domain PLACE = {EITHER_SIGN(PHYS2D_MAX_COORDINATE), " m", P2_ANY};
+static const struct p2_domain LENGTH = {0, PHYS2D_MAX_COORDINATE, " m", P2_POSITIVE};
+static const struct p2_domain RADIUS = {PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS, " m", P2_POSITIVE};
+static const struct p2_domain THICKNESS = {0, PHYS2D_MAX_RADIUS, " m", P2_ANY};
+static const struct p2_domain MASS = {PHYS2D_MIN_MASS, PHYS2D_MAX_MASS, " kg", P2_POSITIVE};
+static const struct p2_domain VELOCITY = {EITHER_SIGN(PHYS2D_MAX_SPEED), " m/s", P2_ANY};
+static const struct p2_domain SPEED = {0, PHYS2D_MAX_SPEED, " m/s", P2_ANY};
+static const struct p2_domain SPEED_CAP = {0, PHYS2D_MAX_SPEED, " m/s", P2_POSITIVE};
+static const struct p2_domain SPIN = {EITHER_SIGN(PHYS2D_MAX_SPIN), " rad/s", P2_ANY};
+static const struct p2_domain ANGLE = {EITHER_SIGN(PHYS2D_MAX_ANGLE), " rad", P2_ANY};
+static const struct p2_domain GRAVITY = {EITHER_SIGN(PHYS2D_MAX_GRAVITY), " m/s^2", P2_ANY};
+static const struct p2_domain FORCE = {EITHER_SIGN(PHYS2D_MAX_FORCE), " N", P2_ANY};
+static const struct p2_domain IMPULSE = {EITHER_SIGN(PHYS2D_MAX_FORCE), " N s", P2_ANY};
+static const struct p2_domain STRENGTH = {0, PHYS2D_MAX_FORCE, " N", P2_POSITIVE};
+static const struct p2_domain STIFFNESS = {0, PHYS2D_MAX_FORCE, " N/m", P2_POSITIVE};
+static const struct p2_domain DAMPING = {0, PHYS2D_MAX_FORCE, " N s/m", P2_ANY};
+static const struct p2_domain REST_LENGTH = {0, PHYS2D_MAX_COORDINATE, " m", P2_ANY};
+static const struct p2_domain THRUST = {0, PHYS2D_MAX_FORCE, " N", P2_ANY};
+static const struct p2_domain TORQUE = {0, PHYS2D_MAX_FORCE, " N m", P2_ANY};
+static const struct p2_domain TORSION = {0, PHYS2D_MAX_FORCE, " N m/rad", P2_POSITIVE};
+static const struct p2_domain TURN_DAMPING = {0, PHYS2D_MAX_FORCE, " N m s/rad", P2_ANY};
+static const struct p2_domain FRICTION = {0, PHYS2D_MAX_FRICTION, "", P2_ANY};
+static const struct p2_domain FRACTION = {0, 1, "", P2_FRACTION};
+static const struct p2_domain INERTIA = {PHYS2D_MIN_INERTIA, PHYS2D_MAX_INERTIA, "", P2_POSITIVE};
+static const struct p2_domain ATTRACTION = {EITHER_SIGN(PHYS2D_MAX_ATTRACTION), "", P2_ANY};
+static const struct p2_domain LAYER = {1, PHYS2D_MAX_LAYER, "", P2_WHOLE};
+static const struct p2_domain RATE = {PHYS2D_MIN_RATE, PHYS2D_MAX_RATE, " Hz", P2_POSITIVE};
+static const struct p2_domain COUNT = {1, PHYS2D_MAX_BODIES, "", P2_WHOLE};
+static const struct p2_domain KNOTS = {2, PHYS2D_MAX_BODIES, "", P2_WHOLE};
+static const struct p2_domain SEED = {0, 1e15, "", P2_WHOLE};
+static const struct p2_domain DURATION = {0, P2_MAX_TIME, " s", P2_POSITIVE};
+static const struct p2_domain START = {EITHER_SIGN(P2_MAX_TIME), " s", P2_ANY};
+static const struct p2_domain MEMBER = {0, P2_MAX_MEMBER, "", P2_WHOLE};
+const struct p2_domain P2_INTERVAL_RANGE = {1.0 / PHYS2D_MAX_RATE, P2_MAX_TIME, " s", P2_POSITIVE};
+const struct p2_domain P2_TALLY_RANGE = {EITHER_SIGN(1e15), "", P2_ANY};
+const struct p2_domain P2_ARC_RADIUS_RANGE = {PHYS2D_MIN_RADIUS, PHYS2D_MAX_RADIUS, " m",
+                                              P2_POSITIVE};
+const struct p2_domain P2_ARC_ANGLE_RANGE = {EITHER_SIGN(PHYS2D_MAX_ARC_ANGLE), " rad", P2_ANY};
+const struct p2_domain P2_TIME_RANGE = {0, P2_MAX_TIME, " s", P2_ANY};
 
 static const char *const COLORS[] = {"none",    "red",  "green", "yellow", "blue",
                                      "magenta", "cyan", "white", "grey",   NULL};

@@ -122,7 +122,7 @@ static inline bool p2_is_in(enum p2_keyword_id keyword, uint64_t set)
 }
 
 /* The values that a number may have. */
-struct p2_range {
+struct p2_domain {
     double low, high;
     const char *unit;                                         /* with a space before it */
     enum { P2_ANY, P2_POSITIVE, P2_WHOLE, P2_FRACTION } sort; /* a fraction runs from 0 to 1 */
@@ -130,11 +130,11 @@ struct p2_range {
 
 struct p2_keyword {
     const char *name;
-    const char *operands;                            /* as the manual shows them */
-    size_t name_count;                               /* the operands begin with this many names */
-    size_t number_count;                             /* and go on with this many numbers */
-    bool more_points;                                /* or more, in pairs */
-    const struct p2_range *first_pair, *second_pair; /* the second holds for any more */
+    const char *operands;                             /* as the manual shows them */
+    size_t name_count;                                /* the operands begin with this many names */
+    size_t number_count;                              /* and go on with this many numbers */
+    bool more_points;                                 /* or more, in pairs */
+    const struct p2_domain *first_pair, *second_pair; /* the second holds for any more */
 };
 
 /* In the order that they are written, which puts the commonest first. One word has several ids
@@ -276,7 +276,7 @@ struct p2_option {
     uint64_t keywords; /* the set that takes it */
     enum p2_option_type type;
     size_t offset; /* in struct p2_values */
-    const struct p2_range *range;
+    const struct p2_domain *range;
     const char *example;
     const char *const *choices; /* ended by NULL */
     double none;                /* what "none" stands for */
@@ -287,7 +287,7 @@ struct p2_option {
 
 extern const struct p2_keyword P2_KEYWORDS[P2_KEYWORD_COUNT];
 extern const struct p2_option P2_OPTIONS[P2_OPTION_COUNT];
-extern const struct p2_range P2_TIME_RANGE, P2_INTERVAL_RANGE, P2_TALLY_RANGE, P2_ARC_RADIUS_RANGE,
+extern const struct p2_domain P2_TIME_RANGE, P2_INTERVAL_RANGE, P2_TALLY_RANGE, P2_ARC_RADIUS_RANGE,
     P2_ARC_ANGLE_RANGE;
 extern const char *const P2_WALL_NAMES[], *const P2_KEY_NAMES[], *const P2_TRIGGER_NAMES[];
 extern const char *const P2_TRIGGER_OPERANDS[]; /* as the manual shows them */

@@ -88,17 +88,17 @@ static vec middle_of_dot(vec place)
     return (vec){floor(place.x) + 0.5, floor(place.y) + 0.5};
 }
 
-static struct p2_run dots_between(double from, double to)
+static struct p2_dot_run dots_between(double from, double to)
 {
-    return (struct p2_run){p2_dot_index(from), p2_dot_index(to)};
+    return (struct p2_dot_run){p2_dot_index(from), p2_dot_index(to)};
 }
 
 /* A character fills its cell, so it is drawn only where the line passes the cell's middle. Rows are
  * rounded just as a level line's `_` is, so that corners meet; columns lean inwards. */
-static struct p2_run cells_passed(const struct graph *graph, bool steep)
+static struct p2_dot_run cells_passed(const struct graph *graph, bool steep)
 {
     double trim = steep ? 0.5 : 0.51, middle = graph->from / 2 + graph->to / 2;
-    struct p2_run run = dots_between(graph->from + trim, graph->to - trim);
+    struct p2_dot_run run = dots_between(graph->from + trim, graph->to - trim);
     return run.first <= run.last ? run : dots_between(middle, middle);
 }
 
@@ -117,7 +117,8 @@ void p2_draw_line(const struct p2_pen *pen, vec a, vec b)
     bool steep = fabs(b.y - a.y) > fabs(b.x - a.x);
     struct graph graph = steep ? graph_of(transposed(a), transposed(b)) : graph_of(a, b);
 
-    struct p2_run run = is_ascii ? cells_passed(&graph, steep) : dots_between(graph.from, graph.to);
+    struct p2_dot_run run =
+        is_ascii ? cells_passed(&graph, steep) : dots_between(graph.from, graph.to);
     int end = steep ? canvas->height : canvas->width;
     for (int step = run.first < 0 ? 0 : run.first; step <= run.last && step < end; step++)
         if (run.first == run.last || p2_pen_is_down(pen, step))

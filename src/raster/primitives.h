@@ -6,7 +6,7 @@
 #include "raster/canvas.h"
 
 /* The dots from first to last along a row or column; none if first > last. */
-struct p2_run {
+struct p2_dot_run {
     int first, last;
 };
 

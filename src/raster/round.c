@@ -10,14 +10,14 @@ struct capsule {
     double row_height;
 };
 
-#define NO_RUN ((struct p2_run){INT32_MAX / 2, -INT32_MAX / 2})
+#define NO_RUN ((struct p2_dot_run){INT32_MAX / 2, -INT32_MAX / 2})
 
 struct chord {
     double left, right;
 };
 
 struct rows {
-    struct p2_run above, here, below;
+    struct p2_dot_run above, here, below;
     int y;
 };
 
@@ -31,7 +31,7 @@ static int greater(int a, int b)
     return a > b ? a : b;
 }
 
-static bool is_empty(struct p2_run run)
+static bool is_empty(struct p2_dot_run run)
 {
     return run.first > run.last;
 }
@@ -57,7 +57,7 @@ static void cut_side(struct chord *chord, vec a, vec b, double y)
 }
 
 /* The dots of a row whose middles lie in the shape. */
-static struct p2_run run_at(const struct capsule *shape, int row)
+static struct p2_dot_run run_at(const struct capsule *shape, int row)
 {
     double y = (row + 0.5) * shape->row_height;
     struct chord chord = {INFINITY, -INFINITY};
@@ -67,17 +67,17 @@ static struct p2_run run_at(const struct capsule *shape, int row)
         cut_side(&chord, vec_add(shape->a, shape->side), vec_add(shape->b, shape->side), y);
         cut_side(&chord, vec_sub(shape->a, shape->side), vec_sub(shape->b, shape->side), y);
     }
-    struct p2_run run = {p2_dot_index(chord.left + 0.5), p2_dot_index(chord.right - 0.5)};
+    struct p2_dot_run run = {p2_dot_index(chord.left + 0.5), p2_dot_index(chord.right - 0.5)};
     return is_empty(run) ? NO_RUN : run;
 }
 
-static struct p2_run on_canvas(const phys2d_canvas *canvas, struct p2_run run)
+static struct p2_dot_run on_canvas(const phys2d_canvas *canvas, struct p2_dot_run run)
 {
-    return (struct p2_run){greater(run.first, 0), lesser(run.last, canvas->width - 1)};
+    return (struct p2_dot_run){greater(run.first, 0), lesser(run.last, canvas->width - 1)};
 }
 
 /* Dashes are counted along the rim: by rows where it is steep, else by columns. */
-static void draw_rim(const struct p2_pen *pen, struct p2_run run, int y, char ascii)
+static void draw_rim(const struct p2_pen *pen, struct p2_dot_run run, int y, char ascii)
 {
     bool steep = run.first == run.last && ascii != '_';
     run = on_canvas(pen->canvas, run);
@@ -86,7 +86,7 @@ static void draw_rim(const struct p2_pen *pen, struct p2_run run, int y, char as
             p2_plot(pen, x, y, ascii);
 }
 
-static void draw_inside(const struct p2_pen *pen, struct p2_run run, int y, enum p2_fill fill)
+static void draw_inside(const struct p2_pen *pen, struct p2_dot_run run, int y, enum p2_fill fill)
 {
     bool is_solid = fill == P2_FILLED || pen->canvas->glyphs == PHYS2D_ASCII;
     run = on_canvas(pen->canvas, run);
@@ -98,15 +98,16 @@ static void draw_inside(const struct p2_pen *pen, struct p2_run run, int y, enum
 /* A dot is inside if its four neighbours are in the shape. */
 static void draw_dot_row(const struct p2_pen *pen, const struct rows *rows, enum p2_fill fill)
 {
-    struct p2_run here = rows->here;
-    struct p2_run inside = {greater(here.first + 1, greater(rows->above.first, rows->below.first)),
-                            lesser(here.last - 1, lesser(rows->above.last, rows->below.last))};
+    struct p2_dot_run here = rows->here;
+    struct p2_dot_run inside = {
+        greater(here.first + 1, greater(rows->above.first, rows->below.first)),
+        lesser(here.last - 1, lesser(rows->above.last, rows->below.last))};
     if (is_empty(inside)) {
         draw_rim(pen, here, rows->y, 0);
         return;
     }
-    draw_rim(pen, (struct p2_run){here.first, inside.first - 1}, rows->y, 0);
-    draw_rim(pen, (struct p2_run){inside.last + 1, here.last}, rows->y, 0);
+    draw_rim(pen, (struct p2_dot_run){here.first, inside.first - 1}, rows->y, 0);
+    draw_rim(pen, (struct p2_dot_run){inside.last + 1, here.last}, rows->y, 0);
     draw_inside(pen, inside, rows->y, fill);
 }
 
@@ -131,15 +132,16 @@ static enum lean lean_of(const struct rows *rows, int out_above, int out_below)
  *    \__/  */
 static void draw_ascii_row(const struct p2_pen *pen, const struct rows *rows, enum p2_fill fill)
 {
-    struct p2_run above = rows->above, here = rows->here, below = rows->below;
-    struct p2_run inside = {here.first + 1, here.last - 1};
-    struct p2_run outer = {lesser(here.first, below.first) + 1, greater(here.last, below.last) - 1};
-    struct p2_run inner = {greater(here.first, below.first), lesser(here.last, below.last)};
+    struct p2_dot_run above = rows->above, here = rows->here, below = rows->below;
+    struct p2_dot_run inside = {here.first + 1, here.last - 1};
+    struct p2_dot_run outer = {lesser(here.first, below.first) + 1,
+                               greater(here.last, below.last) - 1};
+    struct p2_dot_run inner = {greater(here.first, below.first), lesser(here.last, below.last)};
     if (fill == P2_HOLLOW) {
-        draw_rim(pen, (struct p2_run){outer.first, lesser(inner.first - 1, outer.last)}, rows->y,
-                 '_');
-        draw_rim(pen, (struct p2_run){greater(inner.last + 1, outer.first), outer.last}, rows->y,
-                 '_');
+        draw_rim(pen, (struct p2_dot_run){outer.first, lesser(inner.first - 1, outer.last)},
+                 rows->y, '_');
+        draw_rim(pen, (struct p2_dot_run){greater(inner.last + 1, outer.first), outer.last},
+                 rows->y, '_');
     }
     if (is_empty(here))
         return;
@@ -148,8 +150,8 @@ static void draw_ascii_row(const struct p2_pen *pen, const struct rows *rows, en
         return;
     enum lean left = lean_of(rows, here.first - above.first, here.first - below.first);
     enum lean right = lean_of(rows, above.last - here.last, below.last - here.last);
-    draw_rim(pen, (struct p2_run){here.first, here.first}, rows->y, "/\\|("[left]);
-    draw_rim(pen, (struct p2_run){here.last, here.last}, rows->y, "\\/|)"[right]);
+    draw_rim(pen, (struct p2_dot_run){here.first, here.first}, rows->y, "/\\|("[left]);
+    draw_rim(pen, (struct p2_dot_run){here.last, here.last}, rows->y, "\\/|)"[right]);
 }
 
 static void draw_rows(const struct p2_pen *pen, const struct capsule *shape, enum p2_fill fill)

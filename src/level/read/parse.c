@@ -46,7 +46,7 @@ static void label_number(const struct p2_keyword *keyword, size_t index, char la
 static bool parse_operand(struct p2_parser *parser, const struct p2_keyword *keyword, size_t index,
                           double *number)
 {
-    const struct p2_range *range = index < 2 ? keyword->first_pair : keyword->second_pair;
+    const struct p2_domain *range = index < 2 ? keyword->first_pair : keyword->second_pair;
     struct p2_parser trial = {.words = parser->words};
     if (p2_parse_number(&trial, range, "", number)) {
         parser->words = trial.words;

@@ -58,7 +58,7 @@ static bool take_name(struct p2_parser *parser, const struct usage *usage, const
 }
 
 static bool take_number(struct p2_parser *parser, const struct usage *usage, const char *what,
-                        const struct p2_range *range, double *number)
+                        const struct p2_domain *range, double *number)
 {
     struct p2_words ahead = parser->words;
     struct p2_span run;
@@ -185,7 +185,7 @@ static bool take_text(struct p2_parser *parser, const struct usage *usage, struc
 
 static bool parse_label(struct p2_parser *parser, const struct usage *usage)
 {
-    const struct p2_range *range = P2_KEYWORDS[P2_SCENE_LABEL].first_pair;
+    const struct p2_domain *range = P2_KEYWORDS[P2_SCENE_LABEL].first_pair;
     struct p2_span place = parser->words.word;
     phys2d_vec position = {0, 0};
     if (!p2_parse_number(parser, range, "label's X", &position.x))

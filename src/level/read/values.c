@@ -40,7 +40,7 @@ static const char *number_remedy(struct p2_span word)
     return has_digits ? P2_NO_UNIT : "write one such as 2, -0.5 or 1e3";
 }
 
-static bool fail_range(struct p2_report *report, struct p2_span word, const struct p2_range *range,
+static bool fail_range(struct p2_report *report, struct p2_span word, const struct p2_domain *range,
                        const char *what, double number)
 {
     struct p2_quoted quoted = p2_quote(word);
@@ -61,14 +61,14 @@ static bool fail_range(struct p2_report *report, struct p2_span word, const stru
                    quoted.text, low.text, range->unit);
 }
 
-static bool is_within(const struct p2_range *range, double number)
+static bool is_within(const struct p2_domain *range, double number)
 {
     return number >= range->low && number <= range->high &&
            (range->sort != P2_POSITIVE || number > 0) &&
            (range->sort != P2_WHOLE || number == floor(number));
 }
 
-bool p2_parse_number(struct p2_parser *parser, const struct p2_range *range, const char *what,
+bool p2_parse_number(struct p2_parser *parser, const struct p2_domain *range, const char *what,
                      double *number)
 {
     struct p2_span word = p2_take_word(&parser->words);
