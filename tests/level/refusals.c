@@ -59,6 +59,7 @@ TEST(a_wrong_count_of_numbers_is_refused_and_a_decimal_comma_named)
         {"ball 1 1 radius=0,3", 17, "decimal comma"}, {"at 0,5 remove cue", 4, "decimal comma"},
         {"chain 1 1 2 2 3", 7, "pairs"}, {"polygon 1 1 2 2", 9, "polygon takes 6"},
         {"ball 1 1 velocity=3", 19, "velocity=2,0"}, {"link cue", 9, "two bodies"},
+        {"at 1 set cue 5", 14, "\"count NAME N\" to add to a counter"},
         {"link cue peg 3", 14, "no numbers, so \"3\" is too much: write \"link A B length=L\""});
 }
 
@@ -336,6 +337,8 @@ TEST(a_bad_rule_or_plot_is_refused_at_its_word_with_a_remedy)
                  {"view folow", 6, "\"follow\""},
                  {"plot a", 6, "add a quantity"},
                  {"plot a energy", 8, "x, y, vx"},
+                 {"plot a energy", 8, "of the whole world: drop the body's name"},
+                 {"plot a weight", 8, "not a quantity of a body"},
                  {"plot a x against=z", 10, "x, y, vx"},
                  {"plot a inside", 8, "a sensor"},
                  {"plot gate force", 11, "a solid body"},

@@ -329,6 +329,11 @@ bool p2_fail_quantity(struct p2_report *report, const char *name, const char *at
                        "%s is neither a counter nor one of %s: declare it with \"counter\", "
                        "or for a body add a quantity, as in \"plot cue x\"",
                        p2_quote_name(name).text, candidates.list);
+    if (p2_find_quantity(candidates.word, true))
+        return p2_fail(
+            report, at,
+            "%s is a quantity of the whole world: drop the body's name, or write one of %s",
+            p2_quote_name(name).text, candidates.list);
     return p2_fail(report, at, "%s is not a quantity of a body: write one of %s",
                    p2_quote_name(name).text, candidates.list);
 }

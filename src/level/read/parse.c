@@ -87,6 +87,10 @@ static bool check_count(struct p2_parser *parser, const struct p2_keyword *keywo
     bool fits = keyword->more_points ? found >= wanted && found % 2 == 0 : found == wanted;
     if (fits || ((found < wanted || keyword->more_points) && at_operand(&ahead, found)))
         return true;
+    if (keyword == &P2_KEYWORDS[P2_SET] && found == 1)
+        return p2_fail(parser->report, numbers.at,
+                       "set takes no number: write \"set NAME OPTIONS\" for a body, or \"count "
+                       "NAME N\" to add to a counter");
     char usage[LABEL_SIZE];
     (void)snprintf(usage, sizeof usage, "%s%s%s%s", keyword->name, *keyword->operands ? " " : "",
                    keyword->operands, found > wanted ? surplus_option(keyword) : "");
