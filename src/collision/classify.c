@@ -142,7 +142,7 @@ static bool is_lasting(const struct p2_shapes *shapes, const struct p2_proximity
     if (gap <= 0 && fabs(closing) * bodies->dt < p2_min(-candidate->gap, P2_GRAZE * pair->size))
         return true;
     double noise =
-        10 * P2_SPEED_NOISE + 1e-6 * (fabs(proximity->velocity.x) + fabs(proximity->velocity.y));
+        10 * P2_NOISE + 1e-6 * (fabs(proximity->velocity.x) + fabs(proximity->velocity.y));
     return square(closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 

@@ -160,7 +160,7 @@ void p2_collide(const struct p2_shapes *shapes, const struct p2_pair *pair, doub
 struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p2_pair *pair,
                                   const struct p2_point *point, double time)
 {
-    struct p2_approach approach = {.noise = 10 * P2_SPEED_NOISE, .slip = point->belt};
+    struct p2_approach approach = {.noise = 10 * P2_NOISE, .slip = point->belt};
     double turning = 0;
     for (size_t i = 0; i < 3; i++) {
         uint32_t body = pair->bodies[i];

@@ -41,7 +41,7 @@ struct p2_approach p2_approach_of(const struct p2_bodies *bodies, const struct p
 
 static inline double p2_speed_noise(vec velocity)
 {
-    return P2_SPEED_NOISE * (fabs(velocity.x) + fabs(velocity.y));
+    return P2_NOISE * (fabs(velocity.x) + fabs(velocity.y));
 }
 
 /* Stores the part of a pair's fixed edge that its other shape may reach in this tick, as seen from

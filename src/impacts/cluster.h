@@ -142,7 +142,7 @@ struct p2_progress {
  * impulses can satisfy, as between a motor and a wall, end when each pass does as the last did. */
 P2_INLINE bool p2_has_ended(struct p2_progress *progress, double change, double noise)
 {
-    const bool stuck = fabs(change - progress->last) <= P2_JOINT_NOISE * change;
+    const bool stuck = fabs(change - progress->last) <= P2_NOISE * change;
     *progress = (struct p2_progress){p2_max(progress->greatest, change), change};
     return stuck || change <= noise * progress->greatest;
 }

@@ -25,7 +25,7 @@ static void add_overlap(struct p2_loop *loop, const struct p2_pair *pair)
                                 : bodies->dt);
     for (size_t i = 0; i < manifold.count; i++) {
         struct p2_row *row = p2_cluster_add(&loop->cluster, pair, &manifold.points[i]);
-        double excess = -manifold.points[i].gap - P2_DEPENETRATED * pair->size;
+        double excess = -manifold.points[i].gap - P2_DEAD_BAND * pair->size;
         if (!row)
             continue;
 

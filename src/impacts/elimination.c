@@ -110,7 +110,7 @@ void p2_cluster_solve_jointed(struct p2_cluster *cluster, unsigned kinds)
             if (row->meeting == P2_NONE ? row->pushes_only : kinds & P2_CONTACT_ROWS)
                 change += relax(cluster, &factors, row, &row->normal, row->least, INFINITY);
         }
-        if (p2_has_ended(&progress, change, P2_JOINT_NOISE))
+        if (p2_has_ended(&progress, change, P2_NOISE))
             return;
     }
 }

@@ -47,8 +47,8 @@ bool p2_resolve_free_balls(struct p2_loop *loop, uint32_t a, uint32_t b)
             going = p2_axes_of(second->velocity) + pulls[1] * now;
     p2_axes normal = (to - from) / vec_length(p2_vec_of(to - from));
     double closing = vec_dot(p2_vec_of(coming - going), p2_vec_of(normal));
-    if (!(closing > 10 * P2_SPEED_NOISE +
-                        p2_speed_noise(p2_vec_of(p2_axes_abs(coming) + p2_axes_abs(going)))))
+    if (!(closing >
+          10 * P2_NOISE + p2_speed_noise(p2_vec_of(p2_axes_abs(coming) + p2_axes_abs(going)))))
         return false;
     double impulse =
         (1 + own->bounce * other->bounce) * closing / (own->inverse_mass + other->inverse_mass);

@@ -45,7 +45,7 @@ static void add_row(struct p2_cluster *cluster, struct p2_row row, size_t first,
     }
     row.normal.inverse_mass = coupling(cluster, &row, &row);
     row.least = row.pushes_only ? 0 : -INFINITY;
-    if (row.normal.inverse_mass > P2_JOINT_NOISE * whole)
+    if (row.normal.inverse_mass > P2_NOISE * whole)
         cluster->failed |= !P2_PUSH(cluster->rows, row);
 }
 

@@ -109,11 +109,11 @@ static double while_air_is_steady(const struct p2_bodies *bodies, uint32_t body,
     double speed = vec_length(velocity);
     double rate =
         bodies->world->settings.drag * p2_properties_of(bodies, body).inverse_mass * speed;
-    if (rate * dt <= P2_STEADY_AIR ||
+    if (rate * dt <= P2_STEADY_FORCE ||
         vec_length(p2_outside_acceleration(bodies, body, velocity, dt)) * dt <=
-            P2_STEADY_AIR * speed)
+            P2_STEADY_FORCE * speed)
         return dt;
-    return p2_max(P2_STEADY_AIR / rate, 1e-4 * dt);
+    return p2_max(P2_STEADY_FORCE / rate, 1e-4 * dt);
 }
 
 /* The floor takes a fixed amount from the velocity that the body would end with, or all of it.

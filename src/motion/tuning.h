@@ -6,6 +6,17 @@
 #ifndef P2_TUNING_H
 #define P2_TUNING_H
 
+/* Rounding */
+
+/* The fraction of a size, an angle or a speed that is only the rounding of doubles. */
+#define P2_NOISE 1e-11
+
+/* Sizes: a gap that counts as none. It is above the rounding of floats. */
+#define P2_SLOP 2e-5
+
+/* Of what gravity adds in a substep: a speed that is only the rounding of floats. */
+#define P2_FLOAT_NOISE 8e-6
+
 /* Shapes */
 
 /* A line of no thickness has no side to be pushed to, so an outline or link that moves has a radius
@@ -70,9 +81,6 @@ enum { P2_FEW_BODIES = 16 };
 
 /* Radians: a body that slides along a fixed curve does not bounce at a gentler corner. */
 #define P2_GENTLE_CORNER 0.06
-
-/* Sizes: a gap that counts as none. It is above the rounding of floats. */
-#define P2_SLOP 2e-5
 
 /* Sizes: an overlap that is not pushed out. Two points of a manifold strike together if their gaps
  * differ by less, and by less than this fraction of their distance. */
@@ -157,11 +165,9 @@ enum { P2_STILL_RELIEF = 3 };
 #define P2_SLICE_HYSTERESIS 1.4
 
 /* Forces count as steady over an interval if a parabola misses the mean velocity by less than this
- * fraction of the velocity gained. */
-#define P2_STEADY_MISFIT 0.02
-
-/* Of what gravity adds in a substep: a speed that is only the rounding of floats. */
-#define P2_FLOAT_NOISE 8e-6
+ * fraction of the velocity gained. Air does for as long as it changes the speed by this fraction.
+ */
+#define P2_STEADY_FORCE 0.02
 
 /* Depenetration */
 
@@ -169,10 +175,9 @@ enum { P2_STILL_RELIEF = 3 };
 #define P2_UNLOADED_OVERLAP 0.008
 #define P2_LOADED_OVERLAP 0.15
 
-/* In a tick an overlap shrinks by this fraction of itself and of a quarter size, until only the
- * second is left, in sizes. */
+/* In a tick an overlap shrinks by this fraction of itself and of a quarter size, until it is within
+ * the dead band. */
 #define P2_DEPENETRATION_RATE 0.2
-#define P2_DEPENETRATED 0.002
 
 /* Of a pair's inverse mass. Where there is no room, it lets the overlaps even out and come to rest.
  */
@@ -195,9 +200,9 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
 /* A link that is off its length by more than this fraction takes the difference up as slack. */
 #define P2_MAX_STRETCH 0.1
 
-/* Squares of the phase by which a ball under tension swings sideways in a substep. Above the first,
- * its links ignore the length that swinging adds; above the second, they damp the swing. */
-#define P2_QUIET_RINGING 0.01
+/* The square of the phase by which a ball under tension swings sideways in a substep. Past
+ * P2_TENSION_PHASE its links ignore the length that swinging adds; above this, they damp the swing.
+ */
 #define P2_MAX_RINGING 0.5
 
 /* A rope or machine in a pile is kept within this, since its load may double in a tick. */
@@ -211,9 +216,8 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
  * mend at its full rate. */
 #define P2_LIGHT_LOAD 5.0
 
-/* 1/s: how fast a link mends a stretch or a joint closes, how fast a link does if it is jammed, and
- * how fast it takes up slack.
- */
+/* 1/s: how fast a link mends a stretch, or a joint closes and forgets its greatest force; how fast
+ * a link does if it is jammed; and how fast it takes up slack. */
 #define P2_MENDING_RATE 10.0
 #define P2_JAMMED_MENDING_RATE 2.0
 #define P2_SLACK_RATE 6.0
@@ -221,9 +225,6 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
 /* s: a rigid link meets a jerk with a force that grows as the substeps shorten, so what snaps it is
  * its tension averaged over this time. */
 #define P2_SNAP_TIME 0.004
-
-/* A chain loses at most this many links in a substep. */
-enum { P2_MAX_SNAPS = 4 };
 
 /* Links: a chain this long bends as a rope does, even if its balls are no knots. */
 enum { P2_SHORTEST_ROPE = 6 };
@@ -242,9 +243,6 @@ enum { P2_SHORTEST_ROPE = 6 };
  * would be moved far to gain little. */
 #define P2_PROJECTION_COMPLIANCE 1e-2
 
-/* Sizes or radians: an error that is only rounding. */
-#define P2_JOINT_NOISE 1e-12
-
 /* Radians: how far the phase of a body that rings under its joints' forces should advance in a
  * substep. Past the square below, its joints ignore the error that its spin adds. */
 #define P2_JOINT_PHASE 0.15
@@ -253,9 +251,6 @@ enum { P2_SHORTEST_ROPE = 6 };
 /* Radians: how far a light body should turn in a substep, if a heavy one gave it its energy. */
 #define P2_WHIP_TURN 0.01
 
-/* 1/s: how fast the memory of a joint's greatest force fades. A whipping chain needs it. */
-#define P2_JOINT_PEAK_DECAY 10.0
-
 /* The contacts that a joint counts as, towards P2_ISLAND_WORK. */
 enum { P2_JOINT_WORK = 4 };
 
@@ -263,16 +258,14 @@ enum { P2_JOINT_WORK = 4 };
  * mass. */
 #define P2_REDUNDANT_ROW 1e-7
 
-/* How often a mechanism is solved in a substep, to find which limits, motors and joints hold. */
+/* How often a mechanism or a chain is solved in a substep, to find which limits, motors, joints and
+ * links hold. */
 enum { P2_MAX_JOINT_PASSES = 12 };
 
 /* Impacts */
 
 /* Ticks: impacts closer in time than this are simultaneous. */
 #define P2_SAME_MOMENT 6e-10
-
-/* A closing speed under this fraction of the bodies' speeds, plus 10 m/s, is only rounding. */
-#define P2_SPEED_NOISE 1e-11
 
 enum {
     P2_MAX_IMPACT_LINKS =
@@ -313,9 +306,6 @@ enum { P2_UNCOUNTED_IMPACTS = 32 };
 /* Past either of these in a tick, for a body and for a world, every impact adds 1. Counting out
  * 314159 with two balls takes 156,000. */
 enum { P2_MAX_BODY_IMPACTS = 250000, P2_MAX_WORLD_IMPACTS = 8000000 };
-
-/* Air is a steady force for as long as it changes the speed by this fraction. */
-#define P2_STEADY_AIR 0.05
 
 /* Sleep */
 

@@ -170,7 +170,7 @@ static bool snap_overloaded(struct p2_solver *solver, uint32_t bundle, const str
     struct p2_bodies *bodies = solver->bodies;
     struct p2_chains chains = chains_of(solver, bundle);
     substitute_back(chains);
-    for (int i = 0; i < P2_MAX_SNAPS; i++) {
+    for (int i = 0; i < P2_MAX_JOINT_PASSES; i++) {
         size_t count = 0;
         if (!snap_worst(solver, chains, substep, &count))
             return false;

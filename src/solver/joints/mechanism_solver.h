@@ -154,7 +154,7 @@ static void apply(const struct work *shared)
 {
     const struct work copy = *shared, *work = &copy;
     p2_quad *changes = work->solver->records.changes;
-    const real kept = 1 / (1 + (real)P2_JOINT_PEAK_DECAY * work->h);
+    const real kept = 1 / (1 + (real)P2_MENDING_RATE * work->h);
     for (uint32_t k = work->twig_count; k-- > 0;)
         solve_twig(work, k);
     const struct column *column = work->columns;

@@ -13,7 +13,7 @@
  * answer, and one within the rounding of the places is none. */
 P2_INLINE wide correction(const struct work *work, wide error, wide scale)
 {
-    const real noise = (real)(IN_FLOATS ? P2_SLOP : P2_JOINT_NOISE);
+    const real noise = (real)(IN_FLOATS ? P2_SLOP : P2_NOISE);
     return wide_if(
         wide_abs(error) >= noise * scale,
         wide_within(error, (real)P2_DEAD_BAND * scale +

@@ -224,7 +224,8 @@ static void aim_chains(struct p2_chains chains, const struct p2_round *round,
 P2_INLINE void set_bias(struct p2_link_rows *batch, size_t lane, lanes across, float h)
 {
     const lane_ints quiet =
-        (ringing_of(batch, lane, GET(impulse), h) < (float)P2_QUIET_RINGING) | (GET(impulse) < 0);
+        (ringing_of(batch, lane, GET(impulse), h) < (float)(P2_TENSION_PHASE * P2_TENSION_PHASE)) |
+        (GET(impulse) < 0);
     lanes speed = lanes_abs(across);
     speed = only_if(speed > 1e-12F, speed); /* or its square would be a slow subnormal */
     const lanes swing = speed * lanes_min(speed * only_if(quiet, GET(inverse_length) * (h / 2)),

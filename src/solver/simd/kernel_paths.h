@@ -33,14 +33,14 @@ P2_INLINE struct wide_motion follow(struct wide_line members, struct wide_motion
 
     wide_vec gain = wide_sub(end, first), misfit = wide_sub(wide_mul_add(mean, gain, -half), first);
     wide_mask steady =
-        wide_dot(misfit, misfit) <= wide_dot(gain, gain) * (P2_STEADY_MISFIT * P2_STEADY_MISFIT);
+        wide_dot(misfit, misfit) <= wide_dot(gain, gain) * (P2_STEADY_FORCE * P2_STEADY_FORCE);
     wide spin_gain = spin - first_spin;
     const wide fallen =
                    wide_dot(gain, wide_vec_of(fall)) * (1 / (vec_length_squared(fall) + DBL_MIN)),
                share = wide_min(wide_max(fallen, wide_of(0)), wide_of(1));
     gain = wide_pick_vec(steady, gain, wide_scale(wide_vec_of(fall), share));
     spin_gain = wide_if(wide_abs(mean_spin - spin_gain * half - first_spin) <=
-                            wide_abs(spin_gain) * P2_STEADY_MISFIT,
+                            wide_abs(spin_gain) * P2_STEADY_FORCE,
                         spin_gain);
 
     struct wide_motion path = {
