@@ -154,6 +154,30 @@ TEST(a_ball_that_bounces_between_a_wall_and_a_peg_sinks_into_neither)
     }
 }
 
+/* It ends where it touches both, unless it has hopped over the peg. */
+TEST(a_ball_that_bounces_between_a_wall_and_a_peg_comes_to_rest_and_sleeps)
+{
+    struct random random = {1};
+    int lodged = 0;
+    for (int round = 0; round < 60; round++) {
+        const double radius = random_between(&random, 0.1, 1),
+                     peg = radius * random_between(&random, 0.2, 1.5),
+                     across = (radius + peg) * random_between(&random, 0.2, 0.95);
+        phys2d_level *level =
+            scene("world 12 15 gravity=0,-9.81 rate=%d\n"
+                  "ball %.9f 4 radius=%.9f fixed\nball %.9f %.9f radius=%.9f friction=1 name=a",
+                  30 << round % 3, radius + across, peg, 1.05 * radius, 4.2 + radius + peg, radius);
+        const phys2d_vec end = motion_after(level, 15, "a").position;
+        if (end.y < 2)
+            continue;
+        lodged++;
+        CHECK_VEC(end, radius, 4 + sqrt((radius + peg) * (radius + peg) - across * across),
+                  0.01 * radius);
+        CHECK_EQUAL(scene_stats(level).awake, 0);
+    }
+    CHECK_AT_LEAST(lodged, 45);
+}
+
 /* The grains land at about 20 m/s with a restitution of 0.09, and lose more among themselves. */
 TEST(a_large_pile_lands_without_bouncing_as_a_whole)
 {
