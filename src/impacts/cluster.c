@@ -109,7 +109,8 @@ void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count)
     size_t most = cluster->rows.count + count;
     EACH_MEMBER (cluster)
         member->meets = true;
-    for (size_t i = 1; i < cluster->members.count && cluster->rows.count < most; i++) {
+    for (size_t i = 1; !cluster->failed && i < cluster->members.count && cluster->rows.count < most;
+         i++) {
         uint32_t ball = cluster->members.at[i].body;
         for (struct p2_range links = p2_links_of(bodies, ball);
              links.first < links.end && cluster->rows.count < most; links.first++) {

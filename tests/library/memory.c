@@ -129,6 +129,18 @@ TEST(a_step_of_a_pile_survives_each_failed_allocation)
     }
 }
 
+/* The blow is felt through the links, and the search for those meets loops. */
+TEST(a_blow_on_a_cloth_survives_each_failed_allocation)
+{
+    phys2d_level *level = scene("world 20 20\ncloth 8 8 4 4 columns=9 rows=9 pin=none bounce=0.5\n"
+                                "ball 7.3 10 radius=0.3 velocity=12,0 bounce=1\n");
+    for (int tick = 0; tick < 3; tick++) {
+        CHECK_AT_LEAST(fail_each_allocation(level, step_world), 10);
+        CHECK_OK(phys2d_level_step(level));
+    }
+    CHECK_AT_LEAST(scene_counters(level).impacts, 1);
+}
+
 static phys2d_status step_on_two_cores(phys2d_level *level)
 {
     CHECK_OK(phys2d_world_set_threads(phys2d_level_world(level), 2));
