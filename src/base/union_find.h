@@ -53,8 +53,9 @@ static inline struct p2_ends p2_ends_of(uint32_t a, uint32_t b)
 }
 
 /* The fast way to unite many edges is to hook each, and then to unite the edges that hooking
- * leaves. This makes the lesser end the parent of the greater. If that had a parent already, it
- * stores an edge between the two parents at `rest`. Returns where the next is to go. */
+ * leaves. This makes the lesser end the parent of the greater. It always writes an edge between the
+ * old parent and the new at `rest`, with its ends in either order. Returns where the next is to go,
+ * which is the same place if there was no old parent. */
 static inline struct p2_ends *p2_hook(uint32_t *parent, struct p2_ends edge, struct p2_ends *rest)
 {
     const uint32_t former = parent[edge.greater];

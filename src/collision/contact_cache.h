@@ -12,7 +12,7 @@ struct p2_load {
     _Alignas(p2_quad) uint32_t owner; /* the slot of its lesser shape */
     uint32_t partner;                 /* and of its greater one */
     uint32_t features;                /* tells apart the contacts of those two */
-    uint32_t skip;            /* the loads between it and its owner's next; 0 after the last */
+    uint32_t skip; /* the loads between it and its owner's next, or 0 if it has no next */
     float normal[2], tangent; /* N */
     float gap;                /* m */
     float mean_normal[2], mean_tangent;

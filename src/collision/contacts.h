@@ -81,7 +81,7 @@ struct p2_proximity {
     X(p2_shape_pairs, overlaps) /* that need depenetration */ \
     X(P2_ARRAY(struct p2_solver_impact), impacts) \
     X(p2_indices, squeezed) /* bodies with an overlap past P2_SLEEP_OVERLAP */ \
-    X(p2_indices, targets) /* supported outlines that may take a blow in this tick */ \
+    X(p2_indices, targets) /* supported bodies that may take a blow in this tick */ \
     X(p2_indices, touched)  /* sleeping bodies that something awake may touch */ \
     X(p2_indices, occupied) /* polygons that have another shape within them */ \
     X(p2_indices, flush)    /* outlines that are flush: see flush.h */ \

@@ -15,6 +15,11 @@ struct p2_aabb {
     vec low, high;
 };
 
+static inline float p2_maxf(float a, float b)
+{
+    return a > b ? a : b;
+}
+
 /* Compilers often make branches of these two, where one instruction has just the same result. */
 static inline double p2_min(double a, double b)
 {

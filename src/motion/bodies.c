@@ -204,8 +204,8 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
         return false;
     P2_ZERO(bodies->sensed_until);
 
-    bodies->joins_current &= !world->joins_stale;
-    if (!bodies->joins_current && !load_slots(bodies))
+    bodies->indices_current &= !world->indices_stale;
+    if (!bodies->indices_current && !load_slots(bodies))
         return false;
     struct loading loading = {bodies, p2_part_count(count), {0}};
     p2_thread_pool_run(bodies->pool, load_part, &loading, loading.parts);
@@ -217,8 +217,8 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
     for (size_t i = 0; i < loading.parts; i++)
         bodies->flags |= loading.flags[i];
     bodies->snapped = bodies->pins_stale = false;
-    bodies->joins_current = bodies->joins_current && p2_jointed_links_hold(bodies);
-    if (!bodies->joins_current && (!load_links(bodies) || !p2_load_joints(bodies)))
+    bodies->indices_current = bodies->indices_current && p2_jointed_links_hold(bodies);
+    if (!bodies->indices_current && (!load_links(bodies) || !p2_load_joints(bodies)))
         return false;
     thicken_links(bodies);
     p2_place_joints(bodies);
@@ -366,5 +366,5 @@ void p2_bodies_commit(struct p2_bodies *bodies)
     p2_commit_joints(bodies);
     p2_commit_jointed_links(bodies);
     world->counters = bodies->counters;
-    bodies->joins_current = true;
+    bodies->indices_current = true;
 }

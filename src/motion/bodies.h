@@ -156,7 +156,7 @@ struct p2_bodies {
     bool snapped;         /* a link or a joint has */
     bool pins_stale;      /* a joint has, since the pins were found */
     bool has_limits;      /* see p2_joint_has_limit */
-    bool joins_current;   /* the slots, links and joints are those of the last tick */
+    bool indices_current; /* the slots, links and joints are those of the last tick */
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */
     phys2d_counters counters; /* the world's, with this tick's added */

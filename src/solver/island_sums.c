@@ -34,12 +34,12 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     island->anchored |= island->tied.held;
     island->springy |= demand->springy;
     island->tied.least_rate_squared =
-        p2_greater(island->tied.least_rate_squared, demand->least_rate_squared);
-    island->tied.agility = p2_greater(island->tied.agility, demand->agility);
+        p2_maxf(island->tied.least_rate_squared, demand->least_rate_squared);
+    island->tied.agility = p2_maxf(island->tied.agility, demand->agility);
     if (bodies->joints.count > 0 && own.inverse_mass > 0) {
         const double mass = 1 / own.inverse_mass;
         island->tied.mass += mass;
-        island->tied.mobility = p2_greater(island->tied.mobility, (float)own.inverse_mass);
+        island->tied.mobility = p2_maxf(island->tied.mobility, (float)own.inverse_mass);
         island->tied.momentum = vec_mul_add(island->tied.momentum, state->velocity, mass);
         island->tied.twice_energy += mass * vec_length_squared(state->velocity);
     }
@@ -54,8 +54,7 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     const double slice = bodies->dt / P2_SLICE,
                  squeezing =
                      vec_length(bodies->gravity) * own.inverse_mass / (P2_LOAD_SQUEEZE * own.size);
-    island->demand_per_kg =
-        p2_greater(island->demand_per_kg, (float)(2 * squeezing * slice * slice));
+    island->demand_per_kg = p2_maxf(island->demand_per_kg, (float)(2 * squeezing * slice * slice));
     return false;
 }
 
@@ -91,7 +90,7 @@ P2_INLINE uint32_t add_run(struct p2_island *island, const struct p2_islands *is
                 still = add_tied_body(island, bodies, body, demand, &lasting);
         }
         island->demands[!still][level_of(demand->rate_squared * per_square)]++;
-        most_lasting = p2_greater(most_lasting, lasting * per_square);
+        most_lasting = p2_maxf(most_lasting, lasting * per_square);
         work += demand->work;
         velocities += p2_axes_of(state->velocity);
         if (!balls)
@@ -99,7 +98,7 @@ P2_INLINE uint32_t add_run(struct p2_island *island, const struct p2_islands *is
                 state->spin * state->spin * own.extent > P2_STILL_BODY * P2_STILL_BODY * gravity;
         bearing += demand->loads > 1 || (own.bounce <= 0 && !(flags & P2_LINKED));
         force += mass * pull;
-        heaviest = p2_greater(heaviest, mass);
+        heaviest = p2_maxf(heaviest, mass);
         last_slices += flags & P2_SUPPORTED ? last[own.slot].slices : 1;
         anchored |= demand->anchored;
     } while (++body < end && island_of[body] == index);
@@ -116,9 +115,9 @@ static void merge_tied(struct p2_tied_sums *all, const struct p2_tied_sums *shar
     all->mass += share->mass;
     all->twice_energy += share->twice_energy;
     all->momentum = vec_add(all->momentum, share->momentum);
-    all->agility = p2_greater(all->agility, share->agility);
-    all->mobility = p2_greater(all->mobility, share->mobility);
-    all->least_rate_squared = p2_greater(all->least_rate_squared, share->least_rate_squared);
+    all->agility = p2_maxf(all->agility, share->agility);
+    all->mobility = p2_maxf(all->mobility, share->mobility);
+    all->least_rate_squared = p2_maxf(all->least_rate_squared, share->least_rate_squared);
     all->held |= share->held, all->touched |= share->touched;
 }
 
@@ -133,9 +132,9 @@ static void merge(struct p2_island *all, const struct p2_island *share)
     all->linked += share->linked, all->jointed += share->jointed;
     all->last_slices += share->last_slices, all->force += share->force;
     all->velocities = vec_add(all->velocities, share->velocities);
-    all->lasting_demand = p2_greater(all->lasting_demand, share->lasting_demand);
-    all->demand_per_kg = p2_greater(all->demand_per_kg, share->demand_per_kg);
-    all->heaviest = p2_greater(all->heaviest, share->heaviest);
+    all->lasting_demand = p2_maxf(all->lasting_demand, share->lasting_demand);
+    all->demand_per_kg = p2_maxf(all->demand_per_kg, share->demand_per_kg);
+    all->heaviest = p2_maxf(all->heaviest, share->heaviest);
     all->anchored |= share->anchored, all->bouncy |= share->bouncy, all->limited |= share->limited;
     all->turning |= share->turning, all->springy |= share->springy;
     merge_tied(&all->tied, &share->tied);

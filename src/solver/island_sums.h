@@ -4,11 +4,6 @@
 
 #include "solver/islands.h"
 
-P2_INLINE float p2_greater(float a, float b)
-{
-    return a > b ? a : b;
-}
-
 /* Adds each body to its island, once those are numbered. False if out of memory. */
 bool p2_sum_islands(struct p2_islands *islands, const struct p2_bodies *bodies);
 

@@ -8,7 +8,7 @@
 
 P2_INLINE void add_demand(struct p2_demand *own, float rate_squared, uint32_t work)
 {
-    own->rate_squared = p2_greater(own->rate_squared, rate_squared);
+    own->rate_squared = p2_maxf(own->rate_squared, rate_squared);
     own->work += work;
 }
 
@@ -21,7 +21,7 @@ static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_
     const float rate = (float)p2_min(rate_squared, 1e30);
     own->held |= a == b;
     own->tied_work += work;
-    own->tied_rate_squared = p2_greater(own->tied_rate_squared, rate);
+    own->tied_rate_squared = p2_maxf(own->tied_rate_squared, rate);
     add_demand(own, rate, work);
     p2_union(&islands->parents, a, b);
 }
@@ -29,7 +29,7 @@ static void tie(struct p2_islands *islands, uint32_t a, uint32_t b, double rate_
 static void raise_least_rate(struct p2_islands *islands, uint32_t body, double rate_squared)
 {
     float *least = &islands->demands.at[body].least_rate_squared;
-    *least = p2_greater(*least, (float)p2_min(rate_squared, 1e30));
+    *least = p2_maxf(*least, (float)p2_min(rate_squared, 1e30));
 }
 
 /* Joints are solved after contacts, so a body that has both gives way between them, by the
@@ -62,7 +62,7 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
         tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
         raise_least_rate(islands, a, fabs(joint->load.force) * joint->turning / P2_SAFE_RINGING);
         islands->demands.at[a].limited |= p2_joint_has_limit(joint);
-        islands->demands.at[a].agility = p2_greater(islands->demands.at[a].agility, joint->agility);
+        islands->demands.at[a].agility = p2_maxf(islands->demands.at[a].agility, joint->agility);
     }
 }
 
@@ -98,13 +98,14 @@ static void join_part(void *context, size_t index)
     struct p2_islands *islands = joining->islands;
     const struct p2_range bodies = joining->contacts->parts[index].bodies,
                           found = joining->contacts->parts[index].found;
-    const struct p2_contact *contact = joining->contacts->contacts.at + found.first;
+    const struct p2_contact *all = joining->contacts->contacts.at;
     struct p2_demand *demands = islands->demands.at;
     struct p2_ends *edges = islands->edges.at + found.first, *edge = edges;
     uint32_t *parents = islands->parents.at, *left = islands->left.at, left_end = found.first;
     p2_union_find_clear(parents, bodies.first, bodies.end);
     p2_fill_bytes(demands + bodies.first, 0, (bodies.end - bodies.first) * sizeof *demands);
-    for (uint32_t i = found.first; i < found.end; i++, contact++) {
+    for (uint32_t i = found.first; i < found.end; i++) {
+        const struct p2_contact *contact = &all[i];
         P2_PREFETCH_AHEAD(contact);
         const struct p2_ends ends = p2_ends_of(contact->bodies[0], contact->bodies[1]);
         if (ends.lesser < bodies.first || ends.greater >= bodies.end) {
@@ -208,8 +209,8 @@ static void note_loops_and_motors(struct p2_islands *islands, const struct p2_bo
         if (!joint->looped)
             continue;
         struct p2_tied_sums *tied = &island->tied;
-        tied->loop_force = p2_greater(tied->loop_force, (float)p2_min(joint->load.peak, 1e30));
-        tied->loop_size = p2_greater(tied->loop_size, (float)joint->size);
+        tied->loop_force = p2_maxf(tied->loop_force, (float)p2_min(joint->load.peak, 1e30));
+        tied->loop_size = p2_maxf(tied->loop_size, (float)joint->size);
     }
 }
 
@@ -242,7 +243,7 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     islands->all.count = 0;
     if (!P2_RESIZE(islands->parents, count) || !P2_RESIZE(islands->island_of, count) ||
         !P2_RESIZE(islands->demands, count) ||
-        !P2_RESERVE(islands->edges, contacts->contacts.count + 1) ||
+        !P2_RESERVE(islands->edges, contacts->contacts.count + any) || /* so it is not NULL */
         !P2_RESERVE(islands->left, contacts->contacts.count + count))
         return false;
     if (!any)

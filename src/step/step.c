@@ -161,7 +161,7 @@ static void commit(phys2d_world *world)
     if (world->settings.sleep)
         p2_rest_still_islands(scratch);
     const bool disturbed = world->disturbed;
-    world->disturbed = world->joins_stale = false;
+    world->disturbed = world->indices_stale = false;
     world->may_be_buried = scratch->loop.zones.count > 0;
     world->pending_leaves.count = 0;
     if (scratch->loop.has_sinks || scratch->bodies.snapped)
@@ -185,7 +185,7 @@ phys2d_status phys2d_world_step(phys2d_world *world)
     if (world->awake > 0 || world->disturbed) {
         if (!take_in_changes(world) || !advance(world)) {
             if (world->scratch)
-                world->scratch->shapes.current = world->scratch->bodies.joins_current = false;
+                world->scratch->shapes.current = world->scratch->bodies.indices_current = false;
             p2_undo_evictions(world);
             p2_undo_snaps(world);
             world->events.count = 0;

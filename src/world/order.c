@@ -142,5 +142,5 @@ void p2_sort_bodies(phys2d_world *world)
     for (uint32_t i = 0; i < world->joints.count; i++)
         world->bodies.at[world->joints.at[i].body].index = i;
     world->unsorted = world->outlines_unsorted = false;
-    world->joins_stale = true;
+    world->indices_stale = true;
 }

@@ -18,7 +18,7 @@ static void free_slot(phys2d_world *world, uint32_t slot)
     world->body_count--;
     world->filled -= (body->flags & PHYS2D_FILLED) != 0;
     world->attractors -= (body->flags & PHYS2D_ATTRACTS) != 0;
-    world->disturbed = world->joins_stale = true;
+    world->disturbed = world->indices_stale = true;
     p2_note_change(&world->proxies, slot, P2_GONE);
 }
 

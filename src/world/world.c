@@ -149,7 +149,7 @@ phys2d_status phys2d_world_set(phys2d_world *world, const phys2d_settings *setti
         world->obstacles_stale = world->unsorted = true;
     }
     world->settings = given;
-    world->disturbed = world->wake_all = world->joins_stale = true;
+    world->disturbed = world->wake_all = world->indices_stale = true;
     return PHYS2D_OK;
 }
 

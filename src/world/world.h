@@ -66,7 +66,7 @@ struct phys2d_world {
     /* Changes since the last tick. */
     bool unsorted;          /* the dense arrays are out of order */
     bool outlines_unsorted; /* that is so of the outlines */
-    bool joins_stale; /* a sort, removal or new setting has outdated the step's slots and joins */
+    bool indices_stale;   /* since a sort, removal or new setting: see p2_bodies.indices_current */
     bool obstacles_stale; /* a fixed body was added, removed or moved */
     bool disturbed;       /* something changed, so even a world at rest needs a tick */
     bool wake_all;        /* a sleeping body may have lost its support */

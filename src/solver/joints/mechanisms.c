@@ -273,7 +273,7 @@ static bool make_room(struct p2_mechanisms *mechanisms, const struct p2_bodies *
 
 bool p2_find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies)
 {
-    mechanisms->current &= bodies->joins_current;
+    mechanisms->current &= bodies->indices_current;
     if (mechanisms->current || bodies->joints.count == 0)
         return true;
     if (!make_room(mechanisms, bodies))
