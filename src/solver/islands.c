@@ -162,14 +162,23 @@ static void join_linked(struct p2_islands *islands, const struct p2_bodies *bodi
     }
 }
 
-/* A ball keeps its energy on an arc only if the normal is found anew in each substep. */
-static void note_curves(struct p2_islands *islands, const struct p2_contacts *contacts)
+/* A ball keeps its energy on an arc only if the normal is found anew in each substep. Without
+ * weight, the same is needed for a body to stay pressed to a motor that turns. */
+static void note_supports(struct p2_islands *islands, const struct p2_contacts *contacts)
 {
+    const struct p2_shapes *shapes = contacts->broad->shapes;
+    const struct p2_bodies *bodies = shapes->bodies;
+    const bool weightless = vec_is_zero(bodies->gravity);
+    if (!weightless && !bodies->world->has_surfaces)
+        return;
     for (size_t i = 0; i < contacts->contacts.count; i++) {
         const struct p2_contact *contact = &contacts->contacts.at[i];
-        if (contact->kind == P2_FIXED_CONTACT &&
-            p2_shape_is_curve(contacts->broad->shapes, contact->b))
-            islands->all.at[islands->island_of.at[contact->bodies[0]]].bouncy = true;
+        if (contact->kind != P2_FIXED_CONTACT)
+            continue;
+        struct p2_island *island = &islands->all.at[islands->island_of.at[contact->bodies[0]]];
+        island->bouncy |= p2_shape_is_curve(shapes, contact->b);
+        island->turning |=
+            weightless && bodies->states.at[p2_carriers_of(shapes, contact->b).first].spin != 0;
     }
 }
 
@@ -258,8 +267,7 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
         return false;
     note_loops_and_motors(islands, bodies);
     note_targets(islands, contacts);
-    if (bodies->world->has_surfaces)
-        note_curves(islands, contacts);
+    note_supports(islands, contacts);
     for (size_t i = 0; i < islands->all.count; i++)
         p2_choose_pace(&islands->all.at[i], bodies);
     return true;

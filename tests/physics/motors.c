@@ -67,6 +67,19 @@ TEST(a_smooth_ball_slides_out_along_a_turning_arm)
     CHECK_NEAR(at.y * cos(2) - at.x * sin(2), 0.5, 0.01);
 }
 
+/* Its distance from the pivot along the arm is cosh(spin t). */
+TEST(a_ball_that_a_turning_arm_pushes_in_space_has_no_impacts)
+{
+    for (int spin = 1; spin <= 4; spin *= 2) {
+        phys2d_level *level = scene(SPACE "segment 0 -0.1 20 -0.1 pivot=0,0 spin=%d friction=0\n"
+                                          "ball 1 0 radius=0.1 velocity=0,%d name=a",
+                                    spin, spin);
+        CHECK_VEC(motion_after(level, 3.0 / spin, "a").position, cosh(3) * cos(3), cosh(3) * sin(3),
+                  1e-3);
+        CHECK_EQUAL(scene_counters(level).impacts, 0);
+    }
+}
+
 TEST(a_ball_crushed_against_a_wall_slips_through_the_motor)
 {
     phys2d_level *level = scene("world 9 9\nsegment 5 0 5 9 velocity=2,0\nball 7 4 name=a");
