@@ -45,19 +45,30 @@ void p2_renew_path(struct p2_loop *loop, uint32_t body)
         bodies->extensions.at[body].until = bodies->extensions.at[body].end;
 }
 
-/* A support must not go on pushing a body that has been struck away from it, unless the body
- * would fall back before its next path. */
-static bool leaves_support(const struct p2_bodies *bodies, const struct p2_cluster_member *member,
-                           double time)
+/* A support must not go on pushing a body that has been struck away from it, since that adds
+ * energy. If the body would fall back before its next path, the support is only weakened, so that
+ * the hop ends just then. A pile's contacts take such a hop themselves. */
+static void release_support(struct p2_loop *loop, const struct p2_cluster_member *member)
 {
+    struct p2_bodies *bodies = loop->bodies;
+    const uint32_t body = member->body, flags = p2_flags_of(bodies, body);
     if (!member->struck ||
-        (p2_flags_of(bodies, member->body) &
-         (P2_CONSTRAINED | P2_LINKED | P2_PIVOTED | P2_IN_ZONE)) != P2_CONSTRAINED)
-        return false;
-    const vec support = vec_sub(p2_acceleration_of(bodies, member->body), bodies->gravity);
-    const double left = bodies->extensions.at[member->body].end - time;
-    return vec_dot(support, bodies->gravity) < 0 &&
-           vec_dot(support, member->change) > vec_length_squared(support) * left / 2;
+        (flags & (P2_CONSTRAINED | P2_LINKED | P2_PIVOTED | P2_IN_ZONE)) != P2_CONSTRAINED)
+        return;
+    const double left = bodies->extensions.at[body].end - loop->now;
+    const vec outside = feels_more_than_gravity(bodies, body)
+                            ? p2_outside_acceleration(
+                                  bodies, body, p2_path_at(bodies, body, loop->now).velocity, left)
+                            : bodies->gravity,
+              support = vec_sub(p2_acceleration_of(bodies, body), outside);
+    const double parting = vec_dot(support, member->change),
+                 enough = vec_length_squared(support) * left / 2;
+    if (vec_dot(support, bodies->gravity) >= 0)
+        return;
+    if (parting > enough)
+        p2_launch_and_sum(bodies, body, loop->now);
+    else if (parting > 0 && !(flags & P2_IN_PILE))
+        p2_accelerate_and_sum(bodies, body, loop->now, vec_scale(support, -parting / enough));
 }
 
 /* A new path costs a search for new events. A body that only links or joints lead to a soft meeting
@@ -102,10 +113,8 @@ void p2_change_velocities(struct p2_loop *loop)
         history->struck |= loop->cluster.exact;
         p2_deflect(&bodies->states.at[member->body], loop->now, member->change,
                    member->spin_change);
-        if (leaves_support(bodies, member, loop->now))
-            p2_launch_and_sum(bodies, member->body, loop->now);
-        else
-            p2_renew_path(loop, member->body);
+        release_support(loop, member);
+        p2_renew_path(loop, member->body);
     }
 }
 

@@ -142,3 +142,22 @@ TEST(elastic_boxes_that_touch_in_space_gain_no_energy_from_a_blow)
         CHECK_NEAR(scene_stats(level).energy, before, 1e-3 * before);
     }
 }
+
+/* The blow lifts the large ball by less than would keep it in the air until the tick ends. The
+ * starts put it at every time within a tick. */
+TEST(a_small_elastic_ball_that_strikes_a_large_one_on_the_ground_adds_no_energy)
+{
+    for (int start = 0; start < 10; start++) {
+        phys2d_level *level =
+            scene("world 20 5 gravity=0,-9.81\n" ELASTIC
+                  "ball %.4f 0.1 radius=0.1 velocity=0.3,0\nball 10 0.3 radius=0.3 mass=27",
+                  9.5 + start * 0.0005);
+        const phys2d_stats before = scene_stats(level);
+        for (int tick = 0; tick < 90; tick++) {
+            scene_run(level, TICK);
+            CHECK_AT_MOST(scene_stats(level).energy, before.energy + 1e-3 * before.kinetic);
+        }
+        CHECK_AT_LEAST(scene_counters(level).impacts, 1);
+        CHECK_AT_LEAST(scene_stats(level).energy, before.energy - 0.1 * before.kinetic);
+    }
+}

@@ -154,11 +154,12 @@ TEST(a_ball_that_bounces_between_a_wall_and_a_peg_sinks_into_neither)
     }
 }
 
-/* It ends where it touches both, unless it has hopped over the peg. */
-TEST(a_ball_that_bounces_between_a_wall_and_a_peg_comes_to_rest_and_sleeps)
+/* It ends where it touches both, unless it has hopped over the peg. About one in 200 goes on
+ * rattling, as phys2d(7) says. */
+TEST(a_ball_that_bounces_between_a_wall_and_a_peg_nearly_always_comes_to_rest)
 {
     struct random random = {1};
-    int lodged = 0;
+    int lodged = 0, restless = 0;
     for (int round = 0; round < 60; round++) {
         const double radius = random_between(&random, 0.1, 1),
                      peg = radius * random_between(&random, 0.2, 1.5),
@@ -173,9 +174,10 @@ TEST(a_ball_that_bounces_between_a_wall_and_a_peg_comes_to_rest_and_sleeps)
         lodged++;
         CHECK_VEC(end, radius, 4 + sqrt((radius + peg) * (radius + peg) - across * across),
                   0.01 * radius);
-        CHECK_EQUAL(scene_stats(level).awake, 0);
+        restless += scene_stats(level).awake > 0;
     }
     CHECK_AT_LEAST(lodged, 45);
+    CHECK_AT_MOST(restless, 1);
 }
 
 /* The grains land at about 20 m/s with a restitution of 0.09, and lose more among themselves. */
