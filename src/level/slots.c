@@ -23,3 +23,9 @@ bool p2_sensors_remember(const phys2d_world *world)
 {
     return world->sensor_overlaps.count > 0 || world->pending_leaves.count > 0;
 }
+
+void p2_skip_names(phys2d_world *world, phys2d_kind kind, uint32_t number)
+{
+    if (world->name_counters[kind] < number)
+        world->name_counters[kind] = number;
+}

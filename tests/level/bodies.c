@@ -22,6 +22,18 @@ TEST(unnamed_bodies_are_numbered_in_file_order_around_the_names_that_are_taken)
     CHECK(has_body(level, "segment1") && has_body(level, "rope1.20") && !has_body(level, "ball3"));
 }
 
+TEST(a_body_that_a_program_adds_does_not_take_the_number_of_one_that_an_action_will_add)
+{
+    phys2d_level *level = scene("world 16 9\nball 3 3\nat 0.5 ball 12 5\nat 1 kick ball2 0 2");
+    phys2d_body own = phys2d_body_of(PHYS2D_BALL);
+    own.position = (phys2d_vec){6, 6};
+    CHECK_OK(phys2d_body_add(phys2d_level_world(level), &own, NULL));
+    scene_run(level, 1.5);
+    CHECK_NEAR(body_named(level, "ball2").position.x, 12, 0);
+    CHECK_NEAR(body_named(level, "ball2").position.y, 6, 1e-9);
+    CHECK_NEAR(body_named(level, "ball3").position.y, 6, 0);
+}
+
 TEST(a_default_holds_for_the_lines_below_it)
 {
     phys2d_level *level =

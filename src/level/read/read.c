@@ -6,6 +6,7 @@
 #include "level/read/parse.h"
 #include "level/read/prescan.h"
 #include "level/read/reader.h"
+#include "level/slots.h"
 
 bool p2_reader_parse(struct p2_reader *reader)
 {
@@ -128,6 +129,10 @@ static void finish(struct p2_reader *reader)
     phys2d_level *level = reader->level;
     struct p2_script *script = level->script;
     p2_skip_taken_numbers(level);
+
+    /* The world must not make up a name that an action will give. */
+    for (unsigned kind = 0; kind <= PHYS2D_ARC; kind++)
+        p2_skip_names(level->world, (phys2d_kind)kind, level->namer.last[kind]);
     for (size_t i = reader->future_bodies.count; i > 0; i--)
         (void)phys2d_body_remove(level->world, reader->future_bodies.at[i - 1].id);
     P2_SORT(script->actions, compare_actions, NULL);
