@@ -11,6 +11,18 @@
 #include "impacts/yielding.h"
 #include "impacts/zones.h"
 
+/* A motor never gives way, so a body that it crushes would bounce for ever. A lone ball's impacts
+ * cost little, though. */
+static uint32_t most_impacts(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                             uint32_t body)
+{
+    const uint32_t flags =
+        p2_flags_of(bodies, pair->bodies[0]) | p2_flags_of(bodies, pair->bodies[1]);
+    return (flags & P2_MOTOR) && (!p2_is_ball(bodies, body) || (flags & P2_LINKED))
+               ? P2_MAX_MOTOR_IMPACTS
+               : P2_MAX_BODY_IMPACTS;
+}
+
 /* Returns the restitution that is left to a meeting, and adds to its bodies' losses. Only those
  * with the shortest intervals count it. Each of their new paths may bring an event, and those would
  * add up in a body whose count is cleared less often. */
@@ -29,7 +41,7 @@ static double count_losses(struct p2_loop *loop, const struct p2_meeting *meetin
         if (!p2_is_movable(bodies, body))
             continue;
         struct p2_history *history = p2_record(bodies, body);
-        bool endless = bodies->states.at[body].changes > P2_MAX_BODY_IMPACTS ||
+        bool endless = bodies->states.at[body].changes > most_impacts(bodies, pair, body) ||
                        loop->events > P2_MAX_WORLD_IMPACTS;
         bool instant = loop->now - history->last_impact < P2_SAME_MOMENT * bodies->dt;
         if (p2_intervals_of(loop->solver, body) == most)

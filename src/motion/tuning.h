@@ -205,9 +205,6 @@ enum { P2_MAX_SPAWN_PAIRS = 64 };
  */
 #define P2_MAX_RINGING 0.5
 
-/* A rope or machine in a pile is kept within this, since its load may double in a tick. */
-#define P2_SAFE_RINGING (P2_MAX_RINGING / 2)
-
 /* A link counts as jammed if a contact presses one of its balls, and it is off its length by less
  * than this fraction. */
 #define P2_JAMMED_STRETCH 0.02
@@ -306,6 +303,9 @@ enum { P2_UNCOUNTED_IMPACTS = 32 };
 /* Past either of these in a tick, for a body and for a world, every impact adds 1. Counting out
  * 314159 with two balls takes 156,000. */
 enum { P2_MAX_BODY_IMPACTS = 250000, P2_MAX_WORLD_IMPACTS = 8000000 };
+
+/* The same for an outline or a linked ball that meets a motor. */
+enum { P2_MAX_MOTOR_IMPACTS = 1000 };
 
 /* Sleep */
 

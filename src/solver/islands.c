@@ -6,6 +6,9 @@
 #include "solver/joints/link.h"
 #include "solver/pace.h"
 
+/* A rope or machine in a pile is kept within this, since its load may double in a tick. */
+#define SAFE_RINGING (P2_MAX_RINGING / 2)
+
 P2_INLINE void add_demand(struct p2_demand *own, float rate_squared, uint32_t work)
 {
     own->rate_squared = p2_maxf(own->rate_squared, rate_squared);
@@ -60,7 +63,7 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
         if (!p2_is_awake(bodies, a))
             continue;
         tie(islands, a, b, p2_joint_rate_squared(bodies, i), P2_JOINT_WORK);
-        raise_least_rate(islands, a, fabs(joint->load.force) * joint->turning / P2_SAFE_RINGING);
+        raise_least_rate(islands, a, fabs(joint->load.force) * joint->turning / SAFE_RINGING);
         islands->demands.at[a].limited |= p2_joint_has_limit(joint);
         islands->demands.at[a].agility = p2_maxf(islands->demands.at[a].agility, joint->agility);
     }
@@ -146,8 +149,8 @@ static void join_linked(struct p2_islands *islands, const struct p2_bodies *bodi
         const double rate_squared = p2_link_rate_squared(bodies, i);
         tie(islands, a, b, p2_max(rate_squared, rate_at_joints(bodies, link)), 1);
         if (!link->springy)
-            raise_least_rate(
-                islands, a, rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / P2_SAFE_RINGING));
+            raise_least_rate(islands, a,
+                             rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / SAFE_RINGING));
         islands->demands.at[a].limited |= p2_link_has_limit(link);
         if (link->springy &&
             (bodies->world->links.at[i].damping == 0 || p2_properties_of(bodies, a).bounce > 0 ||

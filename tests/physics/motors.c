@@ -148,6 +148,18 @@ TEST(a_lift_carries_a_plank_that_is_free_to_slide_with_it_though_a_heavy_box_cru
     CHECK_NEAR(motion_after(level, 1.5, "plank").position.y, 13.05, 0.05);
 }
 
+/* An outline's impacts cost a hundred times a ball's, so it gets far fewer than a ball's 250,000.
+ */
+TEST(an_elastic_box_that_a_motor_jams_on_its_hinge_soon_stops_bouncing)
+{
+    phys2d_level *level = scene("world 12 9\narc 3.6 3 1.7 0 3.14 spin=-1\n"
+                                "polygon 3.9 0.6 4.9 0.6 4.9 1.6 3.9 1.6 filled radius=0.05 mass=1 "
+                                "name=p\nhinge p 4.4 1.1");
+    CHECK_VEC(motion_after(level, 1.1, "p").position, 4.4, 1.1, 0.15);
+    CHECK_AT_LEAST(scene_counters(level).inelastic_collapses, 1);
+    CHECK_AT_MOST(scene_counters(level).impacts, 20000);
+}
+
 TEST(a_knot_that_a_turning_motor_crushes_gets_no_spin)
 {
     phys2d_level *level =
