@@ -146,10 +146,17 @@ static bool is_lasting(const struct p2_shapes *shapes, const struct p2_proximity
     return square(closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 
-/* Lists the supported bodies of a pair that may strike within the tick. A ball counts only if the
- * other is far heavier, and so throws it back: the force of its support would then go on lifting
- * it, and keep it rattling in a wedge. After any other blow it only begins to roll later, which is
- * not worth the work among grains. */
+/* Whether a blow may reverse the friction of a ball's support. The old force would then drive the
+ * ball on, and keep it rattling in a wedge. After any other blow it only begins to roll later,
+ * which is not worth the work among grains. */
+static bool is_thrown_back(const struct p2_pair *pair, const struct candidate *candidate,
+                           size_t side)
+{
+    return pair->friction > 0 &&
+           candidate->mobilities[side] > P2_UNEVEN_MASSES * candidate->mobilities[!side];
+}
+
+/* Lists the supported bodies of a pair that may strike within the tick. */
 static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pair,
                          const struct candidate *candidate)
 {
@@ -157,8 +164,7 @@ static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pa
     if (candidate->closing <= 0 || !p2_may_close(candidate->gap, candidate->closing, bodies->dt))
         return;
     for (size_t i = 0; i < 2; i++)
-        if ((!p2_is_ball(bodies, pair->bodies[i]) ||
-             candidate->mobilities[i] > P2_UNEVEN_MASSES * candidate->mobilities[!i]) &&
+        if ((!p2_is_ball(bodies, pair->bodies[i]) || is_thrown_back(pair, candidate, i)) &&
             (p2_flags_of(bodies, pair->bodies[i]) & (P2_SUPPORTED | P2_IMMOVABLE)) == P2_SUPPORTED)
             part->failed |= !P2_PUSH(part->targets, pair->bodies[i]);
 }

@@ -8,10 +8,4 @@
 void p2_sum_cluster_impulses(const struct p2_loop *loop, const struct p2_meeting *meetings,
                              double factor);
 
-/* Launches a body that leaves its support, and takes from its sum what that had yet to give. */
-void p2_launch_and_sum(struct p2_bodies *bodies, uint32_t body, double time);
-
-/* The same for one whose support only weakens, by that change of acceleration. */
-void p2_accelerate_and_sum(struct p2_bodies *bodies, uint32_t body, double time, vec change);
-
 #endif

@@ -7,6 +7,7 @@
 #include "impacts/impulses.h"
 #include "impacts/joint_rows.h"
 #include "impacts/predict.h"
+#include "impacts/supports.h"
 #include "impacts/surfaces.h"
 #include "impacts/zones.h"
 #include "motion/flight.h"
@@ -14,11 +15,6 @@
 static bool is_idle(const struct p2_cluster_member *member)
 {
     return vec_is_zero(member->change) && member->spin_change == 0;
-}
-
-static bool feels_more_than_gravity(const struct p2_bodies *bodies, uint32_t body)
-{
-    return p2_has_resistance(bodies->world) || (p2_flags_of(bodies, body) & P2_FORCED);
 }
 
 /* A body in flight that is being eased out of an overlap goes on being so. */
@@ -38,37 +34,11 @@ void p2_renew_path(struct p2_loop *loop, uint32_t body)
     uint32_t flags = p2_flags_of(bodies, body);
     if (flags & P2_IN_ZONE)
         p2_follow_zone(loop, body);
-    else if (feels_more_than_gravity(bodies, body) && !(flags & (P2_LINKED | P2_PIVOTED)) &&
+    else if (p2_feels_more_than_gravity(bodies, body) && !(flags & (P2_LINKED | P2_PIVOTED)) &&
              (!(flags & P2_CONSTRAINED) || p2_until(bodies, body) <= loop->now))
         relaunch(bodies, body, loop->now);
     else if (flags & P2_EXTENDED)
         bodies->extensions.at[body].until = bodies->extensions.at[body].end;
-}
-
-/* A support must not go on pushing a body that has been struck away from it, since that adds
- * energy. If the body would fall back before its next path, the support is only weakened, so that
- * the hop ends just then. A pile's contacts take such a hop themselves. */
-static void release_support(struct p2_loop *loop, const struct p2_cluster_member *member)
-{
-    struct p2_bodies *bodies = loop->bodies;
-    const uint32_t body = member->body, flags = p2_flags_of(bodies, body);
-    if (!member->struck ||
-        (flags & (P2_CONSTRAINED | P2_LINKED | P2_PIVOTED | P2_IN_ZONE)) != P2_CONSTRAINED)
-        return;
-    const double left = bodies->extensions.at[body].end - loop->now;
-    const vec outside = feels_more_than_gravity(bodies, body)
-                            ? p2_outside_acceleration(
-                                  bodies, body, p2_path_at(bodies, body, loop->now).velocity, left)
-                            : bodies->gravity,
-              support = vec_sub(p2_acceleration_of(bodies, body), outside);
-    const double parting = vec_dot(support, member->change),
-                 enough = vec_length_squared(support) * left / 2;
-    if (vec_dot(support, bodies->gravity) >= 0)
-        return;
-    if (parting > enough)
-        p2_launch_and_sum(bodies, body, loop->now);
-    else if (parting > 0 && !(flags & P2_IN_PILE))
-        p2_accelerate_and_sum(bodies, body, loop->now, vec_scale(support, -parting / enough));
 }
 
 /* A new path costs a search for new events. A body that only links or joints lead to a soft meeting
@@ -113,7 +83,7 @@ void p2_change_velocities(struct p2_loop *loop)
         history->struck |= loop->cluster.exact;
         p2_deflect(&bodies->states.at[member->body], loop->now, member->change,
                    member->spin_change);
-        release_support(loop, member);
+        p2_release_support(loop, member);
         p2_renew_path(loop, member->body);
     }
 }

@@ -45,4 +45,9 @@ void p2_launch(struct p2_bodies *bodies, uint32_t body, double time);
 /* rad/s²: how air slows a body that swings about a pivot, over this tick. */
 double p2_air_braking_of_swing(const struct p2_bodies *bodies, uint32_t body);
 
+static inline bool p2_feels_more_than_gravity(const struct p2_bodies *bodies, uint32_t body)
+{
+    return p2_has_resistance(bodies->world) || (p2_flags_of(bodies, body) & P2_FORCED);
+}
+
 #endif

@@ -77,14 +77,18 @@ P2_INLINE double rate_at_joints(const struct p2_bodies *bodies, const struct p2_
                         : 0;
 }
 
-P2_INLINE void add_contact(struct p2_demand *demands, const struct p2_contact *contact)
+P2_INLINE void add_contact(struct p2_demand *demands, uint32_t *grounds,
+                           const struct p2_contact *contact, uint32_t index)
 {
     const uint32_t a = contact->bodies[0], b = contact->bodies[1], loaded = contact->loaded;
     demands[a].loads += loaded;
-    if (__builtin_expect(contact->anchored, 0))
+    if (__builtin_expect(contact->anchored, 0)) {
+        if (loaded || !demands[a].anchored)
+            grounds[a] = index;
         demands[a].anchored = true;
-    else
+    } else {
         demands[b].loads += loaded;
+    }
     add_demand(&demands[a], contact->rate_squared, 1);
 }
 
@@ -115,7 +119,7 @@ static void join_part(void *context, size_t index)
             left[left_end++] = i;
             continue;
         }
-        add_contact(demands, contact);
+        add_contact(demands, islands->grounds.at, contact, i);
         edge = p2_hook(parents, ends, edge);
     }
     p2_union_rest(&islands->parents, bodies.first, bodies.end, edges, (size_t)(edge - edges));
@@ -131,7 +135,7 @@ static void join_touching(struct p2_islands *islands, const struct p2_bodies *bo
     for (size_t part = 0; part < contacts->part_count; part++) {
         for (uint32_t i = contacts->parts[part].found.first; i < joining.left_ends[part]; i++) {
             const struct p2_contact *contact = &contacts->contacts.at[islands->left.at[i]];
-            add_contact(islands->demands.at, contact);
+            add_contact(islands->demands.at, islands->grounds.at, contact, islands->left.at[i]);
             p2_union(&islands->parents, contact->bodies[0], contact->bodies[1]);
         }
     }
@@ -254,7 +258,7 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     size_t count = any ? bodies->ground : 0;
     islands->all.count = 0;
     if (!P2_RESIZE(islands->parents, count) || !P2_RESIZE(islands->island_of, count) ||
-        !P2_RESIZE(islands->demands, count) ||
+        !P2_RESIZE(islands->demands, count) || !P2_RESIZE(islands->grounds, count) ||
         !P2_RESERVE(islands->edges, contacts->contacts.count + any) || /* so it is not NULL */
         !P2_RESERVE(islands->left, contacts->contacts.count + count))
         return false;

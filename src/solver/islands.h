@@ -66,6 +66,7 @@ struct p2_island_share {
     X(p2_indices, left) /* the contacts, and later the bodies, that the jobs leave to one thread */ \
     X(P2_ARRAY(struct p2_island_share), shares) \
     X(p2_indices, island_of) /* by body, or P2_NONE if the solver does not have it */ \
+    X(p2_indices, grounds) /* by anchored body: a contact that anchors it, and a loaded one if it has any */ \
     X(P2_ARRAY(struct p2_island), all) \
     X(P2_ARRAY(struct p2_demand), demands) /* by body */
 /* clang-format on */

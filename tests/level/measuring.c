@@ -83,6 +83,26 @@ TEST(a_ropes_force_is_the_mean_of_its_links)
     CHECK_NEAR(measured(level, "r", "force"), 25, 0.05);
 }
 
+/* The blow lifts the larger ball, for less than a tick at the lower speed and for more at the
+ * higher. */
+TEST(the_floors_force_is_the_weight_and_the_change_of_momentum_as_a_ball_is_struck_off_it)
+{
+    for (int tenths = 3; tenths <= 30; tenths *= 10) {
+        phys2d_level *level = scene(
+            "world 40 9 gravity=0,-10\ndefault ball bounce=1 friction=0\nball 20 0.3 radius=0.3\n"
+            "ball 19.3 0.28 radius=0.28 velocity=%g,0\nplot bottom force",
+            tenths / 10.0);
+        for (int tick = 0; tick < 30; tick++) {
+            const double before = scene_stats(level).momentum.y;
+            phys2d_level_end_sample(level);
+            scene_run(level, 1.0 / 60);
+            CHECK_NEAR(measured(level, "bottom", "force"),
+                       20 + (scene_stats(level).momentum.y - before) * 60, 1e-3);
+        }
+        CHECK_AT_LEAST(scene_counters(level).impacts, 1);
+    }
+}
+
 /* The mean force on "f" over the fifth second. */
 static double late_force(const char *bodies)
 {

@@ -161,3 +161,18 @@ TEST(a_small_elastic_ball_that_strikes_a_large_one_on_the_ground_adds_no_energy)
         CHECK_AT_LEAST(scene_stats(level).energy, before.energy - 0.1 * before.kinetic);
     }
 }
+
+/* The smooth blow has a normal that rises by 0.1 in 0.5, and the two masses are equal. The floor
+ * holds the small ball only afterwards. */
+TEST(a_skidding_ball_that_is_struck_from_behind_leaves_the_ground_at_the_speed_of_the_blow)
+{
+    for (int start = 0; start < 10; start++) {
+        phys2d_level *level =
+            scene("world 40 9 gravity=0,-9.81\nball 20 0.3 radius=0.3 friction=0.6 spin=60 name=a\n"
+                  "ball %.3f 0.2 radius=0.2 friction=0 velocity=6,0",
+                  19 + start * 0.011);
+        const phys2d_event blow = await_event(level, PHYS2D_IMPACT, 1);
+        const double since = phys2d_world_time(phys2d_level_world(level)) - blow.time;
+        CHECK_NEAR(scene_motion(level, "a").velocity.y, blow.impulse * 0.2 - G * since, 1e-3);
+    }
+}
