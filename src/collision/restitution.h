@@ -140,6 +140,11 @@ static inline bool p2_is_uneven(const struct p2_bodies *bodies, const struct p2_
            (a * b > 0 && p2_max(a, b) > P2_UNEVEN_MASSES * p2_min(a, b));
 }
 
+static inline bool p2_was_among_few(const struct p2_bodies *bodies, uint32_t body)
+{
+    return bodies->world->cache->islands.at[p2_properties_of(bodies, body).slot].few;
+}
+
 /* The speed at or below which a meeting is a lasting contact. That is the restitution threshold,
  * but an uneven blow on a pile of a few bodies is an impact, though it may not bounce. */
 static inline double p2_contact_threshold(const struct p2_bodies *bodies,
@@ -148,8 +153,7 @@ static inline double p2_contact_threshold(const struct p2_bodies *bodies,
 {
     const uint32_t piled = pair->bodies[!(p2_flags_of(bodies, pair->bodies[0]) & P2_IN_PILE)];
     if ((p2_flags_of(bodies, piled) & ~sides.both & P2_IN_PILE) &&
-        bodies->world->cache->islands.at[p2_properties_of(bodies, piled).slot].few &&
-        p2_is_uneven(bodies, pair, sides))
+        p2_was_among_few(bodies, piled) && p2_is_uneven(bodies, pair, sides))
         sides.either ^= P2_IN_PILE;
     return p2_restitution_threshold(bodies, pair, sides, pressure);
 }

@@ -48,6 +48,17 @@ static struct p2_approach approach(const struct p2_loop *loop, struct p2_meeting
     return most;
 }
 
+/* Whether a heavy body is being driven hard into a light one, within a pile of a few. If the pair
+ * yielded, a light body that rattles against a wall would sink into the heavy one at each turn. */
+static bool crushes(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                    struct p2_sides sides, double closing)
+{
+    const double g = vec_length(bodies->gravity);
+    return (sides.both & P2_IN_PILE) && !(sides.either & (P2_LINKED | P2_PIVOTED)) && g > 0 &&
+           closing > P2_PILE_REBOUND * sqrt(g * pair->size) && p2_is_uneven(bodies, pair, sides) &&
+           p2_was_among_few(bodies, pair->bodies[0]) && p2_was_among_few(bodies, pair->bodies[1]);
+}
+
 static void set_thresholds(const struct p2_loop *loop, struct p2_meeting *meeting,
                            const struct p2_approach *most)
 {
@@ -71,7 +82,8 @@ static void set_thresholds(const struct p2_loop *loop, struct p2_meeting *meetin
         (sides.either & P2_CONSTRAINED) && !p2_is_elastic(pair) ? P2_DEAD_BAND * fabs(sliding) : 0;
     meeting->threshold = p2_max(p2_restitution_threshold(bodies, pair, sides, pressure), least);
     meeting->blow =
-        most->closing > p2_max(p2_contact_threshold(bodies, pair, sides, pressure), least);
+        most->closing > p2_max(p2_contact_threshold(bodies, pair, sides, pressure), least) ||
+        crushes(bodies, pair, sides, most->closing);
     meeting->bears = false;
 }
 

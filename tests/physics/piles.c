@@ -375,3 +375,21 @@ TEST(grains_that_a_ram_has_packed_on_a_table_ease_apart_and_sleep)
     CHECK_AT_MOST(scene_stats(level).overlap, 0.015);
     CHECK_EQUAL(scene_stats(level).awake, 0);
 }
+
+/* The light ball rattles between the two until it collapses, and must then stop the heavy one. */
+TEST(a_light_ball_is_not_crushed_by_a_heavy_one_that_is_pushed_into_it_at_a_wall)
+{
+    struct random random = {1};
+    for (int round = 0; round < 60; round++) {
+        const double heavy = random_between(&random, 0.15, 0.4),
+                     light = random_between(&random, 0.15, 0.4);
+        phys2d_level *level =
+            scene("world 12 9 gravity=0,-9.81\nball 4 %.3f radius=%.3f mass=10 name=a\n"
+                  "at 0 push a -150 0 for=9\nball 2 %.3f radius=%.3f mass=0.05",
+                  heavy, heavy, light, light);
+        for (int tick = 0; tick < 90; tick++) {
+            scene_run(level, TICK);
+            CHECK_AT_MOST(scene_stats(level).overlap, 0.2);
+        }
+    }
+}
