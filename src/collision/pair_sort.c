@@ -63,20 +63,21 @@ static void take_out_strays(void *context, size_t index)
 /* Moves each pair to a list of the sorter that has its lesser shape. */
 static bool deal_out_strays(struct p2_broad_phase *broad)
 {
+    const size_t sorters = broad->sorter_count;
     uint32_t firsts[P2_MAX_PARTS];
     p2_shape_pairs *lists[P2_MAX_PARTS];
-    p2_thread_pool_run(broad->shapes->bodies->pool, take_out_strays, broad, broad->sorter_count);
-    for (size_t i = 0; i < broad->sorter_count; i++) {
+    p2_thread_pool_run(broad->shapes->bodies->pool, take_out_strays, broad, sorters);
+    for (size_t i = 0; i < sorters; i++) {
         if (broad->sorters[i].failed)
             return false;
         firsts[i] = first_shape_of(broad, i);
         lists[i] = &broad->parts[lists_of(broad, i).first].other_pairs;
     }
-    for (size_t from = 0; from < broad->sorter_count; from++) {
+    for (size_t from = 0; from < sorters; from++) {
         const p2_shape_pairs strays = broad->sorters[from].strays;
         for (size_t i = 0; i < strays.count; i++) {
             size_t to = 0;
-            for (size_t k = 1; k < broad->sorter_count; k++)
+            for (size_t k = 1; k < sorters; k++)
                 to += strays.at[i].a >= firsts[k];
             if (!P2_PUSH(*lists[to], strays.at[i]))
                 return false;
