@@ -176,3 +176,18 @@ TEST(a_skidding_ball_that_is_struck_from_behind_leaves_the_ground_at_the_speed_o
         CHECK_NEAR(scene_motion(level, "a").velocity.y, blow.impulse * 0.2 - G * since, 1e-3);
     }
 }
+
+/* The face turns towards the ball, which skims it at 40 m/s, and so meets it again and again. */
+TEST(an_elastic_ball_that_skims_a_spinning_box_in_space_keeps_the_energy)
+{
+    for (int tenths = 1; tenths <= 4; tenths++) {
+        phys2d_level *level = scene(
+            SPACE ELASTIC "polygon -1 -1 1 -1 1 1 -1 1 radius=0.05 mass=10 friction=0 spin=10\n"
+                          "ball 0 1.15001 radius=0.1 velocity=40,-0.%d",
+            tenths);
+        const double before = scene_stats(level).energy;
+        scene_run(level, 0.1);
+        CHECK_NEAR(scene_stats(level).energy, before, 1e-12 * before);
+        CHECK_AT_LEAST(scene_counters(level).impacts, 2);
+    }
+}
