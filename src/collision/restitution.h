@@ -50,6 +50,16 @@ static inline double p2_time_to_turn(const struct p2_bodies *bodies, const struc
     return spin > 0 ? P2_SUBSTEP_TURN * P2_SLICE / spin : INFINITY;
 }
 
+/* Whether a pair is in free flight, and can be pressed together only by the turning of an outline.
+ */
+static inline bool p2_turns_in_flight(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                                      double time)
+{
+    return !(p2_sides_of(bodies, pair).either &
+             (P2_SUPPORTED | P2_CONSTRAINED | P2_FORCED | P2_LINKED)) &&
+           p2_is_movable(bodies, pair->bodies[1]) && isfinite(p2_time_to_turn(bodies, pair, time));
+}
+
 /* Whether a point may close its gap in that time. It may go half as far again, as it does if it has
  * gained its speed evenly over the same time. */
 static inline bool p2_may_close(double gap, double closing, double time)

@@ -72,13 +72,10 @@ static void set_thresholds(const struct p2_loop *loop, struct p2_meeting *meetin
         pressing += bend * sliding * sliding + p2_curve_pressure(bodies, sliding, bend);
 
     /* What presses a body that turns fast does not last the tick. */
-    const double turning = p2_time_to_turn(bodies, pair, loop->now);
-    pressing *= p2_min(turning / bodies->dt, 1);
+    pressing *= p2_min(p2_time_to_turn(bodies, pair, loop->now) / bodies->dt, 1);
 
-    /* In flight only the turning presses them together, and a steady force in its place would do
-     * work. So an elastic pair goes on bouncing at a far lower speed. */
-    if (isfinite(turning) && p2_is_elastic(pair) && p2_is_movable(bodies, pair->bodies[1]) &&
-        !(sides.either & (P2_SUPPORTED | P2_CONSTRAINED | P2_FORCED | P2_LINKED)))
+    /* The force that would stand in for small bounces follows a turning face only roughly. */
+    if (p2_is_elastic(pair) && p2_turns_in_flight(bodies, pair, loop->now))
         pressing *= P2_ELASTIC_THRESHOLD;
     const double pressure =
         p2_pressure(bodies, sides, point->gap / pair->size, point->normal, pressing);

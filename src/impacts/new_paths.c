@@ -186,10 +186,13 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
                          ? approach.sliding * approach.sliding / p2_reach(&meeting->pair)
                          : 0;
 
-    /* A steady force cannot follow a face that turns far while it lasts, and would do work. One in
-     * line with a pivot would have no bound. */
-    bool rests = is_resting(loop, &approach) && !bounces_again(meetings, row, &approach) &&
-                 left > 0 && left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now) &&
+    /* A steady force cannot follow a face that turns far while it lasts, or a point that slides far
+     * along a turning one, and would do work. One in line with a pivot would have no bound. */
+    const bool skims = fabs(approach.sliding) * left > meeting->pair.size &&
+                       p2_turns_in_flight(loop->bodies, &meeting->pair, loop->now);
+    bool rests = !skims && is_resting(loop, &approach) &&
+                 !bounces_again(meetings, row, &approach) && left > 0 &&
+                 left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now) &&
                  p2_cluster_leverage(&loop->cluster, row) > P2_DEAD_BAND;
     row->normal.speed = rests ? approach.pressing - curving : -INFINITY;
     row->tangent.speed = rests ? -approach.slip / left : 0;

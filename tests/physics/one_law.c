@@ -191,3 +191,16 @@ TEST(an_elastic_ball_that_skims_a_spinning_box_in_space_keeps_the_energy)
         CHECK_AT_LEAST(scene_counters(level).impacts, 2);
     }
 }
+
+TEST(a_lossy_ball_that_skims_a_spinning_box_in_space_adds_no_energy)
+{
+    for (int speed = 10; speed <= 40; speed += 10) {
+        phys2d_level *level =
+            scene(SPACE "polygon -1 -1 1 -1 1 1 -1 1 radius=0.05 mass=10 spin=10\n"
+                        "ball 0 1.15001 radius=0.1 friction=0 bounce=0.5 velocity=%d,-0.1",
+                  speed);
+        const double before = scene_stats(level).energy;
+        scene_run(level, 0.5);
+        CHECK_AT_MOST(scene_stats(level).energy, before * 1.001);
+    }
+}
