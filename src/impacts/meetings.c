@@ -53,10 +53,10 @@ static struct p2_approach approach(const struct p2_loop *loop, struct p2_meeting
 static bool crushes(const struct p2_bodies *bodies, const struct p2_pair *pair,
                     struct p2_sides sides, double closing)
 {
-    const double g = vec_length(bodies->gravity);
-    return (sides.both & P2_IN_PILE) && !(sides.either & (P2_LINKED | P2_PIVOTED)) && g > 0 &&
-           closing > P2_PILE_REBOUND * sqrt(g * pair->size) && p2_is_uneven(bodies, pair, sides) &&
-           p2_was_among_few(bodies, pair->bodies[0]) && p2_was_among_few(bodies, pair->bodies[1]);
+    return (sides.both & P2_IN_PILE) && !(sides.either & (P2_LINKED | P2_PIVOTED)) &&
+           p2_was_among_few(bodies, pair->bodies[0]) && p2_was_among_few(bodies, pair->bodies[1]) &&
+           p2_is_uneven(bodies, pair, sides) && !vec_is_zero(bodies->gravity) &&
+           closing > P2_PILE_REBOUND * sqrt(vec_length(bodies->gravity) * pair->size);
 }
 
 static void set_thresholds(const struct p2_loop *loop, struct p2_meeting *meeting,

@@ -83,8 +83,8 @@ void p2_change_velocities(struct p2_loop *loop)
         history->struck |= loop->cluster.exact;
         p2_deflect(&bodies->states.at[member->body], loop->now, member->change,
                    member->spin_change);
-        p2_release_support(loop, member);
-        p2_renew_path(loop, member->body);
+        if (!p2_release_support(loop, member))
+            p2_renew_path(loop, member->body);
     }
 }
 

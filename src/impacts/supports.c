@@ -38,13 +38,13 @@ static void weaken(struct p2_bodies *bodies, uint32_t body, double time, vec for
 
 /* Without a ground, the whole force stands in for the normal. With friction that could take a blow
  * along the ground for a hop, so it is then trusted only for a clear one. */
-void p2_release_support(const struct p2_loop *loop, const struct p2_cluster_member *member)
+bool p2_release_support(const struct p2_loop *loop, const struct p2_cluster_member *member)
 {
     struct p2_bodies *bodies = loop->bodies;
     const uint32_t body = member->body, flags = p2_flags_of(bodies, body);
     if (!member->struck ||
         (flags & (P2_CONSTRAINED | P2_LINKED | P2_PIVOTED | P2_IN_ZONE)) != P2_CONSTRAINED)
-        return;
+        return false;
     const double left = bodies->extensions.at[body].end - loop->now;
     const vec before = p2_acceleration_of(bodies, body),
               outside = p2_feels_more_than_gravity(bodies, body)
@@ -53,7 +53,7 @@ void p2_release_support(const struct p2_loop *loop, const struct p2_cluster_memb
                             : bodies->gravity;
     struct support support = {vec_sub(before, outside), vec_sub(before, outside), P2_NONE};
     if (vec_dot(support.force, bodies->gravity) >= 0)
-        return;
+        return false;
     if (!(flags & P2_IN_PILE))
         find_ground(loop, body, &support);
     const double parting = vec_dot(support.normal, member->change),
@@ -61,7 +61,7 @@ void p2_release_support(const struct p2_loop *loop, const struct p2_cluster_memb
     const bool sure = support.slot != P2_NONE ||
                       (!(flags & P2_IN_PILE) && p2_properties_of(bodies, body).friction == 0);
     if (parting <= (sure ? 0 : clear))
-        return;
+        return false;
     if (parting > clear)
         p2_launch(bodies, body, loop->now);
     else
@@ -70,4 +70,5 @@ void p2_release_support(const struct p2_loop *loop, const struct p2_cluster_memb
         p2_sum_impulse(bodies->world, support.slot, bodies->slots.at[body],
                        vec_scale(vec_sub(p2_acceleration_of(bodies, body), before),
                                  left / p2_properties_of(bodies, body).inverse_mass));
+    return parting > clear;
 }

@@ -6,7 +6,8 @@
 #include "impacts/loop.h"
 
 /* For a member that has just taken its change of velocity. It puts the body in flight, or weakens
- * the force if the body would fall back before its next path, so that the hop ends just then. */
-void p2_release_support(const struct p2_loop *loop, const struct p2_cluster_member *member);
+ * the force if the body would fall back before its next path, so that the hop ends just then.
+ * Returns whether it did the first. */
+bool p2_release_support(const struct p2_loop *loop, const struct p2_cluster_member *member);
 
 #endif

@@ -254,16 +254,15 @@ static bool number_islands(struct p2_islands *islands, const struct p2_bodies *b
 bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
                      const struct p2_contacts *contacts)
 {
-    bool any = contacts->contacts.count > 0 || (bodies->flags & (P2_LINKED | P2_PIVOTED));
-    size_t count = any ? bodies->ground : 0;
-    islands->all.count = 0;
+    const size_t count = bodies->ground;
+    islands->all.count = islands->island_of.count = islands->demands.count = 0;
+    if (contacts->contacts.count == 0 && !(bodies->flags & (P2_LINKED | P2_PIVOTED)))
+        return true;
     if (!P2_RESIZE(islands->parents, count) || !P2_RESIZE(islands->island_of, count) ||
         !P2_RESIZE(islands->demands, count) || !P2_RESIZE(islands->grounds, count) ||
-        !P2_RESERVE(islands->edges, contacts->contacts.count + any) || /* so it is not NULL */
+        !P2_RESERVE(islands->edges, contacts->contacts.count + 1) || /* so it is not NULL */
         !P2_RESERVE(islands->left, contacts->contacts.count + count))
         return false;
-    if (!any)
-        return true;
     join_touching(islands, bodies, contacts);
     if (bodies->joints.count > 0)
         note_borne_loads(islands, bodies, contacts);
