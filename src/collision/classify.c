@@ -156,17 +156,23 @@ static bool is_thrown_back(const struct p2_pair *pair, const struct candidate *c
            candidate->mobilities[side] > P2_UNEVEN_MASSES * candidate->mobilities[!side];
 }
 
-/* Lists the supported bodies of a pair that may strike within the tick. */
+/* Lists the bodies of a pair that may strike within the tick, and whose pace depends on that: those
+ * that are supported, and those with links or joints if it bounces. */
 static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pair,
                          const struct candidate *candidate)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
     if (candidate->closing <= 0 || !p2_may_close(candidate->gap, candidate->closing, bodies->dt))
         return;
-    for (size_t i = 0; i < 2; i++)
-        if ((!p2_is_ball(bodies, pair->bodies[i]) || is_thrown_back(pair, candidate, i)) &&
-            (p2_flags_of(bodies, pair->bodies[i]) & (P2_SUPPORTED | P2_IMMOVABLE)) == P2_SUPPORTED)
-            part->failed |= !P2_PUSH(part->targets, pair->bodies[i]);
+    for (size_t i = 0; i < 2; i++) {
+        const uint32_t body = pair->bodies[i], flags = p2_flags_of(bodies, body);
+        const bool slides = (flags & P2_SUPPORTED) &&
+                            (!p2_is_ball(bodies, body) || is_thrown_back(pair, candidate, i));
+        if (!(flags & P2_IMMOVABLE) && (slides || ((flags & P2_LINKED) && pair->bounce > 0)))
+            part->failed |=
+                !P2_PUSH(part->targets, (struct p2_target){body, (float)candidate->closing,
+                                                           (float)candidate->mobilities[!i]});
+    }
 }
 
 static void conclude(struct p2_contacts_part *part, const struct p2_proximity *proximity,

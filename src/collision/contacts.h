@@ -61,6 +61,12 @@ struct p2_nudge {
     vec move;
 };
 
+/* A body that may take a blow in this tick. */
+struct p2_target {
+    uint32_t body;
+    float closing, striker_mobility; /* m/s, and 1/kg */
+};
+
 /* How a pair stands at the start of the tick. */
 struct p2_proximity {
     struct p2_pair pair;
@@ -81,7 +87,7 @@ struct p2_proximity {
     X(p2_shape_pairs, overlaps) /* that need depenetration */ \
     X(P2_ARRAY(struct p2_solver_impact), impacts) \
     X(p2_indices, squeezed) /* bodies with an overlap past P2_SLEEP_OVERLAP */ \
-    X(p2_indices, targets) /* supported bodies that may take a blow in this tick */ \
+    X(P2_ARRAY(struct p2_target), targets) \
     X(p2_indices, touched)  /* sleeping bodies that something awake may touch */ \
     X(p2_indices, occupied) /* polygons that have another shape within them */ \
     X(p2_indices, flush)    /* outlines that are flush: see flush.h */ \

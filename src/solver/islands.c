@@ -189,15 +189,28 @@ static void note_supports(struct p2_islands *islands, const struct p2_contacts *
     }
 }
 
-static void note_targets(struct p2_islands *islands, const struct p2_contacts *contacts)
+/* A blow can hand all its energy to the lightest body of a machine. The speed of approach is at
+ * most doubled, and the lighter side bounds the mass behind it. */
+static double spin_from_blow(const struct p2_island *island, const struct p2_bodies *bodies,
+                             const struct p2_target *target)
 {
-    for (const struct p2_contacts_part *part = contacts->parts;
-         part < contacts->parts + contacts->part_count; part++) {
-        for (size_t i = 0; i < part->targets.count; i++) {
-            const uint32_t index = islands->island_of.at[part->targets.at[i]];
-            if (index != P2_NONE)
-                islands->all.at[index].targeted = true;
-        }
+    const double mobility = p2_max(target->striker_mobility, 1 / island->heaviest),
+                 agility = p2_max(island->tied.agility, p2_agility_of_links(bodies, target->body));
+    return 2 * target->closing * sqrt(agility / mobility);
+}
+
+static void note_targets(struct p2_islands *islands, const struct p2_bodies *bodies,
+                         const struct p2_contacts_part *part)
+{
+    for (size_t i = 0; i < part->targets.count; i++) {
+        const uint32_t index = islands->island_of.at[part->targets.at[i].body];
+        if (index == P2_NONE)
+            continue;
+        struct p2_island *island = &islands->all.at[index];
+        island->targeted = true;
+        if (island->bouncy && island->size <= P2_FEW_BODIES)
+            island->struck_spin =
+                p2_max(island->struck_spin, spin_from_blow(island, bodies, &part->targets.at[i]));
     }
 }
 
@@ -272,7 +285,8 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     if (!number_islands(islands, bodies) || !p2_sum_islands(islands, bodies))
         return false;
     note_loops_and_motors(islands, bodies);
-    note_targets(islands, contacts);
+    for (size_t part = 0; part < contacts->part_count; part++)
+        note_targets(islands, bodies, &contacts->parts[part]);
     note_supports(islands, contacts);
     for (size_t i = 0; i < islands->all.count; i++)
         p2_choose_pace(&islands->all.at[i], bodies);

@@ -37,7 +37,7 @@ struct p2_island {
     bool anchored;        /* something that cannot move acts on it */
     bool bouncy;          /* a body that a joint leads may bounce, or one follows an arc */
     bool limited;         /* it has a limit that is struck in an impact */
-    bool targeted;        /* a supported body of it may be struck in this tick */
+    bool targeted;        /* a body of it may be struck in this tick */
     bool turning;  /* an outline of it spins faster than P2_STILL_BODY sqrt(g / extent), or in space
                       a motor that it touches does */
     bool springy;  /* it has a spring between balls that is undamped, or whose balls bounce */
@@ -45,10 +45,11 @@ struct p2_island {
     uint32_t bearing;         /* see P2_PILE_BODIES */
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */
     uint32_t first;           /* the rank of its first body in its group */
-    double force;   /* N: all the outside forces on it; a float would show the order of the sum */
-    vec velocities; /* m/s: the sum of its bodies' */
-    vec residue;    /* kg m/s: what rounding has added to its momentum in a slice */
-    double mass;    /* kg, of the bodies that share that */
+    double force; /* N: all the outside forces on it; a float would show the order of the sum */
+    double struck_spin; /* rad/s that a blow in this tick may give a link or a jointed body */
+    vec velocities;     /* m/s: the sum of its bodies' */
+    vec residue;        /* kg m/s: what rounding has added to its momentum in a slice */
+    double mass;        /* kg, of the bodies that share that */
     struct p2_tied_sums tied;
 };
 

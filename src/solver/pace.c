@@ -174,8 +174,9 @@ static double slices_needed(const struct p2_island *island, double wanted, doubl
  * would keep it swinging. A large island needs more than two slices only as it lands. */
 void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
 {
-    const double wanted = slices_wanted(island);
-    const struct asked asked = {wanted, whip_slices(island, bodies->dt),
+    const double wanted = slices_wanted(island),
+                 struck = island->struck_spin * bodies->dt / (P2_SUBSTEP_TURN * P2_SLICE);
+    const struct asked asked = {wanted, p2_max(whip_slices(island, bodies->dt), struck),
                                 slices_needed(island, wanted, bodies->dt)};
     uint32_t index = choose_slices(island, asked, 1),
              last = index_of_at_least((double)island->last_slices / island->size - 0.5);

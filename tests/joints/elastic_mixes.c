@@ -141,3 +141,23 @@ TEST(light_elastic_outlines_that_spin_fast_keep_their_energy)
         CHECK_NEAR(scene_stats(level).energy / before, 1, 1e-9);
     }
 }
+
+/* The floor gives the light ball much of the heavy one's energy, so that within a tick it goes from
+ * a few rad/s to hundreds. */
+TEST(an_uneven_dumbbell_that_bounces_keeps_its_energy)
+{
+    for (uint64_t seed = 1; seed <= 4 * SEEDS; seed++) {
+        struct random random = {seed};
+        const double mass = pow(10, random_between(&random, 1, 2.5)),
+                     speed = random_between(&random, -6, 6);
+        phys2d_level *level =
+            scene("world 12 9 gravity=0,-9.81\ndefault ball radius=0.2 bounce=1 friction=0\n"
+                  "ball 6 7.5 mass=%g name=a\nball 6.75 7.5 velocity=0,%g name=b\nlink a b %s",
+                  mass, speed, seed % 2 ? "" : "from=6.01,7.5");
+        const double before = scene_stats(level).energy;
+        for (int tick = 0; tick < 150; tick++) {
+            scene_run(level, TICK);
+            CHECK_NEAR(scene_stats(level).energy / before, 1, 0.003);
+        }
+    }
+}

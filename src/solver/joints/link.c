@@ -23,6 +23,19 @@ double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link)
     return p2_max(p2_max(turning * turning, ringing), springing);
 }
 
+double p2_agility_of_links(const struct p2_bodies *bodies, uint32_t body)
+{
+    double most = 0;
+    for (struct p2_range own = p2_links_of(bodies, body); own.first < own.end; own.first++) {
+        const struct p2_link_state *link = &bodies->links.at[bodies->links_by_ball.at[own.first]];
+        const double mobility = p2_properties_of(bodies, link->a).inverse_mass +
+                                p2_properties_of(bodies, link->b).inverse_mass;
+        if (!link->springy)
+            most = p2_max(most, mobility / (link->length * link->length));
+    }
+    return most;
+}
+
 static struct p2_chains chains_of(const struct p2_solver *solver, uint32_t bundle)
 {
     struct p2_range rows = solver->bundles.at[bundle].rows;

@@ -77,6 +77,9 @@ P2_INLINE uint32_t p2_member_at(struct p2_link_lane at, size_t end)
 /* 1/s²: the square of the rate of substeps that a link asks for. */
 double p2_link_rate_squared(const struct p2_bodies *bodies, uint32_t link);
 
+/* 1/(kg m²): the greatest inverse inertia with which a rigid link of a body turns. */
+double p2_agility_of_links(const struct p2_bodies *bodies, uint32_t body);
+
 /* Joins the links that are awake into chains, and colours them. False if out of memory. */
 bool p2_find_chains(struct p2_solver *solver);
 
