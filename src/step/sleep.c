@@ -45,32 +45,6 @@ static void join(struct p2_scratch *scratch, uint32_t a, uint32_t b)
         p2_union(&scratch->sleep_parents, a, b);
 }
 
-/* Joins the bodies of each joint to the sets so far, and wakes every set that has a body awake. */
-static void wake_sets(struct p2_scratch *scratch)
-{
-    struct p2_bodies *bodies = &scratch->bodies;
-    for (size_t i = 0; i < bodies->joints.count; i++)
-        join(scratch, bodies->joints.at[i].ends[0], bodies->joints.at[i].ends[1]);
-    P2_ZERO(scratch->marks);
-    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
-        if (!(p2_flags_of(bodies, body) & P2_ASLEEP))
-            scratch->marks.at[p2_find_root(&scratch->sleep_parents, body)] = STIRS;
-    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
-        if (scratch->marks.at[p2_find_root(&scratch->sleep_parents, body)])
-            p2_rouse(bodies, body);
-}
-
-bool p2_wake_mechanisms(struct p2_scratch *scratch)
-{
-    const struct p2_bodies *bodies = &scratch->bodies;
-    if (bodies->joints.count == 0 || !(bodies->flags & P2_ASLEEP))
-        return true;
-    if (!p2_union_find_reset(&scratch->sleep_parents, bodies->ground))
-        return false;
-    wake_sets(scratch);
-    return true;
-}
-
 bool p2_spread_waking(struct p2_scratch *scratch)
 {
     struct p2_bodies *bodies = &scratch->bodies;
@@ -86,7 +60,15 @@ bool p2_spread_waking(struct p2_scratch *scratch)
              movable_in(bodies, cache->loads.at[i].partner));
     for (size_t i = 0; i < bodies->links.count; i++)
         join(scratch, bodies->links.at[i].a, bodies->links.at[i].b);
-    wake_sets(scratch);
+    for (size_t i = 0; i < bodies->joints.count; i++)
+        join(scratch, bodies->joints.at[i].ends[0], bodies->joints.at[i].ends[1]);
+    P2_ZERO(scratch->marks);
+    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
+        if (!(p2_flags_of(bodies, body) & P2_ASLEEP))
+            scratch->marks.at[p2_find_root(&scratch->sleep_parents, body)] = STIRS;
+    for (uint32_t body = bodies->first_free_ball; body < bodies->ground; body++)
+        if (scratch->marks.at[p2_find_root(&scratch->sleep_parents, body)])
+            p2_rouse(bodies, body);
     return true;
 }
 

@@ -7,12 +7,9 @@
 
 void p2_wake_all(phys2d_world *world);
 
-/* Wakes, in the working copy, each sleeper that a chain of contacts or links joins to a body that
+/* Wakes, in the working copy, each sleeper that contacts, links or joints lead to from a body that
  * is awake. It makes room for p2_rest_still_islands too. False if out of memory. */
 bool p2_spread_waking(struct p2_scratch *scratch);
-
-/* The same through joints alone, since a mechanism is solved whole or not at all. */
-bool p2_wake_mechanisms(struct p2_scratch *scratch);
 
 /* Wakes one body in the working copy. It keeps its sleep timer, so it can soon sleep again. */
 void p2_rouse(struct p2_bodies *bodies, uint32_t body);

@@ -95,7 +95,7 @@ static bool find_waking_contacts(struct p2_scratch *scratch)
     bool again = reshape(scratch);
     again |= wake_touched(scratch, P2_ASLEEP);
     for (int pass = 1; again; pass++) {
-        if (!p2_wake_mechanisms(scratch) || !find_contacts(scratch))
+        if (!find_contacts(scratch))
             return false;
         again = pass < MAX_WAKING_PASSES && wake_touched(scratch, P2_LINKED | P2_PIVOTED);
     }
