@@ -273,8 +273,7 @@ static bool make_room(struct p2_mechanisms *mechanisms, const struct p2_bodies *
 
 bool p2_find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bodies *bodies)
 {
-    mechanisms->current &= bodies->indices_current;
-    if (mechanisms->current || bodies->joints.count == 0)
+    if (bodies->indices_current || bodies->joints.count == 0)
         return true;
     if (!make_room(mechanisms, bodies))
         return false;
@@ -289,7 +288,6 @@ bool p2_find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bodies
     for (size_t i = 1; i < mechanisms->all.count; i++)
         all[i].pattern =
             all[i - 1].pattern + (compare_edges(&all[i - 1], &all[i], mechanisms->edges.at) != 0);
-    mechanisms->current = true;
     return true;
 }
 

@@ -74,7 +74,6 @@ struct p2_mechanism_kernels {
 
 struct p2_mechanisms {
     const struct p2_mechanism_kernels *kernels[P2_PRECISIONS];
-    bool current; /* the mechanisms are those of the joints */
     P2_DECLARE_ARRAYS(P2_MECHANISMS_ARRAYS)
 };
 
