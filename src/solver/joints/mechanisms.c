@@ -97,12 +97,6 @@ static uint32_t add_nodes(struct p2_mechanisms *mechanisms, const struct p2_bodi
     return count;
 }
 
-static int by_number(const void *first, const void *second, const void *context)
-{
-    (void)context;
-    return compare(*(const uint32_t *)first, *(const uint32_t *)second);
-}
-
 static void note_row(struct p2_mechanisms *mechanisms, uint32_t column, uint32_t row)
 {
     if (row == P2_NONE || row <= column || mechanisms->marks.at[row] == column)
@@ -126,7 +120,7 @@ static bool add_column(struct p2_mechanisms *mechanisms, const struct p2_bodies 
         for (struct p2_range own = spans[child]; own.first < own.end; own.first++)
             note_row(mechanisms, node, mechanisms->rows.at[mechanism->blocks.first + own.first]);
     if (rows->count > 1)
-        P2_SORT(*rows, by_number, NULL);
+        p2_sort_indices(rows);
 
     size_t first = mechanisms->rows.count, end = first + rows->count;
     if (end >= P2_NONE || !P2_RESIZE(mechanisms->rows, end))
