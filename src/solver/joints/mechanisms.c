@@ -285,19 +285,6 @@ bool p2_find_mechanisms(struct p2_mechanisms *mechanisms, const struct p2_bodies
     return true;
 }
 
-static bool form_gangs(struct p2_solver *solver)
-{
-    const struct p2_mechanism_kernels *const *kernels = solver->mechanisms.kernels;
-    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++)
-        for (size_t k = 0; group->members.end > 0 && k < P2_PRECISIONS; k++)
-            if (!kernels[k]->form(solver, group))
-                return false;
-    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++)
-        for (size_t k = 0; group->members.end > 0 && k < P2_PRECISIONS; k++)
-            kernels[k]->load(solver, group);
-    return true;
-}
-
 bool p2_build_gangs(struct p2_solver *solver)
 {
     const struct p2_bodies *bodies = solver->bodies;
@@ -314,5 +301,12 @@ bool p2_build_gangs(struct p2_solver *solver)
     if (bodies->joints.count == 0)
         return true;
     mechanisms->gangs.count = mechanisms->lasting.count = 0;
-    return form_gangs(solver);
+    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++)
+        for (size_t k = 0; group->members.end > 0 && k < P2_PRECISIONS; k++)
+            if (!kernels[k]->form(solver, group))
+                return false;
+    for (struct p2_group *group = solver->groups; group < solver->groups + P2_PACES; group++)
+        for (size_t k = 0; group->members.end > 0 && k < P2_PRECISIONS; k++)
+            kernels[k]->load(solver, group);
+    return true;
 }
