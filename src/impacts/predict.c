@@ -89,8 +89,8 @@ static struct p2_prediction predict_features(const struct p2_loop *loop, const s
                                   .kind = touch ? P2_TOUCHES : P2_PENETRATES};
 }
 
-static void predict_shapes(struct p2_loop *loop, struct p2_shape_pair both, enum p2_watch watch,
-                           double earliest)
+void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_watch watch,
+                     double earliest)
 {
     const struct p2_shapes *shapes = loop->shapes;
     double end = p2_min(p2_shape_until(shapes, both.a), p2_shape_until(shapes, both.b));
@@ -116,7 +116,7 @@ static void predict_near_balls(struct p2_loop *loop, struct p2_shape_pair both,
     uint32_t flags = a->flags | b->flags;
     double now = loop->now, reach = a->radius + b->radius;
     if (flags & SPECIAL) {
-        predict_shapes(loop, both, P2_FOR_TOUCH, now);
+        p2_predict_pair(loop, both, P2_FOR_TOUCH, now);
         return;
     }
     bool penetrates = false;
@@ -166,18 +166,12 @@ P2_INLINE void predict_touch(struct p2_loop *loop, struct p2_shape_pair both)
     if (p2_shape_is_ball(loop->shapes, both.b))
         predict_balls(loop, both);
     else
-        predict_shapes(loop, both, P2_FOR_TOUCH, loop->now);
+        p2_predict_pair(loop, both, P2_FOR_TOUCH, loop->now);
 }
 
 void p2_predict_touch(struct p2_loop *loop, struct p2_shape_pair both)
 {
     predict_touch(loop, both);
-}
-
-void p2_predict_pair(struct p2_loop *loop, struct p2_shape_pair both, enum p2_watch watch,
-                     double earliest)
-{
-    predict_shapes(loop, both, watch, earliest);
 }
 
 void p2_predict_free_pairs(struct p2_loop *loop, const p2_shape_pairs *pairs)
