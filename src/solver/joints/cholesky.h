@@ -35,7 +35,7 @@ struct factors {
     wide inverses[3];
 };
 
-P2_INLINE void factor(struct column *column)
+P2_INLINE struct factors factor(struct column *column)
 {
     wide(*a)[3] = column->diagonal;
     struct factors f;
@@ -48,12 +48,7 @@ P2_INLINE void factor(struct column *column)
     f.inverses[2] = 1 / wide_max(a[2][2] - f.zx * a[2][0] - f.zy * coupling, column->least[2]);
     a[0][0] = f.inverses[0], a[1][1] = f.inverses[1], a[2][2] = f.inverses[2];
     a[1][0] = f.yx, a[2][0] = f.zx, a[2][1] = f.zy;
-}
-
-P2_INLINE struct factors factors_of(const struct column *column)
-{
-    const wide(*a)[3] = column->diagonal;
-    return (struct factors){a[1][0], a[2][0], a[2][1], {a[0][0], a[1][1], a[2][2]}};
+    return f;
 }
 
 P2_INLINE void substitute(const struct factors *f, wide x[3])
@@ -119,9 +114,8 @@ static void cholesky_solve(struct matrix matrix)
 {
     for (uint32_t k = matrix.first; k < matrix.size; k++) {
         struct column *column = &matrix.columns[k];
-        factor(column);
         struct p2_range span = matrix.spans[k];
-        struct factors f = factors_of(column);
+        struct factors f = factor(column);
         substitute(&f, column->value);
         for (uint32_t i = span.first; i < span.end; i++)
             eliminate(&f, column->value, &matrix.blocks[i], &matrix.columns[matrix.rows[i]]);
