@@ -1,19 +1,15 @@
 #include "impacts/surfaces.h"
+#include "collision/restitution.h"
 #include "collision/surfaces.h"
 
 /* A body that is wedged against a bumper, or is past the limit on speed, gets no more. */
 static double boost_for(const struct p2_loop *loop, const struct p2_meeting *meeting,
                         const struct p2_row *row)
 {
-    const struct p2_bodies *bodies = loop->bodies;
     if (!(meeting->pair.surface & P2_BUMPER) || row->normal.speed > PHYS2D_MAX_SPEED ||
-        row->normal.speed <= meeting->threshold + meeting->approaches[0].noise)
+        row->normal.speed <= meeting->threshold + meeting->approaches[0].noise ||
+        p2_losses_of(loop->bodies, &meeting->pair) > P2_COLLAPSE_LOSSES)
         return 0;
-    for (size_t i = 0; i < 3; i++) {
-        uint32_t body = meeting->pair.bodies[i];
-        if (p2_is_movable(bodies, body) && p2_history_of(bodies, body).losses > P2_COLLAPSE_LOSSES)
-            return 0;
-    }
     return p2_boost_of(loop->shapes, &meeting->pair);
 }
 
