@@ -132,8 +132,7 @@ void p2_cluster_clear(struct p2_cluster *cluster)
         cluster->members.at[i].change = (vec){0, 0};
         cluster->members.at[i].spin_change = 0;
     }
-    for (size_t i = 0; i < cluster->rows.count; i++) {
-        struct p2_row *row = &cluster->rows.at[i];
+    EACH_ROW (cluster) {
         row->normal.impulse = row->tangent.impulse = row->normal.speed = 0;
         row->least = row->meeting == P2_NONE && !row->pushes_only ? -INFINITY : 0;
     }

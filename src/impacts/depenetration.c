@@ -73,8 +73,7 @@ void p2_depenetrate(struct p2_loop *loop)
 
     /* What is laid where it cannot get clear, such as a knot tied within a wall, may still sleep.
      */
-    for (size_t i = 1; i < loop->cluster.members.count; i++) {
-        struct p2_cluster_member *member = &loop->cluster.members.at[i];
+    EACH_MEMBER (&loop->cluster) {
         struct p2_properties own = p2_properties_of(loop->bodies, member->body);
         if ((vec_length(member->change) + fabs(member->spin_change) * own.extent) *
                 loop->bodies->dt >

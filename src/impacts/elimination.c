@@ -87,10 +87,9 @@ static double relax(struct p2_cluster *cluster, const struct factors *factors,
 
 void p2_cluster_solve_jointed(struct p2_cluster *cluster, unsigned kinds)
 {
-    struct p2_row *const first = cluster->rows.at, *const end = first + cluster->rows.count;
     struct factors factors = {0};
-    for (struct p2_row *row = first; row < end && factors.count < MAX_ROWS; row++) {
-        if (!is_two_sided(row))
+    EACH_ROW (cluster) {
+        if (!is_two_sided(row) || factors.count == MAX_ROWS)
             continue;
         double pivot = reduce(cluster, &factors, row, &row->normal, factors.lower[factors.count]);
         factors.rows[factors.count] = row;
@@ -103,7 +102,7 @@ void p2_cluster_solve_jointed(struct p2_cluster *cluster, unsigned kinds)
     struct p2_progress progress = {0};
     for (size_t pass = 0; pass < P2_IMPACT_WORK / cluster->rows.count + P2_ROUGH_PASSES; pass++) {
         double change = 0;
-        for (struct p2_row *row = first; row < end; row++) {
+        EACH_ROW (cluster) {
             double grip = row->friction * row->normal.impulse;
             if ((kinds & P2_FRICTION_ROWS) && row->friction > 0)
                 change += relax(cluster, &factors, row, &row->tangent, -grip, grip);

@@ -19,8 +19,7 @@ void p2_add_boosts(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
     struct p2_cluster *cluster = &loop->cluster;
     bool any = false;
-    for (struct p2_row *row = cluster->rows.at; row < cluster->rows.at + cluster->rows.count;
-         row++) {
+    EACH_ROW (cluster) {
         if (row->meeting == P2_NONE)
             continue;
         double boost = boost_for(loop, &meetings[row->meeting], row);
@@ -38,8 +37,7 @@ void p2_add_boosts(struct p2_loop *loop, const struct p2_meeting *meetings)
 void p2_keep_speed_on_curves(struct p2_loop *loop, const struct p2_meeting *meetings)
 {
     struct p2_cluster *cluster = &loop->cluster;
-    for (const struct p2_row *row = cluster->rows.at; row < cluster->rows.at + cluster->rows.count;
-         row++) {
+    EACH_ROW (cluster) {
         if (row->meeting == P2_NONE || row->point.curvature == 0 || row->normal.impulse == 0)
             continue;
         const uint32_t *both = meetings[row->meeting].pair.bodies;
