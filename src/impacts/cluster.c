@@ -133,7 +133,7 @@ void p2_cluster_clear(struct p2_cluster *cluster)
         cluster->members.at[i].spin_change = 0;
     }
     EACH_ROW (cluster) {
-        row->normal.impulse = row->tangent.impulse = row->normal.speed = 0;
+        row->normal.impulse = row->tangent.impulse = 0;
         row->least = row->meeting == P2_NONE && !row->pushes_only ? -INFINITY : 0;
     }
 }

@@ -89,7 +89,7 @@ double p2_cluster_leverage(const struct p2_cluster *cluster, const struct p2_row
  * does not stretch them. */
 void p2_cluster_add_links(struct p2_cluster *cluster, double time, size_t count);
 
-/* Takes back every impulse, and zeroes the normal speeds. */
+/* Takes back every impulse. */
 void p2_cluster_clear(struct p2_cluster *cluster);
 
 /* These declare `row` and `member`. */

@@ -153,6 +153,7 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
     bool closes = false, rests = false;
     p2_cluster_clear(cluster);
     EACH_ROW (cluster) {
+        row->normal.speed = 0;
         if (holds_limit(cluster, row)) {
             row->normal.speed = p2_closing_on_joint(cluster, row, loop->now, P2_PATH_SPEED);
             closes = rests = true;
@@ -227,6 +228,7 @@ static void stop_accelerations(struct p2_loop *loop, const struct p2_meeting *me
     const double left = loop->cluster.left;
     p2_cluster_clear(cluster);
     EACH_ROW (cluster) {
+        row->normal.speed = 0;
         if (row->meeting != P2_NONE)
             set_accelerations(loop, meetings, row);
         else if (holds_limit(cluster, row))

@@ -75,14 +75,9 @@ bool p2_cluster_retract(struct p2_cluster *cluster)
     while (cluster->rows.count > 0 && cluster->rows.at[cluster->rows.count - 1].meeting == P2_NONE)
         cluster->rows.count--;
     cluster->jointed = false;
-    EACH_ROW (cluster)
-        row->normal.impulse = row->tangent.impulse = row->least = 0;
     while (cluster->members.count > 1 && !cluster->members.at[cluster->members.count - 1].meets)
         cluster->members.count--;
-    EACH_MEMBER (cluster) {
-        member->change = (vec){0, 0};
-        member->spin_change = 0;
-    }
+    p2_cluster_clear(cluster);
     return true;
 }
 
