@@ -197,8 +197,17 @@ P2_INLINE double relax_both(struct p2_cluster *cluster, struct p2_row *row)
     return fabs(tangent) * row->tangent.inverse_mass + fabs(normal) * row->normal.inverse_mass;
 }
 
-static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
+/* A cluster of many rows gets fewer passes, and leaves the rest to later events. Depenetration
+ * needs more than a soft meeting, or easing one pair of a column apart would crush the next. */
+void p2_cluster_solve(struct p2_cluster *cluster, unsigned kinds)
 {
+    size_t count = cluster->rows.count;
+    size_t passes =
+        P2_ROUGH_PASSES + (cluster->exact || cluster->bearing ? (size_t)P2_IMPACT_WORK / count
+                           : cluster->easing                  ? P2_ROUGH_PASSES
+                                                              : 0);
+    if (count == 1 && !(kinds & P2_FRICTION_ROWS))
+        passes = 1;
     struct p2_progress progress = {0};
     for (size_t pass = 0; pass < passes; pass++) {
         double change = 0;
@@ -212,16 +221,4 @@ static void relax_all(struct p2_cluster *cluster, unsigned kinds, size_t passes)
                          cluster->bearing && !cluster->exact ? P2_BEARING_RESIDUE : 1e-14))
             return;
     }
-}
-
-/* A cluster of many rows gets fewer passes, and leaves the rest to later events. Depenetration
- * needs more than a soft meeting, or easing one pair of a column apart would crush the next. */
-void p2_cluster_solve(struct p2_cluster *cluster, unsigned kinds)
-{
-    size_t count = cluster->rows.count;
-    size_t passes =
-        P2_ROUGH_PASSES + (cluster->exact || cluster->bearing ? (size_t)P2_IMPACT_WORK / count
-                           : cluster->easing                  ? P2_ROUGH_PASSES
-                                                              : 0);
-    relax_all(cluster, kinds, count == 1 && !(kinds & P2_FRICTION_ROWS) ? 1 : passes);
 }
