@@ -7,11 +7,6 @@
 
 enum { MAX_STEPS = 32 };
 
-static double extent_of(const struct p2_shapes *shapes, uint32_t shape)
-{
-    return p2_shape_is_convex(shapes, shape) ? p2_convex_of(shapes, shape)->extent : 0;
-}
-
 /* How long the circles that two outlines turn within stay apart. */
 static double time_apart(const struct p2_shapes *shapes, const struct p2_pair *pair,
                          const struct p2_moving_core *second, double distance, double time,
@@ -25,7 +20,7 @@ static double time_apart(const struct p2_shapes *shapes, const struct p2_pair *p
     } else {
         path = p2_relative_path(p2_path_at(shapes->bodies, pair->bodies[1], time), path);
     }
-    distance += extent_of(shapes, pair->a) + extent_of(shapes, pair->b);
+    distance += p2_shape_extent(shapes, pair->a) + p2_shape_extent(shapes, pair->b);
     if (vec_length(p2_from_segment(ends[0], ends[1], path.position)) <= distance)
         return 0;
     return p2_toi_segment(path, ends[0], ends[1], distance, dt);

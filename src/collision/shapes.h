@@ -187,6 +187,12 @@ static inline double p2_shape_radius(const struct p2_shapes *shapes, uint32_t sh
     return shapes->bodies->states.at[p2_carriers_of(shapes, shape).first].radius;
 }
 
+/* As in struct p2_convex, or 0 for any other shape. */
+static inline double p2_shape_extent(const struct p2_shapes *shapes, uint32_t shape)
+{
+    return p2_shape_is_convex(shapes, shape) ? p2_convex_of(shapes, shape)->extent : 0;
+}
+
 static inline uint32_t p2_shape_slot(const struct p2_shapes *shapes, uint32_t shape)
 {
     const phys2d_world *world = shapes->bodies->world;

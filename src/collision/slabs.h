@@ -23,9 +23,8 @@ static inline struct p2_slab p2_slab_of(const struct p2_shapes *shapes, vec drif
     if (core.count != 2 || p2_shape_is_curve(shapes, shape))
         return (struct p2_slab){0};
     vec normal = vec_unit(vec_perp(vec_sub(core.points[1], core.points[0])), (vec){0, 0});
-    double speed =
-        fabs(vec_dot(vec_sub(state->velocity, drift), normal)) +
-        (shape & P2_STATIC ? 0 : fabs(state->spin) * p2_convex_of(shapes, shape)->extent);
+    double speed = fabs(vec_dot(vec_sub(state->velocity, drift), normal)) +
+                   fabs(state->spin) * p2_shape_extent(shapes, shape);
     return (struct p2_slab){core.points[0], normal,
                             p2_shape_radius(shapes, shape) + speed * bodies->dt};
 }

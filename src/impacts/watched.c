@@ -32,26 +32,19 @@ static struct sweep sweep_of_paths(const struct p2_loop *loop, const uint32_t sh
                           turn + (size[0] + size[1]) * dt * dt / 8};
 }
 
-/* How far a body's anchor has gone since the tick began, and how far turning has taken a point at
- * that extent. */
-P2_INLINE struct sweep gone_of(const struct p2_loop *loop, uint32_t body, double extent)
+/* How far a shape's anchor has gone since the tick began, and how far turning has taken its
+ * farthest corner. */
+P2_INLINE struct sweep gone_of(const struct p2_loop *loop, uint32_t shape, uint32_t body)
 {
+    if (shape & P2_STATIC)
+        return (struct sweep){0};
     const struct p2_bodies *bodies = loop->bodies;
     struct p2_motion motion = p2_motion_at(bodies, body, loop->now);
     vec start = p2_is_ball(bodies, body) ? bodies->world->balls.at[body].position
                                          : vec_add(p2_outline_of(bodies, body)->anchor,
                                                    p2_outline_of(bodies, body)->shift);
     return (struct sweep){p2_axes_of(motion.path.position) - p2_axes_of(start),
-                          fabs(motion.angle) * extent};
-}
-
-P2_INLINE struct sweep shape_gone(const struct p2_loop *loop, uint32_t shape, uint32_t body)
-{
-    if (shape & P2_STATIC)
-        return (struct sweep){0};
-    return gone_of(
-        loop, body,
-        p2_shape_is_convex(loop->shapes, shape) ? p2_convex_of(loop->shapes, shape)->extent : 0);
+                          fabs(motion.angle) * p2_shape_extent(loop->shapes, shape)};
 }
 
 /* The most that a pair's gap has closed along its axis, when either path ends. */
@@ -64,8 +57,7 @@ static double closing_on_paths(const struct p2_loop *loop, const struct p2_watch
     const struct sweep sweep = sweep_of_paths(loop, shapes, both);
     double closes = p2_max(vec_dot(p2_vec_of(sweep.travel), axis), 0) + sweep.swerve;
     if (loop->now > 0) {
-        struct sweep a = shape_gone(loop, shapes[0], both[0]),
-                     b = shape_gone(loop, shapes[1], both[1]);
+        struct sweep a = gone_of(loop, shapes[0], both[0]), b = gone_of(loop, shapes[1], both[1]);
         closes += vec_dot(p2_vec_of(a.travel - b.travel), axis) + a.swerve + b.swerve;
     }
     return closes;
