@@ -58,16 +58,6 @@ static void measure_link(const struct p2_shapes *shapes, struct p2_proximity *pr
     proximity->round = manifold.round;
 }
 
-static const struct p2_hull *hull_of(const struct p2_shapes *shapes, uint32_t shape, uint8_t corner,
-                                     struct p2_hull *spare)
-{
-    if (p2_shape_is_ball(shapes, shape) || corner == P2_WHOLE)
-        return p2_whole_hull(shapes, shape);
-    struct p2_core core = p2_feature_of(p2_convex_of(shapes, shape)->core, corner);
-    *spare = p2_hull_of(&core);
-    return spare;
-}
-
 /* Fills a lane; `origin` is that of the second hull. Returns the velocity of the first body past
  * the second. */
 static vec place_query(const struct p2_bodies *bodies, const struct p2_pair *pair, vec origin,
@@ -98,7 +88,8 @@ static void ask_for_manifold(const struct p2_shapes *shapes, struct waiting *wai
     size_t lane = waiting->lanes++;
     waiting->owners[lane] = (uint8_t)(proximity - waiting->proximities);
     vec origin = bodies->states.at[pair->bodies[1]].position;
-    queries->a[lane] = hull_of(shapes, pair->a, pair->a_corner, &waiting->own_hulls[0][lane]);
+    queries->a[lane] =
+        p2_feature_hull(shapes, pair->a, pair->a_corner, &waiting->own_hulls[0][lane]);
     if (pair->b & P2_STATIC) {
         origin = p2_static_hull(shapes, pair, &waiting->own_hulls[1][lane]);
         queries->b[lane] = &waiting->own_hulls[1][lane];

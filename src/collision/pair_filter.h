@@ -60,4 +60,15 @@ static inline struct p2_core p2_feature_of(struct p2_core core, uint8_t corner)
     return corner == P2_WHOLE ? core : (struct p2_core){{core.points[corner]}, 1};
 }
 
+/* Of a ball or a convex piece. That of a single corner is stored in `spare`. */
+P2_INLINE const struct p2_hull *p2_feature_hull(const struct p2_shapes *shapes, uint32_t shape,
+                                                uint8_t corner, struct p2_hull *spare)
+{
+    if (p2_shape_is_ball(shapes, shape) || corner == P2_WHOLE)
+        return p2_whole_hull(shapes, shape);
+    struct p2_core core = p2_feature_of(p2_convex_of(shapes, shape)->core, corner);
+    *spare = p2_hull_of(&core);
+    return spare;
+}
+
 #endif

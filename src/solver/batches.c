@@ -197,39 +197,25 @@ static void fill_link_lane(struct p2_solver *solver, struct p2_set *set,
     P2_LANE(set, batch, corner_y, lane) = (float)corner.y;
 }
 
-static struct p2_hull *spare_hull(struct p2_set *set)
-{
-    P2_ASSERT(set->hulls.count < set->hulls.capacity);
-    return &set->hulls.at[set->hulls.count++];
-}
-
-P2_INLINE const struct p2_hull *hull_of(const struct p2_shapes *shapes, struct p2_set *set,
-                                        uint32_t shape, uint8_t corner)
-{
-    if (p2_shape_is_ball(shapes, shape) || corner == P2_WHOLE)
-        return p2_whole_hull(shapes, shape);
-    struct p2_core core = p2_feature_of(p2_convex_of(shapes, shape)->core, corner);
-    struct p2_hull *hull = spare_hull(set);
-    *hull = p2_hull_of(&core);
-    return hull;
-}
-
 static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
                             const struct p2_contact *contact, struct p2_hull_batch *batch,
                             size_t lane)
 {
     const struct p2_shapes *shapes = solver->shapes;
+    P2_ASSERT(set->hulls.count + 2 <= set->hulls.capacity);
+    struct p2_hull *spares = set->hulls.at + set->hulls.count;
+    set->hulls.count += 2;
     vec origin = {0, 0};
-    P2_LANE(set, batch, a_hull, lane) = hull_of(shapes, set, contact->a, contact->a_corner);
+    P2_LANE(set, batch, a_hull, lane) =
+        p2_feature_hull(shapes, contact->a, contact->a_corner, &spares[0]);
     if (contact->b & P2_STATIC) {
         struct p2_pair pair = {.b = contact->b,
                                .b_corner = contact->b_corner,
                                .bodies = {contact->bodies[0]},
                                .a_radius = contact->a_radius,
                                .b_radius = contact->b_radius};
-        struct p2_hull *hull = spare_hull(set);
-        origin = p2_static_hull(shapes, &pair, hull);
-        P2_LANE(set, batch, b_hull, lane) = hull;
+        origin = p2_static_hull(shapes, &pair, &spares[1]);
+        P2_LANE(set, batch, b_hull, lane) = &spares[1];
     } else {
         P2_LANE(set, batch, b_hull, lane) = p2_whole_hull(shapes, contact->b);
     }
