@@ -264,15 +264,10 @@ static void gather_part(void *context, size_t index)
                   count * sizeof(struct p2_load));
 }
 
+/* Waking has spread, so the balls of a link that can move are both asleep or both awake. */
 static bool slot_sleeps(const struct p2_bodies *bodies, uint32_t slot)
 {
-    const struct p2_body *body = &bodies->world->bodies.at[slot];
-    if (body->generation % 2 == 0 || p2_is_joint(body->kind))
-        return false;
-    if (body->kind != PHYS2D_LINK)
-        return p2_flags_of(bodies, p2_body_of_slot(bodies, slot)) & P2_ASLEEP;
-    const struct p2_link_state *link = &bodies->links.at[body->index];
-    return (p2_flags_of(bodies, link->a) | p2_flags_of(bodies, link->b)) & P2_ASLEEP;
+    return p2_flags_of(bodies, p2_body_behind(bodies, slot)) & P2_ASLEEP;
 }
 
 static bool keep_sleepers_loads(struct p2_contacts *contacts, const struct p2_bodies *bodies)

@@ -252,6 +252,19 @@ static inline struct p2_range p2_links_of(const struct p2_bodies *bodies, uint32
     return (struct p2_range){bodies->link_starts.at[body], bodies->link_starts.at[body + 1]};
 }
 
+/* The body of any slot. For a link that is a ball of it, which can move if either can. For a joint
+ * or a slot that is not in use it is the ground. */
+static inline uint32_t p2_body_behind(const struct p2_bodies *bodies, uint32_t slot)
+{
+    const struct p2_body *entry = &bodies->world->bodies.at[slot];
+    if (entry->generation % 2 == 0 || p2_is_joint(entry->kind))
+        return bodies->ground;
+    if (entry->kind != PHYS2D_LINK)
+        return p2_body_of_slot(bodies, slot);
+    const struct p2_link_state *link = &bodies->links.at[entry->index];
+    return p2_is_movable(bodies, link->a) ? link->a : link->b;
+}
+
 /* The solver takes a link unless each of its balls is fixed or asleep. */
 static inline bool p2_link_is_awake(const struct p2_bodies *bodies,
                                     const struct p2_link_state *link)

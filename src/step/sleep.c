@@ -27,18 +27,6 @@ void p2_rouse(struct p2_bodies *bodies, uint32_t body)
         p2_launch(bodies, body, 0);
 }
 
-/* A body of that slot which can move, or the ground. */
-static uint32_t movable_in(const struct p2_bodies *bodies, uint32_t slot)
-{
-    const struct p2_body *entry = &bodies->world->bodies.at[slot];
-    if (entry->generation % 2 == 0 || p2_is_joint(entry->kind))
-        return bodies->ground;
-    if (entry->kind != PHYS2D_LINK)
-        return p2_body_of_slot(bodies, slot);
-    const struct p2_link_state *link = &bodies->links.at[entry->index];
-    return p2_is_movable(bodies, link->a) ? link->a : link->b;
-}
-
 static void join(struct p2_scratch *scratch, uint32_t a, uint32_t b)
 {
     if (p2_is_movable(&scratch->bodies, a) && p2_is_movable(&scratch->bodies, b))
@@ -56,8 +44,8 @@ bool p2_spread_waking(struct p2_scratch *scratch)
     if (!p2_union_find_reset(&scratch->sleep_parents, bodies->ground))
         return false;
     for (size_t i = 0; i < cache->loads.count; i++)
-        join(scratch, movable_in(bodies, cache->loads.at[i].owner),
-             movable_in(bodies, cache->loads.at[i].partner));
+        join(scratch, p2_body_behind(bodies, cache->loads.at[i].owner),
+             p2_body_behind(bodies, cache->loads.at[i].partner));
     for (size_t i = 0; i < bodies->links.count; i++)
         join(scratch, bodies->links.at[i].a, bodies->links.at[i].b);
     for (size_t i = 0; i < bodies->joints.count; i++)
