@@ -17,7 +17,7 @@ P2_INLINE struct freedom coordinates_of(uint32_t form, const struct frame *frame
     case PHYS2D_SLIDER:
         return slider_coordinates(form, frame, out);
     case PHYS2D_WELD:
-        return weld_coordinates(form, frame, out);
+        return weld_coordinates(frame, out);
     default:
         return anchored_link_coordinates(form, frame, out);
     }

@@ -6,10 +6,8 @@
 
 #include "solver/joints/frame.h"
 
-P2_INLINE struct freedom weld_coordinates(uint32_t form, const struct frame *frame,
-                                          struct coordinate *out)
+P2_INLINE struct freedom weld_coordinates(const struct frame *frame, struct coordinate *out)
 {
-    (void)form;
     out[0] = angular_coordinate(frame);
     return (struct freedom){.pinned = true, .locked = 1, .count = 1};
 }
