@@ -1,4 +1,4 @@
-/* The constants of the model. Those elsewhere set only how work is shared out and stored.
+/* The constants of the model. A few that only one file uses are in that file.
  *
  * A body's size is a ball's radius, or the radius of the largest circle within an outline's convex
  * hull. A pair's size is the smaller of the two, up to the limit below. Lengths marked "sizes" are

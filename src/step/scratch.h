@@ -1,4 +1,4 @@
-/* The working memory of a tick. It is kept only to spare allocations: no result depends on it. */
+/* The working memory of a tick. It is kept only to save time: no result depends on it. */
 #ifndef P2_SCRATCH_H
 #define P2_SCRATCH_H
 
