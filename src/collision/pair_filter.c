@@ -1,6 +1,7 @@
 #include "collision/pair_filter.h"
 #include "collision/surfaces.h"
 #include "motion/joints.h"
+#include "motion/mounts.h"
 #include "world/filled.h"
 
 /* The link between two balls, a rigid one for choice, or NULL. */
@@ -115,6 +116,27 @@ static size_t filter_linked_balls(const struct p2_shapes *shapes, struct p2_pair
     return limit_reach(pair, !link->rigid ? balls[pair->a].radius + balls[other].radius : 0);
 }
 
+/* A link from a ball that is mounted right on an outline misses only the corners there. */
+static size_t allow_for_mounted_link(const struct p2_shapes *shapes, struct p2_pair *pair,
+                                     uint32_t end)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    const double reach = p2_mounted_reach(bodies, end, p2_shape_slot(shapes, pair->a));
+    if (reach > 0)
+        return limit_reach(pair, reach);
+    const vec point = p2_core_at(shapes, pair->a, 0).points[pair->a_corner];
+    return vec_length(vec_sub(point, bodies->states.at[end].position)) >= p2_reach(pair);
+}
+
+/* Either of two balls may be mounted in the other. */
+static size_t allow_for_mounted_balls(const struct p2_shapes *shapes, struct p2_pair *pair)
+{
+    const struct p2_bodies *bodies = shapes->bodies;
+    return limit_reach(
+        pair, p2_min(p2_mounted_reach(bodies, pair->bodies[0], p2_shape_slot(shapes, pair->b)),
+                     p2_mounted_reach(bodies, pair->bodies[1], p2_shape_slot(shapes, pair->a))));
+}
+
 /* A link misses its own balls, and leaves room for the next ball of its chain. */
 static size_t filter_point_and_link(const struct p2_shapes *shapes, struct p2_pair *pair)
 {
@@ -133,6 +155,8 @@ static size_t filter_point_and_link(const struct p2_shapes *shapes, struct p2_pa
             vec point = p2_core_at(shapes, pair->a, 0).points[pair->a_corner];
             count =
                 allow_for_mount(pair, vec_length(vec_sub(point, bodies->states.at[end].position)));
+        } else if (bodies->mounts.count > 0) {
+            count = allow_for_mounted_link(shapes, pair, end);
         }
     }
     return count;
@@ -287,7 +311,8 @@ size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shape
         return 0;
     if (a_is_link || b_is_link)
         return filter_with_link(shapes, pairs);
-    if (pairs->bodies[0] == pairs->bodies[1])
+    if (pairs->bodies[0] == pairs->bodies[1] ||
+        (bodies->mounts.count > 0 && !allow_for_mounted_balls(shapes, pairs)))
         return 0;
     if ((flags[0] & P2_LINKED) && (flags[1] & (P2_LINKED | P2_IMMOVABLE)))
         return filter_jointed(shapes, pairs);

@@ -3,6 +3,7 @@
 #include "motion/flight.h"
 #include "motion/jointed_links.h"
 #include "motion/joints.h"
+#include "motion/mounts.h"
 
 /* Fewer than the second number gain less from two threads than a boundary costs one. */
 enum { BODIES_PER_PART = 2500, FEWEST_TO_SHARE = 4000 };
@@ -139,6 +140,8 @@ static void load_link(struct p2_bodies *bodies, size_t index)
     if (own->springy || own->breakable)
         bodies->link_records.at[index] = link->record;
     bodies->shortest_link = p2_min(bodies->shortest_link, link->length);
+    bodies->has_short_links |=
+        link->length < bodies->states.at[own->a].radius + bodies->states.at[own->b].radius;
     if (!own->ghost)
         bodies->solid_links.at[bodies->solid_links.count++] = (uint32_t)index;
     bodies->link_starts.at[own->a + 2]++;
@@ -169,7 +172,7 @@ static bool load_links(struct p2_bodies *bodies)
         return false;
     P2_ZERO(bodies->link_starts);
     bodies->shortest_link = INFINITY;
-    bodies->has_limits = false;
+    bodies->has_limits = bodies->has_short_links = false;
     bodies->solid_links.count = 0;
     for (uint32_t ball = 0; count > 0 && ball < bodies->first_outline; ball++)
         bodies->balls_by_slot.at[bodies->slots.at[ball]] = ball;
@@ -222,7 +225,7 @@ bool p2_bodies_load(struct p2_bodies *bodies, phys2d_world *world)
         return false;
     thicken_links(bodies);
     p2_place_joints(bodies);
-    return true;
+    return p2_find_mounts(bodies);
 }
 
 /* Whether a ball in free fall was struck several times in the tick, and more often than it went

@@ -120,6 +120,13 @@ struct p2_joint_state {
     double busy_until; /* s: when its motor will have paid for the impacts that it was rigid to */
 };
 
+/* A ball that its links keep near the core of another body: see mounts.h. */
+struct p2_mount {
+    uint32_t ball, host; /* a body, and a slot */
+    uint32_t earlier;    /* the mount of that ball which was found before, or P2_NONE */
+    double distance;     /* m: the farthest that it can be */
+};
+
 /* A run of indices. */
 struct p2_range {
     uint32_t first, end;
@@ -140,6 +147,8 @@ struct p2_range {
     X(p2_indices, links_by_ball) \
     X(p2_indices, solid_links) /* those that are no ghosts */ \
     X(p2_indices, lone_links) /* see jointed_links.h */ \
+    X(P2_ARRAY(struct p2_mount), mounts) \
+    X(p2_indices, last_mounts) /* by ball, if there are mounts */ \
     X(P2_ARRAY(struct p2_joint_state), joints) \
     X(p2_indices, joint_starts) /* by body, as link_starts */ \
     X(p2_indices, joints_by_body) \
@@ -156,6 +165,7 @@ struct p2_bodies {
     bool snapped;         /* a link or a joint has */
     bool pins_stale;      /* a joint has, since the pins were found */
     bool has_limits;      /* see p2_joint_has_limit */
+    bool has_short_links; /* one is shorter than the sum of its balls' radii */
     bool indices_current; /* the slots, links and joints are those of the last tick */
     uint32_t first_free_ball, first_outline, ground;
     uint32_t flags;           /* of all that can move, at the start */

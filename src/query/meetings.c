@@ -56,13 +56,24 @@ static bool passes_by(const struct probe *probe, struct p2_aabb box)
     return fabs(offset) > reach + probe->slack + p2_strip_slack(box);
 }
 
-static bool share_a_ball(const phys2d_world *world, uint32_t slot, uint32_t other_slot)
+/* What holds one end of a segment: a link's ball, or else the body itself. */
+static uint32_t holder_of(const phys2d_world *world, uint32_t slot, size_t end)
 {
-    const struct p2_body *body = &world->bodies.at[slot], *other = &world->bodies.at[other_slot];
-    if (body->kind != PHYS2D_LINK || other->kind != PHYS2D_LINK)
-        return false;
-    const struct p2_link *s = &world->links.at[body->index], *t = &world->links.at[other->index];
-    return s->a == t->a || s->a == t->b || s->b == t->a || s->b == t->b;
+    const struct p2_body *body = &world->bodies.at[slot];
+    if (body->kind != PHYS2D_LINK)
+        return slot;
+    return end ? world->links.at[body->index].b : world->links.at[body->index].a;
+}
+
+static bool are_attached(const struct search *search, uint32_t slot, uint32_t other)
+{
+    for (size_t i = 0; i < 4; i++) {
+        const uint32_t a = holder_of(search->world, slot, i / 2),
+                       b = holder_of(search->world, other, i % 2);
+        if (a == b || p2_are_held_together(search->world, &search->pins, a, b))
+            return true;
+    }
+    return false;
 }
 
 static struct probe probe_of(const struct p2_piece *piece)
@@ -91,8 +102,7 @@ static void find_near(struct search *search, const struct p2_strip_entry *entry)
             const struct p2_piece *other = &index->entries.at[i].piece;
             if (index->entries.at[i].rank > entry->rank && other->body != body &&
                 p2_aabbs_overlap(probe.box, p2_segment_aabb(other->a, other->b, 0)) &&
-                !share_a_ball(search->world, body, other->body) &&
-                !p2_are_held_together(search->world, &search->pins, body, other->body))
+                !are_attached(search, body, other->body))
                 search->near.at[search->near.count++] = i;
         }
         g++;

@@ -17,6 +17,22 @@ static const struct p2_outline *outline_in(const phys2d_world *world, uint32_t s
     return &world->outlines.at[world->bodies.at[slot].index];
 }
 
+double p2_distance_to_core(const phys2d_world *world, uint32_t slot, vec point)
+{
+    const struct p2_body *body = &world->bodies.at[slot];
+    if (body->kind == PHYS2D_BALL)
+        return vec_length(vec_sub(point, world->balls.at[body->index].position));
+    const struct p2_outline *outline = &world->outlines.at[body->index];
+    const vec *points = world->points.at + outline->first_point,
+              laid = p2_outline_from_world(outline, point);
+    double least = INFINITY;
+    for (uint32_t i = 0; i < p2_edge_count(outline); i++) {
+        const vec away = p2_from_segment(points[i], points[(i + 1) % outline->point_count], laid);
+        least = p2_min(least, vec_length_squared(away));
+    }
+    return sqrt(least);
+}
+
 bool p2_fills(const phys2d_world *world, uint32_t slot, vec point)
 {
     if (!(world->bodies.at[slot].flags & PHYS2D_FILLED))

@@ -20,6 +20,9 @@ static inline vec p2_outline_from_world(const struct p2_outline *outline, vec po
     return vec_add(outline->anchor, vec_rotate(arm, p2_rotation(-outline->angle)));
 }
 
+/* m, to the centre of the ball in a slot, or to the nearest edge of the outline. */
+double p2_distance_to_core(const phys2d_world *world, uint32_t slot, vec point);
+
 /* Whether the body in a slot is a filled polygon that holds the point. */
 bool p2_fills(const phys2d_world *world, uint32_t slot, vec point);
 

@@ -42,21 +42,10 @@ static int by_body_and_pin(const void *first, const void *second, const void *co
 static bool covers(const phys2d_world *world, uint32_t slot, vec point)
 {
     const struct p2_body *body = &world->bodies.at[slot];
-    if (body->kind == PHYS2D_BALL)
-        return vec_length(vec_sub(point, world->balls.at[body->index].position)) <
-               world->balls.at[body->index].radius;
-    const struct p2_outline *outline = &world->outlines.at[body->index];
-    const double reach = outline->radius + SPACING;
-    if (vec_length(vec_sub(point, vec_add(outline->anchor, outline->shift))) >
-        outline->extent + reach)
-        return false;
-    const vec *points = world->points.at + outline->first_point,
-              laid = p2_outline_from_world(outline, point);
-    for (uint32_t i = 0; i < p2_edge_count(outline); i++)
-        if (vec_length(p2_from_segment(points[i], points[(i + 1) % outline->point_count], laid)) <
-            reach)
-            return true;
-    return p2_fills(world, slot, point);
+    const double reach = body->kind == PHYS2D_BALL
+                             ? world->balls.at[body->index].radius
+                             : world->outlines.at[body->index].radius + SPACING;
+    return p2_distance_to_core(world, slot, point) < reach || p2_fills(world, slot, point);
 }
 
 /* Exchanging two successors makes one ring of two. */

@@ -12,7 +12,7 @@ enum { MAX_KNOTS_NOTED = 4 };
 struct edge {
     phys2d_id id, balls[2]; /* only a link has balls */
     vec ends[2];
-    double slack[2]; /* m: an end that is a fixed ball may be sunk this deep in what it hangs on */
+    double slack[2]; /* m: a fixed or jointed ball may be sunk this deep in what it hangs on */
 };
 
 struct search {
@@ -28,7 +28,9 @@ static bool add_link(struct search *search, phys2d_id id, const phys2d_body *lin
     for (size_t i = 0; i < 2; i++) {
         phys2d_body ball = p2_body_read(search->level->world, edge.balls[i]);
         edge.ends[i] = ball.position;
-        edge.slack[i] = ball.flags & PHYS2D_FIXED ? ball.radius : 0;
+        const bool held =
+            (ball.flags & PHYS2D_FIXED) || p2_has_joint(search->level->world, edge.balls[i]);
+        edge.slack[i] = held ? ball.radius : 0;
     }
     return p2_tree_add(&search->tree, p2_segment_aabb(edge.ends[0], edge.ends[1], 0),
                        (uint32_t)search->links.count) &&
