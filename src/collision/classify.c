@@ -52,8 +52,10 @@ static size_t nearest_point(const struct p2_bodies *bodies, const struct p2_prox
         excesses[i] =
             proximity->gaps[i] - margin - p2_max(proximity->closing[i] * bodies->dt, stopping);
     const size_t faster = proximity->closing[1] > proximity->closing[0];
+    const bool falls = proximity->closing[faster] > 0 && !p2_is_movable(bodies, pair->bodies[1]);
+    const double mean_closing = proximity->closing[faster] + (falls ? pull * bodies->dt / 2 : 0);
     if (!(sides.either & P2_IN_PILE) &&
-        p2_may_close(proximity->gaps[faster], proximity->closing[faster], bodies->dt))
+        p2_may_close(proximity->gaps[faster], mean_closing, bodies->dt))
         return faster;
     const size_t deeper = proximity->gaps[1] < proximity->gaps[0];
     if ((sides.either & P2_IN_PILE) && proximity->gaps[deeper] < -P2_SINK_ALLOWANCE * pair->size)
@@ -146,18 +148,21 @@ static bool is_lasting(const struct p2_shapes *shapes, const struct p2_proximity
     return square(closing) + 2 * p2_max(gap, 0) * pressure <= square(threshold + noise);
 }
 
-/* Whether a blow may reverse the friction of a ball's support. The old force would then drive the
- * ball on, and keep it rattling in a wedge. After any other blow it only begins to roll later,
- * which is not worth the work among grains. */
-static bool is_thrown_back(const struct p2_pair *pair, const struct candidate *candidate,
-                           size_t side)
+/* Whether a supported ball needs the true force of its support at a blow, and not the mean over a
+ * tick. That mean would give energy to a smooth striker that is about to leave a ramp. If a blow
+ * reverses the friction, the old force would drive the ball on, and keep it rattling in a wedge.
+ * After any other blow it only begins to roll later, which is not worth the work among grains. */
+static bool needs_true_support(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                               const struct candidate *candidate, size_t side)
 {
-    return pair->friction > 0 &&
-           candidate->mobilities[side] > P2_UNEVEN_MASSES * candidate->mobilities[!side];
+    if (pair->friction > 0)
+        return candidate->mobilities[side] > P2_UNEVEN_MASSES * candidate->mobilities[!side];
+    return pair->bounce > 0 &&
+           vec_length(bodies->states.at[pair->bodies[side]].velocity) > candidate->closing / 2;
 }
 
 /* Lists the bodies of a pair that may strike within the tick, and whose pace depends on that: those
- * that are supported, and those with links or joints if it bounces. */
+ * that are supported or were just laid, and those with links or joints if it bounces. */
 static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pair,
                          const struct candidate *candidate)
 {
@@ -166,8 +171,9 @@ static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pa
         return;
     for (size_t i = 0; i < 2; i++) {
         const uint32_t body = pair->bodies[i], flags = p2_flags_of(bodies, body);
-        const bool slides = (flags & P2_SUPPORTED) &&
-                            (!p2_is_ball(bodies, body) || is_thrown_back(pair, candidate, i));
+        const bool slides =
+            (flags & (P2_SUPPORTED | P2_SPAWNED)) &&
+            (!p2_is_ball(bodies, body) || needs_true_support(bodies, pair, candidate, i));
         if (!(flags & P2_IMMOVABLE) && (slides || ((flags & P2_LINKED) && pair->bounce > 0)))
             part->failed |=
                 !P2_PUSH(part->targets, (struct p2_target){body, (float)candidate->closing,

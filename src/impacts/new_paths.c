@@ -132,10 +132,16 @@ static bool bounces_again(const struct p2_meeting *meetings, const struct p2_row
     return row->bounce > 0 && p2_is_hard_at(&meetings[row->meeting], approach);
 }
 
-/* A few passes may leave a stopped point parting, so slowly that it would fall back at once. */
-static bool is_resting(const struct p2_loop *loop, const struct p2_approach *approach)
+/* A few passes may leave a stopped point parting, so slowly that it would fall back at once. An
+ * outline may rest on one corner while it is watched for another. If it is being eased out of an
+ * overlap its path parts faster, and would fall back too. */
+static bool is_resting(const struct p2_loop *loop, const struct p2_meeting *meeting,
+                       const struct p2_approach *approach)
 {
-    return approach->path_closing >=
+    const double closing = p2_is_ball(loop->bodies, meeting->pair.bodies[0])
+                               ? approach->path_closing
+                               : p2_max(approach->closing, approach->path_closing);
+    return closing >=
            -p2_max(approach->noise, P2_DEAD_BAND * approach->pressing * loop->cluster.left);
 }
 
@@ -167,13 +173,23 @@ static bool stop_paths(struct p2_loop *loop, const struct p2_meeting *meetings)
         }
         row->normal.speed = approach.path_closing;
         closes |= approach.path_closing > approach.noise;
-        rests |= is_resting(loop, &approach);
+        rests |= is_resting(loop, &meetings[row->meeting], &approach);
     }
     if (closes) {
         p2_cluster_solve(cluster, P2_CONTACT_ROWS | P2_LINK_ROWS);
         p2_deflect_paths(loop);
     }
     return rests;
+}
+
+/* Whether the normal is that of a fixed edge, and so does not turn with the body. */
+static bool is_on_fixed_face(const struct p2_loop *loop, const struct p2_meeting *meeting)
+{
+    if (!(meeting->pair.b & P2_STATIC))
+        return false;
+    const struct p2_obstacle *edge = p2_obstacle_of(loop->shapes, meeting->pair.b);
+    const vec along = vec_sub(edge->b, edge->a);
+    return fabs(vec_dot(along, meeting->manifold.points->normal)) < P2_SLOP * vec_length(along);
 }
 
 /* Friction is to end the slip by the time that the bodies get new paths. */
@@ -191,9 +207,10 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
      * along a turning one, and would do work. One in line with a pivot would have no bound. */
     const bool skims = fabs(approach.sliding) * left > meeting->pair.size &&
                        p2_turns_in_flight(loop->bodies, &meeting->pair, loop->now);
-    bool rests = !skims && is_resting(loop, &approach) &&
+    bool rests = !skims && is_resting(loop, meeting, &approach) &&
                  !bounces_again(meetings, row, &approach) && left > 0 &&
-                 left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now) &&
+                 (left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now) ||
+                  is_on_fixed_face(loop, meeting)) &&
                  p2_cluster_leverage(&loop->cluster, row) > P2_DEAD_BAND;
     row->normal.speed = rests ? approach.pressing - curving : -INFINITY;
     row->tangent.speed = rests ? -approach.slip / left : 0;

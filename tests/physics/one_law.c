@@ -204,3 +204,49 @@ TEST(a_lossy_ball_that_skims_a_spinning_box_in_space_adds_no_energy)
         CHECK_AT_MOST(scene_stats(level).energy, before * 1.001);
     }
 }
+
+/* The ramp's force ends within the tick in which the ball meets the floor. */
+TEST(an_elastic_ball_gains_no_energy_at_the_foot_of_a_ramp)
+{
+    for (int start = 0; start < 40; start++) {
+        const double along = 0.05 + start * 0.002;
+        phys2d_level *level = scene("world 4 4 gravity=0,-9.81\nsegment 1 0.3 1.4 0\n" ELASTIC
+                                    "ball %.17g %.17g radius=0.05",
+                                    1.03 + 0.8 * along, 0.34 - 0.6 * along);
+        const double before = scene_stats(level).energy;
+        scene_run(level, 0.6);
+        CHECK_NEAR(scene_stats(level).energy, before, 0.005 * before);
+    }
+}
+
+/* The blow gives it 4 × 1.5 × 0.05 / 0.55 m/s, which friction takes away over v² / 2µg. */
+TEST(a_block_that_is_struck_in_the_first_tick_feels_friction_at_once)
+{
+    phys2d_level *level =
+        scene("world 4 4 gravity=0,-9.81\n"
+              "polygon 1 0 1.15 0 1.15 0.04 1 0.04 filled mass=0.5 friction=0.4 name=block\n"
+              "ball 0.97 0.02 radius=0.02 mass=0.05 velocity=4,0 bounce=0.5 friction=0");
+    const double speed = 4 * 1.5 * 0.05 / 0.55, way = speed * speed / (2 * 0.4 * G);
+    scene_run(level, 1);
+    CHECK_NEAR(scene_motion(level, "block").position.x - 1.075, way, 0.04 * way);
+}
+
+/* One corner rests on the floor until the other lands. The rod by then turns by a quarter of a
+ * radian in a tick, and the box is still being eased off the line that it was laid on. */
+TEST(an_elastic_outline_that_falls_flat_from_one_corner_bounces)
+{
+    static const char *const outlines[] = {"segment 1 0.005 1.032 0.073 radius=0.005",
+                                           "polygon 1 0 1.4 0.012 1.382 0.612 0.982 0.6 filled"};
+    for (size_t i = 0; i < 2; i++) {
+        phys2d_level *level =
+            scene("world 4 4 gravity=0,-9.81\n%s mass=1 bounce=1 friction=0", outlines[i]);
+        const double before = scene_stats(level).energy;
+        double most = 0;
+        for (int tick = 0; tick < 60; tick++) {
+            scene_run(level, TICK);
+            most = fmax(most, scene_stats(level).kinetic);
+        }
+        CHECK_NEAR(scene_stats(level).energy, before, 0.05 * most);
+        CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+    }
+}
