@@ -36,7 +36,8 @@ typedef enum phys2d_control {
     PHYS2D_BY_STEER = 0, /* the body goes where the keys point */
     PHYS2D_BY_PUSH = 1,  /* a plain force, as in the push action */
     PHYS2D_BY_DRIVE = 2, /* traction, as in the drive action */
-    PHYS2D_BY_SHOT = 3   /* the keys aim, and Enter strikes */
+    PHYS2D_BY_SHOT = 3,  /* the keys aim, and Enter strikes */
+    PHYS2D_BY_NONE = 4   /* only the level's own keys act */
 } phys2d_control;
 
 /* Reads a level from text in any encoding that a file may have, and keeps none of the text.

@@ -48,7 +48,7 @@ static const char *const COLORS[] = {"none",    "red",  "green", "yellow", "blue
                                      "magenta", "cyan", "white", "grey",   NULL};
 static const char *const ROPE_PINS[] = {"start", "end", "both", "none", NULL};
 static const char *const CLOTH_PINS[] = {"corners", "top", "none", NULL};
-static const char *const CONTROLS[] = {"steer", "push", "drive", "shot", NULL};
+static const char *const CONTROLS[] = {"steer", "push", "drive", "shot", "none", NULL};
 const char *const P2_WALL_NAMES[] = {"left", "right", "bottom", "top", NULL};
 
 /* clang-format off */

@@ -242,3 +242,21 @@ TEST(the_ball_in_the_box_can_be_steered_into_the_cup)
     SEE("Goal! cue got there");
     pane_quit();
 }
+
+TEST(with_by_none_only_the_keys_of_the_level_act_until_d_is_pressed)
+{
+    pane_play("--paused", SPACE "select cue by=none\non press left do kick cue -1 0\n");
+    pane_press("Right l u >");
+    SEE("paused t=1.00");
+    CHECK(pane_reading("x") == 10 && pane_reading("v") == 0);
+    pane_press("?");
+    SEE("kick cue -1 0");
+    SEE_NO("steer the selected body");
+    pane_press("? d Right >");
+    SEE("steer paused t=2.00");
+    CHECK_AT_LEAST(pane_reading("x"), 11);
+    pane_press("d d d Left >");
+    SEE("paused t=3.00");
+    CHECK_EQUAL(pane_reading("v"), 1);
+    pane_quit();
+}

@@ -24,7 +24,8 @@ void play_advance(struct app *app, double deadline);
 double play_wake_time(const struct app *app, double next_frame);
 
 /* player.c: what the player does to the world. All of it goes through play_act. */
-command steer, cycle_control, select_next, select_previous, drop_ball, remove_selected, type_action;
+command steer, decline_to_steer, cycle_control, select_next, select_previous, drop_ball,
+    remove_selected, type_action;
 
 /* Performs an action, or says why not. */
 bool play_act(struct app *app, const char *action);

@@ -22,6 +22,8 @@ const struct binding bindings[] = {
     {AIMING,  {ARROWS, 'h', 'j', 'k', 'l'}, aim,     "arrows", "turn the aim; set the power", AIMING, "arrows aim"},
     {AIMING,  {'y', 'u', 'b', 'n'}, aim,             UNLISTED, NO_HINT},
     {AIMING,  {INPUT_ENTER},        press_level_key, "Enter", "strike", AIMING, "Enter strike"},
+    {UNSTEERED, {ARROWS, 'h', 'j', 'k', 'l'}, decline_to_steer, UNLISTED, NO_HINT},
+    {UNSTEERED, {'y', 'u', 'b', 'n'}, decline_to_steer, UNLISTED, NO_HINT},
     {PLAYING, {ARROWS},             steer,           "arrows", "steer the selected body", RUNNING, "arrows steer"},
     {PLAYING, {'h', 'j', 'k', 'l'}, steer,           "h j k l", "left, down, up, right", NO_HINT},
     {PLAYING, {'y', 'u', 'b', 'n'}, steer,           "y u b n", "the four diagonals", NO_HINT},
@@ -131,6 +133,7 @@ static unsigned situation_in_play(const struct app *app)
 {
     unsigned won = *phys2d_level_next(app_level(app)) ? WON | LEADING_ON : WON;
     return (app->play.paused ? PAUSED : RUNNING) | (app_is_aiming(app) ? AIMING : 0) |
+           (phys2d_level_control(app_level(app)) == PHYS2D_BY_NONE ? UNSTEERED : 0) |
            (outcome_of(app_level(app)).result == PHYS2D_WON ? won : 0) |
            (app_shows_banner(app) ? BANNERED : 0);
 }

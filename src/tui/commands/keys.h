@@ -21,12 +21,13 @@ enum situation {
     WON = 1 << 10,
     BANNERED = 1 << 11,
     LEADING_ON = 1 << 12, /* won, in a level that has a `next` */
+    UNSTEERED = 1 << 13,  /* by=none */
 
     /* These come with POINTING or PICKED, for the tool in use. */
-    DRAWING = 1 << 13,
-    LINKING = 1 << 14,
-    ENDING = 1 << 15,
-    ON_BODY = 1 << 16, /* and for a picked ball or outline */
+    DRAWING = 1 << 14,
+    LINKING = 1 << 15,
+    ENDING = 1 << 16,
+    ON_BODY = 1 << 17, /* and for a picked ball or outline */
 
     PLAYING = RUNNING | PAUSED,
     EDITING = POINTING | PICKED,

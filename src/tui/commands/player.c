@@ -69,6 +69,11 @@ void steer(struct app *app)
                        });
 }
 
+void decline_to_steer(struct app *app)
+{
+    app_say(app, TONE_PLAIN, "This level has no steering. Press ? for its keys, or d to steer.");
+}
+
 static bool choose(struct app *app, phys2d_id id, phys2d_control control)
 {
     char action[MESSAGE_SIZE];
@@ -89,14 +94,17 @@ void cycle_control(struct app *app)
         [PHYS2D_BY_DRIVE] = "The arrows drive: the ball moves only by its grip.",
         [PHYS2D_BY_SHOT] =
             "The arrows aim: left and right turn, up and down set the power. Enter strikes.",
+        [PHYS2D_BY_NONE] = "The arrows do not steer.",
     };
     phys2d_id id = phys2d_level_selected(app_level(app));
-    bool has_shots = phys2d_level_control(app->document.level) == PHYS2D_BY_SHOT;
-    size_t ways = has_shots ? COUNT(explanations) : PHYS2D_BY_SHOT;
-    size_t next = ((size_t)phys2d_level_control(app_level(app)) + 1) % ways;
+    phys2d_control own = phys2d_level_control(app->document.level),
+                   present = phys2d_level_control(app_level(app));
+    phys2d_control next = present < PHYS2D_BY_DRIVE ? present + 1 : PHYS2D_BY_STEER;
+    if (present == PHYS2D_BY_DRIVE && own > present)
+        next = own;
     if (!id.bits)
         app_say(app, TONE_PLAIN, "%s", nothing_to_steer);
-    else if (choose(app, id, (phys2d_control)next))
+    else if (choose(app, id, next))
         app_say(app, TONE_PLAIN, "%s", explanations[next]);
 }
 

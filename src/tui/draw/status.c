@@ -62,7 +62,8 @@ static void describe_state(const struct app *app, char text[PART_SIZE])
     const struct recorder *recorder = &play->timeline.recorder;
     if (recorder->is_open || recorder->failure)
         append(text, PART_SIZE, recorder->is_open ? "rec " : "rec failed ");
-    if (phys2d_level_selected(app_level(app)).bits)
+    if (phys2d_level_selected(app_level(app)).bits &&
+        phys2d_level_control(app_level(app)) != PHYS2D_BY_NONE)
         append(text, PART_SIZE, "%s ", control_name(phys2d_level_control(app_level(app))));
     if (app_is_aiming(app))
         append(text, PART_SIZE, "%d%s %d%% ", play->shot.angle, page_glyph(&app->page, "°", "deg"),

@@ -38,7 +38,8 @@ const char *control_name(phys2d_control control)
     static const char *const names[] = {[PHYS2D_BY_STEER] = "steer",
                                         [PHYS2D_BY_PUSH] = "push",
                                         [PHYS2D_BY_DRIVE] = "drive",
-                                        [PHYS2D_BY_SHOT] = "shot"};
+                                        [PHYS2D_BY_SHOT] = "shot",
+                                        [PHYS2D_BY_NONE] = "none"};
     return names[control];
 }
 
@@ -200,12 +201,13 @@ bool steering_action(struct steering *steering, const phys2d_level *level, phys2
     if (tick < steering->burst_end)
         return false;
     steering->burst_end = tick + 1; /* a key that comes during this tick counts from the next */
-    if (length(way) + length(steering->engaged) == 0 || !is_free(world, id))
+    phys2d_control control = phys2d_level_control(level);
+    if (length(way) + length(steering->engaged) == 0 || !is_free(world, id) ||
+        control == PHYS2D_BY_NONE)
         return false;
 
     struct control_input input = {settings_of(world), body_of(world, id), .way = way};
     input.settings.size = size_in_view(level, input.settings.size);
-    phys2d_control control = phys2d_level_control(level);
     if (control == PHYS2D_BY_DRIVE && input.body.kind != PHYS2D_BALL)
         control = PHYS2D_BY_PUSH;
     uint64_t ticks = burst_ticks(&steering->keys, tick, input.settings.rate);
