@@ -76,7 +76,8 @@ static bool find_shipped(const char *program, const char *name, char path[CLI_PA
 
 void cli_find_level(const char *program, const char *name, char path[CLI_PATH_SIZE])
 {
-    if (strcmp(name, "-") == 0 || is_file(name) || !find_shipped(program, name, path))
+    if (strcmp(name, "-") == 0 || is_file(name) ||
+        !(find_shipped(program, name, path) || (join(path, name, ".txt", "") && is_file(path))))
         join(path, name, "", "");
 }
 

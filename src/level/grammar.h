@@ -5,6 +5,7 @@
 #include "level/span.h"
 #include "world/kinds.h"
 
+#include <math.h>
 #include <phys2d/body.h>
 #include <phys2d/world.h>
 
@@ -104,6 +105,12 @@ enum p2_trigger {
     P2_ON_COUNT,
     P2_ON_TIME
 };
+
+/* Whether an arc's angles are whole numbers, and too far apart to be meant as radians. */
+static inline bool p2_seem_degrees(double from, double to)
+{
+    return from == floor(from) && to == floor(to) && fabs(to - from) >= 30;
+}
 
 /* True for the events of the world, which give a rule's action a body as "it". */
 static inline bool p2_has_it(enum p2_trigger trigger)

@@ -93,8 +93,11 @@ static bool open_level(struct app *app, const char *name)
     phys2d_level *level = NULL;
     phys2d_text text = {0};
     cli_find_level(app->program, name, path);
-    if (!cli_open_level(path, &level, &text, cli_print_error, path))
+    if (!cli_open_level(path, &level, &text, cli_print_error, path)) {
+        if (strcmp(path, "-") != 0 && access(path, F_OK) != 0)
+            complain(path, "to build a new level, run phys2d-tui with no name and press n");
         return false;
+    }
     bool adopted = document_adopt(&app->document, path, level, text);
     phys2d_text_free(&text);
     return adopted || complain(path, phys2d_status_text(PHYS2D_ERR_MEMORY));

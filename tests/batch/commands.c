@@ -161,6 +161,8 @@ TEST(a_shipped_level_is_found_by_name_from_any_folder_unless_a_file_has_it)
     CHECK_TEXT(shell_ok("cd \"$HERE\" && \"$PHYS2D\" save levels/maze.txt"), maze);
     write_file("maze", "world 1 2");
     CHECK_TEXT(shell_ok("cd \"$HERE\" && \"$PHYS2D\" save maze"), "world 1 2\n");
+    write_file("mine.txt", "world 3 4");
+    CHECK_TEXT(shell_ok("cd \"$HERE\" && \"$PHYS2D\" save mine"), "world 3 4\n");
 }
 
 TEST(rows_reach_a_pipe_while_a_long_run_goes_on)

@@ -34,6 +34,21 @@ TEST(a_body_that_a_program_adds_does_not_take_the_number_of_one_that_an_action_w
     CHECK_NEAR(body_named(level, "ball3").position.y, 6, 0);
 }
 
+TEST(an_arc_that_a_program_gives_angles_like_degrees_is_saved_so_that_it_opens)
+{
+    for (int to = -90; to <= 90; to += 180) {
+        phys2d_level *level = scene("world 16 9");
+        phys2d_body own = phys2d_body_of(PHYS2D_ARC);
+        own.name = "bend";
+        own.position = (phys2d_vec){6, 6};
+        own.arc_radius = 1;
+        own.arc_to = to;
+        CHECK_OK(phys2d_body_add(phys2d_level_world(level), &own, NULL));
+        const phys2d_body again = body_named(scene("%s", saved(level)), "bend");
+        CHECK_NEAR(again.arc_to - again.arc_from, to > 0 ? 0 : 30 * M_PI - 90, 1e-12);
+    }
+}
+
 TEST(a_default_holds_for_the_lines_below_it)
 {
     phys2d_level *level =

@@ -38,6 +38,24 @@ TEST(an_unknown_word_is_met_with_the_nearest_known_one)
         {"xyzzy", 1, "ball, segment"});
 }
 
+TEST(what_a_newcomer_types_is_met_with_the_line_that_was_meant)
+{
+    CHECK_REFUSALS(
+        {"hinge cue 3 3 motor=5", 15, "\"speed\""}, {"ball 4 4 speed=5", 10, "\"velocity\""},
+        {"segment 1 1 2 2 thickness=0.2", 17, "\"radius\""},
+        {"ball 4 4 radius:0.3", 10, "write \"radius=0.3\""},
+        {"ball stone 4 4", 6, "name= before it"}, {"rope cue peg", 6, "hinge its end knots"},
+        {"hinge cue world 3 3", 11, "just one body"}, {"hinge post 5 1", 7, "give it a mass"},
+        {"hinge peg 5 1", 7, "drop its \"fixed\""}, {"at 1 plot cue y", 6, "a line of its own"},
+        {"on press \"z\" do win", 10, "no quotation marks"},
+        {"plot cue.y", 6, "in place of its last dot"}, {"arc 8 5 3 180 360", 11, "degrees times"},
+        {"arc 8 5 3 90 0", 11, "degrees times"});
+    CHECK_CONTAINS(errors_in(text_in("world 9 9\ncounter n\non count n >= 10 do win")),
+                   "the number alone");
+    CHECK_CONTAINS(errors_in(text_in("world 9 9\nrope 1 8 4 8 name=r\nat 1 kick r.end 1 0")),
+                   "numbered, from \"r.0\" on");
+}
+
 TEST(a_word_in_the_wrong_place_is_told_its_right_one)
 {
     CHECK_REFUSALS({"gravity 0 -9", 1, "world 16 9 gravity="}, {"kick cue 1 1", 1, "at 0"},

@@ -129,7 +129,7 @@ static phys2d_level *mixed_heap(int widest_lanes)
                 y);
     }
     phys2d_level *level = scene("world 21 18 gravity=0,-9.81\nsegment 0.5 0.3 7 0.3 belt=1\n"
-                                "segment 9 1.3 11 1.3 spin=1\narc 17 0 2 0 180\n"
+                                "segment 9 1.3 11 1.3 spin=1\narc 17 0 2\n"
                                 "rope 2 16 19 16 links=20\n%s",
                                 text.letters);
     phys2d_level_world(level)->widest_lanes = widest_lanes;

@@ -94,7 +94,7 @@ static bool fail_placing(const struct p2_spawner *spawner, const phys2d_body *bo
     if (body->kind == PHYS2D_LINK)
         return p2_fail(spawner->report, at,
                        "the ends of the link %s are on one spot, or past the limit of a length "
-                       "apart: move one, or give the link a length",
+                       "apart: move one, give the link a length, or join them with a hinge",
                        name.text);
     return p2_fail(spawner->report, at,
                    "%s would be past a limit on its place, size, mass or speed: "

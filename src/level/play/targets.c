@@ -80,10 +80,22 @@ bool p2_fail_unknown_body(const phys2d_world *world, const char *name, const cha
                        "no body has the name %s: the walls are left, right, bottom and top, "
                        "or give it to a body with name=",
                        p2_quote_name(name).text);
+    if (p2_span_is(p2_span_of(name), "world"))
+        return p2_fail(report, at,
+                       "no body has the name %s: a joint that names just one body holds it to the "
+                       "world, and a link needs a fixed ball",
+                       p2_quote_name(name).text);
     const char *nearest = nearest_name(world, name);
     if (nearest)
         return p2_fail(report, at, "no body has the name %s: did you mean %s?",
                        p2_quote_name(name).text, p2_quote_name(nearest).text);
+    char group[P2_NAME_SIZE];
+    (void)snprintf(group, sizeof group, "%.*s", (int)strcspn(name, "."), name);
+    member = p2_body_read(world, p2_first_member(world, group)).name;
+    if (member)
+        return p2_fail(
+            report, at, "no body has the name %s: the members of %s are numbered, from %s on",
+            p2_quote_name(name).text, p2_quote_name(group).text, p2_quote_name(member).text);
     return p2_fail(report, at,
                    "no body has the name %s: give it to one with name=", p2_quote_name(name).text);
 }
@@ -130,13 +142,12 @@ bool p2_check_joined_bodies(const phys2d_world *world, const struct p2_statement
     if (may_move || is_plain)
         return true;
     phys2d_body first = p2_body_read(world, phys2d_body_find(world, link->targets[0]));
-    bool is_massless = first.kind == PHYS2D_ARC || (first.flags & PHYS2D_WALL);
-    return p2_fail(
-        report, link->target_at[0],
-        is_massless ? "this %s holds nothing that can move: %s can have no mass, so join a body "
-                      "that has one"
-                    : "this %s holds nothing that can move: give %s a mass, or drop its \"fixed\"",
-        keyword, p2_quote_name(link->targets[0]).text);
+    const char *remedy = first.kind == PHYS2D_BALL ? "is fixed, so drop its \"fixed\""
+                         : first.kind == PHYS2D_ARC || (first.flags & PHYS2D_WALL)
+                             ? "can have no mass, so join a body that has one"
+                             : "is fixed until you give it a mass, such as mass=1";
+    return p2_fail(report, link->target_at[0], "this %s holds nothing that can move: %s %s",
+                   keyword, p2_quote_name(link->targets[0]).text, remedy);
 }
 
 /* Why a body cannot take a place in an event, and what to do about it; or NULL. */

@@ -1,5 +1,6 @@
 #include "level/read/hints.h"
 #include "base/array.h"
+#include "level/decimal.h"
 #include "level/measure/quantities.h"
 #include "level/read/words.h"
 
@@ -31,7 +32,8 @@ static const struct {
     {"revolute", "hinge"},     {"joint", "hinge"},
     {"axle", "hinge"},         {"prismatic", "slider"},
     {"glue", "weld"},          {"lower", "min"},
-    {"upper", "max"},
+    {"upper", "max"},          {"motor", "speed"},
+    {"thickness", "radius"},   {"width", "radius"},
 };
 
 static unsigned min(unsigned a, unsigned b)
@@ -198,6 +200,10 @@ bool p2_fail_keyword(struct p2_report *report, struct p2_span word, uint64_t all
     if (allowed == P2_ACTIONS && p2_span_is(word, "do"))
         return p2_fail(report, word.at, "%s stands only after a rule's event, and once: drop it",
                        p2_quote(word).text);
+    if (allowed == P2_ACTIONS && p2_is_in(p2_find_keyword(word), P2_STATEMENTS))
+        return p2_fail(report, word.at,
+                       "%s is a statement, not an action: give it a line of its own in the level",
+                       p2_quote(word).text);
     if (is_unit(report->line, word))
         return fail_unit(report, word);
     const char *reason = allowed == P2_STATEMENTS ? misplaced_start(word) : NULL;
@@ -224,7 +230,11 @@ static const struct p2_option *option_behind(struct p2_span word, enum p2_keywor
     struct p2_span key = p2_span_before(word, ':');
     enum p2_option_id id = p2_find_option(key, P2_BIT(keyword));
     if (id < P2_OPTION_COUNT && P2_OPTIONS[id].example) {
-        *value = p2_span_of(P2_OPTIONS[id].example);
+        double number = 0;
+        *value = (struct p2_span){key.end + (key.end < word.end), word.end};
+        if (P2_OPTIONS[id].type == P2_PAIR || p2_span_size(*value) > LONGEST_COMPARED ||
+            !p2_number_parse(*value, &number))
+            *value = p2_span_of(P2_OPTIONS[id].example);
         return &P2_OPTIONS[id];
     }
     *value = word;
@@ -279,7 +289,7 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
     if (keyword == P2_SELECT)
         return p2_fail(report, word.at,
                        "%s is more than select takes: write just \"select NAME\", "
-                       "or add one of by=steer, by=push, by=drive and by=shot",
+                       "or add one of by=steer, by=push, by=drive, by=shot and by=none",
                        quoted.text);
     if (p2_is_in(keyword, P2_OUTLINE_LIKE) && p2_span_is(word, "fixed"))
         return p2_fail(report, word.at, "a %s is fixed unless it has a mass: drop %s", name,
@@ -288,7 +298,7 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
         return p2_fail(report, word.at,
                        "set cannot change %s: remove the body, and add another in its place",
                        quoted.text);
-    if (takers_of(word))
+    if (takers_of(word) && !(candidates.nearest && candidates.distance == 0))
         return p2_fail(report, word.at, "%s is not an option of %s: drop it, or give it to %s",
                        quoted.text, name, keywords_among(word, takers_of(word)).list);
     bool is_mistyped = candidates.nearest && p2_span_is(words_after(report->line, word).word, "=");
@@ -324,6 +334,10 @@ bool p2_fail_quantity(struct p2_report *report, const char *name, const char *at
     for (const struct p2_quantity *quantity = P2_QUANTITIES; quantity->name; quantity++)
         if (p2_find_quantity(p2_span_of(quantity->name), of_world))
             consider(&candidates, quantity->name);
+    const char *dot = strrchr(name, '.');
+    if (of_world && dot && p2_find_quantity(p2_span_of(dot + 1), false))
+        return p2_fail(report, at, "%s is not a counter: write a space in place of its last dot",
+                       p2_quote_name(name).text);
     if (of_world)
         return p2_fail(report, at,
                        "%s is neither a counter nor one of %s: declare it with \"counter\", "

@@ -119,6 +119,25 @@ static bool parse_pairs(struct p2_parser *parser, const struct p2_keyword *keywo
     return true;
 }
 
+/* Reports a body that is given its name before all its numbers, or a rope that is given two bodies
+ * in their place. */
+static bool check_no_name(const struct p2_parser *parser, const struct p2_keyword *keyword)
+{
+    struct p2_parser ahead = *parser;
+    if (keyword->name_count > 0 || !p2_at_name(&ahead.words) || !at_operand(&ahead, 0))
+        return true;
+    struct p2_span name = p2_take_word(&ahead.words), numbers;
+    if (keyword == &P2_KEYWORDS[P2_ROPE] && p2_at_name(&ahead.words))
+        return p2_fail(parser->report, name.at,
+                       "a rope takes points, and not bodies: lay it from one to the other with "
+                       "pin=none, and hinge its end knots to them; or use a slack link");
+    size_t found = p2_take_numeric(&ahead.words, &numbers);
+    return found < keyword->number_count || found % 2 == 1 ||
+           p2_fail(parser->report, name.at,
+                   "%s takes its numbers first: write %s after them, with name= before it",
+                   keyword->name, p2_quote(name).text);
+}
+
 /* Numbers are first parsed with no report, for speed. On failure they are parsed again for the
  * error. */
 static bool parse_numbers(struct p2_parser *parser, const struct p2_keyword *keyword)
@@ -127,9 +146,20 @@ static bool parse_numbers(struct p2_parser *parser, const struct p2_keyword *key
     trial.report = NULL;
     parser->statement->numbers_at = parser->words.word.at;
     if (!parse_pairs(&trial, keyword) || p2_looks_numeric(trial.words.word))
-        return check_count(parser, keyword) && parse_pairs(parser, keyword);
+        return check_no_name(parser, keyword) && check_count(parser, keyword) &&
+               parse_pairs(parser, keyword);
     parser->words = trial.words;
     return true;
+}
+
+static bool check_arc_angles(struct p2_parser *parser, const phys2d_body *arc, const char *at)
+{
+    if (arc->arc_from == arc->arc_to)
+        return p2_fail(parser->report, at,
+                       "this arc ends where it begins: change an angle, or drop both for a circle");
+    return !p2_seem_degrees(arc->arc_from, arc->arc_to) ||
+           p2_fail(parser->report, at, "these angles seem to be in degrees: %s",
+                   p2_unit_remedy(p2_span_of("deg")));
 }
 
 /* An arc has a radius after its centre, and may have two angles. */
@@ -150,9 +180,7 @@ static bool parse_arc(struct p2_parser *parser, const struct p2_keyword *keyword
     return found <= 3 ||
            (p2_parse_number(parser, &P2_ARC_ANGLE_RANGE, "arc's FROM", &arc->arc_from) &&
             p2_parse_number(parser, &P2_ARC_ANGLE_RANGE, "arc's TO", &arc->arc_to) &&
-            (arc->arc_from != arc->arc_to ||
-             p2_fail(parser->report, at,
-                     "this arc ends where it begins: change an angle, or drop both for a circle")));
+            check_arc_angles(parser, arc, at));
 }
 
 static void start_values(struct p2_parser *parser, enum p2_keyword_id keyword)

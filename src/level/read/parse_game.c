@@ -81,7 +81,8 @@ static bool take_key(struct p2_parser *parser, char name[P2_NAME_SIZE])
                        "the key %s always %s, so a level cannot have it: choose another",
                        p2_quote(word).text, p2_span_is(word, "q") ? "quits" : "restarts");
     return p2_fail(parser->report, word.at,
-                   "%s%s: write a letter, a digit, left, right, up, down or enter",
+                   "%s%s: write a letter, a digit, left, right, up, down or enter, with no "
+                   "quotation marks",
                    word.at == word.end ? "a key is missing here" : p2_quote(word).text,
                    word.at == word.end ? "" : " is not a key that a level can have");
 }

@@ -35,6 +35,8 @@ static const char *number_remedy(struct p2_span word)
     if (p2_span_before(word, '/').end < word.end || p2_span_before(word, '*').end < word.end)
         return "work it out and write a decimal, such as 0.25";
     uint32_t first = p2_take_character(&rest);
+    if (first == '>' || first == '<')
+        return "write the number alone, with no sign of comparison";
     if (first >= FIRST_DASH && first <= LAST_DASH)
         return "that is a dash, so type a minus sign in its place";
     return has_digits ? P2_NO_UNIT : "write one such as 2, -0.5 or 1e3";

@@ -1,4 +1,5 @@
 #include "level/write/print.h"
+#include "geometry/arc.h"
 
 static void put_pair(struct p2_buffer *buffer, phys2d_vec pair, const char *between)
 {
@@ -69,10 +70,15 @@ static void put_arc(struct p2_buffer *buffer, const phys2d_body *arc)
 {
     p2_put(buffer, " ");
     p2_put_number(buffer, arc->arc_radius);
-    if (arc->arc_from == arc->arc_to)
+
+    /* A program may give angles that a level cannot have. */
+    double from = arc->arc_from, to = arc->arc_to;
+    if (p2_seem_degrees(from, to))
+        to = from + fmod(p2_arc_between(1, from, to).sweep, P2_FULL_TURN);
+    if (from == to)
         return;
     p2_put(buffer, " ");
-    put_pair(buffer, (phys2d_vec){arc->arc_from, arc->arc_to}, " ");
+    put_pair(buffer, (phys2d_vec){from, to}, " ");
 }
 
 void p2_print_statement(struct p2_buffer *buffer, const struct p2_statement *statement)
