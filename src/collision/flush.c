@@ -57,24 +57,38 @@ static bool is_within_walls(const phys2d_world *world, vec point)
     return point.x >= 0 && point.y >= 0 && point.x <= size.x && point.y <= size.y;
 }
 
-/* m: how far a ball's links lead along a normal, summed over those that leave the line. */
-static double lead_of_links(const struct p2_bodies *bodies, uint32_t ball, vec normal)
+static double lead_of(const struct p2_bodies *bodies, uint32_t body, vec point, vec normal)
 {
+    const struct p2_state *own = &bodies->states.at[body];
+    const double lead = vec_dot(vec_sub(point, own->position), normal);
+    return fabs(lead) > P2_SLOP * own->radius ? lead : 0;
+}
+
+/* m: how far a body's links and joints lead along a normal, summed over those that leave the line.
+ * A joint leads to the centre of its other body, or to its anchor if that cannot move. */
+static double lead_of_links(const struct p2_bodies *bodies, uint32_t body, vec normal)
+{
+    const struct p2_state *states = bodies->states.at;
     double sum = 0;
-    for (struct p2_range own = p2_links_of(bodies, ball); own.first < own.end; own.first++) {
+    for (struct p2_range own = p2_links_of(bodies, body); own.first < own.end; own.first++) {
         const struct p2_link_state *link = &bodies->links.at[bodies->links_by_ball.at[own.first]];
-        const struct p2_state *other = &bodies->states.at[link->a == ball ? link->b : link->a];
-        const double lead =
-            vec_dot(vec_sub(other->position, bodies->states.at[ball].position), normal);
-        sum += fabs(lead) > P2_SLOP * other->radius ? lead : 0;
+        sum += lead_of(bodies, body, states[link->a == body ? link->b : link->a].position, normal);
+    }
+    for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++) {
+        const uint32_t index = bodies->joints_by_body.at[own.first];
+        const struct p2_joint_state *joint = &bodies->joints.at[index];
+        const size_t far = joint->ends[0] == body;
+        const vec arm = p2_is_movable(bodies, joint->ends[far]) ? (vec){0, 0} : joint->arms[far];
+        if (p2_is_own_joint(bodies, index))
+            sum += lead_of(bodies, body, vec_add(states[joint->ends[far]].position, arm), normal);
     }
     return sum;
 }
 
 /* The side of an edge for a body that lies on it. Each rule counts only if those before it are
- * undecided: within the walls, out of a filled polygon, with its links unless they can pass round
- * the edge's end, ahead of a motor, against gravity, and towards the middle of the world. The last
- * always decides. */
+ * undecided: within the walls, out of a filled polygon, with its links and joints unless they can
+ * pass round the edge's end, ahead of a motor, against gravity, and towards the middle of the
+ * world. The last always decides. */
 static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
                    const struct p2_core *edge)
 {
@@ -105,21 +119,51 @@ static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
     return vec_scale(normal, votes[rule] < 0 ? -1 : 1);
 }
 
+/* Whether a joint to something fixed would draw a body's centre back to a line that runs that way.
+ */
+static bool is_held_on_line(const struct p2_bodies *bodies, uint32_t body, vec along)
+{
+    for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++) {
+        const struct p2_joint_state *joint =
+            &bodies->joints.at[bodies->joints_by_body.at[own.first]];
+        const size_t end = joint->ends[1] == body;
+        const uint32_t kind = p2_kind_of_form(joint->form);
+        if (kind != PHYS2D_LINK && !p2_is_movable(bodies, joint->ends[!end]) &&
+            (kind == PHYS2D_SLIDER
+                 ? fabs(vec_cross(joint->axis, along)) < P2_SLOP * vec_length(along)
+                 : kind == PHYS2D_WELD || !joint->swings[end]))
+            return true;
+    }
+    return p2_flags_of(bodies, body) & P2_PIVOTED;
+}
+
+/* The same, for the body or one that is welded to it. */
+static bool stays_on_line(const struct p2_bodies *bodies, uint32_t body, vec along)
+{
+    bool held = is_held_on_line(bodies, body, along);
+    for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++) {
+        const struct p2_joint_state *joint =
+            &bodies->joints.at[bodies->joints_by_body.at[own.first]];
+        held |= p2_kind_of_form(joint->form) == PHYS2D_WELD &&
+                is_held_on_line(bodies, joint->ends[joint->ends[0] == body], along);
+    }
+    return held;
+}
+
 /* Lists a nudge if the centre of a pair's first body is on the second, and that cannot move. No
- * event watches a nudge, so it is very short. A joint or pivot would draw its body back, so such a
- * body gets none. */
+ * event watches a nudge, so it is very short. */
 static void note_nudge(struct p2_contacts_part *part, const struct p2_pair *pair)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
     const uint32_t body = pair->bodies[0];
     const struct p2_state *own = &bodies->states.at[body];
-    const struct p2_range joints = p2_joints_of(bodies, body);
-    if ((own->flags & (P2_SPAWNED | P2_PIVOTED)) != P2_SPAWNED || joints.first < joints.end ||
-        p2_is_movable(bodies, pair->bodies[1]))
+    if (!(own->flags & P2_SPAWNED) || p2_is_movable(bodies, pair->bodies[1]))
         return;
     const struct p2_core edge = p2_core_at(part->shapes, pair->b, 0);
-    if (edge.count < 2 || vec_length(p2_from_segment(edge.points[0], edge.points[1],
-                                                     own->position)) >= P2_SLOP * own->radius)
+    if (edge.count < 2 ||
+        vec_length(p2_from_segment(edge.points[0], edge.points[1], own->position)) >=
+            P2_SLOP * own->radius ||
+        stays_on_line(bodies, body, vec_sub(edge.points[1], edge.points[0])))
         return;
     const struct p2_nudge nudge = {
         body, vec_scale(side_of(part->shapes, pair, &edge), P2_GRAZE * own->radius)};

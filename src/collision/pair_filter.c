@@ -236,7 +236,8 @@ static bool slides_flush(const struct p2_shapes *shapes, const struct p2_pair *p
 }
 
 /* The two bodies of a joint do not hit each other, but those of an anchored link do.
- * A hinge to something fixed is a pivot. */
+ * A hinge to something fixed is a pivot, and a ball misses what it overlaps at every angle of one.
+ */
 __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *shapes,
                                                        struct p2_pair *pairs)
 {
@@ -277,7 +278,9 @@ __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *s
         }
     }
     if (p2_is_ball(bodies, body))
-        return filter_linked_balls(shapes, pairs);
+        return nearest + vec_length(own_pivot) < p2_reach(pairs) - P2_GRAZE * pairs->size
+                   ? 0
+                   : filter_linked_balls(shapes, pairs);
     return pivoted ? filter_pivoted(shapes, pairs, pivot, own_pivot) : 1;
 }
 

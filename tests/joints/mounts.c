@@ -1,4 +1,4 @@
-/* Ropes that begin or end within another body. */
+/* Ropes and wheels that are mounted within another body. */
 #include "support/check.h"
 #include "support/watch.h"
 
@@ -80,4 +80,25 @@ TEST(a_weight_that_is_let_go_from_its_rope_falls_clear_of_it)
     CHECK_AT_MOST(scene_motion(level, "w").position.y, 5 - G * 0.8 * 0.8 / 2);
     CHECK_NEAR(scene_stats(level).overlap, 0, 0.01);
     CHECK_AT_MOST(scene_stats(level).energy, before * 1.01);
+}
+
+/* The ball and the knots must all go to one side of the beam. */
+TEST(a_rope_and_its_weight_that_are_laid_along_a_beam_come_to_rest_on_it)
+{
+    phys2d_level *level = scene(ROOM "segment 2 8 14 8\n" WEIGHT "hinge r.20 w 11 8");
+    run_uncrossed(level, 5);
+    CHECK_NEAR(scene_motion(level, "w").position.y, 8.5, 0.01);
+    CHECK_AT_MOST(scene_stats(level).kinetic, 0.5);
+}
+
+TEST(a_wheel_that_is_hinged_to_the_world_on_top_of_a_stand_turns_freely)
+{
+    static const char *const stands[] = {"polygon 6 0 10 0 8 6 filled", "chain 6 0 8 6 10 0",
+                                         "polygon 2 0 8 0 8 6 2 6"};
+    for (size_t i = 0; i < 3; i++) {
+        phys2d_level *level =
+            scene(ROOM "%s\nball 8 6 radius=2 spin=3 name=a\nhinge a 8 6", stands[i]);
+        scene_run(level, 2);
+        CHECK_NEAR(scene_motion(level, "a").spin, 3, 1e-6);
+    }
 }

@@ -48,7 +48,8 @@ TEST(what_a_newcomer_types_is_met_with_the_line_that_was_meant)
         {"hinge cue world 3 3", 11, "just one body"}, {"hinge post 5 1", 7, "give it a mass"},
         {"hinge peg 5 1", 7, "drop its \"fixed\""}, {"at 1 plot cue y", 6, "a line of its own"},
         {"on press \"z\" do win", 10, "no quotation marks"},
-        {"plot cue.y", 6, "in place of its last dot"}, {"arc 8 5 3 180 360", 11, "degrees times"},
+        {"plot cue.y", 6, "in place of its last dot"},
+        {"rope 3 2 7.1 2.5", 1, "hinge its last knot"}, {"arc 8 5 3 180 360", 11, "degrees times"},
         {"arc 8 5 3 90 0", 11, "degrees times"});
     CHECK_CONTAINS(errors_in(text_in("world 9 9\ncounter n\non count n >= 10 do win")),
                    "the number alone");

@@ -283,3 +283,42 @@ TEST(blocks_that_are_stacked_on_a_slope_with_rounded_numbers_ease_apart_and_rest
     CHECK_EQUAL(scene_stats(level).crossings, 0);
     CHECK_EQUAL(scene_stats(level).awake, 0);
 }
+
+TEST(jointed_outlines_that_are_laid_on_a_line_come_to_rest_on_top_of_it)
+{
+    static const char *const grounds[] = {"", "segment 0 2 20 2", "segment 20 2 0 2"};
+    static const char *const joints[] = {"weld a b", "link a b", "slider a 0 1\nslider b 0 1"};
+    for (size_t i = 0; i < 9; i++) {
+        const double y = i % 3 ? 2 : 0;
+        phys2d_level *level = scene("world 20 12 gravity=0,-9.81\n%s\n"
+                                    "segment 3 %g 6 %g mass=1 name=a\n"
+                                    "segment 6.5 %g 9 %g mass=1 name=b\n%s",
+                                    grounds[i % 3], y, y, y, y, joints[i / 3]);
+        scene_run(level, 3);
+        CHECK_NEAR(scene_motion(level, "a").position.y, y + 0.05, 1e-3);
+        CHECK_NEAR(scene_motion(level, "b").position.y, y + 0.05, 1e-3);
+    }
+}
+
+TEST(a_part_that_is_laid_on_a_line_goes_to_the_side_of_what_it_is_joined_to)
+{
+    phys2d_level *level = scene("world 20 12 gravity=0,-9.81\nsegment 0 6 20 6\n"
+                                "segment 3 6 7 6 mass=1 name=a\nsegment 5 6 5 5 mass=1 name=b\n"
+                                "weld a b");
+    scene_run(level, 0.5);
+    CHECK_AT_MOST(scene_motion(level, "a").position.y, 5);
+    CHECK_EQUAL(scene_stats(level).crossings, 0);
+}
+
+TEST(a_body_that_a_slider_keeps_on_a_line_runs_along_it_freely)
+{
+    static const char *const bodies[] = {"ball 5 2", "segment 3 2 7 2 mass=1"};
+    for (size_t i = 0; i < 2; i++) {
+        phys2d_level *level = scene("world 20 12 gravity=0,-9.81\nsegment 0 2 20 2\n"
+                                    "%s velocity=1,0 name=a\nslider a 1 0",
+                                    bodies[i]);
+        scene_run(level, 2);
+        CHECK_NEAR(scene_motion(level, "a").position.x, 7, 1e-3);
+        CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+    }
+}

@@ -59,14 +59,17 @@ static bool fail_crossing(struct search *search, phys2d_id link, phys2d_id other
     if (p2_body_read(search->level->world, other).kind == PHYS2D_LINK &&
         p2_line_of(search->level, other) > p2_line_of(search->level, link))
         P2_SWAP(link, other);
+    const struct p2_origin *origin = p2_origin_find(search->level->script, link);
     p2_report_set_line(search->report, p2_span_of(""), p2_line_of(search->level, link));
     return p2_fail(search->report, NULL,
-                   "the link %s is laid crossing %s%s, near %s,%s: "
-                   "move them apart, or use a link that is a \"ghost\" and hits nothing",
+                   "the link %s is laid crossing %s%s, near %s,%s: move them apart, or %s",
                    p2_quote_name(p2_body_read(search->level->world, link).name).text,
                    p2_quote_name(p2_body_read(search->level->world, other).name).text,
                    p2_cite_line(search->report, p2_line_of(search->level, other)).text,
-                   p2_show_place(point.x).text, p2_show_place(point.y).text);
+                   p2_show_place(point.x).text, p2_show_place(point.y).text,
+                   origin && !origin->alone
+                       ? "end the rope at the edge and hinge its last knot there"
+                       : "use a link that is a \"ghost\" and hits nothing");
 }
 
 /* Ropes laid on round numbers often cross exactly at a knot, where no two edges cross. So for each
