@@ -169,15 +169,16 @@ static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pa
     const struct p2_bodies *bodies = part->shapes->bodies;
     if (candidate->closing <= 0 || !p2_may_close(candidate->gap, candidate->closing, bodies->dt))
         return;
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < 3; i++) {
+        const size_t side = i > 0;
         const uint32_t body = pair->bodies[i], flags = p2_flags_of(bodies, body);
         const bool slides =
             (flags & (P2_SUPPORTED | P2_SPAWNED)) &&
-            (!p2_is_ball(bodies, body) || needs_true_support(bodies, pair, candidate, i));
+            (!p2_is_ball(bodies, body) || needs_true_support(bodies, pair, candidate, side));
         if (!(flags & P2_IMMOVABLE) && (slides || ((flags & P2_LINKED) && pair->bounce > 0)))
             part->failed |=
                 !P2_PUSH(part->targets, (struct p2_target){body, (float)candidate->closing,
-                                                           (float)candidate->mobilities[!i]});
+                                                           (float)candidate->mobilities[!side]});
     }
 }
 

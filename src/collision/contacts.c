@@ -150,6 +150,9 @@ static void take_manifold(struct p2_contacts_part *part, const struct p2_hull_qu
                           note_if_occupied(part, &proximity->pair);
     if (proximity->separation < 0 && !occupied)
         p2_note_flush(part, &proximity->pair, proximity->separation);
+    if (proximity->separation < 0 &&
+        (!occupied || p2_shape_is_ball(part->shapes, proximity->pair.a)))
+        p2_note_nudge(part, &proximity->pair);
 }
 
 static void judge_waiting(struct p2_contacts_part *part, const struct p2_collision_kernels *kernels,

@@ -150,24 +150,30 @@ static bool stays_on_line(const struct p2_bodies *bodies, uint32_t body, vec alo
     return held;
 }
 
-/* Lists a nudge if the centre of a pair's first body is on the second, and that cannot move. No
- * event watches a nudge, so it is very short. */
-static void note_nudge(struct p2_contacts_part *part, const struct p2_pair *pair)
+/* Lists a nudge if the centre of a pair's first body is on the second, and that cannot move. A ball
+ * with links gets one from any outline, and from a little farther, since a joint that had opened
+ * may just have let it go: on the wrong side, its link would be threaded through. No event watches
+ * a nudge, so it is very short. */
+void p2_note_nudge(struct p2_contacts_part *part, const struct p2_pair *pair)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
     const uint32_t body = pair->bodies[0];
     const struct p2_state *own = &bodies->states.at[body];
-    if (!(own->flags & P2_SPAWNED) || p2_is_movable(bodies, pair->bodies[1]))
+    const struct p2_range links = p2_links_of(bodies, body);
+    const bool linked = links.first < links.end;
+    if (!(own->flags & P2_SPAWNED) || (!linked && p2_is_movable(bodies, pair->bodies[1])))
         return;
-    const struct p2_core edge = p2_core_at(part->shapes, pair->b, 0);
-    if (edge.count < 2 ||
-        vec_length(p2_from_segment(edge.points[0], edge.points[1], own->position)) >=
-            P2_SLOP * own->radius ||
-        stays_on_line(bodies, body, vec_sub(edge.points[1], edge.points[0])))
-        return;
-    const struct p2_nudge nudge = {
-        body, vec_scale(side_of(part->shapes, pair, &edge), P2_GRAZE * own->radius)};
-    part->failed |= !P2_PUSH(part->nudges, nudge);
+    const struct p2_core core = p2_core_at(part->shapes, pair->b, 0);
+    for (uint32_t i = 0; i < (core.count > 2 ? core.count : core.count - 1); i++) {
+        const struct p2_core edge = {{core.points[i], core.points[(i + 1) % core.count]}, 2};
+        if (vec_length(p2_from_segment(edge.points[0], edge.points[1], own->position)) >=
+                (linked ? P2_GRAZE / 2 : P2_SLOP) * own->radius ||
+            stays_on_line(bodies, body, vec_sub(edge.points[1], edge.points[0])))
+            continue;
+        const struct p2_nudge nudge = {
+            body, vec_scale(side_of(part->shapes, pair, &edge), P2_GRAZE * own->radius)};
+        part->failed |= !P2_PUSH(part->nudges, nudge);
+    }
 }
 
 void p2_note_flush(struct p2_contacts_part *part, const struct p2_pair *pair, double separation)
@@ -179,7 +185,6 @@ void p2_note_flush(struct p2_contacts_part *part, const struct p2_pair *pair, do
         if (is_crossed(bodies, pair->bodies[i], -separation - p2_reach(pair)))
             part->failed |= !P2_PUSH(part->crossed, pair->bodies[i]);
     }
-    note_nudge(part, pair);
 }
 
 static void pad(struct p2_bodies *bodies, uint32_t body, double padding)

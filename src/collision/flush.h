@@ -3,14 +3,17 @@
  *
  * An outline whose core is laid on another is flush: it has its core drawn back until the two have
  * eased apart, and a polygon's radius is padded by as much. And a body whose very centre is laid on
- * a straight edge that is fixed, or a motor's, is nudged off it before the tick begins. */
+ * a straight edge that is fixed, or a motor's, is nudged off it before the tick begins. So is a
+ * ball with links, from any edge. */
 #ifndef P2_FLUSH_H
 #define P2_FLUSH_H
 
 #include "collision/contacts.h"
 
-/* Lists what an overlapping pair of hulls asks for. The separation is that of their surfaces. */
+/* These two list what an overlapping pair of hulls asks for. The separation is that of their
+ * surfaces. */
 void p2_note_flush(struct p2_contacts_part *part, const struct p2_pair *pair, double separation);
+void p2_note_nudge(struct p2_contacts_part *part, const struct p2_pair *pair);
 
 /* Marks just those outlines as flush that a part has listed, and nudges the listed bodies. Returns
  * whether that changes anything, since the pieces and contacts must then be found anew. */

@@ -125,6 +125,7 @@ struct p2_mount {
     uint32_t ball, host; /* a body, and a slot */
     uint32_t earlier;    /* the mount of that ball which was found before, or P2_NONE */
     double distance;     /* m: the farthest that it can be */
+    double spare;        /* m past the host's surface, within which it still counts as not clear */
 };
 
 /* A run of indices. */

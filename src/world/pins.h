@@ -47,6 +47,11 @@ void p2_pins_free(struct p2_pins *pins);
 /* For p2_share_pin alone. */
 bool p2_search_pins(const struct p2_pins *pins, uint32_t a, uint32_t b);
 
+static inline bool p2_is_in_pin(const struct p2_pins *pins, uint32_t slot)
+{
+    return pins->of_slot.count > 0 && pins->of_slot.at[slot].bits;
+}
+
 /* Whether one pin holds the bodies of two slots. It may leave out two that one joint has. */
 static inline bool p2_share_pin(const struct p2_pins *pins, uint32_t a, uint32_t b)
 {

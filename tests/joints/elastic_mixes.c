@@ -161,3 +161,15 @@ TEST(an_uneven_dumbbell_that_bounces_keeps_its_energy)
         }
     }
 }
+
+TEST(a_blow_on_the_link_of_a_light_pendulum_keeps_the_energy_whichever_end_is_named_first)
+{
+    for (int order = 0; order < 2; order++) {
+        phys2d_level *level = scene(
+            "world 12 9\ndefault ball bounce=1 friction=0 radius=0.05\nball 6 7 fixed name=h\n"
+            "ball 6 6 mass=0.01 name=b\nball 5 6.7 radius=0.1 mass=5 velocity=20,0\nlink %s",
+            order ? "h b" : "b h");
+        scene_run(level, 0.5);
+        CHECK_NEAR(scene_stats(level).energy, 1000, 1);
+    }
+}

@@ -102,3 +102,28 @@ TEST(a_wheel_that_is_hinged_to_the_world_on_top_of_a_stand_turns_freely)
         CHECK_NEAR(scene_motion(level, "a").spin, 3, 1e-6);
     }
 }
+
+TEST(what_can_get_clear_of_the_body_that_it_is_tied_to_does_not_sink_into_it)
+{
+    phys2d_level *level = scene(ROOM "ball 3 0 radius=0.05 fixed name=stake\nball 3.1 0.6 name=b\n"
+                                     "link stake b\n"
+                                     "segment 6 2 14 2 radius=0.5\nrope 8 2.5 11 2.6 name=r");
+    scene_run(level, 6);
+    CHECK_NEAR(scene_motion(level, "b").position.y, 0.5, 1e-3);
+    CHECK_NEAR(scene_motion(level, "r.1").position.y, 2.55, 1e-3);
+}
+
+TEST(a_load_that_is_hinged_at_its_edge_falls_when_the_hinge_is_removed)
+{
+    static const char *const loads[] = {"segment 7 5 9 5", "polygon 7 4 9 4 9 5 7 5",
+                                        "polygon 7 4 9 4 9 5 7 5 filled"};
+    for (size_t i = 0; i < 15; i++) {
+        const size_t place = i / 3;
+        phys2d_level *level = scene(ROOM "%s mass=1 bounce=0 name=w\nrope %g 8 8 5 name=r\n"
+                                         "hinge r.20 w 8 5 name=j\nat 1 remove j",
+                                    loads[i % 3], 7 + 0.5 * (double)place);
+        scene_run(level, 3);
+        CHECK_AT_MOST(scene_motion(level, "w").position.y, 1.2);
+        CHECK_EQUAL(scene_stats(level).crossings, 0);
+    }
+}

@@ -9,6 +9,9 @@
 
 enum { MAX_KNOTS_NOTED = 4 };
 
+/* Of a ball's radius: how far a joint that holds it on an edge may have opened. */
+static const double JOINT_PLAY = 0.1;
+
 struct edge {
     phys2d_id id, balls[2]; /* only a link has balls */
     vec ends[2];
@@ -28,9 +31,10 @@ static bool add_link(struct search *search, phys2d_id id, const phys2d_body *lin
     for (size_t i = 0; i < 2; i++) {
         phys2d_body ball = p2_body_read(search->level->world, edge.balls[i]);
         edge.ends[i] = ball.position;
-        const bool held =
-            (ball.flags & PHYS2D_FIXED) || p2_has_joint(search->level->world, edge.balls[i]);
-        edge.slack[i] = held ? ball.radius : 0;
+        if (ball.flags & PHYS2D_FIXED)
+            edge.slack[i] = ball.radius;
+        else if (p2_has_joint(search->level->world, edge.balls[i]))
+            edge.slack[i] = JOINT_PLAY * ball.radius;
     }
     return p2_tree_add(&search->tree, p2_segment_aabb(edge.ends[0], edge.ends[1], 0),
                        (uint32_t)search->links.count) &&

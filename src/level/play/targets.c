@@ -82,8 +82,8 @@ bool p2_fail_unknown_body(const phys2d_world *world, const char *name, const cha
                        p2_quote_name(name).text);
     if (p2_span_is(p2_span_of(name), "world"))
         return p2_fail(report, at,
-                       "no body has the name %s: a joint that names just one body holds it to the "
-                       "world, and a link needs a fixed ball",
+                       "no body has the name %s: name a body; a joint that names just one body "
+                       "holds it to the world",
                        p2_quote_name(name).text);
     const char *nearest = nearest_name(world, name);
     if (nearest)

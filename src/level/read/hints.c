@@ -232,8 +232,8 @@ static const struct p2_option *option_behind(struct p2_span word, enum p2_keywor
     if (id < P2_OPTION_COUNT && P2_OPTIONS[id].example) {
         double number = 0;
         *value = (struct p2_span){key.end + (key.end < word.end), word.end};
-        if (P2_OPTIONS[id].type == P2_PAIR || p2_span_size(*value) > LONGEST_COMPARED ||
-            !p2_number_parse(*value, &number))
+        if (P2_OPTIONS[id].type == P2_PAIR || !P2_OPTIONS[id].range ||
+            p2_span_size(*value) > LONGEST_COMPARED || !p2_number_parse(*value, &number))
             *value = p2_span_of(P2_OPTIONS[id].example);
         return &P2_OPTIONS[id];
     }
