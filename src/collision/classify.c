@@ -162,20 +162,24 @@ static bool needs_true_support(const struct p2_bodies *bodies, const struct p2_p
 }
 
 /* Lists the bodies of a pair that may strike within the tick, and whose pace depends on that: those
- * that are supported or were just laid, and those with links or joints if it bounces. */
+ * that are supported or were just laid, and those with links or joints if it bounces off anything
+ * but a motor, which would not keep the energy anyway. */
 static void note_targets(struct p2_contacts_part *part, const struct p2_pair *pair,
                          const struct candidate *candidate)
 {
     const struct p2_bodies *bodies = part->shapes->bodies;
     if (candidate->closing <= 0 || !p2_may_close(candidate->gap, candidate->closing, bodies->dt))
         return;
+    const bool bounces =
+        pair->bounce > 0 &&
+        !((p2_flags_of(bodies, pair->bodies[0]) | p2_flags_of(bodies, pair->bodies[1])) & P2_MOTOR);
     for (size_t i = 0; i < 3; i++) {
         const size_t side = i > 0;
         const uint32_t body = pair->bodies[i], flags = p2_flags_of(bodies, body);
         const bool slides =
             (flags & (P2_SUPPORTED | P2_SPAWNED)) &&
             (!p2_is_ball(bodies, body) || needs_true_support(bodies, pair, candidate, side));
-        if (!(flags & P2_IMMOVABLE) && (slides || ((flags & P2_LINKED) && pair->bounce > 0)))
+        if (!(flags & P2_IMMOVABLE) && (slides || ((flags & P2_LINKED) && bounces)))
             part->failed |=
                 !P2_PUSH(part->targets, (struct p2_target){body, (float)candidate->closing,
                                                            (float)candidate->mobilities[!side]});

@@ -189,7 +189,7 @@ void p2_examine(struct p2_loop *loop, const struct p2_prediction *prediction)
     const enum p2_watch watch = most == GRAZES                 ? P2_FOR_GRAZING
                                 : most == YIELDS || penetrates ? P2_FOR_PENETRATION
                                                                : P2_FOR_TOUCH;
-    for (size_t i = 0; watch == P2_FOR_TOUCH && i < count; i++)
+    for (size_t i = 0; most == APART && i < count; i++)
         count_false_alarm(loop, &pairs[i]);
     p2_predict_pair(loop, both, watch, loop->now + 2 * P2_SAME_MOMENT * loop->bodies->dt);
 }

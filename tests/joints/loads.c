@@ -102,10 +102,13 @@ TEST(a_link_laid_at_the_wrong_length_takes_the_right_one_and_flings_nothing)
 
 TEST(a_rope_crushed_by_a_wild_motor_stays_finite)
 {
-    phys2d_level *level =
-        scene("world 10 10\nrope 5 2.1 1.7 5 links=7 mass=1e-6 pin=both bounce=1\n"
-              "segment 5 2 8.6 0.2 velocity=1,0 spin=1e9 friction=1e6 bounce=0.5");
-    scene_run(level, 0.2);
-    for (struct visit visit = {0}; next_body(level, &visit);)
-        CHECK(isfinite(visit.motion.position.x + visit.motion.angle + visit.motion.tension));
+    for (int tenths = 8; tenths <= 13; tenths++) {
+        phys2d_level *level =
+            scene("world 10 10\nrope 5 2.1 1.7 5 links=7 mass=1e-6 pin=both bounce=1\n"
+                  "segment 5 2 8.6 0.2 velocity=%g,0 spin=1e9 friction=1e6 bounce=0.5",
+                  tenths / 10.0);
+        scene_run(level, 0.2);
+        for (struct visit visit = {0}; next_body(level, &visit);)
+            CHECK(isfinite(visit.motion.position.x + visit.motion.angle + visit.motion.tension));
+    }
 }
