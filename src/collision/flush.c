@@ -57,32 +57,53 @@ static bool is_within_walls(const phys2d_world *world, vec point)
     return point.x >= 0 && point.y >= 0 && point.x <= size.x && point.y <= size.y;
 }
 
-static double lead_of(const struct p2_bodies *bodies, uint32_t body, vec point, vec normal)
+/* A search along links and joints, through the bodies that lie on one line. */
+struct leads {
+    const struct p2_bodies *bodies;
+    vec normal;
+    double sum; /* m: how far those that leave the line lead along the normal */
+    size_t count;
+    uint32_t on_line[4 * P2_FEW_BODIES];
+};
+
+static void follow(struct leads *leads, uint32_t body, vec arm)
 {
-    const struct p2_state *own = &bodies->states.at[body];
-    const double lead = vec_dot(vec_sub(point, own->position), normal);
-    return fabs(lead) > P2_SLOP * own->radius ? lead : 0;
+    const struct p2_state *states = leads->bodies->states.at, *first = &states[leads->on_line[0]];
+    const double lead =
+        vec_dot(vec_sub(vec_add(states[body].position, arm), first->position), leads->normal);
+    if (fabs(lead) > P2_SLOP * first->radius) {
+        leads->sum += lead;
+        return;
+    }
+    bool wanted = p2_is_movable(leads->bodies, body) && leads->count < P2_COUNT(leads->on_line);
+    for (size_t i = 0; wanted && i < leads->count; i++)
+        wanted = leads->on_line[i] != body;
+    if (wanted)
+        leads->on_line[leads->count++] = body;
 }
 
-/* m: how far a body's links and joints lead along a normal, summed over those that leave the line.
- * A joint leads to the centre of its other body, or to its anchor if that cannot move. */
-static double lead_of_links(const struct p2_bodies *bodies, uint32_t body, vec normal)
+/* All the parts of a machine that lie on a line get the same answer, unless they are very many. A
+ * joint leads to the centre of its other body, or to its anchor if that cannot move. */
+static double lead_of_links(const struct p2_bodies *bodies, uint32_t start, vec normal)
 {
-    const struct p2_state *states = bodies->states.at;
-    double sum = 0;
-    for (struct p2_range own = p2_links_of(bodies, body); own.first < own.end; own.first++) {
-        const struct p2_link_state *link = &bodies->links.at[bodies->links_by_ball.at[own.first]];
-        sum += lead_of(bodies, body, states[link->a == body ? link->b : link->a].position, normal);
+    struct leads leads = {bodies, normal, 0, 1, {start}};
+    for (size_t i = 0; i < leads.count; i++) {
+        const uint32_t body = leads.on_line[i];
+        for (struct p2_range own = p2_links_of(bodies, body); own.first < own.end; own.first++) {
+            const struct p2_link_state *link =
+                &bodies->links.at[bodies->links_by_ball.at[own.first]];
+            follow(&leads, link->a == body ? link->b : link->a, (vec){0, 0});
+        }
+        for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++) {
+            const uint32_t index = bodies->joints_by_body.at[own.first];
+            const struct p2_joint_state *joint = &bodies->joints.at[index];
+            const size_t far = joint->ends[0] == body;
+            if (p2_is_own_joint(bodies, index))
+                follow(&leads, joint->ends[far],
+                       p2_is_movable(bodies, joint->ends[far]) ? (vec){0, 0} : joint->arms[far]);
+        }
     }
-    for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++) {
-        const uint32_t index = bodies->joints_by_body.at[own.first];
-        const struct p2_joint_state *joint = &bodies->joints.at[index];
-        const size_t far = joint->ends[0] == body;
-        const vec arm = p2_is_movable(bodies, joint->ends[far]) ? (vec){0, 0} : joint->arms[far];
-        if (p2_is_own_joint(bodies, index))
-            sum += lead_of(bodies, body, vec_add(states[joint->ends[far]].position, arm), normal);
-    }
-    return sum;
+    return fabs(leads.sum) > P2_SLOP * bodies->states.at[start].radius ? leads.sum : 0;
 }
 
 /* The side of an edge for a body that lies on it. Each rule counts only if those before it are

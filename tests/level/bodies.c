@@ -49,6 +49,13 @@ TEST(an_arc_that_a_program_gives_angles_like_degrees_is_saved_so_that_it_opens)
     }
 }
 
+TEST(a_moment_is_saved_of_a_wheel_that_is_hinged_right_on_a_wall)
+{
+    phys2d_level *level = scene("world 20 14 gravity=0,-9.81\nball 9 0 name=b\nhinge b 9 0");
+    scene_run(level, 0.1);
+    CHECK_NEAR(body_named(scene("%s", saved(level)), "b").position.y, 0, 1e-6);
+}
+
 TEST(a_default_holds_for_the_lines_below_it)
 {
     phys2d_level *level =

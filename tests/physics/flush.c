@@ -322,3 +322,16 @@ TEST(a_body_that_a_slider_keeps_on_a_line_runs_along_it_freely)
         CHECK_EQUAL(scene_counters(level).impact_zones, 0);
     }
 }
+
+TEST(all_the_parts_of_a_machine_that_are_laid_on_a_post_go_to_the_side_of_the_rest)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        phys2d_level *level = scene("world 20 14 gravity=0,-9.81\nsegment 10 0 10 13\n"
+                                    "ball 10 3 name=a\nball 10 5 name=b\nball 10 5 name=c\n"
+                                    "ball %d 8 name=d\nlink a b\nhinge b c 10 5\nlink c d",
+                                    10 + 2 * side);
+        run_uncrossed(level, 0.5);
+        CHECK_AT_LEAST(side * (scene_motion(level, "a").position.x - 10), 0.4);
+        CHECK_AT_LEAST(side * (scene_motion(level, "b").position.x - 10), 0.4);
+    }
+}

@@ -20,6 +20,9 @@ struct p2_spawner p2_spawner_for(const phys2d_level *level, const struct p2_stat
     return spawner;
 }
 
+/* Of a body's radius: how far a joint that holds its centre on a wall may have let it out. */
+static const double ROUNDING = 1e-5;
+
 bool p2_check_inside(const struct p2_spawner *spawner, const phys2d_body *body, vec centre)
 {
     /* A peg or a pocket may stand beyond a wall, so long as it reaches in. */
@@ -28,7 +31,7 @@ bool p2_check_inside(const struct p2_spawner *spawner, const phys2d_body *body, 
     if (!spawner->closed || !hits_walls || (body->kind != PHYS2D_BALL && body->mass == 0))
         return true;
     vec size = spawner->settings.size;
-    struct p2_aabb reach = p2_segment_aabb(centre, centre, stays ? body->radius : 0);
+    struct p2_aabb reach = p2_segment_aabb(centre, centre, body->radius * (stays ? 1 : ROUNDING));
     if (p2_aabbs_overlap(reach, (struct p2_aabb){{0, 0}, size}))
         return true;
 
