@@ -1,28 +1,8 @@
 #include "world/obstacles.h"
 #include "world/arcs.h"
+#include "world/overlays.h"
 
-static bool add_edge(phys2d_world *world, struct p2_obstacle edge)
-{
-    bool solid = world->bodies.at[edge.body].role == PHYS2D_SOLID;
-    return p2_tree_add(solid ? &world->fixed_tree : &world->sensor_tree,
-                       p2_segment_aabb(edge.a, edge.b, edge.radius),
-                       (uint32_t)world->obstacles.count) &&
-           P2_PUSH(world->obstacles, edge);
-}
-
-/* The true curve of an arc is a point at its centre, with the bound of its chords and their bulge.
- */
-static bool add_curve(phys2d_world *world, const struct p2_outline *arc, struct p2_aabb chords)
-{
-    vec centre = vec_add(arc->anchor, arc->shift);
-    double margin = arc->radius + arc->arc_radius / P2_ARC_CHORDS;
-    return p2_tree_add(&world->fixed_tree, p2_segment_aabb(chords.low, chords.high, margin),
-                       (uint32_t)world->obstacles.count) &&
-           P2_PUSH(world->obstacles,
-                   (struct p2_obstacle){centre, centre, arc->radius, arc->bounce, arc->friction,
-                                        arc->body, P2_CURVE_PIECE});
-}
-
+/* The true curve of an arc follows its chords, as a point at its centre. */
 static bool add_outline(phys2d_world *world, const struct p2_outline *outline)
 {
     const vec *points = world->points.at + outline->first_point;
@@ -38,23 +18,49 @@ static bool add_outline(phys2d_world *world, const struct p2_outline *outline)
             .friction = outline->friction,
             .body = outline->body,
             .number = i};
-        if (!add_edge(world, edge))
+        if (!P2_PUSH(world->obstacles, edge))
             return false;
         box = p2_aabb_union(box, p2_segment_aabb(edge.a, edge.b, 0));
     }
+    const vec centre = vec_add(outline->anchor, outline->shift);
     if (body->kind == PHYS2D_ARC && body->role == PHYS2D_SOLID)
-        return add_curve(world, outline, box);
+        return P2_PUSH(world->obstacles,
+                       (struct p2_obstacle){centre, centre, outline->radius, outline->bounce,
+                                            outline->friction, outline->body, P2_CURVE_PIECE});
     return body->role == PHYS2D_SOLID || !(body->flags & PHYS2D_FILLED) ||
-           add_edge(world,
-                    (struct p2_obstacle){
-                        .a = box.low, .b = box.high, .body = outline->body, .number = P2_NONE});
+           P2_PUSH(world->obstacles,
+                   (struct p2_obstacle){
+                       .a = box.low, .b = box.high, .body = outline->body, .number = P2_NONE});
+}
+
+/* A curve has the bound of its chords and their bulge. */
+static bool build_trees(phys2d_world *world)
+{
+    struct p2_aabb chords = {0};
+    p2_tree_clear(&world->fixed_tree);
+    p2_tree_clear(&world->sensor_tree);
+    for (uint32_t i = 0; i < world->obstacles.count; i++) {
+        const struct p2_obstacle *edge = &world->obstacles.at[i];
+        if (edge->body == P2_NONE)
+            continue;
+        const struct p2_body *body = &world->bodies.at[edge->body];
+        struct p2_aabb box = p2_segment_aabb(edge->a, edge->b, 0);
+        double margin = edge->radius;
+        if (body->kind == PHYS2D_ARC && edge->number == P2_CURVE_PIECE) {
+            box = chords;
+            margin += world->outlines.at[body->index].arc_radius / P2_ARC_CHORDS;
+        }
+        chords = edge->number == 0 ? box : p2_aabb_union(chords, box);
+        if (!p2_tree_add(body->role == PHYS2D_SOLID ? &world->fixed_tree : &world->sensor_tree,
+                         p2_segment_aabb(box.low, box.high, margin), i))
+            return false;
+    }
+    return p2_tree_build(&world->fixed_tree) && p2_tree_build(&world->sensor_tree);
 }
 
 static bool add_fixed(phys2d_world *world)
 {
     world->obstacles.count = 0;
-    p2_tree_clear(&world->fixed_tree);
-    p2_tree_clear(&world->sensor_tree);
     for (size_t i = world->moving_outlines; i < world->outlines.count; i++)
         if (!add_outline(world, &world->outlines.at[i]))
             return false;
@@ -66,10 +72,10 @@ static bool add_fixed(phys2d_world *world)
                                    .bounce = world->ball_materials.at[i].bounce,
                                    .friction = world->ball_materials.at[i].friction,
                                    .body = peg->body};
-        if (!add_edge(world, edge))
+        if (!P2_PUSH(world->obstacles, edge))
             return false;
     }
-    return p2_tree_build(&world->fixed_tree) && p2_tree_build(&world->sensor_tree);
+    return p2_cut_covered_edges(world) && build_trees(world);
 }
 
 bool p2_update_obstacles(phys2d_world *world)

@@ -37,6 +37,7 @@
 
 /* Derived from the state as needed. A copy of the world starts without them. */
 #define P2_WORLD_DERIVED_ARRAYS(X) \
+    X(P2_ARRAY(struct p2_edge_span), edge_spans) /* working memory of overlays.c */ \
     X(P2_ARRAY(struct p2_obstacle), obstacles) \
     X(P2_ARRAY(vec), pulls) /* m/s² of attraction, by ball and then by outline; or empty */ \
     X(P2_ARRAY(struct p2_impulse_sum), impulse_sums) /* by slot; empty unless asked for */ \
