@@ -278,7 +278,8 @@ __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *s
         }
     }
     if (p2_is_ball(bodies, body))
-        return nearest + vec_length(own_pivot) < p2_reach(pairs) - P2_GRAZE * pairs->size
+        return !(pairs->surface & P2_CURVE) &&
+                       nearest + vec_length(own_pivot) < p2_reach(pairs) - P2_GRAZE * pairs->size
                    ? 0
                    : filter_linked_balls(shapes, pairs);
     return pivoted ? filter_pivoted(shapes, pairs, pivot, own_pivot) : 1;

@@ -233,6 +233,7 @@ void p2_add_joint(phys2d_world *world, uint32_t slot, const phys2d_body *given)
         *first = slot;
         if (is_dynamic(world, ends[i]))
             *flags_in(world, ends[i]) |= P2_LINKED;
+        world->obstacles_stale |= (*flags_in(world, ends[i]) & P2_FIXED) != 0;
         p2_wake(flags_in(world, ends[i]));
 
         /* A pile keeps its contacts without asking the pair filter, which must now end this one. */
@@ -260,6 +261,7 @@ void p2_drop_joint(phys2d_world *world, uint32_t index)
             *flags &= ~(uint32_t)P2_LINKED;
         if (is_dynamic(world, ends[i]))
             *flags |= P2_OVERLAPPED | P2_SPAWNED;
+        world->obstacles_stale |= (*flags & P2_FIXED) != 0;
         p2_wake(flags);
     }
     world->unsorted = true;

@@ -4,6 +4,21 @@
  * part them. */
 static const double STEPS = 0x1p30;
 
+/* m: farther from the origin, a step of slope could part two slanted edges by a body's radius. */
+static const double FARTHEST = 1e4;
+
+/* Any more edges than this at one place are left alone, which bounds the work. */
+enum { MAX_OVERLAID = 16 };
+
+/* A jointed body misses the one that it is joined to, and so needs what lies under that. */
+static bool takes_part(const phys2d_world *world, const struct p2_obstacle *edge)
+{
+    const struct p2_body *body = &world->bodies.at[edge->body];
+    return body->role == PHYS2D_SOLID && body->kind != PHYS2D_ARC && body->first_joint == P2_NONE &&
+           (edge->a.x == edge->b.x || edge->a.y == edge->b.y ||
+            p2_max(vec_length(edge->a), vec_length(edge->b)) < FARTHEST);
+}
+
 static struct p2_edge_span span_of(const phys2d_world *world, uint32_t index)
 {
     const struct p2_obstacle *edge = &world->obstacles.at[index];
@@ -42,19 +57,24 @@ static int compare_lines(const phys2d_world *world, const struct p2_edge_span *a
 static int by_line_and_start(const void *first, const void *second, const void *context)
 {
     const struct p2_edge_span *a = first, *b = second;
-    const int order = compare_lines(context, a, b);
-    return order ? order : compare(a->from.along, b->from.along);
+    int order = compare_lines(context, a, b);
+    order = order ? order : compare(a->from.along, b->from.along);
+    return order ? order : compare(a->edge, b->edge);
 }
 
-/* Of two that are as long, a belt or a bumper is kept. */
+/* A polygon is taken for what bears the other edge, as a pillar bears a deck. */
+static int rank_of(const struct p2_body *body)
+{
+    if (body->flags & PHYS2D_WALL)
+        return 0;
+    return body->belt != 0 || body->boost > 0 ? 3 : body->kind == PHYS2D_POLYGON ? 1 : 2;
+}
+
 static bool covers(const phys2d_world *world, const struct p2_edge_span *a,
                    const struct p2_edge_span *b)
 {
-    const struct p2_body *first = &world->bodies.at[a->body], *second = &world->bodies.at[b->body];
-    int order = compare(first->flags & PHYS2D_WALL, second->flags & PHYS2D_WALL);
+    int order = rank_of(&world->bodies.at[b->body]) - rank_of(&world->bodies.at[a->body]);
     order = order ? order : compare(a->to.along - a->from.along, b->to.along - b->from.along);
-    order = order ? order
-                  : compare(fabs(second->belt) + second->boost, fabs(first->belt) + first->boost);
     return order ? order < 0 : a->edge < b->edge;
 }
 
@@ -85,8 +105,12 @@ static bool sweep(phys2d_world *world, struct p2_edge_span *first, struct p2_edg
         struct p2_line_point at = next < end ? next->from : first->to;
         for (const struct p2_edge_span *span = first; span < next; span++)
             at = span->to.along < at.along ? span->to : at;
-        for (; next < end && next->from.along <= at.along; next++)
-            world->obstacles.at[next->edge].body = P2_NONE;
+        for (; next < end && next->from.along <= at.along; next++) {
+            if (next - first < MAX_OVERLAID)
+                world->obstacles.at[next->edge].body = P2_NONE;
+            else
+                *next = *first++;
+        }
         struct p2_edge_span best = {.edge = P2_NONE};
         for (struct p2_edge_span *span = first; span < next; span++) {
             if (span->to.along <= at.along)
@@ -110,9 +134,8 @@ bool p2_cut_covered_edges(phys2d_world *world)
     struct p2_edge_span *spans = world->edge_spans.at;
     size_t count = 0;
     for (uint32_t i = 0; i < world->obstacles.count; i++) {
-        const struct p2_body *body = &world->bodies.at[world->obstacles.at[i].body];
         spans[count] = span_of(world, i);
-        count += body->role == PHYS2D_SOLID && body->kind != PHYS2D_ARC &&
+        count += takes_part(world, &world->obstacles.at[i]) &&
                  spans[count].from.along < spans[count].to.along;
     }
     p2_sort(spans, count, sizeof *spans, by_line_and_start, world);

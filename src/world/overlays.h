@@ -1,6 +1,7 @@
 /* Fixed edges may lie on each other, as a belt or a patch of ice does on the floor. A body would
- * then meet whichever the solver took first. So only one is kept along each stretch: any edge
- * rather than a wall, and else the shortest. Edges of unlike radii or layers are left alone. */
+ * then meet whichever the solver took first. So only one is kept along each stretch: a belt or
+ * bumper, else an open outline, else a polygon, else a wall; and of two alike, the shorter. Edges
+ * of unlike radii or layers are left alone. */
 #ifndef P2_OVERLAYS_H
 #define P2_OVERLAYS_H
 

@@ -68,7 +68,7 @@ struct phys2d_world {
     bool unsorted;          /* the dense arrays are out of order */
     bool outlines_unsorted; /* that is so of the outlines */
     bool indices_stale;   /* since a sort, removal or new setting: see p2_bodies.indices_current */
-    bool obstacles_stale; /* a fixed body was added, removed or moved */
+    bool obstacles_stale; /* a fixed body was added, removed, changed or jointed */
     bool disturbed;       /* something changed, so even a world at rest needs a tick */
     bool wake_all;        /* a sleeping body may have lost its support */
     bool may_be_buried;   /* a body was put or crushed somewhere, perhaps within a filled polygon */

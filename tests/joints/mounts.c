@@ -127,3 +127,14 @@ TEST(a_load_that_is_hinged_at_its_edge_falls_when_the_hinge_is_removed)
         CHECK_EQUAL(scene_stats(level).crossings, 0);
     }
 }
+
+/* The cam's centre stops 0.5 m from the arc's end, which is 0.8 m from the hinge at an angle of 5.
+ */
+TEST(a_cam_that_is_hinged_at_the_centre_of_an_arc_stops_on_it)
+{
+    phys2d_level *level = scene(ROOM "arc 5 5 0.8 4.4 5\nball 5.4 5 bounce=0 name=b\n"
+                                     "hinge b 5 5 damping=0.2");
+    scene_run(level, 8);
+    const phys2d_vec at = scene_motion(level, "b").position;
+    CHECK_NEAR(hypot(at.x - 5 - 0.8 * cos(5), at.y - 5 - 0.8 * sin(5)), 0.5, 1e-3);
+}

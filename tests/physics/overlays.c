@@ -1,4 +1,4 @@
-/* Fixed edges that lie on each other: the shorter one acts, and a wall never does. */
+/* Fixed edges that lie on each other: just one of them acts, and no hole opens. */
 #include "support/check.h"
 #include "support/probe.h"
 #include "support/watch.h"
@@ -46,4 +46,36 @@ TEST(the_floor_is_whole_again_once_a_patch_is_removed_and_for_what_the_patch_doe
         phys2d_level *level = scene(ROOM "ball 8 0.5 name=b\nsegment 6 0 10 0 %s", patches[i]);
         CHECK_NEAR(motion_after(level, 3, "b").position.y, 0.5, 1e-3);
     }
+}
+
+TEST(a_body_that_is_jointed_to_a_base_still_meets_the_floor_under_it)
+{
+    static const char *const times[] = {"", "at 0.1"};
+    for (size_t i = 0; i < 2; i++) {
+        phys2d_level *level =
+            scene(ROOM "segment 4 0 6 0 name=base\nball 5 3 bounce=0 name=b\n%s slider b base 0 1",
+                  times[i]);
+        CHECK_NEAR(motion_after(level, 2, "b").position.y, 0.5, 1e-3);
+    }
+}
+
+TEST(the_top_of_a_pillar_does_not_act_through_the_deck_that_it_bears)
+{
+    phys2d_level *level = scene(ROOM "segment 1 2 15 2 friction=0\npolygon 4 0 5 0 5 2 4 2 filled\n"
+                                     "ball 2 2.5 velocity=3,0 name=b");
+    CHECK_NEAR(motion_after(level, 2, "b").velocity.x, 3, 1e-6);
+}
+
+TEST(no_hole_opens_under_a_heap_of_nested_edges_or_one_that_only_nearly_lies_on_the_floor)
+{
+    struct text text = {0};
+    say(&text, "world 1e6 9 gravity=0,-9.81\nsegment 0 0 9e5 0.0004\n"
+               "ball 899990 0.0001 radius=0.0001\ngrid 0.2 3 50 1 radius=0.1 bounce=0");
+    for (int i = 0; i < 100; i++)
+        say(&text, "segment %g 2 %g 2", i * 0.05, 12 - i * 0.04);
+    phys2d_level *level = scene("%s", text.letters);
+    scene_run(level, 1);
+    for (struct visit visit = {0}; next_body(level, &visit);)
+        if (visit.body.kind == PHYS2D_BALL)
+            CHECK_AT_LEAST(visit.motion.position.y, visit.body.radius < 0.1 ? 0 : 2);
 }
