@@ -194,7 +194,11 @@ static vec way_out(const phys2d_world *world, const struct p2_tree *tree,
     for (uint32_t i = 0; i < polygon->count; i++) {
         vec a = point_of(world, polygon, i), b = point_of(world, polygon, i + 1);
         vec depth = p2_from_segment(a, b, body->centre);
-        vec out = vec_unit(vec_scale(depth, -1), vec_unit(vec_perp(vec_sub(b, a)), depth));
+        vec normal = vec_unit(vec_perp(vec_sub(b, a)), depth);
+        if (vec_is_zero(depth) &&
+            p2_fills(world, polygon->slot, vec_mul_add(body->centre, normal, PHYS2D_MIN_RADIUS)))
+            normal = vec_scale(normal, -1);
+        vec out = vec_unit(vec_scale(depth, -1), normal);
         double behind = 0;
         for (uint32_t k = 0; k < body->count; k++)
             behind = p2_max(behind, vec_dot(vec_sub(body->centre, point_of(world, body, k)), out));

@@ -168,3 +168,17 @@ TEST(a_heavy_sharp_box_that_tumbles_on_a_light_one_seldom_takes_an_impact_zone)
     }
     CHECK_AT_MOST(zoned, 3);
 }
+
+TEST(a_ball_that_is_laid_on_a_face_of_a_filled_polygon_comes_out_of_that_face)
+{
+    static const char *const corners[] = {"2 2 8 2 8 8 2 8", "2 8 8 8 8 2 2 2"};
+    static const phys2d_vec ways[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    for (size_t i = 0; i < 8; i++) {
+        const phys2d_vec way = ways[i / 2];
+        phys2d_level *level = scene("world 10 10\npolygon %s filled\nball %g %g radius=0.2 name=b",
+                                    corners[i % 2], 5 + 3 * way.x, 5 + 3 * way.y);
+        scene_run(level, 1);
+        CHECK_NEAR(scene_motion(level, "b").position.x, 5 + 3.2 * way.x, 0.01);
+        CHECK_NEAR(scene_motion(level, "b").position.y, 5 + 3.2 * way.y, 0.01);
+    }
+}
