@@ -207,7 +207,10 @@ static void set_accelerations(const struct p2_loop *loop, const struct p2_meetin
      * along a turning one, and would do work. One in line with a pivot would have no bound. */
     const bool skims = fabs(approach.sliding) * left > meeting->pair.size &&
                        p2_turns_in_flight(loop->bodies, &meeting->pair, loop->now);
-    bool rests = !skims && is_resting(loop, meeting, &approach) &&
+
+    /* Nor can it turn a ball round a curve by over a radian without adding to its speed. */
+    const bool loops = fabs(approach.sliding * row->point.curvature) * left > 1;
+    bool rests = !skims && !loops && is_resting(loop, meeting, &approach) &&
                  !bounces_again(meetings, row, &approach) && left > 0 &&
                  (left <= p2_time_to_turn(loop->bodies, &meeting->pair, loop->now) ||
                   is_on_fixed_face(loop, meeting)) &&

@@ -158,3 +158,20 @@ TEST(balls_that_are_eased_along_an_arc_gain_no_speed_from_it)
         CHECK_AT_MOST(top_speed(level), G * 0.2);
     }
 }
+
+/* Its centre goes round a circle of a few centimetres, by radians in a tick. */
+TEST(a_fast_ball_gains_no_energy_in_a_cup_that_it_nearly_fills)
+{
+    for (int i = 0; i < 60; i++) {
+        const double radius = 0.2 + 0.0049 * i;
+        phys2d_level *level =
+            scene("world 12 9 gravity=0,-9.81\narc 6 2 0.5 3.1416 6.2832\n"
+                  "ball %g 2.6 radius=%g velocity=0,%d bounce=0 friction=%g",
+                  6 + 0.8 * (0.5 - radius), radius, -4 * (1 + i % 5), 0.3 * (i % 2));
+        const phys2d_stats before = scene_stats(level);
+        for (int tick = 0; tick < 30; tick++) {
+            scene_run(level, TICK);
+            CHECK_AT_MOST(scene_stats(level).energy, before.energy + 1e-3 * before.kinetic);
+        }
+    }
+}
