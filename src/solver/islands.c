@@ -190,13 +190,17 @@ static void note_supports(struct p2_islands *islands, const struct p2_contacts *
 }
 
 /* A blow can hand all its energy to the lightest body of a machine. The speed of approach is at
- * most doubled, and the lighter side bounds the mass behind it. */
+ * most doubled, and the lighter side bounds the mass behind it. Welded bodies turn as one. */
 static double spin_from_blow(const struct p2_island *island, const struct p2_bodies *bodies,
                              const struct p2_target *target)
 {
     const double mobility = p2_max(target->striker_mobility, 1 / island->heaviest),
                  agility = p2_max(island->tied.agility, p2_agility_of_links(bodies, target->body));
-    return 2 * target->closing * sqrt(agility / mobility);
+    double per_metre = sqrt(agility / mobility);
+    for (struct p2_range own = p2_joints_of(bodies, target->body); own.first < own.end; own.first++)
+        per_metre =
+            p2_max(per_metre, 1 / bodies->joints.at[bodies->joints_by_body.at[own.first]].size);
+    return 2 * target->closing * per_metre;
 }
 
 static void note_targets(struct p2_islands *islands, const struct p2_bodies *bodies,

@@ -173,3 +173,16 @@ TEST(a_blow_on_the_link_of_a_light_pendulum_keeps_the_energy_whichever_end_is_na
         CHECK_NEAR(scene_stats(level).energy, 1000, 1);
     }
 }
+
+TEST(a_welded_hammer_that_a_bounce_sets_spinning_keeps_its_energy)
+{
+    for (int speed = -3; speed <= 3; speed++) {
+        phys2d_level *level = scene("world 12 9 gravity=0,-9.81\ndefault ball bounce=1 friction=0\n"
+                                    "segment 5.5 7.5 6 7.5 mass=9 friction=0 velocity=%d,0 name=a\n"
+                                    "ball 6 7.5 radius=0.3 mass=3 velocity=%d,0 name=b\nweld a b",
+                                    speed, speed);
+        const double before = scene_stats(level).energy;
+        scene_run(level, 2);
+        CHECK_NEAR(scene_stats(level).energy / before, 1, 5e-4);
+    }
+}
