@@ -44,7 +44,8 @@ static struct p2_piece nearest_on_arc(const struct p2_outline *outline, vec ball
     return (struct p2_piece){point, point, outline->radius, outline->body, P2_CURVE_PIECE};
 }
 
-/* `feature` is as collision/candidate.h packs it. */
+/* `feature` is as collision/candidate.h packs it. A piece of a cut edge has a number past the
+ * count of edges: see world/overlays.c. */
 static struct edges edges_of(const phys2d_world *world, uint32_t slot, uint32_t feature,
                              uint32_t other)
 {
@@ -55,7 +56,7 @@ static struct edges edges_of(const phys2d_world *world, uint32_t slot, uint32_t 
                               1};
     if (number > 0 || !walk.outline || !p2_outline_is_free(walk.outline) ||
         !(walk.outline->flags & P2_CLOSED) || walk.count > P2_MAX_CORNERS)
-        return (struct edges){{p2_piece_at(world, slot, number)}, 1};
+        return (struct edges){{p2_piece_at(world, slot, number % walk.count)}, 1};
     struct edges edges = {.count = 0};
     while (p2_next_piece(&walk))
         edges.at[edges.count++] = walk.piece;

@@ -78,9 +78,10 @@ static bool covers(const phys2d_world *world, const struct p2_edge_span *a,
     return order ? order < 0 : a->edge < b->edge;
 }
 
-/* A piece runs the way of its edge, and has a number of its own for the contact cache. */
+/* A piece runs the way of its edge. Each needs a number of its own for the contact cache, and that
+ * must still tell the edge, so it is raised by `turn` times the body's count of edges. */
 static bool keep(phys2d_world *world, const struct p2_edge_span *span, struct p2_line_point from,
-                 struct p2_line_point to)
+                 struct p2_line_point to, uint32_t turn)
 {
     struct p2_obstacle *edge = &world->obstacles.at[span->edge], piece = *edge;
     const bool forwards = vec_dot(vec_sub(edge->b, edge->a), span->direction) > 0;
@@ -91,7 +92,7 @@ static bool keep(phys2d_world *world, const struct p2_edge_span *span, struct p2
         *edge = piece;
         return true;
     }
-    piece.number = (uint32_t)world->obstacles.count;
+    piece.number += turn * p2_edge_count(&world->outlines.at[world->bodies.at[span->body].index]);
     return P2_PUSH(world->obstacles, piece);
 }
 
@@ -101,6 +102,7 @@ static bool sweep(phys2d_world *world, struct p2_edge_span *first, struct p2_edg
 {
     struct p2_edge_span top = {.edge = P2_NONE};
     struct p2_line_point since = first->from;
+    uint32_t turn = 0;
     for (struct p2_edge_span *next = first; first < end;) {
         struct p2_line_point at = next < end ? next->from : first->to;
         for (const struct p2_edge_span *span = first; span < next; span++)
@@ -120,7 +122,7 @@ static bool sweep(phys2d_world *world, struct p2_edge_span *first, struct p2_edg
         }
         if (best.edge == top.edge)
             continue;
-        if (top.edge != P2_NONE && !keep(world, &top, since, at))
+        if (top.edge != P2_NONE && !keep(world, &top, since, at, ++turn))
             return false;
         top = best, since = at;
     }

@@ -3,6 +3,8 @@
 #include "support/probe.h"
 #include "support/watch.h"
 
+#include <phys2d/query.h>
+
 #define ROOM "world 16 9 gravity=0,-9.81\n"
 
 /* A disc that a belt has brought to rolling has a third of its speed. */
@@ -78,4 +80,26 @@ TEST(no_hole_opens_under_a_heap_of_nested_edges_or_one_that_only_nearly_lies_on_
     for (struct visit visit = {0}; next_body(level, &visit);)
         if (visit.body.kind == PHYS2D_BALL)
             CHECK_AT_LEAST(visit.motion.position.y, visit.body.radius < 0.1 ? 0 : 2);
+}
+
+static bool check_is_level_support(void *count, const phys2d_contact *contact)
+{
+    ++*(int *)count;
+    CHECK_NEAR(contact->point.y, 1, 1e-3);
+    CHECK_NEAR(fabs(contact->normal.y), 1, 1e-9);
+    return true;
+}
+
+TEST(the_contacts_on_each_piece_of_a_cut_edge_are_reported_on_that_edge)
+{
+    static const char *const floors[] = {"segment 0 1 16 1", "chain 0 8 0 1 16 1 16 8"};
+    for (size_t i = 0; i < 2; i++) {
+        phys2d_level *level = scene(ROOM "%s\nsegment 3 1 4 1\nsegment 7 1 8 1\n"
+                                         "ball 2 1.5\nball 6 1.5\nball 12 1.5",
+                                    floors[i]);
+        scene_run(level, 0.2);
+        int count = 0;
+        CHECK_OK(phys2d_world_contacts(phys2d_level_world(level), check_is_level_support, &count));
+        CHECK_EQUAL(count, 3);
+    }
 }
