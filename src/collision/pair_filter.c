@@ -277,12 +277,12 @@ __attribute__((noinline)) static size_t filter_jointed(const struct p2_shapes *s
             pivoted = true;
         }
     }
-    if (p2_is_ball(bodies, body))
-        return !(pairs->surface & P2_CURVE) &&
-                       nearest + vec_length(own_pivot) < p2_reach(pairs) - P2_GRAZE * pairs->size
-                   ? 0
-                   : filter_linked_balls(shapes, pairs);
-    return pivoted ? filter_pivoted(shapes, pairs, pivot, own_pivot) : 1;
+    if (!p2_is_ball(bodies, body))
+        return pivoted ? filter_pivoted(shapes, pairs, pivot, own_pivot) : 1;
+    const bool always_overlaps =
+        !(pairs->surface & P2_CURVE) &&
+        nearest + vec_length(own_pivot) < p2_reach(pairs) - P2_GRAZE * pairs->size;
+    return always_overlaps ? 0 : filter_linked_balls(shapes, pairs);
 }
 
 static bool is_end_of(const struct p2_shapes *shapes, uint32_t shape, uint32_t link)

@@ -22,7 +22,7 @@ double p2_distance_to_core(const phys2d_world *world, uint32_t slot, vec point)
     const struct p2_body *body = &world->bodies.at[slot];
     if (body->kind == PHYS2D_BALL)
         return vec_length(vec_sub(point, world->balls.at[body->index].position));
-    const struct p2_outline *outline = &world->outlines.at[body->index];
+    const struct p2_outline *outline = outline_in(world, slot);
     const vec *points = world->points.at + outline->first_point,
               laid = p2_outline_from_world(outline, point);
     double least = INFINITY;

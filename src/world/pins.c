@@ -42,9 +42,13 @@ static int by_body_and_pin(const void *first, const void *second, const void *co
 static bool covers(const phys2d_world *world, uint32_t slot, vec point)
 {
     const struct p2_body *body = &world->bodies.at[slot];
-    const double reach = body->kind == PHYS2D_BALL
-                             ? world->balls.at[body->index].radius
-                             : world->outlines.at[body->index].radius + SPACING;
+    if (body->kind == PHYS2D_BALL)
+        return p2_distance_to_core(world, slot, point) < world->balls.at[body->index].radius;
+    const struct p2_outline *outline = &world->outlines.at[body->index];
+    const double reach = outline->radius + SPACING;
+    if (vec_length(vec_sub(point, vec_add(outline->anchor, outline->shift))) >
+        outline->extent + reach)
+        return false;
     return p2_distance_to_core(world, slot, point) < reach || p2_fills(world, slot, point);
 }
 
