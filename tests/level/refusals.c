@@ -253,6 +253,15 @@ TEST(links_laid_crossing_are_refused_even_exactly_at_a_knot)
     CHECK_CONTAINS(errors_in(text_in("world 9 9\nrope 1 1 5 5\nrope 1 5 5 1")), "3:1: the link");
 }
 
+TEST(a_rope_that_crosses_a_slope_at_a_knot_is_refused_however_that_knot_is_rounded)
+{
+    for (int x = 11; x < 60; x++)
+        CHECK_CONTAINS(
+            errors_in(text_in(text_of("world 9 9\nsegment 0 0 9 3\nrope %g %g %g %g", x * 0.12,
+                                      x * 0.04 + 0.3, x * 0.12, x * 0.04 - 0.3))),
+            "is laid crossing");
+}
+
 TEST(links_may_touch_and_ghosts_may_cross)
 {
     CHECK_TEXT(errors_in(text_in("world 9 9\nrope 4 8 1 5\nrope 4 8 7 5\nsegment 0 7.99 9 7.99")),

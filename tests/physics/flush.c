@@ -205,6 +205,19 @@ TEST(a_rope_and_a_ball_that_are_laid_on_a_high_shelf_stay_on_it)
     check_all_within(level, 7, 12, 9);
 }
 
+/* The slope falls by 3 in 4, so the rope gains g (3 - 4 × 0.3) / 5. */
+TEST(a_rope_that_is_laid_along_a_slope_slides_down_on_top_of_it)
+{
+    for (int links = 7; links < 30; links += 6) {
+        phys2d_level *level = scene("world 12 9 gravity=0,-9.81\nsegment 1 8 9 2\n"
+                                    "rope 1.4 7.7 3.4 6.2 pin=none links=%d name=r",
+                                    links);
+        const phys2d_motion end = motion_after(level, 1, "r.0");
+        CHECK_NEAR(hypot(end.velocity.x, end.velocity.y), 9.81 * 1.8 / 5, 0.02);
+        CHECK_NEAR(0.6 * (end.position.x - 1) + 0.8 * (end.position.y - 8), 0.05, 0.02);
+    }
+}
+
 TEST(a_body_whose_centre_is_laid_on_a_motor_is_carried_ahead_of_it)
 {
     phys2d_level *level = scene(SPACE "segment 3 0 3 9 velocity=-10,0\nball 3 2 bounce=0 name=a\n"

@@ -3,6 +3,7 @@
 #include "geometry/segments.h"
 #include "level/decimal.h"
 #include "level/read/reader.h"
+#include "motion/tuning.h"
 #include "world/filter.h"
 
 #include <phys2d/query.h>
@@ -16,6 +17,7 @@ struct edge {
     phys2d_id id, balls[2]; /* only a link has balls */
     vec ends[2];
     double slack[2]; /* m: a fixed or jointed ball may be sunk this deep in what it hangs on */
+    double rounding; /* m: a ball that is this near an outline's edge is laid right on it */
 };
 
 struct search {
@@ -27,16 +29,17 @@ struct search {
 
 static bool add_link(struct search *search, phys2d_id id, const phys2d_body *link)
 {
-    struct edge edge = {.id = id, .balls = {link->a, link->b}};
+    struct edge edge = {.id = id, .balls = {link->a, link->b}, .rounding = INFINITY};
     for (size_t i = 0; i < 2; i++) {
         phys2d_body ball = p2_body_read(search->level->world, edge.balls[i]);
         edge.ends[i] = ball.position;
+        edge.rounding = p2_min(edge.rounding, P2_SLOP / 2 * ball.radius);
         if (ball.flags & PHYS2D_FIXED)
             edge.slack[i] = ball.radius;
         else if (p2_has_joint(search->level->world, edge.balls[i]))
             edge.slack[i] = JOINT_PLAY * ball.radius;
     }
-    return p2_tree_add(&search->tree, p2_segment_aabb(edge.ends[0], edge.ends[1], 0),
+    return p2_tree_add(&search->tree, p2_segment_aabb(edge.ends[0], edge.ends[1], edge.rounding),
                        (uint32_t)search->links.count) &&
            P2_PUSH(search->links, edge);
 }
@@ -93,6 +96,14 @@ static bool is_same_place(vec a, vec b)
     return a.x == b.x && a.y == b.y;
 }
 
+/* No decimals put the knots of a rope exactly on a slope. The first tick moves those that are
+ * within rounding of an outline's edge to one side of it: see collision/flush.h. */
+static bool is_flush(const struct edge *edge, const struct edge *link, size_t end)
+{
+    return !edge->balls[0].bits && vec_length(p2_from_segment(edge->ends[0], edge->ends[1],
+                                                              link->ends[end])) < link->rounding;
+}
+
 static void note_knot(struct knots_on_edge *knots, const struct edge *edge, const struct edge *link,
                       size_t end)
 {
@@ -140,6 +151,11 @@ static bool check_pair(struct search *search, const struct edge *edge, const str
     vec point = {0, 0};
     phys2d_meeting_kind kind =
         phys2d_segments_meet(link->ends[0], link->ends[1], edge->ends[0], edge->ends[1], &point);
+    const bool flush[2] = {is_flush(edge, link, 0), is_flush(edge, link, 1)};
+    if (flush[0] || flush[1]) {
+        point = link->ends[flush[1]];
+        kind = flush[0] && flush[1] ? PHYS2D_APART : PHYS2D_TOUCH;
+    }
     if (kind == PHYS2D_APART || is_at_a_hook(link, point) || is_at_a_hook(edge, point))
         return true;
     for (size_t end = 0; end < 2; end++)
