@@ -55,6 +55,10 @@ typedef struct phys2d_counters {
     uint64_t impact_zones;        /* motion was cut short so that nothing would cross */
     uint64_t substep_limits;      /* an island needed more substeps than the limit */
     uint64_t crowded_starts;      /* bodies laid in too dense a heap did not collide */
+
+    /* A body that took the latest fall-back of each kind, or the zero id. It may have gone since.
+     */
+    phys2d_id inelastic_collapse_body, impact_zone_body, substep_limit_body, crowded_start_body;
 } phys2d_counters;
 
 /* Fills *settings, whose struct_size is set, with a level's defaults and a size of 1 by 1. */

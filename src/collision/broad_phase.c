@@ -184,9 +184,11 @@ static void set_heaps_aside(struct p2_broad_phase *broad)
     for (const struct p2_pairing_part *part = broad->parts; part < broad->parts + broad->part_count;
          part++) {
         for (size_t i = 0; i < part->heaped.count; i++) {
-            uint32_t shape = part->heaped.at[i];
-            bodies->states.at[p2_carriers_of(broad->shapes, shape).first].flags |= P2_HEAPED;
+            const uint32_t shape = part->heaped.at[i],
+                           body = p2_carriers_of(broad->shapes, shape).first;
+            bodies->states.at[body].flags |= P2_HEAPED;
             bodies->counters.crowded_starts++;
+            bodies->counters.crowded_start_body = p2_id_of_body(bodies, body);
             p2_grid_remove(&broad->grid, shape);
             pair_shape_with_obstacles(broad, shape);
         }

@@ -35,7 +35,11 @@ static double count_losses(struct p2_loop *loop, const struct p2_meeting *meetin
     bool collapsed = losses > P2_COLLAPSE_LOSSES, gives_up = losses > P2_NO_BOUNCE_LOSSES;
     double bounce = hard && !gives_up ? pair->bounce : 0;
     const uint32_t most = p2_most_intervals(loop->solver, pair);
-    bodies->counters.inelastic_collapses += hard && gives_up && pair->bounce > 0;
+    if (hard && gives_up && pair->bounce > 0) {
+        bodies->counters.inelastic_collapses++;
+        bodies->counters.inelastic_collapse_body =
+            p2_id_of_body(bodies, pair->bodies[!p2_is_movable(bodies, pair->bodies[0])]);
+    }
     for (size_t i = 0; i < 3; i++) {
         uint32_t body = pair->bodies[i];
         if (!p2_is_movable(bodies, body))

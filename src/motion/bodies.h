@@ -226,6 +226,11 @@ static inline const struct p2_outline *p2_outline_of(const struct p2_bodies *bod
     return &bodies->world->outlines.at[body - bodies->first_outline];
 }
 
+static inline phys2d_id p2_id_of_body(const struct p2_bodies *bodies, uint32_t body)
+{
+    return p2_id_of(bodies->world, bodies->slots.at[body]);
+}
+
 static inline uint32_t p2_flags_of(const struct p2_bodies *bodies, uint32_t body)
 {
     return bodies->states.at[body].flags;

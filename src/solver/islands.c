@@ -292,7 +292,6 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     for (size_t part = 0; part < contacts->part_count; part++)
         note_targets(islands, bodies, &contacts->parts[part]);
     note_supports(islands, contacts);
-    for (size_t i = 0; i < islands->all.count; i++)
-        p2_choose_pace(&islands->all.at[i], bodies);
+    p2_choose_paces(islands, bodies);
     return true;
 }

@@ -171,8 +171,9 @@ static double slices_needed(const struct p2_island *island, double wanted, doubl
 }
 
 /* The slices rise at once and fall one step in a tick. A rate that followed each swing of a load
- * would keep it swinging. A large island needs more than two slices only as it lands. */
-void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
+ * would keep it swinging. A large island needs more than two slices only as it lands. Returns
+ * whether the island gets all that it needs. */
+static bool choose_pace(struct p2_island *island, struct p2_bodies *bodies)
 {
     const double wanted = slices_wanted(island),
                  struck = island->struck_spin * bodies->dt / (P2_SUBSTEP_TURN * P2_SLICE);
@@ -186,5 +187,31 @@ void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies)
     island->pace = P2_MANNERS * index + manner_of(island, SLICES[index], bodies);
     bodies->counters.islands++;
     bodies->counters.substeps += (uint64_t)SLICES[index] * P2_SLICE;
-    bodies->counters.substep_limits += asked.needed > P2_MAX_SLICES;
+    return asked.needed <= P2_MAX_SLICES;
+}
+
+/* The body of an island that asks for the most substeps. */
+static uint32_t most_demanding(const struct p2_islands *islands, uint32_t island)
+{
+    const struct p2_demand *demands = islands->demands.at;
+    uint32_t found = P2_NONE;
+    for (uint32_t body = 0; body < islands->island_of.count; body++)
+        if (islands->island_of.at[body] == island &&
+            (found == P2_NONE || demands[body].rate_squared > demands[found].rate_squared))
+            found = body;
+    return found;
+}
+
+void p2_choose_paces(struct p2_islands *islands, struct p2_bodies *bodies)
+{
+    uint32_t limited = P2_NONE;
+    for (uint32_t i = 0; i < islands->all.count; i++) {
+        if (choose_pace(&islands->all.at[i], bodies))
+            continue;
+        bodies->counters.substep_limits++;
+        limited = i;
+    }
+    if (limited != P2_NONE)
+        bodies->counters.substep_limit_body =
+            p2_id_of_body(bodies, most_demanding(islands, limited));
 }

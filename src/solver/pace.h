@@ -27,7 +27,7 @@ enum {
 
 struct p2_pace p2_pace_of(uint32_t pace);
 
-/* Sets the island's pace, and counts its substeps. */
-void p2_choose_pace(struct p2_island *island, struct p2_bodies *bodies);
+/* Sets each island's pace, and counts its substeps. */
+void p2_choose_paces(struct p2_islands *islands, struct p2_bodies *bodies);
 
 #endif

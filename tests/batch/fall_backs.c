@@ -41,6 +41,30 @@ TEST(each_kind_of_fall_back_is_told_once_and_the_run_succeeds)
     check_told("world 99 99\n" HEAP, "dense start");
 }
 
+/* Each level has a body that takes no part, at either end of the order of bodies. */
+TEST(a_fall_back_names_a_body_that_took_it)
+{
+    static const char *const LEVELS[] = {
+        "world 20 9\ndefault ball bounce=0.7 friction=0\nball 0.6 4 name=it.0\n"
+        "ball 3 4 mass=1000 velocity=-20,0 name=it.1",
+        "world 20 9\npolygon 0.1 4 1 4 1 5 0.1 5 mass=1 name=it.0\nsegment 2 2 2 7 velocity=-3,0",
+        "world 20 9 gravity=0,-9.81\nball 5 0.5 mass=0.001 name=it.0\n"
+        "ball 5 1.5 mass=1e6 name=it.1",
+        "world 20 9\ngrid 5 5 20 20 pitch=0.001 radius=0.1 name=it"};
+    for (size_t i = 0; i < sizeof LEVELS / sizeof *LEVELS; i++) {
+        const char *err = stats_of(text_of("%s\nball 0.5 0.5\nball 19 8\n", LEVELS[i])).err;
+        CHECK_AT_LEAST(count_of(err, "\n"), 1);
+        CHECK_EQUAL(count_of(err, "; one of the bodies is \"it."), count_of(err, "\n"));
+    }
+}
+
+TEST(a_fall_back_names_no_body_that_has_gone_within_its_tick)
+{
+    const char *err =
+        stats_of("world 20 9\ngrid 5 5 20 20 pitch=0.001 radius=0.1\nball 5 5 sink").err;
+    CHECK_CONTAINS(err, "until they have parted (see");
+}
+
 /* The heap is laid at 0.5 s, and the tick that finds it ends at 31/60 s. */
 TEST(a_fall_back_is_told_with_the_end_of_its_tick)
 {
