@@ -125,9 +125,10 @@ P2_INLINE double rate_squared_for(const struct p2_bodies *bodies, const struct c
                       ((candidate->load.normal[0] + candidate->load.normal[1]) * (light + heavy) -
                        (friction < P2_FLUID_FRICTION ? 0 : load)));
     bool meets = candidate->gap < P2_GRAZE * size + candidate->closing * bodies->dt;
-    if (heavy > 0 && meets && !p2_is_loaded(&candidate->load)) {
-        double ratio = candidate->lighter_flags & P2_ENGAGED ? light / heavy : 1;
-        impact = square(p2_max(candidate->closing, 0) / P2_IMPACT_SQUEEZE) * ratio / size;
+    if (meets && !p2_is_loaded(&candidate->load)) {
+        double ratio = heavy > 0 && (candidate->lighter_flags & P2_ENGAGED) ? light / heavy : 1;
+        if (heavy > 0)
+            impact = square(p2_max(candidate->closing, 0) / P2_IMPACT_SQUEEZE) * ratio / size;
         if (candidate->sides.either & P2_SPAWNED)
             load = p2_max(load, ratio * vec_length(bodies->gravity));
     }

@@ -139,3 +139,17 @@ TEST(a_stack_of_sharp_boxes_that_lands_early_in_a_long_tick_takes_no_impact_zone
         }
     }
 }
+
+/* It is twice as tall as it is wide, so it tips on a slope of atan(1/2). */
+TEST(a_block_of_any_size_that_is_laid_on_a_slope_tips_within_a_percent_of_the_critical_angle)
+{
+    for (int run = 0; run < 6; run++) {
+        const double width = (const double[]){0.01, 0.05, 0.5}[run / 2],
+                     slope = atan(0.5) * (run % 2 ? 1.01 : 0.99);
+        phys2d_level *level = scene("world 9 9 gravity=%.9g,%.9g\n"
+                                    "polygon 4 0 %g 0 %g %g 4 %g filled mass=1 bounce=0 name=a",
+                                    -9.81 * sin(slope), -9.81 * cos(slope), 4 + width, 4 + width,
+                                    2 * width, 2 * width);
+        CHECK_NEAR(motion_after(level, 4, "a").angle, run % 2 * M_PI / 2, 0.01);
+    }
+}
