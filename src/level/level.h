@@ -68,6 +68,7 @@ struct p2_timed_force {
     phys2d_vec force;
     double period; /* s; 0 if it is steady */
     uint64_t ticks_done, ticks_left;
+    double unused; /* the fraction of its last tick that lies past its end */
     enum p2_keyword_id keyword;
 };
 

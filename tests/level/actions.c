@@ -36,6 +36,30 @@ TEST(a_push_lasts_one_tick_or_as_long_as_asked)
     CHECK_EQUAL(phys2d_level_pending(level), 0);
 }
 
+/* The ball has 2 kg. */
+TEST(a_push_that_ends_within_a_tick_has_its_whole_impulse_also_after_a_save)
+{
+    static const double DURATIONS[] = {1e-6, 0.005, 0.025, 0.04, 0.12};
+    for (size_t i = 0; i < sizeof DURATIONS / sizeof *DURATIONS; i++) {
+        phys2d_level *level = scene("%sat 0 push a 100 0 for=%g", OPEN, DURATIONS[i]);
+        scene_run(level, 1.0 / 60);
+        phys2d_level *resumed = scene("%s", saved(level));
+        scene_run(level, 1);
+        scene_run(resumed, 1);
+        CHECK_NEAR(scene_motion(level, "a").velocity.x, 50 * DURATIONS[i], 1e-12);
+        CHECK_NEAR(scene_motion(resumed, "a").velocity.x, 50 * DURATIONS[i], 1e-12);
+    }
+}
+
+TEST(a_push_for_whole_ticks_that_were_rounded_to_six_digits_lasts_those_ticks)
+{
+    phys2d_level *level =
+        scene("%sat 0 push a 120 0 for=0.0166667\nat 0 push a 0 120 for=0.0333333", OPEN);
+    scene_run(level, 1);
+    CHECK_NEAR(scene_motion(level, "a").velocity.x, 1, 1e-12);
+    CHECK_NEAR(scene_motion(level, "a").velocity.y, 2, 1e-12);
+}
+
 TEST(an_action_on_a_body_that_has_gone_does_nothing)
 {
     phys2d_level *level = scene("%sball 5 5 name=b\nat 0 push a 1 0 for=9\nat 1 remove a\n"

@@ -2,25 +2,36 @@
 #include "geometry/vec.h"
 #include "level/play/play.h"
 
+/* A recording gives a whole number of ticks in seconds, to six digits. */
+static const double DURATION_ROUNDING = 1e-5;
+
+/* A force that ends within a tick is spread over all of it, with the same impulse. */
 bool p2_begin_force(phys2d_level *level, const struct p2_statement *action, phys2d_id id)
 {
-    uint64_t ticks = p2_ticks_in(level, action->values.duration);
+    const double exact = action->values.duration * level->rate,
+                 nearest = p2_nearest_tick(level, action->values.duration);
+    const bool whole =
+        action->keyword == P2_SET_VELOCITY || fabs(exact - nearest) <= DURATION_ROUNDING * exact;
     struct p2_timed_force force = {.id = id,
                                    .force = action->pairs.at[0],
                                    .period = action->values.period,
                                    .ticks_done = p2_ticks_in(level, action->values.elapsed),
-                                   .ticks_left = ticks > 0 ? ticks : 1,
+                                   .ticks_left =
+                                       (uint64_t)(whole ? p2_max(nearest, 1) : ceil(exact)),
+                                   .unused = whole ? 0 : ceil(exact) - exact,
                                    .keyword = action->keyword};
     return P2_PUSH(level->forces, force);
 }
 
-/* The cosine is taken at the middle of the tick, so that it has no lag. */
+/* The cosine is taken at the middle of the time that the force acts for in this tick, so that it
+ * has no lag. */
 static vec present_value(const phys2d_level *level, const struct p2_timed_force *force)
 {
+    const double share = force->ticks_left > 1 ? 1 : 1 - force->unused;
     if (force->period == 0)
-        return force->force;
-    double turns = ((double)force->ticks_done + 0.5) / level->rate / force->period;
-    return vec_scale(force->force, p2_rotation(P2_FULL_TURN * (turns - floor(turns))).x);
+        return vec_scale(force->force, share);
+    double turns = ((double)force->ticks_done + share / 2) / level->rate / force->period;
+    return vec_scale(force->force, share * p2_rotation(P2_FULL_TURN * (turns - floor(turns))).x);
 }
 
 bool p2_apply_forces(phys2d_level *level)

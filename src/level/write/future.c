@@ -316,10 +316,11 @@ static void write_forces(struct p2_writer *writer, const phys2d_level *level)
     for (size_t i = 0; i < level->forces.count; i++) {
         const struct p2_timed_force *force = &level->forces.at[i];
         bool periodic = force->period > 0;
-        bool lasts = periodic || force->ticks_left > 1 || force->keyword == P2_SET_VELOCITY;
+        const double ticks = (double)force->ticks_left - force->unused;
+        bool lasts = periodic || ticks != 1 || force->keyword == P2_SET_VELOCITY;
         action->keyword = force->keyword;
         action->values = (struct p2_values){
-            .duration = p2_min((double)force->ticks_left / level->rate, P2_MAX_TIME),
+            .duration = p2_min(ticks / level->rate, P2_MAX_TIME),
             .period = force->period,
             .elapsed = p2_min((double)force->ticks_done / level->rate, P2_MAX_TIME)};
         for (size_t id = P2_FOR; lasts && id <= (periodic ? P2_ELAPSED : P2_FOR); id++)
