@@ -135,7 +135,11 @@ bool p2_sense_path(phys2d_world *world, uint32_t slot, double radius, struct p2_
         double entry = entry_time(sensor, reach, path, dt);
         if (entry > dt)
             continue;
-        double exit = p2_max(entry, dt - entry_time(sensor, reach, back, dt));
+
+        /* Behind an outline's corner come its edges, which are tested only as a piece begins. */
+        double exit = world->bodies.at[slot].kind == PHYS2D_BALL
+                          ? p2_max(entry, dt - entry_time(sensor, reach, back, dt))
+                          : dt;
         struct p2_visit visit = {{slot, sensor->body},
                                  from + entry,
                                  from + exit,

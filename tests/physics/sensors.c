@@ -111,3 +111,23 @@ TEST(a_sharp_box_that_slides_over_a_sensor_on_the_floor_enters_it_once)
     CHECK_EQUAL(run_counting(level, 0.7, PHYS2D_ENTER), 0);
     CHECK_EQUAL(run_counting(level, 1.3, PHYS2D_ENTER), 1);
 }
+
+TEST(a_fast_sharp_box_enters_a_line_once_when_its_front_gets_there)
+{
+    for (int run = 0; run < 12; run++) {
+        const double speed = (const double[]){10, 37, 100, 900}[run % 4], front = 7.13 + run * 0.01;
+        phys2d_level *level = scene("world 50 20 walls=off\nsegment 10 0 10 20 sensor\n"
+                                    "polygon 7 9 %g 9 %g 9.1 7 9.1 filled mass=1 velocity=%g,0",
+                                    front, front, speed);
+        int entries = 0;
+        phys2d_event event = PHYS2D_INIT(phys2d_event);
+        for (int tick = 0; tick < 30; tick++) {
+            scene_run(level, TICK);
+            for (size_t i = 0; phys2d_event_get(phys2d_level_world(level), i, &event) == PHYS2D_OK;
+                 i++)
+                if (event.kind == PHYS2D_ENTER && entries++ == 0)
+                    CHECK_NEAR(event.time * speed, 10 - front, 1e-4);
+        }
+        CHECK_EQUAL(entries, 1);
+    }
+}
