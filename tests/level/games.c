@@ -133,6 +133,14 @@ TEST(breakout_can_be_won_by_steering_the_bat)
     check_recorded_win(game);
 }
 
+TEST(the_bat_of_breakout_stays_at_a_wall_that_it_is_thrown_against)
+{
+    struct game *game = begin("breakout");
+    input(game, "velocity bat -10 0");
+    scene_run(game->level, 2);
+    CHECK_NEAR(scene_motion(game->level, "bat").position.x, 3.15, 0.01);
+}
+
 /* The right arrow drives with 16 m/s² times the car's 9 kg. */
 TEST(the_car_can_reach_the_flag)
 {
@@ -147,6 +155,11 @@ TEST(the_car_can_reach_the_flag)
             scene_run(game->level, 0.05);
         }
     }
+    CHECK_AT_LEAST(measured(game->level, "", "coins"), 1);
+    int left = 0;
+    for (int coin = 1; coin <= 7; coin++)
+        left += has_body(game->level, text_of("coin.%d", coin));
+    CHECK_EQUAL(measured(game->level, "", "coins"), 7 - left);
     check_recorded_win(game);
 }
 
