@@ -51,7 +51,7 @@ bool app_has_dialog(const struct app *app)
 
 bool app_is_running(const struct app *app)
 {
-    return app->mode == MODE_PLAY && !app->play.paused && !app_has_dialog(app);
+    return app->mode == MODE_PLAY && !app->play.paused && !app_has_dialog(app) && !app->help_open;
 }
 
 double app_speed(const struct app *app)

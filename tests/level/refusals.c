@@ -230,6 +230,7 @@ TEST(a_rule_that_its_bodies_could_never_fire_is_refused)
 
 TEST(a_set_that_no_member_of_a_group_can_take_is_refused)
 {
+    CHECK_REFUSALS({"at 1 set world gravity=0,0", 16, "cannot change during a run"});
     CHECK_REFUSALS({"at 1 set g speed=3\ngrid 1 1 2 1 name=g", 12, "not an option of \"g.0\""},
                    {"at 1 set g velocity=1,0\ngrid 1 1 2 1 fixed name=g", 12, "never moves"});
     CHECK_CONTAINS(act(scene("world 9 9\ngrid 1 1 2 1 name=g"), "set g speed=3"), "not an option");

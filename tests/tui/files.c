@@ -90,6 +90,19 @@ TEST(an_edited_shipped_level_is_saved_as_a_copy_in_the_present_folder)
     CHECK_TEXT(own_file("bin/levels/shipped.txt"), CROSSING);
 }
 
+TEST(a_new_name_with_no_dot_gets_the_suffix_that_the_list_of_levels_looks_for)
+{
+    write_file("plain", "world 1 1\n");
+    pane_play("", CROSSING);
+    pane_press("w C-u");
+    pane_type("mine\r");
+    SEE("Saved mine.txt.");
+    CHECK_TEXT(own_file("mine.txt"), CROSSING);
+    pane_press("w C-u");
+    pane_type("plain\r");
+    SEE("plain exists.");
+}
+
 TEST(beside_the_program_a_shipped_level_is_replaced_unasked_only_if_opened_as_a_file)
 {
     shell_ok("cd \"$HERE\" && mkdir levels && cp \"$PHYS2D_TUI\" program");

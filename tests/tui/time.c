@@ -138,6 +138,20 @@ TEST(an_arrow_in_the_middle_of_a_tick_steers_in_the_next)
 }
 
 /* The batch program takes as long over the jump as this one would. */
+TEST(time_stands_still_under_the_help_and_then_goes_on)
+{
+    pane_play("", "world 9 9\nball 4 4 velocity=1,0\n");
+    pane_press("?");
+    SEE("Keys");
+    const double time = pane_reading("t");
+    shell_ok("sleep 0.3");
+    pane_press("Down");
+    CHECK_EQUAL(pane_reading("t"), time);
+    pane_press("?");
+    AWAIT(pane_reading("t") > time);
+    pane_quit();
+}
+
 TEST(a_jump_stands_still_under_a_prompt_and_then_goes_on)
 {
     pane_play("--paused", "world 100 100 rate=100\n" HOT_GAS "at 0.01 remove grid1\n");

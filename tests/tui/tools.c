@@ -236,6 +236,29 @@ TEST(deleting_a_body_takes_its_rules_and_keeps_what_the_others_mean)
     pane_quit();
 }
 
+TEST(rules_counters_and_plots_are_picked_after_the_bodies_to_be_changed_or_deleted)
+{
+    pane_play("", SHEET "counter n\nball 10 9 name=a\non hit a do count n 1\nplot a x\n");
+    pane_press("e :");
+    pane_type("on press z do kick a 0 6\r");
+    SEE("Added line");
+    pane_press("BTab Enter BSpace BSpace");
+    pane_type("12\r");
+    SEE(": on press z do kick a 0 12");
+    pane_press("Right c p n BTab x Tab Tab x");
+    SEE("1 more");
+    CHECK_TEXT(saved_level(), SHEET "ball 10 9 name=a\non press z do kick a 0 12\n");
+    pane_quit();
+}
+
+TEST(deleting_a_timed_body_keeps_what_the_names_of_later_ones_mean)
+{
+    pane_play("", SHEET "at 1 ball 5 5\nball 10 9\nball 20 9\nplot ball2 x\n");
+    pane_press("e Tab Tab Tab x");
+    CHECK_TEXT(saved_level(), SHEET "ball 10 9 name=ball2\nball 20 9\nplot ball2 x\n");
+    pane_quit();
+}
+
 TEST(in_a_new_level_with_gravity_a_box_moves_whole_and_falls_to_the_floor)
 {
     pane_run("\"$PHYS2D_TUI\" --paused");

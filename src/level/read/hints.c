@@ -298,6 +298,10 @@ bool p2_fail_option(struct p2_report *report, struct p2_span word, enum p2_keywo
         return p2_fail(report, word.at,
                        "set cannot change %s: remove the body, and add another in its place",
                        quoted.text);
+    if (keyword == P2_SET && p2_is_in(P2_WORLD, takers_of(word)))
+        return p2_fail(report, word.at,
+                       "%s cannot change during a run: write it on the line \"world\"",
+                       quoted.text);
     if (takers_of(word) && !(candidates.nearest && candidates.distance == 0))
         return p2_fail(report, word.at, "%s is not an option of %s: drop it, or give it to %s",
                        quoted.text, name, keywords_among(word, takers_of(word)).list);

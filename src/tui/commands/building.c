@@ -30,6 +30,7 @@ static const char *const guides[] = {
                       "damping=1, strength=50 name=rail",
     [PHYS2D_WELD] = "strength=50 name=seam"};
 static const char group_guide[] = "Add or change options, as phys2d-level(5) lists them.";
+static const char text_guide[] = "Change the line; phys2d-level(5) lists the events and actions.";
 static const char world_guide[] = "Width, height and options: gravity=0,-9.81 floor=0.5 drag=0 "
                                   "bounce=1 friction=1 walls=off rate=60";
 
@@ -44,7 +45,10 @@ static bool add(struct app *app, const char *statement, size_t point, struct pro
         return false;
     size_t last = line_count(document_text(&app->document));
     editor_refresh(app, last > lines ? last : 0, point);
-    if (!app->editor.picked)
+    const bool is_text = app->editor.picked && app->editor.picked->kind == HANDLE_TEXT;
+    if (is_text)
+        app_say(app, TONE_PLAIN, "Added line %zu. Tab comes to it after the bodies.", last);
+    if (is_text || !app->editor.picked)
         editor_refresh(app, before.origin.line, before.point);
     else if (!uses_mouse)
         editor_show_cursor(app);
@@ -201,8 +205,11 @@ void copy_picked(struct app *app)
         return;
     struct handle handle = *app->editor.picked;
     struct problem problem;
-    if (handle.kind == HANDLE_LINK) {
-        app_say(app, TONE_PLAIN, "A link or joint is not copied. Copy its bodies, and join those.");
+    if (!is_on_body(&handle)) {
+        app_say(app, TONE_PLAIN,
+                handle.kind == HANDLE_TEXT
+                    ? "Only bodies are copied. Press : to add another line."
+                    : "A link or joint is not copied. Copy its bodies, and join those.");
         return;
     }
     struct shift aside = {.to = copy_offset(app, handle.origin.line)};
@@ -272,9 +279,12 @@ void change_picked(struct app *app)
         return;
     const struct handle *picked = app->editor.picked;
     char guide[MESSAGE_SIZE];
-    format(guide, sizeof guide, "Add or change options: %s",
-           guides[body_of(app_world(app), picked->body).kind]);
-    open_statement(app, picked->origin.line, picked->origin.alone ? guide : group_guide);
+    if (picked->origin.alone)
+        format(guide, sizeof guide, "Add or change options: %s",
+               guides[body_of(app_world(app), picked->body).kind]);
+    else
+        format(guide, sizeof guide, "%s", picked->kind == HANDLE_TEXT ? text_guide : group_guide);
+    open_statement(app, picked->origin.line, guide);
 }
 
 void change_world(struct app *app)

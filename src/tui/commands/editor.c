@@ -15,7 +15,7 @@ static void pick(struct app *app, const struct handle *handle)
     app->editor.was_clicked = false;
     if (app->editor.tool == TOOL_SEGMENT)
         app->editor.tool = TOOL_NONE;
-    if (handle)
+    if (handle && handle->kind != HANDLE_TEXT)
         app->editor.cursor = app->editor.spot = handle->at;
 }
 
@@ -141,10 +141,12 @@ bool editor_isolate_picked(struct app *app)
 static void move_to(struct app *app, phys2d_vec to, bool whole)
 {
     struct editor *editor = &app->editor;
-    if (editor->picked->kind == HANDLE_LINK &&
+    if (!is_on_body(editor->picked) &&
         body_of(app_world(app), editor->picked->body).kind != PHYS2D_HINGE) {
         app_say(app, TONE_PLAIN,
-                "It goes with its bodies: move those, or press Enter to change it.");
+                editor->picked->kind == HANDLE_TEXT
+                    ? "Press Enter to change this line, or Esc to let go of it."
+                    : "It goes with its bodies: move those, or press Enter to change it.");
         return;
     }
     if (length(minus(to, editor->picked->at)) == 0 || !editor_isolate_picked(app))

@@ -10,7 +10,7 @@ static const double pin_reach = 1; /* columns within which a hinge takes hold of
 static phys2d_id picked_body(struct app *app, const char *purpose)
 {
     const struct handle *picked = app->editor.picked;
-    if (picked && picked->kind != HANDLE_LINK)
+    if (picked && is_on_body(picked))
         return picked->body;
     app_say(app, TONE_PLAIN, "%s. Pick one, with Tab or a click.", purpose);
     return NO_BODY;
@@ -95,7 +95,7 @@ void add_hinge(struct app *app)
     format(statement, sizeof statement, "hinge %s%s%s %.12g %.12g", body.name, other ? " " : "",
            other ? other : "", pin.x, pin.y);
     format(done, sizeof done, "%s%s turns on %s", body.name, needs_mass ? " weighs 1 kg and" : "",
-           other ? other : "the world");
+           other ? other : "the world, as no other body covers that point");
     struct problem problem;
     if (!edit_amend_and_add(&app->document, picked->origin.line, needs_mass ? "mass=1" : "",
                             statement, &problem)) {

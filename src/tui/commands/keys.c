@@ -142,7 +142,7 @@ static unsigned situation_in_editor(const struct editor *editor)
 {
     static const unsigned with_tool[] = {
         [TOOL_PEN] = DRAWING, [TOOL_LINK] = LINKING, [TOOL_SEGMENT] = ENDING};
-    bool on_body = editor->picked && editor->picked->kind != HANDLE_LINK;
+    bool on_body = editor->picked && is_on_body(editor->picked);
     return (editor->picked ? PICKED : POINTING) | (on_body ? ON_BODY : 0) | with_tool[editor->tool];
 }
 

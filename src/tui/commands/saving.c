@@ -17,6 +17,12 @@ static void accept_replacement(struct app *app)
     app->dialog.may_replace = false;
 }
 
+/* The list of levels would not show a new file of that name. */
+static bool lacks_suffix(const char *path)
+{
+    return *file_name(path) && !strchr(file_name(path), '.') && !file_exists(path);
+}
+
 /* Stores the path that was typed. False if there is none, or a question about it comes first. */
 static bool resolve_path(struct app *app, const char *typed, const char *own, char path[PATH_SIZE])
 {
@@ -24,7 +30,8 @@ static bool resolve_path(struct app *app, const char *typed, const char *own, ch
     bool from_home = home && strncmp(typed, "~/", 2) == 0;
     if (!*typed)
         return prompt_refuse(app, "Type the name of a file, or press Esc.");
-    if (!format(path, PATH_SIZE, "%s%s", from_home ? home : "", typed + from_home))
+    if (!format(path, PATH_SIZE, "%s%s", from_home ? home : "", typed + from_home) ||
+        (lacks_suffix(path) && !append(path, PATH_SIZE, ".txt")))
         return prompt_refuse(app, "Not saved: %s.", strerror(ENAMETOOLONG));
     if (recorder_owns(&app->play.timeline.recorder, path))
         return prompt_refuse(app, "Not saved: %s is the recording. Try another name.", path);
@@ -54,7 +61,7 @@ static bool write_level(struct app *app, const char *typed)
 {
     struct document *document = &app->document;
     char path[PATH_SIZE], kept[PATH_SIZE];
-    bool is_own = document->has_file && !is_shipped(app);
+    const bool was_shipped = is_shipped(app), is_own = document->has_file && !was_shipped;
     if (!resolve_path(app, typed, is_own ? document->path : NULL, path))
         return false;
     if (!document_save(document, path, kept))
@@ -63,6 +70,9 @@ static bool write_level(struct app *app, const char *typed)
     if (*kept)
         app_say(app, TONE_GOOD, "Saved %s. What had changed on disk is kept as %s.", path,
                 file_name(kept));
+    else if (was_shipped)
+        app_say(app, TONE_GOOD,
+                "Saved %s. Open it by that file name: the shipped level is unchanged.", path);
     else
         app_say(app, TONE_GOOD, "Saved %s.", path);
     return true;

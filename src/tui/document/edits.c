@@ -186,6 +186,8 @@ bool edit_copy(struct document *document, const struct handle *handle, phys2d_ve
 bool edit_restate(struct document *document, size_t line, const char *typed,
                   struct problem *problem)
 {
+    if (statement_is_bodiless(typed))
+        return replace(document, line, typed, problem);
     char before[PATH_SIZE];
     statement_on(document_text(document), line, before, sizeof before);
     size_t size = strlen(before);

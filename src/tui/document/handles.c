@@ -90,6 +90,17 @@ static bool find_handles(struct handle_set *handle_set, const phys2d_level *leve
     return true;
 }
 
+static bool add_text_handles(struct handle_set *handle_set, phys2d_text text)
+{
+    struct handle handle = {HANDLE_TEXT, NO_BODY, PHYS2D_INIT(phys2d_origin), 0, vec(INFINITY, 0)};
+    for (struct line_walk walk = lines_of(text); walk_on(&walk);) {
+        handle.origin.line = handle.origin.last_line = walk.line;
+        if (statement_is_bodiless(walk.start) && !add_handle(handle_set, handle))
+            return false;
+    }
+    return true;
+}
+
 static int order(uint64_t a, uint64_t b)
 {
     return (a > b) - (a < b);
@@ -125,7 +136,7 @@ static bool note_meeting(void *context, const phys2d_meeting *meeting)
 bool handles_collect(struct handle_set *handle_set, const phys2d_level *level, phys2d_text text)
 {
     handle_set->handle_count = handle_set->meeting_count = handle_set->crossings = 0;
-    bool complete = find_handles(handle_set, level, text);
+    bool complete = find_handles(handle_set, level, text) && add_text_handles(handle_set, text);
     if (handle_set->handle_count > 0)
         qsort(handle_set->handles, handle_set->handle_count, sizeof *handle_set->handles,
               compare_handles);

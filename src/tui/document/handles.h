@@ -7,7 +7,8 @@
 enum handle_kind {
     HANDLE_END,  /* one point of a segment, chain, polygon or rope */
     HANDLE_BODY, /* a ball, or a whole grid or cloth */
-    HANDLE_LINK  /* or joint; only a hinge can be moved */
+    HANDLE_LINK, /* or joint; only a hinge can be moved */
+    HANDLE_TEXT  /* a rule or the like, which has no body and lies infinitely far away */
 };
 
 struct handle {
@@ -49,6 +50,11 @@ const struct handle *handles_next_at(const struct handle_set *handle_set,
 /* Of the handles that move a body, the nearest to a point. */
 const struct handle *handles_of_body(const struct handle_set *handle_set, const phys2d_level *level,
                                      phys2d_id body, phys2d_vec point);
+
+static inline bool is_on_body(const struct handle *handle)
+{
+    return handle->kind == HANDLE_END || handle->kind == HANDLE_BODY;
+}
 
 static inline bool is_from_map(const struct handle *handle)
 {

@@ -127,7 +127,7 @@ static bool may_be_renumbered(const struct plan *plan, size_t line)
 {
     const char *statement = plan->lines[line].statement;
     char keyword[MESSAGE_SIZE];
-    take_word(plan->lines[plan->chosen].statement, keyword, sizeof keyword);
+    take_word(action_in(plan->lines[plan->chosen].statement), keyword, sizeof keyword);
     return !statement_has_option(statement, "name") &&
            ((line > plan->chosen && statement_is(statement, keyword)) ||
             (plan->dependents > 0 && statement_joins(statement)));

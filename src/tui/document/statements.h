@@ -52,6 +52,9 @@ bool statement_has_keyword(const char *statement);
 /* True for a link or a joint. */
 bool statement_joins(const char *statement);
 
+/* True for a rule, a timed action, a counter, a plot or a label. */
+bool statement_is_bodiless(const char *statement);
+
 /* A move of some of a statement's points, which takes `from` exactly to `to`. */
 struct shift {
     size_t first, count;
