@@ -1,6 +1,7 @@
 /* Greedy graph colouring. No two contacts of one colour share a body, so a batch of them can be
  * solved at once, and in any order with the same result. */
 #include "collision/narrow_phase.h"
+#include "solver/motor_loads.h"
 #include "solver/surfaces.h"
 
 /* The contacts of hubs take the later colours. One that fits no colour has a batch to itself. */
@@ -199,7 +200,7 @@ static void fill_link_lane(struct p2_solver *solver, struct p2_set *set,
 
 static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
                             const struct p2_contact *contact, struct p2_hull_batch *batch,
-                            size_t lane)
+                            size_t lane, double h)
 {
     const struct p2_shapes *shapes = solver->shapes;
     P2_ASSERT(set->hulls.count + 2 <= set->hulls.capacity);
@@ -227,8 +228,9 @@ static void fill_fixed_lane(struct p2_solver *solver, struct p2_set *set,
                 p2_island_of(solver, body)->size == 1 &&
                 solver->islands.demands.at[body].loads <= 2;
     P2_LANE(set, batch, leak, lane) = lone ? 0 : (float)P2_LEAK;
-    P2_LANE(set, batch, all.b, lane) =
-        record_of(solver, set, p2_carriers_of(shapes, contact->b).first, origin);
+    const uint32_t other = p2_carriers_of(shapes, contact->b).first;
+    P2_LANE(set, batch, most, lane) = (float)p2_yield_impulse(solver, body, other, h);
+    P2_LANE(set, batch, all.b, lane) = record_of(solver, set, other, origin);
     if (solver->bodies->world->has_surfaces)
         p2_note_surface(solver, set, contact, batch, lane);
 }
@@ -250,7 +252,7 @@ static void fill_link_lanes(struct p2_solver *solver, struct p2_set *set)
 }
 
 /* The same for contacts with what cannot move. */
-static void fill_fixed_lanes(struct p2_solver *solver, struct p2_set *set)
+static void fill_fixed_lanes(struct p2_solver *solver, struct p2_set *set, double h)
 {
     const struct p2_batches all = set->batches[P2_FIXED_CONTACT];
     for (size_t i = 0; i < all.count; i++) {
@@ -259,9 +261,9 @@ static void fill_fixed_lanes(struct p2_solver *solver, struct p2_set *set)
         const struct p2_contact *contact =
             p2_contact_in(solver, set, all.setups + (i - lane), lane);
         P2_LANE(set, batch, a_hull, lane) = P2_LANE(set, batch, b_hull, lane) = &p2_point_hull;
-        P2_LANE(set, batch, leak, lane) = 0;
+        P2_LANE(set, batch, leak, lane) = P2_LANE(set, batch, most, lane) = 0;
         if (contact)
-            fill_fixed_lane(solver, set, contact, batch, lane);
+            fill_fixed_lane(solver, set, contact, batch, lane, h);
     }
 }
 
@@ -297,7 +299,7 @@ void p2_build_batches(struct p2_solver *solver, struct p2_set *set, const struct
     p2_place_stand_in(solver, set->stand_ins.first, solver->bodies->ground, (vec){0, 0});
     set->stand_ins.end = set->stand_ins.first + 1;
     fill_link_lanes(solver, set);
-    fill_fixed_lanes(solver, set);
+    fill_fixed_lanes(solver, set, round->h);
 }
 
 void p2_drop_contact(struct p2_solver *solver, const struct p2_set *set,

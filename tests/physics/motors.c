@@ -169,3 +169,36 @@ TEST(a_knot_that_a_turning_motor_crushes_gets_no_spin)
         CHECK_EQUAL(motion_after(level, TICK, "a").spin, 0);
     CHECK_AT_LEAST(scene_counters(level).impact_zones, 1);
 }
+
+/* The wedge between the paddle and the floor opens by 30 degrees or more, so nothing in it need go
+ * faster than twice the paddle's tip, which does 2.25 m/s. */
+TEST(a_rough_body_that_a_paddle_pinches_against_the_floor_is_not_shot_out)
+{
+    static const char *const BODIES[] = {
+        "ball 5 0.4 radius=0.4",
+        "polygon 4.73 0.03 5.27 0.03 5.27 0.77 4.73 0.77 filled radius=0.03"};
+    for (int run = 0; run < 10; run++) {
+        phys2d_level *level = scene(
+            "world 12 9 gravity=0,-9.81 bounce=0\nsegment 4.5 1.7 7.5 1.7 radius=0.1 spin=1.5\n"
+            "%s mass=5 bounce=0 friction=0.64 name=a\nat 0 move a %g 0.4",
+            BODIES[run % 2], 5.15 + run / 2 * 0.15);
+        for (int tick = 0; tick < 90; tick++) {
+            const phys2d_vec velocity = motion_after(level, TICK, "a").velocity;
+            CHECK_AT_MOST(hypot(velocity.x, velocity.y), 2 * 2.25);
+        }
+    }
+}
+
+TEST(a_very_slow_plough_moves_a_light_slab_and_the_tonne_behind_it_on_any_floor)
+{
+    static const char *const WORLDS[] = {"gravity=0,-9.81 friction=3", "floor=3", ""};
+    for (size_t i = 0; i < sizeof WORLDS / sizeof *WORLDS; i++) {
+        phys2d_level *level =
+            scene("world 9 9 %s\nsegment 1 0.05 1 2 velocity=0.01,0\n"
+                  "default polygon filled radius=0.02 bounce=0\n"
+                  "polygon 1.02 0.02 1.98 0.02 1.98 0.2 1.02 0.2 mass=1\n"
+                  "polygon 2.02 0.02 3.98 0.02 3.98 0.2 2.02 0.2 mass=1000 name=a",
+                  WORLDS[i]);
+        CHECK_NEAR(motion_after(level, 5, "a").position.x, 3.05, 0.005);
+    }
+}

@@ -79,6 +79,7 @@ struct p2_hull_batch {
     float b_inertia, a_normal_arm, a_tangent_arm, b_normal_arm, b_tangent_arm, spread;
     float second_target, second_mass, coupling, inverse[2]; /* the first row of K's inverse */
     float leak;
+    float most; /* the greatest impulse at each point: see motor_loads.h */
     const void *a_hull, *b_hull;
 };
 

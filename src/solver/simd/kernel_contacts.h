@@ -215,6 +215,7 @@ P2_INLINE void load_hulls(const struct p2_listed_batch *order, const struct p2_r
     find_hulls(OWN_AT(a_hull), round->shapes, shapes.of[0]);
     find_hulls(OWN_AT(b_hull), round->shapes, shapes.of[1]);
     OWN_SET(leak, LEAK);
+    OWN_SET(most, lanes_of(INFINITY));
 }
 
 static void load(const struct p2_listed_batch *order, size_t count, const struct p2_lane *contacts,

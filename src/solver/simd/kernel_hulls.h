@@ -207,7 +207,8 @@ P2_INLINE void solve_block(struct p2_batch *batch, lanes values[2])
     lanes second =
         lanes_min(kept[1], (values[1] - OWN_GET(coupling) * first) * OWN_GET(second_mass));
     first = lanes_min(kept[0], (values[0] - OWN_GET(coupling) * second) * GET(normal_mass));
-    kept[0] -= first, kept[1] -= second;
+    kept[0] = lanes_min(kept[0] - first, OWN_GET(most));
+    kept[1] = lanes_min(kept[1] - second, OWN_GET(most));
     values[1] = kept[1] - OWN_GET(second);
     values[0] = (kept[0] - GET(normal)) + values[1];
     SET(normal, kept[0]);
