@@ -158,7 +158,7 @@ PHYS2D_API phys2d_status phys2d_body_add(phys2d_world *world, const phys2d_body 
  * "radius", or NULL. Unless the world is NULL, the ends of a link or joint are checked too. */
 PHYS2D_API const char *phys2d_body_fault(const phys2d_world *world, const phys2d_body *body);
 
-/* Removes a body, and its links and joints with it. What it held up wakes, and the next step
+/* Removes a body, and its links and joints with it. Every body wakes, and the next step
  * reports the sensor overlaps that this ends. PHYS2D_ERR_MEMORY changes nothing. */
 PHYS2D_API phys2d_status phys2d_body_remove(phys2d_world *world, phys2d_id id);
 
