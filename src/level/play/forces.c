@@ -9,7 +9,7 @@ static const double DURATION_ROUNDING = 1e-5;
 bool p2_begin_force(phys2d_level *level, const struct p2_statement *action, phys2d_id id)
 {
     const double exact = action->values.duration * level->rate,
-                 nearest = p2_nearest_tick(level, action->values.duration);
+                 nearest = (double)p2_ticks_in(level, action->values.duration);
     const bool whole =
         action->keyword == P2_SET_VELOCITY || fabs(exact - nearest) <= DURATION_ROUNDING * exact;
     struct p2_timed_force force = {.id = id,
