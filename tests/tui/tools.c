@@ -301,6 +301,8 @@ TEST(a_newcomer_draws_a_ramp_hinges_a_flipper_and_binds_a_key_from_the_hints)
     pane_press(":");
     SEE("set hinge1 speed=8");
     pane_type("on press z do set hinge1 speed=8 torque=500\r");
+    SEE("Added line 6.");
+    pane_press("0");
     SEE("line 5: hinge");
     pane_press("e");
     SEE("z hinge1");
