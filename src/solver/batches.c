@@ -261,7 +261,8 @@ static void fill_fixed_lanes(struct p2_solver *solver, struct p2_set *set, doubl
         const struct p2_contact *contact =
             p2_contact_in(solver, set, all.setups + (i - lane), lane);
         P2_LANE(set, batch, a_hull, lane) = P2_LANE(set, batch, b_hull, lane) = &p2_point_hull;
-        P2_LANE(set, batch, leak, lane) = P2_LANE(set, batch, most, lane) = 0;
+        P2_LANE(set, batch, leak, lane) = 0;
+        P2_LANE(set, batch, most, lane) = INFINITY;
         if (contact)
             fill_fixed_lane(solver, set, contact, batch, lane, h);
     }

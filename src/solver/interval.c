@@ -5,6 +5,7 @@
 #include "solver/impulses.h"
 #include "solver/joints/spring.h"
 #include "solver/member_forces.h"
+#include "solver/motor_loads.h"
 #include "solver/paths.h"
 #include "solver/preparation.h"
 #include "solver/solver.h"
@@ -282,6 +283,7 @@ bool p2_solver_advance(struct p2_solver *solver, struct p2_group *group)
     run(&interval, group->has_adrift ? PUBLISH : END_ROUND | PUBLISH);
     if (!run(&interval, REPORT) || !p2_refresh_pins(solver->bodies))
         return false;
+    p2_count_yielding(solver, group);
     if (++group->next_interval == group->pace.intervals) {
         p2_store_links(solver, group);
         for (size_t k = 0; k < P2_PRECISIONS; k++)

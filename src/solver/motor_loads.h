@@ -10,4 +10,7 @@
  * It is infinite unless that one is a motor. */
 double p2_yield_impulse(const struct p2_solver *solver, uint32_t body, uint32_t other, double h);
 
+/* Counts it as a substep limit if a contact of the group ends an interval at that impulse. */
+void p2_count_yielding(const struct p2_solver *solver, const struct p2_group *group);
+
 #endif

@@ -202,3 +202,20 @@ TEST(a_very_slow_plough_moves_a_light_slab_and_the_tonne_behind_it_on_any_floor)
         CHECK_NEAR(motion_after(level, 5, "a").position.x, 3.05, 0.005);
     }
 }
+
+TEST(a_motor_that_hardly_moves_stops_a_blow_that_comes_through_a_row_of_balls)
+{
+    phys2d_level *level = scene("world 10 30\nsegment -50 2 60 2 velocity=0,0.001\n"
+                                "grid 5 2.2 1 3 radius=0.2 pitch=0.4 bounce=0 name=g\n"
+                                "ball 5 5 bounce=0 velocity=0,-20");
+    CHECK_NEAR(motion_after(level, 0.3, "g.0").position.y, 2.2, 0.01);
+    CHECK_EQUAL(scene_counters(level).substep_limits, 0);
+}
+
+TEST(a_motor_that_yields_to_a_jammed_ball_is_counted)
+{
+    phys2d_level *level = scene("world 9 9\nsegment 1 1 8 1 velocity=0,-0.1\nball 4 0.5 bounce=0");
+    scene_run(level, 1);
+    CHECK_AT_LEAST(scene_counters(level).substep_limits, 1);
+    CHECK_EQUAL(scene_counters(level).impact_zones, 0);
+}
