@@ -83,12 +83,18 @@ static void follow(struct leads *leads, uint32_t body, vec arm)
 }
 
 /* All the parts of a machine that lie on a line get the same answer, unless they are very many. A
- * joint leads to the centre of its other body, or to its anchor if that cannot move. */
-static double lead_of_links(const struct p2_bodies *bodies, uint32_t start, vec normal)
+ * joint leads to the centre of its other body, or to its anchor if that cannot move. From the
+ * edge's end on, links can pass round it, and say nothing of its side. */
+static double lead_of_links(const struct p2_bodies *bodies, uint32_t start,
+                            const struct p2_core *edge, vec normal)
 {
     struct leads leads = {bodies, normal, 0, 1, {start}};
     for (size_t i = 0; i < leads.count; i++) {
         const uint32_t body = leads.on_line[i];
+        const double along =
+            p2_nearest_fraction(edge->points[0], edge->points[1], bodies->states.at[body].position);
+        if (fabs(along - 0.5) > 0.5 - P2_SLOP)
+            continue;
         for (struct p2_range own = p2_links_of(bodies, body); own.first < own.end; own.first++) {
             const struct p2_link_state *link =
                 &bodies->links.at[bodies->links_by_ball.at[own.first]];
@@ -107,9 +113,8 @@ static double lead_of_links(const struct p2_bodies *bodies, uint32_t start, vec 
 }
 
 /* The side of an edge for a body that lies on it. Each rule counts only if those before it are
- * undecided: within the walls, out of a filled polygon, with its links and joints unless they can
- * pass round the edge's end, ahead of a motor, against gravity, and towards the middle of the
- * world. The last always decides. */
+ * undecided: within the walls, out of a filled polygon, with its links and joints, ahead of a
+ * motor, against gravity, and towards the middle of the world. The last always decides. */
 static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
                    const struct p2_core *edge)
 {
@@ -124,12 +129,11 @@ static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
     const vec velocity = vec_mul_add(
         motor->velocity, vec_perp(vec_sub(own->position, motor->position)), motor->spin);
     const uint32_t slot = p2_shape_slot(shapes, pair->b);
-    const bool at_end = fabs(p2_nearest_fraction(a, b, own->position) - 0.5) > 0.5 - P2_SLOP;
     const double votes[] = {
         is_within_walls(world, vec_mul_add(own->position, normal, own->radius)) -
             is_within_walls(world, vec_mul_add(own->position, normal, -own->radius)),
         p2_fills(world, slot, vec_sub(middle, step)) - p2_fills(world, slot, vec_add(middle, step)),
-        at_end ? 0 : lead_of_links(bodies, pair->bodies[0], normal),
+        lead_of_links(bodies, pair->bodies[0], edge, normal),
         vec_dot(velocity, normal),
         -vec_dot(bodies->gravity, normal),
         vec_dot(vec_sub(vec_scale(world->settings.size, 0.5), own->position), normal),

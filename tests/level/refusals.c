@@ -263,6 +263,16 @@ TEST(a_rope_that_crosses_a_slope_at_a_knot_is_refused_however_that_knot_is_round
             "is laid crossing");
 }
 
+TEST(a_rope_may_touch_a_peak_but_not_run_along_a_slope_and_leave_it_on_the_other_side)
+{
+    CHECK_TEXT(errors_in(text_in("world 12 9\nchain 1 1 2.9 4.5 10 1\n"
+                                 "rope 1.6 4.5 4.2 4.5 links=4 pin=none")),
+               "");
+    CHECK_CONTAINS(errors_in(text_in("world 12 9\nsegment 1 8 9 2\n"
+                                     "rope 2.6 7.8 2.6 6.8 4.2 5.6 4.2 4.6 links=20 pin=none")),
+                   "is laid crossing");
+}
+
 TEST(links_may_touch_and_ghosts_may_cross)
 {
     CHECK_TEXT(errors_in(text_in("world 9 9\nrope 4 8 1 5\nrope 4 8 7 5\nsegment 0 7.99 9 7.99")),

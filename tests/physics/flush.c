@@ -1,5 +1,6 @@
 /* Bodies that are typed with their points right on a floor, a wall or each other. */
 #include "support/probe.h"
+#include "support/shell.h"
 
 /* Each has its lowest points at y = 0. */
 static const char *const OUTLINES[] = {"polygon 3 0 3.6 0 3.6 0.4 3 0.4",
@@ -215,6 +216,21 @@ TEST(a_rope_that_is_laid_along_a_slope_slides_down_on_top_of_it)
         const phys2d_motion end = motion_after(level, 1, "r.0");
         CHECK_NEAR(hypot(end.velocity.x, end.velocity.y), 9.81 * 1.8 / 5, 0.02);
         CHECK_NEAR(0.6 * (end.position.x - 1) + 0.8 * (end.position.y - 8), 0.05, 0.02);
+    }
+}
+
+TEST(a_rope_that_is_laid_over_a_roof_with_a_knot_on_the_peak_lies_on_top_of_it)
+{
+    static const char *const ROOFS[] = {"chain 1 2 5 5 9 2", "segment 1 2 5 5\nsegment 5 5 9 2"};
+    for (size_t i = 0; i < sizeof ROOFS / sizeof *ROOFS; i++) {
+        phys2d_level *level = scene("world 12 9 gravity=0,-9.81\n%s\n"
+                                    "rope 3 3.5 5 5 7 3.5 links=10 pin=none name=r",
+                                    ROOFS[i]);
+        scene_run(level, 0.3);
+        for (int knot = 0; knot <= 10; knot++) {
+            const phys2d_vec at = scene_motion(level, text_of("r.%d", knot)).position;
+            CHECK_AT_LEAST(at.y, 5 - 0.75 * fabs(at.x - 5));
+        }
     }
 }
 

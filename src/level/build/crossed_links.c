@@ -89,6 +89,11 @@ struct knots_on_edge {
         bool left, right;
     } at[MAX_KNOTS_NOTED];
     bool goes_on[2]; /* another link leads on from that end of the edge */
+
+    /* The same for all knots that are flush with it, and a link of theirs that crosses it. */
+    bool flush_left, flush_right;
+    phys2d_id grazing;
+    vec grazing_place;
 };
 
 static bool is_same_place(vec a, vec b)
@@ -97,11 +102,23 @@ static bool is_same_place(vec a, vec b)
 }
 
 /* No decimals put the knots of a rope exactly on a slope. The first tick moves those that are
- * within rounding of an outline's edge to one side of it: see collision/flush.h. */
-static bool is_flush(const struct edge *edge, const struct edge *link, size_t end)
+ * within rounding of an outline's edge to one side of it: see collision/flush.h. So their links may
+ * cross the edge, unless some lead off to each side. Returns how many such knots a link has. */
+static int note_flush(struct knots_on_edge *knots, const struct edge *edge, const struct edge *link)
 {
-    return !edge->balls[0].bits && vec_length(p2_from_segment(edge->ends[0], edge->ends[1],
-                                                              link->ends[end])) < link->rounding;
+    bool flush[2];
+    for (size_t end = 0; end < 2; end++)
+        flush[end] = !edge->balls[0].bits &&
+                     vec_length(p2_from_segment(edge->ends[0], edge->ends[1], link->ends[end])) <
+                         link->rounding;
+    if (flush[0] != flush[1] && link->slack[flush[1]] == 0) {
+        const vec along = vec_sub(edge->ends[1], edge->ends[0]);
+        const double lead =
+            vec_cross(along, vec_sub(link->ends[flush[0]], edge->ends[0])) / vec_length(along);
+        knots->flush_left |= lead > link->rounding;
+        knots->flush_right |= lead < -link->rounding;
+    }
+    return flush[0] + flush[1];
 }
 
 static void note_knot(struct knots_on_edge *knots, const struct edge *edge, const struct edge *link,
@@ -130,7 +147,8 @@ static bool check_knots(struct search *search, const struct edge *edge,
         if (knot->left && knot->right && !at_a_tip)
             return fail_crossing(search, knot->link, edge->id, knot->place);
     }
-    return true;
+    return !(knots->grazing.bits && knots->flush_left && knots->flush_right) ||
+           fail_crossing(search, knots->grazing, edge->id, knots->grazing_place);
 }
 
 static bool shares_a_ball(const struct edge *edge, size_t end, const struct edge *link)
@@ -151,17 +169,15 @@ static bool check_pair(struct search *search, const struct edge *edge, const str
     vec point = {0, 0};
     phys2d_meeting_kind kind =
         phys2d_segments_meet(link->ends[0], link->ends[1], edge->ends[0], edge->ends[1], &point);
-    const bool flush[2] = {is_flush(edge, link, 0), is_flush(edge, link, 1)};
-    if (flush[0] || flush[1]) {
-        point = link->ends[flush[1]];
-        kind = flush[0] && flush[1] ? PHYS2D_APART : PHYS2D_TOUCH;
-    }
+    const int flush = note_flush(knots, edge, link);
     if (kind == PHYS2D_APART || is_at_a_hook(link, point) || is_at_a_hook(edge, point))
         return true;
     for (size_t end = 0; end < 2; end++)
-        if (kind == PHYS2D_TOUCH && is_same_place(point, link->ends[end]))
+        if (kind == PHYS2D_TOUCH && is_same_place(point, link->ends[end]) && flush < 2)
             note_knot(knots, edge, link, end);
-    return kind != PHYS2D_CROSS || fail_crossing(search, link->id, edge->id, point);
+    if (kind == PHYS2D_CROSS && flush)
+        knots->grazing = link->id, knots->grazing_place = point;
+    return kind != PHYS2D_CROSS || flush || fail_crossing(search, link->id, edge->id, point);
 }
 
 static bool check_edge(struct search *search, const struct edge *edge)
