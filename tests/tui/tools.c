@@ -259,6 +259,24 @@ TEST(deleting_a_timed_body_keeps_what_the_names_of_later_ones_mean)
     pane_quit();
 }
 
+TEST(no_body_is_deleted_if_that_could_renumber_one_that_is_added_later_and_named)
+{
+    static const char level[] =
+        SHEET "ball 5 5\nat 1 ball 10 5\nat 1 ball 15 5\nat 2 kick ball2 0 3\n";
+    pane_play("", level);
+    for (int i = 0; i < 2; i++) {
+        pane_press(i ? "Tab x" : "e Tab x");
+        SEE("names ball2, which is added later");
+        CHECK_TEXT(saved_level(), level);
+    }
+    pane_press("Tab Enter");
+    pane_type("mass=2\r");
+    pane_press("Enter");
+    pane_type("mass=3\r");
+    CHECK_CONTAINS(saved_level(), "\nat 1 ball 15 5 mass=3\n");
+    pane_quit();
+}
+
 TEST(in_a_new_level_with_gravity_a_box_moves_whole_and_falls_to_the_floor)
 {
     pane_run("\"$PHYS2D_TUI\" --paused");

@@ -5,13 +5,13 @@
 /* A recording gives a whole number of ticks in seconds, to six digits. */
 static const double DURATION_ROUNDING = 1e-5;
 
-/* A force that ends within a tick is spread over all of it, with the same impulse. */
+/* A push that ends within a tick is spread over all of it, with the same impulse. */
 bool p2_begin_force(phys2d_level *level, const struct p2_statement *action, phys2d_id id)
 {
     const double exact = action->values.duration * level->rate,
                  nearest = (double)p2_ticks_in(level, action->values.duration);
     const bool whole =
-        action->keyword == P2_SET_VELOCITY || fabs(exact - nearest) <= DURATION_ROUNDING * exact;
+        action->keyword != P2_PUSH_BODY || fabs(exact - nearest) <= DURATION_ROUNDING * exact;
     struct p2_timed_force force = {.id = id,
                                    .force = action->pairs.at[0],
                                    .period = action->values.period,

@@ -31,7 +31,8 @@ static bool resolve_path(struct app *app, const char *typed, const char *own, ch
     if (!*typed)
         return prompt_refuse(app, "Type the name of a file, or press Esc.");
     if (!format(path, PATH_SIZE, "%s%s", from_home ? home : "", typed + from_home) ||
-        (lacks_suffix(path) && !append(path, PATH_SIZE, ".txt")))
+        (lacks_suffix(path) && !(own && strcmp(path, own) == 0) &&
+         !append(path, PATH_SIZE, ".txt")))
         return prompt_refuse(app, "Not saved: %s.", strerror(ENAMETOOLONG));
     if (recorder_owns(&app->play.timeline.recorder, path))
         return prompt_refuse(app, "Not saved: %s is the recording. Try another name.", path);

@@ -186,15 +186,14 @@ bool edit_copy(struct document *document, const struct handle *handle, phys2d_ve
 bool edit_restate(struct document *document, size_t line, const char *typed,
                   struct problem *problem)
 {
-    if (statement_is_bodiless(typed))
-        return replace(document, line, typed, problem);
     char before[PATH_SIZE];
     statement_on(document_text(document), line, before, sizeof before);
     size_t size = strlen(before);
     if (strncmp(typed, before, size) == 0 && typed[size] == ' ' &&
-        !starts_with_number(typed + size) && !strchr(typed, '#'))
+        !starts_with_number(typed + size) && !strchr(typed, '#') &&
+        (!statement_is_bodiless(typed) || strchr(typed + size, '=')))
         return amend(document, line, typed + size, problem);
-    if (statement_has_keyword(typed) || statement_joins(typed))
+    if (statement_has_keyword(typed) || statement_joins(typed) || statement_is_bodiless(typed))
         return replace(document, line, typed, problem);
     return amend(document, line, typed, problem);
 }

@@ -3,8 +3,10 @@
 #include "handles.h"
 #include "statements.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_MENTIONS = 4 }; /* two in a rule's event, and two in its link */
 
@@ -85,18 +87,26 @@ static int name_count(const char *words)
     return 0;
 }
 
-/* The nth body, from 0, that a statement names, or the zero id. Those of an event come last. A
- * group whose members have a line each outlasts any one of them, and so stands for none. */
-static phys2d_id mention(const phys2d_level *level, const char *statement, int nth)
+/* Stores the nth name, from 0, that a statement has for a body. Those of an event come last. */
+static bool take_mention(const char *statement, int nth, char word[MESSAGE_SIZE])
 {
     bool in_event = nth >= 2;
     if (in_event && !statement_is(statement, "on"))
-        return NO_BODY;
+        return false;
     const char *words = in_event ? skip_words(statement, 1) : action_in(statement);
     if (nth % 2 >= name_count(words))
-        return NO_BODY;
+        return false;
+    take_word(skip_words(words, 1 + nth % 2), word, MESSAGE_SIZE);
+    return true;
+}
+
+/* The body of that name, or the zero id. A group whose members have a line each outlasts any one of
+ * them, and so stands for none. */
+static phys2d_id mention(const phys2d_level *level, const char *statement, int nth)
+{
     char word[MESSAGE_SIZE];
-    take_word(skip_words(words, 1 + nth % 2), word, sizeof word);
+    if (!take_mention(statement, nth, word))
+        return NO_BODY;
     phys2d_id id = first_named(level, word);
     return origin_of(level, id).alone ? phys2d_body_find(phys2d_level_world(level), word) : id;
 }
@@ -142,6 +152,28 @@ static void find_names_to_keep(struct plan *plan)
             if (line > 0 && may_be_renumbered(plan, line))
                 plan->lines[line].name = body_of(phys2d_level_world(plan->level), id).name;
         }
+}
+
+/* Which line adds a later body is not known here, so its number cannot be written out as a name. */
+static bool spares_later_numbers(const struct plan *plan, struct problem *problem)
+{
+    const char *chosen = plan->lines[plan->chosen].statement;
+    char keyword[MESSAGE_SIZE], word[MESSAGE_SIZE];
+    take_word(action_in(chosen), keyword, sizeof keyword);
+    const size_t size = strlen(keyword);
+    for (size_t i = 1; i <= plan->count && !statement_has_option(chosen, "name"); i++)
+        for (int nth = 0; nth < MAX_MENTIONS && !plan->lines[i].goes; nth++) {
+            if (!take_mention(plan->lines[i].statement, nth, word) ||
+                strncasecmp(word, keyword, size) != 0 || !isdigit((unsigned char)word[size]) ||
+                first_named(plan->level, word).bits)
+                continue;
+            format(problem->message, MESSAGE_SIZE,
+                   "line %zu names %s, which is added later and could get another number: name "
+                   "that body with a word first",
+                   i, word);
+            return false;
+        }
+    return true;
 }
 
 /* Removes a line, or with a name writes that on it: "rope2" for the knot "rope2.5". */
@@ -216,8 +248,8 @@ bool remove_statement(struct document *document, size_t line, size_t *dependents
     find_names_to_keep(&plan);
     *dependents = plan.dependents;
     phys2d_text text = text_copy(document_text(document));
-    bool removed =
-        text.bytes && carry_out(&plan, &text) && commit(document, &text, dependents, problem);
+    bool removed = text.bytes && spares_later_numbers(&plan, problem) && carry_out(&plan, &text) &&
+                   commit(document, &text, dependents, problem);
     text_drop(&text);
     free(plan.lines);
     return removed;
