@@ -39,6 +39,7 @@ struct p2_zone {
     double mass;
     vec velocity;
     double jammed_mass; /* kg, of the lighter body of the pair that began it */
+    vec along;          /* the tangent of the fixed edge that began it, or zero */
 };
 
 struct p2_zone_entry {

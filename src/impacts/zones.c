@@ -1,6 +1,7 @@
 /* Zones are ranked: the ground's first, then the motors', and then the free ones by mass. A body
  * only ever moves to a zone of higher rank, so the joining ends. */
 #include "impacts/zones.h"
+#include "collision/narrow_phase.h"
 #include "impacts/predict.h"
 #include "solver/joints/joint.h"
 
@@ -20,10 +21,18 @@ static struct p2_zone zone_of(const struct p2_loop *loop, uint32_t body)
     if (flags & P2_IN_ZONE)
         return loop->zones.at[bodies->histories.at[body].zone];
     if (flags & (P2_IMMOVABLE | P2_PIVOTED))
-        return (struct p2_zone){
-            can_be_followed(bodies, body) ? body : bodies->ground, P2_NONE, INFINITY, {0, 0}, 0};
-    return (struct p2_zone){P2_NONE, P2_NONE, 1 / p2_properties_of(bodies, body).inverse_mass,
-                            p2_true_motion_at(bodies, body, loop->now).path.velocity, 0};
+        return (struct p2_zone){can_be_followed(bodies, body) ? body : bodies->ground,
+                                P2_NONE,
+                                INFINITY,
+                                {0, 0},
+                                0,
+                                {0, 0}};
+    return (struct p2_zone){P2_NONE,
+                            P2_NONE,
+                            1 / p2_properties_of(bodies, body).inverse_mass,
+                            p2_true_motion_at(bodies, body, loop->now).path.velocity,
+                            0,
+                            {0, 0}};
 }
 
 static bool outranks(struct p2_zone a, struct p2_zone b)
@@ -64,13 +73,29 @@ bool p2_zones_settle(const struct p2_loop *loop, const struct p2_pair *pair)
     return true;
 }
 
+static bool drives_jam(const struct p2_bodies *bodies, uint32_t body, const struct p2_zone *zone)
+{
+    return p2_properties_of(bodies, body).inverse_mass * P2_UNEVEN_MASSES * zone->jammed_mass < 1;
+}
+
 /* The ground stops only the bodies that jam, and the far heavier ones that would drive them on.
  * Otherwise each jam would take the momentum of a whole heap. */
 static bool is_stopped(const struct p2_bodies *bodies, uint32_t body, const struct p2_zone *zone)
 {
     const struct p2_history *history = &bodies->histories.at[body];
-    return history->crushed || history->losses > P2_ZONE_LOSSES ||
-           p2_properties_of(bodies, body).inverse_mass * P2_UNEVEN_MASSES * zone->jammed_mass < 1;
+    return history->crushed || history->losses > P2_ZONE_LOSSES || drives_jam(bodies, body, zone);
+}
+
+/* What a body that is stopped keeps of its velocity. A floor does not stop a ball that ploughs
+ * through the bricks on it. A true wedge jams again as the next tick begins, before the ball has
+ * got anywhere, and then takes all. */
+static vec sliding_of(const struct p2_loop *loop, uint32_t body, const struct p2_zone *zone,
+                      vec velocity)
+{
+    const double speed = vec_dot(velocity, zone->along);
+    const bool advances =
+        fabs(speed) * loop->now > P2_DEAD_BAND * p2_properties_of(loop->bodies, body).size;
+    return vec_scale(zone->along, advances && drives_jam(loop->bodies, body, zone) ? speed : 0);
 }
 
 /* A motor's frame is followed along parabolas, each for a short turn. */
@@ -100,7 +125,7 @@ void p2_follow_zone(struct p2_loop *loop, uint32_t body)
         vec_mul_add(vec_sub(real.path.velocity, path.path.velocity), real.path.acceleration, left);
     extension->spin_offset = real.spin - path.spin + real.spin_rate * left;
     if (zone->anchor != P2_NONE && is_stopped(bodies, body, zone)) {
-        extension->velocity_offset = (vec){0, 0};
+        extension->velocity_offset = sliding_of(loop, body, zone, real.path.velocity);
         extension->spin_offset = 0;
     }
 }
@@ -190,6 +215,11 @@ void p2_join_zone(struct p2_loop *loop, const struct p2_pair *pair)
         fresh.mass = fresh.anchor == P2_NONE ? 0 : INFINITY;
         fresh.jammed_mass = 1 / p2_max(p2_properties_of(bodies, pair->bodies[0]).inverse_mass,
                                        p2_properties_of(bodies, pair->bodies[1]).inverse_mass);
+        if (pair->b & P2_STATIC) {
+            struct p2_manifold manifold;
+            p2_collide(loop->shapes, pair, loop->now, &manifold);
+            fresh.along = vec_perp(manifold.points->normal);
+        }
         loop->failed |= !P2_PUSH(loop->zones, fresh);
         bodies->counters.impact_zones++;
         bodies->counters.impact_zone_body =

@@ -153,3 +153,21 @@ TEST(a_block_of_any_size_that_is_laid_on_a_slope_tips_within_a_percent_of_the_cr
         CHECK_NEAR(motion_after(level, 4, "a").angle, run % 2 * M_PI / 2, 0.01);
     }
 }
+
+/* If all the bricks stuck to it, the ball would still go on at that share of its speed. The floor's
+ * friction takes a little more. */
+TEST(a_heavy_ball_goes_on_through_a_stack_of_sharp_bricks)
+{
+    for (int run = 0; run < 24; run++) {
+        const int count = 3 + run % 4;
+        struct text text = {0};
+        say(&text, "world 9 9 gravity=0,-9.81\ndefault polygon bounce=0.1 friction=0.6");
+        for (int i = 0; i < count; i++)
+            lay_box(&text, (phys2d_vec){1.9, i * 0.08}, (phys2d_vec){0.2, 0.08}, 2);
+        say(&text, "ball %g 0.21 radius=0.2 mass=100 velocity=10,0 bounce=0.1 name=a",
+            1.68 - run * 0.007);
+        phys2d_level *level = scene("%s", text.letters);
+        CHECK_AT_LEAST(motion_after(level, 4 * TICK, "a").velocity.x,
+                       0.9 * 10 * 100 / (100 + 2 * count));
+    }
+}
