@@ -348,3 +348,25 @@ TEST(a_bob_that_is_linked_to_a_light_hinged_ball_keeps_nearly_all_its_energy)
         CHECK_AT_MOST(drift.most - drift.least, 0.015 * mass * G * 2);
     }
 }
+
+/* The push acts at the middle of one link, so the knee gets half of it, and each link's weight
+ * adds half of its own. */
+TEST(a_toggle_that_is_pushed_all_at_once_holds_against_its_stop)
+{
+    const double angle = 5 * M_PI / 180, across = 0.1 * cos(angle), knee = 0.1 + 0.1 * sin(angle),
+                 ram = 0.1 + 2 * across;
+    for (int start = 0; start < 2; start++) {
+        phys2d_level *level =
+            scene("world 0.5 0.3 gravity=0,-9.81\ndefault segment radius=0.002 bounce=0\n"
+                  "segment 0.1 0.1 %.9g %.9g mass=0.1 name=a\nsegment %.9g %.9g %.9g 0.1 mass=0.1 "
+                  "name=b\n"
+                  "hinge a 0.1 0.1\nhinge a b %.9g %.9g\n"
+                  "ball %.9g 0.1 radius=0.01 bounce=0 mass=0.2 name=ram\n"
+                  "hinge ram b %.9g 0.1 name=pin\nslider ram 1 0\n"
+                  "segment %.9g 0.05 %.9g 0.15 friction=0\nat %d push a 0 -100 for=10",
+                  0.1 + across, knee, 0.1 + across, knee, ram, 0.1 + across, knee, ram, ram,
+                  ram + 0.012, ram + 0.012, start);
+        const double thrust = (50 + 0.1 * G) / (2 * sin(angle));
+        CHECK_NEAR(motion_after(level, 2, "pin").tension, thrust, 0.01 * thrust);
+    }
+}
