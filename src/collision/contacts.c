@@ -71,6 +71,7 @@ static vec place_query(const struct p2_bodies *bodies, const struct p2_pair *pai
     queries->y[lane] = (float)(a->position.y - origin.y);
     queries->travel_x[lane] = (float)(velocity.x * bodies->dt);
     queries->travel_y[lane] = (float)(velocity.y * bodies->dt);
+    queries->turn[lane] = pair->b & P2_STATIC ? 0 : (float)((a->spin - b->spin) * bodies->dt);
     queries->a_cosine[lane] = (float)first.x, queries->a_sine[lane] = (float)first.y;
     queries->b_cosine[lane] = (float)second.x, queries->b_sine[lane] = (float)second.y;
     queries->a_radius[lane] = (float)pair->a_radius;

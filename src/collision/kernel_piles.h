@@ -268,7 +268,8 @@ P2_INLINE void place_queries(const struct p2_pile_run *run, struct pile_queries 
                                  {rotations.of[2], rotations.of[3]},
                                  both.a.of[2],
                                  both.b.of[2],
-                                 size_of(&both) * (float)P2_GRAZE};
+                                 size_of(&both) * (float)P2_GRAZE,
+                                 both.own.of[3] - b_turn};
 }
 
 /* Cores that cross are left to classify.c. */

@@ -21,7 +21,7 @@ struct p2_cell_block {
 /* Pairs of hulls, as in separating_axes.h, and then their manifolds. */
 struct p2_hull_queries {
     const void *a[P2_BATCH], *b[P2_BATCH];
-    float x[P2_BATCH], y[P2_BATCH], travel_x[P2_BATCH], travel_y[P2_BATCH];
+    float x[P2_BATCH], y[P2_BATCH], travel_x[P2_BATCH], travel_y[P2_BATCH], turn[P2_BATCH];
     float a_cosine[P2_BATCH], a_sine[P2_BATCH], b_cosine[P2_BATCH], b_sine[P2_BATCH];
     float a_radius[P2_BATCH], b_radius[P2_BATCH], tolerance[P2_BATCH];
 

@@ -23,7 +23,8 @@ static void collide(struct p2_hull_queries *queries)
                                           {GET(b_cosine), GET(b_sine)},
                                           GET(a_radius),
                                           GET(b_radius),
-                                          GET(tolerance)}};
+                                          GET(tolerance),
+                                          GET(turn)}};
         collide_chunk(&pairs, 1);
         const struct manifold manifold = pairs.found;
         SET(nx, manifold.normal.x);

@@ -73,6 +73,10 @@ P2_INLINE struct rectangle_pair face_rectangles(const struct rectangle *a,
                     apart = {b->centre.x - centre.x, b->centre.y - centre.y},
                     from_a = in_axes(apart, axis);
 
+    /* An edge of a wheel travels quite otherwise than the wheel's anchor does. */
+    const struct xy arm = xy_rotate(a->centre, axis);
+    at.travel = moved_by(at.travel, (struct xy){-arm.y * at.turn, arm.x * at.turn});
+
     struct axis best = rank_sides((struct xy){zero, one}, apart.y,
                                   b->half.y + reach_along(a->half, across), &at),
                 other = rank_sides((struct xy){one, zero}, apart.x,

@@ -28,6 +28,7 @@ struct placement {
     struct xy a_rotation, b_rotation;
     lanes a_radius, b_radius;
     lanes tolerance; /* how deeply a corner may be grazed */
+    lanes turn;      /* rad of a past b in that time; 0 unless the travel is that of a's origin */
 };
 
 /* The normal n points from a to b, and the tangent t is a quarter turn anticlockwise from it. The

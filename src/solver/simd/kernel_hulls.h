@@ -49,7 +49,8 @@ P2_INLINE struct placement place_hulls(struct p2_batch *batch, struct p2_setup *
                               {b_rotation.of[P2_X], b_rotation.of[P2_Y]},
                               SETUP_GET(a_radius),
                               SETUP_GET(b_radius),
-                              SETUP_GET(size) * (float)P2_GRAZE};
+                              SETUP_GET(size) * (float)P2_GRAZE,
+                              (a->of[P2_TURN] * a->of[P2_LEVER] - spin) * round->length};
 }
 
 /* The normal is held still for a round, while a face that turns closes on what lies on it. Returns
