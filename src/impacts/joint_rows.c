@@ -85,7 +85,11 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
         drive->effort * (P2_SNAP_TIME - p2_max(bodies->joints.at[index].busy_until - time, 0));
     row.is_motor =
         free && p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, true}, unspent);
-    row.capacity = row.is_motor ? unspent : row.capacity;
+
+    /* One that gives its whole effort already has none to spare, unless a limit is taking it. */
+    const bool saturated =
+        bodies->joints.at[index].load.bounds[P2_MOTOR_TERM] && !at_min && !at_max;
+    row.capacity = !row.is_motor ? row.capacity : saturated ? 0 : unspent;
 
     /* A limit or a load may hold a motor back, and an impact must not then bring it up to speed. */
     if (row.is_motor)
