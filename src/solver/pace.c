@@ -163,10 +163,13 @@ static uint32_t manner_of(const struct p2_island *island, uint32_t slices,
 }
 
 /* The event loop keeps a few bodies of a pile from being crushed, but nothing would keep a lone
- * rope or machine there from being torn. */
+ * rope or machine there from being torn. Nor would anything close a hinged chain that a load hangs
+ * from. A cloth, a free figure and a large heap bear such loads only for moments. */
 static double slices_needed(const struct p2_island *island, double wanted, double dt)
 {
-    const double tied = is_mostly_jointed(island) ? 0 : island->tied.least_rate_squared;
+    const bool brief =
+        is_mostly_jointed(island) && (is_cloth(island) || is_large(island) || !island->tied.held);
+    const double tied = brief ? 0 : island->tied.least_rate_squared;
     return p2_max(wanted / coarsening_of(island), sqrt(tied) * dt / P2_SLICE);
 }
 

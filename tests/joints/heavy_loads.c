@@ -1,6 +1,8 @@
 /* Joints under great forces, and joints that have been opened. Neither may make or take energy. */
 #include "support/probe.h"
 
+#include <stdlib.h>
+
 /* J: the least and the most by which the energy differs from what it is now, over a time. */
 struct drift {
     double least, most;
@@ -369,4 +371,32 @@ TEST(a_toggle_that_is_pushed_all_at_once_holds_against_its_stop)
         const double thrust = (50 + 0.1 * G) / (2 * sin(angle));
         CHECK_NEAR(motion_after(level, 2, "pin").tension, thrust, 0.01 * thrust);
     }
+}
+
+/* The links are those of a bicycle's chain. It goes up from its anchor, round half a polygon about
+ * the peg, and down to the weight. */
+TEST(a_chain_of_light_hinged_links_over_a_peg_holds_a_weight_still)
+{
+    enum { STRAIGHT = 15, ROUND = 13, LINKS = 2 * STRAIGHT + ROUND };
+    const double pitch = 0.0127, half = M_PI / ROUND / 2, radius = pitch / 2 / sin(half);
+    struct text text = {0};
+    say(&text, "world 1 1.2 gravity=0,-9.81\nball 0.5 1 radius=%.9g bounce=0 fixed",
+        radius * cos(half) - 0.004);
+    phys2d_vec last = {0.5 - radius, 1 - STRAIGHT * pitch};
+    for (int i = 1; i <= LINKS; i++) {
+        const int turned = i < STRAIGHT ? 0 : i > STRAIGHT + ROUND ? ROUND : i - STRAIGHT;
+        const phys2d_vec at = {0.5 - radius * cos(2 * half * turned),
+                               1 + radius * sin(2 * half * turned) -
+                                   abs(i - STRAIGHT - turned) * pitch};
+        say(&text, "segment %.9g %.9g %.9g %.9g radius=0.004 mass=0.003 bounce=0 name=k%d", last.x,
+            last.y, at.x, at.y, i);
+        if (i == 1)
+            say(&text, "hinge k1 %.9g %.9g", last.x, last.y);
+        else
+            say(&text, "hinge k%d k%d %.9g %.9g", i, i - 1, last.x, last.y);
+        last = at;
+    }
+    say(&text, "ball %.9g %.9g radius=0.008 bounce=0 mass=50 name=a\nhinge a k%d %.9g %.9g", last.x,
+        last.y, LINKS, last.x, last.y);
+    CHECK_NEAR(motion_after(scene("%s", text.letters), 4, "a").position.y, last.y, 0.003);
 }
