@@ -150,6 +150,11 @@ static enum outcome judge(const struct p2_loop *loop, struct p2_meeting *meeting
         return GRAZES;
     if (penetrates)
         return MEETS;
+
+    /* An impact takes nothing that the solver's forces are about to take, and so could recur for
+     * ever while only the true velocities close. */
+    if (held && most.path_closing <= 0 && p2_losses_of(bodies, pair) > P2_COLLAPSE_LOSSES)
+        return YIELDS;
     if (held)
         return meeting->blow || (most.closing > 0 && is_driven_in(loop, pair)) ? MEETS : YIELDS;
     const double sliding = meeting->approaches[0].sliding,

@@ -1,4 +1,4 @@
-/* Spur gears with involute teeth, as polygons of hundreds of edges. */
+/* Gears with involute teeth, and a cam, as polygons of hundreds of edges. */
 #include "support/probe.h"
 
 #include <stdio.h>
@@ -54,4 +54,23 @@ TEST(a_torque_speeds_up_two_gears_as_their_inertia_says_at_any_rate)
         CHECK_AT_MOST(scene_stats(level).energy, work);
         CHECK_AT_LEAST(scene_stats(level).energy, 0.97 * work);
     }
+}
+
+/* The disc turns about a point 0.15 m from its centre, at under a third of the acceleration that
+ * would lift the follower. That then moves as a piston does, at up to 1.03 ω e. */
+TEST(a_follower_stays_on_a_finely_cut_cam_at_a_high_rate)
+{
+    const double spin = sqrt(G / 0.5);
+    struct text points = {0};
+    for (int i = 0; i < 256; i++)
+        points.length +=
+            (size_t)snprintf(points.letters + points.length, 64, " %.12g %.12g",
+                             1.5 + 0.5 * sin(i * M_PI / 128), 1.35 + 0.5 * cos(i * M_PI / 128));
+    phys2d_level *level = scene("world 3 4.5 gravity=0,-9.81 rate=600\n"
+                                "polygon%s filled friction=0 bounce=0 spin=%.17g pivot=1.5,1.5\n"
+                                "ball 1.5 2 radius=0.15 name=a\nslider a 0 1",
+                                points.letters, spin);
+    for (int i = 0; i < 150; i++)
+        CHECK_AT_MOST(fabs(motion_after(level, 0.02, "a").velocity.y), 1.15 * spin * 0.15);
+    CHECK_EQUAL(scene_counters(level).impact_zones, 0);
 }
