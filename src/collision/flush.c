@@ -61,7 +61,8 @@ static bool is_within_walls(const phys2d_world *world, vec point)
 struct leads {
     const struct p2_bodies *bodies;
     vec normal;
-    double sum; /* m: how far those that leave the line lead along the normal */
+    double sum;  /* m: how far those that leave the line lead along the normal */
+    bool at_end; /* the body that it has come to lies on the edge's end */
     size_t count;
     uint32_t on_line[4 * P2_FEW_BODIES];
 };
@@ -72,7 +73,7 @@ static void follow(struct leads *leads, uint32_t body, vec arm)
     const double lead =
         vec_dot(vec_sub(vec_add(states[body].position, arm), first->position), leads->normal);
     if (fabs(lead) > P2_SLOP * first->radius) {
-        leads->sum += lead;
+        leads->sum += leads->at_end ? 0 : lead;
         return;
     }
     bool wanted = p2_is_movable(leads->bodies, body) && leads->count < P2_COUNT(leads->on_line);
@@ -83,18 +84,18 @@ static void follow(struct leads *leads, uint32_t body, vec arm)
 }
 
 /* All the parts of a machine that lie on a line get the same answer, unless they are very many. A
- * joint leads to the centre of its other body, or to its anchor if that cannot move. From the
- * edge's end on, links can pass round it, and say nothing of its side. */
+ * joint leads to the centre of its other body, or to its anchor if that cannot move. A link that
+ * leaves the line right at the edge's end goes round that, and says nothing of the side. */
 static double lead_of_links(const struct p2_bodies *bodies, uint32_t start,
                             const struct p2_core *edge, vec normal)
 {
-    struct leads leads = {bodies, normal, 0, 1, {start}};
+    struct leads leads = {bodies, normal, 0, false, 1, {start}};
     for (size_t i = 0; i < leads.count; i++) {
         const uint32_t body = leads.on_line[i];
-        const double along =
-            p2_nearest_fraction(edge->points[0], edge->points[1], bodies->states.at[body].position);
-        if (fabs(along - 0.5) > 0.5 - P2_SLOP)
-            continue;
+        const struct p2_state *state = &bodies->states.at[body];
+        leads.at_end =
+            p2_min(vec_length(vec_sub(state->position, edge->points[0])),
+                   vec_length(vec_sub(state->position, edge->points[1]))) < P2_SLOP * state->radius;
         for (struct p2_range own = p2_links_of(bodies, body); own.first < own.end; own.first++) {
             const struct p2_link_state *link =
                 &bodies->links.at[bodies->links_by_ball.at[own.first]];
@@ -113,8 +114,9 @@ static double lead_of_links(const struct p2_bodies *bodies, uint32_t start,
 }
 
 /* The side of an edge for a body that lies on it. Each rule counts only if those before it are
- * undecided: within the walls, out of a filled polygon, with its links and joints, ahead of a
- * motor, against gravity, and towards the middle of the world. The last always decides. */
+ * undecided: within the walls, out of a filled polygon, with its links and joints unless they can
+ * pass round the edge's end, ahead of a motor, against gravity, and towards the middle of the
+ * world. The last always decides. */
 static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
                    const struct p2_core *edge)
 {
@@ -129,11 +131,12 @@ static vec side_of(const struct p2_shapes *shapes, const struct p2_pair *pair,
     const vec velocity = vec_mul_add(
         motor->velocity, vec_perp(vec_sub(own->position, motor->position)), motor->spin);
     const uint32_t slot = p2_shape_slot(shapes, pair->b);
+    const bool at_end = fabs(p2_nearest_fraction(a, b, own->position) - 0.5) > 0.5 - P2_SLOP;
     const double votes[] = {
         is_within_walls(world, vec_mul_add(own->position, normal, own->radius)) -
             is_within_walls(world, vec_mul_add(own->position, normal, -own->radius)),
         p2_fills(world, slot, vec_sub(middle, step)) - p2_fills(world, slot, vec_add(middle, step)),
-        lead_of_links(bodies, pair->bodies[0], edge, normal),
+        at_end ? 0 : lead_of_links(bodies, pair->bodies[0], edge, normal),
         vec_dot(velocity, normal),
         -vec_dot(bodies->gravity, normal),
         vec_dot(vec_sub(vec_scale(world->settings.size, 0.5), own->position), normal),

@@ -58,12 +58,6 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
     return false;
 }
 
-/* Squared. The contacts ask by the loads of the last tick, which a new push is no part of. */
-P2_INLINE float rate_for_push(const struct p2_state *state, struct p2_properties own, float pull)
-{
-    return pull / (float)(P2_LOAD_SQUEEZE * p2_min(own.size, P2_MAX_SIZE_IN_RADII * state->radius));
-}
-
 /* Adds to those sums the bodies from the first on, for as long as they are in its island. Returns
  * where it has stopped. The sums stay in registers meanwhile. */
 P2_INLINE uint32_t add_run(struct p2_island *island, const struct p2_islands *islands,
@@ -86,18 +80,16 @@ P2_INLINE uint32_t add_run(struct p2_island *island, const struct p2_islands *is
         const struct p2_properties own =
             balls ? p2_properties_of_ball(bodies, body) : p2_properties_of(bodies, body);
         const uint32_t flags = state->flags;
-        float mass = 1 / (float)own.inverse_mass, pull = gravity, asked = demand->rate_squared, lasting = asked;
+        float mass = 1 / (float)own.inverse_mass, pull = gravity, lasting = demand->rate_squared;
         bool still = false;
         if (__builtin_expect((flags & (P2_EXTENDED | P2_LINKED | P2_PIVOTED)) != 0, 0)) {
             vec acceleration = p2_acceleration_of(bodies, body);
             pull = (float)(fabs(acceleration.x) + fabs(acceleration.y));
             mass = flags & P2_PIVOTED ? (float)bodies->world->bodies.at[own.slot].mass : mass;
-            if (flags & P2_FORCED)
-                lasting = asked = p2_maxf(asked, rate_for_push(state, own, pull));
             if (flags & (P2_LINKED | P2_PIVOTED))
                 still = add_tied_body(island, bodies, body, demand, &lasting);
         }
-        island->demands[!still][level_of(asked * per_square)]++;
+        island->demands[!still][level_of(demand->rate_squared * per_square)]++;
         most_lasting = p2_maxf(most_lasting, lasting * per_square);
         work += demand->work;
         velocities += p2_axes_of(state->velocity);

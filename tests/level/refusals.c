@@ -273,6 +273,13 @@ TEST(a_rope_may_touch_a_peak_but_not_run_along_a_slope_and_leave_it_on_the_other
                    "is laid crossing");
 }
 
+TEST(a_rope_along_a_roof_is_refused_if_a_link_cuts_under_the_peak)
+{
+    CHECK_CONTAINS(errors_in(text_in("world 12 9\nchain 1 2 5 5 9 2\n"
+                                     "rope 2.2 2.9 5 5 7 3.5 links=20 pin=none")),
+                   "is laid crossing");
+}
+
 TEST(links_may_touch_and_ghosts_may_cross)
 {
     CHECK_TEXT(errors_in(text_in("world 9 9\nrope 4 8 1 5\nrope 4 8 7 5\nsegment 0 7.99 9 7.99")),

@@ -25,6 +25,13 @@ struct search {
     struct p2_report *report;
     P2_ARRAY(struct edge) links;
     struct p2_tree tree;
+
+    /* See note_flush. */
+    bool leads_off;
+    struct {
+        phys2d_id link, outline;
+        vec place;
+    } grazing;
 };
 
 static bool add_link(struct search *search, phys2d_id id, const phys2d_body *link)
@@ -89,11 +96,6 @@ struct knots_on_edge {
         bool left, right;
     } at[MAX_KNOTS_NOTED];
     bool goes_on[2]; /* another link leads on from that end of the edge */
-
-    /* The same for all knots that are flush with it, and a link of theirs that crosses it. */
-    bool flush_left, flush_right;
-    phys2d_id grazing;
-    vec grazing_place;
 };
 
 static bool is_same_place(vec a, vec b)
@@ -103,22 +105,24 @@ static bool is_same_place(vec a, vec b)
 
 /* No decimals put the knots of a rope exactly on a slope. The first tick moves those that are
  * within rounding of an outline's edge to one side of it: see collision/flush.h. So their links may
- * cross the edge, unless some lead off to each side. Returns how many such knots a link has. */
-static int note_flush(struct knots_on_edge *knots, const struct edge *edge, const struct edge *link)
+ * graze the edge, unless any link leads off from the middle of one, which could take a rope to both
+ * sides. Returns how many such knots a link has. */
+static int note_flush(struct search *search, const struct edge *edge, const struct edge *link)
 {
-    bool flush[2];
-    for (size_t end = 0; end < 2; end++)
-        flush[end] = !edge->balls[0].bits &&
-                     vec_length(p2_from_segment(edge->ends[0], edge->ends[1], link->ends[end])) <
-                         link->rounding;
-    if (flush[0] != flush[1] && link->slack[flush[1]] == 0) {
-        const vec along = vec_sub(edge->ends[1], edge->ends[0]);
-        const double lead =
-            vec_cross(along, vec_sub(link->ends[flush[0]], edge->ends[0])) / vec_length(along);
-        knots->flush_left |= lead > link->rounding;
-        knots->flush_right |= lead < -link->rounding;
+    const vec a = edge->ends[0], b = edge->ends[1];
+    int count = 0;
+    for (size_t end = 0; end < 2 && !edge->balls[0].bits; end++) {
+        const vec knot = link->ends[end];
+        if (vec_length(p2_from_segment(a, b, knot)) >= link->rounding)
+            continue;
+        count++;
+        search->leads_off |=
+            link->slack[end] == 0 &&
+            p2_min(vec_length(vec_sub(knot, a)), vec_length(vec_sub(knot, b))) >= link->rounding &&
+            fabs(vec_cross(vec_sub(b, a), vec_sub(link->ends[1 - end], a))) >=
+                link->rounding * vec_length(vec_sub(b, a));
     }
-    return flush[0] + flush[1];
+    return count;
 }
 
 static void note_knot(struct knots_on_edge *knots, const struct edge *edge, const struct edge *link,
@@ -147,8 +151,7 @@ static bool check_knots(struct search *search, const struct edge *edge,
         if (knot->left && knot->right && !at_a_tip)
             return fail_crossing(search, knot->link, edge->id, knot->place);
     }
-    return !(knots->grazing.bits && knots->flush_left && knots->flush_right) ||
-           fail_crossing(search, knots->grazing, edge->id, knots->grazing_place);
+    return true;
 }
 
 static bool shares_a_ball(const struct edge *edge, size_t end, const struct edge *link)
@@ -169,14 +172,16 @@ static bool check_pair(struct search *search, const struct edge *edge, const str
     vec point = {0, 0};
     phys2d_meeting_kind kind =
         phys2d_segments_meet(link->ends[0], link->ends[1], edge->ends[0], edge->ends[1], &point);
-    const int flush = note_flush(knots, edge, link);
+    const int flush = note_flush(search, edge, link);
     if (kind == PHYS2D_APART || is_at_a_hook(link, point) || is_at_a_hook(edge, point))
         return true;
     for (size_t end = 0; end < 2; end++)
         if (kind == PHYS2D_TOUCH && is_same_place(point, link->ends[end]) && flush < 2)
             note_knot(knots, edge, link, end);
-    if (kind == PHYS2D_CROSS && flush)
-        knots->grazing = link->id, knots->grazing_place = point;
+    if (kind == PHYS2D_CROSS && flush && !search->grazing.link.bits) {
+        search->grazing.link = link->id, search->grazing.outline = edge->id;
+        search->grazing.place = point;
+    }
     return kind != PHYS2D_CROSS || flush || fail_crossing(search, link->id, edge->id, point);
 }
 
@@ -221,6 +226,8 @@ static void check_all(struct search *search)
     for (phys2d_id id = {0};
          found < PHYS2D_MAX_ERRORS && (id = phys2d_body_next(search->level->world, id)).bits;)
         found += !check_outline(search, id);
+    if (found == 0 && search->leads_off && search->grazing.link.bits)
+        fail_crossing(search, search->grazing.link, search->grazing.outline, search->grazing.place);
 }
 
 void p2_check_crossed_links(const phys2d_level *level, struct p2_report *report)
