@@ -86,15 +86,17 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     row.is_motor =
         free && p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, true}, unspent);
 
-    /* One that gives its whole effort already has none to spare, unless a limit is taking it. */
+    /* One that needs its whole effort to get to its speed has none to spare. One that is stalled
+     * can take a blow off whatever it presses on. */
+    const double rate = free ? p2_rate_of(free, ends) : 0;
     const bool saturated =
-        bodies->joints.at[index].load.bounds[P2_MOTOR_TERM] && !at_min && !at_max;
+        bodies->joints.at[index].load.bounds[P2_MOTOR_TERM] && !at_min && !at_max &&
+        p2_min(fabs(rate), fabs(rate - drive->speed)) > P2_GRAZE * fabs(drive->speed);
     row.capacity = !row.is_motor ? row.capacity : saturated ? 0 : unspent;
 
     /* A limit or a load may hold a motor back, and an impact must not then bring it up to speed. */
     if (row.is_motor)
-        row.carried = (at_min ? -1 : 1) * p2_clamp(p2_rate_of(free, ends),
-                                                   at_min ? 0 : p2_min(drive->speed, 0),
+        row.carried = (at_min ? -1 : 1) * p2_clamp(rate, at_min ? 0 : p2_min(drive->speed, 0),
                                                    at_max ? 0 : p2_max(drive->speed, 0));
     row.pushes_only = at_min != at_max && !row.is_motor;
     if (at_min || at_max || row.is_motor)

@@ -40,6 +40,7 @@ struct p2_zone {
     vec velocity;
     double jammed_mass; /* kg, of the lighter body of the pair that began it */
     vec along;          /* the tangent of the fixed edge that began it, or zero */
+    double friction;    /* on that edge */
 };
 
 struct p2_zone_entry {

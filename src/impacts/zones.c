@@ -21,18 +21,13 @@ static struct p2_zone zone_of(const struct p2_loop *loop, uint32_t body)
     if (flags & P2_IN_ZONE)
         return loop->zones.at[bodies->histories.at[body].zone];
     if (flags & (P2_IMMOVABLE | P2_PIVOTED))
-        return (struct p2_zone){can_be_followed(bodies, body) ? body : bodies->ground,
-                                P2_NONE,
-                                INFINITY,
-                                {0, 0},
-                                0,
-                                {0, 0}};
-    return (struct p2_zone){P2_NONE,
-                            P2_NONE,
-                            1 / p2_properties_of(bodies, body).inverse_mass,
-                            p2_true_motion_at(bodies, body, loop->now).path.velocity,
-                            0,
-                            {0, 0}};
+        return (struct p2_zone){.anchor = can_be_followed(bodies, body) ? body : bodies->ground,
+                                .first = P2_NONE,
+                                .mass = INFINITY};
+    return (struct p2_zone){.anchor = P2_NONE,
+                            .first = P2_NONE,
+                            .mass = 1 / p2_properties_of(bodies, body).inverse_mass,
+                            .velocity = p2_true_motion_at(bodies, body, loop->now).path.velocity};
 }
 
 static bool outranks(struct p2_zone a, struct p2_zone b)
@@ -92,10 +87,12 @@ static bool is_stopped(const struct p2_bodies *bodies, uint32_t body, const stru
 static vec sliding_of(const struct p2_loop *loop, uint32_t body, const struct p2_zone *zone,
                       vec velocity)
 {
-    const double speed = vec_dot(velocity, zone->along);
+    const double along = vec_dot(velocity, zone->along),
+                 speed = fabs(along) - zone->friction * fabs(vec_cross(velocity, zone->along));
     const bool advances =
-        fabs(speed) * loop->now > P2_DEAD_BAND * p2_properties_of(loop->bodies, body).size;
-    return vec_scale(zone->along, advances && drives_jam(loop->bodies, body, zone) ? speed : 0);
+        speed * loop->now > P2_DEAD_BAND * p2_properties_of(loop->bodies, body).size;
+    return vec_scale(zone->along,
+                     advances && drives_jam(loop->bodies, body, zone) ? copysign(speed, along) : 0);
 }
 
 /* A motor's frame is followed along parabolas, each for a short turn. */
@@ -219,6 +216,7 @@ void p2_join_zone(struct p2_loop *loop, const struct p2_pair *pair)
             struct p2_manifold manifold;
             p2_collide(loop->shapes, pair, loop->now, &manifold);
             fresh.along = vec_perp(manifold.points->normal);
+            fresh.friction = pair->friction;
         }
         loop->failed |= !P2_PUSH(loop->zones, fresh);
         bodies->counters.impact_zones++;
