@@ -1,6 +1,7 @@
 #include "solver/islands.h"
 #include "collision/curves.h"
 #include "motion/joints.h"
+#include "solver/blows.h"
 #include "solver/island_sums.h"
 #include "solver/joints/joint.h"
 #include "solver/joints/link.h"
@@ -189,20 +190,6 @@ static void note_supports(struct p2_islands *islands, const struct p2_contacts *
     }
 }
 
-/* A blow can hand all its energy to the lightest body of a machine. The speed of approach is at
- * most doubled, and the lighter side bounds the mass behind it. Welded bodies turn as one. */
-static double spin_from_blow(const struct p2_island *island, const struct p2_bodies *bodies,
-                             const struct p2_target *target)
-{
-    const double mobility = p2_max(target->striker_mobility, 1 / island->heaviest),
-                 agility = p2_max(island->tied.agility, p2_agility_of_links(bodies, target->body));
-    double per_metre = sqrt(agility / mobility);
-    for (struct p2_range own = p2_joints_of(bodies, target->body); own.first < own.end; own.first++)
-        per_metre =
-            p2_max(per_metre, 1 / bodies->joints.at[bodies->joints_by_body.at[own.first]].size);
-    return 2 * target->closing * per_metre;
-}
-
 static void note_targets(struct p2_islands *islands, const struct p2_bodies *bodies,
                          const struct p2_contacts_part *part)
 {
@@ -213,8 +200,20 @@ static void note_targets(struct p2_islands *islands, const struct p2_bodies *bod
         struct p2_island *island = &islands->all.at[index];
         island->targeted = true;
         if (island->bouncy && island->size <= P2_FEW_BODIES)
-            island->struck_spin =
-                p2_max(island->struck_spin, spin_from_blow(island, bodies, &part->targets.at[i]));
+            island->struck_rate =
+                p2_max(island->struck_rate, p2_rate_for_blow(island, bodies, &part->targets.at[i]));
+    }
+}
+
+static void note_pushes(struct p2_islands *islands, const struct p2_bodies *bodies)
+{
+    for (size_t i = 0; bodies->joints.count > 0 && i < bodies->world->pushed.count; i++) {
+        const uint32_t body = p2_body_behind(bodies, bodies->world->pushed.at[i]);
+        if (!p2_is_movable(bodies, body) || islands->island_of.at[body] == P2_NONE)
+            continue;
+        struct p2_island *island = &islands->all.at[islands->island_of.at[body]];
+        if (island->tied.touched && island->size <= P2_FEW_BODIES)
+            island->struck_rate = p2_max(island->struck_rate, p2_rate_for_push(bodies, body));
     }
 }
 
@@ -291,6 +290,7 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     note_loops_and_motors(islands, bodies);
     for (size_t part = 0; part < contacts->part_count; part++)
         note_targets(islands, bodies, &contacts->parts[part]);
+    note_pushes(islands, bodies);
     note_supports(islands, contacts);
     p2_choose_paces(islands, bodies);
     return true;

@@ -46,7 +46,7 @@ struct p2_island {
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */
     uint32_t first;           /* the rank of its first body in its group */
     double force; /* N: all the outside forces on it; a float would show the order of the sum */
-    double struck_spin; /* rad/s that a blow in this tick may give a link or a jointed body */
+    double struck_rate; /* 1/s: of the substeps that a blow or push in this tick asks for */
     vec velocities;     /* m/s: the sum of its bodies' */
     vec residue;        /* kg m/s: what rounding has added to its momentum in a slice */
     double mass;        /* kg, of the bodies that share that */

@@ -179,7 +179,7 @@ static double slices_needed(const struct p2_island *island, double wanted, doubl
 static bool choose_pace(struct p2_island *island, struct p2_bodies *bodies)
 {
     const double wanted = slices_wanted(island),
-                 struck = island->struck_spin * bodies->dt / (P2_SUBSTEP_TURN * P2_SLICE);
+                 struck = island->struck_rate * bodies->dt / P2_SLICE;
     const struct asked asked = {wanted, p2_max(whip_slices(island, bodies->dt), struck),
                                 slices_needed(island, wanted, bodies->dt)};
     uint32_t index = choose_slices(island, asked, 1),

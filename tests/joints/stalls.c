@@ -1,8 +1,5 @@
-/* Motors that drive a body against what does not give way. */
-#include "support/check.h"
-#include "support/watch.h"
-
-#include <math.h>
+/* Motors and brakes that act against what does not give way. */
+#include "support/probe.h"
 
 /* It meets what stands at x = 3 after 1 s. */
 #define RAM                                                                                        \
@@ -114,4 +111,37 @@ TEST(a_brake_slips_under_a_hail_of_small_blows_at_any_rate)
         scene_run(level, 0.05);
         CHECK_AT_LEAST(scene_motion(level, "p").velocity.x, 5);
     }
+}
+
+/* The brake takes the energy of the whole fall: F d = M g (1 + d) + m g d. */
+TEST(a_hammer_drives_a_light_braked_pile_as_far_as_its_energy_goes)
+{
+    for (int run = 0; run < 4; run++) {
+        const double hammer = run % 2 ? 1000 : 300, brake = run / 2 ? 1e5 : 3e4;
+        phys2d_level *level = scene(
+            "world 10 10 gravity=0,-9.81\npolygon 4.8 3 5.2 3 5.2 6 4.8 6 filled mass=5 name=a\n"
+            "slider a 0 1 force=%g\npolygon 4.5 7 5.5 7 5.5 8 4.5 8 filled mass=%g",
+            brake, hammer);
+        const double depth = hammer * G / (brake - (hammer + 5) * G);
+        CHECK_NEAR(4.5 - motion_after(level, 2, "a").position.y, depth, 0.05 * depth);
+    }
+}
+
+/* The damper takes the whole momentum: c d = M v. */
+TEST(a_damper_behind_a_light_plate_stops_a_wagon_in_the_distance_that_its_momentum_gives)
+{
+    phys2d_level *level = scene(
+        "world 60 10\npolygon 10 5 12 5 12 6 10 6 filled mass=1000 velocity=2,0\n"
+        "polygon 12.5 5 12.7 5 12.7 6 12.5 6 filled mass=1 name=a\nslider a 1 0 damping=20000");
+    CHECK_NEAR(motion_after(level, 2, "a").position.x - 12.6, 1000 * 2 / 20000.0, 0.002);
+}
+
+/* The ball comes at 5 m/s, and leaves at its bounce times that. */
+TEST(a_flipper_that_its_motor_holds_against_a_peg_gives_a_full_bounce)
+{
+    phys2d_level *level =
+        scene("world 9 9\nsegment 2 2 4 2 radius=0.1 mass=0.2 name=arm\n"
+              "hinge arm 2 2 speed=5 torque=2000\nball 3.9 2.3 radius=0.2 bounce=0 fixed\n"
+              "ball 3 5 radius=0.2 mass=0.3 velocity=0,-5 friction=0 name=a");
+    CHECK_NEAR(motion_after(level, 0.7, "a").velocity.y, 0.8 * 5, 0.05);
 }
