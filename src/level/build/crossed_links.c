@@ -28,7 +28,7 @@ struct search {
 
     /* See note_flush. */
     bool leads_off;
-    struct {
+    struct grazing {
         phys2d_id link, outline;
         vec place;
     } grazing;
@@ -106,23 +106,23 @@ static bool is_same_place(vec a, vec b)
 /* No decimals put the knots of a rope exactly on a slope. The first tick moves those that are
  * within rounding of an outline's edge to one side of it: see collision/flush.h. So their links may
  * graze the edge, unless any link leads off from the middle of one, which could take a rope to both
- * sides. Returns how many such knots a link has. */
-static int note_flush(struct search *search, const struct edge *edge, const struct edge *link)
+ * sides. Returns whether a link has such a knot. */
+static bool note_flush(struct search *search, const struct edge *edge, const struct edge *link)
 {
     const vec a = edge->ends[0], b = edge->ends[1];
-    int count = 0;
+    bool flush = false;
     for (size_t end = 0; end < 2 && !edge->balls[0].bits; end++) {
         const vec knot = link->ends[end];
         if (vec_length(p2_from_segment(a, b, knot)) >= link->rounding)
             continue;
-        count++;
+        flush = true;
         search->leads_off |=
             link->slack[end] == 0 &&
             p2_min(vec_length(vec_sub(knot, a)), vec_length(vec_sub(knot, b))) >= link->rounding &&
             fabs(vec_cross(vec_sub(b, a), vec_sub(link->ends[1 - end], a))) >=
                 link->rounding * vec_length(vec_sub(b, a));
     }
-    return count;
+    return flush;
 }
 
 static void note_knot(struct knots_on_edge *knots, const struct edge *edge, const struct edge *link,
@@ -148,8 +148,11 @@ static bool check_knots(struct search *search, const struct edge *edge,
         const struct knot_on_edge *knot = &knots->at[i];
         bool at_a_tip = (is_same_place(knot->place, edge->ends[0]) && !knots->goes_on[0]) ||
                         (is_same_place(knot->place, edge->ends[1]) && !knots->goes_on[1]);
-        if (knot->left && knot->right && !at_a_tip)
+        if (!knot->left || !knot->right || at_a_tip)
+            continue;
+        if (edge->balls[0].bits || search->leads_off)
             return fail_crossing(search, knot->link, edge->id, knot->place);
+        search->grazing = (struct grazing){knot->link, edge->id, knot->place};
     }
     return true;
 }
@@ -172,16 +175,14 @@ static bool check_pair(struct search *search, const struct edge *edge, const str
     vec point = {0, 0};
     phys2d_meeting_kind kind =
         phys2d_segments_meet(link->ends[0], link->ends[1], edge->ends[0], edge->ends[1], &point);
-    const int flush = note_flush(search, edge, link);
+    const bool flush = note_flush(search, edge, link);
     if (kind == PHYS2D_APART || is_at_a_hook(link, point) || is_at_a_hook(edge, point))
         return true;
     for (size_t end = 0; end < 2; end++)
-        if (kind == PHYS2D_TOUCH && is_same_place(point, link->ends[end]) && flush < 2)
+        if (kind == PHYS2D_TOUCH && is_same_place(point, link->ends[end]))
             note_knot(knots, edge, link, end);
-    if (kind == PHYS2D_CROSS && flush && !search->grazing.link.bits) {
-        search->grazing.link = link->id, search->grazing.outline = edge->id;
-        search->grazing.place = point;
-    }
+    if (kind == PHYS2D_CROSS && flush)
+        search->grazing = (struct grazing){link->id, edge->id, point};
     return kind != PHYS2D_CROSS || flush || fail_crossing(search, link->id, edge->id, point);
 }
 
