@@ -14,11 +14,11 @@ enum { MAX_WAITING = 4 * P2_BATCH };
 
 /* Pairs that wait, in order, for the manifolds of those among them that are hulls. */
 struct waiting {
-    struct p2_proximity proximities[MAX_WAITING];
-    uint8_t owners[P2_BATCH]; /* by lane */
-    size_t count, lanes;
     struct p2_hull own_hulls[2][P2_BATCH];
     struct p2_hull_queries queries;
+    struct p2_proximity proximities[MAX_WAITING];
+    size_t count, lanes;
+    uint8_t owners[P2_BATCH]; /* by lane */
 };
 
 /* Two balls are judged along the line between them where they pass closest, if they miss. */
