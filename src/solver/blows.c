@@ -15,25 +15,28 @@ static double spin_from_blow(const struct p2_island *island, const struct p2_bod
     return speed * per_metre;
 }
 
-/* 1/s: the inverse of the time in which a brake or a damper stops a light body that a heavy one has
- * struck. The body coasts until the next substep, and the heavy one follows it, over and over. A
- * brake that can bear the whole blow is rigid to it. */
+/* 1/s: the inverse of the time in which a brake, a damper or a joint's strength stops a light body
+ * that a heavy one has struck. The body coasts until the next substep, and the heavy one follows
+ * it, over and over. What can bear the whole blow is rigid to it. */
 static double braking_rate(const struct p2_bodies *bodies, uint32_t body, double speed, double mass)
 {
     const double mobility = p2_properties_of(bodies, body).inverse_mass;
     if (mass * mobility <= P2_UNEVEN_MASSES)
         return 0;
+    const double rigid = mass * speed / P2_SNAP_TIME;
     double force = 0;
     for (struct p2_range own = p2_joints_of(bodies, body); own.first < own.end; own.first++) {
         const uint32_t index = bodies->joints_by_body.at[own.first];
         const struct p2_joint_state *joint = &bodies->joints.at[index];
-        if (!p2_is_own_joint(bodies, index) || !joint->swings[joint->ends[1] == body])
+        if (!p2_is_own_joint(bodies, index))
             continue;
-        const struct p2_joint_drive *drive = &bodies->world->joints.at[index].drive;
+        const struct p2_joint *source = &bodies->world->joints.at[index];
+        force += source->strength < rigid ? source->strength : 0;
+        if (!joint->swings[joint->ends[1] == body])
+            continue;
         const double arm = p2_kind_of_form(joint->form) == PHYS2D_HINGE ? joint->size : 1,
-                     brake = drive->effort / arm;
-        force += (brake * P2_SNAP_TIME < mass * speed ? brake : 0) +
-                 drive->damping * speed / (arm * arm);
+                     brake = source->drive.effort / arm;
+        force += (brake < rigid ? brake : 0) + source->drive.damping * speed / (arm * arm);
     }
     return force * mobility / speed;
 }

@@ -1,6 +1,5 @@
 /* An island chooses its substeps as a tick begins, so a small machine must take them ahead of a
- * blow or a new push.
- */
+ * blow or a new push. */
 #ifndef P2_BLOWS_H
 #define P2_BLOWS_H
 

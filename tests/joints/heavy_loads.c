@@ -400,3 +400,23 @@ TEST(a_chain_of_light_hinged_links_over_a_peg_holds_a_weight_still)
         last.y, LINKS, last.x, last.y);
     CHECK_NEAR(motion_after(scene("%s", text.letters), 4, "a").position.y, last.y, 0.003);
 }
+
+TEST(a_rope_that_is_hinged_to_its_load_bears_half_its_strength_from_the_start)
+{
+    for (int mass = 10; mass <= 1000; mass *= 10) {
+        phys2d_level *level =
+            scene("world 20 25 gravity=0,-9.81\nrope 10 20 10 10 name=r strength=%g\n"
+                  "ball 10 10 mass=%d name=a\nhinge r.20 a 10 10",
+                  2 * (mass + 1) * G, mass);
+        CHECK_NEAR(motion_after(level, 1, "a").position.y, 10, 0.01);
+    }
+}
+
+/* The weld bears 400 N s at once, and the ball brings three times that. */
+TEST(a_heavy_ball_breaks_the_weld_of_a_light_block)
+{
+    phys2d_level *level =
+        scene("world 20 20\npolygon 10 10 11 10 11 11 10 11 filled mass=100 name=b\n"
+              "weld b strength=100000\nball 9.4 10.5 mass=1000 velocity=1.2,0 name=a");
+    CHECK_AT_LEAST(motion_after(level, 1, "b").velocity.x, 0.3);
+}
