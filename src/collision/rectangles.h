@@ -73,7 +73,7 @@ P2_INLINE struct rectangle_pair face_rectangles(const struct rectangle *a,
                     apart = {b->centre.x - centre.x, b->centre.y - centre.y},
                     from_a = in_axes(apart, axis);
 
-    /* An edge of a wheel travels quite otherwise than the wheel's anchor does. */
+    /* The travel so far is that of a's anchor, which may be far from an edge of a wheel. */
     const struct xy arm = xy_rotate(a->centre, axis);
     at.travel = moved_by(at.travel, (struct xy){-arm.y * at.turn, arm.x * at.turn});
 

@@ -86,8 +86,8 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
     row.is_motor =
         free && p2_cluster_trusts(cluster, (struct p2_yielding){joint->body, true}, unspent);
 
-    /* One that needs its whole effort to get to its speed has none to spare. One that is stalled
-     * can take a blow off whatever it presses on. */
+    /* A motor that needs its whole effort to get to its speed has none to spare. One that is
+     * stalled can take a blow off whatever it presses on. */
     const double rate = free ? p2_rate_of(free, ends) : 0;
     const bool saturated =
         bodies->joints.at[index].load.bounds[P2_MOTOR_TERM] && !at_min && !at_max &&

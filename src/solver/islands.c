@@ -1,10 +1,10 @@
 #include "solver/islands.h"
 #include "collision/curves.h"
 #include "motion/joints.h"
-#include "solver/blows.h"
 #include "solver/island_sums.h"
 #include "solver/joints/joint.h"
 #include "solver/joints/link.h"
+#include "solver/look_ahead.h"
 #include "solver/pace.h"
 
 /* A rope or machine in a pile is kept within this, since its load may double in a tick. */
@@ -68,14 +68,6 @@ static void join_jointed(struct p2_islands *islands, const struct p2_bodies *bod
         islands->demands.at[a].limited |= p2_joint_has_limit(joint);
         islands->demands.at[a].agility = p2_maxf(islands->demands.at[a].agility, joint->agility);
     }
-}
-
-/* Squared. A ball that has a joint gives way to its link as a contact does to a steady load. */
-P2_INLINE double rate_at_joints(const struct p2_bodies *bodies, const struct p2_link_state *link,
-                                double tension)
-{
-    const double mobility = p2_jointed_mobility(bodies, link);
-    return mobility > 0 ? fabs(tension) * mobility / (P2_LOAD_SQUEEZE * link->length) : 0;
 }
 
 P2_INLINE void add_contact(struct p2_demand *demands, uint32_t *grounds,
@@ -152,8 +144,8 @@ static void join_linked(struct p2_islands *islands, const struct p2_bodies *bodi
         if (!p2_link_is_awake(bodies, link))
             continue;
         const double rate_squared = p2_link_rate_squared(bodies, i);
-        tie(islands, a, b, p2_max(rate_squared, rate_at_joints(bodies, link, link->load.tension)),
-            1);
+        tie(islands, a, b,
+            p2_max(rate_squared, p2_rate_at_joints(bodies, link, link->load.tension)), 1);
         if (!link->springy)
             raise_least_rate(islands, a,
                              rate_squared * (P2_TENSION_PHASE * P2_TENSION_PHASE / SAFE_RINGING));
@@ -188,49 +180,6 @@ static void note_supports(struct p2_islands *islands, const struct p2_contacts *
         island->bouncy |= p2_shape_is_curve(shapes, contact->b);
         island->turning |=
             weightless && bodies->states.at[p2_carriers_of(shapes, contact->b).first].spin != 0;
-    }
-}
-
-static void note_targets(struct p2_islands *islands, const struct p2_bodies *bodies,
-                         const struct p2_contacts_part *part)
-{
-    for (size_t i = 0; i < part->targets.count; i++) {
-        const uint32_t index = islands->island_of.at[part->targets.at[i].body];
-        if (index == P2_NONE)
-            continue;
-        struct p2_island *island = &islands->all.at[index];
-        island->targeted = true;
-        if (island->bouncy && island->size <= P2_FEW_BODIES)
-            island->struck_rate =
-                p2_max(island->struck_rate, p2_rate_for_blow(island, bodies, &part->targets.at[i]));
-    }
-}
-
-static void note_pushes(struct p2_islands *islands, const struct p2_bodies *bodies)
-{
-    for (size_t i = 0; bodies->joints.count > 0 && i < bodies->world->pushed.count; i++) {
-        const uint32_t body = p2_body_behind(bodies, bodies->world->pushed.at[i]);
-        if (!p2_is_movable(bodies, body) || islands->island_of.at[body] == P2_NONE)
-            continue;
-        struct p2_island *island = &islands->all.at[islands->island_of.at[body]];
-        if (island->tied.touched && island->size <= P2_FEW_BODIES)
-            island->struck_rate = p2_max(island->struck_rate, p2_rate_for_push(bodies, body));
-    }
-}
-
-/* A jointed ball gives way to its link, which turns a sudden load into a jerk of several times its
- * size. So such a link that can snap is always ready for its strength. */
-static void note_breakable_links(struct p2_islands *islands, const struct p2_bodies *bodies)
-{
-    for (size_t i = 0; bodies->joints.count > 0 && i < bodies->links.count; i++) {
-        const struct p2_link_state *link = &bodies->links.at[i];
-        if (!link->breakable || !p2_link_is_awake(bodies, link))
-            continue;
-        const uint32_t ball = p2_is_movable(bodies, link->a) ? link->a : link->b;
-        struct p2_island *island = &islands->all.at[islands->island_of.at[ball]];
-        island->struck_rate =
-            p2_max(island->struck_rate,
-                   sqrt(rate_at_joints(bodies, link, bodies->world->links.at[i].strength)));
     }
 }
 
@@ -305,10 +254,7 @@ bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,
     if (!number_islands(islands, bodies) || !p2_sum_islands(islands, bodies))
         return false;
     note_loops_and_motors(islands, bodies);
-    for (size_t part = 0; part < contacts->part_count; part++)
-        note_targets(islands, bodies, &contacts->parts[part]);
-    note_pushes(islands, bodies);
-    note_breakable_links(islands, bodies);
+    p2_look_ahead(islands, bodies, contacts);
     note_supports(islands, contacts);
     p2_choose_paces(islands, bodies);
     return true;

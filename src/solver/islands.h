@@ -46,10 +46,10 @@ struct p2_island {
     uint32_t linked, jointed; /* bodies with links between balls, and with those or any joint */
     uint32_t first;           /* the rank of its first body in its group */
     double force; /* N: all the outside forces on it; a float would show the order of the sum */
-    double struck_rate; /* 1/s: of the substeps that a blow or push in this tick asks for */
-    vec velocities;     /* m/s: the sum of its bodies' */
-    vec residue;        /* kg m/s: what rounding has added to its momentum in a slice */
-    double mass;        /* kg, of the bodies that share that */
+    double foreseen_rate; /* 1/s, of substeps: see look_ahead.h */
+    vec velocities;       /* m/s: the sum of its bodies' */
+    vec residue;          /* kg m/s: what rounding has added to its momentum in a slice */
+    double mass;          /* kg, of the bodies that share that */
     struct p2_tied_sums tied;
 };
 

@@ -179,8 +179,8 @@ static double slices_needed(const struct p2_island *island, double wanted, doubl
 static bool choose_pace(struct p2_island *island, struct p2_bodies *bodies)
 {
     const double wanted = slices_wanted(island),
-                 struck = island->struck_rate * bodies->dt / P2_SLICE;
-    const struct asked asked = {wanted, p2_max(whip_slices(island, bodies->dt), struck),
+                 foreseen = island->foreseen_rate * bodies->dt / P2_SLICE;
+    const struct asked asked = {wanted, p2_max(whip_slices(island, bodies->dt), foreseen),
                                 slices_needed(island, wanted, bodies->dt)};
     uint32_t index = choose_slices(island, asked, 1),
              last = index_of_at_least((double)island->last_slices / island->size - 0.5);

@@ -5,6 +5,7 @@
 #define P2_LINK_H
 
 #include "motion/bodies.h"
+#include "motion/joints.h"
 #include "solver/simd/kernels.h"
 
 struct p2_solver;
@@ -100,5 +101,13 @@ bool p2_solve_links(struct p2_solver *solver, const struct p2_group *group,
 
 /* Gives each link the load that it ends the tick with. */
 void p2_store_links(struct p2_solver *solver, const struct p2_group *group);
+
+/* Squared. A ball that has a joint gives way to its link as a contact does to a steady load. */
+P2_INLINE double p2_rate_at_joints(const struct p2_bodies *bodies, const struct p2_link_state *link,
+                                   double tension)
+{
+    const double mobility = p2_jointed_mobility(bodies, link);
+    return mobility > 0 ? fabs(tension) * mobility / (P2_LOAD_SQUEEZE * link->length) : 0;
+}
 
 #endif
