@@ -90,8 +90,8 @@ static void add_joint(struct p2_cluster *cluster, uint32_t index, double time)
      * stalled can take a blow off whatever it presses on. */
     const double rate = free ? p2_rate_of(free, ends) : 0;
     const bool saturated =
-        bodies->joints.at[index].load.bounds[P2_MOTOR_TERM] && !at_min && !at_max &&
-        p2_min(fabs(rate), fabs(rate - drive->speed)) > P2_GRAZE * fabs(drive->speed);
+        bodies->joints.at[index].load.bounds[P2_MOTOR_TERM] && drive->speed != 0 && !at_min &&
+        !at_max && p2_min(fabs(rate), fabs(rate - drive->speed)) > P2_GRAZE * fabs(drive->speed);
     row.capacity = !row.is_motor ? row.capacity : saturated ? 0 : unspent;
 
     /* A limit or a load may hold a motor back, and an impact must not then bring it up to speed. */

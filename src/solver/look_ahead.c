@@ -89,7 +89,7 @@ static void note_pushes(struct p2_islands *islands, const struct p2_bodies *bodi
 }
 
 /* A jointed ball gives way to its link, which turns a sudden load into a jerk of several times its
- * size. So such a link that can snap is always ready for its strength. */
+ * size. So such a link that can snap is ready for all the forces on its island. */
 static void note_breakable_links(struct p2_islands *islands, const struct p2_bodies *bodies)
 {
     for (size_t i = 0; bodies->joints.count > 0 && i < bodies->links.count; i++) {
@@ -98,9 +98,9 @@ static void note_breakable_links(struct p2_islands *islands, const struct p2_bod
             continue;
         const uint32_t ball = p2_is_movable(bodies, link->a) ? link->a : link->b;
         struct p2_island *island = &islands->all.at[islands->island_of.at[ball]];
+        const double tension = p2_min(bodies->world->links.at[i].strength, island->force);
         island->foreseen_rate =
-            p2_max(island->foreseen_rate,
-                   sqrt(p2_rate_at_joints(bodies, link, bodies->world->links.at[i].strength)));
+            p2_max(island->foreseen_rate, sqrt(p2_rate_at_joints(bodies, link, tension)));
     }
 }
 
