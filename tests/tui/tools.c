@@ -273,6 +273,7 @@ TEST(no_body_is_deleted_if_that_could_renumber_one_that_is_added_later_and_named
     pane_type("mass=2\r");
     pane_press("Enter");
     pane_type("mass=3\r");
+    SEE(": at 1 ball 15 5 mass=3");
     CHECK_CONTAINS(saved_level(), "\nat 1 ball 15 5 mass=3\n");
     pane_quit();
 }
