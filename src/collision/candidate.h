@@ -163,14 +163,6 @@ P2_INLINE void push_contact(struct p2_contacts_part *part, struct p2_contact con
     part->failed |= !P2_PUSH(part->contacts, contact) || !P2_PUSH(part->loads, candidate->load);
 }
 
-static inline uint32_t movable_of(const struct p2_bodies *bodies, const struct p2_pair *pair,
-                                  size_t from)
-{
-    while (!p2_is_movable(bodies, pair->bodies[from % 3]))
-        from++;
-    return pair->bodies[from % 3];
-}
-
 /* An outline that turns, and anything that slides over a link or over short edges, asks for more
  * substeps: a round should pass at most one edge, of a track or of a rim that rolls, and a link's
  * own thickness. */
@@ -219,7 +211,7 @@ static inline void add_contact(struct p2_contacts_part *part, const struct p2_pa
                                  (float)pair->friction,
                                  pair->a,
                                  pair->b,
-                                 {movable_of(bodies, pair, 0), movable_of(bodies, pair, 1)},
+                                 {p2_movable_of(bodies, pair, 0), p2_movable_of(bodies, pair, 1)},
                                  (float)p2_min(rate_squared, 1e30),
                                  kind,
                                  0,
@@ -240,15 +232,15 @@ static inline void note_impact(struct p2_contacts_part *part, const struct p2_pa
     double time = p2_max(candidate->gap / candidate->closing, 0);
     p2_collide(shapes, pair, time, &manifold);
     bool swapped = pair->a & P2_STATIC;
-    struct p2_solver_impact impact = {{p2_shape_slot(shapes, swapped ? pair->b : pair->a),
-                                       p2_shape_slot(shapes, swapped ? pair->a : pair->b)},
-                                      {movable_of(bodies, pair, 0), movable_of(bodies, pair, 1)},
-                                      (uint32_t)part->contacts.count - 1,
-                                      time,
-                                      candidate->closing /
-                                          (candidate->mobilities[0] + candidate->mobilities[1]),
-                                      manifold.points[0].position,
-                                      vec_scale(manifold.points[0].normal, swapped ? -1 : 1)};
+    struct p2_solver_impact impact = {
+        {p2_shape_slot(shapes, swapped ? pair->b : pair->a),
+         p2_shape_slot(shapes, swapped ? pair->a : pair->b)},
+        {p2_movable_of(bodies, pair, 0), p2_movable_of(bodies, pair, 1)},
+        (uint32_t)part->contacts.count - 1,
+        time,
+        candidate->closing / (candidate->mobilities[0] + candidate->mobilities[1]),
+        manifold.points[0].position,
+        vec_scale(manifold.points[0].normal, swapped ? -1 : 1)};
     if (manifold.points[0].gap < P2_GRAZE * pair->size)
         part->failed |= !P2_PUSH(part->impacts, impact);
 }

@@ -205,7 +205,7 @@ static void conclude(struct p2_contacts_part *part, const struct p2_proximity *p
     }
     candidate->gap = p2_min(proximity->gaps[0], proximity->gaps[1]);
     if (candidate->gap < -P2_UNLOADED_OVERLAP * pair->size)
-        note_overlap(part, shapes_of(pair), movable_of(bodies, pair, 0), candidate, pair->size);
+        note_overlap(part, shapes_of(pair), p2_movable_of(bodies, pair, 0), candidate, pair->size);
 }
 
 static struct candidate candidate_at(const struct p2_shapes *shapes,

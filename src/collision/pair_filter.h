@@ -36,6 +36,15 @@ struct p2_pair {
 size_t p2_filter_pair(const struct p2_shapes *shapes, struct p2_shape_pair shapes_of_pair,
                       struct p2_pair pairs[P2_MAX_FEATURE_PAIRS]);
 
+/* The first of its bodies that can move, going round from that one. */
+static inline uint32_t p2_movable_of(const struct p2_bodies *bodies, const struct p2_pair *pair,
+                                     size_t from)
+{
+    while (!p2_is_movable(bodies, pair->bodies[from % 3]))
+        from++;
+    return pair->bodies[from % 3];
+}
+
 static inline double p2_reach(const struct p2_pair *pair)
 {
     return pair->a_radius + pair->b_radius;

@@ -38,7 +38,7 @@ static double count_losses(struct p2_loop *loop, const struct p2_meeting *meetin
     if (hard && gives_up && pair->bounce > 0) {
         bodies->counters.inelastic_collapses++;
         bodies->counters.inelastic_collapse_body =
-            p2_id_of_body(bodies, pair->bodies[!p2_is_movable(bodies, pair->bodies[0])]);
+            p2_id_of_body(bodies, p2_movable_of(bodies, pair, 0));
     }
     for (size_t i = 0; i < 3; i++) {
         uint32_t body = pair->bodies[i];

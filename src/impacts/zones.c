@@ -220,8 +220,7 @@ void p2_join_zone(struct p2_loop *loop, const struct p2_pair *pair)
         }
         loop->failed |= !P2_PUSH(loop->zones, fresh);
         bodies->counters.impact_zones++;
-        bodies->counters.impact_zone_body =
-            p2_id_of_body(bodies, pair->bodies[!p2_is_movable(bodies, pair->bodies[0])]);
+        bodies->counters.impact_zone_body = p2_id_of_body(bodies, p2_movable_of(bodies, pair, 0));
     }
     for (size_t i = 0; !loop->failed && i < body_count(loop, pair); i++)
         if (p2_is_movable(bodies, pair->bodies[i]) && !is_in(bodies, pair->bodies[i], zone))

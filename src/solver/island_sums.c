@@ -22,7 +22,7 @@ P2_INLINE bool add_tied_body(struct p2_island *island, const struct p2_bodies *b
 {
     const struct p2_state *state = &bodies->states.at[body];
     struct p2_properties own = p2_properties_of(bodies, body);
-    own.size = p2_min(own.size, P2_MAX_SIZE_IN_RADII * state->radius);
+    own.size = p2_contact_size_of(bodies, body);
     struct p2_range links = p2_links_of(bodies, body);
     double speed =
         fabs(state->velocity.x) + fabs(state->velocity.y) + fabs(state->spin) * own.extent;

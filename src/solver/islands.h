@@ -85,6 +85,13 @@ struct p2_islands {
     P2_DECLARE_ARRAYS(P2_ISLANDS_ARRAYS)
 };
 
+/* m: a body's size, within the limit that its radius sets for a pair. See tuning.h. */
+P2_INLINE double p2_contact_size_of(const struct p2_bodies *bodies, uint32_t body)
+{
+    return p2_min(p2_properties_of(bodies, body).size,
+                  P2_MAX_SIZE_IN_RADII * bodies->states.at[body].radius);
+}
+
 /* Finds no islands, and leaves `island_of` empty, if there is nothing to solve. False if out of
  * memory. */
 bool p2_find_islands(struct p2_islands *islands, struct p2_bodies *bodies,

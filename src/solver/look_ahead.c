@@ -56,8 +56,7 @@ static double rate_for_blow(const struct p2_island *island, const struct p2_bodi
 /* A linkage can multiply a new force on its contacts. */
 static double rate_for_push(const struct p2_bodies *bodies, uint32_t body)
 {
-    const double size = p2_min(p2_properties_of(bodies, body).size,
-                               P2_MAX_SIZE_IN_RADII * bodies->states.at[body].radius);
+    const double size = p2_contact_size_of(bodies, body);
     return sqrt(vec_length(p2_acceleration_of(bodies, body)) / (P2_LOAD_SQUEEZE * size));
 }
 

@@ -214,7 +214,7 @@ TEST(a_rope_that_is_laid_along_a_slope_slides_down_on_top_of_it)
                                     "rope 1.4 7.7 3.4 6.2 pin=none links=%d name=r",
                                     links);
         const phys2d_motion end = motion_after(level, 1, "r.0");
-        CHECK_NEAR(hypot(end.velocity.x, end.velocity.y), 9.81 * 1.8 / 5, 0.02);
+        CHECK_NEAR(speed_of(end), 9.81 * 1.8 / 5, 0.02);
         CHECK_NEAR(0.6 * (end.position.x - 1) + 0.8 * (end.position.y - 8), 0.05, 0.02);
     }
 }

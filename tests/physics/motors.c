@@ -182,10 +182,8 @@ TEST(a_rough_body_that_a_paddle_pinches_against_the_floor_is_not_shot_out)
             "world 12 9 gravity=0,-9.81 bounce=0\nsegment 4.5 1.7 7.5 1.7 radius=0.1 spin=1.5\n"
             "%s mass=5 bounce=0 friction=0.64 name=a\nat 0 move a %g 0.4",
             BODIES[run % 2], 5.15 + run % 5 * 0.15);
-        for (int tick = 0; tick < 90; tick++) {
-            const phys2d_vec velocity = motion_after(level, TICK, "a").velocity;
-            CHECK_AT_MOST(hypot(velocity.x, velocity.y), 2 * 2.25);
-        }
+        for (int tick = 0; tick < 90; tick++)
+            CHECK_AT_MOST(speed_of(motion_after(level, TICK, "a")), 2 * 2.25);
     }
 }
 

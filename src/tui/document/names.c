@@ -78,13 +78,8 @@ static int name_count(const char *words)
     static const char *const two[] = {"link", "hinge", "slider", "weld", "hit", "enter", "leave"};
     static const char *const one[] = {"select", "push", "drive",  "kick", "velocity",
                                       "move",   "set",  "remove", "plot", "histogram"};
-    for (size_t i = 0; i < COUNT(two); i++)
-        if (statement_is(words, two[i]))
-            return 2;
-    for (size_t i = 0; i < COUNT(one); i++)
-        if (statement_is(words, one[i]))
-            return 1;
-    return 0;
+    return statement_is_among(words, two, COUNT(two)) ? 2
+                                                      : statement_is_among(words, one, COUNT(one));
 }
 
 /* Stores the nth name, from 0, that a statement has for a body. Those of an event come last. */
@@ -158,10 +153,12 @@ static void find_names_to_keep(struct plan *plan)
 static bool spares_later_numbers(const struct plan *plan, struct problem *problem)
 {
     const char *chosen = plan->lines[plan->chosen].statement;
+    if (statement_has_option(chosen, "name"))
+        return true;
     char keyword[MESSAGE_SIZE], word[MESSAGE_SIZE];
     take_word(action_in(chosen), keyword, sizeof keyword);
     const size_t size = strlen(keyword);
-    for (size_t i = 1; i <= plan->count && !statement_has_option(chosen, "name"); i++)
+    for (size_t i = 1; i <= plan->count; i++)
         for (int nth = 0; nth < MAX_MENTIONS && !plan->lines[i].goes; nth++) {
             if (!take_mention(plan->lines[i].statement, nth, word) ||
                 strncasecmp(word, keyword, size) != 0 || !isdigit((unsigned char)word[size]) ||
@@ -209,10 +206,7 @@ static bool is_of_the_script(phys2d_text text, size_t line)
     struct line_walk walk = lines_of(text);
     while (walk_on(&walk) && walk.line < line)
         continue;
-    for (size_t i = 0; i < COUNT(keywords); i++)
-        if (statement_is(walk.start, keywords[i]))
-            return true;
-    return false;
+    return statement_is_among(walk.start, keywords, COUNT(keywords));
 }
 
 /* The plan knows only the bodies of the start. The level was good before, so an action, rule or

@@ -160,14 +160,19 @@ bool starts_with_number(const char *words)
     return phys2d_number_read(word, &number) == PHYS2D_OK;
 }
 
+bool statement_is_among(const char *statement, const char *const *keywords, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (statement_is(statement, keywords[i]))
+            return true;
+    return false;
+}
+
 bool statement_is_bodiless(const char *statement)
 {
     static const char *const keywords[] = {"on",   "every",     "at",   "counter",
                                            "plot", "histogram", "label"};
-    for (size_t i = 0; i < COUNT(keywords); i++)
-        if (statement_is(statement, keywords[i]))
-            return true;
-    return false;
+    return statement_is_among(statement, keywords, COUNT(keywords));
 }
 
 bool statement_has_keyword(const char *statement)

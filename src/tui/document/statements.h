@@ -40,6 +40,7 @@ size_t statement_find(phys2d_text text, const char *keyword);
 bool statement_on(phys2d_text text, size_t line, char *statement, size_t size);
 
 bool statement_is(const char *statement, const char *keyword);
+bool statement_is_among(const char *statement, const char *const *keywords, size_t count);
 
 /* With any value, or none. */
 bool statement_has_option(const char *statement, const char *option);
